@@ -1,0 +1,106 @@
+#include "core/image.h"
+
+#include "core/parallel.h"
+#include "core/size.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool image_check_size(uint64_t width, uint64_t height, Error *error) {
+    if (!width || !height) return FAIL(error, "the image has no pixels; use another file");
+    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE || width * height > IMAGE_MAX_PIXELS)
+        return FAIL(error,
+                    "%" PRIu64 "x%" PRIu64 " is past the limit of %u pixels and %u a side; "
+                    "use a smaller image",
+                    width, height, IMAGE_MAX_PIXELS, IMAGE_MAX_SIDE);
+    return true;
+}
+
+bool image_allocate(Image *image, Error *error) {
+    image->samples = NULL;
+    if (!image_check_size(image->width, image->height, error)) return false;
+    image->samples = allocate(image_pixels(image), image_pixel_bytes(image), error);
+    return image->samples != NULL;
+}
+
+void image_free(Image *image) {
+    free(image->samples);
+    image->samples = NULL;
+}
+
+uint32_t image_channels(const Image *image) {
+    static const uint32_t channels[] = {[COLOUR_GREY] = 1,
+                                        [COLOUR_RGB] = 3,
+                                        [COLOUR_INDEXED] = 1,
+                                        [COLOUR_GREY_ALPHA] = 2,
+                                        [COLOUR_RGBA] = 4};
+    return channels[image->colour];
+}
+
+size_t image_pixel_bytes(const Image *image) {
+    return (size_t)image_channels(image) * (image->depth == 16 ? 2 : 1);
+}
+
+static inline uint32_t sample(const uint8_t *pixel, size_t channel, bool wide) {
+    return wide ? (uint32_t)pixel[2 * channel] << 8 | pixel[2 * channel + 1] : pixel[channel];
+}
+
+void image_read(const Image *image, size_t first, size_t count, Rgba *colours) {
+    size_t step = image_pixel_bytes(image), channels = image_channels(image);
+    const uint8_t *pixel = image->samples + first * step;
+    if (image->colour == COLOUR_INDEXED) {
+        for (size_t i = 0; i < count; i++) {
+            const uint8_t *entry = image->palette[pixel[i]];
+            colours[i] = (Rgba){entry[0] * 257, entry[1] * 257, entry[2] * 257, entry[3] * 257};
+        }
+        return;
+    }
+    bool wide = image->depth == 16, grey = channels < 3, has_alpha = channels % 2 == 0;
+    bool keyed = image->has_clear_colour;
+    uint32_t top = (1U << image->depth) - 1, scale = 65535 / top;
+    const uint16_t *clear = image->clear_colour;
+    for (size_t i = 0; i < count; i++, pixel += step) {
+        uint32_t r = sample(pixel, 0, wide);
+        uint32_t g = grey ? r : sample(pixel, 1, wide), b = grey ? r : sample(pixel, 2, wide);
+        uint32_t a = has_alpha ? sample(pixel, channels - 1, wide) : top;
+        if (keyed && r == clear[0] && (grey || (g == clear[1] && b == clear[2]))) a = 0;
+        colours[i] = (Rgba){r * scale, g * scale, b * scale, a * scale};
+    }
+}
+
+enum { PERMUTE_CHUNK = 1 << 18 };
+
+typedef struct {
+    const Image *from;
+    const uint32_t *origins;
+    uint8_t *to;
+} Permutation;
+
+static inline void gather(const Permutation *move, size_t first, size_t end, size_t bytes) {
+    const uint8_t *from = move->from->samples;
+    for (size_t i = first; i < end; i++)
+        memcpy(move->to + i * bytes, from + move->origins[i] * bytes, bytes);
+}
+
+static void permute_chunk(void *context, size_t chunk) {
+    const Permutation *move = context;
+    size_t first = chunk * PERMUTE_CHUNK, end = first + PERMUTE_CHUNK;
+    size_t bytes = image_pixel_bytes(move->from);
+    if (end > image_pixels(move->from)) end = image_pixels(move->from);
+    // A constant size turns memcpy into plain moves for the two usual formats.
+    if (bytes == 3)
+        gather(move, first, end, 3);
+    else if (bytes == 4)
+        gather(move, first, end, 4);
+    else
+        gather(move, first, end, bytes);
+}
+
+bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error) {
+    *moved = *image;
+    if (!image_allocate(moved, error)) return false;
+    Permutation move = {image, origins, moved->samples};
+    parallel_for(divide_up(image_pixels(image), PERMUTE_CHUNK), permute_chunk, &move);
+    return true;
+}

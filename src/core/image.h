@@ -1,0 +1,58 @@
+// Pixels as a file stores them, so that moving them loses nothing.
+#pragma once
+
+#include "core/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define IMAGE_MAX_SIDE 65535U
+#define IMAGE_MAX_PIXELS (1U << 27)
+
+// The values are PNG's.
+typedef enum {
+    COLOUR_GREY = 0,
+    COLOUR_RGB = 2,
+    COLOUR_INDEXED = 3,
+    COLOUR_GREY_ALPHA = 4,
+    COLOUR_RGBA = 6,
+} ColourType;
+
+// Each channel runs from 0 to 65535, whatever the image's depth.
+typedef struct {
+    uint16_t r, g, b, a;
+} Rgba;
+
+typedef struct {
+    uint32_t width, height;
+    ColourType colour;
+    uint32_t depth; // bits a sample: 1, 2, 4, 8 or 16
+    // Rows with no padding. Up to depth 8 a sample is one byte, not scaled; at 16, two, big-endian.
+    uint8_t *samples;
+    uint32_t palette_size;
+    uint8_t palette[256][4]; // RGBA
+    bool has_clear_colour;   // grey and RGB only: pixels equal to clear_colour are transparent
+    uint16_t clear_colour[3];
+} Image;
+
+// Refuses an empty size or one past the limits.
+bool image_check_size(uint64_t width, uint64_t height, Error *error);
+
+// Gives `image` zeroed samples for the size and format that it already states.
+bool image_allocate(Image *image, Error *error);
+
+// Accepts a zeroed or half-built image.
+void image_free(Image *image);
+
+uint32_t image_channels(const Image *image);
+size_t image_pixel_bytes(const Image *image);
+
+static inline size_t image_pixels(const Image *image) {
+    return (size_t)image->width * image->height;
+}
+
+// The colours of `count` pixels in row order, from index `first`.
+void image_read(const Image *image, size_t first, size_t count, Rgba *colours);
+
+// Makes `moved`, of the same size and format, whose pixel i is pixel origins[i] of `image`.
+bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error);

@@ -1,0 +1,8 @@
+# PoCL's own SIGFPE handler would hide a division by zero.
+test_env = {'POCL_SIGFPE_HANDLER': '0'}
+
+subdir('core')
+subdir('io')
+subdir('compose')
+subdir('sort')
+subdir('cli')
