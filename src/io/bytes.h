@@ -1,0 +1,31 @@
+// A growing run of bytes, and the big-endian numbers that PNG and JPEG store.
+#pragma once
+
+#include "core/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Starts zeroed.
+typedef struct {
+    uint8_t *data;
+    size_t size, capacity;
+} Bytes;
+
+// Makes room for `extra` bytes after `size`. It may move `data`.
+bool bytes_reserve(Bytes *bytes, size_t extra, Error *error);
+bool bytes_append(Bytes *bytes, const void *data, size_t size, Error *error);
+void bytes_free(Bytes *bytes);
+
+static inline uint32_t load16(const uint8_t *at) { return (uint32_t)at[0] << 8 | at[1]; }
+static inline uint32_t load32(const uint8_t *at) { return load16(at) << 16 | load16(at + 2); }
+
+static inline void store16(uint8_t *at, uint32_t value) {
+    at[0] = (uint8_t)(value >> 8);
+    at[1] = (uint8_t)value;
+}
+
+static inline void store32(uint8_t *at, uint32_t value) {
+    store16(at, value >> 16);
+    store16(at + 2, value);
+}

@@ -1,0 +1,28 @@
+// Reads a picture in two steps, so that its size is known before anything large is allocated.
+// Threads may work on different inputs at once.
+#pragma once
+
+#include "io/format.h"
+#include "io/picture.h"
+
+typedef struct Input Input;
+
+typedef struct {
+    Format format;
+    // Upright, and within the limits. The decoded image has them swapped in one case: a PNG that
+    // states its orientation after its pixels.
+    uint32_t width, height;
+} InputHeader;
+
+// Reads as far as the header. A `path` of "-" is stdin. A palette is laid out in rows of
+// `columns` colours (0: near square), with any spare cells of the last row transparent.
+Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error);
+
+// Reads, checks and decodes the rest; call it once. On failure `picture` is left zeroed.
+bool input_decode(Input *input, Picture *picture, Error *error);
+
+// Accepts NULL.
+void input_close(Input *input);
+
+// All three steps, with the default palette grid.
+bool input_read(const char *path, Picture *picture, Error *error);

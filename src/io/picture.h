@@ -1,0 +1,29 @@
+// An image, and what its file said beside the pixels.
+#pragma once
+
+#include "core/image.h"
+#include "io/bytes.h"
+
+typedef struct {
+    uint8_t rgba[4];
+    size_t name; // an offset into Metadata.text
+} Swatch;
+
+// It holds for any rearrangement of the image, in any colour type: a writer leaves out what no
+// longer applies, and finds each palette name by its colour. Zeroed, it says nothing.
+typedef struct {
+    Bytes chunks;   // whole PNG chunks: iCCP, sRGB, gAMA, cHRM, cICP and pHYs
+    bool grey;      // the chunks describe a grey image
+    Bytes swatches; // a palette file's colours in order, as an array of Swatch
+    Bytes text;     // the palette's names, each ending in a zero byte
+    size_t title;   // an offset into `text`
+} Metadata;
+
+typedef struct {
+    Image image;
+    Metadata metadata;
+} Picture;
+
+// Both accept a zeroed or half-built object.
+void metadata_free(Metadata *metadata);
+void picture_free(Picture *picture);
