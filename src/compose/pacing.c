@@ -1,0 +1,166 @@
+// Each snapshot is reduced to the colours at a few thousand places. The change between any two
+// pass counts is interpolated from the differences between snapshots. Differences do not add up
+// along the run (pixels may churn and get nowhere), so frames are laid out like a walk with
+// dividers: each is the first pass that differs enough from the frame before.
+#include "compose/pacing.h"
+
+#include "compose/plane.h"
+#include "compose/random.h"
+#include "core/size.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_PROBES = 8192, // so a difference between snapshots is under 2^13 * 4 * 2^8 = 2^23
+    MAX_SNAPSHOTS = 256,
+    ONE = 1 << 16, // a whole interval between snapshots
+};
+
+struct Pacing {
+    const Image *image;
+    uint32_t passes;
+    uint32_t probes[MAX_PROBES], probe_count; // places, all visible
+    uint32_t stops[MAX_SNAPSHOTS], stop_count, seen;
+    uint8_t colours[MAX_SNAPSHOTS][MAX_PROBES * 4]; // rows not reached are never touched
+    uint32_t differences[MAX_SNAPSHOTS][MAX_SNAPSHOTS];
+    uint32_t frames, frame, pass;
+    uint64_t stride; // the change from frame to frame, in the units of change()
+};
+
+static uint8_t is_visible(Rgba colour) { return colour.a != 0; }
+
+// One probe at random in each equal share of the visible pixels: a regular grid could fall in step
+// with the image's width.
+static bool place_probes(Pacing *pacing, Error *error) {
+    uint8_t *visible = plane_measure(pacing->image, is_visible, error);
+    if (!visible) return false;
+    uint64_t total = 0, state = 0;
+    for (size_t i = 0, pixels = image_pixels(pacing->image); i < pixels; i++) total += visible[i];
+    uint32_t count = pacing->probe_count = total < MAX_PROBES ? total : MAX_PROBES;
+    for (uint32_t probe = 0, place = 0, passed = 0; probe < count; probe++) {
+        uint32_t first = total * probe / count, end = total * (probe + 1) / count;
+        uint32_t chosen = first + random_below(&state, end - first);
+        while (passed <= chosen) passed += visible[place++];
+        pacing->probes[probe] = place - 1;
+    }
+    free(visible);
+    return true;
+}
+
+// Intervals grow by a quarter, as a sort changes most at its start, up to a 96th of the run. That
+// makes under 100 + log(10^9) / log(1.25) < 200 of them.
+static void choose_stops(Pacing *pacing) {
+    uint32_t longest = divide_up(pacing->passes, 96);
+    pacing->stop_count = 1;
+    for (uint32_t pass = 0; pass < pacing->passes;) {
+        pass += pass / 4 < longest ? pass / 4 + 1 : longest;
+        pacing->stops[pacing->stop_count++] = pass < pacing->passes ? pass : pacing->passes;
+    }
+}
+
+Pacing *pacing_create(const Image *image, uint32_t passes, Error *error) {
+    Pacing *pacing = allocate(1, sizeof *pacing, error);
+    if (!pacing) return NULL;
+    pacing->image = image;
+    pacing->passes = passes;
+    if (!place_probes(pacing, error)) {
+        pacing_free(pacing);
+        return NULL;
+    }
+    choose_stops(pacing);
+    pacing_observe(pacing, NULL);
+    return pacing;
+}
+
+void pacing_free(Pacing *pacing) { free(pacing); }
+
+uint32_t pacing_wanted(const Pacing *pacing) {
+    return pacing->seen < pacing->stop_count ? pacing->stops[pacing->seen] : PACING_DONE;
+}
+
+void pacing_observe(Pacing *pacing, const uint32_t *origins) {
+    if (pacing->seen == pacing->stop_count) return;
+    uint32_t now = pacing->seen++;
+    uint8_t *colours = pacing->colours[now];
+    for (size_t i = 0; i < pacing->probe_count; i++) {
+        Rgba colour;
+        image_read(pacing->image, now ? origins[pacing->probes[i]] : pacing->probes[i], 1, &colour);
+        const uint16_t channels[] = {colour.r, colour.g, colour.b, colour.a};
+        for (size_t c = 0; c < 4; c++) colours[4 * i + c] = channels[c] >> 8;
+    }
+    for (uint32_t then = 0; then < now; then++) {
+        uint32_t sum = 0;
+        for (size_t i = 0; i < 4 * (size_t)pacing->probe_count; i++)
+            sum += abs(colours[i] - pacing->colours[then][i]);
+        pacing->differences[then][now] = sum;
+    }
+}
+
+// A pass count, as a fraction (of ONE) of the way from one snapshot to the next.
+typedef struct {
+    uint32_t pass, interval;
+    uint64_t fraction;
+} Moment;
+
+static Moment moment(const Pacing *pacing, uint32_t interval, uint32_t pass) {
+    uint32_t start = pacing->stops[interval], end = pacing->stops[interval + 1];
+    return (Moment){pass, interval, (uint64_t)(pass - start) * ONE / (end - start)};
+}
+
+// In 2^-32 of a level of one channel of one probe, so under 2^56. The whole run counts for one
+// level more, which spaces the frames evenly if the probes see nothing happen.
+static uint64_t change(const Pacing *pacing, Moment from, Moment to) {
+    uint64_t time = ((uint64_t)(to.pass - from.pass) << 32) / pacing->passes;
+    const uint32_t *early = pacing->differences[from.interval] + to.interval;
+    const uint32_t *late = pacing->differences[from.interval + 1] + to.interval;
+    if (from.interval == to.interval) return time + (to.fraction - from.fraction) * ONE * early[1];
+    return time +
+           (ONE - from.fraction) * ((ONE - to.fraction) * early[0] + to.fraction * early[1]) +
+           from.fraction * ((ONE - to.fraction) * late[0] + to.fraction * late[1]);
+}
+
+// The first pass after `pass` that differs from it by `stride`, or PACING_DONE if none does.
+static uint32_t advance(const Pacing *pacing, uint32_t pass, uint64_t stride) {
+    if (pass >= pacing->passes) return PACING_DONE;
+    uint32_t interval = 0;
+    while (pacing->stops[interval + 1] <= pass) interval++;
+    Moment from = moment(pacing, interval, pass);
+    while (change(pacing, from, moment(pacing, interval, pacing->stops[interval + 1])) < stride)
+        if (++interval == pacing->stop_count - 1) return PACING_DONE;
+
+    uint32_t low = (interval == from.interval ? pass : pacing->stops[interval]) + 1;
+    uint32_t high = pacing->stops[interval + 1];
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (change(pacing, from, moment(pacing, interval, middle)) >= stride)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static bool frames_fit(const Pacing *pacing, uint64_t stride) {
+    uint32_t pass = 0;
+    for (uint32_t frame = 1; frame < pacing->frames && pass != PACING_DONE; frame++)
+        pass = advance(pacing, pass, stride);
+    return pass != PACING_DONE;
+}
+
+void pacing_plan(Pacing *pacing, uint32_t frames) {
+    pacing->frames = frames;
+    pacing->frame = pacing->pass = 0;
+    pacing->stride = 0; // a pass a frame, which fits unless frames must repeat
+    if (frames > pacing->passes) return;
+    for (uint64_t bit = (uint64_t)1 << 55; bit; bit >>= 1)
+        if (frames_fit(pacing, pacing->stride | bit)) pacing->stride |= bit;
+}
+
+uint32_t pacing_next_frame(Pacing *pacing) {
+    uint32_t frame = pacing->frame++;
+    if (frame + 1 >= pacing->frames) return pacing->passes;
+    if (pacing->frames > pacing->passes)
+        return frame * ((uint64_t)pacing->passes + 1) / pacing->frames;
+    if (frame) pacing->pass = advance(pacing, pacing->pass, pacing->stride);
+    return pacing->pass;
+}
