@@ -1,0 +1,310 @@
+pixsort(1)
+
+# NAME
+
+pixsort - rearrange an image's pixels until similar colours are neighbours
+
+# SYNOPSIS
+
+*pixsort* [_options_] _input_ _output_++
+*pixsort* [_options_] _file_... *--out-dir* _dir_++
+*pixsort* [_options_] *--allrgb* _bits_ _output_++
+*pixsort* *--verify* _a_ _b_++
+*pixsort* *--list-devices*
+
+# DESCRIPTION
+
+pixsort sorts colours in two dimensions, on a GPU or a CPU, through OpenCL. It
+is not the streaky "glitch" effect. It never changes, adds or drops a pixel.
+Fully transparent pixels stay where they are and influence nothing.
+
+With no options, the neighbourhood shrinks from half the image to under a pixel,
+and the whole picture becomes one smooth field. A _pass_ offers each pixel one
+partner to swap with.
+
+The same input, options, seed and version give the same pixels on every device.
+The arrangement that a seed gives may improve between versions. Option names,
+exit statuses and JSON fields keep their meaning.
+
+# EXAMPLES
+
+Sort a photograph, then check that it has lost nothing:
+
+	pixsort photo.jpg sorted.png++
+pixsort --verify photo.jpg sorted.png
+
+Keep the composition and melt the detail:
+
+	pixsort photo.jpg melted.png --radius 12:1 --reach 30
+
+Make one picture out of another's pixels, and film it:
+
+	pixsort a.png b.png --target face.jpg --animate morph.apng
+
+Sort a folder, in a way that can be resumed:
+
+	pixsort photos/\*.jpg --out-dir sorted --skip-existing
+
+# OPTIONS
+
+Options may stand anywhere. A value follows as the next argument or after *=*.
+If an option is repeated, the last value holds. After *--*, every argument is a
+file. A combination that has no meaning is a usage error that says why.
+
+## Sorting
+
+*--effort* normal|fast|best
+	How many passes to make, in proportion to the image. The default is
+	normal. *--effort*, *--iters* and *--time* exclude one another.
+
+*--radius* _R_|_A_:_B_
+	_R_ keeps the radius fixed, which gathers the colours into blobs; it takes
+	*--iters* or *--time*, not *--effort*. _A_:_B_ shrinks it from _A_ to _B_, which
+	leaves alone what is much larger than _A_. From 1 to 65535.
+
+*--iters* _N_
+	With a fixed radius, make _N_ passes; the default is 1000. Otherwise,
+	spread about _N_ passes over the schedule. 0 copies the image, and needs no
+	device. At most 1000000000.
+
+*--time* _seconds_
+	Measure the device on each image, and run the *--iters* that fits this
+	time. The JSON and the PNG's text chunk record the number, so the result
+	can be reproduced. Start-up, files and recording take time on top.
+
+*--reach* _N_
+	No pixel ends more than _N_ pixels from where it began, along either axis.
+	After *--shape* or *--shuffle*, it begins where they put it.
+
+*--space* lab|oklab|rgb
+	The colour space in which likeness is measured. The default is lab
+	(CIELAB). Samples are taken as sRGB.
+
+*--edges* neutral|dark|wrap
+	neutral, the default, draws no colour to the borders. dark gathers dark
+	pixels at borders and holes. wrap joins opposite borders, so that the
+	result tiles with no seam.
+
+*--kernel* disc|box
+	The neighbourhood at a fixed radius. disc, the default, weighs a neighbour
+	at distance d by 1/(d²+1). Above radius 6 the weights are approximated;
+	_docs/method.md_ says how closely. box weighs a square evenly, and costs the
+	same at any radius.
+
+*--translucent* auto|keep|move
+	Whether partly transparent pixels move. auto, the default, keeps them in
+	place, so that a soft edge survives, unless they outnumber the opaque
+	ones. Pixels that are kept still count as neighbours.
+
+*--seed* _N_
+	Choose another arrangement, from 0 (the default) to 2⁶⁴-1.
+
+## Composing
+
+These apply in the order listed. In a batch, each applies to every file.
+
+*--allrgb* _bits_
+	Take every colour of that depth once, in place of an input file. From 3
+	to 24: 18 gives 512×512, and 24 gives 4096×4096.
+
+*--columns* _N_
+	Lay a palette out _N_ colours wide. The default is near square, and 1 gives
+	a single ramp. An image that is written as a palette keeps its own grid
+	unless this is given.
+
+*--shape* _file_
+	Pour the input's visible pixels into the opaque area of _file_, or into
+	its white area if it has no transparency. The output has the shape's size,
+	and is transparent elsewhere. The two counts of pixels must be equal.
+
+*--fit*
+	Scale the shape, and trim its border, to hold exactly the input's pixels.
+
+*--mask* _file_
+	Move only the pixels under white (lighter than middle grey). Those under
+	black or transparency stay, and still attract their neighbours. The mask
+	has the size of the image, or of the shape if there is one.
+
+*--shuffle*
+	Start from a uniformly random arrangement of the pixels that may move.
+	With *--iters 0*, only shuffle.
+
+*--target* _file_
+	Arrange the pixels to look like _file_, which is scaled to cover the image.
+	Neighbours play no part, so *--radius*, *--kernel* and *--edges* are refused.
+
+*--scale* _N_
+	Write each pixel, in the output and in frames, as a square of _N_ a side.
+
+## Animating
+
+*--animate* _path_
+	Record the sort. The first frame is the starting arrangement, the last is
+	the result, and those between show equal amounts of change. To find them
+	the sort runs twice; the result is the same as without recording. _path_ is:
+
+	- _name_.apng, for an animated PNG;
+	- _name_.y4m, a FIFO, or *-* for stdout, for Y4M video composited on black;
+	- a .png name with one %d or %04d, for PNGs numbered from 0 (%% is a %).
+
+	{stem} in _path_ stands for the input's name without its folder and
+	extension. A batch requires it. Missing folders are made.
+
+*--frames* _N_
+	Exactly _N_ frames, from 2 to 1000000; the default is 60. Frames repeat if
+	there are fewer passes.
+
+*--fps* _N_
+	Frames a second in an APNG or Y4M, from 1 to 1000; the default is 30.
+
+## Batches and scripts
+
+*--out-dir* _dir_
+	Make _dir_, and sort each file to _dir_/_stem_.png. A palette keeps its format.
+	Each result equals that of a single run. A bad file is reported, and the
+	rest go on. Two inputs with one output name, or an output that would
+	replace an input, are refused before any work.
+
+*--skip-existing*
+	Pass over a file whose output exists and is not empty. A partial is never
+	taken for a result, and is removed once its result is written.
+
+*--save-every* _seconds_
+	Keep _stem_.partial.png up to date beside the output, and remove it on
+	success.
+
+*--json*
+	Print one line on stdout for each image. See *JSON*.
+
+*-q*, *--quiet*
+	Show no progress bar, closing line or notices. Off a terminal there is no
+	bar or closing line in any case.
+
+*-v*, *--verbose*
+	Show the device, back end and build options on stderr.
+
+## Devices
+
+These change the speed, never the result.
+
+*--device* gpu|cpu|_index_
+	The default is a GPU on any platform, else a CPU.
+
+*--list-devices*
+	List each OpenCL device with its index, kind, name, platform and memory.
+
+*--subgroups* auto|emulated|khr|ptx|off
+	How the lanes of a subgroup share pixels: through local memory, the
+	Khronos extensions, NVIDIA's instructions, or not at all. auto, the
+	default, takes what is fastest on the kind of device. A back end that the
+	device lacks is an error.
+
+*--tile* auto|off|8|16|32
+	Dispatch work-groups in columns of this width, for cache reuse.
+
+## Other
+
+*--verify*
+	Exit 0 if the two files hold the same visible pixels, whatever their sizes
+	and encodings. Otherwise exit 1 and say how they differ. Needs no device.
+
+*-h*, *--help*
+	Show a summary of the options.
+
+*--version*
+	Show the version.
+
+# FILES
+
+An input is a still PNG, a JPEG, or a palette (.hex, GIMP .gpl or JASC .pal),
+told by its content. Other formats are refused with a command that converts
+them. The limit is 134217728 (2²⁷) pixels, and 65535 a side.
+
+A truncated file, or a PNG that fails a checksum, is refused. JPEG has no
+checksum, so damage within one can go unnoticed.
+
+An output is a palette if its name ends in .hex, .gpl or .pal, and a PNG if it
+ends in .png. A name such as out.jpg is refused, since that format would change
+the pixels. A name that implies nothing gets the input's palette format, or PNG.
+
+A PNG keeps the input's depth, colour type, palette order, colour profile and
+DPI. EXIF is dropped, once its orientation has been applied. A text chunk named
+Software records the version and the options that reproduce the result, with the
+word FILE in place of any path.
+
+An output appears whole or not at all, and may be the input itself. A symbolic
+link is followed; a FIFO or a device is written to. A file named *-* is stdin or
+stdout. Image data never goes to a terminal, or to stdout beside *--json*.
+
+# JSON
+
+Each line is one object, in the order of the inputs. Later versions may add
+fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
+
+*input*, *output*
+	The paths. *input* is null for *--allrgb*.
+
+*width*, *height*
+	The size that was sorted, before *--scale*.
+
+*device*
+	Its name, or null if none was needed.
+
+*seed*, *iters*
+	The options' values. *iters* is what was given or what *--time* chose, else
+	null.
+
+*passes*, *swaps*
+	What the sort did.
+
+*distance_before*, *distance_after*
+	The mean distance between visible neighbours in the input and in the
+	result, in the units of *--space* (Oklab times 100). Lower is smoother.
+
+*sort_seconds*
+	From the first pass enqueued to the last one finished, less the time spent
+	on frames and partials.
+
+*total_seconds*
+	From starting on the file to having written its output. In a batch these
+	spans overlap.
+
+A failed file has only *input* and *error*. An interrupted one has *input*,
+*error* ("interrupted") and *partial* (a path, or null). A skipped one has
+*input*, *output* and *skipped* (true).
+
+# SIGNALS
+
+Ctrl-C (SIGINT), SIGTERM or SIGHUP stops the sort and saves the state so far as
+_stem_.partial.png beside the output, unless that is a pipe or a device. A
+recording ends as a valid shorter one. Before the sort has begun, nothing is
+saved. A second signal stops at once.
+
+# EXIT STATUS
+
+*0*
+	Success.
+
+*1*
+	A job failed, or *--verify* found a difference. An existing output is left
+	as it was.
+
+*2*
+	Bad usage.
+
+*129*, *130*, *143*
+	Stopped by SIGHUP, SIGINT or SIGTERM.
+
+# ENVIRONMENT
+
+*POCL_CACHE_DIR*
+	Where PoCL, the OpenCL runtime for CPUs, keeps compiled kernels. If this is
+	unset and the usual folder (under *XDG_CACHE_HOME*, or ~/.cache) is
+	unwritable, pixsort sets it to pixsort-cache-_uid_ under *TMPDIR*, or /tmp.
+
+# SEE ALSO
+
+*clinfo*(1), *ffmpeg*(1), *parallel*(1)
+
+In the source: _docs/recipes.md_, _docs/batches.md_, _docs/files.md_ and
+_docs/method.md_.

@@ -1,0 +1,118 @@
+#include "cli/clashes.h"
+
+#include "cli/names.h"
+#include "core/size.h"
+#include "io/animation.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef enum { USE_RESULT, USE_RECORDING, USE_PARTIAL, USE_COUNT } Use;
+
+typedef struct {
+    char *path; // owned only by a recording
+    const Entry *entry;
+    Use use;
+} Claim;
+
+static int compare_claims(const void *first, const void *second) {
+    const Claim *a = first, *b = second;
+    int order = strcmp(a->path, b->path);
+    if (order) return order;
+    return a->use != b->use ? (int)a->use - (int)b->use : (int)(a->entry - b->entry);
+}
+
+static bool list_claims(const Command *command, const Plan *plan, Claim *claims, size_t *count,
+                        Error *error) {
+    for (const Entry *entry = plan->entries; entry < plan->entries + plan->count; entry++) {
+        if (entry->partial) claims[(*count)++] = (Claim){entry->partial, entry, USE_PARTIAL};
+        if (entry->partial || command->out_dir)
+            claims[(*count)++] = (Claim){entry->output, entry, USE_RESULT};
+        if (!command->animate) continue;
+        AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
+        char *path = animation_path(&animation, 0, error);
+        if (!path) return false;
+        claims[(*count)++] = (Claim){path, entry, USE_RECORDING};
+    }
+    return true;
+}
+
+static bool check_claims(const Claim *claims, size_t count, Error *error) {
+    for (size_t i = 1; i < count; i++) {
+        const Claim *a = &claims[i - 1], *b = &claims[i];
+        // Partials sort last, and may share a name: only one file is being sorted at a time.
+        if (a->use == USE_PARTIAL || strcmp(a->path, b->path) != 0) continue;
+        if (a->entry == b->entry)
+            return FAIL(error, "the output and --animate both name %.300s; rename one", a->path);
+        return FAIL(error,
+                    "%.300s and %.300s would both write %.300s; rename one, or sort them into "
+                    "different folders",
+                    a->entry->input, b->entry->input, a->path);
+    }
+    return true;
+}
+
+Status clashes_among_outputs(const Command *command, const Plan *plan, Error *error) {
+    Claim *claims = allocate(plan->count, USE_COUNT * sizeof *claims, error);
+    size_t count = 0;
+    Status status = STATUS_FAILURE;
+    if (claims && list_claims(command, plan, claims, &count, error)) {
+        qsort(claims, count, sizeof *claims, compare_claims);
+        status = check_claims(claims, count, error) ? STATUS_SUCCESS : STATUS_USAGE;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (claims[i].use == USE_RECORDING) free(claims[i].path);
+    free(claims);
+    return status;
+}
+
+typedef struct {
+    dev_t device;
+    ino_t inode;
+    const char *path;
+} Identity;
+
+static bool identify(const char *path, Identity *identity) {
+    struct stat status;
+    if (!path || name_is_dash(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    *identity = (Identity){status.st_dev, status.st_ino, path};
+    return true;
+}
+
+static int compare_identities(const void *first, const void *second) {
+    const Identity *a = first, *b = second;
+    if (a->device != b->device) return a->device < b->device ? -1 : 1;
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+static bool spares(const char *output, const Identity *inputs, size_t count, Error *error) {
+    Identity written;
+    if (!identify(output, &written)) return true;
+    const Identity *input = bsearch(&written, inputs, count, sizeof *inputs, compare_identities);
+    return !input || FAIL(error, "%.300s would replace the input %.300s; choose another --out-dir",
+                          output, input->path);
+}
+
+Status clashes_with_inputs(const Command *command, const Plan *plan, Error *error) {
+    const char *guides[] = {command->mask, command->shape, command->target};
+    Identity *inputs = allocate(plan->count + COUNT_OF(guides), sizeof *inputs, error);
+    if (!inputs) return STATUS_FAILURE;
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(guides); i++) count += identify(guides[i], &inputs[count]);
+    for (size_t i = 0; i < plan->count; i++)
+        count += identify(plan->entries[i].input, &inputs[count]);
+    qsort(inputs, count, sizeof *inputs, compare_identities);
+    bool safe = true;
+    for (size_t i = 0; safe && i < plan->count; i++)
+        safe = spares(plan->entries[i].output, inputs, count, error) &&
+               spares(plan->entries[i].partial, inputs, count, error);
+    free(inputs);
+    return safe ? STATUS_SUCCESS : STATUS_USAGE;
+}
+
+bool same_file(const char *one, const char *other) {
+    Identity a, b;
+    return identify(one, &a) && identify(other, &b) && compare_identities(&a, &b) == 0;
+}

@@ -1,0 +1,23 @@
+// Stderr, where lines from any thread share the terminal with one progress bar.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    bool quiet;
+    bool live;     // a person is watching: stderr is a terminal, and not --quiet
+    int bar_width; // of the bar now showing, in columns; guarded by stderr's lock
+} Console;
+
+// Call it before anything else uses stderr.
+Console console_open(bool quiet);
+
+// Prints "pixsort: " and one line. Control characters, as a file name may hold, come out escaped.
+__attribute__((format(printf, 2, 3))) void console_say(Console *console, const char *format, ...);
+
+// Replaces the bar with `text`, which is ASCII and narrower than the terminal.
+void console_draw_bar(Console *console, const char *text);
+
+// Between these two the bar is off the screen, and other threads' lines wait.
+void console_lock(Console *console);
+void console_unlock(void);

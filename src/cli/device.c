@@ -1,0 +1,56 @@
+#include "cli/device.h"
+
+#include "cli/thread.h"
+
+void device_init(Device *device, const SorterOptions *options, const SortOptions *sort) {
+    *device = (Device){.options = *options,
+                       .sort = sort,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .changed = PTHREAD_COND_INITIALIZER};
+}
+
+static void reach(Device *device, DeviceStage stage) {
+    pthread_mutex_lock(&device->lock);
+    device->stage = stage;
+    pthread_cond_broadcast(&device->changed);
+    pthread_mutex_unlock(&device->lock);
+}
+
+static Sorter *await(Device *device, DeviceStage stage, Error *error) {
+    pthread_mutex_lock(&device->lock);
+    while (device->stage < stage) pthread_cond_wait(&device->changed, &device->lock);
+    pthread_mutex_unlock(&device->lock);
+    if (!device->sorter) *error = device->error;
+    return device->sorter;
+}
+
+static void *start_up(void *argument) {
+    Device *device = argument;
+    const SortOptions *sort = device->sort;
+    Sorter *sorter = device->sorter = sorter_open(&device->options, &device->error);
+    reach(device, STAGE_OPENED);
+    Error ignored; // the run meets the same failure, and reports it against its image
+    if (sorter && (!sort->has_iters || sort->iters) &&
+        sorter_check_size(sorter, sort, device->width, device->height, &ignored))
+        sorter_warm(sorter, sort, device->width, device->height, &ignored);
+    reach(device, STAGE_READY);
+    return NULL;
+}
+
+bool device_start(Device *device, uint32_t width, uint32_t height, Error *error) {
+    if (device->started) return true;
+    device->width = width;
+    device->height = height;
+    return device->started = thread_start(&device->thread, start_up, device, error);
+}
+
+const Sorter *device_opened(Device *device, Error *error) {
+    return await(device, STAGE_OPENED, error);
+}
+
+Sorter *device_ready(Device *device, Error *error) { return await(device, STAGE_READY, error); }
+
+void device_close(Device *device) {
+    if (device->started) pthread_join(device->thread, NULL);
+    if (device->sorter) sorter_close(device->sorter);
+}

@@ -1,0 +1,21 @@
+// Passes items from one thread to another, with no queue: the giver waits for the taker.
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+
+typedef struct {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    void *item;
+    bool closed;
+} Handoff;
+
+#define HANDOFF_INIT                                                                               \
+    { .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER }
+
+void handoff_give(Handoff *handoff, void *item);
+
+// NULL once the giver has closed it.
+void *handoff_take(Handoff *handoff);
+void handoff_close(Handoff *handoff);

@@ -1,0 +1,82 @@
+// Every option, stated once: the parser, --help and the shell completions all read this table.
+#pragma once
+
+#include <stdint.h>
+
+// In the order that --help lists them.
+typedef enum {
+    OPTION_EFFORT,
+    OPTION_RADIUS,
+    OPTION_ITERS,
+    OPTION_TIME,
+    OPTION_REACH,
+    OPTION_SPACE,
+    OPTION_EDGES,
+    OPTION_KERNEL,
+    OPTION_TRANSLUCENT,
+    OPTION_SEED,
+    OPTION_MASK,
+    OPTION_SHAPE,
+    OPTION_FIT,
+    OPTION_TARGET,
+    OPTION_SHUFFLE,
+    OPTION_ALLRGB,
+    OPTION_COLUMNS,
+    OPTION_SCALE,
+    OPTION_ANIMATE,
+    OPTION_FRAMES,
+    OPTION_FPS,
+    OPTION_OUT_DIR,
+    OPTION_SKIP_EXISTING,
+    OPTION_SAVE_EVERY,
+    OPTION_JSON,
+    OPTION_QUIET,
+    OPTION_VERBOSE,
+    OPTION_DEVICE,
+    OPTION_SUBGROUPS,
+    OPTION_TILE,
+    OPTION_LIST_DEVICES,
+    OPTION_VERIFY,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+} OptionId;
+
+typedef enum {
+    VALUE_NONE,
+    VALUE_WORD,           // one of `words`
+    VALUE_NUMBER,         // a whole number from `least` to `most`
+    VALUE_WORD_OR_NUMBER, // either of those
+    VALUE_RANGE,          // such a number, or two with a colon between
+    VALUE_SECONDS,
+    VALUE_FILE,
+    VALUE_FOLDER,
+} ValueKind;
+
+typedef struct {
+    const char *word;
+    uint32_t meaning;
+} OptionWord;
+
+typedef struct {
+    const char *heading;     // of the group that this option opens, if it opens one
+    const char *name;        // without its dashes
+    const char *placeholder; // for the value; a VALUE_WORD shows its words instead
+    const OptionWord *words; // the default first, if there is one; ends with a null word
+    const char *help;
+    uint64_t least, most;
+    ValueKind kind;
+    char letter; // of the short form, if there is one
+} Option;
+
+extern const Option option_table[OPTION_COUNT];
+
+typedef struct {
+    char text[64];
+} WordList;
+
+// The option's words, with `separator` between them.
+WordList option_words(const Option *option, const char *separator);
+
+// The word that has this meaning, which must be one of the option's.
+const char *option_word(OptionId id, uint32_t meaning);

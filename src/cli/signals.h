@@ -1,0 +1,20 @@
+// Ctrl-C, SIGTERM and SIGHUP.
+//
+// They are blocked in every thread and collected by one, so the handlers that an OpenCL runtime
+// installs never see them. That thread ends the process, with status 128 plus the signal's number,
+// once nothing holds it back, or at a second signal. So a read that blocks, or a compile, needs no
+// way to be cancelled.
+#pragma once
+
+#include "core/error.h"
+
+// Call it before any other thread starts. `farewell` runs just before a first signal's exit.
+// A closed pipe and a file size limit become write errors from here on.
+bool signals_start(void (*farewell)(void *context), void *context, Error *error);
+
+bool signals_caught(void);
+
+// Delays the exit until a matching release, from any thread. If a signal has come already, it never
+// returns.
+void signals_hold(void);
+void signals_release(void);
