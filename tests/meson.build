@@ -1,6 +1,7 @@
 # PoCL's own SIGFPE handler would hide a division by zero.
 test_env = {'POCL_SIGFPE_HANDLER': '0'}
 
+subdir('support')
 subdir('core')
 subdir('io')
 subdir('compose')

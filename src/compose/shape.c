@@ -21,7 +21,7 @@ typedef struct {
 } Pour;
 
 static uint8_t coarse_alpha(Rgba colour) {
-    return colour.a == 65535 ? OPAQUE : (colour.a + 257) / 258;
+    return colour.a == 65535 ? OPAQUE : (colour.a + 258) / 259;
 }
 
 // Turns counts into the sum of those before each.

@@ -1,0 +1,4 @@
+foreach name : ['allrgb', 'mask', 'pacing', 'scale', 'shape', 'shuffle', 'target', 'verify']
+  test(name, executable('test_' + name, 'test_@0@.c'.format(name),
+    dependencies: [compose, test_images]), suite: 'compose', timeout: 120)
+endforeach

@@ -1,0 +1,48 @@
+#include "compose/mask.h"
+
+#include "images.h"
+
+TEST(only_opaque_white_moves) {
+    static const uint8_t colours[][4] = {
+        {255, 255, 255, 255}, {128, 128, 128, 128}, {0, 255, 0, 255}, // white enough
+        {0, 0, 0, 255},       {127, 127, 127, 255}, {255, 255, 255, 0},
+        {255, 255, 255, 127}, {0, 0, 255, 255}};
+    Image mask = blank_image(4, 2, COLOUR_RGBA, 8);
+    memcpy(mask.samples, colours, sizeof colours);
+    Error error;
+    uint8_t *pins = mask_pins(&mask, &mask, &error);
+    REQUIRE(pins);
+    for (size_t i = 0; i < COUNT_OF(colours); i++) assert_int_equal(pins[i], i >= 3);
+    free(pins);
+    image_free(&mask);
+}
+
+TEST(every_format_is_read_to_the_last_pixel) {
+    for (size_t f = 0; f < FORMAT_COUNT; f++) {
+        Image mask = random_image(131, 129, formats[f], f);
+        Error error;
+        uint8_t *pins = mask_pins(&mask, &mask, &error);
+        REQUIRE(pins);
+        for (size_t i = 0; i < image_pixels(&mask); i++)
+            assert_int_equal(pins[i], !mask_is_white(colour_at(&mask, i, 0)));
+        free(pins);
+        image_free(&mask);
+    }
+}
+
+TEST(another_size_is_refused_with_both) {
+    Image mask = {.width = 3, .height = 5}, image = {.width = 5, .height = 3};
+    Error error;
+    assert_null(mask_pins(&mask, &image, &error));
+    assert_says(error.message, "mask is 3x5");
+    assert_says(error.message, "image is 5x3");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_opaque_white_moves),
+        cmocka_unit_test(every_format_is_read_to_the_last_pixel),
+        cmocka_unit_test(another_size_is_refused_with_both),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
