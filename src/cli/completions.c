@@ -25,7 +25,7 @@ static void print_bash(void) {
            "    mapfile -t COMPREPLY < <(compgen \"$1\" -- \"$2\")\n"
            "}\n\n"
            "_pixsort() {\n"
-           "    local word=$2 option=$3\n"
+           "    local word=${2#=} option=$3\n"
            "    # Bash splits --space=lab into three words.\n"
            "    [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}\n"
            "    case $option in\n");

@@ -24,6 +24,20 @@ static bool blame_path(const Recording *recording, Error *error) {
     return blame(error, recording->task->command->animate);
 }
 
+// Adds one arrangement, `count` times. A signal cuts the repeats short.
+static bool add_frames(Recording *recording, const uint32_t *origins, uint32_t count,
+                       Error *error) {
+    Image scratch = {0};
+    const Image *frame = store_render(recording->task, origins, &scratch, error);
+    bool ok = frame != NULL;
+    for (uint32_t i = 0; ok && i < count && !(i && signals_caught()); i++) {
+        ok = animation_add(recording->animation, frame, error);
+        recording->frames_left--;
+    }
+    image_free(&scratch);
+    return ok || blame_path(recording, error);
+}
+
 Recording *recording_open(const Task *task, Error *error) {
     Recording *recording = allocate(1, sizeof *recording, error);
     if (!recording) return NULL;
@@ -40,11 +54,11 @@ Recording *recording_open(const Task *task, Error *error) {
                                 .fps = command->fps,
                                 .metadata = &task->picture.metadata,
                                 .comment = recording->recipe.text};
-    if ((recording->animation = animation_open(&options, error)) &&
-        (!recording->rehearsing ||
-         (recording->pacing = pacing_create(&task->picture.image, passes, error))))
+    bool opened = (recording->animation = animation_open(&options, error)) &&
+                  (!recording->rehearsing ||
+                   (recording->pacing = pacing_create(&task->picture.image, passes, error)));
+    if (opened ? add_frames(recording, NULL, 1, error) : blame_path(recording, error))
         return recording;
-    blame_path(recording, error);
     recording_free(recording);
     return NULL;
 }
@@ -54,24 +68,6 @@ void recording_free(Recording *recording) {
     animation_discard(recording->animation);
     pacing_free(recording->pacing);
     free(recording);
-}
-
-// Adds one arrangement, `count` times. A signal cuts the repeats short.
-static bool add_frames(Recording *recording, const uint32_t *origins, uint32_t count,
-                       Error *error) {
-    Image scratch = {0};
-    const Image *frame = store_render(recording->task, origins, &scratch, error);
-    bool ok = frame != NULL;
-    for (uint32_t i = 0; ok && i < count && !(i && signals_caught()); i++) {
-        ok = animation_add(recording->animation, frame, error);
-        recording->frames_left--;
-    }
-    image_free(&scratch);
-    return ok || blame_path(recording, error);
-}
-
-bool recording_begin(Recording *recording, Error *error) {
-    return add_frames(recording, NULL, 1, error);
 }
 
 bool recording_rehearses(const Recording *recording) { return recording->rehearsing; }

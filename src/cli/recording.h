@@ -6,13 +6,10 @@
 
 typedef struct Recording Recording;
 
-// Opens the destination. The task is borrowed until recording_free, which accepts NULL and drops
+// Writes the first frame. The task is borrowed until recording_free, which accepts NULL and drops
 // an unfinished recording.
 Recording *recording_open(const Task *task, Error *error);
 void recording_free(Recording *recording);
-
-// Writes the first frame.
-bool recording_begin(Recording *recording, Error *error);
 
 // Whether the next run is the rehearsal. If so, give its result to recording_rehearsed.
 bool recording_rehearses(const Recording *recording);

@@ -6,6 +6,7 @@
 #include "cli/signals.h"
 #include "cli/store.h"
 #include "core/clock.h"
+#include "io/output.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,7 +68,6 @@ static bool sort_once(Run *run, const char *activity) {
 static bool sort_and_record(Run *run) {
     Task *task = run->task;
     Recording *recording = run->recording;
-    if (!recording_begin(recording, &task->error)) return false;
     if (recording_rehearses(recording)) {
         if (!sort_once(run, "rehearsing")) return false;
         // A signal between the runs keeps the rehearsal's result, not the take's unsorted start.
@@ -89,6 +89,11 @@ static bool fit_job(Task *task, Sorter *sorter) {
     return sort_job_fit_time(task->job, sorter, seconds, &options->iters, &task->error);
 }
 
+static void hold_exit(Task *task) {
+    signals_hold();
+    task->holds_exit = true;
+}
+
 static Outcome run_stages(Run *run, Device *device) {
     Task *task = run->task;
     if (command_needs_device(task->command)) {
@@ -99,12 +104,15 @@ static Outcome run_stages(Run *run, Device *device) {
         blame(&task->error, task->entry->input);
         return OUTCOME_FAILED;
     }
-    if (task->command->animate && !(run->recording = recording_open(task, &task->error)))
-        return OUTCOME_FAILED;
+    // Until the hold, a signal saves nothing: an unsorted image must not replace an earlier
+    // partial. A pipe's first frame comes before it, since that waits for a reader who may never
+    // come.
+    const char *animate = task->command->animate;
+    bool piped = animate && output_is_stream(animate);
+    if (!piped) hold_exit(task);
+    if (animate && !(run->recording = recording_open(task, &task->error))) return OUTCOME_FAILED;
+    if (piped) hold_exit(task);
 
-    // Until here a signal saves nothing: an unsorted image must not replace an earlier partial.
-    signals_hold();
-    task->holds_exit = true;
     run->saved_at = clock_seconds();
     if (!(run->recording ? sort_and_record(run) : !task->job || sort_once(run, "sorting")))
         return OUTCOME_FAILED;

@@ -1,0 +1,19 @@
+fixture = executable('fixture', 'fixture.c', dependencies: stb)
+
+cli_env = test_env + {
+  'PIXSORT': pixsort.full_path(),
+  'FIXTURE': fixture.full_path(),
+  'MANUAL': meson.project_source_root() / 'man/pixsort.1.scd',
+  'BATCHES_PAGE': meson.project_source_root() / 'docs/batches.md',
+}
+cli_needs = [pixsort, fixture]
+foreach shell, script : completions
+  cli_env += {shell.to_upper() + '_COMPLETION_FILE': script.full_path()}
+  cli_needs += script
+endforeach
+
+foreach name : ['usage', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
+    'animation', 'pngsuite']
+  test('cli_' + name, find_program(name + '.sh'), protocol: 'tap', env: cli_env,
+    depends: cli_needs, suite: 'cli', timeout: 600)
+endforeach

@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# --animate.
+# shellcheck source-path=SCRIPTDIR source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+test_frames_run_from_the_start_to_the_result() {
+    local frame
+    pixsort in.png plain.png --iters 40 --shuffle --scale 2
+    pixsort in.png start.png --iters 0 --shuffle --scale 2
+    pixsort in.png out.png --iters 40 --shuffle --scale 2 --animate frames/%04d.png --frames 5
+    cmp plain.png out.png
+    equal "$(echo frames/*)" "$(echo frames/000{0..4}.png)"
+    same_picture frames/0000.png start.png
+    same_picture frames/0004.png out.png
+    for frame in 1 2 3 4; do rearranged "frames/000$((frame - 1)).png" "frames/000$frame.png"; done
+}
+
+test_frames_repeat_when_passes_are_few() {
+    local iters frames
+    for iters in 0 1 2 5; do
+        for frames in 2 3 9; do
+            pixsort in.png out.png --radius 3 --iters $iters --animate "$iters-$frames/%d.png" \
+                --frames $frames
+            equal "$(find "$iters-$frames" -type f | wc -l)" $frames
+            same_picture "$iters-$frames/0.png" in.png
+            same_picture "$iters-$frames/$((frames - 1)).png" out.png
+        done
+    done
+}
+
+test_nothing_to_move() {
+    fixture draw 1 dot.png 102030ff
+    fixture draw 2 clear.png 00000000 00000000
+    pixsort dot.png clear.png --out-dir sorted --animate 'frames/{stem}%d.png' --frames 3
+    equal "$(find frames -type f | wc -l)" 6
+}
+
+test_apng() {
+    fixture noise 7 5 1 odd.png
+    pixsort odd.png out.png --iters 40 --animate film.apng --frames 4 --fps 12
+    same_picture film.apng odd.png
+    needs ffmpeg
+    ffmpeg -nostdin -v error -xerror -i film.apng -fps_mode passthrough frame%d.png
+    same_picture frame4.png out.png
+    absent frame5.png
+}
+
+test_y4m_pipes_into_ffmpeg() {
+    fixture noise 7 5 1 odd.png
+    pixsort odd.png out.png --iters 40 --animate film.y4m --frames 4 --fps 12
+    says '^YUV4MPEG2 W7 H5 F12:1 ' film.y4m
+    pixsort odd.png out.png --iters 40 --animate - --frames 4 --fps 12 | cmp - film.y4m
+    needs ffmpeg
+    ffmpeg -v error -xerror -i - frame%d.png <film.y4m
+    equal "$(echo frame*.png)" "$(echo frame{1..4}.png)"
+}
+
+test_pattern_is_not_a_format_string() {
+    local pattern
+    for pattern in %s.png %n%d.png %d-%d.png plain.png film.gif; do
+        refuses 2 --animate in.png out.png --animate $pattern
+    done
+    pixsort in.png out.png --iters 0 --animate 100%%-%02d.png --frames 2
+    same_picture in.png 100%-01.png
+}
+
+run_tests "$@"

@@ -1,0 +1,123 @@
+#!/usr/bin/env bash
+# Masks, shapes, targets, palettes and the other ways to prepare a sort.
+# shellcheck source-path=SCRIPTDIR source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+white=ffffffff black=000000ff clear=00000000
+
+# mask.png: 12x10, with five rows of white over five of $1.
+half_mask() {
+    local cells=() i
+    for ((i = 0; i < 120; i++)); do
+        if ((i < 60)); then cells+=("$white"); else cells+=("$1"); fi
+    done
+    fixture draw 12 mask.png "${cells[@]}"
+}
+
+test_mask_pins_pixels_through_shuffle_and_sort() {
+    local pinned
+    for pinned in $black ffffff00; do
+        half_mask "$pinned"
+        pixsort in.png out.png --mask mask.png --shuffle --iters 40
+        rearranged in.png out.png
+        equal "$(pixels out.png | sed 1,60d)" "$(pixels in.png | sed 1,60d)"
+    done
+}
+
+test_mask_of_another_size() {
+    fixture noise 7 5 1 mask.png
+    refuses 1 '7x5.*12x10|12x10.*7x5' in.png out.png --mask mask.png
+}
+
+test_shape() {
+    half_mask $clear
+    fixture noise 6 10 1 narrow.png
+    pixsort narrow.png out.png --shape mask.png --iters 40
+    equal "$(size out.png)" '12 10'
+    same_pixels narrow.png out.png
+    equal "$(pixels out.png | sed 1,60d | cut -c13- | uniq)" 0000
+}
+
+test_shape_of_another_count_needs_fit() {
+    half_mask $black
+    refuses 1 '--fit' in.png out.png --shape mask.png
+    says '\<120\>'
+    says '\<60\>'
+    pixsort in.png out.png --shape mask.png --fit --iters 40
+    same_pixels in.png out.png
+}
+
+test_shuffle_follows_the_seed() {
+    pixsort in.png one.png --shuffle --iters 0
+    pixsort in.png two.png --shuffle --iters 0 --seed 1
+    rearranged in.png one.png
+    rearranged one.png two.png
+}
+
+test_target_of_another_size() {
+    fixture draw 4 dots.png $black $white $black $white $white $black $white $black
+    fixture draw 4 halves.png $black $black $white $white $black $black $white $white
+    pixsort halves.png target.png --iters 0 --scale 3
+    pixsort dots.png out.png --target target.png --iters 200
+    same_picture out.png halves.png
+}
+
+test_verify() {
+    fixture draw 2 square.png 010203ff $white $clear $black
+    fixture draw 3 row.png $black 010203ff $white
+    fixture draw 3 other.png $black 010204ff $white
+    exits 0 pixsort --verify square.png row.png
+    equal "$(cat stdout stderr)" ""
+    pixsort --verify - row.png <square.png
+    refuses 1 'square.png and other.png: .*010203' --verify square.png other.png
+    refuses 1 'missing.png: ' --verify square.png missing.png
+    refuses 1 'missing.png: ' --verify missing.png square.png
+}
+
+test_allrgb() {
+    pixsort --allrgb 9 out.png --iters 40
+    equal "$(size out.png)" '32 16'
+    equal "$(pixels out.png | sort -u | wc -l)" 512
+}
+
+test_scale() {
+    fixture draw 2 pair.png $black $white
+    fixture draw 4 large.png $black $black $white $white $black $black $white $white
+    pixsort pair.png out.png --iters 0 --scale 2
+    same_picture out.png large.png
+}
+
+test_palette_sorts_into_a_ramp() {
+    printf '%s\r\n' '#808080' FFFFFF 202020 c0c0c0 '' 000000 808080 404040 >greys.hex
+    pixsort greys.hex ramp.hex --columns 1
+    sort -C ramp.hex || sort -rC ramp.hex
+    equal "$(lines ramp.hex)" 7
+    pixsort - - --columns 1 <greys.hex | cmp - ramp.hex
+}
+
+test_palette_keeps_its_names() {
+    printf 'GIMP Palette\nName: Three\n255 0 0 Brick red\n0 0 255 Sky\n255 0 0 Rose\n' >in.gpl
+    pixsort in.gpl out.gpl --iters 40
+    says '255 +0 +0.Brick red' out.gpl
+    says '255 +0 +0.Rose' out.gpl
+    says '0 +0 +255.Sky' out.gpl
+    pixsort in.gpl out.pal --iters 40
+    pixsort --verify in.gpl out.pal
+}
+
+test_bad_palette_line() {
+    printf 'ff0000\n00ff00\nzebra\n' >bad.hex
+    refuses 1 'bad.hex: .*line 3' bad.hex out.hex
+}
+
+test_palette_grid_and_swatch() {
+    printf '%02x0000\n' 1 2 3 4 5 6 7 >in.hex
+    pixsort in.hex square.png --iters 40
+    equal "$(size square.png)" '3 3'
+    pixsort in.hex wide.png --iters 40 --columns 4 --scale 5
+    equal "$(size wide.png)" '20 10'
+    pixsort square.png ramp.hex --columns 1 --space rgb
+    cmp in.hex ramp.hex || tac in.hex | cmp - ramp.hex
+}
+
+run_tests "$@"

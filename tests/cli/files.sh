@@ -1,0 +1,157 @@
+#!/usr/bin/env bash
+# Inputs, outputs and pipes.
+# shellcheck source-path=SCRIPTDIR source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+keeps_output() {
+    echo old >out.png
+    refuses 1 "$@"
+    equal "$(<out.png)" old
+}
+
+test_bad_inputs_leave_the_output_alone() {
+    head -c 200 in.png >cut.png
+    printf 'GIF89a\1\0\1\0\0\0\0;' >moving.png
+    touch empty.png
+    mkdir folder
+    keeps_output 'missing.png: ' missing.png out.png
+    keeps_output 'cut.png: ' cut.png out.png
+    keeps_output 'moving.png: .*GIF' moving.png out.png
+    keeps_output 'empty.png: ' empty.png out.png
+    keeps_output 'folder: ' folder out.png
+    keeps_output 'missing.png: ' in.png out.png --mask missing.png
+    keeps_output 'limit' in.png out.png --scale 65535
+}
+
+test_jpeg_is_told_by_content() {
+    fixture noise 9 7 1 photo.jpg
+    mv photo.jpg photo.png
+    pixsort photo.png out.png --iters 40
+    rearranged photo.png out.png
+}
+
+# The sort that these ask for would never end.
+test_unwritable_output_is_found_before_the_sort() {
+    mkdir folder.png
+    refuses 1 'missing/out.png: ' in.png missing/out.png --iters 1000000000
+    refuses 1 'folder.png: ' in.png folder.png --iters 1000000000
+    refuses 1 'in.png/sorted: ' in.png --out-dir in.png/sorted --iters 1000000000
+    refuses 1 'in.png/a.apng: ' in.png out.png --animate in.png/a.apng --iters 1000000000
+}
+
+test_output_may_be_the_input() {
+    cp in.png same.png
+    pixsort same.png same.png --iters 40
+    rearranged in.png same.png
+}
+
+test_symbolic_link_is_followed() {
+    echo old >real.png
+    ln -s real.png link.png
+    pixsort in.png link.png --iters 0
+    [[ -L link.png ]]
+    same_picture in.png real.png
+}
+
+test_stdin_and_stdout() {
+    pixsort in.png out.png --iters 40
+    pixsort - - --iters 40 < <(cat in.png) | cmp - out.png
+}
+
+test_fifo_is_written_to() {
+    mkfifo pipe
+    start in.png pipe --iters 0
+    cat pipe >out.png
+    ends_with 0
+    [[ -p pipe ]]
+    same_picture in.png out.png
+}
+
+test_null_device_takes_the_image_beside_json() {
+    exits 0 pixsort in.png /dev/null --iters 0 --json
+    [[ -c /dev/null ]]
+    json '.[0].output == "/dev/null"'
+}
+
+test_image_data_never_goes_to_a_terminal() {
+    needs script
+    exits 1 on_terminal in.png - --iters 0
+    says terminal stdout
+    lacks IHDR stdout
+    exits 1 on_terminal in.png out.png --iters 0 --animate -
+    says terminal stdout
+    lacks YUV4MPEG stdout
+}
+
+# A file size limit fails a write part-way, as a full disk does, and needs no privilege.
+test_full_disk() {
+    fixture noise 64 64 1 large.png
+    mkdir full
+    echo old >full/out.png
+    (ulimit -f 4 && refuses 1 'full/out.png: ' large.png full/out.png --iters 0)
+    equal "$(<full/out.png)" old
+    equal "$(ls -A full)" out.png
+}
+
+to_full_device() { pixsort "$@" >/dev/full; }
+
+test_full_stdout() {
+    exits 1 to_full_device in.png - --iters 0
+    exits 1 to_full_device in.png out.png --iters 0 --json
+    equal "$(lines stderr)" 1
+    exits 1 to_full_device --help
+}
+
+to_closed_pipe() {
+    mkfifo pipe
+    exec 3<>pipe
+    exec 4>pipe 3<&-
+    rm pipe
+    pixsort "$@" >&4
+}
+
+test_closed_pipe() {
+    exits 1 to_closed_pipe in.png - --iters 40
+    equal "$(lines stderr)" 1
+    exits 1 to_closed_pipe in.png out.png --iters 0 --json
+    says stdout
+    exits 1 to_closed_pipe in.png none.png --iters 40 --animate -
+    equal "$(lines stderr)" 1
+    absent none.png
+}
+
+with_closed_streams() { pixsort "$@" <&- >&- 2>&-; }
+
+test_closed_streams_do_not_leak_into_files() {
+    pixsort in.png out.png --iters 40 --animate open.apng --frames 3
+    exits 1 with_closed_streams in.png out.png --iters 40 --animate closed.apng --frames 3 -v --json
+    cmp open.apng closed.apng
+}
+
+test_odd_names_give_valid_json() {
+    local name names=('two words' 'quo"te\d' $'new\nline\ttab\e' -dash '%s%n' 'é☃😀' $'sep\xe2\x80\xa8')
+    for name in "${names[@]}"; do
+        cp in.png "./$name.png"
+        exits 0 pixsort --iters 0 --json -- "$name.png" out.png
+        equal "$(lines stdout)" 1
+        needs jq
+        equal "$(jq -r .input stdout)" "$name.png"
+    done
+}
+
+# A stray byte, an overlong form, a surrogate, a code past Unicode, and a sequence cut short.
+test_invalid_utf8_gives_valid_json() {
+    local name
+    for name in $'\xff' $'\xc0\xaf' $'\xed\xa0\x80' $'\xf4\x90\x80\x80' $'\xe2\x82'; do
+        exits 1 pixsort "a$name" out.png --json
+        lacks '[^ -~]' stdout
+        json '.[0].input | test("^a\ufffd+$")'
+    done
+}
+
+test_errors_stay_one_line() {
+    refuses 1 'new\\x0aline\\x1b%s: ' $'new\nline\e%s' out.png
+    refuses 1 'x.png: .*[a-z]+' "$(printf 'folder/%.0s' {1..300})x.png" out.png
+}
+
+run_tests "$@"

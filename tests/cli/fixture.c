@@ -1,0 +1,61 @@
+// Makes and inspects the tests' pictures with stb alone, so that pixsort never judges itself.
+//
+//   fixture noise WIDTH HEIGHT SEED OUT   random opaque colours; a JPEG if OUT ends in .jpg
+//   fixture draw WIDTH OUT RRGGBBAA...    those pixels, in row order
+//   fixture dump FILE                     "WIDTH HEIGHT", then a line of 16-bit RGBA a pixel
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int number(const char *text) { return (int)strtol(text, NULL, 10); }
+
+static bool noise(int width, int height, uint64_t state, const char *path) {
+    size_t count = (size_t)width * height * 3;
+    uint8_t *samples = malloc(count);
+    if (!samples) return false;
+    for (size_t i = 0; i < count; i++) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        samples[i] = (uint8_t)(state >> 56);
+    }
+    bool ok = strstr(path, ".jpg") ? stbi_write_jpg(path, width, height, 3, samples, 90)
+                                   : stbi_write_png(path, width, height, 3, samples, 0);
+    free(samples);
+    return ok;
+}
+
+static bool draw(int width, const char *path, char **colours, int count) {
+    uint8_t *samples = calloc((size_t)count, 4);
+    if (!samples) return false;
+    for (int i = 0; i < count * 4; i++)
+        samples[i] = (uint8_t)(strtoul(colours[i / 4], NULL, 16) >> (24 - i % 4 * 8));
+    bool ok = stbi_write_png(path, width, count / width, 4, samples, 0);
+    free(samples);
+    return ok;
+}
+
+static bool dump(const char *path) {
+    int width, height, channels;
+    uint16_t *samples = stbi_load_16(path, &width, &height, &channels, 4);
+    if (!samples) return false;
+    printf("%d %d\n", width, height);
+    for (const uint16_t *at = samples; at < samples + (size_t)width * height * 4; at += 4)
+        printf("%04x%04x%04x%04x\n", at[0], at[1], at[2], at[3]);
+    stbi_image_free(samples);
+    return true;
+}
+
+int main(int count, char **words) {
+    bool ok = false;
+    if (count == 6 && strcmp(words[1], "noise") == 0)
+        ok = noise(number(words[2]), number(words[3]), (uint64_t)number(words[4]), words[5]);
+    else if (count > 4 && strcmp(words[1], "draw") == 0)
+        ok = draw(number(words[2]), words[3], words + 4, count - 4);
+    else if (count == 3 && strcmp(words[1], "dump") == 0)
+        ok = dump(words[2]);
+    if (!ok) (void)fprintf(stderr, "fixture: bad arguments, or a file that stb cannot handle\n");
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
