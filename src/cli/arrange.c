@@ -57,13 +57,13 @@ static bool make_grid(const Image *image, uint32_t columns, Image *grid, Error *
     return true;
 }
 
-bool arrange_layout(Task *task, const Guides *guides, bool regrid) {
+bool arrange_layout(Task *task, const Guides *guides, uint32_t columns) {
     const Command *command = task->command;
-    if (!command->shape && !regrid) return true;
+    if (!command->shape && !columns) return true;
     const Image *image = &task->picture.image;
     Image grid = {0}, poured;
-    bool ok = (!regrid || make_grid(image, command->columns, &grid, &task->error)) &&
-              shape_pour(image, regrid ? &grid : &guides->shape.image, command->given[OPTION_FIT],
+    bool ok = (!columns || make_grid(image, columns, &grid, &task->error)) &&
+              shape_pour(image, columns ? &grid : &guides->shape.image, command->given[OPTION_FIT],
                          &poured, &task->error) &&
               replace_image(task, &poured);
     image_free(&grid);

@@ -12,8 +12,8 @@ typedef struct {
 bool guides_load(Guides *guides, const Command *command, Error *error);
 void guides_free(Guides *guides);
 
-// Gives the task's image its final size: that of --shape, or of --columns if `regrid` is set.
-bool arrange_layout(Task *task, const Guides *guides, bool regrid);
+// Gives the task's image its final size: that of --shape, or a grid of `columns` if not 0.
+bool arrange_layout(Task *task, const Guides *guides, uint32_t columns);
 
 // Shuffles the image if asked, and makes the task's job.
 bool arrange_job(Task *task, const Guides *guides);

@@ -30,7 +30,7 @@ static void *start_up(void *argument) {
     Sorter *sorter = device->sorter = sorter_open(&device->options, &device->error);
     reach(device, STAGE_OPENED);
     Error ignored; // the run meets the same failure, and reports it against its image
-    if (sorter && (!sort->has_iters || sort->iters) &&
+    if (sorter && !device->closing && (!sort->has_iters || sort->iters) &&
         sorter_check_size(sorter, sort, device->width, device->height, &ignored))
         sorter_warm(sorter, sort, device->width, device->height, &ignored);
     reach(device, STAGE_READY);
@@ -51,6 +51,7 @@ const Sorter *device_opened(Device *device, Error *error) {
 Sorter *device_ready(Device *device, Error *error) { return await(device, STAGE_READY, error); }
 
 void device_close(Device *device) {
+    device->closing = true;
     if (device->started) pthread_join(device->thread, NULL);
     if (device->sorter) sorter_close(device->sorter);
 }

@@ -4,6 +4,7 @@
 #include "sort/sort.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef enum { STAGE_CLOSED, STAGE_OPENED, STAGE_READY } DeviceStage;
 
@@ -15,6 +16,7 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     bool started;
+    atomic_bool closing; // so that a file refused at once does not wait for a compile
     DeviceStage stage;
     Sorter *sorter; // NULL if opening failed
     Error error;

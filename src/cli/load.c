@@ -84,8 +84,8 @@ static bool load(Task *task, Guides *guides, Device *device) {
         return false;
     if (!guides_load(guides, command, &task->error)) return fail_as(task, OUTCOME_FATAL);
     // A palette that is read comes in its columns already.
-    bool regrid = command->columns && !format_is_palette(source) && format_is_palette(task->format);
-    return (arrange_layout(task, guides, regrid) || blame_input(task)) &&
+    bool regrid = !format_is_palette(source) && format_is_palette(task->format);
+    return (arrange_layout(task, guides, regrid ? command->columns : 0) || blame_input(task)) &&
            check_destination(task, image) &&
            accept_size(task, device, image->width, image->height) &&
            (arrange_job(task, guides) || blame_input(task));
