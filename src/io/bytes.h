@@ -15,6 +15,11 @@ typedef struct {
 // Makes room for `extra` bytes after `size`. It may move `data`.
 bool bytes_reserve(Bytes *bytes, size_t extra, Error *error);
 bool bytes_append(Bytes *bytes, const void *data, size_t size, Error *error);
+
+// Appends text, and leaves a zero byte just past `size`.
+__attribute__((format(printf, 3, 4))) bool bytes_print(Bytes *bytes, Error *error,
+                                                       const char *format, ...);
+
 void bytes_free(Bytes *bytes);
 
 static inline uint32_t load16(const uint8_t *at) { return (uint32_t)at[0] << 8 | at[1]; }

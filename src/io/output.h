@@ -21,6 +21,9 @@ bool output_is_stdout(const char *path);
 // Finds a destination that cannot be written, without changing it or waiting for a FIFO's reader.
 bool output_check(const char *path, Error *error);
 
+// Refuses a terminal, for data that is not text.
+bool output_check_not_terminal(const char *path, Error *error);
+
 // Makes a folder and its missing parents.
 bool output_make_folder(const char *path, Error *error);
 

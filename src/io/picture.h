@@ -6,7 +6,7 @@
 
 typedef struct {
     uint8_t rgba[4];
-    size_t name; // an offset into Metadata.text
+    size_t name; // an offset into Metadata.text, or 0 for none
 } Swatch;
 
 // It holds for any rearrangement of the image, in any colour type: a writer leaves out what no
@@ -16,7 +16,7 @@ typedef struct {
     bool grey;      // the chunks describe a grey image
     Bytes swatches; // a palette file's colours in order, as an array of Swatch
     Bytes text;     // the palette's names, each ending in a zero byte
-    size_t title;   // an offset into `text`
+    size_t title;   // as Swatch.name
 } Metadata;
 
 typedef struct {

@@ -1,0 +1,39 @@
+#include "io/save.h"
+
+#include "io/output.h"
+#include "io/palette.h"
+#include "io/png_write.h"
+
+static bool check_terminal(const SaveOptions *options, Error *error) {
+    return format_is_palette(options->format) || output_check_not_terminal(options->path, error);
+}
+
+bool save_check(const Image *image, const SaveOptions *options, Error *error) {
+    if (!output_check(options->path, error) || !check_terminal(options, error)) return false;
+    if (!image || !format_is_palette(options->format)) return true;
+    Bytes text = {0};
+    bool ok = palette_print(image, options->metadata, options->format, &text, error);
+    bytes_free(&text);
+    return ok;
+}
+
+static bool write_palette(Output *output, const Image *image, const SaveOptions *options,
+                          Error *error) {
+    Bytes text = {0};
+    bool ok = palette_print(image, options->metadata, options->format, &text, error) &&
+              output_write(output, text.data, text.size, error);
+    bytes_free(&text);
+    return ok;
+}
+
+bool save_image(const Image *image, const SaveOptions *options, Error *error) {
+    if (!check_terminal(options, error)) return false;
+    Output *output = output_open(options->path, error);
+    if (!output) return false;
+    bool ok = format_is_palette(options->format)
+                  ? write_palette(output, image, options, error)
+                  : png_write(output, image, options->metadata, options->comment, error);
+    if (ok) return output_commit(output, error);
+    output_discard(output);
+    return false;
+}
