@@ -53,12 +53,12 @@ bool apng_finish(Apng *apng, Output *output, const AnimationOptions *options, Er
         uint8_t control[PNG_CHUNK_FRAME + ACTL_BYTES];
         build_control(control, apng->frames);
         return output_rewrite(output, apng->control_offset, control, sizeof control, error) &&
-               png_write_end(output, error);
+               png_write_iend(output, error);
     }
     // A pipe has already been told the count, which is made up with frames that change nothing.
     Image corner = apng->corner;
     corner.samples = apng->corner_samples;
     while (apng->frames < options->frames)
         if (!write_frame(apng, output, &corner, options->fps, error)) return false;
-    return png_write_end(output, error);
+    return png_write_iend(output, error);
 }

@@ -20,12 +20,11 @@ static bool print_hex(const Listing *listing, Bytes *file, Error *error) {
     return ok;
 }
 
-// GIMP reads Columns only on the line after Name.
+// The Channels line is Aseprite's extension for alpha.
 static bool print_gpl(const Listing *listing, Bytes *file, Error *error) {
-    bool ok =
-        bytes_print(file, error, GPL_SIGNATURE "\nName: %s\nColumns: %u\n%s#\n", listing->title,
-                    listing->columns <= GIMP_MAX_COLUMNS ? listing->columns : 0,
-                    listing->has_alpha ? "Channels: RGBA\n" : "");
+    bool ok = bytes_print(file, error, GPL_SIGNATURE "\n%sName: %s\nColumns: %u\n#\n",
+                          listing->has_alpha ? "Channels: RGBA\n" : "", listing->title,
+                          listing->columns <= GIMP_MAX_COLUMNS ? listing->columns : 0);
     for (size_t i = 0; ok && i < swatch_count(&listing->swatches); i++) {
         const Swatch *swatch = swatch_at(&listing->swatches, i);
         ok = bytes_print(file, error, "%3u %3u %3u", swatch->rgba[0], swatch->rgba[1],

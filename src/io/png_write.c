@@ -60,7 +60,7 @@ bool png_build_front(Bytes *front, const Image *image, const Metadata *metadata,
            (!comment || append_comment(front, comment, error));
 }
 
-bool png_write_end(Output *output, Error *error) {
+bool png_write_iend(Output *output, Error *error) {
     uint8_t chunk[PNG_CHUNK_FRAME];
     png_chunk_seal(chunk, "IEND", 0);
     return output_write(output, chunk, sizeof chunk, error);
@@ -71,7 +71,7 @@ bool png_write(Output *output, const Image *image, const Metadata *metadata, con
     Bytes front = {0};
     bool ok = png_build_front(&front, image, metadata, comment, error) &&
               output_write(output, front.data, front.size, error) &&
-              png_compress(output, image, NULL, error) && png_write_end(output, error);
+              png_compress(output, image, NULL, error) && png_write_iend(output, error);
     bytes_free(&front);
     return ok;
 }

@@ -8,7 +8,7 @@
 bool png_build_front(Bytes *front, const Image *image, const Metadata *metadata,
                      const char *comment, Error *error);
 
-bool png_write_end(Output *output, Error *error);
+bool png_write_iend(Output *output, Error *error);
 
 // A whole still PNG.
 bool png_write(Output *output, const Image *image, const Metadata *metadata, const char *comment,

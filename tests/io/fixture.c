@@ -1,0 +1,193 @@
+#include "fixture.h"
+
+#include <dirent.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stb_image_write.h>
+
+Error problem;
+
+const Kind kinds[KIND_COUNT] = {
+    {COLOUR_GREY, 1, false},    {COLOUR_GREY, 2, false},       {COLOUR_GREY, 4, false},
+    {COLOUR_GREY, 8, false},    {COLOUR_GREY, 16, false},      {COLOUR_GREY, 1, true},
+    {COLOUR_GREY, 2, true},     {COLOUR_GREY, 4, true},        {COLOUR_GREY, 8, true},
+    {COLOUR_GREY, 16, true},    {COLOUR_INDEXED, 1, false},    {COLOUR_INDEXED, 2, false},
+    {COLOUR_INDEXED, 4, false}, {COLOUR_INDEXED, 8, false},    {COLOUR_INDEXED, 1, true},
+    {COLOUR_INDEXED, 2, true},  {COLOUR_INDEXED, 4, true},     {COLOUR_INDEXED, 8, true},
+    {COLOUR_RGB, 8, false},     {COLOUR_RGB, 16, false},       {COLOUR_RGB, 8, true},
+    {COLOUR_RGB, 16, true},     {COLOUR_GREY_ALPHA, 8, false}, {COLOUR_GREY_ALPHA, 16, false},
+    {COLOUR_RGBA, 8, false},    {COLOUR_RGBA, 16, false}};
+
+int enter_scratch(void **state) {
+    char *folder = strdup("/tmp/pixsort-test-XXXXXX");
+    *state = folder;
+    problem = (Error){0};
+    return !folder || !mkdtemp(folder) || chdir(folder) != 0 ||
+           signal(SIGPIPE, SIG_IGN) == SIG_ERR || signal(SIGXFSZ, SIG_IGN) == SIG_ERR;
+}
+
+static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *walk) {
+    (void)file, (void)type, (void)walk;
+    return remove(path);
+}
+
+int leave_scratch(void **state) {
+    int failed = chdir("/") != 0 || nftw(*state, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0;
+    free(*state);
+    return failed;
+}
+
+void assert_says(const char *part) {
+    if (!strstr(problem.message, part)) fail_msg("\"%s\" lacks \"%s\"", problem.message, part);
+    assert_null(strchr(problem.message, '\n'));
+    assert_non_null(strstr(problem.message, "; ")); // the remedy follows
+}
+
+uint32_t next_random(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(*state >> 32);
+}
+
+Image make_image(uint32_t width, uint32_t height, Kind kind, uint64_t seed) {
+    Image image = {.width = width, .height = height, .colour = kind.colour, .depth = kind.depth};
+    REQUIRE(image_allocate(&image, &problem));
+    uint32_t top = (1U << kind.depth) - 1;
+    size_t stride = width * image_pixel_bytes(&image);
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < stride; x++) {
+            size_t noise = next_random(&seed), band = y * 4 / height;
+            size_t values[] = {noise, x * y / 16 + noise % 3, x % 7 * 31, x / 9 + y + noise % 2};
+            image.samples[y * stride + x] = (uint8_t)(values[band] & top);
+        }
+    if (kind.colour == COLOUR_INDEXED) {
+        image.palette_size = top + 1;
+        for (size_t i = 0; i <= top; i++)
+            store32(image.palette[i], next_random(&seed) | (kind.keyed && i <= top / 2 ? 0 : 255));
+    } else if (kind.keyed) {
+        image.has_clear_colour = true;
+        for (size_t i = 0; i < image_channels(&image); i++)
+            image.clear_colour[i] =
+                kind.depth == 16 ? load16(image.samples + 2 * i) : image.samples[i];
+    }
+    return image;
+}
+
+void assert_same_image(const Image *a, const Image *b) {
+    REQUIRE(a->width == b->width && a->height == b->height);
+    REQUIRE(a->colour == b->colour && a->depth == b->depth);
+    REQUIRE(a->palette_size == b->palette_size && a->has_clear_colour == b->has_clear_colour);
+    REQUIRE(memcmp(a->palette, b->palette, sizeof a->palette) == 0);
+    REQUIRE(memcmp(a->clear_colour, b->clear_colour, sizeof a->clear_colour) == 0);
+    REQUIRE(memcmp(a->samples, b->samples, image_pixels(a) * image_pixel_bytes(a)) == 0);
+}
+
+void put_file(const char *path, const void *data, size_t size) {
+    unlink(path); // some file systems flush a file that is truncated and rewritten
+    FILE *file = fopen(path, "wb");
+    REQUIRE(file);
+    bool written = fwrite(data, 1, size, file) == size;
+    REQUIRE(fclose(file) == 0 && written);
+}
+
+void put_text(const char *path, const char *text) { put_file(path, text, strlen(text)); }
+
+Bytes get_file(const char *path) {
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file);
+    Bytes bytes = {0};
+    while (!feof(file) && !ferror(file)) {
+        REQUIRE(bytes_reserve(&bytes, BUFSIZ + 1, &problem));
+        bytes.size += fread(bytes.data + bytes.size, 1, BUFSIZ, file);
+    }
+    REQUIRE(fclose(file) == 0 && bytes.data);
+    bytes.data[bytes.size] = 0;
+    return bytes;
+}
+
+void assert_file_is(const char *path, const char *text) {
+    Bytes bytes = get_file(path);
+    assert_string_equal((char *)bytes.data, text);
+    bytes_free(&bytes);
+}
+
+size_t count_files(const char *folder) {
+    DIR *listing = opendir(folder);
+    REQUIRE(listing);
+    size_t count = 0;
+    while (readdir(listing)) count++;
+    closedir(listing);
+    return count - 2;
+}
+
+Picture read_bytes(const Bytes *file) {
+    put_file("input", file->data, file->size);
+    Picture picture;
+    REQUIRE(input_read("input", &picture, &problem));
+    return picture;
+}
+
+void assert_refused(const void *data, size_t size, const char *part) {
+    put_file("input", data, size);
+    Picture picture;
+    if (input_read("input", &picture, &problem)) fail_msg("accepted; wanted \"%s\"", part);
+    assert_null(picture.image.samples);
+    assert_says(part);
+}
+
+void insert_bytes(Bytes *file, size_t offset, const void *data, size_t size) {
+    REQUIRE(bytes_reserve(file, size, &problem));
+    memmove(file->data + offset + size, file->data + offset, file->size - offset);
+    memcpy(file->data + offset, data, size);
+    file->size += size;
+}
+
+Bytes png_of(const Image *image, const Metadata *metadata) {
+    unlink("encoded");
+    REQUIRE(save_image(image, &(SaveOptions){.path = "encoded", .metadata = metadata}, &problem));
+    return get_file("encoded");
+}
+
+uint8_t *find_chunk(const Bytes *png, const char *type) {
+    Bytes chunks = {.data = png->data + PNG_SIGNATURE_BYTES,
+                    .size = png->size - PNG_SIGNATURE_BYTES};
+    return png_chunk_find(&chunks, type);
+}
+
+void insert_chunk(Bytes *png, const char *before, const char *type, const void *data, size_t size) {
+    Bytes chunk = {0};
+    REQUIRE(png_chunk_append(&chunk, type, data, size, &problem) && find_chunk(png, before));
+    insert_bytes(png, (size_t)(find_chunk(png, before) - png->data), chunk.data, chunk.size);
+    bytes_free(&chunk);
+}
+
+static void collect(void *bytes, void *data, int size) {
+    REQUIRE(bytes_append(bytes, data, (size_t)size, &problem));
+}
+
+Bytes jpeg_of(const Image *image) {
+    Bytes jpeg = {0};
+    REQUIRE(stbi_write_jpg_to_func(collect, &jpeg, (int)image->width, (int)image->height, 3,
+                                   image->samples, 90));
+    return jpeg;
+}
+
+void insert_segment(Bytes *jpeg, uint8_t marker, const void *data, size_t size) {
+    uint8_t head[4] = {0xff, marker};
+    store16(head + 2, (uint32_t)size + 2);
+    insert_bytes(jpeg, JFIF_END, data, size);
+    insert_bytes(jpeg, JFIF_END, head, sizeof head);
+}
+
+Bytes exif_of(uint32_t orientation, uint32_t dpi) {
+    enum { RATIOS = 8 + 2 + 3 * 12 + 4 };
+    uint8_t tiff[RATIOS + 16] = {'M', 'M', 0, '*', 0, 0, 0, 8, 0, dpi ? 3 : 1};
+    const uint32_t entries[3][3] = {
+        {0x01120003, 1, orientation << 16}, {0x011a0005, 1, RATIOS}, {0x011b0005, 1, RATIOS + 8}};
+    for (size_t i = 0; i < (dpi ? 9 : 3); i++) store32(tiff + 10 + 4 * i, entries[i / 3][i % 3]);
+    const uint32_t ratios[] = {dpi * 10, 10, dpi * 2, 1};
+    for (size_t i = 0; i < 4; i++) store32(tiff + RATIOS + 4 * i, ratios[i]);
+    Bytes exif = {0};
+    REQUIRE(bytes_append(&exif, "Exif\0", 6, &problem) &&
+            bytes_append(&exif, tiff, sizeof tiff, &problem));
+    return exif;
+}

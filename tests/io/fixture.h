@@ -1,0 +1,72 @@
+// Generated images and files, and a scratch folder to hold them.
+#pragma once
+
+#include "core/size.h"
+#include "io/input.h"
+#include "io/png_chunk.h"
+#include "io/save.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+// Unlike cmocka's assertions, the analyser knows that this ends the test.
+#define REQUIRE(condition)                                                                         \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            fail_msg("%s (last error: %s)", #condition, problem.message);                          \
+            abort();                                                                               \
+        }                                                                                          \
+    } while (0)
+
+// Each test runs in an empty folder of its own.
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+#define IN_SCRATCH(name) cmocka_unit_test_setup_teardown(name, enter_scratch, leave_scratch)
+int enter_scratch(void **state);
+int leave_scratch(void **state);
+
+extern Error problem;
+void assert_says(const char *part);
+
+typedef struct {
+    ColourType colour;
+    uint32_t depth;
+    bool keyed; // has a tRNS chunk
+} Kind;
+
+enum { KIND_COUNT = 26 };
+extern const Kind kinds[KIND_COUNT];
+#define RGB8 ((Kind){COLOUR_RGB, 8, false})
+
+uint32_t next_random(uint64_t *state);
+
+// Bands of noise, ramps and flat colour, so that every filter and block type has a use.
+Image make_image(uint32_t width, uint32_t height, Kind kind, uint64_t seed);
+void assert_same_image(const Image *a, const Image *b);
+
+void put_file(const char *path, const void *data, size_t size);
+void put_text(const char *path, const char *text);
+Bytes get_file(const char *path); // with a zero byte past the end
+void assert_file_is(const char *path, const char *text);
+size_t count_files(const char *folder);
+
+Picture read_bytes(const Bytes *file);
+void assert_refused(const void *data, size_t size, const char *part);
+void insert_bytes(Bytes *file, size_t offset, const void *data, size_t size);
+
+Bytes png_of(const Image *image, const Metadata *metadata);
+uint8_t *find_chunk(const Bytes *png, const char *type);
+void insert_chunk(Bytes *png, const char *before, const char *type, const void *data, size_t size);
+
+// Baseline, by stb_image_write, from 8-bit RGB. Its first segment is JFIF's.
+enum { JFIF_END = 20 };
+Bytes jpeg_of(const Image *image);
+void insert_segment(Bytes *jpeg, uint8_t marker, const void *data, size_t size);
+
+// With the JPEG prefix. A `dpi` of zero leaves the resolution out; it is twice as much down.
+Bytes exif_of(uint32_t orientation, uint32_t dpi);

@@ -1,0 +1,64 @@
+// A quick, seeded stand-in for the fuzzer, which matters most under the sanitizers.
+#include "exercise.h"
+#include "fixture.h"
+
+static void corrupt(Bytes file, size_t rounds) {
+    REQUIRE(file.size && exercise(file.data, file.size));
+    uint8_t *copy = malloc(file.size);
+    REQUIRE(copy);
+    uint64_t seed = file.size;
+    size_t refused = 0;
+    for (size_t round = 0; round < rounds; round++) {
+        memcpy(copy, file.data, file.size);
+        for (size_t edits = 1 + round % 3; edits; edits--) {
+            uint8_t *byte = copy + next_random(&seed) % file.size;
+            uint32_t noise = next_random(&seed);
+            *byte = (uint8_t)(noise & 256 ? noise : *byte ^ 1U << noise % 8);
+        }
+        refused += !exercise(copy, round % 8 ? file.size : next_random(&seed) % file.size);
+    }
+    assert_true(refused > rounds / 8);
+    free(copy);
+    bytes_free(&file);
+}
+
+TEST(damaged_pngs_are_refused_or_come_through_whole) {
+    for (size_t k = 0; k < KIND_COUNT; k++) {
+        Image image = make_image(9, 8, kinds[k], k);
+        Bytes png = png_of(&image, NULL), exif = exif_of(6, 72);
+        insert_chunk(&png, "IDAT", "pHYs", "\0\0\0\1\0\0\0\2\0", 9);
+        insert_chunk(&png, "IEND", "eXIf", exif.data + 6, exif.size - 6);
+        corrupt(png, 100);
+        bytes_free(&exif);
+        image_free(&image);
+    }
+}
+
+TEST(damaged_jpegs_are_refused_or_come_through_whole) {
+    Image image = make_image(20, 17, RGB8, 0);
+    Bytes jpeg = jpeg_of(&image), exif = exif_of(8, 72);
+    insert_segment(&jpeg, 0xe1, exif.data, exif.size);
+    corrupt(jpeg, 2000);
+    bytes_free(&exif);
+    image_free(&image);
+}
+
+TEST(damaged_palettes_are_refused_or_come_through_whole) {
+    static const char *const texts[] = {
+        "; a\n#ff8800 b\r\n0011AA\n#123\n", "JASC-PAL\r\n0100\r\n2\r\n1 2 3\r\n4 5 6 7\r\n",
+        "GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 4 b\n0 0 0 0\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Bytes text = {0};
+        REQUIRE(bytes_print(&text, &problem, "%s", texts[i]));
+        corrupt(text, 1000);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(damaged_pngs_are_refused_or_come_through_whole),
+        IN_SCRATCH(damaged_jpegs_are_refused_or_come_through_whole),
+        IN_SCRATCH(damaged_palettes_are_refused_or_come_through_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,49 @@
+#include "fixture.h"
+#include "io/deflate_join.h"
+
+#include <libdeflate.h>
+
+// Short pieces get fixed codes, noise gets stored blocks, and long pieces get several blocks.
+TEST(pieces_of_any_size_and_level_inflate_as_one_stream) {
+    enum { PIECES = 400, LONGEST = 300000 };
+    Bytes plain = {0}, joined = {0};
+    uint64_t seed = 1;
+    for (size_t piece = 0; piece < PIECES; piece++) {
+        size_t size = 1 + next_random(&seed) % (piece % 40 ? 500 : LONGEST), room = 2 * size + 64;
+        REQUIRE(bytes_reserve(&plain, size, &problem) &&
+                bytes_reserve(&joined, room + DEFLATE_SLACK, &problem));
+        uint8_t *data = plain.data + plain.size, *stream = joined.data + joined.size;
+        uint32_t spread = 1U << next_random(&seed) % 9;
+        for (size_t i = 0; i < size; i++)
+            data[i] = i / 9000 % 2 ? data[i - 8000] : (uint8_t)(next_random(&seed) % spread);
+        struct libdeflate_compressor *compressor =
+            libdeflate_alloc_compressor((int)(1 + piece % 9));
+        size_t packed = libdeflate_deflate_compress(compressor, data, size, stream, room);
+        libdeflate_free_compressor(compressor);
+        REQUIRE(packed);
+        joined.size += deflate_leave_open(stream, packed);
+        plain.size += size;
+    }
+    size_t stored = deflate_stored_size(LONGEST), total = plain.size + LONGEST;
+    REQUIRE(plain.size >= LONGEST && bytes_reserve(&joined, stored, &problem));
+    deflate_store(plain.data, LONGEST, true, joined.data + joined.size);
+
+    uint8_t *out = malloc(total);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    assert_int_equal(libdeflate_deflate_decompress(inflater, joined.data, joined.size + stored, out,
+                                                   total, NULL),
+                     LIBDEFLATE_SUCCESS);
+    assert_memory_equal(out, plain.data, plain.size);
+    assert_memory_equal(out + plain.size, plain.data, LONGEST);
+    libdeflate_free_decompressor(inflater);
+    free(out);
+    bytes_free(&plain);
+    bytes_free(&joined);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(pieces_of_any_size_and_level_inflate_as_one_stream),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,179 @@
+#include "fixture.h"
+#include "io/output.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+static bool write_text(const char *path, const char *text) {
+    Output *output = output_open(path, &problem);
+    if (output && output_write(output, text, strlen(text), &problem))
+        return output_commit(output, &problem);
+    output_discard(output);
+    return false;
+}
+
+static mode_t mode_of(const char *path) {
+    struct stat file;
+    REQUIRE(lstat(path, &file) == 0);
+    return file.st_mode;
+}
+
+static int status_of(pid_t child) {
+    int status = -1;
+    REQUIRE(child > 0 && waitpid(child, &status, 0) == child);
+    return status;
+}
+
+TEST(a_file_changes_only_on_commit_and_keeps_its_mode) {
+    umask(022);
+    REQUIRE(write_text("a", "old"));
+    assert_int_equal(mode_of("a") & 0777, 0644);
+    REQUIRE(chmod("a", 0640) == 0 && output_check("a", &problem) && output_check("b", &problem));
+    Output *kept = output_open("a", &problem), *dropped = output_open("a", &problem);
+    REQUIRE(kept && dropped && output_write(kept, "now", 3, &problem) &&
+            output_write(dropped, "x", 1, &problem));
+    REQUIRE(output_rewrite(kept, 1, "e", 1, &problem) && output_write(kept, "!", 1, &problem));
+    output_discard(dropped);
+    assert_file_is("a", "old");
+    REQUIRE(output_commit(kept, &problem));
+    assert_file_is("a", "new!");
+    assert_int_equal(mode_of("a") & 0777, 0640);
+    assert_int_equal(count_files("."), 1);
+}
+
+TEST(a_killed_writer_leaves_nothing) {
+    put_text("a", "old");
+    pid_t child = fork();
+    if (child == 0) {
+        Output *old = output_open("a", &problem), *new = output_open("b", &problem);
+        _exit(old && new &&output_write(old, "x", 1, &problem) &&
+              output_write(new, "x", 1, &problem) && raise(SIGKILL));
+    }
+    assert_int_equal(status_of(child), SIGKILL);
+    assert_file_is("a", "old");
+    assert_int_equal(access("b", F_OK), -1);
+    int unnamed = open(".", O_TMPFILE | O_WRONLY, 0600);
+    assert_int_equal(count_files("."), unnamed >= 0 ? 1 : 3);
+    if (unnamed >= 0) close(unnamed);
+}
+
+TEST(a_failed_write_leaves_the_old_file) {
+    put_text("a.png", "old");
+    Image image = make_image(64, 64, RGB8, 0);
+    struct rlimit before;
+    REQUIRE(getrlimit(RLIMIT_FSIZE, &before) == 0 &&
+            setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, before.rlim_max}) == 0);
+    bool saved = save_image(&image, &(SaveOptions){.path = "a.png"}, &problem);
+    REQUIRE(setrlimit(RLIMIT_FSIZE, &before) == 0 && !saved);
+    assert_says("File too large");
+    assert_file_is("a.png", "old");
+    assert_int_equal(count_files("."), 1);
+    image_free(&image);
+}
+
+TEST(links_are_followed_even_to_nothing) {
+    REQUIRE(output_make_folder("x/y/", &problem) && output_make_folder("x", &problem));
+    REQUIRE(symlink("y/file", "x/inner") == 0 && symlink("x/inner", "outer") == 0);
+    REQUIRE(write_text("outer", "one") && write_text("outer", "two"));
+    assert_file_is("x/y/file", "two");
+    assert_true(S_ISLNK(mode_of("outer")) && S_ISLNK(mode_of("x/inner")));
+}
+
+TEST(a_fifo_is_written_to_and_a_closed_one_is_an_error) {
+    REQUIRE(mkfifo("pipe", 0600) == 0 && output_is_stream("pipe") &&
+            output_check("pipe", &problem));
+    int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    char got[8] = "";
+    REQUIRE(reader >= 0 && write_text("pipe", "text") && read(reader, got, 7) == 4);
+    assert_string_equal(got, "text");
+    Output *output = output_open("pipe", &problem);
+    REQUIRE(output && !output_can_rewrite(output) && close(reader) == 0);
+    assert_false(output_write(output, "x", 1, &problem));
+    assert_says("Broken pipe");
+    output_discard(output);
+    assert_true(S_ISFIFO(mode_of("pipe")));
+}
+
+TEST(devices_are_written_to) {
+    // Checked first, so that a fault cannot replace them when the tests run as root.
+    REQUIRE(output_is_stream("/dev/null") && output_is_stream("/dev/full"));
+    assert_true(write_text("/dev/null", "x"));
+    assert_false(write_text("/dev/full", "x"));
+    assert_says("No space left");
+}
+
+TEST(stdout_is_appended_to_under_any_name) {
+    put_text("log", "0");
+    pid_t child = fork();
+    if (child == 0) {
+        int log = open("log", O_WRONLY | O_APPEND);
+        _exit(!(log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && output_is_stdout("/dev/fd/1") &&
+                output_check("-", &problem) && write_text("-", "1") &&
+                write_text("/dev/fd/1", "2")));
+    }
+    assert_int_equal(status_of(child), 0);
+    assert_file_is("log", "012");
+}
+
+TEST(a_terminal_takes_a_palette_but_no_png) {
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    REQUIRE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    assert_true(save_check(NULL, &(SaveOptions){.path = ptsname(terminal), .format = FORMAT_HEX},
+                           &problem));
+    assert_false(save_check(NULL, &(SaveOptions){.path = ptsname(terminal)}, &problem));
+    assert_says("terminal");
+    close(terminal);
+}
+
+TEST(bad_destinations_are_found_by_the_check) {
+    char name[300] = "";
+    memset(name, 'n', sizeof name - 1);
+    put_text("file", "");
+    REQUIRE(mkdir("folder", 0700) == 0 && symlink("loop", "loop") == 0);
+    const char *const cases[][2] = {{"missing/a", "No such file"},
+                                    {"", "No such file"},
+                                    {"file/a", "Not a directory"},
+                                    {"folder", "Is a directory"},
+                                    {"folder/", "Is a directory"},
+                                    {"loop", "symbolic links"},
+                                    {name, "too long"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_false(output_check(cases[i][0], &problem));
+        assert_says(cases[i][1]);
+    }
+    assert_false(output_make_folder("file/a", &problem));
+    assert_says("Not a directory");
+    name[255] = '\0';
+    assert_true(write_text(name, "one") && write_text(name, "two"));
+}
+
+TEST(permissions_are_respected) {
+    put_text("locked", "old");
+    REQUIRE(chmod(".", 0777) == 0 && chmod("locked", 0444) == 0 && mkdir("closed", 0555) == 0);
+    pid_t child = fork();
+    if (child == 0) {
+        if (geteuid() == 0 && setuid(65534) != 0) _exit(2); // root may write anywhere
+        _exit(output_check("locked", &problem) || output_check("closed/a", &problem) ||
+              !write_text("fresh", "x"));
+    }
+    assert_int_equal(status_of(child), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(a_file_changes_only_on_commit_and_keeps_its_mode),
+        IN_SCRATCH(a_killed_writer_leaves_nothing),
+        IN_SCRATCH(a_failed_write_leaves_the_old_file),
+        IN_SCRATCH(links_are_followed_even_to_nothing),
+        IN_SCRATCH(a_fifo_is_written_to_and_a_closed_one_is_an_error),
+        IN_SCRATCH(devices_are_written_to),
+        IN_SCRATCH(stdout_is_appended_to_under_any_name),
+        IN_SCRATCH(a_terminal_takes_a_palette_but_no_png),
+        IN_SCRATCH(bad_destinations_are_found_by_the_check),
+        IN_SCRATCH(permissions_are_respected),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

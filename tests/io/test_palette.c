@@ -1,0 +1,153 @@
+#include "fixture.h"
+
+static Picture read_palette(const char *text, uint32_t columns) {
+    put_text("input", text);
+    InputHeader header;
+    Input *input = input_open("input", columns, &header, &problem);
+    Picture picture;
+    REQUIRE(input && input_decode(input, &picture, &problem) && format_is_palette(header.format));
+    REQUIRE(header.width == picture.image.width && header.height == picture.image.height);
+    input_close(input);
+    return picture;
+}
+
+static bool save(const Image *image, const Metadata *metadata, Format format) {
+    SaveOptions options = {.path = "output", .format = format, .metadata = metadata};
+    bool checked = save_check(image, &options, &problem);
+    REQUIRE(save_image(image, &options, &problem) == checked);
+    return checked;
+}
+
+static void assert_converts(const char *text, Format format, const char *expected) {
+    Picture picture = read_palette(text, 0);
+    REQUIRE(save(&picture.image, &picture.metadata, format));
+    assert_file_is("output", expected);
+    picture_free(&picture);
+}
+
+TEST(files_as_people_save_them_give_the_same_colours) {
+    static const char *const texts[] = {
+        "ff8800\n0011aa\nff8800\n",
+        "FF8800\r\n0011AA\r\nFF8800",
+        "ff8800\r0011aa\rff8800\r\x1a",
+        "\xef\xbb\xbf#ff8800\n\n  #01A\t\n0xFF8800 ; again\n\n",
+        "# Sunset\n#Colors: 3\n; by me\n// 2 tones\n#\n#comment\nff8800 orange\n0011aa\nff8800\n",
+        "GIMP Palette\nName: A\nColumns: 3\n#\n255 136   0\tOrange\n  0  17 170\n255 136 0 Again\n",
+        "GIMP Palette\r\n#Palette Name: A\r\n#Colors: "
+        "3\r\n255\t136\t0\tff8800\r\n0\t17\t170\t0011aa\r\n255\t136\t0\tff8800\r\n",
+        "\xef\xbb\xbfMy colours\n\ngimp palette \nCHANNELS: rgba\n255 136 0 255\n0 17 170 255\n255 "
+        "136 0 255",
+        "JASC-PAL\r\n0100\r\n3\r\n255 136 0\r\n0 17 170\r\n255 136 0\r\n",
+        "\njasc-pal\n0100\n\n3\n# warm\n255 136 0 255\n000 017 170 255\n\n255 136 0 255\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_converts(texts[i], FORMAT_HEX, "ff8800\n0011aa\nff8800\n");
+}
+
+TEST(a_bad_line_is_named_by_its_number) {
+    static const char *const cases[][2] = {
+        {"ff8800\r\n\r\nff88zz\r\n", "line 3 "},
+        {"ff8800\n#ff880\n", "line 2 "},
+        {"ff8800\n#gggggg\n", "line 2 "},
+        {"Sunset\nff8800\n", "if the line is a title"},
+        {"ff8800\nbad\n", "line 2 "},
+        {"ffff8800\n", "line 1 has 8 digits"},
+        {"ff8800 0011aa\n", "line 1 seems to hold several"},
+        {"GIMP Palette\n#\n1 2 256\n", "line 3 "},
+        {"GIMP Palette\n1 2\n", "line 2 "},
+        {"GIMP Palette\n1 2 -3\n", "line 2 "},
+        {"GIMP Palette\n1 2 3.5\n", "line 2 "},
+        {"GIMP Palette\n1 2 99999999999999999999\n", "line 2 "},
+        {"GIMP Palette\nChannels: CMYK\n", "line 2 "},
+        {"1 2 3\nGIMP Palette\n4 5 6\n", "line 1 "},
+        {"GIMP Palette\n#\n", "no colours"},
+        {"\n\n", "no colours"},
+        {"JASC-PAL\n1\n1 2 3\n", "line 2 "},
+        {"JASC-PAL\n0100\n1 2 3\n", "line 3 "},
+        {"JASC-PAL\n0100\n1\n1 2 x\n", "line 4 "},
+        {"JASC-PAL\n0100\n2\n1 2 3\n", "line 3 declares 2 colours but 1"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
+}
+
+TEST(names_follow_their_colours_and_stay_as_typed) {
+    Picture picture = read_palette("GIMP Palette\nName: Caf\xc3\xa9 %s\n1 1 1 007\n2 2 2 # 50%n  "
+                                   "grey\n1 1 1 \xe9t\xe9\n3 3 3\n",
+                                   0);
+    Image moved;
+    REQUIRE(image_permute(&picture.image, (uint32_t[]){3, 1, 0, 2}, &moved, &problem));
+    REQUIRE(save(&moved, &picture.metadata, FORMAT_GPL));
+    assert_file_is("output",
+                   "GIMP Palette\nName: Caf\xc3\xa9 %s\nColumns: 2\n#\n  3   3   3\n"
+                   "  2   2   2\t# 50%n  grey\n  1   1   1\t007\n  1   1   1\t\xe9t\xe9\n");
+    image_free(&moved);
+    picture_free(&picture);
+}
+
+TEST(any_count_fits_any_grid_and_spare_cells_never_come_out) {
+    Bytes text = {0};
+    for (uint32_t count = 1; count <= 20; count++) {
+        REQUIRE(bytes_print(&text, &problem, "%06x\n", count / 2));
+        for (uint32_t columns = 0; columns < 5; columns++) {
+            Picture picture = read_palette((char *)text.data, columns);
+            uint32_t width = picture.image.width;
+            REQUIRE(columns ? width == (columns < count ? columns : count)
+                            : width * width >= count && (width - 1) * (width - 1) < count);
+            assert_int_equal(picture.image.height, divide_up(count, width));
+            Bytes png = png_of(&picture.image, &picture.metadata);
+            Picture swatch = read_bytes(&png);
+            REQUIRE(save(&swatch.image, &swatch.metadata, FORMAT_HEX));
+            assert_file_is("output", (char *)text.data);
+            picture_free(&swatch);
+            picture_free(&picture);
+            bytes_free(&png);
+        }
+    }
+    bytes_free(&text);
+}
+
+TEST(alpha_is_kept_or_refused_but_never_dropped) {
+    const char *gpl = "GIMP Palette\nChannels: RGBA\nName: A\nColumns: 2\n#\n  0   0   0   "
+                      "0\tClear\n  1   2   3 128\n  4   5   6 255\n";
+    assert_converts(gpl, FORMAT_GPL, gpl);
+    assert_converts(gpl, FORMAT_PAL,
+                    "JASC-PAL\r\n0100\r\n3\r\n0 0 0 0\r\n1 2 3 128\r\n4 5 6 255\r\n");
+    Picture picture = read_palette(gpl, 0);
+    assert_false(save(&picture.image, &picture.metadata, FORMAT_HEX));
+    assert_says("translucent");
+    Image visible = {.width = 2,
+                     .height = 1,
+                     .colour = COLOUR_RGBA,
+                     .depth = 8,
+                     .samples = picture.image.samples + 4};
+    REQUIRE(save(&visible, &picture.metadata, FORMAT_PAL));
+    assert_file_is("output", "JASC-PAL\r\n0100\r\n3\r\n1 2 3 128\r\n4 5 6 255\r\n0 0 0 0\r\n");
+    picture_free(&picture);
+}
+
+TEST(an_image_that_no_palette_can_hold_is_refused) {
+    Image large = make_image(513, 512, RGB8, 0),
+          deep = make_image(4, 4, (Kind){COLOUR_RGB, 16, false}, 0);
+    Image clear = make_image(1, 1, (Kind){COLOUR_RGB, 8, true}, 0);
+    assert_false(save(&large, NULL, FORMAT_GPL));
+    assert_says("at most 262144");
+    assert_false(save(&deep, NULL, FORMAT_GPL));
+    assert_says("16-bit");
+    assert_false(save(&clear, NULL, FORMAT_GPL));
+    assert_says("all transparent");
+    assert_int_equal(count_files("."), 0);
+    image_free(&large);
+    image_free(&deep);
+    image_free(&clear);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(files_as_people_save_them_give_the_same_colours),
+        IN_SCRATCH(a_bad_line_is_named_by_its_number),
+        IN_SCRATCH(names_follow_their_colours_and_stay_as_typed),
+        IN_SCRATCH(any_count_fits_any_grid_and_spare_cells_never_come_out),
+        IN_SCRATCH(alpha_is_kept_or_refused_but_never_dropped),
+        IN_SCRATCH(an_image_that_no_palette_can_hold_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

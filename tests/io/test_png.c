@@ -1,0 +1,200 @@
+#include "fixture.h"
+
+#include <libdeflate.h>
+
+static void assert_round_trip(uint32_t width, uint32_t height, Kind kind) {
+    Image image = make_image(width, height, kind, width);
+    Bytes png = png_of(&image, NULL);
+    Picture picture = read_bytes(&png);
+    assert_same_image(&image, &picture.image);
+    picture_free(&picture);
+    bytes_free(&png);
+    image_free(&image);
+}
+
+static Bytes small_png(Kind kind) {
+    Image image = make_image(5, 3, kind, 1);
+    Bytes png = png_of(&image, NULL);
+    image_free(&image);
+    return png;
+}
+
+static void set_header(Bytes *png, size_t offset, uint32_t value) {
+    uint8_t *header = find_chunk(png, "IHDR");
+    store32(header + PNG_CHUNK_HEAD + offset, value);
+    png_chunk_seal(header, "IHDR", 13);
+}
+
+TEST(every_format_and_awkward_size_comes_back) {
+    static const uint32_t sizes[][2] = {{1, 1}, {1, 37}, {37, 1}, {13, 67}};
+    for (size_t k = 0; k < KIND_COUNT; k++)
+        for (size_t i = 0; i < COUNT_OF(sizes); i++)
+            assert_round_trip(sizes[i][0], sizes[i][1], kinds[k]);
+}
+
+TEST(the_longest_sides_and_several_waves_of_strips_come_back) {
+    assert_round_trip(IMAGE_MAX_SIDE, 35, (Kind){COLOUR_RGBA, 16, false});
+    assert_round_trip(3, IMAGE_MAX_SIDE, RGB8);
+}
+
+TEST(noise_grows_by_less_than_with_stb) {
+    Image image = make_image(1024, 1024, RGB8, 0);
+    uint64_t seed = 1;
+    size_t size = image_pixels(&image) * 3, rows = size + image.height;
+    for (size_t i = 0; i < size; i++) image.samples[i] = (uint8_t)next_random(&seed);
+    Bytes png = png_of(&image, NULL);
+    assert_true(png.size <= 63 + rows + divide_up(rows, 32767) * 5); // stb's stored blocks
+    bytes_free(&png);
+    image_free(&image);
+}
+
+TEST(colour_chunks_and_density_are_carried_and_nothing_else) {
+    static const struct {
+        const char *type;
+        size_t size;
+    } chunks[] = {{"iCCP", 20}, {"sRGB", 1}, {"gAMA", 4},  {"cHRM", 32}, {"cICP", 4},
+                  {"pHYs", 9},  {"tIME", 7}, {"eXIf", 30}, {"tEXt", 9}};
+    Bytes png = small_png(RGB8);
+    for (size_t i = 0; i < COUNT_OF(chunks); i++)
+        insert_chunk(&png, "IDAT", chunks[i].type, &"0123456789abcdefghijklmnopqrstuvwxyz"[i],
+                     chunks[i].size);
+    Picture picture = read_bytes(&png);
+    Bytes out = png_of(&picture.image, &picture.metadata);
+    for (size_t i = 0; i < COUNT_OF(chunks); i++) {
+        const uint8_t *chunk = find_chunk(&out, chunks[i].type);
+        REQUIRE((chunk != NULL) == (i < 6));
+        if (chunk)
+            assert_memory_equal(chunk, find_chunk(&png, chunks[i].type), png_chunk_size(chunk));
+    }
+    picture_free(&picture);
+    bytes_free(&png);
+    bytes_free(&out);
+}
+
+TEST(malformed_and_repeated_chunks_are_left_behind) {
+    Bytes png = small_png(RGB8);
+    insert_chunk(&png, "IDAT", "pHYs", "abc", 3);
+    insert_chunk(&png, "IDAT", "gAMA", "1111", 4);
+    insert_chunk(&png, "IDAT", "gAMA", "2222", 4);
+    Picture picture = read_bytes(&png);
+    assert_int_equal(picture.metadata.chunks.size, 16);
+    assert_memory_equal(picture.metadata.chunks.data + 4, "gAMA1111", 8);
+    picture_free(&picture);
+    bytes_free(&png);
+}
+
+TEST(a_profile_follows_only_its_own_colour_model) {
+    for (size_t from = 0; from < KIND_COUNT; from++) {
+        Bytes png = small_png(kinds[from]);
+        insert_chunk(&png, "IDAT", "iCCP", "name\0\0data", 10);
+        Picture picture = read_bytes(&png);
+        Image rgba = make_image(2, 2, (Kind){COLOUR_RGBA, 8, false}, 0);
+        Bytes out = png_of(&rgba, &picture.metadata);
+        bool grey = kinds[from].colour == COLOUR_GREY || kinds[from].colour == COLOUR_GREY_ALPHA;
+        assert_int_equal(find_chunk(&out, "iCCP") == NULL, grey);
+        image_free(&rgba);
+        picture_free(&picture);
+        bytes_free(&png);
+        bytes_free(&out);
+    }
+}
+
+TEST(the_comment_is_a_text_chunk) {
+    Image image = make_image(2, 2, RGB8, 0);
+    REQUIRE(save_image(&image, &(SaveOptions){.path = "a.png", .comment = "100%s"}, &problem));
+    Bytes png = get_file("a.png");
+    assert_memory_equal(find_chunk(&png, "tEXt"), "\0\0\0\x0etEXtSoftware\000100%s", 22);
+    bytes_free(&png);
+    image_free(&image);
+}
+
+TEST(every_truncation_and_every_flipped_bit_is_refused) {
+    Bytes png = small_png((Kind){COLOUR_INDEXED, 2, true});
+    for (size_t size = 1; size < png.size; size++) assert_refused(png.data, size, "truncated PNG");
+    for (size_t bit = 0; bit < png.size * 8; bit++) {
+        png.data[bit / 8] ^= 1 << bit % 8;
+        assert_refused(png.data, png.size, "PNG");
+        png.data[bit / 8] ^= 1 << bit % 8;
+    }
+    bytes_free(&png);
+}
+
+TEST(data_must_inflate_to_the_declared_size) {
+    Bytes png = small_png(RGB8);
+    set_header(&png, 4, 2);
+    assert_refused(png.data, png.size, "inflates beyond");
+    set_header(&png, 4, 4);
+    assert_refused(png.data, png.size, "falls short");
+    bytes_free(&png);
+}
+
+TEST(the_size_is_known_or_refused_from_the_header_alone) {
+    Bytes png = small_png(RGB8);
+    set_header(&png, 0, 16384);
+    set_header(&png, 4, 8192);
+    put_file("front", png.data, 41);
+    InputHeader header;
+    Input *input = input_open("front", 0, &header, &problem);
+    REQUIRE(input && header.format == FORMAT_PNG && header.width == 16384 && header.height == 8192);
+    input_close(input);
+    assert_refused(png.data, png.size, "falls short");
+    set_header(&png, 4, 8193);
+    assert_refused(png.data, 33, "past the limit");
+    set_header(&png, 4, 0);
+    assert_refused(png.data, 33, "no pixels");
+    bytes_free(&png);
+}
+
+TEST(bad_indices_and_filters_are_refused) {
+    static const struct {
+        uint8_t row[2];
+        const char *message;
+    } cases[] = {{{0, 2}, "past the end of the palette"}, {{5, 0}, "unknown filter"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        uint8_t header[13] = {0, 0, 0, 1, 0, 0, 0, 1, 8, COLOUR_INDEXED, 0, 0, i % 2}, packed[64];
+        struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+        size_t size =
+            libdeflate_zlib_compress(compressor, cases[i / 2].row, 2, packed, sizeof packed);
+        libdeflate_free_compressor(compressor);
+        Bytes png = {0};
+        REQUIRE(bytes_append(&png, PNG_SIGNATURE, 8, &problem) &&
+                png_chunk_append(&png, "IEND", NULL, 0, &problem));
+        insert_chunk(&png, "IEND", "IHDR", header, sizeof header);
+        insert_chunk(&png, "IEND", "PLTE", "abcdef", 6);
+        insert_chunk(&png, "IEND", "IDAT", packed, size);
+        assert_refused(png.data, png.size, cases[i / 2].message);
+        bytes_free(&png);
+    }
+}
+
+TEST(animations_and_unknown_essential_chunks_are_refused) {
+    static const char *const cases[][3] = {{"IDAT", "acTL", "ffmpeg"},
+                                           {"IEND", "fdAT", "animated PNG"},
+                                           {"IDAT", "ABCD", "essential"},
+                                           {"IEND", "PLTE", "out of order"},
+                                           {"IHDR", "CgBI", "CgBI"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Bytes png = small_png(RGB8);
+        insert_chunk(&png, cases[i][0], cases[i][1], "\0\0\0\2\0\0\0\0", 8);
+        assert_refused(png.data, png.size, cases[i][2]);
+        bytes_free(&png);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(every_format_and_awkward_size_comes_back),
+        IN_SCRATCH(the_longest_sides_and_several_waves_of_strips_come_back),
+        IN_SCRATCH(noise_grows_by_less_than_with_stb),
+        IN_SCRATCH(colour_chunks_and_density_are_carried_and_nothing_else),
+        IN_SCRATCH(malformed_and_repeated_chunks_are_left_behind),
+        IN_SCRATCH(a_profile_follows_only_its_own_colour_model),
+        IN_SCRATCH(the_comment_is_a_text_chunk),
+        IN_SCRATCH(every_truncation_and_every_flipped_bit_is_refused),
+        IN_SCRATCH(data_must_inflate_to_the_declared_size),
+        IN_SCRATCH(the_size_is_known_or_refused_from_the_header_alone),
+        IN_SCRATCH(bad_indices_and_filters_are_refused),
+        IN_SCRATCH(animations_and_unknown_essential_chunks_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
