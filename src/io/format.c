@@ -97,28 +97,27 @@ static const Signature binary_palettes[] = {
     SIGNATURE(0, "\xfe\xff", "UTF-16 text"),
 };
 
+// Past the start of a text file, the letters of a signature are just part of a comment or name.
 static const char *find_name(const Signature *table, size_t count, const uint8_t *bytes,
                              size_t size) {
     for (const Signature *entry = table; entry < table + count; entry++)
         if (size >= entry->offset + entry->length &&
+            !(entry->offset && bytes_are_text(bytes, size)) &&
             memcmp(bytes + entry->offset, entry->magic, entry->length) == 0)
             return entry->name;
     return NULL;
 }
 
-static bool is_text(const uint8_t *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        if (bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < DOS_END_OF_FILE)) return false;
-    return true;
-}
-
 // These formats have too short a signature, or none at a fixed place.
 static const char *guess_foreign(const uint8_t *bytes, size_t size) {
     if (size < 3) return NULL;
-    if (bytes[0] == 'B' && bytes[1] == 'M' && !is_text(bytes, size)) return "BMP";
+    if (bytes[0] == 'B' && bytes[1] == 'M' && !bytes_are_text(bytes, size)) return "BMP";
     if (bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '7' && bytes[2] <= ' ')
         return "Netpbm (PPM, PGM, PBM or PAM)";
-    if (is_text(bytes, size) && memmem(bytes, size, "<svg", 4)) return "SVG";
+    Lines lines = lines_start(bytes, size);
+    Span line;
+    if (lines_next(&lines, &line) && span_take(&line, "<") && memmem(bytes, size, "<svg", 4))
+        return "SVG";
     bool tga_kind = bytes[2] == 2 || bytes[2] == 3 || bytes[2] == 10 || bytes[2] == 11;
     if (size >= 18 && tga_kind && memcmp(bytes + 3, "\0\0\0\0", 4) == 0 && !bytes[1]) return "TGA";
     return NULL;
@@ -139,7 +138,7 @@ bool format_of_content(const uint8_t *bytes, size_t size, Format *format, Error 
     if (size > FORMAT_PROBE_BYTES) size = FORMAT_PROBE_BYTES;
     // Part of a signature is enough: the reader says what is wrong with the rest.
     bool jpeg = size >= 2 && load16(bytes) == 0xffd8;
-    bool png = size >= 4 && memcmp(bytes + 1, "PNG", 3) == 0 && !is_text(bytes, size);
+    bool png = size >= 4 && memcmp(bytes + 1, "PNG", 3) == 0 && !bytes_are_text(bytes, size);
     if (jpeg || png || bytes[0] == 0x89) {
         *format = jpeg ? FORMAT_JPEG : FORMAT_PNG;
         return true;
@@ -157,7 +156,7 @@ bool format_of_content(const uint8_t *bytes, size_t size, Format *format, Error 
         return FAIL(
             error, "this is %s; save it as a PNG, or as a .hex, .gpl or JASC .pal palette in UTF-8",
             name);
-    if (!is_text(bytes, size))
+    if (!bytes_are_text(bytes, size))
         return FAIL(error, "not a PNG, a JPEG or a palette; if it is an image, convert it with "
                            "ImageMagick: convert 'FILE[0]' in.png");
     *format = format_of_text(bytes, size);

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { DOS_END_OF_FILE = 0x1a };
+
 static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f' || c == DOS_END_OF_FILE; }
 
 static Span after(Span span, size_t count) {
@@ -48,4 +50,11 @@ Span span_take_word(Span *span) {
     while (word.length < span->length && !is_space(word.start[word.length])) word.length++;
     *span = trim(after(*span, word.length));
     return word;
+}
+
+bool bytes_are_text(const void *data, size_t size) {
+    const uint8_t *bytes = data;
+    for (size_t i = 0; i < size; i++)
+        if (bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < DOS_END_OF_FILE)) return false;
+    return true;
 }

@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { DOS_END_OF_FILE = 0x1a };
+// False if there is a control character of a kind that only binary files have.
+bool bytes_are_text(const void *data, size_t size);
 
 typedef struct {
     const char *start;

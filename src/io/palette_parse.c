@@ -2,7 +2,6 @@
 #include "io/palette.h"
 
 #include <ctype.h>
-#include <string.h>
 
 typedef struct {
     Lines lines;
@@ -17,7 +16,8 @@ static bool bad_line(const Parser *parser, const char *fault) {
 static bool add_text(Parser *parser, Span span, size_t *offset) {
     Bytes *text = &parser->metadata->text;
     if (!span.length) return true;
-    if (memchr(span.start, 0, span.length)) return bad_line(parser, "holds a zero byte; remove it");
+    if (!bytes_are_text(span.start, span.length))
+        return bad_line(parser, "holds a control character; remove it");
     *offset = text->size;
     return bytes_append(text, span.start, span.length, parser->error) &&
            bytes_append(text, "", 1, parser->error);
@@ -72,6 +72,7 @@ static bool is_hex_comment(Span line) {
     if (!is_comment(line)) return false;
     Span word = span_take_word(&line);
     if (!span_take(&word, "#") || !word.length || word.start[0] == '#') return true;
+    if (word.length >= 6 && count_hex_digits((Span){word.start, 6}) >= 5) return false;
     return 2 * count_hex_digits(word) < word.length && (line.length || word.length != 6);
 }
 

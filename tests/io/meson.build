@@ -2,8 +2,8 @@ io_fixture = declare_dependency(dependencies: [io, cmocka],
   link_with: static_library('io-fixture', 'fixture.c', 'exercise.c', dependencies: [io, cmocka]))
 
 foreach name : ['animation', 'corruption', 'deflate_join', 'input', 'jpeg', 'output', 'palette', 'png']
-  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: io_fixture),
-    suite: 'io', timeout: 120)
+  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: io_fixture,
+    link_args: name == 'output' ? ['-Wl,--wrap=access'] : []), suite: 'io', timeout: 120)
 endforeach
 
 # Independent codecs, for the tests only. Exit status 77 is a skip.

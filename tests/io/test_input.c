@@ -1,3 +1,4 @@
+#include "core/parallel.h"
 #include "fixture.h"
 
 #include <sys/wait.h>
@@ -66,6 +67,37 @@ TEST(stdin_is_read_to_its_end_in_any_portions) {
     image_free(&image);
 }
 
+static void copy_picture(void *context, size_t index) {
+    Error error;
+    Picture picture;
+    char path[] = {(char)('a' + index), '\0'};
+    ((bool *)context)[index] = input_read(index % 2 ? "jpeg" : "png", &picture, &error) &&
+                               save_image(&picture.image, &(SaveOptions){.path = path}, &error);
+    picture_free(&picture);
+}
+
+TEST(threads_reading_and_writing_at_once_give_the_same_files) {
+    Image image = make_image(600, 600, RGB8, 0);
+    Bytes png = png_of(&image, NULL), jpeg = jpeg_of(&image);
+    Picture decoded = read_bytes(&jpeg);
+    Bytes expected[] = {png, png_of(&decoded.image, NULL)};
+    put_file("png", png.data, png.size);
+    put_file("jpeg", jpeg.data, jpeg.size);
+    bool done[8];
+    parallel_for(COUNT_OF(done), copy_picture, done);
+    for (size_t i = 0; i < COUNT_OF(done); i++) {
+        Bytes got = get_file((char[]){(char)('a' + i), '\0'});
+        REQUIRE(done[i] && got.size == expected[i % 2].size);
+        assert_memory_equal(got.data, expected[i % 2].data, got.size);
+        bytes_free(&got);
+    }
+    bytes_free(&expected[0]);
+    bytes_free(&expected[1]);
+    bytes_free(&jpeg);
+    picture_free(&decoded);
+    image_free(&image);
+}
+
 TEST(other_formats_are_refused_by_name) {
     static const struct {
         char start[24];
@@ -121,6 +153,7 @@ int main(void) {
         IN_SCRATCH(every_orientation_is_applied_from_either_side_of_the_pixels),
         IN_SCRATCH(a_turned_jpeg_states_its_upright_size_before_decoding),
         IN_SCRATCH(stdin_is_read_to_its_end_in_any_portions),
+        IN_SCRATCH(threads_reading_and_writing_at_once_give_the_same_files),
         IN_SCRATCH(other_formats_are_refused_by_name),
         IN_SCRATCH(a_missing_file_and_a_folder_are_told_apart),
         IN_SCRATCH(an_output_name_gives_its_format),

@@ -7,6 +7,14 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+// The linker sends calls to access() here. With no /proc, a new file gets a temporary name, as it
+// does on a file system that has no unnamed files.
+static bool without_proc;
+int wrapped_access(const char *path, int mode) __asm__("__wrap_access");
+int wrapped_access(const char *path, int mode) {
+    return without_proc && strncmp(path, "/proc", 5) == 0 ? -1 : faccessat(AT_FDCWD, path, mode, 0);
+}
+
 static bool write_text(const char *path, const char *text) {
     Output *output = output_open(path, &problem);
     if (output && output_write(output, text, strlen(text), &problem))
@@ -56,7 +64,7 @@ TEST(a_killed_writer_leaves_nothing) {
     assert_file_is("a", "old");
     assert_int_equal(access("b", F_OK), -1);
     int unnamed = open(".", O_TMPFILE | O_WRONLY, 0600);
-    assert_int_equal(count_files("."), unnamed >= 0 ? 1 : 3);
+    assert_int_equal(count_files("."), unnamed >= 0 && !without_proc ? 1 : 3);
     if (unnamed >= 0) close(unnamed);
 }
 
@@ -175,5 +183,7 @@ int main(void) {
         IN_SCRATCH(bad_destinations_are_found_by_the_check),
         IN_SCRATCH(permissions_are_respected),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failed = cmocka_run_group_tests_name("unnamed files", tests, NULL, NULL);
+    without_proc = true;
+    return failed + cmocka_run_group_tests_name("temporary names", tests, NULL, NULL);
 }

@@ -28,13 +28,13 @@ static void assert_converts(const char *text, Format format, const char *expecte
 TEST(files_as_people_save_them_give_the_same_colours) {
     static const char *const texts[] = {
         "ff8800\n0011aa\nff8800\n",
+        "; For a WEBP or <svg>\nff8800\n0011aa\nff8800\n",
         "FF8800\r\n0011AA\r\nFF8800",
         "ff8800\r0011aa\rff8800\r\x1a",
         "\xef\xbb\xbf#ff8800\n\n  #01A\t\n0xFF8800 ; again\n\n",
         "# Sunset\n#Colors: 3\n; by me\n// 2 tones\n#\n#comment\nff8800 orange\n0011aa\nff8800\n",
         "GIMP Palette\nName: A\nColumns: 3\n#\n255 136   0\tOrange\n  0  17 170\n255 136 0 Again\n",
-        "GIMP Palette\r\n#Palette Name: A\r\n#Colors: "
-        "3\r\n255\t136\t0\tff8800\r\n0\t17\t170\t0011aa\r\n255\t136\t0\tff8800\r\n",
+        "GIMP Palette\r\n#Palette Name: A\r\n255\t136\t0\tff8800\r\n0\t17\t170\r\n255\t136\t0",
         "\xef\xbb\xbfMy colours\n\ngimp palette \nCHANNELS: rgba\n255 136 0 255\n0 17 170 255\n255 "
         "136 0 255",
         "JASC-PAL\r\n0100\r\n3\r\n255 136 0\r\n0 17 170\r\n255 136 0\r\n",
@@ -50,6 +50,7 @@ TEST(a_bad_line_is_named_by_its_number) {
         {"ff8800\n#gggggg\n", "line 2 "},
         {"Sunset\nff8800\n", "if the line is a title"},
         {"ff8800\nbad\n", "line 2 "},
+        {"ff8800\n#102030,midnight-purple\n", "line 2 "},
         {"ffff8800\n", "line 1 has 8 digits"},
         {"ff8800 0011aa\n", "line 1 seems to hold several"},
         {"GIMP Palette\n#\n1 2 256\n", "line 3 "},
@@ -67,6 +68,13 @@ TEST(a_bad_line_is_named_by_its_number) {
         {"JASC-PAL\n0100\n2\n1 2 3\n", "line 3 declares 2 colours but 1"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
+}
+
+TEST(a_name_that_would_make_the_output_look_binary_is_refused) {
+    Bytes text = {0};
+    REQUIRE(bytes_print(&text, &problem, "%*s\nff8800 a\1\n", FORMAT_PROBE_BYTES, ""));
+    assert_refused(text.data, text.size, "line 2 holds a control character");
+    bytes_free(&text);
 }
 
 TEST(names_follow_their_colours_and_stay_as_typed) {
@@ -144,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(files_as_people_save_them_give_the_same_colours),
         IN_SCRATCH(a_bad_line_is_named_by_its_number),
+        IN_SCRATCH(a_name_that_would_make_the_output_look_binary_is_refused),
         IN_SCRATCH(names_follow_their_colours_and_stay_as_typed),
         IN_SCRATCH(any_count_fits_any_grid_and_spare_cells_never_come_out),
         IN_SCRATCH(alpha_is_kept_or_refused_but_never_dropped),
