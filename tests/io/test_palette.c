@@ -33,10 +33,9 @@ TEST(files_as_people_save_them_give_the_same_colours) {
         "ff8800\r0011aa\rff8800\r\x1a",
         "\xef\xbb\xbf#ff8800\n\n  #01A\t\n0xFF8800 ; again\n\n",
         "# Sunset\n#Colors: 3\n; by me\n// 2 tones\n#\n#comment\nff8800 orange\n0011aa\nff8800\n",
-        "GIMP Palette\nName: A\nColumns: 3\n#\n255 136   0\tOrange\n  0  17 170\n255 136 0 Again\n",
+        "\xef\xbb\xbfGIMP Palette\nColumns: 3\n#\n255 136   0\tRed\n  0  17 170\n255 136 0 A\n",
         "GIMP Palette\r\n#Palette Name: A\r\n255\t136\t0\tff8800\r\n0\t17\t170\r\n255\t136\t0",
-        "\xef\xbb\xbfMy colours\n\ngimp palette \nCHANNELS: rgba\n255 136 0 255\n0 17 170 255\n255 "
-        "136 0 255",
+        "Mine\n\ngimp palette \nCHANNELS: rgba\n255 136 0 255\n0 17 170 255\n255 136 0 255",
         "JASC-PAL\r\n0100\r\n3\r\n255 136 0\r\n0 17 170\r\n255 136 0\r\n",
         "\njasc-pal\n0100\n\n3\n# warm\n255 136 0 255\n000 017 170 255\n\n255 136 0 255\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
