@@ -11,8 +11,8 @@ as_root() {
 }
 
 apt_get() {
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends "$@" \
-        </dev/null >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends \
+        -o Dpkg::Use-Pty=0 "$@" </dev/null >&2
 }
 
 # install_packages PACKAGE...: installs those that are missing.
