@@ -15,8 +15,10 @@ static const char opening[] =
     "  pixsort in.gpl out.gpl --columns 1         sort a palette into a ramp\n"
     "  pixsort *.jpg --out-dir sorted             sort a batch\n"
     "\n"
-    "Usage: pixsort [OPTIONS] INPUT OUTPUT        pixsort --allrgb BITS OUTPUT\n"
-    "       pixsort [OPTIONS] FILE... --out-dir DIR   pixsort --verify A B\n"
+    "Usage: pixsort [OPTIONS] INPUT OUTPUT\n"
+    "       pixsort [OPTIONS] FILE... --out-dir DIR\n"
+    "       pixsort [OPTIONS] --allrgb BITS OUTPUT\n"
+    "       pixsort --verify A B\n"
     "Reads PNG, JPEG and palettes (.hex .gpl .pal); writes PNG and palettes.\n"
     "A file named - is stdin or stdout. In a list of words, the first is the default.\n";
 
