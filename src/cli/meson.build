@@ -3,7 +3,7 @@ pixsort = executable('pixsort',
   'kernel_cache.c', 'load.c', 'main.c', 'names.c', 'option_table.c', 'pipeline.c', 'plan.c',
   'progress.c', 'recipe.c', 'recording.c', 'report.c', 'rules.c', 'run.c', 'signals.c', 'store.c',
   'task.c', 'verify.c',
-  dependencies: [core, get_variable('io', disabler()), compose, get_variable('sort', disabler())], install: true)
+  dependencies: [core, io, compose, sort], install: true)
 
 completions_generator = executable('completions', 'completions.c', 'option_table.c',
   include_directories: '..', native: true)
