@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/param.h> // MIN and MAX
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

@@ -1,0 +1,53 @@
+// Makes up to ITERATIONS steps in one launch, for an image so small that launches would cost more
+// than the work. It runs as a single work-group, which owns all that it reads, so barriers order
+// the steps.
+#if ITERATIONS > 1
+
+#if RADIUS
+#define SOLO_LINES (SPAN == 1 ? 2 : 64)
+
+INLINE void solo_totals(Frame frame, global uint *keys, global uint *targets, Subgroup group) {
+#if WRAP
+    wrap_border(frame, keys);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+    uint across = (frame.width + COLUMNS * SPAN - 1) / (COLUMNS * SPAN);
+    Share share = share_of(across * ((frame.height + SOLO_LINES - 1) / SOLO_LINES));
+    FOR_SHARE(task, share) {
+        int x = task % across * COLUMNS * SPAN, y = task / across * SOLO_LINES;
+        FOR_EACH_TARGET(frame, keys, group, x, y, min(SOLO_LINES, frame.height - y), false,
+                        store_target(frame, targets, x + column, y + line, target));
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+}
+#endif
+
+KERNEL_OF(SOLO_GROUP)
+void solo(Frame given, global uint *keys, global uint *targets, global uint *origins,
+          const global uint *lists, const global ushort *roots, global uint *tallies,
+          const global Step *steps, uint first, uint count) {
+    Frame frame = known_frame(given);
+    uint swaps = 0;
+    for (uint i = 0; i < ITERATIONS && i < count; i++) {
+        const global Step *step = steps + first + i;
+#if RADIUS
+        solo_totals(frame, keys, targets, (Subgroup){0, 0, 0});
+#endif
+        if (step->kind == STEP_NEAR) {
+            Near near = step->as.near;
+            swaps += near_passes(frame, keys, targets, origins, lists, &near);
+        }
+#if RADIUS || BOXES
+        if (step->kind == STEP_FAR)
+            swaps += far_pass(frame, keys, targets, origins, lists, step->as.far);
+#endif
+#if BOXES
+        if (step->kind == STEP_POLISH)
+            swaps += polish_pass(frame, keys, origins, roots, step->as.polish);
+#endif
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    if (swaps) atomic_add(tallies + get_local_id(0) % TALLY_SLOTS, swaps);
+}
+
+#endif

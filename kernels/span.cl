@@ -1,0 +1,137 @@
+// Cells, places and spans. A span is the pixels that a work-item handles at once: one on a GPU,
+// and eight, as explicit vectors, on a CPU. The other kernels are written once, for both.
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+#if SPAN == 1
+typedef uint Word;
+typedef int Int;
+#define AS_WORD(value) ((uint)(value))
+#define AS_INT(value) ((int)(value))
+#define ANY(condition) (condition)
+#define LANE_NUMBERS 0
+#define LOAD_WORD(pointer) (*(pointer))
+#define STORE_WORD(word, pointer) (*(pointer) = (word))
+#define UNROLL_IF_SCALAR UNROLL // registers need constant indices; vectors spill anyway
+INLINE Word flip_lanes(Word word, uint flip) { return word; }
+INLINE uint add_lanes(Word word) { return word; }
+#else
+typedef uint8 Word;
+typedef int8 Int;
+#define AS_WORD(value) as_uint8(value)
+#define AS_INT(value) as_int8(value)
+#define ANY(condition) any_lane(condition)
+#define LANE_NUMBERS ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define LOAD_WORD(pointer) vload8(0, pointer)
+#define STORE_WORD(word, pointer) vstore8(word, 0, pointer)
+#define UNROLL_IF_SCALAR _Pragma("nounroll")
+
+// any() tests lane by lane, with a branch for each, on PoCL.
+INLINE bool any_lane(Int condition) {
+    ulong4 pairs = as_ulong4(condition);
+    ulong2 folded = pairs.lo | pairs.hi;
+    return (folded.x | folded.y) != 0;
+}
+
+// Lane i takes the value of lane i ^ flip.
+INLINE Word flip_lanes(Word word, uint flip) {
+    word = flip & 1 ? word.s10325476 : word;
+    word = flip & 2 ? word.s23016745 : word;
+    return flip & 4 ? word.s45670123 : word;
+}
+
+INLINE uint add_lanes(Word word) {
+    uint4 folded = word.lo + word.hi;
+    return folded.x + folded.y + folded.z + folded.w;
+}
+#endif
+
+// Lets the compiler fold a size that was given at build time.
+INLINE Frame known_frame(Frame frame) {
+#ifdef WIDTH
+    frame.width = WIDTH;
+    frame.height = HEIGHT;
+    frame.stride = (WIDTH + BORDER_COLUMNS - 1) / BORDER_COLUMNS * BORDER_COLUMNS + BORDER_COLUMNS;
+#endif
+    return frame;
+}
+
+INLINE int cell_at(Frame frame, int x, int y) {
+    return (y + BORDER_ROWS) * frame.stride + x + BORDER_COLUMNS;
+}
+
+// Cell 0 is in the border, so it stands for any place outside the image.
+INLINE int cell_of(Frame frame, uint place) {
+    return place == NOWHERE ? 0 : cell_at(frame, place & 0xFFFF, place >> 16);
+}
+
+INLINE bool touches_image(Frame frame, int x, int y) {
+    return x > -SPAN && x < frame.width && y >= 0 && y < frame.height;
+}
+
+// Lane i is the pixel at places[i], or where they lie in a row, the cell first + (i ^ flip).
+typedef struct {
+    Word places;
+    int first; // negative if they are scattered
+    uint flip;
+} Span;
+
+// The pixels from (x, y) on. Those outside the image are border cells.
+INLINE Span span_in_row(Frame frame, int x, int y, uint flip) {
+    Word places = ((uint)y << 16) + AS_WORD(x + (LANE_NUMBERS ^ (int)flip));
+    return (Span){places, touches_image(frame, x, y) ? cell_at(frame, x, y) : 0, flip};
+}
+
+INLINE Span span_of_places(Frame frame, Word places, uint flip) {
+#if SPAN == 1
+    return (Span){places, cell_of(frame, places), 0};
+#else
+    bool scattered = places.s0 == NOWHERE || ANY(places != places.s0 + AS_WORD(LANE_NUMBERS));
+    return (Span){flip_lanes(places, flip), scattered ? -1 : cell_of(frame, places.s0), flip};
+#endif
+}
+
+INLINE Word span_load(Frame frame, const global uint *plane, Span span) {
+#if SPAN > 1
+    if (span.first < 0) {
+        Word at = span.places;
+        Word cells = ((at >> 16) + BORDER_ROWS) * frame.stride + (at & 0xFFFF) + BORDER_COLUMNS;
+        cells = at == NOWHERE ? (Word)0 : cells;
+        return (Word)(plane[cells.s0], plane[cells.s1], plane[cells.s2], plane[cells.s3],
+                      plane[cells.s4], plane[cells.s5], plane[cells.s6], plane[cells.s7]);
+    }
+#endif
+    return flip_lanes(LOAD_WORD(plane + span.first), span.flip);
+}
+
+// Some lane must be a pixel. A span in a row is written whole, border cells included: no other
+// work-item's span holds them, as the border is more than two spans wide.
+INLINE void span_store(Frame frame, global uint *plane, Span span, Word word) {
+#if SPAN > 1
+    if (span.first < 0) {
+        uint places[SPAN], words[SPAN];
+        vstore8(span.places, 0, places);
+        vstore8(word, 0, words);
+        for (int lane = 0; lane < SPAN; lane++)
+            if (places[lane] != NOWHERE) plane[cell_of(frame, places[lane])] = words[lane];
+        return;
+    }
+#endif
+    STORE_WORD(flip_lanes(word, span.flip), plane + span.first);
+}
+
+// The tasks, of `count`, that fall to this work-item.
+typedef struct {
+    uint first, end, step;
+} Share;
+
+// A CPU thread wants one stretch of memory; neighbouring GPU lanes want neighbouring tasks.
+INLINE Share share_of(uint count) {
+    uint item = get_global_id(0), items = get_global_size(0);
+    if (SPAN == 1) return (Share){item, count, items};
+    uint each = (count + items - 1) / items;
+    return (Share){item * each, min(count, item * each + each), 1};
+}
+
+#define FOR_SHARE(task, share) for (uint task = share.first; task < share.end; task += share.step)

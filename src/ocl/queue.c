@@ -1,0 +1,174 @@
+#include "ocl/queue.h"
+
+#include "core/size.h"
+#include "ocl/status.h"
+
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_KERNELS = 24 };
+
+struct OclQueue {
+    const OclDevice *device;
+    cl_context context;
+    cl_command_queue commands;
+    bool failed;
+    Error failure;
+};
+
+struct OclProgram {
+    cl_program handle;
+    struct {
+        const char *name;
+        cl_kernel handle;
+    } kernels[MAX_KERNELS]; // each is made at its first launch
+};
+
+// Keeps the first failure. Returns whether all is still well.
+static bool check(OclQueue *queue, cl_int status, const char *action) {
+    if (status != CL_SUCCESS && !queue->failed) {
+        ocl_explain(&queue->failure, queue->device->name, action, status);
+        queue->failed = true;
+    }
+    return !queue->failed;
+}
+
+#define ATTEMPT(queue, action, call) ((void)((queue)->failed || check(queue, call, action)))
+
+OclQueue *ocl_queue_open(const OclDevice *device, Error *error) {
+    OclQueue *queue = allocate(1, sizeof *queue, error);
+    if (!queue) return NULL;
+    cl_device_id id = device->id;
+    cl_int status = CL_SUCCESS;
+    queue->device = device;
+    queue->context = clCreateContext(NULL, 1, &id, NULL, NULL, &status);
+    if (queue->context) queue->commands = clCreateCommandQueue(queue->context, id, 0, &status);
+    if (queue->commands) return queue;
+    ocl_explain(error, device->name, "start", status);
+    ocl_queue_close(queue);
+    return NULL;
+}
+
+void ocl_queue_close(OclQueue *queue) {
+    if (!queue) return;
+    if (queue->commands) clReleaseCommandQueue(queue->commands);
+    if (queue->context) clReleaseContext(queue->context);
+    free(queue);
+}
+
+bool ocl_finish(OclQueue *queue, Error *error) {
+    if (check(queue, clFinish(queue->commands), "finish its work")) return true;
+    *error = queue->failure;
+    queue->failed = false;
+    return false;
+}
+
+static void explain_build(OclQueue *queue, cl_program program, cl_int status, Error *error) {
+    size_t size = 0;
+    cl_device_id id = queue->device->id;
+    (void)clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = allocate(size + 1, 1, error);
+    if (!log) return;
+    (void)clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *line = strstr(log, "error");
+    if (!line) line = log;
+    while (line > log && line[-1] != '\n') line--;
+    char action[400];
+    (void)snprintf(action, sizeof action, "compile the kernels: %.*s", (int)strcspn(line, "\n"),
+                   line);
+    ocl_explain(error, queue->device->name, action, status);
+    free(log);
+}
+
+OclProgram *ocl_build(OclQueue *queue, const char *source, const char *options, Error *error) {
+    OclProgram *program = allocate(1, sizeof *program, error);
+    if (!program) return NULL;
+    cl_int status = CL_SUCCESS;
+    program->handle = clCreateProgramWithSource(queue->context, 1, &source, NULL, &status);
+    if (program->handle) status = clBuildProgram(program->handle, 0, NULL, options, NULL, NULL);
+    if (status == CL_SUCCESS) return program;
+    explain_build(queue, program->handle, status, error);
+    ocl_program_free(program);
+    return NULL;
+}
+
+void ocl_program_free(OclProgram *program) {
+    if (!program) return;
+    for (size_t i = 0; i < MAX_KERNELS && program->kernels[i].handle; i++)
+        clReleaseKernel(program->kernels[i].handle);
+    if (program->handle) clReleaseProgram(program->handle);
+    free(program);
+}
+
+OclBuffer *ocl_buffer(OclQueue *queue, size_t bytes, const void *contents) {
+    if (queue->failed) return NULL;
+    cl_int status = CL_SUCCESS;
+    // OpenCL has no empty buffers.
+    OclBuffer *buffer = (OclBuffer *)clCreateBuffer(queue->context, CL_MEM_READ_WRITE,
+                                                    bytes ? bytes : 4, NULL, &status);
+    if (!check(queue, status, "allocate memory") || !bytes) return buffer;
+    if (contents)
+        ocl_write(queue, buffer, 0, contents, bytes);
+    else
+        ocl_zero(queue, buffer, bytes);
+    return buffer;
+}
+
+void ocl_buffer_free(OclBuffer *buffer) {
+    if (buffer) clReleaseMemObject((cl_mem)buffer);
+}
+
+void ocl_zero(OclQueue *queue, OclBuffer *buffer, size_t bytes) {
+    cl_uint zero = 0;
+    ATTEMPT(queue, "clear memory",
+            clEnqueueFillBuffer(queue->commands, (cl_mem)buffer, &zero, sizeof zero, 0, bytes, 0,
+                                NULL, NULL));
+}
+
+void ocl_copy(OclQueue *queue, OclBuffer *to, OclBuffer *from, size_t bytes) {
+    ATTEMPT(
+        queue, "copy memory",
+        clEnqueueCopyBuffer(queue->commands, (cl_mem)from, (cl_mem)to, 0, 0, bytes, 0, NULL, NULL));
+}
+
+void ocl_write(OclQueue *queue, OclBuffer *to, size_t offset, const void *from, size_t bytes) {
+    ATTEMPT(queue, "take the image",
+            clEnqueueWriteBuffer(queue->commands, (cl_mem)to, CL_TRUE, offset, bytes, from, 0, NULL,
+                                 NULL));
+}
+
+void ocl_read(OclQueue *queue, void *to, OclBuffer *from, size_t offset, size_t bytes) {
+    ATTEMPT(queue, "give back the result",
+            clEnqueueReadBuffer(queue->commands, (cl_mem)from, CL_TRUE, offset, bytes, to, 0, NULL,
+                                NULL));
+}
+
+static cl_kernel find_kernel(OclProgram *program, const char *name, cl_int *status) {
+    for (size_t i = 0; i < MAX_KERNELS; i++) {
+        if (!program->kernels[i].handle) {
+            program->kernels[i].name = name;
+            program->kernels[i].handle = clCreateKernel(program->handle, name, status);
+        }
+        if (strcmp(program->kernels[i].name, name) == 0) return program->kernels[i].handle;
+    }
+    *status = CL_INVALID_KERNEL_NAME;
+    return NULL;
+}
+
+void ocl_launch(OclQueue *queue, OclProgram *program, OclLaunch launch) {
+    if (queue->failed || !launch.groups) return;
+    cl_int status = CL_SUCCESS;
+    cl_kernel kernel = find_kernel(program, launch.kernel, &status);
+    for (cl_uint i = 0; status == CL_SUCCESS && launch.arguments[i].size; i++)
+        status = clSetKernelArg(kernel, i, launch.arguments[i].size, launch.arguments[i].value);
+    size_t items = launch.groups * launch.group_size;
+    if (status == CL_SUCCESS)
+        status = clEnqueueNDRangeKernel(queue->commands, kernel, 1, NULL, &items,
+                                        &launch.group_size, 0, NULL, NULL);
+    if (status == CL_SUCCESS) return;
+    char action[64];
+    (void)snprintf(action, sizeof action, "run the kernel %s", launch.kernel);
+    check(queue, status, action);
+}

@@ -1,0 +1,23 @@
+// sRGB to the spaces in which distance is measured, by integer tables.
+#pragma once
+
+#include "core/image.h"
+#include "sort/options.h"
+
+// Coordinates are in 1024ths of the space's usual unit. Oklab's lightness runs to 100, like Lab's.
+enum { COLOUR_UNIT = 1024, CUBE_ROOT_STEPS = 4096 };
+
+typedef struct {
+    int32_t c[3];
+} Coordinates;
+
+typedef struct {
+    Space space;
+    int32_t linear[257];                // by 8-bit value
+    int32_t roots[CUBE_ROOT_STEPS + 2]; // from 0 to 1
+} ColourTables;
+
+void colour_tables_fill(ColourTables *tables, Space space);
+
+// Ignores alpha.
+void colour_convert(const ColourTables *tables, const Rgba *colours, size_t count, Coordinates *to);

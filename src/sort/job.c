@@ -1,0 +1,63 @@
+#include "sort/job.h"
+
+#include "core/parallel.h"
+#include "sort/opacity.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    SortJob *job;
+    bool failed[CURVES + 1];
+    Error errors[CURVES + 1];
+} Listing;
+
+static void make_list(void *context, size_t list) {
+    Listing *listing = context;
+    const SortJob *job = listing->job;
+    const Schedule *schedule = &job->schedule;
+    uint32_t *places = job->lists + list * job->keys.movable;
+    size_t first_curve = schedule_uses_lut(schedule);
+    opacity_lut_fill(&job->keys.frame, job->keys.keys, places);
+    if (list >= first_curve)
+        listing->failed[list] =
+            !curve_sort(&job->keys, schedule->curves, schedule->options.seed,
+                        (uint32_t)(list - first_curve), places, &listing->errors[list]);
+}
+
+static bool make_lists(SortJob *job, Error *error) {
+    size_t lists = schedule_uses_lut(&job->schedule) + (job->schedule.curves ? CURVES : 0);
+    job->list_entries = lists * job->keys.movable;
+    job->lists = allocate(job->list_entries, sizeof *job->lists, error);
+    if (!job->lists) return false;
+    Listing listing = {.job = job};
+    // Each curve takes 12 bytes a pixel while it is sorted, so large ones take turns.
+    if (job->keys.movable <= 1U << 22)
+        parallel_for(lists, make_list, &listing);
+    else
+        for (size_t list = 0; list < lists; list++) make_list(&listing, list);
+    for (size_t list = 0; list < lists; list++)
+        if (listing.failed[list]) return FAIL(error, "%s", listing.errors[list].message);
+    return true;
+}
+
+SortJob *sort_job_create(const SortInput *input, const SortOptions *options, Error *error) {
+    SortJob *job = allocate(1, sizeof *job, error);
+    if (!job) return NULL;
+    job->keys.frame = frame_of_size(input->image->width, input->image->height);
+    if (options->has_iters && !options->iters) return job;
+    if (keys_make(&job->keys, input, options, error)) {
+        job->schedule = schedule_make(options, &job->keys);
+        if (make_lists(job, error)) return job;
+    }
+    sort_job_free(job);
+    return NULL;
+}
+
+void sort_job_free(SortJob *job) {
+    if (!job) return;
+    keys_free(&job->keys);
+    free(job->lists);
+    free(job);
+}
+
+uint32_t sort_job_passes(const SortJob *job) { return job->schedule.passes; }

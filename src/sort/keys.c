@@ -1,0 +1,156 @@
+#include "sort/keys.h"
+
+#include "core/parallel.h"
+#include "sort/colour.h"
+#include "sort/opacity.h"
+
+#include <stdlib.h>
+
+enum { CHUNK = 512 };
+
+typedef struct {
+    Coordinates low, high;
+} Range;
+
+static const Range EMPTY = {{{INT32_MAX, INT32_MAX, INT32_MAX}},
+                            {{INT32_MIN, INT32_MIN, INT32_MIN}}};
+
+typedef struct {
+    Range range;
+    uint32_t movable;
+} Band;
+
+typedef struct {
+    const SortInput *input;
+    Keys *keys;
+    ColourTables tables;
+    bool translucent_moves;
+    Band *bands;
+    Coordinates low;
+    uint64_t scale; // key units a coordinate unit, times 2^32
+} Conversion;
+
+static inline void include(Range *range, Coordinates point) {
+    for (int c = 0; c < 3; c++) {
+        range->low.c[c] = MIN(range->low.c[c], point.c[c]);
+        range->high.c[c] = MAX(range->high.c[c], point.c[c]);
+    }
+}
+
+typedef struct {
+    Rgba colours[CHUNK];
+    Coordinates points[CHUNK], targets[CHUNK];
+} Chunk;
+
+static void read_chunk(const Conversion *work, size_t first, size_t count, Chunk *chunk) {
+    if (work->input->target) {
+        image_read(work->input->target, first, count, chunk->colours);
+        colour_convert(&work->tables, chunk->colours, count, chunk->targets);
+    }
+    image_read(work->input->image, first, count, chunk->colours);
+    colour_convert(&work->tables, chunk->colours, count, chunk->points);
+}
+
+static void measure_band(void *context, size_t band) {
+    Conversion *work = context;
+    const Frame *frame = &work->keys->frame;
+    size_t width = (size_t)frame->width, end = (size_t)band_start(frame, band + 1) * width;
+    Range range = EMPTY;
+    for (size_t first = (size_t)band_start(frame, band) * width; first < end; first += CHUNK) {
+        Chunk chunk;
+        size_t count = MIN(end - first, CHUNK);
+        read_chunk(work, first, count, &chunk);
+        for (size_t i = 0; i < count; i++) {
+            if (!chunk.colours[i].a) continue;
+            include(&range, chunk.points[i]);
+            if (work->input->target) include(&range, chunk.targets[i]);
+        }
+    }
+    work->bands[band].range = range;
+}
+
+static inline uint32_t quantise(const Conversion *work, Coordinates point) {
+    uint32_t c[3];
+    for (int i = 0; i < 3; i++)
+        c[i] =
+            (uint32_t)(((uint64_t)(point.c[i] - work->low.c[i]) * work->scale + (1U << 31)) >> 32);
+    return c[0] << KEY_SHIFT_0 | c[1] << KEY_SHIFT_1 | c[2] << KEY_SHIFT_2;
+}
+
+static void quantise_band(void *context, size_t band) {
+    Conversion *work = context;
+    Keys *keys = work->keys;
+    const Frame *frame = &keys->frame;
+    uint32_t movable = 0;
+    for (int32_t y = band_start(frame, band); y < band_start(frame, band + 1); y++) {
+        for (int32_t x = 0; x < frame->width; x += CHUNK) {
+            Chunk chunk;
+            size_t count = (size_t)MIN(frame->width - x, CHUNK), cell = frame_cell(frame, x, y);
+            size_t first = (size_t)y * (size_t)frame->width + (size_t)x;
+            read_chunk(work, first, count, &chunk);
+            for (size_t i = 0; i < count; i++) {
+                uint16_t alpha = chunk.colours[i].a;
+                if (!alpha) continue;
+                bool moves =
+                    pixel_moves(alpha, work->translucent_moves, work->input->pinned, first + i);
+                keys->keys[cell + i] =
+                    quantise(work, chunk.points[i]) | KEY_PRESENT | (moves ? KEY_MOVABLE : 0);
+                if (work->input->target) keys->targets[cell + i] = quantise(work, chunk.targets[i]);
+                movable += moves;
+            }
+        }
+    }
+    work->bands[band].movable = movable;
+}
+
+static void convert(Conversion *work, bool dark_edges) {
+    Keys *keys = work->keys;
+    size_t bands = band_count(&keys->frame);
+    parallel_for(bands, measure_band, work);
+    Coordinates black;
+    colour_convert(&work->tables, &(Rgba){0}, 1, &black);
+    Range range = EMPTY;
+    if (dark_edges) include(&range, black);
+    for (size_t i = 0; i < bands; i++) {
+        const Range *part = &work->bands[i].range;
+        if (part->low.c[0] > part->high.c[0]) continue;
+        include(&range, part->low);
+        include(&range, part->high);
+    }
+    int64_t extent = 1;
+    for (int c = 0; c < 3; c++) extent = MAX(extent, (int64_t)range.high.c[c] - range.low.c[c]);
+    work->low = range.low;
+    work->scale = ((uint64_t)KEY_MAX << 32) / (uint64_t)extent;
+
+    // Leaving the totals un-normalised is the same as making the border and the holes black.
+    if (dark_edges) {
+        keys->frame.border_key = quantise(work, black) | KEY_PRESENT;
+        for (size_t i = 0; i < frame_cells(&keys->frame); i++)
+            keys->keys[i] = keys->frame.border_key;
+    }
+    parallel_for(bands, quantise_band, work);
+    for (size_t i = 0; i < bands; i++) keys->movable += work->bands[i].movable;
+}
+
+bool keys_make(Keys *keys, const SortInput *input, const SortOptions *options, Error *error) {
+    *keys = (Keys){.frame = frame_of_size(input->image->width, input->image->height)};
+    keys->frame.reach = MIN(options->reach, IMAGE_MAX_SIDE);
+    size_t cells = frame_cells(&keys->frame);
+    keys->keys = allocate(cells, sizeof *keys->keys, error);
+    if (input->target) keys->targets = allocate(cells, sizeof *keys->targets, error);
+    Conversion work = {.input = input, .keys = keys};
+    work.bands = allocate(band_count(&keys->frame), sizeof *work.bands, error);
+    bool ok = keys->keys && work.bands && (keys->targets || !input->target);
+    if (ok) {
+        work.translucent_moves = translucent_pixels_move(input->image, options->translucent);
+        colour_tables_fill(&work.tables, options->space);
+        convert(&work, options->edges == EDGES_DARK);
+    }
+    free(work.bands);
+    return ok;
+}
+
+void keys_free(Keys *keys) {
+    free(keys->keys);
+    free(keys->targets);
+}

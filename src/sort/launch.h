@@ -1,0 +1,23 @@
+// Enqueues the kernels that make up a schedule's steps.
+#pragma once
+
+#include "sort/planes.h"
+
+typedef struct {
+    OclQueue *queue;
+    const Schedule *schedule;
+    Program program;
+    Planes planes;
+} Launcher;
+
+// Works out every target, with the small disc or with the given window of boxes.
+void launch_targets(Launcher *launcher, uint32_t window);
+
+// Swaps against the targets as they stand.
+void launch_swaps(Launcher *launcher, const Step *step);
+
+// Both at once, for one near pass on the grid. It needs planes.moved.
+void launch_fused(Launcher *launcher, const Near *near);
+
+// Enqueues the passes from `first` up to `stop`, each in the quickest way that applies.
+void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop);

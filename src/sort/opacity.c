@@ -1,0 +1,54 @@
+#include "sort/opacity.h"
+
+enum { CHUNK = 1024 };
+
+bool translucent_pixels_move(const Image *image, Translucent translucent) {
+    if (translucent != TRANSLUCENT_AUTO) return translucent == TRANSLUCENT_MOVE;
+    if (image->colour == COLOUR_GREY || image->colour == COLOUR_RGB) return false;
+    size_t pixels = image_pixels(image), opaque = 0, visible = 0;
+    for (size_t first = 0; first < pixels; first += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t count = MIN(pixels - first, CHUNK);
+        image_read(image, first, count, colours);
+        for (size_t i = 0; i < count; i++) {
+            opaque += colours[i].a == UINT16_MAX;
+            visible += colours[i].a != 0;
+        }
+    }
+    return visible - opaque > opaque;
+}
+
+void sort_find_movable(const SortInput *input, Translucent translucent, uint8_t *movable) {
+    bool translucent_moves = translucent_pixels_move(input->image, translucent);
+    size_t pixels = image_pixels(input->image);
+    for (size_t first = 0; first < pixels; first += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t count = MIN(pixels - first, CHUNK);
+        image_read(input->image, first, count, colours);
+        for (size_t i = 0; i < count; i++)
+            movable[first + i] =
+                pixel_moves(colours[i].a, translucent_moves, input->pinned, first + i);
+    }
+}
+
+void opacity_lut_fill(const Frame *frame, const uint32_t *keys, uint32_t *lut) {
+    for (int32_t y = 0; y < frame->height; y++) {
+        const uint32_t *row = keys + frame_cell(frame, 0, y);
+        for (int32_t x = 0; x < frame->width; x++)
+            if (row[x] & KEY_MOVABLE) *lut++ = place_at(x, y);
+    }
+}
+
+bool opacity_is_sparse(const Frame *frame, const uint32_t *keys, uint32_t movable) {
+    uint64_t pixels = (uint64_t)frame->width * (uint64_t)frame->height, paired = 0;
+    if (movable == pixels) return false;
+    if (2ULL * movable < pixels) return true;
+    // Tries each pixel with one typical near partner.
+    for (int32_t y = 0; y < frame->height; y++) {
+        const uint32_t *row = keys + frame_cell(frame, 0, y);
+        const uint32_t *other = keys + frame_cell(frame, 0, (y ^ 5) < frame->height ? y ^ 5 : y);
+        for (int32_t x = 0; x < frame->width; x++)
+            paired += (row[x] & other[(x ^ 6) < frame->width ? x ^ 6 : x] & KEY_MOVABLE) != 0;
+    }
+    return 5 * paired < 4ULL * movable;
+}

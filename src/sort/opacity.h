@@ -1,0 +1,20 @@
+// Which pixels move.
+#pragma once
+
+#include "sort/layout.h"
+#include "sort/sort.h"
+
+// Whether partly transparent pixels move. By default they would scatter from a soft edge as
+// pinholes, so they stay unless they outnumber the opaque ones.
+bool translucent_pixels_move(const Image *image, Translucent translucent);
+
+static inline bool pixel_moves(uint16_t alpha, bool translucent_moves, const uint8_t *pinned,
+                               size_t index) {
+    return (alpha == UINT16_MAX || (alpha && translucent_moves)) && !(pinned && pinned[index]);
+}
+
+// The opacity LUT: the places of the movable keys, in row order.
+void opacity_lut_fill(const Frame *frame, const uint32_t *keys, uint32_t *lut);
+
+// Whether so few pixels move, or they lie so thinly, that partners on the grid would be wasted.
+bool opacity_is_sparse(const Frame *frame, const uint32_t *keys, uint32_t movable);

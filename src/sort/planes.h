@@ -1,0 +1,27 @@
+// A job's buffers on the device.
+#pragma once
+
+#include "sort/job.h"
+#include "sort/program.h"
+
+typedef struct {
+    OclBuffer *keys, *targets, *origins;
+    OclBuffer *moved; // the plane to which a fused pass writes the keys
+    OclBuffer *lists, *tallies;
+    OclBuffer *table, *boxes, *roots; // for windows made of boxes, and the polish
+    OclBuffer *steps;                 // for the solo kernel
+    Blur *blurs;                      // on the host, one for each window
+} Planes;
+
+// Puts the job's input on the device. `scratch` is a plane's worth of host memory.
+bool planes_create(Planes *planes, OclQueue *queue, const SortJob *job, const Program *program,
+                   uint32_t *scratch, Error *error);
+void planes_free(Planes *planes);
+
+// Reads the arrangement into `origins`, which has room for a plane, as a checked permutation.
+bool planes_read_origins(const Planes *planes, OclQueue *queue, const SortJob *job,
+                         uint32_t *origins, Error *error);
+
+// Turns a plane of places into pixel indices, in place. Fails unless they are a permutation that
+// leaves the pixels that may not move where they were.
+bool origins_from_places(const Keys *keys, uint32_t *origins, Error *error);

@@ -1,0 +1,80 @@
+#include "sort/program.h"
+
+#include "sort/schedule.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char *program_language(const Sorter *sorter) {
+    // Compilers declare the khr subgroup functions only from OpenCL C 2.0 on.
+    if (sorter->backend != SUBGROUPS_KHR) return "-cl-std=CL1.2";
+    return sorter->device.version >= 30 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+}
+
+void program_describe_tuning(const Sorter *sorter, const Tuning *tuning, char *text, size_t size) {
+    static const char *const backends[] = {[SUBGROUPS_EMULATED] = "EMULATED",
+                                           [SUBGROUPS_KHR] = "KHR",
+                                           [SUBGROUPS_PTX] = "PTX",
+                                           [SUBGROUPS_OFF] = "OFF"};
+    // Without -w, PoCL prints a count of warnings about vector ABIs on the user's stderr.
+    (void)snprintf(
+        text, size,
+        "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
+        "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u -D COLUMNS=%u "
+        "-D PATCH_ITEMS_ACROSS=%u -D PATCH_WIDTH=%u -D STRIPS=%u -D STRIP_LINES=%u "
+        "-D BLUR_WIDTH=%u -D BLUR_HEIGHT=%u -D FUSED=%d",
+        program_language(sorter), backends[tuning->backend], tuning->lanes, tuning->device_lanes,
+        tuning->span, tuning->tile, tuning->group, tuning->column_group, tuning->solo_group,
+        tuning->columns, tuning->patch_items_across, tuning->patch_width, tuning->strips,
+        tuning->strip_lines, tuning->blur_width, tuning->blur_height, tuning->fused);
+}
+
+static OclProgram *find_or_build(Sorter *sorter, const char *options, Error *error) {
+    for (size_t i = 0; i < KEPT_PROGRAMS; i++)
+        if (strcmp(sorter->programs[i].options, options) == 0) return sorter->programs[i].program;
+    sorter_log(sorter, "build: %s", options);
+    OclProgram *built = ocl_build(sorter->queue, kernel_source, options, error);
+    if (!built) return NULL;
+    size_t slot = sorter->builds++ % KEPT_PROGRAMS;
+    ocl_program_free(sorter->programs[slot].program);
+    sorter->programs[slot].program = built;
+    (void)snprintf(sorter->programs[slot].options, BUILD_OPTIONS_SIZE, "%s", options);
+    return built;
+}
+
+bool program_get(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
+                 Program *program, Error *error) {
+    if (!sorter_start(sorter, error)) return false;
+    // Only the small disc gains from knowing the size, and only a lone image is worth a build.
+    uint32_t radius = direct_radius(options);
+    bool sized = radius && !sorter->options.many_sizes;
+    uint64_t pixels = (uint64_t)width * height;
+    Tuning *tuning = &program->tuning;
+    *tuning = tuning_for(&sorter->device, sorter->backend, sorter->device_lanes,
+                         sorter->options.tile, sized ? pixels : 0);
+    // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
+    if (sorter->options.subgroups != SUBGROUPS_AUTO || sorter->options.tile != TILE_AUTO)
+        tuning->solo_pixels = 0;
+    if (sorter->retune) sorter->retune(tuning, sorter->retune_context);
+    program->solo = pixels <= tuning->solo_pixels;
+    bool wrap = options->edges == EDGES_WRAP;
+    if (wrap) tuning->fused = false;
+
+    char shape[BUILD_OPTIONS_SIZE - 160], size[48] = "", text[BUILD_OPTIONS_SIZE];
+    program_describe_tuning(sorter, tuning, shape, sizeof shape);
+    if (sized) (void)snprintf(size, sizeof size, "-D WIDTH=%u -D HEIGHT=%u ", width, height);
+    bool has_solo = sized ? program->solo : tuning->solo_pixels > 0;
+    (void)snprintf(text, sizeof text,
+                   "%s-D RADIUS=%u -D ITERATIONS=%d -D BOXES=%d -D WRAP=%d -D REACH=%d %s", size,
+                   radius, has_solo ? SOLO_STEPS : 1, !radius && options->mode != MODE_TARGET, wrap,
+                   options->has_reach, shape);
+    program->kernels = find_or_build(sorter, text, error);
+    return program->kernels != NULL;
+}
+
+bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
+                 Error *error) {
+    Program program;
+    return (options->has_iters && !options->iters) ||
+           program_get(sorter, options, width, height, &program, error);
+}

@@ -1,0 +1,91 @@
+// Takes a job through its passes, in batches short enough to keep the observer informed.
+#include "core/clock.h"
+#include "sort/launch.h"
+
+#include <stdlib.h>
+
+static const double BATCH_SECONDS = 0.08;
+
+struct SortRun {
+    const SortJob *job;
+    Launcher launcher;
+    SortResult result;
+};
+
+static bool run_begin(SortRun *run, Sorter *sorter, Error *error) {
+    const Frame *frame = &run->job->keys.frame;
+    Launcher *launcher = &run->launcher;
+    if (!program_get(sorter, &launcher->schedule->options, (uint32_t)frame->width,
+                     (uint32_t)frame->height, &launcher->program, error))
+        return false;
+    launcher->queue = sorter->queue;
+    return planes_create(&launcher->planes, launcher->queue, run->job, &launcher->program,
+                         run->result.origins, error);
+}
+
+static bool run_until(SortRun *run, uint32_t stop, Error *error) {
+    Launcher *launcher = &run->launcher;
+    uint32_t tallies[TALLY_SLOTS];
+    double start = clock_seconds();
+    launch_passes(launcher, run->result.passes, stop);
+    // A batch is too short for a 32-bit slot to overflow.
+    ocl_read(launcher->queue, tallies, launcher->planes.tallies, 0, sizeof tallies);
+    ocl_zero(launcher->queue, launcher->planes.tallies, sizeof tallies);
+    if (!ocl_finish(launcher->queue, error)) return false;
+    run->result.seconds += clock_seconds() - start;
+    run->result.passes = stop;
+    for (size_t i = 0; i < TALLY_SLOTS; i++) run->result.swaps += tallies[i];
+    return true;
+}
+
+static bool run_passes(SortRun *run, const SortObserver *observer, Error *error) {
+    SortResult *result = &run->result;
+    const Schedule *schedule = run->launcher.schedule;
+    uint32_t batch = schedule->clique_rounds;
+    while (result->passes < schedule->passes) {
+        uint32_t done = result->passes;
+        // A polishing pass costs several of the others, so the first ones start a short batch.
+        if (done == schedule->seeking_passes) batch = MAX(batch / 16, 1);
+        uint32_t end =
+            done < schedule->seeking_passes ? schedule->seeking_passes : schedule->passes;
+        uint32_t stop = MIN(done + batch, end);
+        SortProgress progress = {done, schedule->passes, result->seconds, stop, run};
+        result->stopped = observer && !observer->call(observer->context, &progress);
+        if (result->stopped) break;
+        if (progress.next_stop > done) stop = MIN(stop, progress.next_stop);
+        if (!run_until(run, stop, error)) return false;
+        double fitting =
+            BATCH_SECONDS * (stop - done) / (result->seconds - progress.seconds + 1e-9);
+        batch = (uint32_t)MAX(MIN(MIN(fitting, 8.0 * batch), 1 << 20), 1);
+        if (batch > schedule->clique_rounds) batch -= batch % schedule->clique_rounds;
+    }
+    return true;
+}
+
+const uint32_t *sort_snapshot(SortRun *run, Error *error) {
+    uint32_t *origins = run->result.origins;
+    if (job_moves_pixels(run->job))
+        return planes_read_origins(&run->launcher.planes, run->launcher.queue, run->job, origins,
+                                   error)
+                   ? origins
+                   : NULL;
+    const Frame *frame = &run->job->keys.frame;
+    for (uint32_t i = 0; i < (uint32_t)frame->width * (uint32_t)frame->height; i++) origins[i] = i;
+    return origins;
+}
+
+bool sort_job_run(const SortJob *job, Sorter *sorter, const SortObserver *observer,
+                  SortResult *result, Error *error) {
+    SortRun run = {.job = job, .launcher.schedule = &job->schedule};
+    run.result.origins = allocate(frame_cells(&job->keys.frame), sizeof(uint32_t), error);
+    bool ok = run.result.origins != NULL;
+    if (job_moves_pixels(job))
+        ok = ok && run_begin(&run, sorter, error) && run_passes(&run, observer, error);
+    else
+        run.result.passes = job->schedule.passes;
+    ok = ok && sort_snapshot(&run, error);
+    planes_free(&run.launcher.planes);
+    if (!ok) free(run.result.origins);
+    *result = ok ? run.result : (SortResult){0};
+    return ok;
+}

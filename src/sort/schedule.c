@@ -1,0 +1,212 @@
+#include "sort/schedule.h"
+
+#include "sort/fixed.h"
+#include "sort/opacity.h"
+#include "sort/pairing.h"
+#include <stdlib.h>
+#define P(name, d) (getenv(name) ? (uint32_t)atoi(getenv(name)) : (uint32_t)(d))
+
+enum {
+    FIXED_PASSES = 1000,
+    FAR_PERIOD = 8,     // at a fixed radius, one pass in so many is a far one
+    MAX_LEVELS = 4096,  // past this, levels grow longer instead
+    FINEST_RADIUS = 10, // in RADIUS_UNITs
+};
+
+uint32_t direct_radius(const SortOptions *options) {
+    bool direct = options->mode == MODE_FIXED && options->window == WINDOW_DISC &&
+                  options->radius <= MAX_DIRECT_RADIUS;
+    return direct ? options->radius : 0;
+}
+
+static bool shrinks(const SortOptions *options) {
+    return options->mode == MODE_FULL || options->mode == MODE_RANGE;
+}
+
+static uint32_t longer_side(const Schedule *schedule) {
+    return (uint32_t)MAX(schedule->frame.width, schedule->frame.height);
+}
+
+// Whether the reach is so short that most partners from anywhere would be out of it.
+static bool is_tethered(const Schedule *schedule) {
+    return schedule->options.has_reach && schedule->options.reach < longer_side(schedule) / 2;
+}
+
+static uint32_t passes_for_effort(const Schedule *schedule, uint64_t octaves) {
+    // A small image gets more, until the work reaches that of the stated count of pixels.
+    static const struct {
+        uint32_t each_octave, pixels, most_times;
+    } efforts[] = {
+        [EFFORT_FAST] = {140, 1 << 14, 4},
+        [EFFORT_NORMAL] = {490, 1 << 14, 16},
+        [EFFORT_BEST] = {2800, 1 << 18, 256},
+    };
+    Effort effort = schedule->options.effort;
+    uint64_t times = efforts[effort].pixels / MAX(schedule->movable, 1);
+    times = MIN(MAX(times, 1), efforts[effort].most_times);
+    return (uint32_t)(P("EACH", efforts[effort].each_octave) * times * octaves / LOG_ONE);
+}
+
+static void plan_radii(Schedule *schedule) {
+    const SortOptions *options = &schedule->options;
+    uint32_t first = longer_side(schedule) * RADIUS_UNIT / 2, last = FINEST_RADIUS;
+    if (options->edges == EDGES_WRAP) first = first * 3 / 4; // at half, all targets are the same
+    if (options->has_reach) first = MIN(first, 2 * schedule->frame.reach * RADIUS_UNIT);
+    if (options->mode == MODE_RANGE) {
+        first = MIN(options->radius, longer_side(schedule)) * RADIUS_UNIT;
+        last = MIN(options->last_radius * RADIUS_UNIT, first);
+    }
+    schedule->first_log_radius = fixed_log2(MAX(first, last));
+    schedule->last_log_radius = fixed_log2(last);
+}
+
+Schedule schedule_make(const SortOptions *options, const Keys *keys) {
+    Schedule schedule = {.options = *options, .frame = keys->frame, .movable = keys->movable};
+    plan_radii(&schedule);
+    int64_t span = MAX(schedule.first_log_radius - schedule.last_log_radius, LOG_ONE);
+    uint32_t octaves = (uint32_t)divide_up((uint64_t)span, LOG_ONE);
+    schedule.passes = options->has_iters            ? options->iters
+                      : options->mode == MODE_FIXED ? FIXED_PASSES
+                                                    : passes_for_effort(&schedule, (uint64_t)span);
+    if (!schedule.passes) return schedule;
+
+    if (options->mode == MODE_TARGET && !is_tethered(&schedule))
+        schedule.curves = CURVE_OF_TARGETS;
+    else if (opacity_is_sparse(&keys->frame, keys->keys, keys->movable))
+        schedule.curves = CURVE_OF_PLACES;
+    if (keys->movable < 2) schedule.curves = CURVE_NONE;
+
+    bool polishes = shrinks(options) && (options->mode == MODE_FULL || options->last_radius == 1);
+    schedule.seeking_passes = schedule.passes - (polishes ? schedule.passes / P("POL", 20) : 0);
+    // A short run spends fewer rounds on each clique, to have enough levels.
+    schedule.clique_rounds =
+        MIN(MAX(schedule.seeking_passes / (8 * octaves), 1), P("CR", CLIQUE_ROUNDS));
+    if (options->mode == MODE_FIXED) schedule.clique_rounds = 1;
+    schedule.cliques = (uint32_t)divide_up(schedule.seeking_passes, schedule.clique_rounds);
+    schedule.levels = 1;
+    if (shrinks(options)) {
+        uint32_t most = MIN(MAX_LEVELS, P("LPO", 32) * octaves);
+        schedule.levels = schedule.cliques / (uint32_t)divide_up(schedule.cliques, most);
+    }
+    return schedule;
+}
+
+bool schedule_uses_lut(const Schedule *schedule) {
+    return schedule->options.mode == MODE_FIXED && !is_tethered(schedule) && schedule->movable > 1;
+}
+
+uint32_t schedule_windows(const Schedule *schedule) {
+    bool boxes = schedule->options.mode != MODE_TARGET && !direct_radius(&schedule->options);
+    return boxes ? schedule->levels : 0;
+}
+
+static bool has_disc(const Schedule *schedule) {
+    return schedule->options.mode == MODE_FIXED && schedule->options.window == WINDOW_DISC;
+}
+
+uint32_t schedule_boxes_each(const Schedule *schedule) {
+    return has_disc(schedule) ? BOXES_IN_DISC : BOXES_IN_BOX;
+}
+
+// In RADIUS_UNITs. It falls by the same factor from each level to the next.
+static uint32_t level_radius(const Schedule *schedule, uint32_t level) {
+    if (schedule->options.mode == MODE_FIXED) return schedule->options.radius * RADIUS_UNIT;
+    int64_t span = schedule->first_log_radius - schedule->last_log_radius;
+    int64_t left = schedule->levels - 1 - level, steps = MAX(schedule->levels - 1, 1);
+    return (uint32_t)fixed_exp2(schedule->last_log_radius + span * left / steps);
+}
+
+Blur schedule_window(const Schedule *schedule, uint32_t window, Box *boxes) {
+    WindowBounds bounds = {schedule->frame.width, schedule->frame.height, schedule->options.edges};
+    uint32_t first = window * schedule_boxes_each(schedule);
+    return has_disc(schedule) ? window_disc(bounds, schedule->options.radius, boxes, first)
+                              : window_box(bounds, level_radius(schedule, window), boxes, first);
+}
+
+// Cliques about 2^bits pixels across.
+static Near near_within(const Schedule *schedule, Random *random, uint32_t bits) {
+    const Frame *frame = &schedule->frame;
+    if (schedule->options.has_reach) bits = MIN(bits, ceil_log2(2ULL * frame->reach + 2));
+    if (schedule->curves == CURVE_NONE)
+        return pairing_on_grid(random, frame, bits, schedule->options.edges == EDGES_WRAP);
+    // Such a block holds between all of its pixels and the image's average share of them.
+    uint64_t width = (uint64_t)frame->width, height = (uint64_t)frame->height;
+    uint32_t full = MIN(bits, ceil_log2(width)) + MIN(bits, ceil_log2(height));
+    uint32_t thinning = random_below(random, ceil_log2(width * height / schedule->movable) + 1);
+    uint32_t list = schedule_uses_lut(schedule) + random_below(random, CURVES);
+    return pairing_on_curve(random, list * schedule->movable, schedule->movable,
+                            MAX(full, thinning + 2) - thinning);
+}
+
+static Step fixed_step(const Schedule *schedule, Random *random, uint32_t pass) {
+    if (schedule_uses_lut(schedule) && pass % P("FAR", FAR_PERIOD) == 0)
+        return (Step){STEP_FAR, {.far = pairing_far(random, schedule->movable)}};
+    uint32_t radius = schedule->options.radius;
+    uint32_t most =
+        direct_radius(&schedule->options) ? MAX_FIXED_BLOCK_BITS : ceil_log2(radius) + 3;
+    Near near = near_within(schedule, random, most - random_below(random, P("NB", 2)));
+    if (schedule->curves == CURVE_NONE) near.shift_x -= near.shift_x % SHIFT_ALIGNMENT;
+    return (Step){STEP_NEAR, {.near = near}};
+}
+
+// Falls from `heat` to nothing over the first four fifths of `count` passes.
+static uint32_t cooled(uint32_t heat, uint64_t pass, uint64_t count) {
+    uint64_t c = P("COOL", 80) * count;
+    return 100 * pass >= c ? 0 : (uint32_t)((heat * (c - 100 * pass) + c / 2) / c);
+}
+
+static Near shrinking_step(const Schedule *schedule, Random *random, uint32_t level) {
+    uint32_t radius = level_radius(schedule, level);
+    uint32_t least =
+        MAX(ceil_log2(divide_up(radius * P("RS", 100) / 100, RADIUS_UNIT)), P("LB", 1));
+    return near_within(schedule, random, least + random_below(random, P("NS", 3)));
+}
+
+static Near target_step(const Schedule *schedule, Random *random) {
+    if (schedule->curves != CURVE_OF_TARGETS)
+        return near_within(schedule, random,
+                           2 + random_below(random, ceil_log2(schedule->frame.reach + 1ULL) + 1));
+    uint32_t count = schedule->movable, most = MAX(ceil_log2(count), 4);
+    uint32_t at = random_below(random, CURVES) * count;
+    return pairing_on_curve(random, at, count, 4 + random_below(random, most - 3));
+}
+
+Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) {
+    const SortOptions *options = &schedule->options;
+    if (pass >= schedule->seeking_passes) {
+        Random random = random_for(options->seed, pass);
+        Polish polish = pairing_polish(&random, &schedule->frame, options->edges == EDGES_WRAP);
+        polish.slack = cooled(P("SLACK", 60), pass - schedule->seeking_passes,
+                              schedule->passes - schedule->seeking_passes);
+        return (Scheduled){.step = {STEP_POLISH, {.polish = polish}}, .passes = 1};
+    }
+    uint32_t rounds = schedule->clique_rounds, clique = pass / rounds, start = clique * rounds;
+    Random random = random_for(options->seed, start);
+    Scheduled next = {.passes = MIN(MIN(start + rounds, schedule->seeking_passes), stop) - pass};
+    Near *near = &next.step.as.near;
+    if (options->mode == MODE_FIXED) {
+        next.step = fixed_step(schedule, &random, pass);
+        next.fresh_targets = true;
+    } else {
+        // A level runs from the first clique that maps to it.
+        uint64_t cliques = schedule->cliques, levels = schedule->levels;
+        uint64_t level = clique * levels / cliques;
+        uint64_t begin = divide_up(level * cliques, levels) * rounds;
+        uint64_t end = divide_up((level + 1) * cliques, levels) * rounds;
+        next.window = (uint32_t)level;
+        next.fresh_targets = shrinks(options) && pass == begin;
+        *near = shrinks(options) ? shrinking_step(schedule, &random, next.window)
+                                 : target_step(schedule, &random);
+        uint32_t heat =
+            shrinks(options)
+                ? (uint32_t)((P("H0", 16) * (levels - level) + P("H1", 16) * level) / levels)
+                : P("HT", 4);
+        for (uint32_t round = 0; round < rounds; round++)
+            near->heat[round] = cooled(heat, start + round - begin, end - begin);
+    }
+    if (next.step.kind == STEP_NEAR) {
+        near->first_round = pass - start;
+        near->end_round = near->first_round + next.passes;
+    }
+    return next;
+}

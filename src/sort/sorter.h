@@ -1,0 +1,32 @@
+// The inside of a Sorter.
+#pragma once
+
+#include "ocl/queue.h"
+#include "sort/sort.h"
+#include "sort/tuning.h"
+
+enum { BUILD_OPTIONS_SIZE = 640, KEPT_PROGRAMS = 8 };
+
+struct Sorter {
+    SorterOptions options;
+    OclDevice device;
+    Subgroups backend;
+    OclQueue *queue;       // made at first use
+    uint32_t device_lanes; // found at first use
+    struct {
+        char options[BUILD_OPTIONS_SIZE];
+        OclProgram *program;
+    } programs[KEPT_PROGRAMS];
+    size_t builds;
+    // Lets the tests and the benchmark try other shapes. May be NULL.
+    void (*retune)(Tuning *tuning, const void *context);
+    const void *retune_context;
+};
+
+// Makes the queue and finds the width of a subgroup, unless that is done.
+bool sorter_start(Sorter *sorter, Error *error);
+
+__attribute__((format(printf, 2, 3))) void sorter_log(const Sorter *sorter, const char *format,
+                                                      ...);
+
+const char *backend_name(Subgroups backend);

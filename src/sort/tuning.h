@@ -1,0 +1,26 @@
+// How the work is shaped for a device. None of it changes a result.
+#pragma once
+
+#include "ocl/device.h"
+#include "sort/options.h"
+
+typedef struct {
+    Subgroups backend;                        // never SUBGROUPS_AUTO
+    uint32_t lanes;                           // of a subgroup
+    uint32_t device_lanes;                    // of the hardware's, which may hold several
+    uint32_t span;                            // 1, or 8 for explicit vectors
+    uint32_t tile;                            // 0 for none
+    uint32_t group, column_group, solo_group; // work-items in each kind of work-group
+    uint32_t most_groups;                     // in a launch that shares out tasks
+    uint32_t solo_pixels;                     // the largest image that one work-group sorts alone
+    uint32_t columns, patch_items_across, patch_width, strips, strip_lines; // see window.cl
+    uint32_t blur_width, blur_height;
+    bool fused;
+} Tuning;
+
+// The back end that `auto` stands for.
+Subgroups tuning_best_backend(const OclDevice *device);
+
+// `pixels` is 0 for a program that serves every size. The result respects the device's limits.
+Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_lanes, uint32_t tile,
+                  uint64_t pixels);
