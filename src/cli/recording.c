@@ -74,7 +74,8 @@ bool recording_rehearses(const Recording *recording) { return recording->rehears
 
 void recording_rehearsed(Recording *recording, const uint32_t *origins) {
     Pacing *pacing = recording->pacing;
-    pacing_observe(pacing, origins);
+    // Once, unless nothing can move: such a run is never observed.
+    while (pacing_wanted(pacing) != PACING_DONE) pacing_observe(pacing, origins);
     pacing_plan(pacing, recording->task->command->frames);
     pacing_next_frame(pacing); // the first, which is written already
     recording->due = pacing_next_frame(pacing);

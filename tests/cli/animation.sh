@@ -32,7 +32,9 @@ test_nothing_to_move() {
     fixture draw 1 dot.png 102030ff
     fixture draw 2 clear.png 00000000 00000000
     pixsort dot.png clear.png --out-dir sorted --animate 'frames/{stem}%d.png' --frames 3
-    equal "$(find frames -type f | wc -l)" 6
+    pixsort in.png out.png --radius 3 --reach 0 --animate frames/still%d.png --frames 3
+    equal "$(find frames -type f | wc -l)" 9
+    same_picture in.png frames/still1.png
 }
 
 test_apng() {
