@@ -11,7 +11,10 @@
 #include <stdlib.h>
 
 enum {
-    MAX_PROBES = 8192, // so a difference between snapshots is under 2^13 * 4 * 2^8 = 2^23
+    MAX_PROBES = 8192, // so a sum of distances is under 2^13 * 4 * 2^8 = 2^23
+    // The eye hardly tells one arrangement of noise from another, but sees at once when noise
+    // turns smooth. So a change of grain counts this many times more than one of pixels.
+    GRAIN_WEIGHT = 3,
     MAX_SNAPSHOTS = 256,
     ONE = 1 << 16, // a whole interval between snapshots
 };
@@ -22,7 +25,8 @@ struct Pacing {
     uint32_t probes[MAX_PROBES], probe_count; // places, all visible
     uint32_t stops[MAX_SNAPSHOTS], stop_count, seen;
     uint8_t colours[MAX_SNAPSHOTS][MAX_PROBES * 4]; // rows not reached are never touched
-    uint32_t differences[MAX_SNAPSHOTS][MAX_SNAPSHOTS];
+    uint32_t grains[MAX_SNAPSHOTS]; // the distances from each probe to the next pixel, summed
+    uint32_t differences[MAX_SNAPSHOTS][MAX_SNAPSHOTS]; // [earlier][later], under 2^25
     uint32_t frames, frame, pass;
     uint64_t stride; // the change from frame to frame, in the units of change()
 };
@@ -78,22 +82,35 @@ uint32_t pacing_wanted(const Pacing *pacing) {
     return pacing->seen < pacing->stop_count ? pacing->stops[pacing->seen] : PACING_DONE;
 }
 
+static void read_colour(const Image *image, const uint32_t *origins, size_t place, uint8_t *to) {
+    Rgba colour;
+    image_read(image, origins ? origins[place] : place, 1, &colour);
+    const uint16_t channels[] = {colour.r, colour.g, colour.b, colour.a};
+    for (size_t c = 0; c < 4; c++) to[c] = channels[c] >> 8;
+}
+
+static uint32_t distance(const uint8_t *a, const uint8_t *b, size_t colours) {
+    uint32_t sum = 0;
+    for (size_t i = 0; i < 4 * colours; i++) sum += abs(a[i] - b[i]);
+    return sum;
+}
+
+// NULL `origins` stands for the starting arrangement.
 void pacing_observe(Pacing *pacing, const uint32_t *origins) {
     if (pacing->seen == pacing->stop_count) return;
     uint32_t now = pacing->seen++;
     uint8_t *colours = pacing->colours[now];
     for (size_t i = 0; i < pacing->probe_count; i++) {
-        Rgba colour;
-        image_read(pacing->image, now ? origins[pacing->probes[i]] : pacing->probes[i], 1, &colour);
-        const uint16_t channels[] = {colour.r, colour.g, colour.b, colour.a};
-        for (size_t c = 0; c < 4; c++) colours[4 * i + c] = channels[c] >> 8;
+        uint8_t next[4];
+        size_t place = pacing->probes[i];
+        read_colour(pacing->image, origins, place, colours + 4 * i);
+        read_colour(pacing->image, origins, (place + 1) % image_pixels(pacing->image), next);
+        pacing->grains[now] += distance(colours + 4 * i, next, 1);
     }
-    for (uint32_t then = 0; then < now; then++) {
-        uint32_t sum = 0;
-        for (size_t i = 0; i < 4 * (size_t)pacing->probe_count; i++)
-            sum += abs(colours[i] - pacing->colours[then][i]);
-        pacing->differences[then][now] = sum;
-    }
+    for (uint32_t then = 0; then < now; then++)
+        pacing->differences[then][now] =
+            distance(colours, pacing->colours[then], pacing->probe_count) +
+            GRAIN_WEIGHT * abs((int)pacing->grains[now] - (int)pacing->grains[then]);
 }
 
 // A pass count, as a fraction (of ONE) of the way from one snapshot to the next.
@@ -107,7 +124,7 @@ static Moment moment(const Pacing *pacing, uint32_t interval, uint32_t pass) {
     return (Moment){pass, interval, (uint64_t)(pass - start) * ONE / (end - start)};
 }
 
-// In 2^-32 of a level of one channel of one probe, so under 2^56. The whole run counts for one
+// In 2^-32 of a level of one channel of one probe, so under 2^58. The whole run counts for one
 // level more, which spaces the frames evenly if the probes see nothing happen.
 static uint64_t change(const Pacing *pacing, Moment from, Moment to) {
     uint64_t time = ((uint64_t)(to.pass - from.pass) << 32) / pacing->passes;
@@ -152,7 +169,7 @@ void pacing_plan(Pacing *pacing, uint32_t frames) {
     pacing->frame = pacing->pass = 0;
     pacing->stride = 0; // a pass a frame, which fits unless frames must repeat
     if (frames > pacing->passes) return;
-    for (uint64_t bit = (uint64_t)1 << 55; bit; bit >>= 1)
+    for (uint64_t bit = (uint64_t)1 << 57; bit; bit >>= 1)
         if (frames_fit(pacing, pacing->stride | bit)) pacing->stride |= bit;
 }
 

@@ -87,6 +87,35 @@ TEST(a_mostly_transparent_image_is_paced_as_well) { assert_even(late, late, 5000
 
 TEST(frames_are_even_in_time_when_nothing_moves) { assert_even(still, steady, 1000000000, 0); }
 
+// Black and white start shuffled. For half the run they only churn; then they separate.
+TEST(smoothing_gets_more_frames_than_churning) {
+    enum { PIXELS = 4000, PASSES = 2 * PIXELS, FRAMES = 21 };
+    Image image = blank_image(PIXELS, 1, COLOUR_GREY, 1);
+    uint32_t origins[PIXELS];
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < PIXELS; i++) {
+        origins[i] = i;
+        image.samples[i] = random_below(&seed, 2);
+    }
+    Error error;
+    Pacing *pacing = pacing_create(&image, PASSES, &error);
+    REQUIRE(pacing);
+    for (uint32_t pass = 0, blacks = 0; pass < PASSES; pass++) {
+        uint32_t here = pass % PIXELS, there = random_below(&seed, PIXELS), pixel = origins[here];
+        if (pass >= PIXELS) there = image.samples[pixel] ? here : blacks++;
+        origins[here] = origins[there];
+        origins[there] = pixel;
+        if (pass + 1 == pacing_wanted(pacing)) pacing_observe(pacing, origins);
+    }
+    pacing_plan(pacing, FRAMES);
+    uint32_t smoothing = 0;
+    for (uint32_t frame = 0; frame < FRAMES; frame++)
+        smoothing += pacing_next_frame(pacing) > PIXELS;
+    assert_in_range(smoothing, 14, 18);
+    pacing_free(pacing);
+    image_free(&image);
+}
+
 TEST(a_wholly_transparent_image_has_frames) {
     Image image = blank_image(1, 1, COLOUR_RGBA, 8);
     Error error;
@@ -106,6 +135,7 @@ int main(void) {
         cmocka_unit_test(each_frame_changes_as_much),
         cmocka_unit_test(a_mostly_transparent_image_is_paced_as_well),
         cmocka_unit_test(frames_are_even_in_time_when_nothing_moves),
+        cmocka_unit_test(smoothing_gets_more_frames_than_churning),
         cmocka_unit_test(a_wholly_transparent_image_has_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
