@@ -2,6 +2,18 @@
 
 #define ARG OCL_ARG
 
+bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint32_t *scratch,
+                    Error *error) {
+    const Frame *frame = &job->keys.frame;
+    *launcher = (Launcher){.schedule = &job->schedule};
+    if (!program_get(sorter, &job->schedule.options, (uint32_t)frame->width,
+                     (uint32_t)frame->height, &launcher->program, error))
+        return false;
+    launcher->queue = sorter->queue;
+    return planes_create(&launcher->planes, launcher->queue, job, &launcher->program, scratch,
+                         error);
+}
+
 static void launch(Launcher *launcher, const char *kernel, uint64_t groups, uint32_t group_size,
                    const OclArgument *arguments) {
     ocl_launch(launcher->queue, launcher->program.kernels,

@@ -10,6 +10,11 @@ typedef struct {
     Planes planes;
 } Launcher;
 
+// Builds the job's program and puts its input on the device, with a plane of host memory as
+// scratch. Whether or not this succeeds, planes_free ends the launcher.
+bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint32_t *scratch,
+                    Error *error);
+
 // Works out every target, with the small disc or with the given window of boxes.
 void launch_targets(Launcher *launcher, uint32_t window);
 

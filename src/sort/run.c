@@ -12,17 +12,6 @@ struct SortRun {
     SortResult result;
 };
 
-static bool run_begin(SortRun *run, Sorter *sorter, Error *error) {
-    const Frame *frame = &run->job->keys.frame;
-    Launcher *launcher = &run->launcher;
-    if (!program_get(sorter, &launcher->schedule->options, (uint32_t)frame->width,
-                     (uint32_t)frame->height, &launcher->program, error))
-        return false;
-    launcher->queue = sorter->queue;
-    return planes_create(&launcher->planes, launcher->queue, run->job, &launcher->program,
-                         run->result.origins, error);
-}
-
 static bool run_until(SortRun *run, uint32_t stop, Error *error) {
     Launcher *launcher = &run->launcher;
     uint32_t tallies[TALLY_SLOTS];
@@ -76,11 +65,12 @@ const uint32_t *sort_snapshot(SortRun *run, Error *error) {
 
 bool sort_job_run(const SortJob *job, Sorter *sorter, const SortObserver *observer,
                   SortResult *result, Error *error) {
-    SortRun run = {.job = job, .launcher.schedule = &job->schedule};
+    SortRun run = {.job = job};
     run.result.origins = allocate(frame_cells(&job->keys.frame), sizeof(uint32_t), error);
     bool ok = run.result.origins != NULL;
     if (job_moves_pixels(job))
-        ok = ok && run_begin(&run, sorter, error) && run_passes(&run, observer, error);
+        ok = ok && launcher_begin(&run.launcher, sorter, job, run.result.origins, error) &&
+             run_passes(&run, observer, error);
     else
         run.result.passes = job->schedule.passes;
     ok = ok && sort_snapshot(&run, error);

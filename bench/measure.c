@@ -1,0 +1,103 @@
+#include "bench/measure.h"
+
+#include "core/clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// The first try also takes any compiling that the runtime leaves until a launch.
+enum { TRIES = 3, LAUNCHES = 32 };
+
+bool measure_sort(Sorter *sorter, const Image *image, const SortOptions *options,
+                  SortTiming *timing, Error *error) {
+    SortJob *job = sort_job_create(&(SortInput){.image = image}, options, error);
+    SortResult result = {0};
+    bool ok = job != NULL;
+    timing->seconds = INFINITY;
+    for (int attempt = 0; ok && attempt < TRIES; attempt++) {
+        free(result.origins);
+        ok = sort_job_run(job, sorter, NULL, &result, error);
+        timing->seconds = fmin(timing->seconds, result.seconds);
+    }
+    timing->passes = result.passes;
+    Image sorted = {0};
+    ok = ok && image_permute(image, result.origins, &sorted, error) &&
+         sort_mean_distance(&sorted, options->space, &timing->distance, error);
+    image_free(&sorted);
+    free(result.origins);
+    sort_job_free(job);
+    return ok;
+}
+
+// Enqueues the schedule's next use of a kernel from `*pass` on. Returns false if there is none.
+static bool launch_next(Launcher *launcher, Timed kind, uint32_t *pass) {
+    const Schedule *schedule = launcher->schedule;
+    while (*pass < schedule->passes) {
+        Scheduled next = schedule_step(schedule, *pass, schedule->passes);
+        *pass += next.passes;
+        Timed swaps = next.step.kind == STEP_FAR      ? TIMED_FAR
+                      : next.step.kind == STEP_POLISH ? TIMED_POLISH
+                      : launcher->planes.moved        ? TIMED_FUSED
+                                                      : TIMED_NEAR;
+        if (kind == TIMED_TARGETS ? !next.fresh_targets : kind != swaps) continue;
+        if (kind == TIMED_TARGETS)
+            launch_targets(launcher, next.window);
+        else if (kind == TIMED_FUSED)
+            launch_fused(launcher, &next.step.as.near);
+        else
+            launch_swaps(launcher, &next.step);
+        return true;
+    }
+    return false;
+}
+
+static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *error) {
+    *seconds = 0;
+    // Finding the first use takes time of its own, and launches it once before the timing.
+    uint32_t first = launcher->schedule->passes / 2;
+    if (!launch_next(launcher, kind, &first)) return true;
+    for (int attempt = 0; attempt < TRIES; attempt++) {
+        if (!ocl_finish(launcher->queue, error)) return false;
+        double start = clock_seconds();
+        uint32_t pass = first, count = 0;
+        while (count < LAUNCHES && launch_next(launcher, kind, &pass)) count++;
+        if (!ocl_finish(launcher->queue, error)) return false;
+        double each = count ? (clock_seconds() - start) / count : 0;
+        *seconds = attempt ? fmin(*seconds, each) : each;
+    }
+    return true;
+}
+
+bool measure_kernels(Sorter *sorter, const Image *image, const SortOptions *options,
+                     double seconds[TIMED_KINDS], Error *error) {
+    SortJob *job = sort_job_create(&(SortInput){.image = image}, options, error);
+    if (!job) return false;
+    Launcher launcher = {0};
+    uint32_t *scratch = allocate(frame_cells(&job->keys.frame), sizeof *scratch, error);
+    bool ok = scratch && launcher_begin(&launcher, sorter, job, scratch, error);
+    if (ok) launch_passes(&launcher, 0, job->schedule.passes / 2);
+    for (Timed kind = 0; ok && kind < TIMED_KINDS; kind++)
+        ok = time_kernel(&launcher, kind, &seconds[kind], error);
+    planes_free(&launcher.planes);
+    free(scratch);
+    sort_job_free(job);
+    return ok;
+}
+
+bool measure_bandwidth(Sorter *sorter, size_t bytes, double *rate, Error *error) {
+    if (!sorter_start(sorter, error)) return false;
+    OclQueue *queue = sorter->queue;
+    OclBuffer *buffers[2] = {ocl_buffer(queue, bytes, NULL), ocl_buffer(queue, bytes, NULL)};
+    bool ok = ocl_finish(queue, error);
+    *rate = 0;
+    for (int attempt = 0; ok && attempt < TRIES; attempt++) {
+        double start = clock_seconds();
+        for (int i = 0; i < LAUNCHES; i++)
+            ocl_copy(queue, buffers[i % 2], buffers[1 - i % 2], bytes);
+        ok = ocl_finish(queue, error);
+        *rate = fmax(*rate, 2.0 * LAUNCHES * (double)bytes / (clock_seconds() - start));
+    }
+    ocl_buffer_free(buffers[0]);
+    ocl_buffer_free(buffers[1]);
+    return ok;
+}

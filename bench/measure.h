@@ -1,0 +1,21 @@
+// Timings of whole sorts, single kernels and plain copies. Each is the best of several tries.
+#pragma once
+
+#include "sort/launch.h"
+
+typedef struct {
+    double seconds, distance; // as sort_seconds and distance_after
+    uint32_t passes;
+} SortTiming;
+
+bool measure_sort(Sorter *sorter, const Image *image, const SortOptions *options,
+                  SortTiming *timing, Error *error);
+
+typedef enum { TIMED_FUSED, TIMED_TARGETS, TIMED_FAR, TIMED_NEAR, TIMED_POLISH, TIMED_KINDS } Timed;
+
+// Seconds a launch, half-way through the sort, or 0 for a kernel that the sort does not use.
+bool measure_kernels(Sorter *sorter, const Image *image, const SortOptions *options,
+                     double seconds[TIMED_KINDS], Error *error);
+
+// Bytes read plus bytes written in a second, for a buffer of this size.
+bool measure_bandwidth(Sorter *sorter, size_t bytes, double *rate, Error *error);
