@@ -1,0 +1,70 @@
+// The sort in plain C: one pixel and one pass at a time, with direct sums over windows. It takes
+// the job's keys, lists and schedule as given, and shares no arithmetic with the kernels.
+#pragma once
+
+#include "sort/job.h"
+
+typedef struct {
+    int x, y;
+} Point;
+
+typedef struct {
+    int channel[3];
+} Shade;
+
+typedef struct {
+    Shade shade;
+    bool present, movable;
+    Point origin;
+} Pixel;
+
+typedef struct {
+    const SortJob *job;
+    int width, height;
+    Edges edges;
+    Pixel outside;  // what lies past an edge that does not wrap
+    Pixel *pixels;  // in row order
+    Shade *targets; // likewise; they mean something only where the pixel is movable
+    uint64_t swaps;
+} Reference;
+
+// Aborts if memory runs out. The job must have passes, and outlive the result.
+Reference reference_start(const SortJob *job);
+void reference_free(Reference *sort);
+
+// Makes the schedule's passes from `first` up to `stop`.
+void reference_passes(Reference *sort, uint32_t first, uint32_t stop);
+
+void reference_disc_targets(Reference *sort, int radius);
+void reference_box_targets(Reference *sort, Blur blur, const Box *boxes);
+
+void reference_near(Reference *sort, const Near *near, uint32_t round);
+void reference_far(Reference *sort, const Far *far);
+void reference_polish(Reference *sort, const Polish *polish);
+
+// Their parts, which tests also hold to definitions.
+int reference_disc_weight(int radius, int dx, int dy);
+int64_t reference_box_weight(Blur blur, const Box *boxes, int dx, int dy);
+uint32_t reference_shuffle(const Shuffle *shuffle, uint32_t index);
+
+// The pair at a point of the lattice, or false if it has none.
+bool reference_polish_pair(const Reference *sort, const Polish *polish, int column, int row,
+                           Point pair[2]);
+
+// The place (dx, dy) from `at`, as the polish sees it. It may lie outside the image.
+Point reference_polish_neighbour(const Reference *sort, Point at, int dx, int dy);
+
+Pixel reference_unpack(uint32_t key);
+
+static inline bool reference_contains(const Reference *sort, Point at) {
+    return at.x >= 0 && at.x < sort->width && at.y >= 0 && at.y < sort->height;
+}
+
+static inline size_t reference_index(const Reference *sort, Point at) {
+    return (size_t)at.y * (size_t)sort->width + (size_t)at.x;
+}
+
+static inline Point reference_wrap(const Reference *sort, Point at) {
+    return (Point){(at.x % sort->width + sort->width) % sort->width,
+                   (at.y % sort->height + sort->height) % sort->height};
+}

@@ -1,0 +1,159 @@
+// The three kinds of pass: who is offered whom, and when they swap.
+#include "reference.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static Pixel *pixel_at(const Reference *sort, Point at) {
+    return &sort->pixels[reference_index(sort, at)];
+}
+
+static int64_t squared_distance(Shade a, Shade b) {
+    int64_t sum = 0;
+    for (int c = 0; c < 3; c++)
+        sum += (int64_t)(a.channel[c] - b.channel[c]) * (a.channel[c] - b.channel[c]);
+    return sum;
+}
+
+static bool may_go(const Reference *sort, const Pixel *pixel, Point to) {
+    const SortOptions *options = &sort->job->schedule.options;
+    int64_t distance = MAX(abs(pixel->origin.x - to.x), abs(pixel->origin.y - to.y));
+    return pixel->movable && (!options->has_reach || distance <= options->reach);
+}
+
+static void swap_if_allowed(Reference *sort, Point a, Point b) {
+    Pixel from_a = *pixel_at(sort, a), from_b = *pixel_at(sort, b);
+    if (!may_go(sort, &from_a, b) || !may_go(sort, &from_b, a)) return;
+    *pixel_at(sort, a) = from_b;
+    *pixel_at(sort, b) = from_a;
+    sort->swaps++;
+}
+
+// Swaps if the squared distances to the targets rise by less than heat / HEAT_ONE of their sum.
+static void offer(Reference *sort, Point a, Point b, uint32_t heat) {
+    Shade shade_a = pixel_at(sort, a)->shade, target_a = sort->targets[reference_index(sort, a)];
+    Shade shade_b = pixel_at(sort, b)->shade, target_b = sort->targets[reference_index(sort, b)];
+    int64_t before = squared_distance(shade_a, target_a) + squared_distance(shade_b, target_b);
+    int64_t after = squared_distance(shade_b, target_a) + squared_distance(shade_a, target_b);
+    if ((after - before) * HEAT_ONE < before * heat) swap_if_allowed(sort, a, b);
+}
+
+static Point listed(const Reference *sort, size_t entry) {
+    uint32_t place = sort->job->lists[entry];
+    return (Point){(int)(place % 65536), (int)(place / 65536)};
+}
+
+static Point rolled(const Reference *sort, Point at, int roll_x, int roll_y) {
+    return reference_wrap(sort, (Point){at.x + roll_x, at.y + roll_y});
+}
+
+static int partner_of(int coordinate, int shift, uint32_t mask) {
+    return ((coordinate + shift) ^ (int)mask) - shift;
+}
+
+void reference_near(Reference *sort, const Near *near, uint32_t round) {
+    uint32_t mask_x = near->mask_x[round + 1], mask_y = near->mask_y[round + 1];
+    if (near->curve_count) {
+        for (int rank = 0; rank < (int)near->curve_count; rank++) {
+            int other = partner_of(rank, near->shift_x, mask_x);
+            if (other > rank && other < (int)near->curve_count)
+                offer(sort, listed(sort, near->curve_at + (size_t)rank),
+                      listed(sort, near->curve_at + (size_t)other), near->heat[round]);
+        }
+        return;
+    }
+    for (int y = 0; y < sort->height; y++) {
+        for (int x = 0; x < sort->width; x++) {
+            Point a = {x, y};
+            Point b = {partner_of(x, near->shift_x, mask_x), partner_of(y, near->shift_y, mask_y)};
+            if (reference_contains(sort, b) && reference_index(sort, a) < reference_index(sort, b))
+                offer(sort, rolled(sort, a, near->roll_x, near->roll_y),
+                      rolled(sort, b, near->roll_x, near->roll_y), near->heat[round]);
+        }
+    }
+}
+
+uint32_t reference_shuffle(const Shuffle *shuffle, uint32_t index) {
+    uint64_t modulus = 1ULL << shuffle->bits, value = index;
+    do {
+        for (int step = 0; step < 2; step++) {
+            value = (value * shuffle->multiplier[step] + shuffle->increment[step]) % modulus;
+            value ^= value / (2ULL << shuffle->bits / 2);
+        }
+    } while (value >= shuffle->count);
+    return (uint32_t)value;
+}
+
+void reference_far(Reference *sort, const Far *far) {
+    uint64_t length = 1ULL << far->run_bits;
+    for (uint32_t pair = 0; pair < far->runs.count / 2; pair++) {
+        uint64_t start_a = reference_shuffle(&far->runs, 2 * pair) * length + far->rotation;
+        uint64_t start_b = reference_shuffle(&far->runs, 2 * pair + 1) * length + far->rotation;
+        uint32_t hash = (pair + far->lane_seed) * 0x9E3779B1U;
+        uint64_t mask = hash / 65536 % length;
+        for (uint64_t lane = 0; lane < length; lane++)
+            offer(sort, listed(sort, (start_a + lane) % far->lut_count),
+                  listed(sort, (start_b + (lane ^ mask)) % far->lut_count), 0);
+    }
+}
+
+static bool polish_wraps(const Reference *sort, int side) {
+    return sort->edges == EDGES_WRAP && side > 2;
+}
+
+bool reference_polish_pair(const Reference *sort, const Polish *polish, int column, int row,
+                           Point pair[2]) {
+    pair[0].x = polish->start_x + column * polish->pitch_x + (row % 2 ? polish->shear_x : 0);
+    pair[0].y = polish->start_y + row * polish->pitch_y + (column % 2 ? polish->shear_y : 0);
+    pair[1] = (Point){pair[0].x + polish->step_x, pair[0].y + polish->step_y};
+    for (int i = 0; i < 2; i++) {
+        if (!reference_contains(sort, pair[i])) return false;
+        // The last line of a side that wraps is the gap between its two ends.
+        if (polish_wraps(sort, sort->width) && pair[i].x == sort->width - 1) return false;
+        if (polish_wraps(sort, sort->height) && pair[i].y == sort->height - 1) return false;
+        pair[i] = rolled(sort, pair[i], polish->roll_x, polish->roll_y);
+    }
+    return true;
+}
+
+Point reference_polish_neighbour(const Reference *sort, Point at, int dx, int dy) {
+    Point plain = {at.x + dx, at.y + dy}, wrapped = reference_wrap(sort, plain);
+    return (Point){polish_wraps(sort, sort->width) ? wrapped.x : plain.x,
+                   polish_wraps(sort, sort->height) ? wrapped.y : plain.y};
+}
+
+// In sixteenths, rounded down. A long distance is first cut to a multiple of 256 in its square,
+// and then to a whole number.
+static int64_t distance(Shade a, Shade b) {
+    int64_t squared = squared_distance(a, b);
+    if (squared < ROOT_ENTRIES) return (int64_t)(16 * sqrt((double)squared));
+    return 16 * (int64_t)sqrt((double)(squared - squared % 256));
+}
+
+// The distances from `shade` to the four neighbours of `at`, other than `partner`.
+static int64_t roughness(const Reference *sort, Shade shade, Point at, Point partner) {
+    static const Point SIDES[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    int64_t sum = 0;
+    for (size_t i = 0; i < COUNT_OF(SIDES); i++) {
+        Point next = reference_polish_neighbour(sort, at, SIDES[i].x, SIDES[i].y);
+        if (next.x == partner.x && next.y == partner.y) continue;
+        const Pixel *pixel = reference_contains(sort, next) ? pixel_at(sort, next) : &sort->outside;
+        if (pixel->present) sum += distance(shade, pixel->shade);
+    }
+    return sum;
+}
+
+void reference_polish(Reference *sort, const Polish *polish) {
+    for (int row = 0; row < (int)polish->rows; row++) {
+        for (int column = 0; column < (int)polish->columns; column++) {
+            Point pair[2];
+            if (!reference_polish_pair(sort, polish, column, row, pair)) continue;
+            Point a = pair[0], b = pair[1];
+            Shade shade_a = pixel_at(sort, a)->shade, shade_b = pixel_at(sort, b)->shade;
+            if (squared_distance(shade_a, shade_b) == 0) continue;
+            int64_t before = roughness(sort, shade_a, a, b) + roughness(sort, shade_b, b, a);
+            int64_t after = roughness(sort, shade_b, a, b) + roughness(sort, shade_a, b, a);
+            if ((after - before) * SLACK_ONE < before * polish->slack) swap_if_allowed(sort, a, b);
+        }
+    }
+}

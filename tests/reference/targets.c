@@ -1,0 +1,115 @@
+// A pixel's target is the weighted mean of its neighbours, or its own shade if it has none.
+#include "reference.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    int64_t channel[3], weight;
+} Total;
+
+static void add(Total *total, const Pixel *pixel, int64_t weight, int coarseness) {
+    if (!pixel->present) return;
+    for (int c = 0; c < 3; c++) {
+        int value = pixel->shade.channel[c];
+        total->channel[c] += weight * (value - (value & (coarseness - 1)));
+    }
+    total->weight += weight;
+}
+
+static const Pixel *neighbour(const Reference *sort, Point at) {
+    if (reference_contains(sort, at)) return &sort->pixels[reference_index(sort, at)];
+    if (sort->edges != EDGES_WRAP) return &sort->outside;
+    return &sort->pixels[reference_index(sort, reference_wrap(sort, at))];
+}
+
+int reference_disc_weight(int radius, int dx, int dy) {
+    int squared = dx * dx + dy * dy;
+    if (squared == 0 || squared > radius * radius) return 0;
+    return (int)lround((double)DISC_SCALE / (squared + 1));
+}
+
+// The small disc's mean is defined with the reciprocal of the weight rounded to 22 bits.
+static Shade disc_mean(Total total) {
+    const double one = 1 << 22;
+    double reciprocal = round(one / (double)total.weight) / one;
+    Shade mean;
+    for (int c = 0; c < 3; c++)
+        mean.channel[c] = (int)lround((double)total.channel[c] * reciprocal);
+    return mean;
+}
+
+void reference_disc_targets(Reference *sort, int radius) {
+    int weights[MAX_DIRECT_RADIUS + 1][MAX_DIRECT_RADIUS + 1];
+    for (int dy = 0; dy <= MAX_DIRECT_RADIUS; dy++)
+        for (int dx = 0; dx <= MAX_DIRECT_RADIUS; dx++)
+            weights[dy][dx] = reference_disc_weight(radius, dx, dy);
+    for (int y = 0; y < sort->height; y++) {
+        for (int x = 0; x < sort->width; x++) {
+            Total total = {0};
+            for (int dy = -radius; dy <= radius; dy++)
+                for (int dx = -radius; dx <= radius; dx++)
+                    add(&total, neighbour(sort, (Point){x + dx, y + dy}), weights[abs(dy)][abs(dx)],
+                        1);
+            size_t index = reference_index(sort, (Point){x, y});
+            sort->targets[index] = total.weight ? disc_mean(total) : sort->pixels[index].shade;
+        }
+    }
+}
+
+int64_t reference_box_weight(Blur blur, const Box *boxes, int dx, int dy) {
+    if (dx == 0 && dy == 0) return 0;
+    int64_t weight = 0;
+    for (uint32_t i = blur.first_box; i < blur.first_box + blur.box_count; i++)
+        if (abs(dx) <= boxes[i].x && abs(dy) <= boxes[i].y) weight += boxes[i].weight;
+    return weight;
+}
+
+// The mean over boxes is defined with the totals halved until the weight fits 21 bits.
+static Shade box_mean(Total total) {
+    while (total.weight >= 1 << 21) {
+        for (int c = 0; c < 3; c++) total.channel[c] /= 2;
+        total.weight /= 2;
+    }
+    Shade mean;
+    for (int c = 0; c < 3; c++)
+        mean.channel[c] = (int)lround((double)total.channel[c] / (double)total.weight);
+    return mean;
+}
+
+// `weights` is one quadrant of the window, which reaches `reach` each way.
+static Total box_total(const Reference *sort, Point at, Blur blur, Point reach,
+                       const int64_t *weights) {
+    Point low = {at.x - reach.x, at.y - reach.y}, high = {at.x + reach.x, at.y + reach.y};
+    if (sort->edges != EDGES_WRAP) {
+        low = (Point){MAX(low.x, 0), MAX(low.y, 0)};
+        high = (Point){MIN(high.x, sort->width - 1), MIN(high.y, sort->height - 1)};
+    }
+    Total total = {0};
+    for (int y = low.y; y <= high.y; y++)
+        for (int x = low.x; x <= high.x; x++)
+            add(&total, neighbour(sort, (Point){x, y}),
+                weights[abs(y - at.y) * (reach.x + 1) + abs(x - at.x)], 1 << blur.dropped_bits);
+    add(&total, &sort->outside, blur.whole_weight - total.weight, 1);
+    return total;
+}
+
+void reference_box_targets(Reference *sort, Blur blur, const Box *boxes) {
+    Point reach = {0, 0};
+    for (uint32_t i = blur.first_box; i < blur.first_box + blur.box_count; i++)
+        reach = (Point){MAX(reach.x, boxes[i].x), MAX(reach.y, boxes[i].y)};
+    int64_t *weights = calloc((size_t)(reach.x + 1) * (size_t)(reach.y + 1), sizeof *weights);
+    if (!weights) abort();
+    for (int dy = 0; dy <= reach.y; dy++)
+        for (int dx = 0; dx <= reach.x; dx++)
+            weights[dy * (reach.x + 1) + dx] = reference_box_weight(blur, boxes, dx, dy);
+    for (int y = 0; y < sort->height; y++) {
+        for (int x = 0; x < sort->width; x++) {
+            size_t index = reference_index(sort, (Point){x, y});
+            if (!sort->pixels[index].movable) continue;
+            Total total = box_total(sort, (Point){x, y}, blur, reach, weights);
+            sort->targets[index] = total.weight ? box_mean(total) : sort->pixels[index].shade;
+        }
+    }
+    free(weights);
+}

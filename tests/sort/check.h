@@ -1,0 +1,32 @@
+// cmocka, and what the sorter's tests add to it.
+#pragma once
+
+#include "core/size.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+// Ends the test with a message unless `condition` holds, in a way that the analyser understands.
+#define CHECK(condition, ...)                                                                      \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            fail_msg(__VA_ARGS__);                                                                 \
+            abort();                                                                               \
+        }                                                                                          \
+    } while (0)
+
+// For a call that reports to a local `error`.
+#define SUCCEED(call) CHECK(call, "%s", error.message)
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+static inline void *zeroed(size_t count, size_t size) {
+    Error error;
+    void *memory = allocate(count, size, &error);
+    SUCCEED(memory);
+    return memory;
+}

@@ -1,0 +1,44 @@
+#include "device.h"
+
+#include "check.h"
+
+#include <stdio.h>
+
+static bool variable_is(const char *name, const char *value) {
+    const char *found = getenv(name);
+    return found && strcmp(found, value) == 0;
+}
+
+bool small_run(void) { return variable_is("PIXSORT_TEST_SMALL", "1"); }
+
+Sorter *device_open(SorterOptions options) {
+    const char *index = getenv("PIXSORT_TEST_DEVICE");
+    if (index && *index) {
+        char *end = NULL;
+        options.device = DEVICE_INDEX;
+        options.device_index = (uint32_t)strtoul(index, &end, 10);
+        CHECK(!*end, "PIXSORT_TEST_DEVICE is %s, not an index", index);
+    }
+    Error error;
+    Sorter *sorter = sorter_open(&options, &error);
+    SUCCEED(sorter);
+    return sorter;
+}
+
+void device_need_backend(Subgroups backend) {
+    Sorter *sorter = device_open((SorterOptions){0});
+    const OclDevice *device = &sorter->device;
+    const char *name = backend_name(backend);
+    bool lacks = (backend == SUBGROUPS_KHR && !device->has_khr_subgroups) ||
+                 (backend == SUBGROUPS_PTX && !device->has_ptx);
+    printf("%s %s the back end %s\n", device->name, lacks ? "lacks" : "has", name);
+    sorter_close(sorter);
+    if (lacks) exit(variable_is("PIXSORT_TEST_REQUIRE", name) ? EXIT_FAILURE : EXIT_SKIPPED);
+}
+
+Subgroups backend_named(const char *name) {
+    for (Subgroups backend = SUBGROUPS_EMULATED; backend <= SUBGROUPS_OFF; backend++)
+        if (strcmp(backend_name(backend), name) == 0) return backend;
+    (void)fprintf(stderr, "there is no back end called %s\n", name);
+    exit(EXIT_FAILURE);
+}

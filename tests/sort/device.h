@@ -1,0 +1,21 @@
+// The device under test, as the environment chooses it.
+//
+// PIXSORT_TEST_DEVICE   an index from --list-devices, in place of the default device
+// PIXSORT_TEST_REQUIRE  khr or ptx: lacking that back end is a failure, not a reason to skip
+// PIXSORT_TEST_SMALL    1: only as much as a simulator can run
+#pragma once
+
+#include "sort/sorter.h"
+
+enum { EXIT_SKIPPED = 77 }; // Meson's
+
+bool small_run(void);
+
+// Fills in the choice of device.
+Sorter *device_open(SorterOptions options);
+
+// Ends the process, as skipped or failed, unless the device has this back end.
+void device_need_backend(Subgroups backend);
+
+// Ends the process if the name is unknown.
+Subgroups backend_named(const char *name);
