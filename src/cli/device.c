@@ -2,6 +2,8 @@
 
 #include "cli/thread.h"
 
+#include <signal.h>
+
 void device_init(Device *device, const SorterOptions *options, const SortOptions *sort) {
     *device = (Device){.options = *options,
                        .sort = sort,
@@ -27,12 +29,17 @@ static Sorter *await(Device *device, DeviceStage stage, Error *error) {
 static void *start_up(void *argument) {
     Device *device = argument;
     const SortOptions *sort = device->sort;
+    // PoCL's compiler swaps in a signal stack of its own, which AddressSanitizer would try to unmap
+    // when this thread ends.
+    stack_t signal_stack;
+    sigaltstack(NULL, &signal_stack);
     Sorter *sorter = device->sorter = sorter_open(&device->options, &device->error);
     reach(device, STAGE_OPENED);
     Error ignored; // the run meets the same failure, and reports it against its image
     if (sorter && !device->closing && (!sort->has_iters || sort->iters) &&
         sorter_check_size(sorter, sort, device->width, device->height, &ignored))
         sorter_warm(sorter, sort, device->width, device->height, &ignored);
+    sigaltstack(&signal_stack, NULL);
     reach(device, STAGE_READY);
     return NULL;
 }

@@ -89,10 +89,10 @@ test_scale() {
 
 test_palette_sorts_into_a_ramp() {
     printf '%s\r\n' '#808080' FFFFFF 202020 c0c0c0 '' 000000 808080 404040 >greys.hex
-    pixsort greys.hex ramp.hex --columns 1
+    pixsort greys.hex ramp.hex --columns 1 --effort best
     sort -C ramp.hex || sort -rC ramp.hex
     equal "$(lines ramp.hex)" 7
-    pixsort - - --columns 1 <greys.hex | cmp - ramp.hex
+    pixsort - - --columns 1 --effort best <greys.hex | cmp - ramp.hex
 }
 
 test_palette_keeps_its_names() {
@@ -116,8 +116,9 @@ test_palette_grid_and_swatch() {
     equal "$(size square.png)" '3 3'
     pixsort in.hex wide.png --iters 40 --columns 4 --scale 5
     equal "$(size wide.png)" '20 10'
-    pixsort square.png ramp.hex --columns 1 --space rgb
-    cmp in.hex ramp.hex || tac in.hex | cmp - ramp.hex
+    exits 0 pixsort square.png ramp.hex --columns 1 --iters 40 --json
+    sort ramp.hex | cmp - in.hex
+    json '.[0] | .width == 1 and .height == 7'
 }
 
 run_tests "$@"

@@ -23,6 +23,26 @@ test_bad_inputs_leave_the_output_alone() {
     keeps_output 'limit' in.png out.png --scale 65535
 }
 
+# The start of an RGB PNG, as far as its first data, whose side is $1 * 256. gzip ends with the same
+# CRC as PNG's, in the other byte order.
+header_only() {
+    local side chunk crc
+    side="\\0\\0\\x$(printf %02x "$1")\\0"
+    chunk="IHDR$side$side\\x08\\x02\\0\\0\\0"
+    read -ra crc < <(printf %b "$chunk" | gzip | tail -c 8 | od -An -tx1 -N4)
+    printf %b '\x89PNG\r\n\x1a\n\0\0\0\r' "$chunk" "\\x"{"${crc[3]}","${crc[2]}","${crc[1]}","${crc[0]}"} \
+        '\0\0\x10\0IDAT'
+}
+
+# Decoding would find the files cut short, and say that instead.
+test_oversized_images_are_refused_from_the_header() {
+    header_only 200 >huge.png
+    keeps_output '51200x51200.*limit' huge.png out.png
+    [[ $(pixsort --list-devices) == '0: cpu, '*'(Portable Computing'* ]] || skip "device 0 is not PoCL"
+    header_only 40 >large.png
+    POCL_MEMORY_LIMIT=1 keeps_output 'large.png: .*(memory|MiB)' large.png out.png --device 0
+}
+
 test_jpeg_is_told_by_content() {
     fixture noise 9 7 1 photo.jpg
     mv photo.jpg photo.png

@@ -122,7 +122,7 @@ run_tests() {
         title="$((++number)) ${title//_/ }"
         if ((status != 0)); then
             echo "not ok $title"
-            sed 's/^/# /' "$work/log"
+            sed "s/^/$name: /" "$work/log" >&2 # which is the stream that Meson shows
         elif [[ -e $work/skipped ]]; then
             echo "ok $title # SKIP $(<"$work/skipped")"
         else
