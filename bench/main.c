@@ -30,13 +30,10 @@ typedef struct {
 } Bench;
 
 // The fewest bytes that each kernel must move for a pixel, when nothing is swapped.
-static const double BYTES[TIMED_KINDS] = {[TIMED_FUSED] = 8,
-                                          [TIMED_TARGETS] = 8,
-                                          [TIMED_FAR] = 12,
-                                          [TIMED_NEAR] = 12,
-                                          [TIMED_POLISH] = 4};
+static const double BYTES[TIMED_KINDS] = {
+    [STEP_MIRROR] = 8, [TIMED_TARGETS] = 8, [STEP_FAR] = 12, [STEP_NEAR] = 12, [STEP_POLISH] = 4};
 static const char KERNEL_HEADINGS[] =
-    "           fused         targets             far            near          polish";
+    "            near             far          polish          mirror         targets";
 
 static void apply_tuning(Tuning *tuning, const void *settings) { retune(tuning, settings); }
 

@@ -35,15 +35,9 @@ static bool launch_next(Launcher *launcher, Timed kind, uint32_t *pass) {
     while (*pass < schedule->passes) {
         Scheduled next = schedule_step(schedule, *pass, schedule->passes);
         *pass += next.passes;
-        Timed swaps = next.step.kind == STEP_FAR      ? TIMED_FAR
-                      : next.step.kind == STEP_POLISH ? TIMED_POLISH
-                      : launcher->planes.moved        ? TIMED_FUSED
-                                                      : TIMED_NEAR;
-        if (kind == TIMED_TARGETS ? !next.fresh_targets : kind != swaps) continue;
+        if (kind == TIMED_TARGETS ? !next.fresh_targets : kind != next.step.kind) continue;
         if (kind == TIMED_TARGETS)
             launch_targets(launcher, next.window);
-        else if (kind == TIMED_FUSED)
-            launch_fused(launcher, &next.step.as.near);
         else
             launch_swaps(launcher, &next.step);
         return true;

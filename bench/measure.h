@@ -11,7 +11,9 @@ typedef struct {
 bool measure_sort(Sorter *sorter, const Image *image, const SortOptions *options,
                   SortTiming *timing, Error *error);
 
-typedef enum { TIMED_FUSED, TIMED_TARGETS, TIMED_FAR, TIMED_NEAR, TIMED_POLISH, TIMED_KINDS } Timed;
+// A kind of step, or the kernels that work out targets.
+typedef uint32_t Timed;
+enum { TIMED_TARGETS = STEP_MIRROR + 1, TIMED_KINDS };
 
 // Seconds a launch, half-way through the sort, or 0 for a kernel that the sort does not use.
 bool measure_kernels(Sorter *sorter, const Image *image, const SortOptions *options,

@@ -15,8 +15,7 @@ INLINE void solo_totals(Frame frame, global uint *keys, global uint *targets, Su
     Share share = share_of(across * ((frame.height + SOLO_LINES - 1) / SOLO_LINES));
     FOR_SHARE(task, share) {
         int x = task % across * COLUMNS * SPAN, y = task / across * SOLO_LINES;
-        FOR_EACH_TARGET(frame, keys, group, x, y, min(SOLO_LINES, frame.height - y), false,
-                        store_target(frame, targets, x + column, y + line, target));
+        strip_targets(frame, keys, targets, group, x, y, min(SOLO_LINES, frame.height - y), false);
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
 }

@@ -1,21 +1,97 @@
-// Writes every pixel's target: the weighted mean of the small disc around it. It reads only keys
-// and each target has one writer, so there is no race.
+// Writes every pixel's target: the weighted mean of the small disc around it. With subgroups, each
+// lane loads its own pixels and gets the rest of its window by shuffle-and-fill. It reads only
+// keys and each target has one writer, so there is no race.
 #if RADIUS
 
-INLINE void store_target(Frame frame, global uint *targets, int x, int y, Word target) {
-    if (touches_image(frame, x, y)) STORE_WORD(target, targets + cell_at(frame, x, y));
+#define LEAD ((RADIUS + COLUMNS - 1) / COLUMNS * COLUMNS) // keeps the loads aligned
+#define FARTHEST_LANE ((LEAD + COLUMNS - 1 + RADIUS) / COLUMNS)
+#define CHUNKS (FARTHEST_LANE / LANES + 2)
+
+// The window's row around x, which is a multiple of COLUMNS and rises by that from lane to lane.
+INLINE void sample_by_shuffle(Frame frame, const global uint *keys, Subgroup group, int x, int y,
+                              Word *samples) {
+    uint chunks[CHUNKS][COLUMNS] = {0};
+    UNROLL for (int chunk = 0; chunk < CHUNKS; chunk++) {
+        int from = clamped_x(frame, x - LEAD + chunk * LANES * COLUMNS);
+        if (chunk * LANES + group.lane < LANES + FARTHEST_LANE)
+            load_columns(keys + cell_at(frame, from, y), chunks[chunk]);
+    }
+    UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) {
+        int lanes = (i + LEAD - RADIUS) / COLUMNS, column = (i + LEAD - RADIUS) % COLUMNS;
+        uint value = chunks[lanes / LANES][column], fill = chunks[lanes / LANES + 1][column];
+        samples[i] = lanes % LANES
+                         ? subgroup_shuffle_and_fill_down(group, value, fill, lanes % LANES)
+                         : value;
+    }
 }
 
-KERNEL_OF(PATCH_ITEMS)
+INLINE uint whole_disc_weight(void) {
+    uint sum = 0;
+    UNROLL for (int dy = 0; dy <= RADIUS; dy++) {
+        UNROLL for (int dx = 1; dx <= RADIUS; dx++) sum += 4 * disc_weight(dx, dy);
+    }
+    return sum;
+}
+
+// A total is below 1024 times its weight, so its product with the reciprocal fits 32 bits.
+INLINE Word mean_of_totals(const Word *totals, Word weight) {
+    Word reciprocal = ((1U << 22) + weight / 2) / weight, rounding = 1U << 21;
+    Word c0 = (totals[0] & (KEY_PRESENT - 1)) * reciprocal + rounding;
+    Word c1 = (totals[1] >> KEY_SHIFT_1) * reciprocal + rounding;
+    Word c2 = totals[2] * reciprocal + rounding;
+    return c0 >> 22 | (c1 >> (22 - KEY_SHIFT_1) & KEY_MAX << KEY_SHIFT_1) |
+           (c2 & KEY_MAX << KEY_SHIFT_2);
+}
+
+// A pixel that has no neighbours keeps its own colour as target.
+INLINE Word target_of_totals(const Word *totals, const global uint *own_key) {
+    Word weight = totals[0] / KEY_PRESENT;
+    if (!ANY(weight != whole_disc_weight())) return mean_of_totals(totals, whole_disc_weight());
+    Word own = LOAD_WORD(own_key) & ~(KEY_MOVABLE | KEY_PRESENT);
+    if (!ANY(weight != 0)) return own;
+    return weight == 0 ? own : mean_of_totals(totals, max(weight, (Word)1));
+}
+
+// COLUMNS spans wide, and `lines` rows down from (x, top).
+INLINE void strip_targets(Frame frame, const global uint *keys, global uint *targets,
+                          Subgroup group, int x, int top, int lines, bool shuffle) {
+    Disc discs[COLUMNS][3] = {0};
+    for (int y = top - 2 * RADIUS; y < top + lines; y++) {
+        Word samples[WINDOW_WIDTH], totals[COLUMNS][3];
+        int lowest = clamped_y(frame, y + RADIUS);
+        if (shuffle) {
+            sample_by_shuffle(frame, keys, group, x, lowest, samples);
+        } else {
+            const global uint *row = keys + cell_at(frame, clamped_x(frame, x) - RADIUS, lowest);
+            UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) samples[i] = LOAD_WORD(row + i);
+        }
+        UNROLL for (int word = 0; word < 3; word++) {
+            Word summands[WINDOW_WIDTH];
+            UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) summands[i] = summand(samples[i], word);
+            UNROLL for (int column = 0; column < COLUMNS; column++) {
+                totals[column][word] = disc_add_row(&discs[column][word], summands + column);
+            }
+        }
+        UNROLL for (int column = 0; column < COLUMNS; column++) {
+            int cell = cell_at(frame, x + column, y);
+            if (y >= top && touches_image(frame, x + column, y))
+                STORE_WORD(target_of_totals(totals[column], keys + cell), targets + cell);
+        }
+    }
+}
+
+// A work-group takes a patch of the image, TOTALS_LINES high.
+KERNEL_OF(STRIP_GROUP)
 void totals(Frame given, const global uint *restrict keys, global uint *restrict targets) {
-    DECLARE_SUBGROUP(group, PATCH_ITEMS);
+    DECLARE_SUBGROUP(group, STRIP_GROUP);
     Frame frame = known_frame(given);
-    int2 corner = patch_corner(frame, 0) + strip_corner(group);
-    for (int sweep = 0; sweep < PATCH_WIDTH; sweep += SWEEP_WIDTH) {
-        int x = corner.x + sweep;
+    uint2 patch = tiled_group(get_group_id(0), (frame.width + TOTALS_WIDTH - 1) / TOTALS_WIDTH,
+                              (frame.height + TOTALS_LINES - 1) / TOTALS_LINES);
+    for (int sweep = 0; sweep < TOTALS_WIDTH; sweep += STRIP_GROUP * COLUMNS * SPAN) {
+        int x = patch.x * TOTALS_WIDTH + sweep + group.item * COLUMNS * SPAN;
         if (LANES == 1 && x >= frame.width) break;
-        FOR_EACH_TARGET(frame, keys, group, x, corner.y, STRIP_LINES, LANES > 1,
-                        store_target(frame, targets, x + column, corner.y + line, target));
+        strip_targets(frame, keys, targets, group, x, patch.y * TOTALS_LINES, TOTALS_LINES,
+                      LANES > 1);
     }
 }
 

@@ -11,7 +11,7 @@ typedef long int64_t;
 #endif
 
 // A key is three 10-bit channels and two flags. The order lets one operation extract each of the
-// three words that the totals add up; see window.cl. A target is a key without flags.
+// three words that the totals add up; see disc.cl. A target is a key without flags.
 #define KEY_MAX 1023U
 #define KEY_SHIFT_0 0
 #define KEY_SHIFT_1 10
@@ -98,7 +98,15 @@ typedef struct {
     uint32_t slack;
 } Polish;
 
-enum { STEP_NEAR, STEP_FAR, STEP_POLISH };
+// Axes lie above row first_axis and every 2 * MIRROR_BAND rows on. Each folds the rows about it:
+// for i below MIRROR_BAND, (x, axis - 1 - i) is paired with (x + shift, axis + i).
+#define MIRROR_BAND 16
+#define MIN_MIRROR_LANES 16 // narrower subgroups would be mostly apron
+typedef struct {
+    int32_t first_axis, shift;
+} Mirror;
+
+enum { STEP_NEAR, STEP_FAR, STEP_POLISH, STEP_MIRROR };
 
 // One pass, or several rounds of one clique.
 typedef struct {
@@ -107,6 +115,7 @@ typedef struct {
         Near near;
         Far far;
         Polish polish;
+        Mirror mirror;
     } as;
 } Step;
 

@@ -28,16 +28,6 @@ static void launch_tasks(Launcher *launcher, const char *kernel, uint64_t tasks,
     launch(launcher, kernel, groups, tuning->group, arguments);
 }
 
-static void launch_patches(Launcher *launcher, const char *kernel, const int32_t shift[2],
-                           const OclArgument *arguments) {
-    const Tuning *tuning = &launcher->program.tuning;
-    const Frame *frame = &launcher->schedule->frame;
-    uint64_t across = divide_up((uint64_t)frame->width + (uint64_t)shift[0], tuning->patch_width);
-    uint64_t down = divide_up((uint64_t)frame->height + (uint64_t)shift[1],
-                              (uint64_t)tuning->strips * tuning->strip_lines);
-    launch(launcher, kernel, across * down, tuning->patch_items_across * tuning->strips, arguments);
-}
-
 static void launch_boxes(Launcher *launcher, Blur blur) {
     const Tuning *tuning = &launcher->program.tuning;
     const Planes *planes = &launcher->planes;
@@ -66,14 +56,38 @@ void launch_targets(Launcher *launcher, uint32_t window) {
     if (launcher->schedule->options.edges == EDGES_WRAP)
         launch_tasks(launcher, "wrap", (uint64_t)(frame.width + frame.height) * MAX_DIRECT_RADIUS,
                      OCL_ARGS(ARG(frame), ARG(planes->keys)));
-    launch_patches(launcher, "totals", (int32_t[]){0, 0},
-                   OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->targets)));
+    const Tuning *tuning = &launcher->program.tuning;
+    launch(launcher, "totals",
+           divide_up((uint64_t)frame.width, tuning->totals_width) *
+               divide_up((uint64_t)frame.height, tuning->totals_lines),
+           tuning->strip_group, OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->targets)));
+}
+
+// The strips cover every pixel on both sides of each fold, paired or not, so that all are copied.
+static void launch_mirror(Launcher *launcher, Mirror mirror) {
+    const Tuning *tuning = &launcher->program.tuning;
+    Planes *planes = &launcher->planes;
+    Frame frame = launcher->schedule->frame;
+    OclBuffer *from = planes->keys, *to = planes->moved;
+    int32_t left = -(MAX(mirror.shift, 0) + 7) / 8 * 8; // aligned, for wide loads
+    int32_t width = frame.width - MIN(mirror.shift, 0) - left;
+    int32_t height = frame.height - mirror.first_axis + MIRROR_BAND;
+    uint32_t across = (uint32_t)divide_up((uint64_t)width, tuning->mirror_width);
+    uint32_t down = (uint32_t)divide_up((uint64_t)height, 2ULL * MIRROR_BAND) * MIRROR_BAND /
+                    tuning->mirror_lines;
+    launch(launcher, "swap_mirror", (uint64_t)across * down, tuning->strip_group,
+           OCL_ARGS(ARG(frame), ARG(from), ARG(to), ARG(planes->origins), ARG(planes->tallies),
+                    ARG(mirror), ARG(left), ARG(across), ARG(down)));
+    planes->keys = to;
+    planes->moved = from;
 }
 
 void launch_swaps(Launcher *launcher, const Step *step) {
     const Planes *planes = &launcher->planes;
     Frame frame = launcher->schedule->frame;
-    if (step->kind == STEP_NEAR) {
+    if (step->kind == STEP_MIRROR) {
+        launch_mirror(launcher, step->as.mirror);
+    } else if (step->kind == STEP_NEAR) {
         Near near = step->as.near;
         launch_tasks(launcher, "swap_near", (uint64_t)near.extent_x * near.extent_y / CLIQUE_CELLS,
                      OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->targets),
@@ -91,19 +105,6 @@ void launch_swaps(Launcher *launcher, const Step *step) {
                      OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->origins),
                               ARG(planes->roots), ARG(planes->tallies), ARG(polish)));
     }
-}
-
-void launch_fused(Launcher *launcher, const Near *near) {
-    Planes *planes = &launcher->planes;
-    Frame frame = launcher->schedule->frame;
-    OclBuffer *from = planes->keys, *to = planes->moved;
-    int32_t shift[2] = {near->shift_x, near->shift_y};
-    uint32_t masks[2] = {near->mask_x[1], near->mask_y[1]};
-    launch_patches(launcher, "fused", shift,
-                   OCL_ARGS(ARG(frame), ARG(from), ARG(to), ARG(planes->origins),
-                            ARG(planes->tallies), ARG(shift), ARG(masks)));
-    planes->keys = to;
-    planes->moved = from;
 }
 
 static void launch_solo(Launcher *launcher, uint32_t first, uint32_t count) {
@@ -146,12 +147,8 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
             continue;
         }
         Scheduled next = schedule_step(launcher->schedule, pass, stop);
-        if (launcher->planes.moved && next.step.kind == STEP_NEAR) {
-            launch_fused(launcher, &next.step.as.near);
-        } else {
-            if (next.fresh_targets) launch_targets(launcher, next.window);
-            launch_swaps(launcher, &next.step);
-        }
+        if (next.fresh_targets) launch_targets(launcher, next.window);
+        launch_swaps(launcher, &next.step);
         pass += next.passes;
     }
 }

@@ -18,11 +18,8 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint
 // Works out every target, with the small disc or with the given window of boxes.
 void launch_targets(Launcher *launcher, uint32_t window);
 
-// Swaps against the targets as they stand.
+// Swaps against the targets as they stand. A mirror pass works out its own totals.
 void launch_swaps(Launcher *launcher, const Step *step);
 
-// Both at once, for one near pass on the grid. It needs planes.moved.
-void launch_fused(Launcher *launcher, const Near *near);
-
-// Enqueues the passes from `first` up to `stop`, each in the quickest way that applies.
+// Enqueues the passes from `first` up to `stop`.
 void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop);

@@ -81,6 +81,13 @@ Far pairing_far(Random *random, uint32_t lut_count) {
     return far;
 }
 
+// Those that the shift takes past an edge have no partner, so it stays small beside the width.
+Mirror pairing_mirror(Random *random, const Frame *frame) {
+    int32_t most = MIN(8 << random_below(random, 3), frame->width / 8);
+    int32_t shift = (int32_t)random_below(random, 2 * (uint32_t)most + 1) - most;
+    return (Mirror){MIRROR_BAND - (int32_t)random_below(random, 2 * MIRROR_BAND), shift};
+}
+
 // No pixel of one pair is, or is a 4-neighbour of, a pixel of another.
 static const Polish LATTICES[] = {
     {.step_x = 1, .step_y = 0, .pitch_x = 4, .pitch_y = 1, .shear_x = 2},

@@ -6,9 +6,6 @@
 
 #include <stdbool.h>
 
-// A near pass's blocks start at multiples of this, so that fused.cl's loads are aligned.
-enum { SHIFT_ALIGNMENT = 4 };
-
 // Cliques within blocks of side 2^bits, or as much of that as the image has.
 Near pairing_on_grid(Random *random, const Frame *frame, uint32_t bits, bool wrap);
 
@@ -17,4 +14,5 @@ Near pairing_on_curve(Random *random, uint32_t at, uint32_t count, uint32_t bits
 
 Shuffle pairing_shuffle(Random *random, uint32_t count);
 Far pairing_far(Random *random, uint32_t lut_count);
+Mirror pairing_mirror(Random *random, const Frame *frame);
 Polish pairing_polish(Random *random, const Frame *frame, bool wrap);

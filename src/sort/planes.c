@@ -71,8 +71,7 @@ bool planes_create(Planes *planes, OclQueue *queue, const SortJob *job, const Pr
     planes->tallies = ocl_buffer(queue, TALLY_SLOTS * sizeof(uint32_t), NULL);
     if (program->solo) {
         planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(Step), NULL);
-    } else if (program->tuning.fused && direct_radius(&job->schedule.options) &&
-               job->schedule.curves == CURVE_NONE) {
+    } else if (job->schedule.mirrors) {
         planes->moved = ocl_buffer(queue, bytes, NULL);
         ocl_copy(queue, planes->moved, planes->keys, bytes); // for its border
     }

@@ -6,7 +6,7 @@
 
 typedef struct {
     OclBuffer *keys, *targets, *origins;
-    OclBuffer *moved; // the plane to which a fused pass writes the keys
+    OclBuffer *moved; // the plane to which a mirror pass writes the keys
     OclBuffer *lists, *tallies;
     OclBuffer *table, *boxes, *roots; // for windows made of boxes, and the polish
     OclBuffer *steps;                 // for the solo kernel

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <stdlib.h>
 
 const char *program_language(const Sorter *sorter) {
     // Compilers declare the khr subgroup functions only from OpenCL C 2.0 on.
@@ -21,12 +22,12 @@ void program_describe_tuning(const Sorter *sorter, const Tuning *tuning, char *t
         text, size,
         "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
         "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u -D COLUMNS=%u "
-        "-D PATCH_ITEMS_ACROSS=%u -D PATCH_WIDTH=%u -D STRIPS=%u -D STRIP_LINES=%u "
-        "-D BLUR_WIDTH=%u -D BLUR_HEIGHT=%u -D FUSED=%d",
+        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D TOTALS_LINES=%u -D MIRROR_WIDTH=%u "
+        "-D MIRROR_LINES=%u -D BLUR_WIDTH=%u -D BLUR_HEIGHT=%u",
         program_language(sorter), backends[tuning->backend], tuning->lanes, tuning->device_lanes,
         tuning->span, tuning->tile, tuning->group, tuning->column_group, tuning->solo_group,
-        tuning->columns, tuning->patch_items_across, tuning->patch_width, tuning->strips,
-        tuning->strip_lines, tuning->blur_width, tuning->blur_height, tuning->fused);
+        tuning->columns, tuning->strip_group, tuning->totals_width, tuning->totals_lines,
+        tuning->mirror_width, tuning->mirror_lines, tuning->blur_width, tuning->blur_height);
 }
 
 static OclProgram *find_or_build(Sorter *sorter, const char *options, Error *error) {
@@ -56,9 +57,9 @@ bool program_get(Sorter *sorter, const SortOptions *options, uint32_t width, uin
     if (sorter->options.subgroups != SUBGROUPS_AUTO || sorter->options.tile != TILE_AUTO)
         tuning->solo_pixels = 0;
     if (sorter->retune) sorter->retune(tuning, sorter->retune_context);
-    program->solo = pixels <= tuning->solo_pixels;
+    tuning_settle(tuning, &sorter->device, radius);
+    program->solo = pixels <= tuning->solo_pixels && !may_mirror(options, width, height);
     bool wrap = options->edges == EDGES_WRAP;
-    if (wrap) tuning->fused = false;
 
     char shape[BUILD_OPTIONS_SIZE - 160], size[48] = "", text[BUILD_OPTIONS_SIZE];
     program_describe_tuning(sorter, tuning, shape, sizeof shape);
@@ -68,6 +69,7 @@ bool program_get(Sorter *sorter, const SortOptions *options, uint32_t width, uin
                    "%s-D RADIUS=%u -D ITERATIONS=%d -D BOXES=%d -D WRAP=%d -D REACH=%d %s", size,
                    radius, has_solo ? SOLO_STEPS : 1, !radius && options->mode != MODE_TARGET, wrap,
                    options->has_reach, shape);
+    if (getenv("PIXOPT")) strcat(text, getenv("PIXOPT"));
     program->kernels = find_or_build(sorter, text, error);
     return program->kernels != NULL;
 }

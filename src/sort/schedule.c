@@ -8,7 +8,7 @@
 
 enum {
     FIXED_PASSES = 1000,
-    FAR_PERIOD = 8,     // at a fixed radius, one pass in so many is a far one
+    FAR_PERIOD = 16,    // at a fixed radius, one pass in so many is a far one
     MAX_LEVELS = 4096,  // past this, levels grow longer instead
     FINEST_RADIUS = 10, // in RADIUS_UNITs
 };
@@ -17,6 +17,12 @@ uint32_t direct_radius(const SortOptions *options) {
     bool direct = options->mode == MODE_FIXED && options->window == WINDOW_DISC &&
                   options->radius <= MAX_DIRECT_RADIUS;
     return direct ? options->radius : 0;
+}
+
+// A mirror pass knows nothing of wrapping or reach, and leaves too much of a small image unpaired.
+bool may_mirror(const SortOptions *options, uint32_t width, uint32_t height) {
+    return direct_radius(options) && options->edges != EDGES_WRAP && !options->has_reach &&
+           MIN(width, height) > 4 * MIRROR_BAND;
 }
 
 static bool shrinks(const SortOptions *options) {
@@ -75,9 +81,12 @@ Schedule schedule_make(const SortOptions *options, const Keys *keys) {
     else if (opacity_is_sparse(&keys->frame, keys->keys, keys->movable))
         schedule.curves = CURVE_OF_PLACES;
     if (keys->movable < 2) schedule.curves = CURVE_NONE;
+    schedule.mirrors =
+        schedule.curves == CURVE_NONE &&
+        may_mirror(options, (uint32_t)keys->frame.width, (uint32_t)keys->frame.height);
 
     bool polishes = shrinks(options) && (options->mode == MODE_FULL || options->last_radius == 1);
-    schedule.seeking_passes = schedule.passes - (polishes ? schedule.passes / P("POL", 20) : 0);
+    schedule.seeking_passes = schedule.passes - (polishes ? schedule.passes / P("POL", 10) : 0);
     // A short run spends fewer rounds on each clique, to have enough levels.
     schedule.clique_rounds =
         MIN(MAX(schedule.seeking_passes / (8 * octaves), 1), P("CR", CLIQUE_ROUNDS));
@@ -85,7 +94,7 @@ Schedule schedule_make(const SortOptions *options, const Keys *keys) {
     schedule.cliques = (uint32_t)divide_up(schedule.seeking_passes, schedule.clique_rounds);
     schedule.levels = 1;
     if (shrinks(options)) {
-        uint32_t most = MIN(MAX_LEVELS, P("LPO", 32) * octaves);
+        uint32_t most = MIN(MAX_LEVELS, P("LPO", 24) * octaves);
         schedule.levels = schedule.cliques / (uint32_t)divide_up(schedule.cliques, most);
     }
     return schedule;
@@ -141,12 +150,10 @@ static Near near_within(const Schedule *schedule, Random *random, uint32_t bits)
 static Step fixed_step(const Schedule *schedule, Random *random, uint32_t pass) {
     if (schedule_uses_lut(schedule) && pass % P("FAR", FAR_PERIOD) == 0)
         return (Step){STEP_FAR, {.far = pairing_far(random, schedule->movable)}};
-    uint32_t radius = schedule->options.radius;
-    uint32_t most =
-        direct_radius(&schedule->options) ? MAX_FIXED_BLOCK_BITS : ceil_log2(radius) + 3;
-    Near near = near_within(schedule, random, most - random_below(random, P("NB", 2)));
-    if (schedule->curves == CURVE_NONE) near.shift_x -= near.shift_x % SHIFT_ALIGNMENT;
-    return (Step){STEP_NEAR, {.near = near}};
+    if (schedule->mirrors)
+        return (Step){STEP_MIRROR, {.mirror = pairing_mirror(random, &schedule->frame)}};
+    uint32_t bits = MAX(ceil_log2(schedule->options.radius), 2) + 1 + random_below(random, 3);
+    return (Step){STEP_NEAR, {.near = near_within(schedule, random, bits)}};
 }
 
 // Falls from `heat` to nothing over the first four fifths of `count` passes.
@@ -158,7 +165,7 @@ static uint32_t cooled(uint32_t heat, uint64_t pass, uint64_t count) {
 static Near shrinking_step(const Schedule *schedule, Random *random, uint32_t level) {
     uint32_t radius = level_radius(schedule, level);
     uint32_t least =
-        MAX(ceil_log2(divide_up(radius * P("RS", 100) / 100, RADIUS_UNIT)), P("LB", 1));
+        MAX(ceil_log2(divide_up(radius * P("RS", 70) / 100, RADIUS_UNIT)), P("LB", 1));
     return near_within(schedule, random, least + random_below(random, P("NS", 3)));
 }
 
@@ -176,7 +183,7 @@ Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) 
     if (pass >= schedule->seeking_passes) {
         Random random = random_for(options->seed, pass);
         Polish polish = pairing_polish(&random, &schedule->frame, options->edges == EDGES_WRAP);
-        polish.slack = cooled(P("SLACK", 60), pass - schedule->seeking_passes,
+        polish.slack = cooled(P("SLACK", 45), pass - schedule->seeking_passes,
                               schedule->passes - schedule->seeking_passes);
         return (Scheduled){.step = {STEP_POLISH, {.polish = polish}}, .passes = 1};
     }
@@ -186,7 +193,7 @@ Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) 
     Near *near = &next.step.as.near;
     if (options->mode == MODE_FIXED) {
         next.step = fixed_step(schedule, &random, pass);
-        next.fresh_targets = true;
+        next.fresh_targets = next.step.kind != STEP_MIRROR;
     } else {
         // A level runs from the first clique that maps to it.
         uint64_t cliques = schedule->cliques, levels = schedule->levels;
@@ -199,7 +206,7 @@ Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) 
                                  : target_step(schedule, &random);
         uint32_t heat =
             shrinks(options)
-                ? (uint32_t)((P("H0", 16) * (levels - level) + P("H1", 16) * level) / levels)
+                ? (uint32_t)((P("H0", 8) * (levels - level) + P("H1", 8) * level) / levels)
                 : P("HT", 4);
         for (uint32_t round = 0; round < rounds; round++)
             near->heat[round] = cooled(heat, start + round - begin, end - begin);

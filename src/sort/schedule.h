@@ -4,14 +4,12 @@
 #include "sort/curve.h"
 #include "sort/window.h"
 
-// Near passes at a fixed small radius keep within blocks of this side, which fused.cl relies on.
-enum { MAX_FIXED_BLOCK_BITS = 5 };
-
 typedef struct {
     SortOptions options;
     Frame frame;
     uint32_t movable;
     CurveKind curves;
+    bool mirrors;
     uint32_t passes;
     uint32_t seeking_passes; // those toward targets; the rest polish
     uint32_t clique_rounds;  // passes made with each clique
@@ -21,6 +19,9 @@ typedef struct {
 
 // The radius of the disc that is summed tap by tap, or 0 where targets come some other way.
 uint32_t direct_radius(const SortOptions *options);
+
+// Whether such a sort makes mirror passes, unless its pixels turn out to be sparse.
+bool may_mirror(const SortOptions *options, uint32_t width, uint32_t height);
 
 Schedule schedule_make(const SortOptions *options, const Keys *keys);
 

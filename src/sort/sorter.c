@@ -107,7 +107,9 @@ const char *sorter_device_name(const Sorter *sorter) { return sorter->device.nam
 static bool probe_lanes(Sorter *sorter, Error *error) {
     OclProgram *program =
         ocl_build(sorter->queue,
-                  "kernel void probe(global uint *to) { atomic_max(to, get_sub_group_size()); }",
+                  "kernel void probe(global uint *to) {"
+"    atomic_max(to, get_sub_group_local_id() + 1);"
+"}",
                   program_language(sorter), error);
     if (!program) return false;
     uint32_t lanes = 0;

@@ -1,0 +1,215 @@
+// A whole pass in one launch, totals and swaps. Partners are mirror images, and the disc is
+// symmetric, so the difference of their two totals is the total of the differences between their
+// neighbours: one sum serves a pair, and needs no division. Where either has a neighbour missing,
+// that offset counts for neither.
+//
+// Keys are read from one plane and written to another, so no work-item sees another's swap. Each
+// pixel is in one pair, whose work-item alone copies it and exchanges its origin.
+#if RADIUS
+
+// Line i pairs the row i above the axis with the row i below it.
+typedef struct {
+    int x, shift, axis; // x is on the upper side, and x + shift on the lower
+} Fold;
+
+INLINE int upper_row(Frame frame, Fold fold, int line) {
+    return cell_at(frame, 0, clamped_y(frame, fold.axis - 1 - line));
+}
+
+INLINE int lower_row(Frame frame, Fold fold, int line) {
+    return cell_at(frame, 0, clamped_y(frame, fold.axis + line));
+}
+
+INLINE Word difference(Word upper, Word lower, int word) {
+    return summand(upper, word) - summand((upper & lower & KEY_PRESENT) != 0 ? lower : upper, word);
+}
+
+// One channel's part of (p1 - p2) · (T1 - T2), in quarters so that all three fit 32 bits.
+INLINE Int score_part(Word own, Word total, int word) {
+    int scale = word == 1 ? KEY_SHIFT_1 : 0;
+    return (AS_INT(own) >> scale) * (AS_INT(total) >> (scale + 2));
+}
+
+// Swaps are rare, so every key is first copied as it is, and then these few are put right.
+INLINE void swap_across(Frame frame, const global uint *restrict keys, global uint *restrict moved,
+                        global uint *restrict origins, Fold fold, int dx, int line) {
+    int upper = cell_at(frame, fold.x + dx, fold.axis - 1 - line);
+    int lower = cell_at(frame, fold.x + dx + fold.shift, fold.axis + line);
+    uint upper_origin = origins[upper], lower_origin = origins[lower];
+    moved[upper] = keys[lower], moved[lower] = keys[upper];
+    origins[upper] = lower_origin, origins[lower] = upper_origin;
+}
+
+#if SPAN == 1
+
+// With enough lanes, each shares the differences at its own columns. The outermost only do that.
+#define APRON (LANES >= MIN_MIRROR_LANES ? (RADIUS + COLUMNS - 1) / COLUMNS : 0)
+#define OWN (APRON ? 0 : RADIUS) // where a lane's columns start among those that it loads
+#define LOADED (COLUMNS + 2 * OWN)
+
+// A long unrolled loop drops the sums that no total needs, but its barriers take too long to build.
+#if UL == 1
+#define UNROLL_LINES _Pragma("unroll 1")
+#elif UL == 2
+#define UNROLL_LINES _Pragma("unroll 2")
+#elif BACKEND == BACKEND_EMULATED
+#define UNROLL_LINES
+#else
+#define UNROLL_LINES UNROLL
+#endif
+
+INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global uint *restrict moved,
+                         global uint *restrict origins, Subgroup group, Fold fold, int first_line) {
+    fold.x += ((group.item / LANES) * (LANES - 2 * APRON) + group.lane - APRON) * COLUMNS;
+    bool owns = group.lane - APRON < LANES - 2 * APRON;
+    int upper_x = clamped_x(frame, fold.x), lower_x = clamped_x(frame, fold.x + fold.shift);
+    // Copying a few border cells along with the pixels does no harm.
+    bool copies_upper = owns && upper_x > -COLUMNS && upper_x < frame.width;
+    bool copies_lower = owns && lower_x > -COLUMNS && lower_x < frame.width;
+    Disc discs[COLUMNS][3] = {0};
+    uint recent[RADIUS + 1][COLUMNS][3] = {0};         // the lane's own differences, newest first
+    uint movable[COLUMNS] = {0}, helps[COLUMNS] = {0}; // a bit for each line
+
+    UNROLL_LINES for (int step = -RADIUS; step < MIRROR_LINES + RADIUS; step++) {
+        int line = first_line + step;
+        int upper_cell = upper_row(frame, fold, line) + upper_x;
+        int lower_cell = lower_row(frame, fold, line) + lower_x;
+        uint upper[LOADED], lower[LOADED];
+        if (APRON) load_columns(keys + upper_cell, upper);
+        UNROLL for (int i = 0; i < LOADED; i++) {
+            if (!APRON) upper[i] = keys[upper_cell + i - OWN];
+            lower[i] = keys[lower_cell + i - OWN];
+        }
+        UNROLL for (int column = 0; column < COLUMNS; column++) {
+            if (step < 0 || step >= MIRROR_LINES) break;
+            if (copies_upper && (uint)(fold.axis - 1 - line) < frame.height)
+                moved[upper_cell + column] = upper[OWN + column];
+            if (copies_lower && (uint)(fold.axis + line) < frame.height)
+                moved[lower_cell + column] = lower[OWN + column];
+            if (upper[OWN + column] & lower[OWN + column] & KEY_MOVABLE)
+                movable[column] |= 1U << step;
+        }
+
+        int scores[COLUMNS] = {0};
+        UNROLL for (int word = 0; word < 3; word++) {
+            uint samples[WINDOW_WIDTH];
+            UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) {
+                int at = APRON ? (i - RADIUS + APRON * COLUMNS) % COLUMNS : i;
+                int lanes = APRON ? (i - RADIUS + APRON * COLUMNS) / COLUMNS - APRON : 0;
+                samples[i] = difference(upper[at], lower[at], word);
+                if (lanes) samples[i] = subgroup_shuffle(group, samples[i], group.lane + lanes);
+            }
+            UNROLL for (int column = 0; column < COLUMNS; column++) {
+                UNROLL for (int i = RADIUS; i > 0; i--) {
+                    recent[i][column][word] = recent[i - 1][column][word];
+                }
+                recent[0][column][word] = samples[RADIUS + column];
+                uint total = disc_add_row(&discs[column][word], samples + column);
+                scores[column] += score_part(recent[RADIUS][column][word], total, word);
+            }
+        }
+        UNROLL for (int column = 0; column < COLUMNS; column++) {
+            if (step >= RADIUS && scores[column] < 0) helps[column] |= 1U << (step - RADIUS);
+        }
+    }
+
+    ulong wanted = 0;
+    UNROLL for (int column = 0; column < COLUMNS; column++) {
+        if (owns) wanted |= (ulong)(helps[column] & movable[column]) << column * MIRROR_BAND;
+    }
+    for (ulong left = wanted; left;) {
+        int bit = 63 - clz(left);
+        left ^= 1UL << bit;
+        swap_across(frame, keys, moved, origins, fold, bit / MIRROR_BAND,
+                    first_line + bit % MIRROR_BAND);
+    }
+    return popcount(wanted);
+}
+
+#else
+
+#define STAGED_WIDTH (MIRROR_WIDTH + 2 * SPAN)
+
+// A CPU has few registers, so it puts the strip's differences in its cache, and then sums one
+// channel at a time.
+INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global uint *restrict moved,
+                         global uint *restrict origins, Subgroup group, Fold fold, int first_line) {
+    Word staged[3][MIRROR_LINES + 2 * RADIUS][STAGED_WIDTH / SPAN];
+    Word both_keys[MIRROR_LINES][MIRROR_WIDTH / SPAN];
+    int left = max(frame.width, frame.width - fold.shift) - fold.x;
+    int spans = (min(left, MIRROR_WIDTH) + SPAN - 1) / SPAN;
+    for (int step = -RADIUS; step < MIRROR_LINES + RADIUS; step++) {
+        int line = first_line + step;
+        int upper_at = upper_row(frame, fold, line), lower_at = lower_row(frame, fold, line);
+        for (int span = -1; span <= spans; span++) {
+            int upper_x = fold.x + span * SPAN, lower_x = upper_x + fold.shift;
+            Word upper = LOAD_WORD(keys + upper_at + clamped_x(frame, upper_x));
+            Word lower = LOAD_WORD(keys + lower_at + clamped_x(frame, lower_x));
+            UNROLL for (int word = 0; word < 3; word++) {
+                staged[word][step + RADIUS][span + 1] = difference(upper, lower, word);
+            }
+            if ((uint)step >= MIRROR_LINES || (uint)span >= spans) continue;
+            both_keys[step][span] = upper & lower;
+            if (touches_image(frame, upper_x, fold.axis - 1 - line))
+                STORE_WORD(upper, moved + upper_at + upper_x);
+            if (touches_image(frame, lower_x, fold.axis + line))
+                STORE_WORD(lower, moved + lower_at + lower_x);
+        }
+    }
+
+    uint swaps = 0;
+    for (int span = 0; span < spans; span++) {
+        Int scores[MIRROR_LINES] = {0};
+        UNROLL for (int word = 0; word < 3; word++) {
+            Disc disc = {0};
+            UNROLL for (int row = 0; row < MIRROR_LINES + 2 * RADIUS; row++) {
+                const uint *middle = (const uint *)&staged[word][row][span + 1];
+                Word samples[WINDOW_WIDTH];
+                UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) {
+                    samples[i] = LOAD_WORD(middle + i - RADIUS);
+                }
+                Word total = disc_add_row(&disc, samples);
+                if (row >= 2 * RADIUS)
+                    scores[row - 2 * RADIUS] +=
+                        score_part(staged[word][row - RADIUS][span + 1], total, word);
+            }
+        }
+        Word helps = 0; // a bit for each line
+        UNROLL for (int step = 0; step < MIRROR_LINES; step++) {
+            helps |=
+                (AS_WORD(scores[step]) & both_keys[step][span] * (0x80000000U / KEY_MOVABLE)) >>
+                31 << step;
+        }
+        // Four lanes to a word, so that there are fewer branches to mispredict.
+        ulong2 packed = convert_ulong2(helps.s04) | convert_ulong2(helps.s15) << 16 |
+                        convert_ulong2(helps.s26) << 32 | convert_ulong2(helps.s37) << 48;
+        for (int half_span = 0; half_span < 2; half_span++) {
+            for (ulong rest = half_span ? packed.y : packed.x; rest; swaps++) {
+                int bit = 63 - clz(rest);
+                rest ^= 1UL << bit;
+                swap_across(frame, keys, moved, origins, fold,
+                            span * SPAN + half_span * 4 + bit / 16, first_line + bit % 16);
+            }
+        }
+    }
+    return swaps;
+}
+
+#endif
+
+// A work-group takes MIRROR_LINES lines of one fold, MIRROR_WIDTH wide, from `left` on.
+KERNEL_OF(STRIP_GROUP)
+void swap_mirror(Frame given, const global uint *restrict keys, global uint *restrict moved,
+                 global uint *restrict origins, global uint *tallies, Mirror mirror, int left,
+                 uint across, uint down) {
+    DECLARE_SUBGROUP(group, STRIP_GROUP);
+    uint2 strip = tiled_group(get_group_id(0), across, down);
+    int lines = strip.y * MIRROR_LINES;
+    Fold fold = {left + strip.x * MIRROR_WIDTH, mirror.shift,
+                 mirror.first_axis + lines / MIRROR_BAND * 2 * MIRROR_BAND};
+    tally_swaps(
+        group, tallies,
+        mirror_strip(known_frame(given), keys, moved, origins, group, fold, lines % MIRROR_BAND));
+}
+
+#endif
