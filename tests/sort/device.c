@@ -42,3 +42,13 @@ Subgroups backend_named(const char *name) {
     (void)fprintf(stderr, "there is no back end called %s\n", name);
     exit(EXIT_FAILURE);
 }
+
+int device_setup(void **state) {
+    *state = device_open((SorterOptions){.many_sizes = true});
+    return 0;
+}
+
+int device_teardown(void **state) {
+    sorter_close(*state);
+    return 0;
+}

@@ -19,3 +19,7 @@ void device_need_backend(Subgroups backend);
 
 // Ends the process if the name is unknown.
 Subgroups backend_named(const char *name);
+
+// A cmocka group's fixture: its state is one Sorter, whose programs serve every size.
+int device_setup(void **state);
+int device_teardown(void **state);

@@ -1,15 +1,33 @@
+probe_source = custom_target('probe-source', output: 'probe_source.c',
+  input: ['../../kernels/types.h', '../../kernels/span.cl', '../../kernels/subgroup.cl',
+    '../../kernels/tiling.cl', '../../kernels/shuffle.cl', 'answers.h', 'probes.cl'],
+  command: [embed, 'probe_source', '@OUTPUT@', '@INPUT@'])
+
 sort_test_needs = [sort_internals, cmocka, cc.find_library('m', required: false)]
 reference_includes = include_directories('../reference')
 sort_test_support = declare_dependency(include_directories: reference_includes,
   dependencies: sort_test_needs,
-  link_with: static_library('sort-test-support', 'device.c', 'scene.c', 'twin.c',
-    '../reference/reference.c', '../reference/swaps.c', '../reference/targets.c',
+  link_with: static_library('sort-test-support', 'device.c', 'probe.c', 'scene.c', 'twin.c',
+    probe_source, '../reference/assignment.c', '../reference/reference.c', '../reference/swaps.c',
+    '../reference/targets.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
+
+on_device = {'suite': 'device', 'timeout': 600, 'env': test_env}
 
 exact = executable('test_exact', 'test_exact.c', dependencies: sort_test_support)
 foreach shape : ['vector', 'scalar', 'emulated', 'khr', 'ptx']
   foreach family : ['disc', 'boxes', 'target']
     test('exact-@0@-@1@'.format(shape, family), exact, args: [shape, family + '*'],
-      suite: 'device', timeout: 600, env: test_env)
+      kwargs: on_device)
   endforeach
+endforeach
+
+subgroup = executable('test_subgroup', 'test_subgroup.c', dependencies: sort_test_support)
+foreach backend : ['off', 'emulated', 'khr', 'ptx']
+  test('subgroup-' + backend, subgroup, args: backend, kwargs: on_device)
+endforeach
+
+foreach name : ['bijections', 'invariants', 'large_boxes', 'quality', 'run']
+  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
+    kwargs: on_device)
 endforeach

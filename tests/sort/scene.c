@@ -115,3 +115,12 @@ SortJob *scene_job(const Scene *scene, const SortOptions *options) {
     SUCCEED(job);
     return job;
 }
+
+SortResult scene_sort(const Scene *scene, Sorter *sorter, SortOptions options) {
+    SortJob *job = scene_job(scene, &options);
+    SortResult result;
+    Error error;
+    SUCCEED(sort_job_run(job, sorter, NULL, &result, &error));
+    sort_job_free(job);
+    return result;
+}

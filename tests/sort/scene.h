@@ -40,6 +40,9 @@ void scene_free(Scene *scene);
 
 SortJob *scene_job(const Scene *scene, const SortOptions *options);
 
+// The caller frees the result's origins.
+SortResult scene_sort(const Scene *scene, Sorter *sorter, SortOptions options);
+
 static inline uint8_t *rgba_at(const Image *image, size_t index) {
     return image->samples + 4 * index;
 }

@@ -1,0 +1,18 @@
+// Builds and runs the kernels of probes.cl.
+#pragma once
+
+#include "sort/program.h"
+
+typedef struct {
+    Sorter *sorter;
+    Tuning tuning; // may be changed before probe_build
+    OclProgram *program;
+} Probe;
+
+Probe probe_open(Subgroups backend);
+void probe_build(Probe *probe);
+void probe_close(Probe *probe);
+
+// Runs at least `items` work-items, and then reads `bytes` of `result` into `to`.
+void probe_run(const Probe *probe, const char *kernel, size_t items, const OclArgument *arguments,
+               OclBuffer *result, void *to, size_t bytes);

@@ -1,0 +1,57 @@
+// Boxes whose sums would pass 32 bits, so that keys lose their lowest bits.
+#include "check.h"
+#include "device.h"
+#include "scene.h"
+#include "twin.h"
+
+static void compare_targets(Sorter *sorter, const Scene *scene, SortOptions options,
+                            uint32_t forced_bits) {
+    options.mode = MODE_FIXED;
+    SortJob *job = scene_job(scene, &options);
+    Twin twin = twin_start(sorter, job, "large boxes");
+    Box boxes[BOXES_IN_DISC];
+    Blur blur = schedule_window(&job->schedule, 0, boxes);
+    if (forced_bits) blur.dropped_bits = twin.launcher.planes.blurs[0].dropped_bits = forced_bits;
+    assert_true(blur.dropped_bits > 0);
+    launch_targets(&twin.launcher, 0);
+    reference_box_targets(&twin.reference, blur, boxes);
+    twin_compare_targets(&twin, "boxes");
+    twin_free(&twin);
+    sort_job_free(job);
+}
+
+TEST(any_count_of_dropped_bits_matches_the_reference) {
+    Sorter *sorter = device_open((SorterOptions){0});
+    Scene scene = scene_make((Recipe){21, 13, PAINT_NOISE, COVER_HOLES, 1});
+    for (uint32_t bits = 1; bits <= 6; bits++)
+        compare_targets(sorter, &scene,
+                        (SortOptions){.radius = 7, .edges = bits % 2 ? EDGES_DARK : EDGES_NEUTRAL},
+                        bits);
+    scene_free(&scene);
+    sorter_close(sorter);
+}
+
+TEST(a_box_of_five_million_bright_pixels_does_not_overflow) {
+    if (small_run()) skip();
+    enum { WIDTH = 2311, HEIGHT = 2203, PIXELS = WIDTH * HEIGHT };
+    Sorter *sorter = device_open((SorterOptions){0});
+    Scene scene = scene_make((Recipe){WIDTH, HEIGHT, PAINT_EXTREMES, COVER_ALL, 1});
+    // The reference sums the whole image for each pixel that may move.
+    memset(scene.pinned, 1, PIXELS);
+    scene.pinned[0] = scene.pinned[PIXELS / 2] = scene.pinned[PIXELS - 1] = 0;
+    compare_targets(sorter, &scene,
+                    (SortOptions){.radius = 2000, .window = WINDOW_BOX, .space = SPACE_RGB}, 0);
+    compare_targets(
+        sorter, &scene,
+        (SortOptions){.radius = SORT_MAX_RADIUS, .edges = EDGES_DARK, .space = SPACE_RGB}, 0);
+    scene_free(&scene);
+    sorter_close(sorter);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_count_of_dropped_bits_matches_the_reference),
+        cmocka_unit_test(a_box_of_five_million_bright_pixels_does_not_overflow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

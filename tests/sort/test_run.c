@@ -1,0 +1,164 @@
+// Running a job: observing it, stopping it, and reusing programs.
+#include "check.h"
+#include "device.h"
+#include "reference.h"
+#include "scene.h"
+
+typedef struct {
+    Reference reference;
+    uint32_t passes;   // that the reference has made
+    uint32_t stride;   // between the stops that it asks for
+    uint32_t quit_at;  // stops the run on reaching this pass
+    uint32_t expected; // the stop asked for last
+    uint32_t calls;
+} Watcher;
+
+static void check_arrangement(Watcher *watcher, uint32_t passes, const uint32_t *origins) {
+    Reference *sort = &watcher->reference;
+    reference_passes(sort, watcher->passes, passes);
+    watcher->passes = passes;
+    for (size_t i = 0; i < (size_t)sort->width * (size_t)sort->height; i++)
+        CHECK(origins[i] == reference_index(sort, sort->pixels[i].origin),
+              "after %u passes, pixel %zu differs", passes, i);
+}
+
+static bool watch(void *context, SortProgress *progress) {
+    Watcher *watcher = context;
+    assert_int_equal(progress->passes, watcher->expected);
+    assert_int_equal(progress->total_passes, sort_job_passes(watcher->reference.job));
+    assert_in_range(progress->next_stop, progress->passes + 1, progress->total_passes);
+    Error error;
+    const uint32_t *origins = sort_snapshot(progress->run, &error);
+    SUCCEED(origins);
+    check_arrangement(watcher, progress->passes, origins);
+    watcher->calls++;
+    if (progress->passes == watcher->quit_at) return false;
+    progress->next_stop =
+        MIN(progress->next_stop, MIN(progress->passes + watcher->stride, watcher->quit_at));
+    watcher->expected = progress->next_stop;
+    return true;
+}
+
+static void run_watched(const SortJob *job, Sorter *sorter, uint32_t stride, uint32_t quit_at) {
+    Watcher watcher = {.reference = reference_start(job), .stride = stride, .quit_at = quit_at};
+    SortResult result;
+    Error error;
+    SUCCEED(sort_job_run(job, sorter, &(SortObserver){watch, &watcher}, &result, &error));
+    assert_int_equal(result.stopped, quit_at < sort_job_passes(job));
+    assert_int_equal(result.passes, MIN(quit_at, sort_job_passes(job)));
+    assert_true(watcher.calls >= MAX(result.passes / stride, 1));
+    check_arrangement(&watcher, result.passes, result.origins);
+    assert_int_equal(result.swaps, watcher.reference.swaps);
+    reference_free(&watcher.reference);
+    free(result.origins);
+}
+
+static void never_solo(Tuning *tuning, __attribute__((unused)) const void *context) {
+    tuning->solo_pixels = 0;
+}
+
+static void watch_in_every_way(SortOptions options) {
+    Scene scene = scene_make(small_run() ? (Recipe){7, 5, PAINT_NOISE, COVER_ALL, 1}
+                                         : (Recipe){29, 18, PAINT_NOISE, COVER_HOLES, 1});
+    options.has_iters = true;
+    if (small_run()) options.iters = 6;
+    SortJob *job = scene_job(&scene, &options);
+    Sorter *sorter = device_open((SorterOptions){.many_sizes = true});
+    for (int way = 0; way < (small_run() ? 1 : 2); way++) {
+        sorter->retune = way ? never_solo : NULL;
+        run_watched(job, sorter, 5, options.iters / 2);
+        run_watched(job, sorter, 1, 0);
+        run_watched(job, sorter, 1, UINT32_MAX);
+        if (small_run()) continue;
+        run_watched(job, sorter, 5, UINT32_MAX);
+        run_watched(job, sorter, options.iters, UINT32_MAX);
+        run_watched(job, sorter, options.iters, options.iters - 1);
+    }
+    sorter_close(sorter);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
+TEST(observing_leaves_the_full_sort_alone) { watch_in_every_way((SortOptions){.iters = 401}); }
+
+// Long enough that a batch outgrows what the solo kernel takes at once.
+TEST(observing_leaves_a_fixed_radius_alone) {
+    watch_in_every_way((SortOptions){.mode = MODE_FIXED, .radius = 3, .iters = 2100});
+}
+
+TEST(observing_leaves_a_target_alone) {
+    watch_in_every_way((SortOptions){.mode = MODE_TARGET, .iters = 200});
+}
+
+static size_t builds_for_sizes(SortOptions options, bool many_sizes) {
+    static const uint32_t SIZES[][2] = {{5, 4}, {1, 9}, {11, 3}, {333, 217}};
+    Sorter *sorter = device_open((SorterOptions){.many_sizes = many_sizes});
+    Error error;
+    options.has_iters = true;
+    options.iters = 2;
+    SUCCEED(sorter_warm(sorter, &options, 4096, 4096, &error));
+    for (size_t i = 0; i < COUNT_OF(SIZES) - small_run(); i++) {
+        Scene scene = scene_make((Recipe){SIZES[i][0], SIZES[i][1], PAINT_NOISE, COVER_ALL, i});
+        options.seed = i;
+        free(scene_sort(&scene, sorter, options).origins);
+        scene_free(&scene);
+    }
+    size_t builds = sorter->builds;
+    sorter_close(sorter);
+    return builds;
+}
+
+TEST(a_new_size_costs_the_full_sort_no_build) {
+    assert_int_equal(builds_for_sizes((SortOptions){0}, false), 1);
+}
+
+TEST(a_batch_at_a_fixed_radius_is_built_once) {
+    assert_int_equal(builds_for_sizes((SortOptions){.mode = MODE_FIXED, .radius = 3}, true), 1);
+}
+
+TEST(no_passes_leave_the_image_alone_and_need_no_build) {
+    Sorter *sorter = device_open((SorterOptions){0});
+    Scene scene = scene_make((Recipe){9, 5, PAINT_NOISE, COVER_ALL, 1});
+    SortResult result = scene_sort(&scene, sorter, (SortOptions){.has_iters = true});
+    for (size_t i = 0; i < image_pixels(&scene.image); i++) assert_int_equal(result.origins[i], i);
+    assert_int_equal(result.passes, 0);
+    assert_int_equal(sorter->builds, 0);
+    free(result.origins);
+    scene_free(&scene);
+    sorter_close(sorter);
+}
+
+TEST(a_job_fitted_to_a_time_is_the_job_with_those_iters) {
+    Sorter *sorter = device_open((SorterOptions){0});
+    Scene scene = scene_make((Recipe){9, 5, PAINT_NOISE, COVER_ALL, 1});
+    SortOptions options = {0};
+    SortJob *job = scene_job(&scene, &options);
+    SortResult fitted;
+    Error error;
+    SUCCEED(sort_job_fit_time(job, sorter, 0.02, &options.iters, &error));
+    SUCCEED(sort_job_run(job, sorter, NULL, &fitted, &error));
+    options.has_iters = true;
+    SortResult asked = scene_sort(&scene, sorter, options);
+    assert_in_range(fitted.passes, 1, SORT_MAX_ITERS);
+    assert_int_equal(fitted.passes, options.iters);
+    assert_memory_equal(fitted.origins, asked.origins,
+                        image_pixels(&scene.image) * sizeof *asked.origins);
+    free(fitted.origins);
+    free(asked.origins);
+    sort_job_free(job);
+    scene_free(&scene);
+    sorter_close(sorter);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(observing_leaves_the_full_sort_alone),
+        cmocka_unit_test(observing_leaves_a_fixed_radius_alone),
+        cmocka_unit_test(observing_leaves_a_target_alone),
+        cmocka_unit_test(a_new_size_costs_the_full_sort_no_build),
+        cmocka_unit_test(a_batch_at_a_fixed_radius_is_built_once),
+        cmocka_unit_test(no_passes_leave_the_image_alone_and_need_no_build),
+        cmocka_unit_test(a_job_fitted_to_a_time_is_the_job_with_those_iters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
