@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static void *zeroed(size_t count, size_t size) {
+void *reference_allocate(size_t count, size_t size) {
     void *memory = calloc(count, size);
     if (!memory) abort();
     return memory;
@@ -23,8 +23,8 @@ Reference reference_start(const SortJob *job) {
                       .edges = job->schedule.options.edges,
                       .outside = reference_unpack(keys->frame.border_key)};
     size_t count = (size_t)sort.width * (size_t)sort.height;
-    sort.pixels = zeroed(count, sizeof *sort.pixels);
-    sort.targets = zeroed(count, sizeof *sort.targets);
+    sort.pixels = reference_allocate(count, sizeof *sort.pixels);
+    sort.targets = reference_allocate(count, sizeof *sort.targets);
     for (int y = 0; y < sort.height; y++) {
         for (int x = 0; x < sort.width; x++) {
             size_t index = reference_index(&sort, (Point){x, y});
@@ -49,7 +49,7 @@ static void find_targets(Reference *sort, uint32_t window) {
         reference_disc_targets(sort, (int)radius);
         return;
     }
-    Box *boxes = zeroed((window + 1ULL) * schedule_boxes_each(schedule), sizeof *boxes);
+    Box *boxes = reference_allocate((window + 1ULL) * schedule_boxes_each(schedule), sizeof *boxes);
     reference_box_targets(sort, schedule_window(schedule, window, boxes), boxes);
     free(boxes);
 }
@@ -64,6 +64,8 @@ void reference_passes(Reference *sort, uint32_t first, uint32_t stop) {
             reference_near(sort, &step->as.near, step->as.near.first_round);
         else if (step->kind == STEP_FAR)
             reference_far(sort, &step->as.far);
+        else if (step->kind == STEP_MIRROR)
+            reference_mirror(sort, &step->as.mirror);
         else
             reference_polish(sort, &step->as.polish);
     }

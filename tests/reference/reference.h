@@ -28,7 +28,7 @@ typedef struct {
     uint64_t swaps;
 } Reference;
 
-// Aborts if memory runs out. The job must have passes, and outlive the result.
+// The job must have passes, and outlive the result.
 Reference reference_start(const SortJob *job);
 void reference_free(Reference *sort);
 
@@ -40,10 +40,15 @@ void reference_box_targets(Reference *sort, Blur blur, const Box *boxes);
 
 void reference_near(Reference *sort, const Near *near, uint32_t round);
 void reference_far(Reference *sort, const Far *far);
+void reference_mirror(Reference *sort, const Mirror *mirror);
 void reference_polish(Reference *sort, const Polish *polish);
 
-// Their parts, which tests also hold to definitions.
-int reference_disc_weight(int radius, int dx, int dy);
+typedef struct {
+    int at[MAX_DIRECT_RADIUS + 1][MAX_DIRECT_RADIUS + 1]; // by |dy| and |dx|
+} DiscWeights;
+
+// The parts of those, which tests also hold to definitions.
+DiscWeights reference_disc(int radius);
 int64_t reference_box_weight(Blur blur, const Box *boxes, int dx, int dy);
 uint32_t reference_shuffle(const Shuffle *shuffle, uint32_t index);
 
@@ -56,6 +61,9 @@ Point reference_polish_neighbour(const Reference *sort, Point at, int dx, int dy
 
 Pixel reference_unpack(uint32_t key);
 
+// Zeroed memory. Like all of the reference, it aborts if there is none.
+void *reference_allocate(size_t count, size_t size);
+
 static inline bool reference_contains(const Reference *sort, Point at) {
     return at.x >= 0 && at.x < sort->width && at.y >= 0 && at.y < sort->height;
 }
@@ -67,4 +75,11 @@ static inline size_t reference_index(const Reference *sort, Point at) {
 static inline Point reference_wrap(const Reference *sort, Point at) {
     return (Point){(at.x % sort->width + sort->width) % sort->width,
                    (at.y % sort->height + sort->height) % sort->height};
+}
+
+// What a window finds at `at`, which may lie past an edge.
+static inline const Pixel *reference_look(const Reference *sort, Point at) {
+    if (reference_contains(sort, at)) return &sort->pixels[reference_index(sort, at)];
+    if (sort->edges != EDGES_WRAP) return &sort->outside;
+    return &sort->pixels[reference_index(sort, reference_wrap(sort, at))];
 }

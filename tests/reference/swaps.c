@@ -1,8 +1,9 @@
-// The three kinds of pass: who is offered whom, and when they swap.
+// The kinds of pass: who is offered whom, and when they swap.
 #include "reference.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static Pixel *pixel_at(const Reference *sort, Point at) {
     return &sort->pixels[reference_index(sort, at)];
@@ -95,6 +96,47 @@ void reference_far(Reference *sort, const Far *far) {
             offer(sort, listed(sort, (start_a + lane) % far->lut_count),
                   listed(sort, (start_b + (lane ^ mask)) % far->lut_count), 0);
     }
+}
+
+// (p1 - p2) · (T1 - T2), with the totals in quarters, rounded down. The upper window is upside
+// down, and an offset counts only where both windows find a pixel.
+static double mirror_score(const Reference *sort, const DiscWeights *disc, int radius, Point upper,
+                           Point lower) {
+    int totals[3] = {0};
+    for (int dy = -radius; dy <= radius; dy++) {
+        for (int dx = -radius; dx <= radius; dx++) {
+            const Pixel *a = reference_look(sort, (Point){upper.x + dx, upper.y - dy});
+            const Pixel *b = reference_look(sort, (Point){lower.x + dx, lower.y + dy});
+            if (!a->present || !b->present) continue;
+            for (int c = 0; c < 3; c++)
+                totals[c] +=
+                    disc->at[abs(dy)][abs(dx)] * (a->shade.channel[c] - b->shade.channel[c]);
+        }
+    }
+    Shade a = pixel_at(sort, upper)->shade, b = pixel_at(sort, lower)->shade;
+    double score = 0;
+    for (int c = 0; c < 3; c++) score += (a.channel[c] - b.channel[c]) * floor(totals[c] / 4.0);
+    return score;
+}
+
+void reference_mirror(Reference *sort, const Mirror *mirror) {
+    int radius = (int)sort->job->schedule.options.radius;
+    DiscWeights disc = reference_disc(radius);
+    size_t count = (size_t)sort->width * (size_t)sort->height;
+    Reference before = *sort;
+    before.pixels = reference_allocate(count, sizeof *before.pixels);
+    memcpy(before.pixels, sort->pixels, count * sizeof *before.pixels);
+    for (int axis = mirror->first_axis; axis < sort->height; axis += 2 * MIRROR_BAND) {
+        for (int i = 0; i < MIRROR_BAND; i++) {
+            for (int x = 0; x < sort->width; x++) {
+                Point upper = {x, axis - 1 - i}, lower = {x + mirror->shift, axis + i};
+                if (reference_contains(sort, upper) && reference_contains(sort, lower) &&
+                    mirror_score(&before, &disc, radius, upper, lower) < 0)
+                    swap_if_allowed(sort, upper, lower);
+            }
+        }
+    }
+    free(before.pixels);
 }
 
 static bool polish_wraps(const Reference *sort, int side) {

@@ -17,16 +17,16 @@ static void add(Total *total, const Pixel *pixel, int64_t weight, int coarseness
     total->weight += weight;
 }
 
-static const Pixel *neighbour(const Reference *sort, Point at) {
-    if (reference_contains(sort, at)) return &sort->pixels[reference_index(sort, at)];
-    if (sort->edges != EDGES_WRAP) return &sort->outside;
-    return &sort->pixels[reference_index(sort, reference_wrap(sort, at))];
-}
-
-int reference_disc_weight(int radius, int dx, int dy) {
-    int squared = dx * dx + dy * dy;
-    if (squared == 0 || squared > radius * radius) return 0;
-    return (int)lround((double)DISC_SCALE / (squared + 1));
+DiscWeights reference_disc(int radius) {
+    DiscWeights disc = {0};
+    for (int dy = 0; dy <= radius; dy++) {
+        for (int dx = 0; dx <= radius; dx++) {
+            int squared = dx * dx + dy * dy;
+            if (squared > 0 && squared <= radius * radius)
+                disc.at[dy][dx] = (int)lround((double)DISC_SCALE / (squared + 1));
+        }
+    }
+    return disc;
 }
 
 // The small disc's mean is defined with the reciprocal of the weight rounded to 22 bits.
@@ -40,17 +40,14 @@ static Shade disc_mean(Total total) {
 }
 
 void reference_disc_targets(Reference *sort, int radius) {
-    int weights[MAX_DIRECT_RADIUS + 1][MAX_DIRECT_RADIUS + 1];
-    for (int dy = 0; dy <= MAX_DIRECT_RADIUS; dy++)
-        for (int dx = 0; dx <= MAX_DIRECT_RADIUS; dx++)
-            weights[dy][dx] = reference_disc_weight(radius, dx, dy);
+    DiscWeights disc = reference_disc(radius);
     for (int y = 0; y < sort->height; y++) {
         for (int x = 0; x < sort->width; x++) {
             Total total = {0};
             for (int dy = -radius; dy <= radius; dy++)
                 for (int dx = -radius; dx <= radius; dx++)
-                    add(&total, neighbour(sort, (Point){x + dx, y + dy}), weights[abs(dy)][abs(dx)],
-                        1);
+                    add(&total, reference_look(sort, (Point){x + dx, y + dy}),
+                        disc.at[abs(dy)][abs(dx)], 1);
             size_t index = reference_index(sort, (Point){x, y});
             sort->targets[index] = total.weight ? disc_mean(total) : sort->pixels[index].shade;
         }
@@ -88,7 +85,7 @@ static Total box_total(const Reference *sort, Point at, Blur blur, Point reach,
     Total total = {0};
     for (int y = low.y; y <= high.y; y++)
         for (int x = low.x; x <= high.x; x++)
-            add(&total, neighbour(sort, (Point){x, y}),
+            add(&total, reference_look(sort, (Point){x, y}),
                 weights[abs(y - at.y) * (reach.x + 1) + abs(x - at.x)], 1 << blur.dropped_bits);
     add(&total, &sort->outside, blur.whole_weight - total.weight, 1);
     return total;
@@ -98,8 +95,8 @@ void reference_box_targets(Reference *sort, Blur blur, const Box *boxes) {
     Point reach = {0, 0};
     for (uint32_t i = blur.first_box; i < blur.first_box + blur.box_count; i++)
         reach = (Point){MAX(reach.x, boxes[i].x), MAX(reach.y, boxes[i].y)};
-    int64_t *weights = calloc((size_t)(reach.x + 1) * (size_t)(reach.y + 1), sizeof *weights);
-    if (!weights) abort();
+    int64_t *weights =
+        reference_allocate((size_t)(reach.x + 1) * (size_t)(reach.y + 1), sizeof *weights);
     for (int dy = 0; dy <= reach.y; dy++)
         for (int dx = 0; dx <= reach.x; dx++)
             weights[dy * (reach.x + 1) + dx] = reference_box_weight(blur, boxes, dx, dy);

@@ -8,9 +8,15 @@ reference_includes = include_directories('../reference')
 sort_test_support = declare_dependency(include_directories: reference_includes,
   dependencies: sort_test_needs,
   link_with: static_library('sort-test-support', 'device.c', 'probe.c', 'scene.c', 'twin.c',
-    probe_source, '../reference/assignment.c', '../reference/reference.c', '../reference/swaps.c',
-    '../reference/targets.c',
+    probe_source, '../reference/assignment.c', '../reference/reference.c', '../reference/spaces.c',
+    '../reference/swaps.c', '../reference/targets.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
+
+foreach name : ['assignment', 'colour', 'fixed', 'keys', 'opacity', 'pairing', 'planes', 'schedule',
+    'window']
+  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
+    suite: 'sort', timeout: 120)
+endforeach
 
 on_device = {'suite': 'device', 'timeout': 600, 'env': test_env}
 

@@ -10,9 +10,9 @@ Probe probe_open(Subgroups backend) {
     Error error;
     SUCCEED(sorter_start(sorter, &error));
     sorter->device.kind = OCL_GPU; // for work-groups of many items
-    return (Probe){.sorter = sorter,
-                   .tuning =
-                       tuning_for(&sorter->device, backend, sorter->device_lanes, TILE_OFF, 0)};
+    Tuning tuning = tuning_for(&sorter->device, backend, sorter->device_lanes, TILE_OFF, 0);
+    tuning_settle(&tuning, &sorter->device, 0);
+    return (Probe){.sorter = sorter, .tuning = tuning};
 }
 
 void probe_build(Probe *probe) {

@@ -32,31 +32,32 @@ typedef enum { DISC, BOXES, TARGET } Family;
 typedef struct {
     unsigned shapes, small_shapes; // those that run it, in a whole run and in a small one
     Family family;
-    uint32_t radius, tile, columns; // no columns: as tuned
-    bool wrap, reach, solo, fused;
+    uint32_t radius, tile;
+    uint32_t columns, lines, lanes; // zero: as tuned
+    bool wrap, reach, solo;
     bool sized; // built for one size, so it is run on one scene
 } Build;
 
 static const Build BUILDS[] = {
-    {ALL, ALL, DISC, .radius = 3, .fused = true},
-    {ALL, VECTOR, DISC, .radius = 3, .fused = true, .sized = true, .tile = 8},
-    {ALL, ALL, DISC, .radius = 2, .wrap = true, .reach = true, .columns = 1, .tile = 16},
-    {ALL, SCALAR, DISC, .radius = 1, .fused = true, .reach = true, .columns = 4, .tile = 32},
-    {VECTOR | SCALAR | PTX, 0, DISC, .radius = 6, .columns = 2, .tile = 8},
-    {NATIVE, 0, DISC, .radius = 5, .fused = true, .columns = 1},
-    {SCALAR | PTX, 0, DISC, .radius = 4, .wrap = true, .columns = 4, .sized = true},
-    {VECTOR | SCALAR | PTX, VECTOR, DISC, .radius = 3, .solo = true, .sized = true},
+    {ALL, ALL, DISC, .radius = 3, .tile = 8},
+    {VECTOR | PTX, 0, DISC, .radius = 3, .sized = true, .lines = 16, .tile = 16},
+    {ALL, ALL, DISC, .radius = 2, .wrap = true, .reach = true, .columns = 1},
+    {ALL, SCALAR, DISC, .radius = 1, .columns = 4, .lines = 16, .tile = 32},
+    {VECTOR | SCALAR | PTX, 0, DISC, .radius = 6, .columns = 2, .lines = 4},
+    {EMULATED | NATIVE, 0, DISC, .radius = 2, .columns = 2, .lines = 4, .lanes = 8, .tile = 16},
+    {NATIVE, 0, DISC, .radius = 5, .columns = 1, .lines = 8, .lanes = 16},
+    {EMULATED | PTX, 0, DISC, .radius = 4, .sized = true, .columns = 4, .lines = 8},
+    {VECTOR | PTX, VECTOR, DISC, .radius = 3, .solo = true, .sized = true},
     {VECTOR | SCALAR | NATIVE, SCALAR, DISC, .radius = 2, .solo = true, .wrap = true,
      .reach = true},
     {ALL, ALL, BOXES, .tile = 8},
-    {ALL, VECTOR | SCALAR, BOXES, .wrap = true, .reach = true},
-    {VECTOR | SCALAR | PTX, SCALAR, BOXES, .solo = true, .tile = 16},
-    {VECTOR | PTX, 0, BOXES, .solo = true, .wrap = true, .reach = true, .tile = 32},
+    {VECTOR | SCALAR | NATIVE, VECTOR | SCALAR, BOXES, .wrap = true, .reach = true, .tile = 32},
+    {VECTOR | SCALAR | PTX, SCALAR, BOXES, .solo = true},
+    {VECTOR | PTX, 0, BOXES, .solo = true, .wrap = true, .reach = true},
     {ALL, VECTOR | SCALAR, TARGET, .reach = true},
-    {VECTOR | SCALAR | PTX, 0, TARGET, .solo = true},
+    {VECTOR | PTX, 0, TARGET, .solo = true},
 };
 
-// The last is past the widest tile, and makes far passes use their longest runs.
 static const Recipe SCENES[] = {
     {1, 1, PAINT_NOISE, COVER_ALL, 1},          {2, 1, PAINT_NOISE, COVER_ALL, 2},
     {2, 2, PAINT_NOISE, COVER_ALL, 3},          {3, 5, PAINT_NOISE, COVER_ALL, 4},
@@ -66,8 +67,8 @@ static const Recipe SCENES[] = {
     {31, 33, PAINT_PHOTO, COVER_HOLES, 11},     {41, 39, PAINT_NOISE, COVER_SOFT_DISC, 12},
     {64, 9, PAINT_TWO_COLOURS, COVER_PINS, 13}, {17, 19, PAINT_NOISE, COVER_TRANSLUCENT, 14},
     {50, 41, PAINT_NOISE, COVER_FIFTH, 15},     {97, 70, PAINT_NOISE, COVER_HUNDREDTH, 16},
-    {70, 50, PAINT_PHOTO, COVER_ISLANDS, 17},   {203, 139, PAINT_PHOTO, COVER_HOLES, 18},
-    {4201, 67, PAINT_NOISE, COVER_ALL, 19},
+    {70, 50, PAINT_PHOTO, COVER_ISLANDS, 17},   {65, 66, PAINT_EXTREMES, COVER_PINS, 18},
+    {96, 95, PAINT_NOISE, COVER_SOFT_DISC, 19}, {203, 139, PAINT_PHOTO, COVER_HOLES, 20},
 };
 
 static const Recipe SMALL_SCENES[] = {
@@ -76,9 +77,18 @@ static const Recipe SMALL_SCENES[] = {
     {35, 10, PAINT_PHOTO, COVER_HOLES, 3},
 };
 
+// The least that takes mirror passes.
+static const Recipe MIRRORED = {4 * MIRROR_BAND + 3, 4 * MIRROR_BAND + 1, PAINT_NOISE, COVER_HOLES,
+                                1};
+
+// More than one column of that many work-groups, in any kernel, and a ragged last one.
+static Recipe wide_scene(uint32_t tile) {
+    return (Recipe){tile * 260 + 41, 4 * MIRROR_BAND + 3, PAINT_NOISE, COVER_ALL, 1};
+}
+
 // The ways to ask for boxes. The first few have windows small enough for the reference to sum over
 // a large scene.
-enum { NARROW_MODES = 2, LARGE_SCENE = 10000 };
+enum { NARROW_MODES = 2, LARGE_SCENE = 4000, HUGE_SCENE = 50000 };
 static const SortOptions BOX_MODES[] = {
     {.mode = MODE_RANGE, .radius = 3, .last_radius = 1, .iters = 24},
     {.mode = MODE_FIXED, .radius = 2, .window = WINDOW_BOX, .iters = 9},
@@ -100,24 +110,19 @@ typedef struct {
 static void retune(Tuning *tuning, const void *context) {
     const Build *build = context;
     tuning->solo_pixels = build->solo ? UINT32_MAX : 0;
-    tuning->fused &= build->fused;
-    if (!build->columns || tuning->span > 1) return;
-    uint32_t width = MAX(tuning->patch_items_across * build->columns, 1U << MAX_FIXED_BLOCK_BITS);
-    // A wider patch is only known to fit in the local memory that OpenCL promises.
-    if (width > tuning->patch_width && small_run()) tuning->fused = false;
-    tuning->columns = build->columns;
-    tuning->patch_width = width;
+    if (build->lines) tuning->mirror_lines = build->lines;
+    if (build->lanes) tuning->lanes = MIN(tuning->lanes, build->lanes);
+    if (build->columns && tuning->span == 1) tuning->columns = build->columns;
 }
 
 // `turn` varies the options that need no new build.
 static SortOptions options_for(const Build *build, Recipe recipe, size_t mode, uint32_t turn) {
     static const uint32_t REACHES[] = {3, 1, 70000, 9, 0, 20, 2};
-    bool large = recipe.width * recipe.height > LARGE_SCENE;
-    SortOptions options = {.mode = MODE_TARGET, .iters = large ? 16 : 130};
+    SortOptions options = {.mode = MODE_TARGET, .iters = 130};
     if (build->family == DISC)
-        options =
-            (SortOptions){.mode = MODE_FIXED, .radius = build->radius, .iters = large ? 5 : 18};
+        options = (SortOptions){.mode = MODE_FIXED, .radius = build->radius, .iters = 18};
     if (build->family == BOXES) options = BOX_MODES[mode];
+    if (recipe.width * recipe.height > HUGE_SCENE) options.iters = 3;
     if (small_run()) options.iters = MIN(options.iters, options.mode == MODE_FIXED ? 3 : 20);
     options.has_iters = true;
     options.has_reach = build->reach;
@@ -130,13 +135,13 @@ static SortOptions options_for(const Build *build, Recipe recipe, size_t mode, u
     return options;
 }
 
-static uint64_t compare_scene(Sorter *sorter, const Build *build, Recipe recipe, uint32_t turn) {
+static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe, uint32_t turn) {
     bool large = recipe.width * recipe.height > LARGE_SCENE;
     size_t modes = large ? NARROW_MODES : COUNT_OF(BOX_MODES);
     size_t tries = build->family == BOXES ? modes : 2;
-    if (large || small_run()) tries = 1;
+    if (recipe.width * recipe.height > HUGE_SCENE || small_run()) tries = 1;
     Scene scene = scene_make(recipe);
-    uint64_t swaps = 0;
+    unsigned kinds = 0;
     for (size_t i = 0; i < tries; i++, turn++) {
         size_t mode = (tries == 1 ? recipe.seed - 1 : i) % modes;
         SortOptions options = options_for(build, recipe, mode, turn);
@@ -147,11 +152,11 @@ static uint64_t compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
                        options.last_radius, options.window, options.edges,
                        options.has_reach ? (int)options.reach : -1, turn);
         SortJob *job = scene_job(&scene, &options);
-        swaps += twin_compare_job(sorter, job, label);
+        kinds |= twin_compare_job(sorter, job, label);
         sort_job_free(job);
     }
     scene_free(&scene);
-    return swaps;
+    return kinds;
 }
 
 static void matches_the_reference(void **state) {
@@ -164,14 +169,24 @@ static void matches_the_reference(void **state) {
     sorter->retune = retune;
     sorter->retune_context = build;
 
-    const Recipe *scenes = small_run() ? SMALL_SCENES : SCENES;
-    size_t end = small_run() ? COUNT_OF(SMALL_SCENES) : COUNT_OF(SCENES);
-    if (!small_run() && (build->solo || !build->tile)) end--;
     uint32_t turn = (uint32_t)(build - BUILDS) + test->shape->bit;
-    uint64_t swaps = 0;
-    for (size_t i = build->sized ? end - 1 : 0; i < end; i++)
-        swaps += compare_scene(sorter, build, scenes[i], turn + (uint32_t)i);
-    assert_true(swaps > 0);
+    bool mirrors = build->family == DISC && !build->wrap && !build->reach && !build->solo;
+    unsigned kinds = 0, wanted = mirrors ? 1U << STEP_MIRROR : 0;
+    if (build->sized) {
+        kinds = compare_scene(sorter, build, mirrors ? MIRRORED : SMALL_SCENES[2], turn);
+    } else {
+        const Recipe *scenes = small_run() ? SMALL_SCENES : SCENES;
+        for (size_t i = 0; i < (small_run() ? COUNT_OF(SMALL_SCENES) : COUNT_OF(SCENES)); i++)
+            kinds |= compare_scene(sorter, build, scenes[i], turn++);
+        if (mirrors) kinds |= compare_scene(sorter, build, MIRRORED, turn++);
+        if (build->tile && !small_run())
+            kinds |= compare_scene(sorter, build, wide_scene(build->tile), turn);
+    }
+    // A comparison in which nothing swapped would show little.
+    if (!mirrors || !build->sized) wanted |= 1U << STEP_NEAR;
+    if (build->family == DISC && !build->reach) wanted |= 1U << STEP_FAR;
+    if (build->family == BOXES && !small_run()) wanted |= 1U << STEP_FAR | 1U << STEP_POLISH;
+    assert_int_equal(kinds & wanted, wanted);
     assert_int_equal(sorter->builds, 1);
     sorter_close(sorter);
 }
@@ -195,10 +210,11 @@ int main(int argc, char **argv) {
         if (!((small_run() ? build->small_shapes : build->shapes) & shape->bit)) continue;
         Case *test = &cases[count];
         *test = (Case){.shape = shape, .build = build};
-        (void)snprintf(test->name, sizeof test->name, "%s radius=%u tile=%u columns=%u%s%s%s%s%s",
+        (void)snprintf(test->name, sizeof test->name,
+                       "%s radius=%u tile=%u columns=%u lines=%u lanes=%u%s%s%s%s",
                        FAMILIES[build->family], build->radius, build->tile, build->columns,
-                       build->wrap ? " wrap" : "", build->reach ? " reach" : "",
-                       build->solo ? " solo" : "", build->fused ? " fused" : "",
+                       build->lines, build->lanes, build->wrap ? " wrap" : "",
+                       build->reach ? " reach" : "", build->solo ? " solo" : "",
                        build->sized ? " sized" : "");
         tests[count++] = (struct CMUnitTest){test->name, matches_the_reference, NULL, NULL, test};
     }

@@ -12,7 +12,7 @@ static const SortOptions MODES[] = {
 
 static Recipe recipe_of(Cover cover) {
     return small_run() ? (Recipe){9, 8, PAINT_NOISE, cover, 1}
-                       : (Recipe){75, 58, PAINT_NOISE, cover, 1};
+                       : (Recipe){75, 68, PAINT_NOISE, cover, 1};
 }
 
 static SortOptions briefly(SortOptions options) {

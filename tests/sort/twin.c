@@ -11,17 +11,11 @@
 
 Twin twin_start(Sorter *sorter, const SortJob *job, const char *label) {
     const Frame *frame = &job->keys.frame;
-    Twin twin = {.launcher.schedule = &job->schedule,
-                 .reference = reference_start(job),
+    Twin twin = {.reference = reference_start(job),
                  .plane = zeroed(frame_cells(frame), sizeof *twin.plane),
                  .label = label};
-    Launcher *launcher = &twin.launcher;
     Error error;
-    SUCCEED(program_get(sorter, &job->schedule.options, (uint32_t)frame->width,
-                        (uint32_t)frame->height, &launcher->program, &error));
-    launcher->queue = sorter->queue;
-    SUCCEED(planes_create(&launcher->planes, launcher->queue, job, &launcher->program, twin.plane,
-                          &error));
+    SUCCEED(launcher_begin(&twin.launcher, sorter, job, twin.plane, &error));
     return twin;
 }
 
@@ -106,9 +100,12 @@ static void compare_arrangement(Twin *twin, const char *kernel) {
           twin->label, twin->pass, kernel, swaps, sort->swaps);
 }
 
-void twin_step(Twin *twin) {
-    static const char *const SWAPPERS[] = {
-        [STEP_NEAR] = "near", [STEP_FAR] = "far", [STEP_POLISH] = "polish"};
+// Makes the next step on both sides, and compares all that each kernel wrote. Returns its kind.
+static uint32_t twin_step(Twin *twin) {
+    static const char *const SWAPPERS[] = {[STEP_NEAR] = "near",
+                                           [STEP_FAR] = "far",
+                                           [STEP_POLISH] = "polish",
+                                           [STEP_MIRROR] = "mirror"};
     Launcher *launcher = &twin->launcher;
     const Schedule *schedule = launcher->schedule;
     Scheduled next = schedule_step(schedule, twin->pass, schedule->passes);
@@ -118,9 +115,6 @@ void twin_step(Twin *twin) {
     if (launcher->program.solo) {
         kernel = "solo";
         launch_passes(launcher, twin->pass, stop);
-    } else if (launcher->planes.moved && next.step.kind == STEP_NEAR) {
-        kernel = "fused";
-        launch_fused(launcher, &next.step.as.near);
     } else {
         if (next.fresh_targets) {
             finder = radius ? "totals" : "boxes";
@@ -134,11 +128,17 @@ void twin_step(Twin *twin) {
     if (finder) twin_compare_targets(twin, finder);
     compare_arrangement(twin, kernel);
     twin->pass = stop;
+    return next.step.kind;
 }
 
-uint64_t twin_compare_job(Sorter *sorter, const SortJob *job, const char *label) {
+unsigned twin_compare_job(Sorter *sorter, const SortJob *job, const char *label) {
     Twin twin = twin_start(sorter, job, label);
-    while (job_moves_pixels(job) && twin.pass < job->schedule.passes) twin_step(&twin);
+    unsigned kinds = 0;
+    while (job_moves_pixels(job) && twin.pass < job->schedule.passes) {
+        uint64_t swaps = twin.reference.swaps;
+        uint32_t kind = twin_step(&twin);
+        if (twin.reference.swaps > swaps) kinds |= 1U << kind;
+    }
 
     const Reference *sort = &twin.reference;
     SortResult result;
@@ -151,5 +151,5 @@ uint64_t twin_compare_job(Sorter *sorter, const SortJob *job, const char *label)
     assert_int_equal(result.passes, job->schedule.passes);
     free(result.origins);
     twin_free(&twin);
-    return result.swaps;
+    return kinds;
 }

@@ -17,8 +17,6 @@ void twin_free(Twin *twin);
 
 void twin_compare_targets(Twin *twin, const char *kernel);
 
-// Makes the next step on both sides, and compares all that each kernel wrote.
-void twin_step(Twin *twin);
-
-// Compares a job step by step, and then as a whole run. Returns the swaps made.
-uint64_t twin_compare_job(Sorter *sorter, const SortJob *job, const char *label);
+// Compares a job step by step, and then as a whole run. Returns a bit for each kind of step that
+// swapped anything.
+unsigned twin_compare_job(Sorter *sorter, const SortJob *job, const char *label);

@@ -1,0 +1,117 @@
+// Keys: their channels, their flags and their border.
+#include "check.h"
+#include "scene.h"
+#include "spaces.h"
+
+#include <math.h>
+
+static size_t cell_of_pixel(const Keys *keys, size_t index) {
+    size_t width = (size_t)keys->frame.width;
+    return frame_cell(&keys->frame, (int32_t)(index % width), (int32_t)(index / width));
+}
+
+static TrueColour true_pixel(const Image *image, size_t index, Space space) {
+    Rgba colour;
+    image_read(image, index, 1, &colour);
+    return true_colour(colour, space);
+}
+
+typedef struct {
+    TrueColour low, high;
+} Range;
+
+static void include(Range *range, TrueColour colour) {
+    for (int c = 0; c < 3; c++) {
+        range->low.c[c] = fmin(range->low.c[c], colour.c[c]);
+        range->high.c[c] = fmax(range->high.c[c], colour.c[c]);
+    }
+}
+
+static void check_channels(uint32_t key, TrueColour colour, const Range *range) {
+    double extent = 0;
+    for (int c = 0; c < 3; c++) extent = fmax(extent, range->high.c[c] - range->low.c[c]);
+    for (int c = 0; c < 3; c++) {
+        double wanted = (colour.c[c] - range->low.c[c]) / extent * KEY_MAX;
+        CHECK(fabs(key_channel(key, c) - wanted) < 1, "channel %d is %u, not %.2f", c,
+              key_channel(key, c), wanted);
+    }
+}
+
+static void check_keys(Recipe recipe, SortOptions options) {
+    Scene scene = scene_make(recipe);
+    SortJob *job = scene_job(&scene, &options);
+    const Keys *keys = &job->keys;
+    bool dark = options.edges == EDGES_DARK, aims = options.mode == MODE_TARGET;
+    size_t count = image_pixels(&scene.image), visible = 0, movable = 0, borders = 0;
+    Range range = {{{1e9, 1e9, 1e9}}, {{-1e9, -1e9, -1e9}}};
+    TrueColour black = true_colour((Rgba){0}, options.space);
+    if (dark) include(&range, black);
+    for (size_t i = 0; i < count; i++) {
+        if (!rgba_at(&scene.image, i)[3]) continue;
+        include(&range, true_pixel(&scene.image, i, options.space));
+        if (aims) include(&range, true_pixel(&scene.target, i, options.space));
+    }
+
+    uint32_t border = keys->frame.border_key;
+    if (dark) check_channels(border, black, &range);
+    assert_int_equal(dark ? border & (KEY_PRESENT | KEY_MOVABLE) : border, dark ? KEY_PRESENT : 0);
+    for (size_t i = 0; i < count; i++) {
+        size_t cell = cell_of_pixel(keys, i);
+        uint32_t key = keys->keys[cell], alpha = rgba_at(&scene.image, i)[3];
+        if (!alpha) continue;
+        bool moves = alpha == 255 && !scene.pinned[i];
+        assert_int_equal(key & (KEY_PRESENT | KEY_MOVABLE),
+                         KEY_PRESENT | (moves ? KEY_MOVABLE : 0));
+        check_channels(key, true_pixel(&scene.image, i, options.space), &range);
+        if (aims)
+            check_channels(keys->targets[cell], true_pixel(&scene.target, i, options.space),
+                           &range);
+        visible++;
+        movable += moves;
+        keys->keys[cell] = ~border; // so that a visible black pixel is not counted below
+    }
+    for (size_t cell = 0; cell < frame_cells(&keys->frame); cell++)
+        borders += keys->keys[cell] == border;
+    assert_int_equal(borders, frame_cells(&keys->frame) - visible);
+    assert_int_equal(keys->movable, movable);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
+static void check_in_every_space(SortOptions options) {
+    for (options.space = SPACE_LAB; options.space <= SPACE_RGB; options.space++) {
+        check_keys((Recipe){31, 20, PAINT_PHOTO, COVER_SOFT_DISC, 1}, options);
+        check_keys((Recipe){32, 9, PAINT_EXTREMES, COVER_PINS, 2}, options);
+        check_keys((Recipe){1, 50, PAINT_NOISE, COVER_FIFTH, 3}, options);
+    }
+    options.space = SPACE_LAB;
+    check_keys((Recipe){701, 200, PAINT_PHOTO, COVER_HOLES, 4}, options); // several bands
+}
+
+TEST(keys_span_the_visible_colours_at_one_scale) { check_in_every_space((SortOptions){0}); }
+
+TEST(dark_edges_make_the_border_and_the_holes_black) {
+    check_in_every_space((SortOptions){.edges = EDGES_DARK});
+}
+
+TEST(a_target_shares_the_scale) { check_in_every_space((SortOptions){.mode = MODE_TARGET}); }
+
+TEST(one_colour_gives_one_key) {
+    Scene scene = scene_make((Recipe){5, 3, PAINT_NOISE, COVER_ALL, 1});
+    memset(scene.image.samples, 255, 4 * image_pixels(&scene.image));
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
+    for (size_t i = 0; i < image_pixels(&scene.image); i++)
+        assert_int_equal(job->keys.keys[cell_of_pixel(&job->keys, i)], KEY_PRESENT | KEY_MOVABLE);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_span_the_visible_colours_at_one_scale),
+        cmocka_unit_test(dark_edges_make_the_border_and_the_holes_black),
+        cmocka_unit_test(a_target_shares_the_scale),
+        cmocka_unit_test(one_colour_gives_one_key),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,115 @@
+// Which pixels move, and the lists of them: the opacity LUT and the curves.
+#include "check.h"
+#include "scene.h"
+#include "sort/opacity.h"
+
+TEST(translucent_pixels_move_when_they_outnumber_opaque_ones) {
+    Scene scene = scene_make((Recipe){2001, 1, PAINT_NOISE, COVER_NONE, 1});
+    for (size_t i = 0; i < 1200; i++) rgba_at(&scene.image, i)[3] = i < 600 ? 255 : 254;
+    assert_false(translucent_pixels_move(&scene.image, TRANSLUCENT_AUTO));
+    assert_true(translucent_pixels_move(&scene.image, TRANSLUCENT_MOVE));
+    rgba_at(&scene.image, 2000)[3] = 1;
+    assert_true(translucent_pixels_move(&scene.image, TRANSLUCENT_AUTO));
+    assert_false(translucent_pixels_move(&scene.image, TRANSLUCENT_KEEP));
+    scene_free(&scene);
+}
+
+static void check_lut(Recipe recipe, Translucent translucent, uint8_t least_alpha) {
+    Scene scene = scene_make(recipe);
+    SortJob *job = scene_job(&scene, &(SortOptions){.translucent = translucent});
+    uint32_t count = recipe.width * recipe.height, rank = 0;
+    uint32_t *lut = zeroed(count, sizeof *lut);
+    uint8_t *marks = zeroed(count, 1);
+    opacity_lut_fill(&job->keys.frame, job->keys.keys, lut);
+    sort_find_movable(&(SortInput){&scene.image, scene.pinned, NULL}, translucent, marks);
+    for (uint32_t i = 0; i < count; i++) {
+        bool moves = rgba_at(&scene.image, i)[3] >= least_alpha && !scene.pinned[i];
+        assert_int_equal(marks[i] != 0, moves);
+        if (moves) assert_int_equal(lut[rank++], i / recipe.width * 65536 + i % recipe.width);
+    }
+    assert_int_equal(job->keys.movable, rank);
+    free(marks);
+    free(lut);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
+TEST(the_lut_lists_the_movable_pixels_in_row_order) {
+    for (Cover cover = COVER_ALL; cover <= COVER_NONE; cover++) {
+        Recipe recipe = {53, 37, PAINT_NOISE, cover, 1};
+        check_lut(recipe, TRANSLUCENT_AUTO, cover == COVER_TRANSLUCENT ? 1 : 255);
+        check_lut(recipe, TRANSLUCENT_KEEP, 255);
+        check_lut(recipe, TRANSLUCENT_MOVE, 1);
+    }
+    check_lut((Recipe){1, 1, PAINT_NOISE, COVER_ALL, 1}, TRANSLUCENT_AUTO, 255);
+    check_lut((Recipe){1, IMAGE_MAX_SIDE, PAINT_NOISE, COVER_HOLES, 1}, TRANSLUCENT_AUTO, 255);
+}
+
+static bool is_sparse(Cover cover) {
+    Scene scene = scene_make((Recipe){200, 200, PAINT_NOISE, cover, 1});
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
+    bool sparse = opacity_is_sparse(&job->keys.frame, job->keys.keys, job->keys.movable);
+    sort_job_free(job);
+    scene_free(&scene);
+    return sparse;
+}
+
+TEST(scattered_pixels_are_sparse_and_a_cut_out_is_not) {
+    assert_false(is_sparse(COVER_ALL));
+    assert_false(is_sparse(COVER_SOFT_DISC));
+    assert_true(is_sparse(COVER_HUNDREDTH));
+    assert_true(is_sparse(COVER_ISLANDS));
+}
+
+static double mean_gap(const Keys *keys, CurveKind kind, const uint32_t *places) {
+    double sum = 0;
+    for (size_t i = 1; i < keys->movable; i++) {
+        uint32_t a = places[i - 1], b = places[i];
+        if (kind == CURVE_OF_PLACES) {
+            sum += abs((int)(a % 65536) - (int)(b % 65536)) + abs((int)(a >> 16) - (int)(b >> 16));
+            continue;
+        }
+        for (int c = 0; c < 3; c++)
+            sum += abs((int)key_channel(keys->targets[place_cell(&keys->frame, a)], c) -
+                       (int)key_channel(keys->targets[place_cell(&keys->frame, b)], c));
+    }
+    return sum / keys->movable;
+}
+
+static int compare_places(const void *a, const void *b) {
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+TEST(a_curve_reorders_the_lut_so_that_neighbours_are_alike) {
+    Scene scene = scene_make((Recipe){400, 300, PAINT_NOISE, COVER_HUNDREDTH, 1});
+    SortJob *job = scene_job(&scene, &(SortOptions){.mode = MODE_TARGET});
+    const Keys *keys = &job->keys;
+    size_t bytes = keys->movable * sizeof(uint32_t);
+    uint32_t *lut = zeroed(bytes, 1), *curve = zeroed(bytes, 1);
+    opacity_lut_fill(&keys->frame, keys->keys, lut);
+    for (CurveKind kind = CURVE_OF_PLACES; kind <= CURVE_OF_TARGETS; kind++) {
+        for (uint32_t index = 0; index < CURVES; index++) {
+            Error error;
+            memcpy(curve, lut, bytes);
+            SUCCEED(curve_sort(keys, kind, 1, index, curve, &error));
+            assert_true(mean_gap(keys, kind, curve) < mean_gap(keys, kind, lut) / 3);
+            qsort(curve, keys->movable, sizeof *curve, compare_places);
+            assert_memory_equal(curve, lut, bytes);
+        }
+    }
+    free(curve);
+    free(lut);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(translucent_pixels_move_when_they_outnumber_opaque_ones),
+        cmocka_unit_test(the_lut_lists_the_movable_pixels_in_row_order),
+        cmocka_unit_test(scattered_pixels_are_sparse_and_a_cut_out_is_not),
+        cmocka_unit_test(a_curve_reorders_the_lut_so_that_neighbours_are_alike),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,101 @@
+// The checks on either side of the device: that a job fits, and that its result loses no pixel.
+#include "check.h"
+#include "scene.h"
+#include "sort/planes.h"
+
+enum { WIDTH = 5, HEIGHT = 3, PINNED = 7 };
+
+typedef struct {
+    int32_t index;  // of the pixel
+    uint32_t place; // that the device says it came from
+} Change;
+
+static bool accepts(Change first, Change second, uint32_t origins[WIDTH * HEIGHT]) {
+    Scene scene = scene_make((Recipe){WIDTH, HEIGHT, PAINT_NOISE, COVER_ALL, 1});
+    scene.pinned[PINNED] = 1;
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
+    const Frame *frame = &job->keys.frame;
+    uint32_t *plane = zeroed(frame_cells(frame), sizeof *plane);
+    for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
+        plane[frame_cell(frame, i % WIDTH, i / WIDTH)] = i == first.index ? first.place
+                                                         : i == second.index
+                                                             ? second.place
+                                                             : place_at(i % WIDTH, i / WIDTH);
+    Error error;
+    bool accepted = origins_from_places(&job->keys, plane, &error);
+    if (!accepted) assert_non_null(strstr(error.message, "lose pixels"));
+    memcpy(origins, plane, sizeof *plane * WIDTH * HEIGHT);
+    free(plane);
+    sort_job_free(job);
+    scene_free(&scene);
+    return accepted;
+}
+
+TEST(a_permutation_of_places_becomes_indices) {
+    uint32_t origins[WIDTH * HEIGHT];
+    assert_true(accepts((Change){1, place_at(4, 2)}, (Change){14, place_at(1, 0)}, origins));
+    for (uint32_t i = 0; i < WIDTH * HEIGHT; i++)
+        assert_int_equal(origins[i], i == 1 ? 14 : i == 14 ? 1 : i);
+}
+
+TEST(anything_else_is_rejected) {
+    uint32_t origins[WIDTH * HEIGHT];
+    const Change none = {-1, 0};
+    assert_false(accepts((Change){0, place_at(1, 0)}, none, origins));
+    assert_false(accepts((Change){14, place_at(0, 0)}, none, origins));
+    assert_false(accepts((Change){5, place_at(WIDTH, 0)}, none, origins)); // the right index
+    assert_false(accepts((Change){14, place_at(0, HEIGHT)}, none, origins));
+    assert_false(accepts((Change){3, NOWHERE}, none, origins));
+    assert_false(accepts((Change){0, place_at(PINNED % WIDTH, PINNED / WIDTH)},
+                         (Change){PINNED, place_at(0, 0)}, origins));
+}
+
+static Sorter imaginary(uint64_t mebibytes, uint64_t in_one_piece) {
+    return (Sorter){.device = {.name = "Imaginary",
+                               .memory_bytes = mebibytes << 20,
+                               .max_allocation = in_one_piece << 20}};
+}
+
+TEST(a_size_past_the_devices_memory_is_refused_with_a_remedy) {
+    const Sorter roomy = imaginary(1024, 256), small = imaginary(16, 16),
+                 split = imaginary(1024, 3);
+    const SortOptions modes[] = {{0}, {.mode = MODE_FIXED, .radius = 3}, {.mode = MODE_TARGET}};
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        Error error;
+        SUCCEED(sorter_check_size(&roomy, &modes[i], 1024, 1024, &error));
+        SUCCEED(sorter_check_size(&small, &modes[i], 100, 100, &error));
+        assert_false(sorter_check_size(&split, &modes[i], 1024, 1024, &error));
+        assert_false(sorter_check_size(&small, &modes[i], 2000, 1000, &error));
+        assert_non_null(strstr(error.message, "2000x1000"));
+        assert_non_null(strstr(error.message, "Imaginary has 16 MiB"));
+        assert_non_null(strstr(error.message, "--device"));
+    }
+}
+
+TEST(a_copy_needs_no_device_memory) {
+    const Sorter sorter = imaginary(1, 1);
+    Error error;
+    SUCCEED(sorter_check_size(&sorter, &(SortOptions){.has_iters = true}, 8192, 8192, &error));
+}
+
+TEST(a_size_past_the_limits_is_refused_on_any_device) {
+    const Sorter sorter = imaginary(1 << 20, 1 << 20);
+    const SortOptions options = {0};
+    Error error;
+    SUCCEED(sorter_check_size(&sorter, &options, IMAGE_MAX_SIDE, 2048, &error));
+    assert_false(sorter_check_size(&sorter, &options, 0, 5, &error));
+    assert_false(sorter_check_size(&sorter, &options, IMAGE_MAX_SIDE + 1, 1, &error));
+    assert_false(sorter_check_size(&sorter, &options, 16384, 8193, &error));
+    assert_false(sorter_check_size(&sorter, &options, UINT32_MAX, UINT32_MAX, &error));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_permutation_of_places_becomes_indices),
+        cmocka_unit_test(anything_else_is_rejected),
+        cmocka_unit_test(a_size_past_the_devices_memory_is_refused_with_a_remedy),
+        cmocka_unit_test(a_copy_needs_no_device_memory),
+        cmocka_unit_test(a_size_past_the_limits_is_refused_on_any_device),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
