@@ -146,19 +146,24 @@ static size_t count_regions(const Image *image) {
 
 TEST(two_colours_end_as_two_regions) {
     static const uint32_t SIZES[][2] = {{16, 16}, {64, 64}, {150, 37}, {1, 200}, {171, 160}};
+    int failures = 0;
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
         for (uint64_t seed = 0; seed < SEEDS; seed++) {
             Recipe recipe = {SIZES[i][0], SIZES[i][1], PAINT_TWO_COLOURS, COVER_ALL, seed};
             Image image = sorted(*state, recipe, (SortOptions){0});
             size_t regions = count_regions(&image);
             image_free(&image);
-            CHECK(regions == 2, "%ux%u, seed %d: %zu regions", recipe.width, recipe.height,
-                  (int)seed, regions);
+            if (regions == 2) continue;
+            print_message("%ux%u, seed %d: %zu regions\n", recipe.width, recipe.height, (int)seed,
+                          regions);
+            failures++;
         }
     }
+    assert_int_equal(failures, 0);
 }
 
 TEST(shuffled_greys_in_a_row_or_a_column_come_out_in_order) {
+    int failures = 0;
     for (uint64_t seed = 0; seed < 4ULL * SEEDS; seed++) {
         Recipe recipe = {seed % 2 ? 1 : 256, seed % 2 ? 256 : 1, PAINT_GREYS, COVER_ALL, seed};
         Image image = sorted(*state, recipe, (SortOptions){0});
@@ -166,9 +171,12 @@ TEST(shuffled_greys_in_a_row_or_a_column_come_out_in_order) {
         for (size_t i = 0; i < 256; i++)
             misplaced += rgba_at(&image, i)[0] != (rgba_at(&image, 0)[0] < 128 ? i : 255 - i);
         image_free(&image);
-        CHECK(!misplaced, "%ux%u, seed %d: %d greys are out of place", recipe.width, recipe.height,
-              (int)seed, misplaced);
+        if (!misplaced) continue;
+        print_message("%ux%u, seed %d: %d greys are out of place\n", recipe.width, recipe.height,
+                      (int)seed, misplaced);
+        failures++;
     }
+    assert_int_equal(failures, 0);
 }
 
 // The mean distance across the rougher of the two seams, over that between other neighbours.
@@ -245,11 +253,12 @@ TEST(a_target_is_met_within_a_hundredth_of_the_best_assignment) {
                 "cost over the least");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     if (small_run()) {
         puts("whole sorts are too long for a small run");
         return EXIT_SKIPPED;
     }
+    if (argc > 1) cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_full_sort_beats_a_fixed_radius_and_more_effort_helps),
         cmocka_unit_test(other_shapes_sort_as_well_as_a_square),
