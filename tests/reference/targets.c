@@ -29,14 +29,16 @@ DiscWeights reference_disc(int radius) {
     return disc;
 }
 
+// Exact, as no product here has more than 53 significant bits.
+static Shade scaled(Total total, double factor) {
+    Shade shade;
+    for (int c = 0; c < 3; c++) shade.channel[c] = (int)lround((double)total.channel[c] * factor);
+    return shade;
+}
+
 // The small disc's mean is defined with the reciprocal of the weight rounded to 22 bits.
 static Shade disc_mean(Total total) {
-    const double one = 1 << 22;
-    double reciprocal = round(one / (double)total.weight) / one;
-    Shade mean;
-    for (int c = 0; c < 3; c++)
-        mean.channel[c] = (int)lround((double)total.channel[c] * reciprocal);
-    return mean;
+    return scaled(total, round(0x1p22 / (double)total.weight) / 0x1p22);
 }
 
 void reference_disc_targets(Reference *sort, int radius) {
@@ -62,16 +64,14 @@ int64_t reference_box_weight(Blur blur, const Box *boxes, int dx, int dy) {
     return weight;
 }
 
-// The mean over boxes is defined with the totals halved until the weight fits 21 bits.
+// The mean over boxes is defined with the totals halved until the weight fits 16 bits, and the
+// reciprocal of that weight rounded down to 32 bits.
 static Shade box_mean(Total total) {
-    while (total.weight >= 1 << 21) {
+    while (total.weight >= 1 << 16) {
         for (int c = 0; c < 3; c++) total.channel[c] /= 2;
         total.weight /= 2;
     }
-    Shade mean;
-    for (int c = 0; c < 3; c++)
-        mean.channel[c] = (int)lround((double)total.channel[c] / (double)total.weight);
-    return mean;
+    return scaled(total, floor(UINT32_MAX / (double)total.weight) / 0x1p32);
 }
 
 // `weights` is one quadrant of the window, which reaches `reach` each way.

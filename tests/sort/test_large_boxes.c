@@ -1,4 +1,4 @@
-// Boxes whose sums would pass 32 bits, so that keys lose their lowest bits.
+// Boxes whose sums would pass 31 bits, so that keys lose their lowest bits.
 #include "check.h"
 #include "device.h"
 #include "scene.h"

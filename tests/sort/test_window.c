@@ -89,7 +89,7 @@ static void check_sums_fit(WindowBounds bounds, Blur blur, const Box *boxes) {
         double across = 2.0 * box.x + 1, down = 2.0 * box.y + 1;
         double area =
             wraps ? across * down : fmin(across, bounds.width) * fmin(down, bounds.height);
-        CHECK(area * (KEY_MAX >> blur.dropped_bits) < 0x1p32, "a box sums %.0f pixels", area);
+        CHECK(area * (KEY_MAX >> blur.dropped_bits) < 0x1p31, "a box sums %.0f pixels", area);
         magnitude += fabs((double)box.weight) * area * KEY_MAX;
         centre += box.weight;
     }
@@ -120,8 +120,8 @@ TEST(every_radius_fits_its_boxes_and_its_sums) {
 
 TEST(bits_are_dropped_only_from_boxes_of_millions) {
     Box boxes[BOXES_IN_BOX];
-    assert_int_equal(window_box(ROOMY, 1023 * RADIUS_UNIT, boxes, 0).dropped_bits, 0);
-    assert_int_equal(window_box(ROOMY, 1100 * RADIUS_UNIT, boxes, 0).dropped_bits, 1);
+    assert_int_equal(window_box(ROOMY, 700 * RADIUS_UNIT, boxes, 0).dropped_bits, 0);
+    assert_int_equal(window_box(ROOMY, 750 * RADIUS_UNIT, boxes, 0).dropped_bits, 1);
     WindowBounds small = {1000, 1000, EDGES_NEUTRAL};
     assert_int_equal(window_box(small, SORT_MAX_RADIUS * RADIUS_UNIT, boxes, 0).dropped_bits, 0);
 }
