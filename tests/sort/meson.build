@@ -13,7 +13,7 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
     include_directories: reference_includes, dependencies: sort_test_needs))
 
 foreach name : ['assignment', 'colour', 'fixed', 'keys', 'opacity', 'pairing', 'planes', 'schedule',
-    'window']
+    'tuning', 'window']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
     suite: 'sort', timeout: 120)
 endforeach

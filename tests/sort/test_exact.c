@@ -184,8 +184,8 @@ static void matches_the_reference(void **state) {
     }
     // A comparison in which nothing swapped would show little.
     if (!mirrors || !build->sized) wanted |= 1U << STEP_NEAR;
-    if (build->family == DISC && !build->reach) wanted |= 1U << STEP_FAR;
-    if (build->family == BOXES && !small_run()) wanted |= 1U << STEP_FAR | 1U << STEP_POLISH;
+    if (build->family != TARGET && !build->reach) wanted |= 1U << STEP_FAR;
+    if (build->family == BOXES) wanted |= 1U << STEP_POLISH;
     assert_int_equal(kinds & wanted, wanted);
     assert_int_equal(sorter->builds, 1);
     sorter_close(sorter);

@@ -1,0 +1,55 @@
+// Tunings keep within what a device reports, however little that is.
+#include "check.h"
+#include "kernels/types.h"
+#include "sort/tuning.h"
+
+static void check_tuning(const OclDevice *device, Subgroups backend, uint32_t radius,
+                         uint64_t pixels) {
+    Tuning tuning = tuning_for(device, backend, 32, TILE_AUTO, pixels);
+    tuning_settle(&tuning, device, radius);
+    assert_in_range(tuning.column_group, 1, device->max_group);
+    assert_in_range(tuning.solo_group, 1, device->max_group);
+    const uint32_t with_subgroups[] = {tuning.group, tuning.strip_group};
+    for (size_t i = 0; i < COUNT_OF(with_subgroups); i++) {
+        assert_in_range(with_subgroups[i], 1, device->max_group);
+        assert_int_equal(with_subgroups[i] % tuning.lanes, 0);
+        if (backend == SUBGROUPS_EMULATED)
+            assert_true(with_subgroups[i] * sizeof(uint32_t) <= device->local_bytes);
+    }
+    assert_true(tuning.most_groups > 0);
+    assert_in_range(tuning.mirror_width, 1, INT32_MAX);
+    assert_int_equal(MIRROR_BAND % tuning.mirror_lines, 0);
+}
+
+TEST(work_groups_and_local_memory_fit_any_device) {
+    static const uint64_t LOCAL_BYTES[] = {100, 1024, 49152};
+    for (size_t most = 1; most <= 5000; most += 1 + most / 4) {
+        for (uint32_t turn = 0; turn < 2 * COUNT_OF(LOCAL_BYTES); turn++) {
+            OclDevice device = {.kind = turn % 2 ? OCL_CPU : OCL_GPU,
+                                .compute_units = turn,
+                                .max_group = most,
+                                .local_bytes = LOCAL_BYTES[turn / 2]};
+            for (Subgroups backend = SUBGROUPS_EMULATED; backend <= SUBGROUPS_OFF; backend++) {
+                for (uint32_t radius = 0; radius <= MAX_DIRECT_RADIUS; radius++) {
+                    check_tuning(&device, backend, radius, 0);
+                    check_tuning(&device, backend, radius, 1 << 24);
+                }
+            }
+        }
+    }
+}
+
+TEST(auto_never_takes_a_back_end_that_the_device_lacks) {
+    for (OclKind kind = OCL_GPU; kind <= OCL_OTHER; kind++) {
+        Subgroups chosen = tuning_best_backend(&(OclDevice){.kind = kind});
+        assert_true(chosen == SUBGROUPS_OFF || chosen == SUBGROUPS_EMULATED);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(work_groups_and_local_memory_fit_any_device),
+        cmocka_unit_test(auto_never_takes_a_back_end_that_the_device_lacks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
