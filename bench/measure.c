@@ -29,35 +29,29 @@ bool measure_sort(Sorter *sorter, const Image *image, const SortOptions *options
     return ok;
 }
 
-// Enqueues the schedule's next use of a kernel from `*pass` on. Returns false if there is none.
-static bool launch_next(Launcher *launcher, Timed kind, uint32_t *pass) {
-    const Schedule *schedule = launcher->schedule;
-    while (*pass < schedule->passes) {
-        Scheduled next = schedule_step(schedule, *pass, schedule->passes);
-        *pass += next.passes;
-        if (kind == TIMED_TARGETS ? !next.fresh_targets : kind != next.step.kind) continue;
-        if (kind == TIMED_TARGETS)
-            launch_targets(launcher, next.window);
-        else
-            launch_swaps(launcher, &next.step);
-        return true;
-    }
-    return false;
-}
-
+// Times a kernel's next uses from half-way through the schedule.
 static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *error) {
-    *seconds = 0;
-    // Finding the first use takes time of its own, and launches it once before the timing.
-    uint32_t first = launcher->schedule->passes / 2;
-    if (!launch_next(launcher, kind, &first)) return true;
-    for (int attempt = 0; attempt < TRIES; attempt++) {
+    const Schedule *schedule = launcher->schedule;
+    Scheduled uses[LAUNCHES];
+    int count = 0;
+    for (uint32_t pass = schedule->passes / 2; pass < schedule->passes && count < LAUNCHES;) {
+        Scheduled next = schedule_step(schedule, pass, schedule->passes);
+        pass += next.passes;
+        if (kind == TIMED_TARGETS ? next.fresh_targets : kind == next.step.kind)
+            uses[count++] = next;
+    }
+    *seconds = count ? INFINITY : 0;
+    for (int attempt = 0; count && attempt < TRIES; attempt++) {
         if (!ocl_finish(launcher->queue, error)) return false;
         double start = clock_seconds();
-        uint32_t pass = first, count = 0;
-        while (count < LAUNCHES && launch_next(launcher, kind, &pass)) count++;
+        for (int i = 0; i < count; i++) {
+            if (kind == TIMED_TARGETS)
+                launch_targets(launcher, uses[i].window);
+            else
+                launch_swaps(launcher, &uses[i].step);
+        }
         if (!ocl_finish(launcher->queue, error)) return false;
-        double each = count ? (clock_seconds() - start) / count : 0;
-        *seconds = attempt ? fmin(*seconds, each) : each;
+        *seconds = fmin(*seconds, (clock_seconds() - start) / count);
     }
     return true;
 }
@@ -70,7 +64,7 @@ bool measure_kernels(Sorter *sorter, const Image *image, const SortOptions *opti
     uint32_t *scratch = allocate(frame_cells(&job->keys.frame), sizeof *scratch, error);
     bool ok = scratch && launcher_begin(&launcher, sorter, job, scratch, error);
     if (ok) launch_passes(&launcher, 0, job->schedule.passes / 2);
-    for (Timed kind = 0; ok && kind < TIMED_KINDS; kind++)
+    for (Timed kind = TIMED_KINDS; ok && kind--;) // targets first, for the others to use
         ok = time_kernel(&launcher, kind, &seconds[kind], error);
     planes_free(&launcher.planes);
     free(scratch);

@@ -72,7 +72,7 @@ KERNEL_OF(GROUP) void sum_rows(Frame given, global uint4 *table) {
 // For wrapped edges the table goes on as if the image repeated, by up to one side each way.
 INLINE uint4 table_at(Frame frame, const global uint4 *table, int x, int y) {
     int pitch = frame.width + 1;
-    if (!WRAP) return table[clamp(y, 0, frame.height) * pitch + clamp(x, 0, frame.width)];
+    if (!WRAP) return (table + y * pitch)[x];
     int laps_x = (x > frame.width) - (x < 0), laps_y = (y > frame.height) - (y < 0);
     x -= laps_x * frame.width;
     const global uint4 *row = table + (y - laps_y * frame.height) * pitch;
@@ -82,20 +82,57 @@ INLINE uint4 table_at(Frame frame, const global uint4 *table, int x, int y) {
            (uint)laps_y * (last_row[x] + (uint)laps_x * last_row[frame.width]);
 }
 
-// Rounds to nearest. A pixel with no neighbours keeps its own colour as target.
-INLINE uint mean_of_boxes(Frame frame, long4 total, uint key, Blur blur) {
-    total -= blur.centre_weight * convert_long4(summands(key, blur.dropped_bits));
-    total.xyz <<= blur.dropped_bits;
+// convert_long4 and its like come apart into scalar pieces on PoCL.
+#define WIDENED(Type, v) ((Type)((v).x, (v).y, (v).z, (v).w))
+
+// Leaves the centre out, and keeps 16 bits of the weight, so that one 32-bit division will serve
+// all three channels. A pixel with no neighbours keeps its own colour.
+INLINE uint4 narrowed_total(Frame frame, long4 total, uint key, Blur blur) {
+    int4 own = as_int4(summands(key, blur.dropped_bits));
+    total -= (long)blur.centre_weight * WIDENED(long4, own);
+    total <<= (long4)(blur.dropped_bits, blur.dropped_bits, blur.dropped_bits, 0);
     if (frame.border_key)
-        total += (blur.whole_weight - total.w) * convert_long4(summands(frame.border_key, 0));
-    if (total.w == 0) return key & ~(KEY_MOVABLE | KEY_PRESENT);
-    // With 21 bits left of the weight, the divisions fit 32 bits.
-    uint4 small = convert_uint4(total >> max(0, 43 - (int)clz(total.w)));
-    uint rounding = small.w / 2;
-    return (small.x + rounding) / small.w << KEY_SHIFT_0 |
-           (small.y + rounding) / small.w << KEY_SHIFT_1 |
-           (small.z + rounding) / small.w << KEY_SHIFT_2;
+        total += (blur.whole_weight - total.w) * WIDENED(long4, summands(frame.border_key, 0));
+    if (total.w == 0) return summands(key | KEY_PRESENT, 0);
+    return as_uint8(as_ulong4(total) >> (ulong)max(0, 48 - (int)clz(total.w))).even;
 }
+
+// Rounds to nearest, within a sixteenth. The product with the reciprocal has 42 bits, so it is
+// taken in two halves; what the low one loses cannot reach the result.
+INLINE Word mean_channel(Word total, Word reciprocal) {
+    Word high = total >> 16, low = total & 0xFFFF;
+    Word middle =
+        low * (reciprocal >> 16) + (low * (reciprocal & 0xFFFF) >> 16) + high * reciprocal;
+    return (middle + (1U << 15)) >> 16;
+}
+
+INLINE Word mean_of_boxes(const uint4 totals[SPAN]) {
+#if SPAN == 1
+    Word c0 = totals[0].x, c1 = totals[0].y, c2 = totals[0].z, weight = totals[0].w;
+#else
+    uint16 low = (uint16)(totals[0], totals[1], totals[2], totals[3]);
+    uint16 high = (uint16)(totals[4], totals[5], totals[6], totals[7]);
+    Word c0 = (Word)(low.s048c, high.s048c), c1 = (Word)(low.s159d, high.s159d);
+    Word c2 = (Word)(low.s26ae, high.s26ae), weight = (Word)(low.s37bf, high.s37bf);
+#endif
+    Word reciprocal = 0xFFFFFFFFU / weight;
+    return mean_channel(c0, reciprocal) << KEY_SHIFT_0 |
+           mean_channel(c1, reciprocal) << KEY_SHIFT_1 |
+           mean_channel(c2, reciprocal) << KEY_SHIFT_2;
+}
+
+INLINE long4 box_total(Frame frame, const global uint4 *table, Box box, int x, int y) {
+    int left = x - box.x, right = x + box.x + 1, top = y - box.y, bottom = y + box.y + 1;
+    if (!WRAP) {
+        left = max(left, 0), right = min(right, frame.width);
+        top = max(top, 0), bottom = min(bottom, frame.height);
+    }
+    int4 sum = as_int4(table_at(frame, table, right, bottom) + table_at(frame, table, left, top) -
+                       table_at(frame, table, left, bottom) - table_at(frame, table, right, top));
+    return (long)box.weight * WIDENED(long4, sum);
+}
+
+#define BLUR_ITEMS_ACROSS (GROUP < BLUR_WIDTH ? GROUP : BLUR_WIDTH)
 
 // A work-group takes a patch of BLUR_WIDTH by BLUR_HEIGHT pixels.
 KERNEL_OF(GROUP)
@@ -104,21 +141,29 @@ void blur_boxes(Frame given, const global uint *restrict keys, global uint *rest
     Frame frame = known_frame(given);
     uint2 patch = tiled_group(get_group_id(0), (frame.width + BLUR_WIDTH - 1) / BLUR_WIDTH,
                               (frame.height + BLUR_HEIGHT - 1) / BLUR_HEIGHT);
-    for (uint task = get_local_id(0); task < BLUR_WIDTH * BLUR_HEIGHT; task += GROUP) {
-        int x = patch.x * BLUR_WIDTH + task % BLUR_WIDTH;
-        int y = patch.y * BLUR_HEIGHT + task / BLUR_WIDTH;
-        if (x >= frame.width || y >= frame.height) continue;
-        uint key = keys[cell_at(frame, x, y)];
-        if (!(key & KEY_MOVABLE)) continue;
-        long4 total = 0;
-        for (uint i = 0; i < blur.box_count; i++) {
-            Box box = boxes[blur.first_box + i];
-            int left = x - box.x, right = x + box.x + 1, top = y - box.y, bottom = y + box.y + 1;
-            uint4 sum = table_at(frame, table, right, bottom) + table_at(frame, table, left, top) -
-                        table_at(frame, table, left, bottom) - table_at(frame, table, right, top);
-            total += box.weight * convert_long4(sum);
+    int first_x = patch.x * BLUR_WIDTH + get_local_id(0) % BLUR_ITEMS_ACROSS;
+    int first_y = patch.y * BLUR_HEIGHT + get_local_id(0) / BLUR_ITEMS_ACROSS;
+    int end_x = min((int)(patch.x + 1) * BLUR_WIDTH, frame.width);
+    int end_y = min((int)(patch.y + 1) * BLUR_HEIGHT, frame.height);
+    boxes += blur.first_box;
+    Box first = boxes[0], second = boxes[blur.box_count > 1];
+    for (int y = first_y; y < end_y; y += GROUP / BLUR_ITEMS_ACROSS) {
+        for (int left = first_x; left < end_x; left += BLUR_ITEMS_ACROSS * SPAN) {
+            int cell = cell_at(frame, left, y);
+            if (!ANY((LOAD_WORD(keys + cell) & KEY_MOVABLE) != 0)) continue;
+            uint4 totals[SPAN];
+            for (int lane = 0; lane < SPAN; lane++) {
+                // A lane past the right edge repeats the last pixel, for a border cell's target.
+                int x = min(left + lane, frame.width - 1);
+                // The first two stand outside the loop, so that their rows are found once.
+                long4 total = box_total(frame, table, first, x, y);
+                if (blur.box_count > 1) total += box_total(frame, table, second, x, y);
+                for (uint i = 2; i < blur.box_count; i++)
+                    total += box_total(frame, table, boxes[i], x, y);
+                totals[lane] = narrowed_total(frame, total, keys[cell + x - left], blur);
+            }
+            STORE_WORD(mean_of_boxes(totals), targets + cell);
         }
-        targets[cell_at(frame, x, y)] = mean_of_boxes(frame, total, key, blur);
     }
 }
 

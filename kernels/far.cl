@@ -14,7 +14,7 @@ INLINE Span span_in_lut(Frame frame, const global uint *lut, Far far, uint rank,
         uint places[SPAN];
         for (uint lane = 0; lane < SPAN; lane++)
             places[lane] = lane < left ? lut[(rank + lane) % far.lut_count] : NOWHERE;
-        return span_of_places(frame, LOAD_WORD(places), flip);
+        return span_of_places(frame, LOAD_PRIVATE(places), flip);
     }
 #endif
     return span_of_places(frame, LOAD_WORD(lut + rank), flip);

@@ -128,45 +128,53 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
 
 #else
 
-#define STAGED_WIDTH (MIRROR_WIDTH + 2 * SPAN)
+#define STAGED_SPANS (MIRROR_WIDTH / SPAN + 2)
 
 // A CPU has few registers, so it puts the strip's differences in its cache, and then sums one
 // channel at a time.
 INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global uint *restrict moved,
                          global uint *restrict origins, Subgroup group, Fold fold, int first_line) {
-    Word staged[3][MIRROR_LINES + 2 * RADIUS][STAGED_WIDTH / SPAN];
-    Word both_keys[MIRROR_LINES][MIRROR_WIDTH / SPAN];
+    Word staged[3][MIRROR_LINES + 2 * RADIUS][STAGED_SPANS];
+    Word both_keys[MIRROR_LINES + 2 * RADIUS][MIRROR_WIDTH / SPAN];
     int left = max(frame.width, frame.width - fold.shift) - fold.x;
     int spans = (min(left, MIRROR_WIDTH) + SPAN - 1) / SPAN;
+    int upper_xs[STAGED_SPANS], lower_xs[STAGED_SPANS];
+    for (int span = 0; span < STAGED_SPANS; span++) {
+        upper_xs[span] = clamped_x(frame, fold.x + (span - 1) * SPAN);
+        lower_xs[span] = clamped_x(frame, fold.x + (span - 1) * SPAN + fold.shift);
+    }
     for (int step = -RADIUS; step < MIRROR_LINES + RADIUS; step++) {
         int line = first_line + step;
         int upper_at = upper_row(frame, fold, line), lower_at = lower_row(frame, fold, line);
-        for (int span = -1; span <= spans; span++) {
-            int upper_x = fold.x + span * SPAN, lower_x = upper_x + fold.shift;
-            Word upper = LOAD_WORD(keys + upper_at + clamped_x(frame, upper_x));
-            Word lower = LOAD_WORD(keys + lower_at + clamped_x(frame, lower_x));
+        bool copies = (uint)step < MIRROR_LINES;
+        bool copies_upper = copies && (uint)(fold.axis - 1 - line) < frame.height;
+        bool copies_lower = copies && (uint)(fold.axis + line) < frame.height;
+        UNROLL for (int span = 0; span < STAGED_SPANS; span++) {
+            Word upper = LOAD_WORD(keys + upper_at + upper_xs[span]);
+            Word lower = LOAD_WORD(keys + lower_at + lower_xs[span]);
             UNROLL for (int word = 0; word < 3; word++) {
-                staged[word][step + RADIUS][span + 1] = difference(upper, lower, word);
+                staged[word][step + RADIUS][span] = difference(upper, lower, word);
             }
-            if ((uint)step >= MIRROR_LINES || (uint)span >= spans) continue;
-            both_keys[step][span] = upper & lower;
-            if (touches_image(frame, upper_x, fold.axis - 1 - line))
-                STORE_WORD(upper, moved + upper_at + upper_x);
-            if (touches_image(frame, lower_x, fold.axis + line))
-                STORE_WORD(lower, moved + lower_at + lower_x);
+            if (span == 0 || span == STAGED_SPANS - 1) continue;
+            both_keys[step + RADIUS][span - 1] = upper & lower;
+            if (copies_upper && touches_image(frame, upper_xs[span], 0))
+                STORE_WORD(upper, moved + upper_at + upper_xs[span]);
+            if (copies_lower && touches_image(frame, lower_xs[span], 0))
+                STORE_WORD(lower, moved + lower_at + lower_xs[span]);
         }
     }
 
     uint swaps = 0;
     for (int span = 0; span < spans; span++) {
         Int scores[MIRROR_LINES] = {0};
-        UNROLL for (int word = 0; word < 3; word++) {
+#pragma unroll 1
+        for (int word = 0; word < 3; word++) {
             Disc disc = {0};
             UNROLL for (int row = 0; row < MIRROR_LINES + 2 * RADIUS; row++) {
                 const uint *middle = (const uint *)&staged[word][row][span + 1];
                 Word samples[WINDOW_WIDTH];
                 UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) {
-                    samples[i] = LOAD_WORD(middle + i - RADIUS);
+                    samples[i] = LOAD_PRIVATE(middle + i - RADIUS);
                 }
                 Word total = disc_add_row(&disc, samples);
                 if (row >= 2 * RADIUS)
@@ -176,9 +184,9 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
         }
         Word helps = 0; // a bit for each line
         UNROLL for (int step = 0; step < MIRROR_LINES; step++) {
-            helps |=
-                (AS_WORD(scores[step]) & both_keys[step][span] * (0x80000000U / KEY_MOVABLE)) >>
-                31 << step;
+            helps |= (AS_WORD(scores[step]) &
+                      both_keys[step + RADIUS][span] * (0x80000000U / KEY_MOVABLE)) >>
+                     31 << step;
         }
         // Four lanes to a word, so that there are fewer branches to mispredict.
         ulong2 packed = convert_ulong2(helps.s04) | convert_ulong2(helps.s15) << 16 |
@@ -197,13 +205,15 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
 
 #endif
 
-// A work-group takes MIRROR_LINES lines of one fold, MIRROR_WIDTH wide, from `left` on.
+// A work-group takes MIRROR_LINES lines of one fold, MIRROR_WIDTH wide, from `left` on. Passes
+// run forward and backward in turn, so that each starts with what the last left in the cache.
 KERNEL_OF(STRIP_GROUP)
 void swap_mirror(Frame given, const global uint *restrict keys, global uint *restrict moved,
                  global uint *restrict origins, global uint *tallies, Mirror mirror, int left,
-                 uint across, uint down) {
+                 uint across, uint down, uint backward) {
     DECLARE_SUBGROUP(group, STRIP_GROUP);
-    uint2 strip = tiled_group(get_group_id(0), across, down);
+    uint number = backward ? across * down - 1 - get_group_id(0) : get_group_id(0);
+    uint2 strip = tiled_group(number, across, down);
     int lines = strip.y * MIRROR_LINES;
     Fold fold = {left + strip.x * MIRROR_WIDTH, mirror.shift,
                  mirror.first_axis + lines / MIRROR_BAND * 2 * MIRROR_BAND};

@@ -24,7 +24,7 @@ INLINE Span clique_span(Frame frame, const global uint *lists, const Near *near,
         uint places[SPAN];
         for (int lane = 0; lane < SPAN; lane++)
             places[lane] = (uint)(x + lane) < near->curve_count ? curve[x + lane] : NOWHERE;
-        return span_of_places(frame, LOAD_WORD(places), flip);
+        return span_of_places(frame, LOAD_PRIVATE(places), flip);
     }
     if (!WRAP || !touches_image(frame, x, y)) return span_in_row(frame, x, y, flip);
     Int xs = x + LANE_NUMBERS, rolled = xs + near->roll_x;
@@ -72,7 +72,7 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *targe
                         global uint *origins, const global uint *lists, const Near *near) {
     // Where pivots fall within a span, several lanes hold one clique and all do the same to it.
     uint pivots_x = near->pivots_x / SPAN;
-    Word leaders = AS_WORD((LANE_NUMBERS & (int)near->pivots_x) == 0) & 1, swaps = 0;
+    Word leaders = (LANE_NUMBERS & (int)near->pivots_x) == 0 ? (Word)1 : (Word)0, swaps = 0;
     uint across = (near->extent_x + SPAN - 1) / SPAN >> popcount(pivots_x);
     Share share = share_of(across * (near->extent_y >> popcount(near->pivots_y)));
     FOR_SHARE(task, share) {

@@ -3,34 +3,32 @@
 // reads, no other writes.
 #if BOXES
 
-// Sixteen times the distance between two keys, from a table of roots.
-INLINE uint key_distance(const global ushort *roots, uint a, uint b) {
-    int d0 = (int)(a & KEY_MAX) - (int)(b & KEY_MAX);
-    int d1 = (int)(a >> KEY_SHIFT_1 & KEY_MAX) - (int)(b >> KEY_SHIFT_1 & KEY_MAX);
-    int d2 = (int)(a >> KEY_SHIFT_2) - (int)(b >> KEY_SHIFT_2);
-    uint squared = d0 * d0 + d1 * d1 + d2 * d2, coarse = squared < ROOT_ENTRIES ? 0 : 4;
-    return (uint)roots[squared >> 2 * coarse] << coarse;
+// Sixteen times the distances between two sets of keys, from a table of roots, added up.
+INLINE uint sum_of_distances(const global ushort *roots, uint8 a, uint8 b, int8 counted) {
+    int8 d0 = as_int8((a & KEY_MAX) - (b & KEY_MAX));
+    int8 d1 = as_int8((a >> KEY_SHIFT_1 & KEY_MAX) - (b >> KEY_SHIFT_1 & KEY_MAX));
+    int8 d2 = as_int8((a >> KEY_SHIFT_2) - (b >> KEY_SHIFT_2));
+    uint8 squared = as_uint8((d0 * d0 + d1 * d1 + d2 * d2) & counted);
+    uint8 coarse = as_uint8(squared >= ROOT_ENTRIES) & 4, at = squared >> 2 * coarse;
+    uint8 distances = (uint8)(roots[at.s0], roots[at.s1], roots[at.s2], roots[at.s3], roots[at.s4],
+                              roots[at.s5], roots[at.s6], roots[at.s7])
+                      << coarse;
+    uint4 folded = distances.lo + distances.hi;
+    return folded.x + folded.y + folded.z + folded.w;
 }
 
 // A side too short to hold a pair and a gap does not wrap here.
 INLINE int2 wrapping_sides(Frame frame) { return WRAP ? (int2)(frame.width, frame.height) > 2 : 0; }
 
-// The roughness at `at` with its own key, and with its partner's. Their common edge is left out.
-INLINE uint2 roughness(Frame frame, const global uint *keys, const global ushort *roots, int2 at,
-                       int partner, uint own_key, uint partner_key) {
-    int2 size = (int2)(frame.width, frame.height), before = at - 1, after = at + 1;
-    before += size & wrapping_sides(frame) & (before < 0);
-    after -= size & wrapping_sides(frame) & (after == size);
-    int cells[4] = {cell_at(frame, before.x, at.y), cell_at(frame, after.x, at.y),
-                    cell_at(frame, at.x, before.y), cell_at(frame, at.x, after.y)};
-    uint own = 0, other = 0;
-    UNROLL for (int i = 0; i < 4; i++) {
-        uint key = keys[cells[i]];
-        if (cells[i] == partner || !(key & KEY_PRESENT)) continue;
-        own += key_distance(roots, own_key, key);
-        other += key_distance(roots, partner_key, key);
+INLINE int4 neighbour_cells(Frame frame, int2 at) {
+    int4 steps = (int4)(-1, 1, -frame.stride, frame.stride);
+    if (WRAP) {
+        int2 size = (int2)(frame.width, frame.height);
+        int4 at_edge =
+            (at.xxyy == (int4)(0, size.x - 1, 0, size.y - 1)) & wrapping_sides(frame).xxyy;
+        steps -= steps * size.xxyy & at_edge;
     }
-    return (uint2)(own, other);
+    return cell_at(frame, at.x, at.y) + steps;
 }
 
 INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins,
@@ -52,9 +50,16 @@ INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins,
         int cell_a = cell_at(frame, a.x, a.y), cell_b = cell_at(frame, b.x, b.y);
         uint key_a = keys[cell_a], key_b = keys[cell_b];
         if (!(key_a & key_b & KEY_MOVABLE) || key_a == key_b) continue;
-        uint2 costs = roughness(frame, keys, roots, a, cell_b, key_a, key_b) +
-                      roughness(frame, keys, roots, b, cell_a, key_b, key_a); // below 2^18
-        if (costs.y * SLACK_ONE >= costs.x * (SLACK_ONE + polish.slack)) continue;
+        // The edge between the two, if they have one, is the same either way.
+        int8 cells = (int8)(neighbour_cells(frame, a), neighbour_cells(frame, b));
+        uint8 around = (uint8)(keys[cells.s0], keys[cells.s1], keys[cells.s2], keys[cells.s3],
+                               keys[cells.s4], keys[cells.s5], keys[cells.s6], keys[cells.s7]);
+        int8 counted =
+            ((around & KEY_PRESENT) != 0) & (cells != (int8)((int4)cell_b, (int4)cell_a));
+        uint8 own = (uint8)((uint4)key_a, (uint4)key_b);
+        uint before = sum_of_distances(roots, own, around, counted); // below 2^18
+        uint after = sum_of_distances(roots, own.s45670123, around, counted);
+        if (after * SLACK_ONE >= before * (SLACK_ONE + polish.slack)) continue;
         uint origin_a = origins[cell_a], origin_b = origins[cell_b];
         if (REACH && !(WITHIN_REACH(frame.reach, origin_a, (uint)b.y << 16 | b.x) &
                        WITHIN_REACH(frame.reach, origin_b, (uint)a.y << 16 | a.x)))

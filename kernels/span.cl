@@ -12,6 +12,7 @@ typedef int Int;
 #define ANY(condition) (condition)
 #define LANE_NUMBERS 0
 #define LOAD_WORD(pointer) (*(pointer))
+#define LOAD_PRIVATE(pointer) (*(pointer))
 #define STORE_WORD(word, pointer) (*(pointer) = (word))
 #define UNROLL_IF_SCALAR UNROLL // registers need constant indices; vectors spill anyway
 INLINE Word flip_lanes(Word word, uint flip) { return word; }
@@ -23,8 +24,13 @@ typedef int8 Int;
 #define AS_INT(value) as_int8(value)
 #define ANY(condition) any_lane(condition)
 #define LANE_NUMBERS ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
-#define LOAD_WORD(pointer) vload8(0, pointer)
-#define STORE_WORD(word, pointer) vstore8(word, 0, pointer)
+// PoCL breaks vload8 and vstore8 into 64-bit pieces. A packed struct gives one unaligned move.
+typedef struct __attribute__((packed)) {
+    Word lanes;
+} Unaligned;
+#define LOAD_WORD(pointer) (((const global Unaligned *)(pointer))->lanes)
+#define LOAD_PRIVATE(pointer) (((const Unaligned *)(pointer))->lanes)
+#define STORE_WORD(word, pointer) (((global Unaligned *)(pointer))->lanes = (word))
 #define UNROLL_IF_SCALAR _Pragma("nounroll")
 
 // any() tests lane by lane, with a branch for each, on PoCL.
@@ -110,9 +116,7 @@ INLINE Word span_load(Frame frame, const global uint *plane, Span span) {
 INLINE void span_store(Frame frame, global uint *plane, Span span, Word word) {
 #if SPAN > 1
     if (span.first < 0) {
-        uint places[SPAN], words[SPAN];
-        vstore8(span.places, 0, places);
-        vstore8(word, 0, words);
+        const uint *places = (const uint *)&span.places, *words = (const uint *)&word;
         for (int lane = 0; lane < SPAN; lane++)
             if (places[lane] != NOWHERE) plane[cell_of(frame, places[lane])] = words[lane];
         return;

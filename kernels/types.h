@@ -47,17 +47,15 @@ typedef struct {
 
 // A centred rectangle, reaching x and y pixels each way, whose pixels all have one weight.
 typedef struct {
-    int64_t weight;
-    int32_t x, y;
+    int32_t weight, x, y;
 } Box;
 
 // A window that is a sum of boxes.
 typedef struct {
-    int64_t centre_weight; // is taken away again
     int64_t whole_weight;  // with nothing missing, for dark edges
+    int32_t centre_weight; // is taken away again
     uint32_t first_box, box_count;
-    uint32_t dropped_bits; // from each key, so that the largest box's sum fits 32 bits
-    uint32_t unused;
+    uint32_t dropped_bits; // from each key, so that the largest box's sum fits 31 bits
 } Blur;
 
 // Three masks span a clique of eight cells, whose seven XOR pairings are seven passes.

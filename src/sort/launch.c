@@ -77,7 +77,8 @@ static void launch_mirror(Launcher *launcher, Mirror mirror) {
                     tuning->mirror_lines;
     launch(launcher, "swap_mirror", (uint64_t)across * down, tuning->strip_group,
            OCL_ARGS(ARG(frame), ARG(from), ARG(to), ARG(planes->origins), ARG(planes->tallies),
-                    ARG(mirror), ARG(left), ARG(across), ARG(down)));
+                    ARG(mirror), ARG(left), ARG(across), ARG(down), ARG(launcher->backward)));
+    launcher->backward = !launcher->backward;
     planes->keys = to;
     planes->moved = from;
 }

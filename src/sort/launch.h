@@ -8,6 +8,7 @@ typedef struct {
     const Schedule *schedule;
     Program program;
     Planes planes;
+    uint32_t backward; // the direction of the next mirror pass
 } Launcher;
 
 // Builds the job's program and puts its input on the device, with a plane of host memory as

@@ -3,8 +3,8 @@
 #include "sort/schedule.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *program_language(const Sorter *sorter) {
     // Compilers declare the khr subgroup functions only from OpenCL C 2.0 on.

@@ -10,6 +10,7 @@ struct SortRun {
     const SortJob *job;
     Launcher launcher;
     SortResult result;
+    uint32_t tallies[TALLY_SLOTS]; // as last read
 };
 
 static bool run_until(SortRun *run, uint32_t stop, Error *error) {
@@ -17,13 +18,16 @@ static bool run_until(SortRun *run, uint32_t stop, Error *error) {
     uint32_t tallies[TALLY_SLOTS];
     double start = clock_seconds();
     launch_passes(launcher, run->result.passes, stop);
-    // A batch is too short for a 32-bit slot to overflow.
     ocl_read(launcher->queue, tallies, launcher->planes.tallies, 0, sizeof tallies);
-    ocl_zero(launcher->queue, launcher->planes.tallies, sizeof tallies);
+
     if (!ocl_finish(launcher->queue, error)) return false;
     run->result.seconds += clock_seconds() - start;
     run->result.passes = stop;
-    for (size_t i = 0; i < TALLY_SLOTS; i++) run->result.swaps += tallies[i];
+    // A slot may wrap around, but a batch is too short for it to do so twice.
+    for (size_t i = 0; i < TALLY_SLOTS; i++) {
+        run->result.swaps += tallies[i] - run->tallies[i];
+        run->tallies[i] = tallies[i];
+    }
     return true;
 }
 
@@ -45,7 +49,7 @@ static bool run_passes(SortRun *run, const SortObserver *observer, Error *error)
         if (!run_until(run, stop, error)) return false;
         double fitting =
             BATCH_SECONDS * (stop - done) / (result->seconds - progress.seconds + 1e-9);
-        batch = (uint32_t)MAX(MIN(MIN(fitting, 8.0 * batch), 1 << 20), 1);
+        batch = (uint32_t)MAX(MIN(MIN(fitting, 32.0 * batch), 1 << 20), 1);
         if (batch > schedule->clique_rounds) batch -= batch % schedule->clique_rounds;
     }
     return true;

@@ -4,11 +4,14 @@
 #include "sort/opacity.h"
 #include "sort/pairing.h"
 #include <stdlib.h>
-#define P(name, d) (getenv(name) ? (uint32_t)atoi(getenv(name)) : (uint32_t)(d))
 
 enum {
     FIXED_PASSES = 1000,
-    FAR_PERIOD = 16,    // at a fixed radius, one pass in so many is a far one
+    FAR_PERIOD = 32,   // at a fixed radius, one pass in so many is a far one
+    POLISH_SHARE = 12, // one pass in so many polishes
+    POLISH_SLACK = 50, // at first, in SLACK_ONE
+    LEVELS_EACH_OCTAVE = 18,
+    MAX_HEAT = 14,      // in HEAT_ONE
     MAX_LEVELS = 4096,  // past this, levels grow longer instead
     FINEST_RADIUS = 10, // in RADIUS_UNITs
 };
@@ -50,12 +53,12 @@ static uint32_t passes_for_effort(const Schedule *schedule, uint64_t octaves) {
     Effort effort = schedule->options.effort;
     uint64_t times = efforts[effort].pixels / MAX(schedule->movable, 1);
     times = MIN(MAX(times, 1), efforts[effort].most_times);
-    return (uint32_t)(P("EACH", efforts[effort].each_octave) * times * octaves / LOG_ONE);
+    return (uint32_t)(efforts[effort].each_octave * times * octaves / LOG_ONE);
 }
 
 static void plan_radii(Schedule *schedule) {
     const SortOptions *options = &schedule->options;
-    uint32_t first = longer_side(schedule) * RADIUS_UNIT / 2, last = FINEST_RADIUS;
+    uint32_t first = longer_side(schedule) * (uint32_t)atoi(getenv("ST") ?: "8"), last = FINEST_RADIUS;
     if (options->edges == EDGES_WRAP) first = first * 3 / 4; // at half, all targets are the same
     if (options->has_reach) first = MIN(first, 2 * schedule->frame.reach * RADIUS_UNIT);
     if (options->mode == MODE_RANGE) {
@@ -86,15 +89,14 @@ Schedule schedule_make(const SortOptions *options, const Keys *keys) {
         may_mirror(options, (uint32_t)keys->frame.width, (uint32_t)keys->frame.height);
 
     bool polishes = shrinks(options) && (options->mode == MODE_FULL || options->last_radius == 1);
-    schedule.seeking_passes = schedule.passes - (polishes ? schedule.passes / P("POL", 10) : 0);
+    schedule.seeking_passes = schedule.passes - (polishes ? schedule.passes / POLISH_SHARE : 0);
     // A short run spends fewer rounds on each clique, to have enough levels.
-    schedule.clique_rounds =
-        MIN(MAX(schedule.seeking_passes / (8 * octaves), 1), P("CR", CLIQUE_ROUNDS));
+    schedule.clique_rounds = MIN(MAX(schedule.seeking_passes / (8 * octaves), 1), CLIQUE_ROUNDS);
     if (options->mode == MODE_FIXED) schedule.clique_rounds = 1;
     schedule.cliques = (uint32_t)divide_up(schedule.seeking_passes, schedule.clique_rounds);
     schedule.levels = 1;
     if (shrinks(options)) {
-        uint32_t most = MIN(MAX_LEVELS, P("LPO", 24) * octaves);
+        uint32_t most = MIN(MAX_LEVELS, LEVELS_EACH_OCTAVE * octaves);
         schedule.levels = schedule.cliques / (uint32_t)divide_up(schedule.cliques, most);
     }
     return schedule;
@@ -148,7 +150,7 @@ static Near near_within(const Schedule *schedule, Random *random, uint32_t bits)
 }
 
 static Step fixed_step(const Schedule *schedule, Random *random, uint32_t pass) {
-    if (schedule_uses_lut(schedule) && pass % P("FAR", FAR_PERIOD) == 0)
+    if (schedule_uses_lut(schedule) && pass % FAR_PERIOD == 0)
         return (Step){STEP_FAR, {.far = pairing_far(random, schedule->movable)}};
     if (schedule->mirrors)
         return (Step){STEP_MIRROR, {.mirror = pairing_mirror(random, &schedule->frame)}};
@@ -158,15 +160,14 @@ static Step fixed_step(const Schedule *schedule, Random *random, uint32_t pass) 
 
 // Falls from `heat` to nothing over the first four fifths of `count` passes.
 static uint32_t cooled(uint32_t heat, uint64_t pass, uint64_t count) {
-    uint64_t c = P("COOL", 80) * count;
-    return 100 * pass >= c ? 0 : (uint32_t)((heat * (c - 100 * pass) + c / 2) / c);
+    uint64_t warm = 4 * count;
+    return 5 * pass >= warm ? 0 : (uint32_t)((heat * (warm - 5 * pass) + warm / 2) / warm);
 }
 
 static Near shrinking_step(const Schedule *schedule, Random *random, uint32_t level) {
     uint32_t radius = level_radius(schedule, level);
-    uint32_t least =
-        MAX(ceil_log2(divide_up(radius * P("RS", 70) / 100, RADIUS_UNIT)), P("LB", 1));
-    return near_within(schedule, random, least + random_below(random, P("NS", 3)));
+    uint32_t least = MAX(ceil_log2(divide_up(radius * 7 / 10, RADIUS_UNIT)), 1);
+    return near_within(schedule, random, least + random_below(random, 2));
 }
 
 static Near target_step(const Schedule *schedule, Random *random) {
@@ -183,7 +184,7 @@ Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) 
     if (pass >= schedule->seeking_passes) {
         Random random = random_for(options->seed, pass);
         Polish polish = pairing_polish(&random, &schedule->frame, options->edges == EDGES_WRAP);
-        polish.slack = cooled(P("SLACK", 45), pass - schedule->seeking_passes,
+        polish.slack = cooled(POLISH_SLACK, pass - schedule->seeking_passes,
                               schedule->passes - schedule->seeking_passes);
         return (Scheduled){.step = {STEP_POLISH, {.polish = polish}}, .passes = 1};
     }
@@ -204,10 +205,9 @@ Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) 
         next.fresh_targets = shrinks(options) && pass == begin;
         *near = shrinks(options) ? shrinking_step(schedule, &random, next.window)
                                  : target_step(schedule, &random);
-        uint32_t heat =
-            shrinks(options)
-                ? (uint32_t)((P("H0", 8) * (levels - level) + P("H1", 8) * level) / levels)
-                : P("HT", 4);
+        // Heat pays only where there are passes enough to cool again.
+        uint32_t heat = shrinks(options) ? (uint32_t)MIN((end - begin) * 2 / 5, MAX_HEAT)
+                                         : (uint32_t)atoi(getenv("HT") ?: "4");
         for (uint32_t round = 0; round < rounds; round++)
             near->heat[round] = cooled(heat, start + round - begin, end - begin);
     }

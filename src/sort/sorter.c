@@ -105,12 +105,11 @@ const char *sorter_device_name(const Sorter *sorter) { return sorter->device.nam
 
 // OpenCL 1.2 has no call that tells the width of a khr subgroup, so a kernel reports it.
 static bool probe_lanes(Sorter *sorter, Error *error) {
-    OclProgram *program =
-        ocl_build(sorter->queue,
-                  "kernel void probe(global uint *to) {"
-"    atomic_max(to, get_sub_group_local_id() + 1);"
-"}",
-                  program_language(sorter), error);
+    OclProgram *program = ocl_build(sorter->queue,
+                                    "kernel void probe(global uint *to) {"
+                                    "    atomic_max(to, get_sub_group_local_id() + 1);"
+                                    "}",
+                                    program_language(sorter), error);
     if (!program) return false;
     uint32_t lanes = 0;
     OclBuffer *result = ocl_buffer(sorter->queue, sizeof lanes, NULL);

@@ -3,7 +3,7 @@
 #include "core/size.h"
 #include "sort/fixed.h"
 
-enum { MAX_AREA_BITS = 22 }; // a box this large sums 10-bit keys in 32 bits
+enum { MAX_AREA_BITS = 21 }; // a box this large sums 10-bit keys in 31 bits
 
 // Past the image, a box finds nothing more, or with wrapped edges, the same pixels again.
 static int32_t limit_reach(int32_t reach, int32_t side, Edges edges) {
@@ -42,14 +42,14 @@ static int64_t cross_area(int32_t arm) {
 
 Blur window_disc(WindowBounds bounds, uint32_t radius, Box *boxes, uint32_t first) {
     Blur blur = {.first_box = first};
-    int64_t outer_weight = 0;
+    int32_t outer_weight = 0;
     for (int32_t arm = (int32_t)radius; arm > 0;) {
         // Over a ring, the mean of 1 / d² is near one over the product of its two radii, each of
-        // which is the root of an area over pi. 2^36 keeps the outermost ring's weight above zero.
+        // which is the root of an area over pi. A weight of 1 is 2^31.
         int32_t inner = arm * 4 / 5, width = arm_width(arm);
         uint64_t roots = (uint64_t)integer_sqrt((uint64_t)cross_area(arm) << 16) *
                          integer_sqrt((uint64_t)(cross_area(inner) + 1) << 16);
-        int64_t weight = (int64_t)((1ULL << 52) / (roots * 113 / 355 + (1U << 16)));
+        int32_t weight = (int32_t)((1ULL << 47) / (roots * 113 / 355 + (1U << 16)));
         add_box(&blur, bounds, boxes, (Box){weight - outer_weight, arm, width});
         add_box(&blur, bounds, boxes, (Box){weight - outer_weight, width, arm});
         add_box(&blur, bounds, boxes, (Box){outer_weight - weight, width, width});
