@@ -1,7 +1,10 @@
 // Unpacks a job and follows its schedule.
 #include "reference.h"
 
+#include "sort/opening.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 void *reference_allocate(size_t count, size_t size) {
     void *memory = calloc(count, size);
@@ -25,15 +28,21 @@ Reference reference_start(const SortJob *job) {
     size_t count = (size_t)sort.width * (size_t)sort.height;
     sort.pixels = reference_allocate(count, sizeof *sort.pixels);
     sort.targets = reference_allocate(count, sizeof *sort.targets);
+    uint32_t *targets = reference_allocate(frame_cells(&keys->frame), sizeof *targets);
+    if (job->schedule.opens)
+        opening_targets(keys, job->schedule.options.seed, targets);
+    else if (keys->targets)
+        memcpy(targets, keys->targets, frame_cells(&keys->frame) * sizeof *targets);
     for (int y = 0; y < sort.height; y++) {
         for (int x = 0; x < sort.width; x++) {
             size_t index = reference_index(&sort, (Point){x, y});
             size_t cell = frame_cell(&keys->frame, x, y);
             sort.pixels[index] = reference_unpack(keys->keys[cell]);
             sort.pixels[index].origin = (Point){x, y};
-            if (keys->targets) sort.targets[index] = reference_unpack(keys->targets[cell]).shade;
+            sort.targets[index] = reference_unpack(targets[cell]).shade;
         }
     }
+    free(targets);
     return sort;
 }
 

@@ -1,5 +1,6 @@
 // The sort in plain C: one pixel and one pass at a time, with direct sums over windows. It takes
-// the job's keys, lists and schedule as given, and shares no arithmetic with the kernels.
+// the job's keys, lists, first targets and schedule as given, and shares no arithmetic with the
+// kernels.
 #pragma once
 
 #include "sort/job.h"

@@ -57,8 +57,7 @@ void reference_disc_targets(Reference *sort, int radius) {
 }
 
 int64_t reference_box_weight(Blur blur, const Box *boxes, int dx, int dy) {
-    if (dx == 0 && dy == 0) return 0;
-    int64_t weight = 0;
+    int64_t weight = dx == 0 && dy == 0 ? -(int64_t)blur.centre_weight : 0;
     for (uint32_t i = blur.first_box; i < blur.first_box + blur.box_count; i++)
         if (abs(dx) <= boxes[i].x && abs(dy) <= boxes[i].y) weight += boxes[i].weight;
     return weight;

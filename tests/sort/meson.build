@@ -12,11 +12,15 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
     '../reference/swaps.c', '../reference/targets.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
 
-foreach name : ['assignment', 'colour', 'fixed', 'keys', 'opacity', 'pairing', 'planes', 'schedule',
-    'tuning', 'window']
+foreach name : ['assignment', 'colour', 'fixed', 'keys', 'opacity', 'opening', 'pairing', 'planes',
+    'schedule', 'tuning', 'window']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
     suite: 'sort', timeout: 120)
 endforeach
+
+# It needs a device, but every device gives the same pixels, so one run is enough.
+test('quality', executable('test_quality', 'test_quality.c', dependencies: sort_test_support),
+  suite: 'sort', timeout: 600, env: test_env)
 
 on_device = {'suite': 'device', 'timeout': 600, 'env': test_env}
 
@@ -33,7 +37,7 @@ foreach backend : ['off', 'emulated', 'khr', 'ptx']
   test('subgroup-' + backend, subgroup, args: backend, kwargs: on_device)
 endforeach
 
-foreach name : ['bijections', 'invariants', 'large_boxes', 'quality', 'run']
+foreach name : ['bijections', 'invariants', 'large_boxes', 'run']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
     kwargs: on_device)
 endforeach

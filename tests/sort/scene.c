@@ -47,11 +47,12 @@ static void paint_at_random(Image *image, Paint paint, Random *random) {
     static const uint8_t TWO[2][3] = {{200, 30, 40}, {20, 90, 220}};
     for (size_t i = 0; i < image_pixels(image); i++) {
         uint64_t bits = random_next(random);
+        bool second = paint == PAINT_RARE_COLOUR ? bits % 20 == 0 : bits >> 63;
         for (int c = 0; c < 3; c++) {
             uint8_t noise = (uint8_t)(bits >> 8 * c), extreme = bits >> 62 || noise % 2 ? 255 : 0;
             rgba_at(image, i)[c] = paint == PAINT_NOISE      ? noise
                                    : paint == PAINT_EXTREMES ? extreme
-                                                             : TWO[bits >> 63][c];
+                                                             : TWO[second][c];
         }
     }
 }

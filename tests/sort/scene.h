@@ -7,6 +7,7 @@ typedef enum {
     PAINT_NOISE,
     PAINT_PHOTO,       // smooth fields and hard edges, with a little grain
     PAINT_TWO_COLOURS, // at random
+    PAINT_RARE_COLOUR, // likewise, but one of them is a twentieth
     PAINT_EXTREMES,    // the corners of the RGB cube, mostly white, for the largest sums
     PAINT_GREYS,       // an even ramp from black to white, shuffled
 } Paint;

@@ -127,6 +127,7 @@ static SortOptions options_for(const Build *build, Recipe recipe, size_t mode, u
     options.has_iters = true;
     options.has_reach = build->reach;
     options.reach = REACHES[turn % COUNT_OF(REACHES)];
+    if (small_run()) options.reach++; // it has too few jobs to spend one on staying still
     options.space = (Space)(turn % 3);
     options.translucent = turn % 5 ? TRANSLUCENT_AUTO : TRANSLUCENT_MOVE;
     if (build->family != TARGET)

@@ -61,6 +61,53 @@ TEST(scattered_pixels_are_sparse_and_a_cut_out_is_not) {
     assert_true(is_sparse(COVER_ISLANDS));
 }
 
+TEST(a_sample_is_evenly_spread_through_the_lut) {
+    static const uint32_t MOSTS[] = {1, 2, 63, 500, 5000};
+    for (Cover cover = COVER_ALL; cover <= COVER_NONE; cover++) {
+        Scene scene = scene_make((Recipe){64, 37, PAINT_NOISE, cover, 1});
+        SortJob *job = scene_job(&scene, &(SortOptions){0});
+        const Keys *keys = &job->keys;
+        uint32_t *lut = zeroed(keys->movable, sizeof *lut);
+        opacity_lut_fill(&keys->frame, keys->keys, lut);
+        for (size_t i = 0; i < COUNT_OF(MOSTS); i++) {
+            uint32_t *places = zeroed(MOSTS[i], sizeof *places), step = 0;
+            uint32_t count =
+                opacity_sample(&keys->frame, keys->keys, keys->movable, places, MOSTS[i]);
+            uint32_t most = MIN(MOSTS[i], keys->movable);
+            assert_in_range(count, (most + 2) / 3, most);
+            while (count > 1 && step < keys->movable && lut[step] != places[1]) step++;
+            for (uint32_t k = 0; k < count; k++)
+                assert_true(k * step < keys->movable && places[k] == lut[k * step]);
+            if (count > 1) assert_true(count * step >= keys->movable);
+            free(places);
+        }
+        free(lut);
+        sort_job_free(job);
+        scene_free(&scene);
+    }
+}
+
+// Only the pixels on a square lattice are opaque.
+static uint32_t spacing_of(uint32_t width, uint32_t height, uint32_t pitch) {
+    Scene scene = scene_make((Recipe){width, height, PAINT_NOISE, COVER_NONE, 1});
+    for (size_t y = 0; y < height; y += pitch)
+        for (size_t x = 0; x < width; x += pitch) rgba_at(&scene.image, y * width + x)[3] = 255;
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
+    uint32_t spacing = opacity_spacing(&job->keys.frame, job->keys.keys, job->keys.movable);
+    sort_job_free(job);
+    scene_free(&scene);
+    return spacing;
+}
+
+TEST(the_spacing_is_the_radius_that_finds_six_others) {
+    for (uint32_t pitch = 1; pitch <= 9; pitch++) {
+        assert_int_equal(spacing_of(200, 150, pitch), pitch);
+        assert_int_equal(spacing_of(600, 1, pitch), 3 * pitch);
+        assert_int_equal(spacing_of(1, 600, pitch), 3 * pitch);
+    }
+    assert_int_equal(spacing_of(40, 30, 35), 20); // two pixels: it gives up at half the side
+}
+
 static double mean_gap(const Keys *keys, CurveKind kind, const uint32_t *places) {
     double sum = 0;
     for (size_t i = 1; i < keys->movable; i++) {
@@ -109,6 +156,8 @@ int main(void) {
         cmocka_unit_test(translucent_pixels_move_when_they_outnumber_opaque_ones),
         cmocka_unit_test(the_lut_lists_the_movable_pixels_in_row_order),
         cmocka_unit_test(scattered_pixels_are_sparse_and_a_cut_out_is_not),
+        cmocka_unit_test(a_sample_is_evenly_spread_through_the_lut),
+        cmocka_unit_test(the_spacing_is_the_radius_that_finds_six_others),
         cmocka_unit_test(a_curve_reorders_the_lut_so_that_neighbours_are_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,13 +78,13 @@ static void check_iters(SortJob *job, SortOptions options, uint32_t iters) {
     uint32_t seeking = schedule->seeking_passes;
     assert_int_equal(schedule->passes, iters);
     assert_in_range(seeking, 1, iters);
-    assert_int_equal(walk(job, 0, 1), options.mode != MODE_TARGET);
+    assert_int_equal(walk(job, 0, 1), options.mode != MODE_TARGET && !schedule->opens);
     if (iters <= SHORT) {
         uint32_t fresh = walk(job, 0, iters);
         if (options.mode == MODE_FIXED)
             assert_int_equal(fresh, iters);
         else
-            assert_int_equal(fresh, schedule_windows(schedule));
+            assert_int_equal(fresh, schedule_windows(schedule) - schedule->opening_levels);
         return;
     }
     walk(job, 0, STRETCH);
