@@ -7,6 +7,8 @@
 // pixel is in one pair, whose work-item alone copies it and exchanges its origin.
 #if RADIUS
 
+#define AT_ONCE (SPAN == 1 && MIRROR_LINES > 8 ? 4 : 1) // swaps; a longer strip has more
+
 // Line i pairs the row i above the axis with the row i below it.
 typedef struct {
     int x, shift, axis; // x is on the upper side, and x + shift on the lower
@@ -30,14 +32,33 @@ INLINE Int score_part(Word own, Word total, int word) {
     return (AS_INT(own) >> scale) * (AS_INT(total) >> (scale + 2));
 }
 
-// Swaps are rare, so every key is first copied as it is, and then these few are put right.
-INLINE void swap_across(Frame frame, const global uint *restrict keys, global uint *restrict moved,
-                        global uint *restrict origins, Fold fold, int dx, int line) {
-    int upper = cell_at(frame, fold.x + dx, fold.axis - 1 - line);
-    int lower = cell_at(frame, fold.x + dx + fold.shift, fold.axis + line);
-    uint upper_origin = origins[upper], lower_origin = origins[lower];
-    moved[upper] = keys[lower], moved[lower] = keys[upper];
-    origins[upper] = lower_origin, origins[lower] = upper_origin;
+// Swaps are rare, so every key is first copied as it is, and then these few are put right. Bit i
+// of `wanted` stands for column i / lines and line i % lines. Taking several at once overlaps the
+// waits for their origins.
+INLINE uint swap_wanted(Frame frame, const global uint *restrict keys, global uint *restrict moved,
+                        global uint *restrict origins, Fold fold, int first_line, uint lines,
+                        ulong wanted) {
+    for (ulong rest = wanted; rest;) {
+        int2 cells[AT_ONCE];
+        uint4 loaded[AT_ONCE];
+        ulong before = rest;
+        UNROLL for (int i = 0; i < AT_ONCE; i++) {
+            if (!rest) break;
+            uint bit = 63 - clz(rest);
+            int x = fold.x + bit / lines, line = first_line + bit % lines;
+            int2 at = (int2)(cell_at(frame, x, fold.axis - 1 - line),
+                             cell_at(frame, x + fold.shift, fold.axis + line));
+            loaded[i] = (uint4)(keys[at.x], keys[at.y], origins[at.x], origins[at.y]);
+            cells[i] = at;
+            rest ^= 1UL << bit;
+        }
+        UNROLL for (int i = 0; i < AT_ONCE; i++) {
+            if (i >= popcount(before)) break;
+            moved[cells[i].x] = loaded[i].y, moved[cells[i].y] = loaded[i].x;
+            origins[cells[i].x] = loaded[i].w, origins[cells[i].y] = loaded[i].z;
+        }
+    }
+    return popcount(wanted);
 }
 
 #if SPAN == 1
@@ -47,13 +68,12 @@ INLINE void swap_across(Frame frame, const global uint *restrict keys, global ui
 #define OWN (APRON ? 0 : RADIUS) // where a lane's columns start among those that it loads
 #define LOADED (COLUMNS + 2 * OWN)
 
-// A long unrolled loop drops the sums that no total needs, but its barriers take too long to build.
-#if UL == 1
-#define UNROLL_LINES _Pragma("unroll 1")
-#elif UL == 2
-#define UNROLL_LINES _Pragma("unroll 2")
-#elif BACKEND == BACKEND_EMULATED
+// Unrolling a short strip drops the sums that no total needs. A long one would outgrow the
+// instruction cache, and the emulation's barriers would take too long to build.
+#if BACKEND == BACKEND_EMULATED
 #define UNROLL_LINES
+#elif MIRROR_LINES > 8
+#define UNROLL_LINES _Pragma("unroll 2")
 #else
 #define UNROLL_LINES UNROLL
 #endif
@@ -115,15 +135,10 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
 
     ulong wanted = 0;
     UNROLL for (int column = 0; column < COLUMNS; column++) {
-        if (owns) wanted |= (ulong)(helps[column] & movable[column]) << column * MIRROR_BAND;
+        if (owns) wanted |= (ulong)(helps[column] & movable[column]) << column * MIRROR_LINES;
     }
-    for (ulong left = wanted; left;) {
-        int bit = 63 - clz(left);
-        left ^= 1UL << bit;
-        swap_across(frame, keys, moved, origins, fold, bit / MIRROR_BAND,
-                    first_line + bit % MIRROR_BAND);
-    }
-    return popcount(wanted);
+
+    return swap_wanted(frame, keys, moved, origins, fold, first_line, MIRROR_LINES, wanted);
 }
 
 #else
@@ -191,14 +206,10 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
         // Four lanes to a word, so that there are fewer branches to mispredict.
         ulong2 packed = convert_ulong2(helps.s04) | convert_ulong2(helps.s15) << 16 |
                         convert_ulong2(helps.s26) << 32 | convert_ulong2(helps.s37) << 48;
-        for (int half_span = 0; half_span < 2; half_span++) {
-            for (ulong rest = half_span ? packed.y : packed.x; rest; swaps++) {
-                int bit = 63 - clz(rest);
-                rest ^= 1UL << bit;
-                swap_across(frame, keys, moved, origins, fold,
-                            span * SPAN + half_span * 4 + bit / 16, first_line + bit % 16);
-            }
-        }
+        Fold part = {fold.x + span * SPAN, fold.shift, fold.axis};
+        swaps += swap_wanted(frame, keys, moved, origins, part, first_line, 16, packed.x);
+        part.x += 4;
+        swaps += swap_wanted(frame, keys, moved, origins, part, first_line, 16, packed.y);
     }
     return swaps;
 }

@@ -71,8 +71,9 @@ INLINE Int try_members(Frame frame, Member *a, Member *b, Word place_a, Word pla
 INLINE uint near_passes(Frame frame, global uint *keys, const global uint *targets,
                         global uint *origins, const global uint *lists, const Near *near) {
     // Where pivots fall within a span, several lanes hold one clique and all do the same to it.
+    // Only the leader counts. It is found by a shift, as Oclgrind miscasts a vector comparison.
     uint pivots_x = near->pivots_x / SPAN;
-    Word leaders = (LANE_NUMBERS & (int)near->pivots_x) == 0 ? (Word)1 : (Word)0, swaps = 0;
+    Word leaders = (AS_WORD(LANE_NUMBERS & (int)near->pivots_x) - 1) >> 31, swaps = 0;
     uint across = (near->extent_x + SPAN - 1) / SPAN >> popcount(pivots_x);
     Share share = share_of(across * (near->extent_y >> popcount(near->pivots_y)));
     FOR_SHARE(task, share) {

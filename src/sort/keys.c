@@ -17,7 +17,7 @@ static const Range EMPTY = {{{INT32_MAX, INT32_MAX, INT32_MAX}},
 
 typedef struct {
     Range range;
-    uint32_t movable;
+    uint32_t movable, pinned;
 } Band;
 
 typedef struct {
@@ -81,7 +81,7 @@ static void quantise_band(void *context, size_t band) {
     Conversion *work = context;
     Keys *keys = work->keys;
     const Frame *frame = &keys->frame;
-    uint32_t movable = 0;
+    uint32_t movable = 0, pinned = 0;
     for (int32_t y = band_start(frame, band); y < band_start(frame, band + 1); y++) {
         for (int32_t x = 0; x < frame->width; x += CHUNK) {
             Chunk chunk;
@@ -97,10 +97,12 @@ static void quantise_band(void *context, size_t band) {
                     quantise(work, chunk.points[i]) | KEY_PRESENT | (moves ? KEY_MOVABLE : 0);
                 if (work->input->target) keys->targets[cell + i] = quantise(work, chunk.targets[i]);
                 movable += moves;
+                pinned += !moves;
             }
         }
     }
     work->bands[band].movable = movable;
+    work->bands[band].pinned = pinned;
 }
 
 static void convert(Conversion *work, bool dark_edges) {
@@ -129,7 +131,10 @@ static void convert(Conversion *work, bool dark_edges) {
             keys->keys[i] = keys->frame.border_key;
     }
     parallel_for(bands, quantise_band, work);
-    for (size_t i = 0; i < bands; i++) keys->movable += work->bands[i].movable;
+    for (size_t i = 0; i < bands; i++) {
+        keys->movable += work->bands[i].movable;
+        keys->pinned += work->bands[i].pinned;
+    }
 }
 
 bool keys_make(Keys *keys, const SortInput *input, const SortOptions *options, Error *error) {

@@ -6,9 +6,9 @@
 
 typedef struct {
     Frame frame;
-    uint32_t *keys;    // a plane
-    uint32_t *targets; // a plane of the target picture's keys, or NULL
-    uint32_t movable;
+    uint32_t *keys;           // a plane
+    uint32_t *targets;        // a plane of the target picture's keys, or NULL
+    uint32_t movable, pinned; // counts of the visible pixels that may move, and that may not
 } Keys;
 
 // The ten bits of a channel span the image's own range of colours, at one scale for all three.

@@ -1,7 +1,8 @@
 sort_includes = include_directories('../..')
 sort = declare_dependency(dependencies: core,
   link_with: static_library('sort', kernel_source, 'colour.c', 'curve.c', 'distance.c', 'fit.c', 'fixed.c',
-    'job.c', 'keys.c', 'launch.c', 'opacity.c', 'pairing.c', 'planes.c', 'program.c', 'run.c',
+    'job.c', 'keys.c', 'launch.c', 'opacity.c', 'opening.c',
+    'pairing.c', 'planes.c', 'program.c', 'run.c',
     'schedule.c', 'sorter.c', 'tuning.c', 'window.c',
     include_directories: sort_includes, dependencies: ocl))
 

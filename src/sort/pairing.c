@@ -83,7 +83,7 @@ Far pairing_far(Random *random, uint32_t lut_count) {
 
 // Those that the shift takes past an edge have no partner, so it stays small beside the width.
 Mirror pairing_mirror(Random *random, const Frame *frame) {
-    int32_t most = MIN(8 << random_below(random, 3), frame->width / 8);
+    int32_t wanted = 8 << random_below(random, 3), most = MIN(wanted, frame->width / 8);
     int32_t shift = (int32_t)random_below(random, 2 * (uint32_t)most + 1) - most;
     return (Mirror){MIRROR_BAND - (int32_t)random_below(random, 2 * MIRROR_BAND), shift};
 }

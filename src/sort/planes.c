@@ -1,5 +1,7 @@
 #include "sort/planes.h"
 
+#include "sort/opening.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -66,7 +68,8 @@ bool planes_create(Planes *planes, OclQueue *queue, const SortJob *job, const Pr
     *planes = (Planes){0};
     planes->origins = ocl_buffer(queue, bytes, scratch);
     planes->keys = ocl_buffer(queue, bytes, job->keys.keys);
-    planes->targets = ocl_buffer(queue, bytes, job->keys.targets);
+    if (job->schedule.opens) opening_targets(&job->keys, job->schedule.options.seed, scratch);
+    planes->targets = ocl_buffer(queue, bytes, job->schedule.opens ? scratch : job->keys.targets);
     planes->lists = ocl_buffer(queue, job->list_entries * sizeof *job->lists, job->lists);
     planes->tallies = ocl_buffer(queue, TALLY_SLOTS * sizeof(uint32_t), NULL);
     if (program->solo) {

@@ -3,15 +3,17 @@
 #include "sort/fixed.h"
 #include "sort/opacity.h"
 #include "sort/pairing.h"
-#include <stdlib.h>
 
 enum {
     FIXED_PASSES = 1000,
-    FAR_PERIOD = 32,   // at a fixed radius, one pass in so many is a far one
+    // At a fixed radius one pass in so many is a far one, which costs nearly three mirror passes.
+    FAR_PERIOD = 8,
+    FAR_PERIOD_AMONG_MIRRORS = 64,
     POLISH_SHARE = 12, // one pass in so many polishes
     POLISH_SLACK = 50, // at first, in SLACK_ONE
     LEVELS_EACH_OCTAVE = 18,
-    MAX_HEAT = 14,      // in HEAT_ONE
+    TARGET_HEAT = 40,   // in HEAT_ONE
+    MAX_HEAT = 10,      // in HEAT_ONE
     MAX_LEVELS = 4096,  // past this, levels grow longer instead
     FINEST_RADIUS = 10, // in RADIUS_UNITs
 };
@@ -47,8 +49,8 @@ static uint32_t passes_for_effort(const Schedule *schedule, uint64_t octaves) {
         uint32_t each_octave, pixels, most_times;
     } efforts[] = {
         [EFFORT_FAST] = {140, 1 << 14, 4},
-        [EFFORT_NORMAL] = {490, 1 << 14, 16},
-        [EFFORT_BEST] = {2800, 1 << 18, 256},
+        [EFFORT_NORMAL] = {420, 1 << 14, 16},
+        [EFFORT_BEST] = {3500, 1 << 18, 256},
     };
     Effort effort = schedule->options.effort;
     uint64_t times = efforts[effort].pixels / MAX(schedule->movable, 1);
@@ -58,7 +60,7 @@ static uint32_t passes_for_effort(const Schedule *schedule, uint64_t octaves) {
 
 static void plan_radii(Schedule *schedule) {
     const SortOptions *options = &schedule->options;
-    uint32_t first = longer_side(schedule) * (uint32_t)atoi(getenv("ST") ?: "8"), last = FINEST_RADIUS;
+    uint32_t first = longer_side(schedule) * RADIUS_UNIT / 2, last = FINEST_RADIUS;
     if (options->edges == EDGES_WRAP) first = first * 3 / 4; // at half, all targets are the same
     if (options->has_reach) first = MIN(first, 2 * schedule->frame.reach * RADIUS_UNIT);
     if (options->mode == MODE_RANGE) {
@@ -98,7 +100,14 @@ Schedule schedule_make(const SortOptions *options, const Keys *keys) {
     if (shrinks(options)) {
         uint32_t most = MIN(MAX_LEVELS, LEVELS_EACH_OCTAVE * octaves);
         schedule.levels = schedule.cliques / (uint32_t)divide_up(schedule.cliques, most);
+        if (schedule.curves)
+            schedule.spacing = opacity_spacing(&keys->frame, keys->keys, keys->movable);
     }
+    // Other edges, a short reach or many pinned pixels set a layout of their own.
+    schedule.opens = options->mode == MODE_FULL && options->edges == EDGES_NEUTRAL &&
+                     !is_tethered(&schedule) && keys->pinned < keys->movable / 4 &&
+                     schedule.levels > 1;
+    if (schedule.opens) schedule.opening_levels = MAX(schedule.levels / (6 * octaves), 1);
     return schedule;
 }
 
@@ -130,8 +139,15 @@ static uint32_t level_radius(const Schedule *schedule, uint32_t level) {
 Blur schedule_window(const Schedule *schedule, uint32_t window, Box *boxes) {
     WindowBounds bounds = {schedule->frame.width, schedule->frame.height, schedule->options.edges};
     uint32_t first = window * schedule_boxes_each(schedule);
-    return has_disc(schedule) ? window_disc(bounds, schedule->options.radius, boxes, first)
-                              : window_box(bounds, level_radius(schedule, window), boxes, first);
+    if (has_disc(schedule)) return window_disc(bounds, schedule->options.radius, boxes, first);
+    uint32_t radius = level_radius(schedule, window);
+    Blur blur = window_box(bounds, radius, boxes, first);
+    if (schedule->spacing > 1 && radius < schedule->spacing * RADIUS_UNIT)
+        window_add_surround(&blur, bounds, schedule->spacing, boxes);
+    // Without their centres, the last two pixels of a ramp have one target, and the ramp folds.
+    if (shrinks(&schedule->options) && MIN(bounds.width, bounds.height) == 1)
+        window_keep_centre(&blur);
+    return blur;
 }
 
 // Cliques about 2^bits pixels across.
@@ -150,7 +166,8 @@ static Near near_within(const Schedule *schedule, Random *random, uint32_t bits)
 }
 
 static Step fixed_step(const Schedule *schedule, Random *random, uint32_t pass) {
-    if (schedule_uses_lut(schedule) && pass % FAR_PERIOD == 0)
+    uint32_t period = schedule->mirrors ? FAR_PERIOD_AMONG_MIRRORS : FAR_PERIOD;
+    if (schedule_uses_lut(schedule) && pass % period == 0)
         return (Step){STEP_FAR, {.far = pairing_far(random, schedule->movable)}};
     if (schedule->mirrors)
         return (Step){STEP_MIRROR, {.mirror = pairing_mirror(random, &schedule->frame)}};
@@ -164,7 +181,18 @@ static uint32_t cooled(uint32_t heat, uint64_t pass, uint64_t count) {
     return 5 * pass >= warm ? 0 : (uint32_t)((heat * (warm - 5 * pass) + warm / 2) / warm);
 }
 
+static uint32_t level_heat(const Schedule *schedule, uint64_t level, uint64_t passes) {
+    if (schedule->options.mode == MODE_TARGET) return (uint32_t)MIN(passes / 64, TARGET_HEAT);
+    // Coarse targets differ so little that any heat would let a rare colour drift from its kind.
+    if (3 * level < schedule->levels) return 0;
+    return (uint32_t)MIN(passes / 4, MAX_HEAT); // it pays only with passes enough to cool again
+}
+
 static Near shrinking_step(const Schedule *schedule, Random *random, uint32_t level) {
+    // A pixel that the opening leaves on the wrong side may be out of every later level's sight.
+    if (level < schedule->opening_levels)
+        return near_within(schedule, random,
+                           MAX(ceil_log2(longer_side(schedule)), 2) - random_below(random, 2));
     uint32_t radius = level_radius(schedule, level);
     uint32_t least = MAX(ceil_log2(divide_up(radius * 7 / 10, RADIUS_UNIT)), 1);
     return near_within(schedule, random, least + random_below(random, 2));
@@ -202,12 +230,10 @@ Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) 
         uint64_t begin = divide_up(level * cliques, levels) * rounds;
         uint64_t end = divide_up((level + 1) * cliques, levels) * rounds;
         next.window = (uint32_t)level;
-        next.fresh_targets = shrinks(options) && pass == begin;
+        next.fresh_targets = shrinks(options) && pass == begin && level >= schedule->opening_levels;
         *near = shrinks(options) ? shrinking_step(schedule, &random, next.window)
                                  : target_step(schedule, &random);
-        // Heat pays only where there are passes enough to cool again.
-        uint32_t heat = shrinks(options) ? (uint32_t)MIN((end - begin) * 2 / 5, MAX_HEAT)
-                                         : (uint32_t)atoi(getenv("HT") ?: "4");
+        uint32_t heat = level_heat(schedule, level, end - begin);
         for (uint32_t round = 0; round < rounds; round++)
             near->heat[round] = cooled(heat, start + round - begin, end - begin);
     }

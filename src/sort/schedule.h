@@ -10,6 +10,9 @@ typedef struct {
     uint32_t movable;
     CurveKind curves;
     bool mirrors;
+    bool opens; // the first levels seek opening_targets, not a window's
+    uint32_t opening_levels;
+    uint32_t spacing; // of a sparse image's pixels, if the radius shrinks; else 0
     uint32_t passes;
     uint32_t seeking_passes; // those toward targets; the rest polish
     uint32_t clique_rounds;  // passes made with each clique

@@ -28,9 +28,9 @@ static const Tuning LANES = {
     .solo_group = 256,
     .most_groups = 1024,
     .solo_pixels = 64 * 64,
-    .columns = 2,
+    .columns = 1,
     .strip_group = 64,
-    .totals_lines = 16,
+    .totals_lines = 8,
     .mirror_lines = 8,
     .blur_width = 32,
     .blur_height = 16,
@@ -60,7 +60,8 @@ Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_la
                   uint64_t pixels) {
     Tuning tuning = device->kind == OCL_CPU && backend == SUBGROUPS_OFF ? VECTORS : LANES;
     if (tuning.span == 1 && pixels > 1U << 21) { // enough strips to fill a GPU with longer ones
-        tuning.totals_lines = 32;
+        tuning.columns = 2;
+        tuning.totals_lines = 16;
         tuning.mirror_lines = 16;
     }
     tuning.backend = backend;

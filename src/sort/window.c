@@ -32,6 +32,15 @@ Blur window_box(WindowBounds bounds, uint32_t radius, Box *boxes, uint32_t first
     return blur;
 }
 
+void window_add_surround(Blur *blur, WindowBounds bounds, uint32_t radius, Box *boxes) {
+    add_box(blur, bounds, boxes, (Box){RADIUS_UNIT / 4, (int32_t)radius, (int32_t)radius});
+}
+
+void window_keep_centre(Blur *blur) {
+    blur->whole_weight += blur->centre_weight;
+    blur->centre_weight = 0;
+}
+
 // A cross whose arms reach `arm` and are 0.54 of that wide has the area of a disc of that radius.
 static int32_t arm_width(int32_t arm) { return (arm * 54 + 30) / 100; }
 
