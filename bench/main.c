@@ -2,8 +2,8 @@
 #include "bench/baseline.h"
 #include "bench/measure.h"
 #include "bench/retune.h"
+#include "core/random.h"
 #include "io/input.h"
-#include "sort/random.h"
 
 #include <getopt.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "compose/pacing.h"
 
 #include "compose/plane.h"
-#include "compose/random.h"
+#include "core/random.h"
 #include "core/size.h"
 
 #include <stdlib.h>
@@ -38,12 +38,13 @@ static uint8_t is_visible(Rgba colour) { return colour.a != 0; }
 static bool place_probes(Pacing *pacing, Error *error) {
     uint8_t *visible = plane_measure(pacing->image, is_visible, error);
     if (!visible) return false;
-    uint64_t total = 0, state = 0;
+    Random random = {0};
+    uint64_t total = 0;
     for (size_t i = 0, pixels = image_pixels(pacing->image); i < pixels; i++) total += visible[i];
     uint32_t count = pacing->probe_count = total < MAX_PROBES ? total : MAX_PROBES;
     for (uint32_t probe = 0, place = 0, passed = 0; probe < count; probe++) {
         uint32_t first = total * probe / count, end = total * (probe + 1) / count;
-        uint32_t chosen = first + random_below(&state, end - first);
+        uint32_t chosen = first + random_below(&random, end - first);
         while (passed <= chosen) passed += visible[place++];
         pacing->probes[probe] = place - 1;
     }

@@ -1,6 +1,6 @@
 #include "compose/shuffle.h"
 
-#include "compose/random.h"
+#include "core/random.h"
 #include "core/size.h"
 
 uint32_t *shuffle_origins(const uint8_t *movable, size_t count, uint64_t seed, Error *error) {
@@ -8,10 +8,11 @@ uint32_t *shuffle_origins(const uint8_t *movable, size_t count, uint64_t seed, E
     if (!origins) return NULL;
 
     // Fisher-Yates, growing a shuffled list of the movable pixels at the front.
+    Random random = {seed};
     uint32_t dealt = 0;
     for (size_t i = 0; i < count; i++) {
         if (!movable[i]) continue;
-        uint32_t place = random_below(&seed, dealt + 1);
+        uint32_t place = random_evenly_below(&random, dealt + 1);
         origins[dealt++] = origins[place];
         origins[place] = i;
     }

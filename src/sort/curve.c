@@ -1,6 +1,6 @@
 #include "sort/curve.h"
 
-#include "sort/random.h"
+#include "core/random.h"
 
 #include <stdlib.h>
 #include <string.h>

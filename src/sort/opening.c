@@ -1,8 +1,8 @@
 #include "sort/opening.h"
 
+#include "core/random.h"
 #include "sort/fixed.h"
 #include "sort/opacity.h"
-#include "sort/random.h"
 
 enum { SAMPLES = 2048, AXIS_LENGTH = 1 << 10, POWER_STEPS = 24 };
 

@@ -1,8 +1,8 @@
 // Draws the random geometry of a pass: who is offered whom.
 #pragma once
 
+#include "core/random.h"
 #include "kernels/types.h"
-#include "sort/random.h"
 
 #include <stdbool.h>
 

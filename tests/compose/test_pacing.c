@@ -92,16 +92,16 @@ TEST(smoothing_gets_more_frames_than_churning) {
     enum { PIXELS = 4000, PASSES = 2 * PIXELS, FRAMES = 21 };
     Image image = blank_image(PIXELS, 1, COLOUR_GREY, 1);
     uint32_t origins[PIXELS];
-    uint64_t seed = 1;
+    Random random = {1};
     for (uint32_t i = 0; i < PIXELS; i++) {
         origins[i] = i;
-        image.samples[i] = random_below(&seed, 2);
+        image.samples[i] = random_below(&random, 2);
     }
     Error error;
     Pacing *pacing = pacing_create(&image, PASSES, &error);
     REQUIRE(pacing);
     for (uint32_t pass = 0, blacks = 0; pass < PASSES; pass++) {
-        uint32_t here = pass % PIXELS, there = random_below(&seed, PIXELS), pixel = origins[here];
+        uint32_t here = pass % PIXELS, there = random_below(&random, PIXELS), pixel = origins[here];
         if (pass >= PIXELS) there = image.samples[pixel] ? here : blacks++;
         origins[here] = origins[there];
         origins[there] = pixel;

@@ -152,15 +152,15 @@ TEST(translucent_pixels_make_the_rim) {
 }
 
 TEST(any_count_fits_any_shape) {
-    uint64_t seed = 3;
+    Random random = {3};
     for (int round = 0; round < 300; round++) {
         uint32_t sides[3];
         for (size_t i = 0; i < 3; i++)
-            sides[i] = 1 + random_below(&seed, 2U << random_below(&seed, 6));
+            sides[i] = 1 + random_below(&random, 2U << random_below(&random, 6));
         Image shape = blank_image(sides[0], sides[1], COLOUR_GREY, 1);
         for (uint32_t dots = 1U << round % 10; dots; dots--)
-            shape.samples[random_below(&seed, image_pixels(&shape))] = 1;
-        Image image = random_image(sides[2], 1 + round % 3, RGB, seed),
+            shape.samples[random_below(&random, image_pixels(&shape))] = 1;
+        Image image = random_image(sides[2], 1 + round % 3, RGB, round),
               poured = pour(&image, &shape, true);
         image_free(&shape);
         image_free(&image);

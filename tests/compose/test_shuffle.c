@@ -5,10 +5,10 @@
 enum { COUNT = 300 };
 
 TEST(only_movable_pixels_trade_places) {
-    uint64_t seed = 1;
+    Random random = {1};
     for (size_t count = 0; count <= COUNT; count++) {
         uint8_t movable[COUNT], seen[COUNT] = {0};
-        for (size_t i = 0; i < COUNT; i++) movable[i] = random_below(&seed, 3) < count % 4;
+        for (size_t i = 0; i < COUNT; i++) movable[i] = random_below(&random, 3) < count % 4;
         Error error;
         uint32_t *origins = shuffle_origins(movable, count, count, &error);
         REQUIRE(origins);

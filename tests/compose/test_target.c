@@ -67,11 +67,11 @@ static void assert_ramp_survives(uint32_t from_width, uint32_t from_height, uint
 }
 
 TEST(any_size_covers_any_other) {
-    uint64_t seed = 5;
+    Random random = {5};
     for (int round = 0; round < 400; round++) {
         uint32_t sides[4];
         for (size_t i = 0; i < 4; i++)
-            sides[i] = 1 + random_below(&seed, 2U << random_below(&seed, 7));
+            sides[i] = 1 + random_below(&random, 2U << random_below(&random, 7));
         assert_ramp_survives(sides[0], sides[1], sides[2], sides[3]);
     }
     assert_ramp_survives(1, 1, 65535, 1);

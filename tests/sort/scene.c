@@ -1,7 +1,7 @@
 #include "scene.h"
 
 #include "check.h"
-#include "sort/random.h"
+#include "core/random.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // The exact solver that judges --target, against trying every assignment.
 #include "assignment.h"
 #include "check.h"
-#include "sort/random.h"
+#include "core/random.h"
 
 enum { MOST = 10 };
 

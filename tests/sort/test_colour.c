@@ -1,8 +1,8 @@
 // Colour conversion, and the reported mean distance, against double precision.
 #include "check.h"
+#include "core/random.h"
 #include "scene.h"
 #include "sort/colour.h"
-#include "sort/random.h"
 #include "spaces.h"
 
 #include <math.h>

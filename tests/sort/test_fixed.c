@@ -1,7 +1,7 @@
 // Integer roots, logarithms and powers against their definitions and libm.
 #include "check.h"
+#include "core/random.h"
 #include "sort/fixed.h"
-#include "sort/random.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 // Each subgroup operation against its definition: test_subgroup BACKEND.
 #include "check.h"
+#include "core/random.h"
 #include "device.h"
 #include "kernels/types.h"
 #include "probe.h"
-#include "sort/random.h"
 
 #include "answers.h"
 

@@ -21,26 +21,27 @@ Image blank_image(uint32_t width, uint32_t height, ColourType colour, uint32_t d
     return image;
 }
 
-static void make_palette(Image *image, Format format, uint64_t *seed) {
+static void make_palette(Image *image, Format format, Random *random) {
     image->palette_size = format.palette_size;
     for (size_t i = 0; i < format.palette_size; i++) {
-        for (size_t c = 0; c < 3; c++) image->palette[i][c] = random_below(seed, 256);
+        for (size_t c = 0; c < 3; c++) image->palette[i][c] = random_below(random, 256);
         image->palette[i][3] = !format.keyed ? 255 : i == 5 ? 0 : i == 6 ? 99 : 255;
     }
 }
 
 Image random_image(uint32_t width, uint32_t height, Format format, uint64_t seed) {
+    Random random = {seed};
     Image image = blank_image(width, height, format.colour, format.depth);
     size_t bytes = image_pixel_bytes(&image), sample_bytes = format.depth == 16 ? 2 : 1;
     uint32_t values = format.depth == 16 ? 256 : 1U << format.depth;
     if (format.colour == COLOUR_INDEXED) {
-        make_palette(&image, format, &seed);
+        make_palette(&image, format, &random);
         values = format.palette_size;
     }
     for (size_t i = 0; i < image_pixels(&image); i++) {
         uint8_t *pixel = image.samples + i * bytes;
-        for (size_t k = 0; k < bytes; k++) pixel[k] = random_below(&seed, values);
-        uint32_t kind = random_below(&seed, 8);
+        for (size_t k = 0; k < bytes; k++) pixel[k] = random_below(&random, values);
+        uint32_t kind = random_below(&random, 8);
         if (image_channels(&image) % 2 == 0 && kind != 1)
             memset(pixel + bytes - sample_bytes, kind ? 255 : 0, sample_bytes);
     }

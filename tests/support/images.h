@@ -1,8 +1,8 @@
 // Generated images for the tests of src/core and src/compose.
 #pragma once
 
-#include "compose/random.h"
 #include "core/image.h"
+#include "core/random.h"
 #include "core/size.h"
 
 #include <setjmp.h>
