@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-// The first try also takes any compiling that the runtime leaves until a launch.
 enum { TRIES = 3, LAUNCHES = 32 };
 
 bool measure_sort(Sorter *sorter, const Image *image, const SortOptions *options,

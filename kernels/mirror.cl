@@ -223,6 +223,7 @@ void swap_mirror(Frame given, const global uint *restrict keys, global uint *res
                  global uint *restrict origins, global uint *tallies, Mirror mirror, int left,
                  uint across, uint down, uint backward) {
     DECLARE_SUBGROUP(group, STRIP_GROUP);
+    if (is_rehearsal(given)) return;
     uint number = backward ? across * down - 1 - get_group_id(0) : get_group_id(0);
     uint2 strip = tiled_group(number, across, down);
     int lines = strip.y * MIRROR_LINES;

@@ -55,8 +55,15 @@ INLINE Int squared_distance(Colour a, Colour b) {
 // proportion to the pair's own cost suits smooth and rough regions alike. With no heat, this is
 // swap_helps. Both sides of the test stay within ±2^31.
 INLINE Int try_members(Frame frame, Member *a, Member *b, Word place_a, Word place_b, int heat) {
+    Int before = a->cost + b->cost;
+    if (SPAN >
+        1) { // few spans have a swap, and a CPU gains by leaving early: the same test, cheaper
+        Int half_rise =
+            colour_dot(colour_minus(a->colour, b->colour), colour_minus(a->target, b->target));
+        if (!ANY((half_rise * (2 * HEAT_ONE) < before * heat) & (before >= 0))) return 0;
+    }
     Int cost_a = squared_distance(b->colour, a->target);
-    Int cost_b = squared_distance(a->colour, b->target), before = a->cost + b->cost;
+    Int cost_b = squared_distance(a->colour, b->target);
     Int swap = (cost_a + cost_b) * HEAT_ONE < before * (HEAT_ONE + heat);
     if (REACH) swap &= swap_in_reach(frame, a->origin, b->origin, place_a, place_b);
     a->cost = swap ? cost_a : a->cost;
@@ -99,11 +106,10 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *targe
         }
         if (!ANY((twice & KEY_MOVABLE) != 0)) continue;
 
-        UNROLL for (uint round = 0; round < CLIQUE_ROUNDS; round++) {
+        UNROLL_IF_SCALAR for (uint round = 0; round < CLIQUE_ROUNDS; round++) {
             if (round < near->first_round || round >= near->end_round) continue;
-            UNROLL for (uint i = 0; i < CLIQUE_CELLS; i++) {
-                uint j = i ^ (round + 1);
-                if (j < i) continue;
+            UNROLL for (uint pair = 0; pair < CLIQUE_CELLS / 2; pair++) {
+                uint i = insert_zero(pair, (round + 1) & ~round), j = i ^ (round + 1);
                 swaps +=
                     leaders & AS_WORD(try_members(frame, &members[i], &members[j], spans[i].places,
                                                   spans[j].places, near->heat[round]));
@@ -128,6 +134,7 @@ void swap_near(Frame given, global uint *restrict keys, const global uint *restr
                global uint *restrict origins, const global uint *restrict lists,
                global uint *tallies, Near near) {
     DECLARE_SUBGROUP(group, GROUP);
+    if (is_rehearsal(given)) return;
     uint swaps = near_passes(known_frame(given), keys, targets, origins, lists, &near);
     tally_swaps(group, tallies, swaps);
 }

@@ -59,7 +59,8 @@ INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins,
         uint8 own = (uint8)((uint4)key_a, (uint4)key_b);
         uint before = sum_of_distances(roots, own, around, counted); // below 2^18
         uint after = sum_of_distances(roots, own.s45670123, around, counted);
-        if (after * SLACK_ONE >= before * (SLACK_ONE + polish.slack)) continue;
+        // Taking ties would let a lone pixel wander off across a flat area.
+        if (after == before || after * SLACK_ONE >= before * (SLACK_ONE + polish.slack)) continue;
         uint origin_a = origins[cell_a], origin_b = origins[cell_b];
         if (REACH && !(WITHIN_REACH(frame.reach, origin_a, (uint)b.y << 16 | b.x) &
                        WITHIN_REACH(frame.reach, origin_b, (uint)a.y << 16 | a.x)))
@@ -75,6 +76,7 @@ KERNEL_OF(GROUP)
 void swap_polish(Frame given, global uint *restrict keys, global uint *restrict origins,
                  const global ushort *restrict roots, global uint *tallies, Polish polish) {
     DECLARE_SUBGROUP(group, GROUP);
+    if (is_rehearsal(given)) return;
     tally_swaps(group, tallies, polish_pass(known_frame(given), keys, origins, roots, polish));
 }
 

@@ -53,6 +53,9 @@ INLINE uint add_lanes(Word word) {
 }
 #endif
 
+// An empty frame asks a kernel to do nothing; see launch_rehearsal.
+INLINE bool is_rehearsal(Frame given) { return given.stride == 0; }
+
 // Lets the compiler fold a size that was given at build time.
 INLINE Frame known_frame(Frame frame) {
 #ifdef WIDTH

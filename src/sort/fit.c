@@ -23,13 +23,12 @@ bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, uint32_t *i
                        Error *error) {
     *iters = job->schedule.passes;
     if (!job_moves_pixels(job)) return true;
-    // Doubles the trial until it is long enough to trust. Some runtimes compile a kernel at its
-    // first launch, so a trial that seems long is made again.
+    // Doubles the trial until it is long enough to trust.
     double enough = MIN(seconds / 10, 0.5), took = 0, took_half = 0;
     uint32_t trial = 1;
     for (;; trial *= 2, took_half = took) {
         if (!time_run(job, sorter, trial, &took, error)) return false;
-        if (took >= enough && !time_run(job, sorter, trial, &took, error)) return false;
+
         if (took >= enough || trial > SORT_MAX_ITERS / 2) break;
     }
     // Part of a run's cost does not grow with its passes, so extend the line through the last two.

@@ -44,7 +44,7 @@ SortJob *sort_job_create(const SortInput *input, const SortOptions *options, Err
     SortJob *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
     job->keys.frame = frame_of_size(input->image->width, input->image->height);
-    if (options->has_iters && !options->iters) return job;
+    if (options_copy_only(options)) return job;
     if (keys_make(&job->keys, input, options, error)) {
         job->schedule = schedule_make(options, &job->keys);
         if (make_lists(job, error)) return job;

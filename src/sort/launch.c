@@ -5,7 +5,7 @@
 bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint32_t *scratch,
                     Error *error) {
     const Frame *frame = &job->keys.frame;
-    *launcher = (Launcher){.schedule = &job->schedule};
+    *launcher = (Launcher){.schedule = &job->schedule, .frame = *frame};
     if (!program_get(sorter, &job->schedule.options, (uint32_t)frame->width,
                      (uint32_t)frame->height, &launcher->program, error))
         return false;
@@ -31,7 +31,7 @@ static void launch_tasks(Launcher *launcher, const char *kernel, uint64_t tasks,
 static void launch_boxes(Launcher *launcher, Blur blur) {
     const Tuning *tuning = &launcher->program.tuning;
     const Planes *planes = &launcher->planes;
-    Frame frame = launcher->schedule->frame;
+    Frame frame = launcher->frame;
     uint64_t width = (uint64_t)frame.width, height = (uint64_t)frame.height;
     uint64_t columns_each = tuning->span == 1 ? 1 : VECTOR_COLUMNS_EACH;
     launch(launcher, "sum_columns", divide_up(width, columns_each * tuning->column_group),
@@ -52,7 +52,7 @@ void launch_targets(Launcher *launcher, uint32_t window) {
         launch_boxes(launcher, planes->blurs[window]);
         return;
     }
-    Frame frame = launcher->schedule->frame;
+    Frame frame = launcher->frame;
     if (launcher->schedule->options.edges == EDGES_WRAP)
         launch_tasks(launcher, "wrap", (uint64_t)(frame.width + frame.height) * MAX_DIRECT_RADIUS,
                      OCL_ARGS(ARG(frame), ARG(planes->keys)));
@@ -67,7 +67,7 @@ void launch_targets(Launcher *launcher, uint32_t window) {
 static void launch_mirror(Launcher *launcher, Mirror mirror) {
     const Tuning *tuning = &launcher->program.tuning;
     Planes *planes = &launcher->planes;
-    Frame frame = launcher->schedule->frame;
+    Frame frame = launcher->frame;
     OclBuffer *from = planes->keys, *to = planes->moved;
     int32_t left = -(MAX(mirror.shift, 0) + 7) / 8 * 8; // aligned, for wide loads
     int32_t width = frame.width - MIN(mirror.shift, 0) - left;
@@ -85,7 +85,7 @@ static void launch_mirror(Launcher *launcher, Mirror mirror) {
 
 void launch_swaps(Launcher *launcher, const Step *step) {
     const Planes *planes = &launcher->planes;
-    Frame frame = launcher->schedule->frame;
+    Frame frame = launcher->frame;
     if (step->kind == STEP_MIRROR) {
         launch_mirror(launcher, step->as.mirror);
     } else if (step->kind == STEP_NEAR) {
@@ -110,8 +110,8 @@ void launch_swaps(Launcher *launcher, const Step *step) {
 
 static void launch_solo(Launcher *launcher, uint32_t first, uint32_t count) {
     const Planes *planes = &launcher->planes;
-    Frame frame = launcher->schedule->frame;
-    launch(launcher, "solo", count ? 1 : 0, launcher->program.tuning.solo_group,
+    Frame frame = launcher->frame;
+    launch(launcher, "solo", 1, launcher->program.tuning.solo_group,
            OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->targets), ARG(planes->origins),
                     ARG(planes->lists), ARG(planes->roots), ARG(planes->tallies),
                     ARG(planes->steps), ARG(first), ARG(count)));
@@ -133,12 +133,22 @@ static uint32_t launch_solo_steps(Launcher *launcher, uint32_t pass, uint32_t st
     ocl_write(launcher->queue, launcher->planes.steps, 0, steps, count * sizeof *steps);
     for (uint32_t i = 0; i < count; i++) {
         if (windows[i] == NO_BLUR) continue;
-        launch_solo(launcher, launched, i - launched);
+        if (i > launched) launch_solo(launcher, launched, i - launched);
         launch_targets(launcher, (uint32_t)windows[i]);
         launched = i;
     }
     launch_solo(launcher, launched, count - launched);
     return pass;
+}
+
+void launch_rehearsal(Launcher *launcher) {
+    Launcher idle = *launcher;
+    idle.frame.stride = 0;
+    const Schedule *schedule = launcher->schedule;
+    // Between them, these passes use every kernel that the schedule does.
+    uint32_t last = schedule->passes - 1, passes[] = {0, MIN(1, last), last};
+    for (size_t i = 0; i < COUNT_OF(passes); i++) launch_passes(&idle, passes[i], passes[i] + 1);
+    if (idle.planes.blurs) launch_targets(&idle, 0);
 }
 
 void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {

@@ -6,6 +6,7 @@
 typedef struct {
     OclQueue *queue;
     const Schedule *schedule;
+    Frame frame;
     Program program;
     Planes planes;
     uint32_t backward; // the direction of the next mirror pass
@@ -21,6 +22,10 @@ void launch_targets(Launcher *launcher, uint32_t window);
 
 // Swaps against the targets as they stand. A mirror pass works out its own totals.
 void launch_swaps(Launcher *launcher, const Step *step);
+
+// Launches each kernel with nothing to do. PoCL compiles a kernel only at its first launch, and
+// this keeps that out of the time of the passes.
+void launch_rehearsal(Launcher *launcher);
 
 // Enqueues the passes from `first` up to `stop`.
 void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop);

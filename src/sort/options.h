@@ -36,6 +36,11 @@ typedef struct {
     uint64_t seed;
 } SortOptions;
 
+// --iters 0, which needs no keys and no device.
+static inline bool options_copy_only(const SortOptions *options) {
+    return options->has_iters && !options->iters;
+}
+
 typedef enum {
     SUBGROUPS_AUTO,
     SUBGROUPS_EMULATED,

@@ -3,7 +3,6 @@
 #include "sort/schedule.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 const char *program_language(const Sorter *sorter) {
@@ -69,7 +68,6 @@ bool program_get(Sorter *sorter, const SortOptions *options, uint32_t width, uin
                    "%s-D RADIUS=%u -D ITERATIONS=%d -D BOXES=%d -D WRAP=%d -D REACH=%d %s", size,
                    radius, has_solo ? SOLO_STEPS : 1, !radius && options->mode != MODE_TARGET, wrap,
                    options->has_reach, shape);
-    if (getenv("PIXOPT")) strcat(text, getenv("PIXOPT"));
     program->kernels = find_or_build(sorter, text, error);
     return program->kernels != NULL;
 }

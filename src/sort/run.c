@@ -34,7 +34,11 @@ static bool run_until(SortRun *run, uint32_t stop, Error *error) {
 static bool run_passes(SortRun *run, const SortObserver *observer, Error *error) {
     SortResult *result = &run->result;
     const Schedule *schedule = run->launcher.schedule;
-    uint32_t batch = schedule->clique_rounds;
+    launch_rehearsal(&run->launcher);
+    if (!ocl_finish(run->launcher.queue, error)) return false;
+    // The first batch is about 2^21 visits to a pixel, or one step, which is short on any device.
+    uint32_t batch =
+        (uint32_t)divide_up(1 << 21, frame_cells(&schedule->frame)) * schedule->clique_rounds;
     while (result->passes < schedule->passes) {
         uint32_t done = result->passes;
         // A polishing pass costs several of the others, so the first ones start a short batch.

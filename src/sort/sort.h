@@ -23,7 +23,7 @@ bool sorter_list_devices(void (*each)(void *context, const DeviceListing *device
 // Chooses the device and back end. Quick: the context and programs come with first use.
 // The OpenCL runtime may install signal handlers and start threads from here on.
 Sorter *sorter_open(const SorterOptions *options, Error *error);
-void sorter_close(Sorter *sorter);
+void sorter_close(Sorter *sorter); // accepts NULL, as does sort_job_free
 const char *sorter_device_name(const Sorter *sorter);
 
 // Refuses a size that the device cannot hold. Any thread may call it at any time.

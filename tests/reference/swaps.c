@@ -195,7 +195,8 @@ void reference_polish(Reference *sort, const Polish *polish) {
             if (squared_distance(shade_a, shade_b) == 0) continue;
             int64_t before = roughness(sort, shade_a, a, b) + roughness(sort, shade_b, b, a);
             int64_t after = roughness(sort, shade_b, a, b) + roughness(sort, shade_a, b, a);
-            if ((after - before) * SLACK_ONE < before * polish->slack) swap_if_allowed(sort, a, b);
+            if (after != before && (after - before) * SLACK_ONE < before * polish->slack)
+                swap_if_allowed(sort, a, b);
         }
     }
 }
