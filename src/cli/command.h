@@ -25,9 +25,8 @@ typedef struct {
 // of `arguments`, which leave out the program's name.
 bool command_parse(char **arguments, size_t count, Command *command, Error *error);
 
-// False for --iters 0.
 static inline bool command_sorts(const Command *command) {
-    return !command->sort.has_iters || command->sort.iters > 0;
+    return !options_copy_only(&command->sort);
 }
 
 // A device that was asked for is opened even for a copy, so that a wrong one is always an error.

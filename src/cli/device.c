@@ -36,7 +36,7 @@ static void *start_up(void *argument) {
     Sorter *sorter = device->sorter = sorter_open(&device->options, &device->error);
     reach(device, STAGE_OPENED);
     Error ignored; // the run meets the same failure, and reports it against its image
-    if (sorter && !device->closing && (!sort->has_iters || sort->iters) &&
+    if (sorter && !device->closing &&
         sorter_check_size(sorter, sort, device->width, device->height, &ignored))
         sorter_warm(sorter, sort, device->width, device->height, &ignored);
     sigaltstack(&signal_stack, NULL);
@@ -60,5 +60,5 @@ Sorter *device_ready(Device *device, Error *error) { return await(device, STAGE_
 void device_close(Device *device) {
     device->closing = true;
     if (device->started) pthread_join(device->thread, NULL);
-    if (device->sorter) sorter_close(device->sorter);
+    sorter_close(device->sorter);
 }

@@ -65,7 +65,7 @@ static bool check_batch_layout(const Command *command, const Plan *plan, Error *
     size_t images = 0;
     for (size_t i = 0; i < plan->count; i++)
         images += format_has_extension(plan->entries[i].output, format_extension(FORMAT_PNG));
-    return rules_check_layout(command, images<plan->count, images> 0, error);
+    return rules_check_layout(command, images != plan->count, images != 0, error);
 }
 
 Status plan_create(const Command *command, Plan *plan, Error *error) {

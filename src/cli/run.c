@@ -124,6 +124,6 @@ void run_task(Task *task, const Plan *plan, Device *device, Console *console) {
     Run run = {.task = task, .plan = plan, .console = console};
     task->outcome = run_stages(&run, device);
     recording_free(run.recording);
-    if (task->job) sort_job_free(task->job);
+    sort_job_free(task->job);
     task->job = NULL;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 void task_clear(Task *task) {
-    if (task->job) sort_job_free(task->job);
+    sort_job_free(task->job);
     task->job = NULL;
     picture_free(&task->picture);
     free(task->result.origins);

@@ -24,6 +24,5 @@ typedef struct {
     Metadata metadata;
 } Picture;
 
-// Both accept a zeroed or half-built object.
-void metadata_free(Metadata *metadata);
+// Accepts a zeroed or half-built picture.
 void picture_free(Picture *picture);

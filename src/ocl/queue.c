@@ -102,6 +102,13 @@ void ocl_program_free(OclProgram *program) {
     free(program);
 }
 
+static void fill_with_zeros(OclQueue *queue, OclBuffer *buffer, size_t bytes) {
+    cl_uint zero = 0;
+    ATTEMPT(queue, "clear memory",
+            clEnqueueFillBuffer(queue->commands, (cl_mem)buffer, &zero, sizeof zero, 0, bytes, 0,
+                                NULL, NULL));
+}
+
 OclBuffer *ocl_buffer(OclQueue *queue, size_t bytes, const void *contents) {
     if (queue->failed) return NULL;
     cl_int status = CL_SUCCESS;
@@ -112,19 +119,12 @@ OclBuffer *ocl_buffer(OclQueue *queue, size_t bytes, const void *contents) {
     if (contents)
         ocl_write(queue, buffer, 0, contents, bytes);
     else
-        ocl_zero(queue, buffer, bytes);
+        fill_with_zeros(queue, buffer, bytes);
     return buffer;
 }
 
 void ocl_buffer_free(OclBuffer *buffer) {
     if (buffer) clReleaseMemObject((cl_mem)buffer);
-}
-
-void ocl_zero(OclQueue *queue, OclBuffer *buffer, size_t bytes) {
-    cl_uint zero = 0;
-    ATTEMPT(queue, "clear memory",
-            clEnqueueFillBuffer(queue->commands, (cl_mem)buffer, &zero, sizeof zero, 0, bytes, 0,
-                                NULL, NULL));
 }
 
 void ocl_copy(OclQueue *queue, OclBuffer *to, OclBuffer *from, size_t bytes) {

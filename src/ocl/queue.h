@@ -24,7 +24,6 @@ void ocl_program_free(OclProgram *program);
 OclBuffer *ocl_buffer(OclQueue *queue, size_t bytes, const void *contents);
 void ocl_buffer_free(OclBuffer *buffer);
 
-void ocl_zero(OclQueue *queue, OclBuffer *buffer, size_t bytes);
 void ocl_copy(OclQueue *queue, OclBuffer *to, OclBuffer *from, size_t bytes);
 
 // These two return once the host's memory is free to use.
