@@ -87,9 +87,10 @@ file. A combination that has no meaning is a usage error that says why.
 
 *--kernel* disc|box
 	The neighbourhood at a fixed radius. disc, the default, weighs a neighbour
-	at distance d by 1/(d²+1). Above radius 6 the weights are approximated;
-	_docs/method.md_ says how closely. box weighs a square evenly, and costs the
-	same at any radius.
+	at distance d by 1/(d²+1). Up to radius 3 the weights are exact, and up to 6
+	they are rounded. Above that the disc is built from boxes, which misplace 9
+	to 13% of its weight. box weighs a square evenly, and costs the same at any
+	radius.
 
 *--translucent* auto|keep|move
 	Whether partly transparent pixels move. auto, the default, keeps them in
