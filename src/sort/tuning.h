@@ -22,7 +22,7 @@ typedef struct {
 // The back end that `auto` stands for.
 Subgroups tuning_best_backend(const OclDevice *device);
 
-// `pixels` is 0 for a program that serves every size.
+// `pixels` shapes only the small disc's kernels; pass 0 without one.
 Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_lanes, uint32_t tile,
                   uint64_t pixels);
 
