@@ -17,7 +17,7 @@ INLINE uint4 summands(uint key, uint dropped_bits) {
 KERNEL_OF(COLUMN_GROUP)
 void sum_columns(Frame given, const global uint *restrict keys, global uint4 *restrict table,
                  uint dropped_bits) {
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     Frame frame = known_frame(given);
     int left = get_global_id(0) * COLUMNS_EACH, pitch = frame.width + 1;
     if (left >= frame.width) return;
@@ -44,7 +44,7 @@ void sum_columns(Frame given, const global uint *restrict keys, global uint4 *re
 // A subgroup takes a row.
 KERNEL_OF(GROUP) void sum_rows(Frame given, global uint4 *table) {
     DECLARE_SUBGROUP(group, GROUP);
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     Frame frame = known_frame(given);
     int y = (get_group_id(0) * GROUP + group.item) / LANES;
     int width = y < frame.height ? frame.width : 0;
@@ -140,7 +140,7 @@ INLINE long4 box_total(Frame frame, const global uint4 *table, Box box, int x, i
 KERNEL_OF(GROUP)
 void blur_boxes(Frame given, const global uint *restrict keys, global uint *restrict targets,
                 const global uint4 *restrict table, const global Box *restrict boxes, Blur blur) {
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     Frame frame = known_frame(given);
     uint2 patch = tiled_group(get_group_id(0), (frame.width + BLUR_WIDTH - 1) / BLUR_WIDTH,
                               (frame.height + BLUR_HEIGHT - 1) / BLUR_HEIGHT);

@@ -47,10 +47,7 @@ INLINE int clamped_y(Frame frame, int y) {
 
 // `from` is aligned to COLUMNS words.
 INLINE void load_columns(const global uint *from, uint *to) {
-#if COLUMNS == 4
-    uint4 loaded = *(const global uint4 *)from;
-    to[0] = loaded.x, to[1] = loaded.y, to[2] = loaded.z, to[3] = loaded.w;
-#elif COLUMNS == 2
+#if COLUMNS == 2
     uint2 loaded = *(const global uint2 *)from;
     to[0] = loaded.x, to[1] = loaded.y;
 #else

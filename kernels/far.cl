@@ -50,7 +50,7 @@ void swap_far(Frame given, global uint *restrict keys, const global uint *restri
               global uint *restrict origins, const global uint *restrict lists,
               global uint *tallies, Far far) {
     DECLARE_SUBGROUP(group, GROUP);
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     tally_swaps(group, tallies, far_pass(known_frame(given), keys, targets, origins, lists, far));
 }
 

@@ -14,14 +14,6 @@ typedef struct {
     int x, shift, axis; // x is on the upper side, and x + shift on the lower
 } Fold;
 
-INLINE int upper_row(Frame frame, Fold fold, int line) {
-    return cell_at(frame, 0, clamped_y(frame, fold.axis - 1 - line));
-}
-
-INLINE int lower_row(Frame frame, Fold fold, int line) {
-    return cell_at(frame, 0, clamped_y(frame, fold.axis + line));
-}
-
 INLINE Word difference(Word upper, Word lower, int word) {
     return summand(upper, word) - summand((upper & lower & KEY_PRESENT) != 0 ? lower : upper, word);
 }
@@ -78,22 +70,29 @@ INLINE uint swap_wanted(Frame frame, const global uint *restrict keys, global ui
 #define UNROLL_LINES UNROLL
 #endif
 
-INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global uint *restrict moved,
-                         global uint *restrict origins, Subgroup group, Fold fold, int first_line) {
+// `inside` promises that every row of the strip's windows is in the image.
+INLINE uint mirror_lanes(Frame frame, const global uint *restrict keys, global uint *restrict moved,
+                         global uint *restrict origins, Subgroup group, Fold fold, int first_line,
+                         bool inside) {
     fold.x += ((group.item / LANES) * (LANES - 2 * APRON) + group.lane - APRON) * COLUMNS;
     bool owns = group.lane - APRON < LANES - 2 * APRON;
     int upper_x = clamped_x(frame, fold.x), lower_x = clamped_x(frame, fold.x + fold.shift);
     // Copying a few border cells along with the pixels does no harm.
     bool copies_upper = owns && upper_x > -COLUMNS && upper_x < frame.width;
     bool copies_lower = owns && lower_x > -COLUMNS && lower_x < frame.width;
+    long upper_first = cell_at(frame, upper_x, fold.axis - 1 - first_line);
+    long lower_first = cell_at(frame, lower_x, fold.axis + first_line);
     Disc discs[COLUMNS][3] = {0};
     uint recent[RADIUS + 1][COLUMNS][3] = {0};         // the lane's own differences, newest first
     uint movable[COLUMNS] = {0}, helps[COLUMNS] = {0}; // a bit for each line
 
     UNROLL_LINES for (int step = -RADIUS; step < MIRROR_LINES + RADIUS; step++) {
         int line = first_line + step;
-        int upper_cell = upper_row(frame, fold, line) + upper_x;
-        int lower_cell = lower_row(frame, fold, line) + lower_x;
+        int upper_y = fold.axis - 1 - line, lower_y = fold.axis + line;
+        long upper_cell = inside ? upper_first - step * frame.stride
+                                 : cell_at(frame, upper_x, clamped_y(frame, upper_y));
+        long lower_cell = inside ? lower_first + step * frame.stride
+                                 : cell_at(frame, lower_x, clamped_y(frame, lower_y));
         uint upper[LOADED], lower[LOADED];
         if (APRON) load_columns(keys + upper_cell, upper);
         UNROLL for (int i = 0; i < LOADED; i++) {
@@ -102,9 +101,9 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
         }
         UNROLL for (int column = 0; column < COLUMNS; column++) {
             if (step < 0 || step >= MIRROR_LINES) break;
-            if (copies_upper && (uint)(fold.axis - 1 - line) < frame.height)
+            if (copies_upper && (inside || (uint)upper_y < frame.height))
                 moved[upper_cell + column] = upper[OWN + column];
-            if (copies_lower && (uint)(fold.axis + line) < frame.height)
+            if (copies_lower && (inside || (uint)lower_y < frame.height))
                 moved[lower_cell + column] = lower[OWN + column];
             if (upper[OWN + column] & lower[OWN + column] & KEY_MOVABLE)
                 movable[column] |= 1U << step;
@@ -141,6 +140,17 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
     return swap_wanted(frame, keys, moved, origins, fold, first_line, MIRROR_LINES, wanted);
 }
 
+INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global uint *restrict moved,
+                         global uint *restrict origins, Subgroup group, Fold fold, int first_line) {
+    // A second copy of the loop pays on a GPU. Where shuffles may be barriers, it is only slow to
+    // build.
+    int rows = first_line + MIRROR_LINES + RADIUS;
+    if (BACKEND != BACKEND_EMULATED && BACKEND != BACKEND_KHR && fold.axis >= rows &&
+        fold.axis + rows <= frame.height)
+        return mirror_lanes(frame, keys, moved, origins, group, fold, first_line, true);
+    return mirror_lanes(frame, keys, moved, origins, group, fold, first_line, false);
+}
+
 #else
 
 #define STAGED_SPANS (MIRROR_WIDTH / SPAN + 2)
@@ -160,7 +170,8 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
     }
     for (int step = -RADIUS; step < MIRROR_LINES + RADIUS; step++) {
         int line = first_line + step;
-        int upper_at = upper_row(frame, fold, line), lower_at = lower_row(frame, fold, line);
+        int upper_at = cell_at(frame, 0, clamped_y(frame, fold.axis - 1 - line));
+        int lower_at = cell_at(frame, 0, clamped_y(frame, fold.axis + line));
         bool copies = (uint)step < MIRROR_LINES;
         bool copies_upper = copies && (uint)(fold.axis - 1 - line) < frame.height;
         bool copies_lower = copies && (uint)(fold.axis + line) < frame.height;
@@ -223,7 +234,7 @@ void swap_mirror(Frame given, const global uint *restrict keys, global uint *res
                  global uint *restrict origins, global uint *tallies, Mirror mirror, int left,
                  uint across, uint down, uint backward) {
     DECLARE_SUBGROUP(group, STRIP_GROUP);
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     uint number = backward ? across * down - 1 - get_group_id(0) : get_group_id(0);
     uint2 strip = tiled_group(number, across, down);
     int lines = strip.y * MIRROR_LINES;

@@ -56,8 +56,8 @@ INLINE Int squared_distance(Colour a, Colour b) {
 // swap_helps. Both sides of the test stay within ±2^31.
 INLINE Int try_members(Frame frame, Member *a, Member *b, Word place_a, Word place_b, int heat) {
     Int before = a->cost + b->cost;
-    if (SPAN >
-        1) { // few spans have a swap, and a CPU gains by leaving early: the same test, cheaper
+    // Few spans have a swap, and a CPU gains by leaving early. This is the same test, but cheaper.
+    if (SPAN > 1) {
         Int half_rise =
             colour_dot(colour_minus(a->colour, b->colour), colour_minus(a->target, b->target));
         if (!ANY((half_rise * (2 * HEAT_ONE) < before * heat) & (before >= 0))) return 0;
@@ -134,7 +134,7 @@ void swap_near(Frame given, global uint *restrict keys, const global uint *restr
                global uint *restrict origins, const global uint *restrict lists,
                global uint *tallies, Near near) {
     DECLARE_SUBGROUP(group, GROUP);
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     uint swaps = near_passes(known_frame(given), keys, targets, origins, lists, &near);
     tally_swaps(group, tallies, swaps);
 }

@@ -76,7 +76,7 @@ KERNEL_OF(GROUP)
 void swap_polish(Frame given, global uint *restrict keys, global uint *restrict origins,
                  const global ushort *restrict roots, global uint *tallies, Polish polish) {
     DECLARE_SUBGROUP(group, GROUP);
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     tally_swaps(group, tallies, polish_pass(known_frame(given), keys, origins, roots, polish));
 }
 

@@ -25,7 +25,7 @@ KERNEL_OF(SOLO_GROUP)
 void solo(Frame given, global uint *keys, global uint *targets, global uint *origins,
           const global uint *lists, const global ushort *roots, global uint *tallies,
           const global Step *steps, uint first, uint count) {
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     Frame frame = known_frame(given);
     uint swaps = 0;
     for (uint i = 0; i < ITERATIONS && i < count; i++) {

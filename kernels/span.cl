@@ -53,8 +53,8 @@ INLINE uint add_lanes(Word word) {
 }
 #endif
 
-// An empty frame asks a kernel to do nothing; see launch_rehearsal.
-INLINE bool is_rehearsal(Frame given) { return given.stride == 0; }
+// An empty frame asks a kernel to do nothing; see launch_idle.
+INLINE bool is_idle(Frame given) { return given.stride == 0; }
 
 // Lets the compiler fold a size that was given at build time.
 INLINE Frame known_frame(Frame frame) {

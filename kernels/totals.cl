@@ -84,7 +84,7 @@ INLINE void strip_targets(Frame frame, const global uint *keys, global uint *tar
 KERNEL_OF(STRIP_GROUP)
 void totals(Frame given, const global uint *restrict keys, global uint *restrict targets) {
     DECLARE_SUBGROUP(group, STRIP_GROUP);
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     Frame frame = known_frame(given);
     uint2 patch = tiled_group(get_group_id(0), (frame.width + TOTALS_WIDTH - 1) / TOTALS_WIDTH,
                               (frame.height + TOTALS_LINES - 1) / TOTALS_LINES);

@@ -21,7 +21,7 @@ INLINE void wrap_border(Frame frame, global uint *keys) {
 }
 
 KERNEL_OF(GROUP) void wrap(Frame given, global uint *keys) {
-    if (is_rehearsal(given)) return;
+    if (is_idle(given)) return;
     wrap_border(known_frame(given), keys);
 }
 

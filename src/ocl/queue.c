@@ -117,7 +117,7 @@ OclBuffer *ocl_buffer(OclQueue *queue, size_t bytes, const void *contents) {
                                                     bytes ? bytes : 4, NULL, &status);
     if (!check(queue, status, "allocate memory") || !bytes) return buffer;
     if (contents)
-        ocl_write(queue, buffer, 0, contents, bytes);
+        ocl_write(queue, buffer, contents, bytes);
     else
         fill_with_zeros(queue, buffer, bytes);
     return buffer;
@@ -133,16 +133,16 @@ void ocl_copy(OclQueue *queue, OclBuffer *to, OclBuffer *from, size_t bytes) {
         clEnqueueCopyBuffer(queue->commands, (cl_mem)from, (cl_mem)to, 0, 0, bytes, 0, NULL, NULL));
 }
 
-void ocl_write(OclQueue *queue, OclBuffer *to, size_t offset, const void *from, size_t bytes) {
-    ATTEMPT(queue, "take the image",
-            clEnqueueWriteBuffer(queue->commands, (cl_mem)to, CL_TRUE, offset, bytes, from, 0, NULL,
-                                 NULL));
+void ocl_write(OclQueue *queue, OclBuffer *to, const void *from, size_t bytes) {
+    ATTEMPT(
+        queue, "take the image",
+        clEnqueueWriteBuffer(queue->commands, (cl_mem)to, CL_TRUE, 0, bytes, from, 0, NULL, NULL));
 }
 
-void ocl_read(OclQueue *queue, void *to, OclBuffer *from, size_t offset, size_t bytes) {
-    ATTEMPT(queue, "give back the result",
-            clEnqueueReadBuffer(queue->commands, (cl_mem)from, CL_TRUE, offset, bytes, to, 0, NULL,
-                                NULL));
+void ocl_read(OclQueue *queue, void *to, OclBuffer *from, size_t bytes) {
+    ATTEMPT(
+        queue, "give back the result",
+        clEnqueueReadBuffer(queue->commands, (cl_mem)from, CL_TRUE, 0, bytes, to, 0, NULL, NULL));
 }
 
 static cl_kernel find_kernel(OclProgram *program, const char *name, cl_int *status) {

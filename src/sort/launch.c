@@ -130,7 +130,7 @@ static uint32_t launch_solo_steps(Launcher *launcher, uint32_t pass, uint32_t st
             next.fresh_targets && launcher->planes.blurs ? (int32_t)next.window : NO_BLUR;
         pass += next.passes;
     } while (++count < SOLO_STEPS && pass < stop);
-    ocl_write(launcher->queue, launcher->planes.steps, 0, steps, count * sizeof *steps);
+    ocl_write(launcher->queue, launcher->planes.steps, steps, count * sizeof *steps);
     for (uint32_t i = 0; i < count; i++) {
         if (windows[i] == NO_BLUR) continue;
         if (i > launched) launch_solo(launcher, launched, i - launched);
@@ -141,7 +141,7 @@ static uint32_t launch_solo_steps(Launcher *launcher, uint32_t pass, uint32_t st
     return pass;
 }
 
-void launch_rehearsal(Launcher *launcher) {
+void launch_idle(Launcher *launcher) {
     Launcher idle = *launcher;
     idle.frame.stride = 0;
     const Schedule *schedule = launcher->schedule;

@@ -25,7 +25,7 @@ void launch_swaps(Launcher *launcher, const Step *step);
 
 // Launches each kernel with nothing to do. PoCL compiles a kernel only at its first launch, and
 // this keeps that out of the time of the passes.
-void launch_rehearsal(Launcher *launcher);
+void launch_idle(Launcher *launcher);
 
 // Enqueues the passes from `first` up to `stop`.
 void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop);

@@ -12,11 +12,12 @@ static size_t table_bytes(const Frame *frame) {
 bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
                        uint32_t height, Error *error) {
     if (!image_check_size(width, height, error)) return false;
-    if (options->has_iters && !options->iters) return true;
+    if (options_copy_only(options)) return true;
     Frame frame = frame_of_size(width, height);
     uint64_t plane = frame_cells(&frame) * sizeof(uint32_t);
     // Only the pixels tell how long the lists are, so take them at their longest.
-    uint64_t lists = (uint64_t)width * height * sizeof(uint32_t) * (CURVES + 1);
+    uint64_t lists =
+        (uint64_t)width * height * sizeof(uint32_t) * (CURVES + (options->mode == MODE_FIXED));
     uint64_t table =
         direct_radius(options) || options->mode == MODE_TARGET ? 0 : table_bytes(&frame);
     uint64_t total = 3 * plane + lists + MAX(table, plane), largest = MAX(MAX(plane, lists), table);
@@ -115,6 +116,6 @@ bool origins_from_places(const Keys *keys, uint32_t *origins, Error *error) {
 
 bool planes_read_origins(const Planes *planes, OclQueue *queue, const SortJob *job,
                          uint32_t *origins, Error *error) {
-    ocl_read(queue, origins, planes->origins, 0, frame_cells(&job->keys.frame) * sizeof *origins);
+    ocl_read(queue, origins, planes->origins, frame_cells(&job->keys.frame) * sizeof *origins);
     return ocl_finish(queue, error) && origins_from_places(&job->keys, origins, error);
 }

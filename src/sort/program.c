@@ -51,7 +51,7 @@ bool program_get(Sorter *sorter, const SortOptions *options, uint32_t width, uin
     uint64_t pixels = (uint64_t)width * height;
     Tuning *tuning = &program->tuning;
     *tuning = tuning_for(&sorter->device, sorter->backend, sorter->device_lanes,
-                         sorter->options.tile, radius ? pixels : 0);
+                         sorter->options.tile, sized ? pixels : 0);
     // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
     if (sorter->options.subgroups != SUBGROUPS_AUTO || sorter->options.tile != TILE_AUTO)
         tuning->solo_pixels = 0;
@@ -75,6 +75,6 @@ bool program_get(Sorter *sorter, const SortOptions *options, uint32_t width, uin
 bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
                  Error *error) {
     Program program;
-    return (options->has_iters && !options->iters) ||
+    return options_copy_only(options) ||
            program_get(sorter, options, width, height, &program, error);
 }

@@ -18,7 +18,7 @@ static bool run_until(SortRun *run, uint32_t stop, Error *error) {
     uint32_t tallies[TALLY_SLOTS];
     double start = clock_seconds();
     launch_passes(launcher, run->result.passes, stop);
-    ocl_read(launcher->queue, tallies, launcher->planes.tallies, 0, sizeof tallies);
+    ocl_read(launcher->queue, tallies, launcher->planes.tallies, sizeof tallies);
 
     if (!ocl_finish(launcher->queue, error)) return false;
     run->result.seconds += clock_seconds() - start;
@@ -34,7 +34,7 @@ static bool run_until(SortRun *run, uint32_t stop, Error *error) {
 static bool run_passes(SortRun *run, const SortObserver *observer, Error *error) {
     SortResult *result = &run->result;
     const Schedule *schedule = run->launcher.schedule;
-    launch_rehearsal(&run->launcher);
+    launch_idle(&run->launcher);
     if (!ocl_finish(run->launcher.queue, error)) return false;
     // The first batch is about 2^21 visits to a pixel, or one step, which is short on any device.
     uint32_t batch =

@@ -116,7 +116,7 @@ static bool probe_lanes(Sorter *sorter, Error *error) {
     ocl_launch(
         sorter->queue, program,
         (OclLaunch){"probe", 1, MIN(sorter->device.max_group, 32), OCL_ARGS(OCL_ARG(result))});
-    ocl_read(sorter->queue, &lanes, result, 0, sizeof lanes);
+    ocl_read(sorter->queue, &lanes, result, sizeof lanes);
     bool ok = ocl_finish(sorter->queue, error);
     ocl_buffer_free(result);
     ocl_program_free(program);

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t group, column_group, solo_group; // work-items in each kind of work-group
     uint32_t most_groups;                     // in a launch that shares out tasks
     uint32_t solo_pixels;                     // the largest image that one work-group sorts alone
-    uint32_t strip_group, columns;            // of the small disc's kernels; spans a work-item
+    uint32_t strip_group, columns;            // of the small disc's kernels; 1 or 2 spans an item
     uint32_t totals_width, totals_lines;      // the pixels that a work-group takes in each kernel
     uint32_t mirror_width, mirror_lines;      // the lines divide MIRROR_BAND
     uint32_t blur_width, blur_height;
@@ -22,7 +22,7 @@ typedef struct {
 // The back end that `auto` stands for.
 Subgroups tuning_best_backend(const OclDevice *device);
 
-// `pixels` shapes only the small disc's kernels; pass 0 without one.
+// `pixels` is 0 for a program that serves every size.
 Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_lanes, uint32_t tile,
                   uint64_t pixels);
 

@@ -34,7 +34,7 @@ void probe_run(const Probe *probe, const char *kernel, size_t items, const OclAr
     uint32_t group = probe->tuning.group;
     ocl_launch(queue, probe->program,
                (OclLaunch){kernel, divide_up(items, group), group, arguments});
-    ocl_read(queue, to, result, 0, bytes);
+    ocl_read(queue, to, result, bytes);
     Error error;
     SUCCEED(ocl_finish(queue, &error));
 }

@@ -27,7 +27,7 @@ void twin_free(Twin *twin) {
 
 static void read_words(Twin *twin, uint32_t *to, OclBuffer *from, size_t count) {
     Error error;
-    ocl_read(twin->launcher.queue, to, from, 0, count * sizeof *to);
+    ocl_read(twin->launcher.queue, to, from, count * sizeof *to);
     CHECK(ocl_finish(twin->launcher.queue, &error), "%s: %s", twin->label, error.message);
 }
 
