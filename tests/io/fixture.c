@@ -43,26 +43,23 @@ void assert_says(const char *part) {
     assert_non_null(strstr(problem.message, "; ")); // the remedy follows
 }
 
-uint32_t next_random(uint64_t *state) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 32);
-}
-
 Image make_image(uint32_t width, uint32_t height, Kind kind, uint64_t seed) {
+    Random random = {seed};
     Image image = {.width = width, .height = height, .colour = kind.colour, .depth = kind.depth};
-    REQUIRE(image_allocate(&image, &problem));
+    EXPECT(image_allocate(&image, &problem));
     uint32_t top = (1U << kind.depth) - 1;
     size_t stride = width * image_pixel_bytes(&image);
     for (size_t y = 0; y < height; y++)
         for (size_t x = 0; x < stride; x++) {
-            size_t noise = next_random(&seed), band = y * 4 / height;
+            size_t noise = random_next(&random), band = y * 4 / height;
             size_t values[] = {noise, x * y / 16 + noise % 3, x % 7 * 31, x / 9 + y + noise % 2};
             image.samples[y * stride + x] = (uint8_t)(values[band] & top);
         }
     if (kind.colour == COLOUR_INDEXED) {
         image.palette_size = top + 1;
         for (size_t i = 0; i <= top; i++)
-            store32(image.palette[i], next_random(&seed) | (kind.keyed && i <= top / 2 ? 0 : 255));
+            store32(image.palette[i],
+                    (uint32_t)random_next(&random) | (kind.keyed && i <= top / 2 ? 0 : 255));
     } else if (kind.keyed) {
         image.has_clear_colour = true;
         for (size_t i = 0; i < image_channels(&image); i++)
@@ -73,33 +70,33 @@ Image make_image(uint32_t width, uint32_t height, Kind kind, uint64_t seed) {
 }
 
 void assert_same_image(const Image *a, const Image *b) {
-    REQUIRE(a->width == b->width && a->height == b->height);
-    REQUIRE(a->colour == b->colour && a->depth == b->depth);
-    REQUIRE(a->palette_size == b->palette_size && a->has_clear_colour == b->has_clear_colour);
-    REQUIRE(memcmp(a->palette, b->palette, sizeof a->palette) == 0);
-    REQUIRE(memcmp(a->clear_colour, b->clear_colour, sizeof a->clear_colour) == 0);
-    REQUIRE(memcmp(a->samples, b->samples, image_pixels(a) * image_pixel_bytes(a)) == 0);
+    EXPECT(a->width == b->width && a->height == b->height);
+    EXPECT(a->colour == b->colour && a->depth == b->depth);
+    EXPECT(a->palette_size == b->palette_size && a->has_clear_colour == b->has_clear_colour);
+    EXPECT(memcmp(a->palette, b->palette, sizeof a->palette) == 0);
+    EXPECT(memcmp(a->clear_colour, b->clear_colour, sizeof a->clear_colour) == 0);
+    EXPECT(memcmp(a->samples, b->samples, image_pixels(a) * image_pixel_bytes(a)) == 0);
 }
 
 void put_file(const char *path, const void *data, size_t size) {
     unlink(path); // some file systems flush a file that is truncated and rewritten
     FILE *file = fopen(path, "wb");
-    REQUIRE(file);
+    EXPECT(file);
     bool written = fwrite(data, 1, size, file) == size;
-    REQUIRE(fclose(file) == 0 && written);
+    EXPECT(fclose(file) == 0 && written);
 }
 
 void put_text(const char *path, const char *text) { put_file(path, text, strlen(text)); }
 
 Bytes get_file(const char *path) {
     FILE *file = fopen(path, "rb");
-    REQUIRE(file);
+    EXPECT(file);
     Bytes bytes = {0};
     while (!feof(file) && !ferror(file)) {
-        REQUIRE(bytes_reserve(&bytes, BUFSIZ + 1, &problem));
+        EXPECT(bytes_reserve(&bytes, BUFSIZ + 1, &problem));
         bytes.size += fread(bytes.data + bytes.size, 1, BUFSIZ, file);
     }
-    REQUIRE(fclose(file) == 0 && bytes.data);
+    EXPECT(fclose(file) == 0 && bytes.data);
     bytes.data[bytes.size] = 0;
     return bytes;
 }
@@ -112,7 +109,7 @@ void assert_file_is(const char *path, const char *text) {
 
 size_t count_files(const char *folder) {
     DIR *listing = opendir(folder);
-    REQUIRE(listing);
+    EXPECT(listing);
     size_t count = 0;
     while (readdir(listing)) count++;
     closedir(listing);
@@ -122,7 +119,7 @@ size_t count_files(const char *folder) {
 Picture read_bytes(const Bytes *file) {
     put_file("input", file->data, file->size);
     Picture picture;
-    REQUIRE(input_read("input", &picture, &problem));
+    EXPECT(input_read("input", &picture, &problem));
     return picture;
 }
 
@@ -135,7 +132,7 @@ void assert_refused(const void *data, size_t size, const char *part) {
 }
 
 void insert_bytes(Bytes *file, size_t offset, const void *data, size_t size) {
-    REQUIRE(bytes_reserve(file, size, &problem));
+    EXPECT(bytes_reserve(file, size, &problem));
     memmove(file->data + offset + size, file->data + offset, file->size - offset);
     memcpy(file->data + offset, data, size);
     file->size += size;
@@ -143,7 +140,7 @@ void insert_bytes(Bytes *file, size_t offset, const void *data, size_t size) {
 
 Bytes png_of(const Image *image, const Metadata *metadata) {
     unlink("encoded");
-    REQUIRE(save_image(image, &(SaveOptions){.path = "encoded", .metadata = metadata}, &problem));
+    EXPECT(save_image(image, &(SaveOptions){.path = "encoded", .metadata = metadata}, &problem));
     return get_file("encoded");
 }
 
@@ -155,19 +152,19 @@ uint8_t *find_chunk(const Bytes *png, const char *type) {
 
 void insert_chunk(Bytes *png, const char *before, const char *type, const void *data, size_t size) {
     Bytes chunk = {0};
-    REQUIRE(png_chunk_append(&chunk, type, data, size, &problem) && find_chunk(png, before));
+    EXPECT(png_chunk_append(&chunk, type, data, size, &problem) && find_chunk(png, before));
     insert_bytes(png, (size_t)(find_chunk(png, before) - png->data), chunk.data, chunk.size);
     bytes_free(&chunk);
 }
 
 static void collect(void *bytes, void *data, int size) {
-    REQUIRE(bytes_append(bytes, data, (size_t)size, &problem));
+    EXPECT(bytes_append(bytes, data, (size_t)size, &problem));
 }
 
 Bytes jpeg_of(const Image *image) {
     Bytes jpeg = {0};
-    REQUIRE(stbi_write_jpg_to_func(collect, &jpeg, (int)image->width, (int)image->height, 3,
-                                   image->samples, 90));
+    EXPECT(stbi_write_jpg_to_func(collect, &jpeg, (int)image->width, (int)image->height, 3,
+                                  image->samples, 90));
     return jpeg;
 }
 
@@ -187,7 +184,7 @@ Bytes exif_of(uint32_t orientation, uint32_t dpi) {
     const uint32_t ratios[] = {dpi * 10, 10, dpi * 2, 1};
     for (size_t i = 0; i < 4; i++) store32(tiff + RATIOS + 4 * i, ratios[i]);
     Bytes exif = {0};
-    REQUIRE(bytes_append(&exif, "Exif\0", 6, &problem) &&
-            bytes_append(&exif, tiff, sizeof tiff, &problem));
+    EXPECT(bytes_append(&exif, "Exif\0", 6, &problem) &&
+           bytes_append(&exif, tiff, sizeof tiff, &problem));
     return exif;
 }

@@ -1,31 +1,19 @@
 // Generated images and files, and a scratch folder to hold them.
 #pragma once
 
-#include "core/size.h"
+#include "check.h"
+#include "core/random.h"
 #include "io/input.h"
 #include "io/png_chunk.h"
 #include "io/save.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include <cmocka.h>
-
-// Unlike cmocka's assertions, the analyser knows that this ends the test.
-#define REQUIRE(condition)                                                                         \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            fail_msg("%s (last error: %s)", #condition, problem.message);                          \
-            abort();                                                                               \
-        }                                                                                          \
-    } while (0)
+// For a call that reports to `problem`.
+#define EXPECT(condition) CHECK(condition, "%s (last error: %s)", #condition, problem.message)
 
 // Each test runs in an empty folder of its own.
-#define TEST(name) static void name(__attribute__((unused)) void **state)
 #define IN_SCRATCH(name) cmocka_unit_test_setup_teardown(name, enter_scratch, leave_scratch)
 int enter_scratch(void **state);
 int leave_scratch(void **state);
@@ -42,8 +30,6 @@ typedef struct {
 enum { KIND_COUNT = 26 };
 extern const Kind kinds[KIND_COUNT];
 #define RGB8 ((Kind){COLOUR_RGB, 8, false})
-
-uint32_t next_random(uint64_t *state);
 
 // Bands of noise, ramps and flat colour, so that every filter and block type has a use.
 Image make_image(uint32_t width, uint32_t height, Kind kind, uint64_t seed);

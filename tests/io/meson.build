@@ -1,5 +1,5 @@
-io_fixture = declare_dependency(dependencies: [io, cmocka],
-  link_with: static_library('io-fixture', 'fixture.c', 'exercise.c', dependencies: [io, cmocka]))
+io_fixture = declare_dependency(dependencies: [io, checks],
+  link_with: static_library('io-fixture', 'fixture.c', 'exercise.c', dependencies: [io, checks]))
 
 foreach name : ['animation', 'corruption', 'deflate_join', 'input', 'jpeg', 'output', 'palette', 'png']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: io_fixture,

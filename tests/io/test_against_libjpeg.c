@@ -54,8 +54,8 @@ static void assert_close_to_libjpeg(const Bytes *file, const Image *image) {
     jpeg_read_header(&jpeg, TRUE);
     jpeg_start_decompress(&jpeg);
     size_t step = (size_t)jpeg.output_components, channels = step == 1 ? 1 : 3, distance = 0;
-    REQUIRE(image->width == jpeg.output_width && image->height == jpeg.output_height &&
-            image_channels(image) == channels);
+    EXPECT(image->width == jpeg.output_width && image->height == jpeg.output_height &&
+           image_channels(image) == channels);
     const uint8_t *ours = image->samples;
     for (size_t y = 0; y < image->height; y++) {
         uint8_t row[4 * 100];
@@ -102,7 +102,7 @@ TEST(a_lost_restart_interval_is_refused) {
     Bytes file = encode(64, 64, (Recipe){JCS_YCbCr, 2, 2, .restart_interval = 1});
     uint8_t *from = memmem(file.data, file.size, "\xff\xd1", 2),
             *to = memmem(file.data, file.size, "\xff\xd2", 2);
-    REQUIRE(from && to);
+    EXPECT(from && to);
     memmove(from, to, (size_t)(file.data + file.size - to));
     assert_refused(file.data, file.size - (size_t)(to - from), "restart marker");
     bytes_free(&file);

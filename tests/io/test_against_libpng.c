@@ -6,18 +6,18 @@
 
 static Image decode_with_libpng(const char *path) {
     FILE *file = fopen(path, "rb");
-    REQUIRE(file);
+    EXPECT(file);
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
     png_set_benign_errors(png, 0); // any complaint aborts the test
     png_read_png(png, info, PNG_TRANSFORM_PACKING, NULL);
-    REQUIRE(fseek(file, 24, SEEK_SET) == 0); // the depth before unpacking
+    EXPECT(fseek(file, 24, SEEK_SET) == 0); // the depth before unpacking
     Image image = {.width = png_get_image_width(png, info),
                    .height = png_get_image_height(png, info),
                    .colour = (ColourType)png_get_color_type(png, info),
                    .depth = (uint32_t)fgetc(file)};
-    REQUIRE(fclose(file) == 0 && image_allocate(&image, &problem));
+    EXPECT(fclose(file) == 0 && image_allocate(&image, &problem));
     size_t stride = image.width * image_pixel_bytes(&image);
     for (size_t y = 0; y < image.height; y++)
         memcpy(image.samples + y * stride, png_get_rows(png, info)[y], stride);
@@ -53,7 +53,7 @@ static void assert_libpng_sees(const char *path, const Image *image) {
 TEST(libpng_reads_what_is_written) {
     for (size_t k = 0; k < KIND_COUNT; k++) {
         Image image = make_image(k % 5 == 4 ? 1001 : 19, 1100, kinds[k], k);
-        REQUIRE(save_image(&image, &(SaveOptions){.path = "out.png", .comment = "a"}, &problem));
+        EXPECT(save_image(&image, &(SaveOptions){.path = "out.png", .comment = "a"}, &problem));
         assert_libpng_sees("out.png", &image);
         image_free(&image);
     }
@@ -61,7 +61,7 @@ TEST(libpng_reads_what_is_written) {
 
 static void encode_interlaced(const char *path, const Image *image) {
     FILE *file = fopen(path, "wb");
-    REQUIRE(file);
+    EXPECT(file);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
@@ -75,7 +75,7 @@ static void encode_interlaced(const char *path, const Image *image) {
             png_write_row(png, image->samples + y * image->width * image_pixel_bytes(image));
     png_write_end(png, info);
     png_destroy_write_struct(&png, &info);
-    REQUIRE(fclose(file) == 0);
+    EXPECT(fclose(file) == 0);
 }
 
 TEST(interlaced_files_from_libpng_are_read) {
@@ -85,7 +85,7 @@ TEST(interlaced_files_from_libpng_are_read) {
             Image image = make_image(side, 12 - side, kinds[k], side);
             encode_interlaced("in.png", &image);
             Picture picture;
-            REQUIRE(input_read("in.png", &picture, &problem));
+            EXPECT(input_read("in.png", &picture, &problem));
             assert_same_image(&image, &picture.image);
             picture_free(&picture);
             image_free(&image);
@@ -100,7 +100,7 @@ TEST(pngsuite_comes_through_and_its_corrupt_files_are_refused) {
         return;
     }
     glob_t files;
-    REQUIRE(symlink(folder, "suite") == 0 && glob("suite/*.png", 0, NULL, &files) == 0);
+    EXPECT(symlink(folder, "suite") == 0 && glob("suite/*.png", 0, NULL, &files) == 0);
     size_t valid = 0, corrupt = 0;
     for (size_t i = 0; i < files.gl_pathc; i++) {
         const char *path = files.gl_pathv[i];
@@ -113,7 +113,7 @@ TEST(pngsuite_comes_through_and_its_corrupt_files_are_refused) {
         if (!read) continue;
         assert_libpng_sees(path, &picture.image);
         SaveOptions options = {.path = "out.png", .metadata = &picture.metadata};
-        REQUIRE(save_image(&picture.image, &options, &problem));
+        EXPECT(save_image(&picture.image, &options, &problem));
         assert_libpng_sees("out.png", &picture.image);
         picture_free(&picture);
     }

@@ -8,19 +8,19 @@
 static void record(const char *path, uint32_t planned, uint32_t made, Kind kind) {
     Animation *animation =
         animation_open(&(AnimationOptions){.path = path, .frames = planned, .fps = 12}, &problem);
-    REQUIRE(animation);
+    EXPECT(animation);
     for (uint32_t i = 0; i < made; i++) {
         Image frame = make_image(7, 5, kind, i);
-        REQUIRE(animation_add(animation, &frame, &problem));
+        EXPECT(animation_add(animation, &frame, &problem));
         image_free(&frame);
     }
-    REQUIRE(animation_finish(animation, &problem));
+    EXPECT(animation_finish(animation, &problem));
 }
 
 // Checks the count and numbering, and that each whole frame has the data of the same still PNG.
 static void assert_apng(const Bytes *apng, uint32_t declared, uint32_t made, Kind kind) {
     uint32_t sequence = 0, frames = 0;
-    REQUIRE(find_chunk(apng, "acTL") && find_chunk(apng, "IEND"));
+    EXPECT(find_chunk(apng, "acTL") && find_chunk(apng, "IEND"));
     assert_int_equal(load32(find_chunk(apng, "acTL") + 8), declared);
     for (const uint8_t *chunk = apng->data + 8; chunk < apng->data + apng->size;
          chunk += png_chunk_size(chunk)) {
@@ -51,13 +51,13 @@ TEST(an_apng_is_valid_whether_whole_or_cut_short) {
 }
 
 TEST(an_apng_cut_short_in_a_pipe_keeps_its_promised_count) {
-    REQUIRE(mkfifo("pipe.apng", 0600) == 0);
+    EXPECT(mkfifo("pipe.apng", 0600) == 0);
     int reader = open("pipe.apng", O_RDONLY | O_NONBLOCK);
-    REQUIRE(reader >= 0);
+    EXPECT(reader >= 0);
     record("pipe.apng", 5, 2, RGB8);
     uint8_t data[4096];
     ssize_t size = read(reader, data, sizeof data);
-    REQUIRE(size > 0 && close(reader) == 0);
+    EXPECT(size > 0 && close(reader) == 0);
     assert_apng(&(Bytes){.data = data, .size = (size_t)size}, 5, 2, RGB8);
 }
 
@@ -67,10 +67,10 @@ TEST(y4m_has_the_standard_values_on_black) {
     Image frame = {.width = 5, .height = 1, .colour = COLOUR_RGBA, .depth = 8, .samples = rgba};
     Animation *animation =
         animation_open(&(AnimationOptions){.path = "a.Y4M", .frames = 9, .fps = 30}, &problem);
-    REQUIRE(animation && animation_add(animation, &frame, &problem) &&
-            animation_add(animation, &frame, &problem));
-    REQUIRE(count_files(".") <= 1 && access("a.Y4M", F_OK) != 0 &&
-            animation_finish(animation, &problem));
+    EXPECT(animation && animation_add(animation, &frame, &problem) &&
+           animation_add(animation, &frame, &problem));
+    EXPECT(count_files(".") <= 1 && access("a.Y4M", F_OK) != 0 &&
+           animation_finish(animation, &problem));
 #define FRAME "FRAME\n\xeb\x51\x29\x10\x7e\x80\x5a\xf0\x80\x80\x80\xf0\x6e\x80\x80"
     assert_file_is("a.Y4M", "YUV4MPEG2 W5 H1 F30:1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n" FRAME FRAME);
 }
@@ -80,7 +80,7 @@ TEST(numbered_frames_are_stills_in_a_new_folder) {
     assert_int_equal(count_files("a/b"), 3);
     Picture picture;
     Image last = make_image(7, 5, RGB8, 2);
-    REQUIRE(input_read("a/b/002.png", &picture, &problem));
+    EXPECT(input_read("a/b/002.png", &picture, &problem));
     assert_same_image(&last, &picture.image);
     picture_free(&picture);
     image_free(&last);
@@ -96,7 +96,7 @@ TEST(patterns_are_parsed_and_stems_are_only_text) {
     for (size_t i = 0; i < COUNT_OF(good); i++) {
         char *path = animation_path(&(AnimationOptions){.path = good[i][0], .stem = "%s{stem}"},
                                     123, &problem);
-        REQUIRE(path);
+        EXPECT(path);
         assert_string_equal(path, good[i][1]);
         free(path);
     }
@@ -115,8 +115,8 @@ TEST(an_empty_or_discarded_recording_leaves_nothing) {
     Image frame = make_image(2, 2, RGB8, 0), other = make_image(3, 2, RGB8, 0);
     Animation *animation =
         animation_open(&(AnimationOptions){.path = "a.y4m", .frames = 2, .fps = 1}, &problem);
-    REQUIRE(animation && animation_add(animation, &frame, &problem) &&
-            !animation_add(animation, &other, &problem));
+    EXPECT(animation && animation_add(animation, &frame, &problem) &&
+           !animation_add(animation, &other, &problem));
     animation_discard(animation);
     assert_int_equal(count_files("."), 0);
     put_text("file", "");

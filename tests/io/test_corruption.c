@@ -3,19 +3,19 @@
 #include "fixture.h"
 
 static void corrupt(Bytes file, size_t rounds) {
-    REQUIRE(file.size && exercise(file.data, file.size));
+    EXPECT(file.size && exercise(file.data, file.size));
     uint8_t *copy = malloc(file.size);
-    REQUIRE(copy);
-    uint64_t seed = file.size;
+    EXPECT(copy);
+    Random random = {file.size};
     size_t refused = 0;
     for (size_t round = 0; round < rounds; round++) {
         memcpy(copy, file.data, file.size);
         for (size_t edits = 1 + round % 3; edits; edits--) {
-            uint8_t *byte = copy + next_random(&seed) % file.size;
-            uint32_t noise = next_random(&seed);
+            uint8_t *byte = copy + random_next(&random) % file.size;
+            uint32_t noise = (uint32_t)random_next(&random);
             *byte = (uint8_t)(noise & 256 ? noise : *byte ^ 1U << noise % 8);
         }
-        refused += !exercise(copy, round % 8 ? file.size : next_random(&seed) % file.size);
+        refused += !exercise(copy, round % 8 ? file.size : random_next(&random) % file.size);
     }
     assert_true(refused > rounds / 8);
     free(copy);
@@ -49,7 +49,7 @@ TEST(damaged_palettes_are_refused_or_come_through_whole) {
         "GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 4 b\n0 0 0 0\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Bytes text = {0};
-        REQUIRE(bytes_print(&text, &problem, "%s", texts[i]));
+        EXPECT(bytes_print(&text, &problem, "%s", texts[i]));
         corrupt(text, 1000);
     }
 }

@@ -7,25 +7,25 @@
 TEST(pieces_of_any_size_and_level_inflate_as_one_stream) {
     enum { PIECES = 400, LONGEST = 300000 };
     Bytes plain = {0}, joined = {0};
-    uint64_t seed = 1;
+    Random random = {1};
     for (size_t piece = 0; piece < PIECES; piece++) {
-        size_t size = 1 + next_random(&seed) % (piece % 40 ? 500 : LONGEST), room = 2 * size + 64;
-        REQUIRE(bytes_reserve(&plain, size, &problem) &&
-                bytes_reserve(&joined, room + DEFLATE_SLACK, &problem));
+        size_t size = 1 + random_next(&random) % (piece % 40 ? 500 : LONGEST), room = 2 * size + 64;
+        EXPECT(bytes_reserve(&plain, size, &problem) &&
+               bytes_reserve(&joined, room + DEFLATE_SLACK, &problem));
         uint8_t *data = plain.data + plain.size, *stream = joined.data + joined.size;
-        uint32_t spread = 1U << next_random(&seed) % 9;
+        uint32_t spread = 1U << random_next(&random) % 9;
         for (size_t i = 0; i < size; i++)
-            data[i] = i / 9000 % 2 ? data[i - 8000] : (uint8_t)(next_random(&seed) % spread);
+            data[i] = i / 9000 % 2 ? data[i - 8000] : (uint8_t)(random_next(&random) % spread);
         struct libdeflate_compressor *compressor =
             libdeflate_alloc_compressor((int)(1 + piece % 9));
         size_t packed = libdeflate_deflate_compress(compressor, data, size, stream, room);
         libdeflate_free_compressor(compressor);
-        REQUIRE(packed);
+        EXPECT(packed);
         joined.size += deflate_leave_open(stream, packed);
         plain.size += size;
     }
     size_t stored = deflate_stored_size(LONGEST), total = plain.size + LONGEST;
-    REQUIRE(plain.size >= LONGEST && bytes_reserve(&joined, stored, &problem));
+    EXPECT(plain.size >= LONGEST && bytes_reserve(&joined, stored, &problem));
     deflate_store(plain.data, LONGEST, true, joined.data + joined.size);
 
     uint8_t *out = malloc(total);

@@ -29,8 +29,8 @@ TEST(a_turned_jpeg_states_its_upright_size_before_decoding) {
     put_file("misnamed.png", jpeg.data, jpeg.size);
     InputHeader header;
     Input *input = input_open("misnamed.png", 0, &header, &problem);
-    REQUIRE(input && header.format == FORMAT_JPEG && header.width == 19 && header.height == 40);
-    REQUIRE(input_decode(input, &turned, &problem));
+    EXPECT(input && header.format == FORMAT_JPEG && header.width == 19 && header.height == 40);
+    EXPECT(input_decode(input, &turned, &problem));
     for (size_t y = 0; y < 40; y++)
         for (size_t x = 0; x < 19; x++)
             assert_memory_equal(turned.image.samples + (y * 19 + x) * 3,
@@ -47,7 +47,7 @@ TEST(stdin_is_read_to_its_end_in_any_portions) {
     Image image = make_image(50, 50, RGB8, 0);
     Bytes png = png_of(&image, NULL);
     int ends[2], saved = dup(STDIN_FILENO), status = -1;
-    REQUIRE(saved >= 0 && pipe(ends) == 0);
+    EXPECT(saved >= 0 && pipe(ends) == 0);
     pid_t child = fork();
     if (child == 0) {
         static const char trailing[1 << 20];
@@ -56,11 +56,11 @@ TEST(stdin_is_read_to_its_end_in_any_portions) {
             if (write(ends[1], png.data + i, 1) != 1) _exit(1);
         _exit(write(ends[1], trailing, sizeof trailing) != sizeof trailing);
     }
-    REQUIRE(dup2(ends[0], STDIN_FILENO) >= 0 && close(ends[0]) == 0 && close(ends[1]) == 0);
+    EXPECT(dup2(ends[0], STDIN_FILENO) >= 0 && close(ends[0]) == 0 && close(ends[1]) == 0);
     Picture picture;
-    REQUIRE(input_read("-", &picture, &problem));
-    REQUIRE(dup2(saved, STDIN_FILENO) >= 0 && close(saved) == 0);
-    REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+    EXPECT(input_read("-", &picture, &problem));
+    EXPECT(dup2(saved, STDIN_FILENO) >= 0 && close(saved) == 0);
+    EXPECT(waitpid(child, &status, 0) == child && status == 0);
     assert_same_image(&image, &picture.image);
     picture_free(&picture);
     bytes_free(&png);
@@ -87,7 +87,7 @@ TEST(threads_reading_and_writing_at_once_give_the_same_files) {
     parallel_for(COUNT_OF(done), copy_picture, done);
     for (size_t i = 0; i < COUNT_OF(done); i++) {
         Bytes got = get_file((char[]){(char)('a' + i), '\0'});
-        REQUIRE(done[i] && got.size == expected[i % 2].size);
+        EXPECT(done[i] && got.size == expected[i % 2].size);
         assert_memory_equal(got.data, expected[i % 2].data, got.size);
         bytes_free(&got);
     }
@@ -140,8 +140,8 @@ TEST(an_output_name_gives_its_format) {
                  {"-", FORMAT_HEX, FORMAT_HEX},     {"/dev/null", FORMAT_JPEG, FORMAT_PNG}};
     Format format;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        REQUIRE(format_of_output(cases[i].path, cases[i].otherwise, &format, &problem) &&
-                format == cases[i].format);
+        EXPECT(format_of_output(cases[i].path, cases[i].otherwise, &format, &problem) &&
+               format == cases[i].format);
     assert_false(format_of_output("out.JPG", FORMAT_PNG, &format, &problem));
     assert_says("would change the pixels");
     assert_false(format_of_output("out.tiff", FORMAT_PNG, &format, &problem));

@@ -11,14 +11,14 @@ static Bytes small_jpeg(void) {
 
 static uint8_t *find_marker(const Bytes *jpeg, uint8_t marker) {
     uint8_t *at = memmem(jpeg->data, jpeg->size, (uint8_t[]){0xff, marker}, 2);
-    REQUIRE(at);
+    EXPECT(at);
     return at;
 }
 
 static void assert_density(const Bytes *jpeg, uint32_t across, uint32_t down, uint8_t unit) {
     Picture picture = read_bytes(jpeg);
     const uint8_t *chunk = png_chunk_find(&picture.metadata.chunks, "pHYs");
-    REQUIRE((chunk != NULL) == (across != 0));
+    EXPECT((chunk != NULL) == (across != 0));
     if (chunk) {
         assert_int_equal(load32(chunk + 8), across);
         assert_int_equal(load32(chunk + 12), down);

@@ -25,28 +25,28 @@ static bool write_text(const char *path, const char *text) {
 
 static mode_t mode_of(const char *path) {
     struct stat file;
-    REQUIRE(lstat(path, &file) == 0);
+    EXPECT(lstat(path, &file) == 0);
     return file.st_mode;
 }
 
 static int status_of(pid_t child) {
     int status = -1;
-    REQUIRE(child > 0 && waitpid(child, &status, 0) == child);
+    EXPECT(child > 0 && waitpid(child, &status, 0) == child);
     return status;
 }
 
 TEST(a_file_changes_only_on_commit_and_keeps_its_mode) {
     umask(022);
-    REQUIRE(write_text("a", "old"));
+    EXPECT(write_text("a", "old"));
     assert_int_equal(mode_of("a") & 0777, 0644);
-    REQUIRE(chmod("a", 0640) == 0 && output_check("a", &problem) && output_check("b", &problem));
+    EXPECT(chmod("a", 0640) == 0 && output_check("a", &problem) && output_check("b", &problem));
     Output *kept = output_open("a", &problem), *dropped = output_open("a", &problem);
-    REQUIRE(kept && dropped && output_write(kept, "now", 3, &problem) &&
-            output_write(dropped, "x", 1, &problem));
-    REQUIRE(output_rewrite(kept, 1, "e", 1, &problem) && output_write(kept, "!", 1, &problem));
+    EXPECT(kept && dropped && output_write(kept, "now", 3, &problem) &&
+           output_write(dropped, "x", 1, &problem));
+    EXPECT(output_rewrite(kept, 1, "e", 1, &problem) && output_write(kept, "!", 1, &problem));
     output_discard(dropped);
     assert_file_is("a", "old");
-    REQUIRE(output_commit(kept, &problem));
+    EXPECT(output_commit(kept, &problem));
     assert_file_is("a", "new!");
     assert_int_equal(mode_of("a") & 0777, 0640);
     assert_int_equal(count_files("."), 1);
@@ -72,10 +72,10 @@ TEST(a_failed_write_leaves_the_old_file) {
     put_text("a.png", "old");
     Image image = make_image(64, 64, RGB8, 0);
     struct rlimit before;
-    REQUIRE(getrlimit(RLIMIT_FSIZE, &before) == 0 &&
-            setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, before.rlim_max}) == 0);
+    EXPECT(getrlimit(RLIMIT_FSIZE, &before) == 0 &&
+           setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, before.rlim_max}) == 0);
     bool saved = save_image(&image, &(SaveOptions){.path = "a.png"}, &problem);
-    REQUIRE(setrlimit(RLIMIT_FSIZE, &before) == 0 && !saved);
+    EXPECT(setrlimit(RLIMIT_FSIZE, &before) == 0 && !saved);
     assert_says("File too large");
     assert_file_is("a.png", "old");
     assert_int_equal(count_files("."), 1);
@@ -83,22 +83,21 @@ TEST(a_failed_write_leaves_the_old_file) {
 }
 
 TEST(links_are_followed_even_to_nothing) {
-    REQUIRE(output_make_folder("x/y/", &problem) && output_make_folder("x", &problem));
-    REQUIRE(symlink("y/file", "x/inner") == 0 && symlink("x/inner", "outer") == 0);
-    REQUIRE(write_text("outer", "one") && write_text("outer", "two"));
+    EXPECT(output_make_folder("x/y/", &problem) && output_make_folder("x", &problem));
+    EXPECT(symlink("y/file", "x/inner") == 0 && symlink("x/inner", "outer") == 0);
+    EXPECT(write_text("outer", "one") && write_text("outer", "two"));
     assert_file_is("x/y/file", "two");
     assert_true(S_ISLNK(mode_of("outer")) && S_ISLNK(mode_of("x/inner")));
 }
 
 TEST(a_fifo_is_written_to_and_a_closed_one_is_an_error) {
-    REQUIRE(mkfifo("pipe", 0600) == 0 && output_is_stream("pipe") &&
-            output_check("pipe", &problem));
+    EXPECT(mkfifo("pipe", 0600) == 0 && output_is_stream("pipe") && output_check("pipe", &problem));
     int reader = open("pipe", O_RDONLY | O_NONBLOCK);
     char got[8] = "";
-    REQUIRE(reader >= 0 && write_text("pipe", "text") && read(reader, got, 7) == 4);
+    EXPECT(reader >= 0 && write_text("pipe", "text") && read(reader, got, 7) == 4);
     assert_string_equal(got, "text");
     Output *output = output_open("pipe", &problem);
-    REQUIRE(output && !output_can_rewrite(output) && close(reader) == 0);
+    EXPECT(output && !output_can_rewrite(output) && close(reader) == 0);
     assert_false(output_write(output, "x", 1, &problem));
     assert_says("Broken pipe");
     output_discard(output);
@@ -107,7 +106,7 @@ TEST(a_fifo_is_written_to_and_a_closed_one_is_an_error) {
 
 TEST(devices_are_written_to) {
     // Checked first, so that a fault cannot replace them when the tests run as root.
-    REQUIRE(output_is_stream("/dev/null") && output_is_stream("/dev/full"));
+    EXPECT(output_is_stream("/dev/null") && output_is_stream("/dev/full"));
     assert_true(write_text("/dev/null", "x"));
     assert_false(write_text("/dev/full", "x"));
     assert_says("No space left");
@@ -128,7 +127,7 @@ TEST(stdout_is_appended_to_under_any_name) {
 
 TEST(a_terminal_takes_a_palette_but_no_png) {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    REQUIRE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    EXPECT(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     assert_true(save_check(NULL, &(SaveOptions){.path = ptsname(terminal), .format = FORMAT_HEX},
                            &problem));
     assert_false(save_check(NULL, &(SaveOptions){.path = ptsname(terminal)}, &problem));
@@ -140,7 +139,7 @@ TEST(bad_destinations_are_found_by_the_check) {
     char name[300] = "";
     memset(name, 'n', sizeof name - 1);
     put_text("file", "");
-    REQUIRE(mkdir("folder", 0700) == 0 && symlink("loop", "loop") == 0);
+    EXPECT(mkdir("folder", 0700) == 0 && symlink("loop", "loop") == 0);
     const char *const cases[][2] = {{"missing/a", "No such file"},
                                     {"", "No such file"},
                                     {"file/a", "Not a directory"},
@@ -160,7 +159,7 @@ TEST(bad_destinations_are_found_by_the_check) {
 
 TEST(permissions_are_respected) {
     put_text("locked", "old");
-    REQUIRE(chmod(".", 0777) == 0 && chmod("locked", 0444) == 0 && mkdir("closed", 0555) == 0);
+    EXPECT(chmod(".", 0777) == 0 && chmod("locked", 0444) == 0 && mkdir("closed", 0555) == 0);
     pid_t child = fork();
     if (child == 0) {
         if (geteuid() == 0 && setuid(65534) != 0) _exit(2); // root may write anywhere

@@ -5,8 +5,8 @@ static Picture read_palette(const char *text, uint32_t columns) {
     InputHeader header;
     Input *input = input_open("input", columns, &header, &problem);
     Picture picture;
-    REQUIRE(input && input_decode(input, &picture, &problem) && format_is_palette(header.format));
-    REQUIRE(header.width == picture.image.width && header.height == picture.image.height);
+    EXPECT(input && input_decode(input, &picture, &problem) && format_is_palette(header.format));
+    EXPECT(header.width == picture.image.width && header.height == picture.image.height);
     input_close(input);
     return picture;
 }
@@ -14,13 +14,13 @@ static Picture read_palette(const char *text, uint32_t columns) {
 static bool save(const Image *image, const Metadata *metadata, Format format) {
     SaveOptions options = {.path = "output", .format = format, .metadata = metadata};
     bool checked = save_check(image, &options, &problem);
-    REQUIRE(save_image(image, &options, &problem) == checked);
+    EXPECT(save_image(image, &options, &problem) == checked);
     return checked;
 }
 
 static void assert_converts(const char *text, Format format, const char *expected) {
     Picture picture = read_palette(text, 0);
-    REQUIRE(save(&picture.image, &picture.metadata, format));
+    EXPECT(save(&picture.image, &picture.metadata, format));
     assert_file_is("output", expected);
     picture_free(&picture);
 }
@@ -71,7 +71,7 @@ TEST(a_bad_line_is_named_by_its_number) {
 
 TEST(a_name_that_would_make_the_output_look_binary_is_refused) {
     Bytes text = {0};
-    REQUIRE(bytes_print(&text, &problem, "%*s\nff8800 a\1\n", FORMAT_PROBE_BYTES, ""));
+    EXPECT(bytes_print(&text, &problem, "%*s\nff8800 a\1\n", FORMAT_PROBE_BYTES, ""));
     assert_refused(text.data, text.size, "line 2 holds a control character");
     bytes_free(&text);
 }
@@ -81,8 +81,8 @@ TEST(names_follow_their_colours_and_stay_as_typed) {
                                    "grey\n1 1 1 \xe9t\xe9\n3 3 3\n",
                                    0);
     Image moved;
-    REQUIRE(image_permute(&picture.image, (uint32_t[]){3, 1, 0, 2}, &moved, &problem));
-    REQUIRE(save(&moved, &picture.metadata, FORMAT_GPL));
+    EXPECT(image_permute(&picture.image, (uint32_t[]){3, 1, 0, 2}, &moved, &problem));
+    EXPECT(save(&moved, &picture.metadata, FORMAT_GPL));
     assert_file_is("output",
                    "GIMP Palette\nName: Caf\xc3\xa9 %s\nColumns: 2\n#\n  3   3   3\n"
                    "  2   2   2\t# 50%n  grey\n  1   1   1\t007\n  1   1   1\t\xe9t\xe9\n");
@@ -93,16 +93,16 @@ TEST(names_follow_their_colours_and_stay_as_typed) {
 TEST(any_count_fits_any_grid_and_spare_cells_never_come_out) {
     Bytes text = {0};
     for (uint32_t count = 1; count <= 20; count++) {
-        REQUIRE(bytes_print(&text, &problem, "%06x\n", count / 2));
+        EXPECT(bytes_print(&text, &problem, "%06x\n", count / 2));
         for (uint32_t columns = 0; columns < 5; columns++) {
             Picture picture = read_palette((char *)text.data, columns);
             uint32_t width = picture.image.width;
-            REQUIRE(columns ? width == (columns < count ? columns : count)
-                            : width * width >= count && (width - 1) * (width - 1) < count);
+            EXPECT(columns ? width == (columns < count ? columns : count)
+                           : width * width >= count && (width - 1) * (width - 1) < count);
             assert_int_equal(picture.image.height, divide_up(count, width));
             Bytes png = png_of(&picture.image, &picture.metadata);
             Picture swatch = read_bytes(&png);
-            REQUIRE(save(&swatch.image, &swatch.metadata, FORMAT_HEX));
+            EXPECT(save(&swatch.image, &swatch.metadata, FORMAT_HEX));
             assert_file_is("output", (char *)text.data);
             picture_free(&swatch);
             picture_free(&picture);
@@ -126,7 +126,7 @@ TEST(alpha_is_kept_or_refused_but_never_dropped) {
                      .colour = COLOUR_RGBA,
                      .depth = 8,
                      .samples = picture.image.samples + 4};
-    REQUIRE(save(&visible, &picture.metadata, FORMAT_PAL));
+    EXPECT(save(&visible, &picture.metadata, FORMAT_PAL));
     assert_file_is("output", "JASC-PAL\r\n0100\r\n3\r\n1 2 3 128\r\n4 5 6 255\r\n0 0 0 0\r\n");
     picture_free(&picture);
 }

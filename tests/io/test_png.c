@@ -39,9 +39,9 @@ TEST(the_longest_sides_and_several_waves_of_strips_come_back) {
 
 TEST(noise_grows_by_less_than_with_stb) {
     Image image = make_image(1024, 1024, RGB8, 0);
-    uint64_t seed = 1;
+    Random random = {1};
     size_t size = image_pixels(&image) * 3, rows = size + image.height;
-    for (size_t i = 0; i < size; i++) image.samples[i] = (uint8_t)next_random(&seed);
+    for (size_t i = 0; i < size; i++) image.samples[i] = (uint8_t)random_next(&random);
     Bytes png = png_of(&image, NULL);
     assert_true(png.size <= 63 + rows + divide_up(rows, 32767) * 5); // stb's stored blocks
     bytes_free(&png);
@@ -62,7 +62,7 @@ TEST(colour_chunks_and_density_are_carried_and_nothing_else) {
     Bytes out = png_of(&picture.image, &picture.metadata);
     for (size_t i = 0; i < COUNT_OF(chunks); i++) {
         const uint8_t *chunk = find_chunk(&out, chunks[i].type);
-        REQUIRE((chunk != NULL) == (i < 6));
+        EXPECT((chunk != NULL) == (i < 6));
         if (chunk)
             assert_memory_equal(chunk, find_chunk(&png, chunks[i].type), png_chunk_size(chunk));
     }
@@ -101,7 +101,7 @@ TEST(a_profile_follows_only_its_own_colour_model) {
 
 TEST(the_comment_is_a_text_chunk) {
     Image image = make_image(2, 2, RGB8, 0);
-    REQUIRE(save_image(&image, &(SaveOptions){.path = "a.png", .comment = "100%s"}, &problem));
+    EXPECT(save_image(&image, &(SaveOptions){.path = "a.png", .comment = "100%s"}, &problem));
     Bytes png = get_file("a.png");
     assert_memory_equal(find_chunk(&png, "tEXt"), "\0\0\0\x0etEXtSoftware\000100%s", 22);
     bytes_free(&png);
@@ -135,7 +135,7 @@ TEST(the_size_is_known_or_refused_from_the_header_alone) {
     put_file("front", png.data, 41);
     InputHeader header;
     Input *input = input_open("front", 0, &header, &problem);
-    REQUIRE(input && header.format == FORMAT_PNG && header.width == 16384 && header.height == 8192);
+    EXPECT(input && header.format == FORMAT_PNG && header.width == 16384 && header.height == 8192);
     input_close(input);
     assert_refused(png.data, png.size, "falls short");
     set_header(&png, 4, 8193);
@@ -157,8 +157,8 @@ TEST(bad_indices_and_filters_are_refused) {
             libdeflate_zlib_compress(compressor, cases[i / 2].row, 2, packed, sizeof packed);
         libdeflate_free_compressor(compressor);
         Bytes png = {0};
-        REQUIRE(bytes_append(&png, PNG_SIGNATURE, 8, &problem) &&
-                png_chunk_append(&png, "IEND", NULL, 0, &problem));
+        EXPECT(bytes_append(&png, PNG_SIGNATURE, 8, &problem) &&
+               png_chunk_append(&png, "IEND", NULL, 0, &problem));
         insert_chunk(&png, "IEND", "IHDR", header, sizeof header);
         insert_chunk(&png, "IEND", "PLTE", "abcdef", 6);
         insert_chunk(&png, "IEND", "IDAT", packed, size);

@@ -1,27 +1,9 @@
 // Generated images for the tests of src/core and src/compose.
 #pragma once
 
+#include "check.h"
 #include "core/image.h"
 #include "core/random.h"
-#include "core/size.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
-
-// Ends the test unless `condition` holds. Unlike cmocka's assertions, the analyser knows it does.
-#define REQUIRE(condition)                                                                         \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            fail_msg("%s", #condition);                                                            \
-            abort();                                                                               \
-        }                                                                                          \
-    } while (0)
-
-#define TEST(name) static void name(__attribute__((unused)) void **state)
 
 typedef struct {
     ColourType colour;

@@ -1,4 +1,4 @@
-// cmocka, and what the sorter's tests add to it.
+// cmocka, and what every suite adds to it.
 #pragma once
 
 #include "core/size.h"
@@ -18,6 +18,8 @@
             abort();                                                                               \
         }                                                                                          \
     } while (0)
+
+#define REQUIRE(condition) CHECK(condition, "%s", #condition)
 
 // For a call that reports to a local `error`.
 #define SUCCEED(call) CHECK(call, "%s", error.message)
