@@ -54,8 +54,8 @@ file. A combination that has no meaning is a usage error that says why.
 ## Sorting
 
 *--effort* normal|fast|best
-	How many passes to make, in proportion to the image. The default is
-	normal. *--effort*, *--iters* and *--time* exclude one another.
+	How many passes to make. A small image gets extra, as they cost little. The
+	default is normal. *--effort*, *--iters* and *--time* exclude one another.
 
 *--radius* _R_|_A_:_B_
 	_R_ keeps the radius fixed, which gathers the colours into blobs; it takes
@@ -70,7 +70,8 @@ file. A combination that has no meaning is a usage error that says why.
 *--time* _seconds_
 	Measure the device on each image, and run the *--iters* that fits this
 	time. The JSON and the PNG's text chunk record the number, so the result
-	can be reproduced. Start-up, files and recording take time on top.
+	can be reproduced. Start-up, measuring, files and recording take time on
+	top.
 
 *--reach* _N_
 	No pixel ends more than _N_ pixels from where it began, along either axis.
@@ -124,7 +125,7 @@ These apply in the order listed. In a batch, each applies to every file.
 *--mask* _file_
 	Move only the pixels under white (lighter than middle grey). Those under
 	black or transparency stay, and still attract their neighbours. The mask
-	has the size of the image, or of the shape if there is one.
+	has the size of the image, after any *--shape* and *--fit*.
 
 *--shuffle*
 	Start from a uniformly random arrangement of the pixels that may move.
@@ -141,15 +142,17 @@ These apply in the order listed. In a batch, each applies to every file.
 
 *--animate* _path_
 	Record the sort. The first frame is the starting arrangement, the last is
-	the result, and those between show equal amounts of change. To find them
-	the sort runs twice; the result is the same as without recording. _path_ is:
+	the result, and those between change as evenly as whole passes allow. To
+	find them the sort runs twice; the result is the same as without recording.
+	_path_ is:
 
 	- _name_.apng, for an animated PNG;
 	- _name_.y4m, a FIFO, or *-* for stdout, for Y4M video composited on black;
 	- a .png name with one %d or %04d, for PNGs numbered from 0 (%% is a %).
 
 	{stem} in _path_ stands for the input's name without its folder and
-	extension. A batch requires it. Missing folders are made.
+	extension. A batch requires it. Missing folders are made. A recording that
+	would replace an input is refused.
 
 *--frames* _N_
 	Exactly _N_ frames, from 2 to 1000000; the default is 60. Frames repeat if

@@ -87,29 +87,58 @@ static int compare_identities(const void *first, const void *second) {
     return (a->inode > b->inode) - (a->inode < b->inode);
 }
 
-static bool spares(const char *output, const Identity *inputs, size_t count, Error *error) {
+typedef struct {
+    Identity *sorted;
+    size_t count;
+} Inputs;
+
+static bool spares(const char *output, const Inputs *inputs, const char *option, Error *error) {
     Identity written;
     if (!identify(output, &written)) return true;
-    const Identity *input = bsearch(&written, inputs, count, sizeof *inputs, compare_identities);
-    return !input || FAIL(error, "%.300s would replace the input %.300s; choose another --out-dir",
-                          output, input->path);
+    const Identity *input =
+        bsearch(&written, inputs->sorted, inputs->count, sizeof written, compare_identities);
+    return !input || FAIL(error, "%.300s would replace the input %.300s; choose another %s", output,
+                          input->path, option);
+}
+
+static Status check_recording(const Command *command, const Entry *entry, const Inputs *inputs,
+                              Error *error) {
+    AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
+    AnimationKind kind;
+    if (!animation_kind(command->animate, &kind, error)) return STATUS_USAGE;
+    for (uint32_t frame = 0; frame < (kind == ANIMATION_NUMBERED ? command->frames : 1); frame++) {
+        char *path = animation_path(&animation, frame, error);
+        if (!path) return STATUS_FAILURE;
+        bool safe = spares(path, inputs, "--animate path", error);
+        free(path);
+        if (!safe) return STATUS_USAGE;
+    }
+    return STATUS_SUCCESS;
+}
+
+// A lone file may be sorted in place, as its output is named outright.
+static Status check_entry(const Command *command, const Entry *entry, const Inputs *inputs,
+                          Error *error) {
+    if (command->out_dir && !(spares(entry->output, inputs, "--out-dir", error) &&
+                              spares(entry->partial, inputs, "--out-dir", error)))
+        return STATUS_USAGE;
+    return command->animate ? check_recording(command, entry, inputs, error) : STATUS_SUCCESS;
 }
 
 Status clashes_with_inputs(const Command *command, const Plan *plan, Error *error) {
     const char *guides[] = {command->mask, command->shape, command->target};
-    Identity *inputs = allocate(plan->count + COUNT_OF(guides), sizeof *inputs, error);
-    if (!inputs) return STATUS_FAILURE;
+    Identity *files = allocate(plan->count + COUNT_OF(guides), sizeof *files, error);
+    if (!files) return STATUS_FAILURE;
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(guides); i++) count += identify(guides[i], &inputs[count]);
+    for (size_t i = 0; i < COUNT_OF(guides); i++) count += identify(guides[i], &files[count]);
     for (size_t i = 0; i < plan->count; i++)
-        count += identify(plan->entries[i].input, &inputs[count]);
-    qsort(inputs, count, sizeof *inputs, compare_identities);
-    bool safe = true;
-    for (size_t i = 0; safe && i < plan->count; i++)
-        safe = spares(plan->entries[i].output, inputs, count, error) &&
-               spares(plan->entries[i].partial, inputs, count, error);
-    free(inputs);
-    return safe ? STATUS_SUCCESS : STATUS_USAGE;
+        count += identify(plan->entries[i].input, &files[count]);
+    qsort(files, count, sizeof *files, compare_identities);
+    Status status = STATUS_SUCCESS;
+    for (size_t i = 0; status == STATUS_SUCCESS && i < plan->count; i++)
+        status = check_entry(command, &plan->entries[i], &(Inputs){files, count}, error);
+    free(files);
+    return status;
 }
 
 bool same_file(const char *one, const char *other) {

@@ -72,9 +72,9 @@ Status plan_create(const Command *command, Plan *plan, Error *error) {
     *plan = (Plan){0};
     if (!name_entries(command, plan, error)) return STATUS_FAILURE;
     Status status = clashes_among_outputs(command, plan, error);
-    if (status != STATUS_SUCCESS || !command->out_dir) return status;
-    if (!check_batch_layout(command, plan, error)) return STATUS_USAGE;
-    if (!output_make_folder(command->out_dir, error)) {
+    if (status != STATUS_SUCCESS) return status;
+    if (command->out_dir && !check_batch_layout(command, plan, error)) return STATUS_USAGE;
+    if (command->out_dir && !output_make_folder(command->out_dir, error)) {
         blame(error, command->out_dir);
         return STATUS_FAILURE;
     }
