@@ -2,7 +2,7 @@
 // are added to the 2R + 1 totals that it is part of.
 #if RADIUS
 
-#define WINDOW_WIDTH (COLUMNS + 2 * RADIUS) // what COLUMNS spans side by side read of a row
+#define WINDOW_WIDTH (2 * RADIUS + 1)
 
 INLINE uint disc_weight(int dx, int dy) {
     int d2 = dx * dx + dy * dy;
@@ -43,16 +43,6 @@ INLINE int clamped_x(Frame frame, int x) {
 
 INLINE int clamped_y(Frame frame, int y) {
     return clamp(y, -BORDER_ROWS, frame.height + BORDER_ROWS - 1);
-}
-
-// `from` is aligned to COLUMNS words.
-INLINE void load_columns(const global uint *from, uint *to) {
-#if COLUMNS == 2
-    uint2 loaded = *(const global uint2 *)from;
-    to[0] = loaded.x, to[1] = loaded.y;
-#else
-    to[0] = *from;
-#endif
 }
 
 #endif

@@ -7,8 +7,6 @@
 // pixel is in one pair, whose work-item alone copies it and exchanges its origin.
 #if RADIUS
 
-#define AT_ONCE (SPAN == 1 && MIRROR_LINES > 8 ? 4 : 1) // swaps; a longer strip has more
-
 // Line i pairs the row i above the axis with the row i below it.
 typedef struct {
     int x, shift, axis; // x is on the upper side, and x + shift on the lower
@@ -25,47 +23,32 @@ INLINE Int score_part(Word own, Word total, int word) {
 }
 
 // Swaps are rare, so every key is first copied as it is, and then these few are put right. Bit i
-// of `wanted` stands for column i / lines and line i % lines. Taking several at once overlaps the
-// waits for their origins.
+// of `wanted` stands for column i / 16 and line i % 16.
 INLINE uint swap_wanted(Frame frame, const global uint *restrict keys, global uint *restrict moved,
-                        global uint *restrict origins, Fold fold, int first_line, uint lines,
-                        ulong wanted) {
+                        global uint *restrict origins, Fold fold, int first_line, ulong wanted) {
     for (ulong rest = wanted; rest;) {
-        int2 cells[AT_ONCE];
-        uint4 loaded[AT_ONCE];
-        ulong before = rest;
-        UNROLL for (int i = 0; i < AT_ONCE; i++) {
-            if (!rest) break;
-            uint bit = 63 - clz(rest);
-            int x = fold.x + bit / lines, line = first_line + bit % lines;
-            int2 at = (int2)(cell_at(frame, x, fold.axis - 1 - line),
-                             cell_at(frame, x + fold.shift, fold.axis + line));
-            loaded[i] = (uint4)(keys[at.x], keys[at.y], origins[at.x], origins[at.y]);
-            cells[i] = at;
-            rest ^= 1UL << bit;
-        }
-        UNROLL for (int i = 0; i < AT_ONCE; i++) {
-            if (i >= popcount(before)) break;
-            moved[cells[i].x] = loaded[i].y, moved[cells[i].y] = loaded[i].x;
-            origins[cells[i].x] = loaded[i].w, origins[cells[i].y] = loaded[i].z;
-        }
+        uint bit = 63 - clz(rest);
+        rest ^= 1UL << bit;
+        int x = fold.x + bit / 16, line = first_line + bit % 16;
+        int upper = cell_at(frame, x, fold.axis - 1 - line);
+        int lower = cell_at(frame, x + fold.shift, fold.axis + line);
+        uint4 old = (uint4)(keys[upper], keys[lower], origins[upper], origins[lower]);
+        moved[upper] = old.y, moved[lower] = old.x;
+        origins[upper] = old.w, origins[lower] = old.z;
     }
     return popcount(wanted);
 }
 
 #if SPAN == 1
 
-// With enough lanes, each shares the differences at its own columns. The outermost only do that.
-#define APRON (LANES >= MIN_MIRROR_LANES ? (RADIUS + COLUMNS - 1) / COLUMNS : 0)
-#define OWN (APRON ? 0 : RADIUS) // where a lane's columns start among those that it loads
-#define LOADED (COLUMNS + 2 * OWN)
+// With enough lanes, each shares the difference at its own column. The outermost only do that.
+#define APRON (LANES >= MIN_MIRROR_LANES ? RADIUS : 0)
+#define OWN (APRON ? 0 : RADIUS) // a lane's column among those that it loads
 
-// Unrolling a short strip drops the sums that no total needs. A long one would outgrow the
-// instruction cache, and the emulation's barriers would take too long to build.
+// Unrolling drops the sums that no total needs, but the emulation's barriers take too long to
+// build.
 #if BACKEND == BACKEND_EMULATED
 #define UNROLL_LINES
-#elif MIRROR_LINES > 8
-#define UNROLL_LINES _Pragma("unroll 2")
 #else
 #define UNROLL_LINES UNROLL
 #endif
@@ -74,70 +57,52 @@ INLINE uint swap_wanted(Frame frame, const global uint *restrict keys, global ui
 INLINE uint mirror_lanes(Frame frame, const global uint *restrict keys, global uint *restrict moved,
                          global uint *restrict origins, Subgroup group, Fold fold, int first_line,
                          bool inside) {
-    fold.x += ((group.item / LANES) * (LANES - 2 * APRON) + group.lane - APRON) * COLUMNS;
+    fold.x += group.item / LANES * (LANES - 2 * APRON) + group.lane - APRON;
     bool owns = group.lane - APRON < LANES - 2 * APRON;
     int upper_x = clamped_x(frame, fold.x), lower_x = clamped_x(frame, fold.x + fold.shift);
-    // Copying a few border cells along with the pixels does no harm.
-    bool copies_upper = owns && upper_x > -COLUMNS && upper_x < frame.width;
-    bool copies_lower = owns && lower_x > -COLUMNS && lower_x < frame.width;
+    bool copies_upper = owns && (uint)upper_x < frame.width;
+    bool copies_lower = owns && (uint)lower_x < frame.width;
+    // As 64-bit numbers, these let the compiler fold each row's offset into its load.
     long upper_first = cell_at(frame, upper_x, fold.axis - 1 - first_line);
     long lower_first = cell_at(frame, lower_x, fold.axis + first_line);
-    Disc discs[COLUMNS][3] = {0};
-    uint recent[RADIUS + 1][COLUMNS][3] = {0};         // the lane's own differences, newest first
-    uint movable[COLUMNS] = {0}, helps[COLUMNS] = {0}; // a bit for each line
+    Disc discs[3] = {0};
+    uint recent[RADIUS + 1][3] = {0}; // the lane's own differences, newest first
+    uint movable = 0, helps = 0;      // a bit for each line
 
     UNROLL_LINES for (int step = -RADIUS; step < MIRROR_LINES + RADIUS; step++) {
-        int line = first_line + step;
-        int upper_y = fold.axis - 1 - line, lower_y = fold.axis + line;
+        int upper_y = fold.axis - 1 - first_line - step, lower_y = fold.axis + first_line + step;
         long upper_cell = inside ? upper_first - step * frame.stride
                                  : cell_at(frame, upper_x, clamped_y(frame, upper_y));
         long lower_cell = inside ? lower_first + step * frame.stride
                                  : cell_at(frame, lower_x, clamped_y(frame, lower_y));
-        uint upper[LOADED], lower[LOADED];
-        if (APRON) load_columns(keys + upper_cell, upper);
-        UNROLL for (int i = 0; i < LOADED; i++) {
-            if (!APRON) upper[i] = keys[upper_cell + i - OWN];
+        uint upper[2 * OWN + 1], lower[2 * OWN + 1];
+        UNROLL for (int i = 0; i <= 2 * OWN; i++) {
+            upper[i] = keys[upper_cell + i - OWN];
             lower[i] = keys[lower_cell + i - OWN];
         }
-        UNROLL for (int column = 0; column < COLUMNS; column++) {
-            if (step < 0 || step >= MIRROR_LINES) break;
+        if (step >= 0 && step < MIRROR_LINES) {
             if (copies_upper && (inside || (uint)upper_y < frame.height))
-                moved[upper_cell + column] = upper[OWN + column];
+                moved[upper_cell] = upper[OWN];
             if (copies_lower && (inside || (uint)lower_y < frame.height))
-                moved[lower_cell + column] = lower[OWN + column];
-            if (upper[OWN + column] & lower[OWN + column] & KEY_MOVABLE)
-                movable[column] |= 1U << step;
+                moved[lower_cell] = lower[OWN];
+            if (upper[OWN] & lower[OWN] & KEY_MOVABLE) movable |= 1U << step;
         }
 
-        int scores[COLUMNS] = {0};
+        int score = 0;
         UNROLL for (int word = 0; word < 3; word++) {
             uint samples[WINDOW_WIDTH];
             UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) {
-                int at = APRON ? (i - RADIUS + APRON * COLUMNS) % COLUMNS : i;
-                int lanes = APRON ? (i - RADIUS + APRON * COLUMNS) / COLUMNS - APRON : 0;
-                samples[i] = difference(upper[at], lower[at], word);
-                if (lanes) samples[i] = subgroup_shuffle(group, samples[i], group.lane + lanes);
+                samples[i] = difference(upper[APRON ? 0 : i], lower[APRON ? 0 : i], word);
+                if (APRON && i != RADIUS)
+                    samples[i] = subgroup_shuffle(group, samples[i], group.lane + i - RADIUS);
             }
-            UNROLL for (int column = 0; column < COLUMNS; column++) {
-                UNROLL for (int i = RADIUS; i > 0; i--) {
-                    recent[i][column][word] = recent[i - 1][column][word];
-                }
-                recent[0][column][word] = samples[RADIUS + column];
-                uint total = disc_add_row(&discs[column][word], samples + column);
-                scores[column] += score_part(recent[RADIUS][column][word], total, word);
-            }
+            UNROLL for (int i = RADIUS; i > 0; i--) recent[i][word] = recent[i - 1][word];
+            recent[0][word] = samples[RADIUS];
+            score += score_part(recent[RADIUS][word], disc_add_row(&discs[word], samples), word);
         }
-        UNROLL for (int column = 0; column < COLUMNS; column++) {
-            if (step >= RADIUS && scores[column] < 0) helps[column] |= 1U << (step - RADIUS);
-        }
+        if (step >= RADIUS && score < 0) helps |= 1U << (step - RADIUS);
     }
-
-    ulong wanted = 0;
-    UNROLL for (int column = 0; column < COLUMNS; column++) {
-        if (owns) wanted |= (ulong)(helps[column] & movable[column]) << column * MIRROR_LINES;
-    }
-
-    return swap_wanted(frame, keys, moved, origins, fold, first_line, MIRROR_LINES, wanted);
+    return swap_wanted(frame, keys, moved, origins, fold, first_line, owns ? helps & movable : 0);
 }
 
 INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global uint *restrict moved,
@@ -218,9 +183,9 @@ INLINE uint mirror_strip(Frame frame, const global uint *restrict keys, global u
         ulong2 packed = convert_ulong2(helps.s04) | convert_ulong2(helps.s15) << 16 |
                         convert_ulong2(helps.s26) << 32 | convert_ulong2(helps.s37) << 48;
         Fold part = {fold.x + span * SPAN, fold.shift, fold.axis};
-        swaps += swap_wanted(frame, keys, moved, origins, part, first_line, 16, packed.x);
+        swaps += swap_wanted(frame, keys, moved, origins, part, first_line, packed.x);
         part.x += 4;
-        swaps += swap_wanted(frame, keys, moved, origins, part, first_line, 16, packed.y);
+        swaps += swap_wanted(frame, keys, moved, origins, part, first_line, packed.y);
     }
     return swaps;
 }

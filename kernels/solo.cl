@@ -11,10 +11,10 @@ INLINE void solo_totals(Frame frame, global uint *keys, global uint *targets, Su
     wrap_border(frame, keys);
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    uint across = (frame.width + COLUMNS * SPAN - 1) / (COLUMNS * SPAN);
+    uint across = (frame.width + SPAN - 1) / SPAN;
     Share share = share_of(across * ((frame.height + SOLO_LINES - 1) / SOLO_LINES));
     FOR_SHARE(task, share) {
-        int x = task % across * COLUMNS * SPAN, y = task / across * SOLO_LINES;
+        int x = task % across * SPAN, y = task / across * SOLO_LINES;
         strip_targets(frame, keys, targets, group, x, y, min(SOLO_LINES, frame.height - y), false);
     }
     barrier(CLK_GLOBAL_MEM_FENCE);

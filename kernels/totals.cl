@@ -1,27 +1,22 @@
 // Writes every pixel's target: the weighted mean of the small disc around it. With subgroups, each
-// lane loads its own pixels and gets the rest of its window by shuffle-and-fill. It reads only
+// lane loads one pixel of a row and gets the rest of its window by shuffle-and-fill. It reads only
 // keys and each target has one writer, so there is no race.
 #if RADIUS
 
-#define LEAD ((RADIUS + COLUMNS - 1) / COLUMNS * COLUMNS) // keeps the loads aligned
-#define FARTHEST_LANE ((LEAD + COLUMNS - 1 + RADIUS) / COLUMNS)
-#define CHUNKS (FARTHEST_LANE / LANES + 2)
+#define CHUNKS (2 * RADIUS / LANES + 2)
 
-// The window's row around x, which is a multiple of COLUMNS and rises by that from lane to lane.
+// The window's row around x, which rises by one from lane to lane.
 INLINE void sample_by_shuffle(Frame frame, const global uint *keys, Subgroup group, int x, int y,
                               Word *samples) {
-    uint chunks[CHUNKS][COLUMNS] = {0};
+    uint chunks[CHUNKS] = {0};
     UNROLL for (int chunk = 0; chunk < CHUNKS; chunk++) {
-        int from = clamped_x(frame, x - LEAD + chunk * LANES * COLUMNS);
-        if (chunk * LANES + group.lane < LANES + FARTHEST_LANE)
-            load_columns(keys + cell_at(frame, from, y), chunks[chunk]);
+        if (chunk * LANES + group.lane < LANES + 2 * RADIUS)
+            chunks[chunk] = keys[cell_at(frame, clamped_x(frame, x - RADIUS + chunk * LANES), y)];
     }
     UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) {
-        int lanes = (i + LEAD - RADIUS) / COLUMNS, column = (i + LEAD - RADIUS) % COLUMNS;
-        uint value = chunks[lanes / LANES][column], fill = chunks[lanes / LANES + 1][column];
-        samples[i] = lanes % LANES
-                         ? subgroup_shuffle_and_fill_down(group, value, fill, lanes % LANES)
-                         : value;
+        uint value = chunks[i / LANES], fill = chunks[i / LANES + 1];
+        samples[i] =
+            i % LANES ? subgroup_shuffle_and_fill_down(group, value, fill, i % LANES) : value;
     }
 }
 
@@ -52,12 +47,12 @@ INLINE Word target_of_totals(const Word *totals, const global uint *own_key) {
     return weight == 0 ? own : mean_of_totals(totals, max(weight, (Word)1));
 }
 
-// COLUMNS spans wide, and `lines` rows down from (x, top).
+// One span wide, and `lines` rows down from (x, top).
 INLINE void strip_targets(Frame frame, const global uint *keys, global uint *targets,
                           Subgroup group, int x, int top, int lines, bool shuffle) {
-    Disc discs[COLUMNS][3] = {0};
+    Disc discs[3] = {0};
     for (int y = top - 2 * RADIUS; y < top + lines; y++) {
-        Word samples[WINDOW_WIDTH], totals[COLUMNS][3];
+        Word samples[WINDOW_WIDTH], totals[3];
         int lowest = clamped_y(frame, y + RADIUS);
         if (shuffle) {
             sample_by_shuffle(frame, keys, group, x, lowest, samples);
@@ -68,15 +63,11 @@ INLINE void strip_targets(Frame frame, const global uint *keys, global uint *tar
         UNROLL for (int word = 0; word < 3; word++) {
             Word summands[WINDOW_WIDTH];
             UNROLL for (int i = 0; i < WINDOW_WIDTH; i++) summands[i] = summand(samples[i], word);
-            UNROLL for (int column = 0; column < COLUMNS; column++) {
-                totals[column][word] = disc_add_row(&discs[column][word], summands + column);
-            }
+            totals[word] = disc_add_row(&discs[word], summands);
         }
-        UNROLL for (int column = 0; column < COLUMNS; column++) {
-            int cell = cell_at(frame, x + column, y);
-            if (y >= top && touches_image(frame, x + column, y))
-                STORE_WORD(target_of_totals(totals[column], keys + cell), targets + cell);
-        }
+        int cell = cell_at(frame, x, y);
+        if (y >= top && touches_image(frame, x, y))
+            STORE_WORD(target_of_totals(totals, keys + cell), targets + cell);
     }
 }
 
@@ -88,8 +79,8 @@ void totals(Frame given, const global uint *restrict keys, global uint *restrict
     Frame frame = known_frame(given);
     uint2 patch = tiled_group(get_group_id(0), (frame.width + TOTALS_WIDTH - 1) / TOTALS_WIDTH,
                               (frame.height + TOTALS_LINES - 1) / TOTALS_LINES);
-    for (int sweep = 0; sweep < TOTALS_WIDTH; sweep += STRIP_GROUP * COLUMNS * SPAN) {
-        int x = patch.x * TOTALS_WIDTH + sweep + group.item * COLUMNS * SPAN;
+    for (int sweep = 0; sweep < TOTALS_WIDTH; sweep += STRIP_GROUP * SPAN) {
+        int x = patch.x * TOTALS_WIDTH + sweep + group.item * SPAN;
         if (LANES == 1 && x >= frame.width) break;
         strip_targets(frame, keys, targets, group, x, patch.y * TOTALS_LINES, TOTALS_LINES,
                       LANES > 1);

@@ -69,7 +69,7 @@ static void launch_mirror(Launcher *launcher, Mirror mirror) {
     Planes *planes = &launcher->planes;
     Frame frame = launcher->frame;
     OclBuffer *from = planes->keys, *to = planes->moved;
-    int32_t left = -(MAX(mirror.shift, 0) + 7) / 8 * 8; // aligned, for wide loads
+    int32_t left = -(MAX(mirror.shift, 0) + 7) / 8 * 8; // the upper side starts on a 32-byte sector
     int32_t width = frame.width - MIN(mirror.shift, 0) - left;
     int32_t height = frame.height - mirror.first_axis + MIRROR_BAND;
     uint32_t across = (uint32_t)divide_up((uint64_t)width, tuning->mirror_width);

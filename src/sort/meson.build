@@ -3,7 +3,7 @@ sort = declare_dependency(dependencies: core,
   link_with: static_library('sort', kernel_source, 'colour.c', 'curve.c', 'distance.c', 'fit.c', 'fixed.c',
     'job.c', 'keys.c', 'launch.c', 'opacity.c', 'opening.c',
     'pairing.c', 'planes.c', 'program.c', 'run.c',
-    'schedule.c', 'sorter.c', 'tuning.c', 'window.c',
+    'schedule.c', 'sorter.c', 'spread.c', 'tuning.c', 'window.c',
     include_directories: sort_includes, dependencies: ocl))
 
 # For the tests and the benchmark, which look inside.

@@ -2,39 +2,12 @@
 
 #include "core/random.h"
 #include "sort/fixed.h"
-#include "sort/opacity.h"
+#include "sort/spread.h"
 
-enum { SAMPLES = 2048, AXIS_LENGTH = 1 << 10, POWER_STEPS = 24 };
-
-typedef struct {
-    int64_t c[3];
-} Vector;
+enum { AXIS_LENGTH = 1 << 10, POWER_STEPS = 24 };
 
 static int64_t dot(Vector a, Vector b) {
     return a.c[0] * b.c[0] + a.c[1] * b.c[1] + a.c[2] * b.c[2];
-}
-
-// The mean of a sample of the movable keys, and their covariance in sixteenths, within ±2^23.
-static Vector measure(const Keys *keys, Vector covariance[3]) {
-    uint32_t places[SAMPLES];
-    int64_t count = opacity_sample(&keys->frame, keys->keys, keys->movable, places, SAMPLES);
-    Vector sum = {0}, products[3] = {0}, mean;
-    for (int64_t i = 0; i < count; i++) {
-        uint32_t key = keys->keys[place_cell(&keys->frame, places[i])];
-        for (int a = 0; a < 3; a++) {
-            sum.c[a] += key_channel(key, a);
-            for (int b = 0; b < 3; b++)
-                products[a].c[b] += (int64_t)key_channel(key, a) * key_channel(key, b);
-        }
-    }
-    count = MAX(count, 1);
-    for (int a = 0; a < 3; a++) {
-        mean.c[a] = sum.c[a] / count;
-        for (int b = 0; b < 3; b++)
-            covariance[a].c[b] =
-                16 * (count * products[a].c[b] - sum.c[a] * sum.c[b]) / count / count;
-    }
-    return mean;
 }
 
 // By power iteration: the direction of most variance at right angles to `taken`, or zero.
@@ -56,9 +29,9 @@ static Vector main_axis(const Vector covariance[3], Vector taken, Random *random
 void opening_targets(const Keys *keys, uint64_t seed, uint32_t *plane) {
     const Frame *frame = &keys->frame;
     Random random = random_for(seed, 1ULL << 32);
-    Vector covariance[3], mean = measure(keys, covariance);
-    Vector first = main_axis(covariance, (Vector){0}, &random);
-    Vector second = main_axis(covariance, first, &random);
+    Spread spread = spread_of(keys);
+    Vector first = main_axis(spread.covariance, (Vector){0}, &random);
+    Vector second = main_axis(spread.covariance, first, &random);
     // The first axis runs along the longer side, tilted so that a rare colour gathers in one
     // corner.
     bool upright =
@@ -75,7 +48,7 @@ void opening_targets(const Keys *keys, uint64_t seed, uint32_t *plane) {
         for (int32_t x = 0; x < frame->width; x++) {
             uint32_t target = 0;
             for (int c = 0; c < 3; c++) {
-                int64_t value = (mean.c[c] << 24) + steps[0].c[c] * (2 * x - frame->width) +
+                int64_t value = (spread.mean.c[c] << 24) + steps[0].c[c] * (2 * x - frame->width) +
                                 steps[1].c[c] * (2 * y - frame->height);
                 target |= (uint32_t)MIN(MAX(value, 0) >> 24, KEY_MAX) << shifts[c];
             }

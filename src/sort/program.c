@@ -20,13 +20,13 @@ void program_describe_tuning(const Sorter *sorter, const Tuning *tuning, char *t
     (void)snprintf(
         text, size,
         "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
-        "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u -D COLUMNS=%u "
+        "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u "
         "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D TOTALS_LINES=%u -D MIRROR_WIDTH=%u "
         "-D MIRROR_LINES=%u -D BLUR_WIDTH=%u -D BLUR_HEIGHT=%u",
         program_language(sorter), backends[tuning->backend], tuning->lanes, tuning->device_lanes,
         tuning->span, tuning->tile, tuning->group, tuning->column_group, tuning->solo_group,
-        tuning->columns, tuning->strip_group, tuning->totals_width, tuning->totals_lines,
-        tuning->mirror_width, tuning->mirror_lines, tuning->blur_width, tuning->blur_height);
+        tuning->strip_group, tuning->totals_width, tuning->totals_lines, tuning->mirror_width,
+        tuning->mirror_lines, tuning->blur_width, tuning->blur_height);
 }
 
 static OclProgram *find_or_build(Sorter *sorter, const char *options, Error *error) {
@@ -50,8 +50,8 @@ bool program_get(Sorter *sorter, const SortOptions *options, uint32_t width, uin
     bool sized = radius && !sorter->options.many_sizes;
     uint64_t pixels = (uint64_t)width * height;
     Tuning *tuning = &program->tuning;
-    *tuning = tuning_for(&sorter->device, sorter->backend, sorter->device_lanes,
-                         sorter->options.tile, sized ? pixels : 0);
+    *tuning =
+        tuning_for(&sorter->device, sorter->backend, sorter->device_lanes, sorter->options.tile);
     // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
     if (sorter->options.subgroups != SUBGROUPS_AUTO || sorter->options.tile != TILE_AUTO)
         tuning->solo_pixels = 0;

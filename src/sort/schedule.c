@@ -3,6 +3,7 @@
 #include "sort/fixed.h"
 #include "sort/opacity.h"
 #include "sort/pairing.h"
+#include "sort/spread.h"
 
 enum {
     FIXED_PASSES = 1000,
@@ -12,10 +13,11 @@ enum {
     POLISH_SHARE = 12, // one pass in so many polishes
     POLISH_SLACK = 50, // at first, in SLACK_ONE
     LEVELS_EACH_OCTAVE = 18,
-    TARGET_HEAT = 40,   // in HEAT_ONE
-    MAX_HEAT = 10,      // in HEAT_ONE
-    MAX_LEVELS = 4096,  // past this, levels grow longer instead
-    FINEST_RADIUS = 10, // in RADIUS_UNITs
+    TARGET_HEAT = 40, // in HEAT_ONE
+    MAX_HEAT = 36,
+    SMALL_PIXELS = 1 << 17, // in HEAT_ONE
+    MAX_LEVELS = 4096,      // past this, levels grow longer instead
+    FINEST_RADIUS = 10,     // in RADIUS_UNITs
 };
 
 uint32_t direct_radius(const SortOptions *options) {
@@ -44,17 +46,19 @@ static bool is_tethered(const Schedule *schedule) {
 }
 
 static uint32_t passes_for_effort(const Schedule *schedule, uint64_t octaves) {
-    // A small image gets more, until the work reaches that of the stated count of pixels.
+    // A small image gets twice the passes, and a tiny one as much work as `pixels` would take.
     static const struct {
         uint32_t each_octave, pixels, most_times;
     } efforts[] = {
-        [EFFORT_FAST] = {140, 1 << 14, 4},
-        [EFFORT_NORMAL] = {420, 1 << 14, 16},
+        [EFFORT_FAST] = {140, 1 << 13, 4},
+        [EFFORT_NORMAL] = {420, 1 << 13, 16},
         [EFFORT_BEST] = {3500, 1 << 18, 256},
     };
     Effort effort = schedule->options.effort;
-    uint64_t times = efforts[effort].pixels / MAX(schedule->movable, 1);
-    times = MIN(MAX(times, 1), efforts[effort].most_times);
+    // A polishing pass visits still pixels too, and a vector is eight pixels wide.
+    uint64_t pixels = (uint64_t)MAX(schedule->frame.width, 8) * (uint64_t)schedule->frame.height;
+    uint64_t times = MAX(efforts[effort].pixels / pixels, pixels <= SMALL_PIXELS ? 2 : 1);
+    times = MIN(times, efforts[effort].most_times);
     return (uint32_t)(efforts[effort].each_octave * times * octaves / LOG_ONE);
 }
 
@@ -98,8 +102,11 @@ Schedule schedule_make(const SortOptions *options, const Keys *keys) {
     schedule.cliques = (uint32_t)divide_up(schedule.seeking_passes, schedule.clique_rounds);
     schedule.levels = 1;
     if (shrinks(options)) {
-        uint32_t most = MIN(MAX_LEVELS, LEVELS_EACH_OCTAVE * octaves);
+        // A long run gains from both more levels and longer ones.
+        uint32_t wanted = 3 * integer_sqrt((uint64_t)schedule.cliques * octaves);
+        uint32_t most = MIN(MAX(wanted, LEVELS_EACH_OCTAVE * octaves), MAX_LEVELS);
         schedule.levels = schedule.cliques / (uint32_t)divide_up(schedule.cliques, most);
+        schedule.evenness = spread_of(keys).evenness;
         if (schedule.curves)
             schedule.spacing = opacity_spacing(&keys->frame, keys->keys, keys->movable);
     }
@@ -175,17 +182,21 @@ static Step fixed_step(const Schedule *schedule, Random *random, uint32_t pass) 
     return (Step){STEP_NEAR, {.near = near_within(schedule, random, bits)}};
 }
 
-// Falls from `heat` to nothing over the first four fifths of `count` passes.
+// Falls from `heat` to nothing over the first three fifths of `count` passes.
 static uint32_t cooled(uint32_t heat, uint64_t pass, uint64_t count) {
-    uint64_t warm = 4 * count;
+    uint64_t warm = 3 * count;
     return 5 * pass >= warm ? 0 : (uint32_t)((heat * (warm - 5 * pass) + warm / 2) / warm);
 }
 
 static uint32_t level_heat(const Schedule *schedule, uint64_t level, uint64_t passes) {
     if (schedule->options.mode == MODE_TARGET) return (uint32_t)MIN(passes / 64, TARGET_HEAT);
-    // Coarse targets differ so little that any heat would let a rare colour drift from its kind.
-    if (3 * level < schedule->levels) return 0;
-    return (uint32_t)MIN(passes / 4, MAX_HEAT); // it pays only with passes enough to cool again
+    // Heat pays only with passes enough to cool again. The coarse levels decide the layout, which
+    // it improves in a small image; in a large one it costs more smoothness than it gains.
+    uint64_t heat = passes / 3, evenness = schedule->evenness;
+    if (3 * level < schedule->levels) heat = schedule->movable <= SMALL_PIXELS ? passes * 2 / 3 : 0;
+    heat = MIN(heat, MAX_HEAT);
+    // It would let a rare colour drift away from its kind, so uneven colours get less.
+    return (uint32_t)(heat * evenness * evenness / EVENNESS_ONE / EVENNESS_ONE);
 }
 
 static Near shrinking_step(const Schedule *schedule, Random *random, uint32_t level) {

@@ -12,7 +12,8 @@ typedef struct {
     bool mirrors;
     bool opens; // the first levels seek opening_targets, not a window's
     uint32_t opening_levels;
-    uint32_t spacing; // of a sparse image's pixels, if the radius shrinks; else 0
+    uint32_t evenness; // of the colours, if the radius shrinks; see spread.h
+    uint32_t spacing;  // of a sparse image's pixels, if the radius shrinks; else 0
     uint32_t passes;
     uint32_t seeking_passes; // those toward targets; the rest polish
     uint32_t clique_rounds;  // passes made with each clique

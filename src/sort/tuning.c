@@ -11,7 +11,7 @@ static const Tuning VECTORS = {
     .solo_group = 1,
     .most_groups = 4, // for each compute unit
     .solo_pixels = 160 * 160,
-    .columns = 1,
+
     .strip_group = 1,
     .totals_width = 64,
     .totals_lines = 64,
@@ -28,9 +28,9 @@ static const Tuning LANES = {
     .solo_group = 256,
     .most_groups = 1024,
     .solo_pixels = 64 * 64,
-    .columns = 1,
-    .strip_group = 64,
-    .totals_lines = 8,
+
+    .strip_group = 128,
+    .totals_lines = 16,
     .mirror_lines = 8,
     .blur_width = 32,
     .blur_height = 16,
@@ -50,20 +50,16 @@ void tuning_settle(Tuning *tuning, const OclDevice *device, uint32_t radius) {
     tuning->solo_group = MIN(tuning->solo_group, most);
     tuning->strip_group = MIN(tuning->strip_group, most);
     if (tuning->span > 1) return;
-    uint32_t columns = tuning->columns, lanes = tuning->lanes;
-    uint32_t apron = lanes >= MIN_MIRROR_LANES ? (uint32_t)divide_up(radius, columns) : 0;
-    tuning->totals_width = tuning->strip_group * columns;
-    tuning->mirror_width = tuning->strip_group / lanes * (lanes - 2 * apron) * columns;
+    uint32_t lanes = tuning->lanes;
+    uint32_t apron = lanes >= MIN_MIRROR_LANES ? radius : 0;
+    tuning->totals_width = tuning->strip_group;
+    tuning->mirror_width = tuning->strip_group / lanes * (lanes - 2 * apron);
 }
 
-Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_lanes, uint32_t tile,
-                  uint64_t pixels) {
+Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_lanes,
+                  uint32_t tile) {
     Tuning tuning = device->kind == OCL_CPU && backend == SUBGROUPS_OFF ? VECTORS : LANES;
-    if (tuning.span == 1 && pixels > 1U << 21) { // enough strips to fill a GPU with longer ones
-        tuning.columns = 2;
-        tuning.totals_lines = 16;
-        tuning.mirror_lines = 16;
-    }
+
     tuning.backend = backend;
     tuning.device_lanes = device_lanes;
     tuning.lanes = backend == SUBGROUPS_OFF ? 1 : MIN(device_lanes, 32);

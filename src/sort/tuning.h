@@ -13,7 +13,7 @@ typedef struct {
     uint32_t group, column_group, solo_group; // work-items in each kind of work-group
     uint32_t most_groups;                     // in a launch that shares out tasks
     uint32_t solo_pixels;                     // the largest image that one work-group sorts alone
-    uint32_t strip_group, columns;            // of the small disc's kernels; 1 or 2 spans an item
+    uint32_t strip_group;                     // of the small disc's kernels
     uint32_t totals_width, totals_lines;      // the pixels that a work-group takes in each kernel
     uint32_t mirror_width, mirror_lines;      // the lines divide MIRROR_BAND
     uint32_t blur_width, blur_height;
@@ -22,9 +22,7 @@ typedef struct {
 // The back end that `auto` stands for.
 Subgroups tuning_best_backend(const OclDevice *device);
 
-// `pixels` is 0 for a program that serves every size.
-Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_lanes, uint32_t tile,
-                  uint64_t pixels);
+Tuning tuning_for(const OclDevice *device, Subgroups backend, uint32_t device_lanes, uint32_t tile);
 
 // Brings a tuning within the device's limits, and works out the numbers that follow from others.
 void tuning_settle(Tuning *tuning, const OclDevice *device, uint32_t radius);

@@ -10,7 +10,7 @@ Probe probe_open(Subgroups backend) {
     Error error;
     SUCCEED(sorter_start(sorter, &error));
     sorter->device.kind = OCL_GPU; // for work-groups of many items
-    Tuning tuning = tuning_for(&sorter->device, backend, sorter->device_lanes, TILE_OFF, 0);
+    Tuning tuning = tuning_for(&sorter->device, backend, sorter->device_lanes, TILE_OFF);
     tuning_settle(&tuning, &sorter->device, 0);
     return (Probe){.sorter = sorter, .tuning = tuning};
 }

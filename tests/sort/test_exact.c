@@ -33,7 +33,7 @@ typedef struct {
     unsigned shapes, small_shapes; // those that run it, in a whole run and in a small one
     Family family;
     uint32_t radius, tile;
-    uint32_t columns, lines, lanes; // zero: as tuned
+    uint32_t lines, lanes; // zero: as tuned
     bool wrap, reach, solo;
     bool sized; // built for one size, so it is run on one scene
 } Build;
@@ -41,12 +41,12 @@ typedef struct {
 static const Build BUILDS[] = {
     {ALL, ALL, DISC, .radius = 3, .tile = 8},
     {VECTOR | PTX, 0, DISC, .radius = 3, .sized = true, .lines = 16, .tile = 16},
-    {ALL, ALL, DISC, .radius = 2, .wrap = true, .reach = true, .columns = 1},
-    {ALL, SCALAR, DISC, .radius = 1, .columns = 2, .lines = 16, .tile = 32},
-    {VECTOR | SCALAR | PTX, 0, DISC, .radius = 6, .columns = 2, .lines = 4},
-    {EMULATED | NATIVE, 0, DISC, .radius = 2, .columns = 2, .lines = 4, .lanes = 8, .tile = 16},
-    {NATIVE, 0, DISC, .radius = 5, .columns = 1, .lines = 8, .lanes = 16},
-    {EMULATED | PTX, 0, DISC, .radius = 4, .sized = true, .columns = 2, .lines = 8},
+    {ALL, ALL, DISC, .radius = 2, .wrap = true, .reach = true},
+    {ALL, SCALAR, DISC, .radius = 1, .lines = 16, .tile = 32},
+    {VECTOR | SCALAR | PTX, 0, DISC, .radius = 6, .lines = 4},
+    {EMULATED | NATIVE, 0, DISC, .radius = 2, .lines = 4, .lanes = 8, .tile = 16},
+    {NATIVE, 0, DISC, .radius = 5, .lines = 8, .lanes = 16},
+    {EMULATED | PTX, 0, DISC, .radius = 4, .sized = true, .lines = 8},
     {VECTOR | PTX, VECTOR, DISC, .radius = 3, .solo = true, .sized = true},
     {VECTOR | SCALAR | NATIVE, SCALAR, DISC, .radius = 2, .solo = true, .wrap = true,
      .reach = true},
@@ -112,7 +112,6 @@ static void retune(Tuning *tuning, const void *context) {
     tuning->solo_pixels = build->solo ? UINT32_MAX : 0;
     if (build->lines) tuning->mirror_lines = build->lines;
     if (build->lanes) tuning->lanes = MIN(tuning->lanes, build->lanes);
-    if (build->columns && tuning->span == 1) tuning->columns = build->columns;
 }
 
 // `turn` varies the options that need no new build.
@@ -212,11 +211,10 @@ int main(int argc, char **argv) {
         Case *test = &cases[count];
         *test = (Case){.shape = shape, .build = build};
         (void)snprintf(test->name, sizeof test->name,
-                       "%s radius=%u tile=%u columns=%u lines=%u lanes=%u%s%s%s%s",
-                       FAMILIES[build->family], build->radius, build->tile, build->columns,
-                       build->lines, build->lanes, build->wrap ? " wrap" : "",
-                       build->reach ? " reach" : "", build->solo ? " solo" : "",
-                       build->sized ? " sized" : "");
+                       "%s radius=%u tile=%u lines=%u lanes=%u%s%s%s%s", FAMILIES[build->family],
+                       build->radius, build->tile, build->lines, build->lanes,
+                       build->wrap ? " wrap" : "", build->reach ? " reach" : "",
+                       build->solo ? " solo" : "", build->sized ? " sized" : "");
         tests[count++] = (struct CMUnitTest){test->name, matches_the_reference, NULL, NULL, test};
     }
     return _cmocka_run_group_tests(shape->name, tests, count, NULL, NULL);

@@ -3,9 +3,8 @@
 #include "kernels/types.h"
 #include "sort/tuning.h"
 
-static void check_tuning(const OclDevice *device, Subgroups backend, uint32_t radius,
-                         uint64_t pixels) {
-    Tuning tuning = tuning_for(device, backend, 32, TILE_AUTO, pixels);
+static void check_tuning(const OclDevice *device, Subgroups backend, uint32_t radius) {
+    Tuning tuning = tuning_for(device, backend, 32, TILE_AUTO);
     tuning_settle(&tuning, device, radius);
     assert_in_range(tuning.column_group, 1, device->max_group);
     assert_in_range(tuning.solo_group, 1, device->max_group);
@@ -30,10 +29,8 @@ TEST(work_groups_and_local_memory_fit_any_device) {
                                 .max_group = most,
                                 .local_bytes = LOCAL_BYTES[turn / 2]};
             for (Subgroups backend = SUBGROUPS_EMULATED; backend <= SUBGROUPS_OFF; backend++) {
-                for (uint32_t radius = 0; radius <= MAX_DIRECT_RADIUS; radius++) {
-                    check_tuning(&device, backend, radius, 0);
-                    check_tuning(&device, backend, radius, 1 << 24);
-                }
+                for (uint32_t radius = 0; radius <= MAX_DIRECT_RADIUS; radius++)
+                    check_tuning(&device, backend, radius);
             }
         }
     }
