@@ -52,7 +52,7 @@ static uint32_t passes_for_effort(const Schedule *schedule, uint64_t octaves) {
     } efforts[] = {
         [EFFORT_FAST] = {140, 1 << 13, 4},
         [EFFORT_NORMAL] = {420, 1 << 13, 16},
-        [EFFORT_BEST] = {3500, 1 << 18, 256},
+        [EFFORT_BEST] = {3500, 1 << 18, 128},
     };
     Effort effort = schedule->options.effort;
     // A polishing pass visits still pixels too, and a vector is eight pixels wide.
