@@ -57,7 +57,10 @@ static uint32_t passes_for_effort(const Schedule *schedule, uint64_t octaves) {
     Effort effort = schedule->options.effort;
     // A polishing pass visits still pixels too, and a vector is eight pixels wide.
     uint64_t pixels = (uint64_t)MAX(schedule->frame.width, 8) * (uint64_t)schedule->frame.height;
-    uint64_t times = MAX(efforts[effort].pixels / pixels, pixels <= SMALL_PIXELS ? 2 : 1);
+    // Toward a target, all the passes are one slow cooling, which gains more from length.
+    uint64_t work =
+        (uint64_t)efforts[effort].pixels * (schedule->options.mode == MODE_TARGET ? 8 : 1);
+    uint64_t times = MAX(work / pixels, pixels <= SMALL_PIXELS ? 2 : 1);
     times = MIN(times, efforts[effort].most_times);
     return (uint32_t)(efforts[effort].each_octave * times * octaves / LOG_ONE);
 }
