@@ -204,7 +204,8 @@ These change the speed, never the result.
 	device lacks is an error.
 
 *--tile* auto|off|8|16|32
-	Dispatch work-groups in columns of this width, for cache reuse.
+	Dispatch work-groups in columns of this width, for cache reuse. auto, the
+	default, is off, as no tested device gains from it.
 
 ## Other
 
