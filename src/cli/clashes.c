@@ -38,19 +38,50 @@ static bool list_claims(const Command *command, const Plan *plan, Claim *claims,
     return true;
 }
 
+static bool clash(const Claim *a, const Claim *b, Error *error) {
+    if (a->entry == b->entry)
+        return FAIL(error, "the output and --animate both name %.300s; rename one", a->path);
+    return FAIL(error,
+                "%.300s and %.300s would both write %.300s; rename one, or sort them into "
+                "different folders",
+                a->entry->input, b->entry->input, a->path);
+}
+
 static bool check_claims(const Claim *claims, size_t count, Error *error) {
     for (size_t i = 1; i < count; i++) {
         const Claim *a = &claims[i - 1], *b = &claims[i];
         // Partials sort last, and may share a name: only one file is being sorted at a time.
         if (a->use == USE_PARTIAL || strcmp(a->path, b->path) != 0) continue;
-        if (a->entry == b->entry)
-            return FAIL(error, "the output and --animate both name %.300s; rename one", a->path);
-        return FAIL(error,
-                    "%.300s and %.300s would both write %.300s; rename one, or sort them into "
-                    "different folders",
-                    a->entry->input, b->entry->input, a->path);
+        return clash(a, b, error);
     }
     return true;
+}
+
+static int compare_paths(const void *first, const void *second) {
+    return strcmp(((const Claim *)first)->path, ((const Claim *)second)->path);
+}
+
+// The files that one recording writes.
+static uint32_t recorded_files(const Command *command) {
+    AnimationKind kind;
+    Error checked_earlier;
+    if (!command->animate || !animation_kind(command->animate, &kind, &checked_earlier)) return 0;
+    return kind == ANIMATION_NUMBERED ? command->frames : 1;
+}
+
+// Only first frames are claims. If two numbered recordings meet, one meets the other's first frame.
+static Status check_later_frames(const Command *command, const Entry *entry, const Claim *claims,
+                                 size_t count, Error *error) {
+    AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
+    for (uint32_t frame = 1, files = recorded_files(command); frame < files; frame++) {
+        Claim later = {animation_path(&animation, frame, error), entry, USE_RECORDING};
+        if (!later.path) return STATUS_FAILURE;
+        const Claim *other = bsearch(&later, claims, count, sizeof later, compare_paths);
+        bool free_to_write = !other || clash(other, &later, error);
+        free(later.path);
+        if (!free_to_write) return STATUS_USAGE;
+    }
+    return STATUS_SUCCESS;
 }
 
 Status clashes_among_outputs(const Command *command, const Plan *plan, Error *error) {
@@ -60,6 +91,8 @@ Status clashes_among_outputs(const Command *command, const Plan *plan, Error *er
     if (claims && list_claims(command, plan, claims, &count, error)) {
         qsort(claims, count, sizeof *claims, compare_claims);
         status = check_claims(claims, count, error) ? STATUS_SUCCESS : STATUS_USAGE;
+        for (size_t i = 0; status == STATUS_SUCCESS && i < plan->count; i++)
+            status = check_later_frames(command, &plan->entries[i], claims, count, error);
     }
     for (size_t i = 0; i < count; i++)
         if (claims[i].use == USE_RECORDING) free(claims[i].path);
@@ -104,9 +137,7 @@ static bool spares(const char *output, const Inputs *inputs, const char *option,
 static Status check_recording(const Command *command, const Entry *entry, const Inputs *inputs,
                               Error *error) {
     AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
-    AnimationKind kind;
-    if (!animation_kind(command->animate, &kind, error)) return STATUS_USAGE;
-    for (uint32_t frame = 0; frame < (kind == ANIMATION_NUMBERED ? command->frames : 1); frame++) {
+    for (uint32_t frame = 0, files = recorded_files(command); frame < files; frame++) {
         char *path = animation_path(&animation, frame, error);
         if (!path) return STATUS_FAILURE;
         bool safe = spares(path, inputs, "--animate path", error);
@@ -122,7 +153,7 @@ static Status check_entry(const Command *command, const Entry *entry, const Inpu
     if (command->out_dir && !(spares(entry->output, inputs, "--out-dir", error) &&
                               spares(entry->partial, inputs, "--out-dir", error)))
         return STATUS_USAGE;
-    return command->animate ? check_recording(command, entry, inputs, error) : STATUS_SUCCESS;
+    return check_recording(command, entry, inputs, error);
 }
 
 Status clashes_with_inputs(const Command *command, const Plan *plan, Error *error) {

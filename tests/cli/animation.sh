@@ -76,4 +76,13 @@ test_frames_never_replace_an_input() {
     cmp in.png in3.png
 }
 
+test_later_frames_never_share_a_name_with_another_output() {
+    cp in.png a.png
+    cp in.png a1.png
+    refuses 2 'both name out3.png' in.png out3.png --animate out%d.png --frames 4
+    refuses 2 'would both write' a.png a1.png --out-dir sorted --animate 'f{stem}%d.png' --frames 11
+    absent out0.png
+    absent fa0.png
+}
+
 run_tests "$@"
