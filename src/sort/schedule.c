@@ -8,16 +8,16 @@
 enum {
     FIXED_PASSES = 1000,
     // At a fixed radius one pass in so many is a far one, which costs nearly three mirror passes.
-    FAR_PERIOD = 8,
+    FAR_PERIOD = 2,
     FAR_PERIOD_AMONG_MIRRORS = 64,
     POLISH_SHARE = 12, // one pass in so many polishes
     POLISH_SLACK = 50, // at first, in SLACK_ONE
     LEVELS_EACH_OCTAVE = 18,
     TARGET_HEAT = 40, // in HEAT_ONE
-    MAX_HEAT = 36,
-    SMALL_PIXELS = 1 << 17, // in HEAT_ONE
-    MAX_LEVELS = 4096,      // past this, levels grow longer instead
-    FINEST_RADIUS = 10,     // in RADIUS_UNITs
+    MAX_HEAT = 36,    // likewise
+    SMALL_PIXELS = 1 << 17,
+    MAX_LEVELS = 4096,  // past this, levels grow longer instead
+    FINEST_RADIUS = 10, // in RADIUS_UNITs
 };
 
 uint32_t direct_radius(const SortOptions *options) {
@@ -182,6 +182,8 @@ static Step fixed_step(const Schedule *schedule, Random *random, uint32_t pass) 
     if (schedule->mirrors)
         return (Step){STEP_MIRROR, {.mirror = pairing_mirror(random, &schedule->frame)}};
     uint32_t bits = MAX(ceil_log2(schedule->options.radius), 2) + 1 + random_below(random, 3);
+    // Blocks that overhang an edge leave pixels unpaired, so they stay small beside the image.
+    bits = MIN(bits, MAX(ceil_log2(longer_side(schedule)), 7) - 3);
     return (Step){STEP_NEAR, {.near = near_within(schedule, random, bits)}};
 }
 

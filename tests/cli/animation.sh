@@ -70,7 +70,8 @@ test_frames_never_replace_an_input() {
     cp in.png in3.png
     refuses 2 'in3.png would replace the input' in3.png out.png --animate in%d.png --frames 4
     refuses 2 'in3.png would replace the input' in.png out.png --animate in%d.png --target in3.png
-    refuses 2 'would replace the input' in.png in3.png --out-dir sorted --animate '{stem}%d.png'
+    refuses 2 'would replace the input' in.png in3.png --out-dir sorted --animate '{stem}%d.png' \
+        --frames 4
     absent in0.png
     pixsort in3.png out.png --iters 0 --animate in%d.png --frames 3
     cmp in.png in3.png

@@ -205,7 +205,7 @@ static double seam(Sorter *sorter, SortOptions options, Edges edges) {
 
 TEST(wrapped_edges_tile_with_no_seam) {
     AT_MOST(seam(*state, FULL, EDGES_WRAP), 1.15, "full sort's seam");
-    AT_MOST(seam(*state, FIXED, EDGES_WRAP), 1.25, "fixed radius's seam");
+    AT_MOST(seam(*state, FIXED, EDGES_WRAP), 1.15, "fixed radius's seam");
     assert_true(seam(*state, FULL, EDGES_NEUTRAL) > 2);
 }
 

@@ -157,11 +157,47 @@ TEST(without_iters_the_effort_or_the_default_decides) {
     }
 }
 
+TEST(few_movable_pixels_in_a_large_image_earn_no_extra_passes) {
+    Scene whole = scene_make((Recipe){300, 300, PAINT_NOISE, COVER_ALL, 1});
+    Scene sparse = scene_make((Recipe){300, 300, PAINT_NOISE, COVER_HUNDREDTH, 1});
+    assert_int_equal(passes_of(&sparse, (SortOptions){0}), passes_of(&whole, (SortOptions){0}));
+    scene_free(&whole);
+    scene_free(&sparse);
+}
+
+// How many of a side's positions have their partner on it too.
+static uint32_t paired_along(int32_t side, int32_t shift, uint32_t mask) {
+    uint32_t paired = 0;
+    for (int32_t i = 0; i < side; i++)
+        paired += ((uint32_t)(i + shift) ^ mask) - (uint32_t)shift < (uint32_t)side;
+    return paired;
+}
+
+TEST(near_passes_at_a_large_radius_leave_few_pixels_unpaired) {
+    enum { SIDE = 300 };
+    Scene scene = scene_make((Recipe){SIDE, SIDE, PAINT_NOISE, COVER_ALL, 1});
+    SortJob *job = scene_job(&scene, &(SortOptions){.mode = MODE_FIXED, .radius = 100});
+    uint64_t paired = 0, offered = 0;
+    for (uint32_t pass = 0; pass < 200; pass++) {
+        Step step = schedule_step(&job->schedule, pass, pass + 1).step;
+        if (step.kind != STEP_NEAR) continue;
+        const Near *near = &step.as.near;
+        paired += (uint64_t)paired_along(SIDE, near->shift_x, near->mask_x[1]) *
+                  paired_along(SIDE, near->shift_y, near->mask_y[1]);
+        offered += (uint64_t)SIDE * SIDE;
+    }
+    assert_in_range(paired, offered * 4 / 5 + 1, offered);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_count_of_passes_is_covered_exactly),
         cmocka_unit_test(a_range_shrinks_from_its_first_radius_to_its_last),
         cmocka_unit_test(without_iters_the_effort_or_the_default_decides),
+        cmocka_unit_test(few_movable_pixels_in_a_large_image_earn_no_extra_passes),
+        cmocka_unit_test(near_passes_at_a_large_radius_leave_few_pixels_unpaired),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
