@@ -13,7 +13,7 @@ typedef ulong Ballot; // bit i is lane i's vote
 typedef struct {
     uint item; // within the work-group; a subgroup is LANES consecutive ones
     uint lane;
-    local uint *scratch;
+    volatile local uint *scratch; // otherwise PoCL 7 gets a chain of shuffles wrong
 } Subgroup;
 
 #if BACKEND == BACKEND_KHR && defined(cl_intel_required_subgroup_size) &&                          \
