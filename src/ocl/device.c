@@ -1,7 +1,5 @@
 #include "ocl/device.h"
 
-#include "core/size.h"
-
 #include <CL/cl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,15 +54,16 @@ static OclDevice describe(cl_platform_id platform, cl_device_id id) {
 bool ocl_find_devices(OclDevices *found, Error *error) {
     cl_platform_id platforms[OCL_MAX_DEVICES];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(COUNT_OF(platforms), platforms, &platform_count) != CL_SUCCESS ||
+    if (clGetPlatformIDs(OCL_MAX_DEVICES, platforms, &platform_count) != CL_SUCCESS ||
         !platform_count)
         return FAIL(error, "no OpenCL runtime is installed; install your GPU's driver, or "
                            "pocl-opencl-icd to run on the CPU");
     found->count = 0;
-    for (cl_uint p = 0; p < platform_count && p < COUNT_OF(platforms); p++) {
+    for (cl_uint p = 0; p < platform_count && p < OCL_MAX_DEVICES; p++) {
         cl_device_id ids[OCL_MAX_DEVICES];
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &count)) continue;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, OCL_MAX_DEVICES, ids, &count))
+            continue;
         for (cl_uint i = 0; i < count && found->count < OCL_MAX_DEVICES; i++)
             found->devices[found->count++] = describe(platforms[p], ids[i]);
     }

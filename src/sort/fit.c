@@ -26,7 +26,8 @@ bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, uint32_t *i
     // Doubles the trial until it is long enough to trust.
     double enough = MIN(seconds / 10, 0.5), took = 0, took_half = 0;
     uint32_t trial = 1;
-    for (;; trial *= 2, took_half = took) {
+    for (;; trial *= 2) {
+        took_half = took;
         if (!time_run(job, sorter, trial, &took, error)) return false;
 
         if (took >= enough || trial > SORT_MAX_ITERS / 2) break;

@@ -84,9 +84,9 @@ bool planes_create(Planes *planes, OclQueue *queue, const SortJob *job, const Pr
 }
 
 void planes_free(Planes *planes) {
-    OclBuffer *buffers[] = {planes->keys,  planes->targets, planes->origins, planes->moved,
-                            planes->lists, planes->tallies, planes->table,   planes->boxes,
-                            planes->roots, planes->steps};
+    void *buffers[] = {planes->keys,  planes->targets, planes->origins, planes->moved,
+                       planes->lists, planes->tallies, planes->table,   planes->boxes,
+                       planes->roots, planes->steps};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) ocl_buffer_free(buffers[i]);
     free(planes->blurs);
 }

@@ -42,8 +42,8 @@ Subgroups tuning_best_backend(const OclDevice *device) {
 
 void tuning_settle(Tuning *tuning, const OclDevice *device, uint32_t radius) {
     // The emulated back end takes a word of local memory for each work-item.
-    uint32_t most =
-        1U << (ceil_log2(MIN(MIN(device->max_group, device->local_bytes / 4), 1024) + 1) - 1);
+    uint32_t most = 1024;
+    while (most > 1 && most > MIN(device->max_group, device->local_bytes / 4)) most /= 2;
     tuning->lanes = MIN(tuning->lanes, most);
     tuning->group = MIN(tuning->group, most);
     tuning->column_group = MIN(tuning->column_group, most);
