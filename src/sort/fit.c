@@ -1,7 +1,13 @@
-// Finds how many passes fit in a given time, from short whole runs.
-#include "sort/job.h"
+// Finds how many passes fit in a given time. A pass costs less in a longer run, which blurs less
+// often, so each guess is judged by timing slices of its own schedule.
+#include "core/clock.h"
+#include "sort/launch.h"
 
 #include <stdlib.h>
+
+enum { FIRST_GUESS = 16, MOST_GUESSES = 12, MOST_GROWTH = 32, SLICES = 24 };
+
+static const double LONGEST_SLICE_SECONDS = 0.25;
 
 static void set_iters(SortJob *job, uint32_t iters) {
     SortOptions options = job->schedule.options;
@@ -10,31 +16,53 @@ static void set_iters(SortJob *job, uint32_t iters) {
     job->schedule = schedule_make(&options, &job->keys);
 }
 
-static bool time_run(SortJob *job, Sorter *sorter, uint32_t iters, double *seconds, Error *error) {
-    SortResult result;
-    set_iters(job, iters);
-    if (!sort_job_run(job, sorter, NULL, &result, error)) return false;
-    free(result.origins);
-    *seconds = result.seconds;
-    return true;
+// Adds the time that the passes from `first` to `end` would take, by timing some in their middle.
+static bool add_stretch(Launcher *launcher, uint32_t first, uint32_t end, uint32_t most,
+                        double *seconds, Error *error) {
+    if (first == end) return true;
+    uint32_t rounds = launcher->schedule->clique_rounds, passes = end - first;
+    uint32_t count =
+        MIN((uint32_t)divide_up(MIN(passes / SLICES, most) + 1, rounds) * rounds, passes);
+    first += (passes - count) / 2 / rounds * rounds;
+    double start = clock_seconds();
+    launch_passes(launcher, first, first + count);
+    bool ok = ocl_finish(launcher->queue, error);
+    *seconds += (clock_seconds() - start) * passes / count;
+    return ok;
+}
+
+// A slice has at most `most` passes, and a few more to end with a whole clique.
+static bool estimate(const SortJob *job, Sorter *sorter, uint32_t most, double *seconds,
+                     Error *error) {
+    const Schedule *schedule = &job->schedule;
+    Launcher launcher = {0};
+    uint32_t *scratch = allocate(frame_cells(&schedule->frame), sizeof *scratch, error);
+    bool ok = scratch && launcher_begin(&launcher, sorter, job, scratch, error);
+    if (ok) launch_idle(&launcher);
+    *seconds = 0;
+    ok = ok && ocl_finish(launcher.queue, error) &&
+         add_stretch(&launcher, 0, schedule->seeking_passes, most, seconds, error) &&
+         add_stretch(&launcher, schedule->seeking_passes, schedule->passes, most, seconds, error);
+    planes_free(&launcher.planes);
+    free(scratch);
+    return ok;
 }
 
 bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, uint32_t *iters,
                        Error *error) {
     *iters = job->schedule.passes;
     if (!job_moves_pixels(job)) return true;
-    // Doubles the trial until it is long enough to trust.
-    double enough = MIN(seconds / 10, 0.5), took = 0, took_half = 0;
-    uint32_t trial = 1;
-    for (;; trial *= 2) {
-        took_half = took;
-        if (!time_run(job, sorter, trial, &took, error)) return false;
-
-        if (took >= enough || trial > SORT_MAX_ITERS / 2) break;
+    *iters = FIRST_GUESS;
+    uint32_t most = FIRST_GUESS;
+    for (int guess = 0; guess < MOST_GUESSES; guess++) {
+        double expected = 0;
+        set_iters(job, *iters);
+        if (!estimate(job, sorter, most, &expected, error)) return false;
+        most = (uint32_t)MIN(LONGEST_SLICE_SECONDS * *iters / expected, SORT_MAX_ITERS);
+        double growth = MIN(seconds / expected, MOST_GROWTH);
+        *iters = (uint32_t)MAX(MIN(*iters * growth, SORT_MAX_ITERS), 1);
+        if (*iters == job->schedule.passes || (growth > 0.85 && growth < 1.15)) break;
     }
-    // Part of a run's cost does not grow with its passes, so extend the line through the last two.
-    double each = MIN(MAX((took - took_half) * 2 / trial, took / trial / 2), took / trial);
-    *iters = (uint32_t)MAX(MIN(trial + (seconds - took) / each, SORT_MAX_ITERS), 1);
     set_iters(job, *iters);
     return true;
 }
