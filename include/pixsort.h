@@ -29,6 +29,8 @@ extern "C" {
 #define PIXSORT_MAX_CELLS 134217728U
 #define PIXSORT_MAX_RADIUS 65535U
 #define PIXSORT_MAX_ITERS 1000000000U
+#define PIXSORT_MAX_ANGLE 360 // degrees, either way
+#define PIXSORT_DEFAULT_STRENGTH 60
 
 // Such as "1.0.0".
 PIXSORT_API const char *pixsort_version(void);
@@ -88,6 +90,19 @@ typedef enum {
     PIXSORT_TRANSLUCENT_MOVE
 } pixsort_translucent;
 
+// Where dark and light go in a full sort.
+typedef enum {
+    PIXSORT_LAYOUT_AUTO,   // wherever is smoothest, or where `guide` says
+    PIXSORT_LAYOUT_LINEAR, // dark to light along `angle`
+    PIXSORT_LAYOUT_RADIAL, // dark to light from the centre outward
+    PIXSORT_LAYOUT_RANDOM  // a composition of its own for each seed
+} pixsort_layout;
+
+typedef enum {
+    PIXSORT_FINISH_SMOOTH, // neighbours are as alike as they can be
+    PIXSORT_FINISH_CLEAN   // even colour, at the price of fine grain
+} pixsort_finish;
+
 // Everything here bears on the result. A field that the mode has no use for must be zero, and each
 // `has_` field is 0 or 1.
 typedef struct {
@@ -104,6 +119,20 @@ typedef struct {
     uint32_t edges;            // pixsort_edges; not toward a target
     uint32_t window;           // pixsort_window, the neighbourhood's shape; at a fixed radius only
     uint32_t translucent;      // pixsort_translucent
+
+    // A full sort's colours go where this picture has them. It has the array's width and height,
+    // and asks for nothing where it is transparent. Not with a layout.
+    const pixsort_array *guide;
+    // Optional, a byte a cell with no gaps: how far the cell may go. 0 is nowhere, 255 anywhere.
+    const uint8_t *fade;
+    double angle;                    // of a linear layout: 0 is left to right, and 90 top to bottom
+    uint32_t layout;                 // pixsort_layout; in a full sort only
+    uint32_t reverse;                // 1 turns a layout round
+    uint32_t has_strength, strength; // 0 to 100: how closely a guide or a layout is followed
+    uint32_t finish;                 // pixsort_finish; in a full sort only
+    uint32_t dither;                 // 1 matches a target as it is seen from afar
+    uint32_t proximity;              // 0 to 100: how much short trips to a target are preferred
+    uint32_t reserved;               // zero
 } pixsort_options;
 
 // Where to sort

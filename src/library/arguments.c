@@ -104,6 +104,34 @@ static bool check_length(const pixsort_options *options, Error *error) {
                 : argument_within(options->effort, 0, PIXSORT_EFFORT_BEST, "effort", error));
 }
 
+// For a field that is at most `most` where it has a use.
+static bool within_if(bool used, uint32_t value, uint32_t most, const char *name, const char *when,
+                      Error *error) {
+    return used ? argument_within(value, 0, most, name, error) : unused(value, name, when, error);
+}
+
+static bool check_angle(double angle, bool used, Error *error) {
+    if (!used) return unused(angle != 0, "angle", "with PIXSORT_LAYOUT_LINEAR", error);
+    return (angle >= -PIXSORT_MAX_ANGLE && angle <= PIXSORT_MAX_ANGLE) ||
+           FAIL(error, "angle is %g; it must be from -%d to %d", angle, PIXSORT_MAX_ANGLE,
+                PIXSORT_MAX_ANGLE);
+}
+
+static bool check_direction(const pixsort_options *options, Error *error) {
+    static const char in_full[] = "in PIXSORT_MODE_FULL", in_target[] = "in PIXSORT_MODE_TARGET";
+    bool full = options->mode == PIXSORT_MODE_FULL, seeks = options->mode == PIXSORT_MODE_TARGET;
+    return within_if(full, options->layout, PIXSORT_LAYOUT_RANDOM, "layout", in_full, error) &&
+           check_angle(options->angle, options->layout == PIXSORT_LAYOUT_LINEAR, error) &&
+           within_if(options->layout, options->reverse, 1, "reverse", "with a layout", error) &&
+           within_if(full, options->has_strength, 1, "has_strength", in_full, error) &&
+           within_if(options->has_strength, options->strength, 100, "strength", "with has_strength",
+                     error) &&
+           within_if(full, options->finish, PIXSORT_FINISH_CLEAN, "finish", in_full, error) &&
+           within_if(seeks, options->dither, 1, "dither", in_target, error) &&
+           within_if(seeks, options->proximity, 100, "proximity", in_target, error) &&
+           unused(options->reserved, "reserved", "in a later version", error);
+}
+
 bool argument_options(const pixsort_options *given, pixsort_options *options, Error *error) {
     return COPY(pixsort_options, translucent, given, options, error) &&
            argument_within(options->mode, 0, PIXSORT_MODE_TARGET, "mode", error) &&
@@ -111,26 +139,37 @@ bool argument_options(const pixsort_options *given, pixsort_options *options, Er
            argument_within(options->has_reach, 0, 1, "has_reach", error) &&
            (options->has_reach || unused(options->reach, "reach", "with has_reach", error)) &&
            argument_within(options->space, 0, PIXSORT_SPACE_RGB, "space", error) &&
-           (options->mode == PIXSORT_MODE_TARGET
-                ? unused(options->edges, "edges", "without a target", error)
-                : argument_within(options->edges, 0, PIXSORT_EDGES_WRAP, "edges", error)) &&
-           (options->mode == PIXSORT_MODE_FIXED
-                ? argument_within(options->window, 0, PIXSORT_WINDOW_BOX, "window", error)
-                : unused(options->window, "window", "in PIXSORT_MODE_FIXED", error)) &&
-           argument_within(options->translucent, 0, PIXSORT_TRANSLUCENT_MOVE, "translucent", error);
+           within_if(options->mode != PIXSORT_MODE_TARGET, options->edges, PIXSORT_EDGES_WRAP,
+                     "edges", "without a target", error) &&
+           within_if(options->mode == PIXSORT_MODE_FIXED, options->window, PIXSORT_WINDOW_BOX,
+                     "window", "in PIXSORT_MODE_FIXED", error) &&
+           argument_within(options->translucent, 0, PIXSORT_TRANSLUCENT_MOVE, "translucent",
+                           error) &&
+           check_direction(options, error);
 }
 
-bool argument_target(pixsort_options *options, const pixsort_array *array, pixsort_array *target,
-                     Error *error) {
-    if (options->mode != PIXSORT_MODE_TARGET)
-        return unused(options->target != NULL, "target", "in PIXSORT_MODE_TARGET", error);
-    if (!argument_given(options->target, "target", error)) return false;
-    if (!argument_array(options->target, target, error))
-        return FAIL(error, "target: %s", error->message);
-    options->target = target;
-    return (target->width == array->width && target->height == array->height) ||
-           FAIL(error, "the target is %ux%u but the array is %ux%u; scale the target",
-                target->width, target->height, array->width, array->height);
+// Makes `*given` point to its checked copy.
+static bool check_picture(const pixsort_array **given, const char *name, const pixsort_array *array,
+                          pixsort_array *own, Error *error) {
+    if (!argument_array(*given, own, error)) return FAIL(error, "%s: %s", name, error->message);
+    *given = own;
+    return (own->width == array->width && own->height == array->height) ||
+           FAIL(error, "the %s is %ux%u but the array is %ux%u; scale the %s", name, own->width,
+                own->height, array->width, array->height, name);
+}
+
+bool argument_pictures(pixsort_options *options, const pixsort_array *array, pixsort_array *picture,
+                       Error *error) {
+    if (options->mode != PIXSORT_MODE_FULL || options->layout)
+        if (!unused(options->guide != NULL, "guide", "in PIXSORT_MODE_FULL with no layout", error))
+            return false;
+    if (options->mode == PIXSORT_MODE_TARGET)
+        return argument_given(options->target, "target", error) &&
+               check_picture(&options->target, "target", array, picture, error);
+    return unused(options->target != NULL, "target", "in PIXSORT_MODE_TARGET", error) &&
+           (options->guide ? check_picture(&options->guide, "guide", array, picture, error)
+                           : options->layout || unused(options->has_strength, "has_strength",
+                                                       "with a guide or a layout", error));
 }
 
 bool argument_result(const pixsort_result *given, Error *error) {

@@ -90,12 +90,12 @@ pixsort_status pixsort_prepare(pixsort_context *context, const pixsort_options *
 pixsort_status pixsort_job_create(const pixsort_array *array, const pixsort_options *options,
                                   pixsort_job **job, pixsort_error *error) {
     Error own;
-    pixsort_array cells, target;
+    pixsort_array cells, picture;
     pixsort_options checked;
     if (job) *job = NULL;
     bool ok = argument_given(job, "job", &own) && argument_array(array, &cells, &own) &&
               argument_options(options, &checked, &own) &&
-              argument_target(&checked, &cells, &target, &own) &&
+              argument_pictures(&checked, &cells, &picture, &own) &&
               (*job = sort_job_create(&cells, &checked, &own));
     return conclude(ok, &own, error);
 }

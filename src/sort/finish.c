@@ -1,8 +1,8 @@
 #include "sort/finish.h"
 
+#include "core/maths.h"
 #include "core/parallel.h"
 #include "core/random.h"
-#include "sort/maths.h"
 #include "sort/origins.h"
 
 #include <stdatomic.h>

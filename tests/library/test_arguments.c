@@ -89,6 +89,19 @@ TEST(bad_options_are_refused_by_every_function) {
         {"window", OPTIONS(.window = PIXSORT_WINDOW_BOX)},
         {"window", OPTIONS(.mode = FIXED, .radius = 3, .window = 2)},
         {"translucent", OPTIONS(.translucent = 3)},
+        {"layout", OPTIONS(.layout = 4)},
+        {"layout", OPTIONS(.mode = FIXED, .radius = 3, .layout = PIXSORT_LAYOUT_RADIAL)},
+        {"angle", OPTIONS(.angle = 1)},
+        {"angle", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = -360.5)},
+        {"angle", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = NAN)},
+        {"reverse", OPTIONS(.reverse = 1)},
+        {"strength", OPTIONS(.layout = PIXSORT_LAYOUT_RADIAL, .has_strength = 1, .strength = 101)},
+        {"has_strength", OPTIONS(.layout = PIXSORT_LAYOUT_RADIAL, .strength = 50)},
+        {"finish", OPTIONS(.finish = 2)},
+        {"finish", OPTIONS(.mode = TARGET, .finish = PIXSORT_FINISH_CLEAN)},
+        {"dither", OPTIONS(.dither = 1)},
+        {"proximity", OPTIONS(.proximity = 1)},
+        {"proximity", OPTIONS(.mode = TARGET, .proximity = 101)},
     };
     pixsort_array array = array_of(samples, 3);
     uint8_t movable[CELLS];
@@ -117,6 +130,17 @@ TEST(a_target_goes_with_its_mode_and_fits_the_array) {
     invalid(try_job(&array, OPTIONS(.mode = PIXSORT_MODE_TARGET)), "target is NULL");
     target.height--;
     invalid(try_job(&array, OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &target)), "23x13");
+}
+
+TEST(a_guide_goes_with_a_full_sort_and_fits_the_array) {
+    pixsort_array array = array_of(samples, 3), guide = array_of(samples, 2);
+    SUCCEED(try_job(&array, OPTIONS(.guide = &guide, .has_strength = 1, .strength = 100)));
+    invalid(try_job(&array, OPTIONS(.guide = &guide, .layout = PIXSORT_LAYOUT_RADIAL)), "guide");
+    invalid(try_job(&array, OPTIONS(.guide = &guide, .mode = PIXSORT_MODE_FIXED, .radius = 1)),
+            "guide");
+    invalid(try_job(&array, OPTIONS(.has_strength = 1)), "with a guide or a layout");
+    guide.height--;
+    invalid(try_job(&array, OPTIONS(.guide = &guide)), "the guide is 23x13");
 }
 
 TEST(sizes_past_the_limits_are_refused_ahead) {
@@ -268,6 +292,7 @@ int main(void) {
         cmocka_unit_test(bad_options_are_refused_by_every_function),
         cmocka_unit_test(the_ends_of_each_range_are_taken),
         cmocka_unit_test(a_target_goes_with_its_mode_and_fits_the_array),
+        cmocka_unit_test(a_guide_goes_with_a_full_sort_and_fits_the_array),
         cmocka_unit_test(sizes_past_the_limits_are_refused_ahead),
         cmocka_unit_test(bad_settings_are_refused),
         cmocka_unit_test(missing_pointers_are_named),

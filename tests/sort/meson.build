@@ -12,7 +12,7 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
     '../reference/swaps.c', '../reference/aims.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
 
-foreach name : ['assignment', 'colour', 'keys', 'ladder', 'maths', 'opacity', 'opening', 'pairing', 'planes',
+foreach name : ['assignment', 'colour', 'keys', 'ladder', 'opacity', 'opening', 'pairing', 'planes',
     'schedule', 'tuning', 'window']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
     suite: 'sort', timeout: 120)

@@ -1,6 +1,6 @@
 #include "sort/keys/colour.h"
 
-#include "sort/maths.h"
+#include "core/maths.h"
 
 // Linear light has 24 bits after the point; roots and matrix entries have 20.
 enum { LIGHT_BITS = 24, ROOT_BITS = 20, STEP_BITS = 12 };

@@ -1,7 +1,7 @@
 #include "sort/keys/opacity.h"
 
+#include "core/maths.h"
 #include "sort/keys/array.h"
-#include "sort/maths.h"
 
 enum { CHUNK = 1024 };
 

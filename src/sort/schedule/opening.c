@@ -1,7 +1,7 @@
 #include "sort/schedule/opening.h"
 
+#include "core/maths.h"
 #include "core/random.h"
-#include "sort/maths.h"
 
 enum { AXIS_LENGTH = 1 << 10, POWER_STEPS = 24 };
 

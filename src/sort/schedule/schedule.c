@@ -1,4 +1,4 @@
-#include "sort/maths.h"
+#include "core/maths.h"
 #include "sort/schedule/modes.h"
 #include "sort/schedule/pairing.h"
 

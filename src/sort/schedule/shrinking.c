@@ -1,5 +1,5 @@
 // A radius that shrinks by levels. Each level works out the aims once, and cools toward them.
-#include "sort/maths.h"
+#include "core/maths.h"
 #include "sort/schedule/modes.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "sort/schedule/window.h"
 
+#include "core/maths.h"
 #include "core/size.h"
-#include "sort/maths.h"
 
 enum { MAX_AREA_BITS = 21 }; // a box this large sums 10-bit keys in 31 bits
 

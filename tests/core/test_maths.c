@@ -1,7 +1,7 @@
 // Integer roots, logarithms and powers against their definitions and libm.
 #include "check.h"
+#include "core/maths.h"
 #include "core/random.h"
-#include "sort/maths.h"
 
 #include <math.h>
 
@@ -51,6 +51,17 @@ TEST(a_radius_survives_the_round_trip) {
         assert_int_equal(fixed_exp2(fixed_log2(value)), value);
 }
 
+TEST(directions_are_right_to_eight_digits_and_exact_along_the_axes) {
+    for (int32_t thousandths = -720000; thousandths <= 720000; thousandths += 125) {
+        double degrees = thousandths / 1000.0, radians = degrees * acos(-1) / 180;
+        Direction unit = direction_of(degrees);
+        double slack = thousandths % QUARTER_TURN ? 10 : 0.01;
+        CHECK(fabs(unit.x - cos(radians) * UNIT_LENGTH) < slack &&
+                  fabs(unit.y - sin(radians) * UNIT_LENGTH) < slack,
+              "%g degrees give %d, %d", degrees, unit.x, unit.y);
+    }
+}
+
 TEST(draws_for_consecutive_purposes_are_even) {
     enum { BOUND = 10, EACH = 10000 };
     uint32_t counts[BOUND] = {0};
@@ -71,6 +82,7 @@ int main(void) {
         cmocka_unit_test(powers_are_right_to_nine_digits),
         cmocka_unit_test(powers_of_two_are_exact),
         cmocka_unit_test(a_radius_survives_the_round_trip),
+        cmocka_unit_test(directions_are_right_to_eight_digits_and_exact_along_the_axes),
         cmocka_unit_test(draws_for_consecutive_purposes_are_even),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

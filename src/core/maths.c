@@ -1,4 +1,6 @@
-#include "sort/maths.h"
+#include "core/maths.h"
+
+#include <math.h>
 
 uint32_t integer_sqrt(uint64_t value) {
     uint64_t root = 0;
@@ -38,3 +40,22 @@ uint64_t fixed_exp2(int64_t log) {
     for (uint64_t term = 12; term; term--) power = one + power * x / one / term;
     return ((power << log / LOG_ONE) + one / 2) / one;
 }
+
+// The series of cos x, for up to a quarter turn, where 8 terms reach the last of 30 bits.
+static int32_t cosine(int64_t millidegrees) {
+    const int64_t one = UNIT_LENGTH, half_pi = 1686629713;
+    if (millidegrees == QUARTER_TURN) return 0;
+    int64_t x = half_pi * millidegrees / QUARTER_TURN, square = x * x / one, sum = one;
+    for (int64_t n = 16; n; n -= 2) sum = one - sum * square / one / (n * (n - 1));
+    return (int32_t)sum;
+}
+
+Direction direction_at(int64_t millidegrees) {
+    const int64_t turn = 4LL * QUARTER_TURN, angle = (millidegrees % turn + turn) % turn;
+    Direction unit = {cosine(angle % QUARTER_TURN), cosine(QUARTER_TURN - angle % QUARTER_TURN)};
+    for (int64_t i = 0; i < angle / QUARTER_TURN; i++) unit = (Direction){-unit.y, unit.x};
+    return unit;
+}
+
+// One product and one rounding, which IEEE 754 fixes.
+Direction direction_of(double degrees) { return direction_at(llround(degrees * 1000)); }
