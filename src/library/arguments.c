@@ -1,7 +1,7 @@
 #include "library/arguments.h"
 
+#include "core/array.h"
 #include "core/size.h"
-#include "sort/keys/array.h"
 
 #include <string.h>
 

@@ -1,12 +1,18 @@
 // The public functions. Each checks its arguments, calls the sorter, and hands back its failure.
 #include "pixsort.h"
 
+#include "core/size.h"
 #include "library/arguments.h"
 #include "sort/sort.h"
 #include "system/runtime.h"
 
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
+
+struct pixsort_job {
+    SortJob *sort;
+};
 
 static pixsort_status conclude(bool ok, const Error *own, pixsort_error *error) {
     if (ok) return PIXSORT_OK;
@@ -87,6 +93,14 @@ pixsort_status pixsort_prepare(pixsort_context *context, const pixsort_options *
     return conclude(ok, &own, error);
 }
 
+static pixsort_job *create_job(const pixsort_array *array, const pixsort_options *options,
+                               Error *error) {
+    pixsort_job *job = allocate(1, sizeof *job, error);
+    if (job && (job->sort = sort_job_create(array, options, error))) return job;
+    free(job);
+    return NULL;
+}
+
 pixsort_status pixsort_job_create(const pixsort_array *array, const pixsort_options *options,
                                   pixsort_job **job, pixsort_error *error) {
     Error own;
@@ -96,17 +110,21 @@ pixsort_status pixsort_job_create(const pixsort_array *array, const pixsort_opti
     bool ok = argument_given(job, "job", &own) && argument_array(array, &cells, &own) &&
               argument_options(options, &checked, &own) &&
               argument_pictures(&checked, &cells, &picture, &own) &&
-              (*job = sort_job_create(&cells, &checked, &own));
+              (*job = create_job(&cells, &checked, &own));
     return conclude(ok, &own, error);
 }
 
-void pixsort_job_free(pixsort_job *job) { sort_job_free(job); }
+void pixsort_job_free(pixsort_job *job) {
+    if (!job) return;
+    sort_job_free(job->sort);
+    free(job);
+}
 
-uint32_t pixsort_job_passes(const pixsort_job *job) { return job ? sort_job_passes(job) : 0; }
+uint32_t pixsort_job_passes(const pixsort_job *job) { return job ? sort_job_passes(job->sort) : 0; }
 
 static bool check_job(const pixsort_job *job, const pixsort_context *context, Error *error) {
     return argument_given(job, "job", error) && argument_given(context, "context", error) &&
-           sort_job_check_size(job, context, error);
+           sort_job_check_size(job->sort, context, error);
 }
 
 pixsort_status pixsort_job_fit_time(pixsort_job *job, pixsort_context *context, double seconds,
@@ -115,14 +133,14 @@ pixsort_status pixsort_job_fit_time(pixsort_job *job, pixsort_context *context, 
     bool ok = check_job(job, context, &own) &&
               ((seconds > 0 && isfinite(seconds)) ||
                FAIL(&own, "seconds is %g; it must be finite and above 0", seconds)) &&
-              sort_job_fit_time(job, context, seconds, &own);
+              sort_job_fit_time(job->sort, context, seconds, &own);
     return conclude(ok, &own, error);
 }
 
 pixsort_status pixsort_snapshot(const pixsort_progress *progress, pixsort_error *error) {
     Error own;
     bool ok = argument_given(progress && progress->run, "progress", &own) &&
-              sort_snapshot(progress->run, &own);
+              progress->run->snapshot(progress->run, &own);
     return conclude(ok, &own, error);
 }
 
@@ -133,7 +151,7 @@ pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
     SortResult run = {.observer = observer, .user = user};
     run.origins = origins;
     bool ok = check_job(job, context, &own) && argument_given(origins, "origins", &own) &&
-              argument_result(result, &own) && sort_job_run(job, context, &run, &own);
+              argument_result(result, &own) && sort_job_run(job->sort, context, &run, &own);
     if (ok) argument_give_result((pixsort_result){0, run.passes, run.swaps, run.seconds}, result);
     ok = ok &&
          (!run.stopped || FAIL_AS(&own, PIXSORT_CANCELLED,

@@ -4,7 +4,7 @@
 #include "sort/ladder/ladder.h"
 #include "sort/ladder/pyramid.h"
 
-struct pixsort_job {
+struct SortJob {
     pixsort_options options; // without the target
     Keys keys;               // without planes if the job was made for no passes
     Blocks blocks;

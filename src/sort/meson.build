@@ -2,7 +2,7 @@ sort_includes = include_directories('../..')
 sort = declare_dependency(dependencies: core,
   link_with: static_library('sort', kernel_source, check_source,
     'descent.c', 'finish.c', 'fit.c', 'job.c', 'origins.c', 'run.c',
-    'keys/array.c', 'keys/colour.c', 'keys/distance.c', 'keys/keys.c', 'keys/opacity.c',
+    'keys/colour.c', 'keys/distance.c', 'keys/keys.c', 'keys/opacity.c',
     'keys/order.c', 'keys/scale.c', 'keys/survey.c',
     'ladder/blocks.c', 'ladder/ladder.c', 'ladder/pyramid.c', 'ladder/sketch.c', 'ladder/split.c',
     'schedule/curve.c', 'schedule/fixed.c', 'schedule/opening.c', 'schedule/pairing.c',

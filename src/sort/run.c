@@ -8,11 +8,12 @@
 
 static const double BATCH_SECONDS = 0.08;
 
-struct pixsort_run {
+typedef struct {
+    struct pixsort_run observed;
     const SortJob *job;
     SortResult *result;
     Descent descent;
-};
+} SortRun;
 
 // Where a batch must end: with the rung's passes, or before the polish, which has another cost.
 static uint32_t stretch_end(const Ladder *ladder, uint32_t done) {
@@ -35,7 +36,7 @@ static bool run_passes(SortRun *run, Error *error) {
         // Cutting a clique short would cost a second trip through memory.
         if (stop < end && done >= finest->first && batch > rounds)
             stop -= (stop - finest->first) % rounds;
-        pixsort_progress progress = {run, result->seconds, done, total, stop};
+        pixsort_progress progress = {&run->observed, result->seconds, done, total, stop};
         result->stopped = result->observer && !result->observer(result->user, &progress);
         if (result->stopped) break;
         if (progress.next_stop > done) stop = MIN(stop, progress.next_stop);
@@ -53,7 +54,8 @@ static bool run_passes(SortRun *run, Error *error) {
     return true;
 }
 
-bool sort_snapshot(SortRun *run, Error *error) {
+static bool snapshot(struct pixsort_run *observed, Error *error) {
+    SortRun *run = (SortRun *)observed;
     if (run->descent.passes) return descent_read(&run->descent, run->result->origins, error);
     origins_reset(&run->job->keys.frame, run->result->origins);
     return true;
@@ -63,13 +65,14 @@ bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error 
     *result = (SortResult){result->observer, result->user, .origins = result->origins};
     SortRun *run = allocate(1, sizeof *run, error);
     if (!run) return false;
+    run->observed.snapshot = snapshot;
     run->job = job;
     run->result = result;
     bool moves = job_moves_pixels(job);
     if (!moves) result->passes = sort_job_passes(job);
     bool ok =
         (!moves || (descent_begin(&run->descent, job, sorter, error) && run_passes(run, error))) &&
-        sort_snapshot(run, error);
+        snapshot(&run->observed, error);
     descent_end(&run->descent);
     free(run);
     if (ok && moves && !result->stopped) finish_full_sort(job, result->origins);

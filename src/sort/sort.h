@@ -4,11 +4,10 @@
 // time. A SortJob is one image. Creating a job needs no device, so it can overlap another's run.
 #pragma once
 
-#include "core/error.h"
+#include "core/run.h"
 
 typedef struct pixsort_context Sorter;
-typedef struct pixsort_job SortJob;
-typedef struct pixsort_run SortRun;
+typedef struct SortJob SortJob;
 
 // Such a sort needs no keys and no device.
 static inline bool options_copy_only(const pixsort_options *options) {
@@ -47,20 +46,6 @@ uint32_t sort_job_passes(const SortJob *job);
 
 // Times the device on this job, then sets the job's `iters` to what fits in `seconds`.
 bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, Error *error);
-
-// Sets `origins` to the arrangement so far. It is for an observer to call.
-bool sort_snapshot(SortRun *run, Error *error);
-
-// What a run is given, and what it gives back. pixsort_job_run describes them.
-typedef struct {
-    pixsort_observer *observer; // may be NULL
-    void *user;
-    uint32_t *origins; // a checked permutation
-    uint32_t passes;
-    uint64_t swaps;
-    double seconds;
-    bool stopped; // by the observer
-} SortResult;
 
 // Every run starts from the job's input, and gives the same result.
 bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error *error);

@@ -1,5 +1,6 @@
 // Which pixels move, and the lists of them: the opacity LUT and the curves.
 #include "check.h"
+#include "core/array.h"
 #include "scene.h"
 #include "sort/keys/opacity.h"
 

@@ -30,7 +30,7 @@ static int watch(void *context, pixsort_progress *progress) {
     assert_int_equal(progress->total_passes, sort_job_passes(watcher->reference.job));
     assert_in_range(progress->next_stop, progress->passes + 1, progress->total_passes);
     Error error;
-    SUCCEED(sort_snapshot(progress->run, &error));
+    SUCCEED(progress->run->snapshot(progress->run, &error));
     check_arrangement(watcher, progress->passes);
     watcher->calls++;
     if (progress->passes == watcher->quit_at) return false;

@@ -1,7 +1,7 @@
 #include "sort/keys/keys.h"
 
+#include "core/array.h"
 #include "core/parallel.h"
-#include "sort/keys/array.h"
 #include "sort/keys/opacity.h"
 #include "sort/keys/scale.h"
 

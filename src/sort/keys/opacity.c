@@ -1,25 +1,9 @@
 #include "sort/keys/opacity.h"
 
+#include "core/array.h"
 #include "core/maths.h"
-#include "sort/keys/array.h"
 
 enum { CHUNK = 1024 };
-
-bool translucent_pixels_move(const pixsort_array *array, pixsort_translucent translucent) {
-    if (translucent != PIXSORT_TRANSLUCENT_AUTO) return translucent == PIXSORT_TRANSLUCENT_MOVE;
-    if (array->channels % 2) return false;
-    size_t pixels = array_cells(array), opaque = 0, visible = 0;
-    for (size_t first = 0; first < pixels; first += CHUNK) {
-        Rgba colours[CHUNK];
-        size_t count = MIN(pixels - first, CHUNK);
-        array_read(array, first, count, colours);
-        for (size_t i = 0; i < count; i++) {
-            opaque += colours[i].a == UINT16_MAX;
-            visible += colours[i].a != 0;
-        }
-    }
-    return visible - opaque > opaque;
-}
 
 void sort_find_movable(const pixsort_array *array, pixsort_translucent translucent,
                        uint8_t *movable) {
