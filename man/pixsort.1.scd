@@ -102,9 +102,93 @@ file. A combination that has no meaning is a usage error that says why.
 *--seed* _N_
 	Choose another arrangement, from 0 (the default) to 2⁶⁴-1.
 
-## Composing
+*--shuffle*
+	Start from a uniformly random arrangement of the pixels that may move.
+	With *--iters 0*, only shuffle.
 
-These apply in the order listed. In a batch, each applies to every file.
+## Directing the sort
+
+The result is still one smooth field. These belong to the full sort, so
+*--radius* and *--target* are refused with them.
+
+*--guide* _file_
+	Put the colours where _file_ has them. A few blobs are enough, and any
+	picture will do. Where it is transparent it asks for nothing, so a sketch
+	need not cover the canvas.
+
+*--layout* auto|linear:_deg_|radial|random
+	Where dark and light go, in place of a guide. auto, the default, leaves
+	that to the sort. linear goes from dark to light along a direction: 0 is
+	left to right, and 90 top to bottom. _deg_ may be negative or fractional,
+	and counts to a thousandth; plain linear is linear:0. radial goes from a
+	dark centre outward. random gives each *--seed* a composition of its own.
+
+*--reverse*
+	Turn a layout round, from light to dark.
+
+*--strength* 0..100
+	How closely a guide or a layout is followed. Higher is more faithful, and
+	lower is smoother. *--help* shows the default.
+
+*--finish* smooth|clean
+	smooth, the default, makes neighbours as alike as they can be, which can
+	leave faint pink and green patches in flat areas. clean trades those for
+	a fine grain.
+
+## Imitating a picture
+
+*--target* _file_
+	Arrange the pixels to look like _file_, whose transparency counts as black.
+	Neighbours play no part, so *--radius*, *--kernel* and *--edges* are refused.
+
+*--dither*
+	Match the target as it is seen from afar, by mixing pixels whose mean is
+	the colour wanted. It pays where the input has colours that the target
+	lacks, as with *--allrgb*.
+
+*--proximity* 0..100
+	Prefer short trips to a close match, so that the input shows through the
+	target. The default is 0.
+
+## Masks, fades and shapes
+
+In a batch, each applies to every file. A shape comes first, and the others are
+scaled to its result.
+
+*--mask* _file_
+	Move only the pixels under white (lighter than middle grey). Those under
+	black or transparency stay, and still attract their neighbours.
+
+*--invert-mask*
+	Move just the pixels that the mask would keep.
+
+*--fade* _file_
+	Grey limits how far a pixel travels: black or transparency stays, and
+	white is free, so a picture dissolves by degrees. *--shuffle* heeds no such
+	limit, and is refused.
+
+*--invert-fade*
+	White stays, and black or transparency is free.
+
+*--framing* crop|pad|stretch
+	A mask, fade, guide or target of another size is scaled to the image. If
+	its proportions differ, crop, the default, cuts off two ends equally;
+	stretch distorts it; and pad shows all of it between two bars. In the bars,
+	a mask or a fade goes on as its edge does, a guide asks for nothing, and a
+	target has the mean colour of that edge.
+
+	A mask is cut at middle grey after scaling, so its outline is smooth. What
+	is black in a fade stays exactly black.
+
+*--shape* _file_
+	Pour the input's visible pixels into the opaque area of _file_, or into
+	its white area if it has no transparency. The output has the shape's size,
+	and is transparent elsewhere. The two counts of pixels must be equal.
+
+*--fit*
+	Scale the shape, and trim its border, to hold exactly the input's pixels.
+
+## Palettes and pixel art
 
 *--allrgb* _bits_
 	Take every colour of that depth once, in place of an input file. From 3
@@ -124,28 +208,6 @@ These apply in the order listed. In a batch, each applies to every file.
 	Lay a palette out _N_ colours wide; 1 gives a single ramp. The default is
 	near square, or from one .gpl to another what the Columns line says. An
 	image that is written as a palette keeps its own grid unless this is given.
-
-*--shape* _file_
-	Pour the input's visible pixels into the opaque area of _file_, or into
-	its white area if it has no transparency. The output has the shape's size,
-	and is transparent elsewhere. The two counts of pixels must be equal.
-
-*--fit*
-	Scale the shape, and trim its border, to hold exactly the input's pixels.
-
-*--mask* _file_
-	Move only the pixels under white (lighter than middle grey). Those under
-	black or transparency stay, and still attract their neighbours. The mask
-	has the size of the image, after any *--shape* and *--fit*.
-
-*--shuffle*
-	Start from a uniformly random arrangement of the pixels that may move.
-	With *--iters 0*, only shuffle.
-
-*--target* _file_
-	Arrange the pixels to look like _file_, which is scaled to cover the image
-	and taken at 8 bits a sample. Neighbours play no part, so *--radius*,
-	*--kernel* and *--edges* are refused.
 
 *--scale* _N_
 	Write each pixel, in the output and in frames, as a square of _N_ a side.
@@ -240,7 +302,7 @@ These change the speed, never the result.
 	must match pixel by pixel.
 
 *-h*, *--help*
-	Show a summary of the options.
+	*-h* shows a screen of examples, and *--help* every option as well.
 
 *--version*
 	Show the version.

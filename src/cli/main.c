@@ -37,7 +37,9 @@ static Status sort_files(const Command *command, Console *console) {
 }
 
 static Status act(const Command *command, Console *console) {
-    if (command->given[OPTION_HELP])
+    if (command->brief_help)
+        help_print_brief();
+    else if (command->given[OPTION_HELP])
         help_print();
     else if (command->given[OPTION_VERSION])
         printf("pixsort " PIXSORT_VERSION "\n");

@@ -1,14 +1,19 @@
-// A picture that says which pixels may move.
+// Pictures that say which pixels may move, and how far.
 #pragma once
 
-#include "core/image.h"
+#include "compose/framing.h"
 
 // Lighter than middle grey, and more than half opaque.
 static inline bool mask_is_white(Rgba colour) {
-    uint32_t luma = (54U * colour.r + 183U * colour.g + 19U * colour.b) >> 8; // Rec. 709 weights
-    return luma >= 32768 && colour.a >= 32768;
+    return rgba_luma(colour) >= 32768 && colour.a >= 32768;
 }
 
-// A byte for each pixel of `image`: 1 where `mask` is white, else 0. The caller frees it.
-// A mask of another size gives NULL and a message with both sizes.
-uint8_t *mask_movable(const Image *mask, const Image *image, Error *error);
+// Each gives a byte for each pixel of the canvas, which the caller frees, or NULL on failure. Bars
+// go on as the picture's edge does, so lettering keeps its ground and a ramp stays a ramp.
+
+// 1 where `mask` is white, else 0; or the opposite, if `inverted`.
+uint8_t *mask_movable(const Image *mask, Canvas canvas, bool inverted, Error *error);
+
+// The grey of `fade` laid on black, or 255 less that, if `inverted`. However it is scaled, a pixel
+// that covers only zeros is zero.
+uint8_t *mask_fade(const Image *fade, Canvas canvas, bool inverted, Error *error);

@@ -1,4 +1,4 @@
-// One byte for each pixel: the form in which masks, shapes and targets are worked on.
+// Plain rows of samples: the form in which masks, shapes and targets are worked on.
 #pragma once
 
 #include "core/image.h"
@@ -14,6 +14,27 @@ uint8_t *plane_measure(const Image *image, uint8_t (*measure)(Rgba), Error *erro
 
 enum { PLANE_MAX_CHANNELS = 4 };
 
-// Fills `to` with `from`, stretched to fit. Here a pixel is `channels` bytes, each scaled by
-// itself. Every system gives the same bytes.
-bool plane_resize(const Plane *from, const Plane *to, size_t channels, Error *error);
+// A pixel of a plane: `channels` samples, each a byte or, if `wide`, two that are big-endian.
+typedef struct {
+    size_t channels;
+    bool wide;
+} PlaneFormat;
+
+#define PLANE_OF_BYTES ((PlaneFormat){.channels = 1})
+
+static inline size_t plane_pixel_bytes(PlaneFormat format) {
+    return format.channels << format.wide;
+}
+
+static inline int32_t sample_get(const uint8_t *samples, size_t i, bool wide) {
+    return wide ? samples[2 * i] << 8 | samples[2 * i + 1] : samples[i];
+}
+
+static inline void sample_put(uint8_t *samples, size_t i, bool wide, uint32_t value) {
+    if (wide) samples[2 * i] = (uint8_t)(value >> 8);
+    samples[wide ? 2 * i + 1 : i] = (uint8_t)value;
+}
+
+// Fills `to` with `from`, stretched to fit, each channel by itself. Every system gives the same
+// bytes.
+bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Error *error);

@@ -12,7 +12,8 @@ enum { BAND_ROWS = 16, RUN = 1024 };
 // Output i is the sum of `taps` inputs from firsts[i], by the weights from i * taps.
 typedef struct {
     const Plane *from, *to;
-    size_t channels, taps;
+    PlaneFormat format;
+    size_t taps;
     uint32_t *firsts;
     int16_t *weights;
 } Pass;
@@ -46,51 +47,66 @@ static bool plan(Pass *pass, int64_t from, int64_t to, Error *error) {
     return true;
 }
 
-static inline uint8_t to_byte(int32_t sum) { return MIN(MAX(sum, 0) >> WEIGHT_BITS, 255); }
+// The weights above zero add up to under 1.5, so a sum of 16-bit samples fits.
+static inline int32_t to_sample(int32_t sum, bool wide) {
+    return MIN(MAX(sum, 0) >> WEIGHT_BITS, wide ? UINT16_MAX : UINT8_MAX);
+}
 
-static inline void row_across(const Pass *pass, size_t y, size_t channels) {
+static inline void row_across(const Pass *pass, size_t y, size_t channels, bool wide) {
     const uint8_t *row = pass->from->bytes + y * pass->from->stride;
     uint8_t *restrict out = pass->to->bytes + y * pass->to->stride;
     for (size_t x = 0, taps = pass->taps; x < pass->to->width; x++) {
-        const uint8_t *in = row + pass->firsts[x] * channels;
+        const uint8_t *in = row + (pass->firsts[x] * channels << wide);
         int32_t sums[PLANE_MAX_CHANNELS] = {HALF, HALF, HALF, HALF};
         for (size_t j = 0; j < taps; j++)
             for (size_t c = 0; c < channels; c++)
-                sums[c] += pass->weights[x * taps + j] * in[j * channels + c];
-        for (size_t c = 0; c < channels; c++) *out++ = to_byte(sums[c]);
+                sums[c] += pass->weights[x * taps + j] * sample_get(in, j * channels + c, wide);
+        for (size_t c = 0; c < channels; c++)
+            sample_put(out, x * channels + c, wide, to_sample(sums[c], wide));
     }
 }
 
 static void band_across(void *context, size_t band) {
     const Pass *pass = context;
+    PlaneFormat format = pass->format;
     for (size_t y = band * BAND_ROWS; y < MIN((band + 1) * BAND_ROWS, pass->to->height); y++)
-        if (pass->channels == 3) // a constant count keeps the sums in registers
-            row_across(pass, y, 3);
+        if (format.wide)
+            row_across(pass, y, format.channels, true);
+        else if (format.channels == 3) // a constant count keeps the sums in registers
+            row_across(pass, y, 3, false);
         else
-            row_across(pass, y, pass->channels);
+            row_across(pass, y, format.channels, false);
+}
+
+static inline void row_down(const Pass *pass, size_t y, bool wide) {
+    size_t size = pass->to->width * pass->format.channels, stride = pass->from->stride;
+    for (size_t x = 0; x < size; x += RUN) {
+        size_t count = MIN(size - x, RUN);
+        int32_t sums[RUN];
+        for (size_t i = 0; i < count; i++) sums[i] = HALF;
+        for (size_t j = 0; j < pass->taps; j++) {
+            const uint8_t *in = pass->from->bytes + (pass->firsts[y] + j) * stride + (x << wide);
+            int16_t weight = pass->weights[y * pass->taps + j];
+            for (size_t i = 0; weight && i < count; i++)
+                sums[i] += weight * sample_get(in, i, wide);
+        }
+        uint8_t *out = pass->to->bytes + y * pass->to->stride + (x << wide);
+        for (size_t i = 0; i < count; i++) sample_put(out, i, wide, to_sample(sums[i], wide));
+    }
 }
 
 static void band_down(void *context, size_t band) {
     const Pass *pass = context;
-    size_t size = pass->to->width * pass->channels, stride = pass->from->stride;
     for (size_t y = band * BAND_ROWS; y < MIN((band + 1) * BAND_ROWS, pass->to->height); y++)
-        for (size_t x = 0; x < size; x += RUN) {
-            size_t count = MIN(size - x, RUN);
-            int32_t sums[RUN];
-            for (size_t i = 0; i < count; i++) sums[i] = HALF;
-            for (size_t j = 0; j < pass->taps; j++) {
-                const uint8_t *in = pass->from->bytes + (pass->firsts[y] + j) * stride + x;
-                int16_t weight = pass->weights[y * pass->taps + j];
-                for (size_t i = 0; weight && i < count; i++) sums[i] += weight * in[i];
-            }
-            uint8_t *out = pass->to->bytes + y * pass->to->stride + x;
-            for (size_t i = 0; i < count; i++) out[i] = to_byte(sums[i]);
-        }
+        if (pass->format.wide)
+            row_down(pass, y, true);
+        else
+            row_down(pass, y, false);
 }
 
 // The planes differ in one side at most.
-static bool resize_axis(const Plane *from, const Plane *to, size_t channels, Error *error) {
-    Pass pass = {.from = from, .to = to, .channels = channels};
+static bool resize_axis(const Plane *from, const Plane *to, PlaneFormat format, Error *error) {
+    Pass pass = {.from = from, .to = to, .format = format};
     bool across = from->width != to->width;
     bool ok = across ? plan(&pass, from->width, to->width, error)
                      : plan(&pass, from->height, to->height, error);
@@ -100,16 +116,16 @@ static bool resize_axis(const Plane *from, const Plane *to, size_t channels, Err
     return ok;
 }
 
-bool plane_resize(const Plane *from, const Plane *to, size_t channels, Error *error) {
+bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Error *error) {
     if (from->width == to->width || from->height == to->height)
-        return resize_axis(from, to, channels, error);
+        return resize_axis(from, to, format, error);
     // Going across is not vectorised, so it is done where there are fewer rows.
     Plane middle = {.width = from->height < to->height ? to->width : from->width,
                     .height = MIN(from->height, to->height)};
-    middle.stride = middle.width * channels;
+    middle.stride = middle.width * plane_pixel_bytes(format);
     middle.bytes = allocate(middle.stride, middle.height, error);
-    bool ok = middle.bytes && resize_axis(from, &middle, channels, error) &&
-              resize_axis(&middle, to, channels, error);
+    bool ok = middle.bytes && resize_axis(from, &middle, format, error) &&
+              resize_axis(&middle, to, format, error);
     free(middle.bytes);
     return ok;
 }

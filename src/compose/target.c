@@ -1,28 +1,23 @@
 #include "compose/target.h"
 
-#include "compose/plane.h"
 #include "core/parallel.h"
 #include "core/size.h"
 
-#include <stdlib.h>
-
-// The divisor maps 65535 * 65535 to 255.
-static uint8_t over_black(uint32_t value, uint32_t alpha) {
-    return ((uint64_t)value * alpha + 65535 * 257 / 2) / (65535 * 257);
-}
-
-// side * numerator / denominator, rounded, from 1 to `limit`.
-static uint32_t proportion(uint64_t side, uint32_t numerator, uint32_t denominator,
-                           uint32_t limit) {
-    uint64_t length = (side * numerator + denominator / 2) / denominator;
-    return length < 1 ? 1 : length > limit ? limit : (uint32_t)length;
-}
+#include <string.h>
 
 enum { CHUNK = 1 << 11 }; // pixels; their colours take 16 KiB of stack
 
+static PlaneFormat format_of(const Image *image) {
+    return (PlaneFormat){image_channels(image), image->depth == 16};
+}
+
+static Plane plane_of(const Image *image) {
+    return (Plane){image->samples, image->width, image->height,
+                   image->width * image_pixel_bytes(image)};
+}
+
 typedef struct {
-    const Image *picture;
-    uint8_t *rgb;
+    const Image *picture, *flat;
 } Flattening;
 
 static void flatten_chunk(void *context, size_t chunk) {
@@ -30,32 +25,73 @@ static void flatten_chunk(void *context, size_t chunk) {
     size_t first = chunk * CHUNK, count = MIN(image_pixels(job->picture) - first, CHUNK);
     Rgba colours[CHUNK];
     image_read(job->picture, first, count, colours);
-    uint8_t *out = job->rgb + 3 * first;
+    PlaneFormat format = format_of(job->flat);
+    uint32_t white = format.wide ? UINT16_MAX : UINT8_MAX;
+    uint8_t *out = job->flat->samples + first * plane_pixel_bytes(format);
     for (const Rgba *colour = colours; colour < colours + count; colour++) {
-        *out++ = over_black(colour->r, colour->a);
-        *out++ = over_black(colour->g, colour->a);
-        *out++ = over_black(colour->b, colour->a);
+        const uint16_t channels[PLANE_MAX_CHANNELS] = {colour->r, colour->g, colour->b, UINT16_MAX};
+        for (size_t c = 0; c < MIN(format.channels, COUNT_OF(channels)); c++)
+            sample_put(out, c, format.wide, rgba_on_black(channels[c], colour->a, white));
+        out += plane_pixel_bytes(format);
     }
 }
 
-bool target_cover(const Image *picture, uint32_t width, uint32_t height, Image *target,
-                  Error *error) {
-    *target = (Image){.width = width, .height = height, .colour = COLOUR_RGB, .depth = 8};
-    Flattening flat = {.picture = picture};
-    if (picture->colour != COLOUR_RGB || picture->depth != 8 || picture->has_clear_colour) {
-        if (!(flat.rgb = allocate(image_pixels(picture), 3, error))) return false;
-        parallel_for(divide_up(image_pixels(picture), CHUNK), flatten_chunk, &flat);
+// `framed` states its format, RGB or RGBA, and receives the colours multiplied by their alpha.
+static bool frame(const Image *picture, Canvas canvas, Image *framed, Error *error) {
+    Image flat = *framed;
+    flat.width = picture->width;
+    flat.height = picture->height;
+    framed->width = canvas.width;
+    framed->height = canvas.height;
+    bool is_flat = picture->colour == COLOUR_RGB && !picture->has_clear_colour &&
+                   framed->colour == COLOUR_RGB && picture->depth == framed->depth;
+    bool ok = image_allocate(framed, error) && (is_flat || image_allocate(&flat, error));
+    if (ok) {
+        if (!is_flat)
+            parallel_for(divide_up(image_pixels(picture), CHUNK), flatten_chunk,
+                         &(Flattening){picture, &flat});
+        PlaneFormat format = format_of(framed);
+        Plane from = plane_of(is_flat ? picture : &flat), to = plane_of(framed);
+        Placement place = framing_place(&from, &to, format, canvas.framing);
+        ok = plane_resize(&place.shown, &place.showing, format, error);
+        if (framed->colour == COLOUR_RGB) framing_fill_bars(&to, &place.showing, format, BARS_MEAN);
     }
-    Plane from = {.bytes = flat.rgb ? flat.rgb : picture->samples,
-                  .width = proportion(picture->height, width, height, picture->width),
-                  .height = proportion(picture->width, height, width, picture->height),
-                  .stride = (size_t)3 * picture->width};
-    from.bytes += (picture->height - from.height) / 2 * from.stride +
-                  (size_t)(picture->width - from.width) / 2 * 3;
-    bool ok =
-        image_allocate(target, error) &&
-        plane_resize(&from, &(Plane){target->samples, width, height, (size_t)3 * width}, 3, error);
-    free(flat.rgb);
-    if (!ok) image_free(target);
+    image_free(&flat);
+    if (!ok) image_free(framed);
     return ok;
+}
+
+bool target_frame(const Image *picture, Canvas canvas, Image *target, Error *error) {
+    *target = (Image){.colour = COLOUR_RGB, .depth = picture->depth == 16 ? 16 : 8};
+    return frame(picture, canvas, target, error);
+}
+
+static void divide_row_by_alpha(void *context, size_t y) {
+    const Image *guide = context;
+    uint8_t *pixel = guide->samples + y * guide->width * image_pixel_bytes(guide);
+    for (size_t x = 0; x < guide->width; x++, pixel += image_pixel_bytes(guide)) {
+        uint32_t alpha = sample_get(pixel, 3, true);
+        for (size_t c = 0; c < 3; c++) {
+            uint32_t value = sample_get(pixel, c, true); // the filter can carry it past its alpha
+            sample_put(pixel, c, true,
+                       alpha ? (MIN(value, alpha) * UINT16_MAX + alpha / 2) / alpha : 0);
+        }
+    }
+}
+
+bool target_frame_guide(const Image *picture, Canvas canvas, Image *guide, Error *error) {
+    if (picture->width == canvas.width && picture->height == canvas.height) {
+        *guide = *picture;
+        if (!image_allocate(guide, error)) return false;
+        memcpy(guide->samples, picture->samples, image_pixels(guide) * image_pixel_bytes(guide));
+        return true;
+    }
+    bool is_opaque = (picture->colour == COLOUR_RGB || picture->colour == COLOUR_GREY) &&
+                     !picture->has_clear_colour;
+    if (is_opaque && canvas.framing != FRAMING_PAD)
+        return target_frame(picture, canvas, guide, error);
+    *guide = (Image){.colour = COLOUR_RGBA, .depth = 16};
+    if (!frame(picture, canvas, guide, error)) return false;
+    parallel_for(guide->height, divide_row_by_alpha, guide);
+    return true;
 }

@@ -1,9 +1,11 @@
-// The picture that a sort is to imitate, at the size of the sort.
+// The picture that a sort is to imitate or be guided by, at the size of the sort.
 #pragma once
 
-#include "core/image.h"
+#include "compose/framing.h"
 
-// Makes `target`, 8-bit RGB of width x height, from the largest centred part of `picture` that has
-// those proportions. Transparency in `picture` counts as black.
-bool target_cover(const Image *picture, uint32_t width, uint32_t height, Image *target,
-                  Error *error);
+// Makes `target`, RGB of 8 bits, or 16 if `picture` has them. Transparency counts as black. A bar
+// has the mean colour of the edge beside it: a black one would take the subject's darkest pixels.
+bool target_frame(const Image *picture, Canvas canvas, Image *target, Error *error);
+
+// The same, but transparency is kept, and bars are transparent. An unseen colour tints nothing.
+bool target_frame_guide(const Image *picture, Canvas canvas, Image *guide, Error *error);

@@ -3,6 +3,7 @@
 #include "core/maths.h"
 #include "core/parallel.h"
 #include "core/random.h"
+#include "core/rgba.h"
 #include "sort/origins.h"
 
 #include <stdatomic.h>
@@ -55,10 +56,10 @@ static bool is_rougher(const Keys *keys, const uint32_t *origins, int percent) {
     return 100 * work.after > percent * work.before;
 }
 
-// Lightness is the first channel, but in RGB it is a mixture, here by Rec. 709's weights.
+// Lightness is the first channel, but in RGB it is a mixture.
 static int64_t lightness(uint32_t key, pixsort_space space) {
     if (space != PIXSORT_SPACE_RGB) return key_channel(key, 0);
-    return 54 * key_channel(key, 0) + 183 * key_channel(key, 1) + 19 * key_channel(key, 2);
+    return luma_times_256(key_channel(key, 0), key_channel(key, 1), key_channel(key, 2));
 }
 
 // Turning a line round changes none of its steps, if all that is visible in it may move.

@@ -25,8 +25,10 @@ test_mask_pins_pixels_through_shuffle_and_sort() {
 }
 
 test_mask_of_another_size() {
-    fixture noise 7 5 1 mask.png
-    refuses 1 '7x5.*12x10|12x10.*7x5' in.png out.png --mask mask.png
+    fixture draw 1 mask.png $white $black
+    pixsort in.png out.png --mask mask.png --framing stretch --shuffle --iters 0
+    rearranged in.png out.png
+    equal "$(pixels out.png | sed 1,60d)" "$(pixels in.png | sed 1,60d)"
 }
 
 test_shape() {

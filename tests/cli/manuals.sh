@@ -16,7 +16,7 @@ test_manual_has_each_choice() {
     while read -r option choices; do
         grep -qxF -- "*$option* $choices" "$MANUAL" || fail "the manual lacks $option $choices"
         count=$((count + 1))
-    done < <(pixsort --help | sed -nE 's/^  (--[a-z]+ [a-z0-9|]+) .*/\1/p')
+    done < <(pixsort --help | sed -nE 's/^  (--[a-z]+ [a-z0-9|.]+)( .*)?$/\1/p')
     ((count > 5))
 }
 

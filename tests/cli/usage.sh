@@ -9,12 +9,19 @@ misuse() {
     equal "$(<stdout)" ""
 }
 
-test_help_opens_with_examples_and_fits_two_screens() {
-    exits 0 pixsort --help
-    sed -n 3p stdout | grep -q 'pixsort in.png out.png'
-    (($(lines stdout) <= 66))
+test_brief_help_leads_with_examples_and_fits_a_screen() {
+    exits 0 pixsort in.png -h --nonsense
+    sed -n 3p stdout | grep -q '^  pixsort in.jpg out.png'
+    (($(lines stdout) <= 24))
     lacks '.{81}' stdout
-    pixsort in.png -h --nonsense | cmp - stdout
+    says 'pixsort --help' stdout
+}
+
+test_help_is_grouped_and_fits_the_width() {
+    exits 0 pixsort --help
+    lacks '.{81}' stdout
+    says '^Directing the sort:$' stdout
+    pixsort in.png --help --nonsense | cmp - stdout
 }
 
 test_version() {

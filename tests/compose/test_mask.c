@@ -10,7 +10,8 @@ TEST(only_opaque_white_moves) {
     Image mask = blank_image(4, 2, COLOUR_RGBA, 8);
     memcpy(mask.samples, colours, sizeof colours);
     Error error;
-    uint8_t *movable = mask_movable(&mask, &mask, &error);
+    uint8_t *movable =
+        mask_movable(&mask, (Canvas){mask.width, mask.height, FRAMING_CROP}, false, &error);
     REQUIRE(movable);
     for (size_t i = 0; i < COUNT_OF(colours); i++) assert_int_equal(movable[i], i < 3);
     free(movable);
@@ -21,7 +22,8 @@ TEST(every_format_is_read_to_the_last_pixel) {
     for (size_t f = 0; f < FORMAT_COUNT; f++) {
         Image mask = random_image(131, 129, formats[f], f);
         Error error;
-        uint8_t *movable = mask_movable(&mask, &mask, &error);
+        uint8_t *movable =
+            mask_movable(&mask, (Canvas){mask.width, mask.height, FRAMING_CROP}, false, &error);
         REQUIRE(movable);
         for (size_t i = 0; i < image_pixels(&mask); i++)
             assert_int_equal(movable[i], mask_is_white(colour_at(&mask, i, 0)));
@@ -30,19 +32,10 @@ TEST(every_format_is_read_to_the_last_pixel) {
     }
 }
 
-TEST(another_size_is_refused_with_both) {
-    Image mask = {.width = 3, .height = 5}, image = {.width = 5, .height = 3};
-    Error error;
-    assert_null(mask_movable(&mask, &image, &error));
-    assert_says(error.message, "mask is 3x5");
-    assert_says(error.message, "image is 5x3");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_opaque_white_moves),
         cmocka_unit_test(every_format_is_read_to_the_last_pixel),
-        cmocka_unit_test(another_size_is_refused_with_both),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

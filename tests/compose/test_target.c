@@ -7,9 +7,9 @@
 static Image cover(const Image *picture, uint32_t width, uint32_t height) {
     Image target;
     Error error;
-    REQUIRE(target_cover(picture, width, height, &target, &error));
+    REQUIRE(target_frame(picture, (Canvas){width, height, FRAMING_CROP}, &target, &error));
     assert_true(target.width == width && target.height == height);
-    assert_true(target.colour == COLOUR_RGB && target.depth == 8);
+    assert_true(target.colour == COLOUR_RGB && target.depth == MAX(picture->depth, 8));
     return target;
 }
 
@@ -19,8 +19,10 @@ TEST(at_its_own_size_a_picture_is_only_laid_on_black) {
         for (size_t i = 0; i < image_pixels(&target); i++) {
             Rgba colour = colour_at(&picture, i, 0);
             const double channels[] = {colour.r, colour.g, colour.b};
+            Rgba got = colour_at(&target, i, 0);
+            const double samples[] = {got.r, got.g, got.b}, level = target.depth == 16 ? 1 : 257;
             for (size_t c = 0; c < 3; c++) {
-                double miss = target.samples[3 * i + c] - channels[c] / 257 * colour.a / 65535;
+                double miss = (samples[c] - channels[c] * colour.a / 65535) / level;
                 assert_true(miss > -.501 && miss < .501);
             }
         }

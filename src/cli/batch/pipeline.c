@@ -28,7 +28,7 @@ typedef struct {
 static void *load_all(void *argument) {
     Pipeline *pipeline = argument;
     const Command *command = pipeline->command;
-    Guides guides = {.console = pipeline->console};
+    Aids aids = {.console = pipeline->console};
     for (size_t i = 0; i < pipeline->plan->count && !pipeline->abandoned; i++) {
         Task *task = &pipeline->tasks[i % TASKS_IN_FLIGHT];
         *task = (Task){.command = command,
@@ -36,13 +36,13 @@ static void *load_all(void *argument) {
                        .started = clock_seconds(),
                        .options = command->sort,
                        .reports_distances = command->given[OPTION_JSON] || pipeline->console->live};
-        load_task(task, &guides, &pipeline->device);
+        load_task(task, &aids, &pipeline->device);
         bool last = i + 1 == pipeline->plan->count || task->outcome == OUTCOME_FATAL;
-        if (last) guides_free(&guides); // before the sorter takes its memory
+        if (last) aids_free(&aids); // before the sorter takes its memory
         handoff_give(&pipeline->loaded, task);
         if (last) break;
     }
-    guides_free(&guides);
+    aids_free(&aids);
     handoff_close(&pipeline->loaded);
     return NULL;
 }

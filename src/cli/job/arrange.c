@@ -2,37 +2,14 @@
 
 #include "cli/plan/names.h"
 #include "compose/grid.h"
-#include "compose/mask.h"
 #include "compose/reindex.h"
 #include "compose/shape/shape.h"
 #include "compose/shuffle.h"
-#include "compose/target.h"
 #include "compose/view.h"
 #include "core/size.h"
-#include "io/input.h"
 #include "io/palette/formats.h"
 
 #include <stdlib.h>
-
-static bool load_guide(Guides *guides, const char *path, Picture *picture, Error *error) {
-    if (path && !input_read(path, picture, error)) return blame(error, path);
-    console_warn(guides->console, path, picture->warning);
-    return true;
-}
-
-bool guides_load(Guides *guides, const Command *command, Error *error) {
-    return guides->loaded ||
-           (guides->loaded = load_guide(guides, command->mask, &guides->mask, error) &&
-                             load_guide(guides, command->shape, &guides->shape, error) &&
-                             load_guide(guides, command->target, &guides->target, error));
-}
-
-void guides_free(Guides *guides) {
-    picture_free(&guides->mask);
-    picture_free(&guides->shape);
-    picture_free(&guides->target);
-    *guides = (Guides){0};
-}
 
 // The input's distance has to be taken before its arrangement is lost.
 static bool replace_image(Task *task, Image *next) {
@@ -62,16 +39,16 @@ static bool take_distinct(Task *task, Format source) {
                : grid_keep_distinct(&task->picture.image, columns, &task->error);
 }
 
-bool arrange_layout(Task *task, const Guides *guides, Format source) {
+bool arrange_layout(Task *task, const Aids *aids, Format source) {
     const Command *command = task->command;
     const Image *image = &task->picture.image;
     bool unique = command->given[OPTION_UNIQUE];
     if (command->given[OPTION_REINDEX]) return take_palette(task);
     if (unique && !take_distinct(task, source)) return false;
     Image next;
-    if (command->shape)
-        return shape_pour(image, &guides->shape.image, command->given[OPTION_FIT], &next,
-                          &task->error) &&
+    if (command->aids[AID_SHAPE])
+        return shape_pour(image, &aids->pictures[AID_SHAPE].image, command->given[OPTION_FIT],
+                          &next, &task->error) &&
                replace_image(task, &next);
     // A palette that is read comes in its columns already.
     if (!command->columns || unique || format_is_palette(source) ||
@@ -99,33 +76,28 @@ static bool shuffle(Task *task, const uint8_t *masked) {
     return ok;
 }
 
-static bool make_job(Task *task, const Guides *guides, const uint8_t *masked) {
-    const Image *image = &task->picture.image;
+static bool make_job(Task *task, const Framed *framed) {
     Error *error = &task->error;
     pixsort_options options = task->options;
-    Image target = {0};
-    View view = {0}, target_view = {0};
-    if (task->command->target) options.target = &target_view.array;
-    bool ok = view_open(image, &view, error) &&
-              (!options.target ||
-               (target_cover(&guides->target.image, image->width, image->height, &target, error) &&
-                view_open(&target, &target_view, error)));
-    view.array.movable = masked;
+    View view = {0}, wanted = {0};
+    if (task->command->aids[AID_TARGET]) options.target = &wanted.array;
+    if (task->command->aids[AID_GUIDE]) options.guide = &wanted.array;
+    options.fade = framed->fade;
+    bool ok = view_open(&task->picture.image, &view, error) &&
+              (!framed->wanted.samples || view_open(&framed->wanted, &wanted, error));
+    view.array.movable = framed->movable;
     ok = ok && pixsort_job_create(&view.array, &options, &task->job, error) == PIXSORT_OK;
     view_close(&view);
-    view_close(&target_view);
-    image_free(&target);
+    view_close(&wanted);
     return ok;
 }
 
-bool arrange_job(Task *task, const Guides *guides) {
+bool arrange_job(Task *task, const Aids *aids) {
     const Command *command = task->command;
-    uint8_t *masked = NULL;
-    if (command->mask &&
-        !(masked = mask_movable(&guides->mask.image, &task->picture.image, &task->error)))
-        return false;
-    bool ok = (!command->given[OPTION_SHUFFLE] || shuffle(task, masked)) &&
-              (!command_sorts(command) || make_job(task, guides, masked));
-    free(masked);
+    Framed framed;
+    bool ok = aids_frame(aids, command, &task->picture.image, &framed, &task->error) &&
+              (!command->given[OPTION_SHUFFLE] || shuffle(task, framed.movable)) &&
+              (!command_sorts(command) || make_job(task, &framed));
+    framed_free(&framed);
     return ok;
 }

@@ -79,7 +79,8 @@ static bool read_input(Task *task, Device *device, Format *format) {
     Input *input = input_open(task->entry->input, first_columns(task), &header, &task->error);
     if (!input) return blame_input(task);
     *format = header.format;
-    bool keeps_size = !command->shape && !command->columns && !command_lists_colours(command);
+    bool keeps_size =
+        !command->aids[AID_SHAPE] && !command->columns && !command_lists_colours(command);
     bool ok = choose_format(task, header.format) && check_destination(task, NULL) &&
               (!keeps_size || accept_size(task, device, header.width, header.height)) &&
               (input_decode(input, &task->picture, &task->error) || blame_input(task));
@@ -87,7 +88,7 @@ static bool read_input(Task *task, Device *device, Format *format) {
     return ok;
 }
 
-static bool load(Task *task, Guides *guides, Device *device) {
+static bool load(Task *task, Aids *aids, Device *device) {
     const Command *command = task->command;
     Image *image = &task->picture.image;
     Format source = FORMAT_PNG;
@@ -95,16 +96,16 @@ static bool load(Task *task, Guides *guides, Device *device) {
                              : choose_format(task, source) &&
                                    allrgb_create(command->allrgb_bits, image, &task->error)))
         return false;
-    if (!guides_load(guides, command, &task->error)) return fail_as(task, OUTCOME_FATAL);
-    return (arrange_layout(task, guides, source) || blame_input(task)) &&
+    if (!aids_load(aids, command, &task->error)) return fail_as(task, OUTCOME_FATAL);
+    return (arrange_layout(task, aids, source) || blame_input(task)) &&
            check_destination(task, image) &&
            accept_size(task, device, image->width, image->height) &&
-           (arrange_job(task, guides) || blame_input(task));
+           (arrange_job(task, aids) || blame_input(task));
 }
 
-void load_task(Task *task, Guides *guides, Device *device) {
+void load_task(Task *task, Aids *aids, Device *device) {
     if (task->command->given[OPTION_SKIP_EXISTING] && has_result(task->entry))
         task->outcome = OUTCOME_SKIPPED;
-    else if (!load(task, guides, device) && task->outcome == OUTCOME_GOOD)
+    else if (!load(task, aids, device) && task->outcome == OUTCOME_GOOD)
         task->outcome = OUTCOME_FAILED;
 }

@@ -5,4 +5,4 @@
 #include "cli/job/arrange.h"
 
 // Starts `device` as soon as the size is known, and sets the task's outcome.
-void load_task(Task *task, Guides *guides, Device *device);
+void load_task(Task *task, Aids *aids, Device *device);

@@ -1,82 +1,15 @@
 #include "cli/options/command.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
+#include "cli/options/value.h"
+
 #include <string.h>
-
-#define MAX_SECONDS 1e9
-
-typedef struct {
-    const char *text;
-    const OptionWord *word;
-    uint64_t number, last; // `last` is the B of A:B, else 0
-    double seconds;
-} Value;
-
-// Returns the end of the number that `text` starts with, or NULL if it has none in range.
-static const char *scan_number(const Option *option, const char *text, uint64_t *number) {
-    if (*text < '0' || *text > '9') return NULL; // strtoull would take spaces and a minus sign
-    char *end;
-    errno = 0;
-    *number = strtoull(text, &end, 10);
-    return errno || *number < option->least || *number > option->most ? NULL : end;
-}
-
-static bool read_number(const Option *option, Value *value) {
-    const char *end = scan_number(option, value->text, &value->number);
-    if (end && *end == ':' && option->kind == VALUE_RANGE)
-        end = scan_number(option, end + 1, &value->last);
-    return end && !*end;
-}
-
-static bool read_word(const Option *option, Value *value) {
-    for (const OptionWord *word = option->words; word->word; word++) {
-        if (strcmp(word->word, value->text) != 0) continue;
-        value->word = word;
-        value->number = word->meaning;
-        return true;
-    }
-    return false;
-}
-
-static bool read_seconds(Value *value) {
-    char *end;
-    value->seconds = strtod(value->text, &end);
-    return !value->text[strspn(value->text, "0123456789.")] && !*end && value->seconds > 0 &&
-           value->seconds <= MAX_SECONDS;
-}
-
-// On failure, `wanted` says what the option takes.
-static bool read_value(const Option *option, Value *value, Error *wanted) {
-    switch (option->kind) {
-    case VALUE_WORD:
-        return read_word(option, value) ||
-               FAIL(wanted, "one of %s", option_words(option, ", ").text);
-    case VALUE_WORD_OR_NUMBER:
-        return read_word(option, value) || read_number(option, value) ||
-               FAIL(wanted, "%s or an index", option_words(option, ", ").text);
-    case VALUE_NUMBER:
-    case VALUE_RANGE:
-        return read_number(option, value) ||
-               FAIL(wanted, "a whole number from %" PRIu64 " to %" PRIu64 "%s", option->least,
-                    option->most, option->kind == VALUE_RANGE ? ", or two such as 20:2" : "");
-    case VALUE_SECONDS:
-        return read_seconds(value) ||
-               FAIL(wanted, "seconds above 0 and up to %.0f, such as 2.5", MAX_SECONDS);
-    case VALUE_FILE:
-    case VALUE_FOLDER:
-        return *value->text || FAIL(wanted, "a path");
-    case VALUE_NONE:
-        break;
-    }
-    return FAIL(wanted, "no value");
-}
 
 // The table's bounds make each number fit its field.
 static void store(Command *command, OptionId id, const Value *value) {
     pixsort_options *sort = &command->sort;
     uint32_t number = (uint32_t)value->number;
+    for (AidId aid = 0; aid < AID_COUNT; aid++)
+        if (aid_options[aid] == id) command->aids[aid] = value->text;
     // clang-format off
     switch (id) {
     case OPTION_RADIUS:
@@ -88,7 +21,7 @@ static void store(Command *command, OptionId id, const Value *value) {
         command->sorter.device = value->word ? number : PIXSORT_DEVICE_INDEX;
         command->sorter.device_index = value->word ? 0 : number;
         break;
-    case OPTION_TARGET:      sort->mode = PIXSORT_MODE_TARGET; command->target = value->text; break;
+    case OPTION_TARGET:      sort->mode = PIXSORT_MODE_TARGET; break;
     case OPTION_ITERS:       sort->has_iters = true; sort->iters = number; break;
     case OPTION_REACH:       sort->has_reach = true; sort->reach = number; break;
     case OPTION_EFFORT:      sort->effort = number; break;
@@ -97,13 +30,18 @@ static void store(Command *command, OptionId id, const Value *value) {
     case OPTION_KERNEL:      sort->window = number; break;
     case OPTION_TRANSLUCENT: sort->translucent = number; break;
     case OPTION_SEED:        sort->seed = value->number; break;
+    case OPTION_LAYOUT:      sort->layout = number; sort->angle = value->degrees; break;
+    case OPTION_REVERSE:     sort->reverse = true; break;
+    case OPTION_STRENGTH:    sort->has_strength = true; sort->strength = number; break;
+    case OPTION_FINISH:      sort->finish = number; break;
+    case OPTION_DITHER:      sort->dither = true; break;
+    case OPTION_PROXIMITY:   sort->proximity = number; break;
     case OPTION_SUBGROUPS:   command->sorter.subgroups = number; break;
     case OPTION_TILE:        command->sorter.tile = number; break;
     case OPTION_BUILD:       command->sorter.build = number; break;
     case OPTION_TIME:        command->time = value->seconds; break;
     case OPTION_SAVE_EVERY:  command->save_every = value->seconds; break;
-    case OPTION_MASK:        command->mask = value->text; break;
-    case OPTION_SHAPE:       command->shape = value->text; break;
+    case OPTION_FRAMING:     command->framing = number; break;
     case OPTION_ANIMATE:     command->animate = value->text; break;
     case OPTION_OUT_DIR:     command->out_dir = value->text; break;
     case OPTION_ALLRGB:      command->allrgb_bits = number; break;
@@ -111,7 +49,7 @@ static void store(Command *command, OptionId id, const Value *value) {
     case OPTION_SCALE:       command->scale = number; break;
     case OPTION_FRAMES:      command->frames = number; break;
     case OPTION_FPS:         command->fps = number; break;
-    default:                 break; // a switch: `given` says it all
+    default:                 break; // `given` or `aids` says it all
     }
     // clang-format on
 }
@@ -162,14 +100,16 @@ bool command_parse(char **arguments, size_t count, Command *command, Error *erro
         const Option *option = &option_table[id];
         const char *equals = strchr(argument, '=');
         command->given[id] = true;
+        Value value = {.text = ""};
         if (equals || option->kind != VALUE_NONE) {
-            Value value = {.text = equals ? equals + 1 : i + 1 < count ? arguments[++i] : ""};
-            if (!read_value(option, &value, error))
+            value.text = equals ? equals + 1 : i + 1 < count ? arguments[++i] : "";
+            if (!value_read(option, &value, error))
                 return *value.text ? FAIL(error, "--%s takes %s, not '%.100s'", option->name,
                                           error->message, value.text)
                                    : FAIL(error, "--%s takes %s", option->name, error->message);
-            store(command, id, &value);
         }
+        store(command, id, &value);
+        command->brief_help = strcmp(argument, "-h") == 0;
         if (id == OPTION_HELP || id == OPTION_VERSION) break;
     }
     if (!command->given[OPTION_TRANSLUCENT])

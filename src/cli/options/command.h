@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options/table.h"
+#include "compose/framing.h"
 #include "core/error.h"
 #include "pixsort.h"
 
@@ -16,8 +17,11 @@ typedef struct {
     size_t file_count;
     pixsort_options sort;
     pixsort_settings sorter;
-    double time, save_every; // seconds
-    const char *mask, *shape, *target, *animate, *out_dir;
+    double time, save_every;     // seconds
+    const char *aids[AID_COUNT]; // their paths
+    Framing framing;
+    bool brief_help; // -h, and not --help
+    const char *animate, *out_dir;
     uint32_t allrgb_bits, columns, scale, frames, fps;
 } Command;
 

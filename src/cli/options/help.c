@@ -6,17 +6,26 @@
 
 enum { HELP_COLUMN = 32 };
 
-static const char opening[] =
+// With the usage it must fit 24 lines of 80 columns.
+static const char examples[] =
     "Rearrange an image's pixels until similar colours are neighbours.\n"
     "\n"
-    "  pixsort in.png out.png                     sort into one smooth field\n"
-    "  pixsort in.jpg out.png --radius 12:1       melt detail, keep the composition\n"
-    "  pixsort in.png out.png --target face.jpg   imitate another picture\n"
-    "  pixsort in.gpl out.gpl --columns 1         sort a palette into a ramp\n"
-    "  pixsort *.jpg --out-dir sorted             sort a batch\n"
+    "  pixsort in.jpg out.png                       sort into one smooth field\n"
+    "  pixsort in.jpg out.png --layout linear:90    dark at the top, light below\n"
+    "  pixsort in.jpg out.png --guide sketch.png    put colours where a sketch does\n"
+    "  pixsort in.jpg out.png --finish clean        even colour, for a print\n"
+    "  pixsort in.jpg out.png --radius 12:1         melt detail, keep the composition\n"
+    "  pixsort in.jpg out.png --fade ramp.png       dissolve by degrees\n"
+    "  pixsort in.jpg out.png --target face.jpg     imitate another picture\n"
+    "  pixsort in.jpg out.png --shape a.png --fit   pour the pixels into an outline\n"
+    "  pixsort in.jpg out.png --animate sort.apng   film the sort\n"
+    "  pixsort in.gpl out.gpl --columns 1           sort a palette into a ramp\n"
+    "  pixsort *.jpg --out-dir sorted               sort a batch\n"
     "\n"
     "Usage: pixsort [OPTIONS] INPUT OUTPUT\n"
-    "       pixsort [OPTIONS] FILE... --out-dir DIR\n"
+    "       pixsort [OPTIONS] FILE... --out-dir DIR\n";
+
+static const char more_usage[] =
     "       pixsort [OPTIONS] --allrgb BITS OUTPUT\n"
     "       pixsort --verify A B\n"
     "Reads PNG, JPEG, WebP, TIFF, GIF, BMP and palettes; writes PNG and palettes.\n"
@@ -30,11 +39,19 @@ static void print_option(const Option *option) {
         column += printf(" %s", option_words(option, "|").text);
     else if (option->placeholder)
         column += printf(" %s", option->placeholder);
-    printf("%*s  %s\n", column < HELP_COLUMN ? HELP_COLUMN - column : 0, "", option->help);
+    if (column > HELP_COLUMN) {
+        printf("\n");
+        column = 0;
+    }
+    printf("%*s  %s\n", HELP_COLUMN - column, "", option->help);
+}
+
+void help_print_brief(void) {
+    printf("%sEvery option: pixsort --help. The manual: man pixsort\n", examples);
 }
 
 void help_print(void) {
-    printf("%s", opening);
+    printf("%s%s", examples, more_usage);
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         if (option_table[id].heading) printf("\n%s:\n", option_table[id].heading);
         print_option(&option_table[id]);

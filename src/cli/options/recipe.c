@@ -22,17 +22,45 @@ static void add_word(Recipe *recipe, OptionId id, uint32_t meaning) {
     if (meaning) add(recipe, id, option_word(id, meaning));
 }
 
+static void add_switch(Recipe *recipe, const Command *command, OptionId id) {
+    if (command->given[id]) add(recipe, id, "");
+}
+
+static void add_preparation(Recipe *recipe, const Command *command) {
+    if (command->allrgb_bits) add_number(recipe, OPTION_ALLRGB, command->allrgb_bits);
+    add_switch(recipe, command, OPTION_UNIQUE);
+    add_switch(recipe, command, OPTION_REINDEX);
+    if (command->columns) add_number(recipe, OPTION_COLUMNS, command->columns);
+    for (AidId aid = 0; aid < AID_COUNT; aid++)
+        if (command->aids[aid]) add(recipe, aid_options[aid], "FILE");
+    add_switch(recipe, command, OPTION_FIT);
+    add_switch(recipe, command, OPTION_INVERT_MASK);
+    add_switch(recipe, command, OPTION_INVERT_FADE);
+    add_word(recipe, OPTION_FRAMING, command->framing);
+    add_switch(recipe, command, OPTION_SHUFFLE);
+}
+
+static void add_direction(Recipe *recipe, const pixsort_options *sort) {
+    if (sort->layout == PIXSORT_LAYOUT_LINEAR) {
+        char value[24];
+        (void)snprintf(value, sizeof value, "%s:%g", option_word(OPTION_LAYOUT, sort->layout),
+                       sort->angle);
+        add(recipe, OPTION_LAYOUT, value);
+    } else {
+        add_word(recipe, OPTION_LAYOUT, sort->layout);
+    }
+    if (sort->reverse) add(recipe, OPTION_REVERSE, "");
+    if (sort->has_strength && sort->strength != PIXSORT_DEFAULT_STRENGTH)
+        add_number(recipe, OPTION_STRENGTH, sort->strength);
+    add_word(recipe, OPTION_FINISH, sort->finish);
+    if (sort->dither) add(recipe, OPTION_DITHER, "");
+    if (sort->proximity) add_number(recipe, OPTION_PROXIMITY, sort->proximity);
+}
+
 Recipe recipe_of(const Command *command, const pixsort_options *sort) {
     Recipe recipe = {"pixsort " PIXSORT_VERSION};
-    if (command->allrgb_bits) add_number(&recipe, OPTION_ALLRGB, command->allrgb_bits);
-    if (command->given[OPTION_UNIQUE]) add(&recipe, OPTION_UNIQUE, "");
-    if (command->given[OPTION_REINDEX]) add(&recipe, OPTION_REINDEX, "");
-    if (command->columns) add_number(&recipe, OPTION_COLUMNS, command->columns);
-    if (command->shape) add(&recipe, OPTION_SHAPE, "FILE");
-    if (command->given[OPTION_FIT]) add(&recipe, OPTION_FIT, "");
-    if (command->mask) add(&recipe, OPTION_MASK, "FILE");
-    if (command->given[OPTION_SHUFFLE]) add(&recipe, OPTION_SHUFFLE, "");
-    if (command->target) add(&recipe, OPTION_TARGET, "FILE");
+    add_preparation(&recipe, command);
+    add_direction(&recipe, sort);
     if (sort->mode == PIXSORT_MODE_FIXED) add_number(&recipe, OPTION_RADIUS, sort->radius);
     if (sort->mode == PIXSORT_MODE_RANGE) {
         char range[24];

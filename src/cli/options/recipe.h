@@ -4,7 +4,7 @@
 #include "cli/options/command.h"
 
 typedef struct {
-    char text[320]; // every option at its longest takes under 280
+    char text[OPTION_COUNT * 48]; // no option takes as much with its value
 } Recipe;
 
 // `sort` is the command's, but for the passes that --time chose. A file appears as the word FILE.

@@ -9,45 +9,85 @@
 #include <string.h>
 
 typedef struct {
-    OptionId one, other;
+    OptionId one;
+    const OptionId *others; // ends with OPTION_COUNT
     const char *why;
 } Rule;
 
+#define ANY(...) ((const OptionId[]){__VA_ARGS__, OPTION_COUNT})
+
 static const Rule exclusions[] = {
-    {OPTION_EFFORT, OPTION_ITERS, "each sets the number of passes"},
-    {OPTION_EFFORT, OPTION_TIME, "each sets the number of passes"},
-    {OPTION_ITERS, OPTION_TIME, "each sets the number of passes"},
-    {OPTION_TARGET, OPTION_RADIUS, "pixels that seek a target ignore their neighbours"},
-    {OPTION_TARGET, OPTION_KERNEL, "pixels that seek a target ignore their neighbours"},
-    {OPTION_TARGET, OPTION_EDGES, "pixels that seek a target ignore the borders"},
-    {OPTION_SHAPE, OPTION_COLUMNS, "each sets the layout"},
-    {OPTION_REINDEX, OPTION_UNIQUE, "one keeps the picture, and the other only its colours"},
-    {OPTION_REINDEX, OPTION_ALLRGB, "--allrgb makes an image with no palette"},
-    {OPTION_REINDEX, OPTION_MASK, "--reindex moves no pixel"},
-    {OPTION_REINDEX, OPTION_SHAPE, "--reindex moves no pixel"},
-    {OPTION_REINDEX, OPTION_TARGET, "--reindex moves no pixel"},
-    {OPTION_REINDEX, OPTION_ANIMATE, "every frame would look the same"},
-    {OPTION_ALLRGB, OPTION_OUT_DIR, "--allrgb makes one image, and reads no files"},
+    {OPTION_EFFORT, ANY(OPTION_ITERS, OPTION_TIME), "each sets the number of passes"},
+    {OPTION_ITERS, ANY(OPTION_TIME), "each sets the number of passes"},
+    {OPTION_TARGET, ANY(OPTION_RADIUS, OPTION_KERNEL, OPTION_FINISH),
+     "pixels that seek a target ignore their neighbours"},
+    {OPTION_TARGET, ANY(OPTION_EDGES), "pixels that seek a target ignore the borders"},
+    {OPTION_TARGET, ANY(OPTION_GUIDE, OPTION_LAYOUT), "each says where the colours go"},
+    {OPTION_GUIDE, ANY(OPTION_LAYOUT), "each says where the colours go"},
+    {OPTION_RADIUS, ANY(OPTION_GUIDE, OPTION_LAYOUT),
+     "a radius keeps the input's composition, and the other makes a new one"},
+    {OPTION_RADIUS, ANY(OPTION_FINISH), "a finish chooses its own last radius"},
+    {OPTION_SHUFFLE, ANY(OPTION_FADE), "a shuffle sends pixels any distance, and a fade limits it"},
+    {OPTION_SHAPE, ANY(OPTION_COLUMNS), "each sets the layout"},
+    {OPTION_REINDEX, ANY(OPTION_UNIQUE), "one keeps the picture, and the other only its colours"},
+    {OPTION_REINDEX, ANY(OPTION_ALLRGB), "--allrgb makes an image with no palette"},
+    {OPTION_REINDEX, ANY(OPTION_MASK, OPTION_FADE, OPTION_SHAPE, OPTION_GUIDE, OPTION_TARGET),
+     "--reindex moves no pixel"},
+    {OPTION_REINDEX, ANY(OPTION_ANIMATE), "every frame would look the same"},
+    {OPTION_ALLRGB, ANY(OPTION_OUT_DIR), "--allrgb makes one image, and reads no files"},
 };
 
 static const Rule needs[] = {
-    {OPTION_FIT, OPTION_SHAPE, "it scales the shape"},
-    {OPTION_FRAMES, OPTION_ANIMATE, "it sets the length of the recording"},
-    {OPTION_FPS, OPTION_ANIMATE, "it sets the speed of the recording"},
+    {OPTION_STRENGTH, ANY(OPTION_GUIDE, OPTION_LAYOUT), "it says how closely that is followed"},
+    {OPTION_REVERSE, ANY(OPTION_LAYOUT), "it turns that round"},
+    {OPTION_DITHER, ANY(OPTION_TARGET), "it mixes colours to match that picture"},
+    {OPTION_PROXIMITY, ANY(OPTION_TARGET), "it shortens the trips toward that picture"},
+    {OPTION_INVERT_MASK, ANY(OPTION_MASK), "it exchanges the mask's black and white"},
+    {OPTION_INVERT_FADE, ANY(OPTION_FADE), "it exchanges the fade's black and white"},
+    {OPTION_FRAMING, ANY(OPTION_MASK, OPTION_FADE, OPTION_GUIDE, OPTION_TARGET),
+     "it says how that picture is scaled"},
+    {OPTION_FIT, ANY(OPTION_SHAPE), "it scales the shape"},
+    {OPTION_FRAMES, ANY(OPTION_ANIMATE), "it sets the length of the recording"},
+    {OPTION_FPS, ANY(OPTION_ANIMATE), "it sets the speed of the recording"},
 };
 
 static const char *name(OptionId id) { return option_table[id].name; }
 
+// OPTION_COUNT if none is.
+static OptionId first_given(const bool *given, const OptionId *ids) {
+    while (*ids != OPTION_COUNT && !given[*ids]) ids++;
+    return *ids;
+}
+
+static bool fail_for_want(const Rule *rule, Error *error) {
+    error_set(error, "--%s needs --%s", name(rule->one), name(rule->others[0]));
+    for (const OptionId *id = rule->others + 1; *id != OPTION_COUNT; id++)
+        error_set(error, "%s%s--%s", error->message, id[1] == OPTION_COUNT ? " or " : ", ",
+                  name(*id));
+    return FAIL(error, "%s: %s", error->message, rule->why);
+}
+
 static bool check_pairs(const bool *given, Error *error) {
-    for (const Rule *rule = exclusions; rule < exclusions + COUNT_OF(exclusions); rule++)
-        if (given[rule->one] && given[rule->other])
+    for (const Rule *rule = exclusions; rule < exclusions + COUNT_OF(exclusions); rule++) {
+        OptionId other = first_given(given, rule->others);
+        if (given[rule->one] && other != OPTION_COUNT)
             return FAIL(error, "--%s and --%s do not combine: %s; drop one", name(rule->one),
-                        name(rule->other), rule->why);
+                        name(other), rule->why);
+    }
     for (const Rule *rule = needs; rule < needs + COUNT_OF(needs); rule++)
-        if (given[rule->one] && !given[rule->other])
-            return FAIL(error, "--%s needs --%s: %s", name(rule->one), name(rule->other),
-                        rule->why);
+        if (given[rule->one] && first_given(given, rule->others) == OPTION_COUNT)
+            return fail_for_want(rule, error);
     return true;
+}
+
+static bool check_auto_layout(const Command *command, Error *error) {
+    OptionId idle = first_given(command->given, ANY(OPTION_REVERSE, OPTION_STRENGTH));
+    return !command->given[OPTION_LAYOUT] || command->sort.layout != PIXSORT_LAYOUT_AUTO ||
+           idle == OPTION_COUNT ||
+           FAIL(error,
+                "--layout auto has no direction, so --%s has no meaning; choose linear, radial or "
+                "random",
+                name(idle));
 }
 
 static bool check_radius(const Command *command, Error *error) {
@@ -78,8 +118,8 @@ static bool check_file_count(const Command *command, Error *error) {
 }
 
 static bool check_stdin(const Command *command, size_t inputs, Error *error) {
-    size_t readers =
-        name_is_dash(command->mask) + name_is_dash(command->shape) + name_is_dash(command->target);
+    size_t readers = 0;
+    for (AidId aid = 0; aid < AID_COUNT; aid++) readers += name_is_dash(command->aids[aid]);
     for (size_t i = 0; i < inputs; i++) {
         if (!name_is_dash(command->files[i])) continue;
         if (command->out_dir)
@@ -151,7 +191,7 @@ bool rules_check(const Command *command, Error *error) {
                (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
                check_stdin(command, count, error);
     return check_pairs(command->given, error) && check_radius(command, error) &&
-           check_file_count(command, error) &&
+           check_auto_layout(command, error) && check_file_count(command, error) &&
            check_stdin(command, command->out_dir ? count : count - 1, error) &&
            (command->out_dir || check_output(command, command->files[count - 1], error)) &&
            (!command->animate || check_animation(command, error));

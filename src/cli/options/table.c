@@ -1,6 +1,7 @@
 #include "cli/options/table.h"
 
 #include "compose/allrgb.h"
+#include "compose/framing.h"
 #include "core/image.h"
 #include "pixsort.h"
 
@@ -17,6 +18,12 @@ static const OptionWord edges[] = {
 static const OptionWord windows[] = {{"disc", PIXSORT_WINDOW_DISC}, {"box", PIXSORT_WINDOW_BOX}, {0}};
 static const OptionWord translucents[] = {
     {"auto", PIXSORT_TRANSLUCENT_AUTO}, {"keep", PIXSORT_TRANSLUCENT_KEEP}, {"move", PIXSORT_TRANSLUCENT_MOVE}, {0}};
+static const OptionWord layouts[] = {
+    {"auto", PIXSORT_LAYOUT_AUTO}, {"linear", PIXSORT_LAYOUT_LINEAR}, {"radial", PIXSORT_LAYOUT_RADIAL},
+    {"random", PIXSORT_LAYOUT_RANDOM}, {0}};
+static const OptionWord finishes[] = {{"smooth", PIXSORT_FINISH_SMOOTH}, {"clean", PIXSORT_FINISH_CLEAN}, {0}};
+static const OptionWord framings[] = {
+    {"crop", FRAMING_CROP}, {"pad", FRAMING_PAD}, {"stretch", FRAMING_STRETCH}, {0}};
 static const OptionWord devices[] = {{"gpu", PIXSORT_DEVICE_GPU}, {"cpu", PIXSORT_DEVICE_CPU}, {0}};
 static const OptionWord back_ends[] = {
     {"auto", PIXSORT_SUBGROUPS_AUTO}, {"emulated", PIXSORT_SUBGROUPS_EMULATED}, {"khr", PIXSORT_SUBGROUPS_KHR},
@@ -31,6 +38,9 @@ static const OptionWord builds[] = {
     .kind = VALUE_NUMBER, .placeholder = (shown), .least = (low), .most = (high)
 #define SECONDS .kind = VALUE_SECONDS, .placeholder = "SECONDS"
 #define PATH(shown) .kind = VALUE_FILE, .placeholder = (shown)
+#define PERCENT NUMBER("0..100", 0, 100)
+#define DIGITS(number) #number
+#define TEXT_OF(macro) DIGITS(macro)
 
 // The help goes into the completion scripts as it stands, so it has no quote, bracket or backslash.
 const Option option_table[OPTION_COUNT] = {
@@ -55,18 +65,45 @@ const Option option_table[OPTION_COUNT] = {
         .help = "whether partly transparent pixels move"},
     [OPTION_SEED] = {.name = "seed", NUMBER("N", 0, UINT64_MAX),
         .help = "choose another arrangement (0)"},
+    [OPTION_SHUFFLE] = {.name = "shuffle",
+        .help = "start from a random arrangement"},
 
-    [OPTION_MASK] = {.heading = "Composing", .name = "mask", PATH("FILE"),
+    [OPTION_GUIDE] = {.heading = "Directing the sort", .name = "guide", PATH("FILE"),
+        .help = "put the colours where this sketch has them"},
+    [OPTION_LAYOUT] = {.name = "layout", .kind = VALUE_LAYOUT, .words = layouts,
+        .placeholder = "auto|linear:DEG|radial|random",
+        .help = "dark to light: 0 is rightward, 90 downward"},
+    [OPTION_REVERSE] = {.name = "reverse",
+        .help = "go from light to dark instead"},
+    [OPTION_STRENGTH] = {.name = "strength", PERCENT,
+        .help = "how closely to follow a guide or layout (" TEXT_OF(PIXSORT_DEFAULT_STRENGTH) ")"},
+    [OPTION_FINISH] = {.name = "finish", WORD(finishes),
+        .help = "clean trades fine grain for even colour"},
+
+    [OPTION_TARGET] = {.heading = "Imitating a picture", .name = "target", PATH("FILE"),
+        .help = "arrange the pixels to look like this picture"},
+    [OPTION_DITHER] = {.name = "dither",
+        .help = "match the target as it is seen from afar"},
+    [OPTION_PROXIMITY] = {.name = "proximity", PERCENT,
+        .help = "prefer short trips, so the input shows (0)"},
+
+    [OPTION_MASK] = {.heading = "Masks, fades and shapes", .name = "mask", PATH("FILE"),
         .help = "move only the pixels under white"},
+    [OPTION_INVERT_MASK] = {.name = "invert-mask",
+        .help = "move only the others"},
+    [OPTION_FADE] = {.name = "fade", PATH("FILE"),
+        .help = "grey limits travel: black stays, white is free"},
+    [OPTION_INVERT_FADE] = {.name = "invert-fade",
+        .help = "white stays, black is free"},
+    [OPTION_FRAMING] = {.name = "framing", WORD(framings),
+        .help = "how a mask, fade, guide or target is scaled"},
     [OPTION_SHAPE] = {.name = "shape", PATH("FILE"),
         .help = "pour the pixels into this outline first"},
     [OPTION_FIT] = {.name = "fit",
         .help = "scale the shape to hold exactly the pixels"},
-    [OPTION_TARGET] = {.name = "target", PATH("FILE"),
-        .help = "arrange the pixels to look like this picture"},
-    [OPTION_SHUFFLE] = {.name = "shuffle",
-        .help = "start from a random arrangement"},
-    [OPTION_ALLRGB] = {.name = "allrgb", NUMBER("BITS", ALLRGB_MIN_BITS, ALLRGB_MAX_BITS),
+
+    [OPTION_ALLRGB] = {.heading = "Palettes and pixel art", .name = "allrgb",
+        NUMBER("BITS", ALLRGB_MIN_BITS, ALLRGB_MAX_BITS),
         .help = "take every colour once as the input"},
     [OPTION_UNIQUE] = {.name = "unique",
         .help = "take each distinct colour once, as a palette"},
@@ -112,8 +149,16 @@ const Option option_table[OPTION_COUNT] = {
 
     [OPTION_VERIFY] = {.heading = "Other", .name = "verify",
         .help = "check that two files hold the same pixels"},
-    [OPTION_HELP] = {.name = "help", .letter = 'h', .help = "show this help"},
+    [OPTION_HELP] = {.name = "help", .letter = 'h', .help = "list every option; -h shows examples"},
     [OPTION_VERSION] = {.name = "version", .help = "show the version"},
+};
+
+const OptionId aid_options[AID_COUNT] = {
+    [AID_SHAPE] = OPTION_SHAPE,
+    [AID_MASK] = OPTION_MASK,
+    [AID_FADE] = OPTION_FADE,
+    [AID_GUIDE] = OPTION_GUIDE,
+    [AID_TARGET] = OPTION_TARGET,
 };
 // clang-format on
 

@@ -15,11 +15,22 @@ typedef enum {
     OPTION_KERNEL,
     OPTION_TRANSLUCENT,
     OPTION_SEED,
+    OPTION_SHUFFLE,
+    OPTION_GUIDE,
+    OPTION_LAYOUT,
+    OPTION_REVERSE,
+    OPTION_STRENGTH,
+    OPTION_FINISH,
+    OPTION_TARGET,
+    OPTION_DITHER,
+    OPTION_PROXIMITY,
     OPTION_MASK,
+    OPTION_INVERT_MASK,
+    OPTION_FADE,
+    OPTION_INVERT_FADE,
+    OPTION_FRAMING,
     OPTION_SHAPE,
     OPTION_FIT,
-    OPTION_TARGET,
-    OPTION_SHUFFLE,
     OPTION_ALLRGB,
     OPTION_UNIQUE,
     OPTION_REINDEX,
@@ -50,6 +61,7 @@ typedef enum {
     VALUE_WORD,           // one of `words`
     VALUE_NUMBER,         // a whole number from `least` to `most`
     VALUE_WORD_OR_NUMBER, // either of those
+    VALUE_LAYOUT,         // one of `words`, of which linear may have a colon and degrees
     VALUE_RANGE,          // such a number, or two with a colon between
     VALUE_SECONDS,
     VALUE_FILE,
@@ -73,6 +85,11 @@ typedef struct {
 } Option;
 
 extern const Option option_table[OPTION_COUNT];
+
+// An aid is a picture that an option names, and that serves every input of a batch.
+typedef enum { AID_SHAPE, AID_MASK, AID_FADE, AID_GUIDE, AID_TARGET, AID_COUNT } AidId;
+
+extern const OptionId aid_options[AID_COUNT];
 
 typedef struct {
     char text[64];

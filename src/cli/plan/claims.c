@@ -7,15 +7,6 @@
 
 #include <stdlib.h>
 
-// The files that every entry reads.
-typedef struct {
-    const char *paths[3];
-} Shared;
-
-static Shared shared_inputs(const Command *command) {
-    return (Shared){{command->mask, command->shape, command->target}};
-}
-
 static bool inspect_input(const char *path, FileFacts *facts) {
     return path &&
            (name_is_dash(path) ? file_inspect_open(STANDARD_INPUT, facts)
@@ -31,9 +22,8 @@ static bool reads(const char *input, const FileId *id) {
 bool claims_is_read(const Command *command, const Entry *entry, const char *path) {
     FileFacts facts;
     if (file_inspect(path, &facts) != 0) return false;
-    Shared shared = shared_inputs(command);
-    for (size_t i = 0; i < COUNT_OF(shared.paths); i++)
-        if (reads(shared.paths[i], &facts.id)) return true;
+    for (size_t i = 0; i < AID_COUNT; i++)
+        if (reads(command->aids[i], &facts.id)) return true;
     return reads(entry->input, &facts.id);
 }
 
@@ -94,15 +84,13 @@ static bool add_stdout(Claims *claims, const Command *command, const Plan *plan,
 }
 
 bool claims_list(const Command *command, const Plan *plan, Claims *claims, Error *error) {
-    Shared shared = shared_inputs(command);
     // An entry has an input, a result, a partial and a recording. One more is for stdout.
-    size_t most = plan->count * (3 + (size_t)recorded_files(command)) + COUNT_OF(shared.paths) + 1;
+    size_t most = plan->count * (3 + (size_t)recorded_files(command)) + AID_COUNT + 1;
     *claims = (Claims){0};
     bool ok = (claims->list = allocate(most, sizeof *claims->list, error)) &&
               (claims->places = allocate(most, sizeof *claims->places, error)) &&
               add_stdout(claims, command, plan, error);
-    for (size_t i = 0; ok && i < COUNT_OF(shared.paths); i++)
-        ok = add_input(claims, shared.paths[i], error);
+    for (size_t i = 0; ok && i < AID_COUNT; i++) ok = add_input(claims, command->aids[i], error);
     for (size_t i = 0; ok && i < plan->count; i++)
         ok = add_entry(claims, command, &plan->entries[i], error);
     return ok;

@@ -63,7 +63,7 @@ static bool resize(const Plane *from, uint64_t side, Area *to, Error *error) {
         return FAIL(error, "scaled to hold the image, the shape would be past the size limit; "
                            "crop its margins or use a smaller image");
     to->plane.bytes = allocate(width, height, error);
-    if (!to->plane.bytes || !plane_resize(from, &to->plane, 1, error)) return false;
+    if (!to->plane.bytes || !plane_resize(from, &to->plane, PLANE_OF_BYTES, error)) return false;
     select_pixels(to, 128);
     return true;
 }

@@ -1,0 +1,16 @@
+// The value of one option, read from its text.
+#pragma once
+
+#include "cli/options/table.h"
+#include "core/error.h"
+
+typedef struct {
+    const char *text;
+    const OptionWord *word;
+    uint64_t number, last; // `last` is the B of A:B, else 0
+    double seconds;
+    double degrees; // from 0 to under 360
+} Value;
+
+// Fills in the rest of `value` from its text. On failure, `wanted` says what the option takes.
+bool value_read(const Option *option, Value *value, Error *wanted);
