@@ -8,6 +8,7 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 
 *pixsort* [_options_] _input_ _output_++
 *pixsort* [_options_] _file_... *--out-dir* _dir_++
+*pixsort* [_options_] *--sequence* _frame_...|*-* *--out-dir* _dir_|*-*++
 *pixsort* [_options_] *--allrgb* _bits_ _output_++
 *pixsort* *--verify* [*--unique*|*--reindex*] _a_ _b_++
 *pixsort* *--list-devices*
@@ -243,6 +244,14 @@ scaled to its result.
 	rest go on. Two inputs with one output name, or an output that would
 	replace an input, are refused before any work.
 
+*--sequence*
+	Take the inputs, in order, as the frames of one clip. They are files, or PNGs
+	back to back on standard input or another pipe. The results go to *--out-dir*,
+	where a pipe's frames are 000001.png and so on, or back to back to the last
+	argument, which is *-* or a pipe. A bad frame, or one of another size, ends
+	the clip, and the frames before it stand. *--skip-existing* resumes a clip
+	with the same result.
+
 *--skip-existing*
 	Pass over a file whose output exists and is not empty. A partial is never
 	taken for a result, and is removed once its result is written.
@@ -346,6 +355,9 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 
 *input*, *output*
 	The paths. *input* is null for *--allrgb*.
+
+*frame*
+	With *--sequence*, the frame's number, from 1.
 
 *width*, *height*
 	The size that was sorted, before *--scale*. With *--reindex*, the picture's.

@@ -41,3 +41,20 @@ bool scale_image(const Image *image, uint32_t factor, Image *scaled, Error *erro
     parallel_for(image->height, enlarge_row, &job);
     return true;
 }
+
+bool scale_undo(const Image *scaled, uint32_t factor, Image *image, Error *error) {
+    if (scaled->width % factor || scaled->height % factor)
+        return FAIL(error, "%ux%u is no image enlarged %u times; give the --scale that made it",
+                    scaled->width, scaled->height, factor);
+    *image = *scaled;
+    image->samples = NULL;
+    image->width /= factor;
+    image->height /= factor;
+    if (!image_allocate(image, error)) return false;
+    size_t bytes = image_pixel_bytes(image);
+    uint8_t *to = image->samples;
+    for (size_t y = 0; y < scaled->height; y += factor)
+        for (size_t x = 0; x < scaled->width; x += factor, to += bytes)
+            memcpy(to, scaled->samples + (y * scaled->width + x) * bytes, bytes);
+    return true;
+}

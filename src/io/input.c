@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include "io/palette/formats.h"
+#include "io/picture/png_chunk.h"
 #include "io/picture/reader.h"
 
 #include <stdlib.h>
@@ -9,23 +10,32 @@ struct Input {
     Source source;
     const PictureFormat *format; // NULL for a palette
     Picture palette;             // which is small, and has no size until all of it is read
+    bool has_frames;
 };
+
+static bool read_picture_header(Input *input, InputHeader *header, Error *error) {
+    Reading reading = {.source = &input->source, .header_only = true};
+    bool ok = input->format->read(&reading, error), sideways = reading_is_sideways(&reading);
+    const Image *image = &reading.picture.image;
+    *header = (InputHeader){FORMAT_PNG, sideways ? image->height : image->width,
+                            sideways ? image->width : image->height};
+    picture_free(&reading.picture);
+    return ok;
+}
 
 static bool read_header(Input *input, uint32_t columns, InputHeader *header, Error *error) {
     Source *source = &input->source;
     if (!source_fill(source, PROBE_BYTES, error)) return false;
     Probe probe = {source->path, source->bytes.data, MIN(source->bytes.size, PROBE_BYTES)};
     if (!format_of_content(&probe, &header->format, error)) return false;
-    input->format = format_is_palette(header->format) ? NULL : picture_format_of(&probe);
-    Reading reading = {.source = source, .header_only = true};
-    bool ok = input->format ? input->format->read(&reading, error)
-                            : source_fill(source, PALETTE_MAX_FILE_BYTES + 1, error) &&
-                                  palette_read(&source->bytes, header->format, columns,
-                                               &input->palette, error);
-    const Image *image = input->format ? &reading.picture.image : &input->palette.image;
-    header->width = reading_is_sideways(&reading) ? image->height : image->width;
-    header->height = reading_is_sideways(&reading) ? image->width : image->height;
-    picture_free(&reading.picture);
+    if (!format_is_palette(header->format)) {
+        input->format = picture_format_of(&probe);
+        return read_picture_header(input, header, error);
+    }
+    bool ok = source_fill(source, PALETTE_MAX_FILE_BYTES + 1, error) &&
+              palette_read(&source->bytes, header->format, columns, &input->palette, error);
+    header->width = input->palette.image.width;
+    header->height = input->palette.image.height;
     return ok;
 }
 
@@ -38,10 +48,57 @@ Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error
     return NULL;
 }
 
+Input *input_open_frames(const char *path, Error *error) {
+    Input *input = allocate(1, sizeof *input, error);
+    if (!input) return NULL;
+    input->format = &png_format;
+    input->has_frames = true;
+    if (source_open(&input->source, path, error)) return input;
+    input_close(input);
+    return NULL;
+}
+
+bool input_has_frame(Input *input) {
+    Error met_again;
+    return !source_fill(&input->source, 1, &met_again) || input->source.bytes.size;
+}
+
+static bool begins_with_png(const Bytes *bytes) {
+    return bytes->size >= PNG_SIGNATURE_BYTES &&
+           memcmp(bytes->data, PNG_SIGNATURE, PNG_SIGNATURE_BYTES) == 0;
+}
+
+bool input_next_frame(Input *input, InputHeader *header, Error *error) {
+    Source *source = &input->source;
+    if (!source_fill(source, PNG_SIGNATURE_BYTES, error)) return false;
+    if (!source->bytes.size)
+        return FAIL(error, "the stream is empty; check the program that writes it");
+    if (!png_format.recognises(&(Probe){source->path, source->bytes.data, source->bytes.size}))
+        return FAIL(error, "this is not a PNG, as each frame of a stream must be; give ffmpeg "
+                           "-f image2pipe -c:v png");
+    return read_picture_header(input, header, error);
+}
+
+// A PNG's reader stops at the picture's end, and there may be more after it.
+static bool go_past_png(Input *input, Picture *picture, Error *error) {
+    Source *source = &input->source;
+    source_go_on(source);
+    if (input->has_frames) return true;
+    if (!source_fill(source, PNG_SIGNATURE_BYTES, error)) return false;
+    if (!begins_with_png(&source->bytes)) return source_drain(source, error);
+    picture->warning = "more PNGs follow the first, and are left out; --sequence sorts them all, "
+                       "from stdin, as the frames of a clip";
+    return source_drain(source, error) ||
+           FAIL(error, "%s, or --sequence to sort its PNGs as the frames of a clip",
+                error->message);
+}
+
 static bool decode(Input *input, PictureReader *reader, Picture *picture, Error *error) {
     Reading reading = {.source = &input->source};
     // Reading past the image's end spares a pipe's writer from SIGPIPE.
-    bool ok = source_fill(&input->source, SIZE_MAX, error) && reader(&reading, error) &&
+    bool ok = (input->format == &png_format
+                   ? reader(&reading, error) && go_past_png(input, &reading.picture, error)
+                   : source_fill(&input->source, SIZE_MAX, error) && reader(&reading, error)) &&
               reading_turn_upright(&reading, error);
     if (!ok) picture_free(&reading.picture);
     *picture = reading.picture;

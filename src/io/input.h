@@ -25,6 +25,15 @@ bool input_decode(Input *input, Picture *picture, Error *error);
 // After input_decode, the pixels that pixsort 1.0.0 found in a JPEG. False for any other format.
 bool input_decode_as_first_release(Input *input, Picture *picture);
 
+// Opens a stream of PNGs that lie back to back. Each is read by input_has_frame, input_next_frame
+// and input_decode, which never wait for a byte past its end.
+Input *input_open_frames(const char *path, Error *error);
+
+// Waits for the next frame's first byte, or the stream's end. After a failure to read it is true,
+// and input_next_frame reports that.
+bool input_has_frame(Input *input);
+bool input_next_frame(Input *input, InputHeader *header, Error *error);
+
 // Accepts NULL.
 void input_close(Input *input);
 

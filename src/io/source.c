@@ -26,6 +26,11 @@ static void stop_reading(Source *source) {
     source->file = NO_FILE;
 }
 
+static bool check_size(size_t size, Error *error) {
+    return size <= MAX_FILE_BYTES ||
+           FAIL(error, "the file is past the limit of 2 GiB; use a smaller one");
+}
+
 bool source_fill(Source *source, size_t size, Error *error) {
     Bytes *bytes = &source->bytes;
     while (source->file != NO_FILE && bytes->size < size) {
@@ -35,8 +40,7 @@ bool source_fill(Source *source, size_t size, Error *error) {
         if (cause) return cannot_read(cause, error);
         bytes->size += count;
         if (!count) stop_reading(source);
-        if (bytes->size > MAX_FILE_BYTES)
-            return FAIL(error, "the file is past the limit of 2 GiB; use a smaller one");
+        if (!check_size(bytes->size, error)) return false;
     }
     return true;
 }
@@ -46,7 +50,28 @@ bool source_need(Source *source, uint64_t size, const char *format, Error *error
     return source->bytes.size >= size || refuse_truncated(format, error);
 }
 
+bool source_end_at(Source *source, size_t end, Error *error) {
+    size_t surplus = source->bytes.size - end;
+    source->bytes.size = end;
+    return bytes_append(&source->rest, source->bytes.data + end, surplus, error);
+}
+
+void source_go_on(Source *source) {
+    bytes_free(&source->bytes);
+    source->bytes = source->rest;
+    source->rest = (Bytes){0};
+}
+
+bool source_drain(Source *source, Error *error) {
+    for (size_t dropped = 0; source->file != NO_FILE; dropped += source->bytes.size) {
+        source->bytes.size = 0;
+        if (!check_size(dropped, error) || !source_fill(source, 1, error)) return false;
+    }
+    return true;
+}
+
 void source_close(Source *source) {
     stop_reading(source);
     bytes_free(&source->bytes);
+    bytes_free(&source->rest);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     File file; // NO_FILE once the end is reached
     Bytes bytes;
+    Bytes rest; // what was read past the picture's end, once source_end_at has said where that is
 } Source;
 
 bool source_open(Source *source, const char *path, Error *error);
@@ -18,6 +19,15 @@ bool source_fill(Source *source, size_t size, Error *error);
 
 // As source_fill, but a shorter file is refused as a truncated `format`.
 bool source_need(Source *source, uint64_t size, const char *format, Error *error);
+
+// Moves what lies past `end` from `bytes` to `rest`, which leaves the reader free to use them up.
+bool source_end_at(Source *source, size_t end, Error *error);
+
+// Drops `bytes`, and goes on as if the file began with `rest`.
+void source_go_on(Source *source);
+
+// Reads and drops all that is left, which spares a pipe's writer from SIGPIPE.
+bool source_drain(Source *source, Error *error);
 
 // May be called twice.
 void source_close(Source *source);

@@ -5,6 +5,7 @@
 #include "cli/job/load.h"
 #include "cli/job/run.h"
 #include "cli/job/store.h"
+#include "cli/plan/names.h"
 #include "cli/report/report.h"
 #include "core/clock.h"
 
@@ -19,30 +20,51 @@ typedef struct {
     Console *console;
     Device device;
     Task tasks[TASKS_IN_FLIGHT];
+    Entry frames[TASKS_IN_FLIGHT]; // theirs, if they come from a stream
     Handoff loaded, sorted;
     atomic_bool abandoned; // begin no more files
     atomic_size_t outcomes[OUTCOME_COUNT];
     Status status; // the store stage's to set
 } Pipeline;
 
+// Names the task's files. A stream is opened for its first frame.
+static bool find_files(Pipeline *pipeline, Clip *clip, Task *task) {
+    if (!pipeline->plan->streams) {
+        task->entry = &pipeline->plan->entries[task->index];
+        return true;
+    }
+    Entry *entry = &pipeline->frames[task->index % TASKS_IN_FLIGHT];
+    task->entry = entry;
+    return plan_name_frame(task->command, task->index, entry, &task->error) &&
+           (clip->stream || (clip->stream = input_open_frames(entry->input, &task->error)) ||
+            blame(&task->error, entry->input));
+}
+
 static void *load_all(void *argument) {
     Pipeline *pipeline = argument;
     const Command *command = pipeline->command;
+    const Plan *plan = pipeline->plan;
     Aids aids = {.console = pipeline->console};
-    for (size_t i = 0; i < pipeline->plan->count && !pipeline->abandoned; i++) {
+    Clip clip = {0};
+    for (size_t i = 0; !pipeline->abandoned; i++) {
         Task *task = &pipeline->tasks[i % TASKS_IN_FLIGHT];
         *task = (Task){.command = command,
-                       .entry = &pipeline->plan->entries[i],
+                       .index = i,
                        .started = clock_seconds(),
                        .options = command->sort,
                        .reports_distances = command->given[OPTION_JSON] || pipeline->console->live};
-        load_task(task, &aids, &pipeline->device);
-        bool last = i + 1 == pipeline->plan->count || task->outcome == OUTCOME_FATAL;
+        if (find_files(pipeline, &clip, task))
+            load_task(task, &aids, command->given[OPTION_SEQUENCE] ? &clip : NULL,
+                      &pipeline->device);
+        else
+            task->outcome = OUTCOME_FAILED;
+        bool last = (!plan->streams && i + 1 == plan->count) || task_ends_run(task);
         if (last) aids_free(&aids); // before the sorter takes its memory
         handoff_give(&pipeline->loaded, task);
-        if (last) break;
+        if (last || (plan->streams && !input_has_frame(clip.stream))) break;
     }
     aids_free(&aids);
+    clip_free(&clip);
     handoff_close(&pipeline->loaded);
     return NULL;
 }
@@ -54,7 +76,7 @@ static void run_all(Pipeline *pipeline) {
             continue;
         }
         run_task(task, pipeline->plan, &pipeline->device, pipeline->console);
-        if (task->outcome == OUTCOME_FATAL || signals_caught()) pipeline->abandoned = true;
+        if (task_ends_run(task) || signals_caught()) pipeline->abandoned = true;
         handoff_give(&pipeline->sorted, task);
     }
 }
@@ -70,15 +92,14 @@ static bool store_and_report(Task *task, Console *console) {
 
 static void *store_all(void *argument) {
     Pipeline *pipeline = argument;
-    bool can_report = true;
+    bool ended = false;
     for (Task *task; (task = handoff_take(&pipeline->sorted));) {
-        can_report = can_report && store_and_report(task, pipeline->console);
-        if (!can_report) {
-            pipeline->abandoned = true;
+        if (ended || !store_and_report(task, pipeline->console)) {
             task->outcome = OUTCOME_FATAL;
             store_undo(task);
             task_clear(task);
         }
+        if ((ended = task_ends_run(task))) pipeline->abandoned = true;
         if (task->outcome == OUTCOME_FAILED || task->outcome == OUTCOME_FATAL)
             pipeline->status = STATUS_FAILURE;
         if (task->outcome == OUTCOME_MISUSED) pipeline->status = STATUS_USAGE;
@@ -95,7 +116,10 @@ static size_t count_done(Pipeline *pipeline) {
 static void say_farewell(void *context) {
     Pipeline *pipeline = context;
     size_t done = count_done(pipeline), count = pipeline->plan->count;
-    if (count > 1 && done < count)
+    if (pipeline->command->given[OPTION_SEQUENCE] && (done < count || pipeline->plan->streams))
+        console_say(pipeline->console, "interrupted at frame %zu%s", done + 1,
+                    pipeline->command->out_dir ? "; --skip-existing resumes the clip" : "");
+    else if (count > 1 && done < count)
         console_say(pipeline->console,
                     "interrupted with %zu of %zu files done; --skip-existing resumes the batch",
                     done, count);
@@ -121,7 +145,16 @@ static bool run_stages(Pipeline *pipeline, Error *error) {
     handoff_close(&pipeline->sorted);
     device_close(&pipeline->device); // slow on a GPU, so it overlaps the last encoding
     pthread_join(storer, NULL);
+    for (size_t i = 0; i < TASKS_IN_FLIGHT; i++) entry_free(&pipeline->frames[i]);
     return started;
+}
+
+// Each frame opens the output anew, and a named pipe's reader would take the first close for the
+// end.
+static bool hold_output(const Command *command, const Plan *plan, Output **held, Error *error) {
+    return !command->given[OPTION_SEQUENCE] || command->out_dir ||
+           (*held = output_open(plan->entries->output, error)) ||
+           blame(error, plan->entries->output);
 }
 
 Status pipeline_run(const Command *command, const Plan *plan, Console *console) {
@@ -137,7 +170,10 @@ Status pipeline_run(const Command *command, const Plan *plan, Console *console) 
     device_init(&pipeline.device, &options, &command->sort);
 
     Error error;
-    bool ran = signals_start(say_farewell, &pipeline, &error) && run_stages(&pipeline, &error);
+    Output *held = NULL;
+    bool ran = signals_start(say_farewell, &pipeline, &error) &&
+               hold_output(command, plan, &held, &error) && run_stages(&pipeline, &error);
+    output_discard(held);
     signals_hold(); // for good: the farewell would outlive `pipeline`
     if (!ran) {
         console_say(console, "%s", error.message);

@@ -30,6 +30,9 @@ static bool blame_input(Task *task) { return blame(&task->error, task->entry->in
 
 static bool choose_format(Task *task, Format input) {
     const char *path = task->entry->output;
+    if (task->command->given[OPTION_SEQUENCE] && format_is_palette(input))
+        return FAIL(&task->error, "%.300s is a palette, which is no frame; sort it on its own",
+                    task->entry->input);
     if (!format_of_output(path, input, &task->format, &task->error))
         return blame(&task->error, path);
     bool writes_png = task->format == FORMAT_PNG;
@@ -49,9 +52,10 @@ static bool check_destination(Task *task, const Image *image) {
            output_check(entry->partial, &task->error) || blame(&task->error, entry->partial);
 }
 
-static bool accept_size(Task *task, Device *device, uint32_t width, uint32_t height) {
+static bool accept_size(Task *task, Clip *clip, Device *device, uint32_t width, uint32_t height) {
     const Command *command = task->command;
     Error *error = &task->error;
+    if (clip && !clip_check_size(clip, width, height, error)) return blame_input(task);
     if (!scale_check_size(width, height, command->scale, error)) return blame_input(task);
     if (!command_needs_device(command)) return true;
     if (!device_start(device, width, height, error)) return fail_as(task, OUTCOME_FATAL);
@@ -73,39 +77,44 @@ static uint32_t first_columns(const Task *task) {
     return known && format == &gpl_format ? 0 : PALETTE_NEAR_SQUARE;
 }
 
-static bool read_input(Task *task, Device *device, Format *format) {
+static bool read_input(Task *task, Clip *clip, Device *device, Format *format) {
     const Command *command = task->command;
     InputHeader header;
-    Input *input = input_open(task->entry->input, first_columns(task), &header, &task->error);
-    if (!input) return blame_input(task);
+    Input *stream = clip ? clip->stream : NULL;
+    Input *input = stream
+                       ? stream
+                       : input_open(task->entry->input, first_columns(task), &header, &task->error);
+    if (!input || (stream && !input_next_frame(stream, &header, &task->error)))
+        return blame_input(task);
     *format = header.format;
     bool keeps_size =
         !command->aids[AID_SHAPE] && !command->columns && !command_lists_colours(command);
     bool ok = choose_format(task, header.format) && check_destination(task, NULL) &&
-              (!keeps_size || accept_size(task, device, header.width, header.height)) &&
+              (!keeps_size || accept_size(task, clip, device, header.width, header.height)) &&
               (input_decode(input, &task->picture, &task->error) || blame_input(task));
-    input_close(input);
+    if (!stream) input_close(input);
     return ok;
 }
 
-static bool load(Task *task, Aids *aids, Device *device) {
+static bool load(Task *task, Aids *aids, Clip *clip, Device *device) {
     const Command *command = task->command;
     Image *image = &task->picture.image;
     Format source = FORMAT_PNG;
-    if (!(task->entry->input ? read_input(task, device, &source)
+    if (clip && !clip_resume(clip, task)) return false;
+    if (!(task->entry->input ? read_input(task, clip, device, &source)
                              : choose_format(task, source) &&
                                    allrgb_create(command->allrgb_bits, image, &task->error)))
         return false;
     if (!aids_load(aids, command, &task->error)) return fail_as(task, OUTCOME_FATAL);
     return (arrange_layout(task, aids, source) || blame_input(task)) &&
            check_destination(task, image) &&
-           accept_size(task, device, image->width, image->height) &&
+           accept_size(task, clip, device, image->width, image->height) &&
            (arrange_job(task, aids) || blame_input(task));
 }
 
-void load_task(Task *task, Aids *aids, Device *device) {
+void load_task(Task *task, Aids *aids, Clip *clip, Device *device) {
     if (task->command->given[OPTION_SKIP_EXISTING] && has_result(task->entry))
-        task->outcome = OUTCOME_SKIPPED;
-    else if (!load(task, aids, device) && task->outcome == OUTCOME_GOOD)
+        task->outcome = !clip || clip_skip(clip, task) ? OUTCOME_SKIPPED : OUTCOME_FAILED;
+    else if (!load(task, aids, clip, device) && task->outcome == OUTCOME_GOOD)
         task->outcome = OUTCOME_FAILED;
 }

@@ -76,8 +76,7 @@ static bool sort_once(Run *run, const char *activity, uint32_t *origins, pixsort
     Task *task = run->task;
     result->size = sizeof *result;
     run->origins = origins;
-    run->bar = progress_begin(run->console, activity, (size_t)(task->entry - run->plan->entries),
-                              run->plan->count);
+    run->bar = progress_begin(run->console, activity, task->index, run->plan->count);
     Error error;
     pixsort_status status =
         pixsort_job_run(task->job, run->sorter, observe, run, origins, result, &error);

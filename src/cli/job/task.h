@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     const Command *command;
     const Entry *entry;
+    size_t index; // among the inputs or the frames, from 0
     Outcome outcome;
     Error error;
     double started; // by clock_seconds
@@ -28,6 +29,7 @@ typedef struct {
     Format format;   // of the output
     Picture picture; // the starting arrangement
     Image indexed;   // with --reindex, the input, whose palette `picture` lays out
+    Image previous;  // in a clip that is resumed at this frame, the result before it
     pixsort_options options;
     pixsort_job *job; // NULL if there are no passes to make
 
@@ -45,6 +47,9 @@ typedef struct {
 
 // The mean distance between neighbours in one of the task's images.
 bool task_distance(const Task *task, const Image *image, double *distance, Error *error);
+
+// Whether no task after this one may be stored. A clip has no gaps, so any failure ends one.
+bool task_ends_run(const Task *task);
 
 // Frees what the task holds, and leaves what it has to report and its files.
 void task_clear(Task *task);

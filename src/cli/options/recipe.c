@@ -77,6 +77,7 @@ Recipe recipe_of(const Command *command, const pixsort_options *sort) {
     add_word(&recipe, OPTION_KERNEL, sort->window);
     if (sort->translucent != command_default_translucent(command))
         add(&recipe, OPTION_TRANSLUCENT, option_word(OPTION_TRANSLUCENT, sort->translucent));
+    if (command->given[OPTION_SEQUENCE]) add(&recipe, OPTION_SEQUENCE, "");
     add_number(&recipe, OPTION_SEED, sort->seed);
     if (command->scale > 1) add_number(&recipe, OPTION_SCALE, command->scale);
     return recipe;

@@ -35,6 +35,12 @@ static const Rule exclusions[] = {
      "--reindex moves no pixel"},
     {OPTION_REINDEX, ANY(OPTION_ANIMATE), "every frame would look the same"},
     {OPTION_ALLRGB, ANY(OPTION_OUT_DIR), "--allrgb makes one image, and reads no files"},
+    {OPTION_SEQUENCE, ANY(OPTION_ALLRGB), "--allrgb makes one image, and reads no frames"},
+    {OPTION_SEQUENCE, ANY(OPTION_UNIQUE, OPTION_REINDEX, OPTION_COLUMNS), "a palette is no frame"},
+    {OPTION_SEQUENCE, ANY(OPTION_ANIMATE),
+     "one sorts a clip, and the other makes one of a picture"},
+    {OPTION_SEQUENCE, ANY(OPTION_TIME),
+     "the clock would give frames unequal passes, unlike --iters"},
 };
 
 static const Rule needs[] = {
@@ -110,6 +116,10 @@ static bool check_file_count(const Command *command, Error *error) {
                                          "pixsort --allrgb BITS out.png");
     if (command->out_dir)
         return count > 0 || FAIL(error, "--out-dir has no files to sort; name at least one");
+    if (command->given[OPTION_SEQUENCE])
+        return (count > 1 && output_is_stream(command->files[count - 1])) ||
+               FAIL(error, "--sequence writes a PNG for each frame; add --out-dir DIR, or end with "
+                           "- to write them to stdout");
     if (count > 2)
         return FAIL(error, "%zu files, but no --out-dir; add --out-dir DIR to sort them all",
                     count);
@@ -122,7 +132,10 @@ static bool check_stdin(const Command *command, size_t inputs, Error *error) {
     for (AidId aid = 0; aid < AID_COUNT; aid++) readers += name_is_dash(command->aids[aid]);
     for (size_t i = 0; i < inputs; i++) {
         if (!name_is_dash(command->files[i])) continue;
-        if (command->out_dir)
+        if (command->given[OPTION_SEQUENCE] && inputs > 1)
+            return FAIL(error, "--sequence takes its frames from stdin or from files, not both; "
+                               "drop one");
+        if (command->out_dir && !command->given[OPTION_SEQUENCE])
             return FAIL(error, "stdin has no name to give its output in --out-dir; "
                                "use pixsort - out.png");
         readers++;

@@ -124,6 +124,8 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_OUT_DIR] = {.heading = "Batches and scripts", .name = "out-dir",
         .kind = VALUE_FOLDER, .placeholder = "DIR",
         .help = "sort every FILE to DIR/STEM.png"},
+    [OPTION_SEQUENCE] = {.name = "sequence",
+        .help = "sort the inputs as frames, without flicker"},
     [OPTION_SKIP_EXISTING] = {.name = "skip-existing",
         .help = "pass over a file whose output exists"},
     [OPTION_SAVE_EVERY] = {.name = "save-every", SECONDS,

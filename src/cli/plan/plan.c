@@ -9,6 +9,7 @@
 #include "io/output.h"
 #include "system/file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // A palette keeps its format, which only its content tells. A file that cannot be read is reported
@@ -32,9 +33,9 @@ static Format batch_format(const char *path) {
     return known ? format : FORMAT_PNG;
 }
 
-static bool name_single(const Command *command, Entry *entry, Error *error) {
+static bool name_outright(const Command *command, const char *input, Entry *entry, Error *error) {
     const char *output = command->files[command->file_count - 1];
-    entry->input = command->given[OPTION_ALLRGB] ? NULL : command->files[0];
+    entry->input = command->given[OPTION_ALLRGB] ? NULL : input;
     const char *source = !entry->input                ? "allrgb"
                          : name_is_dash(entry->input) ? "stdin"
                                                       : entry->input;
@@ -51,6 +52,7 @@ static bool name_in_batch(const char *input, const char *folder, Entry *entry, E
 // Sorting out.partial.png into out.png is how one goes on from it, so a lone file's partial steps
 // aside for the files that are read.
 static bool name_partial(const Command *command, Entry *entry, Error *error) {
+    if (output_is_stream(entry->output)) return true;
     entry->partial = name_of_partial(entry->output, error);
     while (entry->partial && !command->out_dir && claims_is_read(command, entry, entry->partial)) {
         char *taken = entry->partial;
@@ -60,16 +62,37 @@ static bool name_partial(const Command *command, Entry *entry, Error *error) {
     return entry->partial;
 }
 
+// As ffmpeg numbers them, from 1. Clashes are found here, since the count of frames is not known.
+bool plan_name_frame(const Command *command, size_t index, Entry *entry, Error *error) {
+    entry_free(entry);
+    *entry = (Entry){.input = command->files[0]};
+    if (!command->out_dir) return name_outright(command, entry->input, entry, error);
+    char stem[24];
+    (void)snprintf(stem, sizeof stem, "%06zu", index + 1);
+    return (entry->output = name_in_folder(command->out_dir, stem, ".png", error)) &&
+           (!claims_is_read(command, entry, entry->output) ||
+            FAIL(error, "%.300s is an input, and would be replaced; choose another --out-dir",
+                 entry->output)) &&
+           name_partial(command, entry, error);
+}
+
+static bool is_stream(const char *input) {
+    FileFacts facts;
+    return name_is_dash(input) || (file_inspect(input, &facts) == 0 && facts.kind == KIND_STREAM);
+}
+
 static bool name_entries(const Command *command, Plan *plan, Error *error) {
-    size_t count = command->out_dir ? command->file_count : 1;
+    size_t count = command->out_dir ? command->file_count : MAX(command->file_count - 1, 1);
     if (!(plan->entries = allocate(count, sizeof *plan->entries, error))) return false;
     plan->count = count;
+    plan->streams = command->given[OPTION_SEQUENCE] && count == 1 && is_stream(command->files[0]);
+    if (plan->streams) return plan_name_frame(command, 0, plan->entries, error);
     for (size_t i = 0; i < count; i++) {
         Entry *entry = &plan->entries[i];
         if (!(command->out_dir ? name_in_batch(command->files[i], command->out_dir, entry, error)
-                               : name_single(command, entry, error)))
+                               : name_outright(command, command->files[i], entry, error)) ||
+            !name_partial(command, entry, error))
             return false;
-        if (!output_is_stream(entry->output) && !name_partial(command, entry, error)) return false;
     }
     return true;
 }
@@ -95,11 +118,13 @@ Status plan_create(const Command *command, Plan *plan, Error *error) {
     return STATUS_SUCCESS;
 }
 
+void entry_free(Entry *entry) {
+    free(entry->stem);
+    free(entry->output);
+    free(entry->partial);
+}
+
 void plan_free(Plan *plan) {
-    for (size_t i = 0; i < plan->count; i++) {
-        free(plan->entries[i].stem);
-        free(plan->entries[i].output);
-        free(plan->entries[i].partial);
-    }
+    for (size_t i = 0; i < plan->count; i++) entry_free(&plan->entries[i]);
     free(plan->entries);
 }

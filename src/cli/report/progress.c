@@ -16,6 +16,8 @@ Progress progress_begin(Console *console, const char *activity, size_t index, si
     if (count > 1)
         (void)snprintf(progress.label, sizeof progress.label, "%zu/%zu %s", index + 1, count,
                        activity);
+    else if (index) // a stream's frames are not counted beforehand
+        (void)snprintf(progress.label, sizeof progress.label, "%zu %s", index + 1, activity);
     else
         (void)snprintf(progress.label, sizeof progress.label, "%s", activity);
     return progress;

@@ -47,6 +47,7 @@ static void add_result(Json *json, const Task *task, double total_seconds) {
 static bool print_json(const Task *task, double total_seconds, Console *console) {
     Json json = {0};
     json_text(&json, "input", task->entry->input);
+    if (task->command->given[OPTION_SEQUENCE]) json_integer(&json, "frame", task->index + 1);
     if (task->outcome == OUTCOME_GOOD) {
         add_result(&json, task, total_seconds);
     } else if (task->outcome == OUTCOME_SKIPPED) {
@@ -66,13 +67,26 @@ static bool print_json(const Task *task, double total_seconds, Console *console)
     return printed(cause, console);
 }
 
+typedef struct {
+    char text[32];
+} Label;
+
+// What opens a line about the task: the frames of a stream have one name between them.
+static Label label_of(const Task *task) {
+    Label label = {""};
+    if (task->command->given[OPTION_SEQUENCE])
+        (void)snprintf(label.text, sizeof label.text, "frame %zu: ", task->index + 1);
+    return label;
+}
+
 static void say_result(const Task *task, double total_seconds, Console *console) {
     char distances[64] = "";
     if (task->reports_distances)
         (void)snprintf(distances, sizeof distances, ", distance %.2f -> %.2f",
                        task->distance_before, task->distance_after);
-    console_say(console, "%s: %" PRIu64 " passes in %.2f s (%.2f s in all)%s", task->entry->output,
-                task->result.passes, task->result.seconds, total_seconds, distances);
+    console_say(console, "%s%s: %" PRIu64 " passes in %.2f s (%.2f s in all)%s",
+                label_of(task).text, task->entry->output, task->result.passes, task->result.seconds,
+                total_seconds, distances);
 }
 
 static void say_stopped(const Task *task, Console *console) {
@@ -96,7 +110,7 @@ bool report_task(const Task *task, Console *console) {
     } else if (task->outcome == OUTCOME_STOPPED) {
         say_stopped(task, console);
     } else {
-        console_say(console, "%s", task->error.message);
+        console_say(console, "%s%s", label_of(task).text, task->error.message);
     }
     return reported;
 }

@@ -213,7 +213,9 @@ static bool read_png(Reading *reading, Error *error) {
     if (!read_front(&reader, error)) return false;
     if (reading->header_only) return true;
     size_t size = 0;
-    if (!gather_pixel_data(&reader, &size, error)) return false;
+    if (!gather_pixel_data(&reader, &size, error) ||
+        !source_end_at(reading->source, reader.next, error))
+        return false;
     reading->source->bytes.size = size;
     Image *image = &reading->picture.image;
     if (!png_inflate(image, reader.interlaced, reader.apple, &reading->source->bytes, error))

@@ -1,0 +1,24 @@
+// What --sequence carries from one frame to the next. A frame depends only on its own input, the
+// options and the previous result as it is stored, so a clip that is resumed comes out the same.
+#pragma once
+
+#include "cli/job/task.h"
+#include "io/input.h"
+
+// The first stage's side. Starts zeroed.
+typedef struct {
+    Input *stream;          // of frames, if the plan has one
+    uint32_t width, height; // of the frames so far; 0 before the first
+    char *skipped;          // the last frame's output, if that frame was passed over
+} Clip;
+
+void clip_free(Clip *clip);
+
+// Passes over the task's frame, as its output exists.
+bool clip_skip(Clip *clip, Task *task);
+
+// After a frame that was passed over, reads that frame's output as the task's `previous`.
+bool clip_resume(Clip *clip, Task *task);
+
+// Refuses a size other than that of the frames before.
+bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);

@@ -1,0 +1,171 @@
+#!/usr/bin/env bash
+# --sequence: the frames of a clip, as files and as a stream.
+# shellcheck source-path=SCRIPTDIR source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+clip=(--sequence --iters 60)
+
+# Each is under the 1024 bytes by which a file's format is told.
+make_frames() {
+    local frame
+    mkdir frames
+    for frame in 1 2 3 4; do fixture noise 12 10 "$frame" "frames/00000$frame.png"; done
+    cat frames/* >frames.pngs
+}
+
+names() { (cd "$1" && echo *); }
+
+test_files_and_streams_give_the_same_bytes() {
+    local frame
+    make_frames
+    exits 0 pixsort frames/* --out-dir sorted "${clip[@]}" --json
+    equal "$(<stderr)" ""
+    json 'map(.frame) == [1, 2, 3, 4] and .[3].output == "sorted/000004.png"'
+    for frame in frames/*; do rearranged "$frame" "sorted/${frame#*/}"; done
+    [[ $(recipe sorted/000001.png) == *--sequence* ]]
+    cat sorted/* >wanted
+    pixsort frames/* - "${clip[@]}" | cmp wanted -
+    pixsort - - "${clip[@]}" <frames.pngs | cmp wanted -
+    pixsort <(dd if=frames.pngs bs=7 status=none) --out-dir piped "${clip[@]}"
+    diff -r sorted piped
+}
+
+test_a_frame_comes_out_before_the_next_goes_in() {
+    local frame
+    make_frames
+    pixsort frames/* --out-dir sorted "${clip[@]}"
+    mkfifo from to
+    start from to "${clip[@]}"
+    exec 4<to 3>from
+    for frame in frames/*; do
+        cat "$frame" >&3
+        timeout 120 head -c "$(wc -c <"sorted/${frame#*/}")" <&4 | cmp "sorted/${frame#*/}" -
+    done
+    exec 3>&-
+    ends_with 0
+}
+
+test_memory_does_not_grow_with_the_stream() {
+    [[ -r /proc/self/status ]] || skip "there is no /proc"
+    local frame peaks=()
+    fixture noise 300 300 1 large.png
+    mkfifo from
+    ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0 start from --out-dir sorted --sequence --iters 0
+    exec 3>from
+    for frame in 000020 000040; do
+        for _ in {1..20}; do cat large.png; done >&3
+        await "sorted/$frame.png"
+        peaks+=("$(awk '$1 == "VmHWM:" { print $2 }' "/proc/$child/status")")
+    done
+    exec 3>&-
+    ends_with 0
+    ((peaks[1] - peaks[0] < 4000)) || fail "20 frames, of 5300 KiB in all, took it to ${peaks[*]} KiB"
+}
+
+test_a_resumed_clip_is_the_same() {
+    make_frames
+    pixsort frames/* --out-dir whole "${clip[@]}" --scale 3
+    cp -r whole resumed
+    rm resumed/00000[24].png
+    exits 0 pixsort frames/* --out-dir resumed "${clip[@]}" --scale 3 --skip-existing --json
+    json 'map(.skipped) == [true, null, true, null]'
+    diff -r whole resumed
+    rm resumed/00000[34].png
+    pixsort - --out-dir resumed "${clip[@]}" --scale 3 --skip-existing <frames.pngs
+    diff -r whole resumed
+}
+
+test_a_clip_is_not_resumed_from_a_wrong_frame() {
+    local resume=(--out-dir sorted --sequence --iters 0 --skip-existing)
+    make_frames
+    mkdir sorted
+    echo text >sorted/000001.png
+    refuses 1 'frame 2: .*frame before, sorted/000001.png: ' frames/* "${resume[@]}"
+    cp in.png sorted/000001.png
+    refuses 1 'sorted/000001.png: 12x10 .*--scale' frames/* "${resume[@]}" --scale 4
+    refuses 1 'frames/000002.png: it is 12x10.* are 6x5' frames/* "${resume[@]}" --scale 2
+    equal "$(names sorted)" 000001.png
+}
+
+# stops_at_the_third PATTERN: as files, and as a stream that goes on.
+stops_at_the_third() {
+    rm -rf sorted
+    exits 1 pixsort frames/* --out-dir sorted --sequence --iters 0 --json
+    equal "$(lines stderr)" 1
+    says "^pixsort: frame 3: frames/000003.png.*($1)"
+    json 'length == 3 and .[2].frame == 3 and .[2].error'
+    equal "$(names sorted)" "000001.png 000002.png"
+    cat frames/* >frames.pngs
+    refuses 1 "frame 3: -: .*($1)" - - --sequence --iters 0 <frames.pngs
+    cat sorted/* | cmp stdout -
+}
+
+test_a_bad_frame_is_named_and_those_before_it_stand() {
+    make_frames
+    fixture noise 10 12 1 frames/000003.png
+    stops_at_the_third 'it is 10x12.* are 12x10'
+    head -c 100 in.png >frames/000003.png
+    stops_at_the_third 'damaged|truncated'
+    printf 'ff0000\n00ff00\n' >frames/000003.png
+    stops_at_the_third 'is a palette|not a PNG'
+}
+
+test_a_frame_that_cannot_be_written_ends_the_clip() {
+    make_frames
+    mkdir -p sorted/000002.png
+    refuses 1 'frame 2: sorted/000002.png: ' frames/* --out-dir sorted --sequence --iters 0
+    equal "$(names sorted)" "000001.png 000002.png"
+    exits 1 to_full_device frames/* - --sequence --iters 0
+    equal "$(lines stderr)" 1
+}
+
+test_a_stream_must_hold_pngs() {
+    fixture noise 12 10 1 in.jpg
+    refuses 1 'frame 1: .*not a PNG.*-c:v png' - - --sequence <in.jpg
+    refuses 1 'stream is empty' - - --sequence </dev/null
+}
+
+test_a_streams_frames_spare_the_mask() {
+    make_frames
+    mkdir sorted
+    cp in.png sorted/000003.png
+    refuses 1 'sorted/000003.png is an input' - --out-dir sorted --sequence --iters 0 \
+        --mask sorted/000003.png <frames.pngs
+    cmp in.png sorted/000003.png
+}
+
+test_a_signal_ends_the_wait_for_a_frame() {
+    mkfifo from
+    start from --out-dir sorted --sequence --iters 0
+    exec 3>from
+    cat in.png >&3
+    await sorted/000001.png
+    kill -INT "$child"
+    ends_with 130
+    says 'interrupted at frame 2; --skip-existing resumes'
+}
+
+test_more_pngs_are_mentioned_without_the_flag() {
+    make_frames
+    exits 0 pixsort - - --iters 0 <frames.pngs
+    equal "$(lines stderr)" 1
+    says 'warning: more PNGs.*--sequence'
+    pixsort frames/000001.png - --iters 0 | cmp stdout -
+    exits 0 pixsort - - --iters 0 < <(cat in.png && echo 'what some editors leave')
+    equal "$(<stderr)" ""
+}
+
+test_what_cannot_make_a_clip_is_refused() {
+    local option
+    for option in --unique --reindex --columns=2 --allrgb=6 --animate=a.y4m --time=1; do
+        refuses 2 "--sequence and ${option%=*} do not combine" in.png - --sequence "$option"
+    done
+    cp in.png last.png
+    refuses 2 'add --out-dir' in.png last.png --sequence
+    refuses 2 'stdin or from files' in.png - --out-dir sorted --sequence
+    refuses 2 'cannot share stdout' - - --sequence --json
+    refuses 2 'looks for an output file' - - --sequence --skip-existing
+    cmp in.png last.png
+}
+
+run_tests "$@"
