@@ -31,6 +31,9 @@ typedef long int64_t;
 // A place is y << 16 | x. No side reaches 65536, so this one is never a pixel's.
 #define NOWHERE 0xFFFFFFFFU
 
+// A fade has a plane of reaches, each along either axis. The low half of a word is the place's own.
+// The high half is that of the pixel in it, and moves with the pixel.
+
 // Up to this radius a disc is summed tap by tap, with weights DISC_SCALE / (d² + 1), rounded. They
 // are exact up to radius 3, and add up to less than 2^11.
 #define MAX_DIRECT_RADIUS 6
@@ -56,13 +59,15 @@ typedef long int64_t;
 #define HEAT_ONE (1 << HEAT_BITS)
 #define SPOIL_TIMES 16 // swap.cl
 #define SPOIL_LEAST 1024
-#define SLACK_ONE 1024 // polish.cl
+#define SLACK_ONE 1024  // polish.cl
+#define TRIP_SIDE 16384 // trips.cl
 
 typedef struct {
     int32_t width, height, stride;
-    uint32_t reach;
-    uint32_t border_key; // zero, or black for dark edges
-    uint32_t has_flats;  // areas in which one odd pixel would show; see swap.cl
+    uint32_t reach, has_fade;        // with a fade, the greatest reach
+    uint32_t trip_scale, trip_shift; // for proximity; see trips.cl
+    uint32_t border_key;             // zero, or black for dark edges
+    uint32_t has_flats;              // areas in which one odd pixel would show; see swap.cl
 } Frame;
 
 // A centred rectangle, extending x and y pixels each way, whose pixels all have one weight.
@@ -104,6 +109,7 @@ typedef struct {
     uint32_t pivots_x, pivots_y;    // three bits in all: one cell of each clique has them clear
     uint32_t extent_x, extent_y;    // whole blocks that cover the shifted image
     uint32_t curve_at, curve_count; // where the curve lies in the lists; a count of 0 for the grid
+    uint32_t least_reach;           // with a fade, places that have less take no part
 } Near;
 
 typedef struct {

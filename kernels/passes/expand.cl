@@ -1,5 +1,6 @@
 // Steps down from a coarse grid to the next finer one. A coarse cell stands for four finer ones at
 // its origin in `home`, and they take its place. Each cell of the finer grid has one writer.
+// Of a fade's reaches it reads only the places' halves, and writes only the pixels'.
 #if BOXES
 
 KERNEL_OF(GROUP)
@@ -18,6 +19,8 @@ void expand(Frame given, Frame coarse, const global uint *restrict coarse_origin
             int cell = cell_at(frame, 2 * x + i % 2, 2 * y + i / 2);
             keys[cell] = home[cell_of(frame, origin)];
             origins[cell] = origin;
+            global ushort *halves = (global ushort *)reaches_of(frame, origins);
+            if (FADE) halves[2 * cell + 1] = halves[2 * cell_of(frame, origin)];
         }
     }
 }

@@ -34,22 +34,26 @@ INLINE Span clique_span(Frame frame, const global uint *lists, const Near *near,
 
 typedef struct {
     Colour colour, aim;
-    Word origin;
+    End from, here; // where the pixel began, and where it is
+    Halves scaled_from, scaled_here;
 } Member;
 
 // A cell that cannot move gets a fourth channel, the same in its colour and its aim. That of each
 // member is so far from every other's that no swap can pay for it.
 #define STUCK_APART 3072
 
-INLINE Colour held(Colour colour, Word key, int member) {
-    Word fourth = (key & KEY_MOVABLE) != 0 ? (Word)0 : (Word)(STUCK_APART * (member + 1));
+INLINE Colour held(Colour colour, Int moves, int member) {
+    Word fourth = moves ? (Word)0 : (Word)(STUCK_APART * (member + 1));
     return (Colour){colour.c0_c1, halves_of(first_half(colour.c2), fourth)};
 }
 
 // Swaps if the pair's squared distances to their aims fall, or rise by less than heat / HEAT_ONE of
 // their sum. Heat in proportion to the pair's own cost suits smooth and rough regions alike.
-INLINE Int try_members(Frame frame, Member *a, Member *b, Word place_a, Word place_b, int heat) {
+INLINE Int try_members(Frame frame, Member *a, Member *b, int heat) {
     Int half_rise = colour_dot(colour_minus(a->colour, b->colour), colour_minus(a->aim, b->aim));
+    if (PROXIMITY)
+        half_rise += trips_half_rise(frame, a->scaled_from - b->scaled_from,
+                                     a->scaled_here - b->scaled_here);
     Int allowed = 0; // below 3 * 2^20
     if (heat) {
         Int cost = squared_distance(a->colour, a->aim) + squared_distance(b->colour, b->aim);
@@ -57,25 +61,51 @@ INLINE Int try_members(Frame frame, Member *a, Member *b, Word place_a, Word pla
     }
     Int swap = half_rise < allowed;
     if (SPARES_FLATS(frame)) swap &= !swap_spoils(a->colour, b->colour, a->aim, b->aim);
-    if (REACH) swap &= swap_in_reach(frame, a->origin, b->origin, place_a, place_b);
+    if (CONFINED) swap &= trips_allowed(frame, a->from, b->here, b->from, a->here);
     Member was = *a;
     a->colour = choose_colour(swap, b->colour, was.colour);
     b->colour = choose_colour(swap, was.colour, b->colour);
-    a->origin = swap ? b->origin : was.origin;
-    b->origin = swap ? was.origin : b->origin;
+    a->from.place = swap ? b->from.place : was.from.place;
+    b->from.place = swap ? was.from.place : b->from.place;
+    if (FADE) {
+        a->from.reach = swap ? b->from.reach : was.from.reach;
+        b->from.reach = swap ? was.from.reach : b->from.reach;
+    }
+    if (PROXIMITY) {
+        a->scaled_from = choose_halves(swap, b->scaled_from, was.scaled_from);
+        b->scaled_from = choose_halves(swap, was.scaled_from, b->scaled_from);
+    }
     return swap;
 }
 
 // Returns each element's count of swaps.
-INLINE Word make_round(Frame frame, Member *members, const Span *spans, uint round, int heat) {
+INLINE Word make_round(Frame frame, Member *members, uint round, int heat) {
     Word swaps = 0;
     UNROLL for (uint pair = 0; pair < CLIQUE_CELLS / 2; pair++) {
         uint i = insert_zero(pair, (round + 1) & ~round), j = i ^ (round + 1);
-        Int swap =
-            try_members(frame, &members[i], &members[j], spans[i].places, spans[j].places, heat);
+        Int swap = try_members(frame, &members[i], &members[j], heat);
         swaps = SPAN == 1 ? swaps + AS_WORD(swap) : swaps - AS_WORD(swap); // a vector's true is -1
     }
     return swaps;
+}
+
+INLINE Int takes_part(const Near *near, const Member *member) {
+    return member->here.reach >> 16 >= near->least_reach;
+}
+
+// Gives the members their reaches. Returns whether any two of a clique take part.
+INLINE bool load_reaches(Frame frame, const global uint *reaches, const Near *near,
+                         const Span *spans, Member *members) {
+    Int once = 0, twice = 0;
+    UNROLL_IF_SCALAR for (int i = 0; i < CLIQUE_CELLS; i++) {
+        Word word = span_load(frame, reaches, spans[i]);
+        fetch_ahead(reaches + spans[i].first + CELLS_AHEAD);
+        members[i].from.reach = pixel_reach(word);
+        members[i].here.reach = place_reach(word);
+        twice |= once & takes_part(near, &members[i]);
+        once |= takes_part(near, &members[i]);
+    }
+    return ANY(twice);
 }
 
 INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
@@ -89,6 +119,7 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
     // The heat only falls. Most of a full sort is such steps, so a CPU has a copy for them alone.
     bool whole_and_cold = SPAN > 1 && !RADIUS &&
                           near->end_round - near->first_round == CLIQUE_ROUNDS && !near->heat[0];
+    global uint *reaches = reaches_of(frame, origins);
     FOR_SHARE(task, share) {
         uint u = insert_zeros(task % across, pivots_x) * SPAN;
         uint v = insert_zeros(task / across, near->pivots_y);
@@ -98,15 +129,23 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
             spans[i] = clique_span(frame, lists, near, u ^ near->mask_x[i], v ^ near->mask_y[i]);
         }
         Member members[CLIQUE_CELLS];
+        if (FADE && !load_reaches(frame, reaches, near, spans, members)) continue;
         UNROLL_IF_SCALAR for (int i = 0; i < CLIQUE_CELLS; i++) {
             Word key = span_load(frame, keys, spans[i]);
             fetch_ahead(keys + spans[i].first + CELLS_AHEAD);
             fetch_ahead(aims + spans[i].first + CELLS_AHEAD);
             fetch_ahead(origins + spans[i].first + CELLS_AHEAD);
             Member *member = &members[i];
-            member->colour = held(colour_of(key), key, i);
-            member->aim = held(colour_of(span_load(frame, aims, spans[i])), key, i);
-            member->origin = loaded[i] = span_load(frame, origins, spans[i]);
+            Int moves = (key & KEY_MOVABLE) != 0;
+            if (FADE) moves &= takes_part(near, member);
+            member->colour = held(colour_of(key), moves, i);
+            member->aim = held(colour_of(span_load(frame, aims, spans[i])), moves, i);
+            member->from.place = loaded[i] = span_load(frame, origins, spans[i]);
+            if (CONFINED) member->here.place = spans[i].places;
+            if (PROXIMITY) {
+                member->scaled_from = scaled_place(frame, loaded[i]);
+                member->scaled_here = scaled_place(frame, spans[i].places);
+            }
             flags[i] = key & (KEY_MOVABLE | KEY_PRESENT);
             twice |= once & key;
             once |= key;
@@ -115,21 +154,24 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
 
         if (whole_and_cold) {
             UNROLL for (uint round = 0; round < CLIQUE_ROUNDS; round++) {
-                swaps += make_round(frame, members, spans, round, 0);
+                swaps += make_round(frame, members, round, 0);
             }
         } else {
             UNROLL_IF_SCALAR for (uint round = 0; round < CLIQUE_ROUNDS; round++) {
                 if (round >= near->first_round && round < near->end_round)
-                    swaps += make_round(frame, members, spans, round, near->heat[round]);
+                    swaps += make_round(frame, members, round, near->heat[round]);
             }
         }
 
         UNROLL_IF_SCALAR for (int i = 0; i < CLIQUE_CELLS; i++) {
-            if (!ANY(members[i].origin != loaded[i])) continue;
+            if (!ANY(members[i].from.place != loaded[i])) continue;
             Word key = key_of(members[i].colour);
             span_store(frame, keys, spans[i],
                        key | (SPAN == 1 ? (Word)(KEY_MOVABLE | KEY_PRESENT) : flags[i]));
-            span_store(frame, origins, spans[i], members[i].origin);
+            span_store(frame, origins, spans[i], members[i].from.place);
+            if (FADE)
+                span_store(frame, reaches, spans[i],
+                           REACHES_WITH(members[i].here.reach, members[i].from.reach));
         }
     }
     return add_elements(swaps * leaders);

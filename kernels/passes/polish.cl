@@ -56,15 +56,16 @@ INLINE Word neighbour(Frame frame, const global uint *keys, Cells at, Cells part
 }
 
 // Swaps are few, so they are made one by one. Returns how many.
-INLINE uint swap_cells(global uint *keys, global uint *origins, Int a, Int b, Int wanted) {
+INLINE uint swap_cells(Frame frame, global uint *keys, global uint *origins, Int a, Int b,
+                       Int wanted) {
     uint elements = add_elements((AS_WORD(wanted) & 1) << AS_WORD(ELEMENTS));
     for (uint rest = elements; rest;) {
         uint element = SPAN == 1 ? 0 : 31 - clz(rest);
         rest ^= 1U << element;
         int first = ((const int *)&a)[element], second = ((const int *)&b)[element];
-        uint4 old = (uint4)(keys[first], keys[second], origins[first], origins[second]);
-        keys[first] = old.y, keys[second] = old.x;
-        origins[first] = old.w, origins[second] = old.z;
+        uint key = keys[first];
+        keys[first] = keys[second], keys[second] = key;
+        swap_two_origins(frame, origins, first, second);
     }
     return popcount(elements);
 }
@@ -103,10 +104,11 @@ INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins, Po
         Int swap = paired & (after != before) &
                    (after * SLACK_ONE < before * (SLACK_ONE + (int)polish.slack));
         if (!ANY(swap)) continue;
-        if (REACH)
-            swap &= swap_in_reach(frame, gather(origins, a.cell), gather(origins, b.cell),
-                                  AS_WORD(a.y << 16 | a.x), AS_WORD(b.y << 16 | b.x));
-        swaps += swap_cells(keys, origins, a.cell, b.cell, swap);
+        if (CONFINED)
+            swap &= swap_in_reach(frame,
+                                  seat_in_cells(frame, origins, a.cell, AS_WORD(a.y << 16 | a.x)),
+                                  seat_in_cells(frame, origins, b.cell, AS_WORD(b.y << 16 | b.x)));
+        swaps += swap_cells(frame, keys, origins, a.cell, b.cell, swap);
     }
     return swaps;
 }

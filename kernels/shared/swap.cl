@@ -1,4 +1,4 @@
-// What all the swapping kernels share: the score, the limit on reach, and the count of swaps.
+// What all the swapping kernels share: the score, and the count of swaps.
 
 typedef struct {
     Halves c0_c1, c2; // the last half is zero
@@ -45,25 +45,6 @@ INLINE Int squared_distance(Colour a, Colour b) {
 INLINE Int swap_spoils(Colour a, Colour b, Colour aim_a, Colour aim_b) {
     return SPOILS(squared_distance(b, aim_a), squared_distance(a, aim_a)) |
            SPOILS(squared_distance(a, aim_b), squared_distance(b, aim_b));
-}
-
-// For scalars and spans alike. Unsigned wrap-around turns each two-sided test into one.
-#define WITHIN_REACH(reach, origin, place)                                                         \
-    ((((origin)&0xFFFF) - ((place)&0xFFFF) + (reach) <= 2 * (reach)) &                             \
-     (((origin) >> 16) - ((place) >> 16) + (reach) <= 2 * (reach)))
-
-INLINE Int swap_in_reach(Frame frame, Word origin_a, Word origin_b, Word place_a, Word place_b) {
-    return WITHIN_REACH(frame.reach, origin_a, place_b) &
-           WITHIN_REACH(frame.reach, origin_b, place_a);
-}
-
-// Exchanges the origins in the elements that want it and may. Returns those elements.
-INLINE Int swap_origins(Frame frame, global uint *origins, Span a, Span b, Int wanted) {
-    Word origin_a = span_load(frame, origins, a), origin_b = span_load(frame, origins, b);
-    if (REACH) wanted &= swap_in_reach(frame, origin_a, origin_b, a.places, b.places);
-    span_store(frame, origins, a, wanted ? origin_b : origin_a);
-    span_store(frame, origins, b, wanted ? origin_a : origin_b);
-    return wanted;
 }
 
 // The number whose bits, other than a zero at `bit` (a power of two), are those of `value`.

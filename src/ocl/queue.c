@@ -146,10 +146,14 @@ void ocl_copy(OclQueue *queue, OclBuffer *to, OclBuffer *from, size_t bytes) {
         clEnqueueCopyBuffer(queue->commands, (cl_mem)from, (cl_mem)to, 0, 0, bytes, 0, NULL, NULL));
 }
 
+void ocl_write_at(OclQueue *queue, OclBuffer *to, size_t offset, const void *from, size_t bytes) {
+    ATTEMPT(queue, "take the image",
+            clEnqueueWriteBuffer(queue->commands, (cl_mem)to, CL_TRUE, offset, bytes, from, 0, NULL,
+                                 NULL));
+}
+
 void ocl_write(OclQueue *queue, OclBuffer *to, const void *from, size_t bytes) {
-    ATTEMPT(
-        queue, "take the image",
-        clEnqueueWriteBuffer(queue->commands, (cl_mem)to, CL_TRUE, 0, bytes, from, 0, NULL, NULL));
+    ocl_write_at(queue, to, 0, from, bytes);
 }
 
 void ocl_read(OclQueue *queue, void *to, OclBuffer *from, size_t bytes) {

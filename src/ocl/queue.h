@@ -30,6 +30,7 @@ void ocl_buffer_free(OclBuffer *buffer);
 void ocl_copy(OclQueue *queue, OclBuffer *to, OclBuffer *from, size_t bytes);
 
 // These two return once the host's memory is free to use.
+void ocl_write_at(OclQueue *queue, OclBuffer *to, size_t offset, const void *from, size_t bytes);
 void ocl_write(OclQueue *queue, OclBuffer *to, const void *from, size_t bytes);
 void ocl_read(OclQueue *queue, void *to, OclBuffer *from, size_t bytes);
 

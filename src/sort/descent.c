@@ -64,7 +64,7 @@ bool descent_step_down(Descent *descent, Error *error) {
         return false;
     descent->rung--;
     launch_expand(&descent->rungs[descent->rung], coarser,
-                  pyramid_of(descent)->homes[descent->rung]);
+                  pyramid_of(descent)->homes[descent->rung], descent->job->reaches[descent->rung]);
     return true;
 }
 

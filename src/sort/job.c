@@ -1,10 +1,12 @@
 #include "sort/job.h"
 
+#include "sort/keys/fade.h"
 #include "sort/keys/opacity.h"
 #include "sort/ladder/sketch.h"
 #include "sort/schedule/opening.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool make_lists(SortJob *job, Error *error) {
     const Schedule *schedule = job_top_schedule(job);
@@ -42,13 +44,39 @@ static bool make_sketch(SortJob *job, Error *error) {
     return true;
 }
 
+// To the schedules, a fade is a reach that is shorter in places. An all-white one is none.
+static bool take_fade(SortJob *job, const uint8_t *fade, Error *error) {
+    Frame *frame = &job->keys.frame;
+    if (!fade_limits(fade, frame)) return true;
+    if (!(job->fade = allocate(frame_pixels(frame), 1, error))) return false;
+    job->options.fade = memcpy(job->fade, fade, frame_pixels(frame));
+    if (!is_confined(&job->options, frame)) frame->reach = frame_longer_side(frame);
+    frame->has_fade = job->options.has_reach = true;
+    job->reaches[0] = fade_reaches(fade, frame, error);
+    job->options.reach = frame->reach;
+    return job->reaches[0] != NULL;
+}
+
+// Dealing would take pixels past their reach, so with a fade, blocks hold the neighbours they had.
+static bool make_faded_sketch(SortJob *job, Error *error) {
+    for (uint32_t i = 0; i < job->blocks.depth; i++) {
+        Frame frame = frame_halved(&job->keys.frame, i);
+        if (!(job->reaches[i + 1] = reaches_halve(&frame, job->reaches[i], error))) return false;
+    }
+    if (!sketch_as_it_lies(&job->sketch, &job->pyramid, &job->keys, &job->blocks, error))
+        return false;
+    job->top_survey = survey_of(&job->sketch);
+    return true;
+}
+
 static bool prepare(SortJob *job, Error *error) {
     // Dealing sends a pixel anywhere, and only a full sort forgets where its pixels were.
-    bool deals =
-        job->options.mode == PIXSORT_MODE_FULL && !is_confined(&job->options, &job->keys.frame);
+    bool deals = job->options.mode == PIXSORT_MODE_FULL &&
+                 (job->fade || !is_confined(&job->options, &job->keys.frame));
     if (!blocks_choose(&job->blocks, &job->keys, deals ? MAX_DEPTH : 0, error)) return false;
     job->survey = job->top_survey = survey_of(&job->keys);
-    if (job->blocks.depth && !make_sketch(job, error)) return false;
+    if (job->blocks.depth && !(job->fade ? make_faded_sketch : make_sketch)(job, error))
+        return false;
     plan(job);
     return make_lists(job, error);
 }
@@ -58,9 +86,10 @@ SortJob *sort_job_create(const pixsort_array *array, const pixsort_options *opti
     if (!job) return NULL;
     job->options = *options;
     job->options.target = NULL;
+    job->options.fade = NULL;
     job->keys.frame = frame_of_size(array->width, array->height);
-    if (options_copy_only(options) ||
-        (keys_make(&job->keys, array, options, error) && prepare(job, error)))
+    if (options_copy_only(options) || (keys_make(&job->keys, array, options, error) &&
+                                       take_fade(job, options->fade, error) && prepare(job, error)))
         return job;
     sort_job_free(job);
     return NULL;
@@ -73,6 +102,8 @@ void sort_job_free(SortJob *job) {
     pyramid_free(&job->pyramid);
     free(job->blocks.capacities);
     free(job->lists);
+    free(job->fade);
+    for (size_t i = 0; i < COUNT_OF(job->reaches); i++) free(job->reaches[i]);
     free(job);
 }
 

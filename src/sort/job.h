@@ -5,8 +5,10 @@
 #include "sort/ladder/pyramid.h"
 
 struct SortJob {
-    pixsort_options options; // without the target
+    pixsort_options options; // without the target, and with a fade only if it limits anything
     Keys keys;               // without planes if the job was made for no passes
+    uint8_t *fade;           // the options' own copy
+    uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each rung
     Blocks blocks;
     Keys sketch;     // the top rung's keys, if there are several rungs
     Pyramid pyramid; // empty if it must be dealt in the run; see sketch.h

@@ -16,9 +16,15 @@ static int64_t squared_distance(Shade a, Shade b) {
     return sum;
 }
 
+static int64_t reach_at(const Reference *sort, Point at) {
+    return sort->job->reaches[sort->rung][frame_cell(&sort->schedule->frame, at.x, at.y)] % 65536;
+}
+
 static bool may_go(const Reference *sort, const Pixel *pixel, Point to) {
     const pixsort_options *options = &sort->job->options;
     int64_t distance = MAX(abs(pixel->origin.x - to.x), abs(pixel->origin.y - to.y));
+    if (options->fade && distance > MIN(reach_at(sort, pixel->origin), reach_at(sort, to)))
+        return false;
     return pixel->movable && (!options->has_reach || distance <= options->reach);
 }
 
@@ -37,14 +43,32 @@ static bool spoils(const Reference *sort, Shade arriving, Shade leaving, Shade a
                SPOIL_TIMES * squared_distance(leaving, aim) + SPOIL_LEAST;
 }
 
-// Swaps if the squared distances to the aims rise by less than heat / HEAT_ONE of their sum.
+static int64_t squared_trip(const Frame *frame, Point from, Point to) {
+    int64_t scale = frame->trip_scale;
+    int64_t dx = to.x * scale / 65536 - from.x * scale / 65536;
+    int64_t dy = to.y * scale / 65536 - from.y * scale / 65536;
+    return dx * dx + dy * dy;
+}
+
+// What a swap adds to the weighted squares of the two trips, rounded down to an even number.
+static int64_t trips_rise(const Reference *sort, Point a, Point b) {
+    const Frame *frame = &sort->schedule->frame;
+    if (!sort->job->options.proximity) return 0;
+    Point from_a = pixel_at(sort, a)->origin, from_b = pixel_at(sort, b)->origin;
+    int64_t rise = squared_trip(frame, from_a, b) + squared_trip(frame, from_b, a) -
+                   squared_trip(frame, from_a, a) - squared_trip(frame, from_b, b);
+    return 2 * (int64_t)floor(ldexp((double)rise, -(int)frame->trip_shift - 1));
+}
+
+// Swaps if the cost rises by less than heat / HEAT_ONE of the squared distances to the aims.
 static void offer(Reference *sort, Point a, Point b, uint32_t heat) {
     Shade shade_a = pixel_at(sort, a)->shade, aim_a = sort->aims[reference_index(sort, a)];
     Shade shade_b = pixel_at(sort, b)->shade, aim_b = sort->aims[reference_index(sort, b)];
     int64_t before = squared_distance(shade_a, aim_a) + squared_distance(shade_b, aim_b);
     int64_t after = squared_distance(shade_b, aim_a) + squared_distance(shade_a, aim_b);
     if (spoils(sort, shade_b, shade_a, aim_a) || spoils(sort, shade_a, shade_b, aim_b)) return;
-    if ((after - before) * HEAT_ONE < before * heat) swap_if_allowed(sort, a, b);
+    if ((after - before + trips_rise(sort, a, b)) * HEAT_ONE < before * heat)
+        swap_if_allowed(sort, a, b);
 }
 
 static Point listed(const Reference *sort, size_t entry) {
@@ -60,14 +84,19 @@ static int partner_of(int coordinate, int shift, uint32_t mask) {
     return ((coordinate + shift) ^ (int)mask) - shift;
 }
 
+static void offer_near(Reference *sort, Point a, Point b, const Near *near, uint32_t round) {
+    if (!sort->job->options.fade || MIN(reach_at(sort, a), reach_at(sort, b)) >= near->least_reach)
+        offer(sort, a, b, near->heat[round]);
+}
+
 void reference_near(Reference *sort, const Near *near, uint32_t round) {
     uint32_t mask_x = near->mask_x[round + 1], mask_y = near->mask_y[round + 1];
     if (near->curve_count) {
         for (int rank = 0; rank < (int)near->curve_count; rank++) {
             int other = partner_of(rank, near->shift_x, mask_x);
             if (other > rank && other < (int)near->curve_count)
-                offer(sort, listed(sort, near->curve_at + (size_t)rank),
-                      listed(sort, near->curve_at + (size_t)other), near->heat[round]);
+                offer_near(sort, listed(sort, near->curve_at + (size_t)rank),
+                           listed(sort, near->curve_at + (size_t)other), near, round);
         }
         return;
     }
@@ -76,8 +105,8 @@ void reference_near(Reference *sort, const Near *near, uint32_t round) {
             Point a = {x, y};
             Point b = {partner_of(x, near->shift_x, mask_x), partner_of(y, near->shift_y, mask_y)};
             if (reference_contains(sort, b) && reference_index(sort, a) < reference_index(sort, b))
-                offer(sort, rolled(sort, a, near->roll_x, near->roll_y),
-                      rolled(sort, b, near->roll_x, near->roll_y), near->heat[round]);
+                offer_near(sort, rolled(sort, a, near->roll_x, near->roll_y),
+                           rolled(sort, b, near->roll_x, near->roll_y), near, round);
         }
     }
 }

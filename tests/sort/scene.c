@@ -82,10 +82,24 @@ static uint8_t alpha_at(Recipe recipe, uint32_t x, uint32_t y, Random *random) {
     }
 }
 
+static uint8_t *waves(Recipe recipe) {
+    uint8_t *greys = zeroed(recipe.height, recipe.width);
+    Random random = random_for(recipe.seed, 0);
+    for (uint32_t y = 0, i = 0; y < recipe.height; y++)
+        for (uint32_t x = 0; x < recipe.width; x++, i++)
+            greys[i] =
+                random_below(&random, 200)
+                    ? to_byte(150 + 170 * cos(4.0 * x / recipe.width + 3.0 * y / recipe.height))
+                    : (uint8_t)random_next(&random);
+    greys[0] = MIN(greys[0], 254); // an all-white fade would be none
+    return greys;
+}
+
 Scene scene_make(Recipe recipe) {
     Scene scene = {.image = blank(recipe), .target = blank(recipe)};
     size_t count = image_pixels(&scene.image);
     scene.movable = zeroed(count, 1);
+    scene.fade = waves(recipe);
     Random random = random_for(recipe.seed, count);
     if (recipe.paint == PAINT_PHOTO)
         paint_photo(&scene.image, &random);
@@ -106,6 +120,7 @@ void scene_free(Scene *scene) {
     image_free(&scene->image);
     image_free(&scene->target);
     free(scene->movable);
+    free(scene->fade);
 }
 
 pixsort_array array_of(const Image *image) {

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     Image image, target; // 8-bit RGBA; the target is an unlike PAINT_PHOTO
     uint8_t *movable;
+    uint8_t *fade; // waves from black to white, with some cells at random
 } Scene;
 
 Scene scene_make(Recipe recipe);

@@ -34,7 +34,7 @@ typedef struct {
     Family family;
     uint32_t radius, tile;
     uint32_t lines, columns, lanes; // zero: as tuned
-    bool wrap, reach, solo;
+    bool wrap, reach, fade, proximity, solo;
     bool sized; // built for one size, so it is run on one scene
 } Build;
 
@@ -58,6 +58,11 @@ static const Build BUILDS[] = {
     {PTX, 0, BOXES, .solo = true, .wrap = true, .reach = true},
     {VECTOR | SCALAR | NATIVE, VECTOR | SCALAR, TARGET, .reach = true},
     {PTX, 0, TARGET, .solo = true},
+    {VECTOR | PTX, SCALAR, BOXES, .fade = true},
+    {PTX, 0, BOXES, .fade = true, .reach = true, .wrap = true, .solo = true},
+    {PTX, 0, DISC, .radius = 3, .fade = true},
+    {SCALAR | PTX, VECTOR, TARGET, .fade = true, .reach = true, .proximity = true},
+    {VECTOR | PTX, 0, TARGET, .proximity = true},
 };
 
 static const Recipe SCENES[] = {
@@ -151,6 +156,7 @@ static pixsort_options options_for(const Build *build, Recipe recipe, size_t mod
         options.edges = build->wrap ? PIXSORT_EDGES_WRAP
                         : turn % 2  ? PIXSORT_EDGES_DARK
                                     : PIXSORT_EDGES_NEUTRAL;
+    if (build->proximity) options.proximity = 100 - turn % 4 * 33;
     options.seed = turn;
     return options;
 }
@@ -167,6 +173,7 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
     for (size_t i = 0; i < tries; i++, turn++) {
         size_t mode = (tries == 1 ? recipe.seed - 1 : i) % modes;
         pixsort_options options = options_for(build, recipe, mode, turn);
+        if (build->fade) options.fade = scene.fade;
         char label[160];
         (void)snprintf(label, sizeof label,
                        "%ux%u cover %d, mode %d radius %u:%u window %d edges %d reach %d seed %u",
@@ -187,6 +194,7 @@ static void compare_ladder(Sorter *sorter, const Build *build, Recipe recipe, ui
     pixsort_options options = options_for(build, recipe, NARROW_MODES, turn);
     options.iters = small_run() ? 2 : 16;
     options.reach = PIXSORT_MAX_SIDE;
+    if (build->fade) options.fade = scene.fade;
     options.translucent = PIXSORT_TRANSLUCENT_MOVE;
     SortJob *job = scene_job(&scene, &options);
     assert_true(job->ladder.depth > 0);
@@ -210,7 +218,8 @@ static void matches_the_reference(void **state) {
     sorter->retune_context = build;
 
     uint32_t turn = (uint32_t)(build - BUILDS) + test->shape->bit;
-    bool mirrors = build->family == DISC && !build->wrap && !build->reach && !build->solo;
+    bool mirrors =
+        build->family == DISC && !build->wrap && !build->reach && !build->fade && !build->solo;
     unsigned kinds = 0, wanted = mirrors ? 1U << STEP_MIRROR : 0;
     if (build->sized) {
         kinds = compare_scene(sorter, build, mirrors ? MIRRORED : SMALL_SCENES[2], turn);
@@ -259,10 +268,11 @@ int main(int argc, char **argv) {
         Case *test = &cases[count];
         *test = (Case){.shape = shape, .build = build};
         (void)snprintf(test->name, sizeof test->name,
-                       "%s radius=%u tile=%u lines=%u columns=%u lanes=%u%s%s%s%s",
+                       "%s radius=%u tile=%u lines=%u columns=%u lanes=%u%s%s%s%s%s%s",
                        FAMILIES[build->family], build->radius, build->tile, build->lines,
                        build->columns, build->lanes, build->wrap ? " wrap" : "",
-                       build->reach ? " reach" : "", build->solo ? " solo" : "",
+                       build->reach ? " reach" : "", build->fade ? " fade" : "",
+                       build->proximity ? " proximity" : "", build->solo ? " solo" : "",
                        build->sized ? " sized" : "");
         tests[count++] = (struct CMUnitTest){test->name, matches_the_reference, NULL, NULL, test};
     }

@@ -61,14 +61,15 @@ static void expand(Launcher *launcher, const Launcher *coarser, OclBuffer *home)
                           ARG(home), ARG(planes->keys), ARG(planes->origins)));
 }
 
-void launch_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home) {
+void launch_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home,
+                   const uint32_t *reaches) {
     OclQueue *queue = launcher->queue;
     Planes *planes = &launcher->planes;
     size_t bytes = plane_bytes(&launcher->frame);
     // The aims' plane is free until the first level, so it holds the home.
     planes->aims = ocl_buffer(queue, bytes, home);
     planes->keys = ocl_buffer(queue, bytes, NULL);
-    planes->origins = ocl_buffer(queue, bytes, NULL);
+    planes_make_origins(planes, queue, &launcher->frame, reaches);
     if (launcher->frame.border_key) ocl_copy(queue, planes->keys, planes->aims, bytes);
     expand(launcher, coarser, planes->aims);
 }

@@ -19,8 +19,10 @@ typedef struct {
 bool launcher_begin(Launcher *launcher, Sorter *sorter, const Schedule *schedule, bool is_image,
                     Error *error);
 
-// Makes the grid from a coarser one, whose cells each stand for four of `home`, a plane.
-void launch_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home);
+// Makes the grid from a coarser one, whose cells each stand for four of `home`, a plane. So is
+// `reaches`, or NULL with no fade.
+void launch_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home,
+                   const uint32_t *reaches);
 
 // Works out every aim.
 void launch_aims(Launcher *launcher, const Window *window);

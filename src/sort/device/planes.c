@@ -21,7 +21,9 @@ bool sorter_check_size(const Sorter *sorter, const pixsort_options *options, uin
     uint64_t lists = (uint64_t)width * height * sizeof(uint32_t) *
                      (CURVES + (options->mode == PIXSORT_MODE_FIXED));
     uint64_t table = may_use_table(options) ? table_bytes(&frame) : 0;
-    uint64_t total = 3 * plane + lists + MAX(table, plane), largest = MAX(MAX(plane, lists), table);
+    uint64_t origins = options->fade ? 2 * plane : plane;
+    uint64_t total = 2 * plane + origins + lists + MAX(table, plane),
+             largest = MAX(MAX(origins, lists), table);
     const OclDevice *device = &sorter->device;
     if (total <= device->memory_bytes && largest <= device->max_allocation) return true;
     return FAIL_AS(
@@ -43,6 +45,13 @@ static void number_band(void *context, size_t band) {
         uint32_t *row = work->plane + frame_cell(work->frame, 0, y);
         for (int32_t x = 0; x < work->frame->width; x++) row[x] = place_at(x, y);
     }
+}
+
+void planes_make_origins(Planes *planes, OclQueue *queue, const Frame *frame,
+                         const uint32_t *reaches) {
+    size_t bytes = plane_bytes(frame);
+    planes->origins = ocl_buffer(queue, reaches ? 2 * bytes : bytes, NULL);
+    if (reaches) ocl_write_at(queue, planes->origins, bytes, reaches, bytes);
 }
 
 bool planes_reset_origins(const Planes *planes, OclQueue *queue, const Frame *frame, Error *error) {
@@ -70,7 +79,7 @@ static bool upload_aims(Planes *planes, OclQueue *queue, const SortJob *job, Err
 bool planes_upload(Planes *planes, OclQueue *queue, const SortJob *job, Error *error) {
     const Keys *keys = job_top_keys(job);
     planes->keys = ocl_buffer(queue, plane_bytes(&keys->frame), keys->keys);
-    planes->origins = ocl_buffer(queue, plane_bytes(&keys->frame), NULL);
+    planes_make_origins(planes, queue, &keys->frame, job->reaches[job->ladder.depth]);
     if (job_top_schedule(job)->fixed.mirrors) {
         planes->moved = ocl_buffer(queue, plane_bytes(&keys->frame), NULL);
         ocl_copy(queue, planes->moved, planes->keys, plane_bytes(&keys->frame)); // for its border

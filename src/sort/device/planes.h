@@ -21,6 +21,10 @@ size_t table_bytes(const Frame *frame);
 // Puts the job's top rung on the device.
 bool planes_upload(Planes *planes, OclQueue *queue, const SortJob *job, Error *error);
 
+// Makes the origins' buffer, in which `reaches` follow them, unless that is NULL.
+void planes_make_origins(Planes *planes, OclQueue *queue, const Frame *frame,
+                         const uint32_t *reaches);
+
 // Sets each origin to its own place.
 bool planes_reset_origins(const Planes *planes, OclQueue *queue, const Frame *frame, Error *error);
 

@@ -13,7 +13,8 @@ static inline Frame frame_of_size(uint32_t width, uint32_t height) {
 static inline Frame frame_halved(const Frame *frame, uint32_t halvings) {
     Frame halved = frame_of_size((uint32_t)divide_up((uint64_t)frame->width, 1U << halvings),
                                  (uint32_t)divide_up((uint64_t)frame->height, 1U << halvings));
-    halved.reach = frame->reach;
+    halved.reach = frame->reach >> (frame->has_fade ? halvings : 0);
+    halved.has_fade = frame->has_fade;
     halved.border_key = frame->border_key;
     return halved;
 }

@@ -54,6 +54,14 @@ static Spread spread_of(const uint32_t *sample, int64_t count) {
     return spread;
 }
 
+static uint64_t target_variance(const Keys *keys, const uint32_t *places, uint32_t count) {
+    uint32_t sample[SAMPLES];
+    for (uint32_t i = 0; i < count; i++)
+        sample[i] = keys->targets[place_cell(&keys->frame, places[i])];
+    Spread spread = spread_of(sample, count);
+    return spread_variance(&spread);
+}
+
 Survey survey_of(const Keys *keys) {
     const Frame *frame = &keys->frame;
     Survey survey = {*frame, keys->movable, keys->pinned,
@@ -61,6 +69,7 @@ Survey survey_of(const Keys *keys) {
     if (survey.sparse) survey.spacing = opacity_spacing(frame, keys->keys, keys->movable);
     uint32_t sample[SAMPLES]; // places, then their keys
     uint32_t count = opacity_sample(frame, keys->keys, keys->movable, sample, SAMPLES);
+    if (keys->targets) survey.target_variance = target_variance(keys, sample, count);
     uint64_t steps = 0, edges = 0; // squared
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *key = keys->keys + place_cell(frame, sample[i]);
@@ -71,8 +80,6 @@ Survey survey_of(const Keys *keys) {
     }
     survey.spread = spread_of(sample, count);
     // For pixels at random the mean squared step is twice the variance, which is in sixteenths.
-    const Vector *covariance = survey.spread.covariance;
-    uint64_t variance = (uint64_t)(covariance[0].c[0] + covariance[1].c[1] + covariance[2].c[2]);
-    survey.smooth = 16 * steps < variance * edges;
+    survey.smooth = 16 * steps < spread_variance(&survey.spread) * edges;
     return survey;
 }

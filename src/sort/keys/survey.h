@@ -19,6 +19,12 @@ typedef struct {
     bool is_gradient; // the colours fill a rectangle of two channels evenly
 } Spread;
 
+// Of all three channels, in sixteenths.
+static inline uint64_t spread_variance(const Spread *spread) {
+    const Vector *covariance = spread->covariance;
+    return (uint64_t)(covariance[0].c[0] + covariance[1].c[1] + covariance[2].c[2]);
+}
+
 typedef struct {
     Frame frame;
     uint32_t movable, pinned;
@@ -26,6 +32,7 @@ typedef struct {
     uint32_t spacing; // see opacity_spacing; 0 unless it is sparse
     Spread spread;
     bool smooth; // neighbours are far more alike than two pixels at random, as in a photograph
+    uint64_t target_variance; // as spread_variance; 0 with no target
 } Survey;
 
 Survey survey_of(const Keys *keys);

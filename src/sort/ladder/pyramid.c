@@ -120,10 +120,30 @@ static bool deal(Dealing *work, Item *bins, Error *error) {
     return split_among_bins(&split, error);
 }
 
+static bool halve_homes(Pyramid *pyramid, const Frame *frame, uint32_t depth, Error *error) {
+    for (uint32_t i = 0; i < depth; i++) {
+        Frame finer = frame_halved(frame, i);
+        if (!(pyramid->homes[i + 1] = plane_halve(&finer, pyramid->homes[i], error))) return false;
+    }
+    return true;
+}
+
+static Pyramid allocated(const Frame *frame, Error *error) {
+    return (Pyramid){{allocate(frame_cells(frame), sizeof(uint32_t), error)},
+                     allocate(frame_pixels(frame), sizeof(uint32_t), error)};
+}
+
+bool pyramid_as_it_lies(Pyramid *pyramid, const Keys *keys, uint32_t depth, Error *error) {
+    *pyramid = allocated(&keys->frame, error);
+    if (!pyramid->homes[0] || !pyramid->sources) return false;
+    memcpy(pyramid->homes[0], keys->keys, frame_cells(&keys->frame) * sizeof *keys->keys);
+    for (uint32_t i = 0; i < frame_pixels(&keys->frame); i++) pyramid->sources[i] = i;
+    return halve_homes(pyramid, &keys->frame, depth, error);
+}
+
 bool pyramid_deal(Pyramid *pyramid, const Keys *keys, const Blocks *blocks, const uint32_t *colours,
                   bool is_gradient, Error *error) {
-    *pyramid = (Pyramid){{allocate(frame_cells(&keys->frame), sizeof(uint32_t), error)},
-                         allocate(frame_pixels(&keys->frame), sizeof(uint32_t), error)};
+    *pyramid = allocated(&keys->frame, error);
     Dealing work = {keys,
                     blocks,
                     pyramid,
@@ -144,11 +164,7 @@ bool pyramid_deal(Pyramid *pyramid, const Keys *keys, const Blocks *blocks, cons
     free(work.pixels);
     free(work.firsts);
     free(bins);
-    for (uint32_t i = 0; ok && i < blocks->depth; i++) {
-        Frame frame = frame_halved(&keys->frame, i);
-        ok = (pyramid->homes[i + 1] = plane_halve(&frame, pyramid->homes[i], error)) != NULL;
-    }
-    return ok;
+    return ok && halve_homes(pyramid, &keys->frame, blocks->depth, error);
 }
 
 void pyramid_free(Pyramid *pyramid) {

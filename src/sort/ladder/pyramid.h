@@ -15,4 +15,8 @@ typedef struct {
 // it.
 bool pyramid_deal(Pyramid *pyramid, const Keys *keys, const Blocks *blocks, const uint32_t *colours,
                   bool is_gradient, Error *error);
+
+// The same with no dealing: each block holds the pixels that it came with.
+bool pyramid_as_it_lies(Pyramid *pyramid, const Keys *keys, uint32_t depth, Error *error);
+
 void pyramid_free(Pyramid *pyramid);

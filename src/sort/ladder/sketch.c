@@ -60,16 +60,33 @@ static uint32_t *from_afar(const Keys *keys, uint32_t depth, Error *error) {
     return plane;
 }
 
+static Keys empty_sketch(const Keys *keys, const Blocks *blocks) {
+    return (Keys){.frame = blocks->frame,
+                  .movable = blocks->count,
+                  .pinned = keys->pinned >> 2 * blocks->depth};
+}
+
+static void take_top(Keys *sketch, Pyramid *pyramid, const Blocks *blocks) {
+    sketch->movable = blocks->full;
+    sketch->keys = pyramid->homes[blocks->depth];
+    pyramid->homes[blocks->depth] = NULL;
+}
+
+bool sketch_as_it_lies(Keys *sketch, Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
+                       Error *error) {
+    *sketch = empty_sketch(keys, blocks);
+    if (!pyramid_as_it_lies(pyramid, keys, blocks->depth, error)) return false;
+    take_top(sketch, pyramid, blocks);
+    return true;
+}
+
 bool sketch_make(Keys *sketch, Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
                  const uint32_t *gradient, Error *error) {
-    *sketch = (Keys){.frame = blocks->frame, .movable = blocks->count};
-    sketch->pinned = keys->pinned >> 2 * blocks->depth;
+    *sketch = empty_sketch(keys, blocks);
     if (blocks->full < blocks->count && !gradient)
         return (sketch->keys = from_afar(keys, blocks->depth, error)) &&
                paint_blocks(sketch->keys, keys, blocks, error);
     if (!pyramid_deal(pyramid, keys, blocks, gradient, gradient, error)) return false;
-    sketch->movable = blocks->full;
-    sketch->keys = pyramid->homes[blocks->depth];
-    pyramid->homes[blocks->depth] = NULL;
+    take_top(sketch, pyramid, blocks);
     return true;
 }

@@ -10,3 +10,7 @@
 // many pixels each of its colours needs.
 bool sketch_make(Keys *sketch, Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
                  const uint32_t *gradient, Error *error);
+
+// The image itself from afar, as the top of a pyramid in which no pixel has moved.
+bool sketch_as_it_lies(Keys *sketch, Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
+                       Error *error);

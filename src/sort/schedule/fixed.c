@@ -1,6 +1,7 @@
 // A fixed radius: every pass is judged against aims that are current at its start.
 #include "sort/schedule/modes.h"
 #include "sort/schedule/pairing.h"
+#include "sort/schedule/trips.h"
 
 enum {
     USUAL_PASSES = 1000,
@@ -24,7 +25,7 @@ uint32_t direct_radius(const pixsort_options *options) {
 // A mirror pass knows nothing of wrapping or reach, and leaves too much of a small image unpaired.
 bool may_mirror(const pixsort_options *options, uint32_t width, uint32_t height) {
     return has_disc(options) && !has_rings(options) && options->edges != PIXSORT_EDGES_WRAP &&
-           !options->has_reach && MIN(width, height) > 4 * MIRROR_BAND;
+           !options->has_reach && !options->fade && MIN(width, height) > 4 * MIRROR_BAND;
 }
 
 uint32_t fixed_passes(const pixsort_options *options) {
@@ -59,6 +60,8 @@ static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
     uint32_t bits = MAX(ceil_log2(schedule->options.radius), 2) + 1 + random_below(random, 3);
     // Blocks that overhang an edge leave pixels unpaired, so they stay small beside the image.
     bits = MIN(bits, MAX(ceil_log2(frame_longer_side(&schedule->frame)), 7) - 3);
+    if (schedule->frame.has_fade && random_below(random, 2))
+        bits = bits_of_any_trip(&schedule->frame, random, 2);
     return (Scheduled){window, .step = {STEP_NEAR, {.near = near_within(schedule, random, bits)}}};
 }
 

@@ -15,7 +15,7 @@ extern const Mode FIXED_MODE, SHRINKING_MODE, TARGET_MODE;
 
 // Whether the reach is so short that most partners from anywhere would be out of it.
 static inline bool is_tethered(const pixsort_options *options, const Frame *frame) {
-    return options->has_reach && options->reach < frame_longer_side(frame) / 2;
+    return options->has_reach && frame->reach < frame_longer_side(frame) / 2;
 }
 
 enum { SMALL_PIXELS = 1 << 17 };

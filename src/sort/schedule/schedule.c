@@ -47,10 +47,9 @@ uint32_t rounds_for(uint32_t passes, int64_t span) {
     return MIN(MAX(passes / (CLIQUES_EACH_OCTAVE * octaves), 1), CLIQUE_ROUNDS);
 }
 
-Near near_within(const Schedule *schedule, Random *random, uint32_t bits) {
+static Near pairing_within(const Schedule *schedule, Random *random, uint32_t bits) {
     const Frame *frame = &schedule->frame;
-    if (schedule->options.has_reach) bits = MIN(bits, ceil_log2(2ULL * frame->reach + 2));
-    if (schedule->curves == CURVE_NONE)
+    if (schedule->curves != CURVE_OF_PLACES)
         return pairing_on_grid(random, frame, bits, schedule->options.edges == PIXSORT_EDGES_WRAP);
     // Such a block holds between all of its pixels and the image's average share of them.
     uint64_t width = (uint64_t)frame->width, height = (uint64_t)frame->height;
@@ -59,6 +58,13 @@ Near near_within(const Schedule *schedule, Random *random, uint32_t bits) {
     uint32_t list = schedule->uses_lut + random_below(random, CURVES);
     return pairing_on_curve(random, list * schedule->movable, schedule->movable,
                             MAX(full, thinning + 2) - thinning);
+}
+
+Near near_within(const Schedule *schedule, Random *random, uint32_t bits) {
+    if (schedule->options.has_reach) bits = MIN(bits, ceil_log2(2ULL * schedule->frame.reach + 2));
+    Near near = pairing_within(schedule, random, bits);
+    near.least_reach = (1U << bits) / 4; // with less, hardly any partner would be in reach
+    return near;
 }
 
 uint32_t cooled(uint32_t heat, uint64_t pass, uint64_t count) {

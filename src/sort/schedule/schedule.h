@@ -42,9 +42,10 @@ bool may_mirror(const pixsort_options *options, uint32_t width, uint32_t height)
 // The passes that a fixed radius makes.
 uint32_t fixed_passes(const pixsort_options *options);
 
-// Whether a reach keeps any pixel from any place.
+// Whether a reach or a fade keeps any pixel from any place.
 static inline bool is_confined(const pixsort_options *options, const Frame *frame) {
-    return options->has_reach && options->reach + 1ULL < frame_longer_side(frame);
+    return frame->has_fade ||
+           (options->has_reach && options->reach + 1ULL < frame_longer_side(frame));
 }
 
 // Whether such a sort, if it is long enough, begins with the opening.

@@ -1,6 +1,8 @@
 // A radius that shrinks by levels. Each level works out the aims once, and cools toward them.
 #include "core/maths.h"
+#include "sort/keys/fade.h"
 #include "sort/schedule/modes.h"
+#include "sort/schedule/trips.h"
 
 enum {
     POLISH_SHARE = 12, // one pass in so many polishes
@@ -12,6 +14,8 @@ enum {
     COLD_PASSES = 42, // a refining level that has no more gets no heat
     // With fewer passes than this for each halving of the radius, a photograph gets rougher.
     LEAST_EACH_OCTAVE = 100,
+    FADED_REFINING_RADIUS = 20,
+    FADED_COLD_PASSES = 100,
 };
 
 static uint32_t cliques_of(const Schedule *schedule) {
@@ -27,6 +31,9 @@ static uint32_t plan_levels(Schedule *schedule) {
     uint32_t cliques = cliques_of(schedule), wanted = (schedule->shrinking.refines ? 2 : 3) *
                                                       integer_sqrt((uint64_t)cliques * octaves);
     uint32_t most = MIN(MAX(wanted, LEVELS_EACH_OCTAVE * octaves), MAX_LEVELS);
+    // Most of a fade's windows are too wide to be summed directly, so it has fewer.
+    if (schedule->frame.has_fade && schedule->shrinking.refines)
+        most = MIN(wanted / 2 + 1, MAX_LEVELS);
     schedule->shrinking.levels = cliques ? cliques / (uint32_t)divide_up(cliques, most) : 0;
     return octaves;
 }
@@ -47,8 +54,9 @@ static void plan(Schedule *schedule, const Survey *survey) {
     bool full = options->mode == PIXSORT_MODE_FULL;
     int64_t first = widest_log_radius(schedule), last = finest_log_radius();
     // Aims from farther off than this draw pixels to the end of their reach, and strand them there.
+    uint32_t radii = schedule->frame.has_fade ? FADE_RADII : 2;
     if (is_confined(options, &schedule->frame))
-        first = MIN(first, MAX(fixed_log2(schedule->frame.reach * RADIUS_UNIT / 2 + 1), last));
+        first = MIN(first, MAX(fixed_log2(schedule->frame.reach * RADIUS_UNIT / radii + 1), last));
     if (!full) {
         uint32_t radius = MIN(options->radius, frame_longer_side(&schedule->frame));
         first = fixed_log2(radius * RADIUS_UNIT);
@@ -86,6 +94,8 @@ Schedule schedule_refine(const pixsort_options *options, const Survey *survey, u
         MAX(passes / manners[is_long].polish_share, MIN(passes / 2, LEAST_EACH_OCTAVE));
     int64_t last = fixed_log2(manners[is_long].last_radius);
     int64_t affordable = last + passes * LOG_ONE / LEAST_EACH_OCTAVE;
+    // Blocks of neighbours hold unlike pixels, which at a small radius would gather in dimples.
+    uint32_t first = survey->frame.has_fade ? FADED_REFINING_RADIUS : MAX_SQUARE_RADIUS;
     Schedule schedule = {
         .options = *options,
         .frame = survey->frame,
@@ -95,8 +105,7 @@ Schedule schedule_refine(const pixsort_options *options, const Survey *survey, u
         .shrinking = {.refines = true,
                       .evenness = evenness_of(survey),
                       .slack = manners[is_long].slack,
-                      .first_log_radius =
-                          MIN(fixed_log2(MAX_SQUARE_RADIUS * RADIUS_UNIT), affordable),
+                      .first_log_radius = MIN(fixed_log2(first * RADIUS_UNIT), affordable),
                       .last_log_radius = last}};
     plan_levels(&schedule);
     return schedule;
@@ -136,7 +145,8 @@ static uint32_t level_heat(const Schedule *schedule, uint64_t level, uint64_t pa
     heat = MIN(heat, MAX_HEAT);
     // Refining gains nothing from it in a short level, and a CPU is quicker without.
     if (schedule->shrinking.refines)
-        heat = MIN(passes - MIN(passes, COLD_PASSES), MAX_REFINING_HEAT);
+        heat = MIN(passes - MIN(passes, schedule->frame.has_fade ? FADED_COLD_PASSES : COLD_PASSES),
+                   MAX_REFINING_HEAT);
     // It would let a rare colour drift away from its kind, so uneven colours get less.
     return (uint32_t)(heat * evenness * evenness / EVENNESS_ONE / EVENNESS_ONE);
 }
@@ -147,10 +157,15 @@ static uint32_t level_bits(const Schedule *schedule, Random *random, uint32_t le
         return MAX(ceil_log2(frame_longer_side(&schedule->frame)), 2) - random_below(random, 2);
     uint32_t radius = level_radius(schedule, level);
     // A pixel that is left behind at the end of its reach needs a partner from anywhere within it.
-    if (is_tethered(&schedule->options, &schedule->frame) && random_below(random, 2))
+    bool faded = schedule->frame.has_fade;
+    if (!faded && is_tethered(&schedule->options, &schedule->frame) && random_below(random, 2))
         return ceil_log2(2ULL * schedule->frame.reach + 2);
     // A block of fewer than 16 cells would hold hardly more than one clique.
     uint32_t least = MAX(ceil_log2(divide_up(radius * 14 / 10, RADIUS_UNIT)), 2);
+    // Under a fade such partners are at any range. From 4/5 of the cliques, they fall to 1/5.
+    uint32_t levels = schedule->shrinking.levels;
+    if (faded && random_below(random, 5 * levels) < 4 * levels - 3 * level)
+        return bits_of_any_trip(&schedule->frame, random, least + 1);
     return least + random_below(random, 2);
 }
 
@@ -162,6 +177,9 @@ static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
     uint64_t begin = divide_up(level * cliques, levels) * rounds;
     uint64_t passes = divide_up((level + 1) * cliques, levels) * rounds - begin;
     Near near = near_within(schedule, random, level_bits(schedule, random, level));
+    // By the last level, every place takes part.
+    uint32_t wider = level_radius(schedule, level) - level_radius(schedule, (uint32_t)levels - 1);
+    near.least_reach = MAX(near.least_reach, wider * FADE_RADII / RADIUS_UNIT);
     uint32_t heat = level_heat(schedule, level, passes);
     for (uint32_t round = 0; round < rounds; round++)
         near.heat[round] = cooled(heat, pass + round - begin, passes);

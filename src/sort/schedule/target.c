@@ -1,22 +1,31 @@
 // Toward a picture, whose keys are the aims throughout. The whole run is one slow cooling.
 #include "sort/schedule/modes.h"
 #include "sort/schedule/pairing.h"
+#include "sort/schedule/trips.h"
 
 enum {
     MOST_HEAT = 40,       // in HEAT_ONE
     PASSES_FOR_HEAT = 64, // a run has no more heat than its passes over this
     TINY_TIMES = 8,       // a cooling gains more from length than a shrinking radius does
+    ALL_NEAR =
+        25, // from this proximity on, places that want like colours are too far apart to help
 };
 
 static void plan(Schedule *schedule, const Survey *survey) {
-    (void)survey;
+    trips_weigh(&schedule->frame, schedule->options.proximity, survey);
     int64_t span = widest_log_radius(schedule) - finest_log_radius();
     schedule->passes = schedule->seeking_passes = passes_wanted(schedule, span, TINY_TIMES);
     schedule->clique_rounds = rounds_for(schedule->passes, span);
-    if (!is_tethered(&schedule->options, &schedule->frame)) schedule->curves = CURVE_OF_TARGETS;
+    if (!is_tethered(&schedule->options, &schedule->frame) &&
+        schedule->options.proximity < ALL_NEAR)
+        schedule->curves = CURVE_OF_TARGETS;
 }
 
 static Near partners(const Schedule *schedule, Random *random) {
+    if (trips_vary(schedule) &&
+        (schedule->curves != CURVE_OF_TARGETS ||
+         random_below(random, 2 * ALL_NEAR) < ALL_NEAR + schedule->options.proximity))
+        return near_within(schedule, random, bits_of_any_trip(&schedule->frame, random, 2));
     if (schedule->curves != CURVE_OF_TARGETS)
         return near_within(schedule, random,
                            2 + random_below(random, ceil_log2(schedule->frame.reach + 1ULL) + 1));

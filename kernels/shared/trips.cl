@@ -1,0 +1,103 @@
+// How far a pixel may go, and what its trip costs. Every kernel that swaps asks here.
+
+// Whether any pixel is kept from any place.
+#define CONFINED (REACH || FADE)
+
+// For scalars and spans alike. Unsigned wrap-around turns each two-sided test into one.
+#define WITHIN_REACH(reach, origin, place)                                                         \
+    ((((origin)&0xFFFF) - ((place)&0xFFFF) + (reach) <= 2 * (reach)) &                             \
+     (((origin) >> 16) - ((place) >> 16) + (reach) <= 2 * (reach)))
+
+// With a fade, the plane of reaches follows that of the origins in their buffer.
+INLINE global uint *reaches_of(Frame frame, global uint *origins) {
+    return origins + cell_at(frame, 0, frame.height + BORDER_ROWS);
+}
+
+// From a word of that plane. Each stands in both halves of the result, as a place has x and y.
+INLINE Word place_reach(Word reaches) { return (reaches & 0xFFFF) | reaches << 16; }
+INLINE Word pixel_reach(Word reaches) { return (reaches & 0xFFFF0000U) | reaches >> 16; }
+
+// The word of a place, once the pixel that had the word `arriving` is in it.
+#define REACHES_WITH(reaches, arriving) (((reaches)&0xFFFF) | ((arriving)&0xFFFF0000U))
+
+// One end of a trip. `reach` is from place_reach or pixel_reach, and has a use only with a fade.
+typedef struct {
+    Word place, reach;
+} End;
+
+// Whether two pixels, which began at `from_a` and `from_b`, may go to `to_a` and `to_b`. A fade
+// holds a trip to the lesser reach of its two ends.
+INLINE Int trips_allowed(Frame frame, End from_a, End to_a, End from_b, End to_b) {
+    Word reach_a = FADE ? (from_a.reach < to_a.reach ? from_a.reach : to_a.reach) : frame.reach;
+    Word reach_b = FADE ? (from_b.reach < to_b.reach ? from_b.reach : to_b.reach) : frame.reach;
+#if FADE && SPAN > 1
+#define PAST_REACH(a, b, reach) (((a) > (b) ? (a) : (b)) - ((a) < (b) ? (a) : (b)) > (reach))
+    return as_int8(PAST_REACH(as_ushort16(from_a.place), as_ushort16(to_a.place),
+                              as_ushort16(reach_a)) |
+                   PAST_REACH(as_ushort16(from_b.place), as_ushort16(to_b.place),
+                              as_ushort16(reach_b))) == 0;
+#else
+    if (FADE) reach_a >>= 16, reach_b >>= 16;
+    return WITHIN_REACH(reach_a, from_a.place, to_a.place) &
+           WITHIN_REACH(reach_b, from_b.place, to_b.place);
+#endif
+}
+
+// A place, with the origin of the pixel in it and, with a fade, its word of the reaches.
+typedef struct {
+    Word place, origin, reaches;
+} Seat;
+
+INLINE Int swap_in_reach(Frame frame, Seat a, Seat b) {
+    return trips_allowed(
+        frame, (End){a.origin, pixel_reach(a.reaches)}, (End){b.place, place_reach(b.reaches)},
+        (End){b.origin, pixel_reach(b.reaches)}, (End){a.place, place_reach(a.reaches)});
+}
+
+INLINE Seat seat_in_span(Frame frame, global uint *origins, Span span) {
+    return (Seat){span.places, span_load(frame, origins, span),
+                  FADE ? span_load(frame, reaches_of(frame, origins), span) : (Word)0};
+}
+
+INLINE Seat seat_in_cells(Frame frame, global uint *origins, Int cells, Word places) {
+    return (Seat){places, gather(origins, cells),
+                  FADE ? gather(reaches_of(frame, origins), cells) : (Word)0};
+}
+
+// Exchanges the origins in the elements that want it and may. Returns those elements.
+INLINE Int swap_origins(Frame frame, global uint *origins, Span span_a, Span span_b, Int wanted) {
+    Seat a = seat_in_span(frame, origins, span_a), b = seat_in_span(frame, origins, span_b);
+    if (CONFINED) wanted &= swap_in_reach(frame, a, b);
+    span_store(frame, origins, span_a, wanted ? b.origin : a.origin);
+    span_store(frame, origins, span_b, wanted ? a.origin : b.origin);
+    if (!FADE) return wanted;
+    global uint *reaches = reaches_of(frame, origins);
+    span_store(frame, reaches, span_a, wanted ? REACHES_WITH(a.reaches, b.reaches) : a.reaches);
+    span_store(frame, reaches, span_b, wanted ? REACHES_WITH(b.reaches, a.reaches) : b.reaches);
+    return wanted;
+}
+
+// Exchanges the origins in two cells.
+INLINE void swap_two_origins(Frame frame, global uint *origins, int a, int b) {
+    uint origin = origins[a];
+    origins[a] = origins[b], origins[b] = origin;
+    if (!FADE) return;
+    global uint *reaches = reaches_of(frame, origins);
+    uint2 old = (uint2)(reaches[a], reaches[b]);
+    reaches[a] = REACHES_WITH(old.x, old.y), reaches[b] = REACHES_WITH(old.y, old.x);
+}
+
+// A place's x and y, in units of which the longer side has at most TRIP_SIDE. The mask keeps
+// those of a border cell in range too.
+INLINE Halves scaled_place(Frame frame, Word place) {
+    return halves_of((place & 0xFFFF) * frame.trip_scale >> 16 & (TRIP_SIDE - 1),
+                     (place >> 16) * frame.trip_scale >> 16 & (TRIP_SIDE - 1));
+}
+
+// Half the rise in the weighted squares of two pixels' trips, if they swap: origins are to places
+// as colours are to aims. No colour can outweigh a fall of 3 * 2^20, so a greater one is cut to
+// that.
+INLINE Int trips_half_rise(Frame frame, Halves origins_apart, Halves places_apart) {
+    Int rise = dot_halves(origins_apart, places_apart) >> (int)frame.trip_shift;
+    return rise < -(3 << 20) ? (Int) - (3 << 20) : rise;
+}

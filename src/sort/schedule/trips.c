@@ -1,0 +1,26 @@
+#include "sort/schedule/trips.h"
+
+#include "core/maths.h"
+
+uint32_t bits_of_any_trip(const Frame *frame, Random *random, uint32_t least) {
+    uint32_t side = frame_longer_side(frame);
+    uint32_t most = ceil_log2(frame->reach ? MIN(2 * frame->reach + 2, side) : side);
+    return least + random_below(random, MAX(most, least) - least + 1);
+}
+
+// A trip across the longer side costs as much as an error of some keys. What a trip can gain grows
+// with the contrast of both pictures, so that is the error's unit, and any pair behaves alike.
+void trips_weigh(Frame *frame, uint32_t proximity, const Survey *survey) {
+    enum { TIMES_BITS = 8 };
+    if (!proximity) return;
+    // Variances are in sixteenths, so this is the product of two deviations in sixteenths.
+    uint64_t contrast = integer_sqrt(spread_variance(&survey->spread) * survey->target_variance);
+    // It is 0.3 such units at 10, 4 at 50 and 23 at 100, so that each step shows about as much.
+    uint64_t p = proximity;
+    uint64_t times = ((3 * p * 100 * 100 + 20 * p * p * p) << TIMES_BITS) / 1000000;
+    uint64_t across_squared = MAX(contrast * times * times >> (2 * TIMES_BITS + 4), 1);
+    const uint64_t most = (uint64_t)TRIP_SIDE * TRIP_SIDE;
+    for (frame->trip_shift = 0; 2 * across_squared <= most; frame->trip_shift++)
+        across_squared *= 2;
+    frame->trip_scale = (integer_sqrt(MIN(across_squared, most)) << 16) / frame_longer_side(frame);
+}

@@ -1,0 +1,16 @@
+// What a fade and proximity add to a schedule: partners at every range, and the cost of a trip.
+#pragma once
+
+#include "core/random.h"
+#include "sort/schedule/schedule.h"
+
+// Whether short trips and long ones are both wanted in one sort.
+static inline bool trips_vary(const Schedule *schedule) {
+    return schedule->frame.has_fade || schedule->options.proximity;
+}
+
+// Bits for near_within, from `least` up to those of the longest trip allowed, all equally likely.
+uint32_t bits_of_any_trip(const Frame *frame, Random *random, uint32_t least);
+
+// Sets the frame's weight for the squares of trips.
+void trips_weigh(Frame *frame, uint32_t proximity, const Survey *survey);
