@@ -187,7 +187,9 @@ scaled to its result.
 	and is transparent elsewhere. The two counts of pixels must be equal.
 
 *--fit*
-	Scale the shape, and trim its border, to hold exactly the input's pixels.
+	Scale the shape to hold exactly the input's pixels. Its outline is drawn
+	afresh, at middle grey or at half its greatest opacity, so even small
+	lettering comes out smooth, the more so if it is anti-aliased.
 
 ## Palettes and pixel art
 

@@ -1,12 +1,6 @@
 #include "compose/mask.h"
 
-#include "core/size.h"
-
 #include <stdlib.h>
-
-// 128 or more just where the colour is white. The greys of a soft outline say where, within a
-// pixel, it runs, so the cut is made after scaling.
-static uint8_t whiteness(Rgba colour) { return MIN(rgba_luma(colour), colour.a) >> 8; }
 
 static uint8_t grey_on_black(Rgba colour) {
     return rgba_on_black(rgba_luma(colour), colour.a, 255);
@@ -15,7 +9,7 @@ static uint8_t grey_on_black(Rgba colour) {
 static uint8_t inverted_grey(Rgba colour) { return 255 - grey_on_black(colour); }
 
 static bool resize_bytes(const Plane *from, const Plane *to, Error *error) {
-    return plane_resize(from, to, PLANE_OF_BYTES, error);
+    return plane_resize(from, to, PLANE_OF_BYTES, FILTER_SHARP, error);
 }
 
 static uint8_t *row_of(const Plane *plane, size_t y) { return plane->bytes + y * plane->stride; }
@@ -53,6 +47,11 @@ static bool resize_fade(const Plane *from, const Plane *to, Error *error) {
     return true;
 }
 
+static bool resize_mask(const Plane *from, const Plane *to, Error *error) {
+    outline_soften(from);
+    return outline_resize(from, to, error);
+}
+
 static uint8_t *frame(const Image *picture, Canvas canvas, uint8_t (*measure)(Rgba),
                       bool (*resize)(const Plane *, const Plane *, Error *), Error *error) {
     Plane from = {plane_measure(picture, measure, error), picture->width, picture->height,
@@ -75,9 +74,9 @@ static uint8_t *frame(const Image *picture, Canvas canvas, uint8_t (*measure)(Rg
 }
 
 uint8_t *mask_movable(const Image *mask, Canvas canvas, bool inverted, Error *error) {
-    uint8_t *bytes = frame(mask, canvas, whiteness, resize_bytes, error);
+    uint8_t *bytes = frame(mask, canvas, mask_level, resize_mask, error);
     for (size_t i = 0, count = (size_t)canvas.width * canvas.height; bytes && i < count; i++)
-        bytes[i] = (bytes[i] >= 128) != inverted;
+        bytes[i] = (bytes[i] >= INSIDE) != inverted;
     return bytes;
 }
 

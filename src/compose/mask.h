@@ -2,11 +2,12 @@
 #pragma once
 
 #include "compose/framing.h"
+#include "compose/outline.h"
+#include "core/size.h"
 
-// Lighter than middle grey, and more than half opaque.
-static inline bool mask_is_white(Rgba colour) {
-    return rgba_luma(colour) >= 32768 && colour.a >= 32768;
-}
+// A colour is white, and its level INSIDE, if it is lighter than middle grey and more than half
+// opaque. The levels beside an outline say where it runs within a pixel.
+static inline uint8_t mask_level(Rgba colour) { return MIN(rgba_luma(colour), colour.a) >> 8; }
 
 // Each gives a byte for each pixel of the canvas, which the caller frees, or NULL on failure. Bars
 // go on as the picture's edge does, so lettering keeps its ground and a ramp stays a ramp.

@@ -1,6 +1,6 @@
 compose = declare_dependency(dependencies: core,
-  link_with: static_library('compose', 'allrgb.c', 'framing.c', 'mask.c', 'pacing.c', 'plane.c', 'resize.c',
+  link_with: static_library('compose', 'allrgb.c', 'framing.c', 'outline.c', 'mask.c', 'pacing.c', 'plane.c', 'resize.c',
     'scale.c', 'shuffle.c', 'target.c', 'verify.c', 'view.c',
     'grid.c', 'reindex.c',
-    'shape/area.c', 'shape/clearable.c', 'shape/shape.c',
+    'shape/area.c', 'shape/clearable.c', 'shape/shape.c', 'shape/trim.c',
     dependencies: core))

@@ -35,6 +35,12 @@ static inline void sample_put(uint8_t *samples, size_t i, bool wide, uint32_t va
     samples[wide ? 2 * i + 1 : i] = (uint8_t)value;
 }
 
+typedef enum {
+    FILTER_SHARP, // Catmull-Rom, which keeps detail and overshoots a little beside an edge
+    FILTER_SOFT   // a quadratic B-spline, which never does
+} Filter;
+
 // Fills `to` with `from`, stretched to fit, each channel by itself. Every system gives the same
 // bytes.
-bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Error *error);
+bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Filter filter,
+                  Error *error);

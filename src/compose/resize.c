@@ -1,4 +1,4 @@
-// Catmull-Rom, one axis at a time. It uses integers only, as a sort follows its every bit.
+// Scaling, one axis at a time. It uses integers only, as a sort follows its every bit.
 #include "compose/plane.h"
 
 #include "core/parallel.h"
@@ -13,17 +13,22 @@ enum { BAND_ROWS = 16, RUN = 1024 };
 typedef struct {
     const Plane *from, *to;
     PlaneFormat format;
+    Filter filter;
     size_t taps;
     uint32_t *firsts;
     int16_t *weights;
 } Pass;
 
 // The filter's height, in units of 2^-17, between input `j` of `from` and output `i` of `to`.
-static int64_t weigh(int64_t j, int64_t from, int64_t i, int64_t to) {
+static int64_t weigh(Filter filter, int64_t j, int64_t from, int64_t i, int64_t to) {
     const int64_t one = 1 << 16;
     int64_t t = llabs((2 * j + 1) * to - (2 * i + 1) * from) * one / (2 * MAX(from, to));
     if (t >= 2 * one) return 0;
     int64_t square = t * t / one, cube = square * t / one;
+    if (filter == FILTER_SOFT)
+        return 2 * t < one       ? 3 * one / 2 - 2 * square
+               : 2 * t < 3 * one ? (3 * one - 2 * t) * (3 * one - 2 * t) / (4 * one)
+                                 : 0;
     return t < one ? 3 * cube - 5 * square + 2 * one : 5 * square - cube - 8 * t + 4 * one;
 }
 
@@ -37,10 +42,10 @@ static bool plan(Pass *pass, int64_t from, int64_t to, Error *error) {
     for (int64_t i = 0; i < to; i++) {
         int64_t first = MAX((2 * i + 1) * from - span + to, 0) / (2 * to), total = 0;
         pass->firsts[i] = first = MIN(first, from - taps);
-        for (int64_t j = 0; j < taps; j++) total += weigh(first + j, from, i, to);
+        for (int64_t j = 0; j < taps; j++) total += weigh(pass->filter, first + j, from, i, to);
         // Rounding the running sum, not each weight, makes them add up to exactly one.
         for (int64_t j = 0, sum = 0, given = 0; j < taps && total; j++) {
-            sum += weigh(first + j, from, i, to);
+            sum += weigh(pass->filter, first + j, from, i, to);
             given += pass->weights[i * taps + j] = sum * (1 << WEIGHT_BITS) / total - given;
         }
     }
@@ -105,8 +110,9 @@ static void band_down(void *context, size_t band) {
 }
 
 // The planes differ in one side at most.
-static bool resize_axis(const Plane *from, const Plane *to, PlaneFormat format, Error *error) {
-    Pass pass = {.from = from, .to = to, .format = format};
+static bool resize_axis(const Plane *from, const Plane *to, PlaneFormat format, Filter filter,
+                        Error *error) {
+    Pass pass = {.from = from, .to = to, .format = format, .filter = filter};
     bool across = from->width != to->width;
     bool ok = across ? plan(&pass, from->width, to->width, error)
                      : plan(&pass, from->height, to->height, error);
@@ -116,16 +122,17 @@ static bool resize_axis(const Plane *from, const Plane *to, PlaneFormat format, 
     return ok;
 }
 
-bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Error *error) {
+bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Filter filter,
+                  Error *error) {
     if (from->width == to->width || from->height == to->height)
-        return resize_axis(from, to, format, error);
+        return resize_axis(from, to, format, filter, error);
     // Going across is not vectorised, so it is done where there are fewer rows.
     Plane middle = {.width = from->height < to->height ? to->width : from->width,
                     .height = MIN(from->height, to->height)};
     middle.stride = middle.width * plane_pixel_bytes(format);
     middle.bytes = allocate(middle.stride, middle.height, error);
-    bool ok = middle.bytes && resize_axis(from, &middle, format, error) &&
-              resize_axis(&middle, to, format, error);
+    bool ok = middle.bytes && resize_axis(from, &middle, format, filter, error) &&
+              resize_axis(&middle, to, format, filter, error);
     free(middle.bytes);
     return ok;
 }

@@ -53,7 +53,7 @@ static bool frame(const Image *picture, Canvas canvas, Image *framed, Error *err
         PlaneFormat format = format_of(framed);
         Plane from = plane_of(is_flat ? picture : &flat), to = plane_of(framed);
         Placement place = framing_place(&from, &to, format, canvas.framing);
-        ok = plane_resize(&place.shown, &place.showing, format, error);
+        ok = plane_resize(&place.shown, &place.showing, format, FILTER_SHARP, error);
         if (framed->colour == COLOUR_RGB) framing_fill_bars(&to, &place.showing, format, BARS_MEAN);
     }
     image_free(&flat);

@@ -26,9 +26,9 @@ static bool frame_one(AidId aid, const Image *picture, const bool *given, Canvas
                       Framed *framed, Error *error) {
     switch (aid) {
     case AID_MASK:
-        return framed->movable = mask_movable(picture, canvas, given[OPTION_INVERT_MASK], error);
+        return (framed->movable = mask_movable(picture, canvas, given[OPTION_INVERT_MASK], error));
     case AID_FADE:
-        return framed->fade = mask_fade(picture, canvas, given[OPTION_INVERT_FADE], error);
+        return (framed->fade = mask_fade(picture, canvas, given[OPTION_INVERT_FADE], error));
     case AID_GUIDE:
         return target_frame_guide(picture, canvas, &framed->wanted, error);
     case AID_TARGET:

@@ -1,40 +1,62 @@
 #include "compose/shape/area.h"
 
 #include "compose/mask.h"
+#include "compose/shape/trim.h"
 #include "core/size.h"
 
 #include <stdlib.h>
 
-enum { VISIBLE = 1, WHITE = 2 };
+// 0 only where the colour is wholly transparent.
+static uint8_t opacity(Rgba colour) { return (colour.a + 256) / 257; }
 
-static uint8_t classify(Rgba colour) {
-    return (colour.a ? VISIBLE : 0) | (mask_is_white(colour) ? WHITE : 0);
+static size_t area_pixels(const Area *area) { return area->plane.stride * area->plane.height; }
+
+static size_t count_from(const Area *area, uint8_t level) {
+    size_t count = 0;
+    for (size_t i = 0, pixels = area_pixels(area); i < pixels; i++)
+        count += area->plane.bytes[i] >= level;
+    return count;
 }
 
-// Marks as inside the pixels whose byte has a bit of `bits`.
-static void select_pixels(Area *area, uint8_t bits) {
-    size_t pixels = area->plane.stride * area->plane.height, count = 0;
-    uint8_t *bytes = area->plane.bytes;
-    for (size_t i = 0; i < pixels; i++) {
-        bytes[i] = bytes[i] & bits ? 255 : 0;
-        count += bytes[i] & 1;
-    }
-    area->count = count;
+static bool measure(const Image *shape, bool by_alpha, Area *area, Error *error) {
+    uint8_t *levels = plane_measure(shape, by_alpha ? opacity : mask_level, error);
+    *area = (Area){.plane = {levels, shape->width, shape->height, shape->width},
+                   .least = by_alpha ? 1 : INSIDE};
+    if (levels) area->count = count_from(area, area->least);
+    return levels;
 }
 
 bool area_find(const Image *shape, Area *area, Error *error) {
-    uint8_t *classes = plane_measure(shape, classify, error);
-    *area = (Area){.plane = {classes, shape->width, shape->height, shape->width}};
-    if (!classes) return false;
-    uint8_t all = VISIBLE, any = 0;
-    for (size_t i = 0, pixels = image_pixels(shape); i < pixels; i++) {
-        all &= classes[i];
-        any |= classes[i];
-    }
+    if (!measure(shape, true, area, error)) return false;
+    if (area->count < image_pixels(shape)) return true;
+    Area white;
+    if (!measure(shape, false, &white, error)) return false;
     bool has_alpha = image_channels(shape) % 2 == 0;
-    bool by_alpha = !(all & VISIBLE) || (has_alpha && !(any & WHITE));
-    select_pixels(area, by_alpha ? VISIBLE : WHITE);
+    if (white.count || !has_alpha) {
+        area_free(area);
+        *area = white;
+    } else {
+        area_free(&white);
+    }
     return true;
+}
+
+// Spreads the levels over 0 to 255 with the outline at INSIDE. By alpha, that is at half the
+// greatest: a soft edge's faint pixels lie mostly outside what was drawn.
+static void centre_outline(Area *area) {
+    uint8_t *bytes = area->plane.bytes, low = 255, high = 0, spread[256] = {0};
+    size_t pixels = area_pixels(area);
+    for (size_t i = 0; i < pixels; i++) {
+        low = MIN(low, bytes[i]);
+        high = MAX(high, bytes[i]);
+    }
+    int cut = area->least == INSIDE ? INSIDE : (high + 1) / 2;
+    for (int level = low; level <= high; level++)
+        spread[level] = level < cut ? (level - low) * (INSIDE - 1) / MAX(cut - 1 - low, 1)
+                                    : 255 - (high - level) * (255 - INSIDE) / MAX(high - cut, 1);
+    for (size_t i = 0; i < pixels; i++) bytes[i] = spread[bytes[i]];
+    area->least = INSIDE;
+    area->count = count_from(area, INSIDE);
 }
 
 // The side at which an area of `have` pixels would have `want`, rounded up. The products are under
@@ -63,19 +85,21 @@ static bool resize(const Plane *from, uint64_t side, Area *to, Error *error) {
         return FAIL(error, "scaled to hold the image, the shape would be past the size limit; "
                            "crop its margins or use a smaller image");
     to->plane.bytes = allocate(width, height, error);
-    if (!to->plane.bytes || !plane_resize(from, &to->plane, PLANE_OF_BYTES, error)) return false;
-    select_pixels(to, 128);
+    if (!to->plane.bytes || !outline_resize(from, &to->plane, error)) return false;
+    to->count = count_from(to, INSIDE);
     return true;
 }
 
 bool area_scale_to(Area *area, size_t count, Error *error) {
+    centre_outline(area);
+    outline_soften(&area->plane);
     Area scaled;
     uint32_t side = side_for(longer_side(&area->plane), area->count, count);
     while (resize(&area->plane, side, &scaled, error)) {
         if (scaled.count >= count) {
             area_free(area);
-            *area = scaled;
-            return true;
+            *area = (Area){.plane = scaled.plane, .count = count, .least = 1};
+            return trim_to_count(&area->plane, count, error);
         }
         // Thin strokes vanish when shrunk and return all at once, so the estimate can be far too
         // large: grow by a sixteenth at most.
@@ -89,8 +113,6 @@ bool area_scale_to(Area *area, size_t count, Error *error) {
 
 enum { STRAIGHT = 3, DIAGONAL = 4 };
 
-static uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
-
 // One sweep of a chamfer transform over the interior, from the corner that `step` (1 or -1) leads
 // away from. A depth is under 3 * 2^13, as the shorter side is under 2^14.
 static void sweep(uint16_t *corner, ptrdiff_t width, ptrdiff_t height, ptrdiff_t step) {
@@ -98,8 +120,8 @@ static void sweep(uint16_t *corner, ptrdiff_t width, ptrdiff_t height, ptrdiff_t
         uint16_t *at = corner + (y * width + 1) * step;
         for (ptrdiff_t x = 1; x < width - 1; x++, at += step) {
             const uint16_t *above = at - width * step;
-            uint32_t straight = least(at[-step], *above), diagonal = least(above[-1], above[1]);
-            *at = least(*at, least(straight + STRAIGHT, diagonal + DIAGONAL));
+            uint32_t straight = MIN(at[-step], *above), diagonal = MIN(above[-1], above[1]);
+            *at = MIN(*at, MIN(straight + STRAIGHT, diagonal + DIAGONAL));
         }
     }
 }
@@ -111,7 +133,7 @@ uint16_t *area_depths(const Area *area, Error *error) {
     for (size_t y = 0; y < height; y++)
         for (size_t x = 0; x < width; x++) {
             bool on_edge = !x || !y || x == width - 1 || y == height - 1;
-            if (area->plane.bytes[y * width + x])
+            if (area->plane.bytes[y * width + x] >= area->least)
                 depths[y * width + x] = on_edge ? STRAIGHT : UINT16_MAX;
         }
     sweep(depths, width, height, 1);

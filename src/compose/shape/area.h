@@ -3,17 +3,18 @@
 
 #include "compose/plane.h"
 
-// A byte of the plane is 255 inside and 0 outside; its rows have no padding.
+// The plane's rows have no padding.
 typedef struct {
     Plane plane;
-    size_t count; // of pixels inside
+    size_t count;  // of pixels inside
+    uint8_t least; // the level of any of them
 } Area;
 
 // The visible pixels of `shape` or, if none is transparent, its white ones. If it has an alpha
 // channel but neither transparency nor white, that is all of it.
 bool area_find(const Image *shape, Area *area, Error *error);
 
-// Scales an area that is not empty until it has `count` pixels or slightly more.
+// Scales an area that is not empty to just `count` pixels.
 bool area_scale_to(Area *area, size_t count, Error *error);
 
 // For each pixel, its distance from the outside or from beyond the canvas, in thirds of a pixel:

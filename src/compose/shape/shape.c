@@ -83,8 +83,7 @@ static bool rank_places(Pour *pour, Error *error) {
     return true;
 }
 
-// From the rim inward: the places to spare stay clear, then come the soft pixels. All the others
-// are filled in row order.
+// From the rim inward: the soft pixels come first. All the other places are filled in row order.
 static bool fill(Pour *pour, Image *poured, Error *error) {
     const Image *source = &pour->source.image;
     *poured = *source;
@@ -93,15 +92,15 @@ static bool fill(Pour *pour, Image *poured, Error *error) {
     if (!image_allocate(poured, error)) return false;
 
     size_t bytes = image_pixel_bytes(source), places = image_pixels(poured);
-    size_t spare = pour->area.count - pour->visible, next = 0;
+    size_t next = 0;
     for (size_t i = 0; i < places; i++) {
         const uint8_t *pixel = pour->source.clear;
         size_t depth = pour->depths[i], rank = depth ? pour->ranks[depth]++ : 0;
-        if (depth && rank >= spare + pour->soft_count) {
+        if (depth && rank >= pour->soft_count) {
             while (!pour->alphas[next]) next++;
             pixel = source->samples + next++ * bytes;
-        } else if (depth && rank >= spare) {
-            pixel = source->samples + pour->soft[rank - spare] * bytes;
+        } else if (depth) {
+            pixel = source->samples + pour->soft[rank] * bytes;
         }
         memcpy(poured->samples + i * bytes, pixel, bytes);
     }

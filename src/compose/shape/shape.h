@@ -11,5 +11,5 @@
 // gains an alpha channel or a palette entry only if it has no way to say "transparent" yet.
 //
 // Unequal counts are an error, unless `fit` is set: then the shape is scaled, which changes the
-// size of `poured`, and its rim is trimmed to the count.
+// size of `poured`, and its outline is drawn afresh around just that count.
 bool shape_pour(const Image *image, const Image *shape, bool fit, Image *poured, Error *error);
