@@ -30,7 +30,7 @@ extern "C" {
 #define PIXSORT_MAX_RADIUS 65535U
 #define PIXSORT_MAX_ITERS 1000000000U
 #define PIXSORT_MAX_ANGLE 360 // degrees, either way
-#define PIXSORT_DEFAULT_STRENGTH 60
+#define PIXSORT_DEFAULT_STRENGTH 50
 
 // Such as "1.0.0".
 PIXSORT_API const char *pixsort_version(void);

@@ -61,6 +61,7 @@ typedef long int64_t;
 #define SPOIL_LEAST 1024
 #define SLACK_ONE 1024  // polish.cl
 #define TRIP_SIDE 16384 // trips.cl
+#define PULL_ONE 1024U  // pull.cl
 
 typedef struct {
     int32_t width, height, stride;

@@ -11,7 +11,11 @@ bool descent_begin(Descent *descent, const SortJob *job, Sorter *sorter, Error *
     for (uint32_t i = 0; i <= descent->rung; i++) {
         if (!launcher_begin(&descent->rungs[i], sorter, &job->ladder.rungs[i].schedule, !i, error))
             return false;
-        launch_idle(&descent->rungs[i]);
+        Launcher *launcher = &descent->rungs[i];
+        if (job->guide.planes[i])
+            launcher->planes.guide =
+                ocl_buffer(sorter->queue, plane_bytes(&launcher->frame), job->guide.planes[i]);
+        launch_idle(launcher);
     }
     bool uploaded = planes_upload(&descent->rungs[descent->rung].planes, sorter->queue, job, error);
     return ocl_finish(sorter->queue, error) && uploaded;

@@ -87,7 +87,10 @@ static void turn_dark_to_light(const SortJob *job, uint32_t *origins) {
 
 void finish_full_sort(const SortJob *job, uint32_t *origins) {
     const Frame *frame = &job->keys.frame;
-    if (job->options.mode != PIXSORT_MODE_FULL || frame->has_fade) return;
+    // A sort that is told where its colours may go, or to be clean, pays for that with smoothness.
+    if (job->options.mode != PIXSORT_MODE_FULL || frame->has_fade || job->guide.detail ||
+        job->options.finish)
+        return;
     bool is_short = job->options.has_iters && job->options.iters < SHORT_RUN;
     // Dark and wrapped edges ask for more than smoothness within the image.
     if ((is_short || job->options.edges == PIXSORT_EDGES_NEUTRAL) &&

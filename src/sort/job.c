@@ -23,14 +23,15 @@ static bool make_lists(SortJob *job, Error *error) {
 }
 
 static void plan(SortJob *job) {
-    ladder_plan(&job->ladder, &job->options, job->blocks.depth, &job->survey, &job->top_survey);
+    ladder_plan(&job->ladder, &job->options, job->blocks.depth, &job->survey, &job->top_survey,
+                &job->guide);
 }
 
 // A gradient is dealt straight to the opening's aims, as swaps alone leave faults in its rows.
 static bool make_sketch(SortJob *job, Error *error) {
     uint32_t *colours = NULL;
-    bool is_gradient =
-        job->survey.spread.is_gradient && schedule_opens(&job->options, &job->survey);
+    bool is_gradient = job->survey.spread.is_gradient && !job->guide.detail &&
+                       schedule_opens(&job->options, &job->survey);
     if (is_gradient) {
         if (!(colours = allocate(frame_cells(&job->blocks.frame), sizeof *colours, error)))
             return false;
@@ -69,14 +70,18 @@ static bool make_faded_sketch(SortJob *job, Error *error) {
     return true;
 }
 
-static bool prepare(SortJob *job, Error *error) {
+static bool prepare(SortJob *job, const pixsort_array *array, const pixsort_options *options,
+                    Error *error) {
     // Dealing sends a pixel anywhere, and only a full sort forgets where its pixels were.
     bool deals = job->options.mode == PIXSORT_MODE_FULL &&
                  (job->fade || !is_confined(&job->options, &job->keys.frame));
     if (!blocks_choose(&job->blocks, &job->keys, deals ? MAX_DEPTH : 0, error)) return false;
     job->survey = job->top_survey = survey_of(&job->keys);
+    GuideOrder order = {array, options, &job->survey, job->blocks.depth};
+    if (guide_strength(options) && !guide_make(&job->guide, &order, error)) return false;
     if (job->blocks.depth && !(job->fade ? make_faded_sketch : make_sketch)(job, error))
         return false;
+    job->top_survey.guide_detail = job->guide.detail;
     plan(job);
     return make_lists(job, error);
 }
@@ -85,11 +90,12 @@ SortJob *sort_job_create(const pixsort_array *array, const pixsort_options *opti
     SortJob *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
     job->options = *options;
-    job->options.target = NULL;
+    job->options.target = job->options.guide = NULL;
     job->options.fade = NULL;
     job->keys.frame = frame_of_size(array->width, array->height);
-    if (options_copy_only(options) || (keys_make(&job->keys, array, options, error) &&
-                                       take_fade(job, options->fade, error) && prepare(job, error)))
+    if (options_copy_only(options) ||
+        (keys_make(&job->keys, array, options, error) && take_fade(job, options->fade, error) &&
+         prepare(job, array, options, error)))
         return job;
     sort_job_free(job);
     return NULL;
@@ -100,6 +106,7 @@ void sort_job_free(SortJob *job) {
     keys_free(&job->keys);
     keys_free(&job->sketch);
     pyramid_free(&job->pyramid);
+    guide_free(&job->guide);
     free(job->blocks.capacities);
     free(job->lists);
     free(job->fade);

@@ -1,11 +1,12 @@
 // The inside of a SortJob.
 #pragma once
 
+#include "sort/guide/guide.h"
 #include "sort/ladder/ladder.h"
 #include "sort/ladder/pyramid.h"
 
 struct SortJob {
-    pixsort_options options; // without the target, and with a fade only if it limits anything
+    pixsort_options options; // with no target or guide, and a fade only if it limits anything
     Keys keys;               // without planes if the job was made for no passes
     uint8_t *fade;           // the options' own copy
     uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each rung
@@ -13,6 +14,7 @@ struct SortJob {
     Keys sketch;     // the top rung's keys, if there are several rungs
     Pyramid pyramid; // empty if it must be dealt in the run; see sketch.h
     Survey survey, top_survey;
+    Guide guide;
     Ladder ladder;
     uint32_t *lists; // the top rung's opacity LUT and curves, as its schedule lays them out
     size_t list_entries;
@@ -27,6 +29,11 @@ static inline const Keys *job_top_keys(const SortJob *job) {
 
 static inline const Schedule *job_top_schedule(const SortJob *job) {
     return &job->ladder.rungs[job->ladder.depth].schedule;
+}
+
+// The top rung's first aims, or NULL if no picture gives them.
+static inline const uint32_t *job_given_aims(const SortJob *job) {
+    return job->keys.targets ? job->keys.targets : job->guide.planes[job->ladder.depth];
 }
 
 // Whether a run has anything to do.

@@ -185,6 +185,25 @@ static Shade ring_mean(const Reference *sort, const Lattice *lattice, Point at, 
     return large_mean(total);
 }
 
+static Shade drawn_toward(Shade aim, Shade wish, int64_t pull) {
+    for (int c = 0; c < 3; c++)
+        aim.channel[c] +=
+            (int)floor((double)((wish.channel[c] - aim.channel[c]) * pull) / PULL_ONE + 0.5);
+    return aim;
+}
+
+static void follow_guide(Reference *sort, uint32_t pull) {
+    const uint32_t *guide = sort->job->guide.planes[sort->rung];
+    for (Point at = {0, 0}; at.y < sort->height; at.y++) {
+        for (at.x = 0; at.x < sort->width; at.x++) {
+            Shade *aim = &sort->aims[reference_index(sort, at)];
+            *aim = drawn_toward(
+                *aim, reference_unpack(guide[frame_cell(&sort->schedule->frame, at.x, at.y)]).shade,
+                pull);
+        }
+    }
+}
+
 void reference_aims(Reference *sort, const Window *window) {
     if (window->kind == WINDOW_NONE) return;
     bool rings = window->kind == WINDOW_RINGS, boxes = window->kind == WINDOW_BOXES;
@@ -210,6 +229,7 @@ void reference_aims(Reference *sort, const Window *window) {
                                                 : small_mean(total);
         }
     }
+    if (window->pull) follow_guide(sort, window->pull);
     free(small.weights);
     free(lattice.window.weights);
     free(lattice.points);

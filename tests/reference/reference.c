@@ -44,10 +44,10 @@ Reference reference_start(const SortJob *job) {
                       .outside = reference_unpack(keys->frame.border_key)};
     enter_rung(&sort, job->ladder.depth);
     uint32_t *aims = reference_allocate(frame_cells(&keys->frame), sizeof *aims);
-    if (sort.schedule->shrinking.opening_levels)
+    if (job_given_aims(job))
+        memcpy(aims, job_given_aims(job), frame_cells(&keys->frame) * sizeof *aims);
+    else if (sort.schedule->shrinking.opening_levels)
         opening_aims(&keys->frame, &job->top_survey.spread, job->options.seed, aims);
-    else if (keys->targets)
-        memcpy(aims, keys->targets, frame_cells(&keys->frame) * sizeof *aims);
     for (size_t i = 0; i < cells_of(&sort); i++) {
         Point at = point_of(&sort, i);
         sort.pixels[i] = reference_unpack(keys->keys[cell_at(&sort, at)]);

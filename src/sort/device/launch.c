@@ -93,7 +93,7 @@ static uint64_t patches(const Frame *frame, uint32_t width, uint32_t height) {
     return divide_up((uint64_t)frame->width, width) * divide_up((uint64_t)frame->height, height);
 }
 
-void launch_aims(Launcher *launcher, const Window *window) {
+static void launch_window(Launcher *launcher, const Window *window) {
     const Tuning *tuning = &launcher->program.tuning;
     const Planes *planes = &launcher->planes;
     Frame frame = launcher->frame;
@@ -120,6 +120,15 @@ void launch_aims(Launcher *launcher, const Window *window) {
     else
         launch(launcher, "totals", groups, tuning->strip_group,
                OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->aims), ARG(planes->rings)));
+}
+
+void launch_aims(Launcher *launcher, const Window *window) {
+    launch_window(launcher, window);
+    if (window->kind == WINDOW_NONE || !window->pull) return;
+    const Planes *planes = &launcher->planes;
+    launch_tasks(
+        launcher, "pull_aims", frame_pixels(&launcher->frame) / launcher->program.tuning.span + 1,
+        OCL_ARGS(ARG(launcher->frame), ARG(planes->aims), ARG(planes->guide), ARG(window->pull)));
 }
 
 // The strips cover every pixel on both sides of each fold, paired or not, so that all are copied.

@@ -66,12 +66,13 @@ bool planes_reset_origins(const Planes *planes, OclQueue *queue, const Frame *fr
 static bool upload_aims(Planes *planes, OclQueue *queue, const SortJob *job, Error *error) {
     const Schedule *schedule = job_top_schedule(job);
     size_t bytes = plane_bytes(&schedule->frame);
+    const uint32_t *given = job_given_aims(job);
     uint32_t *opening = NULL;
-    if (schedule->shrinking.opening_levels) {
+    if (schedule->shrinking.opening_levels && !given) {
         if (!(opening = allocate(bytes, 1, error))) return false;
         opening_aims(&schedule->frame, &job->top_survey.spread, job->options.seed, opening);
     }
-    planes->aims = ocl_buffer(queue, bytes, opening ? opening : job->keys.targets);
+    planes->aims = ocl_buffer(queue, bytes, opening ? opening : given);
     free(opening);
     return true;
 }
@@ -92,7 +93,7 @@ bool planes_upload(Planes *planes, OclQueue *queue, const SortJob *job, Error *e
 void planes_free(Planes *planes) {
     void *buffers[] = {planes->keys,    planes->aims,  planes->origins, planes->lists,
                        planes->tallies, planes->moved, planes->table,   planes->boxes,
-                       planes->rings,   planes->steps};
+                       planes->rings,   planes->steps, planes->guide};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) ocl_buffer_free(buffers[i]);
     *planes = (Planes){0};
 }

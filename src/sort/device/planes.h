@@ -9,6 +9,7 @@ typedef struct {
     OclBuffer *lists, *tallies;
     OclBuffer *moved;                 // the plane to which a mirror pass writes the keys
     OclBuffer *table, *boxes, *rings; // for windows made of boxes
+    OclBuffer *guide;                 // if it pulls on this grid
     OclBuffer *steps;                 // for the solo kernel
 } Planes;
 

@@ -84,3 +84,17 @@ void colour_convert(const ColourTables *tables, const Rgba *colours, size_t coun
         to[i] = (Coordinates){{colours[i].r * COLOUR_UNIT / 257, colours[i].g * COLOUR_UNIT / 257,
                                colours[i].b * COLOUR_UNIT / 257}};
 }
+
+void colour_stress_lightness(pixsort_space space, int32_t sixteenths, Coordinates *points,
+                             size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int32_t *point = points[i].c;
+        if (space != PIXSORT_SPACE_RGB) {
+            point[0] = point[0] * sixteenths / 16;
+            continue;
+        }
+        uint32_t luma =
+            luma_times_256((uint32_t)point[0], (uint32_t)point[1], (uint32_t)point[2]) / 256;
+        for (int c = 0; c < 3; c++) point[c] += (int32_t)luma * (sixteenths - 16) / 16;
+    }
+}

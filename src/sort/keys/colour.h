@@ -21,5 +21,9 @@ typedef struct {
 
 void colour_tables_fill(ColourTables *tables, pixsort_space space);
 
+// Makes differences of lightness count for this many sixteenths, up to 64, of what they did.
+void colour_stress_lightness(pixsort_space space, int32_t sixteenths, Coordinates *points,
+                             size_t count);
+
 // Ignores alpha.
 void colour_convert(const ColourTables *tables, const Rgba *colours, size_t count, Coordinates *to);

@@ -26,13 +26,6 @@ typedef struct {
     Scale scale;
 } Conversion;
 
-static inline void include(Range *range, Coordinates point) {
-    for (int c = 0; c < 3; c++) {
-        range->low.c[c] = MIN(range->low.c[c], point.c[c]);
-        range->high.c[c] = MAX(range->high.c[c], point.c[c]);
-    }
-}
-
 typedef struct {
     Rgba colours[CHUNK];
     Coordinates points[CHUNK], targets[CHUNK];
@@ -58,8 +51,8 @@ static void measure_band(void *context, size_t band) {
         read_chunk(work, first, count, &chunk);
         for (size_t i = 0; i < count; i++) {
             if (!chunk.colours[i].a) continue;
-            include(&range, chunk.points[i]);
-            if (work->target) include(&range, chunk.targets[i]);
+            range_include(&range, chunk.points[i]);
+            if (work->target) range_include(&range, chunk.targets[i]);
         }
     }
     work->bands[band].range = range;
@@ -125,12 +118,12 @@ static bool convert(Conversion *work, bool dark_edges, Error *error) {
     Coordinates black;
     colour_convert(&work->tables, &(Rgba){0}, 1, &black);
     Range range = EMPTY;
-    if (dark_edges) include(&range, black);
+    if (dark_edges) range_include(&range, black);
     for (size_t i = 0; i < bands; i++) {
         const Range *part = &work->bands[i].range;
         if (part->low.c[0] > part->high.c[0]) continue;
-        include(&range, part->low);
-        include(&range, part->high);
+        range_include(&range, part->low);
+        range_include(&range, part->high);
     }
     scale_fit(&work->scale, range);
     if (!zoom(work, error)) return false;

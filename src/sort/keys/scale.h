@@ -1,12 +1,20 @@
 // Fits an image's colours into the ten bits of a key's channels.
 #pragma once
 
+#include "core/size.h"
 #include "kernels/types.h"
 #include "sort/keys/colour.h"
 
 typedef struct {
     Coordinates low, high;
 } Range;
+
+static inline void range_include(Range *range, Coordinates point) {
+    for (int c = 0; c < 3; c++) {
+        range->low.c[c] = MIN(range->low.c[c], point.c[c]);
+        range->high.c[c] = MAX(range->high.c[c], point.c[c]);
+    }
+}
 
 // A channel's range is cut into bins, each one key wide until the scale is zoomed.
 enum { SCALE_BINS = KEY_MAX + 1 };

@@ -7,7 +7,7 @@ typedef struct {
     int64_t c[3];
 } Vector;
 
-enum { EVENNESS_ONE = 256 };
+enum { EVENNESS_ONE = 256, DETAIL_ONE = 256 };
 
 typedef struct {
     Vector mean;
@@ -33,6 +33,7 @@ typedef struct {
     Spread spread;
     bool smooth; // neighbours are far more alike than two pixels at random, as in a photograph
     uint64_t target_variance; // as spread_variance; 0 with no target
+    uint32_t guide_detail;    // see Guide; 0 if none pulls on this grid
 } Survey;
 
 Survey survey_of(const Keys *keys);

@@ -41,10 +41,10 @@ static Schedule top_schedule(pixsort_options options, Survey sketch, uint32_t pa
 }
 
 void ladder_plan(Ladder *ladder, const pixsort_options *options, uint32_t depth,
-                 const Survey *image, const Survey *top) {
+                 const Survey *image, const Survey *top, const Guide *guide) {
     ladder->depth = depth;
     if (!depth) {
-        Schedule schedule = schedule_make(options, image);
+        Schedule schedule = schedule_make(options, top);
         ladder->rungs[0] = (Rung){schedule, 0, schedule.passes};
         return;
     }
@@ -58,7 +58,8 @@ void ladder_plan(Ladder *ladder, const pixsort_options *options, uint32_t depth,
         pixsort_options asked = *options;
         asked.seed = i ? random_for(options->seed, i).state : options->seed;
         Survey grid = {frame_halved(&image->frame, i), image->movable >> 2 * i,
-                       .spread = image->spread};
+                       .spread = image->spread,
+                       .guide_detail = guide->planes[i] ? guide->detail : 0};
         rung->schedule =
             i == depth ? top_schedule(asked, *top, own) : schedule_refine(&asked, &grid, own, !i);
     }

@@ -2,6 +2,7 @@
 // more than one. Its passes are counted by their work: four on one rung are one on the next finer.
 #pragma once
 
+#include "sort/guide/guide.h"
 #include "sort/ladder/blocks.h"
 #include "sort/schedule/schedule.h"
 
@@ -17,7 +18,7 @@ typedef struct {
 
 // `image` and `top` are the same survey if `depth` is 0.
 void ladder_plan(Ladder *ladder, const pixsort_options *options, uint32_t depth,
-                 const Survey *image, const Survey *top);
+                 const Survey *image, const Survey *top, const Guide *guide);
 
 static inline uint32_t ladder_passes(const Ladder *ladder) { return ladder->rungs[0].end; }
 

@@ -1,29 +1,6 @@
 #include "sort/schedule/opening.h"
 
-#include "core/maths.h"
-#include "core/random.h"
-
-enum { AXIS_LENGTH = 1 << 10, POWER_STEPS = 24 };
-
-static int64_t dot(Vector a, Vector b) {
-    return a.c[0] * b.c[0] + a.c[1] * b.c[1] + a.c[2] * b.c[2];
-}
-
-// By power iteration: the direction of most variance at right angles to `taken`, or zero.
-static Vector main_axis(const Vector covariance[3], Vector taken, Random *random) {
-    Vector axis;
-    for (int c = 0; c < 3; c++)
-        axis.c[c] = (int64_t)random_below(random, 2 * AXIS_LENGTH) - AXIS_LENGTH;
-    for (int step = 0; step < POWER_STEPS; step++) {
-        Vector next;
-        for (int c = 0; c < 3; c++) next.c[c] = dot(covariance[c], axis) / 16;
-        int64_t along = dot(next, taken) / AXIS_LENGTH;
-        for (int c = 0; c < 3; c++) next.c[c] -= along * taken.c[c] / AXIS_LENGTH;
-        int64_t length = integer_sqrt((uint64_t)dot(next, next)) + 1LL;
-        for (int c = 0; c < 3; c++) axis.c[c] = next.c[c] * AXIS_LENGTH / length;
-    }
-    return axis;
-}
+#include "sort/keys/axes.h"
 
 // Along that channel, and the same way round as `like`.
 static Vector channel_axis(int channel, Vector like) {
@@ -34,8 +11,8 @@ static Vector channel_axis(int channel, Vector like) {
 
 void opening_aims(const Frame *frame, const Spread *spread, uint64_t seed, uint32_t *plane) {
     Random random = random_for(seed, 1ULL << 32);
-    Vector first = main_axis(spread->covariance, (Vector){0}, &random);
-    Vector second = main_axis(spread->covariance, first, &random);
+    Vector first = axis_of_most_variance(spread, (Vector){0}, &random);
+    Vector second = axis_of_most_variance(spread, first, &random);
     // The first axis runs along the longer side, tilted so that a rare colour gathers in one
     // corner.
     bool upright =

@@ -22,7 +22,7 @@ typedef struct {
         uint32_t levels;         // each has a radius and aims of its own
         uint32_t opening_levels; // the first, which seek opening_aims instead
         bool refines;            // the layout is settled already
-        uint32_t evenness, spacing, slack;
+        uint32_t evenness, spacing, slack, guide_detail;
         int64_t first_log_radius, last_log_radius; // of the radius in RADIUS_UNITs
     } shrinking;
 } Schedule;

@@ -1,6 +1,7 @@
 // A radius that shrinks by levels. Each level works out the aims once, and cools toward them.
 #include "core/maths.h"
 #include "sort/keys/fade.h"
+#include "sort/schedule/guided.h"
 #include "sort/schedule/modes.h"
 #include "sort/schedule/trips.h"
 
@@ -43,10 +44,11 @@ static uint32_t evenness_of(const Survey *survey) {
     return survey->spread.is_gradient ? 0 : survey->spread.evenness;
 }
 
-// Other edges, a reach or many pinned pixels set a layout of their own.
+// Other edges, a reach or many pinned pixels set a layout of their own, unless one is asked for.
 bool schedule_opens(const pixsort_options *options, const Survey *survey) {
-    return options->mode == PIXSORT_MODE_FULL && options->edges == PIXSORT_EDGES_NEUTRAL &&
-           !is_confined(options, &survey->frame) && survey->pinned < survey->movable / 4;
+    return options->mode == PIXSORT_MODE_FULL && !is_confined(options, &survey->frame) &&
+           (survey->guide_detail ||
+            (options->edges == PIXSORT_EDGES_NEUTRAL && survey->pinned < survey->movable / 4));
 }
 
 static void plan(Schedule *schedule, const Survey *survey) {
@@ -57,6 +59,7 @@ static void plan(Schedule *schedule, const Survey *survey) {
     uint32_t radii = schedule->frame.has_fade ? FADE_RADII : 2;
     if (is_confined(options, &schedule->frame))
         first = MIN(first, MAX(fixed_log2(schedule->frame.reach * RADIUS_UNIT / radii + 1), last));
+    if (survey->guide_detail) first = MAX(MIN(first, guided_log_radius(schedule)), last);
     if (!full) {
         uint32_t radius = MIN(options->radius, frame_longer_side(&schedule->frame));
         first = fixed_log2(radius * RADIUS_UNIT);
@@ -66,7 +69,7 @@ static void plan(Schedule *schedule, const Survey *survey) {
     uint32_t polishing = full || options->last_radius == 1 ? passes / POLISH_SHARE : 0;
     // A short run could not mend what the widest radii do to a photograph, so it leaves them out.
     int64_t affordable = last + passes * LOG_ONE / LEAST_EACH_OCTAVE;
-    bool narrowed = full && survey->smooth && affordable < first;
+    bool narrowed = full && survey->smooth && !survey->guide_detail && affordable < first;
     if (narrowed) {
         first = affordable;
         polishing = MAX(polishing, MIN(passes, LEAST_EACH_OCTAVE));
@@ -77,6 +80,7 @@ static void plan(Schedule *schedule, const Survey *survey) {
     schedule->shrinking.slack = POLISH_SLACK;
     schedule->shrinking.evenness = evenness_of(survey);
     schedule->shrinking.spacing = survey->spacing;
+    schedule->shrinking.guide_detail = survey->guide_detail;
     uint32_t octaves = plan_levels(schedule), levels = schedule->shrinking.levels;
     if (!narrowed && levels > 1 && schedule_opens(options, survey))
         schedule->shrinking.opening_levels = MAX(levels / (6 * octaves), 1);
@@ -105,6 +109,7 @@ Schedule schedule_refine(const pixsort_options *options, const Survey *survey, u
         .shrinking = {.refines = true,
                       .evenness = evenness_of(survey),
                       .slack = manners[is_long].slack,
+                      .guide_detail = survey->guide_detail,
                       .first_log_radius = MIN(fixed_log2(first * RADIUS_UNIT), affordable),
                       .last_log_radius = last}};
     plan_levels(&schedule);
@@ -126,6 +131,7 @@ static Window level_window(const Schedule *schedule, uint32_t radius) {
     if (lonely) window_add_surround(&window, bounds, spacing);
     // Without their centres, the last two pixels of a ramp have one aim, and the ramp folds.
     if (MIN(bounds.width, bounds.height) == 1) window_keep_centre(&window);
+    window.pull = guided_pull(schedule, radius);
     return window;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     WindowKind kind;
     Square square;
     Blur blur;      // for boxes and rings
+    uint32_t pull;  // toward the guide, afterwards; in PULL_ONE
     FewBoxes boxes; // the rings' boxes are too many to lie here
 } Window;
 

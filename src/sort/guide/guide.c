@@ -1,0 +1,133 @@
+#include "sort/guide/guide.h"
+
+#include "core/maths.h"
+#include "core/parallel.h"
+#include "sort/guide/wishes.h"
+#include "sort/keys/scale.h"
+
+#include <stdlib.h>
+
+enum { GAIN_BITS = 24, SAMPLES = 1 << 14 };
+
+// Turns wishes into keys.
+typedef struct {
+    const Frame *grid;
+    const Coordinates *wishes;
+    uint32_t *plane;
+    int64_t gain;
+    Vector offset; // both times 2^GAIN_BITS
+} Fitting;
+
+// Gives the wishes the mean and the spread of the image's own colours, as far as keys have room,
+// so that a faint guide pulls as hard as a bold one.
+static void fit(Fitting *work, const Spread *spread) {
+    size_t cells = frame_pixels(work->grid), step = cells / SAMPLES | 1;
+    int64_t variance = 0, longest = 1; // the variance is in sixteenths, as the spread's is
+    Range range = {work->wishes[0], work->wishes[0]};
+    Vector mean;
+    for (size_t i = 0; i < cells; i++) range_include(&range, work->wishes[i]);
+    for (int c = 0; c < 3; c++) {
+        int64_t sum = 0, squares = 0, count = 0;
+        for (size_t i = 0; i < cells; i += step, count++) {
+            sum += work->wishes[i].c[c];
+            squares += (int64_t)work->wishes[i].c[c] * work->wishes[i].c[c];
+        }
+        mean.c[c] = sum / count;
+        variance += 16 * MAX(squares / count - mean.c[c] * mean.c[c], 0);
+        longest = MAX(longest, range.high.c[c] - range.low.c[c]);
+    }
+    const int64_t room = (int64_t)KEY_MAX << GAIN_BITS;
+    work->gain = MIN(((integer_sqrt(spread_variance(spread)) + 1LL) << GAIN_BITS) /
+                         (integer_sqrt((uint64_t)variance) + 1LL),
+                     room / longest);
+    for (int c = 0; c < 3; c++) {
+        int64_t centred = (spread->mean.c[c] << GAIN_BITS) - mean.c[c] * work->gain;
+        work->offset.c[c] =
+            MIN(MAX(centred, -range.low.c[c] * work->gain), room - range.high.c[c] * work->gain);
+    }
+}
+
+static void fit_band(void *context, size_t band) {
+    const Fitting *work = context;
+    const Frame *grid = work->grid;
+    for (int32_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
+        const Coordinates *wish = work->wishes + (size_t)y * (size_t)grid->width;
+        uint32_t *row = work->plane + frame_cell(grid, 0, y);
+        for (int32_t x = 0; x < grid->width; x++) {
+            row[x] = KEY_PRESENT;
+            for (int c = 0; c < 3; c++)
+                row[x] |= (uint32_t)((wish[x].c[c] * work->gain + work->offset.c[c]) >> GAIN_BITS)
+                          << key_shift(c);
+        }
+    }
+}
+
+// How busy a plane is: the mean step between cells a STEPS-th of its side apart, over the keys'
+// mean distance from their middle, in 256ths. A photograph has about 150, and a sketch 35.
+static uint32_t busyness(const Frame *grid, const uint32_t *plane) {
+    enum { STEPS = 64 };
+    int32_t step = (int32_t)divide_up(frame_longer_side(grid), STEPS);
+    Mean mean = {0};
+    for (int32_t y = 0; y < grid->height; y += step)
+        for (int32_t x = 0; x < grid->width; x += step)
+            mean_add(&mean, plane[frame_cell(grid, x, y)]);
+    uint64_t steps = 0, spread = 1;
+    for (int32_t y = 0; y < grid->height; y += step) {
+        for (int32_t x = 0; x < grid->width; x += step) {
+            uint32_t key = plane[frame_cell(grid, x, y)];
+            uint32_t left = plane[frame_cell(grid, MAX(x - step, 0), y)];
+            uint32_t above = plane[frame_cell(grid, x, MAX(y - step, 0))];
+            steps +=
+                integer_sqrt(keys_squared_distance(key, left) + keys_squared_distance(key, above));
+            spread += integer_sqrt(keys_squared_distance(key, mean_key(&mean)));
+        }
+    }
+    return (uint32_t)(256 * steps * frame_longer_side(grid) / (spread * (uint64_t)step * STEPS));
+}
+
+// Following a guide costs smoothness by its busyness. So at the default strength, a plain one is
+// followed more closely, for about the same price. Below that the detail falls to the whole side.
+static uint32_t detail_of(const pixsort_options *options, uint32_t busy) {
+    enum { PRICE = 920, LEAST_BUSY = 16, MOST_BUSY = 112, BOLD_OCTAVES = 3 };
+    enum { MOST_DETAIL = 80 }; // past this, it would trace the ripples that scaling leaves at edges
+    int64_t usual = fixed_log2(PRICE) - fixed_log2(MIN(MAX(busy, LEAST_BUSY), MOST_BUSY));
+    int64_t log =
+        usual * MIN(guide_strength(options), PIXSORT_DEFAULT_STRENGTH) / PIXSORT_DEFAULT_STRENGTH +
+        BOLD_OCTAVES * LOG_ONE * guide_boldness(options) / BOLDNESS_ONE;
+    return (uint32_t)fixed_exp2(MIN(log, fixed_log2(MOST_DETAIL)) + fixed_log2(DETAIL_ONE));
+}
+
+static bool wish(const Wishes *wishes, const GuideOrder *order, Error *error) {
+    (order->options->guide ? wishes_from_picture : wishes_from_layout)(wishes, order);
+    return !order->options->guide || wishes_sharpen(wishes, order->options, error);
+}
+
+bool guide_make(Guide *guide, const GuideOrder *order, Error *error) {
+    enum { MOST_CELLS = 1 << 19 };
+    *guide = (Guide){0};
+    Wishes wishes = {0, order->survey->frame, NULL};
+    Frame *grid = &wishes.grid;
+    grid->border_key = 0; // dark edges are no part of a guide
+    for (; wishes.rung < order->top && frame_pixels(grid) > MOST_CELLS; wishes.rung++)
+        *grid = frame_halved(grid, 1);
+    wishes.at = allocate(frame_pixels(grid), sizeof *wishes.at, error);
+    uint32_t *plane = guide->planes[wishes.rung] =
+        allocate(frame_cells(grid), sizeof *plane, error);
+    bool ok = wishes.at && plane && wish(&wishes, order, error);
+    if (ok) {
+        Fitting work = {grid, wishes.at, .plane = plane};
+        fit(&work, &order->survey->spread);
+        parallel_for(band_count(grid), fit_band, &work);
+        guide->detail = detail_of(order->options, busyness(grid, plane));
+    }
+    free(wishes.at);
+    for (uint32_t rung = wishes.rung; ok && rung < order->top; rung++) {
+        ok = (guide->planes[rung + 1] = plane_halve(grid, guide->planes[rung], error)) != NULL;
+        *grid = frame_halved(grid, 1);
+    }
+    return ok;
+}
+
+void guide_free(Guide *guide) {
+    for (size_t i = 0; i < COUNT_OF(guide->planes); i++) free(guide->planes[i]);
+}

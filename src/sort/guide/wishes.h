@@ -1,0 +1,17 @@
+// A wish is the colour that a cell of a guide asks for. Only the differences between wishes count,
+// so they may have any origin and any scale, within ±2^20.
+#pragma once
+
+#include "sort/guide/guide.h"
+#include "sort/keys/colour.h"
+
+typedef struct {
+    uint32_t rung;
+    Frame grid;      // of that rung
+    Coordinates *at; // for each cell, in row order
+} Wishes;
+
+void wishes_from_picture(const Wishes *wishes, const GuideOrder *order);
+void wishes_from_layout(const Wishes *wishes, const GuideOrder *order);
+
+bool wishes_sharpen(const Wishes *wishes, const pixsort_options *options, Error *error);
