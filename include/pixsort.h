@@ -31,6 +31,8 @@ extern "C" {
 #define PIXSORT_MAX_ITERS 1000000000U
 #define PIXSORT_MAX_ANGLE 360 // degrees, either way
 #define PIXSORT_DEFAULT_STRENGTH 50
+#define PIXSORT_DEFAULT_DARKEST 0.25
+#define PIXSORT_DEFAULT_LIGHTEST 0.8
 
 // Such as "1.0.0".
 PIXSORT_API const char *pixsort_version(void);
@@ -72,10 +74,11 @@ typedef struct {
 } pixsort_array;
 
 typedef enum {
-    PIXSORT_MODE_FULL,  // the whole array becomes one smooth field
-    PIXSORT_MODE_RANGE, // the neighbourhood shrinks from `radius` to `last_radius`
-    PIXSORT_MODE_FIXED, // it stays at `radius`
-    PIXSORT_MODE_TARGET // cells seek the colours of `target`, and ignore their neighbours
+    PIXSORT_MODE_FULL,   // the whole array becomes one smooth field
+    PIXSORT_MODE_RANGE,  // the neighbourhood shrinks from `radius` to `last_radius`
+    PIXSORT_MODE_FIXED,  // it stays at `radius`
+    PIXSORT_MODE_TARGET, // cells seek the colours of `target`, and ignore their neighbours
+    PIXSORT_MODE_STREAK  // runs of cells are sorted along paths, on the host: no context is needed
 } pixsort_mode;
 
 typedef enum { PIXSORT_EFFORT_NORMAL, PIXSORT_EFFORT_FAST, PIXSORT_EFFORT_BEST } pixsort_effort;
@@ -103,6 +106,43 @@ typedef enum {
     PIXSORT_FINISH_CLEAN   // even colour, at the price of fine grain
 } pixsort_finish;
 
+typedef enum {
+    PIXSORT_PATHS_LINES,   // at the options' `angle`
+    PIXSORT_PATHS_CIRCLES, // clockwise
+    PIXSORT_PATHS_RAYS,    // outward
+    PIXSORT_PATHS_FLOW     // along the array's own contours
+} pixsort_paths;
+
+// The first three are HSL's. Then come the sum of red, green and blue, and the least of them.
+typedef enum {
+    PIXSORT_KEY_LIGHTNESS,
+    PIXSORT_KEY_HUE,
+    PIXSORT_KEY_SATURATION,
+    PIXSORT_KEY_INTENSITY,
+    PIXSORT_KEY_MINIMUM
+} pixsort_key;
+
+// Paths cover the array, and each segment of a path gets a stable sort. A segment is a run of cells
+// that may move and are within the threshold, with no break in it. Lengths are in cells, and at
+// most PIXSORT_MAX_SIDE.
+typedef struct {
+    size_t size;
+    // Optional, a byte a cell with no gaps: a break is wherever it passes between 127 and 128.
+    const uint8_t *break_map;
+    double darkest, lightest;  // the threshold of lightness, inclusive, from 0 to 1
+    double centre_x, centre_y; // 0 is the first cell of an axis and 1 the last; from -1 to 2
+    // A break is at each step of this size, up to 1, in lightness or else in `break_map`'s bytes.
+    double break_edges;
+    uint32_t has_threshold; // else it is from 0.25 to 0.8
+    uint32_t has_centre;    // of circles or rays; else it is the middle
+    uint32_t paths;         // pixsort_paths
+    uint32_t key;           // pixsort_key
+    uint32_t break_random;  // the mean length between breaks that fall by chance
+    uint32_t break_waves;   // the length between wavy bands of breaks
+    uint32_t max_length;    // a longer segment is cut into pieces of this
+    uint32_t unsorted;      // 0 to 100: the chance that a segment is left as it is
+} pixsort_streaks;
+
 // Everything here bears on the result. A field that the mode has no use for must be zero, and each
 // `has_` field is 0 or 1.
 typedef struct {
@@ -125,14 +165,17 @@ typedef struct {
     const pixsort_array *guide;
     // Optional, a byte a cell with no gaps: how far the cell may go. 0 is nowhere, 255 anywhere.
     const uint8_t *fade;
-    double angle;                    // of a linear layout: 0 is left to right, and 90 top to bottom
+    double angle;                    // of a linear layout or lines: 0 is rightward, 90 downward
     uint32_t layout;                 // pixsort_layout; in a full sort only
-    uint32_t reverse;                // 1 turns a layout round
+    uint32_t reverse;                // 1 turns a layout or a streak's order round
     uint32_t has_strength, strength; // 0 to 100: how closely a guide or a layout is followed
     uint32_t finish;                 // pixsort_finish; in a full sort only
     uint32_t dither;                 // 1 matches a target as it is seen from afar
     uint32_t proximity;              // 0 to 100: how much short trips to a target are preferred
     uint32_t reserved;               // zero
+
+    // Optional in PIXSORT_MODE_STREAK, which also heeds seed, translucent, fade, angle and reverse.
+    const pixsort_streaks *streaks;
 } pixsort_options;
 
 // Where to sort
@@ -258,8 +301,8 @@ PIXSORT_API pixsort_status pixsort_snapshot(const pixsort_progress *progress, pi
 
 typedef struct {
     size_t size;
-    uint64_t passes, swaps;
-    double seconds; // of sorting, less compiling and the observer's time
+    uint64_t passes, swaps; // for streaks, `swaps` is the cells that moved
+    double seconds;         // of sorting, less compiling and the observer's time
 } pixsort_result;
 
 // Every run starts from the job's array. `observer` and `result` may be NULL. After

@@ -15,8 +15,9 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 
 # DESCRIPTION
 
-pixsort sorts colours in two dimensions, on a GPU or a CPU, through OpenCL. It
-is not the streaky "glitch" effect. It never changes, adds or drops a pixel.
+pixsort sorts colours in two dimensions, on a GPU or a CPU, through OpenCL. With
+*--streak* it makes the streaky "glitch" effect instead, and needs no device. It
+never changes, adds or drops a pixel.
 Fully transparent pixels stay where they are and influence nothing.
 
 With no options, the neighbourhood shrinks from half the image to under a pixel,
@@ -37,6 +38,10 @@ pixsort --verify photo.jpg sorted.png
 Keep the composition and melt the detail:
 
 	pixsort photo.jpg melted.png --radius 12:1 --reach 30
+
+Let the middle tones drip down, in streaks of uneven length:
+
+	pixsort photo.jpg glitch.png --streak columns --break-random 200
 
 Make one picture out of another's pixels, and film it:
 
@@ -125,7 +130,7 @@ The result is still one smooth field. These belong to the full sort, so
 	dark centre outward. random gives each *--seed* a composition of its own.
 
 *--reverse*
-	Turn a layout round, from light to dark.
+	Turn a layout round, from light to dark, or make streaks fall in *--by*.
 
 *--strength* 0..100
 	How closely a guide or a layout is followed. Higher is more faithful, and
@@ -150,6 +155,60 @@ The result is still one smooth field. These belong to the full sort, so
 *--proximity* 0..100
 	Prefer short trips to a close match, so that the input shows through the
 	target. The default is 0.
+
+## Streaks
+
+Paths cover the image, and each pixel lies on exactly one. A _segment_ is a run
+of pixels along a path that are within the threshold, with no break among them.
+Each segment gets a stable sort. A pixel that is transparent, masked or kept by
+*--translucent* ends a segment and stays. The kinds of break add to the threshold
+and to one another. What is random depends on *--seed* and the place alone.
+
+No OpenCL runtime is started, and *--device* is ignored. The options that pace or
+direct the other sorts are refused.
+
+*--streak* rows|columns|_deg_|circles|rays|flow
+	The paths. Lines go at any angle: 0 is rows, from left to right, and 90 is
+	columns, from top to bottom. _deg_ may be negative or fractional. circles go
+	clockwise, and rays outward. flow lays brush strokes along the picture's own
+	contours.
+
+*--centre* _X_,_Y_
+	The centre of circles or rays, as shares of the width and the height from
+	the top left. The default is 0.5,0.5. From -1 to 2, so it may lie outside.
+
+*--by* lightness|hue|saturation|intensity|minimum
+	What rises along a segment. The first three are those of HSL, and the
+	default is lightness. intensity is the sum of red, green and blue, and
+	minimum the least of them.
+
+*--threshold* _A_:_B_
+	Sort only pixels whose lightness, (max + min) / 2, is from _A_ to _B_
+	inclusive. The default is 0.25:0.8, and 0:1 takes every pixel.
+
+*--break-edges* _step_
+	Break where lightness changes by at least this much, of 1, from one pixel
+	to the next. 0.08 suits a sharp photograph.
+
+*--break-random* _N_
+	Break at random, every _N_ pixels on average.
+
+*--break-waves* _N_
+	Break along wavy lines that cross the paths about _N_ pixels apart.
+
+*--break-at* _file_
+	Break where _file_ passes between black and white, at middle grey. With
+	*--break-edges*, break at the edges of _file_ instead of the input's. It is
+	scaled as a fade is.
+
+*--max-length* _N_
+	Cut a longer segment into pieces of _N_ pixels, from its start.
+
+*--unsorted* 0..100
+	Leave this percentage of the segments as they are. The default is 0.
+
+With *--fade*, black stays and darker greys break streaks more often. With
+*--animate*, each streak grows from its start.
 
 ## Masks, fades and shapes
 
@@ -372,7 +431,8 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 	null.
 
 *passes*, *swaps*
-	What the sort did.
+	What the sort did. Streaks always count 1000 passes, the steps in which an
+	animation can grow them, and their *swaps* are the pixels that moved.
 
 *distance_before*, *distance_after*
 	The mean distance between visible neighbours in the input and in the

@@ -1,6 +1,6 @@
 pixsort = executable('pixsort', 'main.c', 'verify.c',
   'options/command.c', 'options/help.c', 'options/recipe.c', 'options/rules.c', 'options/table.c',
-  'options/value.c',
+  'options/streaks.c', 'options/value.c',
   'plan/aliases.c', 'plan/claims.c', 'plan/clashes.c', 'plan/names.c', 'plan/place.c',
   'plan/plan.c',
   'batch/device.c', 'batch/pipeline.c', 'batch/signals.c', 'batch/thread.c',

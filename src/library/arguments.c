@@ -110,19 +110,24 @@ static bool within_if(bool used, uint32_t value, uint32_t most, const char *name
     return used ? argument_within(value, 0, most, name, error) : unused(value, name, when, error);
 }
 
-static bool check_angle(double angle, bool used, Error *error) {
-    if (!used) return unused(angle != 0, "angle", "with PIXSORT_LAYOUT_LINEAR", error);
-    return (angle >= -PIXSORT_MAX_ANGLE && angle <= PIXSORT_MAX_ANGLE) ||
-           FAIL(error, "angle is %g; it must be from -%d to %d", angle, PIXSORT_MAX_ANGLE,
-                PIXSORT_MAX_ANGLE);
+// For a number that is from `least` to `most` where it has a use.
+static bool between_if(bool used, double value, double least, double most, const char *name,
+                       const char *when, Error *error) {
+    if (!used) return unused(value != 0, name, when, error);
+    return (value >= least && value <= most) ||
+           FAIL(error, "%s is %g; it must be from %g to %g", name, value, least, most);
 }
 
 static bool check_direction(const pixsort_options *options, Error *error) {
     static const char in_full[] = "in PIXSORT_MODE_FULL", in_target[] = "in PIXSORT_MODE_TARGET";
     bool full = options->mode == PIXSORT_MODE_FULL, seeks = options->mode == PIXSORT_MODE_TARGET;
+    bool streaks = options->mode == PIXSORT_MODE_STREAK;
     return within_if(full, options->layout, PIXSORT_LAYOUT_RANDOM, "layout", in_full, error) &&
-           check_angle(options->angle, options->layout == PIXSORT_LAYOUT_LINEAR, error) &&
-           within_if(options->layout, options->reverse, 1, "reverse", "with a layout", error) &&
+           between_if(options->layout == PIXSORT_LAYOUT_LINEAR || streaks, options->angle,
+                      -PIXSORT_MAX_ANGLE, PIXSORT_MAX_ANGLE, "angle",
+                      "with PIXSORT_LAYOUT_LINEAR or streaks", error) &&
+           within_if(options->layout || streaks, options->reverse, 1, "reverse",
+                     "with a layout or streaks", error) &&
            within_if(full, options->has_strength, 1, "has_strength", in_full, error) &&
            within_if(options->has_strength, options->strength, 100, "strength", "with has_strength",
                      error) &&
@@ -132,10 +137,22 @@ static bool check_direction(const pixsort_options *options, Error *error) {
            unused(options->reserved, "reserved", "in a later version", error);
 }
 
+static bool check_host(const pixsort_options *options, Error *error) {
+    static const char when[] = "outside PIXSORT_MODE_STREAK";
+    if (options->mode != PIXSORT_MODE_STREAK)
+        return unused(options->streaks != NULL, "streaks", "in PIXSORT_MODE_STREAK", error);
+    return unused(options->effort, "effort", when, error) &&
+           unused(options->has_iters, "has_iters", when, error) &&
+           unused(options->has_reach, "has_reach", when, error) &&
+           unused(options->space, "space", when, error) &&
+           unused(options->edges, "edges", when, error);
+}
+
 bool argument_options(const pixsort_options *given, pixsort_options *options, Error *error) {
     return COPY(pixsort_options, translucent, given, options, error) &&
-           argument_within(options->mode, 0, PIXSORT_MODE_TARGET, "mode", error) &&
-           check_radii(options, error) && check_length(options, error) &&
+           argument_within(options->mode, 0, PIXSORT_MODE_STREAK, "mode", error) &&
+           check_host(options, error) && check_radii(options, error) &&
+           check_length(options, error) &&
            argument_within(options->has_reach, 0, 1, "has_reach", error) &&
            (options->has_reach || unused(options->reach, "reach", "with has_reach", error)) &&
            argument_within(options->space, 0, PIXSORT_SPACE_RGB, "space", error) &&
@@ -170,6 +187,44 @@ bool argument_pictures(pixsort_options *options, const pixsort_array *array, pix
            (options->guide ? check_picture(&options->guide, "guide", array, picture, error)
                            : options->layout || unused(options->has_strength, "has_strength",
                                                        "with a guide or a layout", error));
+}
+
+static bool check_threshold(pixsort_streaks *streaks, Error *error) {
+    static const char when[] = "with has_threshold";
+    uint32_t has = streaks->has_threshold;
+    bool ok = argument_within(has, 0, 1, "has_threshold", error) &&
+              between_if(has, streaks->darkest, 0, 1, "darkest", when, error) &&
+              between_if(has, streaks->lightest, streaks->darkest, 1, "lightest", when, error);
+    if (!has) streaks->darkest = PIXSORT_DEFAULT_DARKEST;
+    if (!has) streaks->lightest = PIXSORT_DEFAULT_LIGHTEST;
+    return ok;
+}
+
+static bool check_centre(pixsort_streaks *streaks, Error *error) {
+    static const char when[] = "with has_centre";
+    uint32_t has = streaks->has_centre;
+    bool round = streaks->paths == PIXSORT_PATHS_CIRCLES || streaks->paths == PIXSORT_PATHS_RAYS;
+    bool ok = within_if(round, has, 1, "has_centre", "with circles or rays", error) &&
+              between_if(has, streaks->centre_x, -1, 2, "centre_x", when, error) &&
+              between_if(has, streaks->centre_y, -1, 2, "centre_y", when, error);
+    if (!has) streaks->centre_x = streaks->centre_y = 0.5;
+    return ok;
+}
+
+bool argument_streaks(pixsort_options *options, pixsort_streaks *streaks, Error *error) {
+    if (options->mode != PIXSORT_MODE_STREAK) return true;
+    if (!COPY(pixsort_streaks, unsorted, options->streaks, streaks, error)) return false;
+    options->streaks = streaks;
+    return argument_within(streaks->paths, 0, PIXSORT_PATHS_FLOW, "paths", error) &&
+           (streaks->paths == PIXSORT_PATHS_LINES ||
+            unused(options->angle != 0, "angle", "with PIXSORT_PATHS_LINES", error)) &&
+           check_centre(streaks, error) && check_threshold(streaks, error) &&
+           argument_within(streaks->key, 0, PIXSORT_KEY_MINIMUM, "key", error) &&
+           between_if(true, streaks->break_edges, 0, 1, "break_edges", "", error) &&
+           argument_within(streaks->break_random, 0, PIXSORT_MAX_SIDE, "break_random", error) &&
+           argument_within(streaks->break_waves, 0, PIXSORT_MAX_SIDE, "break_waves", error) &&
+           argument_within(streaks->max_length, 0, PIXSORT_MAX_SIDE, "max_length", error) &&
+           argument_within(streaks->unsorted, 0, 100, "unsorted", error);
 }
 
 bool argument_result(const pixsort_result *given, Error *error) {

@@ -16,12 +16,15 @@ bool argument_size(uint32_t width, uint32_t height, Error *error);
 bool argument_settings(const pixsort_settings *given, pixsort_settings *settings, Error *error);
 bool argument_array(const pixsort_array *given, pixsort_array *array, Error *error);
 
-// It does not look at the target or the guide.
+// It does not look at the target, the guide or the streaks.
 bool argument_options(const pixsort_options *given, pixsort_options *options, Error *error);
 
 // Checks the options' target or guide against the array, and points them at its copy in `picture`.
 bool argument_pictures(pixsort_options *options, const pixsort_array *array, pixsort_array *picture,
                        Error *error);
+
+// Checks the options' streaks, and points them at a copy in `streaks` with the defaults filled in.
+bool argument_streaks(pixsort_options *options, pixsort_streaks *streaks, Error *error);
 
 // Checks that a caller's result can take this version's.
 bool argument_result(const pixsort_result *given, Error *error);

@@ -4,14 +4,17 @@
 #include "core/size.h"
 #include "library/arguments.h"
 #include "sort/sort.h"
+#include "streak/streak.h"
 #include "system/runtime.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
+// It has one or the other.
 struct pixsort_job {
     SortJob *sort;
+    StreakJob *streak;
 };
 
 static pixsort_status conclude(bool ok, const Error *own, pixsort_error *error) {
@@ -72,9 +75,10 @@ const char *pixsort_device_name(const pixsort_context *context) {
 
 static bool check_size(const pixsort_context *context, const pixsort_options *given,
                        pixsort_options *options, uint32_t width, uint32_t height, Error *error) {
-    return argument_given(context, "context", error) && argument_options(given, options, error) &&
-           argument_size(width, height, error) &&
-           sorter_check_size(context, options, width, height, error);
+    return argument_options(given, options, error) && argument_size(width, height, error) &&
+           (options->mode == PIXSORT_MODE_STREAK ||
+            (argument_given(context, "context", error) &&
+             sorter_check_size(context, options, width, height, error)));
 }
 
 pixsort_status pixsort_check_size(const pixsort_context *context, const pixsort_options *options,
@@ -89,14 +93,20 @@ pixsort_status pixsort_prepare(pixsort_context *context, const pixsort_options *
     Error own;
     pixsort_options checked;
     bool ok = check_size(context, options, &checked, width, height, &own) &&
-              sorter_warm(context, &checked, width, height, &own);
+              (checked.mode == PIXSORT_MODE_STREAK ||
+               sorter_warm(context, &checked, width, height, &own));
     return conclude(ok, &own, error);
 }
 
 static pixsort_job *create_job(const pixsort_array *array, const pixsort_options *options,
                                Error *error) {
     pixsort_job *job = allocate(1, sizeof *job, error);
-    if (job && (job->sort = sort_job_create(array, options, error))) return job;
+    if (!job) return NULL;
+    if (options->mode == PIXSORT_MODE_STREAK)
+        job->streak = streak_job_create(array, options, error);
+    else
+        job->sort = sort_job_create(array, options, error);
+    if (job->sort || job->streak) return job;
     free(job);
     return NULL;
 }
@@ -106,10 +116,12 @@ pixsort_status pixsort_job_create(const pixsort_array *array, const pixsort_opti
     Error own;
     pixsort_array cells, picture;
     pixsort_options checked;
+    pixsort_streaks streaks;
     if (job) *job = NULL;
     bool ok = argument_given(job, "job", &own) && argument_array(array, &cells, &own) &&
               argument_options(options, &checked, &own) &&
               argument_pictures(&checked, &cells, &picture, &own) &&
+              argument_streaks(&checked, &streaks, &own) &&
               (*job = create_job(&cells, &checked, &own));
     return conclude(ok, &own, error);
 }
@@ -117,23 +129,29 @@ pixsort_status pixsort_job_create(const pixsort_array *array, const pixsort_opti
 void pixsort_job_free(pixsort_job *job) {
     if (!job) return;
     sort_job_free(job->sort);
+    streak_job_free(job->streak);
     free(job);
 }
 
-uint32_t pixsort_job_passes(const pixsort_job *job) { return job ? sort_job_passes(job->sort) : 0; }
+uint32_t pixsort_job_passes(const pixsort_job *job) {
+    return !job ? 0 : job->streak ? STREAK_PASSES : sort_job_passes(job->sort);
+}
 
 static bool check_job(const pixsort_job *job, const pixsort_context *context, Error *error) {
-    return argument_given(job, "job", error) && argument_given(context, "context", error) &&
-           sort_job_check_size(job->sort, context, error);
+    return argument_given(job, "job", error) &&
+           (job->streak || (argument_given(context, "context", error) &&
+                            sort_job_check_size(job->sort, context, error)));
 }
 
 pixsort_status pixsort_job_fit_time(pixsort_job *job, pixsort_context *context, double seconds,
                                     pixsort_error *error) {
     Error own;
-    bool ok = check_job(job, context, &own) &&
-              ((seconds > 0 && isfinite(seconds)) ||
-               FAIL(&own, "seconds is %g; it must be finite and above 0", seconds)) &&
-              sort_job_fit_time(job->sort, context, seconds, &own);
+    bool ok =
+        check_job(job, context, &own) &&
+        (job->sort || FAIL(&own, "streaks take the time that they take; run the job as it is")) &&
+        ((seconds > 0 && isfinite(seconds)) ||
+         FAIL(&own, "seconds is %g; it must be finite and above 0", seconds)) &&
+        sort_job_fit_time(job->sort, context, seconds, &own);
     return conclude(ok, &own, error);
 }
 
@@ -151,7 +169,9 @@ pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
     SortResult run = {.observer = observer, .user = user};
     run.origins = origins;
     bool ok = check_job(job, context, &own) && argument_given(origins, "origins", &own) &&
-              argument_result(result, &own) && sort_job_run(job->sort, context, &run, &own);
+              argument_result(result, &own) &&
+              (job->streak ? streak_job_run(job->streak, &run, &own)
+                           : sort_job_run(job->sort, context, &run, &own));
     if (ok) argument_give_result((pixsort_result){0, run.passes, run.swaps, run.seconds}, result);
     ok = ok &&
          (!run.stopped || FAIL_AS(&own, PIXSORT_CANCELLED,

@@ -66,7 +66,7 @@ TEST(bad_options_are_refused_by_every_function) {
         const pixsort_options *options;
     } cases[] = {
         {"pixsort_options.size", &(pixsort_options){0}},
-        {"mode", OPTIONS(.mode = 4)},
+        {"mode", OPTIONS(.mode = 5)},
         {"radius", OPTIONS(.radius = 3)},
         {"radius", OPTIONS(.mode = TARGET, .radius = 3)},
         {"radius", OPTIONS(.mode = FIXED)},

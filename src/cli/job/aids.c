@@ -29,6 +29,8 @@ static bool frame_one(AidId aid, const Image *picture, const bool *given, Canvas
         return (framed->movable = mask_movable(picture, canvas, given[OPTION_INVERT_MASK], error));
     case AID_FADE:
         return (framed->fade = mask_fade(picture, canvas, given[OPTION_INVERT_FADE], error));
+    case AID_BREAKS:
+        return (framed->breaks = mask_fade(picture, canvas, false, error));
     case AID_GUIDE:
         return target_frame_guide(picture, canvas, &framed->wanted, error);
     case AID_TARGET:
@@ -55,5 +57,6 @@ bool aids_frame(const Aids *aids, const Command *command, const Image *image, Fr
 void framed_free(Framed *framed) {
     free(framed->movable);
     free(framed->fade);
+    free(framed->breaks);
     image_free(&framed->wanted);
 }

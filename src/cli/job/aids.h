@@ -17,7 +17,7 @@ void aids_free(Aids *aids);
 
 // The aids at the size of one image. What was not named, or has no use, is NULL.
 typedef struct {
-    uint8_t *movable, *fade;
+    uint8_t *movable, *fade, *breaks;
     Image wanted; // the target or the guide
 } Framed;
 

@@ -83,6 +83,9 @@ static bool make_job(Task *task, const Framed *framed) {
     if (task->command->aids[AID_TARGET]) options.target = &wanted.array;
     if (task->command->aids[AID_GUIDE]) options.guide = &wanted.array;
     options.fade = framed->fade;
+    pixsort_streaks streaks = task->command->streaks;
+    streaks.break_map = framed->breaks;
+    if (options.streaks) options.streaks = &streaks;
     bool ok = view_open(&task->picture.image, &view, error) &&
               (!framed->wanted.samples || view_open(&framed->wanted, &wanted, error));
     view.array.movable = framed->movable;

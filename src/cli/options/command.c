@@ -1,6 +1,6 @@
 #include "cli/options/command.h"
 
-#include "cli/options/value.h"
+#include "cli/options/streaks.h"
 
 #include <string.h>
 
@@ -10,6 +10,7 @@ static void store(Command *command, OptionId id, const Value *value) {
     uint32_t number = (uint32_t)value->number;
     for (AidId aid = 0; aid < AID_COUNT; aid++)
         if (aid_options[aid] == id) command->aids[aid] = value->text;
+    streaks_store(command, id, value);
     // clang-format off
     switch (id) {
     case OPTION_RADIUS:

@@ -16,6 +16,7 @@ typedef struct {
     char **files;
     size_t file_count;
     pixsort_options sort;
+    pixsort_streaks streaks; // `sort` points to it
     pixsort_settings sorter;
     double time, save_every;     // seconds
     const char *aids[AID_COUNT]; // their paths
@@ -44,7 +45,9 @@ static inline pixsort_translucent command_default_translucent(const Command *com
 }
 
 // A device that was asked for is opened even for a copy, so that a wrong one is always an error.
+// Streaks ignore it.
 static inline bool command_needs_device(const Command *command) {
+    if (command->given[OPTION_STREAK]) return false;
     return command_sorts(command) || command->given[OPTION_DEVICE] ||
            command->given[OPTION_SUBGROUPS];
 }

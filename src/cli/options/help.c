@@ -15,6 +15,7 @@ static const char examples[] =
     "  pixsort in.jpg out.png --guide sketch.png    put colours where a sketch does\n"
     "  pixsort in.jpg out.png --finish clean        even colour, for a print\n"
     "  pixsort in.jpg out.png --radius 12:1         melt detail, keep the composition\n"
+    "  pixsort in.jpg out.png --streak columns      glitch streaks; or 30, rays, flow\n"
     "  pixsort in.jpg out.png --fade ramp.png       dissolve by degrees\n"
     "  pixsort in.jpg out.png --target face.jpg     imitate another picture\n"
     "  pixsort in.jpg out.png --shape a.png --fit   pour the pixels into an outline\n"

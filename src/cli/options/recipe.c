@@ -57,9 +57,42 @@ static void add_direction(Recipe *recipe, const pixsort_options *sort) {
     if (sort->proximity) add_number(recipe, OPTION_PROXIMITY, sort->proximity);
 }
 
+// Fifteen digits give back any decimal of up to fifteen that was typed.
+static void add_pair(Recipe *recipe, OptionId id, double first, char separator, double second) {
+    char value[48];
+    (void)snprintf(value, sizeof value, "%.15g%c%.15g", first, separator, second);
+    add(recipe, id, value);
+}
+
+static void add_decimal(Recipe *recipe, OptionId id, double number) {
+    char value[24];
+    (void)snprintf(value, sizeof value, "%.15g", number);
+    add(recipe, id, value);
+}
+
+static void add_streaks(Recipe *recipe, const pixsort_streaks *streaks, double angle) {
+    if (angle != 0 && angle != 90)
+        add_decimal(recipe, OPTION_STREAK, angle);
+    else
+        add(recipe, OPTION_STREAK,
+            option_word(OPTION_STREAK, angle ? PATHS_COLUMNS : streaks->paths));
+    if (streaks->has_centre && (streaks->centre_x != 0.5 || streaks->centre_y != 0.5))
+        add_pair(recipe, OPTION_CENTRE, streaks->centre_x, ',', streaks->centre_y);
+    add_word(recipe, OPTION_BY, streaks->key);
+    if (streaks->has_threshold && (streaks->darkest != PIXSORT_DEFAULT_DARKEST ||
+                                   streaks->lightest != PIXSORT_DEFAULT_LIGHTEST))
+        add_pair(recipe, OPTION_THRESHOLD, streaks->darkest, ':', streaks->lightest);
+    if (streaks->break_edges) add_decimal(recipe, OPTION_BREAK_EDGES, streaks->break_edges);
+    if (streaks->break_random) add_number(recipe, OPTION_BREAK_RANDOM, streaks->break_random);
+    if (streaks->break_waves) add_number(recipe, OPTION_BREAK_WAVES, streaks->break_waves);
+    if (streaks->max_length) add_number(recipe, OPTION_MAX_LENGTH, streaks->max_length);
+    if (streaks->unsorted) add_number(recipe, OPTION_UNSORTED, streaks->unsorted);
+}
+
 Recipe recipe_of(const Command *command, const pixsort_options *sort) {
     Recipe recipe = {"pixsort " PIXSORT_VERSION};
     add_preparation(&recipe, command);
+    if (sort->streaks) add_streaks(&recipe, sort->streaks, sort->angle);
     add_direction(&recipe, sort);
     if (sort->mode == PIXSORT_MODE_FIXED) add_number(&recipe, OPTION_RADIUS, sort->radius);
     if (sort->mode == PIXSORT_MODE_RANGE) {
@@ -69,7 +102,7 @@ Recipe recipe_of(const Command *command, const pixsort_options *sort) {
     }
     if (sort->has_iters)
         add_number(&recipe, OPTION_ITERS, sort->iters);
-    else if (sort->mode != PIXSORT_MODE_FIXED)
+    else if (sort->mode != PIXSORT_MODE_FIXED && !sort->streaks)
         add(&recipe, OPTION_EFFORT, option_word(OPTION_EFFORT, sort->effort));
     if (sort->has_reach) add_number(&recipe, OPTION_REACH, sort->reach);
     add_word(&recipe, OPTION_SPACE, sort->space);

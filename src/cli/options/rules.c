@@ -1,5 +1,6 @@
 #include "cli/options/rules.h"
 
+#include "cli/options/streaks.h"
 #include "cli/plan/names.h"
 #include "core/size.h"
 #include "io/format.h"
@@ -17,6 +18,18 @@ typedef struct {
 #define ANY(...) ((const OptionId[]){__VA_ARGS__, OPTION_COUNT})
 
 static const Rule exclusions[] = {
+    {OPTION_STREAK, ANY(OPTION_EFFORT, OPTION_ITERS, OPTION_TIME, OPTION_SAVE_EVERY),
+     "streaks are sorted exactly, and at once"},
+    {OPTION_STREAK, ANY(OPTION_RADIUS, OPTION_KERNEL, OPTION_EDGES, OPTION_FINISH),
+     "a streak heeds its own path, and no neighbourhood"},
+    {OPTION_STREAK, ANY(OPTION_REACH), "--max-length is what limits a streak"},
+    {OPTION_STREAK, ANY(OPTION_SPACE), "--by is what orders a streak"},
+    {OPTION_STREAK,
+     ANY(OPTION_GUIDE, OPTION_LAYOUT, OPTION_STRENGTH, OPTION_TARGET, OPTION_DITHER,
+         OPTION_PROXIMITY),
+     "each says where the colours go"},
+    {OPTION_STREAK, ANY(OPTION_SUBGROUPS, OPTION_TILE, OPTION_BUILD), "streaks use no device"},
+    {OPTION_STREAK, ANY(OPTION_REINDEX), "--reindex moves no pixel"},
     {OPTION_EFFORT, ANY(OPTION_ITERS, OPTION_TIME), "each sets the number of passes"},
     {OPTION_ITERS, ANY(OPTION_TIME), "each sets the number of passes"},
     {OPTION_TARGET, ANY(OPTION_RADIUS, OPTION_KERNEL, OPTION_FINISH),
@@ -45,13 +58,22 @@ static const Rule exclusions[] = {
 
 static const Rule needs[] = {
     {OPTION_STRENGTH, ANY(OPTION_GUIDE, OPTION_LAYOUT), "it says how closely that is followed"},
-    {OPTION_REVERSE, ANY(OPTION_LAYOUT), "it turns that round"},
+    {OPTION_REVERSE, ANY(OPTION_LAYOUT, OPTION_STREAK), "it turns that round"},
     {OPTION_DITHER, ANY(OPTION_TARGET), "it mixes colours to match that picture"},
     {OPTION_PROXIMITY, ANY(OPTION_TARGET), "it shortens the trips toward that picture"},
     {OPTION_INVERT_MASK, ANY(OPTION_MASK), "it exchanges the mask's black and white"},
     {OPTION_INVERT_FADE, ANY(OPTION_FADE), "it exchanges the fade's black and white"},
-    {OPTION_FRAMING, ANY(OPTION_MASK, OPTION_FADE, OPTION_GUIDE, OPTION_TARGET),
+    {OPTION_FRAMING, ANY(OPTION_MASK, OPTION_FADE, OPTION_GUIDE, OPTION_TARGET, OPTION_BREAK_AT),
      "it says how that picture is scaled"},
+    {OPTION_CENTRE, ANY(OPTION_STREAK), "it places circles or rays"},
+    {OPTION_BY, ANY(OPTION_STREAK), "it orders the pixels of a streak"},
+    {OPTION_THRESHOLD, ANY(OPTION_STREAK), "it chooses the pixels of streaks"},
+    {OPTION_BREAK_EDGES, ANY(OPTION_STREAK), "it says where streaks end"},
+    {OPTION_BREAK_RANDOM, ANY(OPTION_STREAK), "it says where streaks end"},
+    {OPTION_BREAK_WAVES, ANY(OPTION_STREAK), "it says where streaks end"},
+    {OPTION_BREAK_AT, ANY(OPTION_STREAK), "it says where streaks end"},
+    {OPTION_MAX_LENGTH, ANY(OPTION_STREAK), "it says where streaks end"},
+    {OPTION_UNSORTED, ANY(OPTION_STREAK), "it leaves streaks out"},
     {OPTION_FIT, ANY(OPTION_SHAPE), "it scales the shape"},
     {OPTION_FRAMES, ANY(OPTION_ANIMATE), "it sets the length of the recording"},
     {OPTION_FPS, ANY(OPTION_ANIMATE), "it sets the speed of the recording"},
@@ -204,7 +226,8 @@ bool rules_check(const Command *command, Error *error) {
                (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
                check_stdin(command, count, error);
     return check_pairs(command->given, error) && check_radius(command, error) &&
-           check_auto_layout(command, error) && check_file_count(command, error) &&
+           check_auto_layout(command, error) && streaks_check(command, error) &&
+           check_file_count(command, error) &&
            check_stdin(command, command->out_dir ? count : count - 1, error) &&
            (command->out_dir || check_output(command, command->files[count - 1], error)) &&
            (!command->animate || check_animation(command, error));

@@ -22,6 +22,12 @@ static const OptionWord layouts[] = {
     {"auto", PIXSORT_LAYOUT_AUTO}, {"linear", PIXSORT_LAYOUT_LINEAR}, {"radial", PIXSORT_LAYOUT_RADIAL},
     {"random", PIXSORT_LAYOUT_RANDOM}, {0}};
 static const OptionWord finishes[] = {{"smooth", PIXSORT_FINISH_SMOOTH}, {"clean", PIXSORT_FINISH_CLEAN}, {0}};
+static const OptionWord paths[] = {
+    {"rows", PIXSORT_PATHS_LINES}, {"columns", PATHS_COLUMNS}, {"circles", PIXSORT_PATHS_CIRCLES},
+    {"rays", PIXSORT_PATHS_RAYS}, {"flow", PIXSORT_PATHS_FLOW}, {0}};
+static const OptionWord keys[] = {
+    {"lightness", PIXSORT_KEY_LIGHTNESS}, {"hue", PIXSORT_KEY_HUE}, {"saturation", PIXSORT_KEY_SATURATION},
+    {"intensity", PIXSORT_KEY_INTENSITY}, {"minimum", PIXSORT_KEY_MINIMUM}, {0}};
 static const OptionWord framings[] = {
     {"crop", FRAMING_CROP}, {"pad", FRAMING_PAD}, {"stretch", FRAMING_STRETCH}, {0}};
 static const OptionWord devices[] = {{"gpu", PIXSORT_DEVICE_GPU}, {"cpu", PIXSORT_DEVICE_CPU}, {0}};
@@ -86,6 +92,29 @@ const Option option_table[OPTION_COUNT] = {
         .help = "match the target as it is seen from afar"},
     [OPTION_PROXIMITY] = {.name = "proximity", PERCENT,
         .help = "prefer short trips, so the input shows (0)"},
+
+    [OPTION_STREAK] = {.heading = "Streaks (the glitch look; needs no device)", .name = "streak",
+        .kind = VALUE_PATHS, .words = paths, .placeholder = "rows|columns|DEG|circles|rays|flow",
+        .help = "sort runs of pixels along these paths"},
+    [OPTION_CENTRE] = {.name = "centre", .kind = VALUE_POINT, .placeholder = "X,Y",
+        .help = "of circles or rays, from 0 to 1 (0.5,0.5)"},
+    [OPTION_BY] = {.name = "by", WORD(keys),
+        .help = "what rises along a streak; see --reverse"},
+    [OPTION_THRESHOLD] = {.name = "threshold", .kind = VALUE_SHARES, .placeholder = "A:B",
+        .help = "sort only this range of lightness ("
+            TEXT_OF(PIXSORT_DEFAULT_DARKEST) ":" TEXT_OF(PIXSORT_DEFAULT_LIGHTEST) ")"},
+    [OPTION_BREAK_EDGES] = {.name = "break-edges", .kind = VALUE_SHARE, .placeholder = "STEP",
+        .help = "break where lightness jumps by, say, 0.08"},
+    [OPTION_BREAK_RANDOM] = {.name = "break-random", NUMBER("N", 1, IMAGE_MAX_SIDE),
+        .help = "break at random, every N pixels on average"},
+    [OPTION_BREAK_WAVES] = {.name = "break-waves", NUMBER("N", 1, IMAGE_MAX_SIDE),
+        .help = "break in waves about N pixels apart"},
+    [OPTION_BREAK_AT] = {.name = "break-at", PATH("FILE"),
+        .help = "break between the black and white of this"},
+    [OPTION_MAX_LENGTH] = {.name = "max-length", NUMBER("N", 1, IMAGE_MAX_SIDE),
+        .help = "make no streak longer than N pixels"},
+    [OPTION_UNSORTED] = {.name = "unsorted", PERCENT,
+        .help = "leave this share of the segments alone (0)"},
 
     [OPTION_MASK] = {.heading = "Masks, fades and shapes", .name = "mask", PATH("FILE"),
         .help = "move only the pixels under white"},
@@ -160,7 +189,7 @@ const OptionId aid_options[AID_COUNT] = {
     [AID_MASK] = OPTION_MASK,
     [AID_FADE] = OPTION_FADE,
     [AID_GUIDE] = OPTION_GUIDE,
-    [AID_TARGET] = OPTION_TARGET,
+    [AID_TARGET] = OPTION_TARGET, [AID_BREAKS] = OPTION_BREAK_AT,
 };
 // clang-format on
 

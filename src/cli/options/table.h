@@ -24,6 +24,16 @@ typedef enum {
     OPTION_TARGET,
     OPTION_DITHER,
     OPTION_PROXIMITY,
+    OPTION_STREAK,
+    OPTION_CENTRE,
+    OPTION_BY,
+    OPTION_THRESHOLD,
+    OPTION_BREAK_EDGES,
+    OPTION_BREAK_RANDOM,
+    OPTION_BREAK_WAVES,
+    OPTION_BREAK_AT,
+    OPTION_MAX_LENGTH,
+    OPTION_UNSORTED,
     OPTION_MASK,
     OPTION_INVERT_MASK,
     OPTION_FADE,
@@ -63,7 +73,11 @@ typedef enum {
     VALUE_NUMBER,         // a whole number from `least` to `most`
     VALUE_WORD_OR_NUMBER, // either of those
     VALUE_LAYOUT,         // one of `words`, of which linear may have a colon and degrees
-    VALUE_RANGE,          // such a number, or two with a colon between
+    VALUE_PATHS,          // one of `words`, or degrees
+    VALUE_SHARE,          // a decimal above 0 and up to 1
+    VALUE_SHARES,         // two from 0 to 1, with a colon between
+    VALUE_POINT,          // two from -1 to 2, with a comma or a colon between
+    VALUE_RANGE,          // a whole number, or two with a colon between
     VALUE_SECONDS,
     VALUE_FILE,
     VALUE_FOLDER,
@@ -87,8 +101,11 @@ typedef struct {
 
 extern const Option option_table[OPTION_COUNT];
 
+// A meaning of --streak that is no pixsort_paths: lines at 90 degrees.
+enum { PATHS_COLUMNS = 256 };
+
 // An aid is a picture that an option names, and that serves every input of a batch.
-typedef enum { AID_SHAPE, AID_MASK, AID_FADE, AID_GUIDE, AID_TARGET, AID_COUNT } AidId;
+typedef enum { AID_SHAPE, AID_MASK, AID_FADE, AID_GUIDE, AID_TARGET, AID_BREAKS, AID_COUNT } AidId;
 
 extern const OptionId aid_options[AID_COUNT];
 

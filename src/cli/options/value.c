@@ -1,6 +1,7 @@
 #include "cli/options/value.h"
 
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -39,14 +40,32 @@ static bool read_word(const Option *option, Value *value) {
     return read_word_of(option, strlen(value->text), value);
 }
 
+// Likewise for a decimal. strtod alone would take spaces, exponents, hexadecimal and words.
+static const char *scan_decimal(const char *text, double least, double most, double *number) {
+    char *end;
+    *number = strtod(text, &end) + 0.0; // not -0
+    bool plain = end > text && end == text + strspn(text, "+-0123456789.");
+    return plain && *number >= least && *number <= most ? end : NULL;
+}
+
+static bool read_share(Value *value) {
+    const char *end = scan_decimal(value->text, 0, 1, value->shares);
+    return end && !*end && value->shares[0] > 0;
+}
+
+static bool read_pair(const char *separators, double least, double most, Value *value) {
+    const char *end = scan_decimal(value->text, least, most, value->shares);
+    return end && *end && strchr(separators, *end) &&
+           (end = scan_decimal(end + 1, least, most, value->shares + 1)) && !*end;
+}
+
 // The sorts take an angle to the thousandth of a degree. Rounding to that here, within one turn,
 // gives each direction one spelling in a recipe.
 static bool read_degrees(const char *text, double *degrees) {
     const long turn = 360000;
-    char *end;
-    double typed = strtod(text, &end);
-    if (text[strspn(text, "+-0123456789.")] || end == text || *end || !isfinite(typed))
-        return false;
+    double typed;
+    const char *end = scan_decimal(text, -DBL_MAX, DBL_MAX, &typed);
+    if (!end || *end) return false;
     *degrees = (double)((lround(fmod(typed, 360) * 1000) + turn) % turn) / 1000;
     return true;
 }
@@ -77,6 +96,18 @@ bool value_read(const Option *option, Value *value, Error *wanted) {
         return read_layout(option, value) ||
                FAIL(wanted, "one of %s, or linear with degrees, such as linear:-22.5",
                     option_words(option, ", ").text);
+    case VALUE_PATHS:
+        return read_word(option, value) || read_degrees(value->text, &value->degrees) ||
+               FAIL(wanted, "one of %s, or degrees, such as -22.5",
+                    option_words(option, ", ").text);
+    case VALUE_SHARE:
+        return read_share(value) || FAIL(wanted, "a number above 0 and up to 1, such as 0.08");
+    case VALUE_SHARES:
+        return read_pair(":", 0, 1, value) ||
+               FAIL(wanted, "two numbers from 0 to 1, such as 0.25:0.8");
+    case VALUE_POINT:
+        return read_pair(",:", -1, 2, value) ||
+               FAIL(wanted, "shares of the width and height, from -1 to 2, such as 0.5,0.25");
     case VALUE_NUMBER:
     case VALUE_RANGE:
         return read_number(option, value) ||

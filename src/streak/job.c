@@ -1,0 +1,108 @@
+// A job, its run, and the check of its result.
+#include "streak/streak.h"
+
+#include "core/array.h"
+#include "core/clock.h"
+#include "core/parallel.h"
+#include "core/size.h"
+#include "streak/segments.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct StreakJob {
+    Segments segments;
+    uint32_t cell_count;
+};
+
+StreakJob *streak_job_create(const pixsort_array *array, const pixsort_options *options,
+                             Error *error) {
+    const pixsort_streaks *streaks = options->streaks;
+    StreakJob *job = allocate(1, sizeof *job, error);
+    if (!job) return NULL;
+    Segments *segments = &job->segments;
+    job->cell_count = (uint32_t)array_cells(array);
+    segments->edge_step = cells_edge_step(streaks);
+    segments->max_length = streaks->max_length ? streaks->max_length : UINT32_MAX;
+    segments->unsorted = streaks->unsorted;
+    if (paths_make(&segments->paths, array, options, error) &&
+        (segments->cells = cells_make(array, options, &segments->paths, error)))
+        return job;
+    streak_job_free(job);
+    return NULL;
+}
+
+void streak_job_free(StreakJob *job) {
+    if (!job) return;
+    paths_free(&job->segments.paths);
+    free(job->segments.cells);
+    free(job);
+}
+
+enum { PART = 1 << 18 };
+
+typedef struct {
+    struct pixsort_run observed;
+    const StreakJob *job;
+    SortResult *result;
+    atomic_uchar *taken; // for each cell, while the result is checked
+    atomic_uint moved;
+} Run;
+
+static uint32_t part_end(const Run *run, size_t part) {
+    return (uint32_t)MIN((part + 1) * PART, run->job->cell_count);
+}
+
+static void reset_part(void *context, size_t part) {
+    const Run *run = context;
+    uint32_t *origins = run->result->origins;
+    for (size_t i = part * PART, end = part_end(run, part); i < end; i++) origins[i] = (uint32_t)i;
+}
+
+static void take_part(void *context, size_t part) {
+    Run *run = context;
+    const uint32_t *origins = run->result->origins;
+    atomic_uchar *taken = run->taken;
+    uint32_t moved = 0;
+    for (size_t i = part * PART, end = part_end(run, part); i < end; i++) {
+        moved += origins[i] != i;
+        atomic_store_explicit(taken + origins[i], 1, memory_order_relaxed);
+    }
+    run->moved += moved;
+}
+
+// There are as many origins as cells, so if each is taken, none is taken twice.
+static bool check(Run *run, Error *error) {
+    uint32_t count = run->job->cell_count;
+    if (!(run->taken = allocate(count, sizeof *run->taken, error))) return false;
+    parallel_for(divide_up(count, PART), take_part, run);
+    bool whole = !memchr((const void *)run->taken, 0, count);
+    free(run->taken);
+    run->result->swaps = run->moved;
+    return whole || FAIL(error, "the streaks would lose pixels, so they were thrown away; "
+                                "report this as a fault in pixsort");
+}
+
+static bool snapshot(struct pixsort_run *observed, Error *error) {
+    Run *run = (Run *)observed;
+    SortResult *result = run->result;
+    parallel_for(divide_up(run->job->cell_count, PART), reset_part, run);
+    return segments_sort(&run->job->segments, result->passes, result->origins, error);
+}
+
+bool streak_job_run(const StreakJob *job, SortResult *result, Error *error) {
+    *result = (SortResult){result->observer, result->user, .origins = result->origins};
+    Run run = {.observed = {snapshot}, .job = job, .result = result};
+    while (result->passes < STREAK_PASSES && !result->stopped) {
+        pixsort_progress progress = {&run.observed, 0, result->passes, STREAK_PASSES,
+                                     STREAK_PASSES};
+        result->stopped = result->observer && !result->observer(result->user, &progress);
+        bool early = progress.next_stop > result->passes && progress.next_stop < STREAK_PASSES;
+        if (!result->stopped) result->passes = early ? progress.next_stop : STREAK_PASSES;
+    }
+    double start = clock_seconds();
+    bool ok = snapshot(&run.observed, error) && check(&run, error);
+    result->seconds = clock_seconds() - start;
+    return ok;
+}

@@ -1,0 +1,9 @@
+// A stable sort of one segment.
+#pragma once
+
+#include "streak/cells.h"
+
+// Sets origins[places[i]] to the place of the cell that is i-th by key. `cells` are the segment's
+// own, and `spare` has room for twice `count`.
+void order_segment(const Cell *cells, const uint32_t *places, uint32_t count, uint64_t *spare,
+                   uint32_t *origins);

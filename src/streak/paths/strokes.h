@@ -1,0 +1,8 @@
+// Covers a picture with brush strokes that follow a field. Each bristle's track is a path.
+#pragma once
+
+#include "streak/paths/field.h"
+#include "streak/paths/paths.h"
+
+// Fills the paths' `links`, which start zeroed.
+void strokes_lay(const Paths *paths, const Field *field);

@@ -1,0 +1,19 @@
+// Streaks: paths cover the array, breaks cut them into segments, and each segment is sorted. All of
+// it runs on the host. src/library checks the arguments, so these trust them.
+#pragma once
+
+#include "core/run.h"
+
+// After n passes, the first n of every so many cells of each segment are in order. Only the last
+// pass and those that an observer stops at are ever worked out.
+enum { STREAK_PASSES = 1000 };
+
+typedef struct StreakJob StreakJob;
+
+// `options->streaks` is given, and its threshold and centre are filled in.
+StreakJob *streak_job_create(const pixsort_array *array, const pixsort_options *options,
+                             Error *error);
+void streak_job_free(StreakJob *job); // accepts NULL
+
+// The result's `swaps` counts the cells that moved.
+bool streak_job_run(const StreakJob *job, SortResult *result, Error *error);
