@@ -48,9 +48,9 @@ uint32_t *fade_reaches(const uint8_t *fade, Frame *frame, Error *error) {
 }
 
 // A block that used all of its reach would strand those of its pixels that belong elsewhere, so it
-// leaves them an eighth. One that is free already stays so.
-static uint32_t coarser_reach(uint32_t reach, uint32_t side) {
-    if (reach >= side) return (side + 1) / 2;
+// leaves them an eighth.
+static uint32_t coarser_reach(uint32_t reach, const Frame *frame) {
+    if (reach >= free_reach(frame)) return reach / 2;
     uint32_t halved = reach * 7 / 16;
     return halved < FADE_RADII ? 0 : halved;
 }
@@ -64,7 +64,7 @@ uint32_t *reaches_halve(const Frame *frame, const uint32_t *reaches, Error *erro
         uint32_t *to = plane + frame_cell(&coarse, 0, y);
         for (int32_t x = 0; x < coarse.width; x++, upper += 2, lower += 2) {
             uint32_t least = MIN(MIN(upper[0], upper[1]), MIN(lower[0], lower[1])) >> 16;
-            to[x] = coarser_reach(least, frame_longer_side(frame)) * BOTH_HALVES;
+            to[x] = coarser_reach(least, frame) * BOTH_HALVES;
         }
     }
     return plane;

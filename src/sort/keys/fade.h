@@ -8,6 +8,9 @@
 // would draw pixels to the end of their reach, and strand them there as specks.
 enum { FADE_RADII = 6 };
 
+// From this reach on, a place is as good as free: it strands nothing, and takes part at any radius.
+static inline uint32_t free_reach(const Frame *frame) { return frame_longer_side(frame) * 3 / 4; }
+
 // Whether any of the frame's cells is darker than white.
 bool fade_limits(const uint8_t *fade, const Frame *frame);
 

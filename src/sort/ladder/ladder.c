@@ -3,19 +3,21 @@
 #include "core/random.h"
 
 // A rung's own passes, if rung 0 makes `finest`. A coarser rung is cheaper, so it gets more, until
-// its launches would take a GPU longer than the work of rung 0.
-static uint64_t own_passes(uint32_t rung, uint32_t depth, uint64_t finest) {
-    enum { TOP_TIMES = 7, GROWTH_TENTHS = 18, AMPLE = 5000, PAST_AMPLE_SHARE = 8 };
-    uint64_t passes = finest * (rung == depth ? TOP_TIMES : 1);
-    for (uint32_t i = 0; rung < depth && i < rung; i++) passes = passes * GROWTH_TENTHS / 10;
+// its launches would take a GPU longer than the work of rung 0. Under a fade it gains less, as each
+// finer rung has to part the unlike pixels of its blocks.
+static uint64_t own_passes(uint32_t rung, uint32_t depth, uint64_t finest, bool faded) {
+    enum { AMPLE = 5000, PAST_AMPLE_SHARE = 8 };
+    uint64_t top_times = faded ? 4 : 7, growth_tenths = faded ? 10 : 18;
+    uint64_t passes = finest * (rung == depth ? top_times : 1);
+    for (uint32_t i = 0; rung < depth && i < rung; i++) passes = passes * growth_tenths / 10;
     return rung ? MIN(passes, AMPLE + finest / PAST_AMPLE_SHARE) : passes;
 }
 
 // The sort's passes that stand for the rungs from the top down to `rung`.
-static uint64_t work_down_to(uint32_t rung, uint32_t depth, uint64_t finest) {
+static uint64_t work_down_to(uint32_t rung, uint32_t depth, uint64_t finest, bool faded) {
     uint64_t work = 0;
     for (uint32_t i = rung; i <= depth; i++)
-        work += own_passes(i, depth, finest) << 2 * (depth - i);
+        work += own_passes(i, depth, finest, faded) << 2 * (depth - i);
     return work >> 2 * depth;
 }
 
@@ -23,7 +25,8 @@ static uint64_t finest_passes(const pixsort_options *options, uint32_t depth, ui
     if (options->has_iters) {
         uint64_t passes = 1;
         for (uint64_t bit = 1U << 29; bit; bit /= 2)
-            if (work_down_to(0, depth, passes + bit) <= options->iters) passes += bit;
+            if (work_down_to(0, depth, passes + bit, options->fade) <= options->iters)
+                passes += bit;
         return passes;
     }
     static const uint32_t passes[] = {
@@ -48,13 +51,16 @@ void ladder_plan(Ladder *ladder, const pixsort_options *options, uint32_t depth,
         ladder->rungs[0] = (Rung){schedule, 0, schedule.passes};
         return;
     }
+    bool faded = options->fade != NULL;
     uint64_t finest = finest_passes(options, depth, image->movable);
-    uint32_t total = options->has_iters ? options->iters : (uint32_t)work_down_to(0, depth, finest);
+    uint32_t total =
+        options->has_iters ? options->iters : (uint32_t)work_down_to(0, depth, finest, faded);
     for (uint32_t i = depth + 1, first = 0; i--;) {
         Rung *rung = &ladder->rungs[i];
         rung->first = first;
-        rung->end = first = i ? MIN((uint32_t)work_down_to(i, depth, finest), total - 1) : total;
-        uint32_t own = i ? (uint32_t)own_passes(i, depth, finest) : total - rung->first;
+        rung->end = first =
+            i ? MIN((uint32_t)work_down_to(i, depth, finest, faded), total - 1) : total;
+        uint32_t own = i ? (uint32_t)own_passes(i, depth, finest, faded) : total - rung->first;
         pixsort_options asked = *options;
         asked.seed = i ? random_for(options->seed, i).state : options->seed;
         Survey grid = {frame_halved(&image->frame, i), image->movable >> 2 * i,

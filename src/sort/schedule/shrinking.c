@@ -1,6 +1,5 @@
 // A radius that shrinks by levels. Each level works out the aims once, and cools toward them.
 #include "core/maths.h"
-#include "sort/keys/fade.h"
 #include "sort/schedule/guided.h"
 #include "sort/schedule/modes.h"
 #include "sort/schedule/trips.h"
@@ -15,8 +14,8 @@ enum {
     COLD_PASSES = 42, // a refining level that has no more gets no heat
     // With fewer passes than this for each halving of the radius, a photograph gets rougher.
     LEAST_EACH_OCTAVE = 100,
-    FADED_REFINING_RADIUS = 20,
-    FADED_COLD_PASSES = 100,
+    FADED_REFINING_RADIUS = 28,
+    FADED_COLD_PASSES = 100, // a fade's levels are fewer and longer
 };
 
 static uint32_t cliques_of(const Schedule *schedule) {
@@ -56,9 +55,9 @@ static void plan(Schedule *schedule, const Survey *survey) {
     bool full = options->mode == PIXSORT_MODE_FULL;
     int64_t first = widest_log_radius(schedule), last = finest_log_radius();
     // Aims from farther off than this draw pixels to the end of their reach, and strand them there.
-    uint32_t radii = schedule->frame.has_fade ? FADE_RADII : 2;
-    if (is_confined(options, &schedule->frame))
-        first = MIN(first, MAX(fixed_log2(schedule->frame.reach * RADIUS_UNIT / radii + 1), last));
+    const Frame *frame = &schedule->frame;
+    uint32_t within = frame->has_fade ? faded_radius(frame) : frame->reach * RADIUS_UNIT / 2;
+    if (is_confined(options, frame)) first = MIN(first, MAX(fixed_log2(within + 1), last));
     if (survey->guide_detail) first = MAX(MIN(first, guided_log_radius(schedule)), last);
     if (!full) {
         uint32_t radius = MIN(options->radius, frame_longer_side(&schedule->frame));
@@ -183,9 +182,8 @@ static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
     uint64_t begin = divide_up(level * cliques, levels) * rounds;
     uint64_t passes = divide_up((level + 1) * cliques, levels) * rounds - begin;
     Near near = near_within(schedule, random, level_bits(schedule, random, level));
-    // By the last level, every place takes part.
     uint32_t wider = level_radius(schedule, level) - level_radius(schedule, (uint32_t)levels - 1);
-    near.least_reach = MAX(near.least_reach, wider * FADE_RADII / RADIUS_UNIT);
+    near.least_reach = MAX(near.least_reach, faded_least_reach(&schedule->frame, wider));
     uint32_t heat = level_heat(schedule, level, passes);
     for (uint32_t round = 0; round < rounds; round++)
         near.heat[round] = cooled(heat, pass + round - begin, passes);

@@ -1,11 +1,20 @@
 #include "sort/schedule/trips.h"
 
 #include "core/maths.h"
+#include "sort/keys/fade.h"
 
 uint32_t bits_of_any_trip(const Frame *frame, Random *random, uint32_t least) {
     uint32_t side = frame_longer_side(frame);
     uint32_t most = ceil_log2(frame->reach ? MIN(2 * frame->reach + 2, side) : side);
     return least + random_below(random, MAX(most, least) - least + 1);
+}
+
+uint32_t faded_radius(const Frame *frame) {
+    return frame->reach * RADIUS_UNIT / (frame->reach < free_reach(frame) ? FADE_RADII : 2);
+}
+
+uint32_t faded_least_reach(const Frame *frame, uint32_t wider) {
+    return MIN(wider * FADE_RADII / RADIUS_UNIT, free_reach(frame));
 }
 
 // A trip across the longer side costs as much as an error of some keys. What a trip can gain grows

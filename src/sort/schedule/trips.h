@@ -12,5 +12,11 @@ static inline bool trips_vary(const Schedule *schedule) {
 // Bits for near_within, from `least` up to those of the longest trip allowed, all equally likely.
 uint32_t bits_of_any_trip(const Frame *frame, Random *random, uint32_t least);
 
+// The widest radius at which any place of a faded frame takes part, in RADIUS_UNITs.
+uint32_t faded_radius(const Frame *frame);
+
+// The least reach that takes part in a level whose radius is so much `wider` than the last level's.
+uint32_t faded_least_reach(const Frame *frame, uint32_t wider);
+
 // Sets the frame's weight for the squares of trips.
 void trips_weigh(Frame *frame, uint32_t proximity, const Survey *survey);
