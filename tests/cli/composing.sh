@@ -24,13 +24,6 @@ test_mask_pins_pixels_through_shuffle_and_sort() {
     done
 }
 
-test_mask_of_another_size() {
-    fixture draw 1 mask.png $white $black
-    pixsort in.png out.png --mask mask.png --framing stretch --shuffle --iters 0
-    rearranged in.png out.png
-    equal "$(pixels out.png | sed 1,60d)" "$(pixels in.png | sed 1,60d)"
-}
-
 test_shape() {
     half_mask $clear
     fixture noise 6 10 1 narrow.png

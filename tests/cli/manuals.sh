@@ -11,6 +11,13 @@ test_manual_has_each_option_and_no_other() {
         sed -nE 's/^(\*-.\*, )?\*(--[a-z-]+)\*.*/\2/p' | sort | diff <(options) -
 }
 
+test_manual_groups_them_as_the_help_does() {
+    diff <(pixsort --help | awk '/^[A-Z].*:$/ { sub(/( \(.*)?:$/, ""); group = $0 }
+            /^  -/ { print group, $1 ~ /^--/ ? $1 : $2 }' | sort) \
+        <(sed -n '/^# OPTIONS/,/^# FILES/{s/\*//g;p}' "$MANUAL" | awk '/^## / { group = substr($0, 4) }
+            /^-/ && opens { print group, $1 ~ /^--/ ? $1 : $2 } { opens = !NF }' | sort)
+}
+
 test_manual_has_each_choice() {
     local option choices count=0
     while read -r option choices; do
@@ -44,6 +51,7 @@ test_bash_completion() {
     equal "$(complete_in_bash --space o)" oklab
     equal "$(complete_in_bash --space = r)" rgb
     equal "$(complete_in_bash --space =)" $'lab\noklab\nrgb'
+    equal "$(complete_in_bash --layout ra)" $'radial\nrandom'
     equal "$(complete_in_bash --mask 'in t')" 'in two.png'
     equal "$(complete_in_bash --out-dir in)" inner
     equal "$(complete_in_bash --iters in)" ''

@@ -9,7 +9,8 @@ test_partial_is_never_a_file_that_is_read() {
     local options
     cp in.png out.partial.png
     ln out.partial.png twin.png
-    for options in '--target out.partial.png' '--mask ./out.partial.png' '--fit --shape twin.png'; do
+    for options in '--target out.partial.png' '--mask ./out.partial.png' '--fit --shape twin.png' \
+        '--guide twin.png' '--fade twin.png'; do
         # shellcheck disable=SC2086 # several words
         pixsort in.png out.png --iters 0 --save-every 100 $options
         cmp in.png out.partial.png

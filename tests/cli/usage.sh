@@ -17,6 +17,17 @@ test_brief_help_leads_with_examples_and_fits_a_screen() {
     says 'pixsort --help' stdout
 }
 
+# Each gets as far as reading its input, which is missing.
+test_the_examples_are_valid() {
+    local words count=0
+    while read -ra words; do
+        exits 1 pixsort "${words[@]}"
+        says 'No such file'
+        count=$((count + 1))
+    done < <(pixsort -h | sed -nE 's/^  pixsort (([^ ]+ )+) .*/\1/p')
+    equal "$count" "$(pixsort -h | grep -c '^  pixsort ')"
+}
+
 test_help_is_grouped_and_fits_the_width() {
     exits 0 pixsort --help
     lacks '.{81}' stdout
@@ -61,6 +72,13 @@ test_bad_values() {
     for value in 0 -1 nan inf . 1s 1.2.3 2000000000; do
         misuse '--time takes seconds' in.png out.png --time "$value"
     done
+    for value in '' line linear: linear:x linear:1e2 linear:nan linear:- linear:1:2 linear:9,5 \
+        "linear:$(printf %0400d 0 | tr 0 9)" radial:30 :30 90; do
+        misuse '--layout takes .*linear:-22.5' in.png out.png --layout "$value"
+    done
+    misuse '--strength takes .* 0 to 100' in.png out.png --layout radial --strength 101
+    misuse '--proximity takes .* 0 to 100' in.png out.png --target in.png --proximity 0.5
+    misuse 'crop, pad, stretch' in.png out.png --mask in.png --framing fit
     misuse '--seed takes' in.png out.png --seed 18446744073709551616
     misuse 'lab, oklab, rgb' in.png out.png --space hsv
     misuse 'auto, off, 8, 16, 32' in.png out.png --tile 4
@@ -98,6 +116,30 @@ test_meaningless_combinations() {
     misuse '\{stem\}' in.png --out-dir sorted --animate a.apng
     misuse 'both name' in.png 0.png --animate %d.png
     absent sorted
+}
+
+# The files do not exist, so a refusal that came after any work would have status 1.
+test_directions_that_do_not_combine() {
+    local files=(no.png out.png)
+    misuse 'where the colours go' "${files[@]}" --guide no.png --layout radial
+    misuse 'where the colours go' "${files[@]}" --guide no.png --target no.png
+    misuse 'where the colours go' "${files[@]}" --layout random --target no.png
+    misuse 'radius and --guide .*composition' "${files[@]}" --guide no.png --radius 9:1
+    misuse 'radius and --layout .*composition' "${files[@]}" --layout linear --radius 3
+    misuse 'own last radius' "${files[@]}" --finish clean --radius 9:1
+    misuse 'ignore their neighbours' "${files[@]}" --finish clean --target no.png
+    misuse 'any distance' "${files[@]}" --fade no.png --shuffle
+    misuse 'moves no pixel' "${files[@]}" --fade no.png --reindex
+    misuse 'moves no pixel' "${files[@]}" --guide no.png --reindex
+    misuse '--strength needs --guide or --layout: ' "${files[@]}" --strength 5 --target no.png
+    misuse '--reverse needs --layout' "${files[@]}" --reverse --guide no.png
+    misuse 'no direction, so --reverse' "${files[@]}" --layout auto --reverse
+    misuse 'no direction, so --strength' "${files[@]}" --layout auto --strength 5
+    misuse '--dither needs --target' "${files[@]}" --dither --guide no.png
+    misuse '--proximity needs --target' "${files[@]}" --proximity 0
+    misuse '--invert-mask needs --mask' "${files[@]}" --invert-mask --fade no.png
+    misuse '--invert-fade needs --fade' "${files[@]}" --invert-fade --mask no.png
+    misuse '--framing needs --mask, --fade, ' "${files[@]}" --framing pad --shape no.png
 }
 
 test_streams_are_not_shared() {

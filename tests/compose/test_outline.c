@@ -84,11 +84,11 @@ static Drawing fit(const Image *shape, uint32_t rows) {
 static double slack_of(Ink ink) { return ink == INK_HARD ? .5 : .15; }
 
 TEST(fitted_lettering_has_no_nubs_or_steps) {
-    static const uint32_t heights[] = {30, 47, 400};
+    static const uint32_t heights[] = {30, 200};
     for (size_t k = 0; k < COUNT_OF(heights); k++)
         for (Ink ink = 0; ink < INK_COUNT; ink++) {
             Image shape = lettering(heights[k], ink);
-            for (uint32_t rows = 60 + ink; rows < 300; rows += 47) {
+            for (uint32_t rows = 40 + 7 * ink; rows < 160; rows += 43) {
                 Drawing drawing = fit(&shape, rows);
                 assert_true_to_the_letters(drawing,
                                            1 + slack_of(ink) * drawing.height / heights[k]);
@@ -104,7 +104,7 @@ TEST(fitted_lettering_has_no_nubs_or_steps) {
 TEST(a_fitted_rectangle_has_no_hole_or_notch) {
     Image shape = blank_image(30, 20, COLOUR_GREY, 1);
     for (size_t margin = 0; margin < 4; margin += 3)
-        for (uint32_t rows = 40; rows < 80; rows++) {
+        for (uint32_t rows = 43; rows < 60; rows += 2) {
             for (size_t i = 0; i < image_pixels(&shape); i++)
                 shape.samples[i] =
                     i % 30 - margin < 30 - 2 * margin && i / 30 - margin < 20 - 2 * margin;

@@ -22,13 +22,28 @@ void aids_free(Aids *aids) {
     *aids = (Aids){0};
 }
 
-static bool frame_one(AidId aid, const Image *picture, const bool *given, Canvas canvas,
+// Black lettering on transparency looks like a mask, but has no white.
+// Returns whether there is a `freedom` at all.
+static bool check_freedom(const Aids *aids, const char *path, const uint8_t *freedom,
+                          Canvas canvas) {
+    size_t still = 0, pixels = (size_t)canvas.width * canvas.height;
+    while (freedom && still < pixels && !freedom[still]) still++;
+    if (still == pixels)
+        console_warn(aids->console, path,
+                     "it holds every pixel, so nothing moves; draw in white on black");
+    return freedom;
+}
+
+static bool frame_one(const Aids *aids, const Command *command, AidId aid, Canvas canvas,
                       Framed *framed, Error *error) {
+    const Image *picture = &aids->pictures[aid].image;
     switch (aid) {
     case AID_MASK:
-        return (framed->movable = mask_movable(picture, canvas, given[OPTION_INVERT_MASK], error));
+        framed->movable = mask_movable(picture, canvas, command->given[OPTION_INVERT_MASK], error);
+        return check_freedom(aids, command->aids[aid], framed->movable, canvas);
     case AID_FADE:
-        return (framed->fade = mask_fade(picture, canvas, given[OPTION_INVERT_FADE], error));
+        framed->fade = mask_fade(picture, canvas, command->given[OPTION_INVERT_FADE], error);
+        return check_freedom(aids, command->aids[aid], framed->fade, canvas);
     case AID_BREAKS:
         return (framed->breaks = mask_fade(picture, canvas, false, error));
     case AID_GUIDE:
@@ -47,9 +62,7 @@ bool aids_frame(const Aids *aids, const Command *command, const Image *image, Fr
     for (AidId aid = 0; aid < AID_COUNT; aid++) {
         // A shuffle heeds the mask even where no sort follows.
         bool has_use = command->aids[aid] && (command_sorts(command) || aid == AID_MASK);
-        if (has_use &&
-            !frame_one(aid, &aids->pictures[aid].image, command->given, canvas, framed, error))
-            return false;
+        if (has_use && !frame_one(aids, command, aid, canvas, framed, error)) return false;
     }
     return true;
 }
