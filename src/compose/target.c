@@ -37,7 +37,8 @@ static void flatten_chunk(void *context, size_t chunk) {
 }
 
 // `framed` states its format, RGB or RGBA, and receives the colours multiplied by their alpha.
-static bool frame(const Image *picture, Canvas canvas, Image *framed, Error *error) {
+static bool frame(const Image *picture, Canvas canvas, Filter enlarging, Image *framed,
+                  Error *error) {
     Image flat = *framed;
     flat.width = picture->width;
     flat.height = picture->height;
@@ -53,7 +54,10 @@ static bool frame(const Image *picture, Canvas canvas, Image *framed, Error *err
         PlaneFormat format = format_of(framed);
         Plane from = plane_of(is_flat ? picture : &flat), to = plane_of(framed);
         Placement place = framing_place(&from, &to, format, canvas.framing);
-        ok = plane_resize(&place.shown, &place.showing, format, FILTER_SHARP, error);
+        bool grows =
+            place.shown.width < place.showing.width || place.shown.height < place.showing.height;
+        ok = plane_resize(&place.shown, &place.showing, format, grows ? enlarging : FILTER_SHARP,
+                          error);
         if (framed->colour == COLOUR_RGB) framing_fill_bars(&to, &place.showing, format, BARS_MEAN);
     }
     image_free(&flat);
@@ -61,9 +65,13 @@ static bool frame(const Image *picture, Canvas canvas, Image *framed, Error *err
     return ok;
 }
 
+static Image opaque_format(const Image *picture) {
+    return (Image){.colour = COLOUR_RGB, .depth = picture->depth == 16 ? 16 : 8};
+}
+
 bool target_frame(const Image *picture, Canvas canvas, Image *target, Error *error) {
-    *target = (Image){.colour = COLOUR_RGB, .depth = picture->depth == 16 ? 16 : 8};
-    return frame(picture, canvas, target, error);
+    *target = opaque_format(picture);
+    return frame(picture, canvas, FILTER_SHARP, target, error);
 }
 
 static void divide_row_by_alpha(void *context, size_t y) {
@@ -88,10 +96,9 @@ bool target_frame_guide(const Image *picture, Canvas canvas, Image *guide, Error
     }
     bool is_opaque = (picture->colour == COLOUR_RGB || picture->colour == COLOUR_GREY) &&
                      !picture->has_clear_colour;
-    if (is_opaque && canvas.framing != FRAMING_PAD)
-        return target_frame(picture, canvas, guide, error);
-    *guide = (Image){.colour = COLOUR_RGBA, .depth = 16};
-    if (!frame(picture, canvas, guide, error)) return false;
-    parallel_for(guide->height, divide_row_by_alpha, guide);
+    bool needs_alpha = !is_opaque || canvas.framing == FRAMING_PAD;
+    *guide = needs_alpha ? (Image){.colour = COLOUR_RGBA, .depth = 16} : opaque_format(picture);
+    if (!frame(picture, canvas, FILTER_SOFT, guide, error)) return false;
+    if (needs_alpha) parallel_for(guide->height, divide_row_by_alpha, guide);
     return true;
 }

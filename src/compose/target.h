@@ -8,4 +8,5 @@
 bool target_frame(const Image *picture, Canvas canvas, Image *target, Error *error);
 
 // The same, but transparency is kept, and bars are transparent. An unseen colour tints nothing.
+// It is enlarged softly, as a sort would copy the stairs of a small sketch.
 bool target_frame_guide(const Image *picture, Canvas canvas, Image *guide, Error *error);

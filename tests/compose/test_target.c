@@ -182,7 +182,7 @@ TEST(the_clear_ground_of_a_sketch_tints_nothing) {
     for (size_t i = 0; i < 25; i++) memcpy(sketch.samples + 4 * i, i == 12 ? blob : ground, 4);
     Error error;
     SUCCEED(target_frame_guide(&sketch, (Canvas){55, 55, FRAMING_CROP}, &guide, &error));
-    assert_true(!colour_at(&guide, 8, 8).a && colour_at(&guide, 27, 27).a == 65535);
+    assert_true(!colour_at(&guide, 8, 8).a && colour_at(&guide, 27, 27).a > 32768);
     for (size_t i = 0; i < image_pixels(&guide); i++) {
         Rgba colour = colour_at(&guide, i, 0);
         if (colour.a >= 256) assert_true(abs(colour.r - 200 * 257) < 257 && !colour.g);
