@@ -247,7 +247,7 @@ scaled to its result.
 
 *--fit*
 	Scale the shape to hold exactly the input's pixels. Its outline is drawn
-	afresh, at middle grey or at half its greatest opacity, so even small
+	afresh, at middle grey or at half the opacity of its ink, so even small
 	lettering comes out smooth, the more so if it is anti-aliased.
 
 ## Palettes and pixel art

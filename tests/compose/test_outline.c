@@ -100,6 +100,16 @@ TEST(fitted_lettering_has_no_nubs_or_steps) {
         }
 }
 
+TEST(faint_lettering_is_not_lost_beside_an_opaque_speck) {
+    Image shape = lettering(30, INK_ALPHA);
+    for (size_t i = 0; i < image_pixels(&shape); i++) shape.samples[2 * i + 1] /= 4;
+    shape.samples[2 * (15 * 60 + 12) + 1] = 255;
+    Drawing drawing = fit(&shape, 50);
+    assert_true_to_the_letters(drawing, 1.5);
+    free(drawing.inside);
+    image_free(&shape);
+}
+
 // With no curve to take them from, the pixels to spare must come off an edge.
 TEST(a_fitted_rectangle_has_no_hole_or_notch) {
     Image shape = blank_image(30, 20, COLOUR_GREY, 1);
@@ -167,6 +177,7 @@ TEST(softening_moves_no_pixel_across_the_outline) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fitted_lettering_has_no_nubs_or_steps),
+        cmocka_unit_test(faint_lettering_is_not_lost_beside_an_opaque_speck),
         cmocka_unit_test(a_fitted_rectangle_has_no_hole_or_notch),
         cmocka_unit_test(an_enlarged_mask_has_a_smooth_outline),
         cmocka_unit_test(a_hard_slope_enlarges_as_a_line),

@@ -41,19 +41,21 @@ bool area_find(const Image *shape, Area *area, Error *error) {
     return true;
 }
 
-// Spreads the levels over 0 to 255 with the outline at INSIDE. By alpha, that is at half the
-// greatest: a soft edge's faint pixels lie mostly outside what was drawn.
+// Spreads the levels over 0 to 255 with the outline at INSIDE. The ink is the level that a quarter
+// of the area reaches, so that a speck does not count. By alpha the outline is at half of that: a
+// soft edge's faint pixels lie mostly outside what was drawn.
 static void centre_outline(Area *area) {
-    uint8_t *bytes = area->plane.bytes, low = 255, high = 0, spread[256] = {0};
-    size_t pixels = area_pixels(area);
-    for (size_t i = 0; i < pixels; i++) {
-        low = MIN(low, bytes[i]);
-        high = MAX(high, bytes[i]);
-    }
-    int cut = area->least == INSIDE ? INSIDE : (high + 1) / 2;
-    for (int level = low; level <= high; level++)
-        spread[level] = level < cut ? (level - low) * (INSIDE - 1) / MAX(cut - 1 - low, 1)
-                                    : 255 - (high - level) * (255 - INSIDE) / MAX(high - cut, 1);
+    uint8_t *bytes = area->plane.bytes, spread[256] = {0};
+    size_t pixels = area_pixels(area), counts[256] = {0};
+    for (size_t i = 0; i < pixels; i++) counts[bytes[i]]++;
+    int ground = 0, ink = 255;
+    while (ground < 255 && !counts[ground]) ground++;
+    for (size_t above = counts[ink]; 4 * above < area->count;) above += counts[--ink];
+    int cut = area->least == INSIDE ? INSIDE : (ink + 1) / 2;
+    for (int level = ground; level < 256; level++)
+        spread[level] = level < cut
+                            ? (level - ground) * (INSIDE - 1) / MAX(cut - 1 - ground, 1)
+                            : 255 - MAX(ink - level, 0) * (255 - INSIDE) / MAX(ink - cut, 1);
     for (size_t i = 0; i < pixels; i++) bytes[i] = spread[bytes[i]];
     area->least = INSIDE;
     area->count = count_from(area, INSIDE);
