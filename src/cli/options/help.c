@@ -22,6 +22,7 @@ static const char examples[] =
     "  pixsort in.jpg out.png --animate sort.apng   film the sort\n"
     "  pixsort in.gpl out.gpl --columns 1           sort a palette into a ramp\n"
     "  pixsort *.jpg --out-dir sorted               sort a batch\n"
+    "  pixsort f*.png --out-dir sorted --sequence   sort a clip, without flicker\n"
     "\n"
     "Usage: pixsort [OPTIONS] INPUT OUTPUT\n"
     "       pixsort [OPTIONS] FILE... --out-dir DIR\n";
