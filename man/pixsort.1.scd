@@ -199,7 +199,7 @@ direct the other sorts are refused.
 *--break-at* _file_
 	Break where _file_ passes between black and white, at middle grey. With
 	*--break-edges*, break at the edges of _file_ instead of the input's. It is
-	scaled as a fade is.
+	scaled as a mask is.
 
 *--max-length* _N_
 	Cut a longer segment into pieces of _N_ pixels, from its start.

@@ -73,8 +73,12 @@ static uint8_t *frame(const Image *picture, Canvas canvas, uint8_t (*measure)(Rg
     return to.bytes;
 }
 
+uint8_t *mask_levels(const Image *mask, Canvas canvas, Error *error) {
+    return frame(mask, canvas, mask_level, resize_mask, error);
+}
+
 uint8_t *mask_movable(const Image *mask, Canvas canvas, bool inverted, Error *error) {
-    uint8_t *bytes = frame(mask, canvas, mask_level, resize_mask, error);
+    uint8_t *bytes = mask_levels(mask, canvas, error);
     for (size_t i = 0, count = (size_t)canvas.width * canvas.height; bytes && i < count; i++)
         bytes[i] = (bytes[i] >= INSIDE) != inverted;
     return bytes;

@@ -12,6 +12,9 @@ static inline uint8_t mask_level(Rgba colour) { return MIN(rgba_luma(colour), co
 // Each gives a byte for each pixel of the canvas, which the caller frees, or NULL on failure. Bars
 // go on as the picture's edge does, so lettering keeps its ground and a ramp stays a ramp.
 
+// Its grey, which passes 128 on the outline of its white.
+uint8_t *mask_levels(const Image *mask, Canvas canvas, Error *error);
+
 // 1 where `mask` is white, else 0; or the opposite, if `inverted`.
 uint8_t *mask_movable(const Image *mask, Canvas canvas, bool inverted, Error *error);
 

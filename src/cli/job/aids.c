@@ -45,7 +45,7 @@ static bool frame_one(const Aids *aids, const Command *command, AidId aid, Canva
         framed->fade = mask_fade(picture, canvas, command->given[OPTION_INVERT_FADE], error);
         return check_freedom(aids, command->aids[aid], framed->fade, canvas);
     case AID_BREAKS:
-        return (framed->breaks = mask_fade(picture, canvas, false, error));
+        return (framed->breaks = mask_levels(picture, canvas, error));
     case AID_GUIDE:
         return target_frame_guide(picture, canvas, &framed->wanted, error);
     case AID_TARGET:

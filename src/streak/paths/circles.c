@@ -34,25 +34,39 @@ static int64_t root_below(int64_t limit) {
     return limit > 0 ? (int64_t)integer_sqrt(limit - 1) : -1;
 }
 
-// Adds the quarter that starts on the axis (dx, dy): the pixels `out` along it, from 1, and `aside`
-// to its right, from 0, whose squared distance is in `ring`.
-static uint32_t *add_quarter(const Paths *paths, int32_t dx, int32_t dy, Span ring,
-                             uint32_t *places) {
-    Span x = offsets(paths->centre_x, paths->width, dx - dy);
-    Span y = offsets(paths->centre_y, paths->height, dx + dy);
-    Span outs = dx ? x : y, asides = dx ? y : x;
-    outs.first = MAX(outs.first, 1);
-    if (outs.last < outs.first) return places;
-    int64_t aside = MAX(MAX(asides.first, 0), root_below(ring.first - square(outs.last)) + 1);
-    int64_t top = MIN(outs.last, root_below(ring.last + 1 - square(aside)));
-    for (; aside <= asides.last && top >= outs.first; aside++) {
-        while (top >= outs.first && square(top) + square(aside) > ring.last) top--;
-        for (int64_t out = top; out >= outs.first && square(out) + square(aside) >= ring.first;
-             out--)
-            *places++ = paths_place(paths, (int32_t)(paths->centre_x + out * dx - aside * dy),
-                                    (int32_t)(paths->centre_y + out * dy + aside * dx));
+// Adds an eighth of the ring, from an axis to the diagonal on one side of it: the pixels whose
+// squared distance is in `ring`. It holds the diagonal or else the axis.
+static uint32_t *add_eighth(const Paths *paths, Direction axis, Direction side, bool diagonal,
+                            Span ring, uint32_t *places) {
+    Span x = offsets(paths->centre_x, paths->width, axis.x + side.x);
+    Span y = offsets(paths->centre_y, paths->height, axis.y + side.y);
+    Span outs = axis.x ? x : y, asides = axis.x ? y : x;
+    if (outs.last < 1) return places;
+    int64_t aside =
+        MAX(MAX(asides.first, diagonal), root_below(ring.first - square(outs.last)) + 1);
+    for (int64_t top = MIN(outs.last, root_below(ring.last + 1 - square(aside)));
+         aside <= asides.last; aside++) {
+        int64_t least = MAX(outs.first, aside + !diagonal);
+        while (top >= least && square(top) + square(aside) > ring.last) top--;
+        if (top < least) break;
+        for (int64_t out = top; out >= least && square(out) + square(aside) >= ring.first; out--)
+            *places++ =
+                paths_place(paths, (int32_t)(paths->centre_x + out * axis.x + aside * side.x),
+                            (int32_t)(paths->centre_y + out * axis.y + aside * side.y));
     }
     return places;
+}
+
+static uint32_t *add_quarter(const Paths *paths, Direction axis, Span ring, uint32_t *places) {
+    const Direction next = {-axis.y, axis.x};
+    uint32_t *middle = add_eighth(paths, axis, next, false, ring, places);
+    uint32_t *end = add_eighth(paths, next, axis, true, ring, middle);
+    for (uint32_t *back = end; back - middle > 1; middle++) { // the second was found backward
+        uint32_t place = *--back;
+        *back = *middle;
+        *middle = place;
+    }
+    return end;
 }
 
 static void walk(const Paths *paths, uint32_t group, Walker *walker) {
@@ -67,7 +81,7 @@ static void walk(const Paths *paths, uint32_t group, Walker *walker) {
         // A quarter with both its ends in the picture lies wholly in it.
         if (!paths_hold(paths, x + axis->x * radius, y + axis->y * radius))
             *end++ = path_gap(paths);
-        end = add_quarter(paths, axis->x, axis->y, ring, end);
+        end = add_quarter(paths, *axis, ring, end);
     }
     walker->visit(walker, walker->places, (uint32_t)(end - walker->places), true);
 }

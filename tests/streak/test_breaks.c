@@ -1,0 +1,142 @@
+// What is drawn by chance. Along rows of a falling ramp each segment is reversed, which shows it.
+#include "trail.h"
+
+#include "core/random.h"
+
+enum { WIDTH = 400, HEIGHT = 120, PIXELS = WIDTH * HEIGHT };
+
+static uint16_t samples[PIXELS];
+static const pixsort_array ramp = {.samples = samples,
+                                   .width = WIDTH,
+                                   .height = HEIGHT,
+                                   .sample_type = PIXSORT_U16,
+                                   .channels = 1};
+
+static uint32_t *sort_ramp(pixsort_streaks streaks, pixsort_options options, uint32_t slope) {
+    for (uint32_t i = 0; i < PIXELS; i++) samples[i] = (uint16_t)((WIDTH - i % WIDTH) * slope);
+    streaks.lightest = 1;
+    options.streaks = &streaks;
+    return streaked(&ramp, &options);
+}
+
+static bool begins(const uint32_t *origins, uint32_t i) {
+    return i % WIDTH == 0 || origins[i] > origins[i - 1];
+}
+
+static uint32_t count_segments(const uint32_t *origins, uint32_t first_row, uint32_t rows) {
+    uint32_t count = 0;
+    for (uint32_t i = first_row * WIDTH; i < (first_row + rows) * WIDTH; i++)
+        count += begins(origins, i);
+    return count;
+}
+
+TEST(random_breaks_have_the_mean_length_asked) {
+    uint32_t *origins = sort_ramp((pixsort_streaks){.break_random = 20}, (pixsort_options){0}, 1);
+    assert_in_range(count_segments(origins, 0, HEIGHT) - HEIGHT, PIXELS / 22, PIXELS / 18);
+    free(origins);
+}
+
+TEST(waves_are_about_as_far_apart_as_asked_and_sway_smoothly) {
+    uint32_t *origins = sort_ramp((pixsort_streaks){.break_waves = 20}, (pixsort_options){0}, 1);
+    assert_in_range(count_segments(origins, 0, HEIGHT) - HEIGHT, PIXELS / 22, PIXELS / 18);
+    uint32_t swayed = 0;
+    for (uint32_t i = WIDTH; i < PIXELS; i++) {
+        if (!begins(origins, i) || i % WIDTH < 4 || i % WIDTH >= WIDTH - 4) continue;
+        bool near = false;
+        for (uint32_t j = i - 3; j <= i + 3; j++) near |= begins(origins, j - WIDTH);
+        REQUIRE(near);
+        swayed += !begins(origins, i - WIDTH);
+    }
+    assert_in_range(swayed, PIXELS / 200, PIXELS);
+    free(origins);
+}
+
+TEST(the_share_asked_is_left_unsorted) {
+    static const uint32_t shares[] = {0, 30, 100};
+    for (size_t s = 0; s < COUNT_OF(shares); s++) {
+        pixsort_streaks streaks = {.max_length = 20, .unsorted = shares[s]};
+        uint32_t *origins = sort_ramp(streaks, (pixsort_options){0}, 1), still = 0;
+        for (uint32_t i = 0; i < PIXELS; i++) still += origins[i] == i;
+        REQUIRE(abs((int)(100 * still / PIXELS - shares[s])) <= (shares[s] % 100 ? 4 : 0));
+        free(origins);
+    }
+}
+
+TEST(a_fade_shortens_streaks_by_degrees) {
+    enum { BANDS = 6, ROWS = HEIGHT / BANDS };
+    static uint8_t fade[PIXELS];
+    for (uint32_t i = 0; i < PIXELS; i++) fade[i] = (uint8_t)(i / (ROWS * WIDTH) * 51);
+    uint32_t *origins = sort_ramp((pixsort_streaks){0}, (pixsort_options){.fade = fade}, 1);
+    assert_int_equal(count_segments(origins, 0, ROWS), ROWS * WIDTH);
+    assert_int_equal(count_segments(origins, HEIGHT - ROWS, ROWS), ROWS);
+    for (uint32_t row = ROWS; row < HEIGHT; row += ROWS)
+        REQUIRE(2 * count_segments(origins, row, ROWS) < count_segments(origins, row - ROWS, ROWS));
+    free(origins);
+}
+
+TEST(chance_goes_by_the_seed_and_the_place_and_not_the_picture) {
+    static const pixsort_streaks kinds[] = {
+        {.break_random = 20}, {.break_waves = 20}, {.max_length = 20, .unsorted = 50}};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        uint32_t *first = sort_ramp(kinds[k], (pixsort_options){.seed = 1}, 1);
+        uint32_t *steeper = sort_ramp(kinds[k], (pixsort_options){.seed = 1}, 150);
+        uint32_t *reseeded = sort_ramp(kinds[k], (pixsort_options){.seed = 2}, 1);
+        assert_memory_equal(first, steeper, PIXELS * sizeof *first);
+        REQUIRE(memcmp(first, reseeded, PIXELS * sizeof *first) != 0);
+        free(first);
+        free(steeper);
+        free(reseeded);
+    }
+}
+
+// The darkest pixel of each whole ring goes to its opening.
+TEST(whole_rings_are_not_opened_in_line) {
+    enum { SIDE = 121, MIDDLE = SIDE / 2 };
+    pixsort_array array = ramp;
+    array.width = array.height = SIDE;
+    for (uint32_t i = 0; i < SIDE * SIDE; i++) samples[i] = i % SIDE != MIDDLE || i / SIDE > MIDDLE;
+    pixsort_streaks streaks = {
+        .paths = PIXSORT_PATHS_CIRCLES, .lightest = 1, .centre_x = 0.5, .centre_y = 0.5};
+    uint32_t *origins = streaked(&array, &(pixsort_options){.streaks = &streaks}),
+             quarters[4] = {0};
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        quarters[2 * (i / SIDE > MIDDLE) + (i % SIDE > MIDDLE)] += !samples[origins[i]];
+    for (size_t q = 0; q < 4; q++) assert_in_range(quarters[q], MIDDLE / 10, MIDDLE / 2);
+    free(origins);
+}
+
+TEST(the_colour_of_transparent_pixels_bears_on_nothing) {
+    enum { SIDE = 64, COUNT = SIDE * SIDE };
+    static uint8_t pixels[COUNT][4];
+    const pixsort_array array = {.samples = pixels, .width = SIDE, .height = SIDE, .channels = 4};
+    for (uint32_t kind = 0; kind <= PIXSORT_PATHS_FLOW; kind++) {
+        pixsort_streaks streaks = {.paths = kind, .lightest = 1, .break_edges = 0.5};
+        uint32_t *origins[2];
+        for (uint32_t take = 0; take < 2; take++) {
+            Random random = {3};
+            for (uint32_t i = 0; i < COUNT; i++) {
+                bool hidden = i % SIDE / 7 % 3 == 0;
+                for (size_t c = 0; c < 3; c++)
+                    pixels[i][c] = (uint8_t)(random_next(&random) + (hidden ? take * i : 0));
+                pixels[i][3] = hidden ? 0 : UINT8_MAX;
+            }
+            origins[take] = streaked(&array, &(pixsort_options){.streaks = &streaks});
+        }
+        assert_memory_equal(origins[0], origins[1], COUNT * sizeof(uint32_t));
+        free(origins[0]);
+        free(origins[1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_breaks_have_the_mean_length_asked),
+        cmocka_unit_test(waves_are_about_as_far_apart_as_asked_and_sway_smoothly),
+        cmocka_unit_test(the_share_asked_is_left_unsorted),
+        cmocka_unit_test(a_fade_shortens_streaks_by_degrees),
+        cmocka_unit_test(chance_goes_by_the_seed_and_the_place_and_not_the_picture),
+        cmocka_unit_test(whole_rings_are_not_opened_in_line),
+        cmocka_unit_test(the_colour_of_transparent_pixels_bears_on_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,49 @@
+#include "trail.h"
+
+#include "core/array.h"
+#include "streak/streak.h"
+
+static void keep(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
+    Trail *trail = (Trail *)walker;
+    REQUIRE(count <= paths_longest(&trail->paths));
+    if (!count) return;
+    trail->tracks[trail->track_count++] = (Track){trail->place_count, count, closed};
+    memcpy(trail->places + trail->place_count, places, count * sizeof *places);
+    trail->place_count += count;
+}
+
+static bool joins(const Walker *walker, uint32_t before, uint32_t place) {
+    const Trail *trail = (const Trail *)walker;
+    return before != path_gap(&trail->paths) &&
+           (!trail->loose || (trail->loose[before] && trail->loose[place]));
+}
+
+void trail_walk(Trail *trail, const pixsort_array *array, const pixsort_options *options,
+                const uint8_t *loose, bool may_skip) {
+    Error error;
+    *trail = (Trail){.loose = loose};
+    SUCCEED(paths_make(&trail->paths, array, options, &error));
+    size_t room = 2 * array_cells(array) + 4 * (size_t)trail->paths.groups; // a ring has 4 gaps
+    trail->places = zeroed(room, sizeof *trail->places);
+    trail->tracks = zeroed(room, sizeof *trail->tracks);
+    trail->walker =
+        (Walker){zeroed(paths_longest(&trail->paths), sizeof(uint32_t)), keep, joins, may_skip};
+    for (uint32_t i = 0; i < trail->paths.groups; i++) paths_walk(&trail->paths, i, &trail->walker);
+}
+
+void trail_free(Trail *trail) {
+    paths_free(&trail->paths);
+    free(trail->places);
+    free(trail->tracks);
+    free(trail->walker.places);
+}
+
+uint32_t *streaked(const pixsort_array *array, const pixsort_options *options) {
+    Error error;
+    StreakJob *job = streak_job_create(array, options, &error);
+    SUCCEED(job);
+    SortResult result = {.origins = zeroed(array_cells(array), sizeof(uint32_t))};
+    SUCCEED(streak_job_run(job, &result, &error));
+    streak_job_free(job);
+    return result.origins;
+}
