@@ -277,6 +277,14 @@ PIXSORT_API void pixsort_job_free(pixsort_job *job); // accepts NULL
 // The passes that a whole run makes.
 PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
 
+// Makes a full sort go on from `previous`, the sorted frame before its own in a clip, so that the
+// colours stay where they were. `previous` has the array's width and height, and may have any
+// channels. Other modes keep to their own array or target, and such a job stays as it is. The job
+// must not be running, and keeps no pointer to `previous`. After PIXSORT_NO_MEMORY, it can only be
+// freed.
+PIXSORT_API pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
+                                              pixsort_error *error);
+
 // Times the device on the job, then gives the job as many passes as fit in `seconds`. The same
 // count as `iters` repeats the result. The job must not be running. One that was made for no
 // passes, or with nothing to move, stays as it is.

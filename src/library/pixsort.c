@@ -137,6 +137,15 @@ uint32_t pixsort_job_passes(const pixsort_job *job) {
     return !job ? 0 : job->streak ? STREAK_PASSES : sort_job_passes(job->sort);
 }
 
+pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
+                                  pixsort_error *error) {
+    Error own;
+    pixsort_array cells;
+    bool ok = argument_given(job, "job", &own) && argument_array(previous, &cells, &own) &&
+              (job->streak || sort_job_follow(job->sort, &cells, &own));
+    return conclude(ok, &own, error);
+}
+
 static bool check_job(const pixsort_job *job, const pixsort_context *context, Error *error) {
     return argument_given(job, "job", error) &&
            (job->streak || (argument_given(context, "context", error) &&

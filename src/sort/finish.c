@@ -93,7 +93,8 @@ void finish_full_sort(const SortJob *job, uint32_t *origins) {
         return;
     bool is_short = job->options.has_iters && job->options.iters < SHORT_RUN;
     // Dark and wrapped edges ask for more than smoothness within the image.
-    if ((is_short || job->options.edges == PIXSORT_EDGES_NEUTRAL) &&
+    // A frame of a clip that fell back to its input would flash.
+    if ((is_short || job->options.edges == PIXSORT_EDGES_NEUTRAL) && !job->top_survey.stir &&
         is_rougher(&job->keys, origins, is_short ? 100 : LONG_RUNS_PERCENT))
         origins_reset(frame, origins);
     if (MIN(frame->width, frame->height) == 1) turn_dark_to_light(job, origins);

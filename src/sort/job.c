@@ -1,5 +1,7 @@
 #include "sort/job.h"
 
+#include "core/maths.h"
+#include "sort/follow/start.h"
 #include "sort/keys/fade.h"
 #include "sort/keys/opacity.h"
 #include "sort/ladder/sketch.h"
@@ -112,6 +114,51 @@ void sort_job_free(SortJob *job) {
     free(job->fade);
     for (size_t i = 0; i < COUNT_OF(job->reaches); i++) free(job->reaches[i]);
     free(job);
+}
+
+// A level smooths by the square of its radius, so with that in proportion to the change, a slow
+// change is mended as well as a fast one, and a still scene is left alone. Past MOST, flat colours
+// would trade sides from frame to frame.
+static uint32_t stir_for(uint32_t change) {
+    enum { MOST = STIR_ONE * 3 / 10 };
+    return MIN(integer_sqrt((change + 1ULL) * STIR_ONE * STIR_ONE / CHANGE_ONE), MOST);
+}
+
+static bool take_start(SortJob *job, Start *start, Error *error) {
+    keys_free(&job->sketch);
+    pyramid_free(&job->pyramid);
+    free(job->lists);
+    job->lists = NULL;
+    if (!sketch_as_it_lies(&job->sketch, &job->pyramid, &start->keys, &job->blocks, error))
+        return false;
+    memcpy(job->pyramid.sources, start->sources, frame_pixels(&job->keys.frame) * sizeof(uint32_t));
+    job->top_survey = survey_of(&job->sketch);
+    job->top_survey.guide_detail = job->guide.detail;
+    job->top_survey.stir = stir_for(start->change);
+    if ((job->repeats = start->is_same)) {
+        job->ladder = (Ladder){0};
+        return true;
+    }
+    plan(job);
+    return make_lists(job, error);
+}
+
+bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) {
+    enum { CUT = CHANGE_ONE * 6 / 10 }; // another scene is better sorted afresh
+    const Frame *frame = &job->keys.frame;
+    if (previous->width != (uint32_t)frame->width || previous->height != (uint32_t)frame->height)
+        return FAIL(error,
+                    "previous is %ux%u but the array is %dx%d; a clip's frames have one size",
+                    previous->width, previous->height, frame->width, frame->height);
+    if (job->top_survey.stir) return FAIL(error, "the job follows a frame already; make another");
+    if (job->options.mode != PIXSORT_MODE_FULL || !job_moves_pixels(job) || job->fade ||
+        is_confined(&job->options, frame))
+        return true;
+    Start start;
+    bool ok = start_make(&start, &job->keys, previous, &job->options, job->blocks.depth, error) &&
+              (start.change > CUT || take_start(job, &start, error));
+    start_free(&start);
+    return ok;
 }
 
 void job_set_iters(SortJob *job, uint32_t iters) {

@@ -11,10 +11,11 @@ struct SortJob {
     uint8_t *fade;           // the options' own copy
     uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each rung
     Blocks blocks;
-    Keys sketch;     // the top rung's keys, if there are several rungs
+    Keys sketch;     // the top rung's keys, if there are several rungs or it follows a frame
     Pyramid pyramid; // empty if it must be dealt in the run; see sketch.h
     Survey survey, top_survey;
     Guide guide;
+    bool repeats; // the frame that it follows, so that the pyramid is the result
     Ladder ladder;
     uint32_t *lists; // the top rung's opacity LUT and curves, as its schedule lays them out
     size_t list_entries;
@@ -24,7 +25,7 @@ struct SortJob {
 void job_set_iters(SortJob *job, uint32_t iters);
 
 static inline const Keys *job_top_keys(const SortJob *job) {
-    return job->ladder.depth ? &job->sketch : &job->keys;
+    return job->sketch.keys ? &job->sketch : &job->keys;
 }
 
 static inline const Schedule *job_top_schedule(const SortJob *job) {

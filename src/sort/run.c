@@ -57,6 +57,9 @@ static bool run_passes(SortRun *run, Error *error) {
 static bool snapshot(struct pixsort_run *observed, Error *error) {
     SortRun *run = (SortRun *)observed;
     if (run->descent.passes) return descent_read(&run->descent, run->result->origins, error);
+    if (run->job->repeats)
+        return origins_find(&run->job->keys, (Arrangement){.sources = run->job->pyramid.sources},
+                            run->result->origins, error);
     origins_reset(&run->job->keys.frame, run->result->origins);
     return true;
 }

@@ -44,6 +44,9 @@ void sort_find_movable(const pixsort_array *array, pixsort_translucent transluce
 // The passes that a whole run makes.
 uint32_t sort_job_passes(const SortJob *job);
 
+// Makes the job go on from the frame before, as pixsort_job_follow describes.
+bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error);
+
 // Times the device on this job, then sets the job's `iters` to what fits in `seconds`.
 bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, Error *error);
 

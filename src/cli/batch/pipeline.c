@@ -70,15 +70,17 @@ static void *load_all(void *argument) {
 }
 
 static void run_all(Pipeline *pipeline) {
+    Image last = {0};
     for (Task *task; (task = handoff_take(&pipeline->loaded));) {
         if (pipeline->abandoned) {
             task_clear(task);
             continue;
         }
-        run_task(task, pipeline->plan, &pipeline->device, pipeline->console);
+        run_task(task, pipeline->plan, &last, &pipeline->device, pipeline->console);
         if (task_ends_run(task) || signals_caught()) pipeline->abandoned = true;
         handoff_give(&pipeline->sorted, task);
     }
+    image_free(&last);
 }
 
 // Exit status 1 says that the old files stand, so a result that cannot be reported is taken back.

@@ -2,6 +2,7 @@
 
 #include "cli/plan/names.h"
 #include "compose/scale.h"
+#include "compose/view.h"
 
 #include <stdlib.h>
 
@@ -52,4 +53,25 @@ bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error) 
     clip->width = width;
     clip->height = height;
     return true;
+}
+
+static bool has_use_for_last(const Task *task) {
+    return task->job && task->command->given[OPTION_SEQUENCE] &&
+           task->options.mode == PIXSORT_MODE_FULL;
+}
+
+bool clip_follow(Image *last, Task *task) {
+    const Image *previous = task->previous.samples ? &task->previous : last;
+    View view = {0};
+    bool ok = !has_use_for_last(task) || !previous->samples ||
+              (view_open(previous, &view, &task->error) &&
+               pixsort_job_follow(task->job, &view.array, &task->error) == PIXSORT_OK);
+    view_close(&view);
+    image_free(last);
+    return ok;
+}
+
+bool clip_remember(Image *last, Task *task) {
+    return !has_use_for_last(task) ||
+           image_permute(&task->picture.image, task->origins, last, &task->error);
 }

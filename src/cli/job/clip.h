@@ -5,7 +5,7 @@
 #include "cli/job/task.h"
 #include "io/input.h"
 
-// The first stage's side. Starts zeroed.
+// The first stage's side of it. Starts zeroed.
 typedef struct {
     Input *stream;          // of frames, if the plan has one
     uint32_t width, height; // of the frames so far; 0 before the first
@@ -22,3 +22,8 @@ bool clip_resume(Clip *clip, Task *task);
 
 // Refuses a size other than that of the frames before.
 bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);
+
+// The middle stage's side is `last`, the last result, which starts zeroed. Before the sort, this
+// has the task's job go on from it; after the sort, the other makes it the task's.
+bool clip_follow(Image *last, Task *task);
+bool clip_remember(Image *last, Task *task);

@@ -1,6 +1,7 @@
 #include "cli/job/run.h"
 
 #include "cli/batch/signals.h"
+#include "cli/job/clip.h"
 #include "cli/job/recording.h"
 #include "cli/job/store.h"
 #include "cli/plan/names.h"
@@ -126,26 +127,26 @@ static bool fit_job(Task *task, pixsort_context *sorter) {
     return true;
 }
 
-static Outcome run_stages(Run *run, Device *device) {
+static Outcome run_stages(Run *run, Image *last, Device *device) {
     Task *task = run->task;
     if (command_needs_device(task->command)) {
         if (!(run->sorter = device_ready(device, &task->error))) return OUTCOME_FATAL;
         (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(run->sorter));
     }
-    if (task->job && !fit_job(task, run->sorter)) {
+    if (task->job && !(clip_follow(last, task) && fit_job(task, run->sorter))) {
         blame(&task->error, task->entry->input);
         return OUTCOME_FAILED;
     }
     if (task->command->animate && !(run->recording = recording_open(task, &task->error)))
         return OUTCOME_FAILED;
-    if (!sort_and_record(run)) return OUTCOME_FAILED;
+    if (!sort_and_record(run) || !clip_remember(last, task)) return OUTCOME_FAILED;
     return task->stopped ? OUTCOME_STOPPED : OUTCOME_GOOD;
 }
 
-void run_task(Task *task, const Plan *plan, Device *device, Console *console) {
+void run_task(Task *task, const Plan *plan, Image *last, Device *device, Console *console) {
     if (task->outcome != OUTCOME_GOOD) return;
     Run run = {.task = task, .plan = plan, .console = console};
-    task->outcome = run_stages(&run, device);
+    task->outcome = run_stages(&run, last, device);
     recording_free(run.recording);
     pixsort_job_free(task->job);
     task->job = NULL;

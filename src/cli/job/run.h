@@ -6,5 +6,6 @@
 #include "cli/job/task.h"
 #include "cli/report/console.h"
 
-// Sets the task's result and outcome, and frees its job. The task is one of `plan`.
-void run_task(Task *task, const Plan *plan, Device *device, Console *console);
+// Sets the task's result and outcome, and frees its job. The task is one of `plan`. `last` is
+// kept from one task to the next, for clip_follow.
+void run_task(Task *task, const Plan *plan, Image *last, Device *device, Console *console);

@@ -7,7 +7,7 @@ typedef struct {
     int64_t c[3];
 } Vector;
 
-enum { EVENNESS_ONE = 256, DETAIL_ONE = 256 };
+enum { EVENNESS_ONE = 256, DETAIL_ONE = 256, STIR_ONE = 1024 };
 
 typedef struct {
     Vector mean;
@@ -34,6 +34,9 @@ typedef struct {
     bool smooth; // neighbours are far more alike than two pixels at random, as in a photograph
     uint64_t target_variance; // as spread_variance; 0 with no target
     uint32_t guide_detail;    // see Guide; 0 if none pulls on this grid
+    // If the layout comes from the frame before, the first radius over the longer side, in
+    // STIR_ONE.
+    uint32_t stir;
 } Survey;
 
 Survey survey_of(const Keys *keys);

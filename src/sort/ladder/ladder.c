@@ -45,6 +45,7 @@ static Schedule top_schedule(pixsort_options options, Survey sketch, uint32_t pa
 
 void ladder_plan(Ladder *ladder, const pixsort_options *options, uint32_t depth,
                  const Survey *image, const Survey *top, const Guide *guide) {
+    enum { FOLLOWERS_SAVING = 5 };
     ladder->depth = depth;
     if (!depth) {
         Schedule schedule = schedule_make(options, top);
@@ -53,6 +54,8 @@ void ladder_plan(Ladder *ladder, const pixsort_options *options, uint32_t depth,
     }
     bool faded = options->fade != NULL;
     uint64_t finest = finest_passes(options, depth, image->movable);
+    // This pays for matching a frame to the one before.
+    if (top->stir && !options->has_iters) finest -= finest / FOLLOWERS_SAVING;
     uint32_t total =
         options->has_iters ? options->iters : (uint32_t)work_down_to(0, depth, finest, faded);
     for (uint32_t i = depth + 1, first = 0; i--;) {

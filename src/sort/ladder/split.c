@@ -12,7 +12,7 @@ enum {
     THREAD_SHARE = 1 << 16, // a part with fewer pixels is left to one thread
 };
 
-static uint32_t widest_shift(const Item *items, uint32_t count) {
+uint32_t split_widest_shift(const Item *items, uint32_t count) {
     // A part of many thousand pixels shapes the picture, and is worth a closer look.
     uint32_t step = count / MAX(SAMPLES, MIN(count >> 6, MOST_SAMPLES)) | 1;
     uint64_t taken = 0, sums[3] = {0}, squares[3] = {0}, most = 0;
@@ -33,7 +33,7 @@ static uint32_t widest_shift(const Item *items, uint32_t count) {
 }
 
 void split_order(const Item *items, Item *ordered, uint32_t count) {
-    order_stretch(items, ordered, (Stretch){0, count, widest_shift(items, count)});
+    order_stretch(items, ordered, (Stretch){0, count, split_widest_shift(items, count)});
 }
 
 typedef struct {
@@ -80,7 +80,7 @@ static void split_part(const Splitting *work, Part part, Item *pixels, Item *spa
         return;
     }
     Part halves[2];
-    part.pixels.shift = widest_shift(pixels + first, part.pixels.count);
+    part.pixels.shift = split_widest_shift(pixels + first, part.pixels.count);
     order_stretch(pixels, spare, part.pixels);
     halve(work, part, halves);
     split_part(work, halves[0], spare, pixels);
@@ -96,7 +96,7 @@ static void finish_part(void *context, size_t index) {
 static bool halve_all(Splitting *work, size_t count, Stretch *stretches, Error *error) {
     for (size_t i = 0; i < count; i++) {
         Stretch *pixels = &work->parts[i].pixels;
-        pixels->shift = widest_shift(work->pixels + pixels->first, pixels->count);
+        pixels->shift = split_widest_shift(work->pixels + pixels->first, pixels->count);
         stretches[i] = *pixels;
     }
     Item *ordered = work->spare;

@@ -4,6 +4,9 @@
 
 #include "sort/keys/order.h"
 
+// The shift of that channel, judged by a sample.
+uint32_t split_widest_shift(const Item *items, uint32_t count);
+
 // Writes the items to `ordered`, in order by that channel.
 void split_order(const Item *items, Item *ordered, uint32_t count);
 

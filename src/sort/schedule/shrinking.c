@@ -46,6 +46,7 @@ static uint32_t evenness_of(const Survey *survey) {
 // Other edges, a reach or many pinned pixels set a layout of their own, unless one is asked for.
 bool schedule_opens(const pixsort_options *options, const Survey *survey) {
     return options->mode == PIXSORT_MODE_FULL && !is_confined(options, &survey->frame) &&
+           !survey->stir &&
            (survey->guide_detail ||
             (options->edges == PIXSORT_EDGES_NEUTRAL && survey->pinned < survey->movable / 4));
 }
@@ -59,6 +60,8 @@ static void plan(Schedule *schedule, const Survey *survey) {
     uint32_t within = frame->has_fade ? faded_radius(frame) : frame->reach * RADIUS_UNIT / 2;
     if (is_confined(options, frame)) first = MIN(first, MAX(fixed_log2(within + 1), last));
     if (survey->guide_detail) first = MAX(MIN(first, guided_log_radius(schedule)), last);
+    uint32_t stirred = frame_longer_side(&schedule->frame) * RADIUS_UNIT * survey->stir / STIR_ONE;
+    if (survey->stir) first = MAX(MIN(first, fixed_log2(stirred + 1)), last);
     if (!full) {
         uint32_t radius = MIN(options->radius, frame_longer_side(&schedule->frame));
         first = fixed_log2(radius * RADIUS_UNIT);
