@@ -45,6 +45,11 @@ const Case CASES[] = {
     {"photo",              0,       ON_BOTH, PHOTOS, .options = ""},
     {"photo-best",         0,       ON_BOTH, PHOTOS, .options = BEST},
     {"photo-best-rgb",     0,       0,       PHOTOS, .options = BEST RGB},
+    {"fade-512",           0,       ON_CPU,  FIRST_PHOTO, 512, 512, "", .fade = FADE_RAMP, .measure = ADDED},
+    {"fade-512-white",     0,       ON_CPU,  FIRST_PHOTO, 512, 512, "", .fade = FADE_MOSTLY_WHITE, .measure = ADDED},
+    {"fade-1024",          0,       ON_BOTH, FIRST_PHOTO, 1024, 1024, "", .fade = FADE_RAMP, .measure = ADDED},
+    {"fade-1024-white",    0,       ON_BOTH, FIRST_PHOTO, 1024, 1024, "", .fade = FADE_MOSTLY_WHITE, .measure = ADDED},
+    {"fade-4096-white",    0,       ON_GPU,  FIRST_PHOTO, 4096, 4096, "", .fade = FADE_MOSTLY_WHITE, .measure = ADDED},
     {"target-2048",        0,       ON_GPU,  FIRST_PHOTO, 2048, 2048, "", .target = TARGET_ALIKE},
     {"target-optimum",     0,       ON_BOTH, FIRST_PHOTO | NOISE, 64, 64, RGB, .target = TARGET_ALIKE, .measure = OPTIMUM},
 
@@ -83,6 +88,6 @@ void cases_print(void) {
                devices[test->figures], size,
                test->sources == ALLRGB ? "--allrgb 24" : test->options);
         if (test->radius) printf("--radius %u --iters %u", test->radius, test->iters);
-        printf("%s\n", test->target ? " --target" : "");
+        printf("%s%s\n", test->target ? " --target" : "", test->fade ? " --fade" : "");
     }
 }

@@ -23,12 +23,16 @@ typedef enum {
 // The last photograph or other noise at the input's size, or the first photograph as it is.
 typedef enum { NO_TARGET, TARGET_ALIKE, TARGET_AS_GIVEN } Target;
 
+// From black on the left to white on the right, or to white after a sixteenth of the width.
+typedef enum { NO_FADE, FADE_RAMP, FADE_MOSTLY_WHITE } Fade;
+
 typedef enum {
     PLAIN,
     COLD,     // the kernel cache is empty for each run
     NEW_SIZE, // each run has a width that none had before, and is set beside one at the known width
     GROWTH,   // the time is set beside that of a square of `base`
     MEMORY,   // likewise the peak memory
+    ADDED,    // the time is set beside that of the default sort, with no options and no fade
     OPTIMUM,  // the result is set beside the best assignment
 } Measure;
 
@@ -40,6 +44,7 @@ typedef struct {
     const char *options;    // besides these two, and separated by spaces
     uint32_t radius, iters; // for a fixed radius
     Target target;
+    Fade fade;
     Measure measure;
     uint32_t base;
 } Case;

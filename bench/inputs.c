@@ -45,6 +45,14 @@ bool inputs_disc(uint32_t width, uint32_t height, Image *image, Error *error) {
     return true;
 }
 
+bool inputs_ramp(uint32_t width, uint32_t height, uint32_t end, Image *image, Error *error) {
+    *image = (Image){.width = width, .height = height, .colour = COLOUR_GREY, .depth = 8};
+    if (!image_allocate(image, error)) return false;
+    for (size_t i = 0; i < image_pixels(image); i++)
+        image->samples[i] = (uint8_t)(MIN(i % width, end) * UINT8_MAX / end);
+    return true;
+}
+
 bool inputs_all_colours(uint32_t bits, Image *image, Error *error) {
     Image ordered = {0};
     size_t count = (size_t)1 << bits;

@@ -13,6 +13,9 @@ bool inputs_seeded_noise(uint32_t width, uint32_t height, uint64_t seed, Image *
 // Noise inside the largest ellipse, and transparent outside it.
 bool inputs_disc(uint32_t width, uint32_t height, Image *image, Error *error);
 
+// Grey, from black in the first column to white in column `end` and past it.
+bool inputs_ramp(uint32_t width, uint32_t height, uint32_t end, Image *image, Error *error);
+
 // Each of 2^bits colours once, shuffled.
 bool inputs_all_colours(uint32_t bits, Image *image, Error *error);
 

@@ -70,12 +70,25 @@ static bool write_target(Stage *stage, Error *error) {
     return ok;
 }
 
+static Path fade_path(const Stage *stage) { return scratch_path(&stage->folder, "fade.png"); }
+
+static bool write_fade(const Stage *stage, Error *error) {
+    const Subject *subject = &stage->subject;
+    uint32_t end = subject->test->fade == FADE_RAMP ? subject->width - 1 : subject->width / 16 + 1;
+    Image image = {0};
+    bool ok = inputs_ramp(subject->width, subject->height, end, &image, error) &&
+              scratch_save(&image, fade_path(stage), error);
+    image_free(&image);
+    return ok;
+}
+
 bool stage_create(const Subject *subject, Path folder, Stage *stage, Error *error) {
     *stage = (Stage){*subject, folder, scratch_path(&folder, "target.png")};
     Path outputs = scratch_path(&folder, "out");
     if (mkdir(folder.text, S_IRWXU) || mkdir(outputs.text, S_IRWXU))
         return FAIL(error, "cannot make %s: %s", outputs.text, strerror(errno));
-    return write_inputs(stage, error) && (!subject->test->target || write_target(stage, error));
+    return write_inputs(stage, error) && (!subject->test->target || write_target(stage, error)) &&
+           (!subject->test->fade || write_fade(stage, error));
 }
 
 void stage_arguments(const Stage *stage, Words *words) {
@@ -89,14 +102,15 @@ void stage_arguments(const Stage *stage, Words *words) {
     else
         words_add(words, "%s", stage_output(stage).text);
     if (test->target) words_add(words, "--target=%s", stage->target.text);
+    if (test->fade && !subject->is_default) words_add(words, "--fade=%s", fade_path(stage).text);
     if (test->radius) {
         words_add(words, "--radius=%u", test->radius);
         words_add(words, "--iters=%u", test->iters);
     }
     char word[32];
     int length = 0;
-    for (const char *rest = test->options; sscanf(rest, "%31s%n", word, &length) == 1;
-         rest += length)
+    for (const char *rest = subject->is_default ? "" : test->options;
+         sscanf(rest, "%31s%n", word, &length) == 1; rest += length)
         words_add(words, "%s", word);
     words_add(words, "--json");
     words_add(words, "--quiet");

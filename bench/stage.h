@@ -11,6 +11,7 @@ typedef struct {
     Source source;
     const char *photograph, *target; // files, where the case uses them
     uint32_t width, height;          // 0 for the photograph's own
+    bool is_default;                 // the case's options and fade are left out
 } Subject;
 
 typedef struct {

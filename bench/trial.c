@@ -89,7 +89,8 @@ static bool run_all(Runs *runs, Subject subject, uint32_t base_side, Trial *tria
     bool new_size = test->measure == NEW_SIZE;
     Subject base = subject;
     if (base_side) base.width = base.height = base_side;
-    runs->has_base = base_side || new_size;
+    base.is_default = test->measure == ADDED;
+    runs->has_base = base_side || new_size || base.is_default;
     bool ok = (!runs->has_base ||
                stage_create(&base, scratch_path(&runs->folder, "base"), &runs->base, error)) &&
               stage_create(&subject, scratch_path(&runs->folder, "own"), &runs->stage, error);

@@ -37,11 +37,16 @@ pixsort_array picture(const char *file) {
     return array;
 }
 
-pixsort_array sorted(const pixsort_array *array, pixsort_options options) {
+uint32_t *origins_of(const pixsort_array *array, pixsort_options options) {
     uint32_t *origins = zeroed(cells_of(array), sizeof *origins);
     pixsort_error error;
     options.size = sizeof options;
     SUCCEED(pixsort_sort(context, array, &options, origins, &error) == PIXSORT_OK);
+    return origins;
+}
+
+pixsort_array sorted(const pixsort_array *array, pixsort_options options) {
+    uint32_t *origins = origins_of(array, options);
     size_t bytes = (size_t)array->channels * (array->sample_type == PIXSORT_U16 ? 2 : 1);
     const uint8_t *from = array->samples;
     uint8_t *to = zeroed(cells_of(array), bytes);

@@ -17,6 +17,9 @@ pixsort_array picture(const char *file);
 pixsort_array sorted(const pixsort_array *array, pixsort_options options);
 void array_free(const pixsort_array *array);
 
+// For the caller to free.
+uint32_t *origins_of(const pixsort_array *array, pixsort_options options);
+
 double distance_of(const pixsort_array *array, pixsort_space space);
 
 static inline size_t cells_of(const pixsort_array *array) {

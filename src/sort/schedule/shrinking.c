@@ -177,6 +177,12 @@ static uint32_t level_bits(const Schedule *schedule, Random *random, uint32_t le
     return least + random_below(random, 2);
 }
 
+static uint32_t level_least_reach(const Schedule *schedule, uint32_t level) {
+    uint32_t radius = level_radius(schedule, level),
+             last = level_radius(schedule, schedule->shrinking.levels - 1);
+    return faded_least_reach(&schedule->frame, radius - last, guided_pull(schedule, radius));
+}
+
 static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
     // A level runs from the first clique that maps to it.
     uint64_t rounds = schedule->clique_rounds, cliques = cliques_of(schedule);
@@ -185,8 +191,8 @@ static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
     uint64_t begin = divide_up(level * cliques, levels) * rounds;
     uint64_t passes = divide_up((level + 1) * cliques, levels) * rounds - begin;
     Near near = near_within(schedule, random, level_bits(schedule, random, level));
-    uint32_t wider = level_radius(schedule, level) - level_radius(schedule, (uint32_t)levels - 1);
-    near.least_reach = MAX(near.least_reach, faded_least_reach(&schedule->frame, wider));
+    if (schedule->frame.has_fade)
+        near.least_reach = MAX(near.least_reach, level_least_reach(schedule, level));
     uint32_t heat = level_heat(schedule, level, passes);
     for (uint32_t round = 0; round < rounds; round++)
         near.heat[round] = cooled(heat, pass + round - begin, passes);

@@ -13,8 +13,11 @@ uint32_t faded_radius(const Frame *frame) {
     return frame->reach * RADIUS_UNIT / (frame->reach < free_reach(frame) ? FADE_RADII : 2);
 }
 
-uint32_t faded_least_reach(const Frame *frame, uint32_t wider) {
-    return MIN(wider * FADE_RADII / RADIUS_UNIT, free_reach(frame));
+// A guide strands pixels as a wide radius does, so the harder it pulls, the lighter must be the
+// grey.
+uint32_t faded_least_reach(const Frame *frame, uint32_t wider, uint32_t pull) {
+    uint32_t guided = frame->reach * pull / PULL_ONE * 3 / 4;
+    return MAX(MIN(wider * FADE_RADII / RADIUS_UNIT, free_reach(frame)), guided);
 }
 
 // A trip across the longer side costs as much as an error of some keys. What a trip can gain grows

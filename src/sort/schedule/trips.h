@@ -15,8 +15,9 @@ uint32_t bits_of_any_trip(const Frame *frame, Random *random, uint32_t least);
 // The widest radius at which any place of a faded frame takes part, in RADIUS_UNITs.
 uint32_t faded_radius(const Frame *frame);
 
-// The least reach that takes part in a level whose radius is so much `wider` than the last level's.
-uint32_t faded_least_reach(const Frame *frame, uint32_t wider);
+// The least reach that takes part in a level, whose radius is so much `wider` than the last level's
+// and whose aims a guide draws by `pull`.
+uint32_t faded_least_reach(const Frame *frame, uint32_t wider, uint32_t pull);
 
 // Sets the frame's weight for the squares of trips.
 void trips_weigh(Frame *frame, uint32_t proximity, const Survey *survey);
