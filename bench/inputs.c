@@ -91,7 +91,7 @@ bool inputs_photograph(const char *path, uint32_t width, uint32_t height, Image 
     *image = width ? rgb_of_size(width, height) : rgb_of_size(given.width, given.height);
     ok = ok && image_allocate(image, error);
     Plane from = plane_of(&given), to = plane_of(image);
-    ok = ok && plane_resize(&from, &to, 3, error);
+    ok = ok && plane_resize(&from, &to, (PlaneFormat){.channels = 3}, FILTER_SHARP, error);
     image_free(&given);
     return ok;
 }
