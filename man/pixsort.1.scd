@@ -154,7 +154,9 @@ The result is still one smooth field. These belong to the full sort, so
 
 *--proximity* 0..100
 	Prefer short trips to a close match, so that the input shows through the
-	target. The default is 0.
+	target. The default is 0. At 25 the input lends its colours to the parts
+	that they lay in, at 75 both pictures are plain, and at 100 the target is a
+	relief on the input.
 
 ## Streaks
 
@@ -226,6 +228,11 @@ scaled to its result.
 	Grey limits how far a pixel travels: black or transparency stays, and
 	white is free, so a picture dissolves by degrees. *--shuffle* heeds no such
 	limit, and is refused.
+
+	A grey of _g_, from 0 to 1, allows _g_ cubed of the longer side along either
+	axis, rounded up at most: 1/64 of it at a quarter, and 1/8 at middle grey.
+	With *--reach* _N_ it is that share of _N_, so white is _N_. Of the greys
+	where a pixel begins and ends, the darker counts.
 
 *--invert-fade*
 	White stays, and black or transparency is free.
