@@ -6,6 +6,7 @@
 #include "sort/keys/opacity.h"
 #include "sort/ladder/sketch.h"
 #include "sort/schedule/opening.h"
+#include "sort/seams.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,8 +73,16 @@ static bool make_faded_sketch(SortJob *job, Error *error) {
     return true;
 }
 
+// Eddies would take pixels past a reach.
+static bool keeps_seams(const SortJob *job) {
+    return job->options.edges == PIXSORT_EDGES_WRAP && job->options.mode != PIXSORT_MODE_FULL &&
+           !is_confined(&job->options, &job->keys.frame);
+}
+
 static bool prepare(SortJob *job, const pixsort_array *array, const pixsort_options *options,
                     Error *error) {
+    if (keeps_seams(job) && !seams_stir(&job->keys, options->seed, &job->pyramid.sources, error))
+        return false;
     // Dealing sends a pixel anywhere, and only a full sort forgets where its pixels were.
     bool deals = job->options.mode == PIXSORT_MODE_FULL &&
                  (job->fade || !is_confined(&job->options, &job->keys.frame));
