@@ -22,10 +22,9 @@ static inline void read_cells(const uint8_t *cell, size_t channels, bool wide, s
 
 void array_read(const pixsort_array *array, size_t first, size_t count, Rgba *colours) {
     size_t bytes = array_cell_bytes(array), x = first % array->width;
-    ptrdiff_t stride = array->row_stride ? array->row_stride : (ptrdiff_t)(bytes * array->width);
     bool wide = array->sample_type == PIXSORT_U16;
-    for (ptrdiff_t y = (ptrdiff_t)(first / array->width); count; y++, x = 0) {
-        const uint8_t *cell = (const uint8_t *)array->samples + y * stride + x * bytes;
+    for (size_t y = first / array->width; count; y++, x = 0) {
+        const uint8_t *cell = array_row(array, y) + x * bytes;
         size_t part = MIN(count, array->width - x);
         // Constants turn the two usual formats into tight loops.
         if (!wide && array->channels == 3)

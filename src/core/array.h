@@ -14,6 +14,12 @@ static inline size_t array_cell_bytes(const pixsort_array *array) {
     return (size_t)array->channels * (array->sample_type == PIXSORT_U16 ? 2 : 1);
 }
 
+static inline const uint8_t *array_row(const pixsort_array *array, size_t y) {
+    ptrdiff_t packed = (ptrdiff_t)(array_cell_bytes(array) * array->width);
+    return (const uint8_t *)array->samples +
+           (ptrdiff_t)y * (array->row_stride ? array->row_stride : packed);
+}
+
 // The colours of `count` cells in row order, from index `first`.
 void array_read(const pixsort_array *array, size_t first, size_t count, Rgba *colours);
 

@@ -8,16 +8,18 @@
 
 #include <math.h>
 
-enum { CHUNK = 1024, CHUNKS_EACH = 64, WHITE = 2 * UINT16_MAX }; // white's max + min
+enum { CHUNK = 1024, PART_CELLS = 1 << 16, WHITE = 2 * UINT16_MAX }; // white's max + min
 
 typedef struct {
     const pixsort_array *array;
     const pixsort_options *options;
     const Paths *paths;
     Cell *cells;
-    bool translucent_moves;
+    size_t part_rows;
+    bool translucent_moves, has_levels;
     uint32_t darkest, lightest; // of max + min
     uint32_t fade_odds[256];    // of a break at each grey, in 2^-32
+    Cell by_sum[511]; // an opaque 8-bit colour's, by its max + min, if the key is lightness
 } Making;
 
 // `share` of `whole`, rounded up or down. The product's last bits are dropped first, so that 0.8 of
@@ -71,18 +73,35 @@ static inline uint32_t key_of(Rgba c, pixsort_key key, bool wide) {
     return greatest(c) + least(c);
 }
 
-// With no branch in it, the loop for a constant key turns into vector code.
-static inline void describe(const Making *work, pixsort_key key, bool wide, const Rgba *colours,
-                            size_t count, Cell *restrict cells) {
-    const uint32_t flip = work->options->reverse ? CELL_KEY : 0;
-    const uint32_t levels = work->options->streaks->break_edges ? UINT8_MAX : 0;
-    const uint32_t darkest = work->darkest, lightest = work->lightest;
-    const uint32_t least_alpha = work->translucent_moves ? 1 : UINT16_MAX;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t sum = greatest(colours[i]) + least(colours[i]);
-        uint32_t loose = (sum >= darkest) & (sum <= lightest) & (colours[i].a >= least_alpha);
-        cells[i] = (key_of(colours[i], key, wide) ^ flip) | loose * CELL_LOOSE |
-                   (sum >> 9 & levels) << CELL_LEVEL_SHIFT;
+static inline Cell cell_of(const Making *work, Rgba colour, bool wide) {
+    const pixsort_streaks *streaks = work->options->streaks;
+    uint32_t sum = greatest(colour) + least(colour);
+    bool loose = (sum >= work->darkest) & (sum <= work->lightest) &
+                 pixel_moves(colour.a, work->translucent_moves, NULL, 0);
+    return (key_of(colour, streaks->key, wide) ^ (work->options->reverse ? CELL_KEY : 0)) |
+           loose * CELL_LOOSE | (work->has_levels ? sum >> 9 << CELL_LEVEL_SHIFT : 0);
+}
+
+static void describe_any(const Making *work, size_t y, Cell *restrict cells) {
+    const size_t width = work->array->width;
+    const bool wide = work->array->sample_type == PIXSORT_U16;
+    for (size_t x = 0; x < width; x += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t count = MIN(width - x, CHUNK);
+        array_read(work->array, y * width + x, count, colours);
+        for (size_t i = 0; i < count; i++) cells[x + i] = cell_of(work, colours[i], wide);
+    }
+}
+
+// The usual case, 8-bit colour by lightness, where max + min settles all but alpha.
+static inline void describe_usual(const Making *work, size_t y, size_t channels,
+                                  Cell *restrict cells) {
+    const uint8_t *cell = array_row(work->array, y);
+    const uint8_t least_alpha = work->translucent_moves ? 1 : UINT8_MAX;
+    for (size_t x = 0, width = work->array->width; x < width; x++, cell += channels) {
+        uint32_t r = cell[0], g = cell[1], b = cell[2];
+        Cell made = work->by_sum[MAX(MAX(r, g), b) + MIN(MIN(r, g), b)];
+        cells[x] = channels == 3 || cell[3] >= least_alpha ? made : made & ~(Cell)CELL_LOOSE;
     }
 }
 
@@ -119,20 +138,20 @@ static void add_breaks(const Making *work, uint32_t first, uint32_t end) {
 
 static void make_part(void *context, size_t part) {
     const Making *work = context;
-    const pixsort_key key = work->options->streaks->key;
-    const bool wide = work->array->sample_type == PIXSORT_U16;
-    size_t start = part * CHUNKS_EACH * CHUNK;
-    size_t end = MIN(start + (size_t)CHUNKS_EACH * CHUNK, array_cells(work->array));
-    for (size_t first = start; first < end; first += CHUNK) {
-        Rgba colours[CHUNK];
-        size_t count = MIN(end - first, CHUNK);
-        array_read(work->array, first, count, colours);
-        if (key == PIXSORT_KEY_LIGHTNESS && !wide)
-            describe(work, PIXSORT_KEY_LIGHTNESS, false, colours, count, work->cells + first);
+    const pixsort_array *array = work->array;
+    const bool usual =
+        work->options->streaks->key == PIXSORT_KEY_LIGHTNESS && array->sample_type == PIXSORT_U8;
+    size_t first = part * work->part_rows, end = MIN(first + work->part_rows, array->height);
+    for (size_t y = first; y < end; y++) {
+        Cell *cells = work->cells + y * array->width;
+        if (usual && array->channels == 3)
+            describe_usual(work, y, 3, cells);
+        else if (usual && array->channels == 4)
+            describe_usual(work, y, 4, cells);
         else
-            describe(work, key, wide, colours, count, work->cells + first);
+            describe_any(work, y, cells);
     }
-    add_breaks(work, (uint32_t)start, (uint32_t)end);
+    add_breaks(work, (uint32_t)first * array->width, (uint32_t)end * array->width);
 }
 
 // At a grey g from 0 to 1, breaks are 1 + side g² / 4(1 - g) apart on average: an eighth of the
@@ -151,11 +170,17 @@ Cell *cells_make(const pixsort_array *array, const pixsort_options *options, con
                    .options = options,
                    .paths = paths,
                    .cells = allocate(array_cells(array) + 1, sizeof(Cell), error),
+                   .part_rows = divide_up(PART_CELLS, array->width),
+                   .has_levels = options->streaks->break_edges > 0,
                    .translucent_moves = translucent_pixels_move(array, options->translucent),
                    .darkest = share_of(options->streaks->darkest, WHITE, true),
                    .lightest = share_of(options->streaks->lightest, WHITE, false)};
     if (!work.cells) return NULL;
     weigh_fade(&work);
-    parallel_for(divide_up(array_cells(array), (uint64_t)CHUNKS_EACH * CHUNK), make_part, &work);
+    for (uint32_t sum = 0; sum < COUNT_OF(work.by_sum); sum++) {
+        uint16_t low = sum / 2 * 257, high = (sum - sum / 2) * 257;
+        work.by_sum[sum] = cell_of(&work, (Rgba){low, high, high, UINT16_MAX}, false);
+    }
+    parallel_for(divide_up(array->height, work.part_rows), make_part, &work);
     return work.cells;
 }

@@ -11,7 +11,7 @@
 #include <string.h>
 
 // Neighbouring paths share lines of the cache, so a thread takes many together.
-enum { MAX_PARTS = 64, LEAST_PART = 64 };
+enum { MAX_PARTS = 256, LEAST_PART = 64 };
 
 // Whether a segment is left unsorted is drawn once for this much of a path, so that the choice
 // survives its start shifting a little from one frame of a video to the next.

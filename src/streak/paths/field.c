@@ -13,6 +13,7 @@ enum {
     CELLS_A_SIDE = 192, // so that a picture gets the same strokes at any size
     FINE_RADIUS = 3,    // in cells, of the blur that follows contours
     BROAD_RADIUS = 12,  // and of that which fills the flat areas, at half the weight
+    ROWS_READ = 3,      // at least, of each cell
     CHUNK = 1024,
 };
 
@@ -35,7 +36,8 @@ static void average_row(void *context, size_t row) {
     const Survey *survey = context;
     const size_t pitch = survey->field->pitch, width = survey->array->width;
     Mean *means = survey->means + row * survey->field->columns;
-    for (size_t y = row * pitch; y < MIN((row + 1) * pitch, survey->array->height); y++) {
+    const size_t end = MIN((row + 1) * pitch, survey->array->height);
+    for (size_t y = row * pitch; y < end; y += MAX(pitch / ROWS_READ, 1)) {
         for (size_t x = 0; x < width; x += pitch) {
             Rgba colours[CHUNK]; // the largest array's pitch is far less
             Mean *mean = means + x / pitch, sum = *mean;

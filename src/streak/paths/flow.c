@@ -8,14 +8,14 @@
 
 #include <stdlib.h>
 
-// A group is the paths that begin in one row.
+// There is room for a path a pixel, but most of those pages are never touched.
 static bool make(Paths *paths, const pixsort_array *array, Error *error) {
     Field field;
     bool ok = field_find(&field, array, paths->side, error) &&
-              (paths->links = allocate(array_cells(array), sizeof *paths->links, error));
+              (paths->links = allocate(array_cells(array), sizeof *paths->links, error)) &&
+              (paths->firsts = allocate(array_cells(array), sizeof *paths->firsts, error));
     if (ok) strokes_lay(paths, &field);
     free(field.headings);
-    paths->groups = (uint32_t)paths->height;
     return ok;
 }
 
@@ -23,19 +23,15 @@ static void walk(const Paths *paths, uint32_t group, Walker *walker) {
     const uint16_t *links = paths->links;
     const int32_t width = paths->width;
     const uint32_t longest = paths_longest(paths);
-    uint32_t *places = walker->places;
-    for (uint32_t first = group * width; first < (group + 1) * width; first++) {
-        if (!(links[first] & LINK_FIRST)) continue;
+    uint32_t *places = walker->places, place = paths->firsts[group];
+    for (bool ended = false; !ended;) {
         uint32_t count = 0;
-        for (uint32_t place = first;;) {
+        while (!ended && count < longest) {
             uint16_t link = links[places[count++] = place];
-            if (link_ends(link) || count == longest) {
-                walker->visit(walker, places, count, false);
-                if (link_ends(link)) break;
-                count = 0;
-            }
+            ended = link_ends(link);
             place += link_dy(link) * width + link_dx(link);
         }
+        walker->visit(walker, places, count, false);
     }
 }
 

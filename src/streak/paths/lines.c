@@ -46,22 +46,27 @@ static void walk(const Paths *paths, uint32_t group, Walker *walker) {
         first = high > 0 ? 0 : -high / slant.slope + 1;
         end = MIN(end, (bottom - low) / slant.slope + 1);
     }
-    uint32_t *places = walker->places, count = 0;
+    uint32_t *places = walker->places;
+    int64_t count = 0;
     int64_t place = slant.corner + first * slant.along.step;
     if (!slant.slope) {
         place += group * slant.across.step;
         for (; count < end; count++, place += slant.along.step) places[count] = (uint32_t)place;
     } else {
-        for (int64_t along = first; along < end; along++, place += slant.along.step) {
-            int64_t fall = along * slant.slope;
-            int64_t across = (MAX(low + fall, 0) + ONE - 1) >> LANE_BITS;
+        // `top` is the lane's upper bound, rounded up by the shift.
+        int64_t top = low + first * slant.slope + ONE - 1;
+        for (int64_t along = first; along < end; along++) {
+            int64_t from = MAX(top, 0) >> LANE_BITS;
+            int64_t to = MIN((top + high - low) >> LANE_BITS, slant.across.length);
             // A lane holds one or two pixels here, with no pattern that a branch could learn.
-            places[count++] = (uint32_t)(place + across * slant.across.step);
-            places[count] = (uint32_t)(place + (across + 1) * slant.across.step);
-            count += (across + 1) * ONE < MIN(high + fall, bottom + 1);
+            places[count] = (uint32_t)(place + from * slant.across.step);
+            places[count + 1] = places[count] + (uint32_t)slant.across.step;
+            count += to - from;
+            top += slant.slope;
+            place += slant.along.step;
         }
     }
-    walker->visit(walker, places, count, false);
+    walker->visit(walker, places, (uint32_t)count, false);
 }
 
 static uint32_t phase(const Paths *paths, int32_t x, int32_t y, uint32_t length) {

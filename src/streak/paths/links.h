@@ -6,7 +6,6 @@
 
 enum {
     LINK_TAKEN = 1 << 15, // the pixel is on a path
-    LINK_FIRST = 1 << 14, // and begins it
     LINK_REACH = 63,      // along either axis; an offset of none ends the path
 };
 
@@ -16,4 +15,4 @@ static inline uint16_t link_to(int32_t dx, int32_t dy) {
 
 static inline int32_t link_dx(uint16_t link) { return (link & 127) - LINK_REACH; }
 static inline int32_t link_dy(uint16_t link) { return (link >> 7 & 127) - LINK_REACH; }
-static inline bool link_ends(uint16_t link) { return (link & ~LINK_FIRST) == link_to(0, 0); }
+static inline bool link_ends(uint16_t link) { return link == link_to(0, 0); }

@@ -30,6 +30,7 @@ bool paths_make(Paths *paths, const pixsort_array *array, const pixsort_options 
 void paths_free(Paths *paths) {
     free(paths->bounds);
     free(paths->links);
+    free(paths->firsts);
 }
 
 void paths_walk(const Paths *paths, uint32_t group, Walker *walker) {

@@ -14,6 +14,7 @@ typedef struct {
     int32_t centre_x, centre_y; // of circles and rays; it may lie outside
     int64_t *bounds;            // of lines and circles: see lanes_make
     uint16_t *links;            // of flow: see links.h
+    uint32_t *firsts;           // of flow: where each group's path begins
 } Paths;
 
 bool paths_make(Paths *paths, const pixsort_array *array, const pixsort_options *options,

@@ -34,7 +34,7 @@ typedef struct {
 } Arm;
 
 typedef struct {
-    const Paths *paths;
+    Paths *paths;
     const Field *field;
     Random source;
     Arm arms[2];
@@ -61,7 +61,7 @@ static void extend(const Field *field, Arm *arm) {
 
 // Takes the bare pixels beside an arm, and lists them from `track` on. Returns the last listed.
 static Point *drag(Brush *brush, Arm *arm, Point offset, int32_t length, Point *track, int way) {
-    const Paths *paths = brush->paths;
+    const Paths own = *brush->paths, *paths = &own; // so that no store makes it be read again
     for (int32_t i = 0, crossed = 0; i < length && crossed <= PATIENCE; i++) {
         if (i == arm->count) extend(brush->field, arm);
         Point point = {arm->points[i].x + offset.x, arm->points[i].y + offset.y};
@@ -76,7 +76,7 @@ static Point *drag(Brush *brush, Arm *arm, Point offset, int32_t length, Point *
 }
 
 static void lay_bristle(Brush *brush, Point middle, Point offset) {
-    const Paths *paths = brush->paths;
+    Paths *paths = brush->paths;
     Point start = {middle.x + offset.x, middle.y + offset.y}, *track = brush->track + MAX_ARM;
     if (!paths_hold(paths, start.x, start.y) || *link_at(paths, start)) return;
     *link_at(paths, *track = start) = LINK_TAKEN;
@@ -95,7 +95,7 @@ static void lay_bristle(Brush *brush, Point middle, Point offset) {
     for (Point *point = first; point < last; point++)
         *link_at(paths, *point) = link_to(point[1].x - point->x, point[1].y - point->y);
     *link_at(paths, *last) = link_to(0, 0);
-    *link_at(paths, *first) |= LINK_FIRST;
+    paths->firsts[paths->groups++] = paths_place(paths, first->x, first->y);
 }
 
 static void lay_stroke(Brush *brush, Point middle, int32_t breadth, Random *random) {
@@ -138,24 +138,26 @@ static bool join(const Paths *paths, Point bare, Point toward) {
     Point onward = {link_dx(*link) + toward.x, link_dy(*link) + toward.y};
     if (!*link || abs(onward.x) > LINK_REACH || abs(onward.y) > LINK_REACH) return false;
     *link_at(paths, bare) = link_ends(*link) ? link_to(0, 0) : link_to(onward.x, onward.y);
-    *link = (*link & LINK_FIRST) | link_to(-toward.x, -toward.y);
+    *link = link_to(-toward.x, -toward.y);
     return true;
 }
 
-static void join_specks(const Paths *paths, const Field *field) {
+static void join_specks(Paths *paths, const Field *field) {
     for (Point at = {0, 0}; at.y < paths->height; at.y++) {
         for (at.x = 0; at.x < paths->width; at.x++) {
             if (*link_at(paths, at)) continue;
             Direction heading = field_heading(field, at.x, at.y, (Direction){1, 0});
             Point across = abs(heading.y) > abs(heading.x) ? (Point){1, 0} : (Point){0, 1};
-            if (!join(paths, at, (Point){-across.x, -across.y}) && !join(paths, at, across) &&
-                !join(paths, at, (Point){-across.y, -across.x}))
-                *link_at(paths, at) = LINK_FIRST | link_to(0, 0);
+            if (join(paths, at, (Point){-across.x, -across.y}) || join(paths, at, across) ||
+                join(paths, at, (Point){-across.y, -across.x}))
+                continue;
+            *link_at(paths, at) = link_to(0, 0);
+            paths->firsts[paths->groups++] = paths_place(paths, at.x, at.y);
         }
     }
 }
 
-void strokes_lay(const Paths *paths, const Field *field) {
+void strokes_lay(Paths *paths, const Field *field) {
     Brush brush = {.paths = paths, .field = field, .source = random_for(paths->seed, FOR_STROKES)};
     const int32_t broadest = MAX((int32_t)paths->side / STROKES_A_SIDE, 2);
     for (int32_t pitch = MAX((int32_t)paths->side / 4, 2); pitch >= 2; pitch = pitch * 2 / 3)

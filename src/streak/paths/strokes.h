@@ -4,5 +4,5 @@
 #include "streak/paths/field.h"
 #include "streak/paths/paths.h"
 
-// Fills the paths' `links`, which start zeroed.
-void strokes_lay(const Paths *paths, const Field *field);
+// Fills the paths' `links`, which start zeroed, and lists each path in `firsts` as a group.
+void strokes_lay(Paths *paths, const Field *field);
