@@ -284,10 +284,8 @@ scaled to its result.
 ## Animating
 
 *--animate* _path_
-	Record the sort. The first frame is the starting arrangement, the last is
-	the result, and those between change as evenly as whole passes allow. To
-	find them the sort runs twice; the result is the same as without recording.
-	A large full sort shows as a mosaic that grows finer. _path_ is:
+	Record the way from the start to the result, as *--motion* says. The result
+	is the same as without recording. _path_ is:
 
 	- _name_.apng, for an animated PNG;
 	- _name_.y4m, a FIFO, or *-* for stdout, for Y4M video composited on black;
@@ -297,12 +295,37 @@ scaled to its result.
 	extension. A batch requires it. Missing folders are made. A recording that
 	would replace an input or another output, under any name, is refused.
 
+*--motion* sort|travel
+	With *sort*, the default, the frames are the sort's own arrangements, from
+	the one it starts with, and change as evenly as whole passes allow. To find
+	them the sort runs twice. A large full sort cuts at once to a mosaic that
+	grows finer.
+
+	With *travel*, which is the one to share, each pixel glides from its place
+	in the input to its place in the result, and like colours flow together.
+	The frames between show only the picture's own colours, though not each
+	pixel once. Pixels that may not move stay still, and the others pass behind
+	them. With *--shape* the input starts in the middle of the shape's canvas,
+	shrunk if it does not fit.
+
 *--frames* _N_
-	Exactly _N_ frames, from 2 to 1000000; the default is 60. Frames repeat if
-	there are fewer passes.
+	Exactly _N_ frames, holds and the way back included, from 2 to 1000000; the
+	default is 60. A sort's frames repeat if there are fewer passes.
 
 *--fps* _N_
 	Frames a second in an APNG or Y4M, from 1 to 1000; the default is 30.
+
+*--ease* linear|smooth|in|out
+	The pace: even, slow at both ends, slow at the start, or slow at the result.
+	The default is *linear* for a sort and *smooth* for travel.
+
+*--hold* _N_
+	Show the start and the result for _N_ more frames each; the default is 0.
+
+*--bounce*
+	Come back the same way, to the frame before the first, so that a loop has no
+	seam. For this *--motion sort* keeps its frames in a temporary file, at 4
+	bytes a pixel each.
 
 ## Batches and scripts
 
@@ -480,6 +503,10 @@ saved. A second signal stops at once.
 	Stopped by SIGHUP, SIGINT or SIGTERM.
 
 # ENVIRONMENT
+
+*TMPDIR*
+	The folder for the temporary file of *--bounce*. The default is /var/tmp.
+	Windows uses *TMP*.
 
 *POCL_CACHE_DIR*
 	Where PoCL, the OpenCL runtime for CPUs, keeps compiled kernels. The default

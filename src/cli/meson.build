@@ -4,7 +4,7 @@ pixsort = executable('pixsort', 'main.c', 'verify.c',
   'plan/aliases.c', 'plan/claims.c', 'plan/clashes.c', 'plan/names.c', 'plan/place.c',
   'plan/plan.c',
   'batch/device.c', 'batch/pipeline.c', 'batch/signals.c', 'batch/thread.c',
-  'job/aids.c', 'job/arrange.c', 'job/clip.c', 'job/load.c',
+  'job/aids.c', 'job/arrange.c', 'job/clip.c', 'job/journey.c', 'job/load.c',
   'job/recording.c', 'job/run.c', 'job/store.c', 'job/task.c',
   'report/advice.c', 'report/console.c', 'report/json.c', 'report/progress.c', 'report/report.c',
   dependencies: [core, io, compose, library], link_args: program_link_args, install: true)

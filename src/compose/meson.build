@@ -3,4 +3,6 @@ compose = declare_dependency(dependencies: core,
     'scale.c', 'shuffle.c', 'target.c', 'verify.c', 'view.c',
     'grid.c', 'reindex.c',
     'shape/area.c', 'shape/clearable.c', 'shape/shape.c', 'shape/trim.c',
+    'shape/centre.c', 'timeline.c', 'travel/develop.c', 'travel/halving.c', 'travel/match.c',
+    'travel/shades.c', 'travel/splat.c', 'travel/spread.c', 'travel/travel.c',
     dependencies: core))

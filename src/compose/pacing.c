@@ -28,7 +28,8 @@ struct Pacing {
     uint32_t grains[MAX_SNAPSHOTS]; // the distances from each probe to the next pixel, summed
     uint32_t differences[MAX_SNAPSHOTS][MAX_SNAPSHOTS]; // [earlier][later], under 2^25
     uint32_t frames, frame, pass;
-    uint64_t stride; // the change from frame to frame, in the units of change()
+    Ease ease;
+    uint64_t stride; // the mean change from frame to frame, in the units of change()
 };
 
 static uint8_t is_visible(Rgba colour) { return colour.a != 0; }
@@ -158,15 +159,26 @@ static uint32_t advance(const Pacing *pacing, uint32_t pass, uint64_t stride) {
     return low;
 }
 
+// The change that leads to `frame`. An ease is under twice as quick as the mean.
+static uint64_t eased(const Pacing *pacing, uint64_t stride, uint32_t frame) {
+    enum { PACE_BITS = 10 };
+    if (pacing->ease == EASE_LINEAR) return stride;
+    uint32_t steps = pacing->frames - 1;
+    uint64_t share =
+        ease_moment(pacing->ease, frame, steps) - ease_moment(pacing->ease, frame - 1, steps);
+    return (stride >> PACE_BITS) * (share * steps >> (MOMENT_BITS - PACE_BITS));
+}
+
 static bool frames_fit(const Pacing *pacing, uint64_t stride) {
     uint32_t pass = 0;
     for (uint32_t frame = 1; frame < pacing->frames && pass != PACING_DONE; frame++)
-        pass = advance(pacing, pass, stride);
+        pass = advance(pacing, pass, eased(pacing, stride, frame));
     return pass != PACING_DONE;
 }
 
-void pacing_plan(Pacing *pacing, uint32_t frames) {
+void pacing_plan(Pacing *pacing, uint32_t frames, Ease ease) {
     pacing->frames = frames;
+    pacing->ease = ease;
     pacing->frame = pacing->pass = 0;
     pacing->stride = 0; // a pass a frame, which fits unless frames must repeat
     if (frames > pacing->passes) return;
@@ -177,8 +189,13 @@ void pacing_plan(Pacing *pacing, uint32_t frames) {
 uint32_t pacing_next_frame(Pacing *pacing) {
     uint32_t frame = pacing->frame++;
     if (frame + 1 >= pacing->frames) return pacing->passes;
-    if (pacing->frames > pacing->passes)
-        return frame * ((uint64_t)pacing->passes + 1) / pacing->frames;
-    if (frame) pacing->pass = advance(pacing, pacing->pass, pacing->stride);
+    if (pacing->frames > pacing->passes) {
+        uint64_t arrangements = (uint64_t)pacing->passes + 1;
+        return pacing->ease == EASE_LINEAR
+                   ? frame * arrangements / pacing->frames
+                   : ease_moment(pacing->ease, frame, pacing->frames - 1) * arrangements >>
+                         MOMENT_BITS;
+    }
+    if (frame) pacing->pass = advance(pacing, pacing->pass, eased(pacing, pacing->stride, frame));
     return pacing->pass;
 }

@@ -5,6 +5,7 @@
 // takes the result. Then call pacing_plan(), and pacing_next_frame() for each frame of the second.
 #pragma once
 
+#include "compose/timeline.h"
 #include "core/image.h"
 
 #define PACING_DONE UINT32_MAX
@@ -23,8 +24,9 @@ uint32_t pacing_wanted(const Pacing *pacing);
 // Takes the arrangement after pacing_wanted() passes, as origins for image_permute.
 void pacing_observe(Pacing *pacing, const uint32_t *origins);
 
-// Prepares for `frames` frames, at least 2. Call it once pacing_wanted() gives PACING_DONE.
-void pacing_plan(Pacing *pacing, uint32_t frames);
+// Prepares for `frames` frames, at least 2, whose shares of the change follow `ease`. Call it once
+// pacing_wanted() gives PACING_DONE.
+void pacing_plan(Pacing *pacing, uint32_t frames, Ease ease);
 
 // The pass count of the next frame: 0 for the first, `passes` for the last. Counts never fall, and
 // repeat only if the run has fewer arrangements than there are frames.

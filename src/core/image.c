@@ -67,6 +67,11 @@ void image_read(const Image *image, size_t first, size_t count, Rgba *colours) {
         }
         return;
     }
+    if (image->colour == COLOUR_RGB && image->depth == 8 && !image->has_clear_colour) {
+        for (size_t i = 0; i < count; i++, pixel += 3) // the usual format, with no tests
+            colours[i] = (Rgba){pixel[0] * 257, pixel[1] * 257, pixel[2] * 257, 65535};
+        return;
+    }
     bool wide = image->depth == 16, grey = channels < 3, has_alpha = channels % 2 == 0;
     bool keyed = image->has_clear_colour;
     uint32_t top = (1U << image->depth) - 1, scale = 65535 / top;
@@ -88,24 +93,28 @@ typedef struct {
     uint8_t *to;
 } Permutation;
 
-static inline void gather(const Permutation *move, size_t first, size_t end, size_t bytes) {
-    const uint8_t *from = move->from->samples;
-    for (size_t i = first; i < end; i++)
-        memcpy(move->to + i * bytes, from + move->origins[i] * bytes, bytes);
+static inline void gather(const uint8_t *from, const uint32_t *indices, size_t count, uint8_t *to,
+                          size_t bytes) {
+    for (size_t i = 0; i < count; i++) memcpy(to + i * bytes, from + indices[i] * bytes, bytes);
+}
+
+void image_gather(const Image *image, const uint32_t *indices, size_t count, uint8_t *samples) {
+    size_t bytes = image_pixel_bytes(image);
+    // A constant size turns memcpy into plain moves for the two usual formats.
+    if (bytes == 3)
+        gather(image->samples, indices, count, samples, 3);
+    else if (bytes == 4)
+        gather(image->samples, indices, count, samples, 4);
+    else
+        gather(image->samples, indices, count, samples, bytes);
 }
 
 static void permute_chunk(void *context, size_t chunk) {
     const Permutation *move = context;
-    size_t first = chunk * PERMUTE_CHUNK, end = first + PERMUTE_CHUNK;
-    size_t bytes = image_pixel_bytes(move->from);
-    if (end > image_pixels(move->from)) end = image_pixels(move->from);
-    // A constant size turns memcpy into plain moves for the two usual formats.
-    if (bytes == 3)
-        gather(move, first, end, 3);
-    else if (bytes == 4)
-        gather(move, first, end, 4);
-    else
-        gather(move, first, end, bytes);
+    size_t first = chunk * PERMUTE_CHUNK;
+    image_gather(move->from, move->origins + first,
+                 MIN(image_pixels(move->from) - first, PERMUTE_CHUNK),
+                 move->to + first * image_pixel_bytes(move->from));
 }
 
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error) {

@@ -53,5 +53,8 @@ static inline size_t image_pixels(const Image *image) {
 // The colours of `count` pixels in row order, from index `first`.
 void image_read(const Image *image, size_t first, size_t count, Rgba *colours);
 
+// Copies the pixels with these indices to `samples`, one after another.
+void image_gather(const Image *image, const uint32_t *indices, size_t count, uint8_t *samples);
+
 // Makes `moved`, of the same size and format, whose pixel i is pixel origins[i] of `image`.
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error);

@@ -49,7 +49,11 @@ static inline bool file_id_equal(const FileId *a, const FileId *b) {
 int file_open_to_read(const char *path, File *file);
 int file_open_stream(const char *path, File *file); // to write, and it may wait for a reader
 int file_create_new(const char *path, File *file);  // EEXIST if the name is taken
+int file_create_temporary(File *file); // to write and read; it vanishes when it is closed
 int file_duplicate(File original, File *file);
+
+// The variable that names the folder for temporary files.
+extern const char temporary_variable[];
 
 // Whether writing would be allowed, found without opening or writing.
 int file_check_stream(const char *path);

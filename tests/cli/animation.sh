@@ -37,6 +37,103 @@ test_nothing_to_move() {
     same_picture in.png frames/still1.png
 }
 
+# A letter for each numbered frame in a folder, the same for equal ones.
+story() {
+    local frame letters=({a..z}) next=0 key
+    local -A seen
+    for frame in "$1"/*.png; do
+        key=$(cksum <"$frame")
+        [[ ${seen[$key]:-} ]] || seen[$key]=${letters[next++]}
+        printf %s "${seen[$key]}"
+    done
+}
+
+# tells STORY OPTIONS...: it starts on the input, and its last new picture is the result.
+tells() {
+    rm -rf frames
+    pixsort in.png out.png --iters 40 --animate frames/%02d.png --frames ${#1} "${@:2}"
+    equal "$(story frames)" "$1"
+    same_picture in.png frames/00.png
+    local last before
+    last=$(fold -w1 <<<"$1" | sort | tail -1)
+    before=${1%%"$last"*}
+    same_picture out.png "frames/$(printf %02d ${#before}).png"
+}
+
+test_holds_and_bounces_fit_the_count_of_frames() {
+    local motion
+    for motion in sort travel; do
+        tells aaabcddd --motion $motion --hold 2
+        tells aabb --motion $motion --hold 1
+        tells abcdedcb --motion $motion --bounce --ease out
+        tells aabcddcb --motion $motion --bounce --hold 1
+        tells abc --motion $motion --bounce
+        tells ab --motion $motion --bounce
+    done
+    tells abcdedb --bounce
+    refuses 2 'raise --frames' in.png out.png --animate a.apng --hold 30
+    refuses 2 'needs --animate' in.png out.png --motion travel
+}
+
+test_a_sort_bounces_through_a_temporary_file() {
+    mkdir room
+    TMPDIR=room pixsort in.png out.png --radius 3 --iters 2 --animate frames/%02d.png --frames 12 \
+        --bounce
+    equal "$(story frames)" aaabbcccbbaa
+    rmdir room
+    TMPDIR=room refuses 1 'set TMPDIR' in.png new.png --iters 40 --animate film.y4m --bounce
+    absent film.y4m
+    TMPDIR=room pixsort in.png new.png --iters 40 --animate film.y4m --bounce --motion travel
+}
+
+# travels INPUT OPTIONS...: from exactly the input to the usual result, in the input's colours.
+travels() {
+    pixsort "$1" plain.png "${@:2}"
+    pixsort "$1" out.png "${@:2}" --motion travel --animate frames/%d.png --frames 3
+    cmp plain.png out.png
+    equal "$(story frames)" abc
+    same_picture "$1" frames/0.png
+    same_picture out.png frames/2.png
+    equal "$(comm -13 <(pixels "$1" | sort -u) <(pixels frames/1.png | sort -u))" ''
+}
+
+test_travel_in_each_mode() {
+    fixture noise 12 10 2 other.png
+    travels in.png --iters 40
+    travels in.png --iters 40 --radius 3
+    travels in.png --iters 40 --target other.png
+    travels in.png --iters 40 --shuffle
+    travels in.png --iters 0 --shuffle
+    travels in.png --streak rows
+    travels in.png --streak circles --shuffle
+}
+
+test_travel_leaves_masked_and_faded_pixels_still() {
+    local option
+    fixture draw 1 half.png 000000ff{,,,,} ffffffff{,,,,}
+    for option in --mask --fade; do
+        travels in.png --iters 40 $option half.png --framing stretch
+        equal "$(pixels frames/1.png | sed 48q)" "$(pixels in.png | sed 48q)"
+    done
+}
+
+test_travel_into_a_shape_starts_from_the_picture() {
+    fixture draw 3 cross.png {000000ff,ffffffff,000000ff} ffffffff{,,} {000000ff,ffffffff,000000ff}
+    pixsort in.png out.png --iters 40 --shape cross.png --fit --motion travel --animate %d.png \
+        --frames 3
+    equal "$(pixels 0.png | sed '/0000$/d')" "$(pixels in.png)"
+    same_picture out.png 2.png
+}
+
+test_travel_is_the_same_on_one_core() {
+    needs taskset
+    fixture noise 200 300 1 large.png
+    local command=(large.png out.png --shuffle --iters 0 --motion travel --frames 5 --animate)
+    pixsort "${command[@]}" all.y4m
+    taskset -c "$(taskset -cp $$ | grep -oE '[0-9]+$')" "$PIXSORT" "${command[@]}" one.y4m
+    cmp all.y4m one.y4m
+}
+
 test_apng() {
     fixture noise 7 5 1 odd.png
     pixsort odd.png out.png --iters 40 --animate film.apng --frames 4 --fps 12

@@ -131,4 +131,15 @@ test_interrupted_recording_is_valid() {
     same_picture frame2.png out.partial.png
 }
 
+test_interrupted_travel_ends_on_the_result() {
+    start in.png out.png --iters 40 --motion travel --animate frames/%05d.png --frames 20000
+    await frames/00002.png
+    kill -INT "$child"
+    ends_with 130
+    absent out.png
+    local frames=(frames/*.png)
+    same_picture out.partial.png "${frames[-1]}"
+    rearranged in.png out.partial.png
+}
+
 run_tests "$@"

@@ -46,7 +46,7 @@ TEST(frames_run_from_start_to_result_and_repeat_only_if_they_must) {
     for (size_t r = 0; r < COUNT_OF(runs); r++) {
         Pacing *pacing = observe(r % 2 ? early : late, runs[r], 0);
         for (size_t c = 0; c < COUNT_OF(counts); c++) {
-            pacing_plan(pacing, counts[c]);
+            pacing_plan(pacing, counts[c], EASE_LINEAR);
             uint32_t pass = pacing_next_frame(pacing), distinct = 1;
             assert_int_equal(pass, 0);
             for (uint32_t frame = 1; frame < counts[c]; frame++) {
@@ -66,7 +66,7 @@ TEST(frames_run_from_start_to_result_and_repeat_only_if_they_must) {
 static void assert_even(Course *course, Course *measure, uint32_t passes, uint32_t margin) {
     enum { STEPS = 15 };
     Pacing *pacing = observe(course, passes, margin);
-    pacing_plan(pacing, STEPS + 1);
+    pacing_plan(pacing, STEPS + 1, EASE_LINEAR);
     double before = measure(pacing_next_frame(pacing));
     for (int step = 0; step < STEPS; step++) {
         double after = measure((double)pacing_next_frame(pacing) / passes);
@@ -81,6 +81,22 @@ TEST(each_frame_changes_as_much) {
     assert_even(early, early, 1000000000, 0);
     assert_even(late, late, 5000, 0);
     assert_even(paused, paused, 100000, 0);
+}
+
+TEST(an_ease_shares_out_the_change) {
+    enum { STEPS = 15 };
+    static const uint32_t runs[] = {10, 100000}; // fewer than the frames, and many more
+    for (size_t r = 0; r < COUNT_OF(runs); r++) {
+        Pacing *pacing = observe(steady, runs[r], 0);
+        for (Ease ease = EASE_SMOOTH; ease <= EASE_OUT; ease++) {
+            pacing_plan(pacing, STEPS + 1, ease);
+            for (uint32_t step = 0; step <= STEPS; step++) {
+                double wanted = (double)ease_moment(ease, step, STEPS) / MOMENT_END * runs[r];
+                REQUIRE(fabs(pacing_next_frame(pacing) - wanted) <= 1 + runs[r] * .02);
+            }
+        }
+        pacing_free(pacing);
+    }
 }
 
 TEST(a_mostly_transparent_image_is_paced_as_well) { assert_even(late, late, 5000, 40 * PAIRS); }
@@ -107,7 +123,7 @@ TEST(smoothing_gets_more_frames_than_churning) {
         origins[there] = pixel;
         if (pass + 1 == pacing_wanted(pacing)) pacing_observe(pacing, origins);
     }
-    pacing_plan(pacing, FRAMES);
+    pacing_plan(pacing, FRAMES, EASE_LINEAR);
     uint32_t smoothing = 0;
     for (uint32_t frame = 0; frame < FRAMES; frame++)
         smoothing += pacing_next_frame(pacing) > PIXELS;
@@ -122,7 +138,7 @@ TEST(a_wholly_transparent_image_has_frames) {
     Pacing *pacing = pacing_create(&image, 10, &error);
     REQUIRE(pacing);
     while (pacing_wanted(pacing) != PACING_DONE) pacing_observe(pacing, (const uint32_t[]){0});
-    pacing_plan(pacing, 3);
+    pacing_plan(pacing, 3, EASE_LINEAR);
     for (uint32_t frame = 0; frame < 3; frame++)
         assert_int_equal(pacing_next_frame(pacing), 5 * frame);
     pacing_free(pacing);
@@ -133,6 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_run_from_start_to_result_and_repeat_only_if_they_must),
         cmocka_unit_test(each_frame_changes_as_much),
+        cmocka_unit_test(an_ease_shares_out_the_change),
         cmocka_unit_test(a_mostly_transparent_image_is_paced_as_well),
         cmocka_unit_test(frames_are_even_in_time_when_nothing_moves),
         cmocka_unit_test(smoothing_gets_more_frames_than_churning),

@@ -3,6 +3,8 @@
 #include "cli/plan/names.h"
 #include "compose/grid.h"
 #include "compose/reindex.h"
+#include "compose/scale.h"
+#include "compose/shape/centre.h"
 #include "compose/shape/shape.h"
 #include "compose/shuffle.h"
 #include "compose/view.h"
@@ -39,39 +41,59 @@ static bool take_distinct(Task *task, Format source) {
                : grid_keep_distinct(&task->picture.image, columns, &task->error);
 }
 
+static bool pour(Task *task, const Image *shape) {
+    const Image *image = &task->picture.image;
+    Image poured;
+    if (!shape_pour(image, shape, task->command->given[OPTION_FIT], &poured, &task->error))
+        return false;
+    bool kept = !command_travels(task->command) ||
+                shape_centre(image, poured.width, poured.height, &task->unarranged, &task->error);
+    return replace_image(task, &poured) && kept;
+}
+
 bool arrange_layout(Task *task, const Aids *aids, Format source) {
     const Command *command = task->command;
     const Image *image = &task->picture.image;
     bool unique = command->given[OPTION_UNIQUE];
     if (command->given[OPTION_REINDEX]) return take_palette(task);
     if (unique && !take_distinct(task, source)) return false;
-    Image next;
-    if (command->aids[AID_SHAPE])
-        return shape_pour(image, &aids->pictures[AID_SHAPE].image, command->given[OPTION_FIT],
-                          &next, &task->error) &&
-               replace_image(task, &next);
+    if (command->aids[AID_SHAPE]) return pour(task, &aids->pictures[AID_SHAPE].image);
     // A palette that is read comes in its columns already.
     if (!command->columns || unique || format_is_palette(source) ||
         !format_is_palette(task->format))
         return true;
+    Image next;
     return grid_gather(image, command->columns, &next, &task->error) && replace_image(task, &next);
 }
 
-static bool shuffle(Task *task, const uint8_t *masked) {
+// A byte a pixel, which the caller frees. NULL on failure.
+static uint8_t *find_movable(Task *task, const Framed *framed) {
     const Image *image = &task->picture.image;
     Error *error = &task->error;
-    size_t pixels = image_pixels(image);
-    uint8_t *movable = allocate(pixels, 1, error);
+    uint8_t *movable = allocate(image_pixels(image), 1, error);
     View view = {0};
     bool ok = movable && view_open(image, &view, error);
-    view.array.movable = masked;
+    view.array.movable = framed->movable;
     ok = ok && pixsort_find_movable(&view.array, &task->options, movable, error) == PIXSORT_OK;
     view_close(&view);
-    uint32_t *origins = ok ? shuffle_origins(movable, pixels, task->options.seed, error) : NULL;
+    for (size_t i = 0; ok && framed->fade && i < image_pixels(image); i++)
+        if (!framed->fade[i]) movable[i] = 0;
+    if (ok) return movable;
     free(movable);
+    return NULL;
+}
+
+static bool shuffle(Task *task, const Framed *framed) {
+    const Image *image = &task->picture.image;
+    Error *error = &task->error;
+    uint8_t *movable = find_movable(task, framed);
+    uint32_t *origins =
+        movable ? shuffle_origins(movable, image_pixels(image), task->options.seed, error) : NULL;
+    free(movable);
+    bool keeps = command_travels(task->command) && !task->unarranged.samples;
     Image shuffled;
-    ok = origins && image_permute(image, origins, &shuffled, error) &&
-         replace_image(task, &shuffled);
+    bool ok = origins && (!keeps || scale_image(image, 1, &task->unarranged, error)) &&
+              image_permute(image, origins, &shuffled, error) && replace_image(task, &shuffled);
     free(origins);
     return ok;
 }
@@ -99,7 +121,9 @@ bool arrange_job(Task *task, const Aids *aids) {
     const Command *command = task->command;
     Framed framed;
     bool ok = aids_frame(aids, command, &task->picture.image, &framed, &task->error) &&
-              (!command->given[OPTION_SHUFFLE] || shuffle(task, framed.movable)) &&
+              (!command->given[OPTION_SHUFFLE] || shuffle(task, &framed)) &&
+              (!command_travels(command) || command->aids[AID_SHAPE] ||
+               (task->movable = find_movable(task, &framed))) &&
               (!command_sorts(command) || make_job(task, &framed));
     framed_free(&framed);
     return ok;

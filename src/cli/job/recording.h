@@ -1,8 +1,9 @@
-// --animate. The sort runs twice: a rehearsal finds when the picture changes, so that the take can
-// space its frames evenly.
+// --animate. With --motion sort, the sort runs twice: a rehearsal finds when the picture changes,
+// so that the take can space its frames evenly. With travel, the frames are drawn afterwards.
 #pragma once
 
 #include "cli/job/task.h"
+#include "cli/report/progress.h"
 
 typedef struct Recording Recording;
 
@@ -11,7 +12,7 @@ typedef struct Recording Recording;
 Recording *recording_open(Task *task, Error *error);
 void recording_free(Recording *recording);
 
-// Writes the first frame, before any other.
+// Writes the first frame and its hold, before any other.
 bool recording_begin(Recording *recording, Error *error);
 
 // Whether the next run is the rehearsal. If so, give its result to recording_rehearsed.
@@ -22,6 +23,6 @@ void recording_rehearsed(Recording *recording, const uint32_t *origins);
 bool recording_observe(Recording *recording, pixsort_progress *progress, const uint32_t *origins,
                        Error *error);
 
-// Ends on the task's result, and sets its `recording_file`. After a run that was stopped, the
-// recording is shorter.
-bool recording_finish(Recording *recording, Error *error);
+// Writes the frames that need the task's result, and sets its `recording_file`. After a run that
+// was stopped the recording is shorter. So it is after a signal here, which stops the task.
+bool recording_finish(Recording *recording, Progress *bar, Error *error);

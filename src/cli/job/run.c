@@ -102,14 +102,21 @@ static bool record_take(Run *run) {
     return ok;
 }
 
+static bool finish_recording(Run *run) {
+    Task *task = run->task;
+    run->bar = progress_begin(run->console, "drawing", task->index, run->plan->count);
+    bool ok = recording_finish(run->recording, &run->bar, &task->error);
+    progress_end(&run->bar);
+    return ok;
+}
+
 static bool sort_and_record(Run *run) {
     Task *task = run->task;
     bool rehearses = run->recording && recording_rehearses(run->recording);
-    const char *activity = rehearses ? "rehearsing" : run->recording ? "recording" : "sorting";
+    const char *activity = rehearses ? "rehearsing" : "sorting";
     // A run in which nothing can move is never observed, and so has not begun when it returns.
     return (!task->job || sort_once(run, activity, task->origins, &task->result)) && begin(run) &&
-           (!rehearses || record_take(run)) &&
-           (!run->recording || recording_finish(run->recording, &task->error));
+           (!rehearses || record_take(run)) && (!run->recording || finish_recording(run));
 }
 
 static bool fit_job(Task *task, pixsort_context *sorter) {

@@ -22,6 +22,9 @@ void task_clear(Task *task) {
     task->job = NULL;
     picture_free(&task->picture);
     image_free(&task->indexed);
+    image_free(&task->unarranged);
+    free(task->movable);
+    task->movable = NULL;
     image_free(&task->previous);
     free(task->origins);
     task->origins = NULL;

@@ -30,6 +30,10 @@ typedef struct {
     Picture picture; // the starting arrangement
     Image indexed;   // with --reindex, the input, whose palette `picture` lays out
     Image previous;  // in a clip that is resumed at this frame, the result before it
+    // For --motion travel. The input is kept if a shape or a shuffle replaces it, and what may move
+    // is known unless there is a shape, which moves all.
+    Image unarranged;
+    uint8_t *movable;
     pixsort_options options;
     pixsort_job *job; // NULL if there are no passes to make
 

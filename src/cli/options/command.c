@@ -49,6 +49,9 @@ static void store(Command *command, OptionId id, const Value *value) {
     case OPTION_COLUMNS:     command->columns = number; break;
     case OPTION_SCALE:       command->scale = number; break;
     case OPTION_FRAMES:      command->frames = number; break;
+    case OPTION_MOTION:      command->motion = number; break;
+    case OPTION_EASE:        command->ease = number; break;
+    case OPTION_HOLD:        command->hold = number; break;
     case OPTION_FPS:         command->fps = number; break;
     default:                 break; // `given` or `aids` says it all
     }
@@ -113,6 +116,7 @@ bool command_parse(char **arguments, size_t count, Command *command, Error *erro
         command->brief_help = strcmp(argument, "-h") == 0;
         if (id == OPTION_HELP || id == OPTION_VERSION) break;
     }
+    if (!command->given[OPTION_EASE] && command_travels(command)) command->ease = EASE_SMOOTH;
     if (!command->given[OPTION_TRANSLUCENT])
         command->sort.translucent = command_default_translucent(command);
     return true;

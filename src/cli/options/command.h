@@ -3,6 +3,7 @@
 
 #include "cli/options/table.h"
 #include "compose/framing.h"
+#include "compose/timeline.h"
 #include "core/error.h"
 #include "pixsort.h"
 
@@ -23,7 +24,9 @@ typedef struct {
     Framing framing;
     bool brief_help; // -h, and not --help
     const char *animate, *out_dir;
-    uint32_t allrgb_bits, columns, scale, frames, fps;
+    uint32_t allrgb_bits, columns, scale, frames, fps, hold;
+    Motion motion;
+    Ease ease;
 } Command;
 
 // Checks each option alone, and stops at --help or --version. It moves the file names to the front
@@ -32,6 +35,10 @@ bool command_parse(char **arguments, size_t count, Command *command, Error *erro
 
 static inline bool command_sorts(const Command *command) {
     return !command->sort.has_iters || command->sort.iters;
+}
+
+static inline bool command_travels(const Command *command) {
+    return command->motion == MOTION_TRAVEL;
 }
 
 // What is sorted is a list of the input's colours, and not its pixels.

@@ -77,6 +77,10 @@ static const Rule needs[] = {
     {OPTION_FIT, ANY(OPTION_SHAPE), "it scales the shape"},
     {OPTION_FRAMES, ANY(OPTION_ANIMATE), "it sets the length of the recording"},
     {OPTION_FPS, ANY(OPTION_ANIMATE), "it sets the speed of the recording"},
+    {OPTION_MOTION, ANY(OPTION_ANIMATE), "it sets what the recording shows"},
+    {OPTION_EASE, ANY(OPTION_ANIMATE), "it sets the pace of the recording"},
+    {OPTION_HOLD, ANY(OPTION_ANIMATE), "it pauses the recording"},
+    {OPTION_BOUNCE, ANY(OPTION_ANIMATE), "it makes the recording a loop"},
 };
 
 static const char *name(OptionId id) { return option_table[id].name; }
@@ -193,6 +197,11 @@ static bool check_animation(const Command *command, Error *error) {
     if (command->out_dir && !strstr(command->animate, "{stem}"))
         return FAIL(error, "each file of a batch needs a recording of its own; "
                            "put {stem} in the --animate path");
+    uint32_t least = timeline_least_frames(command->hold);
+    if (command->frames < least)
+        return FAIL(
+            error, "--hold %u keeps %u frames at the ends, and there are %u in all; raise --frames",
+            command->hold, least, command->frames);
     if (kind == ANIMATION_NUMBERED && command->given[OPTION_FPS])
         return FAIL(error, "numbered PNGs have no frame rate; drop --fps, or record to "
                            ".apng or .y4m");

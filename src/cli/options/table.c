@@ -2,6 +2,7 @@
 
 #include "compose/allrgb.h"
 #include "compose/framing.h"
+#include "compose/timeline.h"
 #include "core/image.h"
 #include "pixsort.h"
 
@@ -30,6 +31,9 @@ static const OptionWord keys[] = {
     {"intensity", PIXSORT_KEY_INTENSITY}, {"minimum", PIXSORT_KEY_MINIMUM}, {0}};
 static const OptionWord framings[] = {
     {"crop", FRAMING_CROP}, {"pad", FRAMING_PAD}, {"stretch", FRAMING_STRETCH}, {0}};
+static const OptionWord motions[] = {{"sort", MOTION_SORT}, {"travel", MOTION_TRAVEL}, {0}};
+static const OptionWord eases[] = {
+    {"linear", EASE_LINEAR}, {"smooth", EASE_SMOOTH}, {"in", EASE_IN}, {"out", EASE_OUT}, {0}};
 static const OptionWord devices[] = {{"gpu", PIXSORT_DEVICE_GPU}, {"cpu", PIXSORT_DEVICE_CPU}, {0}};
 static const OptionWord back_ends[] = {
     {"auto", PIXSORT_SUBGROUPS_AUTO}, {"emulated", PIXSORT_SUBGROUPS_EMULATED}, {"khr", PIXSORT_SUBGROUPS_KHR},
@@ -145,10 +149,18 @@ const Option option_table[OPTION_COUNT] = {
 
     [OPTION_ANIMATE] = {.heading = "Animating", .name = "animate", PATH("PATH"),
         .help = "record to NAME.apng, NAME.y4m, DIR/%04d.png, -"},
+    [OPTION_MOTION] = {.name = "motion", WORD(motions),
+        .help = "show the sort at work, or the pixels gliding"},
     [OPTION_FRAMES] = {.name = "frames", NUMBER("N", 2, 1000000),
         .help = "the number of frames (60)"},
     [OPTION_FPS] = {.name = "fps", NUMBER("N", 1, 1000),
         .help = "frames a second (30)"},
+    [OPTION_EASE] = {.name = "ease", WORD(eases),
+        .help = "the pace (smooth for travel)"},
+    [OPTION_HOLD] = {.name = "hold", NUMBER("N", 0, 499999),
+        .help = "rest for N of the frames at each end"},
+    [OPTION_BOUNCE] = {.name = "bounce",
+        .help = "come back to the start, for a seamless loop"},
 
     [OPTION_OUT_DIR] = {.heading = "Batches and scripts", .name = "out-dir",
         .kind = VALUE_FOLDER, .placeholder = "DIR",

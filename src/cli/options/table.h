@@ -47,8 +47,12 @@ typedef enum {
     OPTION_COLUMNS,
     OPTION_SCALE,
     OPTION_ANIMATE,
+    OPTION_MOTION,
     OPTION_FRAMES,
     OPTION_FPS,
+    OPTION_EASE,
+    OPTION_HOLD,
+    OPTION_BOUNCE,
     OPTION_OUT_DIR,
     OPTION_SEQUENCE,
     OPTION_SKIP_EXISTING,
@@ -66,6 +70,8 @@ typedef enum {
     OPTION_VERSION,
     OPTION_COUNT,
 } OptionId;
+
+typedef enum { MOTION_SORT, MOTION_TRAVEL } Motion;
 
 typedef enum {
     VALUE_NONE,

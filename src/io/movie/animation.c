@@ -15,6 +15,7 @@ struct Animation {
     AnimationKind kind;
     Output *output; // NULL for numbered frames, and before the first frame
     Apng apng;
+    Y4m y4m;
     Image format; // of the first frame, without samples
     uint32_t frames;
     bool failed; // so a frame may be half written
@@ -77,9 +78,7 @@ static bool add_streamed(Animation *animation, const Image *frame, Error *error)
     }
     if (animation->kind == ANIMATION_APNG)
         return apng_add(&animation->apng, animation->output, frame, &animation->options, error);
-    return (animation->frames ||
-            y4m_write_header(animation->output, frame, animation->options.fps, error)) &&
-           y4m_write_frame(animation->output, frame, error);
+    return y4m_add(&animation->y4m, animation->output, frame, animation->options.fps, error);
 }
 
 bool animation_add(Animation *animation, const Image *frame, Error *error) {
@@ -122,6 +121,7 @@ bool animation_finish(Animation *animation, Output **file, Error *error) {
 void animation_discard(Animation *animation) {
     if (!animation) return;
     output_discard(animation->output);
+    y4m_free(&animation->y4m);
     free(animation->pattern);
     free(animation->stem);
     free(animation);

@@ -5,5 +5,11 @@
 #include "core/image.h"
 #include "io/output.h"
 
-bool y4m_write_header(Output *output, const Image *frame, uint32_t fps, Error *error);
-bool y4m_write_frame(Output *output, const Image *frame, Error *error);
+// Starts zeroed.
+typedef struct {
+    uint8_t *planes; // kept from frame to frame, as fresh pages cost more than filling them
+} Y4m;
+
+// Every frame has the first one's size.
+bool y4m_add(Y4m *y4m, Output *output, const Image *frame, uint32_t fps, Error *error);
+void y4m_free(Y4m *y4m);

@@ -1,7 +1,11 @@
 #include "system/file.h"
 
+#include "system/path.h"
+
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,6 +52,19 @@ int file_open_stream(const char *path, File *file) {
 
 int file_create_new(const char *path, File *file) {
     return open_as(path, O_WRONLY | O_CREAT | O_EXCL, file);
+}
+
+const char temporary_variable[] = "TMPDIR";
+
+// Many systems keep /tmp in memory.
+int file_create_temporary(File *file) {
+    const char *folder = getenv(temporary_variable);
+    char path[PATH_BYTES];
+    *file = NO_FILE;
+    if (snprintf(path, sizeof path, "%s/.pixsort-XXXXXX",
+                 folder && *folder ? folder : "/var/tmp") >= PATH_BYTES)
+        return ENAMETOOLONG;
+    return (*file = mkostemp(path, O_CLOEXEC)) == NO_FILE ? errno : outcome(unlink(path));
 }
 
 int file_duplicate(File original, File *file) {

@@ -64,6 +64,18 @@ int file_create_new(const char *path, File *file) {
     return open_as(path, GENERIC_WRITE, CREATE_NEW, file);
 }
 
+const char temporary_variable[] = "TMP";
+
+int file_create_temporary(File *file) {
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
+    *file = NO_FILE;
+    if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"pix", 0, path))
+        return outcome(FALSE);
+    return file_adopt(CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING,
+                                  FILE_FLAG_DELETE_ON_CLOSE, NULL),
+                      file);
+}
+
 int file_duplicate(File original, File *file) {
     return (*file = _dup(original)) == NO_FILE ? EBADF : 0;
 }
