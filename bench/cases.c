@@ -45,6 +45,12 @@ const Case CASES[] = {
     {"photo",              0,       ON_BOTH, PHOTOS, .options = ""},
     {"photo-best",         0,       ON_BOTH, PHOTOS, .options = BEST},
     {"photo-best-rgb",     0,       0,       PHOTOS, .options = BEST RGB},
+    {"guide-1024",         0,       ON_BOTH, FIRST_PHOTO, 1024, 1024, "", .target = TARGET_ALIKE, .guides = true, .measure = ADDED},
+    {"guide-4096",         0,       ON_GPU,  FIRST_PHOTO, 4096, 4096, "", .target = TARGET_ALIKE, .guides = true, .measure = ADDED},
+    {"layout-1024",        0,       ON_BOTH, FIRST_PHOTO, 1024, 1024, "--layout random", .measure = ADDED},
+    {"layout-4096",        0,       ON_GPU,  FIRST_PHOTO, 4096, 4096, "--layout random", .measure = ADDED},
+    {"clean-1024",         0,       ON_BOTH, FIRST_PHOTO, 1024, 1024, "--finish clean", .measure = ADDED},
+    {"clean-4096",         0,       ON_GPU,  FIRST_PHOTO, 4096, 4096, "--finish clean", .measure = ADDED},
     {"fade-512",           0,       ON_CPU,  FIRST_PHOTO, 512, 512, "", .fade = FADE_RAMP, .measure = ADDED},
     {"fade-512-white",     0,       ON_CPU,  FIRST_PHOTO, 512, 512, "", .fade = FADE_MOSTLY_WHITE, .measure = ADDED},
     {"fade-1024",          0,       ON_BOTH, FIRST_PHOTO, 1024, 1024, "", .fade = FADE_RAMP, .measure = ADDED},
@@ -88,6 +94,10 @@ void cases_print(void) {
                devices[test->figures], size,
                test->sources == ALLRGB ? "--allrgb 24" : test->options);
         if (test->radius) printf("--radius %u --iters %u", test->radius, test->iters);
-        printf("%s%s\n", test->target ? " --target" : "", test->fade ? " --fade" : "");
+        printf("%s%s\n",
+               test->guides   ? " --guide"
+               : test->target ? " --target"
+                              : "",
+               test->fade ? " --fade" : "");
     }
 }

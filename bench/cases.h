@@ -32,7 +32,7 @@ typedef enum {
     NEW_SIZE, // each run has a width that none had before, and is set beside one at the known width
     GROWTH,   // the time is set beside that of a square of `base`
     MEMORY,   // likewise the peak memory
-    ADDED,    // the time is set beside that of the default sort, with no options and no fade
+    ADDED,    // the time is set beside that of the default sort, with no options or other picture
     OPTIMUM,  // the result is set beside the best assignment
 } Measure;
 
@@ -44,6 +44,7 @@ typedef struct {
     const char *options;    // besides these two, and separated by spaces
     uint32_t radius, iters; // for a fixed radius
     Target target;
+    bool guides; // the target is given as a guide
     Fade fade;
     Measure measure;
     uint32_t base;

@@ -101,7 +101,8 @@ void stage_arguments(const Stage *stage, Words *words) {
         words_add(words, "--out-dir=%s/out", stage->folder.text);
     else
         words_add(words, "%s", stage_output(stage).text);
-    if (test->target) words_add(words, "--target=%s", stage->target.text);
+    if (test->target && !subject->is_default)
+        words_add(words, "--%s=%s", test->guides ? "guide" : "target", stage->target.text);
     if (test->fade && !subject->is_default) words_add(words, "--fade=%s", fade_path(stage).text);
     if (test->radius) {
         words_add(words, "--radius=%u", test->radius);

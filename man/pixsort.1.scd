@@ -91,7 +91,8 @@ file. A combination that has no meaning is a usage error that says why.
 *--edges* neutral|dark|wrap
 	neutral, the default, draws no colour to the borders. dark gathers dark
 	pixels at borders and holes. wrap joins opposite borders, so that the
-	result tiles with no seam.
+	result tiles with no seam. With *--radius*, it first stirs the borders of a
+	picture that has a seam, unless *--reach* or *--fade* holds the pixels back.
 
 *--kernel* disc|box
 	The neighbourhood at a fixed radius. disc, the default, weighs a neighbour
@@ -134,7 +135,8 @@ The result is still one smooth field. These belong to the full sort, so
 
 *--strength* 0..100
 	How closely a guide or a layout is followed. Higher is more faithful, and
-	lower is smoother. *--help* shows the default.
+	lower is smoother. The default is 50, which keeps a sketch's shapes but only
+	a photograph's broad masses. 100 gives a soft likeness, and 0 ignores it.
 
 *--finish* smooth|clean
 	smooth, the default, makes neighbours as alike as they can be, which can

@@ -157,6 +157,7 @@ static pixsort_options options_for(const Build *build, Recipe recipe, size_t mod
                         : turn % 2  ? PIXSORT_EDGES_DARK
                                     : PIXSORT_EDGES_NEUTRAL;
     if (build->proximity) options.proximity = 100 - turn % 4 * 33;
+    if (options.mode == PIXSORT_MODE_FULL) options.layout = turn / 2 % 4;
     options.seed = turn;
     return options;
 }
@@ -194,6 +195,7 @@ static void compare_ladder(Sorter *sorter, const Build *build, Recipe recipe, ui
     pixsort_options options = options_for(build, recipe, NARROW_MODES, turn);
     options.iters = small_run() ? 2 : 16;
     options.reach = PIXSORT_MAX_SIDE;
+    options.layout = (recipe.seed + 1) % 2 * PIXSORT_LAYOUT_RANDOM;
     if (build->fade) options.fade = scene.fade;
     options.translucent = PIXSORT_TRANSLUCENT_MOVE;
     SortJob *job = scene_job(&scene, &options);

@@ -2,6 +2,7 @@
 
 #include "core/maths.h"
 #include "core/parallel.h"
+#include "sort/guide/detail.h"
 #include "sort/guide/wishes.h"
 #include "sort/keys/scale.h"
 
@@ -62,41 +63,6 @@ static void fit_band(void *context, size_t band) {
     }
 }
 
-// How busy a plane is: the mean step between cells a STEPS-th of its side apart, over the keys'
-// mean distance from their middle, in 256ths. A photograph has about 150, and a sketch 35.
-static uint32_t busyness(const Frame *grid, const uint32_t *plane) {
-    enum { STEPS = 64 };
-    int32_t step = (int32_t)divide_up(frame_longer_side(grid), STEPS);
-    Mean mean = {0};
-    for (int32_t y = 0; y < grid->height; y += step)
-        for (int32_t x = 0; x < grid->width; x += step)
-            mean_add(&mean, plane[frame_cell(grid, x, y)]);
-    uint64_t steps = 0, spread = 1;
-    for (int32_t y = 0; y < grid->height; y += step) {
-        for (int32_t x = 0; x < grid->width; x += step) {
-            uint32_t key = plane[frame_cell(grid, x, y)];
-            uint32_t left = plane[frame_cell(grid, MAX(x - step, 0), y)];
-            uint32_t above = plane[frame_cell(grid, x, MAX(y - step, 0))];
-            steps +=
-                integer_sqrt(keys_squared_distance(key, left) + keys_squared_distance(key, above));
-            spread += integer_sqrt(keys_squared_distance(key, mean_key(&mean)));
-        }
-    }
-    return (uint32_t)(256 * steps * frame_longer_side(grid) / (spread * (uint64_t)step * STEPS));
-}
-
-// Following a guide costs smoothness by its busyness. So at the default strength, a plain one is
-// followed more closely, for about the same price. Below that the detail falls to the whole side.
-static uint32_t detail_of(const pixsort_options *options, uint32_t busy) {
-    enum { PRICE = 920, LEAST_BUSY = 16, MOST_BUSY = 112, BOLD_OCTAVES = 3 };
-    enum { MOST_DETAIL = 80 }; // past this, it would trace the ripples that scaling leaves at edges
-    int64_t usual = fixed_log2(PRICE) - fixed_log2(MIN(MAX(busy, LEAST_BUSY), MOST_BUSY));
-    int64_t log =
-        usual * MIN(guide_strength(options), PIXSORT_DEFAULT_STRENGTH) / PIXSORT_DEFAULT_STRENGTH +
-        BOLD_OCTAVES * LOG_ONE * guide_boldness(options) / BOLDNESS_ONE;
-    return (uint32_t)fixed_exp2(MIN(log, fixed_log2(MOST_DETAIL)) + fixed_log2(DETAIL_ONE));
-}
-
 static bool wish(const Wishes *wishes, const GuideOrder *order, Error *error) {
     (order->options->guide ? wishes_from_picture : wishes_from_layout)(wishes, order);
     return !order->options->guide || wishes_sharpen(wishes, order->options, error);
@@ -118,7 +84,7 @@ bool guide_make(Guide *guide, const GuideOrder *order, Error *error) {
         Fitting work = {grid, wishes.at, .plane = plane};
         fit(&work, &order->survey->spread);
         parallel_for(band_count(grid), fit_band, &work);
-        guide->detail = detail_of(order->options, busyness(grid, plane));
+        guide->detail = detail_of(order, grid, plane);
     }
     free(wishes.at);
     for (uint32_t rung = wishes.rung; ok && rung < order->top; rung++) {
