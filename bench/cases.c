@@ -66,6 +66,13 @@ const Case CASES[] = {
     {"fixed-4096",         ON_GPU,  ON_GPU,  NOISE, 4096, 4096, RADIUS(3, 1000)},
     {"fixed-4096-disc",    0,       ON_GPU,  DISC, 4096, 4096, RADIUS(3, 1000)},
 
+    {"streak-rows",        0,       ON_CPU,  PHOTOS | NOISE, 3840, 2160, "--streak rows", .measure = COPYING},
+    {"streak-30",          0,       ON_CPU,  PHOTOS | NOISE, 3840, 2160, "--streak 30", .measure = COPYING},
+    {"streak-flow",        0,       ON_CPU,  PHOTOS | NOISE, 3840, 2160, "--streak flow", .measure = COPYING},
+    {"streak-columns",     0,       0,       PHOTOS | NOISE, 3840, 2160, "--streak columns", .measure = COPYING},
+    {"streak-circles",     0,       0,       PHOTOS | NOISE, 3840, 2160, "--streak circles", .measure = COPYING},
+    {"streak-rays",        0,       0,       PHOTOS | NOISE, 3840, 2160, "--streak rays", .measure = COPYING},
+
     // Only on a CPU is the device's memory the process's.
     {"memory",             ON_CPU,  ON_CPU,  NOISE, 2048, 2048, FAST, .measure = MEMORY, .base = 256},
     {"memory-fixed",       0,       ON_CPU,  NOISE, 4096, 4096, RADIUS(3, 10), .measure = MEMORY, .base = 256},

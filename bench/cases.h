@@ -33,6 +33,7 @@ typedef enum {
     GROWTH,   // the time is set beside that of a square of `base`
     MEMORY,   // likewise the peak memory
     ADDED,    // the time is set beside that of the default sort, with no options or other picture
+    COPYING,  // the time is set beside that of --iters 0
     OPTIMUM,  // the result is set beside the best assignment
 } Measure;
 

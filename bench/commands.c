@@ -43,6 +43,10 @@ static void print_outcome(const char *label, const Outcome *outcome, const Trial
         printf("  %.2f times the default's %.4f s of sorting; whole, %.2f times",
                own->sort_seconds / base->sort_seconds, base->sort_seconds,
                own->whole_seconds / base->whole_seconds);
+    if (measure == COPYING)
+        printf("  %.2f times a copy's %.3f s; %.1f bytes a pixel in all",
+               own->whole_seconds / base->whole_seconds, base->whole_seconds,
+               own->peak_bytes / trial->width / trial->height);
     if (measure == MEMORY)
         printf("  %.1f bytes a pixel", (own->peak_bytes - base->peak_bytes) / more_pixels);
     if (measure == OPTIMUM) printf("  %.2f%% above the optimum", 100 * (outcome->over_optimum - 1));

@@ -108,6 +108,7 @@ void stage_arguments(const Stage *stage, Words *words) {
         words_add(words, "--radius=%u", test->radius);
         words_add(words, "--iters=%u", test->iters);
     }
+    if (subject->is_default && test->measure == COPYING) words_add(words, "--iters=0");
     char word[32];
     int length = 0;
     for (const char *rest = subject->is_default ? "" : test->options;

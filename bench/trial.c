@@ -44,7 +44,8 @@ static bool run_once(const Runs *runs, size_t program, const Stage *stage, Sampl
     Words words = {0};
     words_add(&words, "%s", rig->programs[program]);
     stage_arguments(stage, &words);
-    words_add(&words, "--device=%u", rig->device);
+    // A copy would open a device that was named, and so flatter what is set beside it.
+    if (measure != COPYING) words_add(&words, "--device=%u", rig->device);
     Process process;
     if (!process_run(&words, own_cache ? cache.text : NULL, &process, error)) return false;
     samples->sort[repeat] = process.sort_seconds;
@@ -89,7 +90,7 @@ static bool run_all(Runs *runs, Subject subject, uint32_t base_side, Trial *tria
     bool new_size = test->measure == NEW_SIZE;
     Subject base = subject;
     if (base_side) base.width = base.height = base_side;
-    base.is_default = test->measure == ADDED;
+    base.is_default = test->measure == ADDED || test->measure == COPYING;
     runs->has_base = base_side || new_size || base.is_default;
     bool ok = (!runs->has_base ||
                stage_create(&base, scratch_path(&runs->folder, "base"), &runs->base, error)) &&

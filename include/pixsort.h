@@ -300,8 +300,8 @@ typedef struct {
 } pixsort_progress;
 
 // It is called before the first pass and then several times a second, but not after the last pass.
-// A run with nothing to do never calls it. Returning zero cancels the run. Observing never changes
-// the result.
+// A run with nothing to do never calls it, and streaks call it again only at a `next_stop` that it
+// lowered. Returning zero cancels the run. Observing never changes the result.
 typedef int pixsort_observer(void *user, pixsort_progress *progress);
 
 // From within an observer, writes the arrangement so far to the run's `origins`.
