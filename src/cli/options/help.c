@@ -20,6 +20,7 @@ static const char examples[] =
     "  pixsort in.jpg out.png --target face.jpg     imitate another picture\n"
     "  pixsort in.jpg out.png --shape a.png --fit   pour the pixels into an outline\n"
     "  pixsort in.jpg out.png --animate sort.apng   film the sort\n"
+    "  pixsort in.jpg out.png --animate fly.apng --motion travel   watch pixels fly\n"
     "  pixsort in.gpl out.gpl --columns 1           sort a palette into a ramp\n"
     "  pixsort *.jpg --out-dir sorted               sort a batch\n"
     "  pixsort f*.png --out-dir sorted --sequence   sort a clip, without flicker\n"
