@@ -7,7 +7,7 @@ kernel_source = custom_target('kernel-source', output: 'kernel_source.c',
     'shared/span.cl', 'shared/halves.cl', 'shared/subgroup.cl', 'shared/tiling.cl',
     'shared/shuffle.cl', 'shared/swap.cl', 'shared/trips.cl',
     'aims/sums.cl', 'aims/disc.cl', 'aims/wrap.cl', 'aims/square.cl', 'aims/table.cl', 'aims/boxes.cl',
-    'aims/rings.cl', 'aims/totals.cl', 'aims/pull.cl',
+    'aims/rings.cl', 'aims/totals.cl', 'aims/pull.cl', 'aims/dither.cl',
     'passes/mirror.cl', 'passes/mirror_lanes.cl', 'passes/mirror_vectors.cl', 'passes/far.cl',
     'passes/near.cl', 'passes/polish.cl', 'passes/expand.cl', 'passes/solo.cl'],
   command: [embed, 'kernel_source', '@OUTPUT@', '@INPUT@'])

@@ -51,6 +51,17 @@ typedef long int64_t;
 #define MAX_SQUARE_RADIUS 7
 #define SQUARE_WEIGHT 8
 
+// Dithering weighs errors by the product of these, for each axis. A wider window gives coarser
+// grain, and a more pointed one chequers. The centre counts for DITHER_OWN in place of their 100.
+#define DITHER_RADIUS 3
+#define DITHER_WEIGHTS                                                                             \
+    { 10, 7, 3, 1 }
+#define DITHER_AROUND 924 // the rest of the window
+#define DITHER_OWN 128
+#define DITHER_GAIN_ONE 256
+#define MOST_STIR 64
+#define LATTICE_PITCH (DITHER_RADIUS + 1)
+
 #define TALLY_SLOTS 1024U      // swaps are counted in many words, so that atomics seldom collide
 #define FAR_TEAM 32            // work-items that share a pair of runs on a GPU; far.cl
 #define GROUP_COLUMNS 16       // table.cl
@@ -99,6 +110,13 @@ typedef struct {
 #define CLIQUE_CELLS 8
 #define CLIQUE_ROUNDS 7
 
+// Every LATTICE_PITCH-th pixel of every pitch_y-th row, from a column that is drawn for each row.
+typedef struct {
+    int32_t top, pitch_y;
+    uint32_t seed;
+    int32_t stir; // up to MOST_STIR: aims get noise of up to 64 keys for each
+} DitherLattice;
+
 // Round r pairs (x, y) with ((x + shift_x) ^ mask_x[r + 1]) - shift_x, and likewise y. Along a
 // curve, x is a rank in that list and y is zero.
 typedef struct {
@@ -106,6 +124,7 @@ typedef struct {
     uint32_t heat[CLIQUE_ROUNDS];                        // below HEAT_ONE
     uint32_t first_round, end_round;
     int32_t shift_x, shift_y;
+    DitherLattice lattice;          // where x and y lie when dithering; otherwise its pitch is 0
     int32_t roll_x, roll_y;         // wrapped edges: the image is rotated by this much first
     uint32_t pivots_x, pivots_y;    // three bits in all: one cell of each clique has them clear
     uint32_t extent_x, extent_y;    // whole blocks that cover the shifted image

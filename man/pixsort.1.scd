@@ -152,7 +152,9 @@ The result is still one smooth field. These belong to the full sort, so
 *--dither*
 	Match the target as it is seen from afar, by mixing pixels whose mean is
 	the colour wanted. It pays where the input has colours that the target
-	lacks, as with *--allrgb*.
+	lacks, as with *--allrgb*. The mean colour stays the input's, and the
+	difference goes mostly into the shadows. A *--reach* under 4 leaves no room
+	to mix.
 
 *--proximity* 0..100
 	Prefer short trips to a close match, so that the input shows through the

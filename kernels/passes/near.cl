@@ -1,6 +1,7 @@
 // Up to seven near passes against fixed aims, for one trip through memory. A work-item loads a
 // clique of eight cells that the passes only ever pair with one another, and swaps in registers.
-// Cliques are cosets of one XOR subgroup, so they are disjoint and there is no race.
+// Cliques are cosets of one XOR subgroup, so they are disjoint and there is no race. A dithering
+// pass has its cliques on a lattice, and `aims` holds the targets; see dither.cl.
 #if !MIRRORS
 
 INLINE uint insert_zeros(uint value, uint bits) {
@@ -25,6 +26,16 @@ INLINE Span clique_span(Frame frame, const global uint *lists, const Near *near,
                 (uint)(x + element) < near->curve_count ? curve[x + element] : NOWHERE;
         return span_of_places(frame, LOAD_PRIVATE(places), flip);
     }
+#if DITHER
+    if (near->lattice.pitch_y) {
+        int2 first = lattice_point(near->lattice, x, y);
+        Int xs = first.x + ELEMENTS * LATTICE_PITCH;
+        Int outside =
+            (xs < 0) | (xs >= frame.width) | ((Int)y < 0) | ((Int)first.y >= frame.height);
+        return span_of_places(frame, outside ? (Word)NOWHERE : (uint)first.y << 16 | AS_WORD(xs),
+                              flip);
+    }
+#endif
     if (!WRAP || !touches_image(frame, x, y)) return span_in_row(frame, x, y, flip);
     Int xs = x + ELEMENTS, rolled = xs + near->roll_x;
     rolled = rolled >= frame.width ? rolled - frame.width : rolled;
@@ -60,6 +71,8 @@ INLINE Int try_members(Frame frame, Member *a, Member *b, int heat) {
         allowed = (cost * heat + (2 * HEAT_ONE - 1)) >> (HEAT_BITS + 1);
     }
     Int swap = half_rise < allowed;
+    // A dithering aim can be far enough out to pay for even that.
+    if (DITHER) swap &= second_half(a->colour.c2) == second_half(b->colour.c2);
     if (SPARES_FLATS(frame)) swap &= !swap_spoils(a->colour, b->colour, a->aim, b->aim);
     if (CONFINED) swap &= trips_allowed(frame, a->from, b->here, b->from, a->here);
     Member was = *a;
@@ -108,6 +121,31 @@ INLINE bool load_reaches(Frame frame, const global uint *reaches, const Near *ne
     return ANY(twice);
 }
 
+#if DITHER
+// Turns each member's target into its dithering aim.
+INLINE void dither_members(Frame frame, const global uint *keys, const global uint *targets,
+                           const Near *near, uint u, uint v, const Span *spans, Member *members) {
+    int cells[CLIQUE_CELLS];
+    UNROLL_IF_SCALAR for (int i = 0; i < CLIQUE_CELLS; i++) {
+        int x = (int)((u ^ near->mask_x[i]) / SPAN * SPAN) - near->shift_x;
+        int2 first = lattice_point(near->lattice, x, (int)(v ^ near->mask_y[i]) - near->shift_y);
+        cells[i] = cell_at(frame, first.x, first.y);
+    }
+    ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) { // eight copies take long to compile
+        Member *member = &members[i];
+        if (!ANY(second_half(member->colour.c2) == 0)) continue;
+        Word totals[3];
+        window_errors(frame, keys, targets, cells[i], cells[(i + 1) % CLIQUE_CELLS], totals);
+        UNROLL for (int word = 0; word < 3; word++) {
+            totals[word] = flip_elements(totals[word], near->mask_x[i] % SPAN);
+        }
+        member->aim =
+            dither_aim(totals, key_of(member->colour), key_of(member->aim),
+                       place_noise(spans[i].places, near->lattice.seed), near->lattice.stir);
+    }
+}
+#endif
+
 INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
                         global uint *origins, const global uint *lists, const Near *near) {
     // Where pivots fall within a span, several elements hold one clique and all do the same to it.
@@ -151,6 +189,9 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
             once |= key;
         }
         if (!ANY((twice & KEY_MOVABLE) != 0)) continue;
+#if DITHER
+        if (near->lattice.pitch_y) dither_members(frame, keys, aims, near, u, v, spans, members);
+#endif
 
         if (whole_and_cold) {
             UNROLL for (uint round = 0; round < CLIQUE_ROUNDS; round++) {

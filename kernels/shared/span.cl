@@ -25,6 +25,7 @@ typedef int Int;
 #define LOAD_WORD(pointer) (*(pointer))
 #define LOAD_PRIVATE(pointer) (*(pointer))
 #define STORE_WORD(word, pointer) (*(pointer) = (word))
+#define STORE_PRIVATE(word, pointer) (*(pointer) = (word))
 #define UNROLL_IF_SCALAR UNROLL // registers need constant indices; vectors spill anyway
 INLINE Word flip_elements(Word word, uint flip) { return word; }
 INLINE uint add_elements(Word word) { return word; }
@@ -42,6 +43,7 @@ typedef struct __attribute__((packed)) {
 #define LOAD_WORD(pointer) (((const global Unaligned *)(pointer))->elements)
 #define LOAD_PRIVATE(pointer) (((const Unaligned *)(pointer))->elements)
 #define STORE_WORD(word, pointer) (((global Unaligned *)(pointer))->elements = (word))
+#define STORE_PRIVATE(word, pointer) (((Unaligned *)(pointer))->elements = (word))
 #define UNROLL_IF_SCALAR ROLLED
 
 // any() tests element by element, with a branch for each, on PoCL.

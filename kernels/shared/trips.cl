@@ -95,9 +95,10 @@ INLINE Halves scaled_place(Frame frame, Word place) {
 }
 
 // Half the rise in the weighted squares of two pixels' trips, if they swap: origins are to places
-// as colours are to aims. No colour can outweigh a fall of 3 * 2^20, so a greater one is cut to
-// that.
+// as colours are to aims. Unless it is dithered, no colour can outweigh a fall of 3 * 2^20, so a
+// greater one is cut to that.
 INLINE Int trips_half_rise(Frame frame, Halves origins_apart, Halves places_apart) {
     Int rise = dot_halves(origins_apart, places_apart) >> (int)frame.trip_shift;
+    if (DITHER) return rise;
     return rise < -(3 << 20) ? (Int) - (3 << 20) : rise;
 }

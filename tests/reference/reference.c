@@ -129,14 +129,18 @@ void reference_passes(Reference *sort, uint32_t first, uint32_t stop) {
         Scheduled next = schedule_step(sort->schedule, pass, pass + 1);
         const Step *step = &next.step;
         reference_aims(sort, &next.window);
-        if (step->kind == STEP_NEAR)
-            reference_near(sort, &step->as.near, step->as.near.first_round);
-        else if (step->kind == STEP_FAR)
+        if (step->kind == STEP_NEAR) {
+            const Near *near = &step->as.near;
+            if (near->lattice.pitch_y) reference_dither_aims(sort, &near->lattice);
+            for (uint32_t round = near->first_round; round < near->end_round; round++)
+                reference_near(sort, near, round);
+        } else if (step->kind == STEP_FAR) {
             reference_far(sort, &step->as.far);
-        else if (step->kind == STEP_MIRROR)
+        } else if (step->kind == STEP_MIRROR) {
             reference_mirror(sort, &step->as.mirror);
-        else
+        } else {
             reference_polish(sort, &step->as.polish);
+        }
     }
 }
 

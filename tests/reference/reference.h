@@ -46,6 +46,10 @@ uint32_t *reference_advance(Reference *sort, uint32_t stop);
 
 void reference_aims(Reference *sort, const Window *window);
 
+// Sets the aims of the lattice's cells.
+void reference_dither_aims(Reference *sort, const DitherLattice *lattice);
+Point reference_lattice_point(const DitherLattice *lattice, Point at);
+
 void reference_near(Reference *sort, const Near *near, uint32_t round);
 void reference_far(Reference *sort, const Far *far);
 void reference_mirror(Reference *sort, const Mirror *mirror);

@@ -104,6 +104,11 @@ void reference_near(Reference *sort, const Near *near, uint32_t round) {
         for (int x = 0; x < sort->width; x++) {
             Point a = {x, y};
             Point b = {partner_of(x, near->shift_x, mask_x), partner_of(y, near->shift_y, mask_y)};
+            if (near->lattice.pitch_y) {
+                a = reference_lattice_point(&near->lattice, a);
+                b = reference_lattice_point(&near->lattice, b);
+                if (!reference_contains(sort, a)) continue;
+            }
             if (reference_contains(sort, b) && reference_index(sort, a) < reference_index(sort, b))
                 offer_near(sort, rolled(sort, a, near->roll_x, near->roll_y),
                            rolled(sort, b, near->roll_x, near->roll_y), near, round);

@@ -9,7 +9,7 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
   dependencies: sort_test_needs,
   link_with: static_library('sort-test-support', 'device.c', 'probe.c', 'scene.c', 'twin.c',
     probe_source, '../reference/assignment.c', '../reference/reference.c', '../reference/spaces.c',
-    '../reference/swaps.c', '../reference/aims.c',
+    '../reference/swaps.c', '../reference/aims.c', '../reference/dither.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
 
 foreach name : ['assignment', 'colour', 'keys', 'ladder', 'opacity', 'opening', 'pairing', 'planes',

@@ -34,7 +34,7 @@ typedef struct {
     Family family;
     uint32_t radius, tile;
     uint32_t lines, columns, lanes; // zero: as tuned
-    bool wrap, reach, fade, proximity, solo;
+    bool wrap, reach, fade, proximity, dither, solo;
     bool sized; // built for one size, so it is run on one scene
 } Build;
 
@@ -61,8 +61,11 @@ static const Build BUILDS[] = {
     {VECTOR | PTX, SCALAR, BOXES, .fade = true},
     {PTX, 0, BOXES, .fade = true, .reach = true, .wrap = true, .solo = true},
     {PTX, 0, DISC, .radius = 3, .fade = true},
-    {SCALAR | PTX, VECTOR, TARGET, .fade = true, .reach = true, .proximity = true},
+    {PTX, 0, TARGET, .fade = true, .reach = true, .proximity = true},
     {VECTOR | PTX, 0, TARGET, .proximity = true},
+    {VECTOR | PTX, SCALAR, TARGET, .dither = true},
+    {SCALAR | PTX, VECTOR, TARGET, .dither = true, .fade = true, .reach = true, .proximity = true},
+    {PTX, 0, TARGET, .dither = true, .reach = true, .solo = true},
 };
 
 static const Recipe SCENES[] = {
@@ -146,6 +149,7 @@ static pixsort_options options_for(const Build *build, Recipe recipe, size_t mod
     if (recipe.width * recipe.height > HUGE_SCENE) options.iters = 3;
     if (small_run())
         options.iters = MIN(options.iters, options.mode == PIXSORT_MODE_FIXED ? 3 : 20);
+    if (small_run() && build->dither) options.iters = 6;
     options.has_iters = true;
     options.has_reach = build->reach;
     options.reach = REACHES[turn % COUNT_OF(REACHES)];
@@ -158,6 +162,7 @@ static pixsort_options options_for(const Build *build, Recipe recipe, size_t mod
                                     : PIXSORT_EDGES_NEUTRAL;
     if (build->proximity) options.proximity = 100 - turn % 4 * 33;
     if (options.mode == PIXSORT_MODE_FULL) options.layout = turn / 2 % 4;
+    options.dither = build->dither;
     options.seed = turn;
     return options;
 }
@@ -270,12 +275,12 @@ int main(int argc, char **argv) {
         Case *test = &cases[count];
         *test = (Case){.shape = shape, .build = build};
         (void)snprintf(test->name, sizeof test->name,
-                       "%s radius=%u tile=%u lines=%u columns=%u lanes=%u%s%s%s%s%s%s",
+                       "%s radius=%u tile=%u lines=%u columns=%u lanes=%u%s%s%s%s%s%s%s",
                        FAMILIES[build->family], build->radius, build->tile, build->lines,
                        build->columns, build->lanes, build->wrap ? " wrap" : "",
                        build->reach ? " reach" : "", build->fade ? " fade" : "",
-                       build->proximity ? " proximity" : "", build->solo ? " solo" : "",
-                       build->sized ? " sized" : "");
+                       build->proximity ? " proximity" : "", build->dither ? " dither" : "",
+                       build->solo ? " solo" : "", build->sized ? " sized" : "");
         tests[count++] = (struct CMUnitTest){test->name, matches_the_reference, NULL, NULL, test};
     }
     return _cmocka_run_group_tests(shape->name, tests, count, NULL, NULL);

@@ -13,6 +13,8 @@ static const pixsort_options MODES[] = {
     {.mode = PIXSORT_MODE_FIXED, .radius = PIXSORT_MAX_RADIUS, .has_reach = true, .reach = 4},
     {.mode = PIXSORT_MODE_TARGET},
     {.mode = PIXSORT_MODE_TARGET, .has_reach = true, .reach = 2},
+    {.mode = PIXSORT_MODE_TARGET, .dither = true},
+    {.mode = PIXSORT_MODE_TARGET, .dither = true, .has_reach = true, .reach = 9},
 };
 
 static const Recipe RECIPES[] = {
@@ -23,7 +25,8 @@ static const Recipe RECIPES[] = {
 
 static void check_near(const SortJob *job, const Scheduled *next) {
     const Near *near = &next->step.as.near;
-    assert_int_equal(near->end_round - near->first_round, next->passes);
+    assert_int_equal(near->end_round - near->first_round,
+                     near->lattice.pitch_y ? CLIQUE_ROUNDS : next->passes);
     assert_in_range(near->end_round, 1, CLIQUE_ROUNDS);
     for (size_t round = 0; round < CLIQUE_ROUNDS; round++)
         assert_true(near->heat[round] < HEAT_ONE);
@@ -40,7 +43,7 @@ static void check_parts(const Schedule *schedule, uint32_t pass, const Scheduled
         if (part.step.kind != STEP_NEAR) continue;
         Near wanted = whole->step.as.near;
         wanted.first_round += i;
-        wanted.end_round = wanted.first_round + 1;
+        if (!wanted.lattice.pitch_y) wanted.end_round = wanted.first_round + 1;
         assert_memory_equal(&part.step.as.near, &wanted, sizeof wanted);
     }
 }
@@ -51,7 +54,9 @@ static uint32_t walk(const SortJob *job, const Schedule *schedule, uint32_t firs
     for (uint32_t pass = first; pass < stop;) {
         Scheduled next = schedule_step(schedule, pass, stop);
         assert_in_range(next.passes, 1, stop - pass);
-        assert_int_equal(next.step.kind == STEP_POLISH, pass >= schedule->seeking_passes);
+        bool dithers = next.step.kind == STEP_NEAR && next.step.as.near.lattice.pitch_y;
+        assert_int_equal(dithers || next.step.kind == STEP_POLISH,
+                         pass >= schedule->seeking_passes);
         if (next.step.kind == STEP_NEAR) check_near(job, &next);
         if (next.step.kind == STEP_FAR)
             assert_true(schedule->uses_lut && job->list_entries >= job->keys.movable);
@@ -78,7 +83,7 @@ static void check_schedule(const SortJob *job, const Schedule *schedule) {
     }
     walk(job, schedule, 0, STRETCH);
     walk(job, schedule, passes / 2, passes / 2 + STRETCH);
-    walk(job, schedule, seeking - STRETCH, MIN(seeking + STRETCH, passes));
+    walk(job, schedule, MAX(seeking, STRETCH) - STRETCH, MIN(seeking + STRETCH, passes));
     walk(job, schedule, passes - STRETCH, passes);
 }
 

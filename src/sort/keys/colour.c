@@ -17,6 +17,10 @@ static const int32_t TO_OKLAB[3][3] = {{ENTRY(0.2104543), ENTRY(0.7936178), ENTR
                                        {ENTRY(1.9779985), ENTRY(-2.4285922), ENTRY(0.4505937)},
                                        {ENTRY(0.0259040), ENTRY(0.7827718), ENTRY(-0.8086758)}};
 
+// Coordinates for each 8-bit step. The colour axes are Lab's at middle grey. Lightness is Rec.
+// 601's luma at 1.3 times Lab's scale: more would buy contrast with purple shadows and green skies.
+static const int32_t TO_OPPONENT[3][3] = {{156, 306, 60}, {413, -614, 201}, {153, 425, -578}};
+
 // v / 12.92 near black, else ((v + 0.055) / 1.055)^2.4.
 static int32_t linear_light(uint32_t value) {
     if (value <= 10) return (int32_t)(((uint64_t)value << LIGHT_BITS) * 10 / 32946);
@@ -26,6 +30,7 @@ static int32_t linear_light(uint32_t value) {
 
 void colour_tables_fill(ColourTables *tables, pixsort_space space) {
     tables->space = space;
+    tables->is_opponent = false;
     if (space == PIXSORT_SPACE_RGB) return;
     for (uint32_t value = 0; value <= 256; value++) tables->linear[value] = linear_light(value);
     for (uint64_t step = 0; step < CUBE_ROOT_STEPS + 2; step++) {
@@ -36,6 +41,11 @@ void colour_tables_fill(ColourTables *tables, pixsort_space space) {
                             : integer_cbrt(step << (3 * ROOT_BITS - STEP_BITS));
         tables->roots[step] = (int32_t)root;
     }
+}
+
+void colour_tables_fill_mixing(ColourTables *tables, pixsort_space space) {
+    colour_tables_fill(tables, PIXSORT_SPACE_RGB);
+    tables->is_opponent = space != PIXSORT_SPACE_RGB;
 }
 
 static inline int64_t light_of(const ColourTables *tables, uint32_t sample) {
@@ -76,6 +86,13 @@ static inline Coordinates convert(const ColourTables *tables, Rgba colour) {
 
 void colour_convert(const ColourTables *tables, const Rgba *colours, size_t count,
                     Coordinates *to) {
+    if (tables->is_opponent) {
+        for (size_t i = 0; i < count; i++) {
+            int64_t samples[3] = {colours[i].r, colours[i].g, colours[i].b};
+            for (int c = 0; c < 3; c++) to[i].c[c] = (int32_t)dot(TO_OPPONENT[c], samples) / 257;
+        }
+        return;
+    }
     if (tables->space != PIXSORT_SPACE_RGB) {
         for (size_t i = 0; i < count; i++) to[i] = convert(tables, colours[i]);
         return;

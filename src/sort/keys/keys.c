@@ -2,6 +2,8 @@
 
 #include "core/array.h"
 #include "core/parallel.h"
+#include "sort/keys/cast.h"
+#include "sort/keys/flats.h"
 #include "sort/keys/opacity.h"
 #include "sort/keys/scale.h"
 
@@ -22,6 +24,7 @@ typedef struct {
     Keys *keys;
     ColourTables tables;
     bool translucent_moves;
+    bool mixes; // then keys must stay in proportion to colours
     Band *bands;
     Scale scale;
 } Conversion;
@@ -64,7 +67,7 @@ static bool has_eight_bits(Rgba colour) {
 
 // Eight bits a sample are fewer than a key has, however the colours lie or are stored.
 static bool zoom(Conversion *work, Error *error) {
-    if (work->array->sample_type == PIXSORT_U8) return true;
+    if (work->array->sample_type == PIXSORT_U8 || work->mixes) return true;
     Coordinates *sample = allocate(2 * (size_t)ZOOM_SAMPLES, sizeof *sample, error);
     if (!sample) return false;
     size_t cells = array_cells(work->array), count = 0;
@@ -142,6 +145,27 @@ static bool convert(Conversion *work, bool dark_edges, Error *error) {
     return true;
 }
 
+static Greys greys_of(const Conversion *work) {
+    const Scale *scale = &work->scale;
+    const int64_t factor = (int64_t)scale->factor, one = 1LL << 32;
+    Coordinates white;
+    colour_convert(&work->tables, &(Rgba){UINT16_MAX, UINT16_MAX, UINT16_MAX, 0}, 1, &white);
+    Greys greys = {.white = (white.c[0] - scale->range.low.c[0]) * factor / one};
+    for (int c = 0; c < 3; c++) greys.black[c] = -scale->range.low.c[c] * factor / one;
+    return greys;
+}
+
+static bool adapt_targets(const Conversion *work, uint64_t seed, Error *error) {
+    Keys *keys = work->keys;
+    Supply supply;
+    if (!supply_find(&supply, keys, error)) return false;
+    keys->supply = supply.overall;
+    if (work->tables.is_opponent) cast_move_to_shadows(keys, greys_of(work));
+    // Dithering stretches nothing, and a zoom is for pictures whose faintest steps count.
+    return work->mixes || work->scale.zoomed ||
+           flats_calm(keys, &supply, &work->scale, work->tables.space, seed, error);
+}
+
 bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_options *options,
                Error *error) {
     *keys = (Keys){.frame = frame_of_size(array->width, array->height)};
@@ -154,9 +178,12 @@ bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_options *op
     bool ok = keys->keys && work.bands && (keys->targets || !options->target);
     if (ok) {
         work.translucent_moves = translucent_pixels_move(array, options->translucent);
-        colour_tables_fill(&work.tables, options->space);
+        work.mixes = options->dither;
+        (work.mixes ? colour_tables_fill_mixing : colour_tables_fill)(&work.tables, options->space);
         ok = convert(&work, options->edges == PIXSORT_EDGES_DARK, error);
     }
+    if (ok && options->mode == PIXSORT_MODE_TARGET && keys->movable)
+        ok = adapt_targets(&work, options->seed, error);
     free(work.bands);
     return ok;
 }

@@ -4,11 +4,14 @@
 #include "sort/keys/layout.h"
 #include "sort/sort.h"
 
+enum { SUPPLY_ONE = 128 };
+
 typedef struct {
     Frame frame;
     uint32_t *keys;           // a plane
     uint32_t *targets;        // a plane of the target picture's keys, or NULL
     uint32_t movable, pinned; // counts of the visible pixels that may move, and that may not
+    uint32_t supply;          // the share of the targets that the pixels have colours for
 } Keys;
 
 bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_options *options,

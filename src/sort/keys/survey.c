@@ -64,7 +64,7 @@ static uint64_t target_variance(const Keys *keys, const uint32_t *places, uint32
 
 Survey survey_of(const Keys *keys) {
     const Frame *frame = &keys->frame;
-    Survey survey = {*frame, keys->movable, keys->pinned,
+    Survey survey = {*frame, keys->movable, keys->pinned, .supply = keys->supply,
                      .sparse = opacity_is_sparse(frame, keys->keys, keys->movable)};
     if (survey.sparse) survey.spacing = opacity_spacing(frame, keys->keys, keys->movable);
     uint32_t sample[SAMPLES]; // places, then their keys

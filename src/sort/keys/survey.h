@@ -30,6 +30,7 @@ typedef struct {
     uint32_t movable, pinned;
     bool sparse;      // see opacity_is_sparse
     uint32_t spacing; // see opacity_spacing; 0 unless it is sparse
+    uint32_t supply;  // see Keys
     Spread spread;
     bool smooth; // neighbours are far more alike than two pixels at random, as in a photograph
     uint64_t target_variance; // as spread_variance; 0 with no target

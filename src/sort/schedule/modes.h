@@ -13,6 +13,11 @@ typedef struct {
 
 extern const Mode FIXED_MODE, SHRINKING_MODE, TARGET_MODE;
 
+// Adds dithering to a plain plan toward a picture. Returns whether it has a use for plain passes,
+// which does not depend on the count of passes.
+bool dithering_plan(Schedule *schedule, const Survey *survey);
+Step dithering_step(const Schedule *schedule, Random *random, uint32_t pass);
+
 // Whether the reach is so short that most partners from anywhere would be out of it.
 static inline bool is_tethered(const pixsort_options *options, const Frame *frame) {
     return options->has_reach && frame->reach < frame_longer_side(frame) / 2;

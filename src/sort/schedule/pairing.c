@@ -53,6 +53,18 @@ Near pairing_on_grid(Random *random, const Frame *frame, uint32_t bits, bool wra
     return near;
 }
 
+// With one pitch, a pixel could only ever reach every fourth row.
+Near pairing_on_lattice(Random *random, const Frame *frame, uint32_t bits) {
+    DitherLattice lattice = {.pitch_y = LATTICE_PITCH + !random_below(random, 4)};
+    lattice.top = (int32_t)random_below(random, (uint32_t)MIN(lattice.pitch_y, frame->height));
+    lattice.seed = (uint32_t)random_next(random);
+    Frame cells = {.width = (frame->width - 1) / LATTICE_PITCH + 1,
+                   .height = (frame->height - lattice.top - 1) / lattice.pitch_y + 1};
+    Near near = pairing_on_grid(random, &cells, bits, false);
+    near.lattice = lattice;
+    return near;
+}
+
 Near pairing_on_curve(Random *random, uint32_t at, uint32_t count, uint32_t bits) {
     Near near = {.curve_at = at, .curve_count = count, .extent_y = 1};
     bits = MIN(bits, ceil_log2(count));

@@ -9,6 +9,9 @@
 // Cliques within blocks of side 2^bits, or as much of that as the image has.
 Near pairing_on_grid(Random *random, const Frame *frame, uint32_t bits, bool wrap);
 
+// Cliques within blocks of side 2^bits, counted in the cells of a lattice that it draws too.
+Near pairing_on_lattice(Random *random, const Frame *frame, uint32_t bits);
+
 // Cliques within stretches of 2^bits ranks of the `count` entries at `at` in the lists.
 Near pairing_on_curve(Random *random, uint32_t at, uint32_t count, uint32_t bits);
 

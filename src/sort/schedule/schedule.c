@@ -86,8 +86,10 @@ Schedule schedule_make(const pixsort_options *options, const Survey *survey) {
     return schedule;
 }
 
-static Scheduled polishing_step(const Schedule *schedule, uint32_t pass) {
+static Scheduled closing_step(const Schedule *schedule, uint32_t pass) {
     Random random = random_for(schedule->options.seed, pass);
+    if (schedule->options.dither)
+        return (Scheduled){.step = dithering_step(schedule, &random, pass), .passes = 1};
     Polish polish =
         pairing_polish(&random, &schedule->frame, schedule->options.edges == PIXSORT_EDGES_WRAP);
     polish.slack = cooled(schedule->shrinking.slack, pass - schedule->seeking_passes,
@@ -96,7 +98,7 @@ static Scheduled polishing_step(const Schedule *schedule, uint32_t pass) {
 }
 
 Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) {
-    if (pass >= schedule->seeking_passes) return polishing_step(schedule, pass);
+    if (pass >= schedule->seeking_passes) return closing_step(schedule, pass);
     uint32_t rounds = schedule->clique_rounds, start = pass / rounds * rounds;
     Random random = random_for(schedule->options.seed, start);
     Scheduled next = MODES[schedule->options.mode]->step(schedule, &random, start);

@@ -12,7 +12,7 @@ typedef struct {
     CurveKind curves;
     bool uses_lut; // the device's lists are the opacity LUT, if so, and then the curves, if any
     uint32_t passes;
-    uint32_t seeking_passes; // those toward aims; the rest polish
+    uint32_t seeking_passes; // those toward aims; the rest polish, or dither
     uint32_t clique_rounds;  // passes made with each clique
     struct {
         bool mirrors;

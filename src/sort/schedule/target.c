@@ -15,8 +15,9 @@ static void plan(Schedule *schedule, const Survey *survey) {
     trips_weigh(&schedule->frame, schedule->options.proximity, survey);
     int64_t span = widest_log_radius(schedule) - finest_log_radius();
     schedule->passes = schedule->seeking_passes = passes_wanted(schedule, span, TINY_TIMES);
-    schedule->clique_rounds = rounds_for(schedule->passes, span);
-    if (!is_tethered(&schedule->options, &schedule->frame) &&
+    bool seeks = !schedule->options.dither || dithering_plan(schedule, survey);
+    schedule->clique_rounds = rounds_for(schedule->seeking_passes, span);
+    if (seeks && !is_tethered(&schedule->options, &schedule->frame) &&
         schedule->options.proximity < ALL_NEAR)
         schedule->curves = CURVE_OF_TARGETS;
 }
@@ -36,9 +37,9 @@ static Near partners(const Schedule *schedule, Random *random) {
 
 static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
     Near near = partners(schedule, random);
-    uint32_t heat = MIN(schedule->passes / PASSES_FOR_HEAT, MOST_HEAT);
+    uint32_t heat = MIN(schedule->seeking_passes / PASSES_FOR_HEAT, MOST_HEAT);
     for (uint32_t round = 0; round < schedule->clique_rounds; round++)
-        near.heat[round] = cooled(heat, pass + round, schedule->passes);
+        near.heat[round] = cooled(heat, pass + round, schedule->seeking_passes);
     return (Scheduled){.step = {STEP_NEAR, {.near = near}}};
 }
 

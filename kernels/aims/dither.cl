@@ -1,0 +1,92 @@
+// The aims of a dithering pass. A cell aims at its target, less the errors of the movable pixels
+// around it, so that together they come right from afar. Only the cells of a lattice move, and no
+// window holds any of them but its own centre: what a work-item reads here, no other writes.
+#if DITHER
+
+#define DITHER_COLUMNS (LATTICE_PITCH * SPAN + DITHER_RADIUS) // that a span's windows cover
+#define DITHER_BIAS 12288 // keeps an aim above zero, and bears on no swap
+
+constant uint DITHER_TAPS[DITHER_RADIUS + 1] = DITHER_WEIGHTS;
+
+// The pixel at (x, y) of the lattice. The top two bits would make a shift that Oclgrind lacks.
+INLINE int2 lattice_point(DitherLattice lattice, int x, int y) {
+    return (int2)(x * LATTICE_PITCH + (int)((y + lattice.seed) * 0x9E3779B1U >> 29 & 3),
+                  lattice.top + y * lattice.pitch_y);
+}
+
+// Adds keys less targets, as the words of sums.cl. They wrap, so a total's channels are signed.
+INLINE void add_errors(Word *totals, Word key, Word target, uint weight) {
+    target = (key & KEY_MOVABLE) != 0 ? target : key;
+    UNROLL for (int word = 0; word < 3; word++) {
+        totals[word] += (summand(key, word) - summand(target, word)) * weight;
+    }
+}
+
+INLINE Word every_fourth(const uint *from) {
+#if SPAN == 1
+    return *from;
+#else
+    return (Word)(from[0], from[4], from[8], from[12], from[16], from[20], from[24], from[28]);
+#endif
+}
+
+// Of the windows about `cell` and the next cells of its lattice row, with their centres. One of
+// those cells must be a pixel. The windows at `ahead` are wanted next.
+INLINE void window_errors(Frame frame, const global uint *keys, const global uint *targets,
+                          int cell, int ahead, Word *totals) {
+    uint columns[3][DITHER_COLUMNS];
+    ROLLED for (int next = 0; next < DITHER_COLUMNS; next += SPAN) {
+        int column = min(next, DITHER_COLUMNS - SPAN);
+        Word sums[3] = {0};
+        UNROLL for (int dy = -DITHER_RADIUS; dy <= DITHER_RADIUS; dy++) {
+            int at = dy * frame.stride + column - DITHER_RADIUS;
+            fetch_ahead(keys + ahead + at);
+            fetch_ahead(targets + ahead + at);
+            add_errors(sums, LOAD_WORD(keys + cell + at), LOAD_WORD(targets + cell + at),
+                       DITHER_TAPS[dy < 0 ? -dy : dy]);
+        }
+        UNROLL for (int word = 0; word < 3; word++)
+            STORE_PRIVATE(sums[word], columns[word] + column);
+    }
+    UNROLL for (int word = 0; word < 3; word++) {
+        const uint *middle = columns[word] + DITHER_RADIUS;
+        totals[word] = every_fourth(middle) * DITHER_TAPS[0];
+        UNROLL for (int dx = 1; dx <= DITHER_RADIUS; dx++) {
+            totals[word] +=
+                (every_fourth(middle - dx) + every_fourth(middle + dx)) * DITHER_TAPS[dx];
+        }
+    }
+}
+
+INLINE Word place_noise(Word place, uint seed) {
+    Word mixed = (place + seed) * 0x9E3779B1U;
+    mixed = (mixed ^ mixed >> 15) * 0x85EBCA77U;
+    return mixed ^ mixed >> 16;
+}
+
+// The channels are below 2^15.
+INLINE Colour dither_aim(const Word *totals, Word own, Word target, Word noise, int stir) {
+    Word weight = (totals[0] + KEY_PRESENT / 2) >> KEY_PRESENT_BIT;
+    Int errors[3] = {AS_INT(totals[0] - (weight << KEY_PRESENT_BIT)),
+                     AS_INT(totals[1]) >> KEY_SHIFT_1, AS_INT(totals[2])};
+
+    // At an edge, the neighbours that there are speak for the rest, or the error that no order can
+    // mend would gather there as a line. Some of the pixel's own keeps the edge from zigzagging.
+    int centre = DITHER_TAPS[0] * DITHER_TAPS[0];
+    Int around = AS_INT(weight) - centre, gain = DITHER_GAIN_ONE;
+    Int short_of_some = (around != DITHER_AROUND) & (around >= DITHER_AROUND / 2);
+    if (ANY(short_of_some))
+        gain = DITHER_GAIN_ONE * DITHER_AROUND / (short_of_some ? around : (Int)DITHER_AROUND);
+    Word aim[3];
+    UNROLL for (int c = 0; c < 3; c++) {
+        Int wanted = AS_INT(channel_of(target, c));
+        Int error = AS_INT(channel_of(own, c)) - wanted;
+        Int pull =
+            (errors[c] - centre * error) * gain + DITHER_OWN / 2 * error * (gain - DITHER_GAIN_ONE);
+        Int stirred = (AS_INT(channel_of(noise, c) >> 3) - 64) * stir;
+        aim[c] = AS_WORD(wanted - pull / (DITHER_OWN * DITHER_GAIN_ONE) + stirred + DITHER_BIAS);
+    }
+    return (Colour){halves_of(aim[0], aim[1]), halves_of(aim[2], 0)};
+}
+
+#endif

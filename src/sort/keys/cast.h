@@ -1,0 +1,14 @@
+// A dithered picture has its pixels' mean colour, whatever the target's. So a warm target comes out
+// cooler on the whole, and all that can be chosen is where.
+#pragma once
+
+#include "sort/keys/keys.h"
+
+// Black and white, in keys of the mixing space. They may lie far outside the keys' range.
+typedef struct {
+    int64_t black[3], white;
+} Greys;
+
+// Takes from the targets as much of their colour cast as the pixels lack, mostly in the shadows.
+// Some pixel must be movable.
+void cast_move_to_shadows(Keys *keys, Greys greys);
