@@ -67,6 +67,8 @@ const Case CASES[] = {
     {"fixed-1024-wide",    0,       ON_GPU,  NOISE, 1024, 1024, RADIUS(100, 10)},
     {"fixed-4096",         ON_GPU,  ON_GPU,  NOISE, 4096, 4096, RADIUS(3, 1000)},
     {"fixed-4096-disc",    0,       ON_GPU,  DISC, 4096, 4096, RADIUS(3, 1000)},
+    {"travel",             0,       ON_BOTH, PHOTOS, 1920, 1080, FAST, .measure = FRAME_RATE},
+    {"travel-target",      0,       0,       FIRST_PHOTO, 1920, 1080, FAST, .target = TARGET_ALIKE, .measure = FRAME_RATE},
 
     {"streak-rows",        0,       ON_CPU,  PHOTOS | NOISE, 3840, 2160, "--streak rows", .measure = COPYING},
     {"streak-30",          0,       ON_CPU,  PHOTOS | NOISE, 3840, 2160, "--streak 30", .measure = COPYING},

@@ -35,7 +35,10 @@ typedef enum {
     ADDED,    // the time is set beside that of the default sort, with no options or other picture
     COPYING,  // the time is set beside that of --iters 0
     OPTIMUM,  // the result is set beside the best assignment
+    FRAME_RATE, // it travels for MANY_FRAMES, and is set beside the same with FEW_FRAMES
 } Measure;
+
+enum { FEW_FRAMES = 3, MANY_FRAMES = 183 }; // the fewest that need the matching, and 180 more
 
 typedef struct {
     const char *name;

@@ -47,6 +47,10 @@ static void print_outcome(const char *label, const Outcome *outcome, const Trial
         printf("  %.2f times a copy's %.3f s; %.1f bytes a pixel in all",
                own->whole_seconds / base->whole_seconds, base->whole_seconds,
                own->peak_bytes / trial->width / trial->height);
+    if (measure == FRAME_RATE)
+        printf("  %.1f frames a second; %d frames take %.3f s and %.0f MiB",
+               (MANY_FRAMES - FEW_FRAMES) / (own->whole_seconds - base->whole_seconds), FEW_FRAMES,
+               base->whole_seconds, base->peak_bytes / (1 << 20));
     if (measure == MEMORY)
         printf("  %.1f bytes a pixel", (own->peak_bytes - base->peak_bytes) / more_pixels);
     if (measure == OPTIMUM) printf("  %.2f%% above the optimum", 100 * (outcome->over_optimum - 1));

@@ -109,6 +109,11 @@ void stage_arguments(const Stage *stage, Words *words) {
         words_add(words, "--iters=%u", test->iters);
     }
     if (subject->is_default && test->measure == COPYING) words_add(words, "--iters=0");
+    if (subject->frames) {
+        words_add(words, "--animate=/dev/null");
+        words_add(words, "--motion=travel");
+        words_add(words, "--frames=%u", subject->frames);
+    }
     char word[32];
     int length = 0;
     for (const char *rest = subject->is_default ? "" : test->options;

@@ -12,6 +12,7 @@ typedef struct {
     const char *photograph, *target; // files, where the case uses them
     uint32_t width, height;          // 0 for the photograph's own
     bool is_default;                 // the case's options and fade are left out
+    uint32_t frames;                 // of travel, recorded as Y4M to the null device; or 0
 } Subject;
 
 typedef struct {

@@ -91,7 +91,8 @@ static bool run_all(Runs *runs, Subject subject, uint32_t base_side, Trial *tria
     Subject base = subject;
     if (base_side) base.width = base.height = base_side;
     base.is_default = test->measure == ADDED || test->measure == COPYING;
-    runs->has_base = base_side || new_size || base.is_default;
+    if (test->measure == FRAME_RATE) base.frames = FEW_FRAMES, subject.frames = MANY_FRAMES;
+    runs->has_base = base.frames || base_side || new_size || base.is_default;
     bool ok = (!runs->has_base ||
                stage_create(&base, scratch_path(&runs->folder, "base"), &runs->base, error)) &&
               stage_create(&subject, scratch_path(&runs->folder, "own"), &runs->stage, error);

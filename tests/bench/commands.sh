@@ -52,6 +52,12 @@ test_a_new_size_is_new_every_time() {
     says "times a known size's" stdout
 }
 
+test_travel_is_set_beside_a_short_one() {
+    compare --cases travel in.png
+    says '^--animate=/dev/null --motion=travel --frames=183 ' options
+    says 'frames a second; 3 frames take' stdout
+}
+
 test_it_sorts_and_scores_with_the_real_program() {
     exits 0 "$BENCH" --cases noise-64,allrgb --shrink 256 --repeats 1
     says '^allrgb: all colours, 16x16' stdout
