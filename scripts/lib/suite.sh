@@ -66,6 +66,8 @@ data/small.png full.png --effort fast
 data/small.png fixed.png --radius 3 --iters 50 --space oklab
 data/small.png range.png --radius 9:2 --space rgb
 data/sample.png ladder.png --shape data/heart.png --fit --shuffle --iters 20
+data/small.png guided.png --guide data/sketch.png --effort fast
+data/small.png layout.png --layout random --effort fast
 data/small.png target.png --target data/sample.png --animate target.apng --frames 5
 END
     rm data
