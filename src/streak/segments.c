@@ -99,7 +99,7 @@ static void sort_path(Walker *walker, uint32_t *places, uint32_t count, bool clo
 static void sort_part(void *context, size_t part) {
     Sorting *sorting = context;
     const Paths *paths = &sorting->segments->paths;
-    size_t room = paths_longest(paths), first = part * sorting->part_size;
+    size_t room = paths->longest, first = part * sorting->part_size;
     // Not zeroed, as few paths come near the longest.
     Bench bench = {.walker = {malloc(2 * room * sizeof(uint32_t)), sort_path, places_join,
                               sorting->segments->max_length == UINT32_MAX},

@@ -94,6 +94,13 @@ test_animation_goes_from_the_input_to_the_result() {
     same_picture out.png "${frames[3]}"
 }
 
+test_pixels_can_travel() {
+    pixsort in.png out.png --streak flow --threshold 0:1 --animate f%d.png --frames 3 --motion travel
+    local frames=(f?.png)
+    same_picture in.png "${frames[0]}"
+    same_picture out.png "${frames[2]}"
+}
+
 test_refusals() {
     local words
     while read -ra words; do

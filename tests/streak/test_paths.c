@@ -77,6 +77,7 @@ TEST(the_longest_sides_are_covered_from_the_farthest_centres) {
         pixsort_options options = {.angle = kind % 2 ? 0 : -44.999, .streaks = &streaks};
         check_cover(grey(UINT16_MAX, 2), &options, NULL);
         check_cover(grey(1, UINT16_MAX), &options, NULL);
+        check_cover(grey(10, 10000), &options, NULL); // too narrow for a stroke to cross
     }
 }
 

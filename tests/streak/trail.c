@@ -5,7 +5,7 @@
 
 static void keep(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
     Trail *trail = (Trail *)walker;
-    REQUIRE(count <= paths_longest(&trail->paths));
+    REQUIRE(count <= trail->paths.longest);
     if (!count) return;
     trail->tracks[trail->track_count++] = (Track){trail->place_count, count, closed};
     memcpy(trail->places + trail->place_count, places, count * sizeof *places);
@@ -26,8 +26,7 @@ void trail_walk(Trail *trail, const pixsort_array *array, const pixsort_options 
     size_t room = 2 * array_cells(array) + 4 * (size_t)trail->paths.groups; // a ring has 4 gaps
     trail->places = zeroed(room, sizeof *trail->places);
     trail->tracks = zeroed(room, sizeof *trail->tracks);
-    trail->walker =
-        (Walker){zeroed(paths_longest(&trail->paths), sizeof(uint32_t)), keep, joins, may_skip};
+    trail->walker = (Walker){zeroed(trail->paths.longest, sizeof(uint32_t)), keep, joins, may_skip};
     for (uint32_t i = 0; i < trail->paths.groups; i++) paths_walk(&trail->paths, i, &trail->walker);
 }
 

@@ -24,13 +24,15 @@ bool paths_make(Paths *paths, const pixsort_array *array, const pixsort_options 
                      .direction = direction_of(options->angle),
                      .centre_x = (int32_t)lround(streaks->centre_x * (array->width - 1)),
                      .centre_y = (int32_t)lround(streaks->centre_y * (array->height - 1))};
+    // A ring has 4 gaps, and at most 6 pixels to a row where it is steep or a column where it is
+    // not.
+    paths->longest = 6 * (array->width + array->height) + 5;
     return kinds[paths->kind]->make(paths, array, error);
 }
 
 void paths_free(Paths *paths) {
     free(paths->bounds);
-    free(paths->links);
-    free(paths->firsts);
+    tracks_free(&paths->tracks);
 }
 
 void paths_walk(const Paths *paths, uint32_t group, Walker *walker) {

@@ -1,8 +1,7 @@
 // The paths that streaks follow. Each pixel lies on exactly one.
 #pragma once
 
-#include "core/error.h"
-#include "core/maths.h"
+#include "streak/paths/tracks.h"
 
 typedef struct {
     pixsort_paths kind;
@@ -10,11 +9,11 @@ typedef struct {
     uint32_t side; // of a square of the same area
     uint64_t seed;
     uint32_t groups;            // a path or several each; near numbers lie near one another
+    uint32_t longest;           // no path has more places
     Direction direction;        // of lines
     int32_t centre_x, centre_y; // of circles and rays; it may lie outside
     int64_t *bounds;            // of lines and circles: see lanes_make
-    uint16_t *links;            // of flow: see links.h
-    uint32_t *firsts;           // of flow: where each group's path begins
+    Tracks tracks;              // of flow
 } Paths;
 
 bool paths_make(Paths *paths, const pixsort_array *array, const pixsort_options *options,
@@ -26,13 +25,8 @@ static inline uint32_t path_gap(const Paths *paths) {
     return (uint32_t)paths->width * (uint32_t)paths->height;
 }
 
-// A ring has at most 6 pixels to a row where it is steep, and to a column elsewhere. It has 4 gaps.
-static inline uint32_t paths_longest(const Paths *paths) {
-    return 6 * (uint32_t)(paths->width + paths->height) + 5;
-}
-
 typedef struct Walker {
-    uint32_t *places; // room for paths_longest() at least
+    uint32_t *places; // room for the longest path
     // Takes a path, which lies somewhere in that room. A closed one lies at its start.
     void (*visit)(struct Walker *walker, uint32_t *places, uint32_t count, bool closed);
     // Whether a segment can go from one place, which may be the gap, on into another.

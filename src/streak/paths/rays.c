@@ -93,7 +93,7 @@ static bool shares(const Eighth *eighth, Spot young) {
 static bool walk_segment(const Eighth *eighth, Spot *end) {
     enum { DRAWS = 1 << 20 };
     Walker *walker = eighth->walker;
-    uint32_t *last = walker->places + paths_longest(eighth->paths), *first = last;
+    uint32_t *last = walker->places + eighth->paths->longest, *first = last;
     uint32_t lot = 0, bits = 0, place = locate(eighth, *end);
     bool more = true;
     for (Spot spot = *end; lot < DRAWS; spot = *end) {

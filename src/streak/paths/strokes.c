@@ -6,24 +6,21 @@
 #include "core/size.h"
 #include "streak/chance.h"
 #include "streak/paths/kinds.h"
-#include "streak/paths/links.h"
 
 #include <stdlib.h>
 
 enum {
-    MAX_ARM = 2048,      // pixels from a stroke's middle to either end
-    STRIDE = 4,          // pixels from one look at the field to the next
-    PATIENCE = 4,        // taken pixels in a row that a bristle crosses
-    SHORTEST = 12,       // pixels of a path
-    ARMS_A_SIDE = 6,     // the longest arms, end to end
-    STROKES_A_SIDE = 64, // the broadest strokes, side by side
-    RAG = 4,             // a bristle stops up to one part in this short of its arm
-    ONE = 1 << 12,       // a pixel
+    MAX_ARM = LONGEST_STROKE / 2, // pixels from a stroke's middle to either end
+    STRIDE = 4,                   // pixels from one look at the field to the next
+    PATIENCE = 4,                 // taken pixels in a row that a bristle crosses; under TRACK_REACH
+    SHORTEST = 12,                // pixels of a path
+    ARMS_A_SIDE = 6,              // the longest arms, end to end
+    STROKES_A_SIDE = 64,          // the broadest strokes, side by side
+    RAG = 4,                      // a bristle stops up to one part in this short of its arm
+    ONE = 1 << 12,                // a pixel
 };
 
-typedef struct {
-    int32_t x, y;
-} Point;
+typedef Direction Point;
 
 // Half of a stroke's spine. It is traced only as far as some bristle gets.
 typedef struct {
@@ -37,12 +34,19 @@ typedef struct {
     Paths *paths;
     const Field *field;
     Random source;
+    uint8_t *taken; // a bit a pixel
     Arm arms[2];
-    Point track[2 * MAX_ARM + 1]; // of one bristle, which starts in the middle
+    Point track[LONGEST_STROKE]; // of one bristle, which starts in the middle
 } Brush;
 
-static inline uint16_t *link_at(const Paths *paths, Point point) {
-    return paths->links + paths_place(paths, point.x, point.y);
+static inline bool is_bare(const Brush *brush, Point point) {
+    return paths_hold(brush->paths, point.x, point.y) &&
+           !bit_at(brush->taken, paths_place(brush->paths, point.x, point.y));
+}
+
+// Takes a bare pixel, or gives a taken one back.
+static inline void toggle(const Brush *brush, Point point) {
+    bit_flip(brush->taken, paths_place(brush->paths, point.x, point.y));
 }
 
 // Each step is a whole pixel along one axis, so that the spine has neither gaps nor corners.
@@ -61,15 +65,16 @@ static void extend(const Field *field, Arm *arm) {
 
 // Takes the bare pixels beside an arm, and lists them from `track` on. Returns the last listed.
 static Point *drag(Brush *brush, Arm *arm, Point offset, int32_t length, Point *track, int way) {
-    const Paths own = *brush->paths, *paths = &own; // so that no store makes it be read again
+    const uint32_t width = brush->paths->width, height = brush->paths->height;
+    uint8_t *taken = brush->taken;
     for (int32_t i = 0, crossed = 0; i < length && crossed <= PATIENCE; i++) {
         if (i == arm->count) extend(brush->field, arm);
         Point point = {arm->points[i].x + offset.x, arm->points[i].y + offset.y};
-        if (!paths_hold(paths, point.x, point.y)) break;
-        uint16_t *link = link_at(paths, point);
-        crossed = *link ? crossed + 1 : 0;
-        if (*link) continue;
-        *link = LINK_TAKEN;
+        if ((uint32_t)point.x >= width || (uint32_t)point.y >= height) break;
+        uint32_t place = point.y * width + point.x;
+        crossed = bit_at(taken, place) ? crossed + 1 : 0;
+        if (crossed) continue;
+        bit_flip(taken, place);
         *(track += way) = point;
     }
     return track;
@@ -78,8 +83,8 @@ static Point *drag(Brush *brush, Arm *arm, Point offset, int32_t length, Point *
 static void lay_bristle(Brush *brush, Point middle, Point offset) {
     Paths *paths = brush->paths;
     Point start = {middle.x + offset.x, middle.y + offset.y}, *track = brush->track + MAX_ARM;
-    if (!paths_hold(paths, start.x, start.y) || *link_at(paths, start)) return;
-    *link_at(paths, *track = start) = LINK_TAKEN;
+    if (!is_bare(brush, start)) return;
+    toggle(brush, *track = start);
     uint32_t chance = chance_at(brush->source, paths_place(paths, start.x, start.y));
     Point *ends[2];
     for (int side = 0; side < 2; side++, chance >>= 8) {
@@ -88,14 +93,10 @@ static void lay_bristle(Brush *brush, Point middle, Point offset) {
         ends[side] = drag(brush, arm, offset, length, track, side ? -1 : 1);
     }
     Point *first = ends[1], *last = ends[0];
-    if (last - first + 1 < SHORTEST) {
-        for (; first <= last; first++) *link_at(paths, *first) = 0;
-        return;
-    }
-    for (Point *point = first; point < last; point++)
-        *link_at(paths, *point) = link_to(point[1].x - point->x, point[1].y - point->y);
-    *link_at(paths, *last) = link_to(0, 0);
-    paths->firsts[paths->groups++] = paths_place(paths, first->x, first->y);
+    if (last - first + 1 >= SHORTEST)
+        tracks_add(&paths->tracks, first, last - first + 1);
+    else
+        for (; first <= last; first++) toggle(brush, *first);
 }
 
 static void lay_stroke(Brush *brush, Point middle, int32_t breadth, Random *random) {
@@ -123,44 +124,43 @@ static void lay_round(Brush *brush, int32_t pitch, int32_t breadth) {
             Random random = {brush->source.state +
                              ((uint64_t)pitch << 32 | paths_place(paths, x, y))};
             Point middle = {x + random_below(&random, pitch), y + random_below(&random, pitch)};
-            if (paths_hold(paths, middle.x, middle.y) && !*link_at(paths, middle))
+            if (is_bare(brush, middle))
                 lay_stroke(brush, middle, breadth - random_below(&random, breadth / 2 + 1),
                            &random);
         }
     }
 }
 
-// Puts a bare pixel on its neighbour's path, just after it.
-static bool join(const Paths *paths, Point bare, Point toward) {
-    Point beside = {bare.x + toward.x, bare.y + toward.y};
-    if (!paths_hold(paths, beside.x, beside.y)) return false;
-    uint16_t *link = link_at(paths, beside);
-    Point onward = {link_dx(*link) + toward.x, link_dy(*link) + toward.y};
-    if (!*link || abs(onward.x) > LINK_REACH || abs(onward.y) > LINK_REACH) return false;
-    *link_at(paths, bare) = link_ends(*link) ? link_to(0, 0) : link_to(onward.x, onward.y);
-    *link = link_to(-toward.x, -toward.y);
-    return true;
-}
-
-static void join_specks(Paths *paths, const Field *field) {
-    for (Point at = {0, 0}; at.y < paths->height; at.y++) {
-        for (at.x = 0; at.x < paths->width; at.x++) {
-            if (*link_at(paths, at)) continue;
-            Direction heading = field_heading(field, at.x, at.y, (Direction){1, 0});
-            Point across = abs(heading.y) > abs(heading.x) ? (Point){1, 0} : (Point){0, 1};
-            if (join(paths, at, (Point){-across.x, -across.y}) || join(paths, at, across) ||
-                join(paths, at, (Point){-across.y, -across.x}))
-                continue;
-            *link_at(paths, at) = link_to(0, 0);
-            paths->firsts[paths->groups++] = paths_place(paths, at.x, at.y);
-        }
+// The neighbour should lie across the flow, or its path would have taken the speck. Those above and
+// to the left are taken by now, so only the very first pixel can be left to begin a path.
+static void join_speck(Brush *brush, Point speck) {
+    const Direction heading = field_heading(brush->field, speck.x, speck.y, (Direction){1, 0});
+    const int32_t steep = abs(heading.y) > abs(heading.x), flat = !steep;
+    const Direction ways[] = {{-steep, -flat}, {steep, flat}, {-flat, -steep}, {flat, steep}};
+    toggle(brush, speck);
+    for (const Direction *way = ways; way < ways + COUNT_OF(ways); way++) {
+        Point beside = {speck.x + way->x, speck.y + way->y};
+        if (!paths_hold(brush->paths, beside.x, beside.y) || is_bare(brush, beside)) continue;
+        tracks_add_speck(&brush->paths->tracks, speck, *way);
+        return;
     }
+    tracks_add(&brush->paths->tracks, &speck, 1);
 }
 
-void strokes_lay(Paths *paths, const Field *field) {
-    Brush brush = {.paths = paths, .field = field, .source = random_for(paths->seed, FOR_STROKES)};
+bool strokes_lay(Paths *paths, const Field *field, Error *error) {
+    const uint32_t pixels = path_gap(paths), width = paths->width;
+    Brush brush = {.paths = paths,
+                   .field = field,
+                   .source = random_for(paths->seed, FOR_STROKES),
+                   .taken = allocate(pixels / 8 + 1, 1, error)};
+    if (!brush.taken) return false;
     const int32_t broadest = MAX((int32_t)paths->side / STROKES_A_SIDE, 2);
     for (int32_t pitch = MAX((int32_t)paths->side / 4, 2); pitch >= 2; pitch = pitch * 2 / 3)
         lay_round(&brush, pitch, MIN(broadest, 2 * pitch));
-    join_specks(paths, field);
+    for (uint32_t first = 0; first < pixels; first += 8)
+        for (uint32_t i = first; brush.taken[first / 8] < UINT8_MAX && i < MIN(first + 8, pixels);
+             i++)
+            if (!bit_at(brush.taken, i)) join_speck(&brush, (Point){i % width, i / width});
+    free(brush.taken);
+    return true;
 }

@@ -1,8 +1,10 @@
-// Covers a picture with brush strokes that follow a field. Each bristle's track is a path.
+// Covers a picture with brush strokes that follow a field. Each bristle leaves a track.
 #pragma once
 
 #include "streak/paths/field.h"
 #include "streak/paths/paths.h"
 
-// Fills the paths' `links`, which start zeroed, and lists each path in `firsts` as a group.
-void strokes_lay(Paths *paths, const Field *field);
+enum { LONGEST_STROKE = 4097 }; // pixels, less specks
+
+// Fills the paths' `tracks`, which are open and empty.
+bool strokes_lay(Paths *paths, const Field *field, Error *error);
