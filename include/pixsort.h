@@ -1,4 +1,5 @@
-// libpixsort: rearranges the cells of an array until similar colours are neighbours.
+// libpixsort: rearranges the cells of an array until similar ones are neighbours. A cell holds a
+// colour, or an item of any count of numbers.
 //
 // A sort reads the caller's array and yields a permutation, `origins`: in row order, cell i of the
 // sorted array is cell origins[i] of the given one. The same array, options and version give the
@@ -27,6 +28,9 @@ extern "C" {
 
 #define PIXSORT_MAX_SIDE 65535U
 #define PIXSORT_MAX_CELLS 134217728U
+#define PIXSORT_MAX_ITEMS 16777216U // the cells of an array of numbers, empty ones included
+#define PIXSORT_MAX_CHANNELS 65536U
+#define PIXSORT_EMPTY 0xFFFFFFFFU
 #define PIXSORT_MAX_RADIUS 65535U
 #define PIXSORT_MAX_ITERS 1000000000U
 #define PIXSORT_MAX_ANGLE 360 // degrees, either way
@@ -59,10 +63,29 @@ typedef struct {
 
 // What to sort
 
-typedef enum { PIXSORT_U8, PIXSORT_U16 } pixsort_sample_type; // in the host's byte order
+// In the host's byte order. Colours have the first two alone. The floats are IEEE 754's.
+typedef enum {
+    PIXSORT_U8,
+    PIXSORT_U16,
+    PIXSORT_U32,
+    PIXSORT_U64,
+    PIXSORT_I8,
+    PIXSORT_I16,
+    PIXSORT_I32,
+    PIXSORT_I64,
+    PIXSORT_F16,
+    PIXSORT_F32,
+    PIXSORT_F64
+} pixsort_sample_type;
 
-// The channels are grey, grey and alpha, sRGB, or sRGB and alpha. A cell whose alpha is zero stays
-// where it is and influences nothing.
+typedef enum {
+    // Grey, grey and alpha, sRGB, or sRGB and alpha. A cell whose alpha is zero stays where it is
+    // and influences nothing.
+    PIXSORT_COLOURS,
+    // Any finite numbers. Each counts as the nearest double, so its type has no bearing.
+    PIXSORT_NUMBERS
+} pixsort_content;
+
 typedef struct {
     size_t size;
     const void *samples;    // the first row; a cell's channels lie together, with any alignment
@@ -70,7 +93,15 @@ typedef struct {
     const uint8_t *movable; // optional, a byte a cell with no gaps: 0 where the cell must stay
     uint32_t width, height;
     uint32_t sample_type; // pixsort_sample_type
-    uint32_t channels;    // 1 to 4
+    uint32_t channels;    // 1 to 4 for colours, or to PIXSORT_MAX_CHANNELS for numbers
+    uint32_t content;     // pixsort_content
+
+    // Numbers may come as a table instead, with an item in each of `item_count` rows. `samples` and
+    // `row_stride` are then the table's. Its items fill the cells in row order, and the rest are
+    // empty. An empty cell stays where it is and influences nothing.
+    uint32_t item_count;
+    // Optional with a table, a word a cell with no gaps: the row that it holds, or PIXSORT_EMPTY.
+    const uint32_t *items;
 } pixsort_array;
 
 typedef enum {
@@ -85,6 +116,16 @@ typedef enum { PIXSORT_EFFORT_NORMAL, PIXSORT_EFFORT_FAST, PIXSORT_EFFORT_BEST }
 typedef enum { PIXSORT_SPACE_LAB, PIXSORT_SPACE_OKLAB, PIXSORT_SPACE_RGB } pixsort_space;
 typedef enum { PIXSORT_EDGES_NEUTRAL, PIXSORT_EDGES_DARK, PIXSORT_EDGES_WRAP } pixsort_edges;
 typedef enum { PIXSORT_WINDOW_DISC, PIXSORT_WINDOW_BOX } pixsort_window;
+
+// How unlike two items of numbers are. The cosine heeds only their directions from zero.
+typedef enum { PIXSORT_METRIC_EUCLIDEAN, PIXSORT_METRIC_COSINE } pixsort_metric;
+
+// For channels in mixed units. It comes before the metric.
+typedef enum {
+    PIXSORT_SCALE_NONE,
+    PIXSORT_SCALE_STANDARD, // each gets a mean of 0 and a variance of 1
+    PIXSORT_SCALE_RANGE     // each runs from 0 to 1
+} pixsort_scale;
 
 // Whether partly transparent cells move. By default they do only if they outnumber the opaque ones.
 typedef enum {
@@ -176,6 +217,15 @@ typedef struct {
 
     // Optional in PIXSORT_MODE_STREAK, which also heeds seed, translucent, fade, angle and reverse.
     const pixsort_streaks *streaks;
+
+    // An array of numbers heeds these, and target, seed, mode (FULL, RANGE or TARGET), radius,
+    // last_radius, effort, iters, reach and edges (not DARK). Its target has the same channels.
+    uint32_t metric; // pixsort_metric
+    uint32_t scale;  // pixsort_scale
+    // Its channels, for pixsort_check_size and pixsort_prepare, which see no array. The other calls
+    // take that or zero.
+    uint32_t number_channels;
+    uint32_t reserved_too; // zero
 } pixsort_options;
 
 // Where to sort
@@ -327,7 +377,8 @@ PIXSORT_API pixsort_status pixsort_find_movable(const pixsort_array *array,
                                                 const pixsort_options *options, uint8_t *movable,
                                                 pixsort_error *error);
 
-// The mean distance between visible 4-neighbours, in the space's usual units (Oklab times 100).
+// The mean distance between visible 4-neighbours, in the space's usual units (Oklab times 100). For
+// numbers it is Euclidean, in their own units, and `space` must be zero.
 PIXSORT_API pixsort_status pixsort_distance(const pixsort_array *array, pixsort_space space,
                                             double *distance, pixsort_error *error);
 

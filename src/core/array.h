@@ -10,12 +10,25 @@ static inline size_t array_cells(const pixsort_array *array) {
     return (size_t)array->width * array->height;
 }
 
+static inline size_t sample_type_bytes(pixsort_sample_type type) {
+    static const uint8_t bytes[] = {
+        [PIXSORT_U8] = 1,  [PIXSORT_U16] = 2, [PIXSORT_U32] = 4, [PIXSORT_U64] = 8,
+        [PIXSORT_I8] = 1,  [PIXSORT_I16] = 2, [PIXSORT_I32] = 4, [PIXSORT_I64] = 8,
+        [PIXSORT_F16] = 2, [PIXSORT_F32] = 4, [PIXSORT_F64] = 8};
+    return bytes[type];
+}
+
 static inline size_t array_cell_bytes(const pixsort_array *array) {
-    return (size_t)array->channels * (array->sample_type == PIXSORT_U16 ? 2 : 1);
+    return array->channels * sample_type_bytes(array->sample_type);
+}
+
+// A table's row is one item.
+static inline size_t array_row_bytes(const pixsort_array *array) {
+    return array_cell_bytes(array) * (array->item_count ? 1 : array->width);
 }
 
 static inline const uint8_t *array_row(const pixsort_array *array, size_t y) {
-    ptrdiff_t packed = (ptrdiff_t)(array_cell_bytes(array) * array->width);
+    ptrdiff_t packed = (ptrdiff_t)array_row_bytes(array);
     return (const uint8_t *)array->samples +
            (ptrdiff_t)y * (array->row_stride ? array->row_stride : packed);
 }

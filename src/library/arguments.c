@@ -68,16 +68,45 @@ bool argument_settings(const pixsort_settings *given, pixsort_settings *settings
            unused(settings->reserved, "reserved", "in a later version", error);
 }
 
+bool argument_items(uint32_t width, uint32_t height, Error *error) {
+    return width * height <= PIXSORT_MAX_ITEMS ||
+           FAIL(error, "%ux%u is past the limit of %u items; sort fewer at a time", width, height,
+                PIXSORT_MAX_ITEMS);
+}
+
+static bool check_table(const pixsort_array *array, Error *error) {
+    uint32_t cells = array->width * array->height;
+    if (!array->items) return argument_within(array->item_count, 0, cells, "item_count", error);
+    if (!argument_within(array->item_count, 1, PIXSORT_MAX_ITEMS, "item_count", error))
+        return false;
+    for (uint32_t i = 0; i < cells; i++)
+        if (array->items[i] >= array->item_count && array->items[i] != PIXSORT_EMPTY)
+            return FAIL(error, "items[%u] is %u; it must be below %u, or PIXSORT_EMPTY", i,
+                        array->items[i], array->item_count);
+    return true;
+}
+
+static bool check_content(const pixsort_array *array, Error *error) {
+    static const char when[] = "with PIXSORT_NUMBERS";
+    if (array->content == PIXSORT_COLOURS)
+        return argument_within(array->sample_type, 0, PIXSORT_U16, "sample_type", error) &&
+               argument_within(array->channels, 1, 4, "channels", error) &&
+               unused(array->item_count, "item_count", when, error) &&
+               unused(array->items != NULL, "items", when, error);
+    return argument_within(array->content, 0, PIXSORT_NUMBERS, "content", error) &&
+           argument_within(array->sample_type, 0, PIXSORT_F64, "sample_type", error) &&
+           argument_within(array->channels, 1, PIXSORT_MAX_CHANNELS, "channels", error) &&
+           argument_items(array->width, array->height, error) && check_table(array, error);
+}
+
 bool argument_array(const pixsort_array *given, pixsort_array *array, Error *error) {
     if (!argument_given(given, "the array", error) ||
         !COPY(pixsort_array, channels, given, array, error) ||
         !argument_given(array->samples, "samples", error) ||
-        !argument_size(array->width, array->height, error) ||
-        !argument_within(array->sample_type, 0, PIXSORT_U16, "sample_type", error) ||
-        !argument_within(array->channels, 1, 4, "channels", error))
+        !argument_size(array->width, array->height, error) || !check_content(array, error))
         return false;
-    ptrdiff_t stride = array->row_stride, row = (ptrdiff_t)(array->width * array_cell_bytes(array));
-    ptrdiff_t most = PTRDIFF_MAX / (ptrdiff_t)array->height;
+    ptrdiff_t stride = array->row_stride, row = (ptrdiff_t)array_row_bytes(array);
+    ptrdiff_t most = PTRDIFF_MAX / (ptrdiff_t)MAX(array->height, array->item_count);
     return !stride || (stride >= row && stride <= most) || (stride <= -row && stride >= -most) ||
            FAIL(error,
                 "row_stride is %lld, and a row has %lld bytes; give the distance between "
@@ -162,7 +191,45 @@ bool argument_options(const pixsort_options *given, pixsort_options *options, Er
                      "window", "in PIXSORT_MODE_FIXED", error) &&
            argument_within(options->translucent, 0, PIXSORT_TRANSLUCENT_MOVE, "translucent",
                            error) &&
-           check_direction(options, error);
+           check_direction(options, error) &&
+           argument_within(options->metric, 0, PIXSORT_METRIC_COSINE, "metric", error) &&
+           argument_within(options->scale, 0, PIXSORT_SCALE_RANGE, "scale", error) &&
+           argument_within(options->number_channels, 0, PIXSORT_MAX_CHANNELS, "number_channels",
+                           error) &&
+           unused(options->reserved_too, "reserved_too", "in a later version", error);
+}
+
+static bool check_for_numbers(const pixsort_options *options, Error *error) {
+    static const char when[] = "for colours";
+    return ((options->mode != PIXSORT_MODE_FIXED && options->mode != PIXSORT_MODE_STREAK) ||
+            FAIL(error, "a fixed radius and streaks are only for colours; use PIXSORT_MODE_FULL, "
+                        "_RANGE or _TARGET")) &&
+           (options->edges != PIXSORT_EDGES_DARK ||
+            FAIL(error, "dark edges are only for colours; use neutral or wrapped ones")) &&
+           unused(options->space, "space", when, error) &&
+           unused(options->translucent, "translucent", when, error) &&
+           unused(options->guide != NULL, "guide", when, error) &&
+           unused(options->fade != NULL, "fade", when, error) &&
+           unused(options->layout, "layout", when, error) &&
+           unused(options->finish, "finish", when, error) &&
+           unused(options->dither, "dither", when, error) &&
+           unused(options->proximity, "proximity", when, error);
+}
+
+bool argument_content(pixsort_options *options, const pixsort_array *array, Error *error) {
+    static const char when[] = "for PIXSORT_NUMBERS";
+    uint32_t channels = !array                              ? options->number_channels
+                        : array->content == PIXSORT_NUMBERS ? array->channels
+                                                            : 0;
+    if (!channels)
+        return unused(options->metric, "metric", when, error) &&
+               unused(options->scale, "scale", when, error) &&
+               unused(options->number_channels, "number_channels", when, error);
+    if (options->number_channels && options->number_channels != channels)
+        return FAIL(error, "number_channels is %u but the array has %u; leave it zero",
+                    options->number_channels, channels);
+    options->number_channels = channels;
+    return check_for_numbers(options, error);
 }
 
 // Makes `*given` point to its checked copy.
@@ -170,6 +237,9 @@ static bool check_picture(const pixsort_array **given, const char *name, const p
                           pixsort_array *own, Error *error) {
     if (!argument_array(*given, own, error)) return FAIL(error, "%s: %s", name, error->message);
     *given = own;
+    if (own->content != array->content ||
+        (array->content == PIXSORT_NUMBERS && own->channels != array->channels))
+        return FAIL(error, "the %s and the array must both hold colours, or as many numbers", name);
     return (own->width == array->width && own->height == array->height) ||
            FAIL(error, "the %s is %ux%u but the array is %ux%u; scale the %s", name, own->width,
                 own->height, array->width, array->height, name);

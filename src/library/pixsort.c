@@ -76,6 +76,8 @@ const char *pixsort_device_name(const pixsort_context *context) {
 static bool check_size(const pixsort_context *context, const pixsort_options *given,
                        pixsort_options *options, uint32_t width, uint32_t height, Error *error) {
     return argument_options(given, options, error) && argument_size(width, height, error) &&
+           argument_content(options, NULL, error) &&
+           (!options->number_channels || argument_items(width, height, error)) &&
            (options->mode == PIXSORT_MODE_STREAK ||
             (argument_given(context, "context", error) &&
              sorter_check_size(context, options, width, height, error)));
@@ -102,7 +104,9 @@ static pixsort_job *create_job(const pixsort_array *array, const pixsort_options
                                Error *error) {
     pixsort_job *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
-    if (options->mode == PIXSORT_MODE_STREAK)
+    if (options->number_channels)
+        error_set_as(error, PIXSORT_UNSUPPORTED, "this build has no sorter of numbers");
+    else if (options->mode == PIXSORT_MODE_STREAK)
         job->streak = streak_job_create(array, options, error);
     else
         job->sort = sort_job_create(array, options, error);
@@ -118,11 +122,11 @@ pixsort_status pixsort_job_create(const pixsort_array *array, const pixsort_opti
     pixsort_options checked;
     pixsort_streaks streaks;
     if (job) *job = NULL;
-    bool ok = argument_given(job, "job", &own) && argument_array(array, &cells, &own) &&
-              argument_options(options, &checked, &own) &&
-              argument_pictures(&checked, &cells, &picture, &own) &&
-              argument_streaks(&checked, &streaks, &own) &&
-              (*job = create_job(&cells, &checked, &own));
+    bool ok =
+        argument_given(job, "job", &own) && argument_array(array, &cells, &own) &&
+        argument_options(options, &checked, &own) && argument_content(&checked, &cells, &own) &&
+        argument_pictures(&checked, &cells, &picture, &own) &&
+        argument_streaks(&checked, &streaks, &own) && (*job = create_job(&cells, &checked, &own));
     return conclude(ok, &own, error);
 }
 
@@ -216,6 +220,7 @@ pixsort_status pixsort_distance(const pixsort_array *array, pixsort_space space,
     bool ok = argument_array(array, &cells, &own) &&
               argument_within(space, 0, PIXSORT_SPACE_RGB, "space", &own) &&
               argument_given(distance, "distance", &own) &&
+              (!cells.content || FAIL(&own, "this build has no sorter of numbers")) &&
               sort_mean_distance(&cells, space, distance, &own);
     return conclude(ok, &own, error);
 }
