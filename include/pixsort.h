@@ -328,10 +328,10 @@ PIXSORT_API void pixsort_job_free(pixsort_job *job); // accepts NULL
 PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
 
 // Makes a full sort go on from `previous`, the sorted frame before its own in a clip, so that the
-// colours stay where they were. `previous` has the array's width and height, and may have any
-// channels. Other modes keep to their own array or target, and such a job stays as it is. The job
-// must not be running, and keeps no pointer to `previous`. After PIXSORT_NO_MEMORY, it can only be
-// freed.
+// colours stay where they were. `previous` has the array's width and height, and any channels. If
+// it holds the array's own colours, the run only copies its arrangement. A job with a reach, a fade
+// or another mode stays as it is, as does one whose colours are those of another scene. Call it
+// once, while the job is not running; the job keeps no pointer to `previous`.
 PIXSORT_API pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
                                               pixsort_error *error);
 

@@ -133,23 +133,19 @@ static uint32_t stir_for(uint32_t change) {
     return MIN(integer_sqrt((change + 1ULL) * STIR_ONE * STIR_ONE / CHANGE_ONE), MOST);
 }
 
-static bool take_start(SortJob *job, Start *start, Error *error) {
+// The same cells may move as before, so the lists and the rest of the survey stand.
+static void take_start(SortJob *job, Start *start) {
+    Keys top = *job_top_keys(job);
     keys_free(&job->sketch);
+    job->sketch = (Keys){
+        .frame = top.frame, .keys = start->top, .movable = top.movable, .pinned = top.pinned};
     pyramid_free(&job->pyramid);
-    free(job->lists);
-    job->lists = NULL;
-    if (!sketch_as_it_lies(&job->sketch, &job->pyramid, &start->keys, &job->blocks, error))
-        return false;
-    memcpy(job->pyramid.sources, start->sources, frame_pixels(&job->keys.frame) * sizeof(uint32_t));
-    job->top_survey = survey_of(&job->sketch);
-    job->top_survey.guide_detail = job->guide.detail;
+    job->pyramid = (Pyramid){.sources = start->sources};
+    job->top_survey.smooth = true;
     job->top_survey.stir = stir_for(start->change);
-    if ((job->repeats = start->is_same)) {
-        job->ladder = (Ladder){0};
-        return true;
-    }
     plan(job);
-    return make_lists(job, error);
+    if ((job->repeats = start->repeats)) job->ladder = (Ladder){0};
+    *start = (Start){0};
 }
 
 bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) {
@@ -164,8 +160,9 @@ bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) 
         is_confined(&job->options, frame))
         return true;
     Start start;
-    bool ok = start_make(&start, &job->keys, previous, &job->options, job->blocks.depth, error) &&
-              (start.change > CUT || take_start(job, &start, error));
+    StartOrder order = {previous, &job->options, &job->keys, job_top_keys(job), job->blocks.depth};
+    bool ok = start_make(&start, &order, error);
+    if (ok && start.change <= CUT) take_start(job, &start);
     start_free(&start);
     return ok;
 }

@@ -1,13 +1,12 @@
 #include "sort/follow/start.h"
 
 #include "core/maths.h"
-#include "core/parallel.h"
+#include "core/random.h"
 #include "sort/follow/match.h"
 #include "sort/keys/opacity.h"
 #include "sort/ladder/blocks.h"
 #include "sort/origins.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,107 +30,84 @@ static bool fill_holes(const Frame *frame, uint32_t *plane, Error *error) {
 // sorted.
 static bool make_wanted(Keys *wanted, const pixsort_array *previous, const pixsort_options *options,
                         Error *error) {
-    pixsort_options plain = {.space = options->space, .translucent = options->translucent};
-    if (!keys_make(wanted, previous, &plain, error)) return false;
+    if (!keys_make(wanted, previous, options, error)) return false;
+    wanted->frame.border_key = 0; // dark edges would fill the holes with black
     if (wanted->movable == frame_pixels(&wanted->frame)) return true;
     for (size_t cell = 0; cell < frame_cells(&wanted->frame); cell++)
         if (!(wanted->keys[cell] & KEY_MOVABLE)) wanted->keys[cell] = 0;
     return fill_holes(&wanted->frame, wanted->keys, error);
 }
 
-enum { CHUNK = 1 << 16 };
+// By a sum that does not depend on their order. If it errs, a frame is only left a little rough.
+static bool have_same_keys(const Keys *keys, const Keys *wanted) {
+    uint64_t difference = 0;
+    for (size_t cell = 0; cell < frame_cells(&keys->frame); cell++)
+        if (keys->keys[cell] & KEY_MOVABLE)
+            difference += random_next(&(Random){keys->keys[cell]}) -
+                          random_next(&(Random){wanted->keys[cell]});
+    return !difference;
+}
 
+// Each item's `place` is a place of the frame: a pixel's is where it came from.
 typedef struct {
-    const Keys *keys, *wanted;
-    Start *start;
     Item *pixels, *places;
-    atomic_bool differs;
-} Placing;
+    uint32_t count;
+} Pairs;
+
+// Matches up to `most` of the movable pixels. The caller frees `pixels`.
+static bool pair_up(Pairs *pairs, const Keys *keys, const Keys *wanted, uint32_t most,
+                    Error *error) {
+    uint32_t *places = allocate(most, sizeof *places, error);
+    bool ok = places && (pairs->pixels = allocate(4 * (size_t)most, sizeof(Item), error));
+    if (ok) {
+        pairs->count = opacity_sample(&keys->frame, keys->keys, keys->movable, places, most);
+        pairs->places = pairs->pixels + pairs->count;
+        for (size_t i = 0; i < pairs->count; i++) {
+            size_t cell = place_cell(&keys->frame, places[i]);
+            pairs->pixels[i] = (Item){keys->keys[cell], places[i]};
+            pairs->places[i] = (Item){wanted->keys[cell], places[i]};
+        }
+    }
+    free(places);
+    return ok && match_colours(pairs->pixels, pairs->count, error);
+}
 
 static uint32_t index_of(const Frame *frame, uint32_t place) {
     return (uint32_t)place_y(place) * (uint32_t)frame->width + (uint32_t)place_x(place);
 }
 
-// For now the start's `sources` hold the opacity LUT.
-static void list_chunk(void *context, size_t chunk) {
-    const Placing *work = context;
-    const Frame *frame = &work->keys->frame;
-    for (size_t i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, work->keys->movable); i++) {
-        uint32_t place = work->start->sources[i];
-        size_t cell = place_cell(frame, place);
-        work->pixels[i] = (Item){work->keys->keys[cell], index_of(frame, place)};
-        work->places[i] = (Item){work->wanted->keys[cell], place};
-    }
+static bool find_sources(Start *start, const Frame *frame, const Pairs *pairs, Error *error) {
+    if (!(start->sources = allocate(frame_pixels(frame), sizeof(uint32_t), error))) return false;
+    origins_reset(frame, start->sources);
+    for (size_t i = 0; i < pairs->count; i++)
+        start->sources[index_of(frame, pairs->places[i].place)] =
+            index_of(frame, pairs->pixels[i].place);
+    return true;
 }
 
-static void place_chunk(void *context, size_t chunk) {
-    Placing *work = context;
-    const Frame *frame = &work->keys->frame;
-    bool differs = false;
-    for (size_t i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, work->keys->movable); i++) {
-        Item pixel = work->pixels[i], place = work->places[i];
-        work->start->keys.keys[place_cell(frame, place.place)] = pixel.key;
-        work->start->sources[index_of(frame, place.place)] = pixel.place;
-        differs |= pixel.key != place.key;
-    }
-    if (differs) work->differs = true;
-}
+// What a cell of the top rung gets, and what it had.
+typedef struct {
+    Mean means[2];
+} Block;
 
-static bool arrange(Start *start, const Keys *keys, const Keys *wanted, Error *error) {
-    const Frame *frame = &keys->frame;
-    start->keys = (Keys){.frame = *frame, .movable = keys->movable, .pinned = keys->pinned};
-    start->keys.keys = allocate(frame_cells(frame), sizeof(uint32_t), error);
-    start->sources = allocate(frame_pixels(frame), sizeof(uint32_t), error);
-    Item *items = allocate(4 * (size_t)keys->movable, sizeof *items, error);
-    bool ok = start->keys.keys && start->sources && items;
-    if (ok) {
-        Placing work = {keys, wanted, start, items, items + keys->movable, false};
-        size_t chunks = divide_up(keys->movable, CHUNK);
-        opacity_lut_fill(frame, keys->keys, start->sources);
-        parallel_for(chunks, list_chunk, &work);
-        memcpy(start->keys.keys, keys->keys, frame_cells(frame) * sizeof *keys->keys);
-        origins_reset(frame, start->sources);
-        if ((ok = match_colours(items, keys->movable, error)))
-            parallel_for(chunks, place_chunk, &work);
-        start->is_same = !work.differs;
-    }
-    free(items);
-    return ok;
-}
-
-// The means of both planes over the movable part of a block.
-static void block_means(const Keys *placed, const Keys *wanted, uint32_t place, uint32_t depth,
-                        uint32_t means[2]) {
-    const Frame *frame = &placed->frame;
-    int32_t left = place_x(place) >> depth << depth, top = place_y(place) >> depth << depth;
-    Mean sums[2] = {0};
-    for (int32_t y = top; y < MIN(top + (1 << depth), frame->height); y++) {
-        for (int32_t x = left; x < MIN(left + (1 << depth), frame->width); x++) {
-            size_t cell = frame_cell(frame, x, y);
-            if (!(placed->keys[cell] & KEY_MOVABLE)) continue;
-            mean_add(&sums[0], placed->keys[cell]);
-            mean_add(&sums[1], wanted->keys[cell]);
-        }
-    }
-    for (size_t i = 0; i < 2; i++) means[i] = mean_key(&sums[i]);
-}
-
-static uint32_t change_between(const Keys *placed, const Keys *wanted, uint32_t depth) {
-    enum { SAMPLES = 1 << 12, ONE = CHANGE_ONE * CHANGE_ONE };
-    uint32_t places[SAMPLES];
-    int64_t count = opacity_sample(&placed->frame, placed->keys, placed->movable, places, SAMPLES);
-    int64_t sums[2][3] = {{0}}, products[3] = {0}; // of a and a, a and b, b and b: within ±2^46
-    for (int64_t i = 0; i < count; i++) {
-        uint32_t means[2];
-        block_means(placed, wanted, places[i], depth, means);
+static uint32_t change_in(const Block *blocks, size_t cells, uint32_t movable) {
+    enum { SAMPLES = 1 << 13, ONE = CHANGE_ONE * CHANGE_ONE };
+    int64_t count = 0, sums[2][3] = {{0}}, products[3] = {0}; // of a and a, a and b, b and b
+    size_t step = divide_up(movable, SAMPLES) | 1, seen = 0;
+    for (const Block *block = blocks; block < blocks + cells; block++) {
+        if (!block->means[0].count || seen++ % step) continue;
+        uint32_t keys[] = {mean_key(&block->means[0]), mean_key(&block->means[1])};
         for (int c = 0; c < 3; c++) {
-            int64_t values[] = {key_channel(means[0], c), key_channel(means[1], c)};
+            int64_t values[] = {key_channel(keys[0], c), key_channel(keys[1], c)};
             for (int k = 0; k < 2; k++) sums[k][c] += values[k];
-            for (int k = 0; k < 3; k++) products[k] += count * values[k / 2] * values[(k + 1) / 2];
+            for (int k = 0; k < 3; k++) products[k] += values[k / 2] * values[(k + 1) / 2];
         }
+        count++;
     }
-    for (int c = 0; c < 3; c++)
-        for (int k = 0; k < 3; k++) products[k] -= sums[k / 2][c] * sums[(k + 1) / 2][c];
+    for (int k = 0; k < 3; k++) { // each ends within ±2^46, as a variance is at most 2^18
+        products[k] *= count;
+        for (int c = 0; c < 3; c++) products[k] -= sums[k / 2][c] * sums[(k + 1) / 2][c];
+    }
     if (products[1] <= 0) return CHANGE_ONE; // as when either is all one colour
     int64_t lengths =
         (int64_t)integer_sqrt((uint64_t)products[0]) * integer_sqrt((uint64_t)products[2]);
@@ -139,18 +115,55 @@ static uint32_t change_between(const Keys *placed, const Keys *wanted, uint32_t 
     return integer_sqrt((uint64_t)(ONE - cosine * cosine / ONE));
 }
 
-bool start_make(Start *start, const Keys *keys, const pixsort_array *previous,
-                const pixsort_options *options, uint32_t depth, Error *error) {
+// A sliver of a block that has no sample keeps its colour, for the passes to move.
+static bool paint_top(Start *start, const StartOrder *order, const Pairs *pairs, Error *error) {
+    const Frame *grid = &order->top->frame;
+    size_t cells = frame_cells(grid);
+    Block *blocks = allocate(cells, sizeof *blocks, error);
+    bool ok = blocks && (start->top = allocate(cells, sizeof *start->top, error));
+    for (size_t i = 0; ok && i < pairs->count; i++) {
+        Item place = pairs->places[i];
+        Block *block = blocks + frame_cell(grid, place_x(place.place) >> order->depth,
+                                           place_y(place.place) >> order->depth);
+        mean_add(&block->means[0], pairs->pixels[i].key);
+        mean_add(&block->means[1], place.key);
+    }
+    for (size_t cell = 0; ok && cell < cells; cell++) {
+        uint32_t old = order->top->keys[cell], mean = mean_key(&blocks[cell].means[0]);
+        start->top[cell] = mean ? mean | (old & KEY_MOVABLE) : old;
+    }
+    if (ok) start->change = change_in(blocks, cells, order->top->movable);
+    free(blocks);
+    return ok;
+}
+
+// Under a ladder, only the sketch is arranged, and the pixels are dealt to it afresh. Blocks cut
+// from the frame before hold less alike colours, which left 1920x1080 frames 15% rougher.
+static bool arrange(Start *start, const StartOrder *order, const Keys *wanted, Error *error) {
+    enum { SAMPLES_EACH = 32 };
+    const Keys *keys = order->keys;
+    start->repeats = have_same_keys(keys, wanted);
+    bool places_pixels = start->repeats || !order->depth;
+    uint64_t most = places_pixels ? keys->movable : (uint64_t)SAMPLES_EACH * order->top->movable;
+    Pairs pairs = {0};
+    bool ok = pair_up(&pairs, keys, wanted, (uint32_t)MIN(most, keys->movable), error) &&
+              (!places_pixels || find_sources(start, &keys->frame, &pairs, error)) &&
+              (start->repeats || paint_top(start, order, &pairs, error));
+    free(pairs.pixels);
+    if (start->repeats) start->change = 0;
+    return ok;
+}
+
+bool start_make(Start *start, const StartOrder *order, Error *error) {
     *start = (Start){.change = CHANGE_ONE};
     Keys wanted;
-    bool ok = make_wanted(&wanted, previous, options, error) &&
-              (!wanted.movable || arrange(start, keys, &wanted, error));
-    if (ok && wanted.movable) start->change = change_between(&start->keys, &wanted, depth);
+    bool ok = make_wanted(&wanted, order->previous, order->options, error) &&
+              (!wanted.movable || arrange(start, order, &wanted, error));
     keys_free(&wanted);
     return ok;
 }
 
 void start_free(Start *start) {
-    keys_free(&start->keys);
     free(start->sources);
+    free(start->top);
 }

@@ -42,7 +42,7 @@ bool blocks_choose(Blocks *blocks, const Keys *keys, uint32_t most_depth, Error 
         if (4 * blocks->full >= 3 * blocks->count) return true;
         free(blocks->capacities);
     }
-    *blocks = (Blocks){.frame = keys->frame, .count = keys->movable, .full = keys->movable};
+    *blocks = (Blocks){.frame = keys->frame};
     return true;
 }
 
