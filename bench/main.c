@@ -1,5 +1,6 @@
 // pixsort-bench: times kernels and whole commands, and scores results.
 #include "bench/cases.h"
+#include "bench/clips.h"
 #include "bench/commands.h"
 #include "bench/kernels.h"
 #include "bench/retune.h"
@@ -13,6 +14,8 @@ static const char USAGE[] =
     "usage: pixsort-bench [OPTIONS] [IMAGE]               each back end, tile and kernel\n"
     "       pixsort-bench --cases LIST [PHOTOGRAPH...]    whole commands\n"
     "       pixsort-bench --against PIXSORT PHOTOGRAPH... the same, in turn with another release\n"
+    "       pixsort-bench --clips FRAMES PHOTOGRAPH...    clips of them, beside frames sorted "
+    "alone\n"
     "       pixsort-bench --score IMAGE...                distances and DPQ16 of sorted images\n"
     "\n"
     "  --device INDEX  as pixsort --list-devices numbers them\n"
@@ -39,6 +42,7 @@ enum {
     OPTION_EFFORTS,
     OPTION_REPEATS,
     OPTION_SHRINK,
+    OPTION_CLIPS,
     OPTION_BASELINE,
     OPTION_TUNE,
     OPTION_CASES,
@@ -55,33 +59,27 @@ typedef struct {
     bool given[OPTION_COUNT];
     KernelTables kernels;
     CommandTables commands;
+    uint32_t frames;
 } Request;
 
 static bool parse_options(Request *request, int argc, char **argv) {
-    static const struct option options[] = {{"noise", 1, 0, OPTION_NOISE},
-                                            {"device", 1, 0, OPTION_DEVICE},
-                                            {"radius", 1, 0, OPTION_RADIUS},
-                                            {"iters", 1, 0, OPTION_ITERS},
-                                            {"efforts", 1, 0, OPTION_EFFORTS},
-                                            {"repeats", 1, 0, OPTION_REPEATS},
-                                            {"shrink", 1, 0, OPTION_SHRINK},
-                                            {"baseline", 1, 0, OPTION_BASELINE},
-                                            {"tune", 1, 0, OPTION_TUNE},
-                                            {"cases", 1, 0, OPTION_CASES},
-                                            {"against", 1, 0, OPTION_AGAINST},
-                                            {"program", 1, 0, OPTION_PROGRAM},
-                                            {"quick", 0, 0, OPTION_QUICK},
-                                            {"list", 0, 0, OPTION_LIST},
-                                            {"score", 0, 0, OPTION_SCORE},
-                                            {"help", 0, 0, OPTION_HELP},
-                                            {0}};
+    static const struct option options[] = {
+        {"noise", 1, 0, OPTION_NOISE},       {"device", 1, 0, OPTION_DEVICE},
+        {"radius", 1, 0, OPTION_RADIUS},     {"iters", 1, 0, OPTION_ITERS},
+        {"efforts", 1, 0, OPTION_EFFORTS},   {"repeats", 1, 0, OPTION_REPEATS},
+        {"shrink", 1, 0, OPTION_SHRINK},     {"clips", 1, 0, OPTION_CLIPS},
+        {"baseline", 1, 0, OPTION_BASELINE}, {"tune", 1, 0, OPTION_TUNE},
+        {"cases", 1, 0, OPTION_CASES},       {"against", 1, 0, OPTION_AGAINST},
+        {"program", 1, 0, OPTION_PROGRAM},   {"quick", 0, 0, OPTION_QUICK},
+        {"list", 0, 0, OPTION_LIST},         {"score", 0, 0, OPTION_SCORE},
+        {"help", 0, 0, OPTION_HELP},         {0}};
     KernelTables *kernels = &request->kernels;
     CommandTables *commands = &request->commands;
     uint32_t *numbers[OPTION_COUNT] = {
         [OPTION_NOISE] = &kernels->side,      [OPTION_DEVICE] = &commands->device,
         [OPTION_RADIUS] = &kernels->radius,   [OPTION_ITERS] = &kernels->iters,
         [OPTION_EFFORTS] = &kernels->efforts, [OPTION_REPEATS] = &commands->repeats,
-        [OPTION_SHRINK] = &commands->shrink};
+        [OPTION_SHRINK] = &commands->shrink,  [OPTION_CLIPS] = &request->frames};
     const char **texts[OPTION_COUNT] = {[OPTION_BASELINE] = &commands->baseline,
                                         [OPTION_TUNE] = &kernels->tune,
                                         [OPTION_CASES] = &commands->cases,
@@ -122,6 +120,9 @@ static bool parse(Request *request, int argc, char **argv) {
                        given[OPTION_EFFORTS] || given[OPTION_QUICK] || given[OPTION_TUNE];
     bool for_commands = given[OPTION_REPEATS] || given[OPTION_SHRINK] || given[OPTION_PROGRAM];
     if (given[OPTION_SCORE]) return commands->photograph_count > 0;
+    if (given[OPTION_CLIPS])
+        return !for_kernels && commands->photograph_count && request->frames > 1 &&
+               commands->shrink;
     if (times_commands(request))
         return !for_kernels && *commands->cases && commands->repeats &&
                commands->repeats <= MAX_REPEATS && commands->shrink;
@@ -153,6 +154,8 @@ int main(int argc, char **argv) {
         cases_print();
     else if (request.given[OPTION_SCORE])
         ok = print_scores(request.commands.photographs, &error);
+    else if (request.given[OPTION_CLIPS])
+        ok = clips_print(&request.commands, &request.kernels.device, request.frames, &error);
     else if (times_commands(&request))
         ok = commands_print(&request.commands, &error);
     else

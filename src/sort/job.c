@@ -1,7 +1,5 @@
 #include "sort/job.h"
 
-#include "core/maths.h"
-#include "sort/follow/start.h"
 #include "sort/keys/fade.h"
 #include "sort/keys/opacity.h"
 #include "sort/ladder/sketch.h"
@@ -25,7 +23,7 @@ static bool make_lists(SortJob *job, Error *error) {
                        job->lists + (schedule->uses_lut ? keys->movable : 0), error);
 }
 
-static void plan(SortJob *job) {
+void job_plan(SortJob *job) {
     ladder_plan(&job->ladder, &job->options, job->blocks.depth, &job->survey, &job->top_survey,
                 &job->guide);
 }
@@ -93,7 +91,7 @@ static bool prepare(SortJob *job, const pixsort_array *array, const pixsort_opti
     if (job->blocks.depth && !(job->fade ? make_faded_sketch : make_sketch)(job, error))
         return false;
     job->top_survey.guide_detail = job->guide.detail;
-    plan(job);
+    job_plan(job);
     return make_lists(job, error);
 }
 
@@ -125,53 +123,11 @@ void sort_job_free(SortJob *job) {
     free(job);
 }
 
-// A level smooths by the square of its radius, so with that in proportion to the change, a slow
-// change is mended as well as a fast one, and a still scene is left alone. Past MOST, flat colours
-// would trade sides from frame to frame.
-static uint32_t stir_for(uint32_t change) {
-    enum { MOST = STIR_ONE * 3 / 10 };
-    return MIN(integer_sqrt((change + 1ULL) * STIR_ONE * STIR_ONE / CHANGE_ONE), MOST);
-}
-
-// The same cells may move as before, so the lists and the rest of the survey stand.
-static void take_start(SortJob *job, Start *start) {
-    Keys top = *job_top_keys(job);
-    keys_free(&job->sketch);
-    job->sketch = (Keys){
-        .frame = top.frame, .keys = start->top, .movable = top.movable, .pinned = top.pinned};
-    pyramid_free(&job->pyramid);
-    job->pyramid = (Pyramid){.sources = start->sources};
-    job->top_survey.smooth = true;
-    job->top_survey.stir = stir_for(start->change);
-    plan(job);
-    if ((job->repeats = start->repeats)) job->ladder = (Ladder){0};
-    *start = (Start){0};
-}
-
-bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) {
-    enum { CUT = CHANGE_ONE * 6 / 10 }; // another scene is better sorted afresh
-    const Frame *frame = &job->keys.frame;
-    if (previous->width != (uint32_t)frame->width || previous->height != (uint32_t)frame->height)
-        return FAIL(error,
-                    "previous is %ux%u but the array is %dx%d; a clip's frames have one size",
-                    previous->width, previous->height, frame->width, frame->height);
-    if (job->top_survey.stir) return FAIL(error, "the job follows a frame already; make another");
-    if (job->options.mode != PIXSORT_MODE_FULL || !job_moves_pixels(job) || job->fade ||
-        is_confined(&job->options, frame))
-        return true;
-    Start start;
-    StartOrder order = {previous, &job->options, &job->keys, job_top_keys(job), job->blocks.depth};
-    bool ok = start_make(&start, &order, error);
-    if (ok && start.change <= CUT) take_start(job, &start);
-    start_free(&start);
-    return ok;
-}
-
 void job_set_iters(SortJob *job, uint32_t iters) {
     job->options.effort = 0;
     job->options.has_iters = true;
     job->options.iters = iters;
-    plan(job);
+    job_plan(job);
 }
 
 bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error) {

@@ -21,6 +21,9 @@ struct SortJob {
     size_t list_entries;
 };
 
+// Plans the ladder, from the options and the surveys.
+void job_plan(SortJob *job);
+
 // Plans the job anew, for this count of passes.
 void job_set_iters(SortJob *job, uint32_t iters);
 

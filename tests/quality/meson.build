@@ -5,3 +5,7 @@ foreach name : ['faults', 'pinned', 'target', 'trips']
       dependencies: [library, compose, io, checks]),
     workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)
 endforeach
+
+test('clips', executable('test_clips', 'test_clips.c', clip_source,
+    dependencies: [sort_internals, library, io, compose, checks]),
+  workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)

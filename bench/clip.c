@@ -1,0 +1,171 @@
+#include "bench/clip.h"
+
+#include "compose/plane.h"
+#include "compose/view.h"
+#include "core/clock.h"
+#include "core/random.h"
+#include "core/size.h"
+#include "sort/keys/colour.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { CHANNELS = 3, SIGMA = 4, BLUR_REACH = 3 * SIGMA };
+
+static uint32_t to_and_fro(uint32_t step, uint32_t most) {
+    return most - (uint32_t)abs((int32_t)(step % (2 * most)) - (int32_t)most);
+}
+
+static Plane view_at(const Clip *clip, uint32_t index) {
+    const Image *scene = clip->scenes[2 * index >= clip->frames];
+    uint32_t whole = MIN(scene->width, scene->height * clip->width / clip->height);
+    uint32_t percent = clip->shot == SHOT_ZOOM ? 100 - to_and_fro(index, 50) : 50;
+    uint32_t width = MAX(whole * percent / 100, 1),
+             height = MAX(width * clip->height / clip->width, 1);
+    size_t left =
+        clip->shot == SHOT_PAN ? width * to_and_fro(index, 40) / 40 : (scene->width - width) / 2;
+    size_t top = (scene->height - height) / 2, stride = (size_t)CHANNELS * scene->width;
+    return (Plane){scene->samples + top * stride + left * CHANNELS, width, height, stride};
+}
+
+static bool film(const Clip *clip, uint32_t index, Image *frame, Error *error) {
+    *frame =
+        (Image){.width = clip->width, .height = clip->height, .colour = COLOUR_RGB, .depth = 8};
+    if (!image_allocate(frame, error)) return false;
+    Plane from = view_at(clip, index);
+    Plane to = {frame->samples, frame->width, frame->height, (size_t)CHANNELS * frame->width};
+    if (!plane_resize(&from, &to, (PlaneFormat){.channels = CHANNELS}, FILTER_SHARP, error))
+        return false;
+    Random random = {index};
+    for (size_t i = 0; clip->shot == SHOT_STILL && i < CHANNELS * image_pixels(frame); i++) {
+        int32_t level = frame->samples[i] + (int32_t)random_below(&random, 5) - 2;
+        frame->samples[i] = (uint8_t)MIN(MAX(level, 0), UINT8_MAX);
+    }
+    return true;
+}
+
+typedef struct {
+    float c[CHANNELS];
+} Lab;
+
+// Blurs each row, and writes it as a column.
+static void blur_across(const Lab *from, Lab *to, int32_t width, int32_t height) {
+    float weights[BLUR_REACH + 1];
+    for (int i = 0; i <= BLUR_REACH; i++) weights[i] = expf((float)(-i * i) / (2 * SIGMA * SIGMA));
+    for (int32_t y = 0; y < height; y++, from += width) {
+        for (int32_t x = 0; x < width; x++) {
+            float sums[CHANNELS] = {0}, total = 0;
+            for (int32_t at = MAX(x - BLUR_REACH, 0); at < MIN(x + BLUR_REACH + 1, width); at++) {
+                total += weights[abs(at - x)];
+                for (int c = 0; c < CHANNELS; c++) sums[c] += weights[abs(at - x)] * from[at].c[c];
+            }
+            for (int c = 0; c < CHANNELS; c++) to[(size_t)x * height + y].c[c] = sums[c] / total;
+        }
+    }
+}
+
+// For the caller to free.
+static Lab *from_afar(const Image *image, Error *error) {
+    size_t pixels = image_pixels(image);
+    Lab *plane = allocate(2 * pixels, sizeof *plane, error);
+    if (!plane) return NULL;
+    ColourTables tables;
+    colour_tables_fill(&tables, PIXSORT_SPACE_LAB);
+    for (size_t i = 0; i < pixels; i++) {
+        Rgba colour;
+        Coordinates point;
+        image_read(image, i, 1, &colour);
+        colour_convert(&tables, &colour, 1, &point);
+        for (int c = 0; c < CHANNELS; c++) plane[i].c[c] = (float)point.c[c] / COLOUR_UNIT;
+    }
+    blur_across(plane, plane + pixels, (int32_t)image->width, (int32_t)image->height);
+    blur_across(plane + pixels, plane, (int32_t)image->height, (int32_t)image->width);
+    return plane;
+}
+
+static bool jump_between(const Image *one, const Image *other, double *jump, Error *error) {
+    Lab *a = from_afar(one, error), *b = from_afar(other, error);
+    bool ok = a && b;
+    *jump = 0;
+    for (size_t i = 0; ok && i < image_pixels(one); i++)
+        *jump +=
+            hypotf(hypotf(a[i].c[0] - b[i].c[0], a[i].c[1] - b[i].c[1]), a[i].c[2] - b[i].c[2]);
+    *jump /= (double)image_pixels(one);
+    free(a);
+    free(b);
+    return ok;
+}
+
+// One of the two ways through the clip.
+typedef struct {
+    pixsort_context *context;
+    const Clip *clip;
+    bool follows;
+    ClipScore *score;
+    Image last;
+    double distance; // of `last`
+} Take;
+
+// The view of an 8-bit RGB image is the image itself, so it cannot fail and holds nothing.
+static pixsort_array array_of(const Image *rgb) {
+    View view;
+    Error none;
+    view_open(rgb, &view, &none);
+    return view.array;
+}
+
+static bool sort_frame(const Take *take, const Image *frame, Image *sorted, Error *error) {
+    pixsort_array array = array_of(frame);
+    uint32_t *origins = allocate(image_pixels(frame), sizeof *origins, error);
+    pixsort_job *job = NULL;
+    double start = clock_seconds();
+    bool ok = origins && !pixsort_job_create(&array, &take->clip->options, &job, error);
+    if (ok && take->follows && take->last.samples) {
+        pixsort_array previous = array_of(&take->last);
+        ok = !pixsort_job_follow(job, &previous, error);
+    }
+    ok = ok && !pixsort_job_run(job, take->context, NULL, NULL, origins, NULL, error);
+    if (take->last.samples) take->score->seconds += clock_seconds() - start;
+    ok = ok && image_permute(frame, origins, sorted, error);
+    pixsort_job_free(job);
+    free(origins);
+    return ok;
+}
+
+static bool advance(Take *take, const Image *frame, Error *error) {
+    Image sorted = {0};
+    bool ok = sort_frame(take, frame, &sorted, error);
+    if (ok && take->last.samples) {
+        pixsort_array array = array_of(&sorted);
+        double jump = 0;
+        ok = jump_between(&take->last, &sorted, &jump, error) &&
+             !pixsort_distance(&array, PIXSORT_SPACE_LAB, &take->distance, error);
+        take->score->jump += jump / (take->clip->frames - 1);
+        take->score->most_jump = fmax(take->score->most_jump, jump);
+        take->score->distance += take->distance;
+    }
+    image_free(&take->last);
+    take->last = sorted;
+    return ok;
+}
+
+bool clip_score(pixsort_context *context, const Clip *clip, ClipScores *scores, Error *error) {
+    *scores = (ClipScores){0};
+    Take together = {context, clip, true, .score = &scores->together};
+    Take alone = {context, clip, false, .score = &scores->alone};
+    Take first = {context, clip, false, .score = &(ClipScore){0}};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < clip->frames; i++) {
+        Image frame;
+        ok = film(clip, i, &frame, error) && advance(&together, &frame, error) &&
+             advance(&alone, &frame, error) && (i || advance(&first, &frame, error));
+        if (ok && i)
+            scores->most_ratio = fmax(scores->most_ratio, together.distance / alone.distance);
+        image_free(&frame);
+    }
+    ok = ok && jump_between(&first.last, &together.last, &scores->drift, error);
+    image_free(&together.last);
+    image_free(&alone.last);
+    image_free(&first.last);
+    return ok;
+}

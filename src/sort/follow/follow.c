@@ -1,0 +1,46 @@
+// Makes a job go on from the frame before its own.
+#include "core/maths.h"
+#include "sort/follow/start.h"
+#include "sort/job.h"
+
+// A level smooths by the square of its radius, so with that in proportion to the change, a slow
+// change is mended as well as a fast one, and a still scene is left alone. Past MOST, flat colours
+// would trade sides from frame to frame.
+static uint32_t stir_for(uint32_t change) {
+    enum { MOST = STIR_ONE * 3 / 10 };
+    return MIN(integer_sqrt((change + 1ULL) * STIR_ONE * STIR_ONE / CHANGE_ONE), MOST);
+}
+
+// The same cells may move as before, so the lists and the rest of the survey stand.
+static void take_start(SortJob *job, Start *start) {
+    Keys top = *job_top_keys(job);
+    keys_free(&job->sketch);
+    job->sketch = (Keys){
+        .frame = top.frame, .keys = start->top, .movable = top.movable, .pinned = top.pinned};
+    pyramid_free(&job->pyramid);
+    job->pyramid = (Pyramid){.sources = start->sources};
+    job->top_survey.smooth = true;
+    job->top_survey.stir = stir_for(start->change);
+    job_plan(job);
+    if ((job->repeats = start->repeats)) job->ladder = (Ladder){0};
+    *start = (Start){0};
+}
+
+bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) {
+    enum { CUT = CHANGE_ONE * 6 / 10 }; // another scene is better sorted afresh
+    const Frame *frame = &job->keys.frame;
+    if (previous->width != (uint32_t)frame->width || previous->height != (uint32_t)frame->height)
+        return FAIL(error,
+                    "previous is %ux%u but the array is %dx%d; a clip's frames have one size",
+                    previous->width, previous->height, frame->width, frame->height);
+    if (job->top_survey.stir) return FAIL(error, "the job follows a frame already; make another");
+    if (job->options.mode != PIXSORT_MODE_FULL || !job_moves_pixels(job) || job->fade ||
+        is_confined(&job->options, frame))
+        return true;
+    Start start;
+    StartOrder order = {previous, &job->options, &job->keys, job_top_keys(job), job->blocks.depth};
+    bool ok = start_make(&start, &order, error);
+    if (ok && start.change <= CUT) take_start(job, &start);
+    start_free(&start);
+    return ok;
+}
