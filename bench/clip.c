@@ -3,9 +3,9 @@
 #include "compose/plane.h"
 #include "compose/view.h"
 #include "core/clock.h"
+#include "core/colour.h"
 #include "core/random.h"
 #include "core/size.h"
-#include "sort/keys/colour.h"
 
 #include <math.h>
 #include <stdlib.h>

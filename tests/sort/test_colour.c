@@ -1,8 +1,8 @@
 // Colour conversion, and the reported mean distance, against double precision.
 #include "check.h"
+#include "core/colour.h"
 #include "core/random.h"
 #include "scene.h"
-#include "sort/keys/colour.h"
 #include "spaces.h"
 
 #include <math.h>

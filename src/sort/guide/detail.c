@@ -1,8 +1,8 @@
 #include "sort/guide/detail.h"
 
 #include "core/array.h"
+#include "core/colour.h"
 #include "core/maths.h"
-#include "sort/keys/colour.h"
 
 // How busy a plane is: the mean step between cells a STEPS-th of its side apart, over the keys'
 // mean distance from their middle, in 256ths. A photograph has about 150, and a sketch 35.

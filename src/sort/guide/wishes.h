@@ -2,8 +2,8 @@
 // so they may have any origin and any scale, within ±2^20.
 #pragma once
 
+#include "core/colour.h"
 #include "sort/guide/guide.h"
-#include "sort/keys/colour.h"
 
 typedef struct {
     uint32_t rung;

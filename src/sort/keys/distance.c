@@ -1,7 +1,7 @@
 // The figure that reports give for smoothness. It never bears on a result, so floats are safe.
 #include "core/array.h"
+#include "core/colour.h"
 #include "core/parallel.h"
-#include "sort/keys/colour.h"
 #include "sort/keys/layout.h"
 #include "sort/sort.h"
 

@@ -1,9 +1,9 @@
 // Fits an image's colours into the ten bits of a key's channels.
 #pragma once
 
+#include "core/colour.h"
 #include "core/size.h"
 #include "kernels/types.h"
-#include "sort/keys/colour.h"
 
 typedef struct {
     Coordinates low, high;

@@ -1,4 +1,4 @@
-#include "sort/keys/colour.h"
+#include "core/colour.h"
 
 #include "core/maths.h"
 
