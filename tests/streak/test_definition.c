@@ -185,11 +185,11 @@ TEST(other_paths_match) {
         scene.streaks.centre_y = kind == PIXSORT_PATHS_CIRCLES ? 0 : 0.4;
         Trail trail;
         trail_walk(&trail, &scene.array, &scene.options, scene.loose, !scene.streaks.max_length);
-        for (const Track *track = trail.tracks; track < trail.tracks + trail.track_count; track++) {
-            const uint32_t *places = trail.places + track->first;
+        for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++) {
+            const uint32_t *places = trail.places + route->first;
             uint32_t start = 0;
-            while (track->closed && places[start] != path_gap(&trail.paths)) start++;
-            sort_path(places, track->count, start);
+            while (route->closed && places[start] != path_gap(&trail.paths)) start++;
+            sort_path(places, route->count, start);
         }
         trail_free(&trail);
         compare(round);

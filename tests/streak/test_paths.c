@@ -87,8 +87,8 @@ TEST(lines_are_straight_and_unbroken_and_go_the_way_asked) {
         Trail trail;
         walk(&trail, PIXSORT_PATHS_LINES, angles[a]);
         double c = cos(angles[a] * M_PI / 180), s = sin(angles[a] * M_PI / 180);
-        for (const Track *track = trail.tracks; track < trail.tracks + trail.track_count; track++) {
-            for (uint32_t first = track->first, i = first + 1; i < first + track->count; i++) {
+        for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++) {
+            for (uint32_t first = route->first, i = first + 1; i < first + route->count; i++) {
                 double x = x_of(&trail, i), y = y_of(&trail, i);
                 REQUIRE(fabs((y - y_of(&trail, first)) * c - (x - x_of(&trail, first)) * s) < 1.51);
                 REQUIRE((x - x_of(&trail, i - 1)) * c + (y - y_of(&trail, i - 1)) * s > 0);
@@ -104,9 +104,9 @@ TEST(shallow_lines_change_rows_evenly_in_all_columns) {
     Trail trail;
     walk(&trail, PIXSORT_PATHS_LINES, 4);
     uint32_t entered[WIDTH] = {0};
-    for (const Track *track = trail.tracks; track < trail.tracks + trail.track_count; track++) {
-        uint32_t lowest = trail.places[track->first] / WIDTH;
-        for (uint32_t i = track->first; i < track->first + track->count; i++) {
+    for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++) {
+        uint32_t lowest = trail.places[route->first] / WIDTH;
+        for (uint32_t i = route->first; i < route->first + route->count; i++) {
             entered[trail.places[i] % WIDTH] += trail.places[i] / WIDTH > lowest;
             lowest = MAX(lowest, trail.places[i] / WIDTH);
         }
@@ -118,20 +118,20 @@ TEST(shallow_lines_change_rows_evenly_in_all_columns) {
 TEST(circles_are_round_and_clockwise_and_break_only_at_the_border) {
     Trail trail;
     walk(&trail, PIXSORT_PATHS_CIRCLES, 0);
-    for (const Track *track = trail.tracks + 1; track < trail.tracks + trail.track_count; track++) {
+    for (const Route *route = trail.routes + 1; route < trail.routes + trail.route_count; route++) {
         double least = INFINITY, most = 0;
-        REQUIRE(track->closed);
-        for (uint32_t i = track->first; i < track->first + track->count; i++) {
+        REQUIRE(route->closed);
+        for (uint32_t i = route->first; i < route->first + route->count; i++) {
             if (trail.places[i] == PIXELS) continue;
             double x = x_of(&trail, i), y = y_of(&trail, i);
             least = fmin(least, hypot(x, y));
             most = fmax(most, hypot(x, y));
-            if (i == track->first || trail.places[i - 1] == PIXELS) continue;
+            if (i == route->first || trail.places[i - 1] == PIXELS) continue;
             REQUIRE(x_of(&trail, i - 1) * y - y_of(&trail, i - 1) * x > -most);
             REQUIRE(step_to(&trail, i) <= 2);
         }
         REQUIRE(most - least < 1.51);
-        REQUIRE(least > 58 || track->count > 5 * least);
+        REQUIRE(least > 58 || route->count > 5 * least);
     }
     trail_free(&trail);
 }
@@ -139,11 +139,11 @@ TEST(circles_are_round_and_clockwise_and_break_only_at_the_border) {
 TEST(rays_go_straight_out_to_the_border) {
     Trail trail;
     walk(&trail, PIXSORT_PATHS_RAYS, 0);
-    for (const Track *track = trail.tracks; track < trail.tracks + trail.track_count; track++) {
-        uint32_t last = track->first + track->count - 1, place = trail.places[last];
+    for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++) {
+        uint32_t last = route->first + route->count - 1, place = trail.places[last];
         REQUIRE(place % WIDTH % (WIDTH - 1) == 0 || place / WIDTH % (HEIGHT - 1) == 0);
         double x = x_of(&trail, last), y = y_of(&trail, last);
-        for (uint32_t i = track->first + 1; i <= last; i++) {
+        for (uint32_t i = route->first + 1; i <= last; i++) {
             REQUIRE(fabs(x_of(&trail, i) * y - y_of(&trail, i) * x) < 4 * hypot(x, y));
             REQUIRE(hypot(x_of(&trail, i), y_of(&trail, i)) >
                     hypot(x_of(&trail, i - 1), y_of(&trail, i - 1)));
@@ -160,9 +160,9 @@ TEST(unbroken_rays_begin_near_the_centre) {
     pixsort_streaks streaks = {.paths = PIXSORT_PATHS_RAYS, .centre_x = 0.5, .centre_y = 0.5};
     trail_walk(&trail, &array, &(pixsort_options){.streaks = &streaks}, NULL, true);
     uint32_t late = 0;
-    for (const Track *track = trail.tracks; track < trail.tracks + trail.track_count; track++)
-        late += hypot(x_of(&trail, track->first), y_of(&trail, track->first)) > HEIGHT / 3.0;
-    assert_in_range(late, 0, trail.track_count / 8);
+    for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++)
+        late += hypot(x_of(&trail, route->first), y_of(&trail, route->first)) > HEIGHT / 3.0;
+    assert_in_range(late, 0, trail.route_count / 8);
     trail_free(&trail);
 }
 
@@ -173,14 +173,14 @@ TEST(flow_follows_contours_in_long_strokes) {
     Trail trail;
     walk(&trail, PIXSORT_PATHS_FLOW, 0);
     double drift = 0;
-    for (const Track *track = trail.tracks; track < trail.tracks + trail.track_count; track++) {
-        uint32_t first = track->first, last = first + track->count - 1;
-        assert_in_range(track->count, 12, PIXELS);
+    for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++) {
+        uint32_t first = route->first, last = first + route->count - 1;
+        assert_in_range(route->count, 12, PIXELS);
         drift += fabs(hypot(x_of(&trail, last), y_of(&trail, last)) -
                       hypot(x_of(&trail, first), y_of(&trail, first)));
     }
     REQUIRE(drift < 0.05 * PIXELS);
-    assert_in_range(PIXELS / trail.track_count, 25, PIXELS);
+    assert_in_range(PIXELS / trail.route_count, 25, PIXELS);
     trail_free(&trail);
 }
 

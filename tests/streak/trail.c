@@ -7,7 +7,7 @@ static void keep(Walker *walker, uint32_t *places, uint32_t count, bool closed) 
     Trail *trail = (Trail *)walker;
     REQUIRE(count <= trail->paths.longest);
     if (!count) return;
-    trail->tracks[trail->track_count++] = (Track){trail->place_count, count, closed};
+    trail->routes[trail->route_count++] = (Route){trail->place_count, count, closed};
     memcpy(trail->places + trail->place_count, places, count * sizeof *places);
     trail->place_count += count;
 }
@@ -25,7 +25,7 @@ void trail_walk(Trail *trail, const pixsort_array *array, const pixsort_options 
     SUCCEED(paths_make(&trail->paths, array, options, &error));
     size_t room = 2 * array_cells(array) + 4 * (size_t)trail->paths.groups; // a ring has 4 gaps
     trail->places = zeroed(room, sizeof *trail->places);
-    trail->tracks = zeroed(room, sizeof *trail->tracks);
+    trail->routes = zeroed(room, sizeof *trail->routes);
     trail->walker = (Walker){zeroed(trail->paths.longest, sizeof(uint32_t)), keep, joins, may_skip};
     for (uint32_t i = 0; i < trail->paths.groups; i++) paths_walk(&trail->paths, i, &trail->walker);
 }
@@ -33,7 +33,7 @@ void trail_walk(Trail *trail, const pixsort_array *array, const pixsort_options 
 void trail_free(Trail *trail) {
     paths_free(&trail->paths);
     free(trail->places);
-    free(trail->tracks);
+    free(trail->routes);
     free(trail->walker.places);
 }
 

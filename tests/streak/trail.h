@@ -7,14 +7,14 @@
 typedef struct {
     uint32_t first, count; // in `places`
     bool closed;
-} Track;
+} Route;
 
 typedef struct {
     Walker walker;
     Paths paths;
     uint32_t *places, place_count;
-    Track *tracks;
-    uint32_t track_count;
+    Route *routes;
+    uint32_t route_count;
     const uint8_t *loose; // where segments may go, for rays; NULL for everywhere
 } Trail;
 
