@@ -26,7 +26,7 @@ static void stop_reading(Source *source) {
     source->file = NO_FILE;
 }
 
-static bool check_size(size_t size, Error *error) {
+bool source_check_size(size_t size, Error *error) {
     return size <= MAX_FILE_BYTES ||
            FAIL(error, "the file is past the limit of 2 GiB; use a smaller one");
 }
@@ -40,7 +40,7 @@ bool source_fill(Source *source, size_t size, Error *error) {
         if (cause) return cannot_read(cause, error);
         bytes->size += count;
         if (!count) stop_reading(source);
-        if (!check_size(bytes->size, error)) return false;
+        if (!source_check_size(bytes->size, error)) return false;
     }
     return true;
 }
@@ -65,7 +65,7 @@ void source_go_on(Source *source) {
 bool source_drain(Source *source, Error *error) {
     for (size_t dropped = 0; source->file != NO_FILE; dropped += source->bytes.size) {
         source->bytes.size = 0;
-        if (!check_size(dropped, error) || !source_fill(source, 1, error)) return false;
+        if (!source_check_size(dropped, error) || !source_fill(source, 1, error)) return false;
     }
     return true;
 }

@@ -13,6 +13,9 @@ typedef struct {
 
 bool source_open(Source *source, const char *path, Error *error);
 
+// Refuses a size of file that is past the limit.
+bool source_check_size(size_t size, Error *error);
+
 // Reads until `bytes` holds at least `size`, or the file ends; SIZE_MAX reads it all.
 // It may move the data, so callers keep offsets.
 bool source_fill(Source *source, size_t size, Error *error);

@@ -24,6 +24,13 @@ extern const struct PaletteFormat hex_format, paint_net_format, gpl_format, jasc
 // A list of hex colours that came under the name .txt, and stays one under that name.
 extern const struct PaletteFormat hex_in_txt_format;
 
+// Of the lines at a file's start that are no comments: those that open with a colour, and the rest.
+typedef struct {
+    size_t colours, others;
+} HexCensus;
+
+HexCensus hex_take_census(const Probe *probe);
+
 // An .act has no signature: whether the file has the size and the ending of one.
 bool act_may_be(const Probe *probe);
 

@@ -80,6 +80,23 @@ static bool is_paint_net(const Probe *probe) {
            (all_start_opaque || !all_end_opaque);
 }
 
+// A semicolon that touches the digits is taken for a table's, and not for the start of a comment.
+HexCensus hex_take_census(const Probe *probe) {
+    HexCensus census = {0};
+    Lines lines = lines_start(probe->start, probe->size);
+    for (Span line; lines_next(&lines, &line);) {
+        if (is_hex_comment(line)) continue;
+        Swatch swatch;
+        size_t digits = parse_hex(span_take_word(&line), &swatch);
+        bool may_be_cut = !lines.rest.length && probe->size == PROBE_BYTES && !line.length;
+        if (digits && digits < 8)
+            census.colours++;
+        else if (!may_be_cut || !census.colours)
+            census.others++;
+    }
+    return census;
+}
+
 static const char *fault_of(size_t digits, const Metadata *metadata) {
     if (digits)
         return "has 8 digits, which could be RRGGBBAA or AARRGGBB; use 6, or for AARRGGBB start "

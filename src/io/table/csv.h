@@ -1,0 +1,10 @@
+// Tables as text, in the forms that spreadsheets, pandas and NumPy save.
+#pragma once
+
+#include "io/table/formats.h"
+
+// Fills a zeroed table with doubles.
+bool csv_read(const Bytes *file, const TableOptions *options, Table *table, Error *error);
+
+// Appends a header, and a line for each item that has a cell.
+bool csv_print(const ItemGrid *grid, char separator, Bytes *file, Error *error);

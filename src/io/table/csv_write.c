@@ -1,0 +1,44 @@
+#include "core/size.h"
+#include "io/table/csv.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Whatever a reader could split, trim, or take for a number, a comment or a formula, gets quotes.
+static bool is_plain(const char *label) {
+    if (!isalpha((unsigned char)*label)) return false;
+    while (isalnum((unsigned char)*label) || (*label && strchr("_-./", *label))) label++;
+    return !*label;
+}
+
+static bool print_label(const char *label, Bytes *file, Error *error) {
+    if (is_plain(label)) return bytes_append(file, label, strlen(label), error);
+    if (!bytes_reserve(file, 2 * strlen(label) + 2, error)) return false;
+    file->data[file->size++] = '"';
+    for (; *label; label++) {
+        if (*label == '"') file->data[file->size++] = '"';
+        file->data[file->size++] = *label;
+    }
+    file->data[file->size++] = '"';
+    return true;
+}
+
+// In the items' order, so that the lines can be set beside those of the input.
+bool csv_print(const ItemGrid *grid, char separator, Bytes *file, Error *error) {
+    uint32_t *places = allocate(grid->count, sizeof *places, error); // from 1
+    if (!places) return false;
+    for (size_t i = 0; i < (size_t)grid->width * grid->height; i++)
+        if (grid->cells[i] != GRID_EMPTY) places[grid->cells[i]] = i + 1;
+    bool ok = bytes_print(file, error, "label%crow%ccolumn\n", separator, separator);
+    for (size_t item = 0; ok && item < grid->count; item++) {
+        if (!places[item]) continue;
+        uint32_t cell = places[item] - 1;
+        ok = (grid->labels ? print_label(grid->labels[item], file, error)
+                           : bytes_print(file, error, "%zu", item)) &&
+             bytes_print(file, error, "%c%u%c%u\n", separator, cell / grid->width, separator,
+                         cell % grid->width);
+    }
+    free(places);
+    return ok;
+}

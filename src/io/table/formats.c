@@ -1,0 +1,86 @@
+#include "io/table/formats.h"
+
+#include "core/size.h"
+#include "io/palette/formats.h"
+#include "io/table/csv.h"
+#include "io/table/npy.h"
+
+#include <ctype.h>
+
+const char *table_extension(TableFormat format) {
+    return format == TABLE_NPY ? ".npy" : format == TABLE_TSV ? ".tsv" : ".csv";
+}
+
+TableFormat table_format_of_name(const char *path) {
+    for (TableFormat format = TABLE_NPY; format < TABLE_FORMAT_COUNT; format++)
+        if (format_has_extension(path, table_extension(format))) return format;
+    return TABLE_NONE;
+}
+
+static bool has_digit(const Probe *probe) {
+    for (size_t i = 0; i < probe->size; i++)
+        if (isdigit(probe->start[i])) return true;
+    return false;
+}
+
+// A picture or a palette is one under any name, and so the content is asked first.
+TableFormat table_format_of_content(const Probe *probe, TableHint hint) {
+    if (PROBE_HAS(probe, 0, NPY_MAGIC)) return TABLE_NPY;
+    TableFormat named = table_format_of_name(probe->path);
+    Format format;
+    Error ignored;
+    if (!format_of_content(probe, &format, &ignored))
+        return named == TABLE_NPY || npy_is_kin(probe) ? TABLE_NPY : TABLE_NONE;
+    if (format != &hex_format && format != &hex_in_txt_format) return TABLE_NONE;
+    HexCensus lines = hex_take_census(probe);
+    bool is_table =
+        hint == TABLE_CERTAIN ||
+        (lines.others && (named || hint == TABLE_LIKELY ||
+                          (hint == TABLE_POSSIBLE && !lines.colours && has_digit(probe))));
+    return !is_table ? TABLE_NONE : named ? named : TABLE_CSV;
+}
+
+bool table_decode(Source *source, TableFormat format, const TableOptions *options, Table *table,
+                  Error *error) {
+    bool ok = format == TABLE_NPY ? npy_read(source, table, error)
+                                  : source_fill(source, SIZE_MAX, error) &&
+                                        csv_read(&source->bytes, options, table, error);
+    bytes_free(&source->bytes);
+    return ok && (!table->precise || table_round(table, error));
+}
+
+static bool read_opened(Source *source, const TableOptions *options, Table *table, Error *error) {
+    if (!source_fill(source, PROBE_BYTES, error)) return false;
+    Probe probe = {source->path, source->bytes.data, MIN(source->bytes.size, PROBE_BYTES)};
+    TableFormat format = table_format_of_content(&probe, TABLE_CERTAIN);
+    return format ? table_decode(source, format, options, table, error)
+                  : FAIL(error, "this is no table; give a .npy array, or a .csv in UTF-8");
+}
+
+bool table_read(const char *path, const TableOptions *options, Table *table, Error *error) {
+    *table = (Table){0};
+    Source source;
+    if (!source_open(&source, path, error)) return false;
+    bool ok = read_opened(&source, options ? options : &(TableOptions){0}, table, error);
+    source_close(&source);
+    return ok;
+}
+
+bool table_check_output(const char *path, TableFormat format, Error *error) {
+    return output_check(path, error) &&
+           (format != TABLE_NPY || output_check_not_terminal(path, error));
+}
+
+Output *table_save_uncommitted(const ItemGrid *grid, const char *path, TableFormat format,
+                               Error *error) {
+    Bytes file = {0};
+    bool ok = format == TABLE_NPY ? npy_print(grid, &file, error)
+                                  : csv_print(grid, format == TABLE_TSV ? '\t' : ',', &file, error);
+    Output *output = ok ? output_open(path, error) : NULL;
+    if (output && !output_write(output, file.data, file.size, error)) {
+        output_discard(output);
+        output = NULL;
+    }
+    bytes_free(&file);
+    return output;
+}

@@ -1,0 +1,28 @@
+// NumPy's .npy: a magic string, a version, a Python dictionary that describes an array, and then
+// the array's bytes.
+#pragma once
+
+#include "io/probe.h"
+#include "io/source.h"
+#include "io/table/table.h"
+
+#define NPY_MAGIC "\x93NUMPY"
+
+// Whether it is one of the files that get mistaken for a .npy, which npy_read refuses by name.
+bool npy_is_kin(const Probe *probe);
+
+bool npy_read(Source *source, Table *table, Error *error);
+
+// Appends a (height, width) array of 32-bit integers.
+bool npy_print(const ItemGrid *grid, Bytes *file, Error *error);
+
+typedef struct {
+    char kind;   // b, i, u or f, as NumPy has them
+    size_t size; // of a value, in bytes
+    bool big_endian, fortran_order;
+    size_t dimensions; // 1 to 3
+    uint64_t shape[3];
+} NpyHeader;
+
+// Reads the dictionary, and refuses an array of a type or a shape that makes no table.
+bool npy_parse_header(const char *text, NpyHeader *header, Error *error);
