@@ -62,6 +62,11 @@ typedef long int64_t;
 #define MOST_STIR 64
 #define LATTICE_PITCH (DITHER_RADIUS + 1)
 
+// The clean finish dithers toward a blur, so many times more gently, and swaps no pixels whose
+// first channels are farther apart than a step.
+#define GRAIN_DAMPING 4
+#define GRAIN_STEP 40
+
 #define TALLY_SLOTS 1024U      // swaps are counted in many words, so that atomics seldom collide
 #define FAR_TEAM 32            // work-items that share a pair of runs on a GPU; far.cl
 #define GROUP_COLUMNS 16       // table.cl

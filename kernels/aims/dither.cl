@@ -84,7 +84,9 @@ INLINE Colour dither_aim(const Word *totals, Word own, Word target, Word noise, 
         Int pull =
             (errors[c] - centre * error) * gain + DITHER_OWN / 2 * error * (gain - DITHER_GAIN_ONE);
         Int stirred = (AS_INT(channel_of(noise, c) >> 3) - 64) * stir;
-        aim[c] = AS_WORD(wanted - pull / (DITHER_OWN * DITHER_GAIN_ONE) + stirred + DITHER_BIAS);
+        aim[c] =
+            AS_WORD(wanted - pull / (DITHER_OWN * DITHER_GAIN_ONE * (BOXES ? GRAIN_DAMPING : 1)) +
+                    stirred + DITHER_BIAS);
     }
     return (Colour){halves_of(aim[0], aim[1]), halves_of(aim[2], 0)};
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 void colour_tables_fill(ColourTables *tables, pixsort_space space);
 
-// Makes differences of lightness count for this many sixteenths, up to 64, of what they did.
+// Makes differences of lightness count for this many sixteenths, up to 256, of what they did.
 void colour_stress_lightness(pixsort_space space, int32_t sixteenths, Coordinates *points,
                              size_t count);
 

@@ -1,6 +1,6 @@
 # Every device gives the same pixels, so one run is enough.
-foreach name : ['faults', 'pinned', 'target', 'trips']
-  test(name, executable('test_' + name, 'test_@0@.c'.format(name), 'sorting.c',
+foreach name : ['direction', 'faults', 'pinned', 'target', 'trips']
+  test(name, executable('test_' + name, 'test_@0@.c'.format(name), 'looks.c', 'sorting.c',
       '../reference/spaces.c', include_directories: reference_includes,
       dependencies: [library, compose, io, checks]),
     workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)

@@ -2,6 +2,7 @@
 #include "reference.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Point reference_lattice_point(const DitherLattice *lattice, Point at) {
     uint32_t hash = ((uint32_t)at.y + lattice->seed) * 0x9E3779B1U;
@@ -10,8 +11,7 @@ Point reference_lattice_point(const DitherLattice *lattice, Point at) {
 }
 
 static Shade target_at(const Reference *sort, Point at) {
-    const Keys *keys = &sort->job->keys;
-    return reference_unpack(keys->targets[frame_cell(&keys->frame, at.x, at.y)]).shade;
+    return sort->targets[reference_index(sort, at)];
 }
 
 static int error_at(const Reference *sort, Point at, int channel) {
@@ -33,9 +33,11 @@ static Shade aim_at(const Reference *sort, Point at) {
     int64_t steps = (int64_t)DITHER_GAIN_ONE * DITHER_AROUND / MAX(around, 1);
     double gain = 2 * around < DITHER_AROUND ? 1 : (double)steps / DITHER_GAIN_ONE;
     Shade aim = target_at(sort, at);
+    int damping = sort->job->options.finish ? GRAIN_DAMPING : 1;
     for (int c = 0; c < 3; c++) // exact: the divisors are powers of two
         aim.channel[c] -=
-            (int)(gain * (double)errors[c] / DITHER_OWN + (gain - 1) * error_at(sort, at, c) / 2);
+            (int)((gain * (double)errors[c] / DITHER_OWN + (gain - 1) * error_at(sort, at, c) / 2) /
+                  damping);
     return aim;
 }
 
@@ -48,6 +50,11 @@ static Shade stirred(Shade aim, Point at, const DitherLattice *lattice) {
 }
 
 void reference_dither_aims(Reference *sort, const DitherLattice *lattice) {
+    if (!sort->targets) {
+        size_t cells = (size_t)sort->width * (size_t)sort->height;
+        sort->targets =
+            memcpy(reference_allocate(cells, sizeof(Shade)), sort->aims, cells * sizeof(Shade));
+    }
     for (Point at = {0, 0}; reference_lattice_point(lattice, at).y < sort->height; at.y++, at.x = 0)
         for (; reference_lattice_point(lattice, at).x < sort->width; at.x++) {
             Point pixel = reference_lattice_point(lattice, at);

@@ -61,6 +61,7 @@ Reference reference_start(const SortJob *job) {
 void reference_free(Reference *sort) {
     free(sort->pixels);
     free(sort->aims);
+    free(sort->targets);
     pyramid_free(&sort->dealt);
 }
 

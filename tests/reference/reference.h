@@ -27,9 +27,10 @@ typedef struct {
     uint32_t passes;          // of the whole sort, so far
     int width, height;
     pixsort_edges edges;
-    Pixel outside; // what lies past an edge that does not wrap
-    Pixel *pixels; // in row order
-    Shade *aims;   // likewise; they mean something only where the pixel is movable
+    Pixel outside;  // what lies past an edge that does not wrap
+    Pixel *pixels;  // in row order
+    Shade *aims;    // likewise; they mean something only where the pixel is movable
+    Shade *targets; // the aims as they were when dithering began
     uint64_t swaps;
 } Reference;
 

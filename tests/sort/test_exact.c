@@ -65,6 +65,8 @@ static const Build BUILDS[] = {
     {VECTOR | PTX, 0, TARGET, .proximity = true},
     {VECTOR | PTX, SCALAR, TARGET, .dither = true},
     {SCALAR | PTX, VECTOR, TARGET, .dither = true, .fade = true, .reach = true, .proximity = true},
+    {VECTOR | PTX, SCALAR, BOXES, .dither = true},
+    {PTX, 0, BOXES, .dither = true, .wrap = true, .fade = true, .solo = true},
     {PTX, 0, TARGET, .dither = true, .reach = true, .solo = true},
 };
 
@@ -135,6 +137,8 @@ static void retune(Tuning *tuning, const void *context) {
     if (build->lanes) tuning->lanes = MIN(tuning->lanes, build->lanes);
 }
 
+static bool is_clean(const Build *build) { return build->family == BOXES && build->dither; }
+
 // `turn` varies the options that need no new build.
 static pixsort_options options_for(const Build *build, Recipe recipe, size_t mode, uint32_t turn) {
     static const uint32_t REACHES[] = {3, 1, 70000, 9, 0, 20, 2};
@@ -146,10 +150,11 @@ static pixsort_options options_for(const Build *build, Recipe recipe, size_t mod
         options =
             (pixsort_options){.mode = PIXSORT_MODE_FIXED, .radius = RING_RADII[mode], .iters = 6};
     if (build->family == BOXES) options = BOX_MODES[mode];
+    if (is_clean(build)) options = (pixsort_options){.finish = PIXSORT_FINISH_CLEAN, .iters = 40};
     if (recipe.width * recipe.height > HUGE_SCENE) options.iters = 3;
     if (small_run())
         options.iters = MIN(options.iters, options.mode == PIXSORT_MODE_FIXED ? 3 : 20);
-    if (small_run() && build->dither) options.iters = 6;
+    if (small_run() && build->dither) options.iters = is_clean(build) ? 16 : 6;
     options.has_iters = true;
     options.has_reach = build->reach;
     options.reach = REACHES[turn % COUNT_OF(REACHES)];
@@ -162,7 +167,7 @@ static pixsort_options options_for(const Build *build, Recipe recipe, size_t mod
                                     : PIXSORT_EDGES_NEUTRAL;
     if (build->proximity) options.proximity = 100 - turn % 4 * 33;
     if (options.mode == PIXSORT_MODE_FULL) options.layout = turn / 2 % 4;
-    options.dither = build->dither;
+    options.dither = build->dither && build->family == TARGET;
     options.seed = turn;
     return options;
 }
@@ -173,7 +178,8 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
                    : build->family == RINGS ? COUNT_OF(RING_RADII)
                                             : COUNT_OF(BOX_MODES);
     size_t tries = build->family == BOXES || build->family == RINGS ? modes : 2;
-    if (recipe.width * recipe.height > HUGE_SCENE || small_run()) tries = 1;
+    if (is_clean(build)) tries = !large; // it is always a full sort, whose windows are wide
+    if (recipe.width * recipe.height > HUGE_SCENE || small_run()) tries = MIN(tries, 1);
     Scene scene = scene_make(recipe);
     unsigned kinds = 0;
     for (size_t i = 0; i < tries; i++, turn++) {
@@ -236,9 +242,9 @@ static void matches_the_reference(void **state) {
             kinds |= compare_scene(sorter, build, scenes[i], turn++);
         if (mirrors) kinds |= compare_scene(sorter, build, MIRRORED, turn++);
         // A simulator can afford one ladder.
-        size_t ladders = build->family != BOXES || build->solo ? 0
-                         : !small_run()                        ? COUNT_OF(LADDERS)
-                                                               : !build->wrap;
+        size_t ladders = small_run() ? !build->wrap : COUNT_OF(LADDERS);
+        if (is_clean(build)) ladders = !small_run();
+        if (build->family != BOXES || build->solo) ladders = 0;
         for (size_t i = 0; i < ladders; i++)
             compare_ladder(sorter, build, LADDERS[i + small_run()], turn++);
         if (build->tile && !small_run())
@@ -246,8 +252,8 @@ static void matches_the_reference(void **state) {
     }
     // A comparison in which nothing swapped would show little.
     if (!mirrors || !build->sized) wanted |= 1U << STEP_NEAR;
-    if (build->family != TARGET && !build->reach) wanted |= 1U << STEP_FAR;
-    if (build->family == BOXES) wanted |= 1U << STEP_POLISH;
+    if (build->family != TARGET && !build->reach && !is_clean(build)) wanted |= 1U << STEP_FAR;
+    if (build->family == BOXES && !is_clean(build)) wanted |= 1U << STEP_POLISH;
     assert_int_equal(kinds & wanted, wanted);
     assert_in_range(sorter->builds, 1,
                     1 + (build->family == DISC)); // with mirror passes, and without

@@ -1,6 +1,6 @@
 #include "sort/device/program.h"
 
-#include "sort/schedule/schedule.h"
+#include "sort/schedule/clean.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -73,10 +73,11 @@ bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
     bool has_solo = sized || need.mirrors ? program->solo : tuning->solo_pixels > 0;
     (void)snprintf(text, sizeof text,
                    "%s-D RADIUS=%u -D ITERATIONS=%d -D RINGS=%d -D MIRRORS=%d -D BOXES=%d -D "
-                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%u %s",
+                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d %s",
                    size, radius, has_solo ? SOLO_STEPS : 1, has_rings(options), need.mirrors,
                    !radius && may_use_table(options), wrap, options->has_reach && !options->fade,
-                   options->fade != NULL, options->proximity != 0, options->dither, shape);
+                   options->fade != NULL, options->proximity != 0,
+                   options->dither || is_clean(options), shape);
     program->kernels = find_or_build(sorter, text, error);
     if (program->kernels && sorter_narrow_groups(sorter, program->kernels))
         return program_get(sorter, need, program, error);

@@ -1,6 +1,7 @@
 #include "sort/keys/keys.h"
 
 #include "core/array.h"
+#include "core/maths.h"
 #include "core/parallel.h"
 #include "sort/keys/cast.h"
 #include "sort/keys/flats.h"
@@ -24,7 +25,8 @@ typedef struct {
     Keys *keys;
     ColourTables tables;
     bool translucent_moves;
-    bool mixes; // then keys must stay in proportion to colours
+    int32_t stress; // on lightness, in sixteenths; 0 for none
+    bool mixes;     // then keys must stay in proportion to colours
     Band *bands;
     Scale scale;
 } Conversion;
@@ -41,6 +43,8 @@ static void read_chunk(const Conversion *work, size_t first, size_t count, Chunk
     }
     array_read(work->array, first, count, chunk->colours);
     colour_convert(&work->tables, chunk->colours, count, chunk->points);
+    if (work->stress)
+        colour_stress_lightness(work->tables.space, work->stress, chunk->points, count);
 }
 
 static void measure_band(void *context, size_t band) {
@@ -166,6 +170,15 @@ static bool adapt_targets(const Conversion *work, uint64_t seed, Error *error) {
            flats_calm(keys, &supply, &work->scale, work->tables.space, seed, error);
 }
 
+// The eye sees grain in lightness far more than in hue. A larger image has finer steps for grain to
+// stand out from, and more pixels in which to hide that of hue.
+static int32_t clean_stress(const Frame *frame) {
+    enum { AT_SIDE_512 = 38, LEAST = 24, MOST = 96 };
+    uint32_t side = integer_sqrt(frame_pixels(frame));
+    return (int32_t)MIN(MAX(integer_sqrt((uint64_t)side * AT_SIDE_512 * AT_SIDE_512 / 512), LEAST),
+                        MOST);
+}
+
 bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_options *options,
                Error *error) {
     *keys = (Keys){.frame = frame_of_size(array->width, array->height)};
@@ -178,6 +191,7 @@ bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_options *op
     bool ok = keys->keys && work.bands && (keys->targets || !options->target);
     if (ok) {
         work.translucent_moves = translucent_pixels_move(array, options->translucent);
+        if (options->finish == PIXSORT_FINISH_CLEAN) work.stress = clean_stress(&keys->frame);
         work.mixes = options->dither;
         (work.mixes ? colour_tables_fill_mixing : colour_tables_fill)(&work.tables, options->space);
         ok = convert(&work, options->edges == PIXSORT_EDGES_DARK, error);

@@ -34,6 +34,7 @@ typedef struct {
     Spread spread;
     bool smooth; // neighbours are far more alike than two pixels at random, as in a photograph
     uint64_t target_variance; // as spread_variance; 0 with no target
+    bool is_coarse;           // its cells stand for blocks of pixels
     uint32_t guide_detail;    // see Guide; 0 if none pulls on this grid
     // If the layout comes from the frame before, the first radius over the longer side, in
     // STIR_ONE.

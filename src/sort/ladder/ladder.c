@@ -39,6 +39,7 @@ static Schedule top_schedule(pixsort_options options, Survey sketch, uint32_t pa
     enum { LEAST_PASSES = 256 }; // with fewer, the layout would not settle
     options.has_iters = true;
     options.iters = MAX(passes, LEAST_PASSES);
+    sketch.is_coarse = true;
     sketch.smooth = false; // it is so by its making, and not as a picture is
     return schedule_make(&options, &sketch);
 }

@@ -1,4 +1,5 @@
 #include "core/maths.h"
+#include "sort/schedule/clean.h"
 #include "sort/schedule/modes.h"
 #include "sort/schedule/pairing.h"
 
@@ -88,6 +89,8 @@ Schedule schedule_make(const pixsort_options *options, const Survey *survey) {
 
 static Scheduled closing_step(const Schedule *schedule, uint32_t pass) {
     Random random = random_for(schedule->options.seed, pass);
+    if (is_clean(&schedule->options))
+        return (Scheduled){.step = graining_step(schedule, &random), .passes = 1};
     if (schedule->options.dither)
         return (Scheduled){.step = dithering_step(schedule, &random, pass), .passes = 1};
     Polish polish =

@@ -1,5 +1,6 @@
 // A radius that shrinks by levels. Each level works out the aims once, and cools toward them.
 #include "core/maths.h"
+#include "sort/schedule/clean.h"
 #include "sort/schedule/guided.h"
 #include "sort/schedule/modes.h"
 #include "sort/schedule/trips.h"
@@ -14,6 +15,7 @@ enum {
     COLD_PASSES = 42, // a refining level that has no more gets no heat
     // With fewer passes than this for each halving of the radius, a photograph gets rougher.
     LEAST_EACH_OCTAVE = 100,
+    CLEAN_REFINING_LEVELS = 6, // its wide aims hardly change
     FADED_REFINING_RADIUS = 28,
     FADED_COLD_PASSES = 100, // a fade's levels are fewer and longer
 };
@@ -34,6 +36,7 @@ static uint32_t plan_levels(Schedule *schedule) {
     // Most of a fade's windows are too wide to be summed directly, so it has fewer.
     if (schedule->frame.has_fade && schedule->shrinking.refines)
         most = MIN(wanted / 2 + 1, MAX_LEVELS);
+    if (is_clean(&schedule->options) && schedule->shrinking.refines) most = CLEAN_REFINING_LEVELS;
     schedule->shrinking.levels = cliques ? cliques / (uint32_t)divide_up(cliques, most) : 0;
     return octaves;
 }
@@ -67,6 +70,7 @@ static void plan(Schedule *schedule, const Survey *survey) {
         first = fixed_log2(radius * RADIUS_UNIT);
         last = fixed_log2(MIN(options->last_radius, radius) * RADIUS_UNIT);
     }
+    if (is_clean(options)) last = MIN(first, clean_log_radius(frame));
     uint32_t passes = schedule->passes = passes_wanted(schedule, first - last, 1);
     uint32_t polishing = full || options->last_radius == 1 ? passes / POLISH_SHARE : 0;
     // A short run could not mend what the widest radii do to a photograph, so it leaves them out.
@@ -76,6 +80,7 @@ static void plan(Schedule *schedule, const Survey *survey) {
         first = affordable;
         polishing = MAX(polishing, MIN(passes, LEAST_EACH_OCTAVE));
     }
+    if (is_clean(options)) polishing = survey->is_coarse ? 0 : graining_passes(passes);
     schedule->seeking_passes = passes - polishing;
     schedule->shrinking.first_log_radius = first;
     schedule->shrinking.last_log_radius = last;
@@ -114,6 +119,7 @@ Schedule schedule_refine(const pixsort_options *options, const Survey *survey, u
                       .guide_detail = survey->guide_detail,
                       .first_log_radius = MIN(fixed_log2(first * RADIUS_UNIT), affordable),
                       .last_log_radius = last}};
+    if (is_clean(options)) clean_refine(&schedule, finest);
     plan_levels(&schedule);
     return schedule;
 }
@@ -129,7 +135,9 @@ static Window level_window(const Schedule *schedule, uint32_t radius) {
     WindowBounds bounds = schedule_bounds(schedule);
     uint32_t spacing = schedule->shrinking.spacing;
     bool lonely = spacing > 1 && radius < spacing * RADIUS_UNIT;
-    Window window = lonely ? window_boxes(bounds, radius) : window_square(bounds, radius);
+    Window window = lonely                         ? window_boxes(bounds, radius)
+                    : is_clean(&schedule->options) ? window_mound(bounds, radius)
+                                                   : window_square(bounds, radius);
     if (lonely) window_add_surround(&window, bounds, spacing);
     // Without their centres, the last two pixels of a ramp have one aim, and the ramp folds.
     if (MIN(bounds.width, bounds.height) == 1) window_keep_centre(&window);
@@ -168,6 +176,8 @@ static uint32_t level_bits(const Schedule *schedule, Random *random, uint32_t le
     bool faded = schedule->frame.has_fade;
     if (!faded && is_tethered(&schedule->options, &schedule->frame) && random_below(random, 2))
         return ceil_log2(2ULL * schedule->frame.reach + 2);
+    if (is_clean(&schedule->options) && schedule->shrinking.refines && !faded)
+        return clean_bits(random);
     // A block of fewer than 16 cells would hold hardly more than one clique.
     uint32_t least = MAX(ceil_log2(divide_up(radius * 14 / 10, RADIUS_UNIT)), 2);
     // Under a fade such partners are at any range. From 4/5 of the cliques, they fall to 1/5.

@@ -46,6 +46,21 @@ Window window_square(WindowBounds bounds, uint32_t radius) {
     return (Window){WINDOW_SQUARE, .square = {steps / SQUARE_WEIGHT, steps % SQUARE_WEIGHT + 1}};
 }
 
+// Each box answers most to stripes about as wide as itself, and these three cancel one another's.
+Window window_mound(WindowBounds bounds, uint32_t radius) {
+    static const struct {
+        int32_t weight;
+        uint32_t sixteenths; // of the radius
+    } tiers[FEW_BOXES] = {{6, 9}, {3, 16}, {1, 24}};
+    Window window = {.kind = WINDOW_BOXES};
+    for (size_t i = 0; i < FEW_BOXES; i++) {
+        int32_t extent =
+            (int32_t)divide_up((uint64_t)radius * tiers[i].sixteenths, 16 * RADIUS_UNIT);
+        add_box(&window, bounds, window.boxes.at, (Box){tiers[i].weight, extent, extent});
+    }
+    return window;
+}
+
 void window_add_surround(Window *window, WindowBounds bounds, uint32_t radius) {
     add_box(window, bounds, window->boxes.at,
             (Box){RADIUS_UNIT / 4, (int32_t)radius, (int32_t)radius});

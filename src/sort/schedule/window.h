@@ -29,6 +29,9 @@ typedef struct {
 Window window_square(WindowBounds bounds, uint32_t radius);
 Window window_boxes(WindowBounds bounds, uint32_t radius);
 
+// Three squares, one on another. Level after level with one wide square would raise stripes.
+Window window_mound(WindowBounds bounds, uint32_t radius);
+
 // Adds a faint wider box, so that a pixel with no close neighbour still has an aim.
 void window_add_surround(Window *window, WindowBounds bounds, uint32_t radius);
 

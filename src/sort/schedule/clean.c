@@ -1,0 +1,32 @@
+#include "sort/schedule/clean.h"
+
+#include "core/maths.h"
+#include "sort/schedule/pairing.h"
+
+enum {
+    RADIUS_SHARE = 28, // of the side of a square as large
+    GRAINING_SHARE = 8,
+    LEAST_BITS = 2,
+};
+
+int64_t clean_log_radius(const Frame *frame) {
+    uint32_t side = integer_sqrt(frame_pixels(frame));
+    return fixed_log2(MAX(side * RADIUS_UNIT / RADIUS_SHARE, 2 * RADIUS_UNIT));
+}
+
+uint32_t graining_passes(uint32_t passes) { return passes / GRAINING_SHARE; }
+
+// Heat would only add to the noise.
+void clean_refine(Schedule *schedule, bool finest) {
+    schedule->seeking_passes = schedule->passes - (finest ? graining_passes(schedule->passes) : 0);
+    schedule->shrinking.last_log_radius = clean_log_radius(&schedule->frame);
+    schedule->shrinking.first_log_radius = schedule->shrinking.last_log_radius + LOG_ONE / 2;
+    schedule->shrinking.evenness = 0;
+}
+
+// However wide the window is, a block's quarters have only a few cells to go.
+uint32_t clean_bits(Random *random) { return LEAST_BITS + random_below(random, 4); }
+
+Step graining_step(const Schedule *schedule, Random *random) {
+    return (Step){STEP_NEAR, {.near = pairing_on_lattice(random, &schedule->frame, LEAST_BITS)}};
+}

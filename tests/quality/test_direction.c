@@ -1,0 +1,278 @@
+// Guides, layouts, the clean finish and tiles, by what their pictures look like. Run it in data/.
+#include "check.h"
+#include "looks.h"
+
+#include <math.h>
+
+// One with a ladder and one without.
+enum { LARGE, SMALL, PHOTOGRAPHS };
+static pixsort_array photographs[PHOTOGRAPHS], free_sorts[PHOTOGRAPHS];
+
+static pixsort_array cropped(const pixsort_array *array, uint32_t width, uint32_t height) {
+    uint8_t *samples = zeroed((size_t)width * height, CHANNELS);
+    for (size_t y = 0; y < height; y++)
+        memcpy(samples + y * width * CHANNELS,
+               (const uint8_t *)array->samples + ((y + 60) * array->width + 110) * CHANNELS,
+               (size_t)width * CHANNELS);
+    return array_of(samples, width, height);
+}
+
+static int set_up(void **state) {
+    sorting_open(state);
+    pixsort_array sample = picture("sample.png");
+    photographs[LARGE] = cropped(&sample, 301, 330);
+    photographs[SMALL] = picture("small.png");
+    array_free(&sample);
+    for (size_t i = 0; i < PHOTOGRAPHS; i++)
+        free_sorts[i] = sorted(&photographs[i], (pixsort_options){0});
+    return 0;
+}
+
+static int tear_down(void **state) {
+    for (size_t i = 0; i < PHOTOGRAPHS; i++) {
+        array_free(&photographs[i]);
+        array_free(&free_sorts[i]);
+    }
+    return sorting_close(state);
+}
+
+// Three soft lights, white, red and blue, on a dark ground.
+static pixsort_array lamps(uint32_t width, uint32_t height) {
+    static const struct {
+        double x, y, colour[CHANNELS];
+    } LAMPS[] = {
+        {0.5, 0.6, {230, 230, 230}}, {0.15, 0.2, {220, 80, 30}}, {0.85, 0.15, {60, 40, 160}}};
+    uint8_t *samples = zeroed((size_t)width * height, CHANNELS), *sample = samples;
+    for (uint32_t y = 0; y < height; y++) {
+        for (uint32_t x = 0; x < width; x++) {
+            for (int c = 0; c < CHANNELS; c++) {
+                double light = 0;
+                for (size_t i = 0; i < COUNT_OF(LAMPS); i++)
+                    light += LAMPS[i].colour[c] * exp(-pow(hypot((double)x / width - LAMPS[i].x,
+                                                                 (double)y / height - LAMPS[i].y) /
+                                                               0.3,
+                                                           3));
+                *sample++ = (uint8_t)fmin(light, 255);
+            }
+        }
+    }
+    return array_of(samples, width, height);
+}
+
+typedef struct {
+    double off, roughness; // from the guide as seen from afar, and over the free sort's distance
+} Following;
+
+static Following following(size_t photograph, const pixsort_array *guide, pixsort_options options) {
+    pixsort_array result = sorted(&photographs[photograph], options);
+    Following figures = {difference_from_afar(&result, guide, 6),
+                         distance_of(&result, PIXSORT_SPACE_LAB) /
+                             distance_of(&free_sorts[photograph], PIXSORT_SPACE_LAB)};
+    array_free(&result);
+    return figures;
+}
+
+TEST(a_guide_is_followed_and_the_sort_stays_smooth) {
+    for (size_t i = 0; i < PHOTOGRAPHS; i++) {
+        pixsort_array guide = lamps(photographs[i].width, photographs[i].height);
+        double unguided = difference_from_afar(&free_sorts[i], &guide, 6);
+        Following target =
+            following(i, &guide, (pixsort_options){.mode = PIXSORT_MODE_TARGET, .target = &guide});
+        Following usual = following(i, &guide, (pixsort_options){.guide = &guide});
+        Following bold = following(
+            i, &guide, (pixsort_options){.guide = &guide, .has_strength = 1, .strength = 100});
+        double share = (unguided - usual.off) / (unguided - target.off);
+        CHECK(
+            share >= 0.8 && usual.roughness <= 1.4 && bold.off < usual.off,
+            "photograph %zu: %.3f of the way at %.3f times the distance; %.3f off at 100, for %.3f",
+            i, share, usual.roughness, bold.off, usual.off);
+        array_free(&guide);
+    }
+}
+
+TEST(no_strength_is_no_guide) {
+    pixsort_array result = sorted(
+        &photographs[SMALL], (pixsort_options){.layout = PIXSORT_LAYOUT_RADIAL, .has_strength = 1});
+    assert_memory_equal(result.samples, free_sorts[SMALL].samples, cells_of(&result) * CHANNELS);
+    array_free(&result);
+}
+
+// The colour under a guide's clear parts must not count, and a drawing of one colour must.
+TEST(a_drawing_on_a_clear_ground_is_a_guide) {
+    const pixsort_array *photograph = &photographs[SMALL];
+    size_t cells = cells_of(photograph), side = photograph->width;
+    uint8_t *drawing = zeroed(cells, 2);
+    for (size_t i = 0; i < cells; i++)
+        drawing[2 * i + 1] = i % side * 8 / side == 3 ? UINT8_MAX : 0;
+    pixsort_array guide = array_of(drawing, photograph->width, photograph->height);
+    guide.channels = 2;
+    pixsort_array result = sorted(photograph, (pixsort_options){.guide = &guide});
+    TrueColour *colours = colours_from_afar(&result, 0);
+    size_t light = 0;
+    for (size_t i = 0; i < cells; i++) light += drawing[2 * i + 1] && colours[i].c[0] > 10;
+    assert_in_range(light, 0, cells / 8 / 10);
+    for (size_t i = 0; i < cells; i++) drawing[2 * i] = drawing[2 * i + 1] ? 0 : (uint8_t)i;
+    pixsort_array again = sorted(photograph, (pixsort_options){.guide = &guide});
+    assert_memory_equal(again.samples, result.samples, cells * CHANNELS);
+    free(colours);
+    array_free(&again);
+    array_free(&result);
+    array_free(&guide);
+}
+
+// Of lightness with how far along the layout each cell lies.
+static double correlation(const pixsort_array *array, const pixsort_options *options) {
+    TrueColour *colours = colours_from_afar(array, 0);
+    double turn = options->angle * acos(-1) / 180, n = (double)cells_of(array);
+    double a = 0, b = 0, aa = 0, ab = 0, bb = 0;
+    for (uint32_t row = 0, i = 0; row < array->height; row++) {
+        for (uint32_t column = 0; column < array->width; column++, i++) {
+            double x = column - (array->width - 1) / 2.0, y = row - (array->height - 1) / 2.0;
+            double along = options->layout == PIXSORT_LAYOUT_RADIAL ? hypot(x, y)
+                                                                    : x * cos(turn) + y * sin(turn);
+            double lightness = colours[i].c[0];
+            a += along, b += lightness;
+            aa += along * along, ab += along * lightness, bb += lightness * lightness;
+        }
+    }
+    free(colours);
+    return (n * ab - a * b) / sqrt((n * aa - a * a) * (n * bb - b * b));
+}
+
+TEST(a_layout_runs_from_dark_to_light) {
+    enum { LINEAR = PIXSORT_LAYOUT_LINEAR, RADIAL = PIXSORT_LAYOUT_RADIAL };
+    static const struct {
+        size_t photograph;
+        uint32_t width; // the cells are laid out anew, if it is not 0
+        pixsort_options options;
+    } CASES[] = {
+        {LARGE, 0, {.layout = LINEAR, .angle = -112.5}},
+        {LARGE, 0, {.layout = RADIAL, .finish = PIXSORT_FINISH_CLEAN}},
+        {SMALL, 0, {.layout = LINEAR, .space = PIXSORT_SPACE_RGB, .edges = PIXSORT_EDGES_DARK}},
+        {SMALL, 0, {.layout = RADIAL, .reverse = 1, .space = PIXSORT_SPACE_OKLAB}},
+        {SMALL, 512, {.layout = LINEAR, .angle = 90}},
+        {SMALL, 1, {.layout = LINEAR, .angle = 90, .reverse = 1, .effort = PIXSORT_EFFORT_FAST}},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        pixsort_array array = photographs[CASES[i].photograph];
+        if (CASES[i].width)
+            array = array_of(array.samples, CASES[i].width,
+                             (uint32_t)cells_of(&array) / CASES[i].width);
+        pixsort_array result = sorted(&array, CASES[i].options);
+        double found = correlation(&result, &CASES[i].options);
+        CHECK((CASES[i].options.reverse ? -found : found) >= 0.85, "case %zu: %.3f", i, found);
+        array_free(&result);
+    }
+}
+
+// Not even a flip or a turn of one comes near another.
+TEST(each_seed_has_a_random_layout_of_its_own) {
+    enum { SEEDS = 4, SYMMETRIES = 8 };
+    TrueColour *colours[SEEDS];
+    size_t side = photographs[SMALL].width;
+    for (size_t seed = 0; seed < SEEDS; seed++) {
+        pixsort_array result =
+            sorted(&photographs[SMALL], (pixsort_options){.layout = PIXSORT_LAYOUT_RANDOM,
+                                                          .seed = seed,
+                                                          .effort = PIXSORT_EFFORT_FAST});
+        colours[seed] = colours_from_afar(&result, 2);
+        array_free(&result);
+        for (size_t pair = 0; pair < seed * SYMMETRIES; pair++) {
+            double sum = 0;
+            for (size_t i = 0; i < side * side; i++) {
+                size_t x = pair & 1 ? side - 1 - i % side : i % side,
+                       y = pair & 2 ? side - 1 - i / side : i / side;
+                sum += true_distance(
+                    colours[seed][i],
+                    colours[pair / SYMMETRIES][pair & 4 ? x * side + y : y * side + x]);
+            }
+            CHECK(sum > 20.0 * (double)(side * side), "seeds %zu and %zu are alike", seed,
+                  pair / SYMMETRIES);
+        }
+    }
+    for (size_t seed = 0; seed < SEEDS; seed++) free(colours[seed]);
+}
+
+typedef struct {
+    double spots; // the share of cells whose hue, from afar, stands out from its surround's
+    double grain; // the mean step in lightness
+} Finish;
+
+static Finish finish_of(const pixsort_array *array) {
+    double scale = array->width / 160.0;
+    TrueColour *close = colours_from_afar(array, 0),
+               *seen = colours_from_afar(array, fmax(scale / 2, 1));
+    TrueColour *surround = colours_from_afar(array, fmax(scale, 1) * 2);
+    Finish finish = {0};
+    for (size_t i = array->width; i < cells_of(array); i++) {
+        finish.spots +=
+            hypot(seen[i].c[1] - surround[i].c[1], seen[i].c[2] - surround[i].c[2]) > 1.5;
+        finish.grain += fabs(close[i].c[0] - close[i - array->width].c[0]);
+    }
+    free(close);
+    free(seen);
+    free(surround);
+    return finish;
+}
+
+TEST(a_clean_finish_has_few_spots_and_little_grain) {
+    // Real outlines count as spots here too, and a small picture has more of them.
+    static const double MOST_SPOTS[] = {[LARGE] = 0.5, [SMALL] = 0.75};
+    for (size_t i = 0; i < PHOTOGRAPHS; i++) {
+        pixsort_array result =
+            sorted(&photographs[i], (pixsort_options){.finish = PIXSORT_FINISH_CLEAN});
+        Finish clean = finish_of(&result), smooth = finish_of(&free_sorts[i]);
+        CHECK(clean.spots <= MOST_SPOTS[i] * smooth.spots && clean.grain <= 2 * smooth.grain,
+              "photograph %zu: %.3f of the spots, and %.3f times the grain", i,
+              clean.spots / smooth.spots, clean.grain / smooth.grain);
+        array_free(&result);
+    }
+}
+
+// The greatest mean step between two lines, of those at the edges and beside them, over the mean of
+// all.
+static double seam_of(const pixsort_array *array) {
+    enum { BESIDE = 3 };
+    TrueColour *colours = colours_from_afar(array, 0);
+    size_t width = array->width, height = array->height;
+    double *steps = zeroed(width + height, sizeof *steps), all = 0, worst = 0;
+    for (size_t i = 0; i < width * height; i++) {
+        size_t x = i % width, y = i / width;
+        double across = true_distance(colours[i], colours[y * width + (x + 1) % width]);
+        double down = true_distance(colours[i], colours[(y + 1) % height * width + x]);
+        steps[(x + BESIDE + 1) % width] += across / (double)height;
+        steps[width + (y + BESIDE + 1) % height] += down / (double)width;
+        all += (across + down) / 2 / (double)(width * height);
+    }
+    for (size_t i = 0; i <= 2UL * BESIDE; i++)
+        worst = fmax(worst, fmax(steps[i], steps[width + i]));
+    free(steps);
+    free(colours);
+    return worst / all;
+}
+
+TEST(a_melted_tile_has_no_seam_and_one_that_tiles_is_not_stirred) {
+    pixsort_options melt = {
+        .mode = PIXSORT_MODE_RANGE, .radius = 6, .last_radius = 1, .edges = PIXSORT_EDGES_WRAP};
+    assert_true(seam_of(&photographs[LARGE]) > 6);
+    pixsort_array tile = sorted(&photographs[LARGE], melt);
+    CHECK(seam_of(&tile) < 2.5, "the seam has %.2f times the mean step", seam_of(&tile));
+    melt.radius = 1;
+    pixsort_array again = sorted(&tile, melt);
+    assert_true(difference_from_afar(&tile, &again, 2) < 1);
+    array_free(&again);
+    array_free(&tile);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_guide_is_followed_and_the_sort_stays_smooth),
+        cmocka_unit_test(no_strength_is_no_guide),
+        cmocka_unit_test(a_drawing_on_a_clear_ground_is_a_guide),
+        cmocka_unit_test(a_layout_runs_from_dark_to_light),
+        cmocka_unit_test(each_seed_has_a_random_layout_of_its_own),
+        cmocka_unit_test(a_clean_finish_has_few_spots_and_little_grain),
+        cmocka_unit_test(a_melted_tile_has_no_seam_and_one_that_tiles_is_not_stirred),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
