@@ -46,7 +46,7 @@ bool wishes_sharpen(const Wishes *given, const pixsort_options *options, Error *
                      &(Blurring){turned, blurred, grid->height, grid->width, radius});
     }
     // A strong pull shows outlines with less, and each overshoot is a departure from the guide.
-    int64_t overshoot = 3LL * BOLDNESS_ONE - 2LL * guide_boldness(options); // in 16 * BOLDNESS_ONE
+    int64_t overshoot = 4LL * BOLDNESS_ONE - 3LL * guide_boldness(options); // in 16 * BOLDNESS_ONE
     for (size_t i = 0; i < cells; i++)
         for (int c = 0; c < 3; c++)
             wishes[i].c[c] +=

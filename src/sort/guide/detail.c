@@ -55,13 +55,14 @@ static int64_t log_within(uint32_t value, uint32_t least, uint32_t most) {
 }
 
 // The logarithm of the detail at the default strength. An outline costs more smoothness where the
-// colours lie far apart, and in a small image; a busy guide has more of them. These powers make
-// the price about the same for all: a distance of 1.3 times the free sort's.
+// colours lie far apart, and in a small image; a busy guide has more of them. These powers keep
+// the distance under about 1.4 times the free sort's, and leave a greater strength something to
+// add.
 static int64_t usual_log_detail(const GuideOrder *order, const Frame *grid, const uint32_t *plane) {
-    enum { LAYOUT_DETAIL = 48, DETAIL = 8, BUSY = 160, VARIANCE = 900, PIXELS = 1 << 18 };
+    enum { LAYOUT_DETAIL = 48, DETAIL = 8, BUSY = 120, VARIANCE = 900, PIXELS = 1 << 18 };
     if (order->options->layout) return fixed_log2(LAYOUT_DETAIL);
     return fixed_log2(DETAIL) +
-           (fixed_log2(BUSY) - log_within(busyness(grid, plane), BUSY / 8, BUSY)) / 2 +
+           (fixed_log2(BUSY) - log_within(busyness(grid, plane), BUSY / 6, BUSY * 3 / 2)) / 4 +
            (fixed_log2(VARIANCE) -
             log_within(colour_variance(order->array), VARIANCE / 3, VARIANCE * 3)) /
                4 +
