@@ -59,34 +59,29 @@ static pixsort_array lamps(uint32_t width, uint32_t height) {
     return array_of(samples, width, height);
 }
 
-typedef struct {
-    double off, roughness; // from the guide as seen from afar, and over the free sort's distance
-} Following;
-
-static Following following(size_t photograph, const pixsort_array *guide, pixsort_options options) {
-    pixsort_array result = sorted(&photographs[photograph], options);
-    Following figures = {difference_from_afar(&result, guide, 6),
-                         distance_of(&result, PIXSORT_SPACE_LAB) /
-                             distance_of(&free_sorts[photograph], PIXSORT_SPACE_LAB)};
-    array_free(&result);
-    return figures;
-}
-
 TEST(a_guide_is_followed_and_the_sort_stays_smooth) {
+    enum { SIGMA = 6 };
     for (size_t i = 0; i < PHOTOGRAPHS; i++) {
-        pixsort_array guide = lamps(photographs[i].width, photographs[i].height);
-        double unguided = difference_from_afar(&free_sorts[i], &guide, 6);
-        Following target =
-            following(i, &guide, (pixsort_options){.mode = PIXSORT_MODE_TARGET, .target = &guide});
-        Following usual = following(i, &guide, (pixsort_options){.guide = &guide});
-        Following bold = following(
-            i, &guide, (pixsort_options){.guide = &guide, .has_strength = 1, .strength = 100});
-        double share = (unguided - usual.off) / (unguided - target.off);
-        CHECK(
-            share >= 0.8 && usual.roughness <= 1.4 && bold.off < usual.off,
-            "photograph %zu: %.3f of the way at %.3f times the distance; %.3f off at 100, for %.3f",
-            i, share, usual.roughness, bold.off, usual.off);
-        array_free(&guide);
+        const pixsort_array *photograph = &photographs[i];
+        pixsort_array guide = lamps(photograph->width, photograph->height);
+        pixsort_array matched =
+            sorted(photograph, (pixsort_options){.mode = PIXSORT_MODE_TARGET,
+                                                 .target = &guide,
+                                                 .effort = PIXSORT_EFFORT_FAST});
+        pixsort_array usual = sorted(photograph, (pixsort_options){.guide = &guide});
+        pixsort_array bold = sorted(
+            photograph, (pixsort_options){.guide = &guide, .has_strength = 1, .strength = 100});
+        double unguided = difference_from_afar(&free_sorts[i], &guide, SIGMA);
+        double share = (unguided - difference_from_afar(&usual, &guide, SIGMA)) /
+                       (unguided - difference_from_afar(&matched, &guide, SIGMA));
+        double roughness =
+            distance_of(&usual, PIXSORT_SPACE_LAB) / distance_of(&free_sorts[i], PIXSORT_SPACE_LAB);
+        CHECK(share >= 0.8 && roughness <= 1.4,
+              "photograph %zu: %.3f of the way, at %.3f times the distance", i, share, roughness);
+        assert_true(difference_from_afar(&bold, &matched, SIGMA) <
+                    difference_from_afar(&usual, &matched, SIGMA));
+        const pixsort_array *all[] = {&guide, &matched, &usual, &bold};
+        for (size_t k = 0; k < COUNT_OF(all); k++) array_free(all[k]);
     }
 }
 
