@@ -12,7 +12,7 @@ enum {
 };
 
 static void plan(Schedule *schedule, const Survey *survey) {
-    trips_weigh(&schedule->frame, schedule->options.proximity, survey);
+    trips_weigh(&schedule->frame, &schedule->options, survey);
     int64_t span = widest_log_radius(schedule) - finest_log_radius();
     schedule->passes = schedule->seeking_passes = passes_wanted(schedule, span, TINY_TIMES);
     bool seeks = !schedule->options.dither || dithering_plan(schedule, survey);

@@ -20,4 +20,4 @@ uint32_t faded_radius(const Frame *frame);
 uint32_t faded_least_reach(const Frame *frame, uint32_t wider, uint32_t pull);
 
 // Sets the frame's weight for the squares of trips.
-void trips_weigh(Frame *frame, uint32_t proximity, const Survey *survey);
+void trips_weigh(Frame *frame, const pixsort_options *options, const Survey *survey);
