@@ -58,7 +58,7 @@ const Case CASES[] = {
     {"fade-4096-white",    0,       ON_GPU,  FIRST_PHOTO, 4096, 4096, "", .fade = FADE_MOSTLY_WHITE, .measure = ADDED},
     {"target-2048",        0,       ON_GPU,  FIRST_PHOTO, 2048, 2048, "", .target = TARGET_ALIKE},
     {"allrgb-dither",      0,       ON_GPU,  ALLRGB, 4096, 4096, "--dither", .target = TARGET_AS_GIVEN},
-    {"dither-1024",        0,       ON_CPU,  NOISE, 1024, 1024, "--dither", .target = TARGET_AS_GIVEN},
+    {"dither-1024",        0,       ON_CPU,  ALLRGB, 1024, 1024, "--dither", .target = TARGET_AS_GIVEN},
     {"target-optimum",     0,       ON_BOTH, FIRST_PHOTO | NOISE, 64, 64, RGB, .target = TARGET_ALIKE, .measure = OPTIMUM},
 
     {"fixed-photo",        0,       ON_CPU,  PHOTOS, RADIUS(3, 1000)},
