@@ -9,6 +9,7 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 *pixsort* [_options_] _input_ _output_++
 *pixsort* [_options_] _file_... *--out-dir* _dir_++
 *pixsort* [_options_] *--sequence* _frame_...|*-* *--out-dir* _dir_|*-*++
+*pixsort* [_options_] _file_... *--sheet* _output_++
 *pixsort* [_options_] *--allrgb* _bits_ _output_++
 *pixsort* *--verify* [*--unique*|*--reindex*] _a_ _b_++
 *pixsort* *--list-devices*
@@ -261,6 +262,47 @@ scaled to its result.
 	afresh, at middle grey or at half the opacity of its ink, so even small
 	lettering comes out smooth, the more so if it is anti-aliased.
 
+## Mosaics and contact sheets
+
+Both sort square tiles, and judge each by its colour, by how that is spread over
+it, and by how busy it is. With a fixed *--radius*, *--edges dark*, *--guide*,
+*--layout*, *--finish clean*, *--dither*, *--proximity*, *--fade*, *--streak* or
+*--sequence*, only its mean colour counts. Lengths, such as *--radius* and *--reach*,
+are counted in tiles. With *--motion travel* the tiles glide whole, over what is
+left of the start.
+
+*--block* _N_
+	Move whole tiles of _N_ by _N_ pixels, cut from the top left. A tile moves only
+	if all of its pixels may. A ragged margin stays, and a picture that holds no
+	whole tile is an error. 1 is the plain sort.
+
+*--sheet* _file_
+	Shrink all the inputs onto this PNG, like beside like. Empty cells lie at its
+	end, and are transparent. It has 8 bits a sample, and colour profiles are not
+	applied. With *--target* it is a mosaic of photographs.
+
+	A file that cannot be read is named and left out. The sheet is still written,
+	and the exit status is 1. It never replaces an input, but a wildcard may match
+	the features, or the sheet and the list that an earlier run wrote under the
+	same names: those are passed over.
+
+*--cell* _N_
+	The side of each picture on the sheet; the default is 128. A picture is
+	cropped to fill its cell, or with *--framing pad* lies between transparent bars.
+
+*--gap* _N_
+	Leave _N_ transparent pixels between the cells; the default is 0.
+
+*--sheet-list* _file_
+	Write which file went where, to a .csv or .tsv or to *-*. The columns are label,
+	which is the file's name as it was given, row and column, both from 0.
+
+*--features* _file_
+	Judge the pictures by the rows of this .npy or CSV, such as their embeddings.
+	It has one row for each input, in their order, unless its labels are the
+	files' names: then those say which row is whose. A file that is left out takes
+	its row with it. The options that go by colour are refused.
+
 ## Palettes and pixel art
 
 *--allrgb* _bits_
@@ -278,7 +320,7 @@ scaled to its result.
 	kept, and a fully transparent one keeps its index.
 
 *--columns* _N_
-	Lay a palette out _N_ colours wide; 1 gives a single ramp. The default is
+	Lay a palette or a sheet out _N_ wide; 1 gives a single ramp. The default is
 	near square, or from one .gpl to another what the Columns line says. An
 	image that is written as a palette keeps its own grid unless this is given.
 
@@ -449,13 +491,20 @@ Each line is one object, in the order of the inputs. Later versions may add
 fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 
 *input*, *output*
-	The paths. *input* is null for *--allrgb*.
+	The paths. *input* is null for *--allrgb* and *--sheet*.
 
 *frame*
 	With *--sequence*, the frame's number, from 1.
 
 *width*, *height*
 	The size that was sorted, before *--scale*. With *--reindex*, the picture's.
+
+*columns*, *rows*
+	With *--block* or *--sheet*, the count of tiles each way.
+
+*files*, *left_out*
+	The files on a sheet, and those that could not be read. Each of the latter
+	has had a line of its own, as a failed file, in no fixed order.
 
 *device*
 	Its name, or null if none was needed.
@@ -498,7 +547,8 @@ saved. A second signal stops at once.
 
 *1*
 	A job failed, or *--verify* found a difference. An existing output is left
-	as it was, even if only its *--json* line could not be written.
+	as it was, even if only its *--json* line could not be written. The exception is
+	a sheet that only lacks some files.
 
 *2*
 	Bad usage.

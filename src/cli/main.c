@@ -55,7 +55,7 @@ static Status act(const Command *command, Console *console) {
 // Only inputs are expanded, so that `pixsort *.png` cannot take a second match for its output.
 static bool expand_inputs(Command *command) {
     size_t count = command->file_count;
-    bool has_output = count && !command->out_dir && !command->given[OPTION_VERIFY];
+    bool has_output = count && !command_files_are_inputs(command) && !command->given[OPTION_VERIFY];
     return process_expand_wildcards(&command->files, &command->file_count, count - has_output);
 }
 

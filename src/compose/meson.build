@@ -5,4 +5,5 @@ compose = declare_dependency(dependencies: core,
     'shape/area.c', 'shape/clearable.c', 'shape/shape.c', 'shape/trim.c',
     'shape/centre.c', 'timeline.c', 'travel/develop.c', 'travel/halving.c', 'travel/match.c',
     'travel/shades.c', 'travel/splat.c', 'travel/spread.c', 'travel/travel.c',
+    'tiles/glide.c', 'tiles/looks.c', 'tiles/sheet.c', 'tiles/tiling.c',
     dependencies: core))

@@ -3,8 +3,6 @@
 #include "core/parallel.h"
 #include "core/size.h"
 
-#include <string.h>
-
 enum { CHUNK = 1 << 11 }; // pixels; their colours take 16 KiB of stack
 
 static PlaneFormat format_of(const Image *image) {
@@ -88,12 +86,8 @@ static void divide_row_by_alpha(void *context, size_t y) {
 }
 
 bool target_frame_guide(const Image *picture, Canvas canvas, Image *guide, Error *error) {
-    if (picture->width == canvas.width && picture->height == canvas.height) {
-        *guide = *picture;
-        if (!image_allocate(guide, error)) return false;
-        memcpy(guide->samples, picture->samples, image_pixels(guide) * image_pixel_bytes(guide));
-        return true;
-    }
+    if (picture->width == canvas.width && picture->height == canvas.height)
+        return image_copy(picture, guide, error);
     bool is_opaque = (picture->colour == COLOUR_RGB || picture->colour == COLOUR_GREY) &&
                      !picture->has_clear_colour;
     bool needs_alpha = !is_opaque || canvas.framing == FRAMING_PAD;

@@ -35,6 +35,13 @@ bool image_allocate(Image *image, Error *error) {
     return image->samples != NULL;
 }
 
+bool image_copy(const Image *image, Image *copy, Error *error) {
+    *copy = *image;
+    if (!image_allocate(copy, error)) return false;
+    memcpy(copy->samples, image->samples, image_pixels(image) * image_pixel_bytes(image));
+    return true;
+}
+
 void image_free(Image *image) {
     free(image->samples);
     image->samples = NULL;

@@ -40,6 +40,8 @@ bool image_size_grid(Image *image, size_t count, uint32_t columns, Error *error)
 // Gives `image` zeroed samples for the size and format that it already states.
 bool image_allocate(Image *image, Error *error);
 
+bool image_copy(const Image *image, Image *copy, Error *error);
+
 // Accepts a zeroed or half-built image.
 void image_free(Image *image);
 

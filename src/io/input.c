@@ -11,6 +11,8 @@ struct Input {
     const PictureFormat *format; // NULL for a palette
     Picture palette;             // which is small, and has no size until all of it is read
     bool has_frames;
+    uint32_t least_side; // as in Reading
+    size_t pixels;       // of the whole picture
 };
 
 static bool read_picture_header(Input *input, InputHeader *header, Error *error) {
@@ -19,6 +21,16 @@ static bool read_picture_header(Input *input, InputHeader *header, Error *error)
     const Image *image = &reading.picture.image;
     *header = (InputHeader){FORMAT_PNG, sideways ? image->height : image->width,
                             sideways ? image->width : image->height};
+    input->pixels = image_pixels(image);
+    picture_free(&reading.picture);
+    return ok;
+}
+
+bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error) {
+    Reading reading = {.source = &input->source, .header_only = true, .least_side = least_side};
+    bool ok = input->format->read(&reading, error);
+    input->least_side = least_side;
+    *held_pixels = reading.holds_all ? input->pixels : image_pixels(&reading.picture.image);
     picture_free(&reading.picture);
     return ok;
 }
@@ -94,7 +106,7 @@ static bool go_past_png(Input *input, Picture *picture, Error *error) {
 }
 
 static bool decode(Input *input, PictureReader *reader, Picture *picture, Error *error) {
-    Reading reading = {.source = &input->source};
+    Reading reading = {.source = &input->source, .least_side = input->least_side};
     // Reading past the image's end spares a pipe's writer from SIGPIPE.
     bool ok = (input->format == &png_format
                    ? reader(&reading, error) && go_past_png(input, &reading.picture, error)

@@ -3,9 +3,8 @@
 #include "cli/batch/thread.h"
 #include "cli/report/advice.h"
 
-void device_init(Device *device, const pixsort_settings *options, const pixsort_options *sort) {
+void device_init(Device *device, const pixsort_settings *options) {
     *device = (Device){.options = *options,
-                       .sort = sort,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .changed = PTHREAD_COND_INITIALIZER};
 }
@@ -27,19 +26,20 @@ static pixsort_context *await(Device *device, DeviceStage stage, Error *error) {
 
 static void *start_up(void *argument) {
     Device *device = argument;
-    const pixsort_options *sort = device->sort;
     bool opened =
         succeeded(pixsort_open(&device->options, &device->sorter, &device->error), &device->error);
     reach(device, STAGE_OPENED);
     // The run meets the same failure as this, and reports it against its image.
     if (opened && !device->closing)
-        pixsort_prepare(device->sorter, sort, device->width, device->height, NULL);
+        pixsort_prepare(device->sorter, &device->sort, device->width, device->height, NULL);
     reach(device, STAGE_READY);
     return NULL;
 }
 
-bool device_start(Device *device, uint32_t width, uint32_t height, Error *error) {
+bool device_start(Device *device, const pixsort_options *sort, uint32_t width, uint32_t height,
+                  Error *error) {
     if (device->started) return true;
+    device->sort = *sort;
     device->width = width;
     device->height = height;
     return device->started = thread_start(&device->thread, start_up, device, error);

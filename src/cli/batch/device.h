@@ -10,8 +10,8 @@ typedef enum { STAGE_CLOSED, STAGE_OPENED, STAGE_READY } DeviceStage;
 
 typedef struct {
     pixsort_settings options;
-    const pixsort_options *sort;
-    uint32_t width, height; // of the first image
+    pixsort_options sort;   // of the first task,
+    uint32_t width, height; // and its size
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -22,11 +22,11 @@ typedef struct {
     Error error;
 } Device;
 
-// `sort` is borrowed until device_close.
-void device_init(Device *device, const pixsort_settings *options, const pixsort_options *sort);
+void device_init(Device *device, const pixsort_settings *options);
 
-// Begins to open and warm the sorter for an image of this size, unless that has been begun.
-bool device_start(Device *device, uint32_t width, uint32_t height, Error *error);
+// Begins to open and warm the sorter for such a sort, unless that has been begun.
+bool device_start(Device *device, const pixsort_options *sort, uint32_t width, uint32_t height,
+                  Error *error);
 
 // These wait, after device_start, until the sorter can answer questions, or until it can run.
 // NULL means that no image can be sorted.

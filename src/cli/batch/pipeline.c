@@ -102,7 +102,8 @@ static void *store_all(void *argument) {
             task_clear(task);
         }
         if ((ended = task_ends_run(task))) pipeline->abandoned = true;
-        if (task->outcome == OUTCOME_FAILED || task->outcome == OUTCOME_FATAL)
+        if (task->outcome == OUTCOME_FAILED || task->outcome == OUTCOME_FATAL ||
+            task->album.left_out)
             pipeline->status = STATUS_FAILURE;
         if (task->outcome == OUTCOME_MISUSED) pipeline->status = STATUS_USAGE;
         pipeline->outcomes[task->outcome]++;
@@ -169,7 +170,7 @@ Status pipeline_run(const Command *command, const Plan *plan, Console *console) 
     pixsort_settings options = command->sorter;
     options.log = say_log;
     options.user = &pipeline;
-    device_init(&pipeline.device, &options, &command->sort);
+    device_init(&pipeline.device, &options);
 
     Error error;
     Output *held = NULL;

@@ -1,9 +1,9 @@
 #include "cli/job/arrange.h"
 
+#include "cli/job/tiles.h"
 #include "cli/plan/names.h"
 #include "compose/grid.h"
 #include "compose/reindex.h"
-#include "compose/scale.h"
 #include "compose/shape/centre.h"
 #include "compose/shape/shape.h"
 #include "compose/shuffle.h"
@@ -12,6 +12,7 @@
 #include "io/palette/formats.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The input's distance has to be taken before its arrangement is lost.
 static bool replace_image(Task *task, Image *next) {
@@ -66,15 +67,16 @@ bool arrange_layout(Task *task, const Aids *aids, Format source) {
     return grid_gather(image, command->columns, &next, &task->error) && replace_image(task, &next);
 }
 
-// A byte a pixel, which the caller frees. NULL on failure.
-static uint8_t *find_movable(Task *task, const Framed *framed) {
+// Each gives a byte for each, which the caller frees, or NULL on failure.
+static uint8_t *find_movable_pixels(Task *task, const Framed *framed) {
     const Image *image = &task->picture.image;
     Error *error = &task->error;
     uint8_t *movable = allocate(image_pixels(image), 1, error);
     View view = {0};
     bool ok = movable && view_open(image, &view, error);
     view.array.movable = framed->movable;
-    ok = ok && pixsort_find_movable(&view.array, &task->options, movable, error) == PIXSORT_OK;
+    ok =
+        ok && pixsort_find_movable(&view.array, &task->command->sort, movable, error) == PIXSORT_OK;
     view_close(&view);
     for (size_t i = 0; ok && framed->fade && i < image_pixels(image); i++)
         if (!framed->fade[i]) movable[i] = 0;
@@ -83,23 +85,41 @@ static uint8_t *find_movable(Task *task, const Framed *framed) {
     return NULL;
 }
 
+static uint8_t *find_movable_cells(Task *task, const Framed *framed) {
+    if (task->album.count) {
+        uint8_t *filled = allocate(task_cell_count(task), 1, &task->error);
+        return filled ? memset(filled, 1, task->album.count) : NULL;
+    }
+    uint8_t *pixels = find_movable_pixels(task, framed);
+    if (!pixels || !task->tiling.side) return pixels;
+    uint8_t *tiles = tiling_least(task->tiling, pixels, task->picture.image.width, &task->error);
+    free(pixels);
+    return tiles;
+}
+
 static bool shuffle(Task *task, const Framed *framed) {
     const Image *image = &task->picture.image;
     Error *error = &task->error;
-    uint8_t *movable = find_movable(task, framed);
+    uint8_t *movable = find_movable_cells(task, framed);
     uint32_t *origins =
-        movable ? shuffle_origins(movable, image_pixels(image), task->options.seed, error) : NULL;
+        movable ? shuffle_origins(movable, task_cell_count(task), task->options.seed, error) : NULL;
     free(movable);
     bool keeps = command_travels(task->command) && !task->unarranged.samples;
     Image shuffled;
-    bool ok = origins && (!keeps || scale_image(image, 1, &task->unarranged, error)) &&
-              image_permute(image, origins, &shuffled, error) && replace_image(task, &shuffled);
-    free(origins);
+    bool ok = origins && (!keeps || image_copy(image, &task->unarranged, error)) &&
+              task_permute(task, origins, &shuffled, error) && replace_image(task, &shuffled);
+    if (task->tiling.side)
+        task->shuffle = origins;
+    else
+        free(origins);
     return ok;
 }
 
-static bool make_job(Task *task, const Framed *framed) {
+static bool make_job(Task *task, Framed *framed) {
     Error *error = &task->error;
+    if (task->tiling.side && !tiles_frame(task, find_movable_cells(task, framed), framed, error))
+        return false;
+    if (task->tiling.side && task->options.number_channels) return tiles_make_job(task, framed);
     pixsort_options options = task->options;
     View view = {0}, wanted = {0};
     if (task->command->aids[AID_TARGET]) options.target = &wanted.array;
@@ -108,12 +128,15 @@ static bool make_job(Task *task, const Framed *framed) {
     pixsort_streaks streaks = task->command->streaks;
     streaks.break_map = framed->breaks;
     if (options.streaks) options.streaks = &streaks;
-    bool ok = view_open(&task->picture.image, &view, error) &&
+    Image means = {0};
+    const Image *cells = task_cells(task, &task->picture.image, &means, error);
+    bool ok = cells && view_open(cells, &view, error) &&
               (!framed->wanted.samples || view_open(&framed->wanted, &wanted, error));
     view.array.movable = framed->movable;
     ok = ok && pixsort_job_create(&view.array, &options, &task->job, error) == PIXSORT_OK;
     view_close(&view);
     view_close(&wanted);
+    image_free(&means);
     return ok;
 }
 
@@ -123,7 +146,7 @@ bool arrange_job(Task *task, const Aids *aids) {
     bool ok = aids_frame(aids, command, &task->picture.image, &framed, &task->error) &&
               (!command->given[OPTION_SHUFFLE] || shuffle(task, &framed)) &&
               (!command_travels(command) || command->aids[AID_SHAPE] ||
-               (task->movable = find_movable(task, &framed))) &&
+               (task->movable = find_movable_cells(task, &framed))) &&
               (!command_sorts(command) || make_job(task, &framed));
     framed_free(&framed);
     return ok;

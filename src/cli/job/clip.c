@@ -63,15 +63,17 @@ static bool has_use_for_last(const Task *task) {
 bool clip_follow(Image *last, Task *task) {
     const Image *previous = task->previous.samples ? &task->previous : last;
     View view = {0};
+    Image means = {0};
     bool ok = !has_use_for_last(task) || !previous->samples ||
-              (view_open(previous, &view, &task->error) &&
+              ((previous = task_cells(task, previous, &means, &task->error)) &&
+               view_open(previous, &view, &task->error) &&
                pixsort_job_follow(task->job, &view.array, &task->error) == PIXSORT_OK);
     view_close(&view);
+    image_free(&means);
     image_free(last);
     return ok;
 }
 
 bool clip_remember(Image *last, Task *task) {
-    return !has_use_for_last(task) ||
-           image_permute(&task->picture.image, task->origins, last, &task->error);
+    return !has_use_for_last(task) || task_permute(task, task->origins, last, &task->error);
 }

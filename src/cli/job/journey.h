@@ -2,10 +2,21 @@
 #pragma once
 
 #include "cli/job/task.h"
+#include "compose/tiles/glide.h"
 #include "compose/travel/travel.h"
 
 // The picture that the pixels leave: the input, before any shape or shuffle.
 const Image *journey_start(const Task *task);
 
-// The task has its result. NULL on failure.
-Travel *journey_create(const Task *task, Error *error);
+// One of the two, by what the task's cells are. Starts zeroed.
+typedef struct {
+    Travel *pixels;
+    Glide *tiles;
+} Journey;
+
+// The task has its result.
+bool journey_open(const Task *task, Journey *journey, Error *error);
+void journey_close(Journey *journey);
+
+// The frame lasts until the next call.
+const Image *journey_draw(Journey *journey, uint32_t moment);

@@ -1,5 +1,7 @@
 #include "cli/job/load.h"
 
+#include "cli/job/album.h"
+#include "cli/job/tiles.h"
 #include "cli/options/rules.h"
 #include "cli/plan/names.h"
 #include "cli/report/advice.h"
@@ -57,12 +59,19 @@ static bool accept_size(Task *task, Clip *clip, Device *device, uint32_t width, 
     Error *error = &task->error;
     if (clip && !clip_check_size(clip, width, height, error)) return blame_input(task);
     if (!scale_check_size(width, height, command->scale, error)) return blame_input(task);
+    if (command->given[OPTION_BLOCK] &&
+        !tiling_cut(width, height, command->block, &task->tiling, error))
+        return blame_input(task);
+    if (task->tiling.side) tiles_choose_sorter(task);
     if (!command_needs_device(command)) return true;
-    if (!device_start(device, width, height, error)) return fail_as(task, OUTCOME_FATAL);
+    GridSize grid = task_grid(task, width, height);
+    if (!device_start(device, &task->options, grid.width, grid.height, error))
+        return fail_as(task, OUTCOME_FATAL);
     if ((uint64_t)width * height <= BRIEF_DECODE_PIXELS || !command_sorts(command)) return true;
     const pixsort_context *sorter = device_opened(device, error);
     if (!sorter) return fail_as(task, OUTCOME_FATAL);
-    return succeeded(pixsort_check_size(sorter, &task->options, width, height, error), error) ||
+    return succeeded(pixsort_check_size(sorter, &task->options, grid.width, grid.height, error),
+                     error) ||
            blame_input(task);
 }
 
@@ -96,14 +105,24 @@ static bool read_input(Task *task, Clip *clip, Device *device, Format *format) {
     return ok;
 }
 
+// The device opens while the pictures are decoded.
+static bool make_sheet(Task *task, Aids *aids, Device *device) {
+    const Image *sheet = &task->picture.image;
+    return check_destination(task, NULL) && album_open(task, aids->console) &&
+           aids_load(aids, task->command, &task->error) &&
+           accept_size(task, NULL, device, sheet->width, sheet->height) &&
+           album_gather(task, aids->console);
+}
+
 static bool load(Task *task, Aids *aids, Clip *clip, Device *device) {
     const Command *command = task->command;
     Image *image = &task->picture.image;
     Format source = FORMAT_PNG;
     if (clip && !clip_resume(clip, task)) return false;
     if (!(task->entry->input ? read_input(task, clip, device, &source)
+          : command->sheet   ? make_sheet(task, aids, device)
                              : choose_format(task, source) &&
-                                   allrgb_create(command->allrgb_bits, image, &task->error)))
+                                 allrgb_create(command->allrgb_bits, image, &task->error)))
         return false;
     if (!aids_load(aids, command, &task->error)) return fail_as(task, OUTCOME_FATAL);
     return (arrange_layout(task, aids, source) || blame_input(task)) &&

@@ -24,6 +24,7 @@ struct Recording {
     Progress *bar;   // NULL while the sort shows its own
 
     Pacing *pacing; // NULL if no frame is taken from the sort under way
+    Image means;    // of tiles, by which it paces them
     bool rehearsing;
     uint32_t due;   // the pass count of the next frame
     uint32_t taken; // frames, from the sort under way
@@ -31,7 +32,7 @@ struct Recording {
     // the way back would take too long.
     Spool spool;
 
-    Travel *travel;
+    Journey journey;
 };
 
 // Adds one picture, `count` times. A signal cuts the repeats short.
@@ -58,14 +59,14 @@ static bool add_arrangement(Recording *recording, const uint32_t *origins, uint3
 
 static bool prepare_take(Recording *recording, Error *error) {
     const Task *task = recording->task;
-    const Image *image = &task->picture.image;
     uint32_t passes = task->job ? pixsort_job_passes(task->job) : 0;
     if (command_travels(task->command) || !passes || recording->timeline.steps_out == 1)
         return true;
     recording->rehearsing = true;
-    return (recording->pacing = pacing_create(image, passes, error)) &&
+    const Image *cells = task_cells(task, &task->picture.image, &recording->means, error);
+    return cells && (recording->pacing = pacing_create(cells, passes, error)) &&
            (!recording->timeline.steps_back ||
-            spool_open(&recording->spool, image_pixels(image) * sizeof *task->origins, error));
+            spool_open(&recording->spool, image_pixels(cells) * sizeof *task->origins, error));
 }
 
 Recording *recording_open(Task *task, Error *error) {
@@ -94,8 +95,9 @@ void recording_free(Recording *recording) {
     if (!recording) return;
     animation_discard(recording->animation);
     pacing_free(recording->pacing);
+    image_free(&recording->means);
     spool_close(&recording->spool);
-    travel_free(recording->travel);
+    journey_close(&recording->journey);
     free(recording);
 }
 
@@ -155,9 +157,9 @@ bool recording_observe(Recording *recording, pixsort_progress *progress, const u
 // The frame that lies `step` of `steps` from the start, and at neither end.
 static bool add_between(Recording *recording, uint32_t step, uint32_t steps, Error *error) {
     const Task *task = recording->task;
-    if (recording->travel) {
+    if (command_travels(task->command)) {
         uint32_t moment = ease_moment(task->command->ease, step, steps);
-        return add_picture(recording, travel_draw(recording->travel, moment), 1, error);
+        return add_picture(recording, journey_draw(&recording->journey, moment), 1, error);
     }
     uint32_t out = ((uint64_t)step * recording->timeline.steps_out + steps / 2) / steps;
     if (out > recording->taken) return add_arrangement(recording, task->origins, 1, error);
@@ -173,7 +175,7 @@ static bool add_rest(Recording *recording, Error *error) {
     const Task *task = recording->task;
     Timeline timeline = recording->timeline;
     if (command_travels(task->command) && timeline.steps_out > 1 &&
-        !(recording->travel = journey_create(task, error)))
+        !journey_open(task, &recording->journey, error))
         return blame(error, task->command->animate);
     bool ok = true;
     for (uint32_t step = recording->taken + 1; ok && step < timeline.steps_out && !signals_caught();

@@ -94,7 +94,7 @@ static bool record_take(Run *run) {
     Task *task = run->task;
     if ((task->stopped |= signals_caught())) return true;
     recording_rehearsed(run->recording, task->origins);
-    uint32_t *origins = allocate(image_pixels(&task->picture.image), sizeof *origins, &task->error);
+    uint32_t *origins = allocate(task_cell_count(task), sizeof *origins, &task->error);
     pixsort_result repeated = {0};
     bool ok = origins ? sort_once(run, "recording", origins, &repeated)
                       : blame(&task->error, task->entry->input);
@@ -120,12 +120,12 @@ static bool sort_and_record(Run *run) {
 }
 
 static bool fit_job(Task *task, pixsort_context *sorter) {
-    const Image *image = &task->picture.image;
+    GridSize grid = task_grid(task, task->picture.image.width, task->picture.image.height);
     Error *error = &task->error;
     double seconds = task->command->time;
-    if (!succeeded(pixsort_check_size(sorter, &task->options, image->width, image->height, error),
+    if (!succeeded(pixsort_check_size(sorter, &task->options, grid.width, grid.height, error),
                    error) ||
-        !(task->origins = allocate(image_pixels(image), sizeof *task->origins, error)))
+        !(task->origins = allocate(task_cell_count(task), sizeof *task->origins, error)))
         return false;
     if (!seconds) return true;
     if (!succeeded(pixsort_job_fit_time(task->job, sorter, seconds, error), error)) return false;

@@ -1,6 +1,7 @@
 #include "cli/job/store.h"
 
 #include "cli/batch/signals.h"
+#include "cli/job/album.h"
 #include "cli/options/recipe.h"
 #include "cli/plan/names.h"
 #include "compose/reindex.h"
@@ -32,7 +33,7 @@ static const Image *dress(const Task *task, const Image *image, uint32_t scale, 
 
 const Image *store_render(const Task *task, const uint32_t *origins, Image *scratch, Error *error) {
     const Image *image = &task->picture.image;
-    if (origins && !image_permute(image, origins, scratch, error)) return NULL;
+    if (origins && !task_permute(task, origins, scratch, error)) return NULL;
     return dress(task, origins ? scratch : image, task->command->scale, scratch, error);
 }
 
@@ -86,10 +87,11 @@ static void finish_part(void *context, size_t part) {
 
 // Measuring runs beside the encoder, and not beside the sort, which on a CPU it would slow.
 static bool finish(Task *task) {
+    if (task->command->sheet_list && !album_write_list(task)) return false;
     Image moved = {0};
     Finish work = {.task = task, .sorted = &task->picture.image};
     if (task->origins) {
-        if (!image_permute(work.sorted, task->origins, &moved, &task->error))
+        if (!task_permute(task, task->origins, &moved, &task->error))
             return blame(&task->error, task->entry->input);
         work.sorted = &moved;
         free(task->origins);
@@ -115,7 +117,8 @@ static bool commit(Task *task, Output **file, const char *path, bool final) {
 
 static bool commit_files(Task *task) {
     bool reports = task->command->given[OPTION_JSON];
-    return commit(task, &task->recording_file, task->command->animate,
+    return commit(task, &task->list_file, task->command->sheet_list, false) &&
+           commit(task, &task->recording_file, task->command->animate,
                   !reports && !task->result_file) &&
            commit(task, &task->result_file, task->entry->output, !reports);
 }
@@ -123,7 +126,8 @@ static bool commit_files(Task *task) {
 static void close_files(Task *task, void (*end)(Output *output)) {
     end(task->result_file);
     end(task->recording_file);
-    task->result_file = task->recording_file = NULL;
+    end(task->list_file);
+    task->result_file = task->recording_file = task->list_file = NULL;
 }
 
 void store_task(Task *task) {

@@ -3,9 +3,11 @@
 
 #include "cli/options/command.h"
 #include "cli/plan/plan.h"
+#include "compose/tiles/tiling.h"
 #include "io/format.h"
 #include "io/output.h"
 #include "io/picture/picture.h"
+#include "io/table/table.h"
 #include "pixsort.h"
 
 typedef enum {
@@ -17,6 +19,14 @@ typedef enum {
     OUTCOME_FATAL,   // every other file would fail in the same way
     OUTCOME_COUNT,
 } Outcome;
+
+// The files that are on a sheet, in the order that they were named.
+typedef struct {
+    const char **names;
+    uint32_t *rows; // of each in `features`
+    size_t count, left_out;
+    Table features; // zeroed without --features
+} Album;
 
 typedef struct {
     const Command *command;
@@ -34,6 +44,11 @@ typedef struct {
     // is known unless there is a shape, which moves all.
     Image unarranged;
     uint8_t *movable;
+    // With --block or --sheet, the cells that are sorted are tiles, and not pixels. `movable` and
+    // `origins` then count tiles, and `shuffle` keeps the origins of --shuffle.
+    Tiling tiling;
+    uint32_t *shuffle;
+    Album album;
     pixsort_options options;
     pixsort_job *job; // NULL if there are no passes to make
 
@@ -43,11 +58,27 @@ typedef struct {
     bool stopped;    // by a signal
     bool holds_exit; // by signals_hold, until its result is safe
     bool saved_partial;
-    Output *recording_file, *result_file; // written, but the files they replace can still be kept
+    // Written, but the files they replace can still be kept.
+    Output *recording_file, *list_file, *result_file;
 
     bool reports_distances, knows_before;
     double distance_before, distance_after;
 } Task;
+
+// The size of the grid that is sorted, for a picture of this size.
+typedef struct {
+    uint32_t width, height;
+} GridSize;
+
+GridSize task_grid(const Task *task, uint32_t width, uint32_t height);
+size_t task_cell_count(const Task *task);
+
+// An image with a pixel for each cell of `image`. That is `image` itself, or else lies in
+// `scratch`, for the caller to free. NULL on failure.
+const Image *task_cells(const Task *task, const Image *image, Image *scratch, Error *error);
+
+// Makes `moved`, whose cell i is cell origins[i] of the task's picture.
+bool task_permute(const Task *task, const uint32_t *origins, Image *moved, Error *error);
 
 // The mean distance between neighbours in one of the task's images.
 bool task_distance(const Task *task, const Image *image, double *distance, Error *error);

@@ -22,6 +22,10 @@ static void store(Command *command, OptionId id, const Value *value) {
         command->sorter.device = value->word ? number : PIXSORT_DEVICE_INDEX;
         command->sorter.device_index = value->word ? 0 : number;
         break;
+    case OPTION_SHEET:
+        command->sheet = value->text;
+        command->sheet_leads = !command->file_count;
+        break;
     case OPTION_TARGET:      sort->mode = PIXSORT_MODE_TARGET; break;
     case OPTION_ITERS:       sort->has_iters = true; sort->iters = number; break;
     case OPTION_REACH:       sort->has_reach = true; sort->reach = number; break;
@@ -46,7 +50,12 @@ static void store(Command *command, OptionId id, const Value *value) {
     case OPTION_ANIMATE:     command->animate = value->text; break;
     case OPTION_OUT_DIR:     command->out_dir = value->text; break;
     case OPTION_ALLRGB:      command->allrgb_bits = number; break;
-    case OPTION_COLUMNS:     command->columns = number; break;
+    case OPTION_COLUMNS:     command->columns = command->style.columns = number; break;
+    case OPTION_BLOCK:       command->block = number; command->given[id] = number > 1; break;
+    case OPTION_CELL:        command->style.cell = number; break;
+    case OPTION_GAP:         command->style.gap = number; break;
+    case OPTION_SHEET_LIST:  command->sheet_list = value->text; break;
+    case OPTION_FEATURES:    command->features = value->text; break;
     case OPTION_SCALE:       command->scale = number; break;
     case OPTION_FRAMES:      command->frames = number; break;
     case OPTION_MOTION:      command->motion = number; break;
@@ -87,6 +96,7 @@ bool command_parse(char **arguments, size_t count, Command *command, Error *erro
     *command = (Command){.files = arguments,
                          .sort.size = sizeof command->sort,
                          .sorter.size = sizeof command->sorter,
+                         .style.cell = SHEET_DEFAULT_CELL,
                          .scale = 1,
                          .frames = 60,
                          .fps = 30};

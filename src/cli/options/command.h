@@ -3,6 +3,7 @@
 
 #include "cli/options/table.h"
 #include "compose/framing.h"
+#include "compose/tiles/sheet.h"
 #include "compose/timeline.h"
 #include "core/error.h"
 #include "pixsort.h"
@@ -25,6 +26,10 @@ typedef struct {
     bool brief_help; // -h, and not --help
     const char *animate, *out_dir;
     uint32_t allrgb_bits, columns, scale, frames, fps, hold;
+    uint32_t block;
+    const char *sheet, *sheet_list, *features;
+    SheetStyle style;
+    bool sheet_leads; // no file is named before --sheet
     Motion motion;
     Ease ease;
 } Command;
@@ -32,6 +37,16 @@ typedef struct {
 // Checks each option alone, and stops at --help or --version. It moves the file names to the front
 // of `arguments`, which leave out the program's name.
 bool command_parse(char **arguments, size_t count, Command *command, Error *error);
+
+// Else the last file is the output.
+static inline bool command_files_are_inputs(const Command *command) {
+    return command->out_dir || command->sheet;
+}
+
+// Without --out-dir.
+static inline const char *command_output(const Command *command) {
+    return command->sheet ? command->sheet : command->files[command->file_count - 1];
+}
 
 static inline bool command_sorts(const Command *command) {
     return !command->sort.has_iters || command->sort.iters;

@@ -26,6 +26,15 @@ static void add_switch(Recipe *recipe, const Command *command, OptionId id) {
     if (command->given[id]) add(recipe, id, "");
 }
 
+static void add_tiles(Recipe *recipe, const Command *command) {
+    if (command->given[OPTION_BLOCK]) add_number(recipe, OPTION_BLOCK, command->block);
+    if (!command->sheet) return;
+    add(recipe, OPTION_SHEET, "FILE");
+    add_number(recipe, OPTION_CELL, command->style.cell);
+    if (command->style.gap) add_number(recipe, OPTION_GAP, command->style.gap);
+    if (command->features) add(recipe, OPTION_FEATURES, "FILE");
+}
+
 static void add_preparation(Recipe *recipe, const Command *command) {
     if (command->allrgb_bits) add_number(recipe, OPTION_ALLRGB, command->allrgb_bits);
     add_switch(recipe, command, OPTION_UNIQUE);
@@ -91,6 +100,7 @@ static void add_streaks(Recipe *recipe, const pixsort_streaks *streaks, double a
 
 Recipe recipe_of(const Command *command, const pixsort_options *sort) {
     Recipe recipe = {"pixsort " PIXSORT_VERSION};
+    add_tiles(&recipe, command);
     add_preparation(&recipe, command);
     if (sort->streaks) add_streaks(&recipe, sort->streaks, sort->angle);
     add_direction(&recipe, sort);
@@ -105,11 +115,12 @@ Recipe recipe_of(const Command *command, const pixsort_options *sort) {
     else if (sort->mode != PIXSORT_MODE_FIXED && !sort->streaks)
         add(&recipe, OPTION_EFFORT, option_word(OPTION_EFFORT, sort->effort));
     if (sort->has_reach) add_number(&recipe, OPTION_REACH, sort->reach);
-    add_word(&recipe, OPTION_SPACE, sort->space);
+    add_word(&recipe, OPTION_SPACE, command->sort.space);
     add_word(&recipe, OPTION_EDGES, sort->edges);
     add_word(&recipe, OPTION_KERNEL, sort->window);
-    if (sort->translucent != command_default_translucent(command))
-        add(&recipe, OPTION_TRANSLUCENT, option_word(OPTION_TRANSLUCENT, sort->translucent));
+    if (command->sort.translucent != command_default_translucent(command))
+        add(&recipe, OPTION_TRANSLUCENT,
+            option_word(OPTION_TRANSLUCENT, command->sort.translucent));
     if (command->given[OPTION_SEQUENCE]) add(&recipe, OPTION_SEQUENCE, "");
     add_number(&recipe, OPTION_SEED, sort->seed);
     if (command->scale > 1) add_number(&recipe, OPTION_SCALE, command->scale);

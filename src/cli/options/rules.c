@@ -6,6 +6,7 @@
 #include "io/format.h"
 #include "io/movie/animation.h"
 #include "io/output.h"
+#include "io/table/formats.h"
 
 #include <string.h>
 
@@ -47,6 +48,17 @@ static const Rule exclusions[] = {
     {OPTION_REINDEX, ANY(OPTION_MASK, OPTION_FADE, OPTION_SHAPE, OPTION_GUIDE, OPTION_TARGET),
      "--reindex moves no pixel"},
     {OPTION_REINDEX, ANY(OPTION_ANIMATE), "every frame would look the same"},
+    {OPTION_BLOCK, ANY(OPTION_SHAPE), "pouring into a shape would break the tiles up"},
+    {OPTION_BLOCK, ANY(OPTION_UNIQUE, OPTION_REINDEX, OPTION_COLUMNS), "a palette has no tiles"},
+    {OPTION_SHEET, ANY(OPTION_BLOCK), "a sheet's tiles are its pictures, and --cell is their size"},
+    {OPTION_SHEET, ANY(OPTION_OUT_DIR, OPTION_SEQUENCE), "a sheet is one picture of all the files"},
+    {OPTION_SHEET, ANY(OPTION_ALLRGB, OPTION_UNIQUE, OPTION_REINDEX),
+     "a sheet is made of pictures, not of colours"},
+    {OPTION_SHEET, ANY(OPTION_SHAPE), "a sheet is a rectangle, which --columns sets"},
+    {OPTION_SHEET, ANY(OPTION_MASK, OPTION_FADE, OPTION_TRANSLUCENT, OPTION_STREAK),
+     "every picture on a sheet may go anywhere"},
+    {OPTION_FEATURES, ANY(OPTION_SPACE, OPTION_GUIDE, OPTION_LAYOUT, OPTION_FINISH, OPTION_TARGET),
+     "one judges the pictures by your numbers, and the other by their colours"},
     {OPTION_ALLRGB, ANY(OPTION_OUT_DIR), "--allrgb makes one image, and reads no files"},
     {OPTION_SEQUENCE, ANY(OPTION_ALLRGB), "--allrgb makes one image, and reads no frames"},
     {OPTION_SEQUENCE, ANY(OPTION_UNIQUE, OPTION_REINDEX, OPTION_COLUMNS), "a palette is no frame"},
@@ -63,7 +75,8 @@ static const Rule needs[] = {
     {OPTION_PROXIMITY, ANY(OPTION_TARGET), "it shortens the trips toward that picture"},
     {OPTION_INVERT_MASK, ANY(OPTION_MASK), "it exchanges the mask's black and white"},
     {OPTION_INVERT_FADE, ANY(OPTION_FADE), "it exchanges the fade's black and white"},
-    {OPTION_FRAMING, ANY(OPTION_MASK, OPTION_FADE, OPTION_GUIDE, OPTION_TARGET, OPTION_BREAK_AT),
+    {OPTION_FRAMING,
+     ANY(OPTION_MASK, OPTION_FADE, OPTION_GUIDE, OPTION_TARGET, OPTION_BREAK_AT, OPTION_SHEET),
      "it says how that picture is scaled"},
     {OPTION_CENTRE, ANY(OPTION_STREAK), "it places circles or rays"},
     {OPTION_BY, ANY(OPTION_STREAK), "it orders the pixels of a streak"},
@@ -74,6 +87,10 @@ static const Rule needs[] = {
     {OPTION_BREAK_AT, ANY(OPTION_STREAK), "it says where streaks end"},
     {OPTION_MAX_LENGTH, ANY(OPTION_STREAK), "it says where streaks end"},
     {OPTION_UNSORTED, ANY(OPTION_STREAK), "it leaves streaks out"},
+    {OPTION_CELL, ANY(OPTION_SHEET), "it sizes the pictures on a sheet, as --block sizes tiles"},
+    {OPTION_GAP, ANY(OPTION_SHEET), "it parts the pictures on a sheet"},
+    {OPTION_SHEET_LIST, ANY(OPTION_SHEET), "it tells where the files went on a sheet"},
+    {OPTION_FEATURES, ANY(OPTION_SHEET), "it describes the files of a sheet"},
     {OPTION_FIT, ANY(OPTION_SHAPE), "it scales the shape"},
     {OPTION_FRAMES, ANY(OPTION_ANIMATE), "it sets the length of the recording"},
     {OPTION_FPS, ANY(OPTION_ANIMATE), "it sets the speed of the recording"},
@@ -140,6 +157,9 @@ static bool check_file_count(const Command *command, Error *error) {
     if (command->given[OPTION_ALLRGB])
         return count == 1 || FAIL(error, "--allrgb is the input, so name only the output: "
                                          "pixsort --allrgb BITS out.png");
+    if (command->sheet)
+        return count > 0 || FAIL(error, "--sheet has no pictures; name them first: "
+                                        "pixsort photos/* --sheet sheet.png");
     if (command->out_dir)
         return count > 0 || FAIL(error, "--out-dir has no files to sort; name at least one");
     if (command->given[OPTION_SEQUENCE])
@@ -154,7 +174,7 @@ static bool check_file_count(const Command *command, Error *error) {
 }
 
 static bool check_stdin(const Command *command, size_t inputs, Error *error) {
-    size_t readers = 0;
+    size_t readers = name_is_dash(command->features);
     for (AidId aid = 0; aid < AID_COUNT; aid++) readers += name_is_dash(command->aids[aid]);
     for (size_t i = 0; i < inputs; i++) {
         if (!name_is_dash(command->files[i])) continue;
@@ -210,6 +230,29 @@ static bool check_animation(const Command *command, Error *error) {
     return true;
 }
 
+static bool check_list(const Command *command, Error *error) {
+    const char *list = command->sheet_list;
+    TableFormat format = table_format_of_name(list);
+    if (format != TABLE_CSV && format != TABLE_TSV && !output_is_stream(list))
+        return FAIL(error, "--sheet-list writes text; end '%.300s' in .csv or .tsv", list);
+    bool is_taken = command->given[OPTION_JSON] || output_is_stdout(command->sheet) ||
+                    (command->animate && output_is_stdout(command->animate));
+    return !is_taken || !output_is_stdout(list) ||
+           FAIL(error, "--sheet-list cannot share stdout; name a .csv file");
+}
+
+static bool check_sheet(const Command *command, Error *error) {
+    const pixsort_options *sort = &command->sort;
+    Format format;
+    if (format_of_output(command->sheet, FORMAT_PNG, &format, error) && format != FORMAT_PNG)
+        return FAIL(error, "--sheet writes a picture; end the name in .png");
+    if (command->features && sort->mode == PIXSORT_MODE_FIXED)
+        return FAIL(error, "--features needs a radius that shrinks; use --radius A:B, or none");
+    if (command->features && sort->edges == PIXSORT_EDGES_DARK)
+        return FAIL(error, "--edges dark draws dark colours, and --features has none; drop one");
+    return !command->sheet_list || check_list(command, error);
+}
+
 static bool check_alone(const Command *command, OptionId action, Error *error) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         bool has_meaning =
@@ -237,13 +280,15 @@ bool rules_check(const Command *command, Error *error) {
     return check_pairs(command->given, error) && check_radius(command, error) &&
            check_auto_layout(command, error) && streaks_check(command, error) &&
            check_file_count(command, error) &&
-           check_stdin(command, command->out_dir ? count : count - 1, error) &&
-           (command->out_dir || check_output(command, command->files[count - 1], error)) &&
+           check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
+           (!command->sheet || check_sheet(command, error)) &&
+           (command->out_dir || check_output(command, command_output(command), error)) &&
            (!command->animate || check_animation(command, error));
 }
 
 bool rules_check_layout(const Command *command, bool has_palette, bool writes_png, Error *error) {
-    if (command->given[OPTION_COLUMNS] && !has_palette && !command_lists_colours(command))
+    if (command->given[OPTION_COLUMNS] && !has_palette && !command->sheet &&
+        !command_lists_colours(command))
         return FAIL(error, "--columns lays out a palette, and an image keeps its own grid; "
                            "drop it, or use --unique or --shape");
     if (command->given[OPTION_SCALE] && !writes_png && !command->animate)

@@ -2,6 +2,7 @@
 
 #include "compose/allrgb.h"
 #include "compose/framing.h"
+#include "compose/tiles/sheet.h"
 #include "compose/timeline.h"
 #include "core/image.h"
 #include "pixsort.h"
@@ -129,11 +130,25 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_INVERT_FADE] = {.name = "invert-fade",
         .help = "white stays, black is free"},
     [OPTION_FRAMING] = {.name = "framing", WORD(framings),
-        .help = "how a mask, fade, guide or target is scaled"},
+        .help = "how a mask, guide, target or cell is scaled"},
     [OPTION_SHAPE] = {.name = "shape", PATH("FILE"),
         .help = "pour the pixels into this outline first"},
     [OPTION_FIT] = {.name = "fit",
         .help = "scale the shape to hold exactly the pixels"},
+
+    [OPTION_BLOCK] = {.heading = "Mosaics and contact sheets", .name = "block",
+        NUMBER("N", 1, IMAGE_MAX_SIDE),
+        .help = "move whole tiles of N by N pixels"},
+    [OPTION_SHEET] = {.name = "sheet", PATH("FILE"),
+        .help = "put all the inputs on it, like beside like"},
+    [OPTION_CELL] = {.name = "cell", NUMBER("N", 1, IMAGE_MAX_SIDE),
+        .help = "the side of each picture on it (" TEXT_OF(SHEET_DEFAULT_CELL) ")"},
+    [OPTION_GAP] = {.name = "gap", NUMBER("N", 0, IMAGE_MAX_SIDE),
+        .help = "transparent pixels between them (0)"},
+    [OPTION_SHEET_LIST] = {.name = "sheet-list", PATH("FILE"),
+        .help = "write which file went where, as CSV"},
+    [OPTION_FEATURES] = {.name = "features", PATH("FILE"),
+        .help = "judge them by this .npy or CSV, a row a file"},
 
     [OPTION_ALLRGB] = {.heading = "Palettes and pixel art", .name = "allrgb",
         NUMBER("BITS", ALLRGB_MIN_BITS, ALLRGB_MAX_BITS),
@@ -143,7 +158,7 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_REINDEX] = {.name = "reindex",
         .help = "order an indexed PNG palette; move no pixel"},
     [OPTION_COLUMNS] = {.name = "columns", NUMBER("N", 1, IMAGE_MAX_SIDE),
-        .help = "lay a palette out N wide (near square)"},
+        .help = "lay a palette or sheet N wide (near square)"},
     [OPTION_SCALE] = {.name = "scale", NUMBER("N", 1, IMAGE_MAX_SIDE),
         .help = "write each pixel as an N by N square"},
 

@@ -24,7 +24,9 @@ bool claims_is_read(const Command *command, const Entry *entry, const char *path
     if (file_inspect(path, &facts) != 0) return false;
     for (size_t i = 0; i < AID_COUNT; i++)
         if (reads(command->aids[i], &facts.id)) return true;
-    return reads(entry->input, &facts.id);
+    for (size_t i = 0; i < entry->picture_count; i++)
+        if (reads(entry->pictures[i], &facts.id)) return true;
+    return reads(entry->input, &facts.id) || reads(command->features, &facts.id);
 }
 
 // A standard stream has no place, and is known only by its file's identity.
@@ -74,9 +76,20 @@ static bool add_entry(Claims *claims, const Command *command, const Entry *entry
     return ok;
 }
 
+static bool add_sheet(Claims *claims, const Command *command, const Entry *entry, Error *error) {
+    const char *list = command->sheet_list;
+    bool ok =
+        add_input(claims, command->features, error) &&
+        (!list || output_is_stdout(list) || add_output(claims, list, entry, USE_RESULT, error));
+    for (size_t i = 0; ok && i < entry->picture_count; i++)
+        ok = add_input(claims, entry->pictures[i], error);
+    return ok;
+}
+
 static bool add_stdout(Claims *claims, const Command *command, const Plan *plan, Error *error) {
     bool used = command->given[OPTION_JSON] ||
                 (command->animate && output_is_stdout(command->animate)) ||
+                (command->sheet_list && output_is_stdout(command->sheet_list)) ||
                 (!command->out_dir && output_is_stdout(plan->entries->output));
     Claim claim = {.use = USE_STDOUT};
     return !used || file_inspect_open(STANDARD_OUTPUT, &claim.file) != 0 ||
@@ -86,10 +99,12 @@ static bool add_stdout(Claims *claims, const Command *command, const Plan *plan,
 bool claims_list(const Command *command, const Plan *plan, Claims *claims, Error *error) {
     // An entry has an input, a result, a partial and a recording. One more is for stdout.
     size_t most = plan->count * (3 + (size_t)recorded_files(command)) + AID_COUNT + 1;
+    most += plan->entries->picture_count + 2; // a sheet has features and a list too
     *claims = (Claims){0};
     bool ok = (claims->list = allocate(most, sizeof *claims->list, error)) &&
               (claims->places = allocate(most, sizeof *claims->places, error)) &&
-              add_stdout(claims, command, plan, error);
+              add_stdout(claims, command, plan, error) &&
+              add_sheet(claims, command, plan->entries, error);
     for (size_t i = 0; ok && i < AID_COUNT; i++) ok = add_input(claims, command->aids[i], error);
     for (size_t i = 0; ok && i < plan->count; i++)
         ok = add_entry(claims, command, &plan->entries[i], error);

@@ -27,7 +27,8 @@ static bool spares_input(const Command *command, const Claim *input, const Claim
         return !input->file.size ||
                FAIL(error, "stdout is redirected to the input %.300s; send it elsewhere",
                     input->path);
-    if (other->use == USE_RESULT && !command->out_dir) return true; // it is named outright
+    if (other->use == USE_RESULT && !command_files_are_inputs(command))
+        return true; // it is named outright
     return FAIL(error, "%.300s would replace the input %.300s; choose another %s", other->path,
                 input->path,
                 other->use == USE_RECORDING ? "--animate path"

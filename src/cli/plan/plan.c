@@ -4,6 +4,7 @@
 #include "cli/plan/claims.h"
 #include "cli/plan/clashes.h"
 #include "cli/plan/names.h"
+#include "cli/plan/pictures.h"
 #include "core/size.h"
 #include "io/format.h"
 #include "io/output.h"
@@ -34,9 +35,10 @@ static Format batch_format(const char *path) {
 }
 
 static bool name_outright(const Command *command, const char *input, Entry *entry, Error *error) {
-    const char *output = command->files[command->file_count - 1];
-    entry->input = command->given[OPTION_ALLRGB] ? NULL : input;
-    const char *source = !entry->input                ? "allrgb"
+    const char *output = command_output(command);
+    entry->input = command->given[OPTION_ALLRGB] || command->sheet ? NULL : input;
+    const char *source = command->sheet               ? "sheet"
+                         : !entry->input              ? "allrgb"
                          : name_is_dash(entry->input) ? "stdin"
                                                       : entry->input;
     return (entry->stem = name_stem(source, error)) && (entry->output = name_copy(output, error));
@@ -82,9 +84,7 @@ static bool is_stream(const char *input) {
 }
 
 static bool name_entries(const Command *command, Plan *plan, Error *error) {
-    size_t count = command->out_dir ? command->file_count : MAX(command->file_count - 1, 1);
-    if (!(plan->entries = allocate(count, sizeof *plan->entries, error))) return false;
-    plan->count = count;
+    size_t count = plan->count;
     plan->streams = command->given[OPTION_SEQUENCE] && count == 1 && is_stream(command->files[0]);
     if (plan->streams) return plan_name_frame(command, 0, plan->entries, error);
     for (size_t i = 0; i < count; i++) {
@@ -107,8 +107,15 @@ static bool check_batch_layout(const Command *command, const Plan *plan, Error *
 
 Status plan_create(const Command *command, Plan *plan, Error *error) {
     *plan = (Plan){0};
+    size_t count = command->out_dir ? command->file_count
+                   : command->sheet ? 1
+                                    : MAX(command->file_count - 1, 1);
+    if (!(plan->entries = allocate(count, sizeof *plan->entries, error))) return STATUS_FAILURE;
+    plan->count = count;
+    Status status = command->sheet ? pictures_list(command, plan->entries, error) : STATUS_SUCCESS;
+    if (status != STATUS_SUCCESS) return status;
     if (!name_entries(command, plan, error)) return STATUS_FAILURE;
-    Status status = clashes_check(command, plan, error);
+    status = clashes_check(command, plan, error);
     if (status != STATUS_SUCCESS) return status;
     if (command->out_dir && !check_batch_layout(command, plan, error)) return STATUS_USAGE;
     if (command->out_dir && !output_make_folder(command->out_dir, error)) {
@@ -122,6 +129,7 @@ void entry_free(Entry *entry) {
     free(entry->stem);
     free(entry->output);
     free(entry->partial);
+    free(entry->pictures);
 }
 
 void plan_free(Plan *plan) {

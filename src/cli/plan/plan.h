@@ -4,10 +4,12 @@
 #include "cli/options/command.h"
 
 typedef struct {
-    const char *input; // NULL for --allrgb
+    const char *input; // NULL for --allrgb and --sheet
     char *stem;        // the input's, for {stem}
     char *output;
-    char *partial; // NULL if the output is a pipe or a device
+    char *partial;         // NULL if the output is a pipe or a device
+    const char **pictures; // of a sheet
+    size_t picture_count;
 } Entry;
 
 typedef struct {

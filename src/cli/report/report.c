@@ -25,6 +25,14 @@ static void add_result(Json *json, const Task *task, double total_seconds) {
     const Image *image = task->indexed.width ? &task->indexed : &task->picture.image;
     json_integer(json, "width", image->width);
     json_integer(json, "height", image->height);
+    if (task->tiling.side) {
+        json_integer(json, "columns", task->tiling.columns);
+        json_integer(json, "rows", task->tiling.rows);
+    }
+    if (task->command->sheet) {
+        json_integer(json, "files", task->album.count);
+        json_integer(json, "left_out", task->album.left_out);
+    }
     json_text(json, "device", *task->device ? task->device : NULL);
     json_integer(json, "seed", task->options.seed);
     if (task->options.has_iters)
@@ -44,6 +52,25 @@ static void add_result(Json *json, const Task *task, double total_seconds) {
     json_decimal(json, "total_seconds", total_seconds, 6);
 }
 
+// Stdout may be the terminal that shows the bar. If it is a pipe it may block, so hold no lock.
+static bool print_line(Json *json, Console *console) {
+    bool shares_screen = console->live && terminal_is(STANDARD_OUTPUT);
+    if (shares_screen) console_lock(console);
+    int cause = json_print(json);
+    if (shares_screen) console_unlock();
+    return printed(cause, console);
+}
+
+void report_left_out(const Command *command, const char *path, const Error *error,
+                     Console *console) {
+    console_say(console, "left out %s", error->message);
+    if (!command->given[OPTION_JSON]) return;
+    Json json = {0};
+    json_text(&json, "input", path);
+    json_text(&json, "error", error->message);
+    print_line(&json, console); // the exit status is 1 already
+}
+
 static bool print_json(const Task *task, double total_seconds, Console *console) {
     Json json = {0};
     json_text(&json, "input", task->entry->input);
@@ -59,12 +86,7 @@ static bool print_json(const Task *task, double total_seconds, Console *console)
     } else {
         json_text(&json, "error", task->error.message);
     }
-    // Stdout may be the terminal that shows the bar. If it is a pipe it may block, so hold no lock.
-    bool shares_screen = console->live && terminal_is(STANDARD_OUTPUT);
-    if (shares_screen) console_lock(console);
-    int cause = json_print(&json);
-    if (shares_screen) console_unlock();
-    return printed(cause, console);
+    return print_line(&json, console);
 }
 
 typedef struct {

@@ -9,3 +9,7 @@ bool report_task(const Task *task, Console *console);
 
 // Flushes stdout, and reports a failure to write it.
 bool report_flush(Console *console);
+
+// Names a file that a sheet goes without. `error` has been blamed on it.
+void report_left_out(const Command *command, const char *path, const Error *error,
+                     Console *console);

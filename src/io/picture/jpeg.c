@@ -73,6 +73,18 @@ static void on_progress(j_common_ptr common) {
     longjmp(codec->escape, 1);
 }
 
+// Only the powers of two have vector code in libjpeg-turbo.
+static void reduce(Codec *codec) {
+    struct jpeg_decompress_struct *in = &codec->in;
+    Reading *reading = codec->reading;
+    in->scale_num = in->scale_denom = 1;
+    while (2 * in->scale_denom <= MIN(reading_reduction(reading), DCTSIZE)) in->scale_denom *= 2;
+    jpeg_calc_output_dimensions(in);
+    reading->picture.image.width = in->output_width;
+    reading->picture.image.height = in->output_height;
+    reading->holds_all = jpeg_has_multiple_scans(in);
+}
+
 static bool read_header(Codec *codec) {
     struct jpeg_decompress_struct *in = &codec->in;
     Reading *reading = codec->reading;
@@ -104,6 +116,7 @@ static bool read_header(Codec *codec) {
                                      .height = in->image_height,
                                      .depth = 8,
                                      .colour = in->num_components == 1 ? COLOUR_GREY : COLOUR_RGB};
+    if (reading->least_side) reduce(codec);
     return image_check_size(in->image_width, in->image_height, codec->error);
 }
 
@@ -117,7 +130,7 @@ static bool pad_last_scan(Codec *codec) {
     size_t size = source->bytes_in_buffer;
     if (!codec->in.arith_code || size < 2 || load16(rest + size - 2) != (0xff00 | JPEG_EOI))
         return true;
-    size_t pixels = image_pixels(&codec->reading->picture.image);
+    size_t pixels = (size_t)codec->in.image_width * codec->in.image_height;
     // In a drawn gradient, the last of a progression can be nothing but zeros.
     if (codec->in.progressive_mode && size < pixels / PIXELS_TO_A_DRAWN_BYTE) return true;
     size_t zeros = LEAST_ZEROS + pixels / PIXELS_TO_A_ZERO;

@@ -7,10 +7,12 @@
 #include "io/refusal.h"
 #include "io/source.h"
 
-// Starts zeroed, but for the first two fields. A number is zero if absent or senseless.
+// Starts zeroed, but for the first three fields. A number is zero if absent or senseless.
 typedef struct {
     Source *source;
     bool header_only;      // stop once the size is known and within the limits
+    uint32_t least_side;   // if not 0, the picture may be reduced while its sides stay this long
+    bool holds_all;        // reduced though it is, the decoder holds something for every pixel
     Picture picture;       // as stored, not yet upright; the caller frees it, even after a failure
     uint32_t orientation;  // EXIF's, 1 to 8
     uint32_t density[2];   // pixels a metre, across and down
@@ -41,6 +43,12 @@ uint32_t pixels_per_metre(double pixels, bool per_centimetre);
 // Turns the density and an ICC profile, which may be empty, into PNG chunks. A profile is left out
 // if it is incomplete or, as with CMYK, does not describe the image's pixels.
 bool reading_carry(Reading *reading, const uint8_t *profile, size_t size, Error *error);
+
+// By how much the picture's sides may be divided, which is at least 1.
+static inline uint32_t reading_reduction(const Reading *reading) {
+    const Image *image = &reading->picture.image;
+    return reading->least_side ? MAX(MIN(image->width, image->height) / reading->least_side, 1) : 1;
+}
 
 static inline bool reading_is_sideways(const Reading *reading) { return reading->orientation >= 5; }
 

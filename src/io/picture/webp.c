@@ -10,6 +10,31 @@ static WebPData find_chunk(const WebPDemuxer *file, const char *type) {
     return found.chunk;
 }
 
+// Unless it is reduced to the image's size, the frame lies at its offset.
+static bool decode(const WebPIterator *frame, bool reduces, const Image *image) {
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config)) return false;
+    size_t step = image_pixel_bytes(image), stride = image->width * step;
+    size_t corner = frame->y_offset * stride + frame->x_offset * step;
+    config.options.use_scaling = reduces;
+    config.options.scaled_width = (int)image->width;
+    config.options.scaled_height = (int)image->height;
+    config.output.colorspace = image->colour == COLOUR_RGBA ? MODE_RGBA : MODE_RGB;
+    config.output.is_external_memory = true;
+    config.output.u.RGBA =
+        (WebPRGBABuffer){image->samples + corner, (int)stride, image->height * stride - corner};
+    return WebPDecode(frame->fragment.bytes, frame->fragment.size, &config) == VP8_STATUS_OK;
+}
+
+// Such a frame is decoded a few rows at a time. The others keep all their pixels, or their alpha.
+static bool is_lossy_and_opaque(const WebPIterator *frame) {
+    enum { LOSSY = 1 };
+    WebPBitstreamFeatures features;
+    return WebPGetFeatures(frame->fragment.bytes, frame->fragment.size, &features) ==
+               VP8_STATUS_OK &&
+           features.format == LOSSY && !frame->has_alpha;
+}
+
 static bool read_parts(const WebPDemuxer *file, Reading *reading, Error *error) {
     WebPIterator frame;
     if (!WebPDemuxGetFrame(file, 1, &frame)) return refuse_damaged("WebP", "it is invalid", error);
@@ -19,17 +44,18 @@ static bool read_parts(const WebPDemuxer *file, Reading *reading, Error *error) 
                      .height = WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT),
                      .depth = 8};
     // The only frame of an animation may leave some of the canvas clear.
-    bool has_alpha = frame.has_alpha || (size_t)frame.width * frame.height < image_pixels(image);
-    image->colour = has_alpha ? COLOUR_RGBA : COLOUR_RGB;
+    bool is_part = (size_t)frame.width * frame.height < image_pixels(image);
+    image->colour = frame.has_alpha || is_part ? COLOUR_RGBA : COLOUR_RGB;
     WebPData exif = find_chunk(file, "EXIF"), profile = find_chunk(file, "ICCP");
     if (exif.size) exif_take(reading, exif.bytes, exif.size);
-    if (reading->header_only) return image_check_size(image->width, image->height, error);
+    if (!image_check_size(image->width, image->height, error)) return false;
+    uint32_t reduction = is_part ? 1 : reading_reduction(reading);
+    image->width = divide_up(image->width, reduction);
+    image->height = divide_up(image->height, reduction);
+    reading->holds_all = !is_lossy_and_opaque(&frame);
+    if (reading->header_only) return true;
     if (!image_allocate(image, error)) return false;
-    size_t step = image_pixel_bytes(image), stride = image->width * step;
-    size_t corner = frame.y_offset * stride + frame.x_offset * step;
-    if (!(has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(
-            frame.fragment.bytes, frame.fragment.size, image->samples + corner,
-            image->height * stride - corner, (int)stride))
+    if (!decode(&frame, reduction > 1, image))
         return refuse_damaged("WebP", "its picture data is invalid or cut short", error);
     return reading_carry(reading, profile.bytes, profile.size, error);
 }

@@ -1,0 +1,109 @@
+#include "cli/job/tiles.h"
+
+#include "compose/tiles/looks.h"
+#include "core/size.h"
+
+#include <stdlib.h>
+
+static bool needs_colours(const Command *command) {
+    const pixsort_options *sort = &command->sort;
+    return sort->mode == PIXSORT_MODE_FIXED || sort->mode == PIXSORT_MODE_STREAK ||
+           sort->edges == PIXSORT_EDGES_DARK || sort->layout || sort->finish || sort->dither ||
+           sort->proximity || command->aids[AID_GUIDE] || command->aids[AID_FADE] ||
+           command->given[OPTION_SEQUENCE] || !command->features;
+}
+
+void tiles_choose_sorter(Task *task) {
+    if (needs_colours(task->command)) return;
+    const Table *features = &task->album.features;
+    task->options.number_channels =
+        features->values ? features->channels : looks_channels(task->tiling.side);
+    // These have their say in the numbers, and in what may move.
+    task->options.space = 0;
+    task->options.translucent = 0;
+}
+
+static bool take_least(const Task *task, uint8_t **bytes, Error *error) {
+    uint8_t *pixels = *bytes;
+    if (!pixels) return true;
+    *bytes = tiling_least(task->tiling, pixels, task->picture.image.width, error);
+    free(pixels);
+    return *bytes;
+}
+
+bool tiles_frame(const Task *task, uint8_t *movable, Framed *framed, Error *error) {
+    free(framed->movable);
+    framed->movable = movable;
+    if (!movable || !take_least(task, &framed->fade, error) ||
+        !take_least(task, &framed->breaks, error))
+        return false;
+    if (!framed->wanted.samples || task->options.number_channels) return true;
+    Image pixels = framed->wanted;
+    bool ok = looks_means(task->tiling, &pixels, &framed->wanted, error);
+    image_free(&pixels);
+    return ok;
+}
+
+static uint32_t unshuffled(const Task *task, size_t tile) {
+    return task->shuffle ? task->shuffle[tile] : (uint32_t)tile;
+}
+
+// For each tile, the row of numbers that stands for it.
+static uint32_t *list_items(const Task *task, Error *error) {
+    const Album *album = &task->album;
+    Image means = {0};
+    uint32_t *items = album->count || looks_means(task->tiling, &task->picture.image, &means, error)
+                          ? allocate(tiling_count(task->tiling), sizeof *items, error)
+                          : NULL;
+    for (size_t tile = 0; items && tile < tiling_count(task->tiling); tile++) {
+        Rgba mean = {.a = tile < album->count};
+        if (means.samples) image_read(&means, tile, 1, &mean);
+        items[tile] = !mean.a                  ? PIXSORT_EMPTY
+                      : album->features.values ? album->rows[unshuffled(task, tile)]
+                                               : tile;
+    }
+    image_free(&means);
+    return items;
+}
+
+bool tiles_make_job(Task *task, const Framed *framed) {
+    Error *error = &task->error;
+    const Table *features = &task->album.features;
+    Tiling tiling = task->tiling;
+    pixsort_space space = task->command->sort.space;
+    pixsort_options options = task->options;
+    bool imitates = framed->wanted.samples;
+    LooksUse use = imitates ? LOOKS_INSTEAD : LOOKS_BESIDE;
+    int16_t *looks = NULL, *wanted = NULL;
+    uint32_t *items = list_items(task, error);
+    bool ok = items &&
+              (features->values ||
+               (looks = looks_measure(tiling, &task->picture.image, space, use, error))) &&
+              (!imitates || (wanted = looks_measure(tiling, &framed->wanted, space, use, error)));
+    pixsort_array target = {.size = sizeof target,
+                            .samples = wanted,
+                            .width = tiling.columns,
+                            .height = tiling.rows,
+                            .sample_type = PIXSORT_I16,
+                            .channels = options.number_channels,
+                            .content = PIXSORT_NUMBERS};
+    pixsort_array array = target;
+    array.samples = looks ? looks : features->values;
+    if (!looks) array.sample_type = features->precise ? PIXSORT_F64 : PIXSORT_F32;
+    array.item_count = looks ? tiling_count(tiling) : features->count;
+    array.items = items;
+    array.movable = framed->movable;
+    if (imitates) options.target = &target;
+    ok = ok && pixsort_job_create(&array, &options, &task->job, error) == PIXSORT_OK;
+    free(items);
+    free(looks);
+    free(wanted);
+    return ok;
+}
+
+uint32_t *tiles_trace(const Task *task, Error *error) {
+    uint32_t *trace = allocate(tiling_count(task->tiling), sizeof *trace, error);
+    for (size_t tile = 0; trace && tile < tiling_count(task->tiling); tile++)
+        trace[tile] = unshuffled(task, task->origins ? task->origins[tile] : tile);
+    return trace;
+}

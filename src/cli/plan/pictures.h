@@ -1,0 +1,9 @@
+// Which of the named files go on a sheet.
+#pragma once
+
+#include "cli/plan/plan.h"
+
+// Fills the entry's pictures. A wildcard may catch the features, and what an earlier run wrote
+// under this run's names: those are passed over. Any other file that would be replaced stays
+// listed, for clashes_check to refuse.
+Status pictures_list(const Command *command, Entry *entry, Error *error);

@@ -1,0 +1,165 @@
+#!/usr/bin/env bash
+# --block and --sheet through the command.
+# shellcheck source-path=SCRIPTDIR source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+# tiles FILE SIDE: a line of pixels for each whole tile, in row order, and then one for the margin.
+tiles() {
+    fixture dump "$1" | awk -v n="$2" 'NR == 1 { w = $1; across = int(w / n); down = int($2 / n); next }
+        { x = int((NR - 2) % w / n); y = int((NR - 2) / w / n)
+          at = x < across && y < down ? y * across + x : across * down; line[at] = line[at] " " $0 }
+        END { for (i = 0; i <= across * down; i++) print line[i] }'
+}
+
+# moved_whole FROM TO SIDE
+moved_whole() {
+    rearranged "$1" "$2"
+    equal "$(tiles "$2" "$3" | sort)" "$(tiles "$1" "$3" | sort)"
+    equal "$(tiles "$2" "$3" | tail -n 1)" "$(tiles "$1" "$3" | tail -n 1)"
+}
+
+# greys LEVEL...: makes LEVEL.png for each, which is two hex digits.
+greys() {
+    local level
+    for level in "$@"; do fixture draw 1 "$level.png" "$level$level${level}ff"; done
+}
+
+# The levels of a sheet whose cells are a pixel each, with -- for one that is transparent.
+levels() { pixels "$1" | sed 's/.*0000$/--/' | cut -c1-2 | xargs; }
+
+either_way() { [[ $1 == "$2" || $1 == "$(tr ' ' '\n' <<<"$2" | tac | xargs)" ]] || fail "got $1"; }
+
+test_tiles_move_whole_whatever_directs_them() {
+    fixture noise 26 19 1 a.png
+    fixture noise 9 9 2 b.png
+    local options
+    for options in '' '--target b.png' '--shuffle --iters 0' '--layout radial' '--guide b.png' \
+        '--streak rows --threshold 0:1' '--radius 2:1 --reach 1 --space oklab'; do
+        # shellcheck disable=SC2086 # they are several words
+        pixsort a.png out.png --block 3 $options
+        moved_whole a.png out.png 3
+    done
+    pixsort a.png out.png --block 3 --json --scale 2 >stdout
+    json '.[0] | [.width, .height, .columns, .rows] == [26, 19, 8, 6]'
+    equal "$(size out.png)" '52 38'
+    [[ $(recipe out.png) == *' --block 3 '* ]]
+}
+
+test_a_block_of_one_is_the_plain_sort() {
+    pixsort in.png plain.png
+    pixsort in.png out.png --block 1
+    cmp plain.png out.png
+}
+
+test_a_tile_stays_unless_all_of_it_may_move() {
+    local cells=() mask=() i options
+    for ((i = 0; i < 64; i++)); do
+        cells+=("$(printf %06xff $((i * 2654435761 % 16777216)))") mask+=(ffffffff)
+    done
+    cells[9]=00000000 cells[2]=10203080 mask[4]=000000ff
+    fixture draw 8 a.png "${cells[@]}"
+    fixture draw 8 mask.png "${mask[@]}"
+    for options in --seed=1 --shuffle --layout=linear; do
+        pixsort a.png out.png --block 2 --mask mask.png $options
+        moved_whole a.png out.png 2
+        equal "$(tiles out.png 2 | head -n 3)" "$(tiles a.png 2 | head -n 3)"
+    done
+}
+
+test_recordings_go_from_the_input_to_the_result() {
+    fixture noise 26 19 1 a.png
+    pixsort a.png plain.png --block 3
+    pixsort a.png out.png --block 3 --animate sort/%d.png --frames 5 --bounce
+    cmp plain.png out.png
+    same_picture sort/0.png a.png
+    moved_whole a.png sort/1.png 3
+    moved_whole a.png sort/4.png 3
+    pixsort a.png out.png --block 3 --animate fly/%d.png --frames 200 --motion travel --shuffle
+    same_picture fly/0.png a.png
+    same_picture fly/198.png out.png # which is drawn, unlike the last
+}
+
+test_batches_and_clips_take_blocks() {
+    fixture noise 12 10 2 next.png
+    fixture noise 2 9 1 thin.png
+    refuses 1 'thin.png: 2x9 holds no whole tile' in.png thin.png next.png --out-dir all --block 3
+    moved_whole next.png all/next.png 3
+    pixsort in.png next.png --out-dir clip --sequence --block 3
+    moved_whole next.png clip/next.png 3
+    mv clip/next.png whole.png
+    pixsort in.png next.png --out-dir clip --sequence --block 3 --skip-existing
+    cmp whole.png clip/next.png
+}
+
+test_a_sheet_has_like_beside_like_and_empty_cells_last() {
+    greys 10 40 70 a0 d0
+    pixsort 70.png d0.png 10.png a0.png 40.png --sheet row.png --cell 1 --columns 9
+    either_way "$(levels row.png)" '10 40 70 a0 d0'
+    pixsort ?0.png --sheet out.png --cell 1
+    equal "$(size out.png)" '3 2'
+    equal "$(levels out.png | cut -d ' ' -f 6)" --
+    pixsort 10.png 40.png --sheet out.png --cell 1 --gap 2 --iters 0
+    equal "$(levels out.png)" '10 -- -- 40'
+    pixsort 10.png --sheet out.png
+    equal "$(size out.png)" '128 128'
+}
+
+test_a_cell_is_cropped_or_padded() {
+    fixture draw 3 wide.png 101010ff 808080ff f0f0f0ff
+    pixsort wide.png --sheet out.png --cell 1 --iters 0
+    equal "$(levels out.png)" 80
+    pixsort wide.png --sheet out.png --cell 3 --framing pad --iters 0
+    equal "$(levels out.png)" '-- -- -- 10 80 f0 -- -- --'
+}
+
+test_the_list_says_where_each_file_went() {
+    greys 10 40 70 a0 d0
+    local options label row column cells
+    for options in --seed=1 --shuffle --layout=linear:180; do
+        pixsort ?0.png --sheet out.png --cell 1 --sheet-list list.csv $options
+        read -ra cells < <(levels out.png)
+        equal "$(lines list.csv)" 6
+        while IFS=, read -r label row column; do
+            equal "${cells[row * 3 + column]}.png" "$label"
+        done < <(sed '1d; s/"//g' list.csv)
+    done
+    mv 10.png 'a,"b".png'
+    equal "$(pixsort a,*.png --sheet out.png --sheet-list - --iters 0 | sed 1d)" '"a,""b"".png",0,0'
+}
+
+test_a_wildcard_may_match_the_last_sheet() {
+    mkdir all
+    cd all
+    greys 10 40 70
+    pixsort ./* --sheet sheet.png --sheet-list list.csv --iters 0
+    cp sheet.png list.csv ..
+    pixsort --sheet sheet.png ./* --sheet-list list.csv --iters 0
+    cmp sheet.png ../sheet.png
+    cmp list.csv ../list.csv
+}
+
+test_a_sheet_replaces_no_input() {
+    greys 10 40 70
+    cp 10.png kept
+    ln -s 10.png link.png
+    seq 3 >rows.csv
+    refuses 2 'would replace the input 10.png' ?0.png --sheet link.png
+    refuses 2 'would replace 10.png, which is no sheet' --sheet ?0.png
+    refuses 2 'would replace the input rows.csv' ?0.png --sheet s.png --features rows.csv --sheet-list rows.csv
+    refuses 2 'in .csv' --sheet s.png --sheet-list ?0.png
+    cmp kept 10.png
+}
+
+test_what_cannot_work_is_refused_before_any_file_is_read() {
+    refuses 1 'make a sheet of 12000x12000, past the limit' a b c d --sheet s.png --cell 6000
+    refuses 1 'none/list.csv' a --sheet s.png --sheet-list none/list.csv
+    refuses 2 'writes a picture' a --sheet s.gpl
+    refuses 2 'has no pictures' --sheet s.png
+    refuses 2 'cannot share stdout' a --sheet s.png --sheet-list - --json
+    refuses 2 'may go anywhere' a --sheet s.png --mask in.png
+    refuses 2 'by their colours' a --sheet s.png --features f.npy --layout radial
+    refuses 2 'break the tiles up' a b.png --block 2 --shape in.png
+    refuses 2 '--cell needs --sheet' a b.png --cell 2
+}
+
+run_tests "$@"
