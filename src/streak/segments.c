@@ -59,13 +59,15 @@ static uint32_t opening(const Bench *bench, const uint32_t *places, uint32_t cou
                       count);
 }
 
-static void sort_run(const Bench *bench, const uint32_t *places, uint32_t first, uint32_t end) {
+// `places` is `turned` past the start of its ring, and stretches count from that start.
+static void sort_run(const Bench *bench, const uint32_t *places, uint32_t turned, uint32_t first,
+                     uint32_t end) {
     const Sorting *sorting = bench->sorting;
     const Segments *segments = sorting->segments;
     for (uint32_t length; first < end; first += length) {
         length = MIN(end - first, segments->max_length);
         uint32_t grown = (uint32_t)((uint64_t)length * sorting->passes / STREAK_PASSES);
-        uint32_t anchor = places[first - first % STRETCH];
+        uint32_t anchor = *(places + first - (first + turned) % STRETCH);
         if (anchor == path_gap(&segments->paths)) anchor = places[first];
         if (grown < 2 || (segments->unsorted &&
                           chance_below(sorting->unsorted, anchor, 100) < segments->unsorted))
@@ -79,11 +81,9 @@ static void sort_path(Walker *walker, uint32_t *places, uint32_t count, bool clo
     const Cell *all = bench->sorting->segments->cells;
     const int32_t edge_step = bench->sorting->segments->edge_step;
     if (count < 2) return;
-    if (closed) {
-        uint32_t start = opening(bench, places, count);
-        memcpy(places + count, places, start * sizeof *places);
-        places += start;
-    }
+    const uint32_t turned = closed ? opening(bench, places, count) : 0;
+    memcpy(places + count, places, turned * sizeof *places);
+    places += turned;
     Cell *restrict cells = bench->cells;
     uint8_t *restrict joined = bench->joined;
     for (size_t i = 0; i < count; i++) cells[i] = all[places[i]];
@@ -92,7 +92,7 @@ static void sort_path(Walker *walker, uint32_t *places, uint32_t count, bool clo
     for (const uint8_t *at = joined + 1; (at = memchr(at, 1, joined + count - at));) {
         uint32_t first = at - joined - 1;
         at += strlen((const char *)at);
-        sort_run(bench, places, first, at - joined);
+        sort_run(bench, places, turned, first, at - joined);
     }
 }
 

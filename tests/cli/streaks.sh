@@ -101,6 +101,12 @@ test_pixels_can_travel() {
     same_picture out.png "${frames[2]}"
 }
 
+test_a_picture_with_no_middle_tones_is_remarked_on() {
+    greys night.png 3 30 20 10
+    exits 0 pixsort night.png out.png --streak rows
+    says 'no pixel moved.*--threshold 0:1'
+}
+
 test_refusals() {
     local words
     while read -ra words; do

@@ -42,9 +42,9 @@ TEST(waves_are_about_as_far_apart_as_asked_and_sway_smoothly) {
     uint32_t swayed = 0;
     for (uint32_t i = WIDTH; i < PIXELS; i++) {
         if (!begins(origins, i) || i % WIDTH < 4 || i % WIDTH >= WIDTH - 4) continue;
-        bool near = false;
-        for (uint32_t j = i - 3; j <= i + 3; j++) near |= begins(origins, j - WIDTH);
-        REQUIRE(near);
+        bool adjoins = false;
+        for (uint32_t j = i - 3; j <= i + 3; j++) adjoins |= begins(origins, j - WIDTH);
+        REQUIRE(adjoins);
         swayed += !begins(origins, i - WIDTH);
     }
     assert_in_range(swayed, PIXELS / 200, PIXELS);
@@ -105,6 +105,27 @@ TEST(whole_rings_are_not_opened_in_line) {
     free(origins);
 }
 
+// Darkening the pixels right of the centre makes each ring open there.
+TEST(the_unsorted_parts_of_a_ring_do_not_depend_on_its_opening) {
+    pixsort_streaks streaks = {.paths = PIXSORT_PATHS_CIRCLES,
+                               .darkest = 0.1,
+                               .lightest = 1,
+                               .centre_x = 0.5,
+                               .centre_y = 0.5,
+                               .break_random = 30,
+                               .unsorted = 50};
+    const pixsort_options options = {.streaks = &streaks};
+    Random random = {4};
+    for (uint32_t i = 0; i < PIXELS; i++) samples[i] = (uint16_t)(random_next(&random) | 1 << 15);
+    uint32_t *before = streaked(&ramp, &options), changed = 0;
+    memset(samples + HEIGHT / 2 * WIDTH + WIDTH / 2, 0, WIDTH / 2 * sizeof *samples);
+    uint32_t *after = streaked(&ramp, &options);
+    for (uint32_t i = 0; i < PIXELS; i++) changed += i % WIDTH < WIDTH / 2 && before[i] != after[i];
+    assert_in_range(changed, 0, PIXELS / 100);
+    free(before);
+    free(after);
+}
+
 TEST(the_colour_of_transparent_pixels_bears_on_nothing) {
     enum { SIDE = 64, COUNT = SIDE * SIDE };
     static uint8_t pixels[COUNT][4];
@@ -136,6 +157,7 @@ int main(void) {
         cmocka_unit_test(a_fade_shortens_streaks_by_degrees),
         cmocka_unit_test(chance_goes_by_the_seed_and_the_place_and_not_the_picture),
         cmocka_unit_test(whole_rings_are_not_opened_in_line),
+        cmocka_unit_test(the_unsorted_parts_of_a_ring_do_not_depend_on_its_opening),
         cmocka_unit_test(the_colour_of_transparent_pixels_bears_on_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -106,9 +106,11 @@ static void say_result(const Task *task, double total_seconds, Console *console)
     if (task->reports_distances)
         (void)snprintf(distances, sizeof distances, ", distance %.2f -> %.2f",
                        task->distance_before, task->distance_after);
-    console_say(console, "%s%s: %" PRIu64 " passes in %.2f s (%.2f s in all)%s",
-                label_of(task).text, task->entry->output, task->result.passes, task->result.seconds,
-                total_seconds, distances);
+    bool streaks = task->command->given[OPTION_STREAK];
+    console_say(console, "%s%s: %" PRIu64 " %s in %.2f s (%.2f s in all)%s", label_of(task).text,
+                task->entry->output, streaks ? task->result.swaps : task->result.passes,
+                streaks ? "pixels moved" : "passes", task->result.seconds, total_seconds,
+                distances);
 }
 
 static void say_stopped(const Task *task, Console *console) {
@@ -121,11 +123,22 @@ static void say_stopped(const Task *task, Console *console) {
         console_say(console, "interrupted; nothing is saved beside a pipe or a device");
 }
 
+// A dark or a pale picture can lie wholly outside the default threshold. So can a clip's black
+// frame, which is no surprise.
+static void warn_of_no_streaks(const Task *task, Console *console) {
+    const bool *given = task->command->given;
+    if (given[OPTION_STREAK] && !task->result.swaps && !given[OPTION_THRESHOLD] &&
+        !given[OPTION_SEQUENCE])
+        console_warn(console, task->entry->output,
+                     "no pixel moved; only middle tones do, unless --threshold 0:1 is given");
+}
+
 bool report_task(const Task *task, Console *console) {
     double total_seconds = clock_seconds() - task->started;
     console_warn(console, task->entry->input, task->picture.warning);
     bool reported = !task->command->given[OPTION_JSON] || print_json(task, total_seconds, console);
     if (task->outcome == OUTCOME_GOOD) {
+        warn_of_no_streaks(task, console);
         if (console->live && reported) say_result(task, total_seconds, console);
     } else if (task->outcome == OUTCOME_SKIPPED) {
         if (console->live) console_say(console, "%s exists; skipped", task->entry->output);
