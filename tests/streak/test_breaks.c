@@ -126,6 +126,27 @@ TEST(the_unsorted_parts_of_a_ring_do_not_depend_on_its_opening) {
     free(after);
 }
 
+TEST(no_streak_crosses_a_wall_one_pixel_thick) {
+    enum { ROOM = 23 };
+    static uint8_t movable[PIXELS];
+    pixsort_array array = ramp;
+    array.movable = movable;
+    Random random = {5};
+    for (uint32_t i = 0; i < PIXELS; i++) {
+        samples[i] = (uint16_t)random_next(&random);
+        movable[i] = i % WIDTH % ROOM && i / WIDTH % ROOM;
+    }
+    for (uint32_t kind = 0; kind <= PIXSORT_PATHS_FLOW; kind++) {
+        pixsort_streaks streaks = {.paths = kind, .lightest = 1, .centre_x = 0.3, .centre_y = 0.4};
+        uint32_t *origins = streaked(&array, &(pixsort_options){.angle = 41, .streaks = &streaks});
+        for (uint32_t i = 0; i < PIXELS; i++)
+            CHECK(origins[i] % WIDTH / ROOM == i % WIDTH / ROOM &&
+                      origins[i] / WIDTH / ROOM == i / WIDTH / ROOM,
+                  "paths of kind %u took pixel %u to %u", kind, origins[i], i);
+        free(origins);
+    }
+}
+
 TEST(the_colour_of_transparent_pixels_bears_on_nothing) {
     enum { SIDE = 64, COUNT = SIDE * SIDE };
     static uint8_t pixels[COUNT][4];
@@ -158,6 +179,7 @@ int main(void) {
         cmocka_unit_test(chance_goes_by_the_seed_and_the_place_and_not_the_picture),
         cmocka_unit_test(whole_rings_are_not_opened_in_line),
         cmocka_unit_test(the_unsorted_parts_of_a_ring_do_not_depend_on_its_opening),
+        cmocka_unit_test(no_streak_crosses_a_wall_one_pixel_thick),
         cmocka_unit_test(the_colour_of_transparent_pixels_bears_on_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

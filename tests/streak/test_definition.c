@@ -177,7 +177,7 @@ TEST(other_paths_match) {
         pixsort_paths kind = scene.streaks.paths = random_below(&random, 4);
         if (kind == PIXSORT_PATHS_LINES) scene.options.angle = random_below(&random, 3600) / 10.0;
         scene.streaks.centre_x = random_below(&random, 15) / 10.0 - 0.2;
-        if (kind == PIXSORT_PATHS_RAYS) { // the trail knows of no breaks
+        if (kind >= PIXSORT_PATHS_RAYS) { // the trail knows of no breaks
             scene.streaks.break_edges = (double)(scene.step = 0);
             scene.streaks.break_map = NULL;
         }

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t *places, place_count;
     Route *routes;
     uint32_t route_count;
-    const uint8_t *loose; // where segments may go, for rays; NULL for everywhere
+    const uint8_t *loose; // where segments may go, for rays and flow; NULL for everywhere
 } Trail;
 
 // Rays share their stems only if `may_skip`.
