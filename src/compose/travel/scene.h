@@ -14,6 +14,10 @@ typedef uint32_t Mark;
 // to a mark count from 1 to TIERS times, by its depth.
 static inline uint32_t mark_reluctance(Mark mark) { return 1 + (mark >> TIER_SHIFT); }
 
+typedef struct {
+    Mark marks[2]; // of a traveller as it leaves, and as it arrives
+} Guises;
+
 // Rows are taken in groups. Travellers that leave one group for another are a bundle, and are never
 // more than a group's height apart. So a thread that draws some rows can pass over most bundles.
 enum { MAX_GROUPS = 256 };
@@ -25,7 +29,7 @@ struct Travel {
     bool outline_moves;
 
     Trip *trips; // bundle by bundle
-    Mark *marks; // of each, as it leaves
+    Guises *guises;
     uint32_t group_rows, groups;
     uint32_t bundles[MAX_GROUPS * MAX_GROUPS + 1]; // where each begins, at [from * groups + to]
     Spread spread;

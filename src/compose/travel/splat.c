@@ -22,20 +22,21 @@ enum {
 
 typedef struct {
     const Travel *travel;
-    uint32_t time, band_rows;
+    uint32_t band_rows;
+    uint16_t time, margin; // the latter is the time to the nearer end
     // A shade is not quite one colour, so each traveller turns into the pixel that it will replace.
     // This share of 2^16 have done so.
     uint16_t turned;
 } Splatting;
 
+// Rows or columns of the canvas. It is empty if `last` is under `first`.
 typedef struct {
-    int32_t top, end; // rows of the canvas
-} Band;
+    uint16_t first, last;
+} Span;
 
-// The squares that a batch covers. They may reach past the frame.
+// What a batch of travellers covers of a band.
 typedef struct {
-    int32_t left[BATCH], top[BATCH], side[BATCH];
-    Mark mark[BATCH];
+    uint16_t left[BATCH], right[BATCH], top[BATCH], bottom[BATCH], turned[BATCH];
 } Squares;
 
 static uint16_t scramble(Place place) {
@@ -43,63 +44,72 @@ static uint16_t scramble(Place place) {
     return (uint16_t)((bits ^ bits >> 7) * 0xB505U);
 }
 
-static uint16_t apart(uint16_t a, uint16_t b) { return (uint16_t)(MAX(a, b) - MIN(a, b)); }
+static uint16_t lesser(uint16_t a, uint16_t b) { return MIN(a, b); }
+static uint16_t greater(uint16_t a, uint16_t b) { return MAX(a, b); }
+static uint16_t excess(uint16_t a, uint16_t b) { return greater(a, b) - b; }
+static uint16_t apart(uint16_t a, uint16_t b) { return greater(a, b) - lesser(a, b); }
+static uint16_t part_of(uint16_t length, uint16_t time) { return (uint32_t)length * time >> 16; }
 
-// It has no branch and multiplies only 16 bits by 16, so that the plainest vectors can run it.
-static void place_squares(const Splatting *job, size_t first, size_t count,
+// Along one axis, within `limits`. The gain is shared between the two sides: an odd pixel of it
+// does for rounding to the nearest.
+static inline Span span_at(uint16_t from, uint16_t to, uint16_t time, uint16_t scale, uint16_t gain,
+                           Span limits) {
+    uint16_t on = excess(to, from), back = excess(from, to);
+    uint16_t fraction = (uint16_t)((uint32_t)(uint16_t)(to - from) * time);
+    uint16_t borrow = (back != 0) & (fraction != 0);
+    uint16_t first =
+        from + part_of(on, time) - part_of(back, time) - borrow + (fraction >> 15 & ~gain);
+    uint16_t last = first + scale - 1;
+    last += lesser(gain - gain / 2, UINT16_MAX - last);
+    return (Span){greater(excess(first, gain / 2), limits.first), lesser(last, limits.last)};
+}
+
+// It has no branch and works in 16 bits, so that the plainest vectors take eight at once.
+static void place_squares(const Splatting *job, Span band, const Trip *trips, size_t count,
                           Squares *restrict squares) {
-    const Travel *travel = job->travel;
-    const Trip *trips = travel->trips + first;
-    const Mark *marks = travel->marks + first;
-    uint16_t gone = job->time, left = TIME_END - job->time, least = MIN(gone, left),
-             turned = job->turned;
-    uint16_t scale = travel->scale, width = travel->width;
-    uint32_t pixels = travel->width * travel->height;
+    uint16_t time = job->time, margin = job->margin, turned = job->turned;
+    uint16_t scale = job->travel->scale;
+    Span columns = {0, job->travel->frame.width - 1};
     for (size_t i = 0; i < count; i++) {
         Place from = {trips[i].from.x, trips[i].from.y}, to = {trips[i].to.x, trips[i].to.y};
         uint16_t x0 = from.x * scale, y0 = from.y * scale, x1 = to.x * scale, y1 = to.y * scale;
-        uint16_t length = MAX(apart(x0, x1), apart(y0, y1));
-        uint16_t side = (uint16_t)((uint32_t)length * least / TIME_END) / GROWTH_PIXELS;
-        uint16_t gain = MIN((uint16_t)(MAX(side, scale) - scale), scale);
-        // Both round to half pixels, as the gain is shared between the two sides.
-        uint32_t x = ((uint32_t)x0 * left + (uint32_t)x1 * gone) / (TIME_END / 2);
-        uint32_t y = ((uint32_t)y0 * left + (uint32_t)y1 * gone) / (TIME_END / 2);
-        squares->left[i] = (int32_t)((x + 1 + gain) / 2) - gain;
-        squares->top[i] = (int32_t)((y + 1 + gain) / 2) - gain;
-        squares->side[i] = scale + gain;
-        uint32_t onward =
-            pixels + (uint32_t)to.y * width + to.x - (uint32_t)from.y * width - from.x;
-        squares->mark[i] = marks[i] + (scramble(from) < turned ? onward : 0);
+        uint16_t side = part_of(greater(apart(x0, x1), apart(y0, y1)), margin) / GROWTH_PIXELS;
+        uint16_t gain = lesser(excess(side, scale), scale);
+        Span across = span_at(x0, x1, time, scale, gain, columns);
+        Span down = span_at(y0, y1, time, scale, gain, band);
+        squares->left[i] = across.first, squares->right[i] = across.last;
+        squares->top[i] = down.first, squares->bottom[i] = down.last;
+        squares->turned[i] = scramble(from) < turned;
     }
 }
 
 static void stamp(Mark *at, Mark mark) { *at = MAX(*at, mark); }
 
-static void stamp_squares(const Travel *travel, Band band, const Squares *squares, size_t count) {
+static void stamp_squares(const Travel *travel, const Squares *squares, const Guises *guises,
+                          size_t count) {
     Mark *canvas = travel->canvas;
-    ptrdiff_t columns = travel->frame.width;
+    size_t columns = travel->frame.width;
     bool small = travel->scale == 1;
     for (size_t i = 0; i < count; i++) {
-        int32_t top = MAX(squares->top[i], band.top), left = squares->left[i];
-        int32_t bottom = MIN(squares->top[i] + squares->side[i], band.end) - 1;
+        size_t top = squares->top[i], bottom = squares->bottom[i];
         if (top > bottom) continue;
-        ptrdiff_t right = MIN(left + squares->side[i], columns) - 1;
-        Mark mark = squares->mark[i], *upper = canvas + top * columns,
-             *lower = canvas + bottom * columns;
-        if (small) { // its corners are all of it, and it cannot begin before the frame
+        size_t left = squares->left[i], right = squares->right[i];
+        Mark mark = guises[i].marks[squares->turned[i]];
+        Mark *upper = canvas + top * columns, *lower = canvas + bottom * columns;
+        if (small) { // its corners are all of it
             stamp(upper + left, mark), stamp(upper + right, mark);
             stamp(lower + left, mark), stamp(lower + right, mark);
             continue;
         }
         for (Mark *row = upper; row <= lower; row += columns)
-            for (ptrdiff_t x = MAX(left, 0); x <= right; x++) stamp(row + x, mark);
+            for (size_t x = left; x <= right; x++) stamp(row + x, mark);
     }
 }
 
-static void splat_bundles(const Splatting *job, Band band) {
+static void splat_bundles(const Splatting *job, Span band) {
     const Travel *travel = job->travel;
     // A square covers no row that is 2 or more from its traveller's, in the picture's own pixels.
-    int64_t low = (int64_t)(band.top / travel->scale) - 2, high = band.end / travel->scale + 1;
+    int64_t low = (int64_t)(band.first / travel->scale) - 2, high = band.last / travel->scale + 2;
     int64_t rows = travel->group_rows, groups = travel->groups;
     for (int64_t from = 0; from < groups; from++) {
         // Bundle `to` begins (gone + to * time) / TIME_END groups from the top.
@@ -110,8 +120,8 @@ static void splat_bundles(const Splatting *job, Band band) {
         const uint32_t *starts = travel->bundles + from * groups;
         for (size_t at = starts[first], end = starts[last + 1]; at < end; at += BATCH) {
             Squares squares;
-            place_squares(job, at, MIN(end - at, BATCH), &squares);
-            stamp_squares(travel, band, &squares, MIN(end - at, BATCH));
+            place_squares(job, band, travel->trips + at, MIN(end - at, BATCH), &squares);
+            stamp_squares(travel, &squares, travel->guises + at, MIN(end - at, BATCH));
         }
     }
 }
@@ -137,7 +147,7 @@ static void splat_band(void *context, size_t index) {
     size_t columns = travel->frame.width, top = index * job->band_rows;
     size_t end = MIN(top + job->band_rows, travel->frame.height);
     memset(travel->canvas + top * columns, 0, (end - top) * columns * sizeof(Mark));
-    splat_bundles(job, (Band){(int32_t)top, (int32_t)end});
+    splat_bundles(job, (Span){top, end - 1});
     for (size_t y = top; y < end; y++)
         point_gaps(travel->canvas + y * columns, columns, travel->least_mark);
 }
@@ -145,8 +155,8 @@ static void splat_band(void *context, size_t index) {
 void splat_travellers(const Travel *travel, uint32_t time) {
     const Image *frame = &travel->frame;
     uint32_t rows = MIN(frame->height / (BANDS_A_CORE * usable_cores()), BAND_MARKS / frame->width);
-    Splatting job = {travel, time,
-                     MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)),
-                     ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16)};
+    Splatting job = {
+        travel, MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)), time,
+        MIN(time, TIME_END - time), ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16)};
     parallel_for(divide_up(frame->height, job.band_rows), splat_band, &job);
 }

@@ -19,8 +19,9 @@ static Mark depth_of(const Travel *travel, const Match *match, size_t shade) {
 static bool board(Travel *travel, const Match *match, Error *error) {
     uint32_t count = match->starts[SHADE_COUNT], *bundles = travel->bundles;
     if (!(travel->trips = allocate(count, sizeof *travel->trips, error)) ||
-        !(travel->marks = allocate(count, sizeof *travel->marks, error)))
+        !(travel->guises = allocate(count, sizeof *travel->guises, error)))
         return false;
+    uint32_t pixels = travel->width * travel->height;
     travel->group_rows = divide_up(travel->height, MAX_GROUPS);
     travel->groups = divide_up(travel->height, travel->group_rows);
     // Each bundle is filled from its end, which leaves its start.
@@ -34,8 +35,10 @@ static bool board(Travel *travel, const Match *match, Error *error) {
             Trip trip = {match->from[i], match->to[i]};
             uint32_t seat = --bundles[bundle_of(travel, trip)];
             travel->trips[seat] = trip;
-            travel->marks[seat] = (trip_squared_length(trip) ? depth : travel->least_mark) |
-                                  place_index(trip.from, travel->width);
+            Mark deep = trip_squared_length(trip) ? depth : travel->least_mark;
+            travel->guises[seat] =
+                (Guises){{deep | place_index(trip.from, travel->width),
+                          deep | (pixels + place_index(trip.to, travel->width))}};
         }
     }
     return true;
@@ -87,7 +90,7 @@ void travel_free(Travel *travel) {
     image_free(&travel->frame);
     free(travel->roles);
     free(travel->trips);
-    free(travel->marks);
+    free(travel->guises);
     free(travel->canvas);
     free(travel);
 }
