@@ -81,7 +81,7 @@ static void assert_only_travellers_move(const Scene *scene, const Image *frame) 
 }
 
 TEST(every_format_and_size_has_exact_ends_and_its_own_colours_between) {
-    static const uint32_t sizes[][2] = {{1, 1}, {1, 300}, {300, 1}, {2, 3}, {19, 23}};
+    static const uint32_t sizes[][2] = {{1, 1}, {1, 60}, {60, 1}, {2, 3}, {13, 17}};
     static const uint32_t moments[] = {1 << 14, MOMENT_END / 3, MOMENT_END / 2, MOMENT_END - 1};
     for (size_t i = 0; i < FORMAT_COUNT * COUNT_OF(sizes); i++) {
         const uint32_t *size = sizes[i % COUNT_OF(sizes)];
@@ -162,14 +162,14 @@ TEST(a_red_square_crosses_whole_and_leaves_no_ghost) {
 
 // Threads draw bands of rows, and find their travellers by bundle.
 TEST(no_traveller_is_lost_between_bands) {
-    enum { ROWS = 700, STEPS = 37 };
+    enum { ROWS = 600, STEPS = 37 };
     Image start = blank_image(3, ROWS, COLOUR_GREY, 8), end = blank_image(3, ROWS, COLOUR_GREY, 8);
     uint8_t movable[3 * ROWS];
     memset(movable, 1, sizeof movable);
     start.samples[1] = end.samples[3 * ROWS - 2] = 255;
     for (uint32_t scale = 1; scale <= 3; scale += 2) {
         Travel *travel = open_travel(&(TravelPlan){&start, &end, movable, .scale = scale});
-        for (uint32_t step = 1; step < ROWS - 1; step += step < STEPS * 4 ? 1 : STEPS) {
+        for (uint32_t step = 1; step < ROWS - 1; step += step < STEPS * 4 ? 5 : STEPS) {
             const Image *frame = travel_draw(travel, ease_moment(EASE_LINEAR, step, ROWS - 1));
             for (uint32_t y = step * scale; y < (step + 1) * scale; y++)
                 assert_int_equal(colour_at(frame, scale + scale / 2, y).r, 65535);

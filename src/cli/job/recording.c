@@ -161,7 +161,8 @@ static bool add_between(Recording *recording, uint32_t step, uint32_t steps, Err
         uint32_t moment = ease_moment(task->command->ease, step, steps);
         return add_picture(recording, journey_draw(&recording->journey, moment), 1, error);
     }
-    uint32_t out = ((uint64_t)step * recording->timeline.steps_out + steps / 2) / steps;
+    // A way back that is a step shorter leaves out the middle frame.
+    uint32_t out = step + (steps < recording->timeline.steps_out && 2 * step >= steps);
     if (out > recording->taken) return add_arrangement(recording, task->origins, 1, error);
     uint32_t *origins = allocate(1, recording->spool.record_bytes, error);
     bool ok = origins && spool_read(&recording->spool, out - 1, origins, error)
