@@ -382,12 +382,16 @@ left of the start.
 	replace an input, are refused before any work.
 
 *--sequence*
-	Take the inputs, in order, as the frames of one clip. They are files, or PNGs
-	back to back on standard input or another pipe. The results go to *--out-dir*,
-	where a pipe's frames are 000001.png and so on, or back to back to the last
-	argument, which is *-* or a pipe. A bad frame, or one of another size, ends
-	the clip, and the frames before it stand. *--skip-existing* resumes a clip
-	with the same result.
+	Take the inputs, in order, as the frames of one clip, and sort each on from
+	the result before it, so that it does not flicker. With *--radius*, *--reach*,
+	*--fade*, *--target* or *--streak*, each is sorted as if alone.
+
+	The frames are files, or PNGs back to back on standard input or another
+	pipe, as *ffmpeg -i* _video_ *-f image2pipe -c:v png -* writes them. The results
+	go to *--out-dir*, where a pipe's frames are 000001.png and so on, or back to
+	back to the last argument, which is *-* or a pipe. A bad frame, or one of
+	another size, ends the clip, and the frames before it stand.
+	*--skip-existing* resumes a clip with the same result.
 
 *--skip-existing*
 	Pass over a file whose output exists and is not empty. A partial is never

@@ -37,6 +37,8 @@ bool refuse_unknown(const char *path, Error *error) {
 }
 
 bool refuse_movie(const char *format, const char *path, Error *error) {
-    return FAIL(error, "%s is not supported; take a frame: ffmpeg -i '%s' -frames:v 1 frame.png",
+    return FAIL(error,
+                "%s is not supported; pipe its frames as PNGs to --sequence, or take a frame: "
+                "ffmpeg -i '%s' -frames:v 1 frame.png",
                 format, quote(path, false).text);
 }

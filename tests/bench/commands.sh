@@ -85,4 +85,11 @@ test_a_fault_in_the_request_is_named_before_any_run() {
     absent log
 }
 
+test_clips_have_a_row_for_each_shot() {
+    fixture noise 40 30 2 other.png
+    exits 0 "$BENCH" --clips 3 --shrink 120 in.png other.png
+    equal "$(grep -cE '^  (pan|zoom|still|cut)( +[0-9]+\.[0-9]+){8}$' stdout)" 7
+    exits 2 "$BENCH" --clips 1 in.png
+}
+
 run_tests "$@"

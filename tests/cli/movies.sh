@@ -6,11 +6,13 @@
 tests=$(realpath "$(dirname "$0")/..")
 bars=(ff0000 00ff00 0000ff e67828 808080 14b4a0 ffffff)
 
+recipe_for() { awk -f "$tests/recipes/commands.awk" "$tests/../docs/recipes.md" | grep " $1\$"; }
+
 # encode FILE: gives the recipe for FILE three frames of an odd size, of which the first is bars.
 encode() {
     needs ffmpeg
     local recipe
-    recipe=$(awk -f "$tests/recipes/commands.awk" "$tests/../docs/recipes.md" | grep " $1\$")
+    recipe=$(recipe_for "$1")
     fixture draw ${#bars[@]} bars.png "${bars[@]/%/ff}"
     pixsort bars.png out.png --iters 0 --shuffle --scale 33 --motion travel --frames 3 --animate - |
         bash -c "${recipe#*|}"
@@ -35,6 +37,23 @@ test_mp4_is_bt709_and_says_so() {
         -show_entries stream=pix_fmt,color_range,color_space,color_transfer,color_primaries)" \
         yuv420p,tv,bt709,iec61966-2-1,bt709
     shows_bars clip.mp4 bt709
+}
+
+# A frame of one colour stays so when it is sorted, and the frames side by side are the bars.
+test_sorted_video_keeps_its_colours_timing_and_sound() {
+    needs ffmpeg
+    local bar file frame=0
+    for bar in "${bars[@]}"; do fixture draw 1 "$((++frame)).png" "${bar}ff"; done
+    ffmpeg -nostdin -v error -framerate 24000/1001 -i %d.png -f lavfi -i sine=duration=0.3 \
+        -vf scale=32:32:out_color_matrix=bt709:flags=accurate_rnd -colorspace bt709 \
+        -pix_fmt yuv420p -qp 0 clip.mp4
+    PATH=${PIXSORT%/*}:$PATH bash -o pipefail -c "$(recipe_for sorted.mp4)" </dev/null
+    equal "$(ffprobe -v error -of csv=p=0 -select_streams v sorted.mp4 \
+        -show_entries stream=color_space,avg_frame_rate,nb_frames)" bt709,24000/1001,7
+    for file in clip sorted; do ffmpeg -nostdin -v error -i $file.mp4 -vn $file.wav; done
+    cmp clip.wav sorted.wav
+    ffmpeg -nostdin -v error -i sorted.mp4 -an -vf tile=7x1 -frames 1 tiled.y4m
+    shows_bars tiled.y4m bt709
 }
 
 hex() { od -An -v -tx1 "$1" | tr -d '\n'; }

@@ -30,6 +30,21 @@ test_files_and_streams_give_the_same_bytes() {
     diff -r sorted piped
 }
 
+test_only_a_full_sort_goes_on_from_the_frame_before() {
+    make_frames
+    cp frames/000004.png frames/000005.png
+    exits 0 pixsort frames/* --out-dir sorted "${clip[@]}" --json
+    json 'map(.passes) == [60, 60, 60, 60, 0]'
+    same_picture sorted/000004.png sorted/000005.png
+    pixsort frames/* --out-dir alone --iters 60
+    same_picture alone/000001.png sorted/000001.png
+    rearranged alone/000002.png sorted/000002.png
+    rearranged alone/000004.png sorted/000004.png
+    pixsort frames/* --out-dir sorted --sequence --radius 3:1
+    pixsort frames/000002.png alone.png --radius 3:1
+    same_picture alone.png sorted/000002.png
+}
+
 test_a_frame_comes_out_before_the_next_goes_in() {
     local frame
     make_frames
