@@ -48,6 +48,10 @@ Make one picture out of another's pixels, and film it:
 
 	pixsort a.png b.png --target face.jpg --animate morph.apng
 
+Lay embeddings out on a grid, with like beside like:
+
+	pixsort items.npy grid.npy --metric cosine
+
 Sort a folder, in a way that can be resumed:
 
 	pixsort photos/\*.jpg --out-dir sorted --skip-existing
@@ -320,12 +324,37 @@ left of the start.
 	kept, and a fully transparent one keeps its index.
 
 *--columns* _N_
-	Lay a palette or a sheet out _N_ wide; 1 gives a single ramp. The default is
+	Lay a palette, table or sheet out _N_ wide; 1 gives one ramp. The default is
 	near square, or from one .gpl to another what the Columns line says. An
 	image that is written as a palette keeps its own grid unless this is given.
 
 *--scale* _N_
 	Write each pixel, in the output and in frames, as a square of _N_ a side.
+
+## Tables
+
+The result is a grid of the items, near square unless *--columns* or *--shape* says
+otherwise. A shape is always scaled to hold them. The options of *Sorting* apply,
+but for a fixed radius and those about colour; so does *--mask*. See *FILES*.
+These four serve the table of *--features* too.
+
+*--metric* euclidean|cosine
+	What measures likeness. The default is euclidean. cosine heeds only the
+	items' directions, which suits most embeddings.
+
+*--scale-columns* none|standard|range
+	For columns in mixed units. standard gives each a mean of 0 and a variance
+	of 1, and range makes each run from 0 to 1. It comes before *--metric*.
+
+*--label* _heading_|_N_|none
+	The column of a CSV that names the items: a heading, in either letter case,
+	or else a number from 1. The default is the column of text, else one headed
+	id, index, label or name, else an index with no heading. Other such columns
+	are left out. With none, every column of numbers is sorted by.
+
+*--header* auto|yes|no
+	Whether a CSV's first row holds headings. auto, the default, looks for text
+	above the numbers, and refuses a row that could be either.
 
 ## Animating
 
@@ -376,8 +405,8 @@ left of the start.
 ## Batches and scripts
 
 *--out-dir* _dir_
-	Make _dir_, and sort each file to _dir_/_stem_.png. A palette keeps its format.
-	Each result equals that of a single run. A bad file is reported, and the
+	Make _dir_, and sort each file to _dir_/_stem_.png. A palette or a table keeps
+	its format. Each result equals that of a single run. A bad file is reported, and the
 	rest go on. Two inputs with one output name, or an output that would
 	replace an input, are refused before any work.
 
@@ -473,7 +502,13 @@ A palette is a .hex list, Paint.NET .txt, GIMP .gpl, JASC or RIFF .pal, Photosho
 CMYK, Lab or another model with no exact RGB are refused. A .pal output is JASC
 unless the input was RIFF.
 
-An output is a palette if its name ends as one of those does, and a PNG if it
+A table is a .npy array of integers, floats or bools, or a CSV. The limits are
+16777216 (2²⁴) items and 65536 channels. An array of (height, width, channels)
+keeps its grid. A table's output is a .npy array of (height, width) item numbers,
+from 0 and with -1 in empty cells, or a .csv or .tsv of each item's label, row and
+column. It may not be the input. _docs/tables.md_ has the forms of CSV.
+
+Any other output is a palette if its name ends as one of those does, and a PNG if it
 ends in .png. A name such as out.jpg is refused, since that format would change
 the pixels. A name that implies nothing gets the input's palette format, or PNG.
 
@@ -510,6 +545,9 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 	The files on a sheet, and those that could not be read. Each of the latter
 	has had a line of its own, as a failed file, in no fixed order.
 
+*items*, *channels*
+	For a table, the counts of its rows and of the columns that were sorted by.
+
 *device*
 	Its name, or null if none was needed.
 
@@ -524,6 +562,7 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 *distance_before*, *distance_after*
 	The mean distance between visible neighbours in the input and in the
 	result, in the units of *--space* (Oklab times 100). Lower is smoother.
+	A table's is Euclidean, in its own units, whatever the metric and scaling.
 
 *sort_seconds*
 	From the first pass enqueued to the last one finished, less the time spent
@@ -541,7 +580,7 @@ A failed file has only *input* and *error*. An interrupted one has *input*,
 
 Ctrl-C (SIGINT), SIGTERM or SIGHUP stops the sort and saves the state so far as
 _stem_.partial.png beside the output, unless that is a pipe or a device. A
-recording ends as a valid shorter one. Before the first pass, nothing is
+table's has its output's extension. A recording ends as a valid shorter one. Before the first pass, nothing is
 saved. A second signal stops at once.
 
 # EXIT STATUS

@@ -18,8 +18,10 @@ bool image_check_size(uint64_t width, uint64_t height, Error *error) {
     return true;
 }
 
+size_t image_square_width(size_t count) { return (size_t)ceil(sqrt((double)count)); }
+
 bool image_size_grid(Image *image, size_t count, uint32_t columns, Error *error) {
-    size_t width = MAX(columns ? MIN(columns, count) : (size_t)ceil(sqrt((double)count)), 1);
+    size_t width = MAX(columns ? MIN(columns, count) : image_square_width(count), 1);
     image->width = (uint32_t)width;
     image->height = (uint32_t)divide_up(count, width);
     return image->height <= IMAGE_MAX_SIDE ||

@@ -34,6 +34,9 @@ typedef struct {
 // Refuses an empty size or one past the limits.
 bool image_check_size(uint64_t width, uint64_t height, Error *error);
 
+// The width of a nearly square grid for `count` cells, from 1.
+size_t image_square_width(size_t count);
+
 // Sets the size that holds `count` colours, from 1, in rows of `columns` (0: near square).
 bool image_size_grid(Image *image, size_t count, uint32_t columns, Error *error);
 

@@ -10,6 +10,7 @@ struct Input {
     Source source;
     const PictureFormat *format; // NULL for a palette
     Picture palette;             // which is small, and has no size until all of it is read
+    TableFormat table;
     bool has_frames;
     uint32_t least_side; // as in Reading
     size_t pixels;       // of the whole picture
@@ -20,7 +21,7 @@ static bool read_picture_header(Input *input, InputHeader *header, Error *error)
     bool ok = input->format->read(&reading, error), sideways = reading_is_sideways(&reading);
     const Image *image = &reading.picture.image;
     *header = (InputHeader){FORMAT_PNG, sideways ? image->height : image->width,
-                            sideways ? image->width : image->height};
+                            sideways ? image->width : image->height, TABLE_NONE};
     input->pixels = image_pixels(image);
     picture_free(&reading.picture);
     return ok;
@@ -35,10 +36,13 @@ bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error 
     return ok;
 }
 
-static bool read_header(Input *input, uint32_t columns, InputHeader *header, Error *error) {
+static bool read_header(Input *input, uint32_t columns, TableHint hint, InputHeader *header,
+                        Error *error) {
     Source *source = &input->source;
     if (!source_fill(source, PROBE_BYTES, error)) return false;
     Probe probe = {source->path, source->bytes.data, MIN(source->bytes.size, PROBE_BYTES)};
+    *header = (InputHeader){.table = input->table = table_format_of_content(&probe, hint)};
+    if (input->table) return true;
     if (!format_of_content(&probe, &header->format, error)) return false;
     if (!format_is_palette(header->format)) {
         input->format = picture_format_of(&probe);
@@ -51,13 +55,26 @@ static bool read_header(Input *input, uint32_t columns, InputHeader *header, Err
     return ok;
 }
 
-Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error) {
+Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
+                      Error *error) {
     Input *input = allocate(1, sizeof *input, error);
     if (input && source_open(&input->source, path, error) &&
-        read_header(input, columns, header, error))
+        read_header(input, columns, hint, header, error))
         return input;
     input_close(input);
     return NULL;
+}
+
+Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error) {
+    Input *input = input_open_any(path, columns, TABLE_IF_NAMED, header, error);
+    if (!input || !input->table) return input;
+    input_close(input);
+    error_set(error, "this is a table, which has no pixels; give a picture or a palette");
+    return NULL;
+}
+
+bool input_decode_table(Input *input, const TableOptions *options, Table *table, Error *error) {
+    return table_decode(&input->source, input->table, options, table, error);
 }
 
 Input *input_open_frames(const char *path, Error *error) {

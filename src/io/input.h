@@ -4,6 +4,7 @@
 
 #include "io/format.h"
 #include "io/picture/picture.h"
+#include "io/table/formats.h"
 
 typedef struct Input Input;
 
@@ -12,6 +13,7 @@ typedef struct {
     // Upright, and within the limits. The decoded image has them swapped in one case: a PNG that
     // states its orientation after its pixels.
     uint32_t width, height;
+    TableFormat table; // if there is one, the rest is zero
 } InputHeader;
 
 // Reads as far as the header. `path` must outlast the input; "-" is stdin. A palette is laid out in
@@ -22,6 +24,12 @@ Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error
 // Lets a picture's codec shrink it while decoding, if it can, as long as no side falls below
 // `least_side`. `held_pixels` is how many the decoder will then hold in memory.
 bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error);
+
+// The same, but the file may be a table too, which input_decode_table reads into a zeroed `table`.
+// The caller frees that even after a failure.
+Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
+                      Error *error);
+bool input_decode_table(Input *input, const TableOptions *options, Table *table, Error *error);
 
 // Reads, checks and decodes the rest; call it once. On failure `picture` is left zeroed.
 bool input_decode(Input *input, Picture *picture, Error *error);

@@ -15,7 +15,7 @@ foreach shell, script : completions
 endforeach
 
 foreach name : ['usage', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
-    'directing', 'tiles',
+    'directing', 'tables', 'tiles',
     'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'sequences', 'streaks']
   test('cli_' + name, find_program(name + '.sh'), protocol: 'tap', env: cli_env,
     depends: cli_needs, suite: 'cli', timeout: 600)

@@ -5,6 +5,7 @@
 #include "io/picture/png_chunk.h"
 #include "io/save.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -55,6 +56,24 @@ static void print_and_compare(const Picture *picture, Format format) {
     bytes_free(&file);
 }
 
+static void require_message(const Error *error) {
+    require(strstr(error->message, "; ") && !strchr(error->message, '\n'));
+}
+
+static bool read_as_table(const char *path) {
+    Error error = {0};
+    Table table;
+    bool accepted = table_read(path, NULL, &table, &error);
+    if (!accepted) require_message(&error);
+    require(!accepted || (table.count && table.channels));
+    for (size_t i = 0; accepted && i < table.count * table.channels; i++)
+        require(isfinite(table_value(&table, i)));
+    for (size_t i = 0; accepted && table.labels && i < table.count; i++)
+        require(table.labels[i] < (char *)table.label_text.data + table.label_text.size);
+    table_free(&table);
+    return accepted;
+}
+
 bool exercise(const uint8_t *data, size_t size) {
     Error error = {0};
     Bytes file = {0};
@@ -66,6 +85,7 @@ bool exercise(const uint8_t *data, size_t size) {
     char path[32];
     (void)snprintf(path, sizeof path, "/proc/self/fd/%d", memory);
 
+    bool is_table = read_as_table(path); // first, as what follows writes to the file
     InputHeader header;
     Picture picture = {0};
     Input *input = input_open(path, 0, &header, &error);
@@ -74,8 +94,8 @@ bool exercise(const uint8_t *data, size_t size) {
     input_close(input);
     if (accepted) save_and_compare(&picture, &header, path);
     if (accepted && format_is_palette(header.format)) print_and_compare(&picture, header.format);
-    require(accepted || skipped || (strstr(error.message, "; ") && !strchr(error.message, '\n')));
+    if (!accepted && !skipped) require_message(&error);
     picture_free(&picture);
     close(memory);
-    return accepted;
+    return accepted || is_table;
 }

@@ -8,6 +8,7 @@ foreach name : ['animation', 'bmp', 'corruption', 'gif', 'input', 'jpeg', 'jpeg_
 endforeach
 
 subdir('palette')
+subdir('table')
 
 # An independent codec, for the tests only. Exit status 77 is a skip.
 libpng = dependency('libpng', required: false, include_type: 'system')

@@ -75,12 +75,25 @@ TEST(damaged_palettes_are_refused_or_come_through_whole) {
     image_free(&image);
 }
 
+TEST(damaged_tables_are_refused_or_come_through_whole) {
+    static const char *const texts[] = {
+        "Title\r\n,x,y\r\n\"a,\"\"b\",1.5,2e3\r\nc,-3,4\r\nd,5,6\r\n", "sep=;\n1,5;2\n3;4\n5;6\n",
+        "\x93NUMPY\1\1<"};
+    Bytes files[COUNT_OF(texts)] = {{0}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        EXPECT(bytes_print(&files[i], &problem, "%s", texts[i]));
+    EXPECT(bytes_print(&files[2], &problem, "%c%-60s%s", 0,
+                       "{'descr':'>f2','fortran_order':True,'shape':(2,2,2)}", "0123456789abcdef"));
+    for (size_t i = 0; i < COUNT_OF(texts); i++) corrupt(files[i], 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(damaged_pngs_are_refused_or_come_through_whole),
         IN_SCRATCH(damaged_jpegs_are_refused_or_come_through_whole),
         IN_SCRATCH(damaged_gifs_and_bmps_are_refused_or_come_through_whole),
         IN_SCRATCH(damaged_palettes_are_refused_or_come_through_whole),
+        IN_SCRATCH(damaged_tables_are_refused_or_come_through_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,7 +51,7 @@ static bool read_features(Task *task, Console *console) {
     const Entry *entry = task->entry;
     Table *features = &task->album.features;
     Error *error = &task->error;
-    if (!table_read(path, NULL, features, error)) return blame(error, path);
+    if (!table_read(path, &task->command->table, features, error)) return blame(error, path);
     console_warn(console, path, *features->warning ? features->warning : NULL);
     if (features->count != entry->picture_count)
         return FAIL(error,

@@ -1,5 +1,6 @@
 #include "cli/job/arrange.h"
 
+#include "cli/job/items.h"
 #include "cli/job/tiles.h"
 #include "cli/plan/names.h"
 #include "compose/grid.h"
@@ -56,6 +57,7 @@ bool arrange_layout(Task *task, const Aids *aids, Format source) {
     const Command *command = task->command;
     const Image *image = &task->picture.image;
     bool unique = command->given[OPTION_UNIQUE];
+    if (task->table_format) return items_seat(task, aids);
     if (command->given[OPTION_REINDEX]) return take_palette(task);
     if (unique && !take_distinct(task, source)) return false;
     if (command->aids[AID_SHAPE]) return pour(task, &aids->pictures[AID_SHAPE].image);
@@ -141,6 +143,7 @@ static bool make_job(Task *task, Framed *framed) {
 }
 
 bool arrange_job(Task *task, const Aids *aids) {
+    if (task->table_format) return items_make_job(task, aids);
     const Command *command = task->command;
     Framed framed;
     bool ok = aids_frame(aids, command, &task->picture.image, &framed, &task->error) &&

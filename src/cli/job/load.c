@@ -1,8 +1,10 @@
 #include "cli/job/load.h"
 
 #include "cli/job/album.h"
+#include "cli/job/items.h"
 #include "cli/job/tiles.h"
 #include "cli/options/rules.h"
+#include "cli/options/tables.h"
 #include "cli/plan/names.h"
 #include "cli/report/advice.h"
 #include "compose/allrgb.h"
@@ -49,7 +51,9 @@ static bool check_destination(Task *task, const Image *image) {
     const Entry *entry = task->entry;
     SaveOptions save = {
         .path = entry->output, .format = task->format, .metadata = &task->picture.metadata};
-    if (!save_check(image, &save, &task->error)) return blame(&task->error, entry->output);
+    if (!(task->table_format ? table_check_output(entry->output, task->table_format, &task->error)
+                             : save_check(image, &save, &task->error)))
+        return blame(&task->error, entry->output);
     return !task->command->save_every || !entry->partial ||
            output_check(entry->partial, &task->error) || blame(&task->error, entry->partial);
 }
@@ -86,21 +90,51 @@ static uint32_t first_columns(const Task *task) {
     return known && format == &gpl_format ? 0 : PALETTE_NEAR_SQUARE;
 }
 
-static bool read_input(Task *task, Clip *clip, Device *device, Format *format) {
+static bool check_options(Task *task, TableFormat input) {
+    return tables_check(task->command, input, &task->error) || blame_input(task) ||
+           fail_as(task, OUTCOME_MISUSED);
+}
+
+static bool read_table(Task *task, Input *input, TableFormat format) {
+    if (!items_choose_format(task, format))
+        return blame(&task->error, task->entry->output) || fail_as(task, OUTCOME_MISUSED);
+    return check_destination(task, NULL) &&
+           (input_decode_table(input, &task->command->table, &task->table, &task->error) ||
+            blame_input(task));
+}
+
+static bool read_picture(Task *task, Input *input, const InputHeader *header, Clip *clip,
+                         Device *device) {
     const Command *command = task->command;
+    bool keeps_size =
+        !command->aids[AID_SHAPE] && !command->columns && !command_lists_colours(command);
+    bool ok = choose_format(task, header->format) && check_destination(task, NULL) &&
+              (!keeps_size || accept_size(task, clip, device, header->width, header->height)) &&
+              (input_decode(input, &task->picture, &task->error) || blame_input(task));
+    if (ok && table_format_of_name(task->entry->output))
+        task->picture.warning =
+            format_is_palette(header->format)
+                ? "this reads as a palette, so the output is one too; if it is a table, add "
+                  "--header no or --header yes"
+                : "this is a picture, so the output is a PNG in spite of its name";
+    return ok;
+}
+
+static bool read_input(Task *task, Clip *clip, Device *device, Format *format) {
+    const Entry *entry = task->entry;
+    TableHint hint =
+        tables_hint(task->command, entry->input, task->command->out_dir ? NULL : entry->output);
     InputHeader header;
     Input *stream = clip ? clip->stream : NULL;
-    Input *input = stream
-                       ? stream
-                       : input_open(task->entry->input, first_columns(task), &header, &task->error);
+    Input *input =
+        stream ? stream
+               : input_open_any(entry->input, first_columns(task), hint, &header, &task->error);
     if (!input || (stream && !input_next_frame(stream, &header, &task->error)))
         return blame_input(task);
     *format = header.format;
-    bool keeps_size =
-        !command->aids[AID_SHAPE] && !command->columns && !command_lists_colours(command);
-    bool ok = choose_format(task, header.format) && check_destination(task, NULL) &&
-              (!keeps_size || accept_size(task, clip, device, header.width, header.height)) &&
-              (input_decode(input, &task->picture, &task->error) || blame_input(task));
+    bool ok = check_options(task, header.table) &&
+              (header.table ? read_table(task, input, header.table)
+                            : read_picture(task, input, &header, clip, device));
     if (!stream) input_close(input);
     return ok;
 }
@@ -108,7 +142,8 @@ static bool read_input(Task *task, Clip *clip, Device *device, Format *format) {
 // The device opens while the pictures are decoded.
 static bool make_sheet(Task *task, Aids *aids, Device *device) {
     const Image *sheet = &task->picture.image;
-    return check_destination(task, NULL) && album_open(task, aids->console) &&
+    return (task->command->features || check_options(task, TABLE_NONE)) &&
+           check_destination(task, NULL) && album_open(task, aids->console) &&
            aids_load(aids, task->command, &task->error) &&
            accept_size(task, NULL, device, sheet->width, sheet->height) &&
            album_gather(task, aids->console);
@@ -121,7 +156,7 @@ static bool load(Task *task, Aids *aids, Clip *clip, Device *device) {
     if (clip && !clip_resume(clip, task)) return false;
     if (!(task->entry->input ? read_input(task, clip, device, &source)
           : command->sheet   ? make_sheet(task, aids, device)
-                             : choose_format(task, source) &&
+                             : check_options(task, TABLE_NONE) && choose_format(task, source) &&
                                  allrgb_create(command->allrgb_bits, image, &task->error)))
         return false;
     if (!aids_load(aids, command, &task->error)) return fail_as(task, OUTCOME_FATAL);

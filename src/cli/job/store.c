@@ -2,6 +2,7 @@
 
 #include "cli/batch/signals.h"
 #include "cli/job/album.h"
+#include "cli/job/items.h"
 #include "cli/options/recipe.h"
 #include "cli/plan/names.h"
 #include "compose/reindex.h"
@@ -38,6 +39,10 @@ const Image *store_render(const Task *task, const uint32_t *origins, Image *scra
 }
 
 bool store_partial(const Task *task, uint32_t passes, Error *error) {
+    if (task->table_format) {
+        Output *output = items_save_uncommitted(task, task->entry->partial, error);
+        return (output && output_commit(output, error)) || blame(error, task->entry->partial);
+    }
     char comment[sizeof(Recipe) + 64];
     (void)snprintf(comment, sizeof comment, "%s (partial: stopped after %u passes)",
                    recipe_of(task->command, &task->options).text, passes);
@@ -106,6 +111,13 @@ static bool finish(Task *task) {
     return work.ok[PART_WRITE];
 }
 
+static bool finish_items(Task *task) {
+    Error ignored;
+    if (task->reports_distances) task->reports_distances = items_measure(task, &ignored);
+    task->result_file = items_save_uncommitted(task, task->entry->output, &task->error);
+    return task->result_file || blame(&task->error, task->entry->output);
+}
+
 // `final` says that nothing can fail after this, so that the old file need not be kept.
 static bool commit(Task *task, Output **file, const char *path, bool final) {
     Output *output = *file;
@@ -142,7 +154,7 @@ void store_task(Task *task) {
         task->holds_exit = false;
         signals_release();
     }
-    if (finish(task) && commit_files(task)) return;
+    if ((task->table_format ? finish_items(task) : finish(task)) && commit_files(task)) return;
     task->outcome = OUTCOME_FAILED;
     store_undo(task);
 }

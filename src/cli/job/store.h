@@ -7,7 +7,7 @@
 // It may be the task's own image; if not, it lies in `scratch`, for the caller to free.
 const Image *store_render(const Task *task, const uint32_t *origins, Image *scratch, Error *error);
 
-// Writes STEM.partial.png, for a task that has such a name.
+// Writes STEM.partial.png, or a table's like, for a task that has such a name.
 bool store_partial(const Task *task, uint32_t passes, Error *error);
 
 // Puts the task's files in place, takes the distances if they are reported, and sets the outcome.

@@ -54,6 +54,9 @@ void task_clear(Task *task) {
     table_free(&task->album.features);
     task->album = (Album){.count = task->album.count, .left_out = task->album.left_out};
     image_free(&task->previous);
+    table_free(&task->table);
+    free(task->seats.items);
+    task->seats.items = NULL;
     free(task->origins);
     task->origins = NULL;
 }

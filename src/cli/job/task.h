@@ -1,8 +1,9 @@
-// One image on its way through the three stages: load, run and store.
+// One image or table on its way through the three stages: load, run and store.
 #pragma once
 
 #include "cli/options/command.h"
 #include "cli/plan/plan.h"
+#include "compose/seats.h"
 #include "compose/tiles/tiling.h"
 #include "io/format.h"
 #include "io/output.h"
@@ -49,6 +50,10 @@ typedef struct {
     Tiling tiling;
     uint32_t *shuffle;
     Album album;
+    // For a table: the format of its output, its items, and their starting arrangement.
+    TableFormat table_format;
+    Table table;
+    Seats seats;
     pixsort_options options;
     pixsort_job *job; // NULL if there are no passes to make
 

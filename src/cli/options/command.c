@@ -41,6 +41,10 @@ static void store(Command *command, OptionId id, const Value *value) {
     case OPTION_FINISH:      sort->finish = number; break;
     case OPTION_DITHER:      sort->dither = true; break;
     case OPTION_PROXIMITY:   sort->proximity = number; break;
+    case OPTION_METRIC:      sort->metric = number; break;
+    case OPTION_SCALE_COLUMNS: sort->scale = number; break;
+    case OPTION_LABEL:       command->table.label = value->text; break;
+    case OPTION_HEADER:      command->table.header = number; break;
     case OPTION_SUBGROUPS:   command->sorter.subgroups = number; break;
     case OPTION_TILE:        command->sorter.tile = number; break;
     case OPTION_BUILD:       command->sorter.build = number; break;

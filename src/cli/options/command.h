@@ -6,6 +6,7 @@
 #include "compose/tiles/sheet.h"
 #include "compose/timeline.h"
 #include "core/error.h"
+#include "io/table/formats.h"
 #include "pixsort.h"
 
 #include <stddef.h>
@@ -23,6 +24,7 @@ typedef struct {
     double time, save_every;     // seconds
     const char *aids[AID_COUNT]; // their paths
     Framing framing;
+    TableOptions table;
     bool brief_help; // -h, and not --help
     const char *animate, *out_dir;
     uint32_t allrgb_bits, columns, scale, frames, fps, hold;

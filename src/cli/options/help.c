@@ -22,6 +22,7 @@ static const char examples[] =
     "  pixsort in.jpg out.png --animate sort.apng   film the sort\n"
     "  pixsort in.jpg out.png --animate fly.apng --motion travel   watch pixels fly\n"
     "  pixsort in.gpl out.gpl --columns 1           sort a palette into a ramp\n"
+    "  pixsort items.npy grid.npy                   lay out embeddings, or a .csv\n"
     "  pixsort *.jpg --out-dir sorted               sort a batch\n"
     "  pixsort f*.png --out-dir sorted --sequence   sort a clip, without flicker\n"
     "\n"
@@ -32,6 +33,7 @@ static const char more_usage[] =
     "       pixsort [OPTIONS] --allrgb BITS OUTPUT\n"
     "       pixsort --verify A B\n"
     "Reads PNG, JPEG, WebP, TIFF, GIF, BMP and palettes; writes PNG and palettes.\n"
+    "Tables are read from .npy and CSV, and their grids are written as either.\n"
     "A file named - is stdin or stdout. In a list of words, the first is the default.\n";
 
 static void print_option(const Option *option) {

@@ -5,6 +5,7 @@
 #include "compose/tiles/sheet.h"
 #include "compose/timeline.h"
 #include "core/image.h"
+#include "io/table/formats.h"
 #include "pixsort.h"
 
 #include <stdio.h>
@@ -32,6 +33,10 @@ static const OptionWord keys[] = {
     {"intensity", PIXSORT_KEY_INTENSITY}, {"minimum", PIXSORT_KEY_MINIMUM}, {0}};
 static const OptionWord framings[] = {
     {"crop", FRAMING_CROP}, {"pad", FRAMING_PAD}, {"stretch", FRAMING_STRETCH}, {0}};
+static const OptionWord metrics[] = {{"euclidean", PIXSORT_METRIC_EUCLIDEAN}, {"cosine", PIXSORT_METRIC_COSINE}, {0}};
+static const OptionWord scales[] = {
+    {"none", PIXSORT_SCALE_NONE}, {"standard", PIXSORT_SCALE_STANDARD}, {"range", PIXSORT_SCALE_RANGE}, {0}};
+static const OptionWord headers[] = {{"auto", HEADER_AUTO}, {"yes", HEADER_YES}, {"no", HEADER_NO}, {0}};
 static const OptionWord motions[] = {{"sort", MOTION_SORT}, {"travel", MOTION_TRAVEL}, {0}};
 static const OptionWord eases[] = {
     {"linear", EASE_LINEAR}, {"smooth", EASE_SMOOTH}, {"in", EASE_IN}, {"out", EASE_OUT}, {0}};
@@ -158,9 +163,18 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_REINDEX] = {.name = "reindex",
         .help = "order an indexed PNG palette; move no pixel"},
     [OPTION_COLUMNS] = {.name = "columns", NUMBER("N", 1, IMAGE_MAX_SIDE),
-        .help = "lay a palette or sheet N wide (near square)"},
+        .help = "lay a palette, table or sheet out N wide"},
     [OPTION_SCALE] = {.name = "scale", NUMBER("N", 1, IMAGE_MAX_SIDE),
         .help = "write each pixel as an N by N square"},
+
+    [OPTION_METRIC] = {.heading = "Tables (.npy or .csv, an item a row)", .name = "metric",
+        WORD(metrics), .help = "what measures likeness; cosine for embeddings"},
+    [OPTION_SCALE_COLUMNS] = {.name = "scale-columns", WORD(scales),
+        .help = "give columns in mixed units equal weight"},
+    [OPTION_LABEL] = {.name = "label", .kind = VALUE_TEXT, .placeholder = "HEADING|N|none",
+        .help = "the column of a CSV that names the items"},
+    [OPTION_HEADER] = {.name = "header", WORD(headers),
+        .help = "whether a CSV opens with headings"},
 
     [OPTION_ANIMATE] = {.heading = "Animating", .name = "animate", PATH("PATH"),
         .help = "record to NAME.apng, NAME.y4m, DIR/%04d.png, -"},

@@ -52,6 +52,10 @@ typedef enum {
     OPTION_REINDEX,
     OPTION_COLUMNS,
     OPTION_SCALE,
+    OPTION_METRIC,
+    OPTION_SCALE_COLUMNS,
+    OPTION_LABEL,
+    OPTION_HEADER,
     OPTION_ANIMATE,
     OPTION_MOTION,
     OPTION_FRAMES,
@@ -91,6 +95,7 @@ typedef enum {
     VALUE_POINT,          // two from -1 to 2, with a comma or a colon between
     VALUE_RANGE,          // a whole number, or two with a colon between
     VALUE_SECONDS,
+    VALUE_TEXT,
     VALUE_FILE,
     VALUE_FOLDER,
 } ValueKind;

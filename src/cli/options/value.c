@@ -116,6 +116,8 @@ bool value_read(const Option *option, Value *value, Error *wanted) {
     case VALUE_SECONDS:
         return read_seconds(value) ||
                FAIL(wanted, "seconds above 0 and up to %.0f, such as 2.5", MAX_SECONDS);
+    case VALUE_TEXT:
+        return *value->text || FAIL(wanted, "%s", option->placeholder);
     case VALUE_FILE:
     case VALUE_FOLDER:
         return *value->text || FAIL(wanted, "a path");

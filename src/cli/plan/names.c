@@ -2,15 +2,17 @@
 
 #include "core/size.h"
 #include "io/format.h"
+#include "io/table/formats.h"
 #include "system/path.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 // Of a longer path, a message shows the end, which leaves room for the cause and the remedy.
 enum { MAX_SHOWN_BYTES = 300 };
 
-static const char partial_ending[] = ".partial.png";
+static const char partial_mark[] = ".partial";
 
 bool name_is_dash(const char *path) { return path && strcmp(path, "-") == 0; }
 
@@ -41,11 +43,18 @@ char *name_in_folder(const char *folder, const char *stem, const char *extension
     return join(folder, end, "/", stem, extension, error);
 }
 
-char *name_of_partial(const char *output, Error *error) {
-    return join(output, extension_of(output), partial_ending, "", "", error);
+char *name_of_partial(const char *output, const char *extension, Error *error) {
+    return join(output, extension_of(output), partial_mark, extension, "", error);
 }
 
-bool name_is_partial(const char *path) { return format_has_extension(path, partial_ending); }
+bool name_is_partial(const char *path) {
+    const char *extension = extension_of(path);
+    size_t length = strlen(partial_mark);
+    return (format_has_extension(path, format_extension(FORMAT_PNG)) ||
+            table_format_of_name(path)) &&
+           (size_t)(extension - path) >= length &&
+           strncasecmp(extension - length, partial_mark, length) == 0;
+}
 
 bool blame(Error *error, const char *path) {
     if (!path) return false;

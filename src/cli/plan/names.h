@@ -10,7 +10,7 @@ bool name_is_dash(const char *path);
 char *name_copy(const char *path, Error *error);
 char *name_stem(const char *path, Error *error);
 char *name_in_folder(const char *folder, const char *stem, const char *extension, Error *error);
-char *name_of_partial(const char *output, Error *error);
+char *name_of_partial(const char *output, const char *extension, Error *error);
 
 bool name_is_partial(const char *path);
 

@@ -69,7 +69,7 @@ Status pictures_list(const Command *command, Entry *entry, Error *error) {
                   command->sheet);
         return STATUS_USAGE;
     }
-    char *partial = name_of_partial(command->sheet, error);
+    char *partial = name_of_partial(command->sheet, ".png", error);
     if (!partial) return STATUS_FAILURE;
     FileId own[4];
     size_t count = find(command->sheet, is_sheet, own);

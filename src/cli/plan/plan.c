@@ -1,6 +1,7 @@
 #include "cli/plan/plan.h"
 
 #include "cli/options/rules.h"
+#include "cli/options/tables.h"
 #include "cli/plan/claims.h"
 #include "cli/plan/clashes.h"
 #include "cli/plan/names.h"
@@ -13,25 +14,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// A palette keeps its format, which only its content tells. A file that cannot be read is reported
-// when its turn comes, and a pipe cannot be read twice: both go by their names.
-static Format batch_format(const char *path) {
+typedef struct {
+    Format format;
+    TableFormat table;
+} Kind;
+
+// A palette or a table keeps its format, which only its content tells. A file that cannot be read
+// is reported when its turn comes, and a pipe cannot be read twice: both go by `name`.
+static Kind kind_of(const char *path, const char *name, TableHint hint) {
     FileFacts facts;
     File file;
-    Format format;
+    Kind kind = {FORMAT_PNG, TABLE_NONE};
     Error ignored;
     bool known;
-    if (file_inspect(path, &facts) == 0 && facts.kind == KIND_REGULAR &&
+    if (!name_is_dash(path) && file_inspect(path, &facts) == 0 && facts.kind == KIND_REGULAR &&
         file_open_to_read(path, &file) == 0) {
         uint8_t start[PROBE_BYTES];
         Probe probe = {path, start, 0};
         known = file_read(file, start, sizeof start, &probe.size) == 0 &&
-                format_of_content(&probe, &format, &ignored);
+                !(kind.table = table_format_of_content(&probe, hint)) &&
+                format_of_content(&probe, &kind.format, &ignored);
         file_close(file);
     } else {
-        known = format_of_output(path, FORMAT_PNG, &format, &ignored);
+        kind.table = table_format_of_name(name);
+        known = format_of_output(name, FORMAT_PNG, &kind.format, &ignored);
     }
-    return known ? format : FORMAT_PNG;
+    if (!known) kind.format = FORMAT_PNG;
+    return kind;
 }
 
 static bool name_outright(const Command *command, const char *input, Entry *entry, Error *error) {
@@ -44,21 +53,32 @@ static bool name_outright(const Command *command, const char *input, Entry *entr
     return (entry->stem = name_stem(source, error)) && (entry->output = name_copy(output, error));
 }
 
-static bool name_in_batch(const char *input, const char *folder, Entry *entry, Error *error) {
-    Format format = batch_format(input);
+static bool name_in_batch(const Command *command, const char *input, Entry *entry, Error *error) {
+    Kind kind = kind_of(input, input, tables_hint(command, input, NULL));
+    const char *extension =
+        kind.table ? table_extension(kind.table) : format_extension(kind.format);
     entry->input = input;
     return (entry->stem = name_stem(input, error)) &&
-           (entry->output = name_in_folder(folder, entry->stem, format_extension(format), error));
+           (entry->output = name_in_folder(command->out_dir, entry->stem, extension, error));
+}
+
+static const char *partial_extension(const Command *command, const Entry *entry) {
+    const char *input = entry->input, *output = entry->output;
+    TableFormat named = table_format_of_name(output), read = TABLE_NONE;
+    if (input && (named || !format_has_extension(output, format_extension(FORMAT_PNG))))
+        read = kind_of(input, output, tables_hint(command, input, output)).table;
+    return read ? table_extension(named ? named : read) : format_extension(FORMAT_PNG);
 }
 
 // Sorting out.partial.png into out.png is how one goes on from it, so a lone file's partial steps
 // aside for the files that are read.
 static bool name_partial(const Command *command, Entry *entry, Error *error) {
     if (output_is_stream(entry->output)) return true;
-    entry->partial = name_of_partial(entry->output, error);
+    const char *extension = partial_extension(command, entry);
+    entry->partial = name_of_partial(entry->output, extension, error);
     while (entry->partial && !command->out_dir && claims_is_read(command, entry, entry->partial)) {
         char *taken = entry->partial;
-        entry->partial = name_of_partial(taken, error);
+        entry->partial = name_of_partial(taken, extension, error);
         free(taken);
     }
     return entry->partial;
@@ -89,7 +109,7 @@ static bool name_entries(const Command *command, Plan *plan, Error *error) {
     if (plan->streams) return plan_name_frame(command, 0, plan->entries, error);
     for (size_t i = 0; i < count; i++) {
         Entry *entry = &plan->entries[i];
-        if (!(command->out_dir ? name_in_batch(command->files[i], command->out_dir, entry, error)
+        if (!(command->out_dir ? name_in_batch(command, command->files[i], entry, error)
                                : name_outright(command, command->files[i], entry, error)) ||
             !name_partial(command, entry, error))
             return false;

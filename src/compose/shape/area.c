@@ -143,6 +143,11 @@ uint16_t *area_depths(const Area *area, Error *error) {
     return depths;
 }
 
+bool area_check(const Area *area, Error *error) {
+    return area->count ||
+           FAIL(error, "the shape is empty; draw it in white on black, or on transparency");
+}
+
 void area_free(Area *area) {
     free(area->plane.bytes);
     area->plane.bytes = NULL;

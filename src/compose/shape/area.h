@@ -14,6 +14,9 @@ typedef struct {
 // channel but neither transparency nor white, that is all of it.
 bool area_find(const Image *shape, Area *area, Error *error);
 
+// Refuses an empty one.
+bool area_check(const Area *area, Error *error);
+
 // Scales an area that is not empty to just `count` pixels.
 bool area_scale_to(Area *area, size_t count, Error *error);
 

@@ -61,9 +61,7 @@ static bool survey(Pour *pour, const Image *image, Error *error) {
 }
 
 static bool find_room(Pour *pour, const Image *shape, bool fit, Error *error) {
-    if (!area_find(shape, &pour->area, error)) return false;
-    if (!pour->area.count)
-        return FAIL(error, "the shape is empty; draw it in white on black, or on transparency");
+    if (!area_find(shape, &pour->area, error) || !area_check(&pour->area, error)) return false;
     if (pour->area.count == pour->visible) return true;
     if (fit) return area_scale_to(&pour->area, pour->visible, error);
     return FAIL(error,

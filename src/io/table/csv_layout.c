@@ -62,6 +62,7 @@ typedef struct {
     size_t words, values;
     bool counts;   // the values are 0, 1, 2... as pandas heads columns with no names, or are years
     bool no_first; // the first field is empty, as above pandas's index
+    bool has_name; // a field is a heading for names
 } Top;
 
 static Top read_top(CsvLayout *layout, const Record *record, bool is_alone) {
@@ -75,6 +76,7 @@ static Top read_top(CsvLayout *layout, const Record *record, bool is_alone) {
         if (meaning.content == CONTENT_EMPTY) {
             top.no_first |= !i && column->values + column->texts;
         } else if (meaning.content == CONTENT_TEXT) {
+            top.has_name |= column_is_name(column);
             top.words += !is_alone && column->values >= MAX(column->texts, 1);
         } else if (column->values >= column->texts) {
             if (!top.values) first = meaning.value;
@@ -90,7 +92,8 @@ static Top read_top(CsvLayout *layout, const Record *record, bool is_alone) {
 static bool judge_header(Top top, size_t line, bool has_decimals, bool *is_header, Table *table,
                          Error *error) {
     bool is_named = top.words || top.no_first, is_numbered = top.counts && top.values > 1;
-    *is_header = is_named && (!top.values || is_numbered || (top.counts && top.no_first));
+    *is_header = (is_named && (!top.values || is_numbered)) ||
+                 (top.counts && (top.no_first || top.has_name));
     if (*is_header) return true;
     if (is_named)
         return FAIL(
@@ -124,8 +127,8 @@ static bool check_above(const Sample *sample, const Record *top, bool has_header
 // A spreadsheet that writes 1,5 saves a lone column with no separator to show it.
 static bool may_be_decimal_commas(const Sample *sample, const Record *top, bool has_decimals) {
     return top > sample->records && !is_comment(top - 1) && top[-1].fields == 1 &&
-           top[-1].start.line + 1 == top->start.line && top->start.separator == ',' &&
-           sample->columns == 2 && top->values == 2 && !has_decimals;
+           !top[-1].values && top[-1].start.line + 1 == top->start.line &&
+           top->start.separator == ',' && sample->columns == 2 && top->values == 2 && !has_decimals;
 }
 
 bool csv_find_layout(const Bytes *file, const TableOptions *options, CsvLayout *layout,

@@ -17,6 +17,9 @@ typedef struct {
     size_t values, texts; // among the first items
 } Column;
 
+// By its heading. Numbers under such a one name an item, and do not measure it.
+bool column_is_name(const Column *column);
+
 typedef struct {
     Cursor body; // at the first item
     Column *columns;

@@ -16,8 +16,7 @@ static bool is_index(const CsvLayout *layout, const Column *column, bool has_hea
                           field_is(column->heading, "Unnamed: 0"));
 }
 
-// Numbers under these headings name an item, and do not measure it.
-static bool is_name(const Column *column) {
+bool column_is_name(const Column *column) {
     return field_is(column->heading, "id") || field_is(column->heading, "index") ||
            field_is(column->heading, "label") || field_is(column->heading, "name");
 }
@@ -46,7 +45,8 @@ static bool find_likeliest(const CsvLayout *layout, Column **found, Error *error
                         "%td or --label %td, and the other is left out",
                         *found - layout->columns + 1, column - layout->columns + 1,
                         *found - layout->columns + 1, column - layout->columns + 1);
-        if (!*found || is_text(column) || (!is_text(*found) && !is_name(*found))) *found = column;
+        if (!*found || is_text(column) || (!is_text(*found) && !column_is_name(*found)))
+            *found = column;
     }
     return true;
 }
@@ -72,7 +72,7 @@ bool csv_choose_roles(CsvLayout *layout, bool has_header, const char *label, Tab
     bool has_none = label && strcmp(label, "none") == 0;
     Column *end = layout->columns + layout->count, *found = NULL;
     for (Column *column = layout->columns; column < end; column++) {
-        bool names = !has_none && (is_index(layout, column, has_header) || is_name(column));
+        bool names = !has_none && (is_index(layout, column, has_header) || column_is_name(column));
         bool is_empty = !column->values && !column->texts && !is_headed(column);
         column->role = is_empty                   ? ROLE_EMPTY
                        : is_text(column) || names ? ROLE_UNUSED

@@ -1,0 +1,127 @@
+#!/usr/bin/env bash
+# Tables through the command. The forms of their files are tried in tests/io/table.
+# shellcheck source-path=SCRIPTDIR source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+# rows COUNT: items of three channels, far from sorted.
+rows() { seq "$1" | awk '{ print $1 * 37 % 101 "," $1 * 59 % 103 "," $1 * 17 % 13 }'; }
+
+# npy TYPE SHAPE: the header of an array.
+npy() {
+    printf '\x93NUMPY\1\0\x76\0%-117s\n' "{'descr': '$1', 'fortran_order': False, 'shape': ($2), }"
+}
+
+# The same items as bytes.
+array() {
+    npy '|u1' "$2"
+    rows "$1" | awk -F, '{ printf "\\x%02x\\x%02x\\x%02x", $1, $2, $3 }' | xargs -0 printf %b
+}
+
+shape() { head -c 128 "$1" | grep -aoE '[0-9]+, [0-9]+'; }
+cells() { od -An -v -td4 -w4 -j128 "$1" | tr -d ' '; }
+holds_each() { equal "$(cells "$1" | grep -v -e -1 | sort -n)" "$(seq 0 $(($2 - 1)))"; }
+
+test_any_count_gets_a_near_square_with_its_gaps_at_the_end() {
+    rows 7 >in.csv
+    pixsort in.csv out.npy --iters 0
+    equal "$(shape out.npy)" '3, 3'
+    equal "$(cells out.npy | xargs)" '0 1 2 3 4 5 6 -1 -1'
+    pixsort in.csv out.npy --iters 0 --columns 10
+    equal "$(shape out.npy)" '1, 10'
+    array 6 '3, 2, 3' >in.npy
+    pixsort in.npy out.npy --iters 0
+    equal "$(shape out.npy)" '3, 2'
+}
+
+test_a_shape_is_scaled_to_the_items() {
+    rows 3 >three.csv
+    rows 50 >fifty.csv
+    fixture draw 2 shape.png 000000ff ffffffff ffffffff ffffffff
+    pixsort three.csv out.npy --iters 0 --shape shape.png
+    equal "$(cells out.npy | xargs)" '-1 0 1 2'
+    pixsort fifty.csv out.npy --iters 0 --shape shape.png
+    pixsort fifty.csv fitted.npy --iters 0 --shape shape.png --fit
+    cmp out.npy fitted.npy
+    holds_each out.npy 50
+    equal "$(cells out.npy | sed -n 1p)" -1
+}
+
+test_labels_come_back_exactly() {
+    printf '%s\n' name,x plain,1 '"a,""b""",2' '007,3' '=1+1,4' '" %s ",5' $'"two\nlines",6' >in.csv
+    pixsort in.csv out.csv --iters 0
+    printf '%s\n' label,row,column plain,0,0 '"a,""b""",0,1' '"007",0,2' '"=1+1",1,0' \
+        '" %s ",1,1' $'"two\nlines",1,2' | diff - out.csv
+    pixsort in.csv out.tsv --iters 0 --label none -q
+    equal "$(sed -n 3p out.tsv)" $'1\t0\t1'
+}
+
+test_pipes_and_batches_keep_the_format() {
+    rows 5 >a.csv
+    array 5 '5, 3' >b.npy
+    printf '1,2\n3\n' >bad.csv
+    exits 1 pixsort a.csv bad.csv b.npy in.png --out-dir out --iters 0 --columns 2
+    equal "$(ls out)" $'a.csv\nb.npy\nin.png'
+    pixsort - - --iters 0 --columns 2 <a.csv | cmp - out/a.csv
+    pixsort - - --iters 0 --columns 2 <b.npy | cmp - out/b.npy
+    pixsort - piped.npy --iters 0 --columns 2 <a.csv
+    cmp piped.npy out/b.npy
+    exits 0 pixsort a.csv b.npy --out-dir out --skip-existing --json
+    json 'length == 2 and all(.skipped)'
+}
+
+test_a_bad_table_is_refused_with_its_place_and_nothing_is_written() {
+    echo old >out.npy
+    printf 'x,y\n1,2\n\n3,nan\n' >nan.csv
+    refuses 1 "nan.csv: line 4, column 2: 'nan'" nan.csv out.npy
+    npy '|O' '2,' >objects.npy
+    refuses 1 'objects.npy: .*pickled' objects.npy out.npy
+    array 4 '5, 3' >cut.npy
+    refuses 1 'cut.npy: truncated .* byte 140' cut.npy out.npy
+    equal "$(<out.npy)" old
+    no_litter
+}
+
+test_the_grid_never_replaces_its_table() {
+    rows 4 >in.csv
+    ln -s in.csv link.csv
+    refuses 2 'would replace an input' in.csv in.csv
+    refuses 2 'would replace an input' in.csv link.csv
+    refuses 2 'would replace the input' in.csv --out-dir .
+    rows 4 | cmp - in.csv
+}
+
+test_options_with_no_meaning_are_refused() {
+    rows 4 >in.csv
+    array 4 '4, 3' >in.npy
+    local option
+    for option in --space=rgb --translucent=move --finish=clean --guide=in.png --layout=radial \
+        --target=in.png --streak=rows --fade=in.png --unique --reindex --scale=2 --animate=a.apng; do
+        refuses 2 "${option%=*} has no meaning for a table: " in.csv out.npy "$option"
+    done
+    refuses 2 'write --radius 3:1' in.csv out.npy --radius 3
+    refuses 2 'no item of a table is dark' in.csv out.npy --edges dark
+    refuses 2 'end the name in .npy' in.csv out.png
+    refuses 2 'end the name in .npy' in.csv out.gpl
+    refuses 2 '--label is for a CSV' in.npy out.npy --label 1
+    refuses 2 '--metric is for a table' in.png out.png --metric cosine
+    refuses 2 '--metric is for a table' --allrgb 6 out.png --metric cosine
+    refuses 1 'in.npy: this is a table' in.png out.png --mask in.npy
+    absent out.npy
+}
+
+test_palettes_and_pictures_stay_so_under_the_name_of_a_table() {
+    printf '112233\t5\n445566\t7\n' >colours.csv
+    exits 0 pixsort colours.csv out.csv --iters 0
+    says 'reads as a palette'
+    equal "$(<out.csv)" $'112233\n445566'
+    pixsort colours.csv --out-dir out --iters 0
+    cmp out.csv out/colours.hex
+    pixsort colours.csv out.csv --iters 0 --header no
+    says '^1,0,1$' out.csv
+    cp in.png picture.npy
+    exits 0 pixsort picture.npy out.npy --iters 0
+    says 'is a PNG in spite of its name'
+    same_picture in.png out.npy
+}
+
+run_tests "$@"
