@@ -102,7 +102,7 @@ void cases_print(void) {
         char size[32] = "as given";
         if (test->width) (void)snprintf(size, sizeof size, "%ux%u", test->width, test->height);
         printf("%-16s %-6s %-8s %-10s %s%s", test->name, devices[test->versus],
-               devices[test->figures], size, test->sources == ALLRGB ? "--allrgb 24 " : "",
+               devices[test->figures], size, test->sources == ALLRGB ? "--allrgb " : "",
                test->options);
         if (test->radius) printf("--radius %u --iters %u", test->radius, test->iters);
         printf("%s%s\n",

@@ -39,6 +39,8 @@ static void check_channels(uint32_t key, TrueColour colour, const Range *range) 
 
 static void check_keys(Recipe recipe, pixsort_options options) {
     Scene scene = scene_make(recipe);
+    // A target is adapted to the pixels that move. With none, its keys stay its own.
+    if (options.mode == PIXSORT_MODE_TARGET) memset(scene.movable, 0, image_pixels(&scene.image));
     SortJob *job = scene_job(&scene, &options);
     const Keys *keys = &job->keys;
     bool dark = options.edges == PIXSORT_EDGES_DARK, aims = options.mode == PIXSORT_MODE_TARGET;
