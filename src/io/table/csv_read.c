@@ -4,6 +4,7 @@
 #include "io/table/csv.h"
 #include "io/table/csv_layout.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ typedef struct {
     Cursor start;
     size_t first, count;
     Place fault, point, comma;
-    bool comma_is_decimal; // for sure
+    bool mark_is_decimal; // some number shows that its point or comma is not for thousands
 } Band;
 
 typedef struct {
@@ -94,7 +95,7 @@ static void read_band(void *context, size_t index) {
                                                              : NULL;
             if (place && !place->line) *place = (Place){field, line, i + 1};
             if (place == &band->fault) return;
-            if (place == &band->comma && !meaning.may_be_groups) band->comma_is_decimal = true;
+            if (place && !meaning.may_be_groups) band->mark_is_decimal = true;
             *value++ = meaning.value;
         }
     }
@@ -123,14 +124,15 @@ static bool refuse_field(Place place, Error *error) {
 }
 
 // Semicolons are the sign of a spreadsheet that writes decimal commas.
-static bool check_bands(const Band *bands, size_t count, char separator, Error *error) {
+static bool check_bands(const Band *bands, size_t count, char separator, Table *table,
+                        Error *error) {
     Place point = {0}, comma = {0};
-    bool comma_is_decimal = separator == ';';
+    bool is_decimal = false;
     for (const Band *band = bands; band < bands + count; band++) {
         if (band->fault.line) return refuse_field(band->fault, error);
         if (!point.line) point = band->point;
         if (!comma.line) comma = band->comma;
-        comma_is_decimal |= band->comma_is_decimal;
+        is_decimal |= band->mark_is_decimal;
     }
     if (comma.line && point.line)
         return FAIL(error,
@@ -138,11 +140,25 @@ static bool check_bands(const Band *bands, size_t count, char separator, Error *
                     "save the numbers with one decimal mark and no other",
                     comma.line, field_excerpt(comma.field).text, point.line,
                     field_excerpt(point.field).text);
-    return !comma.line || comma_is_decimal ||
+    if (point.line && !is_decimal && separator == ';')
+        (void)snprintf(
+            table->warning, sizeof table->warning,
+            "'%s' on line %zu is taken to have a decimal point, and not one for thousands",
+            field_excerpt(point.field).text, point.line);
+    return !comma.line || is_decimal || separator == ';' ||
            refuse_at(comma,
                      "could have a decimal comma or one for thousands; save the numbers with "
                      "decimal points and no commas",
                      error);
+}
+
+static void warn_of_total(Table *table) {
+    const char *last = table->labels[table->count - 1];
+    Field label = {.start = last, .length = strlen(last)};
+    if (field_is(label, "total") || field_is(label, "sum") || field_is(label, "grand total"))
+        (void)snprintf(table->warning, sizeof table->warning,
+                       "the last row, '%s', is taken as an item; delete it if it sums the rest",
+                       field_excerpt(label).text);
 }
 
 static bool point_to_labels(Table *table, Error *error) {
@@ -150,6 +166,7 @@ static bool point_to_labels(Table *table, Error *error) {
     if (!text) return true;
     if (!(table->labels = allocate(table->count, sizeof *table->labels, error))) return false;
     for (size_t i = 0; i < table->count; i++, text += strlen(text) + 1) table->labels[i] = text;
+    warn_of_total(table);
     return true;
 }
 
@@ -163,13 +180,13 @@ static bool read_numbers(Reader *reader, Error *error) {
     size_t bands = reader->bands.size / sizeof(Band);
     parallel_for(bands, read_band, reader);
     return check_bands((const Band *)reader->bands.data, bands, reader->layout.body.separator,
-                       error);
+                       table, error);
 }
 
 bool csv_read(const Bytes *file, const TableOptions *options, Table *table, Error *error) {
     const uint8_t *zero = memchr(file->data, 0, file->size);
     if (zero)
-        return FAIL(error, "byte %td is zero, which no text has; get a fresh copy, in UTF-8",
+        return FAIL(error, "byte %td is zero, which no text has; save the table as CSV in UTF-8",
                     zero - file->data);
     Reader reader = {.table = table};
     bool ok = csv_find_layout(file, options, &reader.layout, table, error) &&

@@ -35,19 +35,24 @@ static bool find_chosen(const CsvLayout *layout, const char *label, Column **fou
                 label, layout->count);
 }
 
-// Text comes first, then a column that is headed as a name, then an index.
+// Text comes before numbers, and of either, a column that is headed as a name.
+static int rank(const Column *column) {
+    return column->role != ROLE_UNUSED ? 0 : 1 + 2 * is_text(column) + column_is_name(column);
+}
+
 static bool find_likeliest(const CsvLayout *layout, Column **found, Error *error) {
-    for (Column *column = layout->columns; column < layout->columns + layout->count; column++) {
-        if (column->role != ROLE_UNUSED) continue;
-        if (*found && is_text(*found) && is_text(column))
+    Column *columns = layout->columns;
+    size_t best = 0;
+    for (size_t i = 1; i < layout->count; i++)
+        if (rank(&columns[i]) > rank(&columns[best])) best = i;
+    if (!rank(&columns[best])) return true;
+    *found = &columns[best];
+    for (size_t i = best + 1; is_text(*found) && i < layout->count; i++)
+        if (rank(&columns[i]) == rank(*found))
             return FAIL(error,
-                        "columns %td and %td both hold text; say which has the labels with --label "
-                        "%td or --label %td, and the other is left out",
-                        *found - layout->columns + 1, column - layout->columns + 1,
-                        *found - layout->columns + 1, column - layout->columns + 1);
-        if (!*found || is_text(column) || (!is_text(*found) && !column_is_name(*found)))
-            *found = column;
-    }
+                        "columns %zu and %zu both hold text; say which has the labels with --label "
+                        "%zu or --label %zu, and the other is left out",
+                        best + 1, i + 1, best + 1, i + 1);
     return true;
 }
 

@@ -23,25 +23,32 @@ static bool has_digit(const Probe *probe) {
     return false;
 }
 
-// A picture or a palette is one under any name, and so the content is asked first.
+static bool is_hex_list(Format format) {
+    return format == &hex_format || format == &hex_in_txt_format;
+}
+
+// A picture or a palette is one under any name. But no picture that is read is text, whereas a
+// heading such as BMI may look like a signature.
 TableFormat table_format_of_content(const Probe *probe, TableHint hint) {
     if (PROBE_HAS(probe, 0, NPY_MAGIC)) return TABLE_NPY;
     TableFormat named = table_format_of_name(probe->path);
-    Format format;
+    Format format = FORMAT_PNG;
     Error ignored;
-    if (!format_of_content(probe, &format, &ignored))
-        return named == TABLE_NPY || npy_is_kin(probe) ? TABLE_NPY : TABLE_NONE;
-    if (format != &hex_format && format != &hex_in_txt_format) return TABLE_NONE;
+    bool is_known = format_of_content(probe, &format, &ignored);
+    if (!probe->size || !bytes_are_text(probe->start, probe->size))
+        return is_known ? TABLE_NONE : npy_is_kin(probe) ? TABLE_NPY : named;
+    if (format_is_palette(format) && !is_hex_list(format)) return TABLE_NONE;
     HexCensus lines = hex_take_census(probe);
-    bool is_table =
-        hint == TABLE_CERTAIN ||
-        (lines.others && (named || hint == TABLE_LIKELY ||
-                          (hint == TABLE_POSSIBLE && !lines.colours && has_digit(probe))));
-    return !is_table ? TABLE_NONE : named ? named : TABLE_CSV;
+    bool is_likely = (named || hint == TABLE_LIKELY) && (lines.others || !lines.colours);
+    bool is_possible = is_hex_list(format) && lines.others && !lines.colours && has_digit(probe);
+    if (hint == TABLE_CERTAIN || is_likely || (hint == TABLE_POSSIBLE && is_possible))
+        return named ? named : TABLE_CSV;
+    return TABLE_NONE;
 }
 
 bool table_decode(Source *source, TableFormat format, const TableOptions *options, Table *table,
                   Error *error) {
+    if (!source->bytes.size) return FAIL(error, "the file is empty; give it a row for each item");
     bool ok = format == TABLE_NPY ? npy_read(source, table, error)
                                   : source_fill(source, SIZE_MAX, error) &&
                                         csv_read(&source->bytes, options, table, error);

@@ -68,9 +68,44 @@ TEST(the_user_settles_what_is_in_doubt) {
     Table table;
     assert_false(read_text("x,y\n1,2\n", (TableOptions){.label = "3"}, &table));
     assert_says("a number from 1 to 2");
-    EXPECT(read_text("a,b,1\nc,d,2\n", (TableOptions){.label = "1"}, &table));
-    assert_string_equal(table.warning, "column 2 holds text or names, and is left out");
-    table_free(&table);
+}
+
+TEST(a_guess_that_could_be_wrong_comes_with_a_warning) {
+    static const char *const cases[][2] = {
+        {"note,name,x\na,b,1\nc,d,2\n", "column 1 holds text or names, and is left out"},
+        {"0,1\n5,2\n", "line 1 counts up"},
+        {"1.500;2\n3;4\n", "'1.500' on line 1"},
+        {"a,1\nb,2\nTotal,3\n", "the last row, 'Total'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Table table;
+        EXPECT(read_text(cases[i][0], AUTO, &table));
+        CHECK(strstr(table.warning, cases[i][1]), "%s gave '%s'", cases[i][0], table.warning);
+        table_free(&table);
+    }
+}
+
+TEST(text_is_told_from_palettes_and_pictures) {
+    static const struct {
+        const char *path, *text;
+        TableHint least; // at which it is a table
+    } cases[] = {
+        {"a.csv", "BMI,age\n21,40\n", TABLE_IF_NAMED},
+        {"a.TSV", "P1\tP2\n1\t2\n", TABLE_IF_NAMED},
+        {"a.csv", "#tag,1,2\n", TABLE_IF_NAMED},
+        {"a.csv", "123456;1\n", TABLE_IF_NAMED},
+        {"-", "1,2\n", TABLE_POSSIBLE},
+        {"-", "P3\n1 1\n255\n1 2 3\n", TABLE_LIKELY},
+        {"-", "ff8800\nff88\n", TABLE_LIKELY},
+        {"a.csv", "123456\n654321\n", TABLE_CERTAIN},
+        {"a.csv", "GIMP Palette\n1 2 3\n", TABLE_CERTAIN + 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Probe probe = {cases[i].path, (const uint8_t *)cases[i].text, strlen(cases[i].text)};
+        for (TableHint hint = 0; hint <= TABLE_CERTAIN; hint++)
+            CHECK(!table_format_of_content(&probe, hint) == (hint < cases[i].least), "%s at %d",
+                  cases[i].text, hint);
+    }
 }
 
 TEST(a_fault_is_refused_with_its_place) {
@@ -95,6 +130,7 @@ TEST(a_fault_is_refused_with_its_place) {
         {"x\n1,5\n2,25\n", "a heading over decimal commas"},
         {"0,1\n0.5,2\n", "line 1 counts up"},
         {"a,b,1\nc,d,2\n", "columns 1 and 2 both hold text"},
+        {"", "is empty"},
         {"x,y\n", "no row of numbers"},
         {"id\n1\n", "no channels"},
     };
@@ -137,6 +173,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(every_form_of_a_table_gives_the_same_items),
         IN_SCRATCH(the_user_settles_what_is_in_doubt),
+        IN_SCRATCH(a_guess_that_could_be_wrong_comes_with_a_warning),
+        IN_SCRATCH(text_is_told_from_palettes_and_pictures),
         IN_SCRATCH(a_fault_is_refused_with_its_place),
         IN_SCRATCH(a_long_table_keeps_its_order_and_its_line_numbers),
         IN_SCRATCH(values_are_rounded_to_floats_unless_that_blurs_them),
