@@ -86,7 +86,7 @@ static bool prepare(SortJob *job, const pixsort_array *array, const pixsort_opti
                  (job->fade || !is_confined(&job->options, &job->keys.frame));
     if (!blocks_choose(&job->blocks, &job->keys, deals ? MAX_DEPTH : 0, error)) return false;
     job->survey = job->top_survey = survey_of(&job->keys);
-    GuideOrder order = {array, options, &job->survey, job->blocks.depth};
+    GuideOrder order = {array, options, &job->survey, .top = job->blocks.depth};
     if (guide_strength(options) && !guide_make(&job->guide, &order, error)) return false;
     if (job->blocks.depth && !(job->fade ? make_faded_sketch : make_sketch)(job, error))
         return false;

@@ -55,6 +55,17 @@ TEST(a_tile_holds_its_layout) {
           "jumps of %.2f, and alone %.2f", scores.together.most_jump, scores.alone.most_jump);
 }
 
+// With this seed, an axis of the layout turns round from one frame to the next.
+TEST(a_layout_does_not_turn_round) {
+    Clip clip = small_clip(SHOT_PAN, 12);
+    clip.scenes[0] = clip.scenes[1] = &coffee.image;
+    clip.options.layout = PIXSORT_LAYOUT_RANDOM;
+    clip.options.seed = 3;
+    ClipScores scores = smooth_scores(clip, 1.1);
+    CHECK(scores.together.most_jump <= 4 && scores.alone.most_jump > 8,
+          "jumps of %.2f, and alone %.2f", scores.together.most_jump, scores.alone.most_jump);
+}
+
 // Blocks cut from the frame before, and not dealt afresh, are over 5% rougher even here.
 TEST(a_frame_with_a_ladder_is_as_smooth_as_one_alone) {
     Clip clip = small_clip(SHOT_PAN, 3);
@@ -80,6 +91,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_pan_neither_flickers_nor_decays),
         cmocka_unit_test(a_tile_holds_its_layout),
+        cmocka_unit_test(a_layout_does_not_turn_round),
         cmocka_unit_test(a_frame_with_a_ladder_is_as_smooth_as_one_alone),
         cmocka_unit_test(grain_does_not_move_a_still_scene),
         cmocka_unit_test(a_cut_leaves_no_rough_frame),

@@ -71,7 +71,7 @@ static bool wish(const Wishes *wishes, const GuideOrder *order, Error *error) {
 bool guide_make(Guide *guide, const GuideOrder *order, Error *error) {
     enum { MOST_CELLS = 1 << 19 };
     *guide = (Guide){0};
-    Wishes wishes = {0, order->survey->frame, NULL};
+    Wishes wishes = {0, order->survey->frame, NULL, guide->axes};
     Frame *grid = &wishes.grid;
     grid->border_key = 0; // dark edges are no part of a guide
     for (; wishes.rung < order->top && frame_pixels(grid) > MOST_CELLS; wishes.rung++)

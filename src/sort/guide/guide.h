@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t *planes[MAX_DEPTH + 1];
     uint32_t detail; // the longer side over the length of what is followed, in DETAIL_ONE
+    Vector axes[3];  // those of a layout's colour axes that chance points one way; else zero
 } Guide;
 
 // 0 if there is neither a guide nor a layout to follow.
@@ -24,10 +25,11 @@ static inline uint32_t guide_boldness(const pixsort_options *options) {
 }
 
 typedef struct {
-    const pixsort_array *array;
+    const pixsort_array *array;     // a layout needs none
     const pixsort_options *options; // with a strength above 0
     const Survey *survey;           // of the array
     uint32_t top;                   // the number of the ladder's top rung
+    uint32_t turned;                // a bit for each of those axes that is to point the other way
 } GuideOrder;
 
 // Whether or not this succeeds, guide_free ends the guide.

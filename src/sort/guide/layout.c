@@ -144,6 +144,10 @@ void wishes_from_layout(const Wishes *wishes, const GuideOrder *order) {
     work.axes[2] = axis_across(work.axes[0], work.axes[1]);
     work.shares[0] = options->reverse ? -256 : 256;
     work.shares[1] = work.shares[2] = is_random ? 128 : 36;
+    for (int i = !is_random; i < 3; i++) {
+        wishes->axes[i] = work.axes[i];
+        if (order->turned >> i & 1) work.shares[i] *= -1;
+    }
     work.along = options->layout == PIXSORT_LAYOUT_LINEAR
                      ? direction_of(options->angle)
                      : direction_at(random_below(&random, 4 * QUARTER_TURN));

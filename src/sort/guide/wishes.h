@@ -9,6 +9,7 @@ typedef struct {
     uint32_t rung;
     Frame grid;      // of that rung
     Coordinates *at; // for each cell, in row order
+    Vector *axes;    // the guide's, for a layout to fill in
 } Wishes;
 
 void wishes_from_picture(const Wishes *wishes, const GuideOrder *order);
