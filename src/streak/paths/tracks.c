@@ -15,7 +15,7 @@ bool tracks_open(Tracks *tracks, int32_t width, int32_t height, Error *error) {
     return (tracks->list = allocate(pixels, sizeof *tracks->list, error)) &&
            (tracks->steps = allocate(pixels, 1, error)) &&
            (tracks->leads = allocate(pixels / 8 + 1, 1, error)) &&
-           (tracks->followers = allocate(pixels, 1, error));
+           (tracks->followers = allocate(pixels / 2 + 1, 1, error));
 }
 
 void tracks_free(Tracks *tracks) {
@@ -38,10 +38,10 @@ void tracks_add(Tracks *tracks, const Direction *pixels, size_t count) {
 
 void tracks_add_speck(Tracks *tracks, Direction speck, Direction toward) {
     uint32_t leader = (speck.y + toward.y) * tracks->width + speck.x + toward.x;
-    if (!tracks->followers[leader]) bit_flip(tracks->leads, leader);
+    if (!bit_at(tracks->leads, leader)) bit_flip(tracks->leads, leader);
     for (size_t i = 0; i < COUNT_OF(neighbours); i++)
         if (neighbours[i].x == -toward.x && neighbours[i].y == -toward.y)
-            tracks->followers[leader] |= 1 << i;
+            bit_flip(tracks->followers, 4 * leader + i);
     tracks->speck_count++;
 }
 
@@ -49,7 +49,7 @@ void tracks_add_speck(Tracks *tracks, Direction speck, Direction toward) {
 static uint32_t add_followers(const Tracks *tracks, uint32_t *places, uint32_t count) {
     for (uint32_t leader = count - 1; leader < count; leader++)
         for (size_t i = 0; i < COUNT_OF(neighbours); i++)
-            if (tracks->followers[places[leader]] >> i & 1)
+            if (bit_at(tracks->followers, 4 * places[leader] + i))
                 places[count++] =
                     places[leader] + neighbours[i].y * tracks->width + neighbours[i].x;
     return count;

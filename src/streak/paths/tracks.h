@@ -20,7 +20,7 @@ typedef struct {
     Track *list;
     uint8_t *steps;     // a step of nothing ends a track
     uint8_t *leads;     // a bit a pixel: whether it has any followers. This fits in a cache
-    uint8_t *followers; // a byte a pixel: a bit for each neighbour that does
+    uint8_t *followers; // four bits a pixel: which of its neighbours do
 } Tracks;
 
 static inline bool bit_at(const uint8_t *bits, uint32_t i) { return bits[i / 8] >> i % 8 & 1; }
