@@ -104,10 +104,12 @@ INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins, Po
         Int swap = paired & (after != before) &
                    (after * SLACK_ONE < before * (SLACK_ONE + (int)polish.slack));
         if (!ANY(swap)) continue;
-        if (CONFINED)
-            swap &= swap_in_reach(frame,
-                                  seat_in_cells(frame, origins, a.cell, AS_WORD(a.y << 16 | a.x)),
-                                  seat_in_cells(frame, origins, b.cell, AS_WORD(b.y << 16 | b.x)));
+        if (CONFINED) {
+            Seat seat_a, seat_b;
+            seat_in_cells(&seat_a, frame, origins, a.cell, AS_WORD(a.y << 16 | a.x));
+            seat_in_cells(&seat_b, frame, origins, b.cell, AS_WORD(b.y << 16 | b.x));
+            swap &= swap_in_reach(frame, seat_a, seat_b);
+        }
         swaps += swap_cells(frame, keys, origins, a.cell, b.cell, swap);
     }
     return swaps;

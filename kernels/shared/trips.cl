@@ -54,19 +54,24 @@ INLINE Int swap_in_reach(Frame frame, Seat a, Seat b) {
         (End){b.origin, pixel_reach(b.reaches)}, (End){a.place, place_reach(a.reaches)});
 }
 
-INLINE Seat seat_in_span(Frame frame, global uint *origins, Span span) {
-    return (Seat){span.places, span_load(frame, origins, span),
-                  FADE ? span_load(frame, reaches_of(frame, origins), span) : (Word)0};
+// These two fill a seat in. One that read memory and returned it would trip Oclgrind.
+INLINE void seat_in_span(Seat *seat, Frame frame, global uint *origins, Span span) {
+    seat->place = span.places;
+    seat->origin = span_load(frame, origins, span);
+    seat->reaches = FADE ? span_load(frame, reaches_of(frame, origins), span) : (Word)0;
 }
 
-INLINE Seat seat_in_cells(Frame frame, global uint *origins, Int cells, Word places) {
-    return (Seat){places, gather(origins, cells),
-                  FADE ? gather(reaches_of(frame, origins), cells) : (Word)0};
+INLINE void seat_in_cells(Seat *seat, Frame frame, global uint *origins, Int cells, Word places) {
+    seat->place = places;
+    seat->origin = gather(origins, cells);
+    seat->reaches = FADE ? gather(reaches_of(frame, origins), cells) : (Word)0;
 }
 
 // Exchanges the origins in the elements that want it and may. Returns those elements.
 INLINE Int swap_origins(Frame frame, global uint *origins, Span span_a, Span span_b, Int wanted) {
-    Seat a = seat_in_span(frame, origins, span_a), b = seat_in_span(frame, origins, span_b);
+    Seat a, b;
+    seat_in_span(&a, frame, origins, span_a);
+    seat_in_span(&b, frame, origins, span_b);
     if (CONFINED) wanted &= swap_in_reach(frame, a, b);
     span_store(frame, origins, span_a, wanted ? b.origin : a.origin);
     span_store(frame, origins, span_b, wanted ? a.origin : b.origin);

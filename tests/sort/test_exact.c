@@ -58,7 +58,7 @@ static const Build BUILDS[] = {
     {PTX, 0, BOXES, .solo = true, .wrap = true, .reach = true},
     {VECTOR | SCALAR | NATIVE, VECTOR | SCALAR, TARGET, .reach = true},
     {PTX, 0, TARGET, .solo = true},
-    {VECTOR | PTX, SCALAR, BOXES, .fade = true},
+    {VECTOR | PTX, 0, BOXES, .fade = true},
     {PTX, 0, BOXES, .fade = true, .reach = true, .wrap = true, .solo = true},
     {PTX, 0, DISC, .radius = 3, .fade = true},
     {PTX, 0, TARGET, .fade = true, .reach = true, .proximity = true},
