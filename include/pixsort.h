@@ -205,6 +205,7 @@ typedef struct {
     // and asks for nothing where it is transparent. Not with a layout.
     const pixsort_array *guide;
     // Optional, a byte a cell with no gaps: how far the cell may go. 0 is nowhere, 255 anywhere.
+    // Between them, it is (byte / 255)^3 of the longer side, or of `reach`, along either axis.
     const uint8_t *fade;
     double angle;                    // of a linear layout or lines: 0 is rightward, 90 downward
     uint32_t layout;                 // pixsort_layout; in a full sort only
@@ -306,7 +307,8 @@ PIXSORT_API pixsort_status pixsort_sort(pixsort_context *context, const pixsort_
 
 // Sorting step by step
 
-// Refuses a size that the device cannot hold. Like pixsort_prepare, it needs no `target` yet.
+// Refuses a size that the device cannot hold. Like pixsort_prepare, it needs no `target` yet,
+// and notes only whether there is a `fade`.
 PIXSORT_API pixsort_status pixsort_check_size(const pixsort_context *context,
                                               const pixsort_options *options, uint32_t width,
                                               uint32_t height, pixsort_error *error);

@@ -163,9 +163,8 @@ The result is still one smooth field. These belong to the full sort, so
 
 *--proximity* 0..100
 	Prefer short trips to a close match, so that the input shows through the
-	target. The default is 0. At 25 the input lends its colours to the parts
-	that they lay in, at 75 both pictures are plain, and at 100 the target is a
-	relief on the input.
+	target. The default is 0. At 50 the input's colours lie about where they
+	did, and at 100 its shapes show, with the target's lines drawn on them.
 
 ## Streaks
 

@@ -69,7 +69,11 @@ static bool accept_size(Task *task, Clip *clip, Device *device, uint32_t width, 
     if (task->tiling.side) tiles_choose_sorter(task);
     if (!command_needs_device(command)) return true;
     GridSize grid = task_grid(task, width, height);
-    if (!device_start(device, &task->options, grid.width, grid.height, error))
+    // A fade has kernels of its own, which can be built before its greys are known.
+    static const uint8_t ANY_FADE = 0;
+    pixsort_options sort = task->options;
+    if (command->aids[AID_FADE]) sort.fade = &ANY_FADE;
+    if (!device_start(device, &sort, grid.width, grid.height, error))
         return fail_as(task, OUTCOME_FATAL);
     if ((uint64_t)width * height <= BRIEF_DECODE_PIXELS || !command_sorts(command)) return true;
     const pixsort_context *sorter = device_opened(device, error);
