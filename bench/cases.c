@@ -77,6 +77,9 @@ const Case CASES[] = {
     {"streak-circles",     0,       0,       PHOTOS | NOISE, 3840, 2160, "--streak circles", .measure = COPYING},
     {"streak-rays",        0,       0,       PHOTOS | NOISE, 3840, 2160, "--streak rays", .measure = COPYING},
 
+    {"mosaic",             0,       ON_BOTH, FIRST_PHOTO, 2048, 2048, .options = "--block 16"},
+    {"sheet",              0,       ON_CPU,  FIRST_PHOTO, 3000, 2000, "--cell 96", .sheet = true},
+
     // Only on a CPU is the device's memory the process's.
     {"memory",             ON_CPU,  ON_CPU,  NOISE, 2048, 2048, FAST, .measure = MEMORY, .base = 256},
     {"memory-fixed",       0,       ON_CPU,  NOISE, 4096, 4096, RADIUS(3, 10), .measure = MEMORY, .base = 256},

@@ -49,6 +49,7 @@ typedef struct {
     uint32_t radius, iters; // for a fixed radius
     Target target;
     bool guides; // the target is given as a guide
+    bool sheet;  // the inputs are many JPEGs of the size, cut from the photograph
     Fade fade;
     Measure measure;
     uint32_t base;

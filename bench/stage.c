@@ -1,5 +1,6 @@
 #include "bench/stage.h"
 
+#include "bench/album.h"
 #include "bench/inputs.h"
 #include "core/size.h"
 
@@ -13,10 +14,12 @@ enum { BATCH_SIDES = 10, BATCH_FILES = BATCH_SIDES * BATCH_SIDES };
 static uint32_t colour_bits(const Subject *subject) { return 2 * ceil_log2(subject->width); }
 
 static uint32_t file_count(const Subject *subject) {
+    if (subject->test->sheet) return ALBUM_FILES;
     return subject->source == BATCH ? BATCH_FILES : subject->source != ALLRGB;
 }
 
 static Path nth_input(const Stage *stage, uint32_t index) {
+    if (stage->subject.test->sheet) return album_path(&stage->folder, index);
     return scratch_path(&stage->folder, "%u.png", index);
 }
 
@@ -44,6 +47,9 @@ static bool make_input(const Subject *subject, uint32_t index, Image *image, Err
 
 static bool write_inputs(Stage *stage, Error *error) {
     Subject *subject = &stage->subject;
+    if (subject->test->sheet)
+        return album_write(&stage->folder, subject->photograph, subject->width, subject->height,
+                           error);
     bool ok = true;
     for (uint32_t i = 0; ok && i < file_count(subject); i++) {
         Image image = {0};
@@ -100,7 +106,7 @@ void stage_arguments(const Stage *stage, Words *words) {
     if (subject->source == BATCH)
         words_add(words, "--out-dir=%s/out", stage->folder.text);
     else
-        words_add(words, "%s", stage_output(stage).text);
+        words_add(words, "%s%s", test->sheet ? "--sheet=" : "", stage_output(stage).text);
     if (test->target && !subject->is_default)
         words_add(words, "--%s=%s", test->guides ? "guide" : "target", stage->target.text);
     if (test->fade && !subject->is_default) words_add(words, "--fade=%s", fade_path(stage).text);

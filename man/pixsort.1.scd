@@ -304,7 +304,8 @@ left of the start.
 	Judge the pictures by the rows of this .npy or CSV, such as their embeddings.
 	It has one row for each input, in their order, unless its labels are the
 	files' names: then those say which row is whose. A file that is left out takes
-	its row with it. The options that go by colour are refused.
+	its row with it. The options under *Tables* apply to it, and those that go by
+	colour are refused.
 
 ## Palettes and pixel art
 

@@ -6,7 +6,7 @@ pixsort = executable('pixsort', 'main.c', 'verify.c',
   'batch/device.c', 'batch/pipeline.c', 'batch/signals.c', 'batch/thread.c',
   'job/aids.c', 'job/arrange.c', 'job/clip.c', 'job/items.c', 'job/journey.c', 'job/load.c',
   'job/recording.c', 'job/run.c', 'job/store.c', 'job/task.c',
-  'job/album.c', 'job/thumbnails.c', 'job/tiles.c', 'plan/pictures.c',
+  'options/sheets.c', 'job/album.c', 'job/thumbnails.c', 'job/tiles.c', 'plan/pictures.c',
   'report/advice.c', 'report/console.c', 'report/json.c', 'report/progress.c', 'report/report.c',
   dependencies: [core, io, compose, library], link_args: program_link_args, install: true)
 

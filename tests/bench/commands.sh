@@ -65,6 +65,12 @@ test_it_sorts_and_scores_with_the_real_program() {
         fail "$(<stdout)"
 }
 
+test_it_makes_a_sheet_of_jpegs() {
+    exits 0 "$BENCH" --cases sheet --shrink 100 --repeats 1 in.png
+    says '^sheet: in.png, 30x20' stdout
+    says '^ +this +[0-9]' stdout
+}
+
 test_quick_times_only_the_default_back_end() {
     exits 0 "$BENCH" --noise 48 --iters 5 --efforts 0 --quick
     says "^auto auto " stdout

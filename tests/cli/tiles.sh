@@ -127,6 +127,15 @@ test_the_list_says_where_each_file_went() {
     equal "$(pixsort a,*.png --sheet out.png --sheet-list - --iters 0 | sed 1d)" '"a,""b"".png",0,0'
 }
 
+test_a_sheet_mixes_formats_and_shows_progress() {
+    needs script
+    fixture noise 70 90 1 big.jpg
+    fixture copy in.png in.bmp
+    on_terminal big.jpg in.bmp in.png --sheet out.png --cell 4 --columns 3 --iters 0 >screen
+    says 'reading \[#+ *\] +33%' screen
+    equal "$(tiles out.png 4 | sed -n 2p)" "$(tiles out.png 4 | sed -n 3p)"
+}
+
 test_a_wildcard_may_match_the_last_sheet() {
     mkdir all
     cd all

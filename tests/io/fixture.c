@@ -122,6 +122,17 @@ Picture read_bytes(const Bytes *file) {
     return picture;
 }
 
+Picture read_reduced(const Bytes *file, uint32_t least_side, size_t *held_pixels) {
+    put_file("input", file->data, file->size);
+    InputHeader header;
+    Picture picture;
+    Input *input = input_open("input", 0, &header, &problem);
+    EXPECT(input && input_reduce(input, least_side, held_pixels, &problem) &&
+           input_decode(input, &picture, &problem));
+    input_close(input);
+    return picture;
+}
+
 void assert_refused(const void *data, size_t size, const char *part) {
     put_file("input", data, size);
     Picture picture;

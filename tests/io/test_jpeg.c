@@ -43,6 +43,30 @@ TEST(trailing_data_thumbnails_and_padding_change_nothing) {
     bytes_free(&other);
 }
 
+TEST(it_is_decoded_upright_at_a_reduced_size) {
+    static const uint32_t least_sides[] = {25, 24, 12, 6, 1}, widths[] = {48, 24, 12, 6, 6};
+    Image image = make_image(80, 48, RGB8, 1);
+    for (size_t at = 0; at < 3 * image_pixels(&image); at++)
+        image.samples[at] = at / 3 % 80 < 32 ? 200 : 50;
+    for (size_t i = 0; i < 3 * COUNT_OF(widths); i++) {
+        JpegRecipe recipe = {JCS_YCbCr, 2, 2, .progressive = i % 3 == 1, .arithmetic = i % 3 == 2};
+        Bytes jpeg = jpeg_by(&image, recipe), exif = exif_of(6, 0);
+        insert_segment(&jpeg, 0xe1, exif.data, exif.size);
+        size_t held;
+        Picture picture = read_reduced(&jpeg, least_sides[i / 3], &held);
+        const Image *small = &picture.image;
+        assert_int_equal(small->width, widths[i / 3]);
+        assert_int_equal(small->height, widths[i / 3] * 80 / 48);
+        assert_int_equal(held, image_pixels(recipe.progressive ? &image : small));
+        for (size_t at = 0; at < image_pixels(small); at++)
+            EXPECT(abs(small->samples[3 * at] - (5 * at < 2 * image_pixels(small) ? 200 : 50)) < 4);
+        picture_free(&picture);
+        bytes_free(&jpeg);
+        bytes_free(&exif);
+    }
+    image_free(&image);
+}
+
 TEST(bad_headers_and_tables_are_refused) {
     static const struct {
         uint8_t marker, offset;
@@ -130,6 +154,7 @@ TEST(a_profile_is_carried_if_it_is_whole_and_applies) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(trailing_data_thumbnails_and_padding_change_nothing),
+        IN_SCRATCH(it_is_decoded_upright_at_a_reduced_size),
         IN_SCRATCH(bad_headers_and_tables_are_refused),
         IN_SCRATCH(a_size_past_the_limit_is_refused_from_the_headers),
         IN_SCRATCH(density_comes_from_jfif_or_exif_and_turns_with_the_image),

@@ -63,6 +63,24 @@ TEST(lossless_is_exact_and_lossy_is_what_libwebp_shows) {
     }
 }
 
+TEST(it_is_decoded_at_a_reduced_size) {
+    for (int i = 0; i < 4; i++) {
+        Image image = make_image(61, 40, (Kind){i / 2 ? COLOUR_RGBA : COLOUR_RGB, 8, false}, 1);
+        memset(image.samples, 100, image_pixels(&image) * image_channels(&image));
+        Bytes file = encode(&image, i % 2);
+        size_t held;
+        Picture picture = read_reduced(&file, 12, &held);
+        assert_int_equal(picture.image.width, 21);
+        assert_int_equal(picture.image.height, 14);
+        assert_int_equal(held, image_pixels(i ? &image : &picture.image));
+        for (size_t at = 0; at < image_pixels(&picture.image) * image_channels(&image); at++)
+            assert_in_range(picture.image.samples[at], 96, 104);
+        picture_free(&picture);
+        bytes_free(&file);
+        image_free(&image);
+    }
+}
+
 TEST(orientation_profile_and_density_carry_over) {
     uint8_t profile[200] = {[3] = sizeof profile, [16] = 'R', 'G', 'B', ' '};
     Bytes file = start_extended(0x28, 2, 1), still = small_webp(), exif = exif_of(8, 300);
@@ -104,6 +122,7 @@ TEST(an_animation_is_read_only_if_it_has_one_frame_within_the_limit) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(lossless_is_exact_and_lossy_is_what_libwebp_shows),
+        IN_SCRATCH(it_is_decoded_at_a_reduced_size),
         IN_SCRATCH(orientation_profile_and_density_carry_over),
         IN_SCRATCH(an_animation_is_read_only_if_it_has_one_frame_within_the_limit),
     };

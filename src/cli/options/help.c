@@ -19,10 +19,12 @@ static const char examples[] =
     "  pixsort in.jpg out.png --fade ramp.png       dissolve by degrees\n"
     "  pixsort in.jpg out.png --target face.jpg     imitate another picture\n"
     "  pixsort in.jpg out.png --shape a.png --fit   pour the pixels into an outline\n"
+    "  pixsort in.jpg out.png --block 16            move whole tiles, as a mosaic\n"
     "  pixsort in.jpg out.png --animate sort.apng   film the sort\n"
     "  pixsort in.jpg out.png --animate fly.apng --motion travel   watch pixels fly\n"
     "  pixsort in.gpl out.gpl --columns 1           sort a palette into a ramp\n"
     "  pixsort items.npy grid.npy                   lay out embeddings, or a .csv\n"
+    "  pixsort *.jpg --sheet sheet.png              a contact sheet, like beside like\n"
     "  pixsort *.jpg --out-dir sorted               sort a batch\n"
     "  pixsort f*.png --out-dir sorted --sequence   sort a clip, without flicker\n"
     "\n"
@@ -30,6 +32,7 @@ static const char examples[] =
     "       pixsort [OPTIONS] FILE... --out-dir DIR\n";
 
 static const char more_usage[] =
+    "       pixsort [OPTIONS] FILE... --sheet OUTPUT\n"
     "       pixsort [OPTIONS] --allrgb BITS OUTPUT\n"
     "       pixsort --verify A B\n"
     "Reads PNG, JPEG, WebP, TIFF, GIF, BMP and palettes; writes PNG and palettes.\n"

@@ -33,6 +33,8 @@ static void add_tiles(Recipe *recipe, const Command *command) {
     add_number(recipe, OPTION_CELL, command->style.cell);
     if (command->style.gap) add_number(recipe, OPTION_GAP, command->style.gap);
     if (command->features) add(recipe, OPTION_FEATURES, "FILE");
+    add_word(recipe, OPTION_METRIC, command->sort.metric);
+    add_word(recipe, OPTION_SCALE_COLUMNS, command->sort.scale);
 }
 
 static void add_preparation(Recipe *recipe, const Command *command) {

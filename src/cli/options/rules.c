@@ -1,12 +1,12 @@
 #include "cli/options/rules.h"
 
+#include "cli/options/sheets.h"
 #include "cli/options/streaks.h"
 #include "cli/plan/names.h"
 #include "core/size.h"
 #include "io/format.h"
 #include "io/movie/animation.h"
 #include "io/output.h"
-#include "io/table/formats.h"
 
 #include <string.h>
 
@@ -230,29 +230,6 @@ static bool check_animation(const Command *command, Error *error) {
     return true;
 }
 
-static bool check_list(const Command *command, Error *error) {
-    const char *list = command->sheet_list;
-    TableFormat format = table_format_of_name(list);
-    if (format != TABLE_CSV && format != TABLE_TSV && !output_is_stream(list))
-        return FAIL(error, "--sheet-list writes text; end '%.300s' in .csv or .tsv", list);
-    bool is_taken = command->given[OPTION_JSON] || output_is_stdout(command->sheet) ||
-                    (command->animate && output_is_stdout(command->animate));
-    return !is_taken || !output_is_stdout(list) ||
-           FAIL(error, "--sheet-list cannot share stdout; name a .csv file");
-}
-
-static bool check_sheet(const Command *command, Error *error) {
-    const pixsort_options *sort = &command->sort;
-    Format format;
-    if (format_of_output(command->sheet, FORMAT_PNG, &format, error) && format != FORMAT_PNG)
-        return FAIL(error, "--sheet writes a picture; end the name in .png");
-    if (command->features && sort->mode == PIXSORT_MODE_FIXED)
-        return FAIL(error, "--features needs a radius that shrinks; use --radius A:B, or none");
-    if (command->features && sort->edges == PIXSORT_EDGES_DARK)
-        return FAIL(error, "--edges dark draws dark colours, and --features has none; drop one");
-    return !command->sheet_list || check_list(command, error);
-}
-
 static bool check_alone(const Command *command, OptionId action, Error *error) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         bool has_meaning =
@@ -281,7 +258,7 @@ bool rules_check(const Command *command, Error *error) {
            check_auto_layout(command, error) && streaks_check(command, error) &&
            check_file_count(command, error) &&
            check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
-           (!command->sheet || check_sheet(command, error)) &&
+           (!command->sheet || sheets_check(command, error)) &&
            (command->out_dir || check_output(command, command_output(command), error)) &&
            (!command->animate || check_animation(command, error));
 }

@@ -2,7 +2,7 @@
 
 #include "cli/plan/names.h"
 #include "core/size.h"
-#include "io/probe.h"
+#include "io/format.h"
 #include "system/file.h"
 #include "system/path.h"
 
@@ -24,6 +24,12 @@ static bool is_sheet(const Probe *probe) {
 
 static bool is_list(const Probe *probe) {
     return PROBE_HAS(probe, 0, "label,row,column") || PROBE_HAS(probe, 0, "label\trow\tcolumn");
+}
+
+static bool is_other_picture(const Probe *probe) {
+    Format format;
+    Error ignored;
+    return format_of_content(probe, &format, &ignored) && format == FORMAT_PNG && !is_sheet(probe);
 }
 
 static bool is_anything(const Probe *probe) { return probe->size; }
@@ -57,8 +63,7 @@ static bool lacks_name(const Command *command) {
     size_t folder = (size_t)(path_name(sheet) - sheet);
     FileId id;
     return command->sheet_leads && (size_t)(path_name(next) - next) == folder &&
-           strncmp(sheet, next, folder) == 0 && find(sheet, is_anything, &id) &&
-           !find(sheet, is_sheet, &id);
+           strncmp(sheet, next, folder) == 0 && find(sheet, is_other_picture, &id);
 }
 
 Status pictures_list(const Command *command, Entry *entry, Error *error) {

@@ -74,7 +74,9 @@ const Image *glide_draw(Glide *glide, uint32_t moment) {
         uint64_t leaves = i * (MOMENT_END - FLIGHT) / MAX(glide->moving - 1, 1);
         if (moment <= leaves) break;
         uint32_t step = MIN(moment - leaves, FLIGHT) * STEPS / FLIGHT;
-        uint32_t gone = step ? ease_moment(EASE_SMOOTH, step, STEPS) : 0;
+        // Half eased, since the moments are eased too: with both, the ends would stand still.
+        uint32_t gone =
+            step ? ease_moment(EASE_SMOOTH, step, STEPS) / 2 + step * (MOMENT_END / STEPS / 2) : 0;
         Flight flight = glide->flights[i];
         Corner at = {between(flight.from.x, flight.to.x, gone),
                      between(flight.from.y, flight.to.y, gone)};

@@ -24,21 +24,34 @@ bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet,
     return true;
 }
 
+static void fill_row(const Image *framed, size_t y, uint8_t *row) {
+    for (size_t x = 0; x < framed->width; x++) {
+        Rgba colour;
+        image_read(framed, y * framed->width + x, 1, &colour);
+        const uint16_t samples[RGBA] = {colour.r, colour.g, colour.b, colour.a};
+        for (size_t c = 0; c < RGBA; c++) *row++ = colour.a ? (samples[c] + 128) / 257 : 0;
+    }
+}
+
 bool sheet_thumbnail(const Image *picture, Canvas canvas, Image *thumbnail, Error *error) {
     *thumbnail =
         (Image){.width = canvas.width, .height = canvas.height, .colour = COLOUR_RGBA, .depth = 8};
-    Image framed;
-    if (!target_frame_guide(picture, canvas, &framed, error)) return false;
-    bool ok = image_allocate(thumbnail, error);
-    for (size_t i = 0; ok && i < image_pixels(thumbnail); i++) {
-        Rgba colour;
-        image_read(&framed, i, 1, &colour);
-        const uint16_t samples[RGBA] = {colour.r, colour.g, colour.b, colour.a};
-        for (size_t c = 0; c < RGBA; c++)
-            thumbnail->samples[i * RGBA + c] = colour.a ? (samples[c] + 128) / 257 : 0;
+    if (!image_allocate(thumbnail, error)) return false;
+    Plane part = {thumbnail->samples, canvas.width, canvas.height, (size_t)canvas.width * RGBA};
+    // The bars are left out of the scaling, for which they would cost a large picture an alpha.
+    if (canvas.framing == FRAMING_PAD) {
+        Plane model = {.width = picture->width, .height = picture->height};
+        part = framing_place(&model, &part, (PlaneFormat){.channels = RGBA}, FRAMING_PAD).showing;
+        canvas = (Canvas){part.width, part.height, FRAMING_STRETCH};
     }
+    Image framed;
+    if (!target_frame_guide(picture, canvas, &framed, error)) {
+        image_free(thumbnail);
+        return false;
+    }
+    for (size_t y = 0; y < part.height; y++) fill_row(&framed, y, part.bytes + y * part.stride);
     image_free(&framed);
-    return ok;
+    return true;
 }
 
 static void drop_idle_alpha(Image *sheet) {
