@@ -5,8 +5,8 @@
 #include "sort/keys/axes.h"
 
 // A level smooths by the square of its radius, so with that in proportion to the change, a slow
-// change is mended as well as a fast one, and a still scene is left alone. Past MOST, flat colours
-// would trade sides from frame to frame.
+// change is mended as well as a fast one, and a still scene is hardly stirred. Past MOST, flat
+// colours would trade sides from frame to frame.
 static uint32_t stir_for(uint32_t change) {
     enum { MOST = STIR_ONE * 3 / 10 };
     return MIN(integer_sqrt((change + 1ULL) * STIR_ONE * STIR_ONE / CHANGE_ONE), MOST);
