@@ -6,13 +6,19 @@
 
 #include <stdlib.h>
 
+static bool implies_other_format(const char *path) {
+    static const char *const others[] = {".png", ".npz", ".json", ".xlsx", ".parquet"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (format_has_extension(path, others[i])) return true;
+    Format format;
+    Error ignored;
+    return !format_of_output(path, FORMAT_PNG, &format, &ignored) || format_is_palette(format);
+}
+
 // A name that implies no format, such as - or /dev/null, gives the input's.
 bool items_choose_format(Task *task, TableFormat input) {
     const char *path = task->entry->output;
-    Format other;
-    Error ignored;
-    if (!format_of_output(path, FORMAT_PNG, &other, &ignored) || format_is_palette(other) ||
-        format_has_extension(path, format_extension(FORMAT_PNG)))
+    if (implies_other_format(path))
         return FAIL(&task->error,
                     "a table's result is a grid of item numbers; end the name in .npy "
                     "or .csv");

@@ -65,7 +65,7 @@ static bool name_in_batch(const Command *command, const char *input, Entry *entr
 static const char *partial_extension(const Command *command, const Entry *entry) {
     const char *input = entry->input, *output = entry->output;
     TableFormat named = table_format_of_name(output), read = TABLE_NONE;
-    if (input && (named || !format_has_extension(output, format_extension(FORMAT_PNG))))
+    if (input && !format_has_extension(output, format_extension(FORMAT_PNG)))
         read = kind_of(input, output, tables_hint(command, input, output)).table;
     return read ? table_extension(named ? named : read) : format_extension(FORMAT_PNG);
 }

@@ -40,6 +40,14 @@ static const Record *find_top(const Sample *sample) {
     return record;
 }
 
+// Writers that quote only text show by it that a first column of digits holds labels.
+static bool opens_with_quoted_digits(const Record *record) {
+    Cursor cursor = record->start;
+    Field first = cursor_take_field(&cursor);
+    return first.quoted && !first.last && !field_meaning(first).mark &&
+           !cursor_take_field(&cursor).quoted;
+}
+
 // Gives whether any number has a decimal mark.
 static bool count_contents(CsvLayout *layout, const Record *record) {
     Cursor cursor = record->start;
@@ -48,6 +56,8 @@ static bool count_contents(CsvLayout *layout, const Record *record) {
     for (Column *column = layout->columns; !field.last && column < layout->columns + layout->count;
          column++) {
         Meaning meaning = field_meaning(field = cursor_take_field(&cursor));
+        if (column == layout->columns && opens_with_quoted_digits(record))
+            meaning.content = CONTENT_TEXT;
         column->texts += meaning.content == CONTENT_TEXT;
         column->values += meaning.content != CONTENT_TEXT && meaning.content != CONTENT_EMPTY;
         has_mark |= meaning.mark != 0;

@@ -90,5 +90,9 @@ bool csv_choose_roles(CsvLayout *layout, bool has_header, const char *label, Tab
     for (const Column *column = layout->columns; column < end; column++)
         layout->channels += column->role == ROLE_CHANNEL;
     warn_of_unused(layout, has_header, table);
+    if (found && !label && found->texts && found->values && !column_is_name(found))
+        (void)snprintf(table->warning, sizeof table->warning,
+                       "column %td has numbers among its text, and is taken for the labels",
+                       found - layout->columns + 1);
     return true;
 }

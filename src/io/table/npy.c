@@ -107,7 +107,7 @@ static double value_at(const uint8_t *at, const NpyHeader *header) {
                            : (double)value.longest;
     if (header->kind == 'b') return value.whole != 0;
     if (header->kind == 'u') return (double)value.whole;
-    uint64_t sign = (uint64_t)1 << (8 * size - 1);
+    uint64_t sign = (uint64_t)1 << (8 * size - 1) % 64;
     return (double)(int64_t)((value.whole ^ sign) - sign);
 }
 

@@ -54,6 +54,7 @@ TEST(every_form_of_a_table_gives_the_same_items) {
     assert_reads("a,5", AUTO, "a:5|");
     assert_reads("x,y\nTrue,1\nFALSE,2\n", AUTO, "1 1|0 2|");
     assert_reads(",x\n07,5\n08,6\n", AUTO, "07:5|08:6|");
+    assert_reads("\"07\",5\n\"08\",6\n", AUTO, "07:5|08:6|");
     assert_reads("Label,x\n3,5\n3,6\n", AUTO, "3:5|3:6|");
     assert_reads("#f00,1\nnan,2\na;b,3\n\"q\" r,4\n,5\n", AUTO, "#f00:1|nan:2|a;b:3|\"q\" r:4|:5|");
     assert_reads("2024-01-02,1\n2024-01-03,2\n", AUTO, "2024-01-02:1|2024-01-03:2|");
@@ -73,6 +74,7 @@ TEST(the_user_settles_what_is_in_doubt) {
 TEST(a_guess_that_could_be_wrong_comes_with_a_warning) {
     static const char *const cases[][2] = {
         {"note,name,x\na,b,1\nc,d,2\n", "column 1 holds text or names, and is left out"},
+        {"x,y\n1,a\n2,3\n3,b\n", "column 2 has numbers among its text"},
         {"0,1\n5,2\n", "line 1 counts up"},
         {"1.500;2\n3;4\n", "'1.500' on line 1"},
         {"a,1\nb,2\nTotal,3\n", "the last row, 'Total'"},
