@@ -1,4 +1,5 @@
 #include "core/parallel.h"
+#include "system/thread.h"
 
 #include <stdatomic.h>
 
@@ -44,11 +45,38 @@ TEST(a_body_has_a_large_stack) {
     for (size_t i = 0; i < 64; i++) assert_int_equal(calls[i], 1);
 }
 
+// Counts a thread's first call, and is slow enough that every thread gets a turn.
+static void count_thread(void *context, size_t index) {
+    static _Thread_local bool counted;
+    atomic_int *calls = context;
+    fill_stack(calls + 1, index);
+    calls[0] += !counted;
+    counted = true;
+}
+
+TEST(a_team_keeps_its_threads_from_loop_to_loop) {
+    enum { LOOPS = 40, LONGEST = 5 };
+    Error error;
+    Team *team = team_create(&error);
+    assert_non_null(team);
+    atomic_int calls[1 + LONGEST];
+    atomic_init(&calls[0], 0);
+    for (size_t loop = 0; loop < LOOPS; loop++) {
+        size_t count = loop % (LONGEST + 1);
+        for (size_t i = 0; i < LONGEST; i++) calls[1 + i] = 0;
+        team_for(team, count, count_thread, calls);
+        for (size_t i = 0; i < LONGEST; i++) assert_int_equal(calls[1 + i], i < count);
+    }
+    team_free(team);
+    assert_in_range(calls[0], 1, usable_cores());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_index_is_visited_once),
         cmocka_unit_test(loops_can_nest),
         cmocka_unit_test(a_body_has_a_large_stack),
+        cmocka_unit_test(a_team_keeps_its_threads_from_loop_to_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

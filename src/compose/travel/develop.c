@@ -1,7 +1,6 @@
 // Turns marks into pixels. A gap shows the nearest traveller, and what may not move covers all.
 #include "compose/travel/scene.h"
 
-#include "core/parallel.h"
 #include "core/size.h"
 
 enum {
@@ -98,5 +97,5 @@ void develop_frame(const Travel *travel, uint32_t time) {
                    ((uint64_t)RIM_SHARE * TIME_END);
     Developing job = {travel, time, divide_up(TASK_PIXELS, frame->width), rim * rim,
                       spread_warp(&travel->spread, time)};
-    parallel_for(divide_up(frame->height, job.task_rows), develop_rows, &job);
+    team_for(travel->team, divide_up(frame->height, job.task_rows), develop_rows, &job);
 }

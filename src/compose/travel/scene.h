@@ -4,6 +4,7 @@
 #include "compose/travel/match.h"
 #include "compose/travel/spread.h"
 #include "compose/travel/travel.h"
+#include "core/parallel.h"
 
 // A mark is what a pixel leaves on the canvas: its depth, above its index among the pixels of both
 // ends. Where several land the greatest stays, whatever their order. A place that none reached has
@@ -37,6 +38,7 @@ struct Travel {
     Mark least_mark; // a power of two, over every index and every column
     Mark *canvas;    // of the frame's size
     Image frame;
+    Team *team;
 };
 
 // Fills the canvas. `time` is over 0 and under TIME_END.

@@ -2,7 +2,6 @@
 #include "compose/travel/scene.h"
 
 #include "compose/timeline.h"
-#include "core/parallel.h"
 #include "core/size.h"
 #include "system/thread.h"
 
@@ -158,5 +157,5 @@ void splat_travellers(const Travel *travel, uint32_t time) {
     Splatting job = {
         travel, MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)), time,
         MIN(time, TIME_END - time), ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16)};
-    parallel_for(divide_up(frame->height, job.band_rows), splat_band, &job);
+    team_for(travel->team, divide_up(frame->height, job.band_rows), splat_band, &job);
 }

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "core/image.h"
+#include "core/parallel.h"
 #include "io/output.h"
 
 // Starts zeroed.
 typedef struct {
     uint8_t *planes; // kept from frame to frame, as fresh pages cost more than filling them
+    Team *team;
 } Y4m;
 
 // Every frame has the first one's size.
