@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "core/rgba.h"
 #include "sort/origins.h"
+#include "sort/strays.h"
 
 #include <stdatomic.h>
 
@@ -13,8 +14,7 @@
 enum { SHORT_RUN = 1000, LONG_RUNS_PERCENT = 105 };
 
 static uint32_t key_at(const Keys *keys, uint32_t index) {
-    uint32_t width = (uint32_t)keys->frame.width;
-    return keys->keys[frame_cell(&keys->frame, (int32_t)(index % width), (int32_t)(index / width))];
+    return keys->keys[index_cell(&keys->frame, index)];
 }
 
 typedef struct {
@@ -85,17 +85,31 @@ static void turn_dark_to_light(const SortJob *job, uint32_t *origins) {
     }
 }
 
-void finish_full_sort(const SortJob *job, uint32_t *origins) {
+static bool is_short_run(const pixsort_options *options) {
+    return options->has_iters && options->iters < SHORT_RUN;
+}
+
+static void finish_full_sort(const SortJob *job, uint32_t *origins) {
     const Frame *frame = &job->keys.frame;
     // A sort that is told where its colours may go, or to be clean, pays for that with smoothness.
     if (job->options.mode != PIXSORT_MODE_FULL || frame->has_fade || job->guide.detail ||
         job->options.finish)
         return;
-    bool is_short = job->options.has_iters && job->options.iters < SHORT_RUN;
+    bool is_short = is_short_run(&job->options);
     // Dark and wrapped edges ask for more than smoothness within the image.
     // A frame of a clip that fell back to its input would flash.
     if ((is_short || job->options.edges == PIXSORT_EDGES_NEUTRAL) && !job->top_survey.stir &&
         is_rougher(&job->keys, origins, is_short ? 100 : LONG_RUNS_PERCENT))
         origins_reset(frame, origins);
     if (MIN(frame->width, frame->height) == 1) turn_dark_to_light(job, origins);
+}
+
+bool finish_sort(const SortJob *job, uint32_t *origins, Error *error) {
+    const pixsort_options *options = &job->options;
+    finish_full_sort(job, origins);
+    // Each of these asks for something other than the least error at each place.
+    if (options->mode != PIXSORT_MODE_TARGET || options->dither || options->proximity ||
+        is_confined(options, &job->keys.frame) || is_short_run(options) || !job_moves_pixels(job))
+        return true;
+    return strays_send_home(&job->keys, origins, error);
 }

@@ -1,7 +1,7 @@
 sort_includes = include_directories('../..')
 sort = declare_dependency(dependencies: core,
   link_with: static_library('sort', kernel_source, check_source,
-    'descent.c', 'finish.c', 'fit.c', 'job.c', 'origins.c', 'run.c', 'seams.c',
+    'descent.c', 'finish.c', 'fit.c', 'job.c', 'origins.c', 'run.c', 'seams.c', 'strays.c',
     'follow/follow.c', 'follow/match.c', 'follow/start.c',
     'guide/contrast.c', 'guide/detail.c', 'guide/guide.c', 'guide/layout.c', 'guide/picture.c',
     'keys/axes.c', 'keys/cast.c', 'keys/distance.c', 'keys/fade.c', 'keys/flats.c',

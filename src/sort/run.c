@@ -78,6 +78,5 @@ bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error 
         snapshot(&run->observed, error);
     descent_end(&run->descent);
     free(run);
-    if (ok && moves && !result->stopped) finish_full_sort(job, result->origins);
-    return ok;
+    return ok && (!moves || result->stopped || finish_sort(job, result->origins, error));
 }

@@ -262,6 +262,31 @@ TEST(a_target_is_met_within_a_hundredth_of_the_best_assignment) {
                 "cost over the least");
 }
 
+// Three small squares of red, green and white on blue, side by side from `left`.
+static void paint_squares(const Image *image, size_t left) {
+    enum { SIDE = 4 };
+    static const uint8_t COLOURS[][3] = {{255, 0, 0}, {0, 255, 0}, {255, 255, 255}, {0, 0, 255}};
+    for (size_t i = 0; i < image_pixels(image); i++) {
+        size_t square = i / image->width < SIDE ? (i % image->width - left) / SIDE : SIZE_MAX;
+        memcpy(rgba_at(image, i), COLOURS[MIN(square, COUNT_OF(COLOURS) - 1)], 3);
+    }
+}
+
+TEST(a_target_of_the_same_few_colours_is_met_with_no_stray) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Scene scene = scene_make((Recipe){128, 64, PAINT_NOISE, COVER_ALL, seed});
+        paint_squares(&scene.image, 8);
+        paint_squares(&scene.target, 100);
+        pixsort_options options = {
+            .mode = PIXSORT_MODE_TARGET, .effort = PIXSORT_EFFORT_FAST, .seed = seed};
+        uint32_t *origins = scene_sort(&scene, *state, options).origins;
+        for (size_t i = 0; i < image_pixels(&scene.image); i++)
+            assert_memory_equal(rgba_at(&scene.image, origins[i]), rgba_at(&scene.target, i), 3);
+        free(origins);
+        scene_free(&scene);
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
@@ -275,6 +300,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(wrapped_edges_tile_with_no_seam),
         cmocka_unit_test(only_dark_edges_gather_dark_pixels),
         cmocka_unit_test(a_target_is_met_within_a_hundredth_of_the_best_assignment),
+        cmocka_unit_test(a_target_of_the_same_few_colours_is_met_with_no_stray),
     };
     return cmocka_run_group_tests(tests, device_setup, device_teardown);
 }

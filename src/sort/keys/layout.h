@@ -44,6 +44,12 @@ static inline size_t place_cell(const Frame *frame, uint32_t place) {
     return frame_cell(frame, place_x(place), place_y(place));
 }
 
+// Of a pixel counted in reading order.
+static inline size_t index_cell(const Frame *frame, uint32_t index) {
+    uint32_t width = (uint32_t)frame->width;
+    return frame_cell(frame, (int32_t)(index % width), (int32_t)(index / width));
+}
+
 // Threads take an image in bands of whole rows, of about 2^16 pixels each.
 static inline int32_t band_rows(const Frame *frame) { return 65536 / frame->width; }
 
