@@ -49,7 +49,7 @@ bool inputs_ramp(uint32_t width, uint32_t height, uint32_t end, Image *image, Er
     *image = (Image){.width = width, .height = height, .colour = COLOUR_GREY, .depth = 8};
     if (!image_allocate(image, error)) return false;
     for (size_t i = 0; i < image_pixels(image); i++)
-        image->samples[i] = (uint8_t)(MIN(i % width, end) * UINT8_MAX / end);
+        image->samples[i] = (uint8_t)(MIN(i % width, end) * UINT8_MAX / MAX(end, 1));
     return true;
 }
 
