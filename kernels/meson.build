@@ -5,9 +5,16 @@ subdir('device')
 kernel_source = custom_target('kernel-source', output: 'kernel_source.c',
   input: ['types.h',
     'shared/span.cl', 'shared/halves.cl', 'shared/subgroup.cl', 'shared/tiling.cl',
-    'shared/shuffle.cl', 'shared/swap.cl', 'shared/trips.cl',
+    'shared/shuffle.cl', 'shared/pairs.cl', 'shared/swap.cl', 'shared/trips.cl',
     'aims/sums.cl', 'aims/disc.cl', 'aims/wrap.cl', 'aims/square.cl', 'aims/table.cl', 'aims/boxes.cl',
     'aims/rings.cl', 'aims/totals.cl', 'aims/pull.cl', 'aims/dither.cl',
     'passes/mirror.cl', 'passes/mirror_lanes.cl', 'passes/mirror_vectors.cl', 'passes/far.cl',
     'passes/near.cl', 'passes/polish.cl', 'passes/expand.cl', 'passes/solo.cl'],
   command: [embed, 'kernel_source', '@OUTPUT@', '@INPUT@'])
+
+# A program of its own, which is small and the same for every sort of vectors.
+vector_source = custom_target('vector-source', output: 'vector_source.c',
+  input: ['types.h', 'shared/span.cl', 'shared/pairs.cl',
+    'vectors/chunks.cl', 'vectors/sweep.cl', 'vectors/near.cl', 'vectors/polish.cl',
+    'vectors/steps.cl'],
+  command: [embed, 'vector_source', '@OUTPUT@', '@INPUT@'])

@@ -49,7 +49,8 @@ typedef long int64_t;
 
 // Up to this radius a square is summed directly. Its weights, too, add up to less than 2^11.
 #define MAX_SQUARE_RADIUS 7
-#define SQUARE_WEIGHT 8
+#define SQUARE_WEIGHT_BITS 3
+#define SQUARE_WEIGHT (1 << SQUARE_WEIGHT_BITS)
 
 // Dithering weighs errors by the product of these, for each axis. A wider window gives coarser
 // grain, and a more pointed one chequers. The centre counts for DITHER_OWN in place of their 100.
@@ -185,5 +186,33 @@ typedef struct {
         Mirror mirror;
     } as;
 } Step;
+
+// An item of numbers is a vector of 16-bit coordinates along the main axes, in whole chunks. It is
+// within VECTOR_LENGTH of zero, but for rounding, so a squared distance is below 2^30.
+#define CHUNK_AXES 16
+#define MAX_AXES 64
+#define VECTOR_LENGTH 16000
+#define ANY_REACH 65535U
+
+// Sums along the rows or the columns, in stretches of a line.
+typedef struct {
+    Square square;
+    int32_t stretch;
+    uint32_t chunks;
+    uint32_t dropped_bits; // from each row's sum, so that the square's fits
+    int32_t centre_less;   // what is taken from the centre's weight, SQUARE_WEIGHT; never all of it
+} Sweep;
+
+enum { VECTOR_ROWS, VECTOR_COLUMNS, VECTOR_NEAR, VECTOR_POLISH };
+
+typedef struct {
+    uint32_t kind;
+    uint32_t chunks; // the first of each vector, which are all that the step heeds
+    union {
+        Sweep sweep;
+        Near near;
+        Polish polish;
+    } as;
+} VectorStep;
 
 #endif

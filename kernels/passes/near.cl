@@ -4,14 +4,6 @@
 // pass has its cliques on a lattice, and `aims` holds the targets; see dither.cl.
 #if !MIRRORS
 
-INLINE uint insert_zeros(uint value, uint bits) {
-    UNROLL for (int i = 0; i < CLIQUE_BITS; i++) {
-        value = insert_zero(value, bits & -bits);
-        bits &= bits - 1;
-    }
-    return value;
-}
-
 // The span at (u, v) of the shifted image or curve. u is a multiple of SPAN, but for the flip.
 INLINE Span clique_span(Frame frame, const global uint *lists, const Near *near, uint u, uint v) {
     uint flip = u % SPAN;

@@ -47,9 +47,6 @@ INLINE Int swap_spoils(Colour a, Colour b, Colour aim_a, Colour aim_b) {
            SPOILS(squared_distance(a, aim_b), squared_distance(b, aim_b));
 }
 
-// The number whose bits, other than a zero at `bit` (a power of two), are those of `value`.
-INLINE uint insert_zero(uint value, uint bit) { return value + (value & -bit); }
-
 // Addition commutes, so the count does not depend on the order of work-items.
 COLLECTIVE void tally_swaps(Subgroup group, global uint *tallies, uint swaps) {
     Ballot counted = subgroup_ballot(group, swaps != 0);

@@ -3,11 +3,6 @@
 // Whether any pixel is kept from any place.
 #define CONFINED (REACH || FADE)
 
-// For scalars and spans alike. Unsigned wrap-around turns each two-sided test into one.
-#define WITHIN_REACH(reach, origin, place)                                                         \
-    ((((origin)&0xFFFF) - ((place)&0xFFFF) + (reach) <= 2 * (reach)) &                             \
-     (((origin) >> 16) - ((place) >> 16) + (reach) <= 2 * (reach)))
-
 // With a fade, the plane of reaches follows that of the origins in their buffer.
 INLINE global uint *reaches_of(Frame frame, global uint *origins) {
     return origins + cell_at(frame, 0, frame.height + BORDER_ROWS);

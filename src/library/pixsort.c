@@ -104,9 +104,7 @@ static pixsort_job *create_job(const pixsort_array *array, const pixsort_options
                                Error *error) {
     pixsort_job *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
-    if (options->number_channels)
-        error_set_as(error, PIXSORT_UNSUPPORTED, "this build has no sorter of numbers");
-    else if (options->mode == PIXSORT_MODE_STREAK)
+    if (options->mode == PIXSORT_MODE_STREAK)
         job->streak = streak_job_create(array, options, error);
     else
         job->sort = sort_job_create(array, options, error);
@@ -218,9 +216,8 @@ pixsort_status pixsort_distance(const pixsort_array *array, pixsort_space space,
     Error own;
     pixsort_array cells;
     bool ok = argument_array(array, &cells, &own) &&
-              argument_within(space, 0, PIXSORT_SPACE_RGB, "space", &own) &&
+              argument_within(space, 0, cells.content ? 0 : PIXSORT_SPACE_RGB, "space", &own) &&
               argument_given(distance, "distance", &own) &&
-              (!cells.content || FAIL(&own, "this build has no sorter of numbers")) &&
               sort_mean_distance(&cells, space, distance, &own);
     return conclude(ok, &own, error);
 }

@@ -12,6 +12,7 @@ bool descent_begin(Descent *descent, const SortJob *job, Sorter *sorter, Error *
         if (!launcher_begin(&descent->rungs[i], sorter, &job->ladder.rungs[i].schedule, !i, error))
             return false;
         Launcher *launcher = &descent->rungs[i];
+        launcher->axes = job->vectors.axes;
         if (job->guide.planes[i])
             launcher->planes.guide =
                 ocl_buffer(sorter->queue, plane_bytes(&launcher->frame), job->guide.planes[i]);

@@ -97,9 +97,9 @@ static void finish_full_sort(const SortJob *job, uint32_t *origins) {
         return;
     bool is_short = is_short_run(&job->options);
     // Dark and wrapped edges ask for more than smoothness within the image.
-    // A frame of a clip that fell back to its input would flash.
+    // A frame of a clip that fell back to its input would flash. Keys show too little of vectors.
     if ((is_short || job->options.edges == PIXSORT_EDGES_NEUTRAL) && !job->top_survey.stir &&
-        is_rougher(&job->keys, origins, is_short ? 100 : LONG_RUNS_PERCENT))
+        !job->vectors.axes && is_rougher(&job->keys, origins, is_short ? 100 : LONG_RUNS_PERCENT))
         origins_reset(frame, origins);
     if (MIN(frame->width, frame->height) == 1) turn_dark_to_light(job, origins);
 }

@@ -44,7 +44,7 @@ static bool fit(SortJob *job, Descent *descent, double seconds, Error *error) {
     while (descent->rung)
         if (!descent_step_down(descent, error)) return false;
     if (!launcher_finish(descent->rungs, error)) return false;
-    seconds -= MIN(clock_seconds() - start, seconds);
+    seconds -= MIN(clock_seconds() - start + job->vectors.seconds, seconds);
     for (uint32_t guess = 0, most = FIRST_GUESS; guess < MOST_GUESSES; guess++) {
         uint32_t iters = sort_job_passes(job);
         double expected = 0;

@@ -95,6 +95,14 @@ static bool prepare(SortJob *job, const pixsort_array *array, const pixsort_opti
     return make_lists(job, error);
 }
 
+static bool prepare_vectors(SortJob *job, const pixsort_array *array,
+                            const pixsort_options *options, Error *error) {
+    if (!vectors_make(&job->vectors, &job->keys, array, options, error)) return false;
+    job->survey = job->top_survey = survey_of(&job->keys);
+    job_plan(job);
+    return make_lists(job, error);
+}
+
 SortJob *sort_job_create(const pixsort_array *array, const pixsort_options *options, Error *error) {
     SortJob *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
@@ -102,9 +110,11 @@ SortJob *sort_job_create(const pixsort_array *array, const pixsort_options *opti
     job->options.target = job->options.guide = NULL;
     job->options.fade = NULL;
     job->keys.frame = frame_of_size(array->width, array->height);
-    if (options_copy_only(options) ||
-        (keys_make(&job->keys, array, options, error) && take_fade(job, options->fade, error) &&
-         prepare(job, array, options, error)))
+    if (options->number_channels
+            ? prepare_vectors(job, array, options, error)
+            : options_copy_only(options) ||
+                  (keys_make(&job->keys, array, options, error) &&
+                   take_fade(job, options->fade, error) && prepare(job, array, options, error)))
         return job;
     sort_job_free(job);
     return NULL;
@@ -113,6 +123,7 @@ SortJob *sort_job_create(const pixsort_array *array, const pixsort_options *opti
 void sort_job_free(SortJob *job) {
     if (!job) return;
     keys_free(&job->keys);
+    vectors_free(&job->vectors);
     keys_free(&job->sketch);
     pyramid_free(&job->pyramid);
     guide_free(&job->guide);

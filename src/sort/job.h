@@ -4,12 +4,14 @@
 #include "sort/guide/guide.h"
 #include "sort/ladder/ladder.h"
 #include "sort/ladder/pyramid.h"
+#include "sort/vectors/vectors.h"
 
 struct SortJob {
     pixsort_options options; // with no target or guide, and a fade only if it limits anything
     Keys keys;               // without planes if the job was made for no passes
     uint8_t *fade;           // the options' own copy
     uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each rung
+    Vectors vectors;                  // for an array of numbers, which has one rung
     Blocks blocks;
     Keys sketch;     // the top rung's keys, if there are several rungs or it follows a frame
     Pyramid pyramid; // empty if it must be dealt in the run; see sketch.h

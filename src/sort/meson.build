@@ -1,6 +1,6 @@
 sort_includes = include_directories('../..')
 sort = declare_dependency(dependencies: core,
-  link_with: static_library('sort', kernel_source, check_source,
+  link_with: static_library('sort', kernel_source, vector_source, check_source,
     'descent.c', 'finish.c', 'fit.c', 'job.c', 'origins.c', 'run.c', 'seams.c', 'strays.c',
     'follow/follow.c', 'follow/match.c', 'follow/start.c',
     'guide/contrast.c', 'guide/detail.c', 'guide/guide.c', 'guide/layout.c', 'guide/picture.c',
@@ -11,9 +11,11 @@ sort = declare_dependency(dependencies: core,
     'schedule/dither.c', 'schedule/fixed.c', 'schedule/guided.c',
     'schedule/opening.c', 'schedule/pairing.c',
     'schedule/schedule.c', 'schedule/shrinking.c', 'schedule/target.c', 'schedule/trips.c',
-    'schedule/window.c',
+    'schedule/vector_steps.c', 'schedule/window.c',
+    'vectors/basis.c', 'vectors/numbers.c', 'vectors/quantise.c', 'vectors/vectors.c',
     'device/backend.c', 'device/check.c', 'device/choose.c', 'device/launch.c', 'device/planes.c',
-    'device/program.c', 'device/sorter.c', 'device/tuning.c',
+    'device/launch_vectors.c', 'device/program.c', 'device/sorter.c', 'device/tuning.c',
+    c_args: '-ffp-contract=off', # see vectors/quantise.h
     include_directories: sort_includes, dependencies: ocl))
 
 # For the tests and the benchmark, which look inside.

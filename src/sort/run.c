@@ -71,6 +71,7 @@ bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error 
     run->observed.snapshot = snapshot;
     run->job = job;
     run->result = result;
+    result->seconds = job->vectors.seconds;
     bool moves = job_moves_pixels(job);
     if (!moves) result->passes = sort_job_passes(job);
     bool ok =

@@ -54,6 +54,13 @@ Reference reference_start(const SortJob *job) {
         sort.pixels[i].origin = at;
         sort.aims[i] = reference_unpack(aims[cell_at(&sort, at)]).shade;
     }
+    const Vectors *vectors = &job->vectors;
+    size_t numbers = cells_of(&sort) * vectors->axes;
+    if (numbers) sort.vector_aims = reference_allocate(numbers, sizeof *sort.vector_aims);
+    if (numbers && vectors->targets)
+        memcpy(sort.vector_aims, vectors->targets, numbers * sizeof *sort.vector_aims);
+    else if (numbers && sort.schedule->shrinking.opening_levels)
+        vectors_from_keys(&keys->frame, aims, vectors->axes, sort.vector_aims);
     free(aims);
     return sort;
 }
@@ -61,6 +68,7 @@ Reference reference_start(const SortJob *job) {
 void reference_free(Reference *sort) {
     free(sort->pixels);
     free(sort->aims);
+    free(sort->vector_aims);
     free(sort->targets);
     pyramid_free(&sort->dealt);
 }
@@ -129,7 +137,10 @@ void reference_passes(Reference *sort, uint32_t first, uint32_t stop) {
     for (uint32_t pass = first; pass < stop; pass++) {
         Scheduled next = schedule_step(sort->schedule, pass, pass + 1);
         const Step *step = &next.step;
-        reference_aims(sort, &next.window);
+        if (sort->vector_aims)
+            reference_vectors_step(sort, &next);
+        else
+            reference_aims(sort, &next.window);
         if (step->kind == STEP_NEAR) {
             const Near *near = &step->as.near;
             if (near->lattice.pitch_y) reference_dither_aims(sort, &near->lattice);

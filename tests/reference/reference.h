@@ -27,10 +27,12 @@ typedef struct {
     uint32_t passes;          // of the whole sort, so far
     int width, height;
     pixsort_edges edges;
-    Pixel outside;  // what lies past an edge that does not wrap
-    Pixel *pixels;  // in row order
-    Shade *aims;    // likewise; they mean something only where the pixel is movable
-    Shade *targets; // the aims as they were when dithering began
+    Pixel outside;        // what lies past an edge that does not wrap
+    Pixel *pixels;        // in row order
+    Shade *aims;          // likewise; they mean something only where the pixel is movable
+    Shade *targets;       // the aims as they were when dithering began
+    int16_t *vector_aims; // likewise, for a job of vectors
+    uint32_t axes;        // of those, that the step in hand heeds; 0 for colours
     uint64_t swaps;
 } Reference;
 
@@ -50,6 +52,11 @@ void reference_aims(Reference *sort, const Window *window);
 // Sets the aims of the lattice's cells.
 void reference_dither_aims(Reference *sort, const DitherLattice *lattice);
 Point reference_lattice_point(const DitherLattice *lattice, Point at);
+
+// For vectors: sets the step's axes, and the aims if it has a window.
+void reference_vectors_step(Reference *sort, const Scheduled *next);
+bool reference_vectors_gain(const Reference *sort, Point a, Point b, uint32_t heat); // by a swap
+int64_t reference_vectors_apart(const Reference *sort, Point a, Point b);
 
 void reference_near(Reference *sort, const Near *near, uint32_t round);
 void reference_far(Reference *sort, const Far *far);

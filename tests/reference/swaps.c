@@ -62,6 +62,10 @@ static int64_t trips_rise(const Reference *sort, Point a, Point b) {
 
 // Swaps if the cost rises by less than heat / HEAT_ONE of the squared distances to the aims.
 static void offer(Reference *sort, Point a, Point b, uint32_t heat) {
+    if (sort->axes) {
+        if (reference_vectors_gain(sort, a, b, heat)) swap_if_allowed(sort, a, b);
+        return;
+    }
     Shade shade_a = pixel_at(sort, a)->shade, aim_a = sort->aims[reference_index(sort, a)];
     Shade shade_b = pixel_at(sort, b)->shade, aim_b = sort->aims[reference_index(sort, b)];
     int64_t before = squared_distance(shade_a, aim_a) + squared_distance(shade_b, aim_b);
@@ -233,15 +237,17 @@ int64_t reference_polish_distance(Shade a, Shade b) {
                12 * apart[0] + 10 * apart[1] + 5 * apart[2]);
 }
 
-// The distances from `shade` to the four neighbours of `at`, other than `partner`.
-static int64_t roughness(const Reference *sort, Shade shade, Point at, Point partner) {
+// The distances from the pixel in `from` to the four neighbours of `at`, other than `partner`.
+static int64_t roughness(const Reference *sort, Point from, Point at, Point partner) {
     static const Point SIDES[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     int64_t sum = 0;
     for (size_t i = 0; i < COUNT_OF(SIDES); i++) {
         Point next = reference_polish_neighbour(sort, at, SIDES[i].x, SIDES[i].y);
         if (next.x == partner.x && next.y == partner.y) continue;
         const Pixel *pixel = reference_contains(sort, next) ? pixel_at(sort, next) : &sort->outside;
-        if (pixel->present) sum += reference_polish_distance(shade, pixel->shade);
+        if (!pixel->present) continue;
+        sum += sort->axes ? reference_vectors_apart(sort, from, next)
+                          : reference_polish_distance(pixel_at(sort, from)->shade, pixel->shade);
     }
     return sum;
 }
@@ -252,10 +258,8 @@ void reference_polish(Reference *sort, const Polish *polish) {
             Point pair[2];
             if (!reference_polish_pair(sort, polish, column, row, pair)) continue;
             Point a = pair[0], b = pair[1];
-            Shade shade_a = pixel_at(sort, a)->shade, shade_b = pixel_at(sort, b)->shade;
-            if (squared_distance(shade_a, shade_b) == 0) continue;
-            int64_t before = roughness(sort, shade_a, a, b) + roughness(sort, shade_b, b, a);
-            int64_t after = roughness(sort, shade_b, a, b) + roughness(sort, shade_a, b, a);
+            int64_t before = roughness(sort, a, a, b) + roughness(sort, b, b, a);
+            int64_t after = roughness(sort, b, a, b) + roughness(sort, a, b, a);
             if (after != before && (after - before) * SLACK_ONE < before * polish->slack)
                 swap_if_allowed(sort, a, b);
         }

@@ -9,7 +9,7 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
   dependencies: sort_test_needs,
   link_with: static_library('sort-test-support', 'device.c', 'probe.c', 'scene.c', 'twin.c',
     probe_source, '../reference/assignment.c', '../reference/reference.c', '../reference/spaces.c',
-    '../reference/swaps.c', '../reference/aims.c', '../reference/dither.c',
+    '../reference/swaps.c', '../reference/aims.c', '../reference/dither.c', '../reference/vectors.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
 
 foreach name : ['assignment', 'colour', 'keys', 'ladder', 'opacity', 'opening', 'pairing', 'planes',
@@ -34,6 +34,12 @@ foreach shape : ['vector', 'scalar', 'emulated', 'khr', 'ptx']
       suite: ['device', shape, 'slow'],
       kwargs: on_device)
   endforeach
+endforeach
+
+vectors = executable('test_vectors', 'test_vectors.c', dependencies: sort_test_support)
+foreach shape : ['vector', 'scalar']
+  test('vectors-' + shape, vectors, args: shape + '*', kwargs: on_device,
+    suite: ['device', shape] + (shape == 'scalar' ? ['slow'] : []))
 endforeach
 
 subgroup = executable('test_subgroup', 'test_subgroup.c', dependencies: sort_test_support)

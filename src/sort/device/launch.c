@@ -16,7 +16,10 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const Schedule *schedule
     OclQueue *queue = launcher->queue = sorter->queue;
     Planes *planes = &launcher->planes;
     planes->tallies = ocl_buffer(queue, sizeof launcher->tallies, NULL);
-    if (launcher->program.solo) planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(Step), NULL);
+    if (schedule->options.number_channels)
+        planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(VectorStep), NULL);
+    else if (launcher->program.solo)
+        planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(Step), NULL);
     if (schedule->fixed.window.kind == WINDOW_RINGS) {
         Box boxes[RING_BOXES] = {{0}};
         window_rings(schedule_bounds(schedule), schedule->options.radius, boxes);
@@ -215,6 +218,10 @@ static uint32_t launch_solo_steps(Launcher *launcher, uint32_t first, uint32_t s
 }
 
 void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
+    if (launcher->axes) {
+        launch_vector_passes(launcher, first, stop);
+        return;
+    }
     for (uint32_t pass = first; pass < stop;) {
         if (launcher->program.solo) {
             pass = launch_solo_steps(launcher, pass, stop);
@@ -228,6 +235,10 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
 }
 
 void launch_idle(Launcher *launcher) {
+    if (launcher->axes) {
+        launch_vectors_idle(launcher);
+        return;
+    }
     Launcher idle = *launcher;
     idle.frame.stride = 0;
     const Schedule *schedule = launcher->schedule;

@@ -9,6 +9,7 @@ typedef struct {
     Frame frame;
     Program program;
     Planes planes;
+    uint32_t axes;                 // of the vectors, if it sorts those
     uint32_t backward;             // the direction of the next mirror pass
     uint32_t tallies[TALLY_SLOTS]; // as last read
     uint64_t swaps;                // up to then
@@ -36,6 +37,10 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop);
 // Launches each kernel with nothing to do. PoCL compiles a kernel only at its first launch, and
 // this keeps that out of the time of the passes. It needs no grid.
 void launch_idle(Launcher *launcher);
+
+// What those two do for vectors.
+void launch_vector_passes(Launcher *launcher, uint32_t first, uint32_t stop);
+void launch_vectors_idle(Launcher *launcher);
 
 // Waits for the device, and brings `swaps` up to date.
 bool launcher_finish(Launcher *launcher, Error *error);

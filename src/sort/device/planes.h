@@ -10,6 +10,7 @@ typedef struct {
     OclBuffer *moved;                 // the plane to which a mirror pass writes the keys
     OclBuffer *table, *boxes, *rings; // for windows made of boxes
     OclBuffer *guide;                 // if it pulls on this grid
+    OclBuffer *items, *weights;       // vectors have these, and keep their rows' sums in `table`
     OclBuffer *steps;                 // for the solo kernel
 } Planes;
 

@@ -1,6 +1,7 @@
 #include "sort/device/program.h"
 
 #include "sort/schedule/clean.h"
+#include "sort/vectors/vectors.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,15 +23,15 @@ void program_describe_tuning(const Sorter *sorter, const Tuning *tuning, char *t
 }
 
 // The one asked for longest ago makes way: a ladder holds one program while it asks for another.
-static OclProgram *find_or_build(Sorter *sorter, const char *options, Error *error) {
+static OclProgram *find_or_build(Sorter *sorter, const char *source, const char *options,
+                                 Error *error) {
     KeptProgram *kept = sorter->programs;
     size_t at = 0;
     while (at + 1 < KEPT_PROGRAMS && strcmp(kept[at].options, options) != 0) at++;
     KeptProgram wanted = kept[at];
     if (strcmp(wanted.options, options) != 0) {
         sorter_log(sorter, "build: %s", options);
-        if (!(wanted.program = ocl_build(sorter->queue, kernel_source, options, error)))
-            return NULL;
+        if (!(wanted.program = ocl_build(sorter->queue, source, options, error))) return NULL;
         (void)snprintf(wanted.options, sizeof wanted.options, "%s", options);
         ocl_program_free(kept[at].program);
         sorter->builds++;
@@ -48,6 +49,23 @@ static bool is_sized(const Sorter *sorter, Need need, const Tuning *tuning) {
             (uint64_t)frame_pixels(&need.frame) * fixed_passes(need.options) >= tuning->sized_work);
 }
 
+// Vectors use no subgroups, and have one build for each shape of work-group.
+static bool get_for_vectors(Sorter *sorter, Need need, Program *program, Error *error) {
+    enum { CHUNK_PIXELS = 4 }; // a chunk is about as much work as so many pixels
+    const Tuning *tuning = &program->tuning;
+    uint64_t chunks = (uint64_t)frame_pixels(&need.frame) *
+                      vectors_most_axes(need.options->number_channels) / CHUNK_AXES;
+    program->solo = chunks * CHUNK_PIXELS <= tuning->solo_pixels;
+    char text[BUILD_OPTIONS_SIZE];
+    (void)snprintf(text, sizeof text, "%s -w -D SPAN=%u -D GROUP=%u",
+                   backend_language(&sorter->device, PIXSORT_SUBGROUPS_OFF), tuning->span,
+                   tuning->group);
+    program->kernels = find_or_build(sorter, vector_source, text, error);
+    if (program->kernels && sorter_narrow_groups(sorter, program->kernels))
+        return program_get(sorter, need, program, error);
+    return program->kernels != NULL;
+}
+
 bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
     const pixsort_options *options = need.options;
     if (!sorter_start(sorter, error)) return false;
@@ -62,6 +80,7 @@ bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
         tuning->solo_pixels = 0;
     if (sorter->retune) sorter->retune(tuning, sorter->retune_context);
     tuning_settle(tuning, &sorter->device, radius);
+    if (options->number_channels) return get_for_vectors(sorter, need, program, error);
     program->solo = pixels <= tuning->solo_pixels && !need.mirrors;
     bool wrap = options->edges == PIXSORT_EDGES_WRAP;
 
@@ -78,7 +97,7 @@ bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
                    !radius && may_use_table(options), wrap, options->has_reach && !options->fade,
                    options->fade != NULL, options->proximity != 0,
                    options->dither || is_clean(options), shape);
-    program->kernels = find_or_build(sorter, text, error);
+    program->kernels = find_or_build(sorter, kernel_source, text, error);
     if (program->kernels && sorter_narrow_groups(sorter, program->kernels))
         return program_get(sorter, need, program, error);
     return program->kernels != NULL;

@@ -12,7 +12,7 @@ typedef struct {
     bool solo;
 } Program;
 
-extern const char kernel_source[];
+extern const char kernel_source[], vector_source[];
 
 typedef struct {
     const pixsort_options *options;

@@ -69,6 +69,8 @@ static void take_start(SortJob *job, Start *start) {
 bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) {
     enum { CUT = CHANGE_ONE * 6 / 10 }; // another scene is better sorted afresh
     const Frame *frame = &job->keys.frame;
+    if (job->vectors.axes || previous->content)
+        return FAIL(error, "only colours can follow a frame; run the job as it is");
     if (previous->width != (uint32_t)frame->width || previous->height != (uint32_t)frame->height)
         return FAIL(error,
                     "previous is %ux%u but the array is %dx%d; a clip's frames have one size",

@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "sort/keys/layout.h"
 #include "sort/sort.h"
+#include "sort/vectors/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,6 +62,7 @@ static void measure_band(void *context, size_t band) {
 
 bool sort_mean_distance(const pixsort_array *array, pixsort_space space, double *distance,
                         Error *error) {
+    if (array->content == PIXSORT_NUMBERS) return numbers_mean_distance(array, distance, error);
     Measure work = {.array = array, .frame = frame_of_size(array->width, array->height)};
     size_t bands = band_count(&work.frame);
     work.bands = allocate(bands, sizeof *work.bands, error);

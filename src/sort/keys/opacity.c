@@ -2,13 +2,20 @@
 
 #include "core/array.h"
 #include "core/maths.h"
+#include "sort/vectors/numbers.h"
 
 enum { CHUNK = 1024 };
 
 void sort_find_movable(const pixsort_array *array, pixsort_translucent translucent,
                        uint8_t *movable) {
-    bool translucent_moves = translucent_pixels_move(array, translucent);
     size_t pixels = array_cells(array);
+    if (array->content == PIXSORT_NUMBERS) {
+        for (size_t i = 0; i < pixels; i++)
+            movable[i] =
+                numbers_item(array, i) != PIXSORT_EMPTY && (!array->movable || array->movable[i]);
+        return;
+    }
+    bool translucent_moves = translucent_pixels_move(array, translucent);
     for (size_t first = 0; first < pixels; first += CHUNK) {
         Rgba colours[CHUNK];
         size_t count = MIN(pixels - first, CHUNK);

@@ -22,6 +22,7 @@ typedef struct {
         uint32_t levels;         // each has a radius and aims of its own
         uint32_t opening_levels; // the first, which seek opening_aims instead
         bool refines;            // the layout is settled already
+        uint32_t heat;           // of every level, for vectors
         uint32_t evenness, spacing, slack, guide_detail;
         int64_t first_log_radius, last_log_radius; // of the radius in RADIUS_UNITs
     } shrinking;
@@ -68,6 +69,7 @@ typedef struct {
     Window window; // with which aims are worked out first, if any
     Step step;
     uint32_t passes; // that the step makes
+    uint32_t radius; // of its level, in RADIUS_UNITs; 0 unless the radius shrinks
 } Scheduled;
 
 // The step that begins at `pass`, cut short so as not to go past `stop`.

@@ -4,6 +4,7 @@
 #include "sort/schedule/guided.h"
 #include "sort/schedule/modes.h"
 #include "sort/schedule/trips.h"
+#include "sort/schedule/vector_steps.h"
 
 enum {
     POLISH_SHARE = 12, // one pass in so many polishes
@@ -71,6 +72,13 @@ static void plan(Schedule *schedule, const Survey *survey) {
         last = fixed_log2(MIN(options->last_radius, radius) * RADIUS_UNIT);
     }
     if (is_clean(options)) last = MIN(first, clean_log_radius(frame));
+    if (options->number_channels) {
+        schedule->shrinking.first_log_radius = first;
+        schedule->shrinking.last_log_radius = last;
+        schedule->shrinking.spacing = survey->spacing;
+        vectors_plan(schedule, schedule_opens(options, survey));
+        return;
+    }
     uint32_t passes = schedule->passes = passes_wanted(schedule, first - last, 1);
     uint32_t polishing = full || options->last_radius == 1 ? passes / POLISH_SHARE : 0;
     // A short run could not mend what the widest radii do to a photograph, so it leaves them out.
@@ -153,6 +161,7 @@ void schedule_end_windows(const Schedule *schedule, Window ends[2]) {
 }
 
 static uint32_t level_heat(const Schedule *schedule, uint64_t level, uint64_t passes) {
+    if (schedule->options.number_channels) return schedule->shrinking.heat;
     // Heat pays only with passes enough to cool again. The coarse levels decide the layout, which
     // it improves in a small image; in a large one it costs more smoothness than it gains.
     uint64_t heat = passes / 3, evenness = schedule->shrinking.evenness;
@@ -206,9 +215,9 @@ static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
     uint32_t heat = level_heat(schedule, level, passes);
     for (uint32_t round = 0; round < rounds; round++)
         near.heat[round] = cooled(heat, pass + round - begin, passes);
-    Scheduled next = {.step = {STEP_NEAR, {.near = near}}};
+    Scheduled next = {.step = {STEP_NEAR, {.near = near}}, .radius = level_radius(schedule, level)};
     if (pass == begin && level >= schedule->shrinking.opening_levels)
-        next.window = level_window(schedule, level_radius(schedule, level));
+        next.window = level_window(schedule, next.radius);
     return next;
 }
 

@@ -1,0 +1,28 @@
+// The one kernel for vectors, which makes `count` steps. If that is more than one, it runs as a
+// single work-group, which owns all that it reads, so barriers order the steps.
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+vector_steps(Frame frame, uint pitch, uint wraps, const global uint *keys, global uint *origins,
+             const global Chunk *items, global Chunk *aims, global int16 *sums, global int *weights,
+             const global uint *lists, global uint *tallies, const global VectorStep *steps,
+             uint first, uint count) {
+    Grid grid = {frame, pitch, wraps, keys, origins, items, aims};
+    uint swaps = 0;
+    for (const global VectorStep *step = steps + first; step < steps + first + count; step++) {
+        if (step->kind == VECTOR_NEAR) {
+            Near near = step->as.near;
+            swaps += near_passes(&grid, lists, &near, step->chunks);
+        } else if (step->kind == VECTOR_POLISH) {
+            Polish polish = step->as.polish;
+            swaps += polish_pass(&grid, &polish);
+        } else {
+            Sweep sweep = step->as.sweep;
+            if (step->kind == VECTOR_COLUMNS)
+                sweep_lines(&grid, (Rows){sums, weights}, &sweep, true);
+            else
+                sweep_lines(&grid, (Rows){sums, weights}, &sweep, false);
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    if (swaps) atomic_add(tallies + get_global_id(0) % TALLY_SLOTS, swaps);
+}

@@ -1,0 +1,91 @@
+// The aims, as means over a square: running sums along the rows, and then down the columns. A task
+// is one chunk of one stretch of a line. It writes only that stretch, and reads what the step
+// before wrote, so there is no race.
+
+typedef struct {
+    int16 sum;
+    int weight;
+} Total;
+
+typedef struct {
+    global int16 *sums;  // for each chunk of each cell, in row order
+    global int *weights; // for each cell, in SQUARE_WEIGHTs
+} Rows;
+
+// What the window finds at `at` along a line, which may be past its ends.
+INLINE Total term(const Grid *grid, Rows rows, const Sweep *sweep, bool down, int line, int at,
+                  uint chunk) {
+    int side = down ? grid->frame.height : grid->frame.width;
+    if (grid->wraps) at = wrapped(at, side);
+    if ((uint)at >= (uint)side) return (Total){0, 0};
+    if (down) {
+        uint index = at * grid->frame.width + line;
+        return (Total){rows.sums[index * sweep->chunks + chunk], rows.weights[index]};
+    }
+    int cell = cell_at(grid->frame, at, line);
+    return (Total){WIDENED(grid->items[VECTOR_AT(grid, grid->origins[cell]) + chunk]),
+                   grid->keys[cell] >> KEY_PRESENT_BIT & 1};
+}
+
+// The sum over the weight, with one division. The weight is in SQUARE_WEIGHTs squared, which is
+// 2^6, and the sum lacks `dropped_bits`.
+INLINE Chunk mean_of(Total total, uint dropped_bits) {
+    int zeros = clz(total.weight), shift = 32 - zeros - 8 - (int)dropped_bits;
+    int16 scaled = shift < 0 ? total.sum * (1 << -shift) : total.sum >> shift; // within 2^16
+    int inverse = (1 << 29) / ((uint)total.weight << zeros >> 16);
+    return NARROWED((scaled * inverse + (1 << 14)) >> 15);
+}
+
+INLINE void keep(const Grid *grid, Rows rows, const Sweep *sweep, bool down, int line, int at,
+                 uint chunk, Total total) {
+    if (!down) {
+        uint index = line * grid->frame.width + at;
+        rows.sums[index * sweep->chunks + chunk] = total.sum >> (int)sweep->dropped_bits;
+        if (!chunk) rows.weights[index] = total.weight;
+        return;
+    }
+    int cell = cell_at(grid->frame, line, at);
+    if (!(grid->keys[cell] & KEY_MOVABLE)) return;
+    Chunk own = grid->items[VECTOR_AT(grid, grid->origins[cell]) + chunk];
+    total.sum -=
+        WIDENED(own) * sweep->centre_less >> (int)(sweep->dropped_bits + SQUARE_WEIGHT_BITS);
+    total.weight -= sweep->centre_less * SQUARE_WEIGHT;
+    grid->aims[(at * grid->frame.width + line) * grid->pitch + chunk] =
+        mean_of(total, sweep->dropped_bits);
+}
+
+// Asks for the item that will be read a little to the right of this.
+INLINE void fetch_for(const Grid *grid, bool down, int line, int at, uint chunk) {
+    enum { AHEAD = 12 };
+    int x = down ? line + 1 : at + AHEAD, y = down ? at : line;
+    if (SPAN == 1 || x >= grid->frame.width) return;
+    fetch_vector(grid, VECTOR_AT(grid, grid->origins[cell_at(grid->frame, x, y)]) + chunk, 1);
+}
+
+INLINE void sweep_lines(const Grid *grid, Rows rows, const Sweep *sweep, bool down) {
+    int side = down ? grid->frame.height : grid->frame.width;
+    uint lines = down ? grid->frame.width : grid->frame.height;
+    int whole = sweep->square.whole, part = sweep->square.part, stretch = sweep->stretch;
+    Share share = share_of(lines * ((side + stretch - 1) / stretch) * sweep->chunks);
+    FOR_SHARE(task, share) {
+        uint chunk = task % sweep->chunks, rest = task / sweep->chunks;
+        int line = rest % lines, first = rest / lines * stretch, end = min(first + stretch, side);
+        Total inner = {0, 0};
+        int from = first - whole - 1, to = first + whole;
+        if (!grid->wraps) from = max(from, 0), to = min(to, side);
+        for (int at = from; at < to; at++) {
+            Total next = term(grid, rows, sweep, down, line, at, chunk);
+            inner.sum += next.sum, inner.weight += next.weight;
+        }
+        Total ahead = term(grid, rows, sweep, down, line, first + whole, chunk);
+        for (int at = first; at < end; at++) {
+            fetch_for(grid, down, line, at + (down ? 0 : whole), chunk);
+            Total behind = term(grid, rows, sweep, down, line, at - whole - 1, chunk);
+            inner.sum += ahead.sum - behind.sum, inner.weight += ahead.weight - behind.weight;
+            ahead = term(grid, rows, sweep, down, line, at + whole + 1, chunk);
+            Total total = {inner.sum + ((ahead.sum + behind.sum) * part >> SQUARE_WEIGHT_BITS),
+                           inner.weight * SQUARE_WEIGHT + (ahead.weight + behind.weight) * part};
+            keep(grid, rows, sweep, down, line, at, chunk, total);
+        }
+    }
+}

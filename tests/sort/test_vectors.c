@@ -1,0 +1,159 @@
+// The kernel for vectors against the reference, in both its forms: test_vectors [PATTERN]
+#include "check.h"
+#include "device.h"
+#include "reference.h"
+#include "scene.h"
+#include "sort/descent.h"
+
+#include "core/random.h"
+
+typedef enum { FILLED, SHORT_OF_ITEMS, HOLED, SPARSE, PINNED } Filling;
+
+typedef struct {
+    uint32_t width, height, channels;
+    Filling filling;
+    pixsort_options options;
+    bool is_small; // enough for a simulator
+    bool is_stark; // every item is at one of two far ends, for the largest sums
+} Case;
+
+#define WRAP .edges = PIXSORT_EDGES_WRAP
+#define TARGET .mode = PIXSORT_MODE_TARGET
+#define RANGE(first, last) .mode = PIXSORT_MODE_RANGE, .radius = (first), .last_radius = (last)
+
+static const Case CASES[] = {
+    {9, 7, 20, SHORT_OF_ITEMS, .options = {.iters = 40}, .is_small = true},
+    {19, 5, 3, PINNED, .options = {.iters = 30, WRAP}, .is_small = true},
+    {7, 6, 5, HOLED, .options = {.iters = 21, TARGET}, .is_small = true},
+    {10, 9, 2, SPARSE, .options = {.iters = 24, .has_reach = 1, .reach = 3}, .is_small = true},
+    {2, 1, 1, FILLED, .options = {.iters = 16}, .is_small = true},
+    {2, 2, 4, FILLED, .options = {.iters = 50, WRAP}},
+    {3, 40, 17, HOLED, .options = {.iters = 200, WRAP}},
+    {1, 70, 1, FILLED, .options = {.iters = 200}},
+    {70, 1, 2, FILLED, .options = {.iters = 200, WRAP}},
+    {33, 31, 100, SHORT_OF_ITEMS, .options = {.iters = 300}},
+    {37, 18, 48, PINNED, .options = {.iters = 250, WRAP}},
+    {40, 41, 12, SPARSE, .options = {.iters = 250}},
+    {24, 20, 70, FILLED, .options = {.iters = 900, TARGET}},
+    {24, 20, 12, PINNED, .options = {.iters = 200, TARGET, .has_reach = 1, .reach = 4}},
+    {30, 20, 33, FILLED, .options = {.iters = 200, RANGE(5, 2)}},
+    {30, 20, 6, HOLED, .options = {.iters = 200, RANGE(60, 1), .has_reach = 1, .reach = 6}},
+    {150, 130, 2, FILLED, .options = {.iters = 40, RANGE(150, 30)}, .is_stark = true},
+};
+
+static SortJob *job_of(const Case *test) {
+    uint32_t cells = test->width * test->height;
+    size_t numbers = (size_t)cells * test->channels;
+    Random random = random_for(cells, test->channels);
+    uint8_t *samples = zeroed(2 * numbers, 1), *movable = zeroed(cells, 1);
+    uint32_t *items = zeroed(cells, sizeof *items);
+    for (size_t i = 0; i < 2 * numbers; i++) samples[i] = (uint8_t)random_next(&random);
+    for (size_t i = 0; test->is_stark && i < numbers; i++)
+        samples[i] = i / test->channels % 11 < 5 ? 0 : 255;
+    for (uint32_t i = 0; i < cells; i++) {
+        bool chosen = !random_below(&random, 8);
+        bool empty = test->filling == HOLED ? chosen : test->filling == SPARSE && !chosen;
+        items[i] = empty ? PIXSORT_EMPTY : i;
+        movable[i] = test->filling != PINNED || !chosen;
+    }
+    pixsort_array array = {.samples = samples,
+                           .movable = movable,
+                           .width = test->width,
+                           .height = test->height,
+                           .channels = test->channels,
+                           .content = PIXSORT_NUMBERS,
+                           .item_count = cells,
+                           .items = items};
+    if (test->filling == SHORT_OF_ITEMS) array.item_count -= test->width / 2, array.items = NULL;
+    pixsort_array target = array;
+    target.samples = samples + numbers;
+    pixsort_options options = test->options;
+    options.has_iters = true;
+    options.number_channels = test->channels;
+    if (options.mode == PIXSORT_MODE_TARGET) options.target = &target;
+    Error error;
+    SortJob *job = sort_job_create(&array, &options, &error);
+    SUCCEED(job);
+    free(samples);
+    free(movable);
+    free(items);
+    return job;
+}
+
+static void compare_aims(Descent *descent, const Reference *sort, size_t number) {
+    const Vectors *vectors = &descent->job->vectors;
+    size_t numbers = (size_t)sort->width * (size_t)sort->height * vectors->axes;
+    int16_t *aims = zeroed(numbers, sizeof *aims);
+    Error error;
+    ocl_read(descent->rungs->queue, aims, descent->rungs->planes.aims, numbers * sizeof *aims);
+    SUCCEED(ocl_finish(descent->rungs->queue, &error));
+    for (size_t i = 0; i < numbers; i++)
+        CHECK(aims[i] == sort->vector_aims[i], "case %zu, pass %u: aim %zu is %d, not %d", number,
+              sort->passes, i, aims[i], sort->vector_aims[i]);
+    free(aims);
+}
+
+// The stops fall within cliques, as an observer's may.
+static void compare_job(Sorter *sorter, const SortJob *job, size_t number) {
+    enum { STRIDE = 17 };
+    Error error;
+    Descent descent;
+    SUCCEED(descent_begin(&descent, job, sorter, &error));
+    Reference sort = reference_start(job);
+    size_t cells = frame_pixels(&job->keys.frame);
+    uint32_t *origins = zeroed(cells, sizeof *origins);
+    while (sort.passes < sort_job_passes(job)) {
+        uint32_t *wanted =
+            reference_advance(&sort, MIN(sort.passes + STRIDE, sort_job_passes(job)));
+        SUCCEED(descent_advance(&descent, sort.passes, &error));
+        SUCCEED(descent_read(&descent, origins, &error));
+        compare_aims(&descent, &sort, number);
+        for (size_t i = 0; i < cells; i++)
+            CHECK(origins[i] == wanted[i], "case %zu, pass %u: cell %zu holds %u, not %u", number,
+                  sort.passes, i, origins[i], wanted[i]);
+        assert_int_equal(descent_swaps(&descent), sort.swaps);
+        free(wanted);
+    }
+    CHECK(sort.swaps || cells <= 4, "case %zu swapped nothing", number);
+    free(origins);
+    reference_free(&sort);
+    descent_end(&descent);
+}
+
+typedef struct {
+    bool scalar, solo;
+} Form;
+
+static void retune(Tuning *tuning, const void *context) {
+    const Form *form = context;
+    tuning->solo_pixels = form->solo ? UINT32_MAX : 0;
+    tuning->span = form->scalar ? 1 : 8;
+    tuning->group = form->scalar ? 32 : 1;
+    tuning->mirror_columns = 1; // the scalar form is settled by it
+}
+
+static void compare_form(Sorter *sorter, Form form) {
+    sorter->retune = retune;
+    sorter->retune_context = &form;
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        if (!CASES[i].is_small && (small_run() || (form.solo && CASES[i].is_stark))) continue;
+        SortJob *job = job_of(&CASES[i]);
+        compare_job(sorter, job, i);
+        sort_job_free(job);
+    }
+    sorter->retune = NULL;
+    sorter->retune_context = NULL;
+}
+
+TEST(vector_launches_match) { compare_form(*state, (Form){false, false}); }
+TEST(vector_solo_matches) { compare_form(*state, (Form){false, true}); }
+TEST(scalar_launches_match) { compare_form(*state, (Form){true, false}); }
+TEST(scalar_solo_matches) { compare_form(*state, (Form){true, true}); }
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(vector_launches_match), cmocka_unit_test(vector_solo_matches),
+        cmocka_unit_test(scalar_launches_match), cmocka_unit_test(scalar_solo_matches)};
+    if (argc > 1) cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, device_setup, device_teardown);
+}
