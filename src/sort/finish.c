@@ -105,11 +105,7 @@ static void finish_full_sort(const SortJob *job, uint32_t *origins) {
 }
 
 bool finish_sort(const SortJob *job, uint32_t *origins, Error *error) {
-    const pixsort_options *options = &job->options;
     finish_full_sort(job, origins);
-    // Each of these asks for something other than the least error at each place.
-    if (options->mode != PIXSORT_MODE_TARGET || options->dither || options->proximity ||
-        is_confined(options, &job->keys.frame) || is_short_run(options) || !job_moves_pixels(job))
-        return true;
-    return strays_send_home(&job->keys, origins, error);
+    return job->options.mode != PIXSORT_MODE_TARGET || job->fade || is_short_run(&job->options) ||
+           !job_moves_pixels(job) || strays_send_home(job, origins, error);
 }

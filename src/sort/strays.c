@@ -14,11 +14,16 @@ enum {
 };
 
 typedef struct {
+    const SortJob *job;
     const Keys *keys;
     uint32_t *origins;
     uint32_t *misfits; // the squared error at each place, or 0 if it may not move
     _Atomic uint64_t sum;
 } Strays;
+
+typedef struct {
+    int64_t x, y;
+} Offset;
 
 static uint32_t held(const Strays *work, uint32_t place) {
     return work->keys->keys[index_cell(&work->keys->frame, work->origins[place])];
@@ -41,10 +46,39 @@ static void measure_band(void *context, size_t band) {
     work->sum += sum;
 }
 
+// Between two pixels counted in reading order, in units of 2^16 / `scale` of them.
+static Offset offset_between(const Strays *work, uint32_t from, uint32_t to, uint64_t scale) {
+    uint32_t width = (uint32_t)work->keys->frame.width;
+    return (Offset){(int64_t)(to % width * scale >> 16) - (int64_t)(from % width * scale >> 16),
+                    (int64_t)(to / width * scale >> 16) - (int64_t)(from / width * scale >> 16)};
+}
+
+// Whether the pixel that is at `now` may end at `place`.
+static bool can_reach(const Strays *work, uint32_t now, uint32_t place) {
+    const pixsort_options *options = &work->job->options;
+    if (!options->has_reach) return true;
+    Offset trip = offset_between(work, work->origins[now], place, 1 << 16);
+    return MAX(llabs(trip.x), llabs(trip.y)) <= options->reach;
+}
+
+// What proximity charges that pixel for ending there, as in kernels/shared/trips.cl.
+static uint64_t fare(const Strays *work, uint32_t now, uint32_t place) {
+    if (!work->job->options.proximity) return 0;
+    const Frame *frame = &job_top_schedule(work->job)->frame;
+    Offset trip = offset_between(work, work->origins[now], place, frame->trip_scale);
+    return (uint64_t)(trip.x * trip.x + trip.y * trip.y) >> frame->trip_shift;
+}
+
 static bool swap_if_better(Strays *work, uint32_t a, uint32_t b) {
     uint32_t at_a = keys_squared_distance(held(work, b), wanted(work, a));
     uint32_t at_b = keys_squared_distance(held(work, a), wanted(work, b));
-    if (at_a + at_b >= work->misfits[a] + work->misfits[b]) return false;
+    // A dither's dots are far from their targets on purpose, so only a perfect fit is surely
+    // better.
+    if ((work->job->options.dither && at_a + at_b) || !can_reach(work, a, b) ||
+        !can_reach(work, b, a) ||
+        fare(work, b, a) + fare(work, a, b) + at_a + at_b >=
+            fare(work, a, a) + fare(work, b, b) + work->misfits[a] + work->misfits[b])
+        return false;
     uint32_t origin = work->origins[a];
     work->origins[a] = work->origins[b];
     work->origins[b] = origin;
@@ -74,9 +108,10 @@ static bool swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t l
     return true;
 }
 
-bool strays_send_home(const Keys *keys, uint32_t *origins, Error *error) {
+bool strays_send_home(const SortJob *job, uint32_t *origins, Error *error) {
+    const Keys *keys = &job->keys;
     uint32_t pixels = frame_pixels(&keys->frame), count = 0;
-    Strays work = {keys, origins, allocate(pixels, sizeof *work.misfits, error), 0};
+    Strays work = {job, keys, origins, allocate(pixels, sizeof *work.misfits, error), 0};
     if (!work.misfits) return false;
     parallel_for(band_count(&keys->frame), measure_band, &work);
     uint32_t limit = (uint32_t)(STRAY_TIMES * work.sum / keys->movable);

@@ -262,29 +262,43 @@ TEST(a_target_is_met_within_a_hundredth_of_the_best_assignment) {
                 "cost over the least");
 }
 
-// Three small squares of red, green and white on blue, side by side from `left`.
-static void paint_squares(const Image *image, size_t left) {
+// Up to three small squares of red, green and white on blue, side by side from `left`.
+static void paint_squares(const Image *image, size_t left, size_t count) {
     enum { SIDE = 4 };
     static const uint8_t COLOURS[][3] = {{255, 0, 0}, {0, 255, 0}, {255, 255, 255}, {0, 0, 255}};
     for (size_t i = 0; i < image_pixels(image); i++) {
         size_t square = i / image->width < SIDE ? (i % image->width - left) / SIDE : SIZE_MAX;
-        memcpy(rgba_at(image, i), COLOURS[MIN(square, COUNT_OF(COLOURS) - 1)], 3);
+        memcpy(rgba_at(image, i), COLOURS[square < count ? square : COUNT_OF(COLOURS) - 1], 3);
     }
 }
 
+// The places that differ from the target, when the squares must go 92 pixels to the right.
+static size_t strays_left(Sorter *sorter, size_t squares, pixsort_options options) {
+    Scene scene = scene_make((Recipe){128, 64, PAINT_NOISE, COVER_ALL, 0});
+    paint_squares(&scene.image, 8, squares);
+    paint_squares(&scene.target, 100, squares);
+    options.mode = PIXSORT_MODE_TARGET;
+    options.effort = PIXSORT_EFFORT_FAST;
+    uint32_t *origins = scene_sort(&scene, sorter, options).origins;
+    size_t strays = 0;
+    for (size_t i = 0; i < image_pixels(&scene.image); i++)
+        strays += memcmp(rgba_at(&scene.image, origins[i]), rgba_at(&scene.target, i), 3) != 0;
+    free(origins);
+    scene_free(&scene);
+    return strays;
+}
+
 TEST(a_target_of_the_same_few_colours_is_met_with_no_stray) {
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Scene scene = scene_make((Recipe){128, 64, PAINT_NOISE, COVER_ALL, seed});
-        paint_squares(&scene.image, 8);
-        paint_squares(&scene.target, 100);
-        pixsort_options options = {
-            .mode = PIXSORT_MODE_TARGET, .effort = PIXSORT_EFFORT_FAST, .seed = seed};
-        uint32_t *origins = scene_sort(&scene, *state, options).origins;
-        for (size_t i = 0; i < image_pixels(&scene.image); i++)
-            assert_memory_equal(rgba_at(&scene.image, origins[i]), rgba_at(&scene.target, i), 3);
-        free(origins);
-        scene_free(&scene);
-    }
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        assert_int_equal(strays_left(*state, 3, (pixsort_options){.seed = seed}), 0);
+    assert_int_equal(strays_left(*state, 1, (pixsort_options){.dither = true}), 0);
+    assert_int_equal(strays_left(*state, 1, (pixsort_options){.proximity = 1}), 0);
+    assert_int_equal(strays_left(*state, 1, (pixsort_options){.has_reach = true, .reach = 110}), 0);
+}
+
+TEST(a_stray_is_not_sent_past_its_reach) {
+    assert_int_equal(strays_left(*state, 1, (pixsort_options){.has_reach = true, .reach = 70}),
+                     2 * 4 * 4);
 }
 
 int main(int argc, char **argv) {
@@ -301,6 +315,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(only_dark_edges_gather_dark_pixels),
         cmocka_unit_test(a_target_is_met_within_a_hundredth_of_the_best_assignment),
         cmocka_unit_test(a_target_of_the_same_few_colours_is_met_with_no_stray),
+        cmocka_unit_test(a_stray_is_not_sent_past_its_reach),
     };
     return cmocka_run_group_tests(tests, device_setup, device_teardown);
 }
