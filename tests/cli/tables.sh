@@ -102,6 +102,7 @@ test_options_with_no_meaning_are_refused() {
     refuses 2 'no item of a table is dark' in.csv out.npy --edges dark
     refuses 2 'end the name in .npy' in.csv out.png
     refuses 2 'end the name in .npy' in.csv out.gpl
+    refuses 2 'end the name in .npy' in.csv out.npz
     refuses 2 '--label is for a CSV' in.npy out.npy --label 1
     refuses 2 '--metric is for a table' in.png out.png --metric cosine
     refuses 2 '--metric is for a table' --allrgb 6 out.png --metric cosine
@@ -122,6 +123,61 @@ test_palettes_and_pictures_stay_so_under_the_name_of_a_table() {
     exits 0 pixsort picture.npy out.npy --iters 0
     says 'is a PNG in spite of its name'
     same_picture in.png out.npy
+}
+
+test_equal_values_give_one_grid_and_each_option_another() {
+    rows 99 >in.csv
+    array 99 '99, 3' >in.npy
+    exits 0 pixsort in.npy first.npy --json
+    json '.[0] | [.items, .channels, .width, .height] == [99, 3, 10, 10] and
+        .distance_after < .distance_before / 2'
+    holds_each first.npy 99
+    equal "$(cells first.npy | tail -1)" -1
+    pixsort in.csv same.npy
+    cmp first.npy same.npy
+    local option
+    for option in --seed=1 --metric=cosine --scale-columns=standard --scale-columns=range \
+        --effort=fast --iters=5 --edges=wrap --radius=2:1 --shuffle; do
+        pixsort in.csv other.npy "$option"
+        holds_each other.npy 99
+        if cmp -s first.npy other.npy; then fail "$option changes nothing"; fi
+    done
+}
+
+test_a_time_can_be_repeated_as_a_count() {
+    rows 99 >in.csv
+    exits 0 pixsort in.csv timed.npy --time 0.02 --json
+    json '.[0].iters > 0'
+    pixsort in.csv again.npy --iters "$(jq .iters stdout)"
+    cmp timed.npy again.npy
+}
+
+test_masked_items_and_empty_cells_stay() {
+    rows 15 >in.csv
+    fixture draw 1 mask.png 000000ff ffffffff ffffffff ffffffff
+    pixsort in.csv out.npy --mask mask.png --framing stretch --shuffle
+    holds_each out.npy 15
+    equal "$(cells out.npy | sed -n '1,4p;$p' | xargs)" '0 1 2 3 -1'
+}
+
+test_ctrl_c_saves_the_grid_so_far() {
+    rows 99 >in.csv
+    start in.csv out.npy --iters 1000000000 --save-every 0.01
+    await out.partial.npy
+    kill -INT "$child"
+    ends_with 130
+    says 'interrupted.*out.partial.npy'
+    holds_each out.partial.npy 99
+    absent out.npy
+    pixsort in.csv out.npy --skip-existing --iters 0
+    absent out.partial.npy
+}
+
+test_the_recipe_in_the_manual_works() {
+    awk -f "$(dirname "$TABLES_PAGE")/../tests/recipes/commands.awk" "$TABLES_PAGE" >recipe
+    PATH=${PIXSORT%/*}:$PATH bash -e recipe
+    equal "$(cut -d, -f1 places.csv | sed 1d)" "$(cut -d, -f1 planets.csv | sed 1d)"
+    equal "$(shape grid.npy)" '2, 4'
 }
 
 run_tests "$@"

@@ -186,8 +186,8 @@ static bool read_numbers(Reader *reader, Error *error) {
 bool csv_read(const Bytes *file, const TableOptions *options, Table *table, Error *error) {
     const uint8_t *zero = memchr(file->data, 0, file->size);
     if (zero)
-        return FAIL(error, "byte %td is zero, which no text has; save the table as CSV in UTF-8",
-                    zero - file->data);
+        return FAIL(error, "byte %zu is zero, which no text has; save the table as CSV in UTF-8",
+                    (size_t)(zero - file->data));
     Reader reader = {.table = table};
     bool ok = csv_find_layout(file, options, &reader.layout, table, error) &&
               survey(&reader, error) && read_numbers(&reader, error) &&

@@ -92,7 +92,7 @@ bool csv_choose_roles(CsvLayout *layout, bool has_header, const char *label, Tab
     warn_of_unused(layout, has_header, table);
     if (found && !label && found->texts && found->values && !column_is_name(found))
         (void)snprintf(table->warning, sizeof table->warning,
-                       "column %td has numbers among its text, and is taken for the labels",
-                       found - layout->columns + 1);
+                       "column %zu has numbers among its text, and is taken for the labels",
+                       (size_t)(found - layout->columns) + 1);
     return true;
 }

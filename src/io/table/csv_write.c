@@ -2,6 +2,7 @@
 #include "io/table/csv.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,11 +34,14 @@ bool csv_print(const ItemGrid *grid, char separator, Bytes *file, Error *error) 
     bool ok = bytes_print(file, error, "label%crow%ccolumn\n", separator, separator);
     for (size_t item = 0; ok && item < grid->count; item++) {
         if (!places[item]) continue;
-        uint32_t cell = places[item] - 1;
-        ok = (grid->labels ? print_label(grid->labels[item], file, error)
-                           : bytes_print(file, error, "%zu", item)) &&
-             bytes_print(file, error, "%c%u%c%u\n", separator, cell / grid->width, separator,
-                         cell % grid->width);
+        uint32_t row = (places[item] - 1) / grid->width, column = (places[item] - 1) % grid->width;
+        char line[48];
+        int length = grid->labels ? snprintf(line, sizeof line, "%c%u%c%u\n", separator, row,
+                                             separator, column)
+                                  : snprintf(line, sizeof line, "%zu%c%u%c%u\n", item, separator,
+                                             row, separator, column);
+        ok = (!grid->labels || print_label(grid->labels[item], file, error)) &&
+             bytes_append(file, line, length, error);
     }
     free(places);
     return ok;
