@@ -51,6 +51,14 @@ test_a_block_of_one_is_the_plain_sort() {
     cmp plain.png out.png
 }
 
+test_a_target_tells_tiles_of_one_mean_apart() {
+    local k=000000ff w=ffffffff
+    fixture draw 8 a.png $k $w $w $k $k $k $w $w $k $w $w $k $w $w $k $k
+    fixture draw 8 b.png $w $w $k $w $w $k $k $k $k $k $k $w $w $k $w $w
+    pixsort a.png out.png --block 2 --target b.png
+    same_picture b.png out.png
+}
+
 test_a_tile_stays_unless_all_of_it_may_move() {
     local cells=() mask=() i options
     for ((i = 0; i < 64; i++)); do
@@ -95,7 +103,7 @@ test_a_sheet_has_like_beside_like_and_empty_cells_last() {
     greys 10 40 70 a0 d0
     pixsort 70.png d0.png 10.png a0.png 40.png --sheet row.png --cell 1 --columns 9
     either_way "$(levels row.png)" '10 40 70 a0 d0'
-    pixsort ?0.png --sheet out.png --cell 1
+    pixsort [0-9a-f]0.png --sheet out.png --cell 1
     equal "$(size out.png)" '3 2'
     equal "$(levels out.png | cut -d ' ' -f 6)" --
     pixsort 10.png 40.png --sheet out.png --cell 1 --gap 2 --iters 0
@@ -116,7 +124,7 @@ test_the_list_says_where_each_file_went() {
     greys 10 40 70 a0 d0
     local options label row column cells
     for options in --seed=1 --shuffle --layout=linear:180; do
-        pixsort ?0.png --sheet out.png --cell 1 --sheet-list list.csv $options
+        pixsort [0-9a-f]0.png --sheet out.png --cell 1 --sheet-list list.csv $options
         read -ra cells < <(levels out.png)
         equal "$(lines list.csv)" 6
         while IFS=, read -r label row column; do
@@ -125,6 +133,26 @@ test_the_list_says_where_each_file_went() {
     done
     mv 10.png 'a,"b".png'
     equal "$(pixsort a,*.png --sheet out.png --sheet-list - --iters 0 | sed 1d)" '"a,""b"".png",0,0'
+}
+
+test_a_bad_file_is_left_out_with_its_features() {
+    greys 10 40 70 a0
+    head -c 60 in.png >20.png
+    printf '%s\n' 2,0 9,9 4,0 1,0 3,0 >rows.csv
+    refuses 1 'left out 20.png' [0-9a-f]0.png --sheet out.png --cell 1 --columns 4 --features rows.csv --json
+    either_way "$(levels out.png)" '70 10 a0 40'
+    json '.[0].input == "20.png" and .[0].error and .[1].files == 4 and .[1].left_out == 1'
+    refuses 1 'rows.csv has 5 rows, and the sheet has 2 files' [12]0.png --sheet new.png --features rows.csv
+    exits 1 pixsort 20.png missing.png --sheet new.png
+    says 'new.png: none of its files'
+    absent new.png
+}
+
+test_features_that_name_their_files_may_come_in_any_order() {
+    greys 10 40 70 a0
+    printf '%s\n' name,x,y old/70.png,1,0 old/10.png,2,0 old/a0.png,3,0 old/40.png,4,0 >rows.csv
+    pixsort [0-9a-f]0.png --sheet out.png --cell 1 --columns 4 --features rows.csv
+    either_way "$(levels out.png)" '70 10 a0 40'
 }
 
 test_a_sheet_mixes_formats_and_shows_progress() {
@@ -152,10 +180,10 @@ test_a_sheet_replaces_no_input() {
     cp 10.png kept
     ln -s 10.png link.png
     seq 3 >rows.csv
-    refuses 2 'would replace the input 10.png' ?0.png --sheet link.png
-    refuses 2 'would replace 10.png, which is no sheet' --sheet ?0.png
-    refuses 2 'would replace the input rows.csv' ?0.png --sheet s.png --features rows.csv --sheet-list rows.csv
-    refuses 2 'in .csv' --sheet s.png --sheet-list ?0.png
+    refuses 2 'would replace the input 10.png' [0-9a-f]0.png --sheet link.png
+    refuses 2 'would replace 10.png, which is no sheet' --sheet [0-9a-f]0.png
+    refuses 2 'would replace the input rows.csv' [0-9a-f]0.png --sheet s.png --features rows.csv --sheet-list rows.csv
+    refuses 2 'in .csv' --sheet s.png --sheet-list [0-9a-f]0.png
     cmp kept 10.png
 }
 
@@ -163,6 +191,7 @@ test_what_cannot_work_is_refused_before_any_file_is_read() {
     refuses 1 'make a sheet of 12000x12000, past the limit' a b c d --sheet s.png --cell 6000
     refuses 1 'none/list.csv' a --sheet s.png --sheet-list none/list.csv
     refuses 2 'writes a picture' a --sheet s.gpl
+    refuses 2 'writes a picture' a --sheet s.csv
     refuses 2 'has no pictures' --sheet s.png
     refuses 2 'cannot share stdout' a --sheet s.png --sheet-list - --json
     refuses 2 'may go anywhere' a --sheet s.png --mask in.png

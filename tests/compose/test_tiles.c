@@ -83,8 +83,8 @@ TEST(a_tile_glides_whole_and_steadily_and_passes_behind_one_that_stays) {
     image_free(&start);
 }
 
-static int16_t *measure(const Image *image, uint32_t side, LooksUse use) {
-    int16_t *numbers = looks_measure(cut(image, side), image, PIXSORT_SPACE_LAB, use, &error);
+static int16_t *measure(const Image *image, uint32_t side) {
+    int16_t *numbers = looks_measure(cut(image, side), image, PIXSORT_SPACE_LAB, &error);
     SUCCEED(numbers);
     return numbers;
 }
@@ -96,8 +96,8 @@ TEST(looks_do_not_depend_on_the_format_or_on_hidden_colours) {
         for (size_t i = 0; i < image_pixels(&wide); i++)
             if (!colour_at(&wide, i % 23, i / 23).a) memset(wide.samples + 8 * i, (int)i, 6);
         Tiling tiling = cut(&image, side);
-        int16_t *own = measure(&image, side, LOOKS_BESIDE);
-        int16_t *other = measure(&wide, side, LOOKS_BESIDE);
+        int16_t *own = measure(&image, side);
+        int16_t *other = measure(&wide, side);
         assert_memory_equal(own, other, tiling_count(tiling) * looks_channels(side) * sizeof *own);
         SUCCEED(looks_means(tiling, &image, &means[0], &error) &&
                 looks_means(tiling, &wide, &means[1], &error));
@@ -115,7 +115,7 @@ TEST(tiles_of_one_mean_differ_by_their_pattern_and_their_grain) {
         const size_t halves[TILES] = {1, (x + y) % 2 * 2, x < 4 ? 2 : 0, x < 4 ? 0 : 2};
         image.samples[i] = 100 * halves[i / SIDE % TILES];
     }
-    int16_t *numbers = measure(&image, SIDE, LOOKS_BESIDE);
+    int16_t *numbers = measure(&image, SIDE);
     size_t channels = looks_channels(SIDE);
     for (size_t a = 0; a < TILES; a++)
         for (size_t b = 0; b < a; b++)

@@ -10,7 +10,7 @@ static bool needs_colours(const Command *command) {
     return sort->mode == PIXSORT_MODE_FIXED || sort->mode == PIXSORT_MODE_STREAK ||
            sort->edges == PIXSORT_EDGES_DARK || sort->layout || sort->finish || sort->dither ||
            sort->proximity || command->aids[AID_GUIDE] || command->aids[AID_FADE] ||
-           command->given[OPTION_SEQUENCE] || !command->features;
+           command->given[OPTION_SEQUENCE];
 }
 
 void tiles_choose_sorter(Task *task) {
@@ -73,13 +73,12 @@ bool tiles_make_job(Task *task, const Framed *framed) {
     pixsort_space space = task->command->sort.space;
     pixsort_options options = task->options;
     bool imitates = framed->wanted.samples;
-    LooksUse use = imitates ? LOOKS_INSTEAD : LOOKS_BESIDE;
     int16_t *looks = NULL, *wanted = NULL;
     uint32_t *items = list_items(task, error);
-    bool ok = items &&
-              (features->values ||
-               (looks = looks_measure(tiling, &task->picture.image, space, use, error))) &&
-              (!imitates || (wanted = looks_measure(tiling, &framed->wanted, space, use, error)));
+    bool ok =
+        items &&
+        (features->values || (looks = looks_measure(tiling, &task->picture.image, space, error))) &&
+        (!imitates || (wanted = looks_measure(tiling, &framed->wanted, space, error)));
     pixsort_array target = {.size = sizeof target,
                             .samples = wanted,
                             .width = tiling.columns,

@@ -17,7 +17,8 @@ static bool check_list(const Command *command, Error *error) {
 bool sheets_check(const Command *command, Error *error) {
     const pixsort_options *sort = &command->sort;
     Format format;
-    if (format_of_output(command->sheet, FORMAT_PNG, &format, error) && format != FORMAT_PNG)
+    if (table_format_of_name(command->sheet) ||
+        (format_of_output(command->sheet, FORMAT_PNG, &format, error) && format != FORMAT_PNG))
         return FAIL(error, "--sheet writes a picture; end the name in .png");
     if (command->features && sort->mode == PIXSORT_MODE_FIXED)
         return FAIL(error, "--features needs a radius that shrinks; use --radius A:B, or none");

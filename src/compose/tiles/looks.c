@@ -8,12 +8,7 @@
 
 // A tile is seen as a grid of patches, and by how busy it is: the deviation of its pixels' luma.
 enum { GRID = 4, PATCHES = GRID * GRID, AXES = 3 };
-enum { UNIT = 16 }; // steps to a colour space's usual unit
-
-// In percent. A patch's departure from the tile's mean colour counts for `detail`, beside the mean.
-static const struct {
-    int32_t detail, busyness;
-} WEIGHTS[] = {[LOOKS_BESIDE] = {50, 70}, [LOOKS_INSTEAD] = {100, 0}};
+enum { UNIT = 16, WHITE = 100 }; // steps to a colour space's usual unit, and white in those units
 
 // All are weighted by alpha, and fit for the 2^27 pixels of the largest tile.
 typedef struct {
@@ -63,7 +58,6 @@ typedef struct {
     const Image *image;
     uint8_t *means;
     int16_t *numbers;
-    LooksUse use;
     ColourTables tables;
 } Looking;
 
@@ -95,7 +89,7 @@ uint32_t looks_channels(uint32_t side) { return grid_of(side) * grid_of(side) * 
 static void measure_tile(const Looking *job, size_t tile) {
     uint32_t side = job->tiling.side, grid = grid_of(side), patches = grid * grid;
     Corner corner = tiling_corner(job->tiling, tile);
-    Rgba colours[PATCHES + 1]; // the last is the whole tile's
+    Rgba colours[PATCHES + 1]; // the last is the whole tile's, and stands in for a clear patch
     Sums whole = {0};
     for (uint32_t i = 0; i < patches; i++) {
         uint32_t left = i % grid * side / grid, right = (i % grid + 1) * side / grid;
@@ -111,15 +105,11 @@ static void measure_tile(const Looking *job, size_t tile) {
 
     int16_t *number = job->numbers + tile * looks_channels(side);
     for (uint32_t i = 0; i < patches; i++)
-        for (size_t axis = 0; axis < AXES; axis++) {
-            int32_t mean = points[patches].c[axis];
-            int32_t detail = colours[i].a ? points[i].c[axis] - mean : 0;
+        for (size_t axis = 0; axis < AXES; axis++)
             *number++ =
-                (int16_t)((mean + detail * WEIGHTS[job->use].detail / 100) / (COLOUR_UNIT / UNIT));
-        }
-    // As lightness, which runs to 100. Times `grid`, it counts as if every patch had it.
-    *number =
-        (int16_t)(deviation_of(&whole) * WEIGHTS[job->use].busyness * UNIT * grid / UINT16_MAX);
+                (int16_t)(points[colours[i].a ? i : patches].c[axis] / (COLOUR_UNIT / UNIT));
+    // Times `grid`, it counts as much as a difference of lightness in every patch.
+    *number = (int16_t)(deviation_of(&whole) * WHITE * UNIT * grid / UINT16_MAX);
 }
 
 static void measure_row(void *context, size_t row) {
@@ -128,9 +118,8 @@ static void measure_row(void *context, size_t row) {
         measure_tile(job, row * job->tiling.columns + column);
 }
 
-int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, LooksUse use,
-                       Error *error) {
-    Looking job = {.tiling = tiling, .image = image, .use = use};
+int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, Error *error) {
+    Looking job = {.tiling = tiling, .image = image};
     job.numbers =
         allocate(tiling_count(tiling), looks_channels(tiling.side) * sizeof *job.numbers, error);
     colour_tables_fill(&job.tables, space);

@@ -8,14 +8,8 @@
 // the whole tile is transparent.
 bool looks_means(Tiling tiling, const Image *image, Image *means, Error *error);
 
-typedef enum {
-    LOOKS_BESIDE, // for tiles that lie beside each other, whose details do not line up anyway
-    LOOKS_INSTEAD // for a tile that stands in for another, as for a part of a target
-} LooksUse;
-
 uint32_t looks_channels(uint32_t side);
 
 // That many numbers for each tile, whose Euclidean distances say how unlike two tiles look. The
 // caller frees them. NULL on failure.
-int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, LooksUse use,
-                       Error *error);
+int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, Error *error);
