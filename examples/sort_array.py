@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Sorts a NumPy array of random colours with libpixsort, and checks the result.
+"""Sorts a NumPy array of random colours with libpixsort, then a table of floats, and checks both.
 
 For a library under a private prefix, set LD_LIBRARY_PATH or PKG_CONFIG_PATH.
 """
@@ -15,8 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 SONAME = "libpixsort.so.1"
-SAMPLE_TYPES: dict[np.dtype[Any], int] = {np.dtype(np.uint8): 0, np.dtype(np.uint16): 1}
+SAMPLE_TYPES: dict[np.dtype[Any], int] = {
+    np.dtype(code): number for number, code in enumerate("u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8".split())
+}
 EFFORT_FAST = 1
+NUMBERS = 1
 
 
 # These three follow pixsort.h. They stay valid with later libraries, which go by `size`.
@@ -29,6 +32,7 @@ class Array(ctypes.Structure):
         ("size", c_size_t), ("samples", c_void_p), ("row_stride", c_ssize_t), ("movable", c_void_p),
         ("width", c_uint32), ("height", c_uint32),
         ("sample_type", c_uint32), ("channels", c_uint32),
+        ("content", c_uint32), ("item_count", c_uint32), ("items", c_void_p),
     ]
 
 
@@ -73,7 +77,20 @@ class Sorter:
         height, width, channels = colours.shape
         array = Array(size=ctypes.sizeof(Array), samples=colours.ctypes.data, width=width,
                       height=height, sample_type=SAMPLE_TYPES[colours.dtype], channels=channels)
-        origins = np.empty((height, width), np.uint32)
+        return self.origins(array, options)
+
+    def lay_out(self, table: NDArray[Any], columns: int, **options: int) -> NDArray[np.int64]:
+        """A grid of the row numbers of an items x channels table, with -1 in an empty cell."""
+        table = np.ascontiguousarray(table)
+        count, channels = table.shape
+        array = Array(size=ctypes.sizeof(Array), samples=table.ctypes.data, width=columns,
+                      height=-(-count // columns), sample_type=SAMPLE_TYPES[table.dtype],
+                      channels=channels, content=NUMBERS, item_count=count)
+        grid = self.origins(array, options).astype(np.int64)
+        return np.where(grid < count, grid, -1)
+
+    def origins(self, array: Array, options: dict[str, int]) -> NDArray[np.uint32]:
+        origins = np.empty((array.height, array.width), np.uint32)
         self.call("pixsort_sort", self.context, ctypes.byref(array),
                   ctypes.byref(Options(size=ctypes.sizeof(Options), **options)),
                   c_void_p(origins.ctypes.data))
@@ -88,9 +105,13 @@ def roughness(colours: NDArray[np.uint8]) -> float:
 
 def main() -> None:
     colours = np.random.default_rng(1).integers(0, 256, (48, 64, 3), np.uint8)
+    # Ten clusters of 50 floats, in turn.
+    kinds = np.arange(500) % 10
+    table = np.random.default_rng(2).normal(np.eye(10, 50)[kinds], 0.1).astype(np.float32)
     sorter = Sorter()
     try:
         origins = sorter.sort(colours, effort=EFFORT_FAST, seed=7)
+        grid = sorter.lay_out(table, columns=24)
     finally:
         sorter.close()
     if not np.array_equal(np.sort(origins, axis=None), np.arange(origins.size)):
@@ -100,6 +121,11 @@ def main() -> None:
     print(f"neighbours were {before:.1f} apart, and are {after:.1f} apart")
     if after > before / 3:
         sys.exit("sort_array: the result is not smooth")
+
+    alike = (kinds[grid[:, 1:]] == kinds[grid[:, :-1]])[grid[:, 1:] >= 0].mean()
+    print(f"{alike:.0%} of {len(table)} items have one of their own cluster to their left")
+    if alike < 0.8:
+        sys.exit("sort_array: the clusters are not gathered")
 
 
 if __name__ == "__main__":

@@ -362,7 +362,7 @@ PIXSORT_API pixsort_status pixsort_snapshot(const pixsort_progress *progress, pi
 typedef struct {
     size_t size;
     uint64_t passes, swaps; // for streaks, `swaps` is the cells that moved
-    double seconds;         // of sorting, less compiling and the observer's time
+    double seconds;         // of sorting and of projecting numbers, less compiling and observing
 } pixsort_result;
 
 // Every run starts from the job's array. `observer` and `result` may be NULL. After

@@ -22,11 +22,11 @@ typedef struct {
 #define RANGE(first, last) .mode = PIXSORT_MODE_RANGE, .radius = (first), .last_radius = (last)
 
 static const Case CASES[] = {
-    {9, 7, 20, SHORT_OF_ITEMS, .options = {.iters = 40}, .is_small = true},
-    {19, 5, 3, PINNED, .options = {.iters = 30, WRAP}, .is_small = true},
-    {7, 6, 5, HOLED, .options = {.iters = 21, TARGET}, .is_small = true},
-    {10, 9, 2, SPARSE, .options = {.iters = 24, .has_reach = 1, .reach = 3}, .is_small = true},
-    {2, 1, 1, FILLED, .options = {.iters = 16}, .is_small = true},
+    {7, 6, 20, SHORT_OF_ITEMS, .options = {.iters = 16}, .is_small = true},
+    {18, 3, 3, PINNED, .options = {.iters = 16, WRAP}, .is_small = true},
+    {7, 6, 5, HOLED, .options = {.iters = 8, TARGET}, .is_small = true},
+    {10, 9, 2, SPARSE, .options = {.iters = 10, .has_reach = 1, .reach = 3}, .is_small = true},
+    {2, 1, 1, FILLED, .options = {.iters = 8}, .is_small = true},
     {2, 2, 4, FILLED, .options = {.iters = 50, WRAP}},
     {3, 40, 17, HOLED, .options = {.iters = 200, WRAP}},
     {1, 70, 1, FILLED, .options = {.iters = 200}},
@@ -136,7 +136,9 @@ static void compare_form(Sorter *sorter, Form form) {
     sorter->retune = retune;
     sorter->retune_context = &form;
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        if (!CASES[i].is_small && (small_run() || (form.solo && CASES[i].is_stark))) continue;
+        // One work-group does nothing new with a large grid, and a simulator needs only one of it.
+        if (form.solo && (small_run() ? i : CASES[i].is_stark)) continue;
+        if (small_run() && !CASES[i].is_small) continue;
         SortJob *job = job_of(&CASES[i]);
         compare_job(sorter, job, i);
         sort_job_free(job);

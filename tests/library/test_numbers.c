@@ -1,0 +1,299 @@
+// Arrays of numbers: any type and magnitude, tables with empty cells, and what is refused.
+#include "caller.h"
+
+#include <math.h>
+
+enum { CHANNELS = 20, NUMBERS = CELLS * CHANNELS, CLUSTERS = 6 };
+
+typedef struct {
+    double of[NUMBERS];
+} Values;
+
+static pixsort_array numbers_of(const void *samples, uint32_t type, uint32_t channels) {
+    pixsort_array array = array_of(samples, channels);
+    array.sample_type = type;
+    array.content = PIXSORT_NUMBERS;
+    return array;
+}
+
+// Whole numbers below 128. Item i is of cluster i % CLUSTERS.
+static Values clusters(void) {
+    uint8_t noise[NUMBERS];
+    fill_with_noise(noise, sizeof noise, 1);
+    Values values;
+    for (size_t i = 0; i < NUMBERS; i++)
+        values.of[i] = noise[i] % 28 + (i % CHANNELS == i / CHANNELS % CLUSTERS ? 100 : 0);
+    return values;
+}
+
+static Origins sort_values(pixsort_context *context, const Values *values,
+                           const pixsort_options *options) {
+    pixsort_array array = numbers_of(values->of, PIXSORT_F64, CHANNELS);
+    return sort(context, &array, options);
+}
+
+// By chance, a sixth of the neighbours would be of one cluster.
+static bool is_gathered(Origins origins) {
+    size_t alike = 0;
+    for (size_t i = 0; i < CELLS; i++)
+        alike += i % WIDTH && origins.of[i] % CLUSTERS == origins.of[i - 1] % CLUSTERS;
+    return alike > (WIDTH - 1) * HEIGHT * 8 / 10;
+}
+
+static uint16_t half_of(double whole) {
+    int exponent = 0;
+    double fraction = frexp(whole, &exponent);
+    return whole > 0 ? (uint16_t)((exponent + 14) << 10 | ((int)(fraction * 2048) - 1024)) : 0;
+}
+
+#define SAME_AS(type, name, value)                                                                 \
+    do {                                                                                           \
+        type samples[NUMBERS];                                                                     \
+        for (size_t i = 0; i < NUMBERS; i++) samples[i] = (type)(value);                           \
+        pixsort_array array = numbers_of(samples, name, CHANNELS);                                 \
+        assert_true(same_origins(sort(*state, &array, QUICK()), wanted));                          \
+    } while (0)
+
+// The signed types' values are moved down, which changes no distance.
+TEST(the_type_has_no_bearing) {
+    Values values = clusters();
+    Origins wanted = sort_values(*state, &values, QUICK());
+    assert_true(is_gathered(wanted));
+    SAME_AS(uint8_t, PIXSORT_U8, values.of[i]);
+    SAME_AS(uint16_t, PIXSORT_U16, values.of[i]);
+    SAME_AS(uint32_t, PIXSORT_U32, values.of[i]);
+    SAME_AS(uint64_t, PIXSORT_U64, values.of[i]);
+    SAME_AS(int8_t, PIXSORT_I8, values.of[i] - 64);
+    SAME_AS(int16_t, PIXSORT_I16, values.of[i] - 64);
+    SAME_AS(int32_t, PIXSORT_I32, values.of[i] - 64);
+    SAME_AS(int64_t, PIXSORT_I64, values.of[i] - 64);
+    SAME_AS(uint16_t, PIXSORT_F16, half_of(values.of[i]));
+    SAME_AS(float, PIXSORT_F32, values.of[i]);
+    assert_false(same_origins(sort_values(*state, &values, QUICK(.seed = 1)), wanted));
+}
+
+TEST(any_magnitude_or_offset_is_sorted) {
+    static const double changes[][2] = {{0x1p1017, -64}, {0x1p-1074, 0}, {1e-200, 0}, {1, 1e15}};
+    const pixsort_options *ways[] = {
+        QUICK(), QUICK(.scale = PIXSORT_SCALE_STANDARD),
+        QUICK(.scale = PIXSORT_SCALE_RANGE, .metric = PIXSORT_METRIC_COSINE)};
+    for (size_t k = 0; k < sizeof changes / sizeof *changes; k++) {
+        Values values = clusters();
+        for (size_t i = 0; i < NUMBERS; i++) // the channels that tell nothing are constant
+            values.of[i] =
+                ((i % CHANNELS < CLUSTERS ? values.of[i] : 7) + changes[k][1]) * changes[k][0];
+        for (size_t way = 0; way < 3; way++)
+            assert_true(is_gathered(sort_values(*state, &values, ways[way])));
+    }
+}
+
+TEST(outliers_leave_the_rest_in_order) {
+    Values values = clusters();
+    values.of[5] = 1e300;
+    values.of[NUMBERS / 2] = -1e9;
+    assert_true(is_gathered(sort_values(*state, &values, QUICK())));
+}
+
+TEST(scaling_evens_out_units) {
+    Values values = clusters();
+    for (size_t i = 0; i < NUMBERS; i++)
+        values.of[i] *= i % CHANNELS < CLUSTERS ? 1 : i % CHANNELS == CLUSTERS ? 1e4 : 0;
+    assert_false(is_gathered(sort_values(*state, &values, QUICK())));
+    assert_true(is_gathered(sort_values(*state, &values, QUICK(.scale = PIXSORT_SCALE_RANGE))));
+    assert_true(is_gathered(sort_values(*state, &values, QUICK(.scale = PIXSORT_SCALE_STANDARD))));
+}
+
+TEST(the_cosine_heeds_directions_alone) {
+    Values values = clusters();
+    memset(values.of, 0, sizeof *values.of * 2 * CHANNELS);
+    const pixsort_options *cosine = QUICK(.metric = PIXSORT_METRIC_COSINE);
+    Origins wanted = sort_values(*state, &values, cosine);
+    assert_true(is_gathered(wanted));
+    for (size_t i = 0; i < NUMBERS; i++)
+        values.of[i] = ldexp(values.of[i], (int)(i / CHANNELS * 37 % 1801) - 900);
+    assert_true(same_origins(sort_values(*state, &values, cosine), wanted));
+}
+
+TEST(identical_items_and_a_lone_one_stay) {
+    Values values = {{0}};
+    assert_int_equal(count_moved(sort_values(*state, &values, QUICK())), 0);
+    assert_int_equal(
+        count_moved(sort_values(*state, &values, QUICK(.metric = PIXSORT_METRIC_COSINE))), 0);
+    pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS);
+    array.item_count = 1;
+    assert_int_equal(count_moved(sort(*state, &array, NULL)), 0);
+    uint32_t items[CELLS];
+    array.items = memset(items, 0xFF, sizeof items);
+    assert_int_equal(count_moved(sort(*state, &array, NULL)), 0);
+}
+
+TEST(one_channel_in_a_line_rises) {
+    double values[CELLS];
+    for (size_t i = 0; i < CELLS; i++) values[i] = (double)(i * 101 % CELLS);
+    for (uint32_t width = 1; width <= CELLS; width += CELLS - 1) {
+        pixsort_array array = numbers_of(values, PIXSORT_F64, 1);
+        array.width = width;
+        array.height = CELLS / width;
+        Origins origins = sort(*state, &array, NULL);
+        for (size_t i = 0; i < CELLS; i++) assert_int_equal((size_t)values[origins.of[i]], i);
+    }
+}
+
+TEST(empty_and_pinned_cells_stay) {
+    Values values = clusters();
+    uint32_t items[CELLS];
+    uint8_t movable[CELLS], moves[CELLS];
+    for (uint32_t i = 0; i < CELLS; i++) {
+        items[i] = i < CELLS - 9 ? i : PIXSORT_EMPTY;
+        movable[i] = i % 50 != 0;
+    }
+    values.of[NUMBERS - 1] = NAN; // it is past the table's end
+    pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS);
+    array.item_count = CELLS - 9;
+    array.movable = movable;
+    Origins origins = sort(*state, &array, QUICK());
+    pixsort_error error;
+    SUCCEED(pixsort_find_movable(&array, NULL, moves, &error));
+    for (uint32_t i = 0; i < CELLS; i++) {
+        assert_int_equal(moves[i], movable[i] && i < array.item_count);
+        assert_true(moves[i] || origins.of[i] == i);
+    }
+    array.items = items;
+    assert_true(same_origins(sort(*state, &array, QUICK()), origins));
+}
+
+TEST(a_shuffled_target_is_met) {
+    Values values = clusters();
+    uint32_t items[CELLS];
+    for (uint32_t i = 0; i < CELLS; i++) items[i] = i * 101 % CELLS;
+    pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS), target = array;
+    target.item_count = CELLS;
+    target.items = items;
+    Origins origins = sort(*state, &array, OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &target));
+    assert_memory_equal(origins.of, items, sizeof items);
+}
+
+// A sheet, bent through 300 channels, must come out flat: as smooth as on its own lattice.
+TEST(a_wide_sheet_is_unrolled) {
+    enum { WIDE = 300 };
+    float(*table)[WIDE] = calloc(CELLS, sizeof *table);
+    assert_non_null(table);
+    uint8_t waves[WIDE][3];
+    fill_with_noise(waves, sizeof waves, 2);
+    uint32_t shuffled[CELLS], items[CELLS];
+    for (uint32_t i = 0; i < CELLS; i++) {
+        int x = (int)i % WIDTH, y = (int)i / WIDTH;
+        for (size_t c = 0; c < WIDE; c++)
+            table[i][c] = sinf((float)((waves[c][0] - 128) * x + (waves[c][1] - 128) * y) / 800 +
+                               waves[c][2]);
+        shuffled[i] = i * 101 % CELLS;
+    }
+    pixsort_array array = numbers_of(table, PIXSORT_F32, WIDE);
+    pixsort_error error;
+    double ideal = 0, found = 0;
+    SUCCEED(pixsort_distance(&array, 0, &ideal, &error));
+    array.item_count = CELLS;
+    array.items = shuffled;
+    Origins origins = sort(*state, &array, NULL);
+    for (size_t i = 0; i < CELLS; i++) items[i] = shuffled[origins.of[i]];
+    array.items = items;
+    SUCCEED(pixsort_distance(&array, 0, &found, &error));
+    free(table);
+    if (found > 1.15 * ideal) fail_msg("the distance is %g, and could be %g", found, ideal);
+}
+
+TEST(the_distance_is_euclidean) {
+    const int8_t table[] = {0, 0, 3, -4, 5, 12};
+    pixsort_array array = numbers_of(table, PIXSORT_I8, 2);
+    array.width = array.height = 2;
+    array.item_count = 3;
+    pixsort_error error;
+    double distance = 0;
+    SUCCEED(pixsort_distance(&array, 0, &distance, &error));
+    assert_true(distance == 9);
+}
+
+static int look(void *user, pixsort_progress *progress) {
+    assert_int_equal(pixsort_snapshot(progress, NULL), PIXSORT_OK);
+    assert_true(is_permutation(user, CELLS));
+    progress->next_stop = progress->passes + 53;
+    return 1;
+}
+
+TEST(a_timed_and_observed_job_is_repeated_by_its_passes) {
+    Values values = clusters();
+    pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS);
+    pixsort_error error;
+    pixsort_job *job = NULL;
+    Origins origins;
+    SUCCEED(pixsort_prepare(*state, OPTIONS(.number_channels = CHANNELS), WIDTH, HEIGHT, &error));
+    SUCCEED(pixsort_job_create(&array, NULL, &job, &error));
+    SUCCEED(pixsort_job_fit_time(job, *state, 0.03, &error));
+    SUCCEED(pixsort_job_run(job, *state, look, origins.of, origins.of, NULL, &error));
+    const pixsort_options *same = OPTIONS(.has_iters = 1, .iters = pixsort_job_passes(job));
+    assert_true(same_origins(sort(*state, &array, same), origins));
+    assert_int_equal(pixsort_job_follow(job, &array, NULL), PIXSORT_INVALID);
+    pixsort_job_free(job);
+}
+
+static void refused(pixsort_array array, const pixsort_options *options, const char *words) {
+    pixsort_error error;
+    pixsort_job *job = NULL;
+    assert_int_equal(pixsort_job_create(&array, options, &job, &error), PIXSORT_INVALID);
+    if (!strstr(error.message, words)) fail_msg("\"%s\" lacks \"%s\"", error.message, words);
+}
+
+TEST(bad_numbers_are_refused_with_their_place) {
+    Values values = clusters(), good = values;
+    pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS);
+    values.of[NUMBERS - 1] = -INFINITY;
+    refused(array, NULL, "channel 19 in row 13, column 22 is infinite");
+    values.of[30 * CHANNELS + 4] = NAN;
+    array.item_count = CELLS;
+    refused(array, OPTIONS(.has_iters = 1), "channel 4 of item 30 is NaN");
+    refused(numbers_of(good.of, PIXSORT_F64, CHANNELS),
+            OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &array), "target: channel 4 of item 30");
+    double distance = 0;
+    assert_int_equal(pixsort_distance(&array, 0, &distance, NULL), PIXSORT_INVALID);
+}
+
+TEST(limits_and_options_for_colours_are_refused) {
+    const uint8_t byte = 0; // none of these may read a sample
+    pixsort_array array = numbers_of(&byte, PIXSORT_U8, 3), other = array_of(&byte, 3);
+    refused(numbers_of(&byte, PIXSORT_U8, PIXSORT_MAX_CHANNELS + 1), NULL, "channels");
+    refused(numbers_of(&byte, PIXSORT_F64 + 1, 1), NULL, "sample_type");
+    refused(array, OPTIONS(.mode = PIXSORT_MODE_FIXED, .radius = 3), "only for colours");
+    refused(array, OPTIONS(.edges = PIXSORT_EDGES_DARK), "only for colours");
+    refused(array, OPTIONS(.layout = PIXSORT_LAYOUT_RADIAL), "layout");
+    refused(array, OPTIONS(.number_channels = 4), "number_channels");
+    refused(array, OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &other), "must both hold");
+    refused(other, OPTIONS(.metric = PIXSORT_METRIC_COSINE), "metric");
+    array.item_count = CELLS + 1;
+    refused(array, NULL, "item_count");
+    uint32_t items[CELLS] = {[7] = CELLS + 1};
+    array.items = items;
+    refused(array, NULL, "items[7]");
+    array.width = array.height = 4097;
+    refused(array, NULL, "16777216 items");
+    assert_int_equal(pixsort_check_size(*state, OPTIONS(.number_channels = 1), 4097, 4097, NULL),
+                     PIXSORT_INVALID);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_type_has_no_bearing),
+        cmocka_unit_test(any_magnitude_or_offset_is_sorted),
+        cmocka_unit_test(outliers_leave_the_rest_in_order),
+        cmocka_unit_test(scaling_evens_out_units),
+        cmocka_unit_test(the_cosine_heeds_directions_alone),
+        cmocka_unit_test(identical_items_and_a_lone_one_stay),
+        cmocka_unit_test(one_channel_in_a_line_rises),
+        cmocka_unit_test(empty_and_pinned_cells_stay),
+        cmocka_unit_test(a_shuffled_target_is_met),
+        cmocka_unit_test(a_wide_sheet_is_unrolled),
+        cmocka_unit_test(the_distance_is_euclidean),
+        cmocka_unit_test(a_timed_and_observed_job_is_repeated_by_its_passes),
+        cmocka_unit_test(bad_numbers_are_refused_with_their_place),
+        cmocka_unit_test(limits_and_options_for_colours_are_refused)};
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
