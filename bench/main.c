@@ -5,6 +5,7 @@
 #include "bench/kernels.h"
 #include "bench/retune.h"
 #include "bench/trial.h"
+#include "bench/vectors.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -16,6 +17,7 @@ static const char USAGE[] =
     "       pixsort-bench --against PIXSORT PHOTOGRAPH... the same, in turn with another release\n"
     "       pixsort-bench --clips FRAMES PHOTOGRAPH...    clips of them, beside frames sorted "
     "alone\n"
+    "       pixsort-bench --vectors [TABLE...]            items of many channels\n"
     "       pixsort-bench --score IMAGE...                distances and DPQ16 of sorted images\n"
     "\n"
     "  --device INDEX  as pixsort --list-devices numbers them\n"
@@ -51,6 +53,7 @@ enum {
     OPTION_QUICK,
     OPTION_LIST,
     OPTION_SCORE,
+    OPTION_VECTORS,
     OPTION_HELP,
     OPTION_COUNT
 };
@@ -63,16 +66,25 @@ typedef struct {
 } Request;
 
 static bool parse_options(Request *request, int argc, char **argv) {
-    static const struct option options[] = {
-        {"noise", 1, 0, OPTION_NOISE},       {"device", 1, 0, OPTION_DEVICE},
-        {"radius", 1, 0, OPTION_RADIUS},     {"iters", 1, 0, OPTION_ITERS},
-        {"efforts", 1, 0, OPTION_EFFORTS},   {"repeats", 1, 0, OPTION_REPEATS},
-        {"shrink", 1, 0, OPTION_SHRINK},     {"clips", 1, 0, OPTION_CLIPS},
-        {"baseline", 1, 0, OPTION_BASELINE}, {"tune", 1, 0, OPTION_TUNE},
-        {"cases", 1, 0, OPTION_CASES},       {"against", 1, 0, OPTION_AGAINST},
-        {"program", 1, 0, OPTION_PROGRAM},   {"quick", 0, 0, OPTION_QUICK},
-        {"list", 0, 0, OPTION_LIST},         {"score", 0, 0, OPTION_SCORE},
-        {"help", 0, 0, OPTION_HELP},         {0}};
+    static const struct option options[] = {{"noise", 1, 0, OPTION_NOISE},
+                                            {"device", 1, 0, OPTION_DEVICE},
+                                            {"radius", 1, 0, OPTION_RADIUS},
+                                            {"iters", 1, 0, OPTION_ITERS},
+                                            {"efforts", 1, 0, OPTION_EFFORTS},
+                                            {"repeats", 1, 0, OPTION_REPEATS},
+                                            {"shrink", 1, 0, OPTION_SHRINK},
+                                            {"clips", 1, 0, OPTION_CLIPS},
+                                            {"baseline", 1, 0, OPTION_BASELINE},
+                                            {"tune", 1, 0, OPTION_TUNE},
+                                            {"cases", 1, 0, OPTION_CASES},
+                                            {"against", 1, 0, OPTION_AGAINST},
+                                            {"program", 1, 0, OPTION_PROGRAM},
+                                            {"quick", 0, 0, OPTION_QUICK},
+                                            {"list", 0, 0, OPTION_LIST},
+                                            {"score", 0, 0, OPTION_SCORE},
+                                            {"vectors", 0, 0, OPTION_VECTORS},
+                                            {"help", 0, 0, OPTION_HELP},
+                                            {0}};
     KernelTables *kernels = &request->kernels;
     CommandTables *commands = &request->commands;
     uint32_t *numbers[OPTION_COUNT] = {
@@ -120,6 +132,7 @@ static bool parse(Request *request, int argc, char **argv) {
                        given[OPTION_EFFORTS] || given[OPTION_QUICK] || given[OPTION_TUNE];
     bool for_commands = given[OPTION_REPEATS] || given[OPTION_SHRINK] || given[OPTION_PROGRAM];
     if (given[OPTION_SCORE]) return commands->photograph_count > 0;
+    if (given[OPTION_VECTORS]) return !for_kernels && commands->repeats && commands->shrink;
     if (given[OPTION_CLIPS])
         return !for_kernels && commands->photograph_count && request->frames > 1 &&
                commands->shrink;
@@ -156,6 +169,8 @@ int main(int argc, char **argv) {
         ok = print_scores(request.commands.photographs, &error);
     else if (request.given[OPTION_CLIPS])
         ok = clips_print(&request.commands, &request.kernels.device, request.frames, &error);
+    else if (request.given[OPTION_VECTORS])
+        ok = vectors_print(&request.commands, &request.kernels.device, &error);
     else if (times_commands(&request))
         ok = commands_print(&request.commands, &error);
     else

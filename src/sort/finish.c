@@ -107,5 +107,5 @@ static void finish_full_sort(const SortJob *job, uint32_t *origins) {
 bool finish_sort(const SortJob *job, uint32_t *origins, Error *error) {
     finish_full_sort(job, origins);
     return job->options.mode != PIXSORT_MODE_TARGET || job->fade || is_short_run(&job->options) ||
-           !job_moves_pixels(job) || strays_send_home(job, origins, error);
+           !job_moves_pixels(job) || job->vectors.axes || strays_send_home(job, origins, error);
 }

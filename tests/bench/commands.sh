@@ -91,6 +91,14 @@ test_a_fault_in_the_request_is_named_before_any_run() {
     absent log
 }
 
+test_vectors_have_a_row_for_each_table() {
+    printf '0,0\n3,4\n' >pair.csv
+    exits 0 "$BENCH" --vectors --repeats 1 pair.csv
+    grep -Eq '^ +2 +2 .* 5  pair.csv$' stdout || fail "no row for the file"
+    exits 0 "$BENCH" --vectors --repeats 1 --shrink 50
+    equal "$(grep -c noise stdout)" 4
+}
+
 test_clips_have_a_row_for_each_shot() {
     fixture noise 40 30 2 other.png
     exits 0 "$BENCH" --clips 3 --shrink 120 in.png other.png
