@@ -24,7 +24,9 @@ static Shade aim_at(const Reference *sort, Point at) {
     for (int dy = -DITHER_RADIUS; dy <= DITHER_RADIUS; dy++) {
         for (int dx = -DITHER_RADIUS; dx <= DITHER_RADIUS; dx++) {
             Point other = {at.x + dx, at.y + dy};
-            if ((!dx && !dy) || !reference_look(sort, other)->movable) continue;
+            if ((!dx && !dy) || !reference_contains(sort, other) ||
+                !reference_look(sort, other)->movable)
+                continue;
             int64_t weight = (int64_t)TAPS[abs(dx)] * TAPS[abs(dy)];
             around += weight;
             for (int c = 0; c < 3; c++) errors[c] += weight * error_at(sort, other, c);
