@@ -144,6 +144,12 @@ test_equal_values_give_one_grid_and_each_option_another() {
     done
 }
 
+test_a_distance_that_overflows_is_null() {
+    printf '1e308,1e308\n-1e308,-1e308\n' >in.csv
+    exits 0 pixsort in.csv out.npy --iters 0 --json
+    says '"distance_after":null' stdout
+}
+
 test_a_time_can_be_repeated_as_a_count() {
     rows 99 >in.csv
     exits 0 pixsort in.csv timed.npy --time 0.02 --json

@@ -4,6 +4,7 @@
 #include "compose/shuffle.h"
 #include "core/size.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool implies_other_format(const char *path) {
@@ -117,5 +118,5 @@ bool items_measure(Task *task, Error *error) {
     bool ok = seats && measure(task, seats, &task->distance_after, error) &&
               (task->knows_before || measure(task, &task->seats, &task->distance_before, error));
     free(scratch.items);
-    return ok;
+    return ok && isfinite(task->distance_before) && isfinite(task->distance_after);
 }

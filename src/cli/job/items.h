@@ -16,5 +16,5 @@ bool items_make_job(Task *task, const Aids *aids);
 // Writes the grid in the task's arrangement so far. The caller commits or discards it.
 Output *items_save_uncommitted(const Task *task, const char *path, Error *error);
 
-// Sets the task's distances.
+// Sets the task's distances. False too if they are past a double's range.
 bool items_measure(Task *task, Error *error);
