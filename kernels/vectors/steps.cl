@@ -22,7 +22,9 @@ vector_steps(Frame frame, uint pitch, uint wraps, const global uint *keys, globa
             else
                 sweep_lines(&grid, (Rows){sums, weights}, &sweep, false);
         }
+#if GROUP > 1 // some releases of PoCL abort on compiling it, and a CPU has no need of it
         barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
     }
     if (swaps) atomic_add(tallies + get_global_id(0) % TALLY_SLOTS, swaps);
 }

@@ -71,8 +71,9 @@ bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
     if (!sorter_start(sorter, error)) return false;
     uint32_t radius = direct_radius(options), pixels = frame_pixels(&need.frame);
     Tuning *tuning = &program->tuning;
-    *tuning =
-        tuning_for(&sorter->device, sorter->backend, sorter->device_lanes, sorter->settings.tile);
+    *tuning = tuning_for(&sorter->device,
+                         options->number_channels ? PIXSORT_SUBGROUPS_OFF : sorter->backend,
+                         sorter->device_lanes, sorter->settings.tile);
     bool sized = is_sized(sorter, need, tuning);
     // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
     if (sorter->settings.subgroups != PIXSORT_SUBGROUPS_AUTO ||

@@ -14,7 +14,7 @@ enum {
     LEVELS_TENTHS = 20,  // times the root of the cliques, in each octave
     PASSES_FOR_HEAT = 4, // a level has its passes over this, in HEAT_ONE
     MOST_HEAT = 16,
-    OPENING_LEVELS = 1,
+    OPENING_SHARE = 30,     // of the levels
     CHUNKS_BY_RADIUS = 200, // over the radius, in RADIUS_UNITs
     // An item keeps most of its weight in its own aim. With so many axes it would otherwise leave a
     // good place for one that chance favours.
@@ -47,7 +47,7 @@ void vectors_plan(Schedule *schedule, bool opens) {
     uint32_t wanted = integer_sqrt((uint64_t)(cliques * span / LOG_ONE)) * LEVELS_TENTHS / 10;
     uint32_t levels = schedule->shrinking.levels = MIN(wanted, cliques);
     if (!levels) return;
-    schedule->shrinking.opening_levels = opens && levels > OPENING_LEVELS ? OPENING_LEVELS : 0;
+    schedule->shrinking.opening_levels = opens && levels > 1 ? levels / OPENING_SHARE + 1 : 0;
     schedule->shrinking.slack = POLISH_SLACK;
     schedule->shrinking.heat = MIN(schedule->seeking_passes / levels / PASSES_FOR_HEAT, MOST_HEAT);
 }
