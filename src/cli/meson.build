@@ -1,12 +1,12 @@
 pixsort = executable('pixsort', 'main.c', 'verify.c',
   'options/command.c', 'options/help.c', 'options/recipe.c', 'options/rules.c', 'options/table.c',
-  'options/streaks.c', 'options/tables.c', 'options/value.c',
+  'options/sheets.c', 'options/streaks.c', 'options/tables.c', 'options/value.c',
   'plan/aliases.c', 'plan/claims.c', 'plan/clashes.c', 'plan/names.c', 'plan/place.c',
-  'plan/plan.c',
+  'plan/pictures.c', 'plan/plan.c',
   'batch/device.c', 'batch/pipeline.c', 'batch/signals.c', 'batch/thread.c',
-  'job/aids.c', 'job/arrange.c', 'job/clip.c', 'job/items.c', 'job/journey.c', 'job/load.c',
-  'job/recording.c', 'job/run.c', 'job/store.c', 'job/task.c',
-  'options/sheets.c', 'job/album.c', 'job/thumbnails.c', 'job/tiles.c', 'plan/pictures.c',
+  'job/aids.c', 'job/album.c', 'job/arrange.c', 'job/clip.c', 'job/items.c', 'job/journey.c',
+  'job/load.c', 'job/recording.c', 'job/run.c', 'job/store.c', 'job/task.c', 'job/thumbnails.c',
+  'job/tiles.c',
   'report/advice.c', 'report/console.c', 'report/json.c', 'report/progress.c', 'report/report.c',
   dependencies: [core, io, compose, library], link_args: program_link_args, install: true)
 
