@@ -94,12 +94,13 @@ void image_read(const Image *image, size_t first, size_t count, Rgba *colours) {
     }
 }
 
-enum { PERMUTE_CHUNK = 1 << 18 };
+enum { PERMUTE_CHUNK = 1 << 16 };
 
 typedef struct {
     const Image *from;
     const uint32_t *origins;
     uint8_t *to;
+    size_t first, end; // of the pixels to move
 } Permutation;
 
 static inline void gather(const uint8_t *from, const uint32_t *indices, size_t count, uint8_t *to,
@@ -108,28 +109,50 @@ static inline void gather(const uint8_t *from, const uint32_t *indices, size_t c
 }
 
 void image_gather(const Image *image, const uint32_t *indices, size_t count, uint8_t *samples) {
-    size_t bytes = image_pixel_bytes(image);
-    // A constant size turns memcpy into plain moves for the two usual formats.
-    if (bytes == 3)
-        gather(image->samples, indices, count, samples, 3);
-    else if (bytes == 4)
-        gather(image->samples, indices, count, samples, 4);
-    else
-        gather(image->samples, indices, count, samples, bytes);
+    // A constant size turns memcpy into plain moves.
+    // clang-format off
+    switch (image_pixel_bytes(image)) {
+    case 1:  gather(image->samples, indices, count, samples, 1); break;
+    case 2:  gather(image->samples, indices, count, samples, 2); break;
+    case 3:  gather(image->samples, indices, count, samples, 3); break;
+    case 4:  gather(image->samples, indices, count, samples, 4); break;
+    case 6:  gather(image->samples, indices, count, samples, 6); break;
+    default: gather(image->samples, indices, count, samples, 8); break;
+    }
+    // clang-format on
 }
 
 static void permute_chunk(void *context, size_t chunk) {
     const Permutation *move = context;
-    size_t first = chunk * PERMUTE_CHUNK;
-    image_gather(move->from, move->origins + first,
-                 MIN(image_pixels(move->from) - first, PERMUTE_CHUNK),
+    size_t first = move->first + chunk * PERMUTE_CHUNK;
+    image_gather(move->from, move->origins + first, MIN(move->end - first, PERMUTE_CHUNK),
                  move->to + first * image_pixel_bytes(move->from));
+}
+
+static void permute(Permutation move) {
+    parallel_for(divide_up(move.end - move.first, PERMUTE_CHUNK), permute_chunk, &move);
 }
 
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error) {
     *moved = *image;
     if (!image_allocate(moved, error)) return false;
-    Permutation move = {image, origins, moved->samples};
-    parallel_for(divide_up(image_pixels(image), PERMUTE_CHUNK), permute_chunk, &move);
+    permute((Permutation){image, origins, moved->samples, 0, image_pixels(image)});
+    return true;
+}
+
+// A pixel of four bytes replaces its own origin. Smaller ones lag behind theirs, so they go in
+// rounds, each of which writes only over the origins of earlier rounds, or is one chunk.
+bool image_permute_over(const Image *image, uint32_t **origins, Image *moved, Error *error) {
+    const size_t pixels = image_pixels(image), bytes = image_pixel_bytes(image);
+    if (bytes > sizeof **origins) return image_permute(image, *origins, moved, error);
+    Permutation move = {image, *origins, (uint8_t *)*origins, 0, 0};
+    for (; move.first < pixels; move.first = move.end) {
+        size_t safe = bytes == sizeof **origins ? pixels : move.first * sizeof **origins / bytes;
+        move.end = MIN(MAX(safe, move.first + PERMUTE_CHUNK), pixels);
+        permute(move);
+    }
+    *moved = *image;
+    moved->samples = move.to;
+    *origins = NULL;
     return true;
 }

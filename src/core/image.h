@@ -63,3 +63,6 @@ void image_gather(const Image *image, const uint32_t *indices, size_t count, uin
 
 // Makes `moved`, of the same size and format, whose pixel i is pixel origins[i] of `image`.
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error);
+
+// The same, but if the pixels fit in the origins' memory, `moved` takes it and `*origins` is NULL.
+bool image_permute_over(const Image *image, uint32_t **origins, Image *moved, Error *error);

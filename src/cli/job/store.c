@@ -96,7 +96,9 @@ static bool finish(Task *task) {
     Image moved = {0};
     Finish work = {.task = task, .sorted = &task->picture.image};
     if (task->origins) {
-        if (!task_permute(task, task->origins, &moved, &task->error))
+        if (!(task->tiling.side
+                  ? task_permute(task, task->origins, &moved, &task->error)
+                  : image_permute_over(work.sorted, &task->origins, &moved, &task->error)))
             return blame(&task->error, task->entry->input);
         work.sorted = &moved;
         free(task->origins);
