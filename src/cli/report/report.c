@@ -131,7 +131,9 @@ static void say_stopped(const Task *task, Console *console) {
 // frame, which is no surprise.
 static void warn_of_no_streaks(const Task *task, Console *console) {
     const bool *given = task->command->given;
-    if (given[OPTION_STREAK] && !task->result.swaps && !given[OPTION_THRESHOLD] &&
+    const pixsort_streaks *streaks = &task->command->streaks;
+    bool forbidden = streaks->unsorted == 100 || streaks->max_length == 1;
+    if (given[OPTION_STREAK] && !task->result.swaps && !forbidden && !given[OPTION_THRESHOLD] &&
         !given[OPTION_SEQUENCE])
         console_warn(console, task->entry->output,
                      "no pixel moved; only middle tones do, unless --threshold 0:1 is given");
