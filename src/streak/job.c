@@ -27,7 +27,7 @@ StreakJob *streak_job_create(const pixsort_array *array, const pixsort_options *
     segments->max_length = streaks->max_length ? streaks->max_length : UINT32_MAX;
     segments->unsorted = streaks->unsorted;
     if (paths_make(&segments->paths, array, options, error) &&
-        (segments->cells = cells_make(array, options, &segments->paths, error)))
+        cells_make(&segments->cells, array, options, &segments->paths, error))
         return job;
     streak_job_free(job);
     return NULL;
@@ -36,11 +36,11 @@ StreakJob *streak_job_create(const pixsort_array *array, const pixsort_options *
 void streak_job_free(StreakJob *job) {
     if (!job) return;
     paths_free(&job->segments.paths);
-    free(job->segments.cells);
+    cells_free(&job->segments.cells);
     free(job);
 }
 
-enum { PART = 1 << 18 };
+enum { PART = 1 << 18, BLOCK = 256 };
 
 typedef struct {
     struct pixsort_run observed;
@@ -50,24 +50,23 @@ typedef struct {
     atomic_uint moved;
 } Run;
 
-static uint32_t part_end(const Run *run, size_t part) {
-    return (uint32_t)MIN((part + 1) * PART, run->job->cell_count);
-}
-
-static void reset_part(void *context, size_t part) {
-    const Run *run = context;
-    uint32_t *origins = run->result->origins;
-    for (size_t i = part * PART, end = part_end(run, part); i < end; i++) origins[i] = (uint32_t)i;
-}
-
 static void take_part(void *context, size_t part) {
     Run *run = context;
-    const uint32_t *origins = run->result->origins;
+    const uint32_t *origins = run->result->origins, count = run->job->cell_count;
+    const size_t last = MIN((part + 1) * PART, count);
     atomic_uchar *taken = run->taken;
-    uint32_t moved = 0;
-    for (size_t i = part * PART, end = part_end(run, part); i < end; i++) {
-        moved += origins[i] != i;
-        atomic_store_explicit(taken + origins[i], 1, memory_order_relaxed);
+    uint32_t moved = 0, outside = 0;
+    // Comparing goes in vectors, and brings a block into the cache for the stores, which cannot.
+    for (size_t first = part * PART; first < last; first += BLOCK) {
+        const size_t end = MIN(first + BLOCK, last);
+        for (size_t i = first; i < end; i++) {
+            moved += origins[i] != (uint32_t)i;
+            outside += origins[i] >= count;
+        }
+        if (outside) return; // which leaves some cell untaken
+#pragma GCC unroll 8
+        for (size_t i = first; i < end; i++)
+            atomic_store_explicit(taken + origins[i], 1, memory_order_relaxed);
     }
     run->moved += moved;
 }
@@ -87,7 +86,6 @@ static bool check(Run *run, Error *error) {
 static bool snapshot(struct pixsort_run *observed, Error *error) {
     Run *run = (Run *)observed;
     SortResult *result = run->result;
-    parallel_for(divide_up(run->job->cell_count, PART), reset_part, run);
     return segments_sort(&run->job->segments, result->passes, result->origins, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/size.h"
+#include "streak/bundle.h"
 #include "streak/chance.h"
 #include "streak/order.h"
 #include "streak/streak.h"
@@ -25,12 +26,12 @@ typedef struct {
     atomic_bool starved;
 } Sorting;
 
-// One thread's room for a path.
+// One thread's room for its paths.
 typedef struct {
     Walker walker;
     const Sorting *sorting;
     uint64_t *spare;
-    Cell *cells;
+    Bundle bundle;
     uint8_t *joined; // 1 where a cell is in the same segment as the one before
 } Bench;
 
@@ -43,7 +44,8 @@ static inline bool joins(Cell before, Cell cell, int32_t edge_step) {
 
 static bool places_join(const Walker *walker, uint32_t before, uint32_t place) {
     const Segments *segments = ((const Bench *)walker)->sorting->segments;
-    return joins(segments->cells[before], segments->cells[place], segments->edge_step);
+    return joins(cells_at(segments->cells, before), cells_at(segments->cells, place),
+                 segments->edge_step);
 }
 
 // A ring is opened where a segment ends anyway. Those with no such place would leave a spoke if
@@ -59,41 +61,63 @@ static uint32_t opening(const Bench *bench, const uint32_t *places, uint32_t cou
                       count);
 }
 
-// `places` is `turned` past the start of its ring, and stretches count from that start.
-static void sort_run(const Bench *bench, const uint32_t *places, uint32_t turned, uint32_t first,
-                     uint32_t end) {
+// The place that begins a stretch. A ring's stretches count from its start, and not its opening.
+static uint32_t anchor_of(const Bench *bench, Strand strand, uint32_t index) {
+    const uint32_t *places = bench->bundle.places + strand.first;
+    uint32_t back = (index + strand.turned) % STRETCH;
+    uint32_t anchor = places[index >= back ? index - back : index + strand.count - back];
+    return anchor == path_gap(&bench->sorting->segments->paths) ? places[index] : anchor;
+}
+
+static void sort_run(const Bench *bench, Strand strand, uint32_t first, uint32_t end) {
     const Sorting *sorting = bench->sorting;
     const Segments *segments = sorting->segments;
+    const Bundle *bundle = &bench->bundle;
     for (uint32_t length; first < end; first += length) {
         length = MIN(end - first, segments->max_length);
         uint32_t grown = (uint32_t)((uint64_t)length * sorting->passes / STREAK_PASSES);
-        uint32_t anchor = *(places + first - (first + turned) % STRETCH);
-        if (anchor == path_gap(&segments->paths)) anchor = places[first];
-        if (grown < 2 || (segments->unsorted &&
-                          chance_below(sorting->unsorted, anchor, 100) < segments->unsorted))
+        if (grown < 2 ||
+            (segments->unsorted && chance_below(sorting->unsorted, anchor_of(bench, strand, first),
+                                                100) < segments->unsorted))
             continue;
-        order_segment(bench->cells + first, places + first, grown, bench->spare, sorting->origins);
+        const size_t at = strand.first + first;
+        order_segment(bundle->cells + at, bundle->places + at, grown, bench->spare,
+                      bundle->origins + at);
     }
 }
 
-static void sort_path(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
-    const Bench *bench = (Bench *)walker;
-    const Cell *all = bench->sorting->segments->cells;
+static void sort_strand(const Bench *bench, Strand strand) {
     const int32_t edge_step = bench->sorting->segments->edge_step;
-    if (count < 2) return;
-    const uint32_t turned = closed ? opening(bench, places, count) : 0;
-    memcpy(places + count, places, turned * sizeof *places);
-    places += turned;
-    Cell *restrict cells = bench->cells;
+    const Cell *restrict cells = bench->bundle.cells + strand.first;
     uint8_t *restrict joined = bench->joined;
-    for (size_t i = 0; i < count; i++) cells[i] = all[places[i]];
-    for (size_t i = 1; i < count; i++) joined[i] = joins(cells[i - 1], cells[i], edge_step);
-    joined[count] = 0;
-    for (const uint8_t *at = joined + 1; (at = memchr(at, 1, joined + count - at));) {
+    // With no edges to look for, a constant spares half the work.
+    if (edge_step == NO_EDGES)
+        for (size_t i = 1; i < strand.count; i++)
+            joined[i] = joins(cells[i - 1], cells[i], NO_EDGES);
+    else
+        for (size_t i = 1; i < strand.count; i++)
+            joined[i] = joins(cells[i - 1], cells[i], edge_step);
+    joined[strand.count] = 0;
+    for (const uint8_t *at = joined + 1; (at = memchr(at, 1, joined + strand.count - at));) {
         uint32_t first = at - joined - 1;
         at += strlen((const char *)at);
-        sort_run(bench, places, turned, first, at - joined);
+        sort_run(bench, strand, first, at - joined);
     }
+}
+
+static void sort_bundle(Bench *bench) {
+    const Segments *segments = bench->sorting->segments;
+    Bundle *bundle = &bench->bundle;
+    bundle_read(bundle, segments->cells);
+    for (uint32_t i = 0; i < bundle->strand_count; i++) sort_strand(bench, bundle->strands[i]);
+    bundle_write(bundle, path_gap(&segments->paths), bench->sorting->origins);
+}
+
+static void take_path(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
+    Bench *bench = (Bench *)walker;
+    if (count &&
+        !bundle_add(&bench->bundle, places, count, closed ? opening(bench, places, count) : 0))
+        sort_bundle(bench);
 }
 
 static void sort_part(void *context, size_t part) {
@@ -101,20 +125,22 @@ static void sort_part(void *context, size_t part) {
     const Paths *paths = &sorting->segments->paths;
     size_t room = paths->longest, first = part * sorting->part_size;
     // Not zeroed, as few paths come near the longest.
-    Bench bench = {.walker = {malloc(2 * room * sizeof(uint32_t)), sort_path, places_join,
+    Bench bench = {.walker = {malloc(room * sizeof(uint32_t)), take_path, places_join,
                               sorting->segments->max_length == UINT32_MAX},
                    .sorting = sorting,
                    .spare = malloc(2 * room * sizeof *bench.spare),
-                   .cells = malloc(room * sizeof *bench.cells),
                    .joined = malloc(room + 1)};
-    if (bench.walker.places && bench.spare && bench.cells && bench.joined)
+    if (bundle_open(&bench.bundle, paths->longest) && bench.walker.places && bench.spare &&
+        bench.joined) {
         for (size_t i = first; i < MIN(first + sorting->part_size, paths->groups); i++)
             paths_walk(paths, (uint32_t)i, &bench.walker);
-    else
+        sort_bundle(&bench);
+    } else {
         sorting->starved = true;
+    }
+    bundle_free(&bench.bundle);
     free(bench.walker.places);
     free(bench.spare);
-    free(bench.cells);
     free(bench.joined);
 }
 

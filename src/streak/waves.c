@@ -14,15 +14,15 @@ static int64_t height_at(Random source, uint32_t column, uint32_t row, int64_t d
 }
 
 // Borders sway by up to a band, over two. The sway's slope then stays under 1, so none folds back.
-void waves_mark(const Paths *paths, uint32_t length, uint32_t first, uint32_t end, Cell *cells) {
+void waves_mark(const Paths *paths, uint32_t length, uint32_t first, uint32_t count, Cell *cells) {
     const Random source = random_for(paths->seed, FOR_WAVES);
     const uint32_t pitch = 2 * length, width = (uint32_t)paths->width;
-    for (uint32_t i = first; i < end;) {
-        uint32_t x = i % width, y = i / width, column = x / pitch;
+    for (uint32_t i = 0, x = first % width, y = first / width; i < count;) {
+        uint32_t column = x / pitch;
         int64_t down = ease(y % pitch * ONE / pitch);
         int64_t left = height_at(source, column, y / pitch, down);
         int64_t right = height_at(source, column + 1, y / pitch, down);
-        for (uint32_t k = x % pitch; k < pitch && x < width && i < end; k++, x++, i++) {
+        for (uint32_t k = x % pitch; k < pitch && i < count; k++, x++, i++) {
             int64_t sway = blend(left, right, ease(k * ONE / pitch));
             uint32_t phase = paths_phase(paths, (int32_t)x, (int32_t)y, length);
             if ((phase + sway * PHASE_ONE / ONE) & PHASE_ONE) cells[i] |= CELL_BAND;

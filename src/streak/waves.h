@@ -3,6 +3,6 @@
 
 #include "streak/cells.h"
 
-// Sets CELL_BAND in every other band, for the cells from `first` to `end`. Bands are about `length`
-// wide.
-void waves_mark(const Paths *paths, uint32_t length, uint32_t first, uint32_t end, Cell *cells);
+// Sets CELL_BAND in every other band, which are about `length` wide. `cells` are those of `count`
+// pixels of one row, from the place `first`.
+void waves_mark(const Paths *paths, uint32_t length, uint32_t first, uint32_t count, Cell *cells);

@@ -3,7 +3,7 @@
 
 #include "core/random.h"
 
-enum { MAX_PIXELS = 8192, THOUSAND = 1000 };
+enum { MAX_PIXELS = 8192, MAX_SIDE = 3000, THOUSAND = 1000 };
 
 typedef struct {
     int64_t over, under;
@@ -145,9 +145,10 @@ static void compare(uint32_t round) {
 }
 
 static void draw_any_size(Random *random, uint32_t round) {
-    uint32_t one = 1 + random_below(random, round % 5 ? 50 : 600);
+    uint32_t one = 1 + random_below(random, round % 5 ? 50 : round % 100 ? 600 : MAX_SIDE);
     uint32_t other = round % 5 ? 1 + random_below(random, 30) : 1;
-    draw_scene(random, round % 2 ? one : other, round % 2 ? other : one);
+    bool flat = random_below(random, 2);
+    draw_scene(random, flat ? one : other, flat ? other : one);
 }
 
 TEST(rows_columns_and_diagonals_match) {
@@ -160,7 +161,7 @@ TEST(rows_columns_and_diagonals_match) {
         uint32_t height = scene.array.height, dx = steps[turn][0], dy = steps[turn][1];
         scene.options.angle = 45.0 * turn - (round % 3 ? 0 : 360);
         for (uint32_t i = 0; i < width * height; i++) {
-            uint32_t x = i % width, y = i / width, places[600], count = 0;
+            uint32_t x = i % width, y = i / width, places[MAX_SIDE], count = 0;
             if (x - dx < width && y - dy < height) continue;
             for (; x < width && y < height; x += dx, y += dy) places[count++] = y * width + x;
             sort_path(places, count, 0);
