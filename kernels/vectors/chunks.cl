@@ -3,8 +3,8 @@
 
 typedef short16 Chunk;
 
-// A call would keep the arrays that it is given out of registers.
-#if SPAN > 1
+// A call would keep the arrays that it is given out of registers. Mesa must not see this.
+#if HAS_AVX2
 #undef INLINE
 #define INLINE static inline __attribute__((always_inline))
 #endif

@@ -87,6 +87,13 @@ TEST(any_magnitude_or_offset_is_sorted) {
     }
 }
 
+TEST(the_least_doubles_are_sorted) {
+    Values values;
+    for (size_t i = 0; i < NUMBERS; i++)
+        values.of[i] = i % CHANNELS / 2 == i / CHANNELS % CLUSTERS ? 0x1p-1074 : 0;
+    assert_true(is_gathered(sort_values(*state, &values, QUICK())));
+}
+
 TEST(outliers_leave_the_rest_in_order) {
     Values values = clusters();
     values.of[5] = 1e300;
@@ -283,6 +290,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_type_has_no_bearing),
         cmocka_unit_test(any_magnitude_or_offset_is_sorted),
+        cmocka_unit_test(the_least_doubles_are_sorted),
         cmocka_unit_test(outliers_leave_the_rest_in_order),
         cmocka_unit_test(scaling_evens_out_units),
         cmocka_unit_test(the_cosine_heeds_directions_alone),

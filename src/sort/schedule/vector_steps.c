@@ -4,21 +4,21 @@
 #include "sort/schedule/modes.h"
 
 enum {
-    LAST_RADIUS = 16,       // in RADIUS_UNITs
+    LAST_RADIUS = 13,       // in RADIUS_UNITs
     NARROWER_TENTHS = 5,    // of an octave, by which the first radius is less than an image's
-    PASSES_BY_SIDE = 64000, // for each halving of the radius, over the side of a square as large
-    LEAST_EACH_OCTAVE = 320,
+    PASSES_BY_SIDE = 62000, // for each halving of the radius, over the side of a square as large
+    LEAST_EACH_OCTAVE = 250,
     MOST_EACH_OCTAVE = 2000,
     POLISH_SHARE = 8,    // one pass in so many polishes
-    POLISH_SLACK = 25,   // at first, in SLACK_ONE
-    LEVELS_TENTHS = 20,  // times the root of the cliques, in each octave
+    POLISH_SLACK = 19,   // at first, in SLACK_ONE
+    LEVELS_TENTHS = 18,  // times the root of the cliques, in each octave
     PASSES_FOR_HEAT = 4, // a level has its passes over this, in HEAT_ONE
     MOST_HEAT = 16,
     OPENING_SHARE = 30,     // of the levels
-    CHUNKS_BY_RADIUS = 200, // over the radius, in RADIUS_UNITs
+    CHUNKS_BY_RADIUS = 384, // over the radius, in RADIUS_UNITs
     // An item keeps most of its weight in its own aim. With so many axes it would otherwise leave a
     // good place for one that chance favours.
-    CENTRE_LESS = 2,
+    CENTRE_LESS = 1,
 };
 
 static uint32_t passes_for(const Schedule *schedule, int64_t span) {

@@ -179,7 +179,10 @@ static void measure_part(void *context, size_t part) {
     uint32_t end = quantiser_part_start(quantiser, part + 1);
     for (uint32_t i = quantiser_part_start(quantiser, part); i < end; i++) {
         read_item(quantiser, i, CENTRED, row);
-        quantiser->lengths[i] = numbers_length(row, quantiser->channels);
+        // A subnormal length may be rounded down by a third, which would put its point out of
+        // bounds.
+        double length = numbers_length(row, quantiser->channels);
+        quantiser->lengths[i] = length > 0 ? length + 0x1p-1074 : 0;
     }
 }
 
