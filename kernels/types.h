@@ -63,10 +63,7 @@ typedef long int64_t;
 #define MOST_STIR 64
 #define LATTICE_PITCH (DITHER_RADIUS + 1)
 
-// The clean finish dithers toward a blur, so many times more gently, and swaps no pixels whose
-// first channels are farther apart than a step.
-#define GRAIN_DAMPING 4
-#define GRAIN_STEP 40
+#define GRAIN_DAMPING 4 // the clean finish dithers toward a blur, so many times more gently
 
 #define TALLY_SLOTS 1024U      // swaps are counted in many words, so that atomics seldom collide
 #define FAR_TEAM 32            // work-items that share a pair of runs on a GPU; far.cl
@@ -120,7 +117,8 @@ typedef struct {
 typedef struct {
     int32_t top, pitch_y;
     uint32_t seed;
-    int32_t stir; // up to MOST_STIR: aims get noise of up to 64 keys for each
+    int32_t stir;       // up to MOST_STIR: aims get noise of up to 64 keys for each
+    uint32_t most_step; // unless it is 0, no pixels swap whose first channels are farther apart
 } DitherLattice;
 
 // Round r pairs (x, y) with ((x + shift_x) ^ mask_x[r + 1]) - shift_x, and likewise y. Along a

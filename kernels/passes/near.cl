@@ -52,7 +52,7 @@ INLINE Colour held(Colour colour, Int moves, int member) {
 
 // Swaps if the pair's squared distances to their aims fall, or rise by less than heat / HEAT_ONE of
 // their sum. Heat in proportion to the pair's own cost suits smooth and rough regions alike.
-INLINE Int try_members(Frame frame, Member *a, Member *b, int heat, bool grains) {
+INLINE Int try_members(Frame frame, Member *a, Member *b, int heat, uint most_step) {
     Int half_rise = colour_dot(colour_minus(a->colour, b->colour), colour_minus(a->aim, b->aim));
     if (PROXIMITY)
         half_rise += trips_half_rise(frame, a->scaled_from - b->scaled_from,
@@ -65,7 +65,7 @@ INLINE Int try_members(Frame frame, Member *a, Member *b, int heat, bool grains)
     Int swap = half_rise < allowed;
     // A dithering aim can be far enough out to pay for even that.
     if (DITHER) swap &= second_half(a->colour.c2) == second_half(b->colour.c2);
-    if (grains) swap &= first_half(halves_apart(a->colour.c0_c1, b->colour.c0_c1)) <= GRAIN_STEP;
+    if (most_step) swap &= first_half(halves_apart(a->colour.c0_c1, b->colour.c0_c1)) <= most_step;
     if (SPARES_FLATS(frame)) swap &= !swap_spoils(a->colour, b->colour, a->aim, b->aim);
     if (CONFINED) swap &= trips_allowed(frame, a->from, b->here, b->from, a->here);
     Member was = *a;
@@ -85,11 +85,11 @@ INLINE Int try_members(Frame frame, Member *a, Member *b, int heat, bool grains)
 }
 
 // Returns each element's count of swaps.
-INLINE Word make_round(Frame frame, Member *members, uint round, int heat, bool grains) {
+INLINE Word make_round(Frame frame, Member *members, uint round, int heat, uint most_step) {
     Word swaps = 0;
     UNROLL for (uint pair = 0; pair < CLIQUE_CELLS / 2; pair++) {
         uint i = insert_zero(pair, (round + 1) & ~round), j = i ^ (round + 1);
-        Int swap = try_members(frame, &members[i], &members[j], heat, grains);
+        Int swap = try_members(frame, &members[i], &members[j], heat, most_step);
         swaps = SPAN == 1 ? swaps + AS_WORD(swap) : swaps - AS_WORD(swap); // a vector's true is -1
     }
     return swaps;
@@ -151,7 +151,7 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
     bool whole_and_cold = SPAN > 1 && !RADIUS &&
                           near->end_round - near->first_round == CLIQUE_ROUNDS && !near->heat[0];
     global uint *reaches = reaches_of(frame, origins);
-    bool grains = DITHER && BOXES && near->lattice.pitch_y;
+    uint most_step = DITHER && BOXES ? near->lattice.most_step : 0;
     FOR_SHARE(task, share) {
         uint u = insert_zeros(task % across, pivots_x) * SPAN;
         uint v = insert_zeros(task / across, near->pivots_y);
@@ -189,12 +189,12 @@ INLINE uint near_passes(Frame frame, global uint *keys, const global uint *aims,
 
         if (whole_and_cold) {
             UNROLL for (uint round = 0; round < CLIQUE_ROUNDS; round++) {
-                swaps += make_round(frame, members, round, 0, grains);
+                swaps += make_round(frame, members, round, 0, most_step);
             }
         } else {
             UNROLL_IF_SCALAR for (uint round = 0; round < CLIQUE_ROUNDS; round++) {
                 if (round >= near->first_round && round < near->end_round)
-                    swaps += make_round(frame, members, round, near->heat[round], grains);
+                    swaps += make_round(frame, members, round, near->heat[round], most_step);
             }
         }
 

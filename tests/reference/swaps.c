@@ -90,7 +90,7 @@ static int partner_of(int coordinate, int shift, uint32_t mask) {
 
 static void offer_near(Reference *sort, Point a, Point b, const Near *near, uint32_t round) {
     int step = abs(pixel_at(sort, a)->shade.channel[0] - pixel_at(sort, b)->shade.channel[0]);
-    if (near->lattice.pitch_y && sort->job->options.finish && step > GRAIN_STEP) return;
+    if (near->lattice.most_step && step > (int)near->lattice.most_step) return;
     if (!sort->job->options.fade || MIN(reach_at(sort, a), reach_at(sort, b)) >= near->least_reach)
         offer(sort, a, b, near->heat[round]);
 }

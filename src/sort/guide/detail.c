@@ -61,8 +61,8 @@ static int64_t log_within(uint32_t value, uint32_t least, uint32_t most) {
 static int64_t usual_log_detail(const GuideOrder *order, const Frame *grid, const uint32_t *plane) {
     enum { LAYOUT_DETAIL = 48, DETAIL = 8, BUSY = 120, VARIANCE = 900, PIXELS = 1 << 18 };
     if (order->options->layout) return fixed_log2(LAYOUT_DETAIL);
-    return fixed_log2(DETAIL) +
-           (fixed_log2(BUSY) - log_within(busyness(grid, plane), BUSY / 6, BUSY * 3 / 2)) / 4 +
+    int64_t plainness = fixed_log2(BUSY) - log_within(busyness(grid, plane), BUSY / 6, BUSY * 2);
+    return fixed_log2(DETAIL) + (plainness > 0 ? plainness / 4 : plainness * 3 / 4) +
            (fixed_log2(VARIANCE) -
             log_within(colour_variance(order->array), VARIANCE / 3, VARIANCE * 3)) /
                4 +

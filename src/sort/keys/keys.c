@@ -174,7 +174,7 @@ static bool adapt_targets(const Conversion *work, uint64_t seed, Error *error) {
 // stand out from, and more pixels in which to hide that of hue.
 static int32_t clean_stress(const Frame *frame) {
     enum { AT_SIDE_512 = 38, LEAST = 24, MOST = 96 };
-    uint32_t side = integer_sqrt(frame_pixels(frame));
+    uint32_t side = frame_mean_side(frame);
     return (int32_t)MIN(MAX(integer_sqrt((uint64_t)side * AT_SIDE_512 * AT_SIDE_512 / 512), LEAST),
                         MOST);
 }

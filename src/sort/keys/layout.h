@@ -1,6 +1,7 @@
 // Where a pixel lies in a plane. kernels/types.h describes the layout.
 #pragma once
 
+#include "core/maths.h"
 #include "core/size.h"
 #include "kernels/types.h"
 
@@ -25,6 +26,11 @@ static inline uint32_t frame_pixels(const Frame *frame) {
 
 static inline uint32_t frame_longer_side(const Frame *frame) {
     return (uint32_t)MAX(frame->width, frame->height);
+}
+
+// That of a square as large.
+static inline uint32_t frame_mean_side(const Frame *frame) {
+    return integer_sqrt(frame_pixels(frame));
 }
 
 static inline size_t frame_cell(const Frame *frame, int32_t x, int32_t y) {

@@ -1,6 +1,8 @@
 #include "sort/ladder/ladder.h"
 
 #include "core/random.h"
+#include "sort/schedule/clean.h"
+#include "sort/schedule/modes.h"
 
 // A rung's own passes, if rung 0 makes `finest`. A coarser rung is cheaper, so it gets more, until
 // its launches would take a GPU longer than the work of rung 0. Under a fade it gains less, as each
@@ -32,7 +34,9 @@ static uint64_t finest_passes(const pixsort_options *options, uint32_t depth, ui
     static const uint32_t passes[] = {
         [PIXSORT_EFFORT_FAST] = 200, [PIXSORT_EFFORT_NORMAL] = 700, [PIXSORT_EFFORT_BEST] = 20000};
     // A smaller image's steps are larger, and take longer to even out.
-    return passes[options->effort] * (pixels <= 1 << 17 ? 4 : pixels <= 1 << 19 ? 3 : 2) / 2;
+    uint32_t halves = pixels <= SMALL_PIXELS ? 4 : pixels <= 4 * SMALL_PIXELS ? 3 : 2;
+    // The clean finish's wide aims are soon met.
+    return passes[options->effort] * halves / 2 / (is_clean(options) ? 3 : 1);
 }
 
 static Schedule top_schedule(pixsort_options options, Survey sketch, uint32_t passes) {

@@ -4,14 +4,13 @@
 #include "sort/schedule/pairing.h"
 
 enum {
-    RADIUS_SHARE = 28, // of the side of a square as large
-    GRAINING_SHARE = 8,
+    RADIUS_SHARE = 28, // of the mean side
+    GRAINING_SHARE = 4,
     LEAST_BITS = 2,
 };
 
 int64_t clean_log_radius(const Frame *frame) {
-    uint32_t side = integer_sqrt(frame_pixels(frame));
-    return fixed_log2(MAX(side * RADIUS_UNIT / RADIUS_SHARE, 2 * RADIUS_UNIT));
+    return fixed_log2(MAX(frame_mean_side(frame) * RADIUS_UNIT / RADIUS_SHARE, 2 * RADIUS_UNIT));
 }
 
 uint32_t graining_passes(uint32_t passes) { return passes / GRAINING_SHARE; }
@@ -27,6 +26,11 @@ void clean_refine(Schedule *schedule, bool finest) {
 // However wide the window is, a block's quarters have only a few cells to go.
 uint32_t clean_bits(Random *random) { return LEAST_BITS + random_below(random, 4); }
 
+// A larger image is smoother from pixel to pixel, so a smaller step in lightness would show.
 Step graining_step(const Schedule *schedule, Random *random) {
-    return (Step){STEP_NEAR, {.near = pairing_on_lattice(random, &schedule->frame, LEAST_BITS)}};
+    enum { STEP_TIMES_SIDE = 6000, LEAST_STEP = 2, MOST_STEP = 24 }; // in keys
+    Near near = pairing_on_lattice(random, &schedule->frame, LEAST_BITS);
+    near.lattice.most_step =
+        MIN(MAX(STEP_TIMES_SIDE / frame_mean_side(&schedule->frame), LEAST_STEP), MOST_STEP);
+    return (Step){STEP_NEAR, {.near = near}};
 }

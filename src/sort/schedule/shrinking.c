@@ -16,7 +16,7 @@ enum {
     COLD_PASSES = 42, // a refining level that has no more gets no heat
     // With fewer passes than this for each halving of the radius, a photograph gets rougher.
     LEAST_EACH_OCTAVE = 100,
-    CLEAN_REFINING_LEVELS = 6, // its wide aims hardly change
+    CLEAN_REFINING_LEVELS = 3, // its wide aims hardly change
     FADED_REFINING_RADIUS = 28,
     FADED_COLD_PASSES = 100, // a fade's levels are fewer and longer
 };
