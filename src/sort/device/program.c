@@ -85,7 +85,7 @@ bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
     program->solo = pixels <= tuning->solo_pixels && !need.mirrors;
     bool wrap = options->edges == PIXSORT_EDGES_WRAP;
 
-    char shape[BUILD_OPTIONS_SIZE - 160], size[48] = "", text[BUILD_OPTIONS_SIZE];
+    char shape[BUILD_OPTIONS_SIZE - 224], size[48] = "", text[BUILD_OPTIONS_SIZE];
     program_describe_tuning(sorter, tuning, shape, sizeof shape);
     if (sized)
         (void)snprintf(size, sizeof size, "-D WIDTH=%d -D HEIGHT=%d ", need.frame.width,

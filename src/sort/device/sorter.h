@@ -5,7 +5,7 @@
 #include "sort/device/tuning.h"
 #include "sort/sort.h"
 
-enum { BUILD_OPTIONS_SIZE = 640, KEPT_PROGRAMS = 8 };
+enum { BUILD_OPTIONS_SIZE = 704, KEPT_PROGRAMS = 8 };
 
 typedef struct {
     char options[BUILD_OPTIONS_SIZE];
