@@ -8,6 +8,7 @@
 
 enum {
     ENOUGH = 1 << 15, // places; the three arrays then fit in a core's second cache
+    FEW = 1 << 11,    // places that stay in the cache in any order
     LEG = 64,         // places that the longest path goes before the next has its turn
 };
 
@@ -29,49 +30,62 @@ void bundle_free(Bundle *bundle) {
 bool bundle_add(Bundle *bundle, const uint32_t *places, uint32_t count, uint32_t turned) {
     uint32_t *copy = bundle->places + bundle->used;
     memcpy(copy, places + turned, (count - turned) * sizeof *copy);
-    memcpy(copy + count - turned, places, turned * sizeof *copy);
-    memcpy(bundle->origins + bundle->used, copy, count * sizeof *copy);
+    if (turned) memcpy(copy + count - turned, places, turned * sizeof *copy);
     bundle->strands[bundle->strand_count++] = (Strand){bundle->used, count, turned};
     bundle->used += count;
-    return bundle->strand_count < BUNDLE_PATHS && bundle->used < ENOUGH;
+    // A row shares nothing with the next, and alone it stays in the nearest cache.
+    bool is_row = count > LEG && places[count - 1] - places[0] == count - 1;
+    return !is_row && bundle->strand_count < BUNDLE_PATHS && bundle->used < ENOUGH;
 }
+
+typedef void Leg(const Bundle *bundle, size_t first, size_t end, void *picture);
 
 // Neighbours span about the same ground, whatever their counts, so each is cut into as many legs.
-// Sets the length of each one's, and returns how many there are.
-static uint32_t plan_legs(const Bundle *bundle, uint32_t *lengths) {
-    uint32_t legs = 1;
+static inline void go_abreast(const Bundle *bundle, Leg *go, void *picture) {
+    if (bundle->used < FEW || bundle->strand_count == 1) {
+        go(bundle, 0, bundle->used, picture);
+        return;
+    }
+    const Strand *strands = bundle->strands;
+    uint32_t legs = 1, lengths[BUNDLE_PATHS] = {0};
     for (uint32_t s = 0; s < bundle->strand_count; s++)
-        legs = MAX(legs, (uint32_t)divide_up(bundle->strands[s].count, LEG));
+        legs = MAX(legs, (uint32_t)divide_up(strands[s].count, LEG));
     for (uint32_t s = 0; s < bundle->strand_count; s++)
-        lengths[s] = (bundle->strands[s].count + legs - 1) / legs;
-    return legs;
+        lengths[s] = (uint32_t)divide_up(strands[s].count, legs);
+    for (uint32_t leg = 0; leg < legs; leg++)
+        for (uint32_t s = 0; s < bundle->strand_count; s++)
+            go(bundle, strands[s].first + leg * lengths[s],
+               strands[s].first + MIN((leg + 1) * lengths[s], strands[s].count), picture);
 }
 
-static inline size_t leg_start(const Strand *strand, uint32_t length, uint32_t leg) {
-    return strand->first + MIN(leg * length, strand->count);
+static inline void read_leg(const Bundle *bundle, size_t first, size_t end, void *picture) {
+    const Cells cells = *(const Cells *)picture;
+    const uint32_t *places = bundle->places;
+    Cell *copies = bundle->cells;
+    for (size_t i = first; i < end; i++) copies[i] = cells_at(cells, places[i]);
 }
 
 void bundle_read(const Bundle *bundle, Cells cells) {
-    const uint32_t *places = bundle->places;
-    Cell *restrict copies = bundle->cells;
-    uint32_t lengths[BUNDLE_PATHS];
-    for (uint32_t leg = 0, legs = plan_legs(bundle, lengths); leg < legs; leg++)
-        for (uint32_t s = 0; s < bundle->strand_count; s++) {
-            const size_t end = leg_start(bundle->strands + s, lengths[s], leg + 1);
-            for (size_t i = leg_start(bundle->strands + s, lengths[s], leg); i < end; i++)
-                copies[i] = cells_at(cells, places[i]);
-        }
-    memset(copies + bundle->used, 0, SEGMENT_SLACK * sizeof *copies);
+    go_abreast(bundle, read_leg, &cells);
+    memset(bundle->cells + bundle->used, 0, SEGMENT_SLACK * sizeof *bundle->cells);
+    memcpy(bundle->origins, bundle->places, bundle->used * sizeof *bundle->origins);
+}
+
+typedef struct {
+    uint32_t gap;
+    uint32_t *origins;
+} Writing;
+
+static inline void write_leg(const Bundle *bundle, size_t first, size_t end, void *picture) {
+    const Writing to = *(const Writing *)picture;
+    const uint32_t *places = bundle->places, *sorted = bundle->origins;
+    for (size_t i = first; i < end; i++)
+        if (places[i] != to.gap) to.origins[places[i]] = sorted[i];
 }
 
 void bundle_write(Bundle *bundle, uint32_t gap, uint32_t *origins) {
-    const uint32_t *places = bundle->places, *sorted = bundle->origins;
-    uint32_t lengths[BUNDLE_PATHS];
-    for (uint32_t leg = 0, legs = plan_legs(bundle, lengths); leg < legs; leg++)
-        for (uint32_t s = 0; s < bundle->strand_count; s++) {
-            const size_t end = leg_start(bundle->strands + s, lengths[s], leg + 1);
-            for (size_t i = leg_start(bundle->strands + s, lengths[s], leg); i < end; i++)
-                if (places[i] != gap) origins[places[i]] = sorted[i];
-        }
+    Writing to = {.gap = gap};
+    to.origins = origins;
+    go_abreast(bundle, write_leg, &to);
     bundle->strand_count = bundle->used = 0;
 }

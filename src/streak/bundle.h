@@ -27,7 +27,7 @@ void bundle_free(Bundle *bundle);
 // Returns whether there is room for another.
 bool bundle_add(Bundle *bundle, const uint32_t *places, uint32_t count, uint32_t turned);
 
-// Fills in `cells` from the picture's.
+// Fills in `cells` from the picture's, and `origins`.
 void bundle_read(const Bundle *bundle, Cells cells);
 
 // Gives the picture the origins of all places but `gap`, and empties the bundle.

@@ -115,7 +115,11 @@ static void sort_bundle(Bench *bench) {
 
 static void take_path(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
     Bench *bench = (Bench *)walker;
-    if (count &&
+    const Sorting *sorting = bench->sorting;
+    // Rays hand over each pixel that stays as a path of its own.
+    if (count == 1 && *places != path_gap(&sorting->segments->paths))
+        sorting->origins[*places] = *places;
+    if (count > 1 &&
         !bundle_add(&bench->bundle, places, count, closed ? opening(bench, places, count) : 0))
         sort_bundle(bench);
 }
