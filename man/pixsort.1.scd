@@ -6,7 +6,7 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 
 # SYNOPSIS
 
-*pixsort* [_options_] _input_ _output_++
+*pixsort* [_options_] _picture_|_palette_|_table_ _output_++
 *pixsort* [_options_] _file_... *--out-dir* _dir_++
 *pixsort* [_options_] *--sequence* _frame_...|*-* *--out-dir* _dir_|*-*++
 *pixsort* [_options_] _file_... *--sheet* _output_++
@@ -18,8 +18,9 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 
 pixsort sorts colours in two dimensions, on a GPU or a CPU, through OpenCL. With
 *--streak* it makes the streaky "glitch" effect instead, and needs no device. It
-never changes, adds or drops a pixel.
-Fully transparent pixels stay where they are and influence nothing.
+never changes, adds or drops a pixel. Fully transparent pixels stay where they are
+and influence nothing. It also orders a picture's tiles, many pictures on a sheet,
+a palette's colours and a table's rows.
 
 With no options, the neighbourhood shrinks from half the image to under a pixel,
 and the whole picture becomes one smooth field. A _pass_ offers each pixel one
@@ -47,6 +48,14 @@ Let the middle tones drip down, in streaks of uneven length:
 Make one picture out of another's pixels, and film it:
 
 	pixsort a.png b.png --target face.jpg --animate morph.apng
+
+Order a palette as one ramp:
+
+	pixsort colours.gpl ramp.gpl --columns 1
+
+Put a folder on a contact sheet:
+
+	pixsort photos/\*.jpg --sheet sheet.png
 
 Lay embeddings out on a grid, with like beside like:
 
@@ -621,5 +630,5 @@ saved. A second signal stops at once.
 
 *clinfo*(1), *ffmpeg*(1), *parallel*(1)
 
-In the source: _docs/recipes.md_, _docs/batches.md_, _docs/files.md_,
-_docs/devices.md_ and _docs/method.md_.
+In the source, _README.md_ lists the pages of _docs/_. Start with _docs/recipes.md_,
+which has a picture of each effect. _docs/upgrading.md_ says what differs from 1.0.
