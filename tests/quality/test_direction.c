@@ -134,6 +134,19 @@ static double correlation(const pixsort_array *array, const pixsort_options *opt
     return (n * ab - a * b) / sqrt((n * aa - a * a) * (n * bb - b * b));
 }
 
+TEST(a_guide_is_followed_along_the_longest_line) {
+    pixsort_array line = array_of(photographs[LARGE].samples, PIXSORT_MAX_SIDE, 1);
+    uint8_t *ramp = zeroed(line.width, 1);
+    for (uint32_t x = 0; x < line.width; x++) ramp[x] = (uint8_t)(UINT8_MAX - x / 256);
+    pixsort_array guide = array_of(ramp, line.width, 1);
+    guide.channels = 1;
+    pixsort_array result =
+        sorted(&line, (pixsort_options){.guide = &guide, .effort = PIXSORT_EFFORT_FAST});
+    assert_true(correlation(&result, &(pixsort_options){.angle = 180}) >= 0.85);
+    array_free(&result);
+    array_free(&guide);
+}
+
 TEST(a_layout_runs_from_dark_to_light) {
     enum { LINEAR = PIXSORT_LAYOUT_LINEAR, RADIAL = PIXSORT_LAYOUT_RADIAL };
     static const struct {
@@ -264,6 +277,7 @@ int main(void) {
         cmocka_unit_test(a_guide_is_followed_and_the_sort_stays_smooth),
         cmocka_unit_test(no_strength_is_no_guide),
         cmocka_unit_test(a_drawing_on_a_clear_ground_is_a_guide),
+        cmocka_unit_test(a_guide_is_followed_along_the_longest_line),
         cmocka_unit_test(a_layout_runs_from_dark_to_light),
         cmocka_unit_test(each_seed_has_a_random_layout_of_its_own),
         cmocka_unit_test(a_clean_finish_has_few_spots_and_little_grain),

@@ -21,10 +21,15 @@ static void blur_line(void *context, size_t line) {
     const Coordinates *from = work->from + (int64_t)line * work->length;
     int64_t radius = work->radius, last = work->length - 1, sums[3] = {0};
     int64_t share = (1LL << 24) / (2 * radius + 1);
-    for (int64_t i = -2 * radius; i <= last; i++) {
+    // Across a thin image, the radius is many times the line's length.
+    int64_t within = MIN(radius, last);
+    for (int c = 0; c < 3; c++) {
+        sums[c] = radius * from[0].c[c] + (radius - within) * from[last].c[c];
+        for (int64_t i = 0; i < within; i++) sums[c] += from[i].c[c];
+    }
+    for (int64_t i = 0; i <= last; i++) {
         for (int c = 0; c < 3; c++) {
-            sums[c] += from[MIN(MAX(i + radius, 0), last)].c[c];
-            if (i < 0) continue;
+            sums[c] += from[MIN(i + radius, last)].c[c];
             work->to[i * work->lines + (int64_t)line].c[c] = (int32_t)(sums[c] * share / (1 << 24));
             sums[c] -= from[MAX(i - radius, 0)].c[c];
         }
