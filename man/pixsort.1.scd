@@ -141,8 +141,10 @@ The result is still one smooth field. These belong to the full sort, so
 	Where dark and light go, in place of a guide. auto, the default, leaves
 	that to the sort. linear goes from dark to light along a direction: 0 is
 	left to right, and 90 top to bottom. _deg_ may be negative or fractional,
-	and counts to a thousandth; plain linear is linear:0. radial goes from a
-	dark centre outward. random gives each *--seed* a composition of its own.
+	and counts to a thousandth; plain linear is linear:0. In a single row or
+	column, such as a palette, a direction straight across it runs along it: 0
+	and 90 begin dark, and 180 and 270 light. radial goes from a dark centre
+	outward. random gives each *--seed* a composition of its own.
 
 *--reverse*
 	Turn a layout round, from light to dark, or make streaks fall in *--by*.

@@ -89,18 +89,21 @@ static bool is_short_run(const pixsort_options *options) {
     return options->has_iters && options->iters < SHORT_RUN;
 }
 
+static bool input_is_better(const SortJob *job, const uint32_t *origins) {
+    // A clean sort has grain on purpose. A frame of a clip that fell back to its input would flash.
+    // Keys show too little of vectors.
+    if (job->options.finish || job->top_survey.stir || job->vectors.axes) return false;
+    if (is_short_run(&job->options)) return is_rougher(&job->keys, origins, 100);
+    // Dark and wrapped edges ask for more than smoothness within the image.
+    return job->options.edges == PIXSORT_EDGES_NEUTRAL &&
+           is_rougher(&job->keys, origins, LONG_RUNS_PERCENT);
+}
+
 static void finish_full_sort(const SortJob *job, uint32_t *origins) {
     const Frame *frame = &job->keys.frame;
-    // A sort that is told where its colours may go, or to be clean, pays for that with smoothness.
-    if (job->options.mode != PIXSORT_MODE_FULL || frame->has_fade || job->guide.detail ||
-        job->options.finish)
-        return;
-    bool is_short = is_short_run(&job->options);
-    // Dark and wrapped edges ask for more than smoothness within the image.
-    // A frame of a clip that fell back to its input would flash. Keys show too little of vectors.
-    if ((is_short || job->options.edges == PIXSORT_EDGES_NEUTRAL) && !job->top_survey.stir &&
-        !job->vectors.axes && is_rougher(&job->keys, origins, is_short ? 100 : LONG_RUNS_PERCENT))
-        origins_reset(frame, origins);
+    // A sort that is told where its colours may go pays for that with smoothness.
+    if (job->options.mode != PIXSORT_MODE_FULL || frame->has_fade || job->guide.detail) return;
+    if (input_is_better(job, origins)) origins_reset(frame, origins);
     if (MIN(frame->width, frame->height) == 1) turn_dark_to_light(job, origins);
 }
 

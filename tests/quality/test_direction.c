@@ -173,6 +173,35 @@ TEST(a_layout_runs_from_dark_to_light) {
     }
 }
 
+// As a palette's colours lie. Without a layout, a line runs from dark to light.
+TEST(a_line_takes_a_layout_that_points_across_it) {
+    enum { LINEAR = PIXSORT_LAYOUT_LINEAR, LENGTH = 64, SEEDS = 3 };
+    static const struct {
+        uint32_t width;
+        double found_angle;
+        pixsort_options options;
+    } CASES[] = {
+        {1, 90, {.layout = LINEAR}},
+        {1, 270, {.layout = LINEAR, .angle = 180}},
+        {LENGTH, 0, {.layout = LINEAR, .angle = 90}},
+        {LENGTH, 180, {.layout = LINEAR, .angle = 90, .reverse = 1}},
+        {1, 90, {.finish = PIXSORT_FINISH_CLEAN}},
+    };
+    uint8_t greys[LENGTH * CHANNELS];
+    for (size_t i = 0; i < sizeof greys; i++) greys[i] = (uint8_t)(i / CHANNELS * 101);
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        pixsort_array line = array_of(greys, CASES[i].width, LENGTH / CASES[i].width);
+        pixsort_options options = CASES[i].options;
+        options.effort = PIXSORT_EFFORT_FAST;
+        for (; options.seed < SEEDS; options.seed++) {
+            pixsort_array result = sorted(&line, options);
+            double found = correlation(&result, &(pixsort_options){.angle = CASES[i].found_angle});
+            CHECK(found >= 0.85, "case %zu: %.3f", i, found);
+            array_free(&result);
+        }
+    }
+}
+
 // Not even a flip or a turn of one comes near another.
 TEST(each_seed_has_a_random_layout_of_its_own) {
     enum { SEEDS = 4, SYMMETRIES = 8 };
@@ -279,6 +308,7 @@ int main(void) {
         cmocka_unit_test(a_drawing_on_a_clear_ground_is_a_guide),
         cmocka_unit_test(a_guide_is_followed_along_the_longest_line),
         cmocka_unit_test(a_layout_runs_from_dark_to_light),
+        cmocka_unit_test(a_line_takes_a_layout_that_points_across_it),
         cmocka_unit_test(each_seed_has_a_random_layout_of_its_own),
         cmocka_unit_test(a_clean_finish_has_few_spots_and_little_grain),
         cmocka_unit_test(a_melted_tile_has_no_seam_and_one_that_tiles_is_not_stirred),

@@ -128,6 +128,14 @@ static void draw_band(void *context, size_t band) {
     }
 }
 
+// A single line has no room across it, so there 0 and 90 degrees alike run from its start.
+static Direction linear_direction(const Frame *image, double angle) {
+    Direction along = direction_of(angle);
+    if (image->width == 1) return (Direction){0, along.y ? along.y : along.x};
+    if (image->height == 1) return (Direction){along.x ? along.x : along.y, 0};
+    return along;
+}
+
 void wishes_from_layout(const Wishes *wishes, const GuideOrder *order) {
     const pixsort_options *options = order->options;
     const Spread *spread = &order->survey->spread;
@@ -149,7 +157,7 @@ void wishes_from_layout(const Wishes *wishes, const GuideOrder *order) {
         if (order->turned >> i & 1) work.shares[i] *= -1;
     }
     work.along = options->layout == PIXSORT_LAYOUT_LINEAR
-                     ? direction_of(options->angle)
+                     ? linear_direction(work.image, options->angle)
                      : direction_at(random_below(&random, 4 * QUARTER_TURN));
     for (int i = 0; is_random && i < 2; i++) {
         work.swells[i] = random_swell(&work, &random);
