@@ -137,7 +137,7 @@ typedef enum {
 // Where dark and light go in a full sort.
 typedef enum {
     PIXSORT_LAYOUT_AUTO,   // wherever is smoothest, or where `guide` says
-    PIXSORT_LAYOUT_LINEAR, // dark to light along `angle`
+    PIXSORT_LAYOUT_LINEAR, // dark to light along `angle`; not with wrapped edges
     PIXSORT_LAYOUT_RADIAL, // dark to light from the centre outward
     PIXSORT_LAYOUT_RANDOM  // a composition of its own for each seed
 } pixsort_layout;

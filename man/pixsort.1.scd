@@ -144,7 +144,8 @@ The result is still one smooth field. These belong to the full sort, so
 	and counts to a thousandth; plain linear is linear:0. In a single row or
 	column, such as a palette, a direction straight across it runs along it: 0
 	and 90 begin dark, and 180 and 270 light. radial goes from a dark centre
-	outward. random gives each *--seed* a composition of its own.
+	outward. random gives each *--seed* a composition of its own. These two tile
+	with *--edges wrap*, and linear is refused there.
 
 *--reverse*
 	Turn a layout round, from light to dark, or make streaks fall in *--by*.

@@ -152,6 +152,8 @@ static bool check_direction(const pixsort_options *options, Error *error) {
     bool full = options->mode == PIXSORT_MODE_FULL, seeks = options->mode == PIXSORT_MODE_TARGET;
     bool streaks = options->mode == PIXSORT_MODE_STREAK;
     return within_if(full, options->layout, PIXSORT_LAYOUT_RANDOM, "layout", in_full, error) &&
+           (options->layout != PIXSORT_LAYOUT_LINEAR || options->edges != PIXSORT_EDGES_WRAP ||
+            FAIL(error, "a linear layout cannot tile; use other edges, or another layout")) &&
            between_if(options->layout == PIXSORT_LAYOUT_LINEAR || streaks, options->angle,
                       -PIXSORT_MAX_ANGLE, PIXSORT_MAX_ANGLE, "angle",
                       "with PIXSORT_LAYOUT_LINEAR or streaks", error) &&

@@ -46,6 +46,11 @@ test_layouts() {
     sorts_dots 0000f --layout radial --reverse
 }
 
+test_a_ramp_is_no_tile() {
+    refuses 2 'radial or random' in.png out.png --layout linear:30 --edges wrap
+    absent out.png
+}
+
 test_a_small_sketch_guides() {
     fixture draw 1 sketch.png $white $black
     sorts_dots f..0. --guide sketch.png --framing stretch

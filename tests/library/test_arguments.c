@@ -90,6 +90,7 @@ TEST(bad_options_are_refused_by_every_function) {
         {"window", OPTIONS(.mode = FIXED, .radius = 3, .window = 2)},
         {"translucent", OPTIONS(.translucent = 3)},
         {"layout", OPTIONS(.layout = 4)},
+        {"cannot tile", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .edges = PIXSORT_EDGES_WRAP)},
         {"layout", OPTIONS(.mode = FIXED, .radius = 3, .layout = PIXSORT_LAYOUT_RADIAL)},
         {"angle", OPTIONS(.angle = 1)},
         {"angle", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = -360.5)},

@@ -129,7 +129,10 @@ static bool check_pairs(const bool *given, Error *error) {
     return true;
 }
 
-static bool check_auto_layout(const Command *command, Error *error) {
+static bool check_direction(const Command *command, Error *error) {
+    if (command->sort.layout == PIXSORT_LAYOUT_LINEAR && command->sort.edges == PIXSORT_EDGES_WRAP)
+        return FAIL(error, "--layout linear and --edges wrap do not combine: a ramp's dark end "
+                           "would meet its light one; choose radial or random, which tile");
     OptionId idle = first_given(command->given, ANY(OPTION_REVERSE, OPTION_STRENGTH));
     return !command->given[OPTION_LAYOUT] || command->sort.layout != PIXSORT_LAYOUT_AUTO ||
            idle == OPTION_COUNT ||
@@ -255,7 +258,7 @@ bool rules_check(const Command *command, Error *error) {
                (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
                check_stdin(command, count, error);
     return check_pairs(command->given, error) && check_radius(command, error) &&
-           check_auto_layout(command, error) && streaks_check(command, error) &&
+           check_direction(command, error) && streaks_check(command, error) &&
            check_file_count(command, error) &&
            check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
            (!command->sheet || sheets_check(command, error)) &&

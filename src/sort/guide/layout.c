@@ -54,9 +54,13 @@ static Vector linear_amounts(const Drawing *work, Spot at) {
         {amount_along(work->half, at, work->along), amount_along(work->half, at, across), 0}};
 }
 
-// The other two axes go round the centre, as on a colour wheel.
+// The other two axes go round the centre, as on a colour wheel. Opposite hues would meet at a
+// tile's edges, so there they fade out.
 static Vector radial_amounts(const Drawing *work, Spot at) {
     Vector turned = linear_amounts(work, at);
+    int64_t outward = MAX(ONE * llabs(at.x) / work->half.x, ONE * llabs(at.y) / work->half.y);
+    for (int i = 0; i < 2 && work->options->edges == PIXSORT_EDGES_WRAP; i++)
+        turned.c[i] = turned.c[i] * 2 * MAX(ONE - outward, 0) / ONE;
     return (Vector){
         {2LL * integer_sqrt((uint64_t)(at.x * at.x + at.y * at.y)), turned.c[0], turned.c[1]}};
 }
