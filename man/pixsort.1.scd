@@ -135,7 +135,8 @@ The result is still one smooth field. These belong to the full sort, so
 *--guide* _file_
 	Put the colours where _file_ has them. A few blobs are enough, and any
 	picture will do. Where it is transparent it asks for nothing, so a sketch
-	need not cover the canvas.
+	need not cover the canvas. One that is all one colour is ignored, with a
+	warning.
 
 *--layout* auto|linear:_deg_|radial|random
 	Where dark and light go, in place of a guide. auto, the default, leaves

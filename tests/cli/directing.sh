@@ -65,6 +65,19 @@ test_a_sketch_asks_for_nothing_where_it_is_clear() {
     sorts_dots .f0.. --guide sketch.png --framing stretch
 }
 
+test_a_guide_that_shows_nothing_is_none_and_draws_a_warning() {
+    local guide
+    fixture draw 1 clear.png $clear
+    fixture draw 5 cropped.png $black $white $white $white $white
+    pixsort in.png free.png
+    for guide in clear.png cropped.png; do
+        refuses 0 "$guide: warning: .*guides nothing" in.png out.png --guide $guide
+        same_picture free.png out.png
+    done
+    exits 0 pixsort in.png out.png --guide cropped.png --framing stretch
+    equal "$(lines stderr)" 0
+}
+
 test_each_framing_of_a_mask() {
     local framing
     local -A moving=([crop]=0123456789 [pad]=3456 [stretch]=3456)

@@ -6,6 +6,7 @@
 #include "io/input.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool aids_load(Aids *aids, const Command *command, Error *error) {
     for (AidId aid = 0; !aids->loaded && aid < AID_COUNT; aid++) {
@@ -34,6 +35,15 @@ static bool check_freedom(const Aids *aids, const char *path, const uint8_t *fre
     return freedom;
 }
 
+// Cropping may have cut off all that was drawn.
+static void check_guide(const Aids *aids, const char *path, const Image *guide) {
+    size_t pixel = image_pixel_bytes(guide);
+    if (!memcmp(guide->samples, guide->samples + pixel, (image_pixels(guide) - 1) * pixel))
+        console_warn(aids->console, path,
+                     "what covers the image is all one colour, so it guides nothing; draw on it, "
+                     "or try --framing stretch");
+}
+
 static bool frame_one(const Aids *aids, const Command *command, AidId aid, Canvas canvas,
                       Framed *framed, Error *error) {
     const Image *picture = &aids->pictures[aid].image;
@@ -47,7 +57,9 @@ static bool frame_one(const Aids *aids, const Command *command, AidId aid, Canva
     case AID_BREAKS:
         return (framed->breaks = mask_levels(picture, canvas, error));
     case AID_GUIDE:
-        return target_frame_guide(picture, canvas, &framed->wanted, error);
+        if (!target_frame_guide(picture, canvas, &framed->wanted, error)) return false;
+        check_guide(aids, command->aids[aid], &framed->wanted);
+        return true;
     case AID_TARGET:
         return target_frame(picture, canvas, &framed->wanted, error);
     default:

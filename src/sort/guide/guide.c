@@ -7,6 +7,7 @@
 #include "sort/keys/scale.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { GAIN_BITS = 24, SAMPLES = 1 << 14 };
 
@@ -68,6 +69,24 @@ static bool wish(const Wishes *wishes, const GuideOrder *order, Error *error) {
     return !order->options->guide || wishes_sharpen(wishes, order->options, error);
 }
 
+static bool are_all_alike(const Wishes *wishes) {
+    return !memcmp(wishes->at, wishes->at + 1,
+                   (frame_pixels(&wishes->grid) - 1) * sizeof *wishes->at);
+}
+
+static bool make_planes(Guide *guide, const Wishes *wishes, const GuideOrder *order, Error *error) {
+    Frame grid = wishes->grid;
+    uint32_t **plane = guide->planes + wishes->rung;
+    if (!(*plane = allocate(frame_cells(&grid), sizeof **plane, error))) return false;
+    Fitting work = {&grid, wishes->at, .plane = *plane};
+    fit(&work, &order->survey->spread);
+    parallel_for(band_count(&grid), fit_band, &work);
+    guide->detail = detail_of(order, &grid, *plane);
+    for (; plane < guide->planes + order->top; plane++, grid = frame_halved(&grid, 1))
+        if (!(plane[1] = plane_halve(&grid, *plane, error))) return false;
+    return true;
+}
+
 bool guide_make(Guide *guide, const GuideOrder *order, Error *error) {
     enum { MOST_CELLS = 1 << 19 };
     *guide = (Guide){0};
@@ -77,20 +96,10 @@ bool guide_make(Guide *guide, const GuideOrder *order, Error *error) {
     for (; wishes.rung < order->top && frame_pixels(grid) > MOST_CELLS; wishes.rung++)
         *grid = frame_halved(grid, 1);
     wishes.at = allocate(frame_pixels(grid), sizeof *wishes.at, error);
-    uint32_t *plane = guide->planes[wishes.rung] =
-        allocate(frame_cells(grid), sizeof *plane, error);
-    bool ok = wishes.at && plane && wish(&wishes, order, error);
-    if (ok) {
-        Fitting work = {grid, wishes.at, .plane = plane};
-        fit(&work, &order->survey->spread);
-        parallel_for(band_count(grid), fit_band, &work);
-        guide->detail = detail_of(order, grid, plane);
-    }
+    bool ok = wishes.at && wish(&wishes, order, error) &&
+              ((order->options->guide && are_all_alike(&wishes)) ||
+               make_planes(guide, &wishes, order, error));
     free(wishes.at);
-    for (uint32_t rung = wishes.rung; ok && rung < order->top; rung++) {
-        ok = (guide->planes[rung + 1] = plane_halve(grid, guide->planes[rung], error)) != NULL;
-        *grid = frame_halved(grid, 1);
-    }
     return ok;
 }
 

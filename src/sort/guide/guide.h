@@ -32,6 +32,7 @@ typedef struct {
     uint32_t turned;                // a bit for each of those axes that is to point the other way
 } GuideOrder;
 
-// Whether or not this succeeds, guide_free ends the guide.
+// A picture that is all one colour makes an empty guide. Whether or not this succeeds, guide_free
+// ends the guide.
 bool guide_make(Guide *guide, const GuideOrder *order, Error *error);
 void guide_free(Guide *guide);
