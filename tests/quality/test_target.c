@@ -2,12 +2,12 @@
 #include "check.h"
 #include "compose/allrgb.h"
 #include "core/random.h"
-#include "sorting.h"
-#include "spaces.h"
+#include "looks.h"
 
 #include <math.h>
 
 enum { SIDE = 128, CELLS = SIDE * SIDE, BITS = 14 }; // that of the small pictures
+enum { SIGMA = 2 };
 
 #define AT_MOST(value, most)                                                                       \
     do {                                                                                           \
@@ -39,27 +39,6 @@ static int sample_at(const pixsort_array *array, int x, int y, int channel) {
     return ((const uint8_t *)array->samples)[(y * SIDE + x) * CHANNELS + channel];
 }
 
-static TrueColour lab_of(const double sums[3], double total) {
-    uint16_t mean[3];
-    for (int c = 0; c < 3; c++) mean[c] = (uint16_t)lround(257 * sums[c] / total);
-    return true_colour((Rgba){mean[0], mean[1], mean[2], UINT16_MAX}, PIXSORT_SPACE_LAB);
-}
-
-// Through a Gaussian of σ 2, on the sRGB values.
-static TrueColour from_afar(const pixsort_array *array, int x, int y) {
-    static const double TAPS[] = {1, 0.8825, 0.6065, 0.3247, 0.1353, 0.0439, 0.0111};
-    enum { RADIUS = COUNT_OF(TAPS) - 1 };
-    double sums[3] = {0}, total = 0;
-    for (int v = MAX(y - RADIUS, 0); v < MIN(y + RADIUS + 1, SIDE); v++) {
-        for (int u = MAX(x - RADIUS, 0); u < MIN(x + RADIUS + 1, SIDE); u++) {
-            double weight = TAPS[abs(u - x)] * TAPS[abs(v - y)];
-            for (int c = 0; c < 3; c++) sums[c] += weight * sample_at(array, u, v, c);
-            total += weight;
-        }
-    }
-    return lab_of(sums, total);
-}
-
 // Of every `pitch`th pixel each way.
 static TrueColour mean_of(const pixsort_array *array, Area area, int pitch) {
     double sums[3] = {0}, total = 0;
@@ -68,30 +47,26 @@ static TrueColour mean_of(const pixsort_array *array, Area area, int pitch) {
             for (int c = 0; c < 3; c++) sums[c] += sample_at(array, x, y, c);
             total++;
         }
-    return lab_of(sums, total);
-}
-
-static double error_from_afar(const pixsort_array *array, const pixsort_array *target) {
-    double sum = 0;
-    for (int i = 0; i < CELLS; i++)
-        sum += true_distance(from_afar(array, i % SIDE, i / SIDE),
-                             from_afar(target, i % SIDE, i / SIDE));
-    return sum / CELLS;
+    uint16_t mean[3];
+    for (int c = 0; c < 3; c++) mean[c] = (uint16_t)lround(257 * sums[c] / total);
+    return true_colour((Rgba){mean[0], mean[1], mean[2], UINT16_MAX}, PIXSORT_SPACE_LAB);
 }
 
 // The mean ΔE between an area, as seen from afar, and its mean.
 static double unevenness(const pixsort_array *array, Area area) {
-    TrueColour mean = mean_of(array, area, 1);
+    TrueColour mean = mean_of(array, area, 1), *colours = colours_from_afar(array, SIGMA);
     double sum = 0;
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++)
-            sum += true_distance(from_afar(array, x, y), mean);
+            sum += true_distance(colours[y * SIDE + x], mean);
+    free(colours);
     return sum / (area.right - area.left) / (area.bottom - area.top);
 }
 
 static double dithered_over_plain(const pixsort_array *array, const pixsort_array *target) {
     pixsort_array plain = toward(array, target, false), dithered = toward(array, target, true);
-    double ratio = error_from_afar(&dithered, target) / error_from_afar(&plain, target);
+    double ratio = difference_from_afar(&dithered, target, SIGMA) /
+                   difference_from_afar(&plain, target, SIGMA);
     array_free(&plain);
     array_free(&dithered);
     return ratio;
@@ -191,7 +166,7 @@ TEST(a_sky_is_rebuilt_from_its_own_pixels_with_its_blocks) {
     pixsort_array scattered = toward(&sky, &colours, false);
     for (int dither = 0; dither < 2; dither++) {
         pixsort_array result = toward(&scattered, &sky, dither);
-        AT_MOST(error_from_afar(&result, &sky), 0.05);
+        AT_MOST(difference_from_afar(&result, &sky, SIGMA), 0.05);
         array_free(&result);
     }
     array_free(&scattered);
