@@ -23,6 +23,11 @@ struct SortJob {
     size_t list_entries;
 };
 
+// Fills a job that has only its options and its frame. `options` are the caller's, with the
+// pictures.
+bool job_prepare(SortJob *job, const pixsort_array *array, const pixsort_options *options,
+                 Error *error);
+
 // Plans the ladder, from the options and the surveys.
 void job_plan(SortJob *job);
 

@@ -7,6 +7,11 @@
 
 enum { ONE = 1 << 12 };
 
+// Black and white, in keys of the mixing space. They may lie far outside the keys' range.
+typedef struct {
+    int64_t black[3], white;
+} Greys;
+
 typedef struct {
     Keys *keys;
     _Atomic int64_t pixel_sums[3], target_sums[3];
@@ -55,7 +60,17 @@ static void shift_band(void *context, size_t band) {
         if (keys->keys[i] & KEY_MOVABLE) keys->targets[i] = without_cast(cast, keys->targets[i]);
 }
 
-void cast_move_to_shadows(Keys *keys, Greys greys) {
+static Greys greys_of(const ColourTables *tables, const Scale *scale) {
+    const int64_t factor = (int64_t)scale->factor, one = 1LL << 32;
+    Coordinates white;
+    colour_convert(tables, &(Rgba){UINT16_MAX, UINT16_MAX, UINT16_MAX, 0}, 1, &white);
+    Greys greys = {.white = (white.c[0] - scale->range.low.c[0]) * factor / one};
+    for (int c = 0; c < 3; c++) greys.black[c] = -scale->range.low.c[c] * factor / one;
+    return greys;
+}
+
+void cast_move_to_shadows(Keys *keys, const ColourTables *tables, const Scale *scale) {
+    const Greys greys = greys_of(tables, scale);
     Cast cast = {.keys = keys, .greys = greys};
     parallel_for(band_count(&keys->frame), sum_band, &cast);
     int64_t *axis = cast.axis, lacking = 0;

@@ -3,12 +3,8 @@
 #pragma once
 
 #include "sort/keys/keys.h"
-
-// Black and white, in keys of the mixing space. They may lie far outside the keys' range.
-typedef struct {
-    int64_t black[3], white;
-} Greys;
+#include "sort/keys/scale.h"
 
 // Takes from the targets as much of their colour cast as the pixels lack, mostly in the shadows.
 // Some pixel must be movable.
-void cast_move_to_shadows(Keys *keys, Greys greys);
+void cast_move_to_shadows(Keys *keys, const ColourTables *tables, const Scale *scale);

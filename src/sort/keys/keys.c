@@ -149,22 +149,12 @@ static bool convert(Conversion *work, bool dark_edges, Error *error) {
     return true;
 }
 
-static Greys greys_of(const Conversion *work) {
-    const Scale *scale = &work->scale;
-    const int64_t factor = (int64_t)scale->factor, one = 1LL << 32;
-    Coordinates white;
-    colour_convert(&work->tables, &(Rgba){UINT16_MAX, UINT16_MAX, UINT16_MAX, 0}, 1, &white);
-    Greys greys = {.white = (white.c[0] - scale->range.low.c[0]) * factor / one};
-    for (int c = 0; c < 3; c++) greys.black[c] = -scale->range.low.c[c] * factor / one;
-    return greys;
-}
-
 static bool adapt_targets(const Conversion *work, uint64_t seed, Error *error) {
     Keys *keys = work->keys;
     Supply supply;
     if (!supply_find(&supply, keys, error)) return false;
     keys->supply = supply.overall;
-    if (work->tables.is_opponent) cast_move_to_shadows(keys, greys_of(work));
+    if (work->tables.is_opponent) cast_move_to_shadows(keys, &work->tables, &work->scale);
     // Dithering stretches nothing, and a zoom is for pictures whose faintest steps count.
     return work->mixes || work->scale.zoomed ||
            flats_calm(keys, &supply, &work->scale, work->tables.space, seed, error);
