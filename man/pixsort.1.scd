@@ -159,13 +159,15 @@ The result is still one smooth field. These belong to the full sort, so
 *--finish* smooth|clean
 	smooth, the default, makes neighbours as alike as they can be, which can
 	leave faint pink and green patches in flat areas. clean trades those for
-	a fine grain.
+	a fine grain. With *--fade* or a short *--reach*, pixels that cannot go far
+	scatter, so the picture dissolves like frost where smooth would melt it.
 
 ## Imitating a picture
 
 *--target* _file_
 	Arrange the pixels to look like _file_, whose transparency counts as black.
-	Neighbours play no part, so *--radius*, *--kernel* and *--edges* are refused.
+	Neighbours play no part, so *--radius*, *--kernel*, *--edges* and *--finish*
+	are refused.
 
 *--dither*
 	Match the target as it is seen from afar, by mixing pixels whose mean is
@@ -252,7 +254,7 @@ scaled to its result.
 
 	A grey of _g_, from 0 to 1, allows _g_ cubed of the longer side along either
 	axis, rounded up at most: 1/64 of it at a quarter, and 1/8 at middle grey.
-	With *--reach* _N_ it is that share of _N_, so white is _N_. Of the greys
+	With a shorter *--reach* _N_ it is that share of _N_, so white is _N_. Of the greys
 	where a pixel begins and ends, the darker counts.
 
 *--invert-fade*
