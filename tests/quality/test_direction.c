@@ -301,6 +301,15 @@ TEST(a_melted_tile_has_no_seam_and_one_that_tiles_is_not_stirred) {
     array_free(&tile);
 }
 
+TEST(a_radial_tile_has_no_seam) {
+    pixsort_array tile =
+        sorted(&photographs[SMALL], (pixsort_options){.layout = PIXSORT_LAYOUT_RADIAL,
+                                                      .edges = PIXSORT_EDGES_WRAP,
+                                                      .effort = PIXSORT_EFFORT_FAST});
+    CHECK(seam_of(&tile) < 3.5, "the seam has %.2f times the mean step", seam_of(&tile));
+    array_free(&tile);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_guide_is_followed_and_the_sort_stays_smooth),
@@ -312,6 +321,7 @@ int main(void) {
         cmocka_unit_test(each_seed_has_a_random_layout_of_its_own),
         cmocka_unit_test(a_clean_finish_has_few_spots_and_little_grain),
         cmocka_unit_test(a_melted_tile_has_no_seam_and_one_that_tiles_is_not_stirred),
+        cmocka_unit_test(a_radial_tile_has_no_seam),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
