@@ -23,7 +23,7 @@ typedef struct {
 // Gives the wishes the mean and the spread of the image's own colours, as far as keys have room,
 // so that a faint guide pulls as hard as a bold one.
 static void fit(Fitting *work, const Spread *spread) {
-    size_t cells = frame_pixels(work->grid), step = cells / SAMPLES | 1;
+    size_t cells = MAX(frame_pixels(work->grid), 1), step = cells / SAMPLES | 1;
     int64_t variance = 0, longest = 1; // the variance is in sixteenths, as the spread's is
     Range range = {work->wishes[0], work->wishes[0]};
     Vector mean;
