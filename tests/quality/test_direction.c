@@ -80,8 +80,8 @@ TEST(a_guide_is_followed_and_the_sort_stays_smooth) {
               "photograph %zu: %.3f of the way, at %.3f times the distance", i, share, roughness);
         assert_true(difference_from_afar(&bold, &matched, SIGMA) <
                     difference_from_afar(&usual, &matched, SIGMA));
-        const pixsort_array *all[] = {&guide, &matched, &usual, &bold};
-        for (size_t k = 0; k < COUNT_OF(all); k++) array_free(all[k]);
+        const pixsort_array all[] = {guide, matched, usual, bold};
+        for (size_t k = 0; k < COUNT_OF(all); k++) array_free(&all[k]);
     }
 }
 
