@@ -285,9 +285,11 @@ scaled to its result.
 Both sort square tiles, and judge each by its colour, by how that is spread over
 it, and by how busy it is. With a fixed *--radius*, *--edges dark*, *--guide*,
 *--layout*, *--finish clean*, *--dither*, *--proximity*, *--fade*, *--streak* or
-*--sequence*, only its mean colour counts. Lengths, such as *--radius* and *--reach*,
-are counted in tiles. With *--motion travel* the tiles glide whole, over what is
-left of the start.
+*--sequence*, only its mean colour counts. With *--motion travel* the tiles glide
+whole, over what is left of the start.
+
+Under *--block*, lengths are in pixels: *--reach* and *--max-length* are rounded down
+to whole tiles, and the others up. On a sheet they count cells.
 
 *--block* _N_
 	Move whole tiles of _N_ by _N_ pixels, cut from the top left. A tile moves only

@@ -34,7 +34,7 @@ test_tiles_move_whole_whatever_directs_them() {
     fixture noise 9 9 2 b.png
     local options
     for options in '' '--target b.png' '--shuffle --iters 0' '--layout radial' '--guide b.png' \
-        '--streak rows --threshold 0:1' '--radius 2:1 --reach 1 --space oklab'; do
+        '--streak rows --threshold 0:1' '--radius 6:1 --reach 3 --space oklab'; do
         # shellcheck disable=SC2086 # they are several words
         pixsort a.png out.png --block 3 $options
         moved_whole a.png out.png 3
@@ -43,6 +43,29 @@ test_tiles_move_whole_whatever_directs_them() {
     json '.[0] | [.width, .height, .columns, .rows] == [26, 19, 8, 6]'
     equal "$(size out.png)" '52 38'
     [[ $(recipe out.png) == *' --block 3 '* ]]
+}
+
+# farthest FROM TO SIDE: the longest way, in tiles along either axis, that one of 8 across has gone.
+farthest() {
+    { tiles "$1" "$3" && tiles "$2" "$3"; } | awk 'function far(d) { if (d * d > most * most) most = d < 0 ? -d : d }
+        !NF { at = 0; after = 1; next }
+        after { far(at % 8 - from[$0] % 8); far(int(at / 8) - int(from[$0] / 8)) }
+        { from[$0] = at++ } END { print most + 0 }'
+}
+
+test_lengths_are_in_pixels() {
+    fixture noise 24 18 1 a.png
+    pixsort a.png out.png --block 3 --reach 5
+    equal "$(farthest a.png out.png 3)" 1
+    pixsort a.png out.png --block 3 --streak rows --threshold 0:1 --max-length 8
+    equal "$(farthest a.png out.png 3)" 1
+    pixsort a.png near.png --block 3 --radius 4:1 --reach 7
+    pixsort a.png out.png --block 3 --radius 6:3 --reach 6
+    same_picture near.png out.png
+    [[ $(recipe near.png) == *' --radius 4:1 '*' --reach 7 '* ]]
+    pixsort a.png out.png --block 3 --reach 2 2>stderr
+    says 'warning: --reach is in pixels'
+    same_picture a.png out.png
 }
 
 test_a_block_of_one_is_the_plain_sort() {

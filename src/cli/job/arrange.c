@@ -127,7 +127,7 @@ static bool make_job(Task *task, Framed *framed) {
     if (task->command->aids[AID_TARGET]) options.target = &wanted.array;
     if (task->command->aids[AID_GUIDE]) options.guide = &wanted.array;
     options.fade = framed->fade;
-    pixsort_streaks streaks = task->command->streaks;
+    pixsort_streaks streaks = tiles_streaks(task->command);
     streaks.break_map = framed->breaks;
     if (options.streaks) options.streaks = &streaks;
     Image means = {0};

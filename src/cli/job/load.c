@@ -66,7 +66,7 @@ static bool accept_size(Task *task, Clip *clip, Device *device, uint32_t width, 
     if (command->given[OPTION_BLOCK] &&
         !tiling_cut(width, height, command->block, &task->tiling, error))
         return blame_input(task);
-    if (task->tiling.side) tiles_choose_sorter(task);
+    if (task->tiling.side) tiles_fit_options(task);
     if (!command_needs_device(command)) return true;
     GridSize grid = task_grid(task, width, height);
     // A fade has kernels of its own, which can be built before its greys are known.

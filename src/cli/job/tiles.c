@@ -13,7 +13,25 @@ static bool needs_colours(const Command *command) {
            command->given[OPTION_SEQUENCE];
 }
 
-void tiles_choose_sorter(Task *task) {
+// A limit is rounded down, so that it holds in pixels. A size is rounded up, so that it is not
+// lost.
+static void count_in_tiles(const Command *command, pixsort_options *options) {
+    options->reach = command->sort.reach / command->block;
+    options->radius = divide_up(command->sort.radius, command->block);
+    options->last_radius = divide_up(command->sort.last_radius, command->block);
+}
+
+pixsort_streaks tiles_streaks(const Command *command) {
+    pixsort_streaks streaks = command->streaks;
+    uint32_t side = MAX(command->block, 1);
+    if (streaks.max_length) streaks.max_length = MAX(streaks.max_length / side, 1);
+    streaks.break_random = divide_up(streaks.break_random, side);
+    streaks.break_waves = divide_up(streaks.break_waves, side);
+    return streaks;
+}
+
+void tiles_fit_options(Task *task) {
+    if (task->command->given[OPTION_BLOCK]) count_in_tiles(task->command, &task->options);
     if (needs_colours(task->command)) return;
     const Table *features = &task->album.features;
     task->options.number_channels =

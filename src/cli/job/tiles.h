@@ -5,8 +5,12 @@
 #include "cli/job/aids.h"
 #include "cli/job/task.h"
 
-// Fits the task's options to the sorter that its tiles will have.
-void tiles_choose_sorter(Task *task);
+// Fits the task's options to the sorter that its tiles will have. Under --block, that brings their
+// lengths from pixels to tiles.
+void tiles_fit_options(Task *task);
+
+// The command's streaks, with their lengths in the cells that are sorted.
+pixsort_streaks tiles_streaks(const Command *command);
 
 // Brings the aids from pixels to tiles, and takes `movable`, a byte a tile, as their mask.
 bool tiles_frame(const Task *task, uint8_t *movable, Framed *framed, Error *error);

@@ -100,7 +100,8 @@ static void add_streaks(Recipe *recipe, const pixsort_streaks *streaks, double a
     if (streaks->unsorted) add_number(recipe, OPTION_UNSORTED, streaks->unsorted);
 }
 
-Recipe recipe_of(const Command *command, const pixsort_options *sort) {
+Recipe recipe_of(const Command *command, const pixsort_options *run) {
+    const pixsort_options *sort = &command->sort;
     Recipe recipe = {"pixsort " PIXSORT_VERSION};
     add_tiles(&recipe, command);
     add_preparation(&recipe, command);
@@ -112,17 +113,16 @@ Recipe recipe_of(const Command *command, const pixsort_options *sort) {
         (void)snprintf(range, sizeof range, "%u:%u", sort->radius, sort->last_radius);
         add(&recipe, OPTION_RADIUS, range);
     }
-    if (sort->has_iters)
-        add_number(&recipe, OPTION_ITERS, sort->iters);
+    if (run->has_iters)
+        add_number(&recipe, OPTION_ITERS, run->iters);
     else if (sort->mode != PIXSORT_MODE_FIXED && !sort->streaks)
         add(&recipe, OPTION_EFFORT, option_word(OPTION_EFFORT, sort->effort));
     if (sort->has_reach) add_number(&recipe, OPTION_REACH, sort->reach);
-    add_word(&recipe, OPTION_SPACE, command->sort.space);
+    add_word(&recipe, OPTION_SPACE, sort->space);
     add_word(&recipe, OPTION_EDGES, sort->edges);
     add_word(&recipe, OPTION_KERNEL, sort->window);
-    if (command->sort.translucent != command_default_translucent(command))
-        add(&recipe, OPTION_TRANSLUCENT,
-            option_word(OPTION_TRANSLUCENT, command->sort.translucent));
+    if (sort->translucent != command_default_translucent(command))
+        add(&recipe, OPTION_TRANSLUCENT, option_word(OPTION_TRANSLUCENT, sort->translucent));
     if (command->given[OPTION_SEQUENCE]) add(&recipe, OPTION_SEQUENCE, "");
     add_number(&recipe, OPTION_SEED, sort->seed);
     if (command->scale > 1) add_number(&recipe, OPTION_SCALE, command->scale);

@@ -7,5 +7,5 @@ typedef struct {
     char text[OPTION_COUNT * 48]; // no option takes as much with its value
 } Recipe;
 
-// `sort` is the command's, but for the passes that --time chose. A file appears as the word FILE.
-Recipe recipe_of(const Command *command, const pixsort_options *sort);
+// `run` gives the passes, which --time may have chosen. A file appears as the word FILE.
+Recipe recipe_of(const Command *command, const pixsort_options *run);

@@ -139,6 +139,14 @@ static void warn_of_no_streaks(const Task *task, Console *console) {
                      "no pixel moved; only middle tones do, unless --threshold 0:1 is given");
 }
 
+static void warn_of_still_tiles(const Task *task, Console *console) {
+    const Command *command = task->command;
+    if (command->given[OPTION_BLOCK] && command->sort.reach && !task->options.reach)
+        console_warn(console, task->entry->output,
+                     "--reach is in pixels, and allows no step of a whole tile; make it at least "
+                     "--block");
+}
+
 bool report_task(const Task *task, Console *console) {
     double total_seconds = clock_seconds() - task->started;
     console_warn(console, task->entry->input, task->picture.warning);
@@ -147,6 +155,7 @@ bool report_task(const Task *task, Console *console) {
     bool reported = !task->command->given[OPTION_JSON] || print_json(task, total_seconds, console);
     if (task->outcome == OUTCOME_GOOD) {
         warn_of_no_streaks(task, console);
+        warn_of_still_tiles(task, console);
         if (console->live && reported) say_result(task, total_seconds, console);
     } else if (task->outcome == OUTCOME_SKIPPED) {
         if (console->live) console_say(console, "%s exists; skipped", task->entry->output);
