@@ -294,7 +294,7 @@ to whole tiles, and the others up. On a sheet they count cells.
 *--block* _N_
 	Move whole tiles of _N_ by _N_ pixels, cut from the top left. A tile moves only
 	if all of its pixels may. A ragged margin stays, and a picture that holds no
-	whole tile is an error. 1 is the plain sort.
+	two whole tiles is copied, with a warning. 1 is the plain sort.
 
 *--sheet* _file_
 	Shrink all the inputs onto this PNG, like beside like. Empty cells lie at its

@@ -113,7 +113,11 @@ test_recordings_go_from_the_input_to_the_result() {
 test_batches_and_clips_take_blocks() {
     fixture noise 12 10 2 next.png
     fixture noise 2 9 1 thin.png
-    refuses 1 'thin.png: 2x9 holds no whole tile' in.png thin.png next.png --out-dir all --block 3
+    pixsort in.png thin.png next.png --out-dir all --block 3 2>stderr
+    says 'thin.png: warning: the picture holds no two whole tiles'
+    same_picture thin.png all/thin.png
+    pixsort thin.png out.png --block 3 --shuffle --animate fly.apng --motion travel --target in.png
+    same_picture thin.png out.png
     moved_whole next.png all/next.png 3
     pixsort in.png next.png --out-dir clip --sequence --block 3
     moved_whole next.png clip/next.png 3

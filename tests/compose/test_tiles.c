@@ -9,12 +9,6 @@
 
 static Error error;
 
-static Tiling cut(const Image *image, uint32_t side) {
-    Tiling tiling;
-    SUCCEED(tiling_cut(image->width, image->height, side, &tiling, &error));
-    return tiling;
-}
-
 // Tile 0 stays.
 static uint32_t *shuffled(Tiling tiling, uint8_t *movable) {
     memset(movable + 1, 1, tiling_count(tiling) - 1);
@@ -35,7 +29,7 @@ static bool same_square(const Image *a, Corner in_a, const Image *b, Corner in_b
 TEST(a_glide_runs_from_the_start_to_the_permuted_tiles_in_every_format) {
     for (size_t f = 0; f < FORMAT_COUNT; f++) {
         Image start = random_image(17, 14, formats[f], f), end, scaled[2];
-        Tiling tiling = cut(&start, 3);
+        Tiling tiling = tiling_cut(start.width, start.height, 3);
         uint8_t movable[20] = {0};
         uint32_t *origins = shuffled(tiling, movable), scale = 1 + f % 2;
         SUCCEED(tiling_permute(tiling, &start, origins, &end, &error));
@@ -60,7 +54,7 @@ TEST(a_glide_runs_from_the_start_to_the_permuted_tiles_in_every_format) {
 TEST(a_tile_glides_whole_and_steadily_and_passes_behind_one_that_stays) {
     enum { SIDE = 8, TILES = 6, STEPS = 120 };
     Image start = random_image(SIDE * TILES, SIDE, (Format){.colour = COLOUR_RGB, .depth = 16}, 1);
-    Tiling tiling = cut(&start, SIDE);
+    Tiling tiling = tiling_cut(start.width, start.height, SIDE);
     // Only the first tile's trip is drawn, as nothing here need be a permutation.
     const uint32_t origins[TILES] = {0, 1, 2, 3, 4, 0};
     Glide *open = glide_create(&(GlidePlan){&start, tiling, origins, NULL, 1}, &error);
@@ -84,7 +78,8 @@ TEST(a_tile_glides_whole_and_steadily_and_passes_behind_one_that_stays) {
 }
 
 static int16_t *measure(const Image *image, uint32_t side) {
-    int16_t *numbers = looks_measure(cut(image, side), image, PIXSORT_SPACE_LAB, &error);
+    int16_t *numbers = looks_measure(tiling_cut(image->width, image->height, side), image,
+                                     PIXSORT_SPACE_LAB, &error);
     SUCCEED(numbers);
     return numbers;
 }
@@ -95,7 +90,7 @@ TEST(looks_do_not_depend_on_the_format_or_on_hidden_colours) {
         Image image = random_image(23, 15, formats[f], f), wide = widened_image(&image), means[2];
         for (size_t i = 0; i < image_pixels(&wide); i++)
             if (!colour_at(&wide, i % 23, i / 23).a) memset(wide.samples + 8 * i, (int)i, 6);
-        Tiling tiling = cut(&image, side);
+        Tiling tiling = tiling_cut(image.width, image.height, side);
         int16_t *own = measure(&image, side);
         int16_t *other = measure(&wide, side);
         assert_memory_equal(own, other, tiling_count(tiling) * looks_channels(side) * sizeof *own);

@@ -63,9 +63,7 @@ static bool accept_size(Task *task, Clip *clip, Device *device, uint32_t width, 
     Error *error = &task->error;
     if (clip && !clip_check_size(clip, width, height, error)) return blame_input(task);
     if (!scale_check_size(width, height, command->scale, error)) return blame_input(task);
-    if (command->given[OPTION_BLOCK] &&
-        !tiling_cut(width, height, command->block, &task->tiling, error))
-        return blame_input(task);
+    if (command->given[OPTION_BLOCK]) task->tiling = tiling_cut(width, height, command->block);
     if (task->tiling.side) tiles_fit_options(task);
     if (!command_needs_device(command)) return true;
     GridSize grid = task_grid(task, width, height);

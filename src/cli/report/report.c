@@ -141,7 +141,12 @@ static void warn_of_no_streaks(const Task *task, Console *console) {
 
 static void warn_of_still_tiles(const Task *task, Console *console) {
     const Command *command = task->command;
-    if (command->given[OPTION_BLOCK] && command->sort.reach && !task->options.reach)
+    if (!command->given[OPTION_BLOCK]) return;
+    if (tiling_count(task->tiling) == 1)
+        console_warn(
+            console, task->entry->output,
+            "the picture holds no two whole tiles, so it is copied; use a smaller --block");
+    else if (command->sort.reach && !task->options.reach)
         console_warn(console, task->entry->output,
                      "--reach is in pixels, and allows no step of a whole tile; make it at least "
                      "--block");

@@ -5,11 +5,10 @@
 
 #include <string.h>
 
-bool tiling_cut(uint32_t width, uint32_t height, uint32_t side, Tiling *tiling, Error *error) {
-    *tiling = (Tiling){side, side, width / side, height / side};
-    return tiling_count(*tiling) ||
-           FAIL(error, "%ux%u holds no whole tile of %ux%u; use a smaller --block", width, height,
-                side, side);
+Tiling tiling_cut(uint32_t width, uint32_t height, uint32_t side) {
+    uint32_t shorter = MIN(width, height);
+    return side > shorter ? (Tiling){shorter, shorter, 1, 1}
+                          : (Tiling){side, side, width / side, height / side};
 }
 
 void tiling_copy(const Image *from, Corner source, const Image *to, Corner destination,

@@ -9,8 +9,9 @@ typedef struct {
     uint32_t columns, rows;
 } Tiling;
 
-// As many whole tiles as fit, with no gaps. It refuses a size that holds none.
-bool tiling_cut(uint32_t width, uint32_t height, uint32_t side, Tiling *tiling, Error *error);
+// As many whole tiles as fit, with no gaps. A size that holds none gets a single smaller one,
+// which has nowhere to go.
+Tiling tiling_cut(uint32_t width, uint32_t height, uint32_t side);
 
 static inline size_t tiling_count(Tiling tiling) { return (size_t)tiling.columns * tiling.rows; }
 
