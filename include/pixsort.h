@@ -333,7 +333,8 @@ PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
 // colours stay where they were. `previous` has the array's width and height, and any channels. If
 // it holds the array's own colours, the run only copies its arrangement. A job with a reach, a fade
 // or another mode stays as it is, as does one whose colours are those of another scene. Call it
-// once, while the job is not running; the job keeps no pointer to `previous`.
+// once, while the job is not running; the job keeps no pointer to `previous`. A job of numbers is
+// refused.
 PIXSORT_API pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
                                               pixsort_error *error);
 

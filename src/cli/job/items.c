@@ -44,7 +44,7 @@ bool items_seat(Task *task, const Aids *aids) {
     return ok;
 }
 
-static pixsort_array array_of(const Table *table, const Seats *seats) {
+pixsort_array items_array(const Table *table, const Seats *seats) {
     return (pixsort_array){.size = sizeof(pixsort_array),
                            .samples = table->values,
                            .width = seats->width,
@@ -57,7 +57,7 @@ static pixsort_array array_of(const Table *table, const Seats *seats) {
 }
 
 static bool measure(const Task *task, const Seats *seats, double *distance, Error *error) {
-    pixsort_array array = array_of(&task->table, seats);
+    pixsort_array array = items_array(&task->table, seats);
     return pixsort_distance(&array, 0, distance, error) == PIXSORT_OK;
 }
 
@@ -86,7 +86,7 @@ bool items_make_job(Task *task, const Aids *aids) {
     Framed framed;
     bool ok = aids_frame(aids, command, &task->picture.image, &framed, &task->error) &&
               (!command->given[OPTION_SHUFFLE] || shuffle(task, framed.movable));
-    pixsort_array array = array_of(&task->table, &task->seats);
+    pixsort_array array = items_array(&task->table, &task->seats);
     array.movable = framed.movable;
     ok = ok && (!command_sorts(command) ||
                 pixsort_job_create(&array, &task->options, &task->job, &task->error) == PIXSORT_OK);

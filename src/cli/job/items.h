@@ -10,6 +10,9 @@ bool items_choose_format(Task *task, TableFormat input);
 // Seats the items, and gives the task's picture the grid's size and no samples.
 bool items_seat(Task *task, const Aids *aids);
 
+// The table as the library takes it. It points into both.
+pixsort_array items_array(const Table *table, const Seats *seats);
+
 // Shuffles them if that is asked for, and makes the job if there are passes to make.
 bool items_make_job(Task *task, const Aids *aids);
 

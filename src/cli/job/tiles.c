@@ -1,5 +1,6 @@
 #include "cli/job/tiles.h"
 
+#include "cli/job/items.h"
 #include "compose/tiles/looks.h"
 #include "core/size.h"
 
@@ -84,6 +85,19 @@ static uint32_t *list_items(const Task *task, Error *error) {
     return items;
 }
 
+// `items` may be NULL.
+static pixsort_array looks_array(Tiling tiling, const int16_t *looks, const uint32_t *items) {
+    return (pixsort_array){.size = sizeof(pixsort_array),
+                           .samples = looks,
+                           .width = tiling.columns,
+                           .height = tiling.rows,
+                           .sample_type = PIXSORT_I16,
+                           .channels = looks_channels(tiling.side),
+                           .content = PIXSORT_NUMBERS,
+                           .item_count = items ? tiling_count(tiling) : 0,
+                           .items = items};
+}
+
 bool tiles_make_job(Task *task, const Framed *framed) {
     Error *error = &task->error;
     const Table *features = &task->album.features;
@@ -97,18 +111,10 @@ bool tiles_make_job(Task *task, const Framed *framed) {
         items &&
         (features->values || (looks = looks_measure(tiling, &task->picture.image, space, error))) &&
         (!imitates || (wanted = looks_measure(tiling, &framed->wanted, space, error)));
-    pixsort_array target = {.size = sizeof target,
-                            .samples = wanted,
-                            .width = tiling.columns,
-                            .height = tiling.rows,
-                            .sample_type = PIXSORT_I16,
-                            .channels = options.number_channels,
-                            .content = PIXSORT_NUMBERS};
-    pixsort_array array = target;
-    array.samples = looks ? looks : features->values;
-    if (!looks) array.sample_type = features->precise ? PIXSORT_F64 : PIXSORT_F32;
-    array.item_count = looks ? tiling_count(tiling) : features->count;
-    array.items = items;
+    pixsort_array target = looks_array(tiling, wanted, NULL);
+    pixsort_array array = looks
+                              ? looks_array(tiling, looks, items)
+                              : items_array(features, &(Seats){items, tiling.columns, tiling.rows});
     array.movable = framed->movable;
     if (imitates) options.target = &target;
     ok = ok && pixsort_job_create(&array, &options, &task->job, error) == PIXSORT_OK;
