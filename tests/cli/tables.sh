@@ -102,6 +102,7 @@ test_options_with_no_meaning_are_refused() {
     refuses 2 'no item of a table is dark' in.csv out.npy --edges dark
     refuses 2 'end the name in .npy' in.csv out.png
     refuses 2 'end the name in .npy' in.csv out.gpl
+    refuses 2 'end the name in .npy' in.csv out.jpg
     refuses 2 'end the name in .npy' in.csv out.npz
     refuses 2 '--label is for a CSV' in.npy out.npy --label 1
     refuses 2 '--metric is for a table' in.png out.png --metric cosine

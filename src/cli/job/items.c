@@ -1,5 +1,6 @@
 #include "cli/job/items.h"
 
+#include "cli/options/tables.h"
 #include "cli/plan/claims.h"
 #include "compose/shuffle.h"
 #include "core/size.h"
@@ -7,22 +8,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool implies_other_format(const char *path) {
-    static const char *const others[] = {".png", ".npz", ".json", ".xlsx", ".parquet"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (format_has_extension(path, others[i])) return true;
-    Format format;
-    Error ignored;
-    return !format_of_output(path, FORMAT_PNG, &format, &ignored) || format_is_palette(format);
-}
-
 // A name that implies no format, such as - or /dev/null, gives the input's.
 bool items_choose_format(Task *task, TableFormat input) {
     const char *path = task->entry->output;
-    if (implies_other_format(path))
-        return FAIL(&task->error,
-                    "a table's result is a grid of item numbers; end the name in .npy "
-                    "or .csv");
+    if (!tables_check_output(path, &task->error)) return false;
     TableFormat named = table_format_of_name(path);
     task->table_format = named ? named : input;
     return !claims_is_read(task->command, task->entry, path) ||

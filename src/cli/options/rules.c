@@ -2,6 +2,7 @@
 
 #include "cli/options/sheets.h"
 #include "cli/options/streaks.h"
+#include "cli/options/tables.h"
 #include "cli/plan/names.h"
 #include "core/size.h"
 #include "io/format.h"
@@ -195,7 +196,12 @@ static bool check_stdin(const Command *command, size_t inputs, Error *error) {
 static bool check_output(const Command *command, const char *output, Error *error) {
     const bool *given = command->given;
     Format format;
-    if (!format_of_output(output, FORMAT_PNG, &format, error)) return blame(error, output);
+    if (!format_of_output(output, FORMAT_PNG, &format, error)) {
+        // The input is not yet read, so its name chooses the advice.
+        if (!command->sheet && table_format_of_name(command->files[0]))
+            tables_check_output(output, error);
+        return blame(error, output);
+    }
     if (given[OPTION_REINDEX] && format_is_palette(format))
         return FAIL(error, "--reindex writes a picture; end the name in .png, or use --unique for "
                            "the colours alone");
