@@ -182,6 +182,29 @@ test_features_that_name_their_files_may_come_in_any_order() {
     either_way "$(levels out.png)" '70 10 a0 40'
 }
 
+test_features_that_name_only_some_files_are_refused() {
+    greys 10 40 70 a0
+    printf '%s\n' name,x,y 70.png,2,0 10.png,4,0 a0.jpg,1,0 40.png,3,0 >rows.csv
+    refuses 1 'name 3 of the 4 files, but not a0.png' [0-9a-f]0.png --sheet out.png --features rows.csv
+    absent out.png
+    pixsort [0-9a-f]0.png --sheet out.png --cell 1 --columns 4 --features rows.csv --label none
+    either_way "$(levels out.png)" '70 10 a0 40'
+}
+
+test_files_of_one_name_get_their_own_features() {
+    greys 10 40 70 a0
+    mkdir a b
+    mv 10.png b/x.png
+    mv 40.png a/x.png
+    printf '%s\n' name,x,y x.png,2,0 x.png,4,0 70.png,1,0 a0.png,3,0 >order.csv
+    printf '%s\n' name,x,y old/a/x.png,4,0 old/b/x.png,2,0 70.png,1,0 a0.png,3,0 >folders.csv
+    local rows
+    for rows in order.csv folders.csv; do
+        pixsort b/x.png a/x.png 70.png a0.png --sheet out.png --cell 1 --columns 4 --features $rows
+        either_way "$(levels out.png)" '70 10 a0 40'
+    done
+}
+
 test_a_sheet_mixes_formats_and_shows_progress() {
     needs script
     fixture noise 70 90 1 big.jpg
