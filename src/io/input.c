@@ -11,7 +11,7 @@ struct Input {
     const PictureFormat *format; // NULL for a palette
     Picture palette;             // which is small, and has no size until all of it is read
     TableFormat table;
-    bool has_frames;
+    bool has_frames, wants_picture;
     uint32_t least_side; // as in Reading
     size_t pixels;       // of the whole picture
 };
@@ -36,12 +36,24 @@ bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error 
     return ok;
 }
 
+// Before any is read as a palette, whose faults are no help to one who wants none.
+static bool check_is_picture(const Probe *probe, TableFormat table, Error *error) {
+    Format format = FORMAT_PNG;
+    if (probe->size && !table && !format_of_content(probe, &format, error)) return false;
+    const char *what = !probe->size                ? "an empty file"
+                       : table                     ? "a table"
+                       : format_is_palette(format) ? "text or a palette"
+                                                   : NULL;
+    return !what || FAIL(error, "this is %s; name only pictures", what);
+}
+
 static bool read_header(Input *input, uint32_t columns, TableHint hint, InputHeader *header,
                         Error *error) {
     Source *source = &input->source;
     if (!source_fill(source, PROBE_BYTES, error)) return false;
     Probe probe = {source->path, source->bytes.data, MIN(source->bytes.size, PROBE_BYTES)};
     *header = (InputHeader){.table = input->table = table_format_of_content(&probe, hint)};
+    if (input->wants_picture && !check_is_picture(&probe, input->table, error)) return false;
     if (input->table) return true;
     if (!format_of_content(&probe, &header->format, error)) return false;
     if (!format_is_palette(header->format)) {
@@ -55,14 +67,25 @@ static bool read_header(Input *input, uint32_t columns, TableHint hint, InputHea
     return ok;
 }
 
-Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
-                      Error *error) {
-    Input *input = allocate(1, sizeof *input, error);
+// Takes `input`, which may be NULL.
+static Input *open_file(Input *input, const char *path, uint32_t columns, TableHint hint,
+                        InputHeader *header, Error *error) {
     if (input && source_open(&input->source, path, error) &&
         read_header(input, columns, hint, header, error))
         return input;
     input_close(input);
     return NULL;
+}
+
+Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
+                      Error *error) {
+    return open_file(allocate(1, sizeof(Input), error), path, columns, hint, header, error);
+}
+
+Input *input_open_picture(const char *path, Error *error) {
+    Input *input = allocate(1, sizeof *input, error);
+    if (input) input->wants_picture = true;
+    return open_file(input, path, 0, TABLE_IF_NAMED, &(InputHeader){0}, error);
 }
 
 Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error) {

@@ -21,15 +21,18 @@ typedef struct {
 // transparent.
 Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error);
 
-// Lets a picture's codec shrink it while decoding, if it can, as long as no side falls below
-// `least_side`. `held_pixels` is how many the decoder will then hold in memory.
-bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error);
-
 // The same, but the file may be a table too, which input_decode_table reads into a zeroed `table`.
 // The caller frees that even after a failure.
 Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
                       Error *error);
 bool input_decode_table(Input *input, const TableOptions *options, Table *table, Error *error);
+
+// As input_open, but it refuses a palette too.
+Input *input_open_picture(const char *path, Error *error);
+
+// Lets a picture's codec shrink it while decoding, if it can, as long as no side falls below
+// `least_side`. `held_pixels` is how many the decoder will then hold in memory.
+bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error);
 
 // Reads, checks and decodes the rest; call it once. On failure `picture` is left zeroed.
 bool input_decode(Input *input, Picture *picture, Error *error);

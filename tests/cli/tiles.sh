@@ -175,6 +175,16 @@ test_a_bad_file_is_left_out_with_its_features() {
     absent new.png
 }
 
+test_what_is_no_picture_gets_no_advice_about_palettes() {
+    echo Holiday >notes.txt
+    echo ff8800 >one.hex
+    echo 1,2 >rows.csv
+    : >empty.jpg
+    exits 1 pixsort in.png notes.txt one.hex rows.csv empty.jpg --sheet out.png --iters 0
+    equal "$(grep -c 'left out .*; name only pictures$' stderr)" 4
+    equal "$(size out.png)" '128 128'
+}
+
 test_features_that_name_their_files_may_come_in_any_order() {
     greys 10 40 70 a0
     printf '%s\n' name,x,y old/70.png,1,0 old/10.png,2,0 old/a0.png,3,0 old/40.png,4,0 >rows.csv

@@ -59,11 +59,8 @@ static void make_one(void *context, size_t index) {
     const Entry *entry = job->task->entry;
     const char *path = entry->pictures[index];
     Error error;
-    InputHeader header;
-    Input *input = input_open(path, 0, &header, &error);
-    bool ok = input && (format_is_palette(header.format)
-                            ? FAIL(&error, "it is a palette, and a sheet takes pictures")
-                            : shrink(job, input, path, &job->thumbnails[index], &error));
+    Input *input = input_open_picture(path, &error);
+    bool ok = input && shrink(job, input, path, &job->thumbnails[index], &error);
     input_close(input);
     if (!ok) blame(&error, path);
     pthread_mutex_lock(&job->lock);
