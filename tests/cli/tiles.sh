@@ -116,6 +116,9 @@ test_batches_and_clips_take_blocks() {
     pixsort in.png thin.png next.png --out-dir all --block 3 2>stderr
     says 'thin.png: warning: the picture holds no two whole tiles'
     same_picture thin.png all/thin.png
+    pixsort thin.png out.png --block 3 --streak rows 2>stderr
+    pixsort in.png out.png --block 3 --streak rows --max-length 5 2>>stderr
+    lacks threshold stderr
     pixsort thin.png out.png --block 3 --shuffle --animate fly.apng --motion travel --target in.png
     same_picture thin.png out.png
     moved_whole next.png all/next.png 3

@@ -1,5 +1,6 @@
 #include "cli/report/report.h"
 
+#include "cli/job/tiles.h"
 #include "cli/report/json.h"
 #include "core/clock.h"
 #include "system/terminal.h"
@@ -131,8 +132,9 @@ static void say_stopped(const Task *task, Console *console) {
 // frame, which is no surprise.
 static void warn_of_no_streaks(const Task *task, Console *console) {
     const bool *given = task->command->given;
-    const pixsort_streaks *streaks = &task->command->streaks;
-    bool forbidden = streaks->unsorted == 100 || streaks->max_length == 1;
+    pixsort_streaks streaks = tiles_streaks(task->command);
+    bool forbidden =
+        streaks.unsorted == 100 || streaks.max_length == 1 || tiling_count(task->tiling) == 1;
     if (given[OPTION_STREAK] && !task->result.swaps && !forbidden && !given[OPTION_THRESHOLD] &&
         !given[OPTION_SEQUENCE])
         console_warn(console, task->entry->output,
