@@ -5,11 +5,11 @@
 
 enum {
     LAST_RADIUS = 13,       // in RADIUS_UNITs
-    NARROWER_TENTHS = 5,    // of an octave, by which the first radius is less than an image's
-    PASSES_BY_SIDE = 62000, // for each halving of the radius, over the side of a square as large
+    NARROWER_TENTHS = 12,   // of an octave, by which the first radius is less than an image's
+    PASSES_BY_SIDE = 72000, // for each halving of the radius, over the side of a square as large
     LEAST_EACH_OCTAVE = 250,
     MOST_EACH_OCTAVE = 2000,
-    POLISH_SHARE = 8,    // one pass in so many polishes
+    POLISH_SHARE = 12,   // one pass in so many polishes
     POLISH_SLACK = 19,   // at first, in SLACK_ONE
     LEVELS_TENTHS = 18,  // times the root of the cliques, in each octave
     PASSES_FOR_HEAT = 4, // a level has its passes over this, in HEAT_ONE
