@@ -220,6 +220,18 @@ TEST(the_distance_is_euclidean) {
     assert_true(distance == 9);
 }
 
+// The first two items are farther apart than a double can hold, but the mean is not.
+TEST(a_distance_within_range_is_finite) {
+    const double line[] = {0x1p1023, -0x1p1023, -0x1p1023, -0x1p1023, -0x1p1023};
+    pixsort_array array = numbers_of(line, PIXSORT_F64, 1);
+    array.width = 5;
+    array.height = 1;
+    pixsort_error error;
+    double distance = 0;
+    SUCCEED(pixsort_distance(&array, 0, &distance, &error));
+    assert_true(distance == 0x1p1022);
+}
+
 static int look(void *user, pixsort_progress *progress) {
     assert_int_equal(pixsort_snapshot(progress, NULL), PIXSORT_OK);
     assert_true(is_permutation(user, CELLS));
@@ -300,6 +312,7 @@ int main(void) {
         cmocka_unit_test(a_shuffled_target_is_met),
         cmocka_unit_test(a_wide_sheet_is_unrolled),
         cmocka_unit_test(the_distance_is_euclidean),
+        cmocka_unit_test(a_distance_within_range_is_finite),
         cmocka_unit_test(a_timed_and_observed_job_is_repeated_by_its_passes),
         cmocka_unit_test(bad_numbers_are_refused_with_their_place),
         cmocka_unit_test(limits_and_options_for_colours_are_refused)};

@@ -105,6 +105,14 @@ typedef struct {
     } found[PARTS];
 } Measure;
 
+// From `own` to a cell's item, times `factor`. It overwrites `other`.
+static double distance_to(const pixsort_array *array, size_t cell, const double *own, double *other,
+                          double factor) {
+    numbers_read(array, cell, other);
+    for (size_t c = 0; c < array->channels; c++) other[c] = other[c] * factor - own[c] * factor;
+    return numbers_length(other, array->channels);
+}
+
 static void measure_part(void *context, size_t part) {
     Measure *work = context;
     const pixsort_array *array = work->array;
@@ -119,11 +127,10 @@ static void measure_part(void *context, size_t part) {
         size_t next[] = {(i + 1) % array->width ? i + 1 : cells, i + array->width};
         for (size_t side = 0; side < COUNT_OF(next); side++) {
             if (next[side] >= cells || numbers_item(array, next[side]) == PIXSORT_EMPTY) continue;
-            numbers_read(array, next[side], other);
-            for (size_t c = 0; c < channels; c++) other[c] -= own[c];
-            double length = numbers_length(other, channels);
+            double length = distance_to(array, next[side], own, other, 1);
             sums[0] += length;
-            sums[1] += length * SHRINK;
+            sums[1] += isfinite(length) ? length * SHRINK
+                                        : distance_to(array, next[side], own, other, SHRINK);
             edges++;
         }
     }
