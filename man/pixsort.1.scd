@@ -521,7 +521,9 @@ unless the input was RIFF.
 
 A table is a .npy array of integers, floats or bools, or a CSV. The limits are
 16777216 (2²⁴) items and 65536 channels. An array of (height, width, channels)
-keeps its grid. A table's output is a .npy array of (height, width) item numbers,
+keeps its grid. Numbers keep at most 53 bits, or about 16 digits, so integers past
+2⁵³ that differ only in their last digits sort as equals: subtract their common
+offset first. A table's output is a .npy array of (height, width) item numbers,
 from 0 and with -1 in empty cells, or a .csv or .tsv of each item's label, row and
 column. It may not be the input. _docs/tables.md_ has the forms of CSV.
 
