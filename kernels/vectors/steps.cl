@@ -1,5 +1,7 @@
-// The one kernel for vectors, which makes `count` steps. If that is more than one, it runs as a
-// single work-group, which owns all that it reads, so barriers order the steps.
+// The one kernel for vectors, which makes `count` steps. Within a step, no task touches what
+// another writes: each step's file says why. So a launch of one step has no race, however wide, and
+// the queue orders the launches. A launch of more runs as a single work-group, whose barriers order
+// them. The tally is an atomic sum.
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 vector_steps(Frame frame, uint pitch, uint wraps, const global uint *keys, global uint *origins,
