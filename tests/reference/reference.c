@@ -56,11 +56,13 @@ Reference reference_start(const SortJob *job) {
     }
     const Vectors *vectors = &job->vectors;
     size_t numbers = cells_of(&sort) * vectors->axes;
-    if (numbers) sort.vector_aims = reference_allocate(numbers, sizeof *sort.vector_aims);
-    if (numbers && vectors->targets)
-        memcpy(sort.vector_aims, vectors->targets, numbers * sizeof *sort.vector_aims);
-    else if (numbers && sort.schedule->shrinking.opening_levels)
-        vectors_from_keys(&keys->frame, aims, vectors->axes, sort.vector_aims);
+    if (numbers) {
+        sort.vector_aims = reference_allocate(numbers, sizeof *sort.vector_aims);
+        if (vectors->targets)
+            memcpy(sort.vector_aims, vectors->targets, numbers * sizeof *sort.vector_aims);
+        else if (sort.schedule->shrinking.opening_levels)
+            vectors_from_keys(&keys->frame, aims, vectors->axes, sort.vector_aims);
+    }
     free(aims);
     return sort;
 }
