@@ -1,2 +1,2 @@
 test('recipes', find_program('follow'), args: pixsort, protocol: 'tap', env: test_env,
-  suite: 'recipes', timeout: 600)
+  suite: ['recipes', 'slow'], timeout: 600)

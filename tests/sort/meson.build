@@ -20,7 +20,7 @@ endforeach
 
 # It needs a device, but every device gives the same pixels, so one run is enough.
 test('quality', executable('test_quality', 'test_quality.c', dependencies: sort_test_support),
-  suite: 'quality', timeout: 600, env: test_env)
+  suite: ['quality', 'slow'], timeout: 600, env: test_env)
 
 # Besides `device`, each test is in the suite of the kernels' form that it runs. Those that need
 # many builds or very long images are also `slow`, which the quick run leaves out.
@@ -50,5 +50,5 @@ endforeach
 
 foreach name : ['bijections', 'invariants', 'large_boxes', 'run']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
-    suite: ['device', 'vector'], kwargs: on_device)
+    suite: ['device', 'vector'] + (name == 'run' ? ['slow'] : []), kwargs: on_device)
 endforeach

@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# The tests that the plain suite leaves out: every form of every kernel, the recipes and others.
+
+run() {
+    build_gcc
+    run_tests gcc --suite slow
+}
