@@ -142,8 +142,23 @@ TEST(dealing_keeps_every_pixel_and_fills_each_block_with_its_own_colour) {
     check_dealing((Recipe){333, 301, PAINT_NOISE, COVER_SOFT_DISC, 3}, PIXSORT_EDGES_WRAP);
 }
 
+TEST(a_clean_finish_saves_no_passes_on_the_sketch) {
+    Scene scene = scene_make((Recipe){256, 192, PAINT_PHOTO, COVER_ALL, 1});
+    SortJob *smooth = scene_job(&scene, &(pixsort_options){0});
+    SortJob *clean = scene_job(&scene, &(pixsort_options){.finish = PIXSORT_FINISH_CLEAN});
+    assert_true(clean->ladder.depth > 0);
+    uint32_t usual = job_top_schedule(smooth)->passes;
+    assert_in_range(job_top_schedule(clean)->passes, usual * 95 / 100, usual);
+    assert_true(clean->ladder.rungs[0].schedule.passes <
+                smooth->ladder.rungs[0].schedule.passes / 2);
+    sort_job_free(smooth);
+    sort_job_free(clean);
+    scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_clean_finish_saves_no_passes_on_the_sketch),
         cmocka_unit_test(ordering_is_stable_with_one_thread_or_many),
         cmocka_unit_test(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour),
         cmocka_unit_test(only_a_full_sort_of_many_solid_blocks_has_a_ladder),
