@@ -4,7 +4,9 @@
 # shellcheck disable=SC2154 # root, downloads and strict come from suite.sh, which is read first
 
 # need_codecs NAME PLATFORM: installs another system's picture libraries in $downloads/NAME.
-need_codecs() { need_conda "$1" --platform "$2" libjpeg-turbo libdeflate libwebp-base libtiff zlib; }
+need_codecs() {
+    need_conda "$1" --platform "$2" libjpeg-turbo libdeflate libwebp-base libtiff lcms2 zlib
+}
 
 # begin_extras SYSTEM: sets $extras. It holds stb as most systems have it: headers, and no stb.pc.
 begin_extras() {

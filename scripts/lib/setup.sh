@@ -49,7 +49,7 @@ install_packages() {
 # install_for_build [PACKAGE...]: what the program needs, and those.
 install_for_build() {
     install_packages gcc libc6-dev meson ninja-build pkg-config libstb-dev libdeflate-dev \
-        libjpeg-dev libwebp-dev libtiff-dev zlib1g-dev ocl-icd-opencl-dev "$@"
+        libjpeg-dev liblcms2-dev libwebp-dev libtiff-dev zlib1g-dev ocl-icd-opencl-dev "$@"
 }
 
 # quietly COMMAND...: shows its output only if it fails.

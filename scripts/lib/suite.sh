@@ -30,14 +30,15 @@ need_program() {
 # need_conda NAME MICROMAMBA ARGUMENT...: installs packages of conda-forge in $downloads/NAME.
 need_conda() {
     local prefix=$downloads/$1
-    [[ ! -f $prefix/complete ]] || return 0
+    # The marker holds the request, so that a changed one is installed afresh.
+    [[ ! -f $prefix/complete || $(<"$prefix/complete") != "${*:2}" ]] || return 0
     command -v micromamba >/dev/null || install_packages micromamba 2>/dev/null ||
         unavailable "the $1 files come from conda-forge, through micromamba, which apt lacks here;" \
             "get that one program from the mamba project, put it on PATH and run this again"
     say "installing $1 from conda-forge in $prefix"
     quietly micromamba create --yes --prefix "$prefix" --override-channels -c conda-forge "${@:2}" ||
         unavailable "micromamba could not install $1"
-    touch "$prefix/complete"
+    echo "${*:2}" >"$prefix/complete"
 }
 
 # run_tests BUILD [MESON TEST OPTION...]

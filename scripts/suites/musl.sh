@@ -11,12 +11,12 @@ fetch() {
 
 # The compiler must not see glibc's headers or its libc.so, so the others are picked out.
 borrow_libraries() {
-    dpkg -L libjpeg62-turbo-dev libdeflate-dev libtiff-dev zlib1g-dev libcmocka-dev |
+    dpkg -L libjpeg62-turbo-dev libdeflate-dev libtiff-dev liblcms2-dev zlib1g-dev libcmocka-dev |
         grep -E '^/usr/include/(x86_64-linux-gnu/)?[^/]*\.h$' | xargs ln -st "$extras/include"
     ln -s /usr/include/webp "$extras/include"
     local pair
     for pair in libjpeg:jpeg libdeflate:deflate libtiff-4:tiff libwebp:webp libwebpdemux:webpdemux \
-        zlib:z cmocka:cmocka OpenCL:OpenCL; do
+        lcms2:lcms2 zlib:z cmocka:cmocka OpenCL:OpenCL; do
         ln -s "/usr/lib/x86_64-linux-gnu/lib${pair#*:}.so" "$extras/lib"
         describe_library "${pair%:*}" "-L$extras/lib -l${pair#*:}"
     done

@@ -13,7 +13,7 @@ as_on_linux() {
 }
 
 test_the_zip_is_complete() {
-    (cd "$PACKAGE" && ls README.txt LICENSE.txt licences/{libtiff,libjpeg-turbo,zstd,stb}/*)
+    (cd "$PACKAGE" && ls README.txt LICENSE.txt licences/{lcms2,libtiff,libjpeg-turbo,zstd,stb}/*)
     says 'out-dir' "$PACKAGE/manual.html"
     equal "$(pixsort --version)" "$("$LINUX_PIXSORT" --version)"
 }
