@@ -360,10 +360,18 @@ typedef int pixsort_observer(void *user, pixsort_progress *progress);
 // From within an observer, writes the arrangement so far to the run's `origins`.
 PIXSORT_API pixsort_status pixsort_snapshot(const pixsort_progress *progress, pixsort_error *error);
 
+typedef enum {
+    PIXSORT_OUTCOME_SORTED,    // which leaves an array that is in order as it is
+    PIXSORT_OUTCOME_HELD,      // no two cells were free to move
+    PIXSORT_OUTCOME_INPUT_KEPT // the sort came out rougher than the input, and was dropped
+} pixsort_outcome;
+
 typedef struct {
     size_t size;
     uint64_t passes, swaps; // for streaks, `swaps` is the cells that moved
     double seconds;         // of sorting and of projecting numbers, less compiling and observing
+    uint32_t outcome;       // pixsort_outcome
+    uint32_t reserved;
 } pixsort_result;
 
 // Every run starts from the job's array. `observer` and `result` may be NULL. After
@@ -375,7 +383,9 @@ PIXSORT_API pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_conte
 
 // Questions that need no device
 
-// Writes a byte a cell: 1 where such a sort would move the cell, else 0.
+// Writes a byte a cell: 1 where such a sort may move the cell. It is 0 where the cell is empty or
+// is held by its alpha, `movable`, a `fade` of 0 or the streaks' threshold, and everywhere with no
+// passes, a reach of 0, a `max_length` of 1 or an `unsorted` of 100.
 PIXSORT_API pixsort_status pixsort_find_movable(const pixsort_array *array,
                                                 const pixsort_options *options, uint8_t *movable,
                                                 pixsort_error *error);

@@ -30,6 +30,9 @@ The same input, options, seed and version give the same pixels on every device.
 The arrangement that a seed gives may improve between versions. Option names,
 exit statuses and JSON fields keep their meaning.
 
+A sort that changes nothing still writes its output, and a warning gives the
+likeliest cause. A clip gets one such warning at most, and none for a blank frame.
+
 # EXAMPLES
 
 Sort a photograph, then check that it has lost nothing:

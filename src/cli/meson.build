@@ -8,6 +8,7 @@ pixsort = executable('pixsort', 'main.c', 'verify.c',
   'job/load.c', 'job/recording.c', 'job/run.c', 'job/store.c', 'job/task.c', 'job/thumbnails.c',
   'job/tiles.c',
   'report/advice.c', 'report/console.c', 'report/json.c', 'report/progress.c', 'report/report.c',
+  'report/stillness.c',
   dependencies: [core, io, compose, library], link_args: program_link_args, install: true)
 
 completions_generator = executable('completions', 'options/completions.c', 'options/table.c',

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t passes;
     uint64_t swaps;
     double seconds;
+    pixsort_outcome outcome;
     bool stopped; // by the observer
 } SortResult;
 

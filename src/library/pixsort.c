@@ -1,6 +1,7 @@
 // The public functions. Each checks its arguments, calls the sorter, and hands back its failure.
 #include "pixsort.h"
 
+#include "core/array.h"
 #include "core/size.h"
 #include "library/arguments.h"
 #include "sort/sort.h"
@@ -10,6 +11,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 // It has one or the other.
 struct pixsort_job {
@@ -183,7 +185,9 @@ pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
               argument_result(result, &own) &&
               (job->streak ? streak_job_run(job->streak, &run, &own)
                            : sort_job_run(job->sort, context, &run, &own));
-    if (ok) argument_give_result((pixsort_result){0, run.passes, run.swaps, run.seconds}, result);
+    if (ok)
+        argument_give_result(
+            (pixsort_result){0, run.passes, run.swaps, run.seconds, run.outcome, 0}, result);
     ok = ok &&
          (!run.stopped || FAIL_AS(&own, PIXSORT_CANCELLED,
                                   "the observer cancelled the sort after %u passes", run.passes));
@@ -200,14 +204,27 @@ pixsort_status pixsort_sort(pixsort_context *context, const pixsort_array *array
     return status;
 }
 
+static void find_movable(const pixsort_array *array, const pixsort_options *options,
+                         uint8_t *movable) {
+    sort_find_movable(array, options->translucent, movable);
+    for (size_t i = 0; options->fade && i < array_cells(array); i++)
+        if (!options->fade[i]) movable[i] = 0;
+    if (options->streaks) streak_narrow_movable(array, options->streaks, movable);
+    if (options_copy_only(options) || (options->has_reach && !options->reach))
+        memset(movable, 0, array_cells(array));
+}
+
 pixsort_status pixsort_find_movable(const pixsort_array *array, const pixsort_options *options,
                                     uint8_t *movable, pixsort_error *error) {
     Error own;
     pixsort_array cells;
     pixsort_options checked;
+    pixsort_streaks streaks;
     bool ok = argument_array(array, &cells, &own) && argument_options(options, &checked, &own) &&
+              argument_content(&checked, &cells, &own) &&
+              argument_streaks(&checked, &streaks, &own) &&
               argument_given(movable, "movable", &own);
-    if (ok) sort_find_movable(&cells, checked.translucent, movable);
+    if (ok) find_movable(&cells, &checked, movable);
     return conclude(ok, &own, error);
 }
 

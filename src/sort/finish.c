@@ -99,16 +99,21 @@ static bool input_is_better(const SortJob *job, const uint32_t *origins) {
            is_rougher(&job->keys, origins, LONG_RUNS_PERCENT);
 }
 
-static void finish_full_sort(const SortJob *job, uint32_t *origins) {
+static void finish_full_sort(const SortJob *job, SortResult *result) {
+    uint32_t *origins = result->origins;
     const Frame *frame = &job->keys.frame;
     // A sort that is told where its colours may go pays for that with smoothness.
     if (job->options.mode != PIXSORT_MODE_FULL || frame->has_fade || job->guide.detail) return;
-    if (input_is_better(job, origins)) origins_reset(frame, origins);
+    if (input_is_better(job, origins)) {
+        origins_reset(frame, origins);
+        result->outcome = PIXSORT_OUTCOME_INPUT_KEPT;
+    }
     if (MIN(frame->width, frame->height) == 1) turn_dark_to_light(job, origins);
 }
 
-bool finish_sort(const SortJob *job, uint32_t *origins, Error *error) {
-    finish_full_sort(job, origins);
+bool finish_sort(const SortJob *job, SortResult *result, Error *error) {
+    finish_full_sort(job, result);
     return job->options.mode != PIXSORT_MODE_TARGET || job->fade || is_short_run(&job->options) ||
-           !job_moves_pixels(job) || job->vectors.axes || strays_send_home(job, origins, error);
+           !job_moves_pixels(job) || job->vectors.axes ||
+           strays_send_home(job, result->origins, error);
 }

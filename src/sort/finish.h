@@ -5,4 +5,4 @@
 
 // After a full sort, the image comes back as it was if the passes made it rougher, and a single
 // line runs from dark to light. After one toward a target, strays are sent home.
-bool finish_sort(const SortJob *job, uint32_t *origins, Error *error);
+bool finish_sort(const SortJob *job, SortResult *result, Error *error);

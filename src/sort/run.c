@@ -74,10 +74,12 @@ bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error 
     result->seconds = job->vectors.seconds;
     bool moves = job_moves_pixels(job);
     if (!moves) result->passes = sort_job_passes(job);
+    if (!moves || (job->options.has_reach && !job->options.reach))
+        result->outcome = PIXSORT_OUTCOME_HELD;
     bool ok =
         (!moves || (descent_begin(&run->descent, job, sorter, error) && run_passes(run, error))) &&
         snapshot(&run->observed, error);
     descent_end(&run->descent);
     free(run);
-    return ok && (!moves || result->stopped || finish_sort(job, result->origins, error));
+    return ok && (!moves || result->stopped || finish_sort(job, result, error));
 }

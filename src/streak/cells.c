@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/size.h"
 #include "streak/chance.h"
+#include "streak/streak.h"
 #include "streak/waves.h"
 
 #include <math.h>
@@ -39,6 +40,22 @@ uint32_t cells_edge_step(const pixsort_streaks *streaks) {
 
 static inline uint32_t greatest(Rgba c) { return MAX(MAX(c.r, c.g), c.b); }
 static inline uint32_t least(Rgba c) { return MIN(MIN(c.r, c.g), c.b); }
+
+void streak_narrow_movable(const pixsort_array *array, const pixsort_streaks *streaks,
+                           uint8_t *movable) {
+    const bool any = streaks->max_length != 1 && streaks->unsorted != 100;
+    const uint32_t darkest = share_of(streaks->darkest, WHITE, true),
+                   lightest = share_of(streaks->lightest, WHITE, false);
+    for (size_t first = 0; first < array_cells(array); first += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t count = MIN(array_cells(array) - first, CHUNK);
+        array_read(array, first, count, colours);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t sum = greatest(colours[i]) + least(colours[i]);
+            movable[first + i] &= any && sum >= darkest && sum <= lightest;
+        }
+    }
+}
 
 // Two unequal fractions of 8-bit samples differ within 16 bits, and a short key sorts sooner.
 static inline uint32_t fraction(uint32_t part, uint32_t whole, bool wide, int wide_bits) {

@@ -89,6 +89,14 @@ static bool snapshot(struct pixsort_run *observed, Error *error) {
     return segments_sort(&run->job->segments, result->passes, result->origins, error);
 }
 
+static bool is_held(const StreakJob *job) {
+    const Segments *segments = &job->segments;
+    uint32_t loose = 0;
+    for (uint32_t i = 0; i < job->cell_count && loose < 2; i++)
+        loose += cells_at(segments->cells, i) & CELL_LOOSE;
+    return loose < 2 || segments->max_length == 1 || segments->unsorted == 100;
+}
+
 bool streak_job_run(const StreakJob *job, SortResult *result, Error *error) {
     *result = (SortResult){result->observer, result->user, .origins = result->origins};
     Run run = {.observed = {snapshot}, .job = job, .result = result};
@@ -102,5 +110,6 @@ bool streak_job_run(const StreakJob *job, SortResult *result, Error *error) {
     double start = clock_seconds();
     bool ok = snapshot(&run.observed, error) && check(&run, error);
     result->seconds = clock_seconds() - start;
+    if (!result->swaps && is_held(job)) result->outcome = PIXSORT_OUTCOME_HELD;
     return ok;
 }

@@ -113,16 +113,6 @@ test_black_in_a_scaled_fade_stays() {
     [[ $(changed_rows) == 0123?(4) ]]
 }
 
-test_a_picture_that_lets_nothing_move_draws_a_warning() {
-    fixture draw 2 ink.png $black $clear
-    refuses 0 'ink.png: warning: .*nothing moves' in.png out.png --mask ink.png
-    same_picture in.png out.png
-    refuses 0 'ink.png: warning: .*nothing moves' in.png out.png --fade ink.png
-    same_picture in.png out.png
-    exits 0 pixsort in.png out.png --mask ink.png --invert-mask
-    equal "$(lines stderr)" 0
-}
-
 test_a_batch_scales_them_to_each_image() {
     local name options=(--guide guide.png --fade fade.png --mask fade.png --framing pad)
     fixture noise 9 14 2 tall.png

@@ -101,14 +101,6 @@ test_pixels_can_travel() {
     same_picture out.png "${frames[2]}"
 }
 
-test_a_picture_with_no_middle_tones_is_remarked_on() {
-    greys night.png 3 30 20 10
-    exits 0 pixsort night.png out.png --streak rows
-    says 'no pixel moved.*--threshold 0:1'
-    exits 0 pixsort night.png still.png --streak rows --unsorted 100
-    lacks threshold stderr
-}
-
 test_refusals() {
     local words
     while read -ra words; do

@@ -64,7 +64,7 @@ test_lengths_are_in_pixels() {
     same_picture near.png out.png
     [[ $(recipe near.png) == *' --radius 4:1 '*' --reach 7 '* ]]
     pixsort a.png out.png --block 3 --reach 2 2>stderr
-    says 'warning: --reach is in pixels'
+    says 'warning: .*--reach 2 allows no step of a whole tile'
     same_picture a.png out.png
 }
 
@@ -114,7 +114,7 @@ test_batches_and_clips_take_blocks() {
     fixture noise 12 10 2 next.png
     fixture noise 2 9 1 thin.png
     pixsort in.png thin.png next.png --out-dir all --block 3 2>stderr
-    says 'thin.png: warning: the picture holds no two whole tiles'
+    says 'thin.png: warning: .*the picture holds no two whole tiles'
     same_picture thin.png all/thin.png
     pixsort thin.png out.png --block 3 --streak rows 2>stderr
     pixsort in.png out.png --block 3 --streak rows --max-length 5 2>>stderr

@@ -114,6 +114,59 @@ TEST(pinned_and_transparent_cells_stay) {
     assert_int_equal(count_moved(sort(*state, &array, QUICK())), 0);
 }
 
+static pixsort_outcome outcome_of(pixsort_context *context, const pixsort_array *array,
+                                  const pixsort_options *options, Origins *origins) {
+    pixsort_error error;
+    pixsort_job *job;
+    pixsort_result result = {.size = sizeof result};
+    SUCCEED(pixsort_job_create(array, options, &job, &error));
+    SUCCEED(pixsort_job_run(job, context, NULL, NULL, origins->of, &result, &error));
+    pixsort_job_free(job);
+    return result.outcome;
+}
+
+TEST(what_is_found_movable_agrees_with_the_sort) {
+    uint8_t greys[CELLS], fade[CELLS], dark[CELLS] = {0}, found[CELLS];
+    fill_with_noise(greys, sizeof greys, 6);
+    size_t lit = 0, middle = 0, both = 0;
+    for (size_t i = 0; i < CELLS; i++) {
+        fade[i] = i % WIDTH < 9 ? 0 : 255;
+        lit += fade[i] != 0;
+        middle += greys[i] >= 64 && greys[i] <= 204;
+        both += fade[i] && greys[i] >= 64 && greys[i] <= 204;
+    }
+    const pixsort_streaks single = {.size = sizeof single, .max_length = 1},
+                          skipped = {.size = sizeof skipped, .unsorted = 100};
+    const struct {
+        const pixsort_options *options;
+        size_t movable;
+    } cases[] = {
+        {QUICK(.fade = fade), lit},
+        {QUICK(.fade = dark), 0},
+        {QUICK(.has_reach = 1), 0},
+        {OPTIONS(.has_iters = 1), 0},
+        {OPTIONS(.mode = PIXSORT_MODE_STREAK), middle},
+        {OPTIONS(.mode = PIXSORT_MODE_STREAK, .fade = fade), both},
+        {OPTIONS(.mode = PIXSORT_MODE_STREAK, .streaks = &single), 0},
+        {OPTIONS(.mode = PIXSORT_MODE_STREAK, .streaks = &skipped), 0},
+    };
+    pixsort_array array = array_of(greys, 1);
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        pixsort_error error;
+        SUCCEED(pixsort_find_movable(&array, cases[k].options, found, &error));
+        Origins origins;
+        assert_int_equal(outcome_of(*state, &array, cases[k].options, &origins),
+                         cases[k].movable ? PIXSORT_OUTCOME_SORTED : PIXSORT_OUTCOME_HELD);
+        size_t movable = 0;
+        for (size_t i = 0; i < CELLS; i++) {
+            movable += found[i];
+            assert_true(found[i] || origins.of[i] == i);
+        }
+        assert_int_equal(movable, cases[k].movable);
+        assert_true(count_moved(origins) >= movable / 4);
+    }
+}
+
 TEST(distance_is_the_mean_over_visible_neighbours) {
     static const uint8_t cells[][4] = {
         {0, 0, 0, 255}, {30, 40, 0, 255}, {0, 0, 10, 1}, {255, 255, 255, 0}};
@@ -159,6 +212,7 @@ int main(void) {
         cmocka_unit_test(each_count_of_channels_means_the_same_at_8_and_16_bits),
         cmocka_unit_test(sixteen_bits_are_in_the_hosts_order_and_all_count),
         cmocka_unit_test(pinned_and_transparent_cells_stay),
+        cmocka_unit_test(what_is_found_movable_agrees_with_the_sort),
         cmocka_unit_test(distance_is_the_mean_over_visible_neighbours),
         cmocka_unit_test(the_command_gives_the_same_permutation),
     };

@@ -18,7 +18,8 @@ typedef struct {
 static void check_arrangement(Watcher *watcher, uint32_t passes) {
     const SortJob *job = watcher->reference.job;
     uint32_t *wanted = reference_advance(&watcher->reference, passes);
-    if (passes == sort_job_passes(job)) assert_true(finish_sort(job, wanted, &(Error){0}));
+    if (passes == sort_job_passes(job))
+        assert_true(finish_sort(job, &(SortResult){.origins = wanted}, &(Error){0}));
     for (size_t i = 0; i < frame_pixels(&job->keys.frame); i++)
         CHECK(watcher->origins[i] == wanted[i], "after %u passes, pixel %zu differs", passes, i);
     free(wanted);

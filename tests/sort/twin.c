@@ -156,7 +156,7 @@ unsigned twin_compare_job(Sorter *sorter, const SortJob *job, const char *label)
     unsigned kinds = job_moves_pixels(job) ? compare_rungs(&twin) : 0;
     twin.reference.passes = sort_job_passes(job);
     uint32_t *wanted = reference_advance(&twin.reference, twin.reference.passes);
-    assert_true(finish_sort(job, wanted, &(Error){0}));
+    assert_true(finish_sort(job, &(SortResult){.origins = wanted}, &(Error){0}));
     SortResult result = job_sort(job, sorter, NULL, NULL);
     for (size_t i = 0; i < frame_pixels(&job->keys.frame); i++)
         CHECK(result.origins[i] == wanted[i], "%s: the whole sort differs at pixel %zu", label, i);

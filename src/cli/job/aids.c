@@ -23,18 +23,6 @@ void aids_free(Aids *aids) {
     *aids = (Aids){0};
 }
 
-// Black lettering on transparency looks like a mask, but has no white.
-// Returns whether there is a `freedom` at all.
-static bool check_freedom(const Aids *aids, const char *path, const uint8_t *freedom,
-                          Canvas canvas) {
-    size_t still = 0, pixels = (size_t)canvas.width * canvas.height;
-    while (freedom && still < pixels && !freedom[still]) still++;
-    if (still == pixels)
-        console_warn(aids->console, path,
-                     "it holds every pixel, so nothing moves; draw in white on black");
-    return freedom;
-}
-
 // Cropping may have cut off all that was drawn.
 static void check_guide(const Aids *aids, const char *path, const Image *guide) {
     size_t pixel = image_pixel_bytes(guide);
@@ -50,10 +38,10 @@ static bool frame_one(const Aids *aids, const Command *command, AidId aid, Canva
     switch (aid) {
     case AID_MASK:
         framed->movable = mask_movable(picture, canvas, command->given[OPTION_INVERT_MASK], error);
-        return check_freedom(aids, command->aids[aid], framed->movable, canvas);
+        return framed->movable;
     case AID_FADE:
         framed->fade = mask_fade(picture, canvas, command->given[OPTION_INVERT_FADE], error);
-        return check_freedom(aids, command->aids[aid], framed->fade, canvas);
+        return framed->fade;
     case AID_BREAKS:
         return (framed->breaks = mask_levels(picture, canvas, error));
     case AID_GUIDE:

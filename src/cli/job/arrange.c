@@ -77,11 +77,12 @@ static uint8_t *find_movable_pixels(Task *task, const Framed *framed) {
     View view = {0};
     bool ok = movable && view_open(image, &view, error);
     view.array.movable = framed->movable;
-    ok =
-        ok && pixsort_find_movable(&view.array, &task->command->sort, movable, error) == PIXSORT_OK;
+    // Options such as --iters 0 or a threshold hold back a sort, but not a shuffle.
+    pixsort_options options = {.size = sizeof options,
+                               .translucent = task->command->sort.translucent,
+                               .fade = framed->fade};
+    ok = ok && pixsort_find_movable(&view.array, &options, movable, error) == PIXSORT_OK;
     view_close(&view);
-    for (size_t i = 0; ok && framed->fade && i < image_pixels(image); i++)
-        if (!framed->fade[i]) movable[i] = 0;
     if (ok) return movable;
     free(movable);
     return NULL;

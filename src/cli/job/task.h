@@ -60,6 +60,10 @@ typedef struct {
     char device[256];  // its name, if one was used
     uint32_t *origins; // NULL if there were no passes
     pixsort_result result;
+    struct {
+        char why[320]; // empty unless the sort changed nothing
+        bool is_blank; // there was nothing to sort
+    } stillness;
     bool stopped;    // by a signal
     bool holds_exit; // by signals_hold, until its result is safe
     bool saved_partial;

@@ -5,8 +5,9 @@
 
 typedef struct {
     bool quiet;
-    bool live;     // a person is watching: stderr is a terminal, and not --quiet
-    int bar_width; // of the bar now showing, in columns; guarded by console_lock
+    bool live;                // a person is watching: stderr is a terminal, and not --quiet
+    int bar_width;            // of the bar now showing, in columns; guarded by console_lock
+    bool told_of_still_frame; // only the thread that reports uses it
 } Console;
 
 Console console_open(bool quiet);

@@ -1,6 +1,5 @@
 #include "cli/report/report.h"
 
-#include "cli/job/tiles.h"
 #include "cli/report/json.h"
 #include "core/clock.h"
 #include "system/terminal.h"
@@ -128,30 +127,15 @@ static void say_stopped(const Task *task, Console *console) {
         console_say(console, "interrupted; nothing is saved beside a pipe or a device");
 }
 
-// A dark or a pale picture can lie wholly outside the default threshold. So can a clip's black
-// frame, which is no surprise.
-static void warn_of_no_streaks(const Task *task, Console *console) {
-    const bool *given = task->command->given;
-    pixsort_streaks streaks = tiles_streaks(task->command);
-    bool forbidden =
-        streaks.unsorted == 100 || streaks.max_length == 1 || tiling_count(task->tiling) == 1;
-    if (given[OPTION_STREAK] && !task->result.swaps && !forbidden && !given[OPTION_THRESHOLD] &&
-        !given[OPTION_SEQUENCE])
-        console_warn(console, task->entry->output,
-                     "no pixel moved; only middle tones do, unless --threshold 0:1 is given");
-}
-
-static void warn_of_still_tiles(const Task *task, Console *console) {
-    const Command *command = task->command;
-    if (!command->given[OPTION_BLOCK]) return;
-    if (tiling_count(task->tiling) == 1)
-        console_warn(
-            console, task->entry->output,
-            "the picture holds no two whole tiles, so it is copied; use a smaller --block");
-    else if (command->sort.reach && !task->options.reach)
-        console_warn(console, task->entry->output,
-                     "--reach is in pixels, and allows no step of a whole tile; make it at least "
-                     "--block");
+// A clip's black frames are no surprise, and what holds one frame still is apt to hold the next.
+static void warn_of_stillness(const Task *task, Console *console) {
+    if (!*task->stillness.why) return;
+    if (task->command->given[OPTION_SEQUENCE]) {
+        if (task->stillness.is_blank || console->told_of_still_frame) return;
+        console->told_of_still_frame = true;
+    }
+    console_say(console, "%s%s: warning: %s", label_of(task).text, task->entry->output,
+                task->stillness.why);
 }
 
 bool report_task(const Task *task, Console *console) {
@@ -161,8 +145,7 @@ bool report_task(const Task *task, Console *console) {
         console_warn(console, task->entry->input, task->table.warning);
     bool reported = !task->command->given[OPTION_JSON] || print_json(task, total_seconds, console);
     if (task->outcome == OUTCOME_GOOD) {
-        warn_of_no_streaks(task, console);
-        warn_of_still_tiles(task, console);
+        warn_of_stillness(task, console);
         if (console->live && reported) say_result(task, total_seconds, console);
     } else if (task->outcome == OUTCOME_SKIPPED) {
         if (console->live) console_say(console, "%s exists; skipped", task->entry->output);

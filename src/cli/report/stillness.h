@@ -1,0 +1,7 @@
+// Notices a sort that leaves everything as it was, and works out why.
+#pragma once
+
+#include "cli/job/task.h"
+
+// Fills in the task's `stillness`. It needs the picture and the origins, which storing uses up.
+void stillness_explain(Task *task);
