@@ -105,7 +105,7 @@ Input *input_open_frames(const char *path, Error *error) {
     if (!input) return NULL;
     input->format = &png_format;
     input->has_frames = true;
-    if (source_open(&input->source, path, error)) return input;
+    if (source_open_endless(&input->source, path, error)) return input;
     input_close(input);
     return NULL;
 }

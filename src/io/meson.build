@@ -3,7 +3,8 @@ subdir('palette')
 subdir('table')
 
 io_sources = picture_sources + palette_sources + table_sources + files(
-  'bytes.c', 'format.c', 'input.c', 'output.c', 'probe.c', 'refusal.c', 'save.c', 'source.c',
+  'bytes.c', 'format.c', 'input.c', 'mark.c', 'output.c', 'probe.c', 'refusal.c', 'save.c',
+  'source.c',
   'movie/animation.c', 'movie/animation_path.c', 'movie/apng.c', 'movie/y4m.c', 'spool.c')
 io_needs = [core] + picture_needs
 io = declare_dependency(dependencies: io_needs,

@@ -14,11 +14,21 @@ static bool cannot_read(int cause, Error *error) {
     return FAIL(error, "cannot read it: %s; %s", strerror(cause), remedy);
 }
 
-bool source_open(Source *source, const char *path, Error *error) {
+bool source_open_endless(Source *source, const char *path, Error *error) {
     *source = (Source){.path = path};
     int cause = strcmp(path, "-") == 0 ? file_duplicate(STANDARD_INPUT, &source->file)
                                        : file_open_to_read(path, &source->file);
     return !cause || cannot_read(cause, error);
+}
+
+bool source_open(Source *source, const char *path, Error *error) {
+    if (!source_open_endless(source, path, error)) return false;
+    FileFacts facts;
+    if (file_inspect_open(source->file, &facts) != 0 || facts.kind == KIND_FOLDER ||
+        source_check_size(facts.size, error))
+        return true;
+    source_close(source);
+    return false;
 }
 
 static void stop_reading(Source *source) {
@@ -26,15 +36,37 @@ static void stop_reading(Source *source) {
     source->file = NO_FILE;
 }
 
-bool source_check_size(size_t size, Error *error) {
+bool source_check_size(uint64_t size, Error *error) {
     return size <= MAX_FILE_BYTES ||
            FAIL(error, "the file is past the limit of 2 GiB; use a smaller one");
+}
+
+// Reads and drops all that is left, through the room that `bytes` has.
+static bool drop_rest(Source *source, Error *error) {
+    Bytes *bytes = &source->bytes;
+    uint64_t total = bytes->size;
+    bytes->size = 0;
+    while (source->file != NO_FILE) {
+        size_t count = 0;
+        int cause = file_read(source->file, bytes->data, READ_BYTES, &count);
+        if (cause) return cannot_read(cause, error);
+        if (!count) stop_reading(source);
+        if (!source_check_size(total += count, error)) return false;
+    }
+    return true;
+}
+
+// Memory can run out before a pipe passes the limit, and then more of it would be no remedy.
+static bool make_room(Source *source, Error *error) {
+    if (bytes_reserve(&source->bytes, READ_BYTES, error)) return true;
+    if (source->bytes.capacity >= READ_BYTES) drop_rest(source, error);
+    return false;
 }
 
 bool source_fill(Source *source, size_t size, Error *error) {
     Bytes *bytes = &source->bytes;
     while (source->file != NO_FILE && bytes->size < size) {
-        if (!bytes_reserve(bytes, READ_BYTES, error)) return false;
+        if (!make_room(source, error)) return false;
         size_t count = 0;
         int cause = file_read(source->file, bytes->data + bytes->size, READ_BYTES, &count);
         if (cause) return cannot_read(cause, error);
@@ -63,11 +95,7 @@ void source_go_on(Source *source) {
 }
 
 bool source_drain(Source *source, Error *error) {
-    for (size_t dropped = 0; source->file != NO_FILE; dropped += source->bytes.size) {
-        source->bytes.size = 0;
-        if (!source_check_size(dropped, error) || !source_fill(source, 1, error)) return false;
-    }
-    return true;
+    return make_room(source, error) && drop_rest(source, error);
 }
 
 void source_close(Source *source) {

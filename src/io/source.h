@@ -11,10 +11,14 @@ typedef struct {
     Bytes rest; // what was read past the picture's end, once source_end_at has said where that is
 } Source;
 
+// Refuses a file that is past the limit, by its size. A pipe is refused when it passes the limit.
 bool source_open(Source *source, const char *path, Error *error);
 
+// For a file of any size that is never held whole, such as a stream of frames.
+bool source_open_endless(Source *source, const char *path, Error *error);
+
 // Refuses a size of file that is past the limit.
-bool source_check_size(size_t size, Error *error);
+bool source_check_size(uint64_t size, Error *error);
 
 // Reads until `bytes` holds at least `size`, or the file ends; SIZE_MAX reads it all.
 // It may move the data, so callers keep offsets.

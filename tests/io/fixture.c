@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "io/mark.h"
 
 #include <dirent.h>
 #include <ftw.h>
@@ -104,6 +105,15 @@ void assert_file_is(const char *path, const char *text) {
     Bytes bytes = get_file(path);
     assert_string_equal((char *)bytes.data, text);
     bytes_free(&bytes);
+}
+
+void drop_mark(Bytes *file) {
+    size_t length = strlen(MARK_COMMENT);
+    for (uint8_t *at = file->data; at + length <= file->data + file->size; at++)
+        if (memcmp(at, MARK_COMMENT, length - 8) == 0) {
+            file->size -= length;
+            memmove(at, at + length, (size_t)(file->data + file->size - at));
+        }
 }
 
 size_t count_files(const char *folder) {

@@ -42,6 +42,8 @@ void put_file(const char *path, const void *data, size_t size);
 void put_text(const char *path, const char *text);
 Bytes get_file(const char *path); // with a zero byte past the end
 void assert_file_is(const char *path, const char *text);
+// Takes the mark out of a palette that has one.
+void drop_mark(Bytes *file);
 size_t count_files(const char *folder);
 
 Picture read_bytes(const Bytes *file);

@@ -47,10 +47,9 @@ static void convert(void *context, size_t task) {
 
 static bool write_header(Output *output, const Image *frame, uint32_t fps, Error *error) {
     Bytes text = {0};
-    bool ok =
-        bytes_print(&text, error, "YUV4MPEG2 W%u H%u F%u:1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n",
-                    frame->width, frame->height, fps) &&
-        output_write(output, text.data, text.size, error);
+    bool ok = bytes_print(&text, error, "YUV4MPEG2 W%u H%u F%u" Y4M_HEADER_END, frame->width,
+                          frame->height, fps) &&
+              output_write(output, text.data, text.size, error);
     bytes_free(&text);
     return ok;
 }

@@ -6,6 +6,9 @@
 #include "core/parallel.h"
 #include "io/output.h"
 
+// What follows the frame rate's numerator. A video is known as pixsort's by it.
+#define Y4M_HEADER_END ":1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n"
+
 // Starts zeroed.
 typedef struct {
     uint8_t *planes; // kept from frame to frame, as fresh pages cost more than filling them

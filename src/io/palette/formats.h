@@ -11,6 +11,7 @@ struct PaletteFormat {
     const char *extension; // lower case, with the dot
     bool is_text;          // so it may be written to a terminal
     bool has_alpha;        // of some kind; `write` refuses the rest
+    bool has_mark;         // `write` leaves one, as io/mark.h describes
     uint32_t most_colours;
     // Whether the file is surely in this format. NULL if nothing can show that.
     bool (*recognises)(const Probe *probe);

@@ -3,6 +3,7 @@
 // Aseprite gives alpha as a fourth number, after a line "Channels: RGBA". That is read but not
 // written: GIMP takes the line, wherever it stands, for a black colour. A comment above each
 // translucent colour holds its alpha instead.
+#include "io/mark.h"
 #include "io/palette/lines.h"
 #include "io/palette/listing.h"
 
@@ -48,9 +49,11 @@ static bool read_gpl(const Bytes *file, Metadata *metadata, Error *error) {
 
 // GIMP looks for the name on the second line only, and for the columns on the third.
 static bool write_gpl(const Listing *listing, Bytes *file, Error *error) {
-    bool ok = bytes_print(file, error, SIGNATURE_LINE "\nName: %s\nColumns: %u\n#\n",
+    bool ok = bytes_print(file, error, SIGNATURE_LINE "\nName: %s\nColumns: %u\n#" MARK_COMMENT,
                           listing->title ? listing->title : "Untitled",
                           listing->columns <= GIMP_MAX_COLUMNS ? listing->columns : 0);
+    size_t mark_end = file->size;
+    ok = ok && bytes_print(file, error, "\n");
     for (size_t i = 0; ok && i < listing_count(listing); i++) {
         const Swatch *swatch = listing_at(listing, i);
         const uint8_t *rgba = swatch->rgba;
@@ -59,12 +62,14 @@ static bool write_gpl(const Listing *listing, Bytes *file, Error *error) {
              bytes_print(file, error, "%3u %3u %3u\t%s\n", rgba[0], rgba[1], rgba[2],
                          listing_name(listing, swatch, &code));
     }
+    if (ok) mark_seal(file, mark_end);
     return ok;
 }
 
 const struct PaletteFormat gpl_format = {.extension = ".gpl",
                                          .is_text = true,
                                          .has_alpha = true,
+                                         .has_mark = true,
                                          .most_colours = PALETTE_MAX_COLOURS,
                                          .recognises = recognises,
                                          .read = read_gpl,

@@ -1,5 +1,6 @@
 // Lists of hexadecimal colours: plain RRGGBB, and Paint.NET's AARRGGBB.
 #include "core/size.h"
+#include "io/mark.h"
 #include "io/palette/lines.h"
 #include "io/palette/listing.h"
 
@@ -138,13 +139,15 @@ static bool write_hex(const Listing *listing, Bytes *file, Error *error) {
 }
 
 static bool write_paint_net(const Listing *listing, Bytes *file, Error *error) {
-    bool ok =
-        bytes_print(file, error, PAINT_NET_HEADER "\r\n") &&
-        (!listing->title || bytes_print(file, error, "; Palette Name: %s\r\n", listing->title));
+    bool ok = bytes_print(file, error, PAINT_NET_HEADER MARK_COMMENT);
+    size_t mark_end = file->size;
+    ok = ok && bytes_print(file, error, "\r\n") &&
+         (!listing->title || bytes_print(file, error, "; Palette Name: %s\r\n", listing->title));
     for (size_t i = 0; ok && i < listing_count(listing); i++) {
         const uint8_t *rgba = listing_at(listing, i)->rgba;
         ok = bytes_print(file, error, "%02X%06X\r\n", rgba[3], load32(rgba) >> 8);
     }
+    if (ok) mark_seal(file, mark_end);
     return ok;
 }
 
@@ -152,5 +155,9 @@ static bool write_paint_net(const Listing *listing, Bytes *file, Error *error) {
 
 const struct PaletteFormat hex_format = {".hex", HEX_LIST, .write = write_hex};
 const struct PaletteFormat hex_in_txt_format = {".hex", HEX_LIST, .write = write_hex};
-const struct PaletteFormat paint_net_format = {
-    ".txt", HEX_LIST, .has_alpha = true, .recognises = is_paint_net, .write = write_paint_net};
+const struct PaletteFormat paint_net_format = {".txt",
+                                               HEX_LIST,
+                                               .has_alpha = true,
+                                               .has_mark = true,
+                                               .recognises = is_paint_net,
+                                               .write = write_paint_net};

@@ -28,6 +28,7 @@ static const char plain[] = "ff8800\n0011aa\n";
 static void assert_prints(const Picture *picture, Format format, Bytes expected) {
     Bytes file = {0};
     EXPECT(palette_print(&picture->image, &picture->metadata, format, &file, &problem));
+    drop_mark(&file);
     assert_int_equal(file.size, expected.size);
     assert_memory_equal(file.data, expected.data, file.size);
     bytes_free(&file);

@@ -15,6 +15,12 @@ static bool save(const Image *image, const Metadata *metadata, Format format) {
     SaveOptions options = {.path = "output", .format = format, .metadata = metadata};
     bool checked = save_check(image, &options, &problem);
     EXPECT(save_image(image, &options, &problem) == checked);
+    if (checked && format->has_mark) {
+        Bytes file = get_file("output");
+        drop_mark(&file);
+        put_file("output", file.data, file.size);
+        bytes_free(&file);
+    }
     return checked;
 }
 
