@@ -10,8 +10,6 @@
 struct Output {
     Draft draft;           // of a stream, only its `file`
     char path[PATH_BYTES]; // with links followed; empty for a stream
-    bool on_trial;
-    char old[PATH_BYTES]; // where the replaced file waits during a trial; empty if there was none
 };
 
 static const char *remedy(int cause) {
@@ -132,61 +130,29 @@ static int finish_writing(Output *output) {
     return cause ? cause : closing;
 }
 
-static int put_in_place(Output *output) {
-    int cause = *output->path ? file_rename(output->draft.path, output->path) : 0;
-    if (!cause) output->draft.named = false;
+static int put_in_place(Output *output, Trial *trial) {
+    Draft *draft = &output->draft;
+    if (!*output->path) return 0;
+    int cause = trial ? trial_place(trial, draft->path, output->path)
+                      : file_rename(draft->path, output->path);
+    if (!cause) draft->named = false;
     return cause;
 }
 
-bool output_commit(Output *output, Error *error) {
+bool output_commit_on_trial(Output *output, Trial *trial, Error *error) {
     int cause = finish_writing(output);
-    if (!cause) cause = put_in_place(output);
+    if (!cause) cause = put_in_place(output, trial);
     output_discard(output);
     return written(cause, error);
 }
 
-// Where a file cannot have two names it is moved, and its own is vacant until the new one comes.
-static int set_old_aside(Output *output) {
-    FileFacts old;
-    int cause = file_inspect(output->path, &old);
-    if (cause) return cause == ENOENT ? 0 : cause;
-    if (old.kind == KIND_FOLDER) return EISDIR;
-    cause = path_temporary(output->path, output->old);
-    if (!cause && file_link(output->path, output->old) != 0)
-        cause = file_rename(output->path, output->old);
-    if (cause) *output->old = '\0';
-    return cause;
-}
-
-bool output_commit_on_trial(Output *output, Error *error) {
-    int cause = finish_writing(output);
-    if (!cause && *output->path) cause = set_old_aside(output);
-    if (!cause) cause = put_in_place(output);
-    output->on_trial = *output->path && (!cause || *output->old);
-    return written(cause, error);
-}
-
-void output_confirm(Output *output) {
-    if (!output) return;
-    if (*output->old) file_remove(output->old);
-    free(output);
-}
-
-static void undo_trial(const Output *output) {
-    FileFacts old, placed;
-    if (!*output->old)
-        file_remove(output->path);
-    else if (file_inspect(output->old, &old) == 0 && file_inspect(output->path, &placed) == 0 &&
-             file_id_equal(&old.id, &placed.id))
-        file_remove(output->old); // it was never replaced
-    else
-        file_rename(output->old, output->path);
+bool output_commit(Output *output, Error *error) {
+    return output_commit_on_trial(output, NULL, error);
 }
 
 void output_discard(Output *output) {
     if (!output) return;
     file_close(output->draft.file);
     if (output->draft.named) file_remove(output->draft.path);
-    if (output->on_trial) undo_trial(output);
     free(output);
 }

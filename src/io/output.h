@@ -5,7 +5,7 @@
 // SIGXFSZ for a closed pipe or a file size limit to come back as an error.
 #pragma once
 
-#include "core/error.h"
+#include "io/trial.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -38,7 +38,5 @@ bool output_rewrite(Output *output, uint64_t offset, const void *data, size_t si
 bool output_commit(Output *output, Error *error);
 void output_discard(Output *output);
 
-// Commits, but keeps the file that was replaced, for output_discard to put back. After success,
-// output_confirm lets that file go and frees `output`. It accepts NULL.
-bool output_commit_on_trial(Output *output, Error *error);
-void output_confirm(Output *output);
+// As output_commit, but `trial` keeps the file that was replaced, unless it is NULL.
+bool output_commit_on_trial(Output *output, Trial *trial, Error *error);

@@ -20,5 +20,7 @@ void process_claim_stops(void);
 // Gives the POSIX number of the next such signal, or of the one that is most like the event.
 int process_await_stop(void);
 
-// Unlike exit(), runs no destructor of an OpenCL runtime under its busy threads.
-_Noreturn void process_end_at_once(int status);
+// Ends the process as that signal would have, by which a shell knows to leave its loop. Where it
+// cannot, the status is 128 plus the number. Unlike exit(), this runs no destructor of an OpenCL
+// runtime under its busy threads.
+_Noreturn void process_die_of(int number);

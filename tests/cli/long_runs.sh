@@ -26,6 +26,33 @@ stops_on() {
 test_ctrl_c_saves_a_partial() { stops_on INT 130; }
 test_sigterm_saves_a_partial() { stops_on TERM 143; }
 
+# A terminal signals the whole group. The shell goes on unless its command died of the signal.
+test_ctrl_c_ends_a_shells_loop() {
+    env --default-signal=INT true 2>/dev/null || skip "env cannot restore SIGINT"
+    set -m
+    # shellcheck disable=SC2016 # for the inner shell
+    env --default-signal=INT bash -c 'for _ in 1 2; do "$@"; touch went_on; set -- true; done' - \
+        "$PIXSORT" in.png out.png "${endless[@]}" "${announced[@]}" 2>stderr &
+    child=$!
+    await frames/in-0.png
+    kill -INT -- "-$child"
+    ends_with 130
+    absent went_on
+    same_pixels in.png out.partial.png
+}
+
+# xargs gives 125 for a command that a signal killed, and 123 for one that exited with 143.
+test_sigterm_kills_once_the_partial_is_saved() {
+    # shellcheck disable=SC2016 # for the inner shell
+    echo out.png | xargs sh -c 'echo $$ >pid; exec "$@"' - \
+        "$PIXSORT" "${endless[@]}" "${announced[@]}" in.png 2>stderr &
+    child=$!
+    await frames/in-0.png
+    kill -TERM "$(<pid)"
+    ends_with 125
+    same_pixels in.png out.partial.png
+}
+
 test_nohup_is_respected() {
     trap '' HUP
     start in.png out.png "${endless[@]}" "${announced[@]}"

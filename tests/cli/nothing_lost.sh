@@ -145,6 +145,37 @@ test_result_that_fails_keeps_the_old_recording() {
     no_litter
 }
 
+test_failed_run_leaves_the_old_numbered_frames() {
+    local record=(--streak rows --threshold 0:1 --animate f/%d.png --frames 4)
+    fixture noise 5 5 2 earlier.png
+    pixsort earlier.png /dev/null "${record[@]}" --frames 3
+    cp -r f old
+    exits 1 to_full_device in.png - "${record[@]}"
+    diff -r old f
+    exits 1 to_full_device in.png out.png "${record[@]}" --json
+    diff -r old f
+    mkdir f/3.png old/3.png
+    exits 1 pixsort in.png out.png "${record[@]}"
+    diff -r old f
+    rmdir f/3.png
+    pixsort in.png out.png "${record[@]}"
+    same_picture in.png f/0.png
+    no_litter
+}
+
+# The result is larger than a pipe holds, so the signal comes while the old frames are still kept.
+test_signal_leaves_no_old_frames_behind() {
+    pixsort in.png /dev/null --iters 0 --animate f%d.png --frames 2
+    fixture noise 400 400 1 large.png
+    mkfifo pipe
+    start large.png pipe --iters 0 --animate f%d.png --frames 2
+    exec 3<pipe
+    kill -TERM "$child"
+    ends_with 143
+    same_picture large.png f1.png
+    no_litter
+}
+
 test_reported_files_are_in_place_and_alone() {
     echo old | tee out.png >film.apng
     pixsort in.png out.png --iters 0 --json --animate film.apng | { read -r && same_picture in.png out.png; }

@@ -114,22 +114,26 @@ TEST(a_file_is_synced_before_it_replaces_another_and_its_folder_after) {
     assert_true(write_text("a", "newer") && synced_folder);
 }
 
-static Output *try_text(const char *path, const char *text) {
+static void try_text(Trial *trial, const char *path, const char *text) {
     Output *output = output_open(path, &problem);
     EXPECT(output && output_write(output, text, strlen(text), &problem) &&
-           output_commit_on_trial(output, &problem));
+           output_commit_on_trial(output, trial, &problem));
     assert_file_is(path, text);
-    return output;
 }
 
 TEST(a_commit_on_trial_can_be_taken_back) {
+    Trial trial = {0}, other = {0};
     put_text("a", "old");
-    output_discard(try_text("a", "new"));
-    output_discard(try_text("b", "new"));
+    try_text(&trial, "a", "new");
+    try_text(&other, "c", "new");
+    try_text(&trial, "b", "new");
+    trial_undo(&trial);
     assert_file_is("a", "old");
-    assert_int_equal(count_files("."), 1);
-    output_confirm(try_text("a", "new"));
-    output_confirm(try_text("b", "new"));
+    assert_int_equal(count_files("."), 2);
+    try_text(&trial, "a", "new");
+    try_text(&trial, "b", "new");
+    trial_confirm(&trial);
+    trial_undo(&other);
     assert_file_is("a", "new");
     assert_int_equal(count_files("."), 2);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/batch/thread.h"
 #include "core/clock.h"
+#include "io/trial.h"
 #include "system/process.h"
 
 #include <stdatomic.h>
@@ -18,11 +19,16 @@ static struct {
     int holds;
 } watch = {.lock = PTHREAD_MUTEX_INITIALIZER, .never = PTHREAD_COND_INITIALIZER};
 
+static _Noreturn void end(int number) {
+    trial_end_all();
+    process_die_of(number);
+}
+
 // Call it with the lock held.
 static void end_if_due(void) {
     if (!watch.number || watch.holds) return;
     watch.farewell(watch.context);
-    process_end_at_once(128 + watch.number);
+    end(watch.number);
 }
 
 static void *await_signal(void *unused) {
@@ -35,7 +41,7 @@ static void *await_signal(void *unused) {
     pthread_mutex_unlock(&watch.lock);
     do process_await_stop();
     while (clock_seconds() - first <= ECHO_SECONDS);
-    process_end_at_once(128 + number);
+    end(number);
 }
 
 bool signals_start(void (*farewell)(void *context), void *context, Error *error) {

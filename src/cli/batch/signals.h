@@ -1,8 +1,7 @@
 // Ctrl-C, SIGTERM and SIGHUP.
 //
-// One thread collects them. The process ends, with status 128 plus the signal's number, once
-// nothing holds it back, or at a second signal. So a read that blocks, or a compile, needs no way
-// to be cancelled.
+// One thread collects them. The process dies of the first once nothing holds it back, or when a
+// second comes. So a read that blocks, or a compile, needs no way to be cancelled.
 #pragma once
 
 #include "core/error.h"

@@ -83,7 +83,8 @@ Recording *recording_open(Task *task, Error *error) {
                                 .frames = command->frames,
                                 .fps = command->fps,
                                 .metadata = &task->picture.metadata,
-                                .comment = recording->recipe.text};
+                                .comment = recording->recipe.text,
+                                .trial = &task->trial};
     if ((recording->animation = animation_open(&options, error)) && prepare_take(recording, error))
         return recording;
     blame(error, command->animate);

@@ -120,49 +120,48 @@ static bool finish_items(Task *task) {
     return task->result_file || blame(&task->error, task->entry->output);
 }
 
-// `final` says that nothing can fail after this, so that the old file need not be kept.
-static bool commit(Task *task, Output **file, const char *path, bool final) {
+static bool commit(Task *task, Output **file, const char *path, Trial *trial) {
     Output *output = *file;
-    if (!output) return true;
-    if (final) *file = NULL;
-    return (final ? output_commit : output_commit_on_trial)(output, &task->error) ||
+    *file = NULL;
+    return !output || output_commit_on_trial(output, trial, &task->error) ||
            blame(&task->error, path);
 }
 
+// Only a line of JSON can fail after the result, so without one the old result need not be kept.
 static bool commit_files(Task *task) {
-    bool reports = task->command->given[OPTION_JSON];
-    return commit(task, &task->list_file, task->command->sheet_list, false) &&
-           commit(task, &task->recording_file, task->command->animate,
-                  !reports && !task->result_file) &&
-           commit(task, &task->result_file, task->entry->output, !reports);
+    const Command *command = task->command;
+    return commit(task, &task->list_file, command->sheet_list, &task->trial) &&
+           commit(task, &task->recording_file, command->animate, &task->trial) &&
+           commit(task, &task->result_file, task->entry->output,
+                  command->given[OPTION_JSON] ? &task->trial : NULL);
 }
 
-static void close_files(Task *task, void (*end)(Output *output)) {
-    end(task->result_file);
-    end(task->recording_file);
-    end(task->list_file);
-    task->result_file = task->recording_file = task->list_file = NULL;
+static bool store_stopped(Task *task) {
+    task->saved_partial =
+        task->entry->partial && store_partial(task, (uint32_t)task->result.passes, &task->error);
+    if (!commit(task, &task->recording_file, task->command->animate, NULL)) return false;
+    trial_confirm(&task->trial);
+    return true;
 }
 
-void store_task(Task *task) {
-    if (task->outcome == OUTCOME_STOPPED) {
-        task->saved_partial = task->entry->partial &&
-                              store_partial(task, (uint32_t)task->result.passes, &task->error);
-        if (!commit(task, &task->recording_file, task->command->animate, true))
-            task->outcome = OUTCOME_FAILED;
-    }
-    if (task->outcome != OUTCOME_GOOD) return;
+static bool store_good(Task *task) {
     if (!task->entry->partial) { // a pipe may wait for ever, and a signal must still end the wait
         task->holds_exit = false;
         signals_release();
     }
-    if ((task->table_format ? finish_items(task) : finish(task)) && commit_files(task)) return;
-    task->outcome = OUTCOME_FAILED;
+    return (task->table_format ? finish_items(task) : finish(task)) && commit_files(task);
+}
+
+void store_task(Task *task) {
+    if (task->outcome == OUTCOME_GOOD || task->outcome == OUTCOME_STOPPED) {
+        if (task->outcome == OUTCOME_GOOD ? store_good(task) : store_stopped(task)) return;
+        task->outcome = OUTCOME_FAILED;
+    }
     store_undo(task);
 }
 
 void store_confirm(Task *task) {
-    close_files(task, output_confirm);
+    trial_confirm(&task->trial);
     // With --skip-existing, the partial is that of the interrupted run which this one resumes.
     const Command *command = task->command;
     if (task->outcome == OUTCOME_GOOD && task->entry->partial &&
@@ -170,4 +169,10 @@ void store_confirm(Task *task) {
         file_remove(task->entry->partial);
 }
 
-void store_undo(Task *task) { close_files(task, output_discard); }
+void store_undo(Task *task) {
+    output_discard(task->result_file);
+    output_discard(task->recording_file);
+    output_discard(task->list_file);
+    task->result_file = task->recording_file = task->list_file = NULL;
+    trial_undo(&task->trial);
+}

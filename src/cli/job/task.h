@@ -67,8 +67,8 @@ typedef struct {
     bool stopped;    // by a signal
     bool holds_exit; // by signals_hold, until its result is safe
     bool saved_partial;
-    // Written, but the files they replace can still be kept.
-    Output *recording_file, *list_file, *result_file;
+    Output *recording_file, *list_file, *result_file; // written, but not yet in place
+    Trial trial; // the files in place, numbered frames too, until the task is reported
 
     bool reports_distances, knows_before;
     double distance_before, distance_after;

@@ -64,9 +64,9 @@ static bool add_numbered(const Animation *animation, const Image *frame, Error *
                         .format = FORMAT_PNG,
                         .metadata = animation->options.metadata,
                         .comment = animation->options.comment};
-    bool ok = path && save_image(frame, &save, error);
+    Output *output = path ? save_uncommitted(frame, &save, error) : NULL;
     free(path);
-    return ok;
+    return output && output_commit_on_trial(output, animation->options.trial, error);
 }
 
 static bool add_streamed(Animation *animation, const Image *frame, Error *error) {

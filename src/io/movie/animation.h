@@ -1,4 +1,4 @@
-// Records frames one by one, in constant memory.
+// Records frames one by one, and keeps none in memory.
 #pragma once
 
 #include "io/output.h"
@@ -19,6 +19,7 @@ typedef struct {
     uint32_t frames, fps;     // frames planned, at least 1; fps from 1 to ANIMATION_MAX_FPS
     const Metadata *metadata; // optional; these two are borrowed until the animation is freed
     const char *comment;      // optional, as in SaveOptions
+    Trial *trial;             // optional; numbered frames are committed on it
 } AnimationOptions;
 
 typedef struct Animation Animation;
@@ -38,6 +39,6 @@ bool animation_add(Animation *animation, const Image *frame, Error *error);
 // Ends the recording, which is valid even with fewer frames than planned; with none, nothing is
 // written. If it is one regular file, the caller gets that to commit or discard; otherwise NULL.
 // Both free `animation`, whatever happens. Discarding accepts NULL, and leaves the numbered frames
-// that are already written.
+// to their trial.
 bool animation_finish(Animation *animation, Output **file, Error *error);
 void animation_discard(Animation *animation);

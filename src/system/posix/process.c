@@ -47,4 +47,13 @@ int process_await_stop(void) {
     return number;
 }
 
-void process_end_at_once(int status) { _exit(status); }
+// The action may be an OpenCL runtime's handler, or to ignore it, as in a script's background job.
+void process_die_of(int number) {
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    (void)signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    (void)raise(number);
+    _exit(128 + number); // a container's first process outlives its own signals
+}

@@ -49,6 +49,6 @@ int process_await_stop(void) {
 }
 
 // ExitProcess, and so _exit, would still call each DLL's destructors.
-void process_end_at_once(int status) {
-    for (;;) TerminateProcess(GetCurrentProcess(), (UINT)status);
+void process_die_of(int number) {
+    for (;;) TerminateProcess(GetCurrentProcess(), 128 + (UINT)number);
 }
