@@ -305,9 +305,9 @@ to whole tiles, and the others up. On a sheet they count cells.
 	applied. With *--target* it is a mosaic of photographs.
 
 	A file that cannot be read is named and left out. The sheet is still written,
-	and the exit status is 1. It never replaces an input, but a wildcard may match
-	the features, or the sheet and the list that an earlier run wrote under the
-	same names: those are passed over.
+	and the exit status is 1. A wildcard may match the features, or the sheet,
+	list and recording that an earlier run wrote under the same names: those are
+	passed over.
 
 *--cell* _N_
 	The side of each picture on the sheet; the default is 128. A picture is
@@ -388,7 +388,8 @@ These four serve the table of *--features* too.
 
 	{stem} in _path_ stands for the input's name without its folder and
 	extension. A batch requires it. Missing folders are made. A recording that
-	would replace an input or another output, under any name, is refused.
+	would replace another output, under any name, is refused, and without
+	*--force* so is one that would replace an input.
 
 *--motion* sort|travel
 	With *sort*, the default, the frames are the sort's own arrangements, from
@@ -428,7 +429,8 @@ These four serve the table of *--features* too.
 	Make _dir_, and sort each file to _dir_/_stem_.png. A palette or a table keeps
 	its format. Each result equals that of a single run. A bad file is reported, and the
 	rest go on. Two inputs with one output name, or an output that would
-	replace an input, are refused before any work.
+	replace an input, are refused before any work. With *--force*, each file may
+	replace itself.
 
 *--sequence*
 	Take the inputs, in order, as the frames of one clip, and sort each on from
@@ -440,16 +442,20 @@ These four serve the table of *--features* too.
 	go to *--out-dir*, where a pipe's frames are 000001.png and so on, or back to
 	back to the last argument, which is *-* or a pipe. A bad frame, or one of
 	another size, ends the clip, and the frames before it stand.
-	*--skip-existing* resumes a clip with the same result.
+	*--skip-existing* resumes a clip with the same result, and refuses frames that
+	were made with other options or from other pictures.
 
 *--skip-existing*
 	Pass over a file whose output exists and is not empty. A partial is never
 	taken for a result, and is removed once its result is written.
 
+*--force*
+	Replace any existing output, even a file that the sort reads; see *FILES*.
+
 *--save-every* _seconds_
 	Keep _stem_.partial.png up to date beside the output, and remove it on
-	success. If the run reads a file of that name, the partial is
-	_stem_.partial.partial.png.
+	success. If the sort reads a file of that name, or may not replace it, the
+	partial is _stem_.partial.partial.png.
 
 *--json*
 	Print one line on stdout for each image. See *JSON*.
@@ -511,7 +517,7 @@ These change the speed, never the result.
 An input is a PNG, JPEG, WebP, TIFF, GIF or BMP picture, or a palette, told by
 its content. Other formats, animations and files of several pages are refused
 with a command that converts them. The limit is 134217728 (2²⁷) pixels, and
-65535 a side.
+65535 a side, in a file of up to 2 GiB.
 
 A truncated file is refused. So is a PNG that fails a checksum, unless only an
 optional chunk does: that is dropped with a warning. In the other formats,
@@ -531,8 +537,15 @@ from 0 and with -1 in empty cells, or a .csv or .tsv of each item's label, row a
 column. It may not be the input. _docs/tables.md_ has the forms of CSV.
 
 Any other output is a palette if its name ends as one of those does, and a PNG if it
-ends in .png. A name such as out.jpg is refused, since that format would change
-the pixels. A name that implies nothing gets the input's palette format, or PNG.
+ends in .png. Any other extension, as in out.jpg or out.kpl, is refused. A name
+that implies nothing, such as out, frame.0001, out.tmp or a pipe's, gets the
+input's palette format, or PNG.
+
+An existing file is replaced only if pixsort wrote it, it is empty, it is the
+input or holds the same colours and the result will keep them, or *--force* is
+given. A file that an option reads always needs *--force*. A .hex, .pal, .act, .aco
+or .ase cannot show who wrote it, and is guarded only if the input has the same
+extension. A refusal is exit 2, or in a batch a failed file.
 
 A PNG keeps the input's depth, colour type, palette order, colour profile and
 DPI. EXIF is dropped, once its orientation has been applied. A text chunk named
@@ -603,7 +616,8 @@ A failed file has only *input* and *error*. An interrupted one has *input*,
 Ctrl-C (SIGINT), SIGTERM or SIGHUP stops the sort and saves the state so far as
 _stem_.partial.png beside the output, unless that is a pipe or a device. A
 table's has its output's extension. A recording ends as a valid shorter one. Before the first pass, nothing is
-saved. A second signal stops at once.
+saved. A second signal stops at once. pixsort then dies of the first signal, so
+that a shell's loop ends too.
 
 # EXIT STATUS
 
@@ -616,10 +630,11 @@ saved. A second signal stops at once.
 	a sheet that only lacks some files.
 
 *2*
-	Bad usage.
+	Bad usage, or an output that may not be replaced.
 
 *129*, *130*, *143*
-	Stopped by SIGHUP, SIGINT or SIGTERM.
+	How a shell reports death by SIGHUP, SIGINT or SIGTERM. On Windows these are
+	exit statuses.
 
 # ENVIRONMENT
 

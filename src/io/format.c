@@ -1,12 +1,18 @@
 #include "io/format.h"
 
 #include "core/size.h"
+#include "io/output.h"
 #include "io/palette/formats.h"
 #include "io/picture/reader.h"
 #include "io/refusal.h"
+#include "system/file.h"
+#include "system/path.h"
 
 #include <ctype.h>
 #include <string.h>
+
+#define LOWER "abcdefghijklmnopqrstuvwxyz"
+#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 const char *format_extension(Format format) { return format ? format->extension : ".png"; }
 
@@ -18,23 +24,37 @@ bool format_has_extension(const char *path, const char *extension) {
     return true;
 }
 
+// Whether the letters after a dot may be those that mktemp draws, and not a word.
+static bool is_random(const char *path, const char *letters) {
+    enum { LEAST = 6 };
+    size_t length = strlen(letters);
+    FileFacts facts;
+    return length >= LEAST && (MAX(strspn(letters, LOWER), strspn(letters, UPPER)) < length ||
+                               (file_inspect(path, &facts) == 0 && !facts.size));
+}
+
+bool format_is_implied(const char *path) {
+    static const char *const drafts[] = {".tmp", ".temp", ".part", ".partial", ".new", ".out"};
+    const char *extension = path_extension(path), *letters = extension + (*extension == '.');
+    for (size_t i = 0; i < COUNT_OF(drafts); i++)
+        if (format_has_extension(extension, drafts[i])) return false;
+    return strpbrk(letters, LOWER UPPER) && !letters[strspn(letters, LOWER UPPER "0123456789")] &&
+           !is_random(path, letters) && !output_is_stream(path);
+}
+
 bool format_of_output(const char *path, Format otherwise, Format *format, Error *error) {
     static const char *const lossy[] = {".jpg", ".jpeg", ".jpe", ".jfif"};
-    static const char *const others[] = {
-        ".webp", ".gif",  ".heic", ".heif", ".avif", ".jxl", ".jp2", ".tif",
-        ".tiff", ".bmp",  ".tga",  ".ppm",  ".pgm",  ".pbm", ".pnm", ".pam",
-        ".qoi",  ".ico",  ".psd",  ".xcf",  ".exr",  ".hdr", ".dds", ".svg",
-        ".pdf",  ".apng", ".y4m",  ".mp4",  ".webm", ".mov", ".mkv", ".aseprite"};
-    *format = format_has_extension(path, ".png") ? FORMAT_PNG : otherwise;
-    if (palette_format_of_name(path, format)) return true;
+    bool is_png = format_has_extension(path, ".png");
+    *format = is_png ? FORMAT_PNG : otherwise;
+    if (is_png || palette_format_of_name(path, format) || !format_is_implied(path)) return true;
     for (size_t i = 0; i < COUNT_OF(lossy); i++)
         if (format_has_extension(path, lossy[i]))
             return FAIL(error, "saving as %s would change the pixels; end the name in .png",
                         lossy[i]);
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (format_has_extension(path, others[i]))
-            return FAIL(error, "the result cannot be saved as %s; end the name in .png", others[i]);
-    return true;
+    return FAIL(
+        error,
+        "the result cannot be saved as %.30s; end the name in .png, or in .gpl for a palette",
+        path_extension(path));
 }
 
 static const Signature foreign[] = {

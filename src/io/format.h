@@ -18,8 +18,12 @@ const char *format_extension(Format format);
 // Whether `path` ends in `extension`, which is lower case, in either letter case.
 bool format_has_extension(const char *path, const char *extension);
 
-// What to write under this name. A name that implies a format which is not written, such as
-// out.jpg, is refused; one that implies nothing, such as - or /dev/null, gives `otherwise`.
+// Whether an output's name ends in what a user would take for a format's extension. That of a pipe
+// or a device does not, and neither do frame.0001, out.png.tmp and mktemp's tmp.Ab3dE9xQzk.
+bool format_is_implied(const char *path);
+
+// What to write under this name. One that implies any format but PNG or a palette's is refused, and
+// one that implies nothing gives `otherwise`.
 bool format_of_output(const char *path, Format otherwise, Format *format, Error *error);
 
 // A palette's own format, or FORMAT_PNG for any picture that is read. The rest are refused by name.

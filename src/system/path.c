@@ -3,6 +3,12 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
+
+const char *path_extension(const char *path) {
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    return dot && dot > name ? dot : name + strlen(name);
+}
 
 int path_beside(const char *path, const char *name, char beside[PATH_BYTES]) {
     int length = snprintf(beside, PATH_BYTES, "%.*s%s", (int)(path_name(path) - path), path, name);

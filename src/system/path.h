@@ -12,6 +12,10 @@ bool path_is_separator(char letter);
 // The last part of `path`, which is empty after a separator. What precedes it names the folder.
 const char *path_name(const char *path);
 
+// The end of that part from its last dot, or else an empty string. The dot that opens a hidden
+// file's name does not count.
+const char *path_extension(const char *path);
+
 // The name that writing to `path` would replace: unlike realpath, this also follows a link whose
 // target does not exist yet.
 int path_follow_links(const char *path, char followed[PATH_BYTES]);

@@ -81,7 +81,7 @@ test_skip_existing() {
     make_inputs
     mkdir sorted
     echo old >sorted/a.png
-    cp in.png sorted/d.partial.png
+    pixsort in.png sorted/d.partial.png --iters 0
     touch sorted/e.png
     exits 0 pixsort photos/* --out-dir sorted --iters 0 --skip-existing --json
     equal "$(<sorted/a.png)" old
@@ -96,7 +96,7 @@ test_partial_is_never_taken_for_a_result() {
     mkdir sorted
     fixture noise 3 3 1 sorted/x.partial.png
     cp in.png x.partial.png
-    pixsort x.partial.png --out-dir sorted --iters 0 --skip-existing
+    pixsort x.partial.png --out-dir sorted --iters 0 --skip-existing --force
     same_picture in.png sorted/x.partial.png
 }
 

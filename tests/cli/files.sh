@@ -5,7 +5,7 @@
 
 keeps_output() {
     echo old >out.png
-    refuses 1 "$@"
+    refuses 1 "$@" --force
     equal "$(<out.png)" old
 }
 
@@ -120,7 +120,7 @@ test_output_may_be_the_input() {
 test_symbolic_link_is_followed() {
     echo old >real.png
     ln -s real.png link.png
-    pixsort in.png link.png --iters 0
+    pixsort in.png link.png --iters 0 --force
     [[ -L link.png ]]
     same_picture in.png real.png
 }
@@ -160,7 +160,7 @@ test_full_disk() {
     fixture noise 64 64 1 large.png
     mkdir full
     echo old >full/out.png
-    (ulimit -f 4 && refuses 1 'full/out.png: ' large.png full/out.png --iters 0)
+    (ulimit -f 4 && refuses 1 'full/out.png: ' large.png full/out.png --iters 0 --force)
     equal "$(<full/out.png)" old
     equal "$(ls -A full)" out.png
 }

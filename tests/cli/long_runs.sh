@@ -10,7 +10,7 @@ announced=(--animate 'frames/{stem}-%d.png' --frames 2)
 
 stops_on() {
     echo old >out.png
-    start in.png out.png "${endless[@]}" "${announced[@]}" --json
+    start in.png out.png "${endless[@]}" "${announced[@]}" --json --force
     await frames/in-0.png
     kill "-$1" "$child"
     ends_with "$2"
@@ -114,7 +114,7 @@ test_second_signal_stops_at_once() {
 test_sigkill_leaves_whole_files() {
     mkdir out
     echo old >out/a.png
-    start in.png out/a.png "${endless[@]}" --save-every 0.001
+    start in.png out/a.png "${endless[@]}" --save-every 0.001 --force
     await out/a.partial.png
     kill -KILL "$child"
     ends_with 137

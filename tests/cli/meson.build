@@ -17,7 +17,8 @@ endforeach
 
 foreach name : ['usage', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
     'directing', 'tables', 'tiles',
-    'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'sequences', 'stillness',
+    'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'replacing',
+    'sequences', 'stillness',
     'streaks']
   test('cli_' + name, find_program(name + '.sh'), protocol: 'tap', env: cli_env,
     depends: cli_needs, suite: 'cli', timeout: 600)

@@ -89,7 +89,8 @@ test_names_that_only_look_alike_do_not_clash() {
 # Whether the signal lands in the compile or just after, the partial is never the unsorted image.
 test_signal_during_the_compile_keeps_the_earlier_partial() {
     [[ $(pixsort --list-devices) == '0: cpu, '*'(Portable Computing'* ]] || skip "device 0 is not PoCL"
-    fixture noise 5 5 2 earlier.png
+    fixture noise 5 5 2 small.png
+    pixsort small.png earlier.png --iters 0
     cp earlier.png out.partial.png
     mkdir cache
     POCL_CACHE_DIR=$PWD/cache start in.png out.png "${endless[@]}" --device 0 --animate f%d.png --frames 2
@@ -120,7 +121,7 @@ test_signal_during_the_take_saves_the_rehearsed_result() {
 test_report_that_fails_takes_the_results_back() {
     echo old | tee out.png film.apng >out.partial.png
     ln out.png twin
-    exits 1 appending_to /dev/full in.png out.png --iters 0 --json --animate film.apng --save-every 9
+    exits 1 appending_to /dev/full in.png out.png --iters 0 --json --animate film.apng --save-every 9 --force
     equal "$(cat out.png film.apng out.partial.png | xargs)" 'old old old'
     [[ out.png -ef twin ]]
     exits 1 appending_to /dev/full in.png new.png --iters 0 --json
@@ -132,7 +133,7 @@ test_report_that_fails_ends_the_batch() {
     mkdir sorted
     echo old | tee sorted/{a,b,c}.png >/dev/null
     tee {a,b,c}.png <in.png >/dev/null
-    exits 1 appending_to /dev/full {a,b,c}.png --out-dir sorted --iters 0 --json
+    exits 1 appending_to /dev/full {a,b,c}.png --out-dir sorted --iters 0 --json --force
     equal "$(lines stderr)" 1
     equal "$(cat sorted/* | xargs)" 'old old old'
     no_litter
@@ -140,7 +141,7 @@ test_report_that_fails_ends_the_batch() {
 
 test_result_that_fails_keeps_the_old_recording() {
     echo old >film.apng
-    exits 1 appending_to /dev/full in.png - --iters 0 --animate film.apng
+    exits 1 appending_to /dev/full in.png - --iters 0 --animate film.apng --force
     equal "$(<film.apng)" old
     no_litter
 }
@@ -178,7 +179,8 @@ test_signal_leaves_no_old_frames_behind() {
 
 test_reported_files_are_in_place_and_alone() {
     echo old | tee out.png >film.apng
-    pixsort in.png out.png --iters 0 --json --animate film.apng | { read -r && same_picture in.png out.png; }
+    pixsort in.png out.png --iters 0 --json --animate film.apng --force |
+        { read -r && same_picture in.png out.png; }
     same_picture in.png film.apng
     no_litter
 }

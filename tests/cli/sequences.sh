@@ -90,16 +90,50 @@ test_a_resumed_clip_is_the_same() {
     diff -r whole resumed
 }
 
-test_a_clip_is_not_resumed_from_a_wrong_frame() {
+test_a_clip_is_not_resumed_from_another_clips_frames() {
     local resume=(--out-dir sorted --sequence --iters 0 --skip-existing)
     make_frames
     mkdir sorted
-    echo text >sorted/000001.png
-    refuses 1 'frame 2: .*frame before, sorted/000001.png: ' frames/* "${resume[@]}"
-    cp in.png sorted/000001.png
-    refuses 1 'sorted/000001.png: 12x10 .*--scale' frames/* "${resume[@]}" --scale 4
-    refuses 1 'frames/000002.png: it is 12x10.* are 6x5' frames/* "${resume[@]}" --scale 2
-    equal "$(names sorted)" 000001.png
+    cp frames/000001.png sorted
+    refuses 1 'frame 1: sorted/000001.png: .*no frame that pixsort wrote' frames/* "${resume[@]}"
+    cp in.png mask.png
+    pixsort frames/*[123].png --out-dir sorted --sequence --iters 0 --mask mask.png
+    refuses 1 'frame 1: .*other options, --mask FILE --iters 0' frames/* "${resume[@]}"
+    resume+=(--mask mask.png)
+    refuses 1 'frame 1: .*other options' frames/* "${resume[@]}" --seed 1
+    refuses 1 'frame 1: .*other pictures' frames/* "${resume[@]}" --mask frames/000002.png
+    refuses 1 'frame 1: sorted/000002.png: .*other pictures' frames/*[234].png "${resume[@]}"
+    # The same pixels in other places are another picture.
+    pixsort frames/000002.png frames/000002.png --shuffle --iters 0
+    refuses 1 'frame 2: .*other pictures' frames/* "${resume[@]}"
+    refuses 1 'frame 2: .*other pictures' - "${resume[@]}" < <(cat frames/*)
+    equal "$(names sorted)" '000001.png 000002.png 000003.png'
+    rm sorted/000002.png
+    refuses 1 'frame 3: .*other pictures' frames/* "${resume[@]}"
+}
+
+test_streaked_frames_depend_on_no_others() {
+    make_frames
+    pixsort frames/*[34].png --out-dir sorted --sequence --streak rows
+    exits 0 pixsort frames/* --out-dir sorted --sequence --streak rows --skip-existing --json
+    json 'map(.skipped) == [null, null, true, true]'
+}
+
+# Release 1.1.0 wrote no checksum. The altered version fails its own chunk's, which is passed over.
+test_frames_of_an_earlier_release_are_judged_by_their_pixels() {
+    local frame at resume=(--out-dir old "${clip[@]}" --scale 2 --skip-existing)
+    make_frames
+    pixsort frames/* --out-dir whole "${clip[@]}" --scale 2
+    mkdir old
+    for frame in 00000{1,2}.png; do
+        at=$(grep -abo -m1 'tEXtSorted from' "whole/$frame" | sed 's/:.*//;q')
+        { head -c $((at - 4)) "whole/$frame" && tail -c +$((at + 29)) "whole/$frame"; } |
+            sed 's/pixsort [0-9]/pixsort 0/' >"old/$frame"
+    done
+    pixsort frames/* "${resume[@]}"
+    cmp {whole,old}/000004.png
+    cp frames/000003.png frames/000002.png
+    refuses 1 'frame 2: .*other pictures' frames/* "${resume[@]}"
 }
 
 # stops_at_the_third PATTERN: as files, and as a stream that goes on.

@@ -131,12 +131,12 @@ test_no_opencl_runtime() {
     mkdir none
     export OCL_ICD_VENDORS=$PWD/none
     echo old >out.png
-    refuses 1 'OpenCL.*install' in.png out.png
+    refuses 1 'OpenCL.*install' in.png out.png --force
     equal "$(<out.png)" old
     refuses 1 'OpenCL.*install' --list-devices
     cp in.png two.png
     refuses 1 'OpenCL.*install' in.png two.png --out-dir sorted
-    pixsort in.png out.png --iters 0
+    pixsort in.png out.png --iters 0 --force
     pixsort --verify in.png out.png
 }
 

@@ -70,22 +70,22 @@ test_pipes_and_batches_keep_the_format() {
 }
 
 test_a_bad_table_is_refused_with_its_place_and_nothing_is_written() {
-    echo old >out.npy
+    echo label,row,column >out.npy
     printf 'x,y\n1,2\n\n3,nan\n' >nan.csv
     refuses 1 "nan.csv: line 4, column 2: 'nan'" nan.csv out.npy
     npy '|O' '2,' >objects.npy
     refuses 1 'objects.npy: .*pickled' objects.npy out.npy
     array 4 '5, 3' >cut.npy
     refuses 1 'cut.npy: truncated .* byte 140' cut.npy out.npy
-    equal "$(<out.npy)" old
+    equal "$(<out.npy)" label,row,column
     no_litter
 }
 
 test_the_grid_never_replaces_its_table() {
     rows 4 >in.csv
     ln -s in.csv link.csv
-    refuses 2 'would replace an input' in.csv in.csv
-    refuses 2 'would replace an input' in.csv link.csv
+    refuses 2 'it is the input' in.csv in.csv
+    refuses 2 'it is the input' in.csv link.csv
     refuses 2 'would replace the input' in.csv --out-dir .
     rows 4 | cmp - in.csv
 }
@@ -113,17 +113,13 @@ test_options_with_no_meaning_are_refused() {
 
 test_palettes_and_pictures_stay_so_under_the_name_of_a_table() {
     printf '112233\t5\n445566\t7\n' >colours.csv
-    exits 0 pixsort colours.csv out.csv --iters 0
-    says 'reads as a palette'
-    equal "$(<out.csv)" $'112233\n445566'
+    refuses 2 'reads as a palette' colours.csv out.csv --iters 0
     pixsort colours.csv --out-dir out --iters 0
-    cmp out.csv out/colours.hex
+    equal "$(<out/colours.hex)" $'112233\n445566'
     pixsort colours.csv out.csv --iters 0 --header no
     says '^1,0,1$' out.csv
     cp in.png picture.npy
-    exits 0 pixsort picture.npy out.npy --iters 0
-    says 'is a PNG in spite of its name'
-    same_picture in.png out.npy
+    refuses 2 'cannot be saved as .npy' picture.npy out.npy --iters 0
 }
 
 test_equal_values_give_one_grid_and_each_option_another() {

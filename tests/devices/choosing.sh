@@ -48,10 +48,10 @@ test_wrong_answer_is_remembered_until_the_driver_changes() {
     PRETEND='' passes_over 'failed its check before'
     PRETEND_DRIVER=2 passes_over 'failed its check, by'
     echo old >out.png
-    refuses 1 'failed its check before' in.png out.png --device gpu
+    refuses 1 'failed its check before' in.png out.png --device gpu --force
     equal "$(<out.png)" old
     rm "$(sed 's/.*delete \(.*\) to check again.*/\1/' stderr)"
-    refuses 1 'failed its check, by' in.png out.png --device gpu
+    refuses 1 'failed its check, by' in.png out.png --device gpu --force
 }
 
 test_kernels_with_a_lower_limit_than_their_device() {

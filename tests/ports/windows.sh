@@ -52,7 +52,7 @@ test_sorting_in_place() {
 
 test_ctrl_c_saves_a_partial() {
     echo old >out.png
-    start in.png out.png --radius 3 --iters 1000000000 --animate 'frames\%d.png' --frames 2
+    start in.png out.png --radius 3 --iters 1000000000 --animate 'frames\%d.png' --frames 2 --force
     await frames/0.png
     kill -INT "$child" # Wine makes it a console's Ctrl-C
     ends_with 130
@@ -113,7 +113,7 @@ test_names_clash_whatever_their_case() {
 
 test_failures_leave_the_old_output() {
     echo old >out.png
-    exits 1 to_full_device in.png out.png --iters 0 --json
+    exits 1 to_full_device in.png out.png --iters 0 --json --force
     chmod a-w out.png
     refuses 1 'Permission denied' in.png out.png --iters 0
     equal "$(<out.png)" old

@@ -1,41 +1,126 @@
 #include "cli/job/clip.h"
 
+#include "cli/options/recipe.h"
 #include "cli/plan/names.h"
 #include "compose/scale.h"
+#include "compose/verify.h"
 #include "compose/view.h"
+#include "core/size.h"
+#include "io/mark.h"
+#include "io/picture/png_write.h"
 
+#include <libdeflate.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void clip_free(Clip *clip) {
     input_close(clip->stream);
     free(clip->skipped);
 }
 
-// Only reading a stream's frame tells where the next begins.
-static bool drop_frame(Input *stream, Error *error) {
+// Of the colours and not the samples, so that a frame is the same in any format.
+static uint32_t add_to_checksum(uint32_t sum, const Image *image) {
+    Rgba colours[1024];
+    sum = libdeflate_crc32(sum, &image->width, sizeof image->width);
+    for (size_t first = 0, pixels = image_pixels(image); first < pixels;
+         first += COUNT_OF(colours)) {
+        size_t count = MIN(pixels - first, COUNT_OF(colours));
+        image_read(image, first, count, colours);
+        sum = libdeflate_crc32(sum, colours, count * sizeof *colours);
+    }
+    return sum;
+}
+
+static bool goes_on_from_last(const Command *command) {
+    return command->sort.mode == PIXSORT_MODE_FULL && !command->sort.streaks;
+}
+
+typedef struct {
+    char text[9];
+} Sources;
+
+// Call it once for each frame, in order.
+static Sources trace(Clip *clip, const Task *task, const Aids *aids, const Image *input) {
+    for (AidId aid = 0; !task->index && aid < AID_COUNT; aid++)
+        if (task->command->aids[aid])
+            clip->aids = add_to_checksum(clip->aids, &aids->pictures[aid].image);
+    bool follows = task->index && goes_on_from_last(task->command);
+    clip->sources = add_to_checksum(follows ? clip->sources : clip->aids, input);
+    Sources sources;
+    (void)snprintf(sources.text, sizeof sources.text, "%08x", clip->sources);
+    return sources;
+}
+
+bool clip_mark(Clip *clip, Task *task, const Aids *aids) {
+    return png_append_text(&task->picture.metadata.chunks, MARK_SOURCES,
+                           trace(clip, task, aids, &task->picture.image).text, &task->error);
+}
+
+static bool read_frame(const Clip *clip, const char *path, Picture *picture, Error *error) {
     InputHeader header;
-    Picture picture = {0};
-    bool ok = input_next_frame(stream, &header, error) && input_decode(stream, &picture, error);
-    picture_free(&picture);
+    return (clip->stream ? input_next_frame(clip->stream, &header, error) &&
+                               input_decode(clip->stream, picture, error)
+                         : input_read(path, picture, error)) ||
+           blame(error, path);
+}
+
+static bool read_result(const Task *task, const char *path, Image *image, Error *error) {
+    Picture stored;
+    bool ok = input_read(path, &stored, error) &&
+              scale_undo(&stored.image, task->command->scale, image, error);
+    picture_free(&stored);
     return ok;
 }
 
-bool clip_skip(Clip *clip, Task *task) {
-    if (clip->stream && !drop_frame(clip->stream, &task->error))
-        return blame(&task->error, task->entry->input);
+static bool check_recipe(Task *task) {
+    char *stored = mark_text(task->entry->output, MARK_RECIPE);
+    if (!stored)
+        return FAIL(&task->error, "it is no frame that pixsort wrote; choose another --out-dir");
+    Recipe recipe = recipe_of(task->command, &task->options);
+    bool same = strcmp(recipe_options(stored), recipe_options(recipe.text)) == 0 ||
+                FAIL(&task->error,
+                     "it was made with other options, %.300s; give those, or drop "
+                     "--skip-existing to sort the clip anew",
+                     recipe_options(stored));
+    free(stored);
+    return same;
+}
+
+// A frame with no checksum, as 1.1.0 wrote them, must at least hold its input's pixels.
+static bool check_sources(Task *task, const char *sources, const Image *input) {
+    const char *path = task->entry->output;
+    Error *error = &task->error;
+    char *stored = mark_text(path, MARK_SOURCES);
+    Image result = {0};
+    Comparison comparison = {0};
+    bool ok = stored || (read_result(task, path, &result, error) &&
+                         verify_compare(&result, input, &comparison, error));
+    bool same = stored ? strcmp(stored, sources) == 0 : verify_same(&comparison);
+    free(stored);
+    image_free(&result);
+    return ok && (same || FAIL(error, "it was made from other pictures; choose another --out-dir, "
+                                      "or drop --skip-existing to sort the clip anew"));
+}
+
+bool clip_skip(Clip *clip, Task *task, const Aids *aids) {
+    const Entry *entry = task->entry;
+    Picture input = {0};
+    bool ok = read_frame(clip, entry->input, &input, &task->error) &&
+              ((check_recipe(task) &&
+                check_sources(task, trace(clip, task, aids, &input.image).text, &input.image)) ||
+               blame(&task->error, entry->output));
+    picture_free(&input);
+    if (!ok) return false;
     free(clip->skipped);
-    return (clip->skipped = name_copy(task->entry->output, &task->error));
+    return (clip->skipped = name_copy(entry->output, &task->error));
 }
 
 bool clip_resume(Clip *clip, Task *task) {
     if (!clip->skipped) return true;
     Error *error = &task->error;
-    Picture stored;
-    bool ok = input_read(clip->skipped, &stored, error) &&
-              scale_undo(&stored.image, task->command->scale, &task->previous, error) &&
-              clip_check_size(clip, task->previous.width, task->previous.height, error);
-    picture_free(&stored);
-    if (!ok) {
+    if (!read_result(task, clip->skipped, &task->previous, error) ||
+        !clip_check_size(clip, task->previous.width, task->previous.height, error)) {
         blame(error, clip->skipped);
         return FAIL(error, "cannot go on from the frame before, %s", error->message);
     }
@@ -56,8 +141,7 @@ bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error) 
 }
 
 static bool has_use_for_last(const Task *task) {
-    return task->job && task->command->given[OPTION_SEQUENCE] &&
-           task->options.mode == PIXSORT_MODE_FULL;
+    return task->job && task->command->given[OPTION_SEQUENCE] && goes_on_from_last(task->command);
 }
 
 bool clip_follow(Image *last, Task *task) {

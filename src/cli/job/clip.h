@@ -2,6 +2,7 @@
 // options and the previous result as it is stored, so a clip that is resumed comes out the same.
 #pragma once
 
+#include "cli/job/aids.h"
 #include "cli/job/task.h"
 #include "io/input.h"
 
@@ -10,12 +11,18 @@ typedef struct {
     Input *stream;          // of frames, if the plan has one
     uint32_t width, height; // of the frames so far; 0 before the first
     char *skipped;          // the last frame's output, if that frame was passed over
+    // Checksums of the options' pictures, and of all the pictures that the last frame depends on.
+    uint32_t aids, sources;
 } Clip;
 
 void clip_free(Clip *clip);
 
-// Passes over the task's frame, as its output exists.
-bool clip_skip(Clip *clip, Task *task);
+// Has the task's result record what it is sorted from, once that is read.
+bool clip_mark(Clip *clip, Task *task, const Aids *aids);
+
+// Passes over the task's frame, as its output exists. That is refused unless this run would have
+// made it: with these options, and from these pictures.
+bool clip_skip(Clip *clip, Task *task, const Aids *aids);
 
 // After a frame that was passed over, reads that frame's output as the task's `previous`.
 bool clip_resume(Clip *clip, Task *task);

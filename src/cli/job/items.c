@@ -1,7 +1,6 @@
 #include "cli/job/items.h"
 
 #include "cli/options/tables.h"
-#include "cli/plan/claims.h"
 #include "compose/shuffle.h"
 #include "core/size.h"
 
@@ -14,9 +13,7 @@ bool items_choose_format(Task *task, TableFormat input) {
     if (!tables_check_output(path, &task->error)) return false;
     TableFormat named = table_format_of_name(path);
     task->table_format = named ? named : input;
-    return !claims_is_read(task->command, task->entry, path) ||
-           FAIL(&task->error, "the grid has none of the table's numbers, and would replace an "
-                              "input; choose another output");
+    return true;
 }
 
 bool items_seat(Task *task, const Aids *aids) {

@@ -5,6 +5,7 @@
 #include "cli/job/tiles.h"
 #include "cli/options/rules.h"
 #include "cli/options/tables.h"
+#include "cli/plan/guard.h"
 #include "cli/plan/names.h"
 #include "cli/report/advice.h"
 #include "compose/allrgb.h"
@@ -37,8 +38,14 @@ static bool choose_format(Task *task, Format input) {
     if (task->command->given[OPTION_SEQUENCE] && format_is_palette(input))
         return FAIL(&task->error, "%.300s is a palette, which is no frame; sort it on its own",
                     task->entry->input);
-    if (!format_of_output(path, input, &task->format, &task->error))
-        return blame(&task->error, path);
+    if (!format_of_output(path, input, &task->format, &task->error)) {
+        if (format_is_palette(input) && table_format_of_name(path))
+            error_set(&task->error,
+                      "the input reads as a palette; end the name in %s, or if it is a table, add "
+                      "--header no or --header yes",
+                      format_extension(input));
+        return blame(&task->error, path) || fail_as(task, OUTCOME_MISUSED);
+    }
     bool writes_png = task->format == FORMAT_PNG;
     return task->command->out_dir ||
            rules_check_layout(task->command, format_is_palette(input) || !writes_png, writes_png,
@@ -56,6 +63,12 @@ static bool check_destination(Task *task, const Image *image) {
         return blame(&task->error, entry->output);
     return !task->command->save_every || !entry->partial ||
            output_check(entry->partial, &task->error) || blame(&task->error, entry->partial);
+}
+
+// In a batch it is one file's failure, and the rest go on.
+static bool check_replacing(Task *task, const Picture *input) {
+    return guard_check(task->command, task->entry, task->format, input, &task->error) ||
+           fail_as(task, task->command->out_dir ? OUTCOME_FAILED : OUTCOME_MISUSED);
 }
 
 static bool accept_size(Task *task, Clip *clip, Device *device, uint32_t width, uint32_t height) {
@@ -100,7 +113,7 @@ static bool check_options(Task *task, TableFormat input) {
 static bool read_table(Task *task, Input *input, TableFormat format) {
     if (!items_choose_format(task, format))
         return blame(&task->error, task->entry->output) || fail_as(task, OUTCOME_MISUSED);
-    return check_destination(task, NULL) &&
+    return check_destination(task, NULL) && check_replacing(task, NULL) &&
            (input_decode_table(input, &task->command->table, &task->table, &task->error) ||
             blame_input(task));
 }
@@ -110,16 +123,10 @@ static bool read_picture(Task *task, Input *input, const InputHeader *header, Cl
     const Command *command = task->command;
     bool keeps_size =
         !command->aids[AID_SHAPE] && !command->columns && !command_lists_colours(command);
-    bool ok = choose_format(task, header->format) && check_destination(task, NULL) &&
-              (!keeps_size || accept_size(task, clip, device, header->width, header->height)) &&
-              (input_decode(input, &task->picture, &task->error) || blame_input(task));
-    if (ok && table_format_of_name(task->entry->output))
-        task->picture.warning =
-            format_is_palette(header->format)
-                ? "this reads as a palette, so the output is one too; if it is a table, add "
-                  "--header no or --header yes"
-                : "this is a picture, so the output is a PNG in spite of its name";
-    return ok;
+    return choose_format(task, header->format) && check_destination(task, NULL) &&
+           (!keeps_size || accept_size(task, clip, device, header->width, header->height)) &&
+           (input_decode(input, &task->picture, &task->error) || blame_input(task)) &&
+           check_replacing(task, &task->picture);
 }
 
 static bool read_input(Task *task, Clip *clip, Device *device, Format *format) {
@@ -145,8 +152,8 @@ static bool read_input(Task *task, Clip *clip, Device *device, Format *format) {
 static bool make_sheet(Task *task, Aids *aids, Device *device) {
     const Image *sheet = &task->picture.image;
     return (task->command->features || check_options(task, TABLE_NONE)) &&
-           check_destination(task, NULL) && album_open(task, aids->console) &&
-           aids_load(aids, task->command, &task->error) &&
+           check_destination(task, NULL) && check_replacing(task, NULL) &&
+           album_open(task, aids->console) && aids_load(aids, task->command, &task->error) &&
            accept_size(task, NULL, device, sheet->width, sheet->height) &&
            album_gather(task, aids->console);
 }
@@ -159,10 +166,12 @@ static bool load(Task *task, Aids *aids, Clip *clip, Device *device) {
     if (!(task->entry->input ? read_input(task, clip, device, &source)
           : command->sheet   ? make_sheet(task, aids, device)
                              : check_options(task, TABLE_NONE) && choose_format(task, source) &&
+                                 check_replacing(task, NULL) &&
                                  allrgb_create(command->allrgb_bits, image, &task->error)))
         return false;
     if (!aids_load(aids, command, &task->error)) return fail_as(task, OUTCOME_FATAL);
-    return (arrange_layout(task, aids, source) || blame_input(task)) &&
+    return (!clip || clip_mark(clip, task, aids)) &&
+           (arrange_layout(task, aids, source) || blame_input(task)) &&
            check_destination(task, image) &&
            accept_size(task, clip, device, image->width, image->height) &&
            (arrange_job(task, aids) || blame_input(task));
@@ -170,7 +179,10 @@ static bool load(Task *task, Aids *aids, Clip *clip, Device *device) {
 
 void load_task(Task *task, Aids *aids, Clip *clip, Device *device) {
     if (task->command->given[OPTION_SKIP_EXISTING] && has_result(task->entry))
-        task->outcome = !clip || clip_skip(clip, task) ? OUTCOME_SKIPPED : OUTCOME_FAILED;
+        task->outcome =
+            !clip || (aids_load(aids, task->command, &task->error) && clip_skip(clip, task, aids))
+                ? OUTCOME_SKIPPED
+                : OUTCOME_FAILED;
     else if (!load(task, aids, clip, device) && task->outcome == OUTCOME_GOOD)
         task->outcome = OUTCOME_FAILED;
 }

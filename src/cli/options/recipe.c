@@ -128,3 +128,8 @@ Recipe recipe_of(const Command *command, const pixsort_options *run) {
     if (command->scale > 1) add_number(&recipe, OPTION_SCALE, command->scale);
     return recipe;
 }
+
+const char *recipe_options(const char *text) {
+    const char *first = strstr(text, "--");
+    return first ? first : "";
+}

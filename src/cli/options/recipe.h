@@ -9,3 +9,6 @@ typedef struct {
 
 // `run` gives the passes, which --time may have chosen. A file appears as the word FILE.
 Recipe recipe_of(const Command *command, const pixsort_options *run);
+
+// The part of such a text that follows the version.
+const char *recipe_options(const char *text);

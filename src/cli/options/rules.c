@@ -195,9 +195,9 @@ static bool check_stdin(const Command *command, size_t inputs, Error *error) {
 
 static bool check_output(const Command *command, const char *output, Error *error) {
     const bool *given = command->given;
-    Format format;
-    if (!format_of_output(output, FORMAT_PNG, &format, error)) {
-        // The input is not yet read, so its name chooses the advice.
+    Format format = FORMAT_PNG;
+    // The input is not yet read. It may be a table, and its name chooses the advice.
+    if (!table_format_of_name(output) && !format_of_output(output, FORMAT_PNG, &format, error)) {
         if (!command->sheet && table_format_of_name(command->files[0]))
             tables_check_output(output, error);
         return blame(error, output);

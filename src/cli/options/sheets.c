@@ -17,9 +17,11 @@ static bool check_list(const Command *command, Error *error) {
 bool sheets_check(const Command *command, Error *error) {
     const pixsort_options *sort = &command->sort;
     Format format;
-    if (table_format_of_name(command->sheet) ||
-        (format_of_output(command->sheet, FORMAT_PNG, &format, error) && format != FORMAT_PNG))
-        return FAIL(error, "--sheet writes a picture; end the name in .png");
+    if (!format_of_output(command->sheet, FORMAT_PNG, &format, error) || format != FORMAT_PNG)
+        return FAIL(error,
+                    "--sheet writes a picture, and takes '%.300s' for its name; put one that ends "
+                    "in .png right after --sheet",
+                    command->sheet);
     if (command->features && sort->mode == PIXSORT_MODE_FIXED)
         return FAIL(error, "--features needs a radius that shrinks; use --radius A:B, or none");
     if (command->features && sort->edges == PIXSORT_EDGES_DARK)

@@ -198,6 +198,8 @@ const Option option_table[OPTION_COUNT] = {
         .help = "sort the inputs as frames, without flicker"},
     [OPTION_SKIP_EXISTING] = {.name = "skip-existing",
         .help = "pass over a file whose output exists"},
+    [OPTION_FORCE] = {.name = "force",
+        .help = "replace files that pixsort did not write"},
     [OPTION_SAVE_EVERY] = {.name = "save-every", SECONDS,
         .help = "keep STEM.partial.png up to date"},
     [OPTION_JSON] = {.name = "json",

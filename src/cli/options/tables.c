@@ -77,16 +77,7 @@ bool tables_check(const Command *command, TableFormat input, Error *error) {
     return check_values(command, input, error);
 }
 
-static bool implies_other_format(const char *path) {
-    static const char *const others[] = {".png", ".npz", ".json", ".xlsx", ".parquet"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (format_has_extension(path, others[i])) return true;
-    Format format;
-    Error ignored;
-    return !format_of_output(path, FORMAT_PNG, &format, &ignored) || format_is_palette(format);
-}
-
 bool tables_check_output(const char *path, Error *error) {
-    return !implies_other_format(path) ||
+    return table_format_of_name(path) || !format_is_implied(path) ||
            FAIL(error, "a table's result is a grid of item numbers; end the name in .npy or .csv");
 }

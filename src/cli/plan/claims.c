@@ -29,6 +29,11 @@ bool claims_is_read(const Command *command, const Entry *entry, const char *path
     return reads(entry->input, &facts.id) || reads(command->features, &facts.id);
 }
 
+bool claims_is_input(const Entry *entry, const char *path) {
+    FileFacts facts;
+    return file_inspect(path, &facts) == 0 && reads(entry->input, &facts.id);
+}
+
 // A standard stream has no place, and is known only by its file's identity.
 static bool add(Claims *claims, const char *path, Claim claim, Error *error) {
     Place *place = &claims->places[claims->count];
@@ -41,8 +46,8 @@ static bool add(Claims *claims, const char *path, Claim claim, Error *error) {
     return place->path;
 }
 
-static bool add_input(Claims *claims, const char *path, Error *error) {
-    Claim claim = {.use = USE_INPUT};
+static bool add_input(Claims *claims, const char *path, const Entry *entry, Error *error) {
+    Claim claim = {.entry = entry, .use = USE_INPUT};
     return !inspect_input(path, &claim.file) || add(claims, path, claim, error);
 }
 
@@ -54,8 +59,7 @@ static bool add_output(Claims *claims, const char *path, const Entry *entry, Use
     return add(claims, path, claim, error);
 }
 
-// The files that one recording writes.
-static uint32_t recorded_files(const Command *command) {
+uint32_t claims_recorded_files(const Command *command) {
     AnimationKind kind;
     Error checked_earlier;
     if (!command->animate || !animation_kind(command->animate, &kind, &checked_earlier)) return 0;
@@ -64,11 +68,11 @@ static uint32_t recorded_files(const Command *command) {
 
 static bool add_entry(Claims *claims, const Command *command, const Entry *entry, Error *error) {
     bool to_stdout = !command->out_dir && output_is_stdout(entry->output);
-    bool ok = add_input(claims, entry->input, error) &&
+    bool ok = add_input(claims, entry->input, entry, error) &&
               (to_stdout || add_output(claims, entry->output, entry, USE_RESULT, error)) &&
               add_output(claims, entry->partial, entry, USE_PARTIAL, error);
     AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
-    for (uint32_t frame = 0, files = recorded_files(command); ok && frame < files; frame++) {
+    for (uint32_t frame = 0, files = claims_recorded_files(command); ok && frame < files; frame++) {
         char *path = animation_path(&animation, frame, error);
         ok = path && add_output(claims, path, entry, USE_RECORDING, error);
         free(path);
@@ -79,10 +83,10 @@ static bool add_entry(Claims *claims, const Command *command, const Entry *entry
 static bool add_sheet(Claims *claims, const Command *command, const Entry *entry, Error *error) {
     const char *list = command->sheet_list;
     bool ok =
-        add_input(claims, command->features, error) &&
+        add_input(claims, command->features, NULL, error) &&
         (!list || output_is_stdout(list) || add_output(claims, list, entry, USE_RESULT, error));
     for (size_t i = 0; ok && i < entry->picture_count; i++)
-        ok = add_input(claims, entry->pictures[i], error);
+        ok = add_input(claims, entry->pictures[i], NULL, error);
     return ok;
 }
 
@@ -98,14 +102,15 @@ static bool add_stdout(Claims *claims, const Command *command, const Plan *plan,
 
 bool claims_list(const Command *command, const Plan *plan, Claims *claims, Error *error) {
     // An entry has an input, a result, a partial and a recording. One more is for stdout.
-    size_t most = plan->count * (3 + (size_t)recorded_files(command)) + AID_COUNT + 1;
+    size_t most = plan->count * (3 + (size_t)claims_recorded_files(command)) + AID_COUNT + 1;
     most += plan->entries->picture_count + 2; // a sheet has features and a list too
     *claims = (Claims){0};
     bool ok = (claims->list = allocate(most, sizeof *claims->list, error)) &&
               (claims->places = allocate(most, sizeof *claims->places, error)) &&
               add_stdout(claims, command, plan, error) &&
               add_sheet(claims, command, plan->entries, error);
-    for (size_t i = 0; ok && i < AID_COUNT; i++) ok = add_input(claims, command->aids[i], error);
+    for (size_t i = 0; ok && i < AID_COUNT; i++)
+        ok = add_input(claims, command->aids[i], NULL, error);
     for (size_t i = 0; ok && i < plan->count; i++)
         ok = add_entry(claims, command, &plan->entries[i], error);
     return ok;

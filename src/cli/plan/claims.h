@@ -13,8 +13,8 @@ typedef enum {
 } Use;
 
 typedef struct {
-    char *path; // as the user would write it
-    const Entry *entry;
+    char *path;         // as the user would write it
+    const Entry *entry; // NULL for stdout, and for a file that an option reads
     Use use;
     FileFacts file; // zero if it does not exist yet
 } Claim;
@@ -30,5 +30,9 @@ typedef struct {
 bool claims_list(const Command *command, const Plan *plan, Claims *claims, Error *error);
 void claims_free(Claims *claims);
 
-// Whether `path` is, under any name, a file that the entry's sort reads.
+// Whether `path` is, under any name, a file that the entry's sort reads; or its very input.
 bool claims_is_read(const Command *command, const Entry *entry, const char *path);
+bool claims_is_input(const Entry *entry, const char *path);
+
+// How many files one recording writes.
+uint32_t claims_recorded_files(const Command *command);

@@ -27,13 +27,16 @@ static bool spares_input(const Command *command, const Claim *input, const Claim
         return !input->file.size ||
                FAIL(error, "stdout is redirected to the input %.300s; send it elsewhere",
                     input->path);
-    if (other->use == USE_RESULT && !command_files_are_inputs(command))
-        return true; // it is named outright
-    return FAIL(error, "%.300s would replace the input %.300s; choose another %s", other->path,
+    // A lone sort in place is for the guard to judge. Another sort's input may be yet to be read.
+    bool is_own = input->entry == other->entry, can_force = is_own || !input->entry;
+    if (is_own && other->use == USE_RESULT && !command->out_dir) return true;
+    return (can_force && command->given[OPTION_FORCE]) ||
+           FAIL(error, "%.300s would replace the input %.300s; choose another %s%s", other->path,
                 input->path,
                 other->use == USE_RECORDING ? "--animate path"
                 : command->out_dir          ? "--out-dir"
-                                            : "output");
+                                            : "output",
+                can_force ? ", or add --force" : "");
 }
 
 // They come in the order of their uses.

@@ -16,12 +16,6 @@ static const char partial_mark[] = ".partial";
 
 bool name_is_dash(const char *path) { return path && strcmp(path, "-") == 0; }
 
-// The dot that opens a hidden file's name starts no extension.
-static const char *extension_of(const char *path) {
-    const char *base = path_name(path), *dot = strrchr(base, '.');
-    return dot && dot > base ? dot : base + strlen(base);
-}
-
 static char *join(const char *start, const char *end, const char *second, const char *third,
                   const char *fourth, Error *error) {
     size_t size = (size_t)(end - start) + strlen(second) + strlen(third) + strlen(fourth) + 1;
@@ -34,7 +28,7 @@ static char *join(const char *start, const char *end, const char *second, const 
 char *name_copy(const char *path, Error *error) { return join(path, path, path, "", "", error); }
 
 char *name_stem(const char *path, Error *error) {
-    return join(path_name(path), extension_of(path), "", "", "", error);
+    return join(path_name(path), path_extension(path), "", "", "", error);
 }
 
 char *name_in_folder(const char *folder, const char *stem, const char *extension, Error *error) {
@@ -44,11 +38,11 @@ char *name_in_folder(const char *folder, const char *stem, const char *extension
 }
 
 char *name_of_partial(const char *output, const char *extension, Error *error) {
-    return join(output, extension_of(output), partial_mark, extension, "", error);
+    return join(output, path_extension(output), partial_mark, extension, "", error);
 }
 
 bool name_is_partial(const char *path) {
-    const char *extension = extension_of(path);
+    const char *extension = path_extension(path);
     size_t length = strlen(partial_mark);
     return (format_has_extension(path, format_extension(FORMAT_PNG)) ||
             table_format_of_name(path)) &&

@@ -3,7 +3,7 @@
 
 #include "cli/plan/plan.h"
 
-// Fills the entry's pictures. A wildcard may catch the features, and what an earlier run wrote
-// under this run's names: those are passed over. Any other file that would be replaced stays
-// listed, for clashes_check to refuse.
+// Fills the pictures of an entry that has its stem. A wildcard may catch the features, and what an
+// earlier run wrote under this run's names: those are passed over. Any other file that would be
+// replaced stays listed, for clashes_check to refuse.
 Status pictures_list(const Command *command, Entry *entry, Error *error);

@@ -4,6 +4,7 @@
 #include "cli/options/tables.h"
 #include "cli/plan/claims.h"
 #include "cli/plan/clashes.h"
+#include "cli/plan/guard.h"
 #include "cli/plan/names.h"
 #include "cli/plan/pictures.h"
 #include "core/size.h"
@@ -43,7 +44,7 @@ static Kind kind_of(const char *path, const char *name, TableHint hint) {
     return kind;
 }
 
-static bool name_outright(const Command *command, const char *input, Entry *entry, Error *error) {
+static bool name_alone(const Command *command, const char *input, Entry *entry, Error *error) {
     const char *output = command_output(command);
     entry->input = command->given[OPTION_ALLRGB] || command->sheet ? NULL : input;
     const char *source = command->sheet               ? "sheet"
@@ -70,13 +71,14 @@ static const char *partial_extension(const Command *command, const Entry *entry)
     return read ? table_extension(named ? named : read) : format_extension(FORMAT_PNG);
 }
 
-// Sorting out.partial.png into out.png is how one goes on from it, so a lone file's partial steps
-// aside for the files that are read.
+// Nobody asked for this name, so it steps aside for a file that may not be replaced. It does
+// for one that is read, too: sorting out.partial.png into out.png is how one goes on from it.
 static bool name_partial(const Command *command, Entry *entry, Error *error) {
     if (output_is_stream(entry->output)) return true;
     const char *extension = partial_extension(command, entry);
     entry->partial = name_of_partial(entry->output, extension, error);
-    while (entry->partial && !command->out_dir && claims_is_read(command, entry, entry->partial)) {
+    while (entry->partial && (claims_is_read(command, entry, entry->partial) ||
+                              !guard_allows_partial(command, entry))) {
         char *taken = entry->partial;
         entry->partial = name_of_partial(taken, extension, error);
         free(taken);
@@ -88,12 +90,14 @@ static bool name_partial(const Command *command, Entry *entry, Error *error) {
 bool plan_name_frame(const Command *command, size_t index, Entry *entry, Error *error) {
     entry_free(entry);
     *entry = (Entry){.input = command->files[0]};
-    if (!command->out_dir) return name_outright(command, entry->input, entry, error);
+    if (!command->out_dir) return name_alone(command, entry->input, entry, error);
     char stem[24];
     (void)snprintf(stem, sizeof stem, "%06zu", index + 1);
     return (entry->output = name_in_folder(command->out_dir, stem, ".png", error)) &&
-           (!claims_is_read(command, entry, entry->output) ||
-            FAIL(error, "%.300s is an input, and would be replaced; choose another --out-dir",
+           (command->given[OPTION_FORCE] || !claims_is_read(command, entry, entry->output) ||
+            FAIL(error,
+                 "%.300s is an input, and would be replaced; choose another --out-dir, or add "
+                 "--force",
                  entry->output)) &&
            name_partial(command, entry, error);
 }
@@ -103,18 +107,23 @@ static bool is_stream(const char *input) {
     return name_is_dash(input) || (file_inspect(input, &facts) == 0 && facts.kind == KIND_STREAM);
 }
 
-static bool name_entries(const Command *command, Plan *plan, Error *error) {
+static Status name_entry(const Command *command, const char *input, Entry *entry, Error *error) {
+    if (!(command->out_dir ? name_in_batch : name_alone)(command, input, entry, error))
+        return STATUS_FAILURE;
+    Status status = command->sheet ? pictures_list(command, entry, error) : STATUS_SUCCESS;
+    if (status != STATUS_SUCCESS) return status;
+    return name_partial(command, entry, error) ? STATUS_SUCCESS : STATUS_FAILURE;
+}
+
+static Status name_entries(const Command *command, Plan *plan, Error *error) {
     size_t count = plan->count;
     plan->streams = command->given[OPTION_SEQUENCE] && count == 1 && is_stream(command->files[0]);
-    if (plan->streams) return plan_name_frame(command, 0, plan->entries, error);
-    for (size_t i = 0; i < count; i++) {
-        Entry *entry = &plan->entries[i];
-        if (!(command->out_dir ? name_in_batch(command, command->files[i], entry, error)
-                               : name_outright(command, command->files[i], entry, error)) ||
-            !name_partial(command, entry, error))
-            return false;
-    }
-    return true;
+    if (plan->streams)
+        return plan_name_frame(command, 0, plan->entries, error) ? STATUS_SUCCESS : STATUS_FAILURE;
+    Status status = STATUS_SUCCESS;
+    for (size_t i = 0; status == STATUS_SUCCESS && i < count; i++)
+        status = name_entry(command, command->files[i], &plan->entries[i], error);
+    return status;
 }
 
 // In a mixed batch, --columns is for the palettes and --scale for the images.
@@ -132,9 +141,8 @@ Status plan_create(const Command *command, Plan *plan, Error *error) {
                                     : MAX(command->file_count - 1, 1);
     if (!(plan->entries = allocate(count, sizeof *plan->entries, error))) return STATUS_FAILURE;
     plan->count = count;
-    Status status = command->sheet ? pictures_list(command, plan->entries, error) : STATUS_SUCCESS;
+    Status status = name_entries(command, plan, error);
     if (status != STATUS_SUCCESS) return status;
-    if (!name_entries(command, plan, error)) return STATUS_FAILURE;
     status = clashes_check(command, plan, error);
     if (status != STATUS_SUCCESS) return status;
     if (command->out_dir && !check_batch_layout(command, plan, error)) return STATUS_USAGE;

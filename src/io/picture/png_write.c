@@ -1,5 +1,6 @@
 #include "io/picture/png_write.h"
 
+#include "io/mark.h"
 #include "io/picture/png_chunk.h"
 #include "io/picture/png_compress.h"
 
@@ -62,10 +63,10 @@ static bool append_transparency(Bytes *front, const Image *image, Error *error) 
     return png_chunk_append(front, "tRNS", data, (size_t)2 * image_channels(image), error);
 }
 
-static bool append_comment(Bytes *front, const char *comment, Error *error) {
+bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error) {
     Bytes data = {0};
-    bool ok = bytes_print(&data, error, "Software%c%s", '\0', comment) &&
-              png_chunk_append(front, "tEXt", data.data, data.size, error);
+    bool ok = bytes_print(&data, error, "%s%c%s", keyword, '\0', text) &&
+              png_chunk_append(chunks, "tEXt", data.data, data.size, error);
     bytes_free(&data);
     return ok;
 }
@@ -75,7 +76,7 @@ bool png_build_front(Bytes *front, const Image *image, const Metadata *metadata,
     return append_header(front, image, error) &&
            (!metadata || append_carried(front, image, metadata, error)) &&
            append_transparency(front, image, error) &&
-           (!comment || append_comment(front, comment, error));
+           (!comment || png_append_text(front, MARK_RECIPE, comment, error));
 }
 
 bool png_write_iend(Output *output, Error *error) {

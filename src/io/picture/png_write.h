@@ -8,6 +8,8 @@
 bool png_build_front(Bytes *front, const Image *image, const Metadata *metadata,
                      const char *comment, Error *error);
 
+bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error);
+
 bool png_write_iend(Output *output, Error *error);
 
 // A whole still PNG.

@@ -1,0 +1,120 @@
+#include "cli/plan/guard.h"
+
+#include "cli/plan/claims.h"
+#include "cli/plan/names.h"
+#include "compose/grid.h"
+#include "compose/verify.h"
+#include "io/input.h"
+#include "io/mark.h"
+#include "io/movie/animation.h"
+#include "io/output.h"
+#include "io/palette/formats.h"
+#include "system/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_regular(const char *path, FileFacts *facts) {
+    return !name_is_dash(path) && file_inspect(path, facts) == 0 && facts->kind == KIND_REGULAR;
+}
+
+// Whether there is a file that only its colours could clear for replacing.
+static bool is_at_stake(const Command *command, const char *path) {
+    FileFacts facts;
+    return !command->given[OPTION_FORCE] && is_regular(path, &facts) && facts.size &&
+           !output_is_stdout(path) && !mark_is_on(path);
+}
+
+static bool have_same_colours(Image *old, const Image *input, bool distinct) {
+    Error ignored;
+    Image fewer = {0};
+    Comparison comparison;
+    bool same = (!distinct ||
+                 (image_copy(input, &fewer, &ignored) && grid_keep_distinct(&fewer, 0, &ignored) &&
+                  grid_keep_distinct(old, 0, &ignored))) &&
+                verify_compare(old, distinct ? &fewer : input, &comparison, &ignored) &&
+                verify_same(&comparison);
+    image_free(&fewer);
+    return same;
+}
+
+// Whether the result will hold the colours of the file at `path`. --unique keeps those of a palette
+// but not a picture's, and a reader's warning means that it left part of a file out.
+static bool lives_on(const Command *command, const Entry *entry, const char *path,
+                     const Picture *input) {
+    bool unique = command->given[OPTION_UNIQUE];
+    if (!unique && !input->warning && claims_is_input(entry, path)) return true;
+    // With the colours of a sorted input, it may be the original: *.png gives out.png photo.png.
+    FileFacts facts;
+    if (is_regular(entry->input, &facts) && mark_is_on(entry->input)) return false;
+    Error ignored;
+    InputHeader header;
+    Picture old = {0};
+    Input *file = input_open(path, 0, &header, &ignored);
+    bool same =
+        file &&
+        (format_is_palette(header.format) ||
+         (!unique && (size_t)header.width * header.height == image_pixels(&input->image))) &&
+        input_decode(file, &old, &ignored) && !old.warning &&
+        have_same_colours(&old.image, &input->image, unique);
+    input_close(file);
+    picture_free(&old);
+    return same;
+}
+
+static bool check(const Command *command, const Entry *entry, const char *path,
+                  const Picture *input, const char *remedy, Error *error) {
+    if (!is_at_stake(command, path) || (input && lives_on(command, entry, path, input)))
+        return true;
+    if (claims_is_input(entry, path))
+        error_set(error, "it is the input, and %s; choose another output",
+                  input ? "the result would hold only part of it"
+                        : "a grid has none of the table's numbers");
+    else
+        error_set(error, "it exists, and pixsort did not write it; %s", remedy);
+    error_set(error, "%s, or add --force to replace it", error->message);
+    return blame(error, path);
+}
+
+// Such a palette cannot show who wrote it, so a rerun would be refused too. But a wildcard that
+// slips into the output's place has the input's extension.
+static bool is_exempt(const Entry *entry, Format format) {
+    return format_is_palette(format) && !format->has_mark &&
+           format_has_extension(entry->output, format->extension) &&
+           !(entry->input && format_has_extension(entry->input, format->extension));
+}
+
+static const char *remedy_for_result(const Command *command, const Entry *entry) {
+    if (command->sheet) return "put a new name for the sheet right after --sheet";
+    if (command->out_dir) return "choose another --out-dir";
+    bool alike =
+        entry->input && !strcmp(path_extension(entry->input), path_extension(entry->output));
+    return alike ? "add --out-dir DIR to sort both files" : "choose another output";
+}
+
+bool guard_check(const Command *command, const Entry *entry, Format format, const Picture *input,
+                 Error *error) {
+    const char *list = command->sheet_list;
+    bool ok = (is_exempt(entry, format) || check(command, entry, entry->output, input,
+                                                 remedy_for_result(command, entry), error)) &&
+              (!list || check(command, entry, list, NULL, "choose another --sheet-list", error));
+    AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
+    for (uint32_t frame = 0, files = claims_recorded_files(command); ok && frame < files; frame++) {
+        char *path = animation_path(&animation, frame, error);
+        ok = path && check(command, entry, path, input, "choose another --animate path", error);
+        free(path);
+    }
+    return ok;
+}
+
+bool guard_allows_partial(const Command *command, const Entry *entry) {
+    if (!is_at_stake(command, entry->partial)) return true;
+    Error ignored;
+    FileFacts facts;
+    Picture input = {0};
+    bool same = entry->input && is_regular(entry->input, &facts) &&
+                input_read(entry->input, &input, &ignored) &&
+                lives_on(command, entry, entry->partial, &input);
+    picture_free(&input);
+    return same;
+}
