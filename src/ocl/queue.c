@@ -112,11 +112,14 @@ void ocl_program_free(OclProgram *program) {
     free(program);
 }
 
+// Apple's driver breaks unless the fill is asked for an event, as GROMACS found in its issue 4852.
 static void fill_with_zeros(OclQueue *queue, OclBuffer *buffer, size_t bytes) {
     cl_uint zero = 0;
+    cl_event filled = NULL;
     ATTEMPT(queue, "clear memory",
             clEnqueueFillBuffer(queue->commands, (cl_mem)buffer, &zero, sizeof zero, 0, bytes, 0,
-                                NULL, NULL));
+                                NULL, &filled));
+    if (filled) clReleaseEvent(filled);
 }
 
 OclBuffer *ocl_buffer(OclQueue *queue, size_t bytes, const void *contents) {
