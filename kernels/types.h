@@ -96,6 +96,7 @@ typedef struct {
     int32_t centre_weight; // is taken away again
     uint32_t box_count;
     uint32_t dropped_bits; // from each key, so that the largest box's sum fits 31 bits
+    uint32_t unused;       // the padding that a device adds, and i386 does not
 } Blur;
 
 #define FEW_BOXES 3
@@ -212,5 +213,24 @@ typedef struct {
         Polish polish;
     } as;
 } VectorStep;
+
+// Each size is the sum of the fields', so no compiler has added padding, and every field lies at
+// the same offset on the host and the device. OpenCL C 1.2 has no _Static_assert.
+#define HAS_BYTES(type, bytes) typedef char type##HasItsSize[sizeof(type) == (bytes) ? 1 : -1]
+HAS_BYTES(Frame, 36);
+HAS_BYTES(Box, 12);
+HAS_BYTES(Blur, 24);
+HAS_BYTES(FewBoxes, 36);
+HAS_BYTES(Square, 8);
+HAS_BYTES(DitherLattice, 20);
+HAS_BYTES(Near, 164);
+HAS_BYTES(Shuffle, 24);
+HAS_BYTES(Far, 40);
+HAS_BYTES(Polish, 52);
+HAS_BYTES(Mirror, 8);
+HAS_BYTES(Strips, 16);
+HAS_BYTES(Step, 168);
+HAS_BYTES(Sweep, 24);
+HAS_BYTES(VectorStep, 172);
 
 #endif

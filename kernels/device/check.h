@@ -16,6 +16,7 @@ typedef struct {
     int64_t factor;
     uint32_t turns, shift;
 } CheckPlan;
+typedef char CheckPlanHasItsSize[sizeof(CheckPlan) == 16 ? 1 : -1]; // as in types.h
 
 // Each work-item gives these answers. One more word, after all of theirs, takes their atomic sum.
 enum { CHECK_LOOP, CHECK_WIDE, CHECK_VECTOR, CHECK_NEIGHBOUR, CHECK_ANSWERS };

@@ -11,7 +11,20 @@ try_build() {
     same_pixels "$1" "$1"
 }
 
+# The structs that cross to a device assert their sizes, and must have no padding on any host.
+check_layouts() {
+    local header target
+    for header in "$root"/kernels/{types.h,device/check.h}; do
+        [[ $(grep -c '^typedef struct' "$header") == "$(grep -cE '^HAS_BYTES|^typedef char' "$header")" ]] ||
+            { echo "a struct in $header does not assert its size" >&2 && return 1; }
+        for target in i386-linux-gnu armv7-linux-gnueabihf x86_64-windows-gnu aarch64-apple-darwin; do
+            clang --target=$target -ffreestanding -fsyntax-only -Wpadded -Werror -xc "$header"
+        done
+    done
+}
+
 run() {
+    check_layouts
     sort_reference
     CC=clang try_build clang
     # ISO C mode alone keeps gcc from fusing multiplies and adds, and a packager may not use it.
