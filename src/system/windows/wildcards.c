@@ -20,6 +20,27 @@ static bool add(Names *names, const char *name) {
     return (names->list[names->count] = _strdup(name)) && ++names->count;
 }
 
+// Both are in upper case. As everywhere on Windows, a closing .* also matches no extension at all.
+static bool matches(const wchar_t *pattern, const wchar_t *name) {
+    const wchar_t *after_star = NULL, *swallowed = NULL;
+    while (*name) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            swallowed = name;
+        } else if (*pattern == '?' || *pattern == *name) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++swallowed;
+        } else {
+            return false;
+        }
+    }
+    pattern += wcsspn(pattern, L"*");
+    return !*pattern || wcscmp(pattern, L".*") == 0;
+}
+
 // Expands the first part of `path`, from byte `start` on, that has a wildcard, and then the rest.
 static bool expand(const char *path, size_t start, Names *names) {
     const char *wildcard = strpbrk(path + start, "*?");
@@ -35,12 +56,15 @@ static bool expand(const char *path, size_t start, Names *names) {
     if (path_widen(pattern, &wide) != 0) return true;
     HANDLE search = FindFirstFileW(wide.text, &found);
     if (search == INVALID_HANDLE_VALUE) return true;
+    const wchar_t *wide_part = CharUpperW(wcsrchr(wide.text, '\\') + 1);
     bool ok = true;
     do {
         // As in a shell, only a dot matches a name's opening dot: ._a.png is no picture.
         bool hidden = found.cFileName[0] == '.' &&
                       (*part != '.' || !found.cFileName[wcsspn(found.cFileName, L".")]);
         if (hidden || path_narrow(found.cFileName, name) != 0) continue;
+        // The search also tries each file's short name, by which a.jpg_original is a *.jpg.
+        if (!matches(wide_part, CharUpperW(found.cFileName))) continue;
         int length =
             snprintf(match, sizeof match, "%.*s%s%s", (int)(part - pattern), pattern, name, rest);
         if (length < PATH_BYTES) ok = expand(match, (size_t)length - strlen(rest), names);
