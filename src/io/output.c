@@ -4,6 +4,7 @@
 #include "system/draft.h"
 #include "system/terminal.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,7 +77,8 @@ bool output_check(const char *path, Error *error) {
     if (output_is_stdout(path)) return written(file_check_standard_output(), error);
     if (output_is_stream(path)) return written(file_check_stream(path), error);
     Output *trial = output_open(path, error);
-    bool ok = trial && output_write(trial, "", 1, error); // one byte finds a full disk
+    bool ok = trial && written(trial->draft.is_blocked ? EBUSY : 0, error) &&
+              output_write(trial, "", 1, error); // one byte finds a full disk
     output_discard(trial);
     return ok;
 }
@@ -139,11 +141,26 @@ static int put_in_place(Output *output, Trial *trial) {
     return cause;
 }
 
+// Finished work is not thrown away because a viewer has the old file open.
+static bool keep_beside(Output *output, char kept[PATH_BYTES]) {
+    char stem[PATH_BYTES];
+    const char *path = output->path, *dot = strrchr(path_name(path), '.');
+    if (!dot) dot = path + strlen(path);
+    bool ok = snprintf(stem, sizeof stem, "%.*s-new", (int)(dot - path), path) < PATH_BYTES &&
+              path_unused(stem, dot, kept) == 0 && file_rename(output->draft.path, kept) == 0;
+    if (ok) output->draft.named = false;
+    return ok;
+}
+
 bool output_commit_on_trial(Output *output, Trial *trial, Error *error) {
+    char kept[PATH_BYTES];
     int cause = finish_writing(output);
-    if (!cause) cause = put_in_place(output, trial);
+    bool is_kept =
+        !cause && (cause = put_in_place(output, trial)) == EBUSY && keep_beside(output, kept);
     output_discard(output);
-    return written(cause, error);
+    return is_kept ? FAIL(error, "another program holds it, so the new file is beside it as %.300s",
+                          path_name(kept))
+                   : written(cause, error);
 }
 
 bool output_commit(Output *output, Error *error) {

@@ -9,6 +9,7 @@ typedef struct {
     File file;
     char path[PATH_BYTES]; // temporary, beside the destination
     bool named;            // whether closing it would leave a file at `path`
+    bool is_blocked;       // another program has the destination open, and allows no replacing
 } Draft;
 
 // Refuses a `destination` that may not be replaced. The draft takes its permissions. The caller
@@ -18,7 +19,8 @@ int draft_create(Draft *draft, const char *destination);
 // Waits until the disk has its data, and then makes it named.
 int draft_settle(Draft *draft);
 
-// Replaces `to` in one step, and asks that this reach the disk.
+// Replaces `to` in one step where the system can, and asks that this reach the disk. EBUSY if
+// another program prevents it.
 int file_rename(const char *from, const char *to);
 
 // Gives a file a second name. Some file systems, such as FAT, cannot.

@@ -1,5 +1,7 @@
 #include "system/path.h"
 
+#include "system/file.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,6 +14,14 @@ const char *path_extension(const char *path) {
 
 int path_beside(const char *path, const char *name, char beside[PATH_BYTES]) {
     int length = snprintf(beside, PATH_BYTES, "%.*s%s", (int)(path_name(path) - path), path, name);
+    return length < PATH_BYTES ? 0 : ENAMETOOLONG;
+}
+
+int path_unused(const char *stem, const char *ending, char unused[PATH_BYTES]) {
+    int length = snprintf(unused, PATH_BYTES, "%s%s", stem, ending);
+    FileFacts facts;
+    for (unsigned number = 2; length < PATH_BYTES && file_inspect(unused, &facts) == 0; number++)
+        length = snprintf(unused, PATH_BYTES, "%s-%u%s", stem, number, ending);
     return length < PATH_BYTES ? 0 : ENAMETOOLONG;
 }
 

@@ -23,6 +23,9 @@ int path_follow_links(const char *path, char followed[PATH_BYTES]);
 // Writes the path of `name` in the folder that holds `path`. With "." that is the folder itself.
 int path_beside(const char *path, const char *name, char beside[PATH_BYTES]);
 
-// The same for a hidden name that nothing else has, which comes from path_entropy.
+// Writes `stem` and `ending`, with a number such as -2 between them if something has that name.
+int path_unused(const char *stem, const char *ending, char unused[PATH_BYTES]);
+
+// Beside `path`, a hidden name that nothing else has, which comes from path_entropy.
 int path_temporary(const char *path, char temporary[PATH_BYTES]);
 int path_entropy(uint64_t *number);

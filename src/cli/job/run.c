@@ -47,7 +47,10 @@ static void save_if_due(Run *run, const pixsort_progress *progress) {
         run->origins != run->task->origins || clock_seconds() - run->saved_at < interval)
         return;
     Error error;
-    bool saved = succeeded(pixsort_snapshot(progress, &error), &error) &&
+    // The check keeps a partial that a viewer holds from getting a new copy beside it each time.
+    const char *partial = run->task->entry->partial;
+    bool saved = (output_check(partial, &error) || blame(&error, partial)) &&
+                 succeeded(pixsort_snapshot(progress, &error), &error) &&
                  store_partial(run->task, progress->passes, &error);
     if (!saved && !run->save_failed && !run->console->quiet)
         console_say(run->console, "%s (the sort goes on)", error.message);
