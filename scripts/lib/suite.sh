@@ -13,7 +13,7 @@ downloads=${XDG_CACHE_HOME:-$HOME/.cache}/pixsort
 install_for_tests() { install_for_build pocl-opencl-icd libcmocka-dev libpng-dev scdoc; }
 
 # What the command's tests call. No build needs them.
-install_test_tools() { install_packages ffmpeg parallel jq zsh fish; }
+install_test_tools() { install_packages ffmpeg imagemagick libjxl-tools parallel jq zsh fish; }
 
 # Ends the suite.
 unavailable() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "io/probe.h"
 
 static inline bool refuse_damaged(const char *format, const char *fault, Error *error) {
     return FAIL(error, "damaged %s: %s; get a fresh copy or export it again", format, fault);
@@ -16,7 +17,25 @@ static inline bool refuse_memory(Error *error) {
                    "out of memory; close other programs or use a smaller file");
 }
 
-// These end in a command that makes a PNG of the file's first frame or page.
-bool refuse_foreign(const char *format, const char *path, Error *error); // by ImageMagick
+// How a file that pixsort does not read becomes PNGs, with all of its frames or pages.
+typedef enum {
+    CONVERT_PICTURE, // by ImageMagick, as are the next two
+    CONVERT_ANIMATION,
+    CONVERT_PAGES,
+    CONVERT_RARE_PICTURE, // by ffmpeg, as are the next two
+    CONVERT_APNG,
+    CONVERT_VIDEO,
+    CONVERT_JPEG_XL,
+    CONVERT_BY_EXPORT, // no command works on a usual system
+} Converter;
+
+// These end in a command to paste, which replaces no file.
+bool refuse_format(const char *format, Converter converter, const char *path, Error *error);
 bool refuse_unknown(const char *path, Error *error);
-bool refuse_movie(const char *format, const char *path, Error *error); // by ffmpeg
+
+static inline bool refuse_foreign(const char *format, const char *path, Error *error) {
+    return refuse_format(format, CONVERT_PICTURE, path, error);
+}
+
+// Refuses a file that starts as one of the formats with no reader does.
+bool check_not_foreign(const Probe *probe, Error *error);

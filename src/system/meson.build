@@ -5,7 +5,7 @@ export_marker = '__attribute__((visibility("default")))'
 if system_name == 'windows'
   system_sources = files('windows/cores.c', 'windows/draft.c', 'windows/file.c', 'windows/native.c',
     'windows/path.c', 'windows/pocl_cache.c', 'windows/process.c', 'windows/runtime.c',
-    'windows/terminal.c', 'windows/text.c', 'windows/wildcards.c')
+    'windows/shell.c', 'windows/terminal.c', 'windows/text.c', 'windows/wildcards.c')
   system_needs += cc.find_library('bcrypt')
   program_link_args += '-Wl,--stack,8388608' # the main thread's, as on Linux
   export_marker = '__declspec(dllexport)'
@@ -15,7 +15,7 @@ if system_name == 'windows'
 else
   system_sources = files('posix/caches.c', 'posix/draft.c', 'posix/file.c', 'posix/path.c',
     'posix/pocl_cache.c', 'posix/pocl_files.c', 'posix/process.c', 'posix/runtime.c',
-    'posix/terminal.c', 'posix/text.c')
+    'posix/shell.c', 'posix/terminal.c', 'posix/text.c')
   if system_name == 'darwin'
     system_sources += files('posix/macos.c')
   else

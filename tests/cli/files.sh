@@ -76,14 +76,6 @@ test_a_bad_optional_chunk_draws_a_warning() {
     equal "$(lines stderr)" 0
 }
 
-test_the_advice_for_an_animation_works() {
-    needs ffmpeg
-    pixsort in.png out.png --iters 40 --frames 3 --animate "it's 1:2.apng"
-    refuses 1 'animated PNG' "it's 1:2.apng" out.png
-    sh -c "$(sed 's/.*take a frame: //' stderr)" </dev/null
-    pixsort --verify in.png frame.png
-}
-
 # pixsort 1.0.0 decoded JPEG with stb, as the fixture does.
 test_results_of_the_first_release_still_verify() {
     fixture noise 40 30 1 photo.jpg

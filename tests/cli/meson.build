@@ -15,7 +15,7 @@ foreach shell, script : completions
   cli_needs += script
 endforeach
 
-foreach name : ['usage', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
+foreach name : ['usage', 'advice', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
     'directing', 'tables', 'tiles',
     'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'replacing',
     'sequences', 'stillness',

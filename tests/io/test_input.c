@@ -117,20 +117,6 @@ TEST(other_formats_are_refused_by_name) {
     assert_refused("", 0, "empty");
 }
 
-TEST(advice_names_the_file_as_a_shell_needs_it) {
-    static const char *const cases[][3] = {
-        {"a b.psd", "8BPS", "convert 'a b.psd[0]' converted.png"},
-        {"it's $a", "8BPS", "convert 'it'\\''s $a[0]' "},
-        {"-100%d", "8BPS", "convert './-100%%d[0]' "},
-        {"at 12:30%", "YUV4MPEG2", "ffmpeg -i './at 12:30%' "}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Picture picture;
-        put_text(cases[i][0], cases[i][1]);
-        assert_false(input_read(cases[i][0], &picture, &problem));
-        assert_says(cases[i][2]);
-    }
-}
-
 TEST(a_missing_file_and_a_folder_are_told_apart) {
     Picture picture;
     assert_false(input_read("missing.png", &picture, &problem));
@@ -165,7 +151,6 @@ int main(void) {
         IN_SCRATCH(stdin_is_read_to_its_end_in_any_portions),
         IN_SCRATCH(threads_reading_and_writing_at_once_give_the_same_files),
         IN_SCRATCH(other_formats_are_refused_by_name),
-        IN_SCRATCH(advice_names_the_file_as_a_shell_needs_it),
         IN_SCRATCH(a_missing_file_and_a_folder_are_told_apart),
         IN_SCRATCH(an_output_name_gives_its_format),
     };

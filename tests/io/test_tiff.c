@@ -221,7 +221,7 @@ TEST(a_second_page_is_refused_but_a_thumbnail_is_not) {
         }
         if (thumbnail < 1) {
             finish_refused(tiff, thumbnail ? "several pages" : "camera raw");
-            assert_says("convert 'input[0]'");
+            assert_says("convert 'input");
         } else {
             Picture picture = finish(tiff);
             assert_int_equal(picture.image.width, 5);

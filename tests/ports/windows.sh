@@ -35,6 +35,85 @@ test_wildcards_and_any_name() {
     no_litter
 }
 
+test_wildcards_pass_over_short_names() {
+    mkdir in
+    tee in/{a.png,B.PNG,a.png_original,bare} <in.png >/dev/null
+    exits 0 pixsort 'in/*.png' --out-dir sorted --iters 0 --json
+    json 'map(.input) == ["in/B.PNG", "in/a.png"]'
+    exits 0 pixsort 'in/b*.*' --out-dir others --iters 0 --json
+    json 'map(.input) == ["in/B.PNG", "in/bare"]'
+    refuses 1 'No such file' 'in/*~*' --out-dir sorted
+}
+
+test_advice_suits_cmd_and_powershell() {
+    printf 8BPS | tee "it's a.psd" '100%.psd' >/dev/null
+    refuses 1 'magick "it.s a.psd\[0\]" it_s_a.png$' "it's a.psd" out.png
+    refuses 1 'plain name' '100%.psd' out.png
+    printf YUV4MPEG2 >a.y4m
+    refuses 1 'mkdir a-frames, then: ffmpeg -i "a.y4m" .*, then: pixsort ' a.y4m out.png
+}
+
+# view FILE SHARING: a Windows program holds the file open, until stop_viewing.
+view() {
+    [[ -e $work/viewer.exe ]] || x86_64-w64-mingw32-gcc -xc - -o "$work/viewer.exe" <<'END'
+#include <windows.h>
+int main(int count, char **words) {
+    if (CreateFileA(words[1], GENERIC_READ, atoi(words[2]), 0, OPEN_EXISTING, 0, 0) ==
+        INVALID_HANDLE_VALUE) return 1;
+    CreateDirectoryA("viewing", 0);
+    for (int i = 0; i < 3000 && GetFileAttributesA("viewing") != INVALID_FILE_ATTRIBUTES; i++)
+        Sleep(10);
+    return 0;
+}
+END
+    wine "$work/viewer.exe" "$@" &
+    child=$!
+    await viewing
+}
+
+stop_viewing() {
+    rmdir viewing
+    ends_with 0
+}
+
+shares_reading=1 shares_all=7
+
+test_an_output_is_replaced_under_a_viewer_that_allows_it() {
+    local report
+    for report in --quiet --json; do
+        pixsort in.png out.png --iters 0
+        view out.png $shares_all
+        exits 0 pixsort in.png out.png --streak rows $report
+        stop_viewing
+        as_on_linux out.png in.png --streak rows
+        no_litter
+    done
+}
+
+test_a_result_outlives_a_viewer_that_does_not() {
+    local sort
+    pixsort in.png out.png --iters 0
+    mkfifo film
+    for _ in 1 2; do
+        # The recording fills its pipe, which holds the sort up while the viewer starts.
+        pixsort in.png out.png --streak rows --animate - --frames 2000 >film 2>said &
+        sort=$!
+        {
+            head -c 1 >/dev/null
+            view out.png $shares_reading
+            cat >/dev/null
+        } <film
+        if wait $sort; then fail "it claims to have written out.png"; fi
+        says 'out.png: another program holds it.* as out-new(-2)?.png' said
+        refuses 1 'close the program that has it open' in.png out.png --streak rows
+        stop_viewing
+    done
+    same_picture in.png out.png
+    as_on_linux out-new.png in.png --streak rows
+    same_picture out-new.png out-new-2.png
+    no_litter
+}
+
 test_binary_pipes() {
     # shellcheck disable=SC2002 # a pipe, not a file
     cat in.png | pixsort - - | cat >out.png

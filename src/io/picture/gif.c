@@ -37,7 +37,8 @@ static bool find_parts(Source *source, Parts *parts, Error *error) {
     while (file[at] != ';') {
         size_t start = at;
         if (file[at] == ',') {
-            if (parts->frame) return refuse_foreign("animated GIF", source->path, error);
+            if (parts->frame)
+                return refuse_format("animated GIF", CONVERT_ANIMATION, source->path, error);
             if (!source_need(source, at + FRAME_BYTES, "GIF", error)) return false;
             uint32_t local = table_size(file[at + 9]);
             parts->frame = at;

@@ -40,9 +40,10 @@ static bool explain(Codec *codec) {
     if (codec->ran_out || codec->in.unread_marker == JPEG_EOI)
         return refuse_truncated("JPEG", error);
     if (code == JERR_BAD_PRECISION)
-        return refuse_foreign("JPEG with more than 8 bits a sample", path, error);
+        return refuse_format("JPEG with more than 8 bits a sample", CONVERT_RARE_PICTURE, path,
+                             error);
     if (code == JERR_SOF_UNSUPPORTED || codec->in.unread_marker == MARKER_JPEG_LS)
-        return refuse_foreign("lossless or hierarchical JPEG", path, error);
+        return refuse_format("lossless or hierarchical JPEG", CONVERT_RARE_PICTURE, path, error);
     char fault[JMSG_LENGTH_MAX];
     codec->errors.format_message((j_common_ptr)&codec->in, fault);
     return refuse_damaged("JPEG", fault, error);

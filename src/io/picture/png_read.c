@@ -144,7 +144,7 @@ static bool take_other(Reading *reading, const uint8_t *chunk, Error *error) {
         take_raw_profile(reading, chunk);
     if (png_chunk_is(chunk, "fdAT") ||
         (png_chunk_is(chunk, "acTL") && load32(chunk) == 8 && load32(data) > 1))
-        return refuse_movie("animated PNG", reading->source->path, error);
+        return refuse_format("animated PNG", CONVERT_APNG, reading->source->path, error);
     return is_optional(chunk) || damaged("an essential chunk is unknown or out of order", error);
 }
 

@@ -215,7 +215,8 @@ static bool read_page(TIFF *tiff, Reading *reading, Error *error) {
     if (kind) return refuse_foreign(kind, path, error);
     if (!image_check_size(image->width, image->height, error)) return false;
     while (reading->header_only && TIFFReadDirectory(tiff))
-        if (is_page(tiff)) return refuse_foreign("TIFF of several pages", path, error);
+        if (is_page(tiff))
+            return refuse_format("TIFF of several pages", CONVERT_PAGES, path, error);
     if (reading->header_only) return true;
 
     uint32_t unit = get_short(tiff, TIFFTAG_RESOLUTIONUNIT), size = 0;

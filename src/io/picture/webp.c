@@ -38,7 +38,8 @@ static bool is_lossy_and_opaque(const WebPIterator *frame) {
 static bool read_parts(const WebPDemuxer *file, Reading *reading, Error *error) {
     WebPIterator frame;
     if (!WebPDemuxGetFrame(file, 1, &frame)) return refuse_damaged("WebP", "it is invalid", error);
-    if (frame.num_frames > 1) return refuse_foreign("animated WebP", reading->source->path, error);
+    if (frame.num_frames > 1)
+        return refuse_format("animated WebP", CONVERT_ANIMATION, reading->source->path, error);
     Image *image = &reading->picture.image;
     *image = (Image){.width = WebPDemuxGetI(file, WEBP_FF_CANVAS_WIDTH),
                      .height = WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT),
