@@ -62,6 +62,8 @@ static bool is_held(int cause) { return cause == EACCES || cause == EBUSY; }
 // Unlike a move, this replaces a file that is open, if its reader allows deleting. It needs NTFS
 // and Windows 10 of 2016.
 static int move_as_posix(const WidePath *from, const WidePath *to) {
+    // FileRenameInfoEx, which MinGW-w64 10 hides behind a wrong version.
+    const FILE_INFO_BY_HANDLE_CLASS rename_info_ex = FileIdExtdDirectoryRestartInfo + 2;
     union {
         FILE_RENAME_INFO info;
         char room[sizeof(FILE_RENAME_INFO) + sizeof *to];
@@ -72,8 +74,7 @@ static int move_as_posix(const WidePath *from, const WidePath *to) {
     memcpy(request.room + offsetof(FILE_RENAME_INFO, FileName), to->text, bytes);
     HANDLE file = CreateFileW(from->text, DELETE, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
     if (file == INVALID_HANDLE_VALUE) return outcome(FALSE);
-    int cause =
-        outcome(SetFileInformationByHandle(file, FileRenameInfoEx, &request, sizeof request));
+    int cause = outcome(SetFileInformationByHandle(file, rename_info_ex, &request, sizeof request));
     CloseHandle(file);
     return cause;
 }
