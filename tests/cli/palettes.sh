@@ -191,4 +191,23 @@ test_reindex_needs_an_indexed_picture() {
     refuses 2 'do not combine' indexed.png out.png --reindex --mask in.png
 }
 
+test_a_long_line_of_colours_is_no_table() {
+    printf '"#%06x", ' {4096..4400} >list.txt
+    printf '%06x\n' {4096..4400} >want.hex
+    pixsort - - --iters 0 <list.txt | cmp - want.hex
+    printf '102030,405060\n' >digits.hex
+    equal "$(pixsort digits.hex - --iters 0 | xargs)" '102030 405060'
+    printf '102030 405060\n708090 102031\n' >numbers.csv
+    exits 0 pixsort numbers.csv grid.csv --iters 0 --json
+    json '.[0].items == 2'
+}
+
+test_an_act_that_gimp_cannot_open_draws_a_warning() {
+    printf '%06x\n' {1..255} >short.hex
+    refuses 0 'short.act: warning: GIMP .*\.gpl' short.hex short.act --iters 0
+    printf '%06x\n' {1..256} >full.hex
+    exits 0 pixsort full.hex full.act --iters 0
+    equal "$(<stderr)$(wc -c <full.act)" 768
+}
+
 run_tests "$@"

@@ -7,7 +7,6 @@
 #include "cli/job/store.h"
 #include "cli/plan/names.h"
 #include "cli/report/report.h"
-#include "cli/report/stillness.h"
 #include "core/clock.h"
 
 #include <stdatomic.h>
@@ -86,7 +85,7 @@ static void run_all(Pipeline *pipeline) {
 
 // Exit status 1 says that the old files stand, so a result that cannot be reported is taken back.
 static bool store_and_report(Task *task, Console *console) {
-    if (!console->quiet) stillness_explain(task);
+    report_prepare(task, console);
     store_task(task);
     task_clear(task);
     bool reported = report_task(task, console);

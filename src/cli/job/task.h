@@ -64,8 +64,9 @@ typedef struct {
         char why[320]; // empty unless the sort changed nothing
         bool is_blank; // there was nothing to sort
     } stillness;
-    bool stopped;    // by a signal
-    bool holds_exit; // by signals_hold, until its result is safe
+    const char *output_warning; // or NULL
+    bool stopped;               // by a signal
+    bool holds_exit;            // by signals_hold, until its result is safe
     bool saved_partial;
     Output *recording_file, *list_file, *result_file; // written, but not yet in place
     Trial trial; // the files in place, numbered frames too, until the task is reported

@@ -1,7 +1,9 @@
 #include "cli/report/report.h"
 
 #include "cli/report/json.h"
+#include "cli/report/stillness.h"
 #include "core/clock.h"
+#include "io/palette/formats.h"
 #include "system/terminal.h"
 
 #include <inttypes.h>
@@ -127,6 +129,13 @@ static void say_stopped(const Task *task, Console *console) {
         console_say(console, "interrupted; nothing is saved beside a pipe or a device");
 }
 
+void report_prepare(Task *task, const Console *console) {
+    if (console->quiet || task->outcome != OUTCOME_GOOD) return;
+    stillness_explain(task);
+    task->output_warning =
+        palette_warning(&task->picture.image, &task->picture.metadata, task->format);
+}
+
 // A clip's black frames are no surprise, and what holds one frame still is apt to hold the next.
 static void warn_of_stillness(const Task *task, Console *console) {
     if (!*task->stillness.why) return;
@@ -146,6 +155,7 @@ bool report_task(const Task *task, Console *console) {
     bool reported = !task->command->given[OPTION_JSON] || print_json(task, total_seconds, console);
     if (task->outcome == OUTCOME_GOOD) {
         warn_of_stillness(task, console);
+        console_warn(console, task->entry->output, task->output_warning);
         if (console->live && reported) say_result(task, total_seconds, console);
     } else if (task->outcome == OUTCOME_SKIPPED) {
         if (console->live) console_say(console, "%s exists; skipped", task->entry->output);

@@ -4,6 +4,9 @@
 #include "cli/job/task.h"
 #include "cli/report/console.h"
 
+// Finds the warnings that need the picture and the origins, before storing uses those up.
+void report_prepare(Task *task, const Console *console);
+
 // False if stdout cannot take the JSON line, which it has then reported.
 bool report_task(const Task *task, Console *console);
 

@@ -215,7 +215,7 @@ static bool explain_order(Task *task) {
 }
 
 void stillness_explain(Task *task) {
-    if (task->outcome == OUTCOME_GOOD && task->origins && is_unchanged(task))
+    if (task->origins && is_unchanged(task))
         (void)(explain_size(task) || explain_options(task) || explain_content(task) ||
                explain_threshold(task) || explain_result(task) || explain_order(task));
 }

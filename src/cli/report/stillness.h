@@ -3,5 +3,5 @@
 
 #include "cli/job/task.h"
 
-// Fills in the task's `stillness`. It needs the picture and the origins, which storing uses up.
+// Fills in the task's `stillness`.
 void stillness_explain(Task *task);

@@ -57,3 +57,15 @@ const struct PaletteFormat act_format = {.extension = ".act",
                                          .recognises = recognises,
                                          .read = read_act,
                                          .write = write_act};
+
+// GIMP knows an .act only by its size.
+const char *palette_warning(const Image *image, const Metadata *metadata, Format format) {
+    Bytes file = {0};
+    Error ignored;
+    bool is_long = format == &act_format &&
+                   palette_print(image, metadata, format, &file, &ignored) &&
+                   file.size == FULL_BYTES;
+    bytes_free(&file);
+    return is_long ? "GIMP opens an .act only if it has 256 opaque colours; for GIMP, write a .gpl"
+                   : NULL;
+}

@@ -25,7 +25,7 @@ extern const struct PaletteFormat hex_format, paint_net_format, gpl_format, jasc
 // A list of hex colours that came under the name .txt, and stays one under that name.
 extern const struct PaletteFormat hex_in_txt_format;
 
-// Of the lines at a file's start that are no comments: those that open with a colour, and the rest.
+// Of the lines at a file's start that are no comments: those of a list of colours, and the rest.
 typedef struct {
     size_t colours, others;
 } HexCensus;
@@ -34,6 +34,9 @@ HexCensus hex_take_census(const Probe *probe);
 
 // An .act has no signature: whether the file has the size and the ending of one.
 bool act_may_be(const Probe *probe);
+
+// What a user should know of the file that palette_print would make, or NULL.
+const char *palette_warning(const Image *image, const Metadata *metadata, Format format);
 
 // Whether the name asks for a palette. If so it sets `format`, which comes in as the input's.
 bool palette_format_of_name(const char *path, Format *format);

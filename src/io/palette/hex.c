@@ -1,140 +1,281 @@
-// Lists of hexadecimal colours: plain RRGGBB, and Paint.NET's AARRGGBB.
+// Lists of hexadecimal colours: RRGGBB, CSS's #RGB and #RRGGBBAA, and Paint.NET's AARRGGBB. A line
+// has one colour and perhaps its name, or several colours and nothing else.
 #include "core/size.h"
 #include "io/mark.h"
 #include "io/palette/lines.h"
 #include "io/palette/listing.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #define PAINT_NET_HEADER "; paint.net Palette File"
+#define IF_ALPHA_FIRST "start the file with the line \"" PAINT_NET_HEADER "\""
 
-static size_t count_hex_digits(Span word) {
-    size_t count = 0;
-    for (size_t i = 0; i < word.length; i++) count += isxdigit((unsigned char)word.start[i]) != 0;
-    return count;
+// A word of a line, which may be a colour.
+typedef struct {
+    Span body;   // without the mark
+    char mark;   // '#', 'x' for 0x, or 0
+    bool parses; // without a #, "123" would be a colour too
+    size_t hex_digits, letters;
+} Token;
+
+// What stands between the colours of a list in JSON, Python, a spreadsheet or a web address.
+static bool is_separator(char letter) { return letter && strchr(" \t\f\x1a,;|-\"'[](){}", letter); }
+
+static Span skip_separators(Span line) {
+    while (line.length && is_separator(*line.start)) line = (Span){line.start + 1, line.length - 1};
+    return line;
 }
+
+// Removes the next word, and the separators before it.
+static Token take_token(Span *line) {
+    Span rest = skip_separators(*line);
+    size_t end = 0;
+    while (end < rest.length && !is_separator(rest.start[end]) && (!end || rest.start[end] != '#'))
+        end++;
+    *line = (Span){rest.start + end, rest.length - end};
+    Token token = {.body = {rest.start, end}};
+    token.mark = span_take(&token.body, "#") ? '#' : span_take(&token.body, "0x") ? 'x' : 0;
+    size_t length = token.body.length;
+    for (size_t i = 0; i < length; i++) {
+        token.hex_digits += isxdigit((unsigned char)token.body.start[i]) != 0;
+        token.letters += isalpha((unsigned char)token.body.start[i]) != 0;
+    }
+    token.parses = token.hex_digits == length &&
+                   (length == 6 || length == 8 || (length == 3 && token.mark == '#'));
+    return token;
+}
+
+static Token peek_token(Span line) { return take_token(&line); }
+static bool has_token(Span line) { return skip_separators(line).length; }
 
 static uint8_t hex_value(char digit) {
     return (uint8_t)(digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10);
 }
 
-// Reads RRGGBB, AARRGGBB, or RGB after a #: without the #, "bad" and "123" would be colours. Gives
-// the count of digits, or 0 for any other word.
-static size_t parse_hex(Span word, Swatch *swatch) {
-    bool marked = span_take(&word, "#");
-    if (!marked) span_take(&word, "0x");
-    size_t length = word.length, digits = length == 3 ? 1 : 2;
-    if (count_hex_digits(word) != length ||
-        (length != 6 && length != 8 && !(marked && length == 3)))
-        return 0;
-    *swatch = (Swatch){.rgba[3] = 255};
+static Swatch swatch_of(Token token, bool alpha_first) {
+    size_t length = token.body.length, digits = length == 3 ? 1 : 2;
+    Swatch swatch = {.rgba[3] = 255};
     for (size_t i = 0; i < length / digits; i++) {
-        const char *pair = word.start + i * digits;
-        swatch->rgba[length == 8 ? (i + 3) % 4 : i] =
+        const char *pair = token.body.start + i * digits;
+        swatch.rgba[length == 8 && alpha_first ? (i + 3) % 4 : i] =
             (uint8_t)(hex_value(pair[0]) << 4 | hex_value(pair[digits - 1]));
     }
-    return length;
+    return swatch;
 }
 
-// Removes the line's first word, which a comment may follow with no space between.
-static Span take_colour(Span *line) {
-    Span rest = *line, word = span_take_word(&rest);
-    for (size_t i = 1; i < word.length; i++)
-        if (word.start[i] == ';') {
-            *line = (Span){word.start + i, line->length - i};
-            return (Span){word.start, i};
-        }
-    *line = rest;
-    return word;
+// The English that hex digits can spell. No rule tells #bad from #ccc, or #decade from #ffdead.
+static bool is_english(Token token) {
+    static const char *const words[] = {
+        "ace",    "add",    "bad",    "bed",    "bee",    "cab",    "dab",    "dad",
+        "dec",    "def",    "ebb",    "fab",    "fad",    "feb",    "fed",    "fee",
+        "babe",   "bead",   "beef",   "cafe",   "dead",   "deaf",   "deed",   "face",
+        "fade",   "feed",   "added",  "decaf",  "faced",  "faded",  "accede", "beaded",
+        "bedded", "beefed", "dabbed", "decade", "deface", "efface", "facade"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (span_is(token.body, words[i])) return true;
+    return false;
+}
+
+// A colour, or one with a slip in it.
+static bool resembles_colour(Token token) {
+    size_t length = token.body.length;
+    return token.parses || (length >= 5 && length <= 9 && token.hex_digits + 1 >= length &&
+                            (token.mark || (token.letters && token.letters < length)));
 }
 
 // A # starts both colours and comments. What might be a mistyped colour is not passed over.
-static bool is_hex_comment(Span line) {
+static bool is_comment(Span line) {
     if (!span_is_comment(line)) return false;
-    Span word = span_take_word(&line);
-    if (!span_take(&word, "#") || !word.length || word.start[0] == '#') return true;
-    if (word.length >= 6 && count_hex_digits((Span){word.start, 6}) >= 5) return false;
-    return 2 * count_hex_digits(word) < word.length && (line.length || word.length != 6);
+    if (*line.start != '#') return true;
+    Token first = take_token(&line), second = peek_token(line);
+    size_t length = first.body.length;
+    if (!length) return true;
+    if (first.parses || (resembles_colour(first) && !is_english(first))) return false;
+    if (!has_token(line) || second.parses) return length != 6 && 2 * first.hex_digits < length;
+    return is_english(first) || 2 * first.hex_digits < length ||
+           (first.letters == length && first.hex_digits < length);
 }
 
-// Eight digits could have their alpha at either end. Paint.NET's comment settles it, and so does
-// its extension, unless the colours are all opaque only when read the other way.
+// How the file writes its colours. A long one has eight digits, and a bare one no #.
+typedef struct {
+    bool has_header; // Paint.NET's
+    bool has_short, has_bare, has_bare_long;
+    size_t longs, start_opaque, end_opaque; // the long ones, and those with FF at either end
+} Habits;
+
+static Habits habits_of(const uint8_t *text, size_t size) {
+    Habits habits = {0};
+    Lines lines = lines_start(text, size);
+    for (Span line; lines_next(&lines, &line);) {
+        Span rest = line;
+        habits.has_header |= span_take(&rest, ";") && span_take(&rest, "paint.net");
+        if (is_comment(line)) continue;
+        for (Token token; (token = take_token(&line)).parses;) {
+            bool is_long = token.body.length == 8;
+            Swatch swatch = swatch_of(token, false);
+            habits.has_short |= !is_long;
+            habits.has_bare |= token.mark != '#';
+            habits.has_bare_long |= token.mark != '#' && is_long;
+            habits.start_opaque += is_long && swatch.rgba[0] == 255;
+            habits.end_opaque += is_long && swatch.rgba[3] == 255;
+            habits.longs += is_long;
+        }
+    }
+    return habits;
+}
+
+// The probe may end in the middle of a word.
+static size_t whole_words(const Probe *probe) {
+    size_t size = probe->size;
+    while (probe->size == PROBE_BYTES && size && !is_separator((char)probe->start[size - 1]) &&
+           !isspace(probe->start[size - 1]))
+        size--;
+    return size;
+}
+
+// Eight bare digits could have their alpha at either end. Paint.NET's comment settles it, and so
+// does its extension, unless the colours are all opaque only when read the other way.
 static bool is_paint_net(const Probe *probe) {
     if (!bytes_are_text(probe->start, probe->size)) return false;
-    bool has_header = false, has_short = false, has_long = false;
-    bool all_start_opaque = true, all_end_opaque = true;
-    Lines lines = lines_start(probe->start, probe->size);
-    for (Span line; lines_next(&lines, &line);) {
-        if (!lines.rest.length && probe->size == PROBE_BYTES) break; // it may be cut short
-        Span rest = line;
-        Swatch swatch;
-        has_header |= span_take(&rest, ";") && span_take(&rest, "paint.net");
-        size_t digits = parse_hex(take_colour(&line), &swatch);
-        has_short |= digits && digits < 8;
-        if (digits < 8) continue;
-        has_long = true;
-        all_start_opaque &= swatch.rgba[3] == 255;
-        all_end_opaque &= swatch.rgba[2] == 255;
-    }
-    if (has_header) return has_long || !has_short;
-    return has_long && format_has_extension(probe->path, ".txt") &&
-           (all_start_opaque || !all_end_opaque);
+    Habits habits = habits_of(probe->start, whole_words(probe));
+    if (habits.has_header) return habits.longs || !habits.has_short;
+    return habits.has_bare_long && format_has_extension(probe->path, ".txt") &&
+           (habits.start_opaque == habits.longs || habits.end_opaque < habits.longs);
 }
 
-// A semicolon that touches the digits is taken for a table's, and not for the start of a comment.
+// A row of a table may start with a colour, and one of whole numbers may look like several.
+static bool is_list_line(Span line, const char *path) {
+    Token first = take_token(&line);
+    if (!first.parses || (first.body.length == 8 && first.mark != '#')) return false;
+    if (!peek_token(line).parses) return !has_token(line) || isspace((unsigned char)*line.start);
+    bool is_hex = first.mark || first.letters || format_has_extension(path, ".hex");
+    for (Token token; has_token(line); is_hex |= token.letters != 0)
+        if (!(token = take_token(&line)).parses) return false;
+    return is_hex;
+}
+
 HexCensus hex_take_census(const Probe *probe) {
     HexCensus census = {0};
-    Lines lines = lines_start(probe->start, probe->size);
+    Lines lines = lines_start(probe->start, whole_words(probe));
     for (Span line; lines_next(&lines, &line);) {
-        if (is_hex_comment(line)) continue;
-        Swatch swatch;
-        size_t digits = parse_hex(span_take_word(&line), &swatch);
-        bool may_be_cut = !lines.rest.length && probe->size == PROBE_BYTES && !line.length;
-        if (digits && digits < 8)
-            census.colours++;
-        else if (!may_be_cut || !census.colours)
-            census.others++;
+        if (is_comment(line) || !has_token(line)) continue;
+        *(is_list_line(line, probe->path) ? &census.colours : &census.others) += 1;
     }
     return census;
 }
 
-static const char *fault_of(size_t digits, const Metadata *metadata) {
-    if (digits)
-        return "has 8 digits, which could be RRGGBBAA or AARRGGBB; use 6, or for AARRGGBB start "
-               "the file with the line \"" PAINT_NET_HEADER "\"";
-    if (!metadata->swatches.size)
-        return "is not a colour such as ff8800, and the file is no picture of a known kind; if the "
-               "line is a title, start it with ;";
-    return "is not a colour such as ff8800; correct it, or start it with ; to skip it";
+typedef struct {
+    Lines lines;
+    Habits habits;
+    Metadata *metadata;
+    Error *error;
+} Reader;
+
+static bool refuse(const Reader *reader, const char *fault) {
+    return lines_refuse(&reader->lines, fault, reader->error);
 }
 
-static bool read_hex(const Bytes *file, Metadata *metadata, Error *error) {
-    Lines lines = lines_start(file->data, file->size);
-    for (Span line; lines_next(&lines, &line);) {
-        Span title = line; // as Lospec gives it
-        if (span_take(&title, ";") && span_take(&title, "Palette Name:") &&
-            !lines_keep_name(&lines, title, metadata, &metadata->title, error))
-            return false;
-        if (is_hex_comment(line)) continue;
-        Swatch swatch, second;
-        size_t digits = parse_hex(take_colour(&line), &swatch);
-        if (!digits || (digits == 8 && metadata->format != &paint_net_format))
-            return lines_refuse(&lines, fault_of(digits, metadata), error);
-        Span rest = line;
-        size_t more = parse_hex(span_take_word(&rest), &second);
-        if (more && more <= MAX(digits, 6))
-            return lines_refuse(&lines, "seems to hold several colours; put each on its own line",
-                                error);
-        if (span_is_comment(line)) line.length = 0;
-        if (!lines_add_swatch(&lines, swatch, line, metadata, error)) return false;
+static bool add_colour(const Reader *reader, Token token, Span name) {
+    const Habits *habits = &reader->habits;
+    bool is_paint_nets = reader->metadata->format == &paint_net_format;
+    // Android and XAML write #AARRGGBB, which shows if several colours all start as opaque ones.
+    bool is_css = token.mark == '#' &&
+                  (habits->longs < 3 || habits->has_short || habits->start_opaque < habits->longs ||
+                   habits->end_opaque == habits->longs);
+    bool is_known = is_paint_nets ? habits->has_header || token.mark != '#' : is_css;
+    if (token.body.length == 8 && !is_known)
+        return refuse(reader, token.mark == '#'
+                                  ? "has 8 digits, and seems to have its alpha first, unlike CSS; "
+                                    "if so, " IF_ALPHA_FIRST
+                                  : "has 8 digits, which could be RRGGBBAA or AARRGGBB; for the "
+                                    "first write #RRGGBBAA, and for the second " IF_ALPHA_FIRST);
+    return lines_add_swatch(&reader->lines, swatch_of(token, is_paint_nets), name, reader->metadata,
+                            reader->error);
+}
+
+// Whether the rest of a list's line is empty, or a comment that no slip in a colour could make.
+static bool is_done(Span rest) {
+    rest = skip_separators(rest);
+    return !peek_token(rest).body.length || span_take(&rest, "//");
+}
+
+// `rest` follows the first colour, and starts with another.
+static bool read_several(const Reader *reader, Token first, Span rest) {
+    if (!add_colour(reader, first, (Span){0})) return false;
+    while (!is_done(rest)) {
+        Token token = take_token(&rest);
+        if (!token.parses || token.mark != first.mark || (!token.mark && is_english(token)))
+            return FAIL(reader->error,
+                        "line %u has several colours, and \"%s%.*s\" is not like the first; "
+                        "correct it, or put each colour on its own line",
+                        reader->lines.number, token.mark == '#' ? "#" : "",
+                        (int)MIN(token.body.length, 40), token.body.start);
+        if (!add_colour(reader, token, (Span){0})) return false;
     }
     return true;
 }
 
+// `rest` follows the colour. Another colour in it would be lost, unless a space and then a comment
+// show that to be meant.
+static bool read_one(const Reader *reader, Token colour, Span rest) {
+    if (is_done(rest)) return add_colour(reader, colour, (Span){0});
+    bool is_apart = isspace((unsigned char)*rest.start);
+    span_take(&rest, ""); // the spaces
+    bool is_remark = is_comment(rest);
+    for (Span words = rest; !(is_apart && is_remark) && has_token(words);)
+        if (resembles_colour(take_token(&words)))
+            return refuse(reader, "has both a name and several colours; put each on its own line");
+    if (!is_apart && !is_remark)
+        return refuse(reader, "has something after its colour; put a space before a name, or ; "
+                              "before a comment");
+    return add_colour(reader, colour, span_is_comment(rest) ? (Span){0} : rest);
+}
+
+static bool read_line(const Reader *reader, Span line) {
+    Span rest = line;
+    Token first = take_token(&rest);
+    if (!first.parses)
+        return refuse(reader, reader->metadata->swatches.size
+                                  ? "is not a colour such as ff8800; correct it, or start it with "
+                                    "; to skip it"
+                                  : "is not a colour such as ff8800, and the file is no picture of "
+                                    "a known kind; if the line is a title, start it with ;");
+    if (resembles_colour(peek_token(rest))) return read_several(reader, first, rest);
+    if (*line.start == '#') {
+        // Among colours that have no #, a line that has one is apt to be a comment.
+        bool is_word = is_english(first), has_text = has_token(rest);
+        if (is_word && has_text && reader->habits.has_bare) return true;
+        if (reader->habits.has_bare ? is_word || (has_text && first.body.length == 3)
+                                    : is_word && has_text)
+            return refuse(reader, "could be a colour or a comment; start a comment with ;, and "
+                                  "write a colour as six digits with no #");
+    }
+    return read_one(reader, first, rest);
+}
+
+static bool read_hex(const Bytes *file, Metadata *metadata, Error *error) {
+    Reader reader = {lines_start(file->data, file->size), habits_of(file->data, file->size),
+                     metadata, error};
+    for (Span line; lines_next(&reader.lines, &line);) {
+        Span title = line; // as Lospec gives it
+        if (span_take(&title, ";") && span_take(&title, "Palette Name:") &&
+            !lines_keep_name(&reader.lines, title, metadata, &metadata->title, error))
+            return false;
+        if (!is_comment(line) && has_token(line) && !read_line(&reader, line)) return false;
+    }
+    return true;
+}
+
+// Only a list that came with alpha has any.
 static bool write_hex(const Listing *listing, Bytes *file, Error *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < listing_count(listing); i++)
-        ok = bytes_print(file, error, "%06x\n", load32(listing_at(listing, i)->rgba) >> 8);
+    for (size_t i = 0; ok && i < listing_count(listing); i++) {
+        const uint8_t *rgba = listing_at(listing, i)->rgba;
+        ok = bytes_print(file, error, "%s%06x", listing->has_alpha ? "#" : "", load32(rgba) >> 8) &&
+             (rgba[3] == 255 || bytes_print(file, error, "%02x", rgba[3])) &&
+             bytes_print(file, error, "\n");
+    }
     return ok;
 }
 

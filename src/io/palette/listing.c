@@ -122,7 +122,7 @@ bool listing_make(const Image *image, const Metadata *metadata, Format format, L
         if (metadata->format == &act_format && !format->has_alpha) swatch->rgba[3] = 255;
         listing->has_alpha |= swatch->rgba[3] != 255;
     }
-    return !listing->has_alpha || format->has_alpha ||
+    return !listing->has_alpha || format->has_alpha || metadata->format == format ||
            listing_refuse_alpha(format->extension, error);
 }
 

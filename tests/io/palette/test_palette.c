@@ -45,6 +45,19 @@ TEST(files_as_people_save_them_give_the_same_colours) {
         ";paint.net Palette File\r\n;Colors: 3\r\nFFff8800\r\nFF0011aa\r\nFFff8800\r\n",
         "\xef\xbb\xbf; Paint.NET\n\n  ffff8800;warm\n#FF0011AA ; cold\nff8800 Orange",
         "; paint.net Palette File\nff8800\n0011aa\nff8800\n",
+        "#ff8800, #0011aa, #ff8800",
+        "ff8800 0011aa\tff8800 // three\n",
+        "ff8800;0011aa;\nff8800;;\n",
+        "#ff8800; #01a; #f80;",
+        "#ff8800#0011aa#ff8800",
+        "ff8800-0011aa-ff8800\n",
+        "[\"#ff8800\",\"#0011aa\",\"#ff8800\"]",
+        "[\n  \"#ff8800\", // warm\n  \"#0011aa\",\n  \"#ff8800\"\n]\n",
+        "('ff8800', '0011aa', 'ff8800')  # mine",
+        "{0xFF8800, 0x0011AA, 0xFF8800};",
+        "#ff8800ff, #0011aaff, #ff8800ff",
+        "#bad colours\n#add more\n#face tones\n#decade of 1970\nff8800\n0011aa\nff8800\n",
+        "#red shades\n#faded tones\n#f80 orange\n#01a Blue #2\n#ff8800 ; was #ff8801\n",
         "JASC-PAL\r\n0100\r\n3\r\n255 136 0\r\n0 17 170\r\n255 136 0\r\n",
         "\njasc-pal\n0100\n\n3\n# warm\n255 136 0 255\n000 017 170 255\n\n255 136 0 255\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -61,8 +74,16 @@ TEST(a_bad_line_is_named_by_its_number) {
         {"ff8800\n#102030,midnight-purple\n", "line 2 "},
         {"ffff8800\n", "line 1 has 8 digits"},
         {"; paint.net\nffff8800\nfff8800\n", "line 3 "},
-        {"; paint.net\nffff8800 ff0011aa\n", "line 2 seems to hold several"},
-        {"ff8800 0011aa\n", "line 1 seems to hold several"},
+        {"#102030, #c8282, #f0e0a0\n", "line 1 has several colours, and \"#c8282\""},
+        {"#102030 #c8282\n", "\"#c8282\""},
+        {"102030 c82828 red\n", "\"red\""},
+        {"102030; c82828; f0e0zz\n", "\"f0e0zz\""},
+        {"102030 facade\n", "\"facade\""},
+        {"#102030 navy, #c82828 red\n", "line 1 has both a name and several"},
+        {"#102030\n#bad colours\n", "line 2 could be a colour or a comment"},
+        {"#256 colours\n102030\n", "line 1 could be a colour or a comment"},
+        {"#facade\n102030\n", "line 1 could be a colour or a comment"},
+        {"#FF102030\n#FFC82828\n#FFF0E0A0\n", "line 1 has 8 digits, and seems"},
         {"GIMP Palette\n#\n1 2 256\n", "line 3 "},
         {"GIMP Palette\n1 2\n", "line 2 "},
         {"GIMP Palette\n1 2 -3\n", "line 2 "},
@@ -170,6 +191,14 @@ TEST(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise) {
     assert_says("line 1 has 8 digits");
 }
 
+TEST(eight_digits_after_a_hash_are_in_the_order_of_css) {
+    const char *css = "#ff000080\n#0000ffcc\n#102030\n";
+    assert_ptr_equal(format_of_txt("#ff000080\n"), &hex_in_txt_format);
+    assert_converts(css, &jasc_format,
+                    "JASC-PAL\r\n0100\r\n3\r\n255 0 0 128\r\n0 0 255 204\r\n16 32 48 255\r\n");
+    assert_converts(css, &hex_format, css);
+}
+
 TEST(an_output_name_keeps_the_inputs_format_where_two_share_it) {
     const struct {
         const char *path;
@@ -265,6 +294,7 @@ int main(void) {
         IN_SCRATCH(any_count_fits_any_grid_and_spare_cells_never_come_out),
         IN_SCRATCH(alpha_is_kept_or_refused_but_never_dropped),
         IN_SCRATCH(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise),
+        IN_SCRATCH(eight_digits_after_a_hash_are_in_the_order_of_css),
         IN_SCRATCH(an_output_name_keeps_the_inputs_format_where_two_share_it),
         IN_SCRATCH(the_stated_columns_are_the_grid_and_last_unless_it_changes),
         IN_SCRATCH(dropping_repeats_keeps_the_first_of_each_with_its_name),
