@@ -78,6 +78,49 @@ void assert_same_image(const Image *a, const Image *b) {
     EXPECT(memcmp(a->samples, b->samples, image_pixels(a) * image_pixel_bytes(a)) == 0);
 }
 
+void assert_near(const Image *image, size_t pixel, int red, int green, int blue) {
+    Rgba is;
+    image_read(image, pixel, 1, &is);
+    CHECK(MAX(MAX(abs(is.r - 257 * red), abs(is.g - 257 * green)), abs(is.b - 257 * blue)) <=
+              2 * 257,
+          "got %d %d %d, wanted %d %d %d", is.r / 257, is.g / 257, is.b / 257, red, green, blue);
+}
+
+Bytes bytes_of_profile(cmsHPROFILE profile) {
+    Bytes bytes = {0};
+    cmsUInt32Number size = 0;
+    EXPECT(cmsSaveProfileToMem(profile, NULL, &size) && bytes_reserve(&bytes, size, &problem) &&
+           cmsSaveProfileToMem(profile, bytes.data, &size));
+    bytes.size = size;
+    cmsCloseProfile(profile);
+    return bytes;
+}
+
+Bytes table_profile(cmsColorSpaceSignature space) {
+    uint32_t channels = cmsChannelsOf(space), corners = 1U << channels;
+    uint16_t lab[16][3]; // as version 2 encodes it
+    for (uint32_t i = 0; i < corners; i++) {
+        uint32_t dark = space == cmsSigCmykData ? i : corners - 1 - i;
+        lab[i][0] = !dark                 ? 0xff00
+                    : dark == corners - 1 ? 0
+                    : dark == corners / 2 ? 0x7f80
+                                          : 0x4000;
+        lab[i][1] = lab[i][2] = 0x8000;
+    }
+    cmsPipeline *table = cmsPipelineAlloc(NULL, channels, 3);
+    cmsPipelineInsertStage(table, cmsAT_END, cmsStageAllocToneCurves(NULL, channels, NULL));
+    cmsPipelineInsertStage(table, cmsAT_END, cmsStageAllocCLut16bit(NULL, 2, channels, 3, lab[0]));
+    cmsPipelineInsertStage(table, cmsAT_END, cmsStageAllocToneCurves(NULL, 3, NULL));
+    cmsHPROFILE profile = cmsCreateProfilePlaceholder(NULL);
+    cmsSetProfileVersion(profile, 2.1);
+    cmsSetDeviceClass(profile, cmsSigInputClass);
+    cmsSetColorSpace(profile, space);
+    cmsSetPCS(profile, cmsSigLabData);
+    EXPECT(cmsWriteTag(profile, cmsSigAToB0Tag, table));
+    cmsPipelineFree(table);
+    return bytes_of_profile(profile);
+}
+
 void put_file(const char *path, const void *data, size_t size) {
     unlink(path); // some file systems flush a file that is truncated and rewritten
     FILE *file = fopen(path, "wb");
@@ -207,6 +250,7 @@ Bytes jpeg_by(const Image *image, JpegRecipe recipe) {
     static const jpeg_scan_info scans[] = {
         {1, {0}, 0, 63, 0, 0}, {1, {1}, 0, 63, 0, 0}, {1, {2}, 0, 63, 0, 0}};
     if (recipe.planar) jpeg.scan_info = scans, jpeg.num_scans = COUNT_OF(scans);
+    if (recipe.scans) jpeg.scan_info = recipe.scans, jpeg.num_scans = recipe.scan_count;
     jpeg_start_compress(&jpeg, TRUE);
     for (size_t y = 0; y < image->height; y++)
         jpeg_write_scanlines(&jpeg, (JSAMPROW[]){image->samples + y * image->width * channels}, 1);

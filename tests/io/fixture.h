@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include <jpeglib.h>
+#include <lcms2.h>
 
 // For a call that reports to `problem`.
 #define EXPECT(condition) CHECK(condition, "%s (last error: %s)", #condition, problem.message)
@@ -37,6 +38,15 @@ extern const Kind kinds[KIND_COUNT];
 // Bands of noise, ramps and flat colour, so that every filter and block type has a use.
 Image make_image(uint32_t width, uint32_t height, Kind kind, uint64_t seed);
 void assert_same_image(const Image *a, const Image *b);
+
+// That a pixel has this 8-bit colour, to within a level or two.
+void assert_near(const Image *image, size_t pixel, int red, int green, int blue);
+
+Bytes bytes_of_profile(cmsHPROFILE profile); // which it closes
+
+// For RGB or CMYK, as a table that cannot be inverted. All that it shows is grey: in CMYK, cyan
+// alone has a lightness of 50, which is 119 in sRGB.
+Bytes table_profile(cmsColorSpaceSignature space);
 
 void put_file(const char *path, const void *data, size_t size);
 void put_text(const char *path, const char *text);
@@ -65,6 +75,8 @@ typedef struct {
     bool progressive, arithmetic;
     bool planar; // a scan for each of three components
     unsigned restart_interval;
+    const jpeg_scan_info *scans; // a progression of its own
+    int scan_count;
 } JpegRecipe;
 
 // From 8-bit grey or RGB, or CMYK given as RGBA.

@@ -1,8 +1,8 @@
 io_fixture = declare_dependency(include_directories: '.', dependencies: [io, checks],
   link_with: static_library('io-fixture', 'fixture.c', 'exercise.c', dependencies: [io, checks]))
 
-foreach name : ['animation', 'bmp', 'corruption', 'gif', 'input', 'jpeg', 'jpeg_kinds', 'output',
-    'png', 'tiff', 'webp']
+foreach name : ['animation', 'bmp', 'colour', 'corruption', 'gif', 'input', 'jpeg', 'jpeg_kinds',
+    'output', 'png', 'tiff', 'webp']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: io_fixture,
     link_args: name == 'output' ? ['-Wl,--wrap=access,--wrap=fsync,--wrap=link'] : []), suite: 'io', timeout: 120)
 endforeach

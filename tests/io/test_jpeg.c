@@ -128,6 +128,7 @@ static bool carries_profile(const char *space, const char *parts) {
     Picture picture = read_bytes(&jpeg);
     const uint8_t *chunk = png_chunk_find(&picture.metadata.chunks, "iCCP");
     bool carried = chunk;
+    EXPECT(carried == !picture.warning);
     if (chunk) {
         uint8_t out[sizeof profile];
         size_t skipped = strlen((const char *)chunk + 8) + 2;

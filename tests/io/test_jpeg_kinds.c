@@ -18,6 +18,7 @@ static void assert_same_as_libjpeg(const Bytes *file, const Image *image) {
     jpeg_create_decompress(&jpeg);
     jpeg_mem_src(&jpeg, file->data, file->size);
     jpeg_read_header(&jpeg, TRUE);
+    jpeg.do_block_smoothing = FALSE;
     jpeg_start_decompress(&jpeg);
     size_t step = (size_t)jpeg.output_components, channels = step == 1 ? 1 : 3;
     EXPECT(image->width == jpeg.output_width && image->height == jpeg.output_height &&
@@ -119,6 +120,65 @@ TEST(webcams_drones_and_panoramas_give_the_same_pixels) {
     bytes_free(&file);
 }
 
+// With an end marker, what is left of a progression can be a valid file.
+static void assert_noticed(const uint8_t *data, size_t size, bool progressive) {
+    put_file("input", data, size);
+    Picture picture;
+    if (input_read("input", &picture, &problem))
+        EXPECT(progressive && picture.warning && strstr(picture.warning, "stop short"));
+    else
+        assert_says("JPEG");
+    picture_free(&picture);
+}
+
+TEST(a_progression_may_leave_out_detail_if_it_has_its_end) {
+    static const jpeg_scan_info scans[] = {{1, {0}, 0, 0, 0, 1},
+                                           {1, {0}, 1, 9, 0, 1},
+                                           {1, {0}, 10, 63, 0, 0},
+                                           {1, {0}, 1, 9, 1, 0},
+                                           {1, {0}, 0, 0, 1, 0}};
+    for (size_t i = 0; i < 2 * COUNT_OF(scans); i++) {
+        JpegRecipe recipe = {
+            JCS_GRAYSCALE, 1, 1, .arithmetic = i % 2, .scans = scans, .scan_count = (int)i / 2 + 1};
+        Bytes file = encode(40, 30, recipe);
+        Picture picture = read_bytes(&file);
+        assert_same_as_libjpeg(&file, &picture.image);
+        EXPECT(!picture.warning == (recipe.scan_count == COUNT_OF(scans)));
+        if (picture.warning) assert_refused(file.data, file.size - 2, "truncated JPEG");
+        picture_free(&picture);
+        bytes_free(&file);
+    }
+}
+
+TEST(an_arithmetic_progression_may_end_in_a_pattern) {
+    enum { SIDE = 512 };
+    Image image = make_image(SIDE, SIDE, (Kind){COLOUR_GREY, 8, false}, 3);
+    for (size_t i = (size_t)SIDE * 40; i < image_pixels(&image); i++)
+        image.samples[i] = i / 4 % 2 * 255;
+    Bytes file =
+        jpeg_by(&image, (JpegRecipe){JCS_GRAYSCALE, 1, 1, .arithmetic = true, .progressive = true});
+    Picture picture = read_bytes(&file);
+    EXPECT(picture.image.samples[image_pixels(&image) - 1] > 250);
+    picture_free(&picture);
+    bytes_free(&file);
+    image_free(&image);
+}
+
+// Two grey pixels: a difference of 0 from the first prediction, which is 128, and then one of 1.
+TEST(a_lossless_jpeg_is_read_or_refused_by_name) {
+    static const char file[] = "\xff\xd8\xff\xc3\0\x0b\x08\0\1\0\2\1\1\x11\0"
+                               "\xff\xc4\0\x15\0\1\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1"
+                               "\xff\xda\0\x08\1\1\0\1\0\0\x5f\xff\xd9";
+    put_file("input", file, sizeof file - 1);
+    Picture picture;
+    if (input_read("input", &picture, &problem))
+        assert_memory_equal(picture.image.samples, "\x80\x81", 2);
+    else
+        assert_says("lossless");
+    picture_free(&picture);
+    assert_refused(file, sizeof file - 4, "JPEG");
+}
+
 TEST(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added) {
     static const JpegRecipe recipes[] = {
         {JCS_YCbCr, 2, 2, .restart_interval = 0},
@@ -133,7 +193,7 @@ TEST(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added) {
             memset(file.data + size, 0, file.size - size);
             assert_refused(file.data, file.size, "truncated JPEG");
             store16(file.data + size, 0xffd9);
-            if (!recipes[i].arithmetic) assert_refused(file.data, size + 2, "JPEG");
+            if (!recipes[i].arithmetic) assert_noticed(file.data, size + 2, recipes[i].progressive);
         }
         bytes_free(&file);
     }
@@ -152,7 +212,7 @@ TEST(arithmetic_coding_with_an_end_marker_tells_a_cut_from_a_plain_end) {
             Picture whole = read_bytes(&file);
             for (size_t lost = 500; !drawn && lost < 5000; lost += 500) {
                 store16(file.data + file.size - lost - 2, 0xffd9);
-                assert_refused(file.data, file.size - lost, "truncated JPEG");
+                assert_noticed(file.data, file.size - lost, progressive);
             }
             picture_free(&whole);
             bytes_free(&file);
@@ -187,6 +247,9 @@ int main(void) {
         IN_SCRATCH(every_colour_space_sampling_and_scan_order_is_read),
         IN_SCRATCH(cmyk_is_the_same_without_adobes_marker),
         IN_SCRATCH(webcams_drones_and_panoramas_give_the_same_pixels),
+        IN_SCRATCH(a_progression_may_leave_out_detail_if_it_has_its_end),
+        IN_SCRATCH(an_arithmetic_progression_may_end_in_a_pattern),
+        IN_SCRATCH(a_lossless_jpeg_is_read_or_refused_by_name),
         IN_SCRATCH(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added),
         IN_SCRATCH(arithmetic_coding_with_an_end_marker_tells_a_cut_from_a_plain_end),
         IN_SCRATCH(a_lost_restart_interval_is_refused),

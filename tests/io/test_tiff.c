@@ -211,24 +211,140 @@ TEST(orientation_profile_and_density_carry_over_with_or_without_jpeg) {
     image_free(&image);
 }
 
-TEST(a_second_page_is_refused_but_a_thumbnail_is_not) {
-    Image image = make_image(5, 3, (Kind){COLOUR_GREY, 8, false}, 0);
-    for (int thumbnail = -1; thumbnail < 2; thumbnail++) {
-        TIFF *tiff = create("w");
-        for (int page = 0; page < 2; page++) {
-            TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, page == thumbnail ? FILETYPE_REDUCEDIMAGE : 0);
-            write_page(tiff, &image, plain);
-        }
-        if (thumbnail < 1) {
-            finish_refused(tiff, thumbnail ? "several pages" : "camera raw");
-            assert_says("convert 'input");
-        } else {
-            Picture picture = finish(tiff);
-            assert_int_equal(picture.image.width, 5);
-            picture_free(&picture);
-        }
+enum { NO_MODEL = UINT16_MAX };
+
+// Two pixels, of which the first is zero throughout. At 16 bits, each sample is 257 times as large.
+typedef struct {
+    uint16_t model, samples, extras, kinds[3];
+    uint8_t pixel[6];
+} Channels;
+
+static Picture read_channels(const Channels *file, uint32_t depth, bool planar,
+                             const Bytes *profile) {
+    TIFF *tiff = create("w");
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, 2);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 1);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, depth);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, file->samples);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+    if (file->model != NO_MODEL) TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, file->model);
+    if (file->extras) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, file->extras, file->kinds);
+    if (profile) TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)profile->size, profile->data);
+    size_t bytes = depth / 8, step = (planar ? 1 : file->samples) * bytes;
+    for (uint32_t strip = 0; strip < (planar ? file->samples : 1U); strip++) {
+        uint8_t row[2 * 2 * sizeof file->pixel] = {0};
+        for (size_t i = 0; i < step; i++) row[step + i] = file->pixel[strip + i / bytes];
+        EXPECT(TIFFWriteEncodedStrip(tiff, strip, row, (tmsize_t)(2 * step)) > 0);
     }
-    image_free(&image);
+    return finish(tiff);
+}
+
+TEST(alpha_is_found_among_the_extra_channels_of_any_model) {
+    enum { SPARE = EXTRASAMPLE_UNSPECIFIED, TIMES = EXTRASAMPLE_ASSOCALPHA, ALPHA };
+    enum { GREY = PHOTOMETRIC_MINISBLACK, RGB = PHOTOMETRIC_RGB, CMYK = PHOTOMETRIC_SEPARATED };
+    static const struct {
+        Channels file;
+        uint8_t read[4];
+        bool warns;
+    } cases[] = {
+        {{RGB, 5, 2, {SPARE, ALPHA}, {10, 20, 30, 99, 51}}, {10, 20, 30, 51}, true},
+        {{RGB, 6, 3, {SPARE, SPARE, TIMES}, {10, 20, 30, 99, 99, 51}}, {50, 100, 150, 51}, true},
+        {{RGB, 5, 2, {ALPHA, TIMES}, {10, 20, 30, 51, 99}}, {10, 20, 30, 51}, true},
+        {{RGB, 4, 1, {SPARE}, {10, 20, 30, 51}}, {10, 20, 30, 255}, true},
+        {{RGB, 4, 0, {0}, {10, 20, 30, 51}}, {10, 20, 30, 51}, false},
+        {{GREY, 3, 2, {SPARE, ALPHA}, {10, 99, 51}}, {10, 10, 10, 51}, true},
+        {{PHOTOMETRIC_MINISWHITE, 2, 1, {TIMES}, {10, 51}}, {205, 205, 205, 51}, false},
+        {{CMYK, 5, 1, {ALPHA}, {0, 255, 55, 51, 17}}, {204, 0, 160, 17}, false},
+        {{CMYK, 6, 2, {SPARE, TIMES}, {0, 85, 17, 17, 99, 85}}, {204, 0, 163, 85}, true},
+        {{NO_MODEL, 1, 0, {0}, {10}}, {10, 10, 10, 255}, false},
+        {{NO_MODEL, 2, 1, {ALPHA}, {10, 51}}, {10, 10, 10, 51}, false},
+        {{NO_MODEL, 3, 0, {0}, {10, 20, 30}}, {10, 20, 30, 255}, false},
+        {{NO_MODEL, 4, 1, {ALPHA}, {10, 20, 30, 51}}, {10, 20, 30, 51}, false}};
+    for (size_t i = 0; i < 4 * COUNT_OF(cases); i++) {
+        uint32_t depth = i % 2 ? 16 : 8;
+        Picture picture = read_channels(&cases[i / 4].file, depth, i / 2 % 2, NULL);
+        const uint8_t *read = cases[i / 4].read;
+        Rgba is;
+        image_read(&picture.image, 1, 1, &is);
+        assert_near(&picture.image, 1, read[0], read[1], read[2]);
+        EXPECT(is.a == 257 * read[3] && picture.image.depth == depth);
+        EXPECT(!picture.warning == !cases[i / 4].warns);
+        picture_free(&picture);
+    }
+}
+
+TEST(cmyk_goes_through_its_profile) {
+    Bytes profile = table_profile(cmsSigCmykData);
+    for (uint16_t i = 0; i < 4; i++) {
+        Channels cyan = {
+            PHOTOMETRIC_SEPARATED, 4 + i / 2, i / 2, {EXTRASAMPLE_UNASSALPHA}, {255, 0, 0, 0, 51}};
+        Picture picture = read_channels(&cyan, i % 2 ? 16 : 8, false, &profile);
+        Rgba is;
+        image_read(&picture.image, 1, 1, &is);
+        assert_near(&picture.image, 0, 255, 255, 255);
+        assert_near(&picture.image, 1, 119, 119, 119);
+        EXPECT(is.a == 257 * (i / 2 ? 51 : 255) && !picture.warning);
+        picture_free(&picture);
+    }
+    bytes_free(&profile);
+}
+
+typedef struct {
+    uint32_t width, height, type;
+    bool is_other;     // another picture
+    uint16_t children; // the pages that follow are SubIFDs of this one
+} Page;
+
+static TIFF *write_pages(const Page *pages, uint16_t last_model) {
+    TIFF *tiff = create("w");
+    for (const Page *page = pages; page->width; page++) {
+        Image image = {.width = page->width, .height = page->height, .depth = 8};
+        EXPECT(image_allocate(&image, &problem));
+        for (size_t i = 0; i < image_pixels(&image); i++)
+            image.samples[i] = page->is_other ? i / image.width * 255 / image.height
+                                              : i % image.width * 255 / image.width;
+        TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, page->type);
+        if (page->children) TIFFSetField(tiff, TIFFTAG_SUBIFD, page->children, (uint64_t[2]){0});
+        Layout layout = plain;
+        layout.model = page[1].width ? PHOTOMETRIC_MINISBLACK : last_model;
+        write_page(tiff, &image, layout);
+        image_free(&image);
+    }
+    return tiff;
+}
+
+enum { SMALL = FILETYPE_REDUCEDIMAGE };
+
+TEST(the_picture_is_found_among_its_thumbnails_and_reductions) {
+    static const Page files[][5] = {
+        {{65, 47, .type = 0}, {8, 8, .type = SMALL}},
+        {{8, 8, .type = SMALL}, {65, 47, .type = 0}, {65, 47, .type = FILETYPE_MASK}},
+        {{65, 47, .type = 0}, {32, 23, .type = 0}, {16, 11, .type = 0}, {1, 1, .type = 0}},
+        {{17, 12, .type = FILETYPE_PAGE},
+         {33, 24, .type = FILETYPE_PAGE},
+         {65, 47, .type = FILETYPE_PAGE}},
+        {{65, 47, .children = 2}, {32, 23, .type = SMALL}, {16, 11, .type = 0}},
+        {{8, 8, SMALL, .children = 2}, {32, 23, .type = SMALL}, {65, 47, .type = 0}}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Picture picture = finish(write_pages(files[i], PHOTOMETRIC_MINISBLACK));
+        EXPECT(picture.image.width == 65 && picture.image.height == 47 && !picture.warning);
+        assert_int_equal(picture.image.samples[64], 64 * 255 / 65);
+        picture_free(&picture);
+    }
+}
+
+TEST(several_pictures_and_camera_raw_are_refused) {
+    static const Page several[][4] = {
+        {{64, 48, .type = 0}, {64, 48, .type = 0}},
+        {{64, 48, .type = 0}, {32, 32, .type = 0}},
+        {{64, 48, .type = 0}, {32, 24, .is_other = true}},
+        {{8, 6, .type = SMALL}, {64, 48, .type = 0}, {48, 64, .type = 0}}};
+    for (size_t i = 0; i < COUNT_OF(several); i++)
+        finish_refused(write_pages(several[i], PHOTOMETRIC_MINISBLACK), "several pages");
+    static const Page raw[3] = {{8, 6, SMALL, .children = 1}, {64, 48, .type = 0}};
+    static const Page preview[2] = {{8, 6, .type = SMALL}};
+    finish_refused(write_pages(raw, PHOTOMETRIC_CFA), "camera raw");
+    finish_refused(write_pages(preview, PHOTOMETRIC_MINISBLACK), "only a preview");
 }
 
 TEST(a_file_is_refused_wherever_it_is_cut) {
@@ -271,7 +387,10 @@ int main(void) {
         IN_SCRATCH(colour_models_are_converted),
         IN_SCRATCH(a_palette_with_alpha_becomes_rgba),
         IN_SCRATCH(orientation_profile_and_density_carry_over_with_or_without_jpeg),
-        IN_SCRATCH(a_second_page_is_refused_but_a_thumbnail_is_not),
+        IN_SCRATCH(alpha_is_found_among_the_extra_channels_of_any_model),
+        IN_SCRATCH(cmyk_goes_through_its_profile),
+        IN_SCRATCH(the_picture_is_found_among_its_thumbnails_and_reductions),
+        IN_SCRATCH(several_pictures_and_camera_raw_are_refused),
         IN_SCRATCH(a_file_is_refused_wherever_it_is_cut),
         IN_SCRATCH(sizes_and_kinds_past_the_limits_are_refused_from_the_header),
     };

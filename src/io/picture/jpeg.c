@@ -1,6 +1,6 @@
 // JPEG, through libjpeg-turbo.
+#include "io/picture/profile.h"
 #include "io/picture/reader.h"
-#include "io/picture/samples.h"
 #include "io/picture/stb.h"
 
 #include <setjmp.h>
@@ -12,7 +12,8 @@
 
 #include <jerror.h>
 
-enum { MARKER_EXIF = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2, MARKER_JPEG_LS = 0xf7 };
+enum { MARKER_EXIF = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2 };
+enum { MARKER_LOSSLESS = 0xc3, MARKER_JPEG_LS = 0xf7 };
 enum { JFIF_INCH = 1, JFIF_CENTIMETRE = 2 };
 enum { MAX_SCANS = 500 }; // each can cost a pass over the image, for a few bytes of file
 
@@ -22,6 +23,7 @@ typedef struct {
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
+    int frame; // the marker that began it, which names the coding
     bool ran_out, padding_left;
     uint8_t *padded;     // what `in` reads after pad_last_scan
     unsigned char *copy; // what `out` writes
@@ -29,9 +31,18 @@ typedef struct {
     Error *error;
 } Codec;
 
+// libjpeg-turbo decodes these from version 3.
+static bool is_lossless(const Codec *codec) { return codec->frame == MARKER_LOSSLESS; }
+
+// ImageMagick would use the same libjpeg.
+static bool refuse_coding(const Codec *codec, bool lossless) {
+    return refuse_format(lossless ? "lossless or hierarchical JPEG"
+                                  : "JPEG with more than 8 bits a sample",
+                         CONVERT_RARE_PICTURE, codec->reading->source->path, codec->error);
+}
+
 static bool explain(Codec *codec) {
     int code = codec->errors.msg_code;
-    const char *path = codec->reading->source->path;
     Error *error = codec->error;
     if (code == JERR_OUT_OF_MEMORY) return refuse_memory(error);
     if ((code == JERR_EMPTY_IMAGE ? !codec->ran_out : codec->in.comp_info != NULL) &&
@@ -39,11 +50,9 @@ static bool explain(Codec *codec) {
         return false;
     if (codec->ran_out || codec->in.unread_marker == JPEG_EOI)
         return refuse_truncated("JPEG", error);
-    if (code == JERR_BAD_PRECISION)
-        return refuse_format("JPEG with more than 8 bits a sample", CONVERT_RARE_PICTURE, path,
-                             error);
     if (code == JERR_SOF_UNSUPPORTED || codec->in.unread_marker == MARKER_JPEG_LS)
-        return refuse_format("lossless or hierarchical JPEG", CONVERT_RARE_PICTURE, path, error);
+        return refuse_coding(codec, true);
+    if (code == JERR_BAD_PRECISION) return refuse_coding(codec, is_lossless(codec));
     char fault[JMSG_LENGTH_MAX];
     codec->errors.format_message((j_common_ptr)&codec->in, fault);
     return refuse_damaged("JPEG", fault, error);
@@ -60,6 +69,8 @@ static void on_message(j_common_ptr common, int level) {
     int code = common->err->msg_code;
     Codec *codec = common->client_data;
     codec->padding_left |= code == JWRN_EXTRANEOUS_DATA && common->err->msg_parm.i[1] == JPEG_EOI;
+    if (code == JTRC_SOF) codec->frame = common->err->msg_parm.i[0];
+    if (code == JWRN_BOGUS_ICC) codec->reading->picture.warning = PROFILE_IS_UNUSABLE;
     if (code == JWRN_JPEG_EOF)
         codec->ran_out = true;
     else if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_NOT_SEQUENTIAL &&
@@ -99,6 +110,12 @@ static bool read_header(Codec *codec) {
     jpeg_save_markers(in, MARKER_EXIF, UINT16_MAX);
     jpeg_save_markers(in, MARKER_ICC, UINT16_MAX);
     jpeg_read_header(in, TRUE);
+    // In a lossless file libjpeg converts no colours, and assumes RGB where nothing is marked.
+    bool is_plain = in->jpeg_color_space == in->out_color_space &&
+                    (in->num_components == 1 || in->saw_Adobe_marker);
+    if (in->data_precision != 8 || (is_lossless(codec) && !is_plain))
+        return refuse_coding(codec, is_lossless(codec));
+    in->do_block_smoothing = FALSE; // its guess at missing detail differs between versions
     if (in->out_color_space == JCS_UNKNOWN)
         return refuse_foreign("JPEG that is not grey, colour or CMYK", reading->source->path,
                               codec->error);
@@ -144,37 +161,59 @@ static bool pad_last_scan(Codec *codec) {
     return true;
 }
 
-// A cut between two scans draws no warning, nor does any cut in arithmetic coding. If the
-// padding was not all taken, libjpeg has either stopped in it or warned of the rest.
+// A progression may stop short of every coefficient's last bit, and still be valid.
+static bool has_all_detail(const struct jpeg_decompress_struct *in) {
+    for (int c = 0; in->coef_bits && c < in->num_components; c++)
+        for (int k = 0; k < DCTSIZE2; k++)
+            if (in->coef_bits[c][k]) return false;
+    return true;
+}
+
+// If the padding was not all taken, libjpeg has either stopped in it or warned of the rest.
+static bool took_padding(const Codec *codec) {
+    return codec->padded && !codec->in.src->bytes_in_buffer && !codec->padding_left;
+}
+
+// A cut between two scans draws no warning, nor does any cut in arithmetic coding. The last scan of
+// a progression takes all the padding in a valid file too, if the picture ends in a drawn pattern.
 static bool is_whole(const Codec *codec) {
     const struct jpeg_decompress_struct *in = &codec->in;
-    for (int c = 0; c < in->num_components; c++) {
-        if (!in->comp_info[c].quant_table) return false; // set by the component's first scan
-        for (int k = 0; in->coef_bits && k < DCTSIZE2; k++)
-            if (in->coef_bits[c][k]) return false;
-    }
-    bool took_padding = codec->padded && !in->src->bytes_in_buffer && !codec->padding_left;
-    return !(in->arith_code && codec->ran_out) && !took_padding;
+    for (int c = 0; c < in->num_components; c++)
+        if (!is_lossless(codec) && !in->comp_info[c].quant_table) // set by its first scan
+            return false;
+    if (codec->ran_out) return !in->arith_code && has_all_detail(in);
+    return !took_padding(codec) || (in->progressive_mode && has_all_detail(in));
+}
+
+static bool carry(Codec *codec) {
+    Reading *reading = codec->reading;
+    JOCTET *data = NULL;
+    unsigned size = 0;
+    jpeg_read_icc_profile(&codec->in, &data, &size);
+    Bytes profile = {data, size, size};
+    bool implies_one = !size && reading->is_adobe_rgb && codec->in.num_components == 3;
+    bool ok = (!implies_one || profile_append_adobe_rgb(&profile, codec->error)) &&
+              reading_carry(reading, profile.data, profile.size, codec->error);
+    bytes_free(&profile);
+    return ok;
 }
 
 static bool decode(Codec *codec) {
     struct jpeg_decompress_struct *in = &codec->in;
-    Image *image = &codec->reading->picture.image;
+    Picture *picture = &codec->reading->picture;
+    Image *image = &picture->image;
     // CMYK is taken as inverted, as Adobe writes it, with or without Adobe's marker.
-    if (in->num_components == 4) image->colour = COLOUR_RGBA;
+    if ((codec->reading->has_inks = in->num_components == 4)) image->colour = COLOUR_RGBA;
     if (!image_allocate(image, codec->error) || !pad_last_scan(codec)) return false;
     jpeg_start_decompress(in);
     size_t stride = image->width * image_pixel_bytes(image);
     while (in->output_scanline < image->height)
         jpeg_read_scanlines(in, (JSAMPROW[]){image->samples + in->output_scanline * stride}, 1);
     if (!is_whole(codec)) return refuse_truncated("JPEG", codec->error);
-    if (in->num_components == 4) samples_flatten(image);
-    JOCTET *profile = NULL;
-    unsigned size = 0;
-    jpeg_read_icc_profile(in, &profile, &size);
-    bool ok = reading_carry(codec->reading, profile, size, codec->error);
-    free(profile);
-    return ok;
+    if (!has_all_detail(in) || took_padding(codec))
+        picture->warning = "its progressive scans may stop short of full detail; if it looks "
+                           "coarse, get a fresh copy";
+    return carry(codec);
 }
 
 // stb_image gets the same coefficients and colour markers in a file that libjpeg writes.

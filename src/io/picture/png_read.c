@@ -205,7 +205,7 @@ static void convert_apple(Image *image) {
     if (step < 3 || image->depth != 8) return;
     for (uint8_t *at = image->samples; at < image->samples + image_pixels(image) * step; at += step)
         memcpy(at, (uint8_t[]){at[2], at[1], at[0]}, 3);
-    if (step == 4) samples_unmultiply(image);
+    if (step == 4) samples_unmultiply(image, image);
 }
 
 static bool read_png(Reading *reading, Error *error) {

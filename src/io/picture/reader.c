@@ -1,6 +1,8 @@
 #include "io/picture/reader.h"
 
 #include "io/picture/png_chunk.h"
+#include "io/picture/profile.h"
+#include "io/picture/recolour.h"
 
 const PictureFormat *picture_format_of(const Probe *probe) {
     static const PictureFormat *const formats[] = {
@@ -15,22 +17,27 @@ uint32_t pixels_per_metre(double pixels, bool per_centimetre) {
     return density >= 1 && density <= INT32_MAX ? (uint32_t)density : 0;
 }
 
-static bool carry_profile(Metadata *metadata, const uint8_t *profile, size_t size, Error *error) {
-    enum { HEADER_BYTES = 128, SPACE_OFFSET = 16 };
-    size_t length = size < HEADER_BYTES ? 0 : load32(profile);
-    return length < HEADER_BYTES || length > size ||
-           memcmp(profile + SPACE_OFFSET, metadata->grey ? "GRAY" : "RGB ", 4) != 0 ||
-           png_chunk_append_zlib(&metadata->chunks, "iCCP", "ICC profile", profile, length, 6,
-                                 error);
+// A picture that was made grey often keeps an sRGB profile, which is no loss.
+static bool carry_profile(Picture *picture, const Bytes *profile, Error *error) {
+    Metadata *metadata = &picture->metadata;
+    size_t length = profile->size < PROFILE_HEADER_BYTES ? 0 : load32(profile->data);
+    if (length >= PROFILE_HEADER_BYTES && length <= profile->size &&
+        memcmp(profile->data + PROFILE_SPACE, metadata->grey ? "GRAY" : "RGB ", 4) == 0)
+        return png_chunk_append_zlib(&metadata->chunks, "iCCP", "ICC profile", profile->data,
+                                     length, 6, error);
+    if (!recolour_is_needless(profile)) picture->warning = PROFILE_IS_UNUSABLE;
+    return true;
 }
 
 bool reading_carry(Reading *reading, const uint8_t *profile, size_t size, Error *error) {
-    Metadata *metadata = &reading->picture.metadata;
-    metadata->grey = !(reading->picture.image.colour & COLOUR_RGB);
+    Picture *picture = &reading->picture;
+    Metadata *metadata = &picture->metadata;
+    metadata->grey = !(picture->image.colour & COLOUR_RGB);
+    const Bytes bytes = {.data = (uint8_t *)profile, .size = size};
     uint8_t density[9] = {[8] = !reading->density_is_ratio};
     store32(density, reading->density[0]);
     store32(density + 4, reading->density[1]);
-    return carry_profile(metadata, profile, size, error) &&
+    return (reading->has_inks ? recolour_inks : carry_profile)(picture, &bytes, error) &&
            (!reading->density[0] || !reading->density[1] ||
             png_chunk_append(&metadata->chunks, "pHYs", density, sizeof density, error));
 }

@@ -17,6 +17,8 @@ typedef struct {
     uint32_t orientation;  // EXIF's, 1 to 8
     uint32_t density[2];   // pixels a metre, across and down
     bool density_is_ratio; // it gives only the pixels' shape
+    bool is_adobe_rgb;     // by its EXIF
+    bool has_inks;         // the image's RGBA holds CMYK, inverted, until reading_carry
 } Reading;
 
 typedef bool PictureReader(Reading *reading, Error *error);
@@ -33,15 +35,16 @@ extern const PictureFormat png_format, jpeg_format, webp_format, tiff_format, gi
 // NULL if none recognises the file.
 const PictureFormat *picture_format_of(const Probe *probe);
 
-// Fills in the orientation and density if they are still zero. `data` is a TIFF structure, with or
-// without JPEG's prefix. Damage is passed over, as viewers do.
+// Fills in the orientation, the density and `is_adobe_rgb` if they are still zero. `data` is a TIFF
+// structure, with or without JPEG's prefix. Damage is passed over, as viewers do.
 void exif_take(Reading *reading, const uint8_t *data, size_t size);
 
 // Zero if the result does not fit a PNG's pHYs chunk.
 uint32_t pixels_per_metre(double pixels, bool per_centimetre);
 
-// Turns the density and an ICC profile, which may be empty, into PNG chunks. A profile is left out
-// if it is incomplete or, as with CMYK, does not describe the image's pixels.
+// Turns the density and an ICC profile, which may be empty, into PNG chunks. One that is incomplete
+// or does not describe the image's pixels is left out, with a warning. A PNG cannot hold inks, so
+// their profile is applied instead.
 bool reading_carry(Reading *reading, const uint8_t *profile, size_t size, Error *error);
 
 // By how much the picture's sides may be divided, which is at least 1.

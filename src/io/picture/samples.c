@@ -13,11 +13,12 @@ void samples_flatten(Image *image) {
     image->colour = COLOUR_RGB;
 }
 
-void samples_unmultiply(Image *image) {
-    uint32_t depth = image->depth, top = (1U << depth) - 1, channels = image_channels(image);
-    for (size_t at = 0; at < image_pixels(image) * channels; at += channels) {
-        uint32_t alpha = sample_load(image->samples, at + channels - 1, depth);
-        for (size_t i = at; alpha && alpha < top && i < at + channels - 1; i++) {
+void samples_unmultiply(Image *image, const Image *alphas) {
+    uint32_t depth = image->depth, top = (1U << depth) - 1, step = image_channels(alphas);
+    uint32_t channels = image_channels(image), colours = channels - (alphas == image);
+    for (size_t pixel = 0; pixel < image_pixels(image); pixel++) {
+        uint32_t alpha = sample_load(alphas->samples, pixel * step + step - 1, depth);
+        for (size_t c = 0, i = pixel * channels; alpha && alpha < top && c < colours; c++, i++) {
             uint32_t value = (sample_load(image->samples, i, depth) * top + alpha / 2) / alpha;
             sample_store(image, i, MIN(value, top));
         }

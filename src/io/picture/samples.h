@@ -20,8 +20,9 @@ static inline void sample_store(Image *image, size_t index, uint32_t value) {
 // Makes RGBA into RGB, laid over black. That also converts CMYK whose samples are inverted.
 void samples_flatten(Image *image);
 
-// For an image whose colours were multiplied by its alpha.
-void samples_unmultiply(Image *image);
+// For an image whose colours were multiplied by alpha. That is the last channel of `alphas`, which
+// may be the image itself.
+void samples_unmultiply(Image *image, const Image *alphas);
 
 // Gives an index past the palette opaque black, as browsers do.
 void samples_pad_palette(Image *image);

@@ -1,0 +1,21 @@
+// The colour space that a picture's file states, as an ICC profile.
+#pragma once
+
+#include "io/picture/picture.h"
+
+// Offsets in a profile's header.
+enum { PROFILE_SPACE = 16, PROFILE_DATE = 24, PROFILE_HEADER_BYTES = 128 };
+
+#define PROFILE_IS_UNUSABLE                                                                        \
+    "its colour profile is damaged or does not fit its pixels, and is ignored, so the colours "    \
+    "may be off"
+
+// Fills a zeroed `profile`, or leaves it empty for sRGB. If the space cannot be known it does the
+// same, and sets `warning`.
+bool profile_of(const Metadata *metadata, Bytes *profile, const char **warning, Error *error);
+
+// Makes the metadata state no space, which means sRGB.
+void profile_forget(Metadata *metadata);
+
+// Adobe RGB (1998), in the same bytes on every system.
+bool profile_append_adobe_rgb(Bytes *profile, Error *error);
