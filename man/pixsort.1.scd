@@ -301,8 +301,8 @@ to whole tiles, and the others up. On a sheet they count cells.
 
 *--sheet* _file_
 	Shrink all the inputs onto this PNG, like beside like. Empty cells lie at its
-	end, and are transparent. It has 8 bits a sample, and colour profiles are not
-	applied. With *--target* it is a mosaic of photographs.
+	end, and are transparent. It is 8-bit sRGB, to which each picture is
+	converted. With *--target* it is a mosaic of photographs.
 
 	A file that cannot be read is named and left out. The sheet is still written,
 	and the exit status is 1. A wildcard may match the features, or the sheet,
@@ -504,7 +504,7 @@ These change the speed, never the result.
 	A JPEG also matches the slightly different pixels that pixsort 1.0.0 found
 	in it.
 	With *--unique* they need only have the same colours. With *--reindex* they
-	must match pixel by pixel.
+	must match pixel by pixel. A picture is compared with a palette in sRGB.
 
 *-h*, *--help*
 	*-h* shows a screen of examples, and *--help* every option as well.
@@ -551,6 +551,11 @@ A PNG keeps the input's depth, colour type, palette order, colour profile and
 DPI. EXIF is dropped, once its orientation has been applied. A text chunk named
 Software records the version and the options that reproduce the result, with the
 word FILE in place of any path.
+
+CMYK becomes sRGB, through its profile if it has one. A picture is also converted
+to sRGB for a sheet, a palette or Y4M video, and a guide or a target to the colour
+space of each input. A camera's JPEG that states Adobe RGB only in its EXIF gets
+that profile. _docs/files.md_ has the details.
 
 On Windows, whose shells expand no wildcards, pixsort expands \* and ? in the
 names of its inputs.

@@ -5,13 +5,14 @@
 #include "compose/verify.h"
 #include "core/parallel.h"
 #include "io/input.h"
+#include "io/picture/recolour.h"
 
 typedef struct {
     const char *path;
     bool distinct;
     Input *input;
     Picture picture;
-    bool read;
+    bool is_palette, read;
     Error error;
 } Side;
 
@@ -19,9 +20,19 @@ static void read_side(void *context, size_t index) {
     Side *side = (Side *)context + index;
     InputHeader header;
     side->input = input_open(side->path, 0, &header, &side->error);
-    side->read = (side->input && input_decode(side->input, &side->picture, &side->error) &&
-                  (!side->distinct || grid_keep_distinct(&side->picture.image, 0, &side->error))) ||
+    side->is_palette = side->input && format_is_palette(header.format);
+    side->read = (side->input && input_decode(side->input, &side->picture, &side->error)) ||
                  blame(&side->error, side->path);
+}
+
+// A picture is held to a palette in sRGB, as it would be written to one.
+static void prepare_side(void *context, size_t index) {
+    Side *sides = context, *side = sides + index;
+    side->read =
+        side->read &&
+        (((!sides[!index].is_palette || recolour_to_srgb(&side->picture, &side->error)) &&
+          (!side->distinct || grid_keep_distinct(&side->picture.image, 0, &side->error))) ||
+         blame(&side->error, side->path));
 }
 
 // pixsort 1.0.0 decoded JPEG a level or two differently. Its results are held to those pixels,
@@ -46,6 +57,7 @@ Status verify_files(const Command *command, Console *console) {
     bool distinct = command->given[OPTION_UNIQUE];
     Side sides[2] = {{.path = first, .distinct = distinct}, {.path = second, .distinct = distinct}};
     parallel_for(2, read_side, sides);
+    parallel_for(2, prepare_side, sides);
     Error *error = &sides[sides[0].read].error;
     Comparison comparison;
     bool same = false;

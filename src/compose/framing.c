@@ -27,6 +27,12 @@ Placement framing_place(const Plane *picture, const Plane *canvas, PlaneFormat f
                        framing == FRAMING_PAD ? middle_of(canvas, picture, format) : *canvas};
 }
 
+Canvas framing_inside(const Image *picture, Canvas canvas) {
+    return (Canvas){proportion(canvas.height, picture->width, picture->height, canvas.width),
+                    proportion(canvas.width, picture->height, picture->width, canvas.height),
+                    FRAMING_STRETCH};
+}
+
 // A row or a column of pixels, `along` bytes apart.
 typedef struct {
     uint8_t *first;

@@ -22,6 +22,9 @@ typedef struct {
 Placement framing_place(const Plane *picture, const Plane *canvas, PlaneFormat format,
                         Framing framing);
 
+// The part of `canvas` between the bars of FRAMING_PAD, as a canvas to stretch the picture over.
+Canvas framing_inside(const Image *picture, Canvas canvas);
+
 typedef enum {
     BARS_EDGE, // each row or column goes on as it ends
     BARS_MEAN  // a bar has the mean colour of the edge that it touches

@@ -16,7 +16,7 @@ foreach shell, script : completions
 endforeach
 
 foreach name : ['usage', 'advice', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
-    'directing', 'tables', 'tiles',
+    'colours', 'directing', 'tables', 'tiles',
     'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'replacing',
     'sequences', 'stillness',
     'streaks']

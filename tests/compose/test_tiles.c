@@ -138,7 +138,8 @@ TEST(a_thumbnail_averages_fine_detail_and_takes_no_tint_from_what_is_hidden) {
     Image picture = blank_image(90, 60, COLOUR_RGBA, 8), thumbnail;
     for (size_t i = 0; i < image_pixels(&picture); i++)
         memcpy(picture.samples + 4 * i, i % 2 ? "\xff\0\0\0" : "\0\x40\x80\xff", 4);
-    SUCCEED(sheet_thumbnail(&picture, (Canvas){7, 7, FRAMING_CROP}, &thumbnail, &error));
+    SUCCEED(sheet_shrink(&picture, (Canvas){7, 7, FRAMING_CROP}, &error) &&
+            sheet_thumbnail(&picture, 7, &thumbnail, &error));
     for (size_t i = 0; i < image_pixels(&thumbnail); i++) {
         assert_memory_equal(thumbnail.samples + 4 * i, "\0\x40\x80", 3);
         assert_in_range(thumbnail.samples[4 * i + 3], 119, 136);
@@ -151,7 +152,8 @@ TEST(every_format_gives_its_own_colours) {
     for (size_t f = 0; f < FORMAT_COUNT; f++) {
         Image picture = random_image(5, 5, formats[f], f), thumbnail, sheet;
         Tiling tiling;
-        SUCCEED(sheet_thumbnail(&picture, (Canvas){5, 5, FRAMING_CROP}, &thumbnail, &error) &&
+        SUCCEED(sheet_shrink(&picture, (Canvas){5, 5, FRAMING_CROP}, &error) &&
+                sheet_thumbnail(&picture, 5, &thumbnail, &error) &&
                 sheet_assemble((SheetStyle){.cell = 5}, &thumbnail, 1, &tiling, &sheet, &error));
         for (size_t i = 0; i < 25; i++) {
             Rgba own = colour_at(&picture, i % 5, i / 5), shown = colour_at(&sheet, i % 5, i / 5);

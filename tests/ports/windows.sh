@@ -165,6 +165,15 @@ test_each_input_format() {
     cmp {linux,sorted}/colours.hex
 }
 
+test_colours_are_converted_as_on_linux() {
+    fixture noise 40 30 1 source.png
+    ffmpeg -nostdin -v error -i source.png -color_primaries smpte432 -color_trc gamma28 wide.png
+    pixsort wide.png windows.hex --iters 0
+    "$LINUX_PIXSORT" wide.png linux.hex --iters 0
+    cmp linux.hex windows.hex
+    exits 1 pixsort --verify source.png windows.hex
+}
+
 test_host_arithmetic_is_that_of_linux() {
     local data=$here/../../data options words
     ln -s "$data" data

@@ -4,6 +4,7 @@
 #include "compose/mask.h"
 #include "compose/target.h"
 #include "io/input.h"
+#include "io/picture/recolour.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,8 +33,24 @@ static void check_guide(const Aids *aids, const char *path, const Image *guide) 
                      "or try --framing stretch");
 }
 
-static bool frame_one(const Aids *aids, const Command *command, AidId aid, Canvas canvas,
+// The input keeps its samples, so the colours that it is to match are put in its space.
+static bool frame_colours(const Aids *aids, const char *path, AidId aid, Picture *input,
+                          Canvas canvas, Image *wanted, Error *error) {
+    Picture picture = aids->pictures[aid]; // borrowed
+    picture.warning = NULL;
+    Image converted;
+    if (!recolour_like(&picture, input, &converted, error)) return false;
+    console_warn(aids->console, path, picture.warning);
+    bool ok = (aid == AID_GUIDE ? target_frame_guide : target_frame)(
+        converted.samples ? &converted : &picture.image, canvas, wanted, error);
+    image_free(&converted);
+    if (ok && aid == AID_GUIDE) check_guide(aids, path, wanted);
+    return ok;
+}
+
+static bool frame_one(const Aids *aids, const Command *command, AidId aid, Picture *input,
                       Framed *framed, Error *error) {
+    Canvas canvas = {input->image.width, input->image.height, command->framing};
     const Image *picture = &aids->pictures[aid].image;
     switch (aid) {
     case AID_MASK:
@@ -45,24 +62,20 @@ static bool frame_one(const Aids *aids, const Command *command, AidId aid, Canva
     case AID_BREAKS:
         return (framed->breaks = mask_levels(picture, canvas, error));
     case AID_GUIDE:
-        if (!target_frame_guide(picture, canvas, &framed->wanted, error)) return false;
-        check_guide(aids, command->aids[aid], &framed->wanted);
-        return true;
     case AID_TARGET:
-        return target_frame(picture, canvas, &framed->wanted, error);
+        return frame_colours(aids, command->aids[aid], aid, input, canvas, &framed->wanted, error);
     default:
         return true; // a shape sets the size, and does not follow it
     }
 }
 
-bool aids_frame(const Aids *aids, const Command *command, const Image *image, Framed *framed,
+bool aids_frame(const Aids *aids, const Command *command, Picture *input, Framed *framed,
                 Error *error) {
     *framed = (Framed){0};
-    Canvas canvas = {image->width, image->height, command->framing};
     for (AidId aid = 0; aid < AID_COUNT; aid++) {
         // A shuffle heeds the mask even where no sort follows.
         bool has_use = command->aids[aid] && (command_sorts(command) || aid == AID_MASK);
-        if (has_use && !frame_one(aids, command, aid, canvas, framed, error)) return false;
+        if (has_use && !frame_one(aids, command, aid, input, framed, error)) return false;
     }
     return true;
 }

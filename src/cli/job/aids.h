@@ -21,7 +21,7 @@ typedef struct {
     Image wanted; // the target or the guide
 } Framed;
 
-// The caller frees `framed`, even after a failure.
-bool aids_frame(const Aids *aids, const Command *command, const Image *image, Framed *framed,
+// The caller frees `framed`, even after a failure. `input` may get a warning about its profile.
+bool aids_frame(const Aids *aids, const Command *command, Picture *input, Framed *framed,
                 Error *error);
 void framed_free(Framed *framed);

@@ -11,6 +11,7 @@
 #include "compose/view.h"
 #include "core/size.h"
 #include "io/palette/formats.h"
+#include "io/picture/recolour.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,9 @@ bool arrange_layout(Task *task, const Aids *aids, Format source) {
     bool unique = command->given[OPTION_UNIQUE];
     if (task->table_format) return items_seat(task, aids);
     if (command->given[OPTION_REINDEX]) return take_palette(task);
+    // A palette's file has no profile.
+    if (format_is_palette(task->format) && !recolour_to_srgb(&task->picture, &task->error))
+        return false;
     if (unique && !take_distinct(task, source)) return false;
     if (command->aids[AID_SHAPE]) return pour(task, &aids->pictures[AID_SHAPE].image);
     // A palette that is read comes in its columns already.
@@ -147,7 +151,7 @@ bool arrange_job(Task *task, const Aids *aids) {
     if (task->table_format) return items_make_job(task, aids);
     const Command *command = task->command;
     Framed framed;
-    bool ok = aids_frame(aids, command, &task->picture.image, &framed, &task->error) &&
+    bool ok = aids_frame(aids, command, &task->picture, &framed, &task->error) &&
               (!command->given[OPTION_SHUFFLE] || shuffle(task, &framed)) &&
               (!command_travels(command) || command->aids[AID_SHAPE] ||
                (task->movable = find_movable_cells(task, &framed))) &&

@@ -70,7 +70,7 @@ static bool shuffle(Task *task, const uint8_t *mask) {
 bool items_make_job(Task *task, const Aids *aids) {
     const Command *command = task->command;
     Framed framed;
-    bool ok = aids_frame(aids, command, &task->picture.image, &framed, &task->error) &&
+    bool ok = aids_frame(aids, command, &task->picture, &framed, &task->error) &&
               (!command->given[OPTION_SHUFFLE] || shuffle(task, framed.movable));
     pixsort_array array = items_array(&task->table, &task->seats);
     array.movable = framed.movable;

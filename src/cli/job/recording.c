@@ -11,6 +11,7 @@
 #include "compose/timeline.h"
 #include "core/size.h"
 #include "io/movie/animation.h"
+#include "io/picture/recolour.h"
 #include "io/spool.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ struct Recording {
     Recipe recipe;
     Timeline timeline;
     Animation *animation;
+    AnimationKind kind;
     uint32_t frames; // written so far
     Progress *bar;   // NULL while the sort shows its own
 
@@ -35,16 +37,27 @@ struct Recording {
     Journey journey;
 };
 
+// Y4M has no profile. `converted` is left without samples if the frame will do as it is.
+static bool convert_for_video(Task *task, const Image *frame, Image *converted, Error *error) {
+    Picture view = {*frame, task->picture.metadata, task->picture.warning};
+    bool ok = recolour_like(&view, &(Picture){0}, converted, error);
+    task->picture.warning = view.warning;
+    return ok;
+}
+
 // Adds one picture, `count` times. A signal cuts the repeats short.
 static bool add_picture(Recording *recording, const Image *frame, uint32_t count, Error *error) {
     const Command *command = recording->task->command;
-    bool ok = frame != NULL;
+    Image converted = {0};
+    bool ok = frame && (recording->kind != ANIMATION_Y4M ||
+                        convert_for_video(recording->task, frame, &converted, error));
     for (uint32_t i = 0; ok && i < count && !(i && signals_caught()); i++) {
-        ok = animation_add(recording->animation, frame, error);
+        ok = animation_add(recording->animation, converted.samples ? &converted : frame, error);
         recording->frames++;
         if (recording->bar)
             progress_show(recording->bar, (double)recording->frames / command->frames);
     }
+    image_free(&converted);
     return ok || blame(error, command->animate);
 }
 
@@ -85,7 +98,8 @@ Recording *recording_open(Task *task, Error *error) {
                                 .metadata = &task->picture.metadata,
                                 .comment = recording->recipe.text,
                                 .trial = &task->trial};
-    if ((recording->animation = animation_open(&options, error)) && prepare_take(recording, error))
+    if (animation_kind(command->animate, &recording->kind, error) &&
+        (recording->animation = animation_open(&options, error)) && prepare_take(recording, error))
         return recording;
     blame(error, command->animate);
     recording_free(recording);

@@ -6,6 +6,7 @@
 #include "compose/tiles/sheet.h"
 #include "core/parallel.h"
 #include "io/input.h"
+#include "io/picture/recolour.h"
 #include "system/thread.h"
 
 // Whatever the count of cores, the decoders hold no more pixels than this, or one larger picture.
@@ -46,8 +47,9 @@ static bool shrink(Gathering *job, Input *input, const char *path, Image *thumbn
     if (!input_reduce(input, OVERSAMPLING * canvas.width, &pixels, error)) return false;
     reserve(job, pixels);
     Picture picture;
-    bool ok = input_decode(input, &picture, error) &&
-              sheet_thumbnail(&picture.image, canvas, thumbnail, error);
+    bool ok = input_decode(input, &picture, error) && sheet_shrink(&picture.image, canvas, error) &&
+              recolour_to_srgb(&picture, error) &&
+              sheet_thumbnail(&picture.image, canvas.width, thumbnail, error);
     picture_free(&picture);
     release(job, pixels);
     console_warn(job->console, path, picture.warning);

@@ -24,33 +24,31 @@ bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet,
     return true;
 }
 
-static void fill_row(const Image *framed, size_t y, uint8_t *row) {
-    for (size_t x = 0; x < framed->width; x++) {
+static void fill_row(const Image *small, size_t y, uint8_t *row) {
+    for (size_t x = 0; x < small->width; x++) {
         Rgba colour;
-        image_read(framed, y * framed->width + x, 1, &colour);
+        image_read(small, y * small->width + x, 1, &colour);
         const uint16_t samples[RGBA] = {colour.r, colour.g, colour.b, colour.a};
         for (size_t c = 0; c < RGBA; c++) *row++ = colour.a ? (samples[c] + 128) / 257 : 0;
     }
 }
 
-bool sheet_thumbnail(const Image *picture, Canvas canvas, Image *thumbnail, Error *error) {
-    *thumbnail =
-        (Image){.width = canvas.width, .height = canvas.height, .colour = COLOUR_RGBA, .depth = 8};
+// The bars are left out of the scaling, for which they would cost a large picture an alpha.
+bool sheet_shrink(Image *picture, Canvas canvas, Error *error) {
+    if (canvas.framing == FRAMING_PAD) canvas = framing_inside(picture, canvas);
+    Image small;
+    if (!target_frame_guide(picture, canvas, &small, error)) return false;
+    image_free(picture);
+    *picture = small;
+    return true;
+}
+
+bool sheet_thumbnail(const Image *small, uint32_t cell, Image *thumbnail, Error *error) {
+    *thumbnail = (Image){.width = cell, .height = cell, .colour = COLOUR_RGBA, .depth = 8};
     if (!image_allocate(thumbnail, error)) return false;
-    Plane part = {thumbnail->samples, canvas.width, canvas.height, (size_t)canvas.width * RGBA};
-    // The bars are left out of the scaling, for which they would cost a large picture an alpha.
-    if (canvas.framing == FRAMING_PAD) {
-        Plane model = {.width = picture->width, .height = picture->height};
-        part = framing_place(&model, &part, (PlaneFormat){.channels = RGBA}, FRAMING_PAD).showing;
-        canvas = (Canvas){part.width, part.height, FRAMING_STRETCH};
-    }
-    Image framed;
-    if (!target_frame_guide(picture, canvas, &framed, error)) {
-        image_free(thumbnail);
-        return false;
-    }
-    for (size_t y = 0; y < part.height; y++) fill_row(&framed, y, part.bytes + y * part.stride);
-    image_free(&framed);
+    size_t left = (cell - small->width) / 2, top = (cell - small->height) / 2;
+    for (size_t y = 0; y < small->height; y++)
+        fill_row(small, y, thumbnail->samples + ((top + y) * cell + left) * RGBA);
     return true;
 }
 

@@ -14,8 +14,11 @@ typedef struct {
 // Sets the tiling and the size for `count` pictures, or refuses a sheet past the limits.
 bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet, Error *error);
 
-// Makes `thumbnail`, 8-bit RGBA. Its bars, if it has any, are transparent.
-bool sheet_thumbnail(const Image *picture, Canvas canvas, Image *thumbnail, Error *error);
+// Scales the picture to the size that it has in a cell, without any bars.
+bool sheet_shrink(Image *picture, Canvas canvas, Error *error);
+
+// Makes `thumbnail`, 8-bit RGBA, from a shrunken picture. Its bars are transparent.
+bool sheet_thumbnail(const Image *small, uint32_t cell, Image *thumbnail, Error *error);
 
 // Makes `sheet` of `count` thumbnails in row order. The rest of it is transparent. It has 8 bits,
 // and no alpha if it needs none.
