@@ -534,7 +534,7 @@ keeps its grid. Numbers keep at most 53 bits, or about 16 digits, so integers pa
 2⁵³ that differ only in their last digits sort as equals: subtract their common
 offset first. A table's output is a .npy array of (height, width) item numbers,
 from 0 and with -1 in empty cells, or a .csv or .tsv of each item's label, row and
-column. It may not be the input. _docs/tables.md_ has the forms of CSV.
+column. _docs/tables.md_ has the forms of CSV.
 
 Any other output is a palette if its name ends as one of those does, and a PNG if it
 ends in .png. Any other extension, as in out.jpg or out.kpl, is refused. A name
