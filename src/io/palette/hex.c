@@ -77,11 +77,19 @@ static bool is_english(Token token) {
     return false;
 }
 
-// A colour, or one with a slip in it.
+// A colour, or one with a slip in it. Red500 is a name.
 static bool resembles_colour(Token token) {
     size_t length = token.body.length;
-    return token.parses || (length >= 5 && length <= 9 && token.hex_digits + 1 >= length &&
-                            (token.mark || (token.letters && token.letters < length)));
+    if (token.parses) return true;
+    if (length < 5 || length > 9 || token.hex_digits + 1 < length) return false;
+    return token.mark || (token.letters && token.letters < length &&
+                          isxdigit((unsigned char)*token.body.start));
+}
+
+static bool holds_colour(Span text) {
+    while (has_token(text))
+        if (resembles_colour(take_token(&text))) return true;
+    return false;
 }
 
 // A # starts both colours and comments. What might be a mistyped colour is not passed over.
@@ -223,9 +231,8 @@ static bool read_one(const Reader *reader, Token colour, Span rest) {
     bool is_apart = isspace((unsigned char)*rest.start);
     span_take(&rest, ""); // the spaces
     bool is_remark = is_comment(rest);
-    for (Span words = rest; !(is_apart && is_remark) && has_token(words);)
-        if (resembles_colour(take_token(&words)))
-            return refuse(reader, "has both a name and several colours; put each on its own line");
+    if (!(is_apart && is_remark) && holds_colour(rest))
+        return refuse(reader, "has both a name and several colours; put each on its own line");
     if (!is_apart && !is_remark)
         return refuse(reader, "has something after its colour; put a space before a name, or ; "
                               "before a comment");
@@ -235,6 +242,8 @@ static bool read_one(const Reader *reader, Token colour, Span rest) {
 static bool read_line(const Reader *reader, Span line) {
     Span rest = line;
     Token first = take_token(&rest);
+    if (!first.parses && holds_colour(rest))
+        return refuse(reader, "has colours after something that is none; correct or remove that");
     if (!first.parses)
         return refuse(reader, reader->metadata->swatches.size
                                   ? "is not a colour such as ff8800; correct it, or start it with "

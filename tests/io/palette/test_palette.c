@@ -57,7 +57,7 @@ TEST(files_as_people_save_them_give_the_same_colours) {
         "{0xFF8800, 0x0011AA, 0xFF8800};",
         "#ff8800ff, #0011aaff, #ff8800ff",
         "#bad colours\n#add more\n#face tones\n#decade of 1970\nff8800\n0011aa\nff8800\n",
-        "#red shades\n#faded tones\n#f80 orange\n#01a Blue #2\n#ff8800 ; was #ff8801\n",
+        "#red shades\n#faded tones\n#f80 Red500\n#01a Blue #2\n#ff8800 ; was #ff8801\n",
         "JASC-PAL\r\n0100\r\n3\r\n255 136 0\r\n0 17 170\r\n255 136 0\r\n",
         "\njasc-pal\n0100\n\n3\n# warm\n255 136 0 255\n000 017 170 255\n\n255 136 0 255\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -78,6 +78,7 @@ TEST(a_bad_line_is_named_by_its_number) {
         {"#102030 #c8282\n", "\"#c8282\""},
         {"102030 c82828 red\n", "\"red\""},
         {"102030; c82828; f0e0zz\n", "\"f0e0zz\""},
+        {"colours = ['#102030']\n", "line 1 has colours after"},
         {"102030 facade\n", "\"facade\""},
         {"#102030 navy, #c82828 red\n", "line 1 has both a name and several"},
         {"#102030\n#bad colours\n", "line 2 could be a colour or a comment"},
