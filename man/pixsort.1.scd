@@ -523,7 +523,8 @@ A truncated file is refused. So is a PNG that fails a checksum, unless only an
 optional chunk does: that is dropped with a warning. In the other formats,
 damage can go unnoticed.
 
-A palette is a .hex list, Paint.NET .txt, GIMP .gpl, JASC or RIFF .pal, Photoshop
+A palette is a .hex list (a line may hold several colours, and #RRGGBBAA has its
+alpha last), Paint.NET .txt, GIMP .gpl, JASC or RIFF .pal, Photoshop
 .act or .aco, or Adobe .ase. Names pass between .gpl, .aco and .ase. Swatches in
 CMYK, Lab or another model with no exact RGB are refused. A .pal output is JASC
 unless the input was RIFF.

@@ -74,10 +74,11 @@ static bool advise(Converter converter, const char *path, Error *error) {
         const char *before, *after;
         const char *sort; // the options for several pictures, or NULL for one
     } commands[] = {
-        [CONVERT_PICTURE] = {NULL, "", "", NULL},
+        // Unasked, ImageMagick leaves a turned TIFF on its side, and most TGAs upside down.
+        [CONVERT_PICTURE] = {NULL, "", " -auto-orient", NULL},
         // An optimised frame holds only what has changed.
         [CONVERT_ANIMATION] = {NULL, "", " -coalesce", " --sequence"},
-        [CONVERT_PAGES] = {NULL, "", "", ""},
+        [CONVERT_PAGES] = {NULL, "", " -auto-orient", ""},
         // Left to itself, ffmpeg takes %d in a picture's name for a number, and drops or repeats
         // frames to keep an even rate.
         [CONVERT_RARE_PICTURE] = {"ffmpeg", " -f image2 -pattern_type none -i", " -update 1", NULL},
@@ -119,7 +120,7 @@ bool refuse_unknown(const char *path, Error *error) {
     return advise(CONVERT_PICTURE, path, error);
 }
 
-// The first that matches counts. ImageMagick gets only what Debian's version 6 can read.
+// The first that matches counts. ImageMagick gets only what version 6 reads with no extra package.
 static const struct {
     Signature signature;
     Converter converter;
@@ -140,7 +141,7 @@ static const struct {
     {SIGNATURE(0, "gimp xcf", "GIMP XCF"), CONVERT_BY_EXPORT},
     {SIGNATURE(0, "qoif", "QOI"), CONVERT_RARE_PICTURE},
     {SIGNATURE(0, "DDS |", "DDS"), CONVERT_PICTURE},
-    {SIGNATURE(0, "v/1\x01", "OpenEXR"), CONVERT_PICTURE},
+    {SIGNATURE(0, "v/1\x01", "OpenEXR"), CONVERT_BY_EXPORT},
     {SIGNATURE(0, "#?RADIANCE", "Radiance HDR"), CONVERT_PICTURE},
     {SIGNATURE(0, "#?RGBE", "Radiance HDR"), CONVERT_PICTURE},
     {SIGNATURE(0, "%PDF-", "PDF"), CONVERT_BY_EXPORT},
@@ -154,15 +155,16 @@ static const struct {
 };
 
 // These formats have too short a signature, or none at a fixed place.
-static const char *guess_foreign(const Probe *probe) {
+static bool check_by_guess(const Probe *probe, Error *error) {
     char text[PROBE_BYTES + 1] = "";
     memcpy(text, probe->start, probe->size);
     if (text[0] == 'P' && text[1] >= '1' && text[1] <= '7' && isspace((unsigned char)text[2]))
-        return "Netpbm (PPM, PGM, PBM or PAM)";
-    if (text[strspn(text, "\xef\xbb\xbf \t\r\n")] == '<' && strstr(text, "<svg")) return "SVG";
+        return refuse_foreign("Netpbm (PPM, PGM, PBM or PAM)", probe->path, error);
+    if (text[strspn(text, "\xef\xbb\xbf \t\r\n")] == '<' && strstr(text, "<svg"))
+        return refuse_format("SVG", CONVERT_BY_EXPORT, probe->path, error);
     bool tga_kind = text[2] == 2 || text[2] == 3 || text[2] == 10 || text[2] == 11;
     bool unmapped = !text[1] && memcmp(text + 3, "\0\0\0\0", 4) == 0;
-    return probe->size >= 18 && tga_kind && unmapped ? "TGA" : NULL;
+    return probe->size < 18 || !tga_kind || !unmapped || refuse_foreign("TGA", probe->path, error);
 }
 
 bool check_not_foreign(const Probe *probe, Error *error) {
@@ -170,6 +172,5 @@ bool check_not_foreign(const Probe *probe, Error *error) {
         const char *name = probe_find(probe, &foreign[i].signature, 1);
         if (name) return refuse_format(name, foreign[i].converter, probe->path, error);
     }
-    const char *name = guess_foreign(probe);
-    return !name || refuse_foreign(name, probe->path, error);
+    return check_by_guess(probe, error);
 }

@@ -78,6 +78,10 @@ test_imagemagick_converts_a_picture() {
     needs convert
     convert in.png layers.psd
     keeps_picture layers.psd
+    convert in.png -rotate -90 -orient RightTop -define quantum:format=floating-point -depth 32 \
+        -compress zip turned.tif
+    odd_names=(upright)
+    keeps_picture turned.tif
 }
 
 test_ffmpeg_converts_a_picture() {

@@ -47,7 +47,7 @@ test_wildcards_pass_over_short_names() {
 
 test_advice_suits_cmd_and_powershell() {
     printf 8BPS | tee "it's a.psd" '100%.psd' >/dev/null
-    refuses 1 'magick "it.s a.psd\[0\]" it_s_a.png$' "it's a.psd" out.png
+    refuses 1 'magick "it.s a.psd\[0\]" -auto-orient it_s_a.png$' "it's a.psd" out.png
     refuses 1 'plain name' '100%.psd' out.png
     printf YUV4MPEG2 >a.y4m
     refuses 1 'mkdir a-frames, then: ffmpeg -i "a.y4m" .*, then: pixsort ' a.y4m out.png

@@ -1,6 +1,7 @@
 #include "cli/options/help.h"
 
 #include "cli/options/table.h"
+#include "system/shell.h"
 
 #include <stdio.h>
 
@@ -55,7 +56,7 @@ static void print_option(const Option *option) {
 }
 
 void help_print_brief(void) {
-    printf("%sEvery option: pixsort --help. The manual: man pixsort\n", examples);
+    printf("%sEvery option: pixsort --help. The manual: %s\n", examples, shell_manual);
 }
 
 void help_print(void) {
@@ -64,5 +65,5 @@ void help_print(void) {
         if (option_table[id].heading) printf("\n%s:\n", option_table[id].heading);
         print_option(&option_table[id]);
     }
-    printf("\nExit status: 0 success, 1 failed job, 2 bad usage. The manual: man pixsort\n");
+    printf("\nExit status: 0 success, 1 failed job, 2 bad usage. The manual: %s\n", shell_manual);
 }

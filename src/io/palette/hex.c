@@ -82,8 +82,8 @@ static bool resembles_colour(Token token) {
     size_t length = token.body.length;
     if (token.parses) return true;
     if (length < 5 || length > 9 || token.hex_digits + 1 < length) return false;
-    return token.mark || (token.letters && token.letters < length &&
-                          isxdigit((unsigned char)*token.body.start));
+    return token.mark ||
+           (token.letters && token.letters < length && isxdigit((unsigned char)*token.body.start));
 }
 
 static bool holds_colour(Span text) {

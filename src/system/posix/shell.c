@@ -5,6 +5,7 @@
 
 const char shell_imagemagick[] = "convert"; // version 6 has no `magick`
 const char shell_then[] = " && ";
+const char shell_manual[] = "man pixsort";
 
 bool shell_quote_path(const char *path, char *quoted, size_t size) {
     bool misleads = strspn(path, "-+@~|") || path[strcspn(path, ":/")] == ':';

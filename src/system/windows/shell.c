@@ -6,6 +6,7 @@
 
 const char shell_imagemagick[] = "magick"; // `convert` is Windows's own, and converts disks
 const char shell_then[] = ", then: ";      // Windows PowerShell has no &&, and cmd no ;
+const char shell_manual[] = "manual.html, beside pixsort.exe";
 
 // cmd knows only double quotes. Within them it expands %, and PowerShell heeds $, ` and curly
 // quotes. Neither takes the other's escapes.
