@@ -82,7 +82,9 @@ typedef enum {
     // Grey, grey and alpha, sRGB, or sRGB and alpha. A cell whose alpha is zero stays where it is
     // and influences nothing.
     PIXSORT_COLOURS,
-    // Any finite numbers. Each counts as the nearest double, so its type has no bearing.
+    // Any numbers but infinities. Their type has no bearing: each counts as the nearest float, or
+    // double in a channel that floats would blur. NaN is a missing value, and its item goes where
+    // its other values would put it. An item that is all NaN counts as an empty cell.
     PIXSORT_NUMBERS
 } pixsort_content;
 

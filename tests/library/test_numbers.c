@@ -2,6 +2,7 @@
 #include "caller.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { CHANNELS = 20, NUMBERS = CELLS * CHANNELS, CLUSTERS = 6 };
 
@@ -99,6 +100,97 @@ TEST(outliers_leave_the_rest_in_order) {
     values.of[5] = 1e300;
     values.of[NUMBERS / 2] = -1e9;
     assert_true(is_gathered(sort_values(*state, &values, QUICK())));
+}
+
+// The mean step in one channel, between neighbours in a row that are both less than `limit`.
+static double mean_step(const Values *values, Origins origins, size_t channel, double limit) {
+    double sum = 0, count = 0;
+    for (size_t i = 1; i < CELLS; i++) {
+        double a = values->of[origins.of[i] * (size_t)CHANNELS + channel],
+               b = values->of[origins.of[i - 1] * (size_t)CHANNELS + channel];
+        if (!(i % WIDTH) || !(a < limit && b < limit)) continue;
+        sum += fabs(a - b);
+        count++;
+    }
+    return sum / count;
+}
+
+// Two channels of noise. Between neighbours they differ by 85 by chance, and by 15 when sorted.
+static Values square(void) {
+    uint8_t noise[NUMBERS];
+    fill_with_noise(noise, sizeof noise, 3);
+    Values values;
+    for (size_t i = 0; i < NUMBERS; i++) values.of[i] = i % CHANNELS < 2 ? noise[i] : 0;
+    return values;
+}
+
+TEST(outliers_in_one_channel_flatten_neither_it_nor_the_rest) {
+    for (size_t every = 4; every < 1000; every *= 9) {
+        Values values = square();
+        for (size_t i = 0; i < CELLS; i += every) values.of[i * CHANNELS] = 1e7 * (double)(i + 1);
+        for (uint32_t scale = 0; scale <= PIXSORT_SCALE_RANGE; scale++) {
+            Origins origins = sort_values(*state, &values, QUICK(.scale = scale));
+            assert_true(mean_step(&values, origins, 0, 256) < 45);
+            assert_true(mean_step(&values, origins, 1, 256) < 35);
+        }
+    }
+}
+
+TEST(a_far_cluster_keeps_its_own_order) {
+    Values values = square();
+    for (size_t i = 0; i < CELLS; i += 3) values.of[i * CHANNELS] -= 1e9;
+    Origins origins = sort_values(*state, &values, QUICK());
+    assert_true(mean_step(&values, origins, 0, -1e6) < 45);
+}
+
+// With a mean in their place, the items that lack a wide channel would all lie together.
+TEST(a_missing_value_has_no_say) {
+    Values values = square();
+    for (size_t i = 0; i < CELLS; i++) {
+        double *item = values.of + i * CHANNELS;
+        item[2] = i % 5 ? 100 * item[0] : NAN;
+    }
+    Origins origins = sort_values(*state, &values, QUICK());
+    assert_true(mean_step(&values, origins, 0, 256) < 20);
+}
+
+TEST(an_item_with_no_values_is_an_empty_cell) {
+    Values values = clusters();
+    uint32_t items[CELLS];
+    for (uint32_t i = 0; i < CELLS; i++) items[i] = i % 40 ? i : PIXSORT_EMPTY;
+    pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS);
+    array.item_count = CELLS;
+    array.items = items;
+    Origins wanted = sort(*state, &array, QUICK());
+    for (size_t i = 0; i < NUMBERS; i++)
+        if (i / CHANNELS % 40 == 0) values.of[i] = NAN;
+    array.items = NULL;
+    assert_true(same_origins(sort(*state, &array, QUICK()), wanted));
+    uint8_t moves[CELLS];
+    assert_int_equal(pixsort_find_movable(&array, NULL, moves, NULL), PIXSORT_OK);
+    assert_true(!moves[40] && moves[41]);
+}
+
+TEST(a_float_and_its_printed_decimal_are_one_value) {
+    Values values = clusters();
+    float floats[NUMBERS];
+    for (size_t i = 0; i < NUMBERS; i++) {
+        char text[32];
+        floats[i] = (float)(values.of[i] / 7 + 900 + (double)i / 9973);
+        (void)snprintf(text, sizeof text, "%.9g", floats[i]);
+        values.of[i] = strtod(text, NULL);
+    }
+    pixsort_array array = numbers_of(floats, PIXSORT_F32, CHANNELS);
+    assert_true(same_origins(sort(*state, &array, QUICK()), sort_values(*state, &values, QUICK())));
+}
+
+// Floats would blur these, though the zero makes their range look wide.
+TEST(timestamps_keep_their_seconds) {
+    Values values = square();
+    for (size_t i = 1; i < CELLS; i++) values.of[i * CHANNELS] += 17e11;
+    Origins origins = sort_values(*state, &values, QUICK());
+    values.of[0] = INFINITY;
+    assert_true(mean_step(&values, origins, 0, INFINITY) < 30);
 }
 
 TEST(scaling_evens_out_units) {
@@ -220,6 +312,16 @@ TEST(the_distance_is_euclidean) {
     assert_true(distance == 9);
 }
 
+TEST(a_distance_passes_over_missing_values) {
+    const float table[] = {0, 0, 0, 0, 3, NAN, NAN, NAN, NAN, 1, 1, 1};
+    pixsort_array array = numbers_of(table, PIXSORT_F32, 4);
+    array.width = 3;
+    array.height = 1;
+    double distance = 0;
+    assert_int_equal(pixsort_distance(&array, 0, &distance, NULL), PIXSORT_OK);
+    assert_true(distance == 6);
+}
+
 // The first two items are farther apart than a double can hold, but the mean is not.
 TEST(a_distance_within_range_is_finite) {
     const double line[] = {0x1p1023, -0x1p1023, -0x1p1023, -0x1p1023, -0x1p1023};
@@ -267,9 +369,9 @@ TEST(bad_numbers_are_refused_with_their_place) {
     pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS);
     values.of[NUMBERS - 1] = -INFINITY;
     refused(array, NULL, "channel 19 in row 13, column 22 is infinite");
-    values.of[30 * CHANNELS + 4] = NAN;
+    values.of[30 * CHANNELS + 4] = INFINITY;
     array.item_count = CELLS;
-    refused(array, OPTIONS(.has_iters = 1), "channel 4 of item 30 is NaN");
+    refused(array, OPTIONS(.has_iters = 1), "channel 4 of item 30 is infinite");
     refused(numbers_of(good.of, PIXSORT_F64, CHANNELS),
             OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &array), "target: channel 4 of item 30");
     double distance = 0;
@@ -304,6 +406,13 @@ int main(void) {
         cmocka_unit_test(any_magnitude_or_offset_is_sorted),
         cmocka_unit_test(the_least_doubles_are_sorted),
         cmocka_unit_test(outliers_leave_the_rest_in_order),
+        cmocka_unit_test(outliers_in_one_channel_flatten_neither_it_nor_the_rest),
+        cmocka_unit_test(a_far_cluster_keeps_its_own_order),
+        cmocka_unit_test(a_missing_value_has_no_say),
+        cmocka_unit_test(an_item_with_no_values_is_an_empty_cell),
+        cmocka_unit_test(a_float_and_its_printed_decimal_are_one_value),
+        cmocka_unit_test(timestamps_keep_their_seconds),
+        cmocka_unit_test(a_distance_passes_over_missing_values),
         cmocka_unit_test(scaling_evens_out_units),
         cmocka_unit_test(the_cosine_heeds_directions_alone),
         cmocka_unit_test(identical_items_and_a_lone_one_stay),

@@ -11,8 +11,7 @@ void sort_find_movable(const pixsort_array *array, pixsort_translucent transluce
     size_t pixels = array_cells(array);
     if (array->content == PIXSORT_NUMBERS) {
         for (size_t i = 0; i < pixels; i++)
-            movable[i] =
-                numbers_item(array, i) != PIXSORT_EMPTY && (!array->movable || array->movable[i]);
+            movable[i] = numbers_are_in(array, i) && (!array->movable || array->movable[i]);
         return;
     }
     bool translucent_moves = translucent_pixels_move(array, translucent);

@@ -117,7 +117,7 @@ static void take_sample(Search *search, const Quantiser *quantiser) {
     int32_t *sums = search->fine;
     for (uint32_t i = 0; i < search->size; i++) {
         int16_t *point = search->points + i * stride;
-        quantise(quantiser, 0, quantiser_sample(quantiser, i, search->size), point);
+        quantise(quantiser, 0, sample_item(quantiser->count, i, search->size), point);
         for (size_t c = 0; c < search->channels; c++) sums[c] += point[c];
     }
     for (size_t c = 0; c < search->channels; c++) {

@@ -49,28 +49,45 @@ static void read_samples(const uint8_t *restrict from, pixsort_sample_type type,
     }
 }
 
+// The row of the table that a cell holds, or PIXSORT_EMPTY. With no table it is the cell's index.
+static uint32_t item_in(const pixsort_array *array, size_t cell) {
+    if (array->items) return array->items[cell];
+    return !array->item_count || cell < array->item_count ? (uint32_t)cell : PIXSORT_EMPTY;
+}
+
+static const uint8_t *samples_in(const pixsort_array *array, size_t cell) {
+    return array->item_count ? array_row(array, item_in(array, cell))
+                             : array_row(array, cell / array->width) +
+                                   cell % array->width * array_cell_bytes(array);
+}
+
+bool numbers_are_in(const pixsort_array *array, size_t cell) {
+    if (item_in(array, cell) == PIXSORT_EMPTY) return false;
+    const uint8_t *from = samples_in(array, cell);
+    double value = NAN;
+    for (size_t c = 0; c < array->channels && isnan(value); c++)
+        read_samples(from + c * sample_type_bytes(array->sample_type), array->sample_type, 1,
+                     &value);
+    return !isnan(value);
+}
+
 bool numbers_read(const pixsort_array *array, size_t cell, double *values) {
-    const uint8_t *from = array->item_count ? array_row(array, numbers_item(array, cell))
-                                            : array_row(array, cell / array->width) +
-                                                  cell % array->width * array_cell_bytes(array);
-    read_samples(from, array->sample_type, array->channels, values);
+    read_samples(samples_in(array, cell), array->sample_type, array->channels, values);
     bool finite = true;
     for (size_t c = 0; array->sample_type >= PIXSORT_F16 && c < array->channels; c++)
         finite &= isfinite(values[c]) != 0;
     return finite;
 }
 
-bool numbers_refuse(const pixsort_array *array, size_t cell, double *values, Error *error) {
-    static const char remedy[] = "counting from 0; only finite numbers can be sorted";
-    numbers_read(array, cell, values);
+bool numbers_check(const pixsort_array *array, size_t cell, const double *values, Error *error) {
+    static const char fault[] = "is infinite, counting from 0; give it a number, or NaN for none";
     size_t c = 0;
-    while (c + 1 < array->channels && isfinite(values[c])) c++;
-    const char *what = isnan(values[c]) ? "NaN" : "infinite";
+    while (c < array->channels && !isinf(values[c])) c++;
+    if (c == array->channels) return true;
     if (array->item_count)
-        return FAIL(error, "channel %zu of item %u is %s, %s", c, numbers_item(array, cell), what,
-                    remedy);
-    return FAIL(error, "channel %zu in row %zu, column %zu is %s, %s", c, cell / array->width,
-                cell % array->width, what, remedy);
+        return FAIL(error, "channel %zu of item %u %s", c, item_in(array, cell), fault);
+    return FAIL(error, "channel %zu in row %zu, column %zu %s", c, cell / array->width,
+                cell % array->width, fault);
 }
 
 static double sum_of_squares(const double *values, size_t count, double factor) {
@@ -101,16 +118,22 @@ typedef struct {
     double *rows; // two for each part
     struct {
         double sum, shrunk_sum;
-        size_t edges, bad; // the first cell that is not finite, plus one
+        size_t edges, bad; // the first cell that has an infinity, plus one
     } found[PARTS];
 } Measure;
 
-// From `own` to a cell's item, times `factor`. It overwrites `other`.
+// From `own` to a cell's item, times `factor`. It overwrites `other`. A channel that either lacks
+// counts as the mean of the rest, and with none in common the result is NaN.
 static double distance_to(const pixsort_array *array, size_t cell, const double *own, double *other,
                           double factor) {
     numbers_read(array, cell, other);
-    for (size_t c = 0; c < array->channels; c++) other[c] = other[c] * factor - own[c] * factor;
-    return numbers_length(other, array->channels);
+    size_t common = 0;
+    for (size_t c = 0; c < array->channels; c++) {
+        other[common] = other[c] * factor - own[c] * factor;
+        common += !isnan(other[common]);
+    }
+    return common ? numbers_length(other, common) * sqrt((double)array->channels / (double)common)
+                  : NAN;
 }
 
 static void measure_part(void *context, size_t part) {
@@ -119,15 +142,16 @@ static void measure_part(void *context, size_t part) {
     size_t cells = array_cells(array), channels = array->channels, edges = 0;
     double *own = work->rows + 2 * part * channels, *other = own + channels, sums[2] = {0};
     for (size_t i = cells * part / work->parts; i < cells * (part + 1) / work->parts; i++) {
-        if (numbers_item(array, i) == PIXSORT_EMPTY) continue;
-        if (!numbers_read(array, i, own)) {
+        if (item_in(array, i) == PIXSORT_EMPTY) continue;
+        if (!numbers_read(array, i, own) && !numbers_check(array, i, own, &(Error){0})) {
             work->found[part].bad = i + 1;
             return;
         }
         size_t next[] = {(i + 1) % array->width ? i + 1 : cells, i + array->width};
         for (size_t side = 0; side < COUNT_OF(next); side++) {
-            if (next[side] >= cells || numbers_item(array, next[side]) == PIXSORT_EMPTY) continue;
+            if (next[side] >= cells || item_in(array, next[side]) == PIXSORT_EMPTY) continue;
             double length = distance_to(array, next[side], own, other, 1);
+            if (isnan(length)) continue;
             sums[0] += length;
             sums[1] += isfinite(length) ? length * SHRINK
                                         : distance_to(array, next[side], own, other, SHRINK);
@@ -148,7 +172,8 @@ bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *
     double sum = 0, shrunk_sum = 0, edges = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < work.parts; i++) {
-        ok = !work.found[i].bad || numbers_refuse(array, work.found[i].bad - 1, work.rows, error);
+        size_t bad = work.found[i].bad; // the part stopped with its values in its first row
+        ok = !bad || numbers_check(array, bad - 1, work.rows + 2 * i * array->channels, error);
         sum += work.found[i].sum;
         shrunk_sum += work.found[i].shrunk_sum;
         edges += (double)work.found[i].edges;

@@ -4,20 +4,17 @@
 #include "core/array.h"
 #include "core/error.h"
 
-// The row of the table that a cell holds, or PIXSORT_EMPTY. With no table it is the cell's index.
-static inline uint32_t numbers_item(const pixsort_array *array, size_t cell) {
-    if (array->items) return array->items[cell];
-    return !array->item_count || cell < array->item_count ? (uint32_t)cell : PIXSORT_EMPTY;
-}
+// Whether a cell holds an item that has a value. One that is all NaN counts as an empty cell.
+bool numbers_are_in(const pixsort_array *array, size_t cell);
 
-// Writes a double for each channel of a cell that is not empty. Returns whether all are finite.
+// Writes a double for each channel of such a cell. Returns whether all are finite.
 bool numbers_read(const pixsort_array *array, size_t cell, double *values);
 
-// Fails, saying where the first number of that cell is that is not finite. It overwrites `values`.
-bool numbers_refuse(const pixsort_array *array, size_t cell, double *values, Error *error);
+// Fails, saying where, if one of the `values` that were read from the cell is infinite.
+bool numbers_check(const pixsort_array *array, size_t cell, const double *values, Error *error);
 
 // The Euclidean length, which no square overflows or underflows on the way to.
 double numbers_length(const double *values, size_t count);
 
-// The mean distance between 4-neighbours that are not empty.
+// The mean distance between 4-neighbours that have a channel in common.
 bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *error);

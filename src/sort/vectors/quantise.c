@@ -1,10 +1,10 @@
 #include "sort/vectors/quantise.h"
 
 #include "core/parallel.h"
-#include "core/random.h"
 #include "core/size.h"
 #include "kernels/types.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,12 +21,6 @@ enum {
 // The margin is for a difference, and for the root of the count of channels.
 static const double HUGE_VALUE = 0x1p1000, SHRINK = 0x1p-24;
 
-uint32_t quantiser_sample(const Quantiser *quantiser, uint32_t index, uint32_t size) {
-    uint64_t count = quantiser->count, first = count * index / size;
-    Random random = random_for(0, index);
-    return (uint32_t)first + random_below(&random, (uint32_t)(count * (index + 1) / size - first));
-}
-
 // The array that holds an item, and its cell there.
 static const pixsort_array *locate(const Quantiser *quantiser, uint32_t item, size_t *cell) {
     size_t cells = array_cells(quantiser->arrays[0]);
@@ -40,18 +34,44 @@ static double *row_of(const Quantiser *quantiser, size_t part) {
 }
 
 // The steps that an item goes through, each with all those before it.
-typedef enum { AS_GIVEN, IN_RANGE, MEASURED, CENTRED } Stage;
+typedef enum { IN_RANGE, MEASURED, CENTRED } Stage;
 
-static bool read_item(const Quantiser *quantiser, uint32_t item, Stage stage, double *row) {
-    const Channel *of = quantiser->of_channel;
+// The bits of a double that is not negative rise nearly as its logarithm does.
+static uint64_t bits_of(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+// To the nearest, and a tie to even, as a cast to float would. But it keeps a double's range.
+static double round_to(double value, uint64_t kept_bits) {
+    uint64_t bits = bits_of(value), lost = ~kept_bits, odd = (bits & (lost + 1)) != 0;
+    if (!lost || isnan(value)) return value;
+    bits = (bits + lost / 2 + odd) & kept_bits;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+// Returns whether all are finite.
+static bool read_values(const Quantiser *quantiser, uint32_t item, double *row) {
     size_t channels = quantiser->channels, cell = 0;
+    if (quantiser->mended)
+        return memcpy(row, quantiser->mended + item * channels, channels * sizeof *row);
     const pixsort_array *array = locate(quantiser, item, &cell);
     bool finite = numbers_read(array, cell, row);
-    if (stage == AS_GIVEN) return finite;
+    for (size_t c = 0; quantiser->kept_bits && c < channels; c++)
+        row[c] = round_to(row[c], quantiser->kept_bits[c]);
+    return finite;
+}
+
+static void read_item(const Quantiser *quantiser, uint32_t item, Stage stage, double *row) {
+    const Channel *of = quantiser->of_channel;
+    size_t channels = quantiser->channels;
+    read_values(quantiser, item, row);
     for (size_t c = 0; quantiser->is_huge && c < channels; c++) row[c] *= SHRINK;
     for (size_t c = 0; quantiser->options->scale && c < channels; c++)
         row[c] = (row[c] - of[c].low) / of[c].range;
-    if (stage == IN_RANGE) return finite;
+    if (stage == IN_RANGE) return;
     for (size_t c = 0; quantiser->options->scale == PIXSORT_SCALE_STANDARD && c < channels; c++)
         row[c] = (row[c] - of[c].mean) / of[c].deviation;
     if (quantiser->options->metric == PIXSORT_METRIC_COSINE) {
@@ -60,7 +80,6 @@ static bool read_item(const Quantiser *quantiser, uint32_t item, Stage stage, do
         for (size_t c = 0; length > 0 && c < channels; c++) row[c] /= length;
     }
     for (size_t c = 0; stage == CENTRED && c < channels; c++) row[c] -= of[c].centre;
-    return finite;
 }
 
 typedef struct {
@@ -71,11 +90,19 @@ typedef struct {
 typedef struct {
     const Quantiser *quantiser;
     Tally *tallies;           // for each part, a row of channels and a gap
-    uint32_t bad[MOST_PARTS]; // the first item that is not finite, plus one
+    uint32_t bad[MOST_PARTS]; // the first item that has an infinity, plus one
+    bool lacks[MOST_PARTS];   // some value is missing
 } Census;
 
 static Tally *tallies_of(const Census *census, size_t part) {
     return census->tallies + part * (census->quantiser->channels + GAP);
+}
+
+static bool check_item(const Quantiser *quantiser, uint32_t item, const double *row, Error *error) {
+    size_t cell = 0;
+    const pixsort_array *array = locate(quantiser, item, &cell);
+    return numbers_check(array, cell, row, error) ||
+           (array != quantiser->arrays[0] && FAIL(error, "target: %s", error->message));
 }
 
 static void bound_part(void *context, size_t part) {
@@ -87,39 +114,115 @@ static void bound_part(void *context, size_t part) {
         tallies[c] = (Tally){INFINITY, -INFINITY, 0, 0};
     uint32_t end = quantiser_part_start(quantiser, part + 1);
     for (uint32_t i = quantiser_part_start(quantiser, part); i < end; i++) {
-        if (!read_item(quantiser, i, AS_GIVEN, row)) {
-            census->bad[part] = i + 1;
-            return;
+        if (!read_values(quantiser, i, row)) {
+            if (!check_item(quantiser, i, row, &(Error){0})) {
+                census->bad[part] = i + 1;
+                return;
+            }
+            census->lacks[part] = true;
         }
-        for (size_t c = 0; c < quantiser->channels; c++) {
-            tallies[c].least = MIN(tallies[c].least, row[c]);
-            tallies[c].most = MAX(tallies[c].most, row[c]);
+        for (size_t c = 0; c < quantiser->channels; c++) { // a NaN compares false, and is left out
+            tallies[c].least = MIN(row[c], tallies[c].least);
+            tallies[c].most = MAX(row[c], tallies[c].most);
         }
     }
 }
 
-static bool find_ranges(Quantiser *quantiser, Census *census, Error *error) {
+// Sets `lacks` if a value is missing.
+static bool find_bounds(Census *census, Extent *extents, bool *lacks, Error *error) {
+    const Quantiser *quantiser = census->quantiser;
     parallel_for(quantiser->parts, bound_part, census);
     Tally *all = census->tallies;
     for (size_t part = 0; part < quantiser->parts; part++) {
-        if (census->bad[part]) {
-            size_t cell = 0;
-            const pixsort_array *array = locate(quantiser, census->bad[part] - 1, &cell);
-            numbers_refuse(array, cell, quantiser->rows, error);
-            return array != quantiser->arrays[0] && FAIL(error, "target: %s", error->message);
-        }
+        if (census->bad[part])
+            return check_item(quantiser, census->bad[part] - 1, row_of(quantiser, part), error);
+        *lacks |= census->lacks[part];
         for (size_t c = 0; c < quantiser->channels; c++) {
             all[c].least = MIN(all[c].least, tallies_of(census, part)[c].least);
             all[c].most = MAX(all[c].most, tallies_of(census, part)[c].most);
-            quantiser->is_huge |= MAX(all[c].most, -all[c].least) > HUGE_VALUE;
         }
     }
+    for (size_t c = 0; c < quantiser->channels; c++)
+        if (all[c].least <= all[c].most)
+            extents[c] = (Extent){.least = all[c].least, .most = all[c].most};
+    return true;
+}
+
+static bool find_spreads(const Quantiser *quantiser, Extent *extents, Error *error) {
+    uint32_t size = MIN(quantiser->count, SPREAD_SAMPLE);
+    double *sample = allocate((size_t)size * quantiser->channels, sizeof *sample, error);
+    if (!sample) return false;
+    for (uint32_t i = 0; i < size; i++) {
+        read_values(quantiser, sample_item(quantiser->count, i, size), quantiser->rows);
+        for (size_t c = 0; c < quantiser->channels; c++) sample[c * size + i] = quantiser->rows[c];
+    }
+    for (size_t c = 0; c < quantiser->channels; c++)
+        extents[c].spread = spread_of(sample + c * size, size);
+    free(sample);
+    return true;
+}
+
+// A float has 24 bits. It will do if 12 are left to tell a channel's ordinary values apart, which
+// is not so for the seconds of one day since 1970, and if they are well within its range.
+static bool fits_floats(const Extent *extent) {
+    double size = MAX(-extent->least, extent->most), width = extent->spread.width;
+    if (width == 0) width = extent->most - extent->least;
+    return size > 0x1p-100 && size < 0x1p100 &&
+           (width == 0 || fabs(extent->spread.centre) <= width * 0x1p12);
+}
+
+static bool is_finer_than_floats(const pixsort_array *array) {
+    return array && array->sample_type != PIXSORT_F32 && sample_type_bytes(array->sample_type) >= 4;
+}
+
+// So that a float, the double that holds it and the decimal that was printed for it are one value.
+static bool round_to_floats(Quantiser *quantiser, Extent *extents, Error *error) {
+    if (!is_finer_than_floats(quantiser->arrays[0]) && !is_finer_than_floats(quantiser->arrays[1]))
+        return true;
+    uint64_t *kept = quantiser->kept_bits = allocate(quantiser->channels, sizeof *kept, error);
+    for (size_t c = 0; kept && c < quantiser->channels; c++) {
+        kept[c] = UINT64_MAX << (fits_floats(&extents[c]) ? DBL_MANT_DIG - FLT_MANT_DIG : 0);
+        extents[c].least = round_to(extents[c].least, kept[c]);
+        extents[c].most = round_to(extents[c].most, kept[c]);
+    }
+    return kept && find_spreads(quantiser, extents, error);
+}
+
+// Under the cosine alone, an outlier turns only its own item. A target's distances must stay true.
+static bool mend(Quantiser *quantiser, Extent *extents, bool lacks, Error *error) {
+    const pixsort_options *options = quantiser->options;
+    Items items = {NULL, extents, quantiser->count, quantiser->channels, options->scale};
+    bool has_outliers =
+        (options->scale || (!options->metric && !options->target)) && outliers_find(&items);
+    if (!has_outliers && !lacks) return true;
+    if (!(items.values = allocate((size_t)items.count * items.channels, sizeof(double), error)))
+        return false;
+    for (uint32_t i = 0; i < items.count; i++)
+        read_values(quantiser, i, items.values + (size_t)i * items.channels);
+    quantiser->mended = items.values;
+    return (!has_outliers || outliers_draw_in(&items, error)) &&
+           (!lacks || missing_fill(&items, error));
+}
+
+static void set_ranges(Quantiser *quantiser, const Extent *extents) {
+    for (size_t c = 0; c < quantiser->channels; c++)
+        quantiser->is_huge |= MAX(extents[c].most, -extents[c].least) > HUGE_VALUE;
     for (size_t c = 0; c < quantiser->channels; c++) {
         double factor = quantiser->is_huge ? SHRINK : 1;
-        double low = all[c].least * factor, high = all[c].most * factor;
+        double low = extents[c].least * factor, high = extents[c].most * factor;
         quantiser->of_channel[c] = (Channel){.low = low, .range = high > low ? high - low : 1};
     }
-    return true;
+}
+
+static bool survey(Quantiser *quantiser, Census *census, Error *error) {
+    Extent *extents = allocate(quantiser->channels, sizeof *extents, error);
+    bool lacks = false;
+    bool ok = extents && find_bounds(census, extents, &lacks, error) &&
+              find_spreads(quantiser, extents, error) &&
+              round_to_floats(quantiser, extents, error) && mend(quantiser, extents, lacks, error);
+    if (ok) set_ranges(quantiser, extents);
+    free(extents);
+    return ok;
 }
 
 static void sum_part(void *context, size_t part) {
@@ -159,7 +262,7 @@ static bool find_centre(Quantiser *quantiser, Error *error) {
     double *sorted = allocate((size_t)size * quantiser->channels, sizeof *sorted, error);
     if (!sorted) return false;
     for (uint32_t i = 0; i < size; i++) {
-        read_item(quantiser, quantiser_sample(quantiser, i, size), MEASURED, quantiser->rows);
+        read_item(quantiser, sample_item(quantiser->count, i, size), MEASURED, quantiser->rows);
         for (size_t c = 0; c < quantiser->channels; c++) {
             double *column = sorted + c * size, value = quantiser->rows[c];
             uint32_t at = i;
@@ -184,13 +287,6 @@ static void measure_part(void *context, size_t part) {
         double length = numbers_length(row, quantiser->channels);
         quantiser->lengths[i] = length > 0 ? length + 0x1p-1074 : 0;
     }
-}
-
-// The bits of a double that is not negative rise nearly as its logarithm does.
-static uint64_t bits_of(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
 }
 
 static void find_bulk(Quantiser *quantiser) {
@@ -218,7 +314,7 @@ static bool list_items(Quantiser *quantiser, Error *error) {
         return false;
     for (size_t array = 0; array < arrays; array++)
         for (size_t i = 0; i < cells; i++)
-            if (numbers_item(quantiser->arrays[array], i) != PIXSORT_EMPTY)
+            if (numbers_are_in(quantiser->arrays[array], i))
                 quantiser->cells[quantiser->count++] = (uint32_t)(array * cells + i);
     uint64_t parts = (uint64_t)quantiser->count * quantiser->channels / PART_NUMBERS;
     quantiser->parts = (uint32_t)MIN(parts + 1, MOST_PARTS);
@@ -231,12 +327,13 @@ bool quantiser_make(Quantiser *quantiser, const pixsort_array *array,
     if (!list_items(quantiser, error)) return false;
     if (!quantiser->count) return true;
     size_t numbers = (size_t)quantiser->parts * (quantiser->channels + GAP);
-    Census census = {quantiser, allocate(numbers, sizeof *census.tallies, error), {0}};
+    Census census = {.quantiser = quantiser,
+                     .tallies = allocate(numbers, sizeof *census.tallies, error)};
     quantiser->rows = allocate(numbers, sizeof *quantiser->rows, error);
     quantiser->of_channel = allocate(quantiser->channels, sizeof *quantiser->of_channel, error);
     quantiser->lengths = allocate(quantiser->count, sizeof *quantiser->lengths, error);
     bool ok = census.tallies && quantiser->rows && quantiser->of_channel && quantiser->lengths &&
-              find_ranges(quantiser, &census, error);
+              survey(quantiser, &census, error);
     if (ok && options->scale == PIXSORT_SCALE_STANDARD) find_deviations(quantiser, &census);
     free(census.tallies);
     if (!ok || !find_centre(quantiser, error)) return false;
@@ -247,6 +344,8 @@ bool quantiser_make(Quantiser *quantiser, const pixsort_array *array,
 void quantiser_free(Quantiser *quantiser) {
     free(quantiser->cells);
     free(quantiser->of_channel);
+    free(quantiser->kept_bits);
+    free(quantiser->mended);
     free(quantiser->rows);
     free(quantiser->lengths);
 }

@@ -4,6 +4,7 @@
 // fusing them. So every machine finds the same points.
 #pragma once
 
+#include "sort/vectors/mend.h"
 #include "sort/vectors/numbers.h"
 
 enum { MOST_PARTS = 32 }; // into which threads divide the items
@@ -13,13 +14,17 @@ typedef struct {
     double centre;                      // of the values once they are scaled and meet the metric
 } Channel;
 
-// The items are the array's cells that are not empty, and then the target's.
+// The items are the array's cells that have values, and then the target's.
 typedef struct {
     const pixsort_array *arrays[2];
     const pixsort_options *options;
     uint32_t count, channels, parts;
     uint32_t *cells; // each item's; the target's count on from the array's last
     Channel *of_channel;
+    // For each channel, all ones, or else the bits that rounding to a float keeps. NULL if the
+    // values are as they would be after that.
+    uint64_t *kept_bits;
+    double *mended;  // the items' values, if any was missing or an outlier; else NULL
     double *rows;    // a row of channels for each part to work in
     double *lengths; // each item's distance from the centre
     bool is_huge;    // the values are shrunk first, or their differences could overflow
@@ -27,7 +32,7 @@ typedef struct {
     double farthest;
 } Quantiser;
 
-// Fails on a number that is not finite. Whether or not it succeeds, quantiser_free ends it.
+// Fails on an infinity. Whether or not it succeeds, quantiser_free ends it.
 bool quantiser_make(Quantiser *quantiser, const pixsort_array *array,
                     const pixsort_options *options, Error *error);
 void quantiser_free(Quantiser *quantiser);
@@ -38,6 +43,3 @@ void quantise(const Quantiser *quantiser, size_t part, uint32_t item, int16_t *p
 static inline uint32_t quantiser_part_start(const Quantiser *quantiser, size_t part) {
     return (uint32_t)((uint64_t)quantiser->count * part / quantiser->parts);
 }
-
-// Item number `index` of a sample of `size`, which is spread through them all on no lattice.
-uint32_t quantiser_sample(const Quantiser *quantiser, uint32_t index, uint32_t size);
