@@ -12,7 +12,7 @@
 // Noise whose channels fall off in variance, as the main axes of real data do.
 static bool make_table(size_t count, uint32_t channels, Table *table, Error *error) {
     float *values = allocate(count * channels, sizeof *values, error);
-    *table = (Table){count, channels, .values = values};
+    *table = (Table){.count = count, .channels = channels, .values = values};
     Random random = random_for(count, channels);
     for (size_t i = 0; values && i < count * channels; i++)
         values[i] = (float)random_below(&random, 1000) / sqrtf((float)(i % channels + 1));

@@ -322,10 +322,11 @@ to whole tiles, and the others up. On a sheet they count cells.
 
 *--features* _file_
 	Judge the pictures by the rows of this .npy or CSV, such as their embeddings.
-	It has one row for each input, in their order, unless its labels are the
-	files' names: then those say which row is whose. A file that is left out takes
-	its row with it. The options under *Tables* apply to it, and those that go by
-	colour are refused.
+	If any column holds the files' names, each file takes the row that names it.
+	Folders, letter case and extensions may differ, rows may be spare, and a
+	file with no row is refused. With no names, or with *--label none*, there must
+	be one row for each file, in their order. The options under *Tables* apply
+	to it, and those that go by colour are refused.
 
 ## Palettes and pixel art
 
@@ -356,7 +357,11 @@ to whole tiles, and the others up. On a sheet they count cells.
 The result is a grid of the items, near square unless *--columns* or *--shape* says
 otherwise. A shape is always scaled to hold them. The options of *Sorting* apply,
 but for a fixed radius and those about colour; so does *--mask*. See *FILES*.
-These four serve the table of *--features* too.
+
+One line says what was read: the items, the channels, the column of labels, the
+columns that were left out, and the missing values. Empty cells, NA and NaN are
+missing, and an item goes where its other values would put it. These options
+serve the table of *--features* too.
 
 *--metric* euclidean|cosine
 	What measures likeness. The default is euclidean. cosine heeds only the
@@ -364,17 +369,34 @@ These four serve the table of *--features* too.
 
 *--scale-columns* none|standard|range
 	For columns in mixed units. standard gives each a mean of 0 and a variance
-	of 1, and range makes each run from 0 to 1. It comes before *--metric*.
+	of 1, and range makes each run from 0 to 1. Outliers are drawn in first. It
+	comes before *--metric*. If a few columns hold nearly all the variance, a
+	warning names them, unless this is given.
+
+*--channels* _columns_
+	Sort by just these columns, with commas between them. Each is a heading in
+	either letter case, a number from 1, a range such as 2-5 or a:d, or the start
+	of some headings and a star, such as 'emb\*'. A minus before one leaves it
+	out, and a list that opens with one, such as -price, starts from the
+	default: every column of numbers or lists that is not an ID or a counter.
 
 *--label* _heading_|_N_|none
-	The column of a CSV that names the items: a heading, in either letter case,
-	or else a number from 1. The default is the column of text, else one headed
-	id, index, label or name, else an index with no heading. Other such columns
-	are left out. With none, every column of numbers is sorted by.
+	The column of a CSV that names the items: a heading, or else a number from 1.
+	The default is the first column of text, else of IDs, else a counter. Of
+	several, one with a heading such as name or file comes first. With none, IDs
+	and counters are sorted by too.
 
 *--header* auto|yes|no
 	Whether a CSV's first row holds headings. auto, the default, looks for text
 	above the numbers, and refuses a row that could be either.
+
+*--missing* auto|none|_number_
+	The number that stands for a missing value. auto, the default, looks for a
+	far-off one that is repeated, such as -9999. With none, every number counts.
+
+*--flatten*
+	Read an array of (_N_, _H_, _W_) as _N_ items, as for a stack of pictures, and not
+	as a grid of _N_ by _H_ items.
 
 ## Animating
 
@@ -587,7 +609,22 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 	has had a line of its own, as a failed file, in no fixed order.
 
 *items*, *channels*
-	For a table, the counts of its rows and of the columns that were sorted by.
+	For a table or *--features*, the counts of its items and of the numbers by
+	which each was sorted. The next four entries go with these.
+
+*label_column*
+	The column of labels, or the one that named a sheet's files, or null. A
+	column is given as its heading, or else as its number from 1.
+
+*columns_left_out*, *wide_columns*
+	Lists of the columns that were not read, and of those that hold nearly all
+	the variance. The second is empty with *--scale-columns*.
+
+*missing*, *missing_marks*
+	The count of missing values, and a list of the numbers that stood for one.
+
+*empty_rows*
+	The rows that have a number but no cell, as they are wholly empty.
 
 *device*
 	Its name, or null if none was needed.

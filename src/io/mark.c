@@ -105,6 +105,7 @@ static bool is_array_grid(Source *source) {
     memcpy(shape, source->bytes.data + DICTIONARY_AT + strlen(start), sizeof shape - 1);
     uint64_t height = strtoul(shape, &at, 10), width = *at == ',' ? strtoul(at + 1, &at, 10) : 0;
     if (*at != ')' || MAX(width, height) > PIXSORT_MAX_SIDE) return false;
+    if (strncmp(at, NPY_MARKED_END, strlen(NPY_MARKED_END)) == 0) return true;
     uint64_t size = CELLS_AT + 4 * width * height;
     return holds(source, size) && !holds(source, size + 1) &&
            numbers_items(source->bytes.data + CELLS_AT, width * height);

@@ -83,8 +83,12 @@ bool output_check(const char *path, Error *error) {
     return ok;
 }
 
+bool output_is_terminal(const char *path) {
+    return output_is_stdout(path) ? terminal_is(STANDARD_OUTPUT) : terminal_is_at(path);
+}
+
 bool output_check_not_terminal(const char *path, Error *error) {
-    return !(output_is_stdout(path) ? terminal_is(STANDARD_OUTPUT) : terminal_is_at(path)) ||
+    return !output_is_terminal(path) ||
            FAIL(error, "image data cannot go to a terminal; name a file, or redirect or pipe it");
 }
 

@@ -21,6 +21,8 @@ bool output_is_stdout(const char *path);
 // Finds a destination that cannot be written, without changing it or waiting for a FIFO's reader.
 bool output_check(const char *path, Error *error);
 
+bool output_is_terminal(const char *path);
+
 // Refuses a terminal, for data that is not text.
 bool output_check_not_terminal(const char *path, Error *error);
 

@@ -28,5 +28,5 @@ endif
 
 system_includes = include_directories('..')
 system = declare_dependency(include_directories: system_includes, dependencies: system_needs,
-  link_with: static_library('system', 'path.c', system_sources,
+  link_with: static_library('system', 'path.c', 'text.c', system_sources,
     include_directories: system_includes, dependencies: system_needs))

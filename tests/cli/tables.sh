@@ -47,12 +47,69 @@ test_a_shape_is_scaled_to_the_items() {
 }
 
 test_labels_come_back_exactly() {
-    printf '%s\n' name,x plain,1 '"a,""b""",2' '007,3' '=1+1,4' '" %s ",5' $'"two\nlines",6' >in.csv
+    printf '%s\n' name,x plain,1 '"a,""b""",2' '007,3' '-1.5,4' '" %s ",5' $'"two\nlines",6' >in.csv
     pixsort in.csv out.csv --iters 0
-    printf '%s\n' label,row,column plain,0,0 '"a,""b""",0,1' '"007",0,2' '"=1+1",1,0' \
+    printf '%s\n' label,row,column plain,0,0 '"a,""b""",0,1' '"007",0,2' '"-1.5",1,0' \
         '" %s ",1,1' $'"two\nlines",1,2' | diff - out.csv
     pixsort in.csv out.tsv --iters 0 --label none -q
     equal "$(sed -n 3p out.tsv)" $'1\t0\t1'
+}
+
+test_a_label_is_never_a_formula() {
+    printf '%s\n' name,x =1+1,1 +A1,5 -A1,2 @A1,7 $'"\t=A1",3' a=b,9 >in.csv
+    pixsort in.csv out.csv --iters 0
+    equal "$(cut -d, -f1 out.csv | sed 1d | tr -d '"' | paste -s)" $'\'=1+1\t\'+A1\t\'-A1\t\'@A1\t\'\t=A1\ta=b'
+    cp in.png =cmd.png
+    pixsort =cmd.png --sheet out.png --sheet-list list.csv --iters 0
+    says "^\"'=cmd.png\",0,0" list.csv
+}
+
+test_control_characters_never_reach_a_terminal() {
+    needs script
+    printf 'na\033me\302\233,x,\233\n\033]0;a\a,1,a\n\302\2332J\233,2,b\n' >in.csv
+    on_terminal in.csv - --iters 0 >screen
+    lacks $'[\033\a\233]' screen
+    says 'x1b]0;a.x07' screen
+    pixsort in.csv out.csv --iters 0
+    says $'\033]0;a\a' out.csv
+}
+
+test_one_line_and_the_json_say_what_was_read() {
+    printf '%s\n' row_id,who,kind,x,y,notes 7,a,p,1,-9999, 3,b,q,NA,4, ,,,,, 9,c,p,2,-9999, 4,d,q,3,5, 1,e,q,5,6, >in.csv
+    exits 0 pixsort in.csv out.csv --iters 0 --json
+    equal "$(<stderr)" "pixsort: in.csv: read 5 items of 2 channels; labels from 'who'; left out 'row_id' (IDs), \
+'kind' (text), 'notes' (empty); 3 missing values, 2 of them written as -9999; 1 empty row, numbered but given no cell"
+    json '.[0] | [.items, .channels, .label_column, .columns_left_out, .missing, .missing_marks, .empty_rows] ==
+        [5, 2, "who", ["row_id", "kind", "notes"], 3, [-9999], 1]'
+    exits 0 pixsort in.csv out.csv --iters 0 --json --quiet --missing none --channels y --label 1
+    equal "$(<stderr)" ''
+    json '.[0] | [.channels, .label_column, .missing, .missing_marks] == [1, "row_id", 0, []]'
+}
+
+test_an_item_keeps_the_number_of_its_row() {
+    printf '%s\n' 1,5 , NA,NA 4,2 7,7 >in.csv
+    pixsort in.csv out.npy --iters 0 --columns 5
+    equal "$(cells out.npy | xargs)" '0 3 4 2 -1'
+    pixsort in.csv out.npy --iters 0 --columns 5 --reach 1
+    equal "$(cells out.npy | xargs)" '0 -1 2 3 4'
+}
+
+test_a_column_in_larger_units_is_named() {
+    rows 50 | awk 'BEGIN { print "a,b,c,price" } { print $0 "," NR * 7919 % 9001 }' >in.csv
+    exits 0 pixsort in.csv out.csv --iters 0 --json
+    says "warning: 'price' holds nearly all .*--scale-columns standard"
+    json '.[0].wide_columns == ["price"]'
+    exits 0 pixsort in.csv out.csv --iters 0 --scale-columns standard
+    lacks warning stderr
+}
+
+test_a_stack_is_a_grid_unless_it_is_flattened() {
+    array 8 '4, 2, 3' >in.npy
+    exits 0 pixsort in.npy out.npy --iters 0
+    says '8 items of 3 channels, in a grid of 4 by 2 .--flatten would make it 4 items'
+    exits 0 pixsort in.npy out.npy --iters 0 --flatten
+    says '4 items of 6 channels'
+    equal "$(shape out.npy)" '2, 2'
 }
 
 test_pipes_and_batches_keep_the_format() {
@@ -71,8 +128,8 @@ test_pipes_and_batches_keep_the_format() {
 
 test_a_bad_table_is_refused_with_its_place_and_nothing_is_written() {
     echo label,row,column >out.npy
-    printf 'x,y\n1,2\n\n3,nan\n' >nan.csv
-    refuses 1 "nan.csv: line 4, column 2: 'nan'" nan.csv out.npy
+    printf 'x,y\n1,2\n\n3,inf\n' >inf.csv
+    refuses 1 "inf.csv: line 4, column 2 .'y'.: 'inf'" inf.csv out.npy
     npy '|O' '2,' >objects.npy
     refuses 1 'objects.npy: .*pickled' objects.npy out.npy
     array 4 '5, 3' >cut.npy

@@ -169,10 +169,12 @@ test_a_bad_file_is_left_out_with_its_features() {
     greys 10 40 70 a0
     head -c 60 in.png >20.png
     printf '%s\n' 2,0 9,9 4,0 1,0 3,0 >rows.csv
-    refuses 1 'left out 20.png' [0-9a-f]0.png --sheet out.png --cell 1 --columns 4 --features rows.csv --json
+    exits 1 pixsort [0-9a-f]0.png --sheet out.png --cell 1 --columns 4 --features rows.csv --json
+    says 'left out 20.png'
+    says "taken in the files' order"
     either_way "$(levels out.png)" '70 10 a0 40'
     json '.[0].input == "20.png" and .[0].error and .[1].files == 4 and .[1].left_out == 1'
-    refuses 1 'rows.csv has 5 rows, and the sheet has 2 files' [12]0.png --sheet new.png --features rows.csv
+    refuses 1 'rows.csv: it has 5 rows, and the sheet has 2 files' [12]0.png --sheet new.png --features rows.csv
     exits 1 pixsort 20.png missing.png --sheet new.png
     says 'new.png: none of its files'
     absent new.png
@@ -188,20 +190,50 @@ test_what_is_no_picture_gets_no_advice_about_palettes() {
     equal "$(size out.png)" '128 128'
 }
 
-test_features_that_name_their_files_may_come_in_any_order() {
-    greys 10 40 70 a0
-    printf '%s\n' name,x,y old/70.png,1,0 old/10.png,2,0 old/a0.png,3,0 old/40.png,4,0 >rows.csv
-    pixsort [0-9a-f]0.png --sheet out.png --cell 1 --columns 4 --features rows.csv
+# sorts_by ROWS FILE...: the greys must come out in the order of x, which is 70, 10, a0, 40.
+sorts_by() {
+    exits 0 pixsort "${@:2}" --sheet out.png --cell 1 --columns 4 --features "$1"
+    lacks warning stderr
     either_way "$(levels out.png)" '70 10 a0 40'
 }
 
-test_features_that_name_only_some_files_are_refused() {
+test_features_are_matched_by_name_however_it_is_spelled() {
     greys 10 40 70 a0
-    printf '%s\n' name,x,y 70.png,2,0 10.png,4,0 a0.jpg,1,0 40.png,3,0 >rows.csv
-    refuses 1 'name 3 of the 4 files, but not a0.png' [0-9a-f]0.png --sheet out.png --features rows.csv
+    local form
+    for form in old/%s.png 'C:\\My photos\\%s.PNG' %s %s.heic ' ./%s.png'; do
+        # shellcheck disable=SC2059 # the form is the point
+        { echo kind,x,photo && printf "cat,%s,$form\n" 3 a0 9 spare 1 70 2 10 4 40; } >rows.csv
+        sorts_by rows.csv [0-9a-f]0.png
+        says "matched with the files by 'photo'"
+    done
+    mv a0.png 000090.png
+    printf '%s\n' image_id,x 90,3 70,1 10,2 40,4 >rows.csv
+    sorts_by rows.csv ./*0.png
+}
+
+test_a_file_with_no_row_is_refused_by_name() {
+    greys 10 40 70 a0
+    printf '%s\n' name,x,y 70.png,2,0 10.png,4,0 b0.png,1,0 40.png,3,0 >rows.csv
+    refuses 1 'names 3 of the 4 files, but not a0.png' [0-9a-f]0.png --sheet out.png --features rows.csv
+    printf '%s\n' what,x p.jpg,1 q.jpg,2 r.jpg,4 s.jpg,3 >others.csv
+    refuses 1 'names 0 of the 4 files, but not 10.png' [0-9a-f]0.png --sheet out.png --features others.csv
+    printf '%s\n' what,x a/10.png,1 b/10.png,2 40.png,3 >twice.csv
+    refuses 1 'which row is that of 10.png' [14]0.png --sheet out.png --features twice.csv
+    mkdir cats
+    cp [14]0.png cats
+    printf '%s\n' what,x old/cats/10.png,1 old/dogs/40.png,2 >folders.csv
+    refuses 1 'but not cats/40.png' cats/* --sheet out.png --features folders.csv
     absent out.png
-    pixsort [0-9a-f]0.png --sheet out.png --cell 1 --columns 4 --features rows.csv --label none
-    either_way "$(levels out.png)" '70 10 a0 40'
+    sorts_by rows.csv [0-9a-f]0.png --label none
+}
+
+test_an_index_that_might_name_the_files_is_refused() {
+    greys 10 40 70 a0
+    printf '%s\n' ,x 0,2 1,4 2,1 3,3 >rows.csv
+    sorts_by rows.csv [0-9a-f]0.png
+    mv 70.png 2.png && mv 10.png 0.png && mv a0.png 3.png && mv 40.png 1.png
+    refuses 1 'could count the rows or name the files' {3,0,1,2}.png --sheet out.png --features rows.csv
+    sorts_by rows.csv {3,0,1,2}.png --label 1
 }
 
 test_files_of_one_name_get_their_own_features() {

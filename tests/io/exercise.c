@@ -67,9 +67,9 @@ static bool read_as_table(const char *path) {
     if (!accepted) require_message(&error);
     require(!accepted || (table.count && table.channels));
     for (size_t i = 0; accepted && i < table.count * table.channels; i++)
-        require(isfinite(table_value(&table, i)));
-    for (size_t i = 0; accepted && table.labels && i < table.count; i++)
-        require(table.labels[i] < (char *)table.label_text.data + table.label_text.size);
+        require(!isinf(table_value(&table, i)));
+    for (size_t i = 0; accepted && table.label && i < table.count; i++)
+        require(table.label->cells[i] < (char *)table.label->text.data + table.label->text.size);
     table_free(&table);
     return accepted;
 }

@@ -87,8 +87,8 @@ static void run_all(Pipeline *pipeline) {
 static bool store_and_report(Task *task, Console *console) {
     report_prepare(task, console);
     store_task(task);
-    task_clear(task);
     bool reported = report_task(task, console);
+    task_clear(task);
     if (reported) store_confirm(task);
     return reported;
 }

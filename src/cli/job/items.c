@@ -1,6 +1,7 @@
 #include "cli/job/items.h"
 
 #include "cli/options/tables.h"
+#include "cli/report/reading.h"
 #include "compose/shuffle.h"
 #include "core/size.h"
 
@@ -16,18 +17,43 @@ bool items_choose_format(Task *task, TableFormat input) {
     return true;
 }
 
+// Whether the cell that an item starts in means something to the user.
+static bool keeps_places(const Task *task) {
+    const Command *command = task->command;
+    return task->table.width || command->aids[AID_MASK] || command->sort.has_reach ||
+           command->sort.radius;
+}
+
+// The seats hold the numbers from 0, and get rows for them. An item with no values stays where it
+// starts, so those go last, where they leave no holes among the rest.
+static void seat_rows(Task *task) {
+    const Table *table = &task->table;
+    uint32_t *seat = task->seats.items;
+    bool keeps = keeps_places(task);
+    for (int is_last = 0; is_last < (keeps ? 1 : 2); is_last++) {
+        for (uint32_t row = 0; row < table->count; row++) {
+            bool is_blank = table_is_blank(table, row);
+            if (!keeps && (is_blank || table_has_values(table, row) == is_last)) continue;
+            while (*seat == PIXSORT_EMPTY) seat++;
+            *seat++ = is_blank ? PIXSORT_EMPTY : row;
+        }
+    }
+}
+
 bool items_seat(Task *task, const Aids *aids) {
     const Command *command = task->command;
     const Table *table = &task->table;
     Seats *seats = &task->seats;
-    bool ok =
-        command->aids[AID_SHAPE]
-            ? seats_in_shape(table->count, &aids->pictures[AID_SHAPE].image, seats, &task->error)
-            : seats_in_rows(table->count, command->columns ? command->columns : table->width, seats,
-                            &task->error);
+    size_t count = table->count - (keeps_places(task) ? 0 : table->blanks);
+    if (!(command->aids[AID_SHAPE]
+              ? seats_in_shape(count, &aids->pictures[AID_SHAPE].image, seats, &task->error)
+              : seats_in_rows(count, command->columns ? command->columns : table->width, seats,
+                              &task->error)))
+        return false;
+    seat_rows(task);
     task->picture.image = (Image){.width = seats->width, .height = seats->height};
     task->options.number_channels = table->channels;
-    return ok;
+    return true;
 }
 
 pixsort_array items_array(const Table *table, const Seats *seats) {
@@ -52,7 +78,8 @@ static bool shuffle(Task *task, const uint8_t *mask) {
     size_t cells = image_pixels(&task->picture.image);
     uint8_t *movable = allocate(cells, 1, error);
     for (size_t i = 0; movable && i < cells; i++)
-        movable[i] = task->seats.items[i] != PIXSORT_EMPTY && (!mask || mask[i]);
+        movable[i] = task->seats.items[i] != PIXSORT_EMPTY &&
+                     table_has_values(&task->table, task->seats.items[i]) && (!mask || mask[i]);
     uint32_t *origins = movable ? shuffle_origins(movable, cells, task->options.seed, error) : NULL;
     task->knows_before = true;
     Seats shuffled = {0};
@@ -77,6 +104,7 @@ bool items_make_job(Task *task, const Aids *aids) {
     ok = ok && (!command_sorts(command) ||
                 pixsort_job_create(&array, &task->options, &task->job, &task->error) == PIXSORT_OK);
     framed_free(&framed);
+    if (ok) reading_say(task, aids->console);
     return ok;
 }
 
@@ -92,7 +120,7 @@ Output *items_save_uncommitted(const Task *task, const char *path, Error *error)
     const Seats *seats = arranged(task, &scratch, error);
     if (!seats) return NULL;
     ItemGrid grid = {(const int32_t *)seats->items, seats->width, seats->height, task->table.count,
-                     task->table.labels};
+                     task->table.label ? task->table.label->cells : NULL};
     Output *output = table_save_uncommitted(&grid, path, task->table_format, error);
     free(scratch.items);
     return output;

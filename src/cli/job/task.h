@@ -26,7 +26,8 @@ typedef struct {
     const char **names;
     uint32_t *rows; // of each in `features`
     size_t count, left_out;
-    Table features; // zeroed without --features
+    Table features;                // zeroed without --features
+    const TableColumn *matched_by; // of those; NULL if their rows are in the files' order
 } Album;
 
 typedef struct {
@@ -96,5 +97,5 @@ bool task_distance(const Task *task, const Image *image, double *distance, Error
 // Whether no task after this one may be stored. A clip has no gaps, so any failure ends one.
 bool task_ends_run(const Task *task);
 
-// Frees what the task holds, and leaves what it has to report and its files.
+// Frees what the task holds, and leaves its outcome and its files.
 void task_clear(Task *task);

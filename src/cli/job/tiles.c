@@ -67,6 +67,10 @@ static uint32_t unshuffled(const Task *task, size_t tile) {
     return task->shuffle ? task->shuffle[tile] : (uint32_t)tile;
 }
 
+uint32_t tiles_row(const Task *task, size_t tile) {
+    return task->album.rows[unshuffled(task, tile)];
+}
+
 // For each tile, the row of numbers that stands for it.
 static uint32_t *list_items(const Task *task, Error *error) {
     const Album *album = &task->album;
@@ -78,7 +82,7 @@ static uint32_t *list_items(const Task *task, Error *error) {
         Rgba mean = {.a = tile < album->count};
         if (means.samples) image_read(&means, tile, 1, &mean);
         items[tile] = !mean.a                  ? PIXSORT_EMPTY
-                      : album->features.values ? album->rows[unshuffled(task, tile)]
+                      : album->features.values ? tiles_row(task, tile)
                                                : tile;
     }
     image_free(&means);

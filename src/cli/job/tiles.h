@@ -15,6 +15,9 @@ pixsort_streaks tiles_streaks(const Command *command);
 // Brings the aids from pixels to tiles, and takes `movable`, a byte a tile, as their mask.
 bool tiles_frame(const Task *task, uint8_t *movable, Framed *framed, Error *error);
 
+// The row of --features for the picture that starts in a tile.
+uint32_t tiles_row(const Task *task, size_t tile);
+
 // Makes the job of a task that sorts numbers.
 bool tiles_make_job(Task *task, const Framed *framed);
 

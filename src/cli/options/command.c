@@ -22,6 +22,10 @@ static void store(Command *command, OptionId id, const Value *value) {
         command->sorter.device = value->word ? number : PIXSORT_DEVICE_INDEX;
         command->sorter.device_index = value->word ? 0 : number;
         break;
+    case OPTION_MISSING:
+        command->table.marks = value->word ? number : MARKS_GIVEN;
+        command->table.mark = value->decimal;
+        break;
     case OPTION_TARGET:      sort->mode = PIXSORT_MODE_TARGET; break;
     case OPTION_ITERS:       sort->has_iters = true; sort->iters = number; break;
     case OPTION_REACH:       sort->has_reach = true; sort->reach = number; break;
@@ -40,6 +44,8 @@ static void store(Command *command, OptionId id, const Value *value) {
     case OPTION_METRIC:      sort->metric = number; break;
     case OPTION_SCALE_COLUMNS: sort->scale = number; break;
     case OPTION_LABEL:       command->table.label = value->text; break;
+    case OPTION_CHANNELS:    command->table.channels = value->text; break;
+    case OPTION_FLATTEN:     command->table.flatten = true; break;
     case OPTION_HEADER:      command->table.header = number; break;
     case OPTION_SUBGROUPS:   command->sorter.subgroups = number; break;
     case OPTION_TILE:        command->sorter.tile = number; break;

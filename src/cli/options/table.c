@@ -37,6 +37,7 @@ static const OptionWord metrics[] = {{"euclidean", PIXSORT_METRIC_EUCLIDEAN}, {"
 static const OptionWord scales[] = {
     {"none", PIXSORT_SCALE_NONE}, {"standard", PIXSORT_SCALE_STANDARD}, {"range", PIXSORT_SCALE_RANGE}, {0}};
 static const OptionWord headers[] = {{"auto", HEADER_AUTO}, {"yes", HEADER_YES}, {"no", HEADER_NO}, {0}};
+static const OptionWord marks[] = {{"auto", MARKS_AUTO}, {"none", MARKS_NONE}, {0}};
 static const OptionWord motions[] = {{"sort", MOTION_SORT}, {"travel", MOTION_TRAVEL}, {0}};
 static const OptionWord eases[] = {
     {"linear", EASE_LINEAR}, {"smooth", EASE_SMOOTH}, {"in", EASE_IN}, {"out", EASE_OUT}, {0}};
@@ -171,10 +172,16 @@ const Option option_table[OPTION_COUNT] = {
         WORD(metrics), .help = "what measures likeness; cosine for embeddings"},
     [OPTION_SCALE_COLUMNS] = {.name = "scale-columns", WORD(scales),
         .help = "give columns in mixed units equal weight"},
+    [OPTION_CHANNELS] = {.name = "channels", .kind = VALUE_TEXT, .placeholder = "COLUMNS",
+        .help = "sort by these: a,b or 2-5; -price drops one"},
     [OPTION_LABEL] = {.name = "label", .kind = VALUE_TEXT, .placeholder = "HEADING|N|none",
         .help = "the column of a CSV that names the items"},
     [OPTION_HEADER] = {.name = "header", WORD(headers),
         .help = "whether a CSV opens with headings"},
+    [OPTION_MISSING] = {.name = "missing", .kind = VALUE_WORD_OR_DECIMAL, .words = marks,
+        .placeholder = "auto|none|NUMBER", .help = "the number that marks a missing value"},
+    [OPTION_FLATTEN] = {.name = "flatten",
+        .help = "read an array of (N, H, W) as N items"},
 
     [OPTION_ANIMATE] = {.heading = "Animating", .name = "animate", PATH("PATH"),
         .help = "record to NAME.apng, NAME.y4m, DIR/%04d.png, -"},

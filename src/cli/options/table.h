@@ -54,8 +54,11 @@ typedef enum {
     OPTION_SCALE,
     OPTION_METRIC,
     OPTION_SCALE_COLUMNS,
+    OPTION_CHANNELS,
     OPTION_LABEL,
     OPTION_HEADER,
+    OPTION_MISSING,
+    OPTION_FLATTEN,
     OPTION_ANIMATE,
     OPTION_MOTION,
     OPTION_FRAMES,
@@ -86,15 +89,16 @@ typedef enum { MOTION_SORT, MOTION_TRAVEL } Motion;
 
 typedef enum {
     VALUE_NONE,
-    VALUE_WORD,           // one of `words`
-    VALUE_NUMBER,         // a whole number from `least` to `most`
-    VALUE_WORD_OR_NUMBER, // either of those
-    VALUE_LAYOUT,         // one of `words`, of which linear may have a colon and degrees
-    VALUE_PATHS,          // one of `words`, or degrees
-    VALUE_SHARE,          // a decimal above 0 and up to 1
-    VALUE_SHARES,         // two from 0 to 1, with a colon between
-    VALUE_POINT,          // two from -1 to 2, with a comma or a colon between
-    VALUE_RANGE,          // a whole number, or two with a colon between
+    VALUE_WORD,            // one of `words`
+    VALUE_NUMBER,          // a whole number from `least` to `most`
+    VALUE_WORD_OR_NUMBER,  // either of those
+    VALUE_WORD_OR_DECIMAL, // one of `words`, or any finite number
+    VALUE_LAYOUT,          // one of `words`, of which linear may have a colon and degrees
+    VALUE_PATHS,           // one of `words`, or degrees
+    VALUE_SHARE,           // a decimal above 0 and up to 1
+    VALUE_SHARES,          // two from 0 to 1, with a colon between
+    VALUE_POINT,           // two from -1 to 2, with a comma or a colon between
+    VALUE_RANGE,           // a whole number, or two with a colon between
     VALUE_SECONDS,
     VALUE_TEXT,
     VALUE_FILE,

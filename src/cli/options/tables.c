@@ -4,7 +4,8 @@
 #include "core/size.h"
 #include "io/format.h"
 
-static const OptionId own[] = {OPTION_METRIC, OPTION_SCALE_COLUMNS, OPTION_LABEL, OPTION_HEADER};
+static const OptionId own[] = {OPTION_METRIC, OPTION_SCALE_COLUMNS, OPTION_CHANNELS, OPTION_LABEL,
+                               OPTION_HEADER, OPTION_MISSING,       OPTION_FLATTEN};
 
 // OPTION_COUNT if none is.
 static OptionId first_own(const Command *command) {

@@ -77,6 +77,12 @@ static bool read_layout(const Option *option, Value *value) {
            value->number == PIXSORT_LAYOUT_LINEAR && read_degrees(colon + 1, &value->degrees);
 }
 
+static bool read_any_decimal(Value *value) {
+    char *end;
+    value->decimal = strtod(value->text, &end);
+    return end > value->text && !*end && isfinite(value->decimal);
+}
+
 static bool read_seconds(Value *value) {
     char *end;
     value->seconds = strtod(value->text, &end);
@@ -92,6 +98,9 @@ bool value_read(const Option *option, Value *value, Error *wanted) {
     case VALUE_WORD_OR_NUMBER:
         return read_word(option, value) || read_number(option, value) ||
                FAIL(wanted, "%s or an index", option_words(option, ", ").text);
+    case VALUE_WORD_OR_DECIMAL:
+        return read_word(option, value) || read_any_decimal(value) ||
+               FAIL(wanted, "%s or a number", option_words(option, ", ").text);
     case VALUE_LAYOUT:
         return read_layout(option, value) ||
                FAIL(wanted, "one of %s, or linear with degrees, such as linear:-22.5",

@@ -8,7 +8,7 @@ typedef struct {
     const char *text;
     const OptionWord *word;
     uint64_t number, last; // `last` is the B of A:B, else 0
-    double seconds;
+    double seconds, decimal;
     double shares[2];
     double degrees; // from 0 to under 360
 } Value;

@@ -1,6 +1,7 @@
 #include "cli/report/console.h"
 
 #include "system/terminal.h"
+#include "system/text.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -40,9 +41,7 @@ void console_say(Console *console, const char *format, ...) {
     va_end(arguments);
 
     size_t length = strlen(line);
-    for (const unsigned char *byte = (unsigned char *)text; *byte; byte++)
-        length += (size_t)snprintf(line + length, sizeof line - length,
-                                   *byte < ' ' || *byte == 0x7f ? "\\x%02x" : "%c", *byte);
+    length += text_show(text, line + length);
     line[length++] = '\n';
     console_lock(console);
     file_write(STANDARD_ERROR, line, length); // one write keeps parallel workers' lines apart

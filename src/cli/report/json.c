@@ -8,7 +8,10 @@
 #define ADD(json, ...) ((json)->failed |= !bytes_print(&(json)->text, &(Error){0}, __VA_ARGS__))
 
 static void add_name(Json *json, const char *name) {
-    ADD(json, "%c\"%s\":", json->text.size ? ',' : '{', name);
+    if (name)
+        ADD(json, "%c\"%s\":", json->text.size ? ',' : '{', name);
+    else if (json->text.size && json->text.data[json->text.size - 1] != '[')
+        ADD(json, ",");
 }
 
 void json_text(Json *json, const char *name, const char *text) {
@@ -42,6 +45,18 @@ void json_decimal(Json *json, const char *name, double value, int places) {
     add_name(json, name);
     ADD(json, "%.*f", places, value);
 }
+
+void json_number(Json *json, const char *name, double value) {
+    add_name(json, name);
+    ADD(json, "%.15g", value);
+}
+
+void json_open_array(Json *json, const char *name) {
+    add_name(json, name);
+    ADD(json, "[");
+}
+
+void json_close_array(Json *json) { ADD(json, "]"); }
 
 void json_true(Json *json, const char *name) {
     add_name(json, name);

@@ -1,6 +1,6 @@
 #include "cli/report/report.h"
 
-#include "cli/report/json.h"
+#include "cli/report/reading.h"
 #include "cli/report/stillness.h"
 #include "core/clock.h"
 #include "io/palette/formats.h"
@@ -35,10 +35,7 @@ static void add_result(Json *json, const Task *task, double total_seconds) {
         json_integer(json, "files", task->album.count);
         json_integer(json, "left_out", task->album.left_out);
     }
-    if (task->table_format) {
-        json_integer(json, "items", task->table.count);
-        json_integer(json, "channels", task->table.channels);
-    }
+    if (task->table_format || task->command->features) reading_add_json(task, json);
     json_text(json, "device", *task->device ? task->device : NULL);
     json_integer(json, "seed", task->options.seed);
     if (task->options.has_iters)
@@ -150,8 +147,6 @@ static void warn_of_stillness(const Task *task, Console *console) {
 bool report_task(const Task *task, Console *console) {
     double total_seconds = clock_seconds() - task->started;
     console_warn(console, task->entry->input, task->picture.warning);
-    if (*task->table.warning && task->outcome == OUTCOME_GOOD)
-        console_warn(console, task->entry->input, task->table.warning);
     bool reported = !task->command->given[OPTION_JSON] || print_json(task, total_seconds, console);
     if (task->outcome == OUTCOME_GOOD) {
         warn_of_stillness(task, console);

@@ -1,6 +1,5 @@
 #include "cli/report/stillness.h"
 
-#include "cli/job/items.h"
 #include "cli/job/tiles.h"
 #include "compose/view.h"
 #include "core/array.h"
@@ -24,13 +23,18 @@ static const char *cell_noun(const Task *task) {
                                                                                    : "pixel";
 }
 
+static bool rows_match(const Table *table, size_t one, size_t other) {
+    size_t bytes = table->channels * (table->precise ? sizeof(double) : sizeof(float));
+    const uint8_t *values = table->values;
+    return !memcmp(values + one * bytes, values + other * bytes, bytes);
+}
+
 // Neither cell is empty.
 static bool cells_match(const Task *task, size_t one, size_t other) {
-    if (task->table_format) {
-        pixsort_array table = items_array(&task->table, &task->seats);
-        return !memcmp(array_row(&table, table.items[one]), array_row(&table, table.items[other]),
-                       array_cell_bytes(&table));
-    }
+    if (task->table_format)
+        return rows_match(&task->table, task->seats.items[one], task->seats.items[other]);
+    if (task->command->features)
+        return rows_match(&task->album.features, tiles_row(task, one), tiles_row(task, other));
     const Image *image = &task->picture.image;
     Tiling tiling = task->tiling.side ? task->tiling : tiling_cut(image->width, image->height, 1);
     Corner a = tiling_corner(tiling, one), b = tiling_corner(tiling, other);
@@ -51,7 +55,7 @@ static bool is_unchanged(const Task *task) {
 }
 
 static bool explain_size(Task *task) {
-    size_t count = task->table_format     ? task->table.count
+    size_t count = task->table_format     ? task->table.count - task->table.blanks
                    : task->command->sheet ? task->album.count
                                           : task_cell_count(task);
     if (count > 1) return false;

@@ -1,7 +1,9 @@
-// Splits CSV into records and fields, without copying them, and tells what a field holds.
+// Splits CSV into records and fields, without copying them.
 #pragma once
 
 #include "io/bytes.h"
+
+#include <string.h>
 
 typedef struct {
     const char *at, *end;
@@ -13,14 +15,24 @@ typedef struct {
     const char *start; // inside any quotes, where a quote is still doubled
     size_t length;
     bool quoted;
+    bool escapes;  // a quote in it follows a backslash instead, as R writes it
     bool unclosed; // its quote runs to the end of the file
     bool last;     // of its record
 } Field;
 
-// Goes past lines that hold only spaces and separators. False at the end of the file.
+static inline Field field_of(const char *text) {
+    return (Field){.start = text, .length = strlen(text)};
+}
+
+// Goes past lines that hold only spaces. False at the end of the file.
 bool cursor_find_record(Cursor *cursor);
 
-// Also goes past the separator, or the LF, CRLF or CR, that ends the field.
+// These go past what they name if it is next, and tell whether it was. Letter case is ignored.
+bool cursor_take_prefix(Cursor *cursor, const char *prefix);
+bool cursor_take_blank_record(Cursor *cursor); // whose every field is empty
+
+// Also goes past the separator, or the LF, CRLF or CR, that ends the field. Square brackets
+// hold a field together as quotes do, but are part of it.
 Field cursor_take_field(Cursor *cursor);
 
 // Without the spaces at its ends.
@@ -38,20 +50,3 @@ typedef struct {
 } Excerpt;
 
 Excerpt field_excerpt(Field field);
-
-typedef enum {
-    CONTENT_NUMBER,
-    CONTENT_EMPTY,
-    CONTENT_MISSING, // NaN, infinity, NA and their like
-    CONTENT_DRESSED, // a number with a currency, a per cent sign or separators of thousands
-    CONTENT_TEXT,
-} Content;
-
-typedef struct {
-    Content content;
-    double value;
-    char mark;          // the decimal point or comma, or 0
-    bool may_be_groups; // as in 1,234, where the mark could be for thousands
-} Meaning;
-
-Meaning field_meaning(Field field);

@@ -1,179 +1,372 @@
 #include "io/table/csv_layout.h"
 
 #include "core/size.h"
-#include "io/table/csv_sample.h"
 
-#include <stdio.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OTHER_COLUMNS = 256, FIRST_YEAR = 1800, LAST_YEAR = 2200 };
+enum { SAMPLE = 100, MAX_COLUMNS = TABLE_MAX_CHANNELS + 256, LEAST_COUNTER = 5, ENOUGH_ROWS = 8 };
 
-bool csv_refuse_ragged(size_t line, size_t fields, size_t columns, Error *error) {
+typedef struct {
+    Cursor start;
+    Field first;
+    size_t fields, filled;
+    size_t reach;    // the count of fields up to the last that is filled
+    bool has_number; // or a list
+    bool has_figure; // that, or what was meant for one
+    bool splits_quotes, is_comment;
+} Record;
+
+typedef struct {
+    Record records[SAMPLE]; // with no blank ones
+    size_t count;
+} Sample;
+
+static Record take_record(Cursor *cursor) {
+    Record record = {.start = *cursor};
+    for (Field field = {0}; !field.last;) {
+        field = cursor_take_field(cursor);
+        if (!record.fields++) record.first = field;
+        if (!field_trim(field).length) continue;
+        record.reach = record.fields;
+        record.filled++;
+        // With no quotes, "1 2 3 4 5" as a whole line is a row that has other separators.
+        bool is_bare_line =
+            record.fields == 1 && field.last && !field.quoted && *field.start != '[';
+        Content content = record.has_number ? CONTENT_NUMBER : cell_meaning(field).content;
+        record.has_number = content == CONTENT_NUMBER || (content == CONTENT_LIST && !is_bare_line);
+        record.has_figure |= record.has_number || (content == CONTENT_UNCLEAR && !is_bare_line);
+        record.splits_quotes |= !field.quoted && memchr(field.start, '"', field.length);
+    }
+    return record;
+}
+
+// Gives the separator's score: how many records it splits, with a number among the fields. A comma
+// need split nothing, which serves a table of one column.
+static size_t take_sample(Cursor cursor, char separator, Sample *sample) {
+    size_t score = 0;
+    cursor.separator = separator;
+    for (sample->count = 0; sample->count < SAMPLE && cursor_find_record(&cursor);) {
+        Cursor comment = cursor;
+        Record record = take_record(&cursor);
+        if (cursor_take_prefix(&comment, "# ") && cursor_find_record(&comment) &&
+            comment.line == record.start.line) { // as NumPy writes a header
+            Record words = take_record(&comment);
+            if (!words.has_number) record = words;
+            record.is_comment = !words.has_number;
+        }
+        if (record.filled) sample->records[sample->count++] = record;
+        if (record.has_figure && (record.fields > 1 || separator == ','))
+            score += record.splits_quotes ? 1 : 2;
+    }
+    return score;
+}
+
+// The comma comes after those that a file uses so as to have commas in its numbers. A stray one in
+// a label or a title is outvoted. Labels hold spaces, so those come last.
+static char choose_separator(Cursor *cursor, Sample *scratch) {
+    static const char separators[] = "\t;,|";
+    if (cursor_take_prefix(cursor, "sep=") && cursor->at < cursor->end) { // Excel's way to name it
+        cursor->separator = *cursor->at;
+        take_record(cursor);
+        return cursor->separator;
+    }
+    size_t scores[sizeof separators] = {0}, most = 0, choice = 0;
+    for (size_t i = 0; separators[i]; i++) {
+        scores[i] = take_sample(*cursor, separators[i], scratch);
+        most = MAX(most, scores[i]);
+    }
+    size_t spaced = take_sample(*cursor, ' ', scratch);
+    if (spaced && 2 * most <= spaced) return ' ';
+    if (!most) return ',';
+    while (2 * scores[choice] <= most) choice++;
+    return separators[choice];
+}
+
+// The width is that of most records that have a number. Gives 0 if none has.
+static size_t count_columns(const Sample *sample, size_t *filled) {
+    const Record *records = sample->records, *end = records + sample->count;
+    size_t most_votes = 0, columns = 0;
+    for (const Record *record = records; record < end; record++) {
+        size_t votes = 0, reach = 0;
+        for (const Record *other = records; other < end; other++) {
+            if (other->fields != record->fields) continue;
+            votes += other->has_figure;
+            reach = MAX(reach, other->reach);
+        }
+        if (votes <= most_votes) continue;
+        most_votes = votes;
+        columns = record->fields;
+        *filled = reach;
+    }
+    return columns;
+}
+
+static bool refuse_ragged(size_t line, size_t fields, size_t columns, Error *error) {
     return FAIL(error,
                 "line %zu has %zu field%s, and the table has %zu column%s; give every row the same "
                 "count, and quote a label that holds the separator",
                 line, fields, fields == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
 }
 
-static bool is_comment(const Record *record) { return *record->start.at == '#'; }
+static void tally_cell(CsvLayout *layout, Tally *tally, Field field) {
+    if (tally->seen >= SAMPLE && tally->skips) return;
+    Meaning cell = cell_meaning(field);
+    bool is_number = cell.content == CONTENT_NUMBER;
+    tally->skips |= !is_number || (tally->seen && cell.value != tally->last + 1);
+    tally->last = cell.value;
+    if (cell.content == CONTENT_MISSING || tally->seen++ >= SAMPLE) return;
+    bool is_first = !tally->counts[cell.content]++;
+    if (cell.content == CONTENT_LIST && is_first) tally->length = cell.length;
+    if (!is_number) return;
+    tally->least = is_first ? cell.value : MIN(tally->least, cell.value);
+    tally->most = is_first ? cell.value : MAX(tally->most, cell.value);
+    tally->has_fractions |= cell.value != floor(cell.value);
+    tally->quoted += field.quoted && !cell.mark;
+    layout->has_bare_numbers |= !field.quoted;
+    layout->is_padded |= field_trim(field).length < field.length;
+}
+
+bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error) {
+    size_t line = cursor->line, fields = 0, reach = 0;
+    for (Field field = {0}; !field.last; fields++) {
+        field = cursor_take_field(cursor);
+        if (field.unclosed)
+            return FAIL(error,
+                        "line %zu, column %zu opens a quote that is never closed; close it, or get "
+                        "a complete copy",
+                        line, fields + 1);
+        if (fields < table->column_count)
+            tally_cell(layout, &layout->tallies[fields], field);
+        else if (field_trim(field).length)
+            reach = fields + 1;
+    }
+    return (fields >= layout->filled && !reach) ||
+           refuse_ragged(line, fields, table->column_count, error);
+}
+
+static bool is_text(const Tally *tally) {
+    return 2 * tally->counts[CONTENT_TEXT] > MIN(tally->seen, SAMPLE);
+}
+
+// A writer that quotes only text shows by it that digits are names, as R's of rows and factors are.
+static bool holds_names(const CsvLayout *layout, size_t index) {
+    const Tally *own = &layout->tallies[index];
+    if (!own->quoted || own->quoted < own->counts[CONTENT_NUMBER]) return is_text(own);
+    return layout->has_bare_numbers;
+}
+
+static bool is_counter(const Tally *tally) {
+    return !tally->skips && !tally->has_fractions && tally->seen >= LEAST_COUNTER;
+}
 
 static bool opens_with_text(const Record *record) {
-    Cursor cursor = record->start;
-    return field_meaning(cursor_take_field(&cursor)).content == CONTENT_TEXT;
+    return cell_meaning(record->first).content == CONTENT_TEXT;
 }
 
-static bool is_full(const Record *record, size_t columns) {
-    return record->fields >= columns && record->reach <= columns;
-}
-
-// The header or the first item. A spreadsheet fills out a title's line with empty fields, and in a
-// table of one column, only the header below it gives a title away.
-static const Record *find_top(const Sample *sample) {
-    const Record *record = sample->records, *last = record + sample->count - 1;
-    for (; record < last; record++) {
-        bool is_title = record->filled == 1 && opens_with_text(record);
-        bool heads_values = is_full(record + 1, sample->columns) && record[1].values;
-        bool may_be_passed = is_title ? sample->columns > 1 || !heads_values
-                                      : is_comment(record) && !record->values && !heads_values;
-        if (is_full(record, sample->columns) && !may_be_passed) break;
+// The header, or the first item. A spreadsheet fills a title's line out with empty fields. In a
+// table of one column, only the heading below it gives a title away.
+static const Record *find_top(const Sample *sample, size_t filled, size_t columns) {
+    const Record *record = sample->records;
+    for (; record < sample->records + sample->count - 1; record++) {
+        bool is_lone_heading = filled <= 2 && record->reach == filled && record[1].has_number;
+        bool is_title = record->filled == 1 && !record->has_number && !is_lone_heading &&
+                        (!field_trim(record->first).length ||
+                         cell_meaning(record->first).content != CONTENT_MISSING);
+        if (record->fields >= filled && record->reach <= columns && !is_title) break;
     }
     return record;
 }
 
-// Writers that quote only text show by it that a first column of digits holds labels.
-static bool opens_with_quoted_digits(const Record *record) {
-    Cursor cursor = record->start;
-    Field first = cursor_take_field(&cursor);
-    return first.quoted && !first.last && !field_meaning(first).mark &&
-           !cursor_take_field(&cursor).quoted;
-}
-
-// Gives whether any number has a decimal mark.
-static bool count_contents(CsvLayout *layout, const Record *record) {
-    Cursor cursor = record->start;
-    Field field = {0};
-    bool has_mark = false;
-    for (Column *column = layout->columns; !field.last && column < layout->columns + layout->count;
-         column++) {
-        Meaning meaning = field_meaning(field = cursor_take_field(&cursor));
-        if (column == layout->columns && opens_with_quoted_digits(record))
-            meaning.content = CONTENT_TEXT;
-        column->texts += meaning.content == CONTENT_TEXT;
-        column->values += meaning.content != CONTENT_TEXT && meaning.content != CONTENT_EMPTY;
-        has_mark |= meaning.mark != 0;
-        layout->padded |=
-            meaning.content == CONTENT_NUMBER && field_trim(field).length < field.length;
-    }
-    return has_mark;
-}
-
-// What the top record has above the columns that hold numbers.
+// What the top record has above the columns that are not text.
 typedef struct {
-    size_t words, values;
-    bool counts;   // the values are 0, 1, 2... as pandas heads columns with no names, or are years
-    bool no_first; // the first field is empty, as above pandas's index
-    bool has_name; // a field is a heading for names
+    size_t words, numbers;
+    bool has_corner; // above the first column or the labels, it is empty or such as "name"
+    bool is_series;  // the numbers rise by even steps, and those of the next record do not
+    bool is_far;     // each is far outside its column
+    bool is_whole;   // they all are, above columns that have fractions
+    double first;
 } Top;
 
-static Top read_top(CsvLayout *layout, const Record *record, bool is_alone) {
-    Top top = {.counts = true};
+static bool rises_evenly(const CsvLayout *layout, size_t columns, Cursor cursor) {
+    double last = 0, step = 0;
+    size_t count = 0;
+    Field field = {0};
+    for (size_t i = 0; !field.last && i < columns; i++) {
+        Meaning cell = cell_meaning(field = cursor_take_field(&cursor));
+        if (cell.content != CONTENT_NUMBER || is_text(&layout->tallies[i])) continue;
+        if (count == 1) step = cell.value - last;
+        if (count++ && (step <= 0 || fabs(cell.value - last - step) > step / 1000)) return false;
+        last = cell.value;
+    }
+    bool are_years = last > 1800 && last < 2200;
+    return count > 2 || (count && last == (double)count - 1 && (count == 1 || step == 1)) ||
+           (count == 2 && step == 1 && are_years);
+}
+
+static Top read_top(const CsvLayout *layout, size_t columns, const Record *record) {
+    Top top = {.is_far = true, .is_whole = true};
     Cursor cursor = record->start;
     Field field = {0};
-    double first = 0;
-    for (size_t i = 0; !field.last && i < layout->count; i++) {
-        Column *column = &layout->columns[i];
-        Meaning meaning = field_meaning(column->heading = field = cursor_take_field(&cursor));
-        if (meaning.content == CONTENT_EMPTY) {
-            top.no_first |= !i && column->values + column->texts;
-        } else if (meaning.content == CONTENT_TEXT) {
-            top.has_name |= column_is_name(column);
-            top.words += !is_alone && column->values >= MAX(column->texts, 1);
-        } else if (column->values >= column->texts) {
-            if (!top.values) first = meaning.value;
-            top.counts &= meaning.content == CONTENT_NUMBER && !meaning.mark &&
-                          meaning.value == first + (double)top.values;
-            top.values++;
-        }
+    double last = NAN;
+    for (size_t i = 0; !field.last && i < columns; i++) {
+        const Tally *tally = &layout->tallies[i];
+        Meaning cell = cell_meaning(field = cursor_take_field(&cursor));
+        top.has_corner |= field_is(field, "name") || field_is(field, "label") ||
+                          (!i && tally->seen && !field_trim(field).length);
+        if (!tally->seen || is_text(tally)) continue;
+        top.words += cell.content == CONTENT_TEXT ||
+                     (cell.content == CONTENT_UNCLEAR && !tally->counts[CONTENT_UNCLEAR]);
+        if (cell.content != CONTENT_NUMBER) continue;
+        if (!top.numbers++) top.first = cell.value;
+        double width = tally->most - tally->least;
+        top.is_far &= tally->seen >= ENOUGH_ROWS && cell.value != last &&
+                      (cell.value > tally->most + width || cell.value < tally->least - width);
+        top.is_whole &= !cell.mark && tally->has_fractions;
+        last = cell.value;
     }
-    top.counts &= top.values && (first == 0 || (first >= FIRST_YEAR && first <= LAST_YEAR));
+    top.is_far &= top.numbers > 1;
+    top.is_series =
+        rises_evenly(layout, columns, record->start) && !rises_evenly(layout, columns, cursor);
     return top;
 }
 
-static bool judge_header(Top top, size_t line, bool has_decimals, bool *is_header, Table *table,
-                         Error *error) {
-    bool is_named = top.words || top.no_first, is_numbered = top.counts && top.values > 1;
-    *is_header = (is_named && (!top.values || is_numbered)) ||
-                 (top.counts && (top.no_first || top.has_name));
-    if (*is_header) return true;
-    if (is_named)
-        return FAIL(
-            error,
-            "line %zu has numbers, but also %s; correct it, or add --header yes if it holds "
-            "headings",
-            line, top.words ? "text in a column of numbers" : "an empty field in column 1");
-    if (is_numbered && has_decimals)
-        return FAIL(error,
-                    "line %zu counts up, so it could be headings or an item; add --header yes or "
-                    "--header no",
-                    line);
-    if (is_numbered)
-        (void)snprintf(table->warning, sizeof table->warning,
-                       "line %zu counts up, and is taken as an item; add --header yes if it holds "
-                       "headings",
-                       line);
+// Numbers are headings, such as years or wavelengths, on two signs of it. One leaves it in doubt.
+static bool judge_header(Top top, size_t line, bool *is_header, Table *table, Error *error) {
+    bool is_odd = top.is_far || (top.is_series && top.numbers > 1);
+    bool is_unlike = top.numbers > 2 && top.is_whole && (top.is_far || top.first == 0);
+    *is_header =
+        top.words > top.numbers || (top.is_series && (top.words || top.has_corner || is_unlike));
+    if (*is_header && !top.words && !top.has_corner)
+        table_warn(table, "line %zu is taken as headings; add --header no if it is an item", line);
+    return *is_header || !(top.words || is_odd) ||
+           FAIL(error,
+                "line %zu could be headings or an item, as it has %s; add --header yes or "
+                "--header no",
+                line,
+                top.words    ? "both text and numbers above columns of numbers"
+                : top.is_far ? "numbers far from those below"
+                             : "numbers that count up");
+}
+
+static bool take_headings(const Record *header, size_t first, Table *table, Error *error) {
+    Cursor cursor = header->start;
+    Field field = {0};
+    for (size_t i = first; !field.last && i < table->column_count; i++) {
+        field = cursor_take_field(&cursor);
+        Bytes text = {0};
+        if (field_trim(field).length && !field_copy(field_trim(field), &text, error)) return false;
+        table->columns[i].heading = (char *)text.data;
+    }
     return true;
 }
 
-// Nothing is passed over that could be an item, or a header of the wrong width.
-static bool check_above(const Sample *sample, const Record *top, bool has_header, Error *error) {
+// Nothing is passed over that could be an item, or a header of the wrong width. A spreadsheet that
+// writes 1,5 saves a lone column with no separator to show it.
+static bool check_above(const Sample *sample, const Record *top, const CsvLayout *layout,
+                        TableHeader header, size_t columns, Error *error) {
     for (const Record *record = sample->records; record < top; record++) {
-        bool is_prose = opens_with_text(record) && (has_header || record->filled == 1);
-        if (!is_prose && !(is_comment(record) && !record->values))
-            return csv_refuse_ragged(record->start.line, record->fields, sample->columns, error);
+        bool is_prose = record->filled == 1 ? !record->has_number
+                                            : opens_with_text(record) && layout->has_header;
+        if (!is_prose && !record->is_comment)
+            return refuse_ragged(record->start.line, record->fields, columns, error);
     }
-    return true;
+    const Tally *tallies = layout->tallies;
+    bool are_whole = columns == 2 && top->start.separator == ',' && !is_text(tallies) &&
+                     !is_text(tallies + 1) && !tallies[0].has_fractions &&
+                     !tallies[1].has_fractions;
+    return header || layout->has_header || !are_whole || top == sample->records ||
+           top[-1].fields > 1 || top[-1].start.line + 1 != top->start.line ||
+           FAIL(error,
+                "line %zu could be a title over two columns, or a heading over decimal commas; add "
+                "--header no for the first, or write decimal points",
+                top[-1].start.line);
 }
 
-// A spreadsheet that writes 1,5 saves a lone column with no separator to show it.
-static bool may_be_decimal_commas(const Sample *sample, const Record *top, bool has_decimals) {
-    return top > sample->records && !is_comment(top - 1) && top[-1].fields == 1 &&
-           !top[-1].values && top[-1].start.line + 1 == top->start.line &&
-           top->start.separator == ',' && sample->columns == 2 && top->values == 2 && !has_decimals;
+// R's write.table gives the column of row names no heading. Between commas, bare digits could as
+// well be the whole part of a decimal.
+static bool has_short_header(const Sample *sample, const Record *top, const CsvLayout *layout,
+                             size_t columns) {
+    const Tally *first = layout->tallies;
+    if (top == sample->records || top[-1].fields + 1 != columns || top[-1].filled + 1 != columns ||
+        top[-1].start.line + 1 != top->start.line || top[-1].is_comment ||
+        (top[-1].has_number && !top[-1].first.quoted))
+        return false;
+    return holds_names(layout, 0) ||
+           (columns > 2 && (top->start.separator == ',' ? is_counter(first)
+                                                        : first->seen && !first->has_fractions));
 }
 
-bool csv_find_layout(const Bytes *file, const TableOptions *options, CsvLayout *layout,
-                     Table *table, Error *error) {
-    *layout = (CsvLayout){0};
+bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, Table *table,
+                     Error *error) {
+    const char *text = (const char *)file->data;
+    Cursor start = {.at = text, .end = text + file->size, .line = 1};
+    cursor_take_prefix(&start, "\xef\xbb\xbf");
     Sample sample;
-    if (!sample_take(file, &sample, error) ||
-        (sample.columns > TABLE_MAX_CHANNELS + MAX_OTHER_COLUMNS &&
-         !table_check_size(1, sample.columns, error)) ||
-        !(layout->columns = allocate(sample.columns, sizeof *layout->columns, error)))
-        return false;
-    layout->count = sample.columns;
-
-    const Record *top = find_top(&sample), *end = sample.records + sample.count;
-    bool has_decimals = false, has_header = options->header == HEADER_YES;
-    for (const Record *record = top + 1; record < end; record++)
-        has_decimals |= count_contents(layout, record);
-    Top seen = read_top(layout, top, top + 1 == end);
-    if (!options->header && may_be_decimal_commas(&sample, top, has_decimals))
+    start.separator = choose_separator(&start, &sample);
+    take_sample(start, start.separator, &sample);
+    size_t columns = count_columns(&sample, &layout->filled);
+    if (!columns)
         return FAIL(error,
-                    "line %zu could be a title over two columns, or a heading over decimal commas; "
-                    "add --header no for the first, or write decimal points",
-                    top[-1].start.line);
-    if ((!options->header &&
-         !judge_header(seen, top->start.line, has_decimals, &has_header, table, error)) ||
-        !check_above(&sample, top, has_header, error))
+                    "there is no row of numbers in the first %d lines; give a row for each item, "
+                    "with commas between plain numbers",
+                    SAMPLE);
+    if (layout->filled > MAX_COLUMNS) return table_check_size(1, layout->filled, error);
+    columns = MIN(columns, MAX_COLUMNS);
+    if (!(layout->tallies = allocate(columns, sizeof *layout->tallies, error)) ||
+        !(table->columns = allocate(columns, sizeof *table->columns, error)))
         return false;
+    table->column_count = columns;
 
-    layout->body = top->start;
-    if (has_header) {
-        while (!cursor_take_field(&layout->body).last) continue;
-    } else {
-        count_contents(layout, top);
-        for (size_t i = 0; i < layout->count; i++)
-            layout->columns[i].heading = (Field){.start = ""};
+    const Record *top = find_top(&sample, layout->filled, columns);
+    for (const Record *record = top + 1; record < sample.records + sample.count; record++) {
+        Cursor cursor = record->start;
+        if (!csv_tally_record(layout, table, &cursor, error)) return false;
     }
-    return csv_choose_roles(layout, has_header, options->label, table, error);
+    Top seen = read_top(layout, columns, top);
+    bool is_short =
+        header != HEADER_NO && !seen.words && has_short_header(&sample, top, layout, columns);
+    top -= is_short;
+    layout->has_header = is_short || header == HEADER_YES;
+    if (!is_short && !header &&
+        !judge_header(seen, top->start.line, &layout->has_header, table, error))
+        return false;
+    if (!check_above(&sample, top, layout, header, columns, error)) return false;
+    memset(layout->tallies, 0, columns * sizeof *layout->tallies);
+
+    layout->body = layout->has_header || top > sample.records ? top->start : start;
+    if (!layout->has_header) return true;
+    take_record(&layout->body);
+    return take_headings(top, is_short, table, error);
+}
+
+static ColumnKind judge_column(const CsvLayout *layout, const Table *table, size_t index) {
+    const Tally *tally = &layout->tallies[index];
+    const char *heading = table->columns[index].heading;
+    bool is_whole = tally->counts[CONTENT_NUMBER] && !tally->has_fractions;
+    if (!tally->seen) return COLUMN_EMPTY;
+    if (holds_names(layout, index)) return COLUMN_TEXT;
+    if (tally->length) return COLUMN_NUMBERS;
+    if (heading && heading_is_for_ids(heading, is_whole)) return COLUMN_ID;
+    return is_counter(tally) || (layout->has_header && !index && !heading) ? COLUMN_COUNTER
+                                                                           : COLUMN_NUMBERS;
+}
+
+void csv_judge_columns(const CsvLayout *layout, Table *table) {
+    bool varies = false;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const Tally *tally = &layout->tallies[i];
+        TableColumn *column = &table->columns[i];
+        column->kind = judge_column(layout, table, i);
+        column->channels = (uint32_t)MIN(MAX(tally->length, 1), UINT32_MAX);
+        varies |=
+            column->kind == COLUMN_NUMBERS &&
+            (tally->least < tally->most || !tally->counts[CONTENT_NUMBER] || tally->seen >= SAMPLE);
+    }
+    // With nothing else to sort by, a counter is what was meant.
+    for (size_t i = 0; !varies && i < table->column_count; i++)
+        if (table->columns[i].kind == COLUMN_COUNTER &&
+            (table->columns[i].heading || !layout->has_header))
+            table->columns[i].kind = COLUMN_NUMBERS;
 }

@@ -1,40 +1,34 @@
-// Where the items of a CSV begin, and what each column is for.
+// Where the items of a CSV begin, and what each column holds. docs/tables.md has the rules.
 #pragma once
 
-#include "io/table/csv_fields.h"
-#include "io/table/formats.h"
+#include "io/table/csv_cells.h"
+#include "io/table/table.h"
 
-typedef enum {
-    ROLE_CHANNEL,
-    ROLE_LABEL,
-    ROLE_UNUSED,
-    ROLE_EMPTY, // a spreadsheet's margin, which must stay empty
-} Role;
+// What a column's first cells hold, not counting missing ones. Starts zeroed.
+typedef struct {
+    size_t seen, counts[CONTENT_COUNT];
+    size_t quoted; // numbers
+    size_t length; // of its first list
+    double least, most, last;
+    bool has_fractions;
+    bool skips; // a cell, anywhere in the column, is not one more than the last
+} Tally;
 
 typedef struct {
-    Field heading; // empty without a header
-    Role role;
-    size_t values, texts; // among the first items
-} Column;
-
-// By its heading. Numbers under such a one name an item, and do not measure it.
-bool column_is_name(const Column *column);
-
-typedef struct {
-    Cursor body; // at the first item
-    Column *columns;
-    size_t count, channels;
-    bool padded; // there are spaces around the numbers, so those around a label are not part of it
+    Cursor body;    // at the first item
+    size_t filled;  // the columns up to the last that every row must have
+    Tally *tallies; // one for each of the table's columns
+    bool has_header;
+    bool has_bare_numbers, is_padded; // some number has no quotes, or has spaces round it
 } CsvLayout;
 
-// Judges by the first records, and refuses what they leave in doubt. It may set the table's
-// warning. The caller frees `columns`, even after a failure.
-bool csv_find_layout(const Bytes *file, const TableOptions *options, CsvLayout *layout,
-                     Table *table, Error *error);
+// Judges by the first records, and refuses what they leave in doubt. It gives the table its columns
+// and their headings. The caller frees the tallies, even after a failure.
+bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, Table *table,
+                     Error *error);
 
-// Sets each column's role from its heading and its counts. `label` is the user's choice, or NULL.
-bool csv_choose_roles(CsvLayout *layout, bool has_header, const char *label, Table *table,
-                      Error *error);
+// Takes a record, and adds it to the tallies.
+bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error);
 
-// A record with another count of fields than the rest.
-bool csv_refuse_ragged(size_t line, size_t fields, size_t columns, Error *error);
+// Once every item is in the tallies, sets each column's kind.
+void csv_judge_columns(const CsvLayout *layout, Table *table);

@@ -1,10 +1,10 @@
-// Two passes: one counts the items and takes their labels, and then all cores read the numbers.
+// Two passes: one counts the rows and learns what the columns hold, and then all cores read them.
 #include "core/parallel.h"
 #include "core/size.h"
 #include "io/table/csv.h"
 #include "io/table/csv_layout.h"
 
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,124 +12,124 @@ enum { BAND_BYTES = 1 << 18 };
 
 typedef struct {
     Field field;
-    size_t line, column; // from 1; a line of 0 is no place
+    size_t line; // from 1; 0 is no place
+    const TableColumn *column;
 } Place;
 
-// A run of items, and the first place in it of each thing that may be refused.
+// A run of rows, and the first place in it of each thing that may be refused.
 typedef struct {
     Cursor start;
-    size_t first, count;
+    size_t first;
     Place fault, point, comma;
     bool mark_is_decimal; // some number shows that its point or comma is not for thousands
 } Band;
 
 typedef struct {
     CsvLayout layout;
-    Bytes bands;
+    Band *bands;
+    size_t band_count;
+    Field **texts; // for each column whose text is kept, its field in each row; else NULL
+    const TableOptions *options;
     Table *table;
 } Reader;
 
-static bool survey_item(Reader *reader, Cursor *cursor, Error *error) {
-    const CsvLayout *layout = &reader->layout;
-    size_t line = cursor->line, fields = 0;
-    bool has_surplus = false;
-    for (Field field = {0}; !field.last; fields++) {
-        field = cursor_take_field(cursor);
-        if (field.unclosed)
-            return FAIL(error,
-                        "line %zu, column %zu opens a quote that is never closed; close it, or get "
-                        "a complete copy",
-                        line, fields + 1);
-        Role role = fields < layout->count ? layout->columns[fields].role : ROLE_EMPTY;
-        if (role == ROLE_EMPTY && field_trim(field).length) {
-            if (fields < layout->count)
-                return FAIL(error,
-                            "line %zu, column %zu is filled, and empty in the rows above; fill the "
-                            "column, or delete it",
-                            line, fields + 1);
-            has_surplus = true;
-        }
-        if (role == ROLE_LABEL &&
-            !field_copy(layout->padded && !field.quoted ? field_trim(field) : field,
-                        &reader->table->label_text, error))
-            return false;
-    }
-    return (fields >= layout->count && !has_surplus) ||
-           csv_refuse_ragged(line, fields, layout->count, error);
-}
-
-static bool survey(Reader *reader, Error *error) {
+// Blank rows count, so that an item's number is its row's, but not those at the end.
+static bool count_rows(Reader *reader, Error *error) {
     Table *table = reader->table;
-    Band *band = NULL;
-    for (Cursor cursor = reader->layout.body; cursor_find_record(&cursor); table->count++) {
-        if (table->count == TABLE_MAX_ITEMS)
+    Cursor cursor = reader->layout.body;
+    size_t most_bands = (size_t)(cursor.end - cursor.at) / BAND_BYTES + 1, items = 0;
+    if (!(reader->bands = allocate(most_bands, sizeof *reader->bands, error))) return false;
+    for (size_t row = 0; cursor_find_record(&cursor); row++) {
+        size_t count = reader->band_count;
+        if (!count || cursor.at - reader->bands[count - 1].start.at >= BAND_BYTES)
+            reader->bands[reader->band_count++] = (Band){.start = cursor, .first = row};
+        if (cursor_take_blank_record(&cursor)) continue;
+        if (row >= TABLE_MAX_ITEMS)
             return FAIL(error, "line %zu is past the limit of %d items; sort a part of them",
                         cursor.line, TABLE_MAX_ITEMS);
-        if (!band || cursor.at - band->start.at >= BAND_BYTES) {
-            Band next = {.start = cursor, .first = table->count};
-            if (!bytes_append(&reader->bands, &next, sizeof next, error)) return false;
-            band = (Band *)(reader->bands.data + reader->bands.size) - 1;
-        }
-        band->count++;
-        if (!survey_item(reader, &cursor, error)) return false;
+        if (!csv_tally_record(&reader->layout, table, &cursor, error)) return false;
+        table->count = row + 1;
+        items++;
     }
+    table->blanks = table->count - items;
+    return true;
+}
+
+// Gives false for a cell that is not what its column holds.
+static bool read_cell(Band *band, Place place, double *values) {
+    size_t channels = place.column->channels;
+    Meaning cell = cell_read(place.field, values, channels);
+    if (cell.content == CONTENT_LIST) return cell.length == channels;
+    for (size_t c = 0; c < channels; c++) values[c] = cell.value;
+    if (cell.content != CONTENT_NUMBER) return cell.content == CONTENT_MISSING;
+    Place *first = cell.mark == '.' ? &band->point : &band->comma;
+    if (cell.mark && !first->line) *first = place;
+    band->mark_is_decimal |= cell.mark && !cell.may_be_groups;
+    return channels == 1;
+}
+
+static bool read_row(const Reader *reader, Band *band, Cursor *cursor, size_t row) {
+    const Table *table = reader->table;
+    double *values = (double *)table->values + row * table->channels;
+    table->is_blank[row] = cursor_take_blank_record(cursor);
+    Field field = {.last = table->is_blank[row]};
+    for (size_t i = 0; i < table->column_count; i++) {
+        const TableColumn *column = &table->columns[i];
+        size_t line = cursor->line;
+        field = field.last ? (Field){.start = "", .last = true} : cursor_take_field(cursor);
+        if (reader->texts[i]) reader->texts[i][row] = field;
+        if (!column->is_used) continue;
+        Place place = {field, line, column};
+        if (!read_cell(band, place, values)) {
+            band->fault = place;
+            return false;
+        }
+        values += column->channels;
+    }
+    while (!field.last) field = cursor_take_field(cursor);
     return true;
 }
 
 static void read_band(void *context, size_t index) {
     const Reader *reader = context;
-    const CsvLayout *layout = &reader->layout;
-    Band *band = (Band *)reader->bands.data + index;
+    Band *band = &reader->bands[index];
+    size_t end = index + 1 < reader->band_count ? band[1].first : SIZE_MAX;
     Cursor cursor = band->start;
-    double *value = (double *)reader->table->values + band->first * layout->channels;
-    for (size_t item = 0; item < band->count && cursor_find_record(&cursor); item++) {
-        Field field = {0};
-        for (size_t i = 0; !field.last; i++) {
-            size_t line = cursor.line;
-            field = cursor_take_field(&cursor);
-            if (i >= layout->count || layout->columns[i].role != ROLE_CHANNEL) continue;
-            Meaning meaning = field_meaning(field);
-            Place *place = meaning.content != CONTENT_NUMBER ? &band->fault
-                           : meaning.mark == '.'             ? &band->point
-                           : meaning.mark                    ? &band->comma
-                                                             : NULL;
-            if (place && !place->line) *place = (Place){field, line, i + 1};
-            if (place == &band->fault) return;
-            if (place && !meaning.may_be_groups) band->mark_is_decimal = true;
-            *value++ = meaning.value;
-        }
-    }
+    for (size_t row = band->first; row < MIN(end, reader->table->count); row++)
+        if (!cursor_find_record(&cursor) || !read_row(reader, band, &cursor, row)) return;
 }
 
-static bool refuse_at(Place place, const char *fault, Error *error) {
-    return FAIL(error, "line %zu, column %zu: '%s' %s", place.line, place.column,
-                field_excerpt(place.field).text, fault);
+static bool refuse_at(const Reader *reader, Place place, const char *fault, Error *error) {
+    const Table *table = reader->table;
+    size_t number = (size_t)(place.column - table->columns) + 1;
+    const char *heading = place.column->heading;
+    return FAIL(
+        error, "line %zu, column %zu%s%s%s: '%s' %s, or leave the column out %s-%zu", place.line,
+        number, heading ? " (" : "", heading ? column_name(table, place.column).text : "",
+        heading ? ")" : "", field_excerpt(place.field).text, fault,
+        reader->options->channels ? "by ending the list of --channels with ," : "with --channels ",
+        number);
 }
 
-static bool refuse_field(Place place, Error *error) {
-    switch (field_meaning(place.field).content) {
-    case CONTENT_EMPTY:
-        return FAIL(error, "line %zu, column %zu is empty; give it a number, or drop the row",
-                    place.line, place.column);
-    case CONTENT_MISSING:
-        return refuse_at(place, "is no finite number; give it one, or drop the row", error);
-    case CONTENT_DRESSED:
-        return refuse_at(place,
-                         "is no plain number; save it with no unit or separator of thousands, or "
-                         "name its column with --label",
+static bool refuse_cell(const Reader *reader, Place place, Error *error) {
+    Meaning cell = cell_meaning(place.field);
+    if (cell.content == CONTENT_UNCLEAR) return refuse_at(reader, place, cell.fault, error);
+    if (cell.content == CONTENT_TEXT)
+        return refuse_at(reader, place, "is no number; correct it, name the column with --label",
                          error);
-    default:
-        return refuse_at(place, "is no number; correct it, or name its column with --label", error);
-    }
+    Error fault;
+    error_set(&fault, "has a length of %zu, and others in its column of %u; make them alike",
+              MAX(cell.length, 1), place.column->channels);
+    return refuse_at(reader, place, fault.message, error);
 }
 
 // Semicolons are the sign of a spreadsheet that writes decimal commas.
-static bool check_bands(const Band *bands, size_t count, char separator, Table *table,
-                        Error *error) {
+static bool check_bands(const Reader *reader, Error *error) {
+    Table *table = reader->table;
     Place point = {0}, comma = {0};
-    bool is_decimal = false;
-    for (const Band *band = bands; band < bands + count; band++) {
-        if (band->fault.line) return refuse_field(band->fault, error);
+    bool is_decimal = false, has_semicolons = reader->layout.body.separator == ';';
+    for (const Band *band = reader->bands; band < reader->bands + reader->band_count; band++) {
+        if (band->fault.line) return refuse_cell(reader, band->fault, error);
         if (!point.line) point = band->point;
         if (!comma.line) comma = band->comma;
         is_decimal |= band->mark_is_decimal;
@@ -140,59 +140,78 @@ static bool check_bands(const Band *bands, size_t count, char separator, Table *
                     "save the numbers with one decimal mark and no other",
                     comma.line, field_excerpt(comma.field).text, point.line,
                     field_excerpt(point.field).text);
-    if (point.line && !is_decimal && separator == ';')
-        (void)snprintf(
-            table->warning, sizeof table->warning,
-            "'%s' on line %zu is taken to have a decimal point, and not one for thousands",
-            field_excerpt(point.field).text, point.line);
-    return !comma.line || is_decimal || separator == ';' ||
-           refuse_at(comma,
+    if (point.line && !is_decimal && has_semicolons)
+        table_warn(table,
+                   "'%s' on line %zu is taken to have a decimal point, and not one for thousands",
+                   field_excerpt(point.field).text, point.line);
+    return !comma.line || is_decimal || has_semicolons ||
+           refuse_at(reader, comma,
                      "could have a decimal comma or one for thousands; save the numbers with "
                      "decimal points and no commas",
                      error);
 }
 
-static void warn_of_total(Table *table) {
-    const char *last = table->labels[table->count - 1];
-    Field label = {.start = last, .length = strlen(last)};
-    if (field_is(label, "total") || field_is(label, "sum") || field_is(label, "grand total"))
-        (void)snprintf(table->warning, sizeof table->warning,
-                       "the last row, '%s', is taken as an item; delete it if it sums the rest",
-                       field_excerpt(label).text);
-}
-
-static bool point_to_labels(Table *table, Error *error) {
-    const char *text = (const char *)table->label_text.data;
-    if (!text) return true;
-    if (!(table->labels = allocate(table->count, sizeof *table->labels, error))) return false;
-    for (size_t i = 0; i < table->count; i++, text += strlen(text) + 1) table->labels[i] = text;
-    warn_of_total(table);
+// Where numbers have spaces round them, those round a label are not part of it either.
+static bool copy_texts(const Reader *reader, size_t index, Error *error) {
+    const Table *table = reader->table;
+    TableColumn *column = &table->columns[index];
+    bool padded = reader->layout.is_padded;
+    for (size_t row = 0; row < table->count; row++) {
+        Field field = reader->texts[index][row];
+        if (!field_copy(padded && !field.quoted ? field_trim(field) : field, &column->text, error))
+            return false;
+    }
+    if (!(column->cells = allocate(table->count, sizeof *column->cells, error))) return false;
+    const char *text = (const char *)column->text.data;
+    for (size_t row = 0; row < table->count; row++, text += strlen(text) + 1)
+        column->cells[row] = text;
     return true;
 }
 
-static bool read_numbers(Reader *reader, Error *error) {
+static void warn_of_total(Table *table) {
+    Field label = field_of(table->label->cells[table->count - 1]);
+    if (field_is(label, "total") || field_is(label, "sum") || field_is(label, "grand total"))
+        table_warn(table, "the last row, '%s', is taken as an item; delete it if it sums the rest",
+                   field_excerpt(label).text);
+}
+
+static bool read_rows(Reader *reader, Error *error) {
     Table *table = reader->table;
-    table->channels = reader->layout.channels;
     table->precise = true;
-    if (!table_check_size(table->count, table->channels, error) ||
-        !(table->values = allocate(table->count * table->channels, sizeof(double), error)))
+    if (!(table->values = allocate(table->count * table->channels, sizeof(double), error)) ||
+        !(table->is_blank = allocate(table->count, sizeof *table->is_blank, error)) ||
+        !(reader->texts = allocate(table->column_count, sizeof(Field *), error)))
         return false;
-    size_t bands = reader->bands.size / sizeof(Band);
-    parallel_for(bands, read_band, reader);
-    return check_bands((const Band *)reader->bands.data, bands, reader->layout.body.separator,
-                       table, error);
+    for (size_t i = 0; i < table->column_count; i++) {
+        const TableColumn *column = &table->columns[i];
+        bool could_name = column->kind != COLUMN_NUMBERS && column->kind != COLUMN_EMPTY;
+        if ((column == table->label || (reader->options->keeps_names && could_name)) &&
+            !(reader->texts[i] = allocate(table->count, sizeof(Field), error)))
+            return false;
+    }
+    parallel_for(reader->band_count, read_band, reader);
+    if (!check_bands(reader, error)) return false;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (reader->texts[i] && !copy_texts(reader, i, error)) return false;
+    if (table->label) warn_of_total(table);
+    return true;
 }
 
 bool csv_read(const Bytes *file, const TableOptions *options, Table *table, Error *error) {
     const uint8_t *zero = memchr(file->data, 0, file->size);
     if (zero)
-        return FAIL(error, "byte %zu is zero, which no text has; save the table as CSV in UTF-8",
+        return FAIL(error,
+                    "byte %zu is zero, as in UTF-16 text or a file that is not text; save the "
+                    "table as CSV in UTF-8",
                     (size_t)(zero - file->data));
-    Reader reader = {.table = table};
-    bool ok = csv_find_layout(file, options, &reader.layout, table, error) &&
-              survey(&reader, error) && read_numbers(&reader, error) &&
-              point_to_labels(table, error);
-    free(reader.layout.columns);
-    bytes_free(&reader.bands);
+    Reader reader = {.options = options, .table = table};
+    bool ok = csv_find_layout(file, options->header, &reader.layout, table, error) &&
+              count_rows(&reader, error);
+    if (ok) csv_judge_columns(&reader.layout, table);
+    ok = ok && table_choose_columns(table, options, error) && read_rows(&reader, error);
+    for (size_t i = 0; reader.texts && i < table->column_count; i++) free(reader.texts[i]);
+    free(reader.texts);
+    free(reader.layout.tallies);
+    free(reader.bands);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "core/size.h"
 #include "io/table/csv.h"
+#include "io/table/csv_cells.h"
+#include "system/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -13,10 +15,18 @@ static bool is_plain(const char *label) {
     return !*label;
 }
 
+// Quotes do not keep a spreadsheet from running a formula, and some look for one past white space.
+static bool is_formula(const char *label) {
+    char first = label[strspn(label, " \t\r\n")];
+    return first && strchr("=+-@", first) &&
+           cell_meaning(field_of(label)).content != CONTENT_NUMBER;
+}
+
 static bool print_label(const char *label, Bytes *file, Error *error) {
     if (is_plain(label)) return bytes_append(file, label, strlen(label), error);
-    if (!bytes_reserve(file, 2 * strlen(label) + 2, error)) return false;
+    if (!bytes_reserve(file, 2 * strlen(label) + 3, error)) return false;
     file->data[file->size++] = '"';
+    if (is_formula(label)) file->data[file->size++] = '\'';
     for (; *label; label++) {
         if (*label == '"') file->data[file->size++] = '"';
         file->data[file->size++] = *label;
@@ -25,8 +35,16 @@ static bool print_label(const char *label, Bytes *file, Error *error) {
     return true;
 }
 
+static bool show_label(const char *label, Bytes *file, Error *error) {
+    char *shown = allocate(4 * strlen(label) + 1, 1, error);
+    if (shown) text_show(label, shown);
+    bool ok = shown && print_label(shown, file, error);
+    free(shown);
+    return ok;
+}
+
 // In the items' order, so that the lines can be set beside those of the input.
-bool csv_print(const ItemGrid *grid, char separator, Bytes *file, Error *error) {
+bool csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file, Error *error) {
     uint32_t *places = allocate(grid->count, sizeof *places, error); // from 1
     if (!places) return false;
     for (size_t i = 0; i < (size_t)grid->width * grid->height; i++)
@@ -40,7 +58,8 @@ bool csv_print(const ItemGrid *grid, char separator, Bytes *file, Error *error) 
                                              separator, column)
                                   : snprintf(line, sizeof line, "%zu%c%u%c%u\n", item, separator,
                                              row, separator, column);
-        ok = (!grid->labels || print_label(grid->labels[item], file, error)) &&
+        ok = (!grid->labels ||
+              (for_terminal ? show_label : print_label)(grid->labels[item], file, error)) &&
              bytes_append(file, line, length, error);
     }
     free(places);

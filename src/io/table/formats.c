@@ -49,11 +49,11 @@ TableFormat table_format_of_content(const Probe *probe, TableHint hint) {
 bool table_decode(Source *source, TableFormat format, const TableOptions *options, Table *table,
                   Error *error) {
     if (!source->bytes.size) return FAIL(error, "the file is empty; give it a row for each item");
-    bool ok = format == TABLE_NPY ? npy_read(source, table, error)
+    bool ok = format == TABLE_NPY ? npy_read(source, options, table, error)
                                   : source_fill(source, SIZE_MAX, error) &&
                                         csv_read(&source->bytes, options, table, error);
     bytes_free(&source->bytes);
-    return ok && (!table->precise || table_round(table, error));
+    return ok && table_survey(table, options, error);
 }
 
 static bool read_opened(Source *source, const TableOptions *options, Table *table, Error *error) {
@@ -82,7 +82,8 @@ Output *table_save_uncommitted(const ItemGrid *grid, const char *path, TableForm
                                Error *error) {
     Bytes file = {0};
     bool ok = format == TABLE_NPY ? npy_print(grid, &file, error)
-                                  : csv_print(grid, format == TABLE_TSV ? '\t' : ',', &file, error);
+                                  : csv_print(grid, format == TABLE_TSV ? '\t' : ',',
+                                              output_is_terminal(path), &file, error);
     Output *output = ok ? output_open(path, error) : NULL;
     if (output && !output_write(output, file.data, file.size, error)) {
         output_discard(output);

@@ -9,14 +9,6 @@
 // CSV and TSV differ only in what is written: a reader finds the separator for itself.
 typedef enum { TABLE_NONE, TABLE_NPY, TABLE_CSV, TABLE_TSV, TABLE_FORMAT_COUNT } TableFormat;
 
-typedef enum { HEADER_AUTO, HEADER_YES, HEADER_NO } TableHeader;
-
-// What the user may say of a CSV. Zero is the default of each.
-typedef struct {
-    const char *label; // a heading, a column's number from 1, or "none"
-    TableHeader header;
-} TableOptions;
-
 // What the command says of an input that is text.
 typedef enum {
     TABLE_IF_NAMED, // it is a table only under the name of one

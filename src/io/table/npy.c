@@ -56,23 +56,71 @@ static bool read_header(Source *source, NpyHeader *header, size_t *start, Error 
     return ok;
 }
 
-static bool take_size(const NpyHeader *header, Table *table, Error *error) {
+// Which of the array's values is each item's first, and how far on from that each column is.
+typedef struct {
+    NpyHeader header;
+    size_t item_axes;                   // the dimensions that count items; the rest count columns
+    size_t strides[NPY_MAX_DIMENSIONS]; // in bytes
+    const uint8_t *data;
+    size_t *offsets; // for each channel
+    Table *table;
+} Array;
+
+// It stops short of overflowing, at a number that is past every limit.
+static uint64_t product(const uint64_t *lengths, size_t count) {
+    uint64_t total = 1;
+    for (size_t i = 0; i < count; i++)
+        if (__builtin_mul_overflow(total, lengths[i], &total)) total = UINT64_MAX;
+    return total;
+}
+
+// Stacking and batching leave dimensions of one, which say nothing of a layout. But the last two
+// stay: (1, channels) is one item, and (height, width, 1) a grid.
+static void squeeze(NpyHeader *header) {
+    for (size_t i = header->dimensions - 1; i-- && header->dimensions > 2;) {
+        if (header->shape[i] != 1) continue;
+        memmove(header->shape + i, header->shape + i + 1,
+                (--header->dimensions - i) * sizeof *header->shape);
+    }
+}
+
+static bool take_shape(Array *array, bool flatten, Error *error) {
+    NpyHeader *header = &array->header;
+    Table *table = array->table;
+    if (!flatten) squeeze(header);
     const uint64_t *shape = header->shape;
-    bool is_grid = header->dimensions == 3;
+    bool is_grid = header->dimensions == 3 && !flatten;
     if (is_grid && MAX(shape[0], shape[1]) > PIXSORT_MAX_SIDE)
         return FAIL(error,
-                    "a grid of %" PRIu64 "x%" PRIu64 " is past the limit of %u a side; reshape it "
-                    "to (items, channels)",
-                    shape[1], shape[0], PIXSORT_MAX_SIDE);
-    uint64_t count = is_grid ? shape[0] * shape[1] : shape[0];
-    uint64_t channels = header->dimensions == 1 ? 1 : shape[header->dimensions - 1];
-    if (!table_check_size(count, channels, error)) return false;
+                    "a grid of %" PRIu64 "x%" PRIu64 " is past the limit of %u a side; add "
+                    "--flatten for %" PRIu64 " items, or reshape it to (items, channels)",
+                    shape[1], shape[0], PIXSORT_MAX_SIDE, shape[0]);
+    size_t axes = array->item_axes = 1 + is_grid;
+    uint64_t count = product(shape, axes),
+             columns = product(shape + axes, header->dimensions - axes);
+    if (!table_check_size(count, columns, error) ||
+        !(table->columns = allocate(columns, sizeof *table->columns, error)))
+        return false;
     table->count = count;
-    table->channels = channels;
+    table->column_count = columns;
+    for (size_t i = 0; i < columns; i++) table->columns[i].channels = 1;
     table->height = is_grid ? shape[0] : 0;
     table->width = is_grid ? shape[1] : 0;
     table->precise = header->size > (header->kind == 'f' ? 4U : 2U);
+    for (size_t i = 0; i < header->dimensions; i++)
+        array->strides[i] =
+            header->size * (header->fortran_order
+                                ? product(shape, i)
+                                : product(shape + i + 1, header->dimensions - i - 1));
     return true;
+}
+
+// Of element `index`, in row order, of the dimensions from `first` up to `end`.
+static size_t offset_of(const Array *array, size_t index, size_t first, size_t end) {
+    size_t offset = 0;
+    for (size_t i = end - 1; i > first && i < end; index /= array->header.shape[i--])
+        offset += index % array->header.shape[i] * array->strides[i];
+    return first < end ? offset + index * array->strides[first] : 0;
 }
 
 // IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
@@ -111,26 +159,15 @@ static double value_at(const uint8_t *at, const NpyHeader *header) {
     return (double)(int64_t)((value.whole ^ sign) - sign);
 }
 
-typedef struct {
-    const NpyHeader *header;
-    const uint8_t *data;
-    Table *table;
-} Conversion;
-
-// In Fortran's order the first index runs fastest, so each channel is a plane of columns.
 static void convert_band(void *context, size_t band) {
-    const Conversion *conversion = context;
-    NpyHeader header = *conversion->header;
-    Table table = *conversion->table;
-    size_t step = header.size * (header.fortran_order ? table.count : 1);
+    const Array *array = context;
+    NpyHeader header = array->header;
+    Table table = *array->table;
     for (size_t item = band * BAND_ITEMS; item < MIN((band + 1) * BAND_ITEMS, table.count);
          item++) {
-        size_t first = !header.fortran_order ? item * table.channels
-                       : table.width ? item % table.width * table.height + item / table.width
-                                     : item;
-        const uint8_t *at = conversion->data + first * header.size;
+        const uint8_t *at = array->data + offset_of(array, item, 0, array->item_axes);
         for (size_t c = 0, to = item * table.channels; c < table.channels; c++, to++) {
-            double value = value_at(at + c * step, &header);
+            double value = value_at(at + array->offsets[c], &header);
             if (table.precise)
                 ((double *)table.values)[to] = value;
             else
@@ -139,49 +176,63 @@ static void convert_band(void *context, size_t band) {
     }
 }
 
-static bool check_finite(const Table *table, Error *error) {
-    size_t index = 0, total = table->count * table->channels;
-    while (index < total && isfinite(table_value(table, index))) index++;
-    if (index == total) return true;
-    size_t item = index / table->channels, channel = index % table->channels;
-    if (table->width)
-        error_set(error, "row %zu, column %zu, channel %zu", item / table->width,
-                  item % table->width, channel);
-    else
-        error_set(error, "row %zu, column %zu", item, channel);
-    return FAIL(error, "%s (counting from 0) is %s; give it a number, or drop the item",
-                error->message, isnan(table_value(table, index)) ? "NaN" : "infinite");
+static bool convert(Array *array, Error *error) {
+    Table *table = array->table;
+    table->values = allocate(table->count * table->channels,
+                             table->precise ? sizeof(double) : sizeof(float), error);
+    if (!table->values || !(array->offsets = allocate(table->channels, sizeof(size_t), error)))
+        return false;
+    for (size_t i = 0, channel = 0; i < table->column_count; i++)
+        if (table->columns[i].is_used)
+            array->offsets[channel++] =
+                offset_of(array, i, array->item_axes, array->header.dimensions);
+    parallel_for(divide_up(table->count, BAND_ITEMS), convert_band, array);
+    free(array->offsets);
+    return true;
 }
 
-bool npy_read(Source *source, Table *table, Error *error) {
-    NpyHeader header;
+static bool check_finite(const Table *table, Error *error) {
+    size_t index = 0, total = table->count * table->channels, column = 0;
+    while (index < total && !isinf(table_value(table, index))) index++;
+    if (index == total) return true;
+    for (size_t channel = index % table->channels; !table->columns[column].is_used || channel--;)
+        column++;
+    return FAIL(error,
+                "item %zu, column %zu (counting from 0) is infinite; give it a number, or NaN for "
+                "none",
+                index / table->channels, column);
+}
+
+bool npy_read(Source *source, const TableOptions *options, Table *table, Error *error) {
+    Array array = {.table = table};
     size_t start;
-    if (!read_header(source, &header, &start, error) || !take_size(&header, table, error))
+    TableOptions choice = {.channels = options->channels}; // in a batch, --label is for the CSVs
+    if (!read_header(source, &array.header, &start, error) ||
+        !take_shape(&array, options->flatten, error) ||
+        !table_choose_columns(table, &choice, error))
         return false;
-    size_t total = table->count * table->channels, end = start + total * header.size;
+    uint64_t end = start + (uint64_t)table->count * table->column_count * array.header.size;
     if (!source_check_size(end, error) || !source_fill(source, SIZE_MAX, error)) return false;
     if (source->bytes.size < end)
         return FAIL(error,
                     "truncated " NAME ": it ends at byte %zu, and its shape needs %zu; get a "
                     "complete copy",
-                    source->bytes.size, end);
+                    source->bytes.size, (size_t)end);
     if (source->bytes.size > end)
-        (void)snprintf(table->warning, sizeof table->warning,
-                       "%zu bytes follow the array, and are left out", source->bytes.size - end);
-    table->values = allocate(total, table->precise ? sizeof(double) : sizeof(float), error);
-    if (!table->values) return false;
-    Conversion conversion = {&header, source->bytes.data + start, table};
-    parallel_for(divide_up(table->count, BAND_ITEMS), convert_band, &conversion);
-    return header.kind != 'f' || check_finite(table, error);
+        table_warn(table, "%zu bytes follow the array, and are left out",
+                   source->bytes.size - (size_t)end);
+    array.data = source->bytes.data + start;
+    return convert(&array, error) && (array.header.kind != 'f' || check_finite(table, error));
 }
 
 bool npy_print(const ItemGrid *grid, Bytes *file, Error *error) {
     enum { LENGTH = 2 * ALIGNMENT - LENGTH_AT - 2 };
+    size_t cells = (size_t)grid->width * grid->height, items = 0;
+    for (size_t i = 0; i < cells; i++) items += grid->cells[i] != GRID_EMPTY;
     char header[LENGTH];
     (void)snprintf(header, sizeof header,
-                   "{'descr': '<i4', 'fortran_order': False, 'shape': (%u, %u), }", grid->height,
-                   grid->width);
-    size_t cells = (size_t)grid->width * grid->height;
+                   "{'descr': '<i4', 'fortran_order': False, 'shape': (%u, %u%s", grid->height,
+                   grid->width, items < grid->count ? NPY_MARKED_END : "), }");
     if (!bytes_print(file, error, NPY_MAGIC "\1%c%c%c%-*s\n", 0, LENGTH, 0, LENGTH - 1, header) ||
         !bytes_reserve(file, cells * sizeof *grid->cells, error))
         return false;

@@ -11,17 +11,21 @@
 // Whether it is one of the files that get mistaken for a .npy, which npy_read refuses by name.
 bool npy_is_kin(const Probe *probe);
 
-bool npy_read(Source *source, Table *table, Error *error);
+bool npy_read(Source *source, const TableOptions *options, Table *table, Error *error);
 
-// Appends a (height, width) array of 32-bit integers.
+// Appends a (height, width) array of 32-bit integers. A grid is known for pixsort's by holding each
+// number once. One that skips a blank row's has a spare space in its header instead.
+#define NPY_MARKED_END "),  }"
 bool npy_print(const ItemGrid *grid, Bytes *file, Error *error);
+
+enum { NPY_MAX_DIMENSIONS = 8 };
 
 typedef struct {
     char kind;   // b, i, u or f, as NumPy has them
     size_t size; // of a value, in bytes
     bool big_endian, fortran_order;
-    size_t dimensions; // 1 to 3
-    uint64_t shape[3];
+    size_t dimensions; // from 1
+    uint64_t shape[NPY_MAX_DIMENSIONS];
 } NpyHeader;
 
 // Reads the dictionary, and refuses an array of a type or a shape that makes no table.

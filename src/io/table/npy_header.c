@@ -68,11 +68,8 @@ static bool read_type(const char *type, NpyHeader *header, Error *error) {
 }
 
 static bool check_dimensions(size_t count, Error *error) {
-    return (count >= 1 && count <= 3) ||
-           FAIL(error,
-                "the array has %zu dimensions; reshape it to (items, channels) or (height, width, "
-                "channels)",
-                count);
+    return (count >= 1 && count <= NPY_MAX_DIMENSIONS) ||
+           FAIL(error, "the array has %zu dimensions; reshape it to (items, channels)", count);
 }
 
 bool npy_parse_header(const char *text, NpyHeader *header, Error *error) {

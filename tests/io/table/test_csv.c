@@ -1,17 +1,23 @@
 #include "fixture.h"
 
+#include <math.h>
+
 static bool read_text(const char *text, TableOptions options, Table *table) {
     put_text("in.csv", text);
     return table_read("in.csv", &options, table, &problem);
 }
 
-// Each item as "label:" and its values, with a bar after it.
+// Each item as "label:" and its values, with a bar after it. A blank row is only a bar.
 static void assert_reads(const char *text, TableOptions options, const char *wanted) {
     Table table;
     CHECK(read_text(text, options, &table), "%s: %s", text, problem.message);
     Bytes got = {0};
     for (size_t i = 0; i < table.count; i++) {
-        if (table.labels) EXPECT(bytes_print(&got, &problem, "%s:", table.labels[i]));
+        if (table_is_blank(&table, i)) {
+            EXPECT(bytes_print(&got, &problem, "|"));
+            continue;
+        }
+        if (table.label) EXPECT(bytes_print(&got, &problem, "%s:", table.label->cells[i]));
         for (size_t c = 0; c < table.channels; c++)
             EXPECT(bytes_print(&got, &problem, "%g%c", table_value(&table, i * table.channels + c),
                                c + 1 < table.channels ? ' ' : '|'));
@@ -27,8 +33,11 @@ TEST(every_form_of_a_table_gives_the_same_items) {
     static const char *const plain[] = {"1.5,2\n-3,40\n",
                                         "\xef\xbb\xbfx,y\r\n1.5,2\r\n-3,40",
                                         "x;y\r1,5;2\r-3;40\r",
-                                        "\n\n1.5\t2\n\t\n\n-3\t4e1\n\n",
-                                        "My table\n\nx,y\n1.5,2\n,\n-3,40\n",
+                                        "\n\n1.5\t2\n \n\n-3\t4e1\n\t\n",
+                                        "My table\n\nx,y\n1.5,2\n-3,40\n,\n,\n",
+                                        "2024 sales,\nx,y\n1.5,2\n-3,40\n",
+                                        ",,Title\n,x,y\n,1.5,2\n,-3,40\n",
+                                        "x,y\r\r\n1.5,2\r\r\n-3,40\r\r\n",
                                         "Title,\nx,y\n1.5,2\n-3,40\n",
                                         "Made 2 May, by me, here\nx,y\n1.5,2\n-3,40\n",
                                         "sep=;\n1,5;2\n-3;40\n",
@@ -60,6 +69,172 @@ TEST(every_form_of_a_table_gives_the_same_items) {
     assert_reads("2024-01-02,1\n2024-01-03,2\n", AUTO, "2024-01-02:1|2024-01-03:2|");
 }
 
+TEST(a_list_in_a_cell_is_channels) {
+    static const char *const lists[] = {"\"[0.5, -2.5, 3]\"",
+                                        "[0.5, -2.5, 3]",
+                                        "[ 0.5 -2.5  3. ]",
+                                        "\"[ 5.0e-01 -2.5e+00\n  3.0e+00]\"",
+                                        "\"{0.5,-2.5,3}\"",
+                                        "\"(0.5, -2.5, 3)\"",
+                                        "\"[[0.5, -2.5, 3]]\"",
+                                        "\"[np.float32(0.5), np.float32(-2.5), np.float32(3.0)]\"",
+                                        "\"array([0.5, -2.5, 3.], dtype=float32)\"",
+                                        "\"c(0.5, -2.5, 3)\"",
+                                        "0.5 -2.5 3",
+                                        "\"0.5;-2.5;3\""};
+    for (size_t i = 0; i < 3 * COUNT_OF(lists); i++) {
+        char text[256], separator = ",\t|"[i % 3];
+        (void)snprintf(text, sizeof text, "v%cwho%cn\n%s%ca%c7\nNA%cb%c8\n", separator, separator,
+                       lists[i / 3], separator, separator, separator, separator);
+        assert_reads(text, AUTO, "a:0.5 -2.5 3 7|b:nan nan nan 8|");
+    }
+    assert_reads("v\n\"[1, nan]\"\n\"[3, 4]\"\n", AUTO, "1 nan|3 4|");
+    assert_reads("id x y\n7 0.5 1.5\n9 2.5 3.5\n", AUTO, "7:0.5 1.5|9:2.5 3.5|");
+    assert_reads("tags,x\n\"['a', 'b']\",1\n[1] Intro,2\n", AUTO, "['a', 'b']:1|[1] Intro:2|");
+}
+
+TEST(ids_and_counters_are_not_channels) {
+    static const char *const ids[] = {"image_id", "PassengerId", "userID",     "ID",   "Item Id",
+                                      "id_x",     "#",           "Unnamed: 0", "file", ""},
+                             *const measures[] = {"humid", "ACID", "refractive_index", "idle",
+                                                  "image_width"};
+    char text[64];
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        (void)snprintf(text, sizeof text, "%s,x\n70,5\n12,6\n", ids[i]);
+        assert_reads(text, AUTO, "70:5|12:6|");
+    }
+    for (size_t i = 0; i < COUNT_OF(measures); i++) {
+        (void)snprintf(text, sizeof text, "%s,x\n70,5\n12,6\n", measures[i]);
+        assert_reads(text, AUTO, "70 5|12 6|");
+    }
+    assert_reads("x,n\n5,11\n9,12\n2,13\n7,14\n1,15\n", AUTO, "11:5|12:9|13:2|14:7|15:1|");
+    assert_reads("1,5\n2,9\n3,2\n4,7\n5,1\n", AUTO, "1:5|2:9|3:2|4:7|5:1|");
+    assert_reads("1\n2\n3\n4\n5\n", AUTO, "1|2|3|4|5|");
+    assert_reads("# id x\n7 5\n9 6\n", AUTO, "7:5|9:6|");
+    assert_reads("kind,town,x\na,b,1\n", AUTO, "a:1|");
+    assert_reads("kind,Name,x\na,b,1\n", AUTO, "b:1|");
+}
+
+// The x of a raster counts through the first rows, and then starts again.
+TEST(a_counter_counts_to_the_end) {
+    Bytes text = {0};
+    for (int i = 0; i < 400; i++)
+        EXPECT(bytes_print(&text, &problem, "%d,%d\n", i % 200, i * i % 7));
+    Table table;
+    EXPECT(read_text((char *)text.data, AUTO, &table) && table.channels == 2);
+    table_free(&table);
+    bytes_free(&text);
+}
+
+TEST(r_s_files_are_read_as_they_are) {
+    static const char *const files[] = {
+        "\"\",\"x\",\"y\",\"f\"\n\"4\",1.5,2,\"8\"\n\"9\",NA,40,\"6\"\n",
+        "\"\";\"x\";\"y\"\n\"4\";1,5;2\n\"9\";NA;40\n",
+        "\"x\" \"y\"\n\"4\" 1.5 2\n\"9\" NA 40\n",
+        "\"x\" \"y\"\n\"4\" 1,5 2\n\"9\" NA 40\n",
+        "\"x\",\"y\"\n\"4\",1.5,2\n\"9\",NA,40\n",
+        "x\ty\n4\t1.5\t2\n9\tNA\t40\n",
+        "\"1940\" \"1945\"\n\"4\" 1.5 2\n\"9\" NA 40\n",
+        "\"4\" 1.5 2\n\"9\" NA 40\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) assert_reads(files[i], AUTO, "4:1.5 2|9:nan 40|");
+    assert_reads("\"x\"\n\"a \\\"b\\\" c\" 1\n\"d\" 2\n", AUTO, "a \"b\" c:1|d:2|");
+    assert_reads("\"C:\\a\\\",1\n", AUTO, "C:\\a\\:1|");
+}
+
+TEST(numbers_are_headings_on_two_signs) {
+    assert_reads("name,400,410,420\na,.5,.7,.1\n", AUTO, "a:0.5 0.7 0.1|");
+    assert_reads("0,1,2\n.5,.7,.1\n", AUTO, "0.5 0.7 0.1|");
+    assert_reads(",0\n0,.5\n1,.7\n", AUTO, "0:0.5|1:0.7|");
+    assert_reads("age,2019,2020\n30,5,7\n", AUTO, "30 5 7|");
+    assert_reads("400nm,Na,410nm\n5,7,1\n", AUTO, "5 7 1|");
+    assert_reads("1,2,3\n4,5,6\n", AUTO, "1 2 3|4 5 6|");
+    assert_reads("a,1,2,4\nb,.5,.7,.1\n", AUTO, "a:1 2 4|b:0.5 0.7 0.1|");
+}
+
+TEST(an_empty_row_keeps_its_number) {
+    assert_reads("x,y\n,\n1,2\n\n\"\",\n3,4\n,\n", AUTO, "|1 2||3 4|");
+    assert_reads("\t\n1\t2\n\t\n3\t4\n", AUTO, "|1 2||3 4|");
+    assert_reads("x\n1\n\"\"\n3\n", AUTO, "1||3|");
+    assert_reads("who,x\na,1\nb,\nc,3\n", AUTO, "a:1|b:nan|c:3|");
+}
+
+// `column` has a space after each value, and stands beside one of ordinary numbers.
+static void assert_missing(const char *column, TableOptions options, uint64_t missing,
+                           size_t marks) {
+    Bytes text = {0};
+    EXPECT(bytes_print(&text, &problem, "x,y\n"));
+    for (const char *at = column; *at; at = strchr(at, ' ') + 1)
+        EXPECT(bytes_print(&text, &problem, "%.*s,0.%d\n", (int)strcspn(at, " "), at, *at));
+    Table table;
+    EXPECT(read_text((char *)text.data, options, &table));
+    uint64_t found = 0;
+    for (size_t i = 0; i < table.count * table.channels; i++)
+        found += !!isnan(table_value(&table, i));
+    CHECK(table.missing == missing && found == missing && table.mark_count == marks,
+          "%s has %d missing and %zu marks", column, (int)table.missing, table.mark_count);
+    table_free(&table);
+    bytes_free(&text);
+}
+
+TEST(missing_values_are_counted) {
+    assert_missing("1  NA NaN -nan null #N/A ? - 2 ", AUTO, 8, 0);
+    assert_missing("1 -9999 2 -9999 8000 ", AUTO, 2, 1);
+    assert_missing("1013 -999.25 990 -999.25 1001 ", AUTO, 2, 1);
+    assert_missing("18 999 64 999 90 31 ", AUTO, 2, 1);
+    assert_missing("1 1e20 2 1e20 1e20 4 ", AUTO, 3, 1);
+    assert_missing("1 -9999 2 -9999 -999 3 -999 ", AUTO, 4, 2);
+    assert_missing("1 -9999 2 -9999 9999 3 9999 ", AUTO, 4, 2);
+    assert_missing("1 -9999 2 -9999 3 ", (TableOptions){.marks = MARKS_NONE}, 0, 0);
+    assert_missing("1 -1 2 -9999 -9999 ", (TableOptions){.marks = MARKS_GIVEN, .mark = -1}, 1, 1);
+    assert_reads("x,y\n-9999,1\n2,-9999\n3,4\n5,7\n", AUTO, "nan 1|2 nan|3 4|5 7|");
+}
+
+TEST(true_values_are_not_taken_for_marks) {
+    static const char *const columns[] = {
+        "1 -9999 2 3 ",   "0 0 1000.1 1000.2 1000.4 ", "1 1 .001 .002 .004 ", "0 0 1 2 255 255 ",
+        "0 5000 0 5000 ", "19 999 450 999 120 ",       "-99 -99 -80 -20 5 "};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) assert_missing(columns[i], AUTO, 0, 0);
+}
+
+// A letter for each column: w if it is wide.
+static void assert_wide(const double *scales, double outlier, const char *wanted) {
+    Bytes text = {0};
+    size_t count = strlen(wanted);
+    for (size_t i = 0; i < 60 * count; i++) {
+        double value = (double)(i * i * 7919 % 1009) * scales[i % count];
+        EXPECT(bytes_print(&text, &problem, "%g%c", i % (7 * count) ? value : value * outlier,
+                           (i + 1) % count ? ',' : '\n'));
+    }
+    Table table;
+    EXPECT(read_text((char *)text.data, (TableOptions){.header = HEADER_NO}, &table));
+    for (size_t c = 0; c < count; c++)
+        CHECK(table.columns[c].is_wide == (wanted[c] == 'w'), "column %zu of %s", c, wanted);
+    table_free(&table);
+    bytes_free(&text);
+}
+
+TEST(a_few_columns_in_larger_units_are_found) {
+    assert_wide((double[]){1, 1, 500, 2}, 1, "..w.");
+    assert_wide((double[]){90, 1, 0, 2, 70, 1}, 1, "w...w.");
+    assert_wide((double[]){8, 4, 2, 1}, 1, "....");
+    assert_wide((double[]){1, 0, 0}, 1, "...");
+    assert_wide((double[]){1, 1, 1}, 1e6, "...");
+}
+
+TEST(the_user_chooses_the_channels) {
+    static const char text[] = "who,a,e1,e2,2-3,id\nx,1,2,3,4,5\n";
+    static const char *const cases[][2] = {
+        {"E2,a", "x:1 3|"}, {"3-5", "x:2 3 4|"},  {"a:e2", "x:1 2 3|"},    {"e*", "x:2 3|"},
+        {"-a", "x:2 3 4|"}, {"-a, -4", "x:2 4|"}, {"2-6,-e*", "x:1 4 5|"}, {"2-3", "x:4|"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_reads(text, (TableOptions){.channels = cases[i][0]}, cases[i][1]);
+    assert_reads("x,d\n1,4 cm\n", (TableOptions){.channels = "-2"}, "1|");
+    Table table;
+    assert_false(read_text(text, (TableOptions){.channels = "a,b"}, &table));
+    assert_says("no column is headed 'b'");
+    table_free(&table);
+}
+
 TEST(the_user_settles_what_is_in_doubt) {
     assert_reads("0,1\n.5,2\n", (TableOptions){.header = HEADER_YES}, "0.5 2|");
     assert_reads("0,1\n.5,2\n", (TableOptions){.header = HEADER_NO}, "0 1|0.5 2|");
@@ -69,13 +244,12 @@ TEST(the_user_settles_what_is_in_doubt) {
     Table table;
     assert_false(read_text("x,y\n1,2\n", (TableOptions){.label = "3"}, &table));
     assert_says("a number from 1 to 2");
+    table_free(&table);
 }
 
 TEST(a_guess_that_could_be_wrong_comes_with_a_warning) {
     static const char *const cases[][2] = {
-        {"note,name,x\na,b,1\nc,d,2\n", "column 1 holds text or names, and is left out"},
-        {"x,y\n1,a\n2,3\n3,b\n", "column 2 has numbers among its text"},
-        {"0,1\n5,2\n", "line 1 counts up"},
+        {"0,1,2\n.5,.7,.1\n", "line 1 is taken as headings"},
         {"1.500;2\n3;4\n", "'1.500' on line 1"},
         {"a,1\nb,2\nTotal,3\n", "the last row, 'Total'"},
     };
@@ -112,29 +286,34 @@ TEST(text_is_told_from_palettes_and_pictures) {
 
 TEST(a_fault_is_refused_with_its_place) {
     static const char *const cases[][2] = {
-        {"1,2\n3,NaN\n", "line 2, column 2: 'NaN' is no finite"},
-        {"nan,2\n3,4\n", "line 1, column 1: 'nan'"},
-        {"1,2\r\n\r\n-inf,4\r\n", "line 3, column 1: '-inf'"},
-        {"1,2\n3,1e999\n", "'1e999' is no finite"},
-        {"\"a\nb\",2\nc,\n", "line 3, column 2 is empty"},
-        {"1,,3\n4,5,6\n", "line 1, column 2 is empty"},
+        {"1,2\r\n\r\n-inf,4\r\n", "line 3, column 1: '-inf' is infinite"},
+        {"\"a\nb\",2\nc,1e999\n", "line 3, column 2: '1e999' is infinite"},
+        {"a,d\n1,4.0 cm\n2,4.5 cm\n", "column 2 ('d'): '4.0 cm' is no plain number"},
+        {"a,d\n1,4kg\n2,5kg\n", "'4kg' is no plain number"},
+        {"4 cm,5 cm\n6 cm,7 cm\n", "'4 cm' is no plain number"},
+        {"a,\"1,234,567\"\nb,\"2,345,678\"\n", "is no plain number"},
+        {"a,[1 2]\nb,[1 2 3]\n", "line 2, column 2: '[1 2 3]' has a length of 3"},
+        {"a,[1 2]\nb,3\n", "'3' has a length of 1"},
+        {"a,[1 2 ... 8 9]\n", "was cut short"},
+        {"a\t[1,5; 2,5]\n", "could have decimal commas"},
+        {"10,20,30\n5,9,1\n", "line 1 could be headings or an item"},
+        {"977,412\n1,2\n3,1\n2,2\n1,3\n3,3\n2,1\n1,1\n3,2\n", "numbers far from those below"},
         {"1,2,3\n4,5\n", "line 2 has 2 fields, and the table has 3"},
         {"1,2\n3,4,5\n6,7\n", "line 2 has 3 fields"},
         {"1\n3,4\n6,7\n", "line 1 has 1 field,"},
         {"x,y\n1,3,4\n2,6,7\n", "line 1 has 2 fields"},
         {"1,2\n3,0x10\n5,6\n", "'0x10' is no number"},
         {"1,2\nabc,4\n", "'abc' is no number"},
-        {"1,abc\n3,4\n5,6\n", "line 1 has numbers, but also text"},
+        {"1,abc\n3,4\n5,6\n", "both text and numbers"},
         {"x,y\n$5,1\n$6,2\n", "'$5' is no plain number"},
         {"a,1\n\"b,2\n", "line 2, column 1 opens a quote"},
         {"1,5;2\n3;1.000\n", "line 1 has '1,5' and line 2 has '1.000'"},
         {"\"1,234\",2\n5,6\n", "'1,234' could have a decimal comma"},
         {"x\n1,5\n2,25\n", "a heading over decimal commas"},
-        {"0,1\n0.5,2\n", "line 1 counts up"},
-        {"a,b,1\nc,d,2\n", "columns 1 and 2 both hold text"},
+        {"0,1\n0.5,2\n", "numbers that count up"},
         {"", "is empty"},
         {"x,y\n", "no row of numbers"},
-        {"id\n1\n", "no channels"},
+        {"id\n1\n", "no column is left"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Table table;
@@ -151,24 +330,13 @@ TEST(a_long_table_keeps_its_order_and_its_line_numbers) {
     Table table;
     EXPECT(read_text((char *)text.data, AUTO, &table) && table.count == COUNT);
     for (size_t i = 0; i < COUNT; i++) assert_true(table_value(&table, i) == (double)i);
-    assert_string_equal(table.labels[COUNT - 1], "item 39999");
+    assert_string_equal(table.label->cells[COUNT - 1], "item 39999");
     table_free(&table);
     EXPECT(bytes_print(&text, &problem, "last,oops\n"));
     assert_false(read_text((char *)text.data, AUTO, &table));
     assert_says("line 40001, column 2");
     table_free(&table);
     bytes_free(&text);
-}
-
-TEST(values_are_rounded_to_floats_unless_that_blurs_them) {
-    Table table;
-    EXPECT(read_text("0.1\n0.7\n", AUTO, &table));
-    assert_true(!table.precise && table_value(&table, 0) == 0.1F);
-    table_free(&table);
-    EXPECT(read_text("0.1,1700000001,1e300\n0.7,1700000002,2e300\n", AUTO, &table));
-    assert_true(table_value(&table, 0) == 0.1F && table_value(&table, 1) == 1700000001 &&
-                table_value(&table, 2) == 1e300);
-    table_free(&table);
 }
 
 int main(void) {
@@ -179,7 +347,16 @@ int main(void) {
         IN_SCRATCH(text_is_told_from_palettes_and_pictures),
         IN_SCRATCH(a_fault_is_refused_with_its_place),
         IN_SCRATCH(a_long_table_keeps_its_order_and_its_line_numbers),
-        IN_SCRATCH(values_are_rounded_to_floats_unless_that_blurs_them),
+        IN_SCRATCH(a_list_in_a_cell_is_channels),
+        IN_SCRATCH(ids_and_counters_are_not_channels),
+        IN_SCRATCH(a_counter_counts_to_the_end),
+        IN_SCRATCH(r_s_files_are_read_as_they_are),
+        IN_SCRATCH(numbers_are_headings_on_two_signs),
+        IN_SCRATCH(an_empty_row_keeps_its_number),
+        IN_SCRATCH(missing_values_are_counted),
+        IN_SCRATCH(true_values_are_not_taken_for_marks),
+        IN_SCRATCH(a_few_columns_in_larger_units_are_found),
+        IN_SCRATCH(the_user_chooses_the_channels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,9 @@
 #include "fixture.h"
 
+#include <math.h>
+
+static TableOptions options;
+
 static bool read_array(int version, const char *header, const void *data, size_t size,
                        Table *table) {
     Bytes file = {0};
@@ -10,7 +14,7 @@ static bool read_array(int version, const char *header, const void *data, size_t
            bytes_print(&file, &problem, "%s", header) && bytes_append(&file, data, size, &problem));
     put_file("in.npy", file.data, file.size);
     bytes_free(&file);
-    return table_read("in.npy", NULL, table, &problem);
+    return table_read("in.npy", &options, table, &problem);
 }
 
 #define HEADER(type, order, shape)                                                                 \
@@ -55,17 +59,24 @@ TEST(items_are_in_row_order_whatever_the_order_in_memory) {
         const char *header;
         uint8_t data[12];
         uint32_t width, channels;
+        bool flatten;
     } cases[] = {
-        {HEADER("|u1", "True", "12,"), {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 0, 1},
-        {HEADER("|u1", "True", "4, 3"), {0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11}, 0, 3},
-        {HEADER("|u1", "True", "2, 3, 2"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 3, 2},
+        {HEADER("|u1", "True", "12,"), {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 0, 1, false},
+        {HEADER("|u1", "True", "4, 3"), {0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11}, 0, 3, false},
+        {HEADER("|u1", "True", "2, 3, 2"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 3, 2, false},
+        {HEADER("|u1", "True", "2, 3, 2"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 0, 6, true},
+        {HEADER("|u1", "True", "1, 2, 3, 2"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 3, 2, false},
+        {HEADER("|u1", "True", "2, 3, 2, 1"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 0, 6, false},
+        {HEADER("|u1", "True", "4, 1, 3"), {0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11}, 0, 3, false},
         {"{\"shape\":(2L,3L,2L),\"fortran_order\":False,\"descr\":\"u1\"}",
          {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11},
          3,
-         2},
+         2,
+         false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Table table;
+        options.flatten = cases[i].flatten;
         EXPECT(read_array(1, cases[i].header, cases[i].data, 12, &table));
         assert_int_equal(table.width, cases[i].width);
         assert_int_equal(table.channels, cases[i].channels);
@@ -74,21 +85,32 @@ TEST(items_are_in_row_order_whatever_the_order_in_memory) {
     }
 }
 
+TEST(chosen_columns_are_read_and_nan_is_missing) {
+    const float data[] = {1, 2, 3, 4, 5, NAN};
+    Table table;
+    options.channels = "-2";
+    EXPECT(read_array(1, HEADER("<f4", "False", "2, 3"), data, sizeof data, &table));
+    options.channels = NULL;
+    assert_true(table.channels == 2 && table.missing == 1);
+    assert_true(table_value(&table, 1) == 3 && table_value(&table, 2) == 4);
+    table_free(&table);
+}
+
 TEST(a_bad_array_is_refused_with_its_place) {
     static const char *const cases[][2] = {
-        {HEADER(">f2", "False", "2, 2"), "row 1, column 0 (counting from 0) is infinite"},
-        {HEADER(">f2", "True", "2, 2"), "row 0, column 1 (counting from 0) is infinite"},
-        {HEADER(">f4", "False", "1, 2, 1"), "row 0, column 1, channel 0 (counting from 0) is NaN"},
+        {HEADER(">f2", "False", "2, 2"), "item 1, column 0 (counting from 0) is infinite"},
+        {HEADER(">f2", "True", "2, 2"), "item 0, column 1 (counting from 0) is infinite"},
         {HEADER("<f4", "False", "3,"), "truncated"},
         {HEADER("|O", "False", "2,"), "pickled"},
         {HEADER("<c8", "False", "1,"), "'<c8', is no integer"},
         {HEADER("<U2", "False", "1,"), "'<U2', is no integer"},
         {HEADER("|u1", "False", ""), "0 dimensions"},
-        {HEADER("|u1", "False", "1, 2, 2, 2"), "4 dimensions"},
+        {HEADER("|u1", "False", "1, 1, 1, 1, 1, 1, 2, 2, 2"), "9 dimensions"},
         {HEADER("|u1", "False", "0, 3"), "no items"},
         {HEADER("|u1", "False", "3, 0"), "no channels"},
         {HEADER("|u1", "False", "16777217,"), "16777217 items are past the limit"},
         {HEADER("|u1", "False", "1, 65537"), "65537 channels are past the limit"},
+        {HEADER("|u1", "False", "2, 4294967296, 4294967296, 2"), "channels are past the limit"},
         {HEADER("|u1", "False", "4294967296, 4294967296, 1"), "65535 a side"},
         {HEADER("<f8", "False", "16777216, 65536"), "limit of 2 GiB"},
         {HEADER("|u1", "False", "-1,"), "damaged"},
@@ -132,6 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(every_type_is_read_in_both_byte_orders),
         IN_SCRATCH(items_are_in_row_order_whatever_the_order_in_memory),
+        IN_SCRATCH(chosen_columns_are_read_and_nan_is_missing),
         IN_SCRATCH(a_bad_array_is_refused_with_its_place),
         IN_SCRATCH(pickles_and_archives_are_refused_by_name),
         IN_SCRATCH(a_grid_is_written_as_numpy_writes_it),
