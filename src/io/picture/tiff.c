@@ -123,7 +123,7 @@ static bool looks_alike(const Image *whole, const Image *small) {
         find_mean(small, side, cell, b);
         for (size_t c = 0; c < 3; c++) difference += llabs(a[c] - b[c]);
     }
-    size_t slack = LEAST_SLACK + SLACK_OF_A_PIXEL / integer_sqrt(image_pixels(small) / cells);
+    size_t slack = LEAST_SLACK + SLACK_OF_A_PIXEL / integer_sqrt(image_pixels(small) / side / side);
     return difference <= 3 * cells * slack;
 }
 
