@@ -3,6 +3,7 @@
 #include "io/input.h"
 #include "io/palette/formats.h"
 #include "io/picture/png_chunk.h"
+#include "io/picture/recolour.h"
 #include "io/save.h"
 
 #include <math.h>
@@ -94,6 +95,7 @@ bool exercise(const uint8_t *data, size_t size) {
     input_close(input);
     if (accepted) save_and_compare(&picture, &header, path);
     if (accepted && format_is_palette(header.format)) print_and_compare(&picture, header.format);
+    if (accepted) require(recolour_to_srgb(&picture, &error));
     if (!accepted && !skipped) require_message(&error);
     picture_free(&picture);
     close(memory);
