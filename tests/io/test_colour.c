@@ -163,7 +163,9 @@ TEST(a_damaged_profile_is_ignored_with_a_warning) {
     }
     Bytes blank = adobe_rgb();
     for (size_t at = 280; at < 332; at += 20) memset(blank.data + at, 0, 12); // the primaries
-    const Bytes profiles[] = {blank, linear_grey(), table_profile(cmsSigCmykData)};
+    Bytes unsigned_copy = adobe_rgb(); // which must not pass for the sound one that is kept
+    unsigned_copy.data[36] = 0;
+    const Bytes profiles[] = {blank, unsigned_copy, linear_grey(), table_profile(cmsSigCmykData)};
     for (size_t i = 0; i < COUNT_OF(profiles); i++) {
         Picture picture = dot(BRICK, COLOUR_RGB, 8);
         add_profile(&picture, profiles[i]);

@@ -167,7 +167,8 @@ test_each_input_format() {
 
 test_colours_are_converted_as_on_linux() {
     fixture noise 40 30 1 source.png
-    ffmpeg -nostdin -v error -i source.png -color_primaries smpte432 -color_trc gamma28 wide.png
+    ffmpeg -nostdin -v error -i source.png \
+        -vf setparams=color_primaries=smpte432:color_trc=bt470bg wide.png
     pixsort wide.png windows.hex --iters 0
     "$LINUX_PIXSORT" wide.png linux.hex --iters 0
     cmp linux.hex windows.hex

@@ -3,8 +3,7 @@
 
 #include "io/picture/picture.h"
 
-// Offsets in a profile's header.
-enum { PROFILE_SPACE = 16, PROFILE_DATE = 24, PROFILE_HEADER_BYTES = 128 };
+enum { PROFILE_HEADER_BYTES = 128, PROFILE_SPACE = 16 }; // where the header names the colour model
 
 #define PROFILE_IS_UNUSABLE                                                                        \
     "its colour profile is damaged or does not fit its pixels, and is ignored, so the colours "    \

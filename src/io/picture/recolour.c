@@ -90,12 +90,14 @@ static void choose_transform(cmsHPROFILE from, cmsHPROFILE to, bool wide, Mappin
     mapping->transform = join(from, mapping->takes_bytes ? 1 : 2, to, flags);
 }
 
-// When a profile was written, and its checksum, do not bear on the colours.
+// Some programs put the time in each copy of a profile, and so change its checksum too.
 static bool same_profile(const Bytes *a, const Bytes *b) {
-    if (a->size != b->size || !a->size) return a->size == b->size;
-    size_t header = MIN(a->size, PROFILE_HEADER_BYTES);
-    return memcmp(a->data, b->data, MIN(a->size, PROFILE_DATE)) == 0 &&
-           memcmp(a->data + header, b->data + header, a->size - header) == 0;
+    enum { DATE = 24, DATE_END = 36, CHECKSUM = 84, CHECKSUM_END = 100 };
+    if (a->size != b->size) return false;
+    size_t header = MIN(a->size, CHECKSUM_END);
+    for (size_t i = 0; i < MIN(header, CHECKSUM); i++)
+        if (a->data[i] != b->data[i] && (i < DATE || i >= DATE_END)) return false;
+    return a->size == header || memcmp(a->data + header, b->data + header, a->size - header) == 0;
 }
 
 static Mapping build(const Route *route) {
