@@ -147,11 +147,12 @@ static bool is_dressed(Field field) {
     return digits_end;
 }
 
-Meaning cell_read(Field field, double *numbers, size_t room) {
+void cell_read(Field field, Meaning *meaning, double *numbers, size_t room) {
     field = field_trim(field);
-    Meaning meaning = read_value(field);
-    if (meaning.content == CONTENT_TEXT) meaning = read_list(field, numbers, room);
-    return meaning.content == CONTENT_TEXT && is_dressed(field)
-               ? unclear("is no plain number; save it with no unit or separator of thousands")
-               : meaning;
+    *meaning = (Meaning){.content = CONTENT_NUMBER};
+    if (read_number(field, meaning) && isfinite(meaning->value)) return; // as nearly all are
+    *meaning = read_value(field);
+    if (meaning->content == CONTENT_TEXT) *meaning = read_list(field, numbers, room);
+    if (meaning->content == CONTENT_TEXT && is_dressed(field))
+        *meaning = unclear("is no plain number; save it with no unit or separator of thousands");
 }

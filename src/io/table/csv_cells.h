@@ -22,6 +22,10 @@ typedef struct {
 } Meaning;
 
 // The first `room` numbers of a list go to `numbers`, with NaN for any that is missing.
-Meaning cell_read(Field field, double *numbers, size_t room);
+void cell_read(Field field, Meaning *meaning, double *numbers, size_t room);
 
-static inline Meaning cell_meaning(Field field) { return cell_read(field, NULL, 0); }
+static inline Meaning cell_meaning(Field field) {
+    Meaning meaning;
+    cell_read(field, &meaning, NULL, 0);
+    return meaning;
+}

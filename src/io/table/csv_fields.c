@@ -54,7 +54,7 @@ static const char *past_brackets(const char *start, const char *end) {
     size_t depth = 0;
     for (const char *at = start; at < end && !ends_line(*at) && *at != '"'; at++) {
         depth += (*at == '[') - (*at == ']');
-        if (!depth) return at == start ? start : at + 1;
+        if (!depth) return at + 1;
         if (depth > 4) break; // so that a line of open brackets is not read over and over
     }
     return start;
@@ -96,7 +96,8 @@ Field cursor_take_field(Cursor *cursor) {
     Field field = {.start = separator == ' ' ? first : cursor->at};
     const char *at = first < end && *first == '"' ? take_quoted(cursor, first + 1, &field) : NULL;
     if (!at) {
-        for (at = past_brackets(first, end); at < end && *at != separator && !ends_line(*at);) at++;
+        at = first < end && *first == '[' ? past_brackets(first, end) : first;
+        while (at < end && *at != separator && !ends_line(*at)) at++;
         field.length = at - field.start;
     }
     const char *next = separator == ' ' ? past_spaces(at, end) : at;

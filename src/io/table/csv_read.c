@@ -58,10 +58,12 @@ static bool count_rows(Reader *reader, Error *error) {
 // Gives false for a cell that is not what its column holds.
 static bool read_cell(Band *band, Place place, double *values) {
     size_t channels = place.column->channels;
-    Meaning cell = cell_read(place.field, values, channels);
+    Meaning cell;
+    cell_read(place.field, &cell, values, channels);
     if (cell.content == CONTENT_LIST) return cell.length == channels;
-    for (size_t c = 0; c < channels; c++) values[c] = cell.value;
+    for (size_t c = 0; cell.content == CONTENT_MISSING && c < channels; c++) values[c] = NAN;
     if (cell.content != CONTENT_NUMBER) return cell.content == CONTENT_MISSING;
+    *values = cell.value;
     Place *first = cell.mark == '.' ? &band->point : &band->comma;
     if (cell.mark && !first->line) *first = place;
     band->mark_is_decimal |= cell.mark && !cell.may_be_groups;

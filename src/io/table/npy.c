@@ -143,11 +143,7 @@ static double value_at(const uint8_t *at, const NpyHeader *header) {
         long double longest;
     } value = {{0}};
     size_t size = header->size;
-    if (size == 4 && !header->big_endian) // the usual case, at a size that the compiler knows
-        memcpy(value.bytes, at, 4);
-    else
-        for (size_t i = 0; i < size; i++)
-            value.bytes[i] = at[header->big_endian ? size - 1 - i : i];
+    for (size_t i = 0; i < size; i++) value.bytes[i] = at[header->big_endian ? size - 1 - i : i];
     if (header->kind == 'f')
         return size == 4   ? value.single
                : size == 8 ? value.twice
@@ -163,15 +159,21 @@ static void convert_band(void *context, size_t band) {
     const Array *array = context;
     NpyHeader header = array->header;
     Table table = *array->table;
+    // The usual types are the table's own.
+    size_t copied = header.kind == 'f' && !header.big_endian ? header.size : 0;
     for (size_t item = band * BAND_ITEMS; item < MIN((band + 1) * BAND_ITEMS, table.count);
          item++) {
         const uint8_t *at = array->data + offset_of(array, item, 0, array->item_axes);
         for (size_t c = 0, to = item * table.channels; c < table.channels; c++, to++) {
-            double value = value_at(at + array->offsets[c], &header);
-            if (table.precise)
-                ((double *)table.values)[to] = value;
+            const uint8_t *from = at + array->offsets[c];
+            if (copied == sizeof(float))
+                memcpy((float *)table.values + to, from, sizeof(float));
+            else if (copied == sizeof(double))
+                memcpy((double *)table.values + to, from, sizeof(double));
+            else if (table.precise)
+                ((double *)table.values)[to] = value_at(from, &header);
             else
-                ((float *)table.values)[to] = (float)value;
+                ((float *)table.values)[to] = (float)value_at(from, &header);
         }
     }
 }
