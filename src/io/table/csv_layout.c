@@ -1,3 +1,4 @@
+// The separator, the width and the header.
 #include "io/table/csv_layout.h"
 
 #include "core/size.h"
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLE = 100, MAX_COLUMNS = TABLE_MAX_CHANNELS + 256, LEAST_COUNTER = 5, ENOUGH_ROWS = 8 };
+enum { MAX_COLUMNS = TABLE_MAX_CHANNELS + 256, ENOUGH_ROWS = 8 };
 
 typedef struct {
     Cursor start;
@@ -19,7 +20,7 @@ typedef struct {
 } Record;
 
 typedef struct {
-    Record records[SAMPLE]; // with no blank ones
+    Record records[CSV_SAMPLE]; // with no blank ones
     size_t count;
 } Sample;
 
@@ -47,7 +48,7 @@ static Record take_record(Cursor *cursor) {
 static size_t take_sample(Cursor cursor, char separator, Sample *sample) {
     size_t score = 0;
     cursor.separator = separator;
-    for (sample->count = 0; sample->count < SAMPLE && cursor_find_record(&cursor);) {
+    for (sample->count = 0; sample->count < CSV_SAMPLE && cursor_find_record(&cursor);) {
         Cursor comment = cursor;
         Record record = take_record(&cursor);
         if (cursor_take_prefix(&comment, "# ") && cursor_find_record(&comment) &&
@@ -103,64 +104,6 @@ static size_t count_columns(const Sample *sample, size_t *filled) {
     return columns;
 }
 
-static bool refuse_ragged(size_t line, size_t fields, size_t columns, Error *error) {
-    return FAIL(error,
-                "line %zu has %zu field%s, and the table has %zu column%s; give every row the same "
-                "count, and quote a label that holds the separator",
-                line, fields, fields == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
-}
-
-static void tally_cell(CsvLayout *layout, Tally *tally, Field field) {
-    if (tally->seen >= SAMPLE && tally->skips) return;
-    Meaning cell = cell_meaning(field);
-    bool is_number = cell.content == CONTENT_NUMBER;
-    tally->skips |= !is_number || (tally->seen && cell.value != tally->last + 1);
-    tally->last = cell.value;
-    if (cell.content == CONTENT_MISSING || tally->seen++ >= SAMPLE) return;
-    bool is_first = !tally->counts[cell.content]++;
-    if (cell.content == CONTENT_LIST && is_first) tally->length = cell.length;
-    if (!is_number) return;
-    tally->least = is_first ? cell.value : MIN(tally->least, cell.value);
-    tally->most = is_first ? cell.value : MAX(tally->most, cell.value);
-    tally->has_fractions |= cell.value != floor(cell.value);
-    tally->quoted += field.quoted && !cell.mark;
-    layout->has_bare_numbers |= !field.quoted;
-    layout->is_padded |= field_trim(field).length < field.length;
-}
-
-bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error) {
-    size_t line = cursor->line, fields = 0, reach = 0;
-    for (Field field = {0}; !field.last; fields++) {
-        field = cursor_take_field(cursor);
-        if (field.unclosed)
-            return FAIL(error,
-                        "line %zu, column %zu opens a quote that is never closed; close it, or get "
-                        "a complete copy",
-                        line, fields + 1);
-        if (fields < table->column_count)
-            tally_cell(layout, &layout->tallies[fields], field);
-        else if (field_trim(field).length)
-            reach = fields + 1;
-    }
-    return (fields >= layout->filled && !reach) ||
-           refuse_ragged(line, fields, table->column_count, error);
-}
-
-static bool is_text(const Tally *tally) {
-    return 2 * tally->counts[CONTENT_TEXT] > MIN(tally->seen, SAMPLE);
-}
-
-// A writer that quotes only text shows by it that digits are names, as R's of rows and factors are.
-static bool holds_names(const CsvLayout *layout, size_t index) {
-    const Tally *own = &layout->tallies[index];
-    if (!own->quoted || own->quoted < own->counts[CONTENT_NUMBER]) return is_text(own);
-    return layout->has_bare_numbers;
-}
-
-static bool is_counter(const Tally *tally) {
-    return !tally->skips && !tally->has_fractions && tally->seen >= LEAST_COUNTER;
-}
-
 static bool opens_with_text(const Record *record) {
     return cell_meaning(record->first).content == CONTENT_TEXT;
 }
@@ -195,7 +138,7 @@ static bool rises_evenly(const CsvLayout *layout, size_t columns, Cursor cursor)
     Field field = {0};
     for (size_t i = 0; !field.last && i < columns; i++) {
         Meaning cell = cell_meaning(field = cursor_take_field(&cursor));
-        if (cell.content != CONTENT_NUMBER || is_text(&layout->tallies[i])) continue;
+        if (cell.content != CONTENT_NUMBER || tally_is_text(&layout->tallies[i])) continue;
         if (count == 1) step = cell.value - last;
         if (count++ && (step <= 0 || fabs(cell.value - last - step) > step / 1000)) return false;
         last = cell.value;
@@ -215,7 +158,7 @@ static Top read_top(const CsvLayout *layout, size_t columns, const Record *recor
         Meaning cell = cell_meaning(field = cursor_take_field(&cursor));
         top.has_corner |= field_is(field, "name") || field_is(field, "label") ||
                           (!i && tally->seen && !field_trim(field).length);
-        if (!tally->seen || is_text(tally)) continue;
+        if (!tally->seen || tally_is_text(tally)) continue;
         top.words += cell.content == CONTENT_TEXT ||
                      (cell.content == CONTENT_UNCLEAR && !tally->counts[CONTENT_UNCLEAR]);
         if (cell.content != CONTENT_NUMBER) continue;
@@ -270,11 +213,11 @@ static bool check_above(const Sample *sample, const Record *top, const CsvLayout
         bool is_prose = record->filled == 1 ? !record->has_number
                                             : opens_with_text(record) && layout->has_header;
         if (!is_prose && !record->is_comment)
-            return refuse_ragged(record->start.line, record->fields, columns, error);
+            return csv_refuse_ragged(record->start.line, record->fields, columns, error);
     }
     const Tally *tallies = layout->tallies;
-    bool are_whole = columns == 2 && top->start.separator == ',' && !is_text(tallies) &&
-                     !is_text(tallies + 1) && !tallies[0].has_fractions &&
+    bool are_whole = columns == 2 && top->start.separator == ',' && !tally_is_text(tallies) &&
+                     !tally_is_text(tallies + 1) && !tallies[0].has_fractions &&
                      !tallies[1].has_fractions;
     return header || layout->has_header || !are_whole || top == sample->records ||
            top[-1].fields > 1 || top[-1].start.line + 1 != top->start.line ||
@@ -293,8 +236,8 @@ static bool has_short_header(const Sample *sample, const Record *top, const CsvL
         top[-1].start.line + 1 != top->start.line || top[-1].is_comment ||
         (top[-1].has_number && !top[-1].first.quoted))
         return false;
-    return holds_names(layout, 0) ||
-           (columns > 2 && (top->start.separator == ',' ? is_counter(first)
+    return csv_holds_names(layout, 0) ||
+           (columns > 2 && (top->start.separator == ',' ? tally_is_counter(first)
                                                         : first->seen && !first->has_fractions));
 }
 
@@ -311,7 +254,7 @@ bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, T
         return FAIL(error,
                     "there is no row of numbers in the first %d lines; give a row for each item, "
                     "with commas between plain numbers",
-                    SAMPLE);
+                    CSV_SAMPLE);
     if (layout->filled > MAX_COLUMNS) return table_check_size(1, layout->filled, error);
     columns = MIN(columns, MAX_COLUMNS);
     if (!(layout->tallies = allocate(columns, sizeof *layout->tallies, error)) ||
@@ -339,34 +282,4 @@ bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, T
     if (!layout->has_header) return true;
     take_record(&layout->body);
     return take_headings(top, is_short, table, error);
-}
-
-static ColumnKind judge_column(const CsvLayout *layout, const Table *table, size_t index) {
-    const Tally *tally = &layout->tallies[index];
-    const char *heading = table->columns[index].heading;
-    bool is_whole = tally->counts[CONTENT_NUMBER] && !tally->has_fractions;
-    if (!tally->seen) return COLUMN_EMPTY;
-    if (holds_names(layout, index)) return COLUMN_TEXT;
-    if (tally->length) return COLUMN_NUMBERS;
-    if (heading && heading_is_for_ids(heading, is_whole)) return COLUMN_ID;
-    return is_counter(tally) || (layout->has_header && !index && !heading) ? COLUMN_COUNTER
-                                                                           : COLUMN_NUMBERS;
-}
-
-void csv_judge_columns(const CsvLayout *layout, Table *table) {
-    bool varies = false;
-    for (size_t i = 0; i < table->column_count; i++) {
-        const Tally *tally = &layout->tallies[i];
-        TableColumn *column = &table->columns[i];
-        column->kind = judge_column(layout, table, i);
-        column->channels = (uint32_t)MIN(MAX(tally->length, 1), UINT32_MAX);
-        varies |=
-            column->kind == COLUMN_NUMBERS &&
-            (tally->least < tally->most || !tally->counts[CONTENT_NUMBER] || tally->seen >= SAMPLE);
-    }
-    // With nothing else to sort by, a counter is what was meant.
-    for (size_t i = 0; !varies && i < table->column_count; i++)
-        if (table->columns[i].kind == COLUMN_COUNTER &&
-            (table->columns[i].heading || !layout->has_header))
-            table->columns[i].kind = COLUMN_NUMBERS;
 }

@@ -4,6 +4,8 @@
 #include "io/table/csv_cells.h"
 #include "io/table/table.h"
 
+enum { CSV_SAMPLE = 100 }; // the records, or a column's cells, that are judged
+
 // What a column's first cells hold, not counting missing ones. Starts zeroed.
 typedef struct {
     size_t seen, counts[CONTENT_COUNT];
@@ -26,6 +28,14 @@ typedef struct {
 // and their headings. The caller frees the tallies, even after a failure.
 bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, Table *table,
                      Error *error);
+
+bool tally_is_text(const Tally *tally);
+bool tally_is_counter(const Tally *tally);
+
+// Whether a column is text, or digits that stand for text.
+bool csv_holds_names(const CsvLayout *layout, size_t index);
+
+bool csv_refuse_ragged(size_t line, size_t fields, size_t columns, Error *error);
 
 // Takes a record, and adds it to the tallies.
 bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error);
