@@ -3,6 +3,7 @@
 #include "io/picture/profile.h"
 #include "io/picture/recolour.h"
 
+#include <lcms2_plugin.h>
 #include <math.h>
 
 static const uint8_t BRICK[] = {180, 70, 50};
@@ -70,6 +71,7 @@ TEST(a_pngs_chunks_count_in_the_order_of_the_specification) {
                  {.gama = 100000, .looks = {219, 143, 122}},
                  {.gama = 55556, .looks = {193, 88, 65}},
                  {.gama = 45471, .chrm = adobe, .looks = {207, 68, 45}},
+                 {.gama = 50994, .chrm = usual, .looks = {180, 70, 50}}, // a frame from ffmpeg
                  {.gama = 45000, .looks = {180, 70, 50}},
                  {.gama = 45455, .chrm = usual, .looks = {180, 70, 50}},
                  {.gama = 45455, .chrm = senseless, .looks = {180, 70, 50}, .warning = "damaged"}};
@@ -207,6 +209,24 @@ TEST(a_cmyk_jpeg_goes_through_its_profile) {
     }
 }
 
+// In the perceptual table alone, the darkest ink has a lightness of 20.
+TEST(cmyk_is_perceptual_and_its_darkest_ink_is_black) {
+    static const uint8_t inks[][4] = {{0, 255, 255, 255}, {0, 0, 0, 0}, {255, 255, 255, 255}};
+    static const int looks[] = {111, 0, 255};
+    for (size_t i = 0; i < COUNT_OF(inks); i++) {
+        Bytes plain = table_profile(cmsSigCmykData);
+        cmsHPROFILE press = cmsOpenProfileFromMem(plain.data, (cmsUInt32Number)plain.size);
+        cmsPipeline *table = cmsReadTag(press, cmsSigAToB0Tag);
+        EXPECT(cmsWriteTag(press, cmsSigAToB1Tag, table));
+        _cmsStageCLutData *grid = cmsStageData(cmsStageNext(cmsPipelineGetPtrToFirstStage(table)));
+        grid->Tab.T[grid->nEntries - 3] = 0xff00 / 5;
+        Picture picture =
+            read_with_profile(flat_jpeg(inks[i], COLOUR_RGBA, JCS_CMYK), bytes_of_profile(press));
+        assert_looks(&picture, looks[i], looks[i], looks[i], NULL);
+        bytes_free(&plain);
+    }
+}
+
 TEST(a_grey_jpeg_loses_a_colour_profile_with_a_warning_unless_it_is_srgb) {
     static const uint8_t grey[] = {128};
     Picture picture = read_with_profile(flat_jpeg(grey, COLOUR_GREY, JCS_GRAYSCALE), adobe_rgb());
@@ -261,6 +281,7 @@ int main(void) {
         IN_SCRATCH(a_profile_that_only_reads_is_no_destination),
         IN_SCRATCH(a_damaged_profile_is_ignored_with_a_warning),
         IN_SCRATCH(a_cmyk_jpeg_goes_through_its_profile),
+        IN_SCRATCH(cmyk_is_perceptual_and_its_darkest_ink_is_black),
         IN_SCRATCH(a_grey_jpeg_loses_a_colour_profile_with_a_warning_unless_it_is_srgb),
         IN_SCRATCH(a_cameras_exif_may_state_adobe_rgb),
     };

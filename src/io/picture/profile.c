@@ -4,7 +4,6 @@
 #include "io/picture/png_chunk.h"
 #include "io/refusal.h"
 
-#include <lcms2.h>
 #include <libdeflate.h>
 #include <math.h>
 
@@ -57,14 +56,15 @@ static bool read_cicp(const uint8_t *data, Primaries *space) {
 // Many programs write a gamma of 2.2 to mean sRGB. Like Chrome and libpng, this allows it 5%.
 // Returns whether the chunks, which may be NULL, state another space.
 static bool read_gama_and_chrm(const uint8_t *gama, const uint8_t *chrm, Primaries *space) {
-    enum { SLACK = CHRM_UNIT / 1000 };
+    enum { SLACK = CHRM_UNIT / 1000, GAMA_OF_VIDEO = 50994 }; // ffmpeg's gAMA for video's curves
     bool differs = false;
     for (size_t i = 0; i < CHRM_NUMBERS; i++) {
         int64_t usual = gamuts[0].points[i];
         space->points[i] = chrm ? load32(chrm + 4 * i) : usual;
         differs |= space->points[i] < usual - SLACK || space->points[i] > usual + SLACK;
     }
-    space->gamma = gama && load32(gama) ? (double)CHRM_UNIT / load32(gama) : 0;
+    uint32_t stated = gama ? load32(gama) : 0;
+    space->gamma = stated && stated != GAMA_OF_VIDEO ? (double)CHRM_UNIT / stated : 0;
     return differs || (space->gamma && fabs(2.2 / space->gamma - 1) > 0.05);
 }
 
@@ -73,12 +73,16 @@ static cmsCIExyY point_of(const Primaries *space, size_t index) {
     return (cmsCIExyY){(double)point[0] / CHRM_UNIT, (double)point[1] / CHRM_UNIT, 1};
 }
 
+cmsToneCurve *profile_srgb_curve(double black) {
+    enum { TYPE = 5 }; // (ax + b)^g + e from d up, and cx + f below; the numbers are g, then a to f
+    double range = 1 - black, a = pow(range, 1 / 2.4) / 1.055;
+    return cmsBuildParametricToneCurve(
+        NULL, TYPE, (double[]){2.4, a, 0.055 * a, range / 12.92, 0.04045, black, black});
+}
+
 // Leaves `profile` empty if the numbers make no space.
 static bool build(const Primaries *space, Bytes *profile, Error *error) {
-    enum { SRGB_CURVE_TYPE = 4 };
-    static const double srgb[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
-    cmsToneCurve *curve = space->gamma ? cmsBuildGamma(NULL, space->gamma)
-                                       : cmsBuildParametricToneCurve(NULL, SRGB_CURVE_TYPE, srgb);
+    cmsToneCurve *curve = space->gamma ? cmsBuildGamma(NULL, space->gamma) : profile_srgb_curve(0);
     if (!curve) return refuse_memory(error);
     cmsCIExyY white = point_of(space, 0);
     cmsCIExyYTRIPLE corners = {point_of(space, 1), point_of(space, 2), point_of(space, 3)};

@@ -5,12 +5,11 @@
 #include "io/picture/profile.h"
 #include "io/picture/samples.h"
 
-#include <lcms2.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-// A task is larger than the usual thumbnail, which is converted on a thread of its own already.
+// A sheet's thumbnails are made in parallel already, so the usual one fits in a single task.
 enum { CHUNK = 1 << 10, TASK_PIXELS = 1 << 16 };
 
 typedef struct {
@@ -34,18 +33,31 @@ static cmsUInt32Number layout_of(cmsHPROFILE profile, uint32_t bytes) {
                                       : COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3) | EXTRA_SH(1));
 }
 
-// The perceptual intent is only a last resort, as the black that Little CMS finds for it in a
-// press's profile differs between versions.
+// The perceptual intent is the default of browsers and of most tools.
 static cmsHTRANSFORM join(cmsHPROFILE from, uint32_t bytes, cmsHPROFILE to, uint32_t flags) {
-    bool measures = cmsIsIntentSupported(from, INTENT_RELATIVE_COLORIMETRIC, LCMS_USED_AS_INPUT);
-    return cmsCreateTransform(from, layout_of(from, bytes), to, layout_of(to, 2),
-                              measures ? INTENT_RELATIVE_COLORIMETRIC : INTENT_PERCEPTUAL,
-                              flags | cmsFLAGS_BLACKPOINTCOMPENSATION);
+    return cmsCreateTransform(from, layout_of(from, bytes), to, layout_of(to, 2), INTENT_PERCEPTUAL,
+                              flags);
+}
+
+// Little CMS would map a press's darkest ink to black itself, but its versions differ on whether
+// that ink's tint counts. So sRGB is given a neutral black of that lightness, and is marked as ICC
+// version 2, for which Little CMS compensates nothing.
+static void match_black(cmsHPROFILE srgb, cmsHPROFILE press) {
+    cmsCIEXYZ black;
+    if (!cmsDetectBlackPoint(&black, press, INTENT_PERCEPTUAL, 0)) return;
+    cmsToneCurve *curve = profile_srgb_curve(black.Y);
+    if (!curve) return;
+    cmsWriteTag(srgb, cmsSigRedTRCTag, curve);
+    cmsWriteTag(srgb, cmsSigGreenTRCTag, curve);
+    cmsWriteTag(srgb, cmsSigBlueTRCTag, curve);
+    cmsSetProfileVersion(srgb, 2.1);
+    cmsFreeToneCurve(curve);
 }
 
 typedef enum { SPACE_UNUSABLE, SPACE_SRGB, SPACE_OTHER } Verdict;
 
-// Programs' sRGB profiles differ in their rounding, which shows most where a channel is dark.
+// Tries the profile on a few colours. Programs' sRGB profiles differ in their rounding, which shows
+// most where a channel is dark.
 static Verdict judge(cmsHPROFILE profile, cmsHPROFILE srgb) {
     static const uint8_t levels[] = {0, 16, 64, 160, 255};
     enum { LEVELS = COUNT_OF(levels), PROBES = LEVELS * LEVELS * LEVELS, SLACK = 2 * 257 };
@@ -77,8 +89,8 @@ static cmsHPROFILE open_other(const Bytes *bytes, cmsHPROFILE srgb, bool *unusab
 }
 
 // Little CMS has exact tables for 8-bit RGB. For 16 bits it would interpolate in a coarse grid,
-// which is many levels out at the edge of the gamut, so those take the long way. CMYK has only
-// grids, and greys can have a point for nearly every level.
+// which is many levels out at the edge of the gamut, so those are worked out pixel by pixel. CMYK
+// takes the default grid, as in other programs, and 8-bit grey a point for nearly every level.
 static void choose_transform(cmsHPROFILE from, cmsHPROFILE to, bool wide, Mapping *mapping) {
     cmsColorSpaceSignature space = cmsGetColorSpace(from);
     uint32_t flags = space == cmsSigCmykData   ? 0
@@ -108,6 +120,7 @@ static Mapping build(const Route *route) {
     if (to) choose_transform(from ? from : srgb, to, route->wide, &mapping);
     mapping.to_is_one_way = to && !mapping.transform; // as a scanner's profile may be
     if (from && !mapping.transform) {
+        if (cmsGetColorSpace(from) == cmsSigCmykData) match_black(srgb, from);
         choose_transform(from, srgb, route->wide, &mapping);
         mapping.from_is_unusable = !mapping.transform;
     }
