@@ -164,6 +164,19 @@ TEST(an_arithmetic_progression_may_end_in_a_pattern) {
     image_free(&image);
 }
 
+// Zeros would decode as noise there, however little of the file is left.
+TEST(an_arithmetic_progression_is_refused_if_it_is_cut_in_a_first_pass) {
+    static const jpeg_scan_info scans[] = {{1, {0}, 0, 0, 0, 0}, {1, {0}, 1, 63, 0, 0}};
+    JpegRecipe recipe = {JCS_GRAYSCALE, 1, 1, .arithmetic = true, .scans = scans, .scan_count = 2};
+    Bytes file = encode(512, 512, recipe);
+    const size_t sizes[] = {file.size - 5000, 300};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        store16(file.data + sizes[i], 0xffd9);
+        assert_refused(file.data, sizes[i] + 2, "JPEG");
+    }
+    bytes_free(&file);
+}
+
 // Two grey pixels: a difference of 0 from the first prediction, which is 128, and then one of 1.
 TEST(a_lossless_jpeg_is_read_or_refused_by_name) {
     static const char file[] = "\xff\xd8\xff\xc3\0\x0b\x08\0\1\0\2\1\1\x11\0"
@@ -249,6 +262,7 @@ int main(void) {
         IN_SCRATCH(webcams_drones_and_panoramas_give_the_same_pixels),
         IN_SCRATCH(a_progression_may_leave_out_detail_if_it_has_its_end),
         IN_SCRATCH(an_arithmetic_progression_may_end_in_a_pattern),
+        IN_SCRATCH(an_arithmetic_progression_is_refused_if_it_is_cut_in_a_first_pass),
         IN_SCRATCH(a_lossless_jpeg_is_read_or_refused_by_name),
         IN_SCRATCH(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added),
         IN_SCRATCH(arithmetic_coding_with_an_end_marker_tells_a_cut_from_a_plain_end),

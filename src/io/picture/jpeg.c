@@ -142,15 +142,13 @@ static bool read_header(Codec *codec) {
 // a warning. A flat end of a picture takes a few, and a lost end goes on taking them. To tell
 // which, enough for a flat one are put before the end marker.
 static bool pad_last_scan(Codec *codec) {
-    enum { LEAST_ZEROS = 48, PIXELS_TO_A_ZERO = 1 << 16, PIXELS_TO_A_DRAWN_BYTE = 128 };
+    enum { LEAST_ZEROS = 48, PIXELS_TO_A_ZERO = 1 << 16 };
     struct jpeg_source_mgr *source = codec->in.src;
     const uint8_t *rest = source->next_input_byte;
     size_t size = source->bytes_in_buffer;
     if (!codec->in.arith_code || size < 2 || load16(rest + size - 2) != (0xff00 | JPEG_EOI))
         return true;
     size_t pixels = (size_t)codec->in.image_width * codec->in.image_height;
-    // In a drawn gradient, the last of a progression can be nothing but zeros.
-    if (codec->in.progressive_mode && size < pixels / PIXELS_TO_A_DRAWN_BYTE) return true;
     size_t zeros = LEAST_ZEROS + pixels / PIXELS_TO_A_ZERO;
     for (size--; size && rest[size - 1] == 0xff;) size--; // a marker may have several
     if (!(codec->padded = allocate(size + zeros + 2, 1, codec->error))) return false;
@@ -174,15 +172,24 @@ static bool took_padding(const Codec *codec) {
     return codec->padded && !codec->in.src->bytes_in_buffer && !codec->padding_left;
 }
 
-// A cut between two scans draws no warning, nor does any cut in arithmetic coding. The last scan of
-// a progression takes all the padding in a valid file too, if the picture ends in a drawn pattern.
+// A cut between two scans draws no warning, nor does any cut in arithmetic coding. A scan that adds
+// only the coefficients' last bit takes all the padding in a valid file too, if the picture ends in
+// a drawn pattern.
 static bool is_whole(const Codec *codec) {
     const struct jpeg_decompress_struct *in = &codec->in;
     for (int c = 0; c < in->num_components; c++)
         if (!is_lossless(codec) && !in->comp_info[c].quant_table) // set by its first scan
             return false;
     if (codec->ran_out) return !in->arith_code && has_all_detail(in);
-    return !took_padding(codec) || (in->progressive_mode && has_all_detail(in));
+    return !took_padding(codec) || (in->progressive_mode && in->Ah && has_all_detail(in));
+}
+
+// In a drawn gradient, which makes a very small file, the last scan is often nothing but zeros.
+static bool may_lack_detail(const Codec *codec) {
+    enum { PIXELS_TO_A_DRAWN_BYTE = 128 };
+    size_t pixels = (size_t)codec->in.image_width * codec->in.image_height;
+    bool is_drawn = codec->reading->source->bytes.size < pixels / PIXELS_TO_A_DRAWN_BYTE;
+    return !has_all_detail(&codec->in) || (took_padding(codec) && !is_drawn);
 }
 
 static bool carry(Codec *codec) {
@@ -210,7 +217,7 @@ static bool decode(Codec *codec) {
     while (in->output_scanline < image->height)
         jpeg_read_scanlines(in, (JSAMPROW[]){image->samples + in->output_scanline * stride}, 1);
     if (!is_whole(codec)) return refuse_truncated("JPEG", codec->error);
-    if (!has_all_detail(in) || took_padding(codec))
+    if (may_lack_detail(codec))
         picture->warning = "its progressive scans may stop short of full detail; if it looks "
                            "coarse, get a fresh copy";
     return carry(codec);
