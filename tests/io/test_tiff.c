@@ -211,6 +211,28 @@ TEST(orientation_profile_and_density_carry_over_with_or_without_jpeg) {
     image_free(&image);
 }
 
+TEST(jpeg_data_with_no_photometric_tag_is_rgb_or_ycbcr_by_its_other_tags) {
+    Image image = make_image(32, 16, (Kind){COLOUR_RGB, 8, false}, 1);
+    for (int ycbcr = 0; ycbcr < 2; ycbcr++) {
+        Layout layout = plain;
+        layout.model = ycbcr ? PHOTOMETRIC_YCBCR : PHOTOMETRIC_RGB;
+        layout.compression = COMPRESSION_JPEG;
+        TIFF *tiff = create("wb");
+        write_page(tiff, &image, layout);
+        Picture tagged = finish(tiff);
+        Bytes file = get_file("made");
+        uint8_t *entry = file.data + load32(file.data + 4) + 2;
+        while (load16(entry) != TIFFTAG_PHOTOMETRIC) entry += 12;
+        store16(entry, TIFFTAG_THRESHHOLDING); // the next in order, and of no effect
+        Picture bare = read_bytes(&file);
+        assert_same_image(&tagged.image, &bare.image);
+        EXPECT(!bare.warning);
+        picture_free(&tagged), picture_free(&bare);
+        bytes_free(&file);
+    }
+    image_free(&image);
+}
+
 enum { NO_MODEL = UINT16_MAX };
 
 // Two pixels, of which the first is zero throughout. At 16 bits, each sample is 257 times as large.
@@ -387,6 +409,7 @@ int main(void) {
         IN_SCRATCH(colour_models_are_converted),
         IN_SCRATCH(a_palette_with_alpha_becomes_rgba),
         IN_SCRATCH(orientation_profile_and_density_carry_over_with_or_without_jpeg),
+        IN_SCRATCH(jpeg_data_with_no_photometric_tag_is_rgb_or_ycbcr_by_its_other_tags),
         IN_SCRATCH(alpha_is_found_among_the_extra_channels_of_any_model),
         IN_SCRATCH(cmyk_goes_through_its_profile),
         IN_SCRATCH(the_picture_is_found_among_its_thumbnails_and_reductions),

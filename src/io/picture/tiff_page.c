@@ -7,7 +7,6 @@
 
 // A tile may be larger than its image, but not so large that a small file takes much memory.
 enum { MAX_SPARE_BYTES = 1 << 26 };
-enum { MODEL_UNKNOWN = UINT16_MAX };
 
 // What a pixel's samples mean.
 typedef struct {
@@ -17,13 +16,26 @@ typedef struct {
     bool premultiplied;
 } Layout;
 
+// Either it is subsampled, or its second channel's zero lies in the middle.
+static bool has_chroma(TIFF *tiff) {
+    uint16_t step;
+    float *range;
+    return TIFFGetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, &step, &step) ||
+           (TIFFGetField(tiff, TIFFTAG_REFERENCEBLACKWHITE, &range) && 4 * range[2] > range[3]);
+}
+
 // The tag is required, but some writers leave it out.
 static uint32_t find_model(TIFF *tiff) {
     uint16_t model, inks, *map;
     if (TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &model)) return model;
     uint32_t method = tiff_short(tiff, TIFFTAG_COMPRESSION);
     uint32_t samples = tiff_short(tiff, TIFFTAG_SAMPLESPERPIXEL);
-    if (samples >= 3 && method == COMPRESSION_JPEG) return MODEL_UNKNOWN; // RGB or YCbCr
+    if (samples == 3 && has_chroma(tiff)) {
+        // libtiff converts these, and has taken them for grey with two extra channels.
+        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 0, &model);
+        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_YCBCR);
+        return PHOTOMETRIC_YCBCR;
+    }
     if (samples >= 4 && TIFFGetField(tiff, TIFFTAG_INKSET, &inks)) return PHOTOMETRIC_SEPARATED;
     if (samples >= 3) return PHOTOMETRIC_RGB;
     if (TIFFGetField(tiff, TIFFTAG_COLORMAP, &map, &map, &map)) return PHOTOMETRIC_PALETTE;
