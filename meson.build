@@ -1,4 +1,4 @@
-project('pixsort', 'c', version: '1.1.0', license: 'MIT', meson_version: '>=0.61',
+project('pixsort', 'c', version: '1.2.0', license: 'MIT', meson_version: '>=0.61',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'])
 
 add_project_arguments('-D_GNU_SOURCE', '-DPIXSORT_VERSION="@0@"'.format(meson.project_version()),

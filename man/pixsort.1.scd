@@ -702,4 +702,4 @@ that a shell's loop ends too.
 *clinfo*(1), *ffmpeg*(1), *parallel*(1)
 
 In the source, _README.md_ lists the pages of _docs/_. Start with _docs/recipes.md_,
-which has a picture of each effect. _docs/upgrading.md_ says what differs from 1.0.
+which has a picture of each effect. _CHANGELOG.md_ says what differs between versions.

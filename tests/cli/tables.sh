@@ -59,8 +59,8 @@ test_a_label_is_never_a_formula() {
     printf '%s\n' name,x =1+1,1 +A1,5 -A1,2 @A1,7 $'"\t=A1",3' a=b,9 >in.csv
     pixsort in.csv out.csv --iters 0
     equal "$(cut -d, -f1 out.csv | sed 1d | tr -d '"' | paste -s)" $'\'=1+1\t\'+A1\t\'-A1\t\'@A1\t\'\t=A1\ta=b'
-    cp in.png =cmd.png
-    pixsort =cmd.png --sheet out.png --sheet-list list.csv --iters 0
+    cp in.png '=cmd.png'
+    pixsort '=cmd.png' --sheet out.png --sheet-list list.csv --iters 0
     says "^\"'=cmd.png\",0,0" list.csv
 }
 

@@ -157,7 +157,7 @@ static void pair_round(Search *search, uint32_t depth, bool is_exact) {
                              : name->folders[MIN(depth, name->depth)] * 31 +
                                    (is_exact ? name->exact : name->stem);
     }
-    qsort(names, count, sizeof *names, compare_names);
+    if (count) qsort(names, count, sizeof *names, compare_names);
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t rows = 0;
         while (end < count && names[end].key == names[first].key) rows += names[end++].is_row;
