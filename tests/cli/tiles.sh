@@ -200,7 +200,8 @@ sorts_by() {
 test_features_are_matched_by_name_however_it_is_spelled() {
     greys 10 40 70 a0
     local form
-    for form in old/%s.png 'C:\\My photos\\%s.PNG' %s %s.heic ' ./%s.png'; do
+    for form in old/%s.png 'C:\\My photos\\%s.PNG' %s %s.heic ' ./%s.png' %s.png.safetensors \
+        'https://example.org/%s.png?w=1' "b'%s.png'"; do
         # shellcheck disable=SC2059 # the form is the point
         { echo kind,x,photo && printf "cat,%s,$form\n" 3 a0 9 spare 1 70 2 10 4 40; } >rows.csv
         sorts_by rows.csv [0-9a-f]0.png
@@ -209,13 +210,16 @@ test_features_are_matched_by_name_however_it_is_spelled() {
     mv a0.png 000090.png
     printf '%s\n' image_id,x 90,3 70,1 10,2 40,4 >rows.csv
     sorts_by rows.csv ./*0.png
+    printf '%s\n' x,sku 3,90.0 1,70.0 2,10.0 4,40.0 >rows.csv
+    sorts_by rows.csv ./*0.png
+    says "of 1 channel; matched with the files by 'sku'"
 }
 
 test_a_file_with_no_row_is_refused_by_name() {
     greys 10 40 70 a0
     printf '%s\n' name,x,y 70.png,2,0 10.png,4,0 b0.png,1,0 40.png,3,0 >rows.csv
     refuses 1 'names 3 of the 4 files, but not a0.png' [0-9a-f]0.png --sheet out.png --features rows.csv
-    printf '%s\n' what,x p.jpg,1 q.jpg,2 r.jpg,4 s.jpg,3 >others.csv
+    printf '%s\n' what,x p.CR2,1 q.jpg,2 r.jpg,4 s.jpg,3 >others.csv
     refuses 1 'names 0 of the 4 files, but not 10.png' [0-9a-f]0.png --sheet out.png --features others.csv
     printf '%s\n' what,x a/10.png,1 b/10.png,2 40.png,3 >twice.csv
     refuses 1 'which row is that of 10.png' [14]0.png --sheet out.png --features twice.csv
@@ -243,11 +247,10 @@ test_files_of_one_name_get_their_own_features() {
     mv 40.png a/x.png
     printf '%s\n' name,x,y x.png,2,0 x.png,4,0 70.png,1,0 a0.png,3,0 >order.csv
     printf '%s\n' name,x,y old/a/x.png,4,0 old/b/x.png,2,0 70.png,1,0 a0.png,3,0 >folders.csv
-    local rows
-    for rows in order.csv folders.csv; do
-        pixsort b/x.png a/x.png 70.png a0.png --sheet out.png --cell 1 --columns 4 --features $rows
-        either_way "$(levels out.png)" '70 10 a0 40'
-    done
+    sorts_by folders.csv b/x.png a/x.png 70.png a0.png
+    exits 0 pixsort b/x.png a/x.png 70.png a0.png --sheet out.png --cell 1 --columns 4 --features order.csv
+    says '2 files share their names with others, and take their rows in order'
+    either_way "$(levels out.png)" '70 10 a0 40'
 }
 
 test_a_sheet_mixes_formats_and_shows_progress() {

@@ -136,6 +136,12 @@ TEST(outliers_in_one_channel_flatten_neither_it_nor_the_rest) {
     }
 }
 
+TEST(channels_of_zeros_and_outliers_flatten_nothing) {
+    Values values = square();
+    for (size_t i = 0; i < CELLS; i += 7) values.of[i * CHANNELS + 2 + i % 2] = 1e6 * (double)i;
+    assert_true(mean_step(&values, sort_values(*state, &values, QUICK()), 0, 256) < 35);
+}
+
 TEST(a_far_cluster_keeps_its_own_order) {
     Values values = square();
     for (size_t i = 0; i < CELLS; i += 3) values.of[i * CHANNELS] -= 1e9;
@@ -407,6 +413,7 @@ int main(void) {
         cmocka_unit_test(the_least_doubles_are_sorted),
         cmocka_unit_test(outliers_leave_the_rest_in_order),
         cmocka_unit_test(outliers_in_one_channel_flatten_neither_it_nor_the_rest),
+        cmocka_unit_test(channels_of_zeros_and_outliers_flatten_nothing),
         cmocka_unit_test(a_far_cluster_keeps_its_own_order),
         cmocka_unit_test(a_missing_value_has_no_say),
         cmocka_unit_test(an_item_with_no_values_is_an_empty_cell),

@@ -5,13 +5,12 @@
 
 #include "core/hash.h"
 #include "core/size.h"
-#include "io/format.h"
 #include "io/table/csv_fields.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { MAX_FOLDERS = 16, WHOLE_PATH = MAX_FOLDERS + 1, MAX_EXTENSION = 5 };
+enum { MAX_FOLDERS = 16, WHOLE_PATH = MAX_FOLDERS + 1, MAX_EXTENSION = 12 };
 
 #define NO_ROW UINT32_MAX
 
@@ -32,10 +31,11 @@ static uint64_t hash_part(uint64_t hash, const char *start, const char *end, boo
     return hash_text(hash, "/");
 }
 
-// A table of IDs has 123 for the file 000123.jpg.
+// A table of IDs has 123, or 123.0, for the file 000123.jpg.
 static uint64_t hash_stem(const char *start, const char *end) {
-    if (start + strspn(start, "0123456789") >= end)
-        while (end - start > 1 && *start == '0') start++;
+    const char *digits_end = start + strspn(start, "0123456789");
+    if (end - digits_end == 2 && !strncmp(digits_end, ".0", 2)) end = digits_end;
+    while (digits_end >= end && end - start > 1 && *start == '0') start++;
     return hash_part(HASH_START, start, end, true);
 }
 
@@ -49,18 +49,30 @@ static const char *stem_end(const char *name, const char *end) {
     bool has_letter = false;
     for (const char *at = end - 1; at > name && end - at <= MAX_EXTENSION + 1; at--) {
         if (*at == '.') return has_letter ? at : end;
+        if (!isalnum((unsigned char)*at)) break;
         has_letter |= isalpha((unsigned char)*at) != 0;
     }
     return end;
 }
 
-// `whole_stem` is what the stem would be if the name had no extension.
-static Name read_name(const char *text, uint64_t *whole_stem) {
-    Field path = field_trim(field_of(text));
+static int compare_hashes(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+// Without the query of a URL, or the quotes that Python prints round bytes.
+static Field path_in(const char *cell) {
+    Field path = field_trim(field_of(cell));
+    if (path.length > 3 && !strncmp(path.start, "b'", 2) && path.start[path.length - 1] == '\'')
+        return (Field){.start = path.start + 2, .length = path.length - 3};
+    if (strstr(cell, "://")) path.length = MIN(path.length, strcspn(path.start, "?"));
+    return path;
+}
+
+static Name read_name(Field path) {
     const char *end = path.start + path.length, *part = part_before(path.start, end);
     Name name = {.exact = hash_part(HASH_START, part, end, false),
                  .stem = hash_stem(part, stem_end(part, end))};
-    *whole_stem = hash_stem(part, end);
     while (part > path.start && name.depth < MAX_FOLDERS) {
         part = part_before(path.start, end = part - 1);
         if (part == end || (end - part == 1 && *part == '.')) continue;
@@ -68,11 +80,6 @@ static Name read_name(const char *text, uint64_t *whole_stem) {
         name.depth++;
     }
     return name;
-}
-
-static int compare_hashes(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
 }
 
 static int compare_names(const void *first, const void *second) {
@@ -87,6 +94,7 @@ typedef struct {
     uint32_t rivals;    // the rows that it could not be told between
     uint32_t unmatched; // its first folders, which the row's path does not have
     bool conflicts;     // the row's path has others in their place
+    bool by_order;      // its row is one of several that are spelled alike
 } Pairing;
 
 typedef struct {
@@ -97,29 +105,37 @@ typedef struct {
     Pairing *pairings;
 } Search;
 
+// A row may have no extension, or several, as a.jpg.npy does. So they come off one at a time.
+static bool find_stem(const Search *search, Field path, uint64_t *stem) {
+    const char *end = path.start + path.length, *name = part_before(path.start, end);
+    for (const char *last = NULL; end != last; end = stem_end(name, last = end)) {
+        *stem = hash_stem(name, end);
+        if (bsearch(stem, search->stems, search->count, sizeof *stem, compare_hashes)) return true;
+    }
+    return false;
+}
+
 // Lists the files, and the rows that have the stem of one. Sets `any` if there is such a row.
 static bool list_names(Search *search, const Table *table, const TableColumn *column, bool *any,
                        Error *error) {
     search->names.size = 0;
-    for (size_t i = 0; i < search->count + table->count; i++) {
-        bool is_row = i >= search->count;
-        size_t index = is_row ? i - search->count : i;
-        uint64_t whole;
-        Name name = read_name(is_row ? column->cells[index] : search->files[index], &whole);
-        name.index = index;
-        name.is_row = is_row;
-        if (!is_row) {
-            search->stems[i] = name.stem;
-            search->pairings[i] = (Pairing){.row = NO_ROW};
-            if (i + 1 == search->count) qsort(search->stems, i + 1, sizeof whole, compare_hashes);
-        } else if (bsearch(&whole, search->stems, search->count, sizeof whole, compare_hashes)) {
-            name.stem = whole;
-        } else if (!bsearch(&name.stem, search->stems, search->count, sizeof whole,
-                            compare_hashes)) {
-            continue;
-        }
-        *any |= is_row;
-        if (!bytes_append(&search->names, &name, sizeof name, error)) return false;
+    for (size_t i = 0; i < search->count; i++) {
+        Name file = read_name(field_of(search->files[i]));
+        file.index = i;
+        search->stems[i] = file.stem;
+        search->pairings[i] = (Pairing){.row = NO_ROW};
+        if (!bytes_append(&search->names, &file, sizeof file, error)) return false;
+    }
+    qsort(search->stems, search->count, sizeof *search->stems, compare_hashes);
+    for (size_t i = 0; i < table->count; i++) {
+        Field path = path_in(column->cells[i]);
+        uint64_t stem;
+        if (!find_stem(search, path, &stem)) continue;
+        Name row = read_name(path);
+        row.stem = stem;
+        row.index = i;
+        *any = row.is_row = true;
+        if (!bytes_append(&search->names, &row, sizeof row, error)) return false;
     }
     return true;
 }
@@ -142,7 +158,7 @@ static bool pair_group(Search *search, const Name *files, size_t count, size_t r
         if (rows && !pairing->rivals) pairing->rivals = rows;
         if (!pairs) continue;
         *pairing = (Pairing){row->index, 0, file->depth - MIN(depth, file->depth),
-                             file->depth > depth && row->depth > depth};
+                             file->depth > depth && row->depth > depth, rows > 1};
         row += rows > 1;
     }
     return pairs;
@@ -188,11 +204,10 @@ static size_t pair_all(Search *search) {
 }
 
 static bool holds_file_names(const TableColumn *column) {
-    static const char *const extensions[] = {".png",  ".jpg", ".jpeg", ".webp", ".tif",
-                                             ".tiff", ".gif", ".bmp",  ".heic"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (format_has_extension(column->cells[0], extensions[i])) return true;
-    return column_is_headed_as_files(column);
+    Field first = path_in(column->cells[0]);
+    const char *end = first.start + first.length;
+    return column->kind != COLUMN_NUMBERS &&
+           (stem_end(first.start, end) != end || column_is_headed_as_files(column));
 }
 
 // The row numbers that pandas and R write, which match files named 1.png only by chance.
@@ -210,7 +225,8 @@ static bool choose_column(Search *search, const Table *table, const char *label,
         bool any = false;
         if (!list_names(search, table, at, &any, error)) return false;
         size_t paired = any ? pair_all(search) : 0;
-        size_t score = !label && is_index(at) ? paired == search->count
+        size_t score = !label && (is_index(at) || at->kind == COLUMN_NUMBERS)
+                           ? paired == search->count
                        : holds_file_names(at) ? 2 * paired + 3
                                               : 2 * (paired + any);
         if (score <= best) continue;
@@ -223,11 +239,12 @@ static bool choose_column(Search *search, const Table *table, const char *label,
     return true;
 }
 
-static bool take_rows(const Search *search, const Table *table, const TableColumn *by,
-                      bool is_chosen, uint32_t *rows, Error *error) {
-    size_t lacking = 0, first = 0, moved = 0;
+static bool take_rows(const Search *search, Table *table, const TableColumn *by, bool is_chosen,
+                      uint32_t *rows, Error *error) {
+    size_t lacking = 0, first = 0, moved = 0, ordered = 0;
     for (size_t i = 0; i < search->count; i++) {
         rows[i] = search->pairings[i].row;
+        ordered += search->pairings[i].by_order;
         moved += rows[i] != i;
         if (rows[i] == NO_ROW && !lacking++) first = i;
     }
@@ -240,6 +257,11 @@ static bool take_rows(const Search *search, const Table *table, const TableColum
     size_t number = (size_t)(by - table->columns) + 1;
     Error in_order; // with no label, a column of numbers would be sorted by
     error_set(&in_order, "--label none");
+    if (ordered)
+        table_warn(table,
+                   "%zu files share their names with others, and take their rows in order; put "
+                   "their folders in %s to be sure",
+                   ordered, name.text);
     if (by->kind != COLUMN_TEXT) error_set(&in_order, "--label none --channels -%zu", number);
     if (lacking)
         return FAIL(error,
@@ -254,7 +276,7 @@ static bool take_rows(const Search *search, const Table *table, const TableColum
                 name.text, number, in_order.message);
 }
 
-bool features_match(const Table *table, const char *label, const char *const *files, size_t count,
+bool features_match(Table *table, const char *label, const char *const *files, size_t count,
                     uint32_t *rows, const TableColumn **by, Error *error) {
     Search search = {.files = files, .count = count};
     *by = NULL;
@@ -265,7 +287,10 @@ bool features_match(const Table *table, const char *label, const char *const *fi
     free(search.stems);
     free(search.pairings);
     bytes_free(&search.names);
-    if (!ok || *by) return ok;
+    if (!ok) return false;
+    if (*by) // numbers that name every file are no measure of them
+        return label || !(*by)->is_used || table->channels == 1 ||
+               table_leave_out(table, (size_t)(*by - table->columns), error);
     for (size_t i = 0; i < count; i++) rows[i] = i;
     if (table->count == count) return true;
     return FAIL(error,

@@ -88,7 +88,8 @@ static void warn_of_units(const Task *task, const char *path, Console *console) 
     size_t count = add_columns(&line, task, is_wide);
     add(&line, count == 1 ? " holds nearly all the variance, and so decides the layout"
                           : " hold nearly all the variance, and so decide the layout");
-    add(&line, "; if that is only a matter of units, add --scale-columns standard");
+    add(&line, "; if that is only a matter of units, add --scale-columns standard, or choose "
+               "others with --channels");
     console_warn(console, path, count ? line.text : NULL);
 }
 

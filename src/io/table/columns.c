@@ -54,19 +54,28 @@ bool column_is_headed_as_files(const TableColumn *column) {
 }
 
 // "Unnamed: 0" is how pandas heads an index that it has read back as data.
-bool heading_is_for_ids(const char *heading, bool are_whole) {
-    if (is_headed_as_names(heading) || strncmp(heading, "Unnamed: 0", 10) == 0) return true;
-    return are_whole && (has_outer_word(heading, " id idx identifier ") ||
-                         is_among(heading, strlen(heading), " # no no. nr key userid itemid ") ||
-                         is_among(heading, strlen(heading), file_headings));
+HeadingSense heading_sense(const char *heading) {
+    size_t length = strlen(heading);
+    if (is_headed_as_names(heading) || strncmp(heading, "Unnamed: 0", 10) == 0)
+        return HEADING_NAMES;
+    if (has_outer_word(heading, " id identifier ") || is_among(heading, length, file_headings))
+        return HEADING_NAMES_IF_WHOLE;
+    return has_outer_word(heading, " idx no nr number key ") || strchr(heading, '#') ||
+                   (length > 2 && !strcasecmp(heading + length - 2, "id"))
+               ? HEADING_MAY_NAME
+               : HEADING_MEASURES;
 }
 
 // A heading comes before a number, since headings may be numbers. NULL if there is no such column.
 static TableColumn *find_column(const Table *table, Field name) {
-    for (size_t i = 0; i < table->column_count; i++)
-        if (table->columns[i].heading && field_is(name, table->columns[i].heading))
-            return &table->columns[i];
+    TableColumn *likeliest = NULL;
     name = field_trim(name);
+    for (TableColumn *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (!at->heading || !field_is(name, at->heading)) continue;
+        if (!strncmp(name.start, at->heading, name.length)) return at;
+        if (!likeliest) likeliest = at;
+    }
+    if (likeliest) return likeliest;
     char *end;
     unsigned long number = strtoul(name.start, &end, 10);
     return end == name.start + name.length && number >= 1 && number <= table->column_count

@@ -1,5 +1,6 @@
 #include "io/table/csv_cells.h"
 
+#include "core/hash.h"
 #include "core/size.h"
 
 #include <ctype.h>
@@ -9,6 +10,8 @@
 
 // Room for the largest double written out in full, with decimals.
 enum { MAX_NUMBER_BYTES = 512, MAX_UNIT_BYTES = 10 };
+
+static const char dressed[] = "is no plain number; save it with no unit or separator of thousands";
 
 static bool is_one_of(Field field, const char *const *words, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -57,7 +60,8 @@ static Meaning read_value(Field field) {
     if (read_number(field, &meaning)) return isfinite(meaning.value) ? meaning : unclear(infinite);
     Field word = part_of(field, field.length && strchr("+-", *field.start), field.length);
     if (IS_ONE_OF(word, "", "-", ".", "?", "nan", "na", "n/a", "n.a.", "<na>", "null", "none",
-                  "\\n", "#n/a", "#div/0!", "#value!", "#num!", "\u2013", "\u2014"))
+                  "\\n", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#null!", "#name?",
+                  "\u2013", "\u2014"))
         return (Meaning){.content = CONTENT_MISSING, .value = NAN};
     if (IS_ONE_OF(field, "true", "false"))
         return (Meaning){.content = CONTENT_NUMBER, .value = field_is(field, "true")};
@@ -85,11 +89,13 @@ static bool is_wrapping(Field word, bool is_called) {
                          (word.length > 3 && memcmp(word.start, "np.", 3) == 0));
 }
 
-// With no brackets, 1,234.5 and 1 234 567 are not lists. Nor is an accountant's (1,234).
+// With no brackets, a list needs two decimals: 1,234.5 and 1 234 567 are none. Nor is an
+// accountant's (1,234), or the label 1 (2).
 static Meaning read_list(Field field, double *numbers, size_t room) {
     char first = *field.start, last = field.start[field.length - 1];
     bool is_enclosed = (first == '[' && last == ']') || (first == '{' && last == '}') ||
-                       (last == ')' && memchr(field.start, ' ', field.length));
+                       (last == ')' && (first == '(' || isalpha((unsigned char)first)) &&
+                        memchr(field.start, ' ', field.length));
     Meaning list = {.content = CONTENT_LIST};
     size_t decimals = 0;
     for (size_t start = 0, end = 0; start < field.length; start = ++end) {
@@ -108,43 +114,48 @@ static Meaning read_list(Field field, double *numbers, size_t room) {
         list.length++;
         decimals += item.mark != 0;
     }
-    if (!is_enclosed && decimals < 2 && list.length < 5) return (Meaning){.content = CONTENT_TEXT};
+    if (!is_enclosed && (decimals < 2 || last == ')')) return (Meaning){.content = CONTENT_TEXT};
     if (memchr(field.start, ';', field.length) && memchr(field.start, ',', field.length))
         return unclear("could have decimal commas; save the list with decimal points");
     return list.length ? list : (Meaning){.content = CONTENT_MISSING, .value = NAN};
 }
 
-// Labels such as 12b or 3rd are not lengths, so a whole number needs a space or a usual unit.
-static bool is_unit(Field number, Field unit) {
+// Labels such as 12b or "2 May" are not lengths, and may be told from 12g only by their column.
+static Meaning read_suffix(Field number, Field unit) {
+    Meaning text = {.content = CONTENT_TEXT, .suffix = HASH_START};
     bool is_apart = *unit.start == ' ';
     unit = field_trim(unit);
-    for (size_t i = 0; i < unit.length; i++)
-        if (!(unit.start[i] & 0x80) && !isalpha((unsigned char)unit.start[i]) &&
-            !(i && strchr("/^23", unit.start[i])))
-            return false;
-    return unit.length <= MAX_UNIT_BYTES &&
-           (is_apart || *unit.start & 0x80 || memchr(number.start, '.', number.length) ||
-            memchr(number.start, ',', number.length) ||
-            IS_ONE_OF(unit, "mm", "cm", "m", "km", "in", "ft", "mg", "kg", "lb", "lbs", "oz", "ml",
-                      "ms", "s", "min", "px", "pt", "k", "kb", "mb", "gb", "hz"));
+    for (size_t i = 0; i < unit.length; i++) {
+        char c = unit.start[i];
+        if (i >= MAX_UNIT_BYTES ||
+            !(c & 0x80 || isalpha((unsigned char)c) || (i && strchr(" ./^23", c))))
+            return (Meaning){.content = CONTENT_TEXT};
+        text.suffix = hash_text(text.suffix, (char[]){c, 0});
+    }
+    bool is_decimal =
+        memchr(number.start, '.', number.length) || memchr(number.start, ',', number.length);
+    return is_decimal || (is_apart && islower((unsigned char)*unit.start)) ? unclear(dressed)
+                                                                           : text;
 }
 
-// With a unit, a currency or separators of thousands. A date has a hyphen, a slash or a colon
-// within it, or two dots with less than three digits between them, and so is text.
-static bool is_dressed(Field field) {
-    static const char dress[] = " .,'\"%$()\u20ac\u00a3\u00a5\u2212\u00a0\u202f";
+// A number with a unit, a currency or separators of thousands is unclear. A date has a hyphen, a
+// slash or a colon within it, or two dots with less than three digits between them, and so is text.
+static Meaning read_dressed(Field field) {
+    static const char dress[] = " .,'\"%$()\u20ac\u00a3\u00a5\u20b9\u00b1\u2212\u00a0\u202f";
+    const Meaning text = {.content = CONTENT_TEXT};
     size_t digits_end = 0, dot = 0;
     for (size_t i = 0; i < field.length; i++) {
         char c = field.start[i];
-        if (c == '.' && dot && i - dot < 3) return false;
+        if ((c == '.' && dot && i - dot < 3) || (c == '(' && digits_end && !dot)) return text;
         if (c == '.') dot = i + 1;
         if (isdigit((unsigned char)c))
             digits_end = i + 1;
         else if (!memchr(dress, c, sizeof dress - 1) && (digits_end || (c != '-' && c != '+')))
-            return digits_end &&
-                   is_unit(part_of(field, 0, digits_end), part_of(field, digits_end, field.length));
+            return digits_end ? read_suffix(part_of(field, 0, digits_end),
+                                            part_of(field, digits_end, field.length))
+                              : text;
     }
-    return digits_end;
+    return digits_end ? unclear(dressed) : text;
 }
 
 void cell_read(Field field, Meaning *meaning, double *numbers, size_t room) {
@@ -153,6 +164,5 @@ void cell_read(Field field, Meaning *meaning, double *numbers, size_t room) {
     if (read_number(field, meaning) && isfinite(meaning->value)) return; // as nearly all are
     *meaning = read_value(field);
     if (meaning->content == CONTENT_TEXT) *meaning = read_list(field, numbers, room);
-    if (meaning->content == CONTENT_TEXT && is_dressed(field))
-        *meaning = unclear("is no plain number; save it with no unit or separator of thousands");
+    if (meaning->content == CONTENT_TEXT) *meaning = read_dressed(field);
 }

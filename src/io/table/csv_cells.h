@@ -18,6 +18,7 @@ typedef struct {
     size_t length;      // of a list
     char mark;          // a number's decimal point or comma, or 0
     bool may_be_groups; // as in 1,234, where the mark could be for thousands
+    uint64_t suffix;    // of text that is a number and then a word: a hash of the word. Else 0
     const char *fault;  // what is unclear, and how to mend it
 } Meaning;
 

@@ -3,6 +3,7 @@
 
 #include "core/size.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,13 +17,20 @@ typedef struct {
     size_t reach;    // the count of fields up to the last that is filled
     bool has_number; // or a list
     bool has_figure; // that, or what was meant for one
-    bool splits_quotes, is_comment;
+    bool is_comment;
+    bool is_cut_oddly; // a field holds a stray quote, or is text with commas before numbers
 } Record;
 
 typedef struct {
     Record records[CSV_SAMPLE]; // with no blank ones
     size_t count;
 } Sample;
+
+static bool is_cut_oddly(Field field) {
+    const char *comma = memchr(field.start, ',', field.length - 1);
+    return memchr(field.start, '"', field.length) || (comma && isdigit((unsigned char)comma[1]) &&
+                                                      cell_meaning(field).content == CONTENT_TEXT);
+}
 
 static Record take_record(Cursor *cursor) {
     Record record = {.start = *cursor};
@@ -38,7 +46,7 @@ static Record take_record(Cursor *cursor) {
         Content content = record.has_number ? CONTENT_NUMBER : cell_meaning(field).content;
         record.has_number = content == CONTENT_NUMBER || (content == CONTENT_LIST && !is_bare_line);
         record.has_figure |= record.has_number || (content == CONTENT_UNCLEAR && !is_bare_line);
-        record.splits_quotes |= !field.quoted && memchr(field.start, '"', field.length);
+        record.is_cut_oddly |= !field.quoted && is_cut_oddly(field);
     }
     return record;
 }
@@ -59,7 +67,7 @@ static size_t take_sample(Cursor cursor, char separator, Sample *sample) {
         }
         if (record.filled) sample->records[sample->count++] = record;
         if (record.has_figure && (record.fields > 1 || separator == ','))
-            score += record.splits_quotes ? 1 : 2;
+            score += record.is_cut_oddly ? 1 : 2;
     }
     return score;
 }
@@ -122,75 +130,78 @@ static const Record *find_top(const Sample *sample, size_t filled, size_t column
     return record;
 }
 
-// What the top record has above the columns that are not text.
+// What a record has above, or in, the columns that are not text.
 typedef struct {
     size_t words, numbers;
-    bool has_corner; // above the first column or the labels, it is empty or such as "name"
-    bool is_series;  // the numbers rise by even steps, and those of the next record do not
-    bool is_far;     // each is far outside its column
-    bool is_whole;   // they all are, above columns that have fractions
-    double first;
+    double first, last;
+    bool has_corner; // it is empty above an index, or has a word such as "name" above text
+    bool rises, is_even, has_mark;
+    bool is_far;   // each number is far outside its column
+    bool is_whole; // each is, above a column that has fractions
 } Top;
 
-static bool rises_evenly(const CsvLayout *layout, size_t columns, Cursor cursor) {
-    double last = 0, step = 0;
-    size_t count = 0;
+static Top read_top(const CsvLayout *layout, size_t columns, Cursor *cursor) {
+    Top top = {.rises = true, .is_even = true, .is_far = true, .is_whole = true};
     Field field = {0};
-    for (size_t i = 0; !field.last && i < columns; i++) {
-        Meaning cell = cell_meaning(field = cursor_take_field(&cursor));
-        if (cell.content != CONTENT_NUMBER || tally_is_text(&layout->tallies[i])) continue;
-        if (count == 1) step = cell.value - last;
-        if (count++ && (step <= 0 || fabs(cell.value - last - step) > step / 1000)) return false;
-        last = cell.value;
-    }
-    bool are_years = last > 1800 && last < 2200;
-    return count > 2 || (count && last == (double)count - 1 && (count == 1 || step == 1)) ||
-           (count == 2 && step == 1 && are_years);
-}
-
-static Top read_top(const CsvLayout *layout, size_t columns, const Record *record) {
-    Top top = {.is_far = true, .is_whole = true};
-    Cursor cursor = record->start;
-    Field field = {0};
-    double last = NAN;
-    for (size_t i = 0; !field.last && i < columns; i++) {
+    double step = 0;
+    for (size_t i = 0; !field.last; i++) {
+        Meaning cell = cell_meaning(field = cursor_take_field(cursor));
+        if (i >= columns || !layout->tallies[i].seen) continue;
         const Tally *tally = &layout->tallies[i];
-        Meaning cell = cell_meaning(field = cursor_take_field(&cursor));
-        top.has_corner |= field_is(field, "name") || field_is(field, "label") ||
-                          (!i && tally->seen && !field_trim(field).length);
-        if (!tally->seen || tally_is_text(tally)) continue;
-        top.words += cell.content == CONTENT_TEXT ||
+        bool is_text = tally_is_text(tally), is_index = is_text || tally_is_counter(tally);
+        top.has_corner |=
+            (is_text && (field_is(field, "name") || field_is(field, "label"))) ||
+            (!i && !field_trim(field).length && (is_index || (!tally->skips && tally->least == 0)));
+        if (is_text) continue;
+        top.words += (cell.content == CONTENT_TEXT && !(cell.suffix && tally->suffixed)) ||
                      (cell.content == CONTENT_UNCLEAR && !tally->counts[CONTENT_UNCLEAR]);
         if (cell.content != CONTENT_NUMBER) continue;
-        if (!top.numbers++) top.first = cell.value;
-        double width = tally->most - tally->least;
-        top.is_far &= tally->seen >= ENOUGH_ROWS && cell.value != last &&
+        double width = tally->most - tally->least, rise = cell.value - top.last;
+        if (top.numbers == 0) top.first = cell.value;
+        if (top.numbers == 1) step = rise;
+        top.rises &= !top.numbers || rise > 0;
+        top.is_even &= top.rises && (!top.numbers || fabs(rise - step) <= step / 1000);
+        top.is_far &= tally->seen >= ENOUGH_ROWS && (!top.numbers || rise != 0) &&
                       (cell.value > tally->most + width || cell.value < tally->least - width);
         top.is_whole &= !cell.mark && tally->has_fractions;
-        last = cell.value;
+        top.has_mark |= cell.mark != 0;
+        top.last = cell.value;
+        top.numbers++;
     }
-    top.is_far &= top.numbers > 1;
-    top.is_series =
-        rises_evenly(layout, columns, record->start) && !rises_evenly(layout, columns, cursor);
     return top;
 }
 
-// Numbers are headings, such as years or wavelengths, on two signs of it. One leaves it in doubt.
-static bool judge_header(Top top, size_t line, bool *is_header, Table *table, Error *error) {
-    bool is_odd = top.is_far || (top.is_series && top.numbers > 1);
-    bool is_unlike = top.numbers > 2 && top.is_whole && (top.is_far || top.first == 0);
-    *is_header =
-        top.words > top.numbers || (top.is_series && (top.words || top.has_corner || is_unlike));
+// Whether the numbers look like headings, such as years or wavelengths. A short row of an item's
+// may well rise by chance.
+static bool is_series(Top top, Top next) {
+    if (top.numbers < 2 || !top.rises) return false;
+    if (top.is_even && top.numbers > 3) return !next.is_even;
+    if (top.is_even && top.first == 0 && top.last == (double)top.numbers - 1)
+        return top.is_whole || (MAX(next.first, next.last) > 1 && next.first != top.last + 1);
+    if (top.has_mark) return false;
+    if (top.first > 1800 && top.last < 2200)
+        return !next.rises || next.first < 1800 || next.last > 2200;
+    return !next.rises && top.numbers > (top.is_whole ? 2 : 7);
+}
+
+// Numbers are headings on two signs of it. One leaves it in doubt.
+static bool judge_header(Top top, Top next, size_t line, bool *is_header, Table *table,
+                         Error *error) {
+    bool rises = is_series(top, next), is_far = top.is_far && top.numbers > 1;
+    bool is_unlike = top.is_whole && top.numbers > 2 && (is_far || (top.is_even && top.first == 0));
+    *is_header = top.words > top.numbers || (top.has_corner && top.rises) ||
+                 (rises && (top.words || is_unlike));
     if (*is_header && !top.words && !top.has_corner)
         table_warn(table, "line %zu is taken as headings; add --header no if it is an item", line);
-    return *is_header || !(top.words || is_odd) ||
+    return *is_header || !(top.words || top.has_corner || rises || is_far) ||
            FAIL(error,
                 "line %zu could be headings or an item, as it has %s; add --header yes or "
                 "--header no",
                 line,
-                top.words    ? "both text and numbers above columns of numbers"
-                : top.is_far ? "numbers far from those below"
-                             : "numbers that count up");
+                top.words        ? "both text and numbers above columns of numbers"
+                : is_far         ? "numbers far from those below"
+                : top.has_corner ? "numbers, but no label"
+                                 : "numbers that rise");
 }
 
 static bool take_headings(const Record *header, size_t first, Table *table, Error *error) {
@@ -264,16 +275,17 @@ bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, T
 
     const Record *top = find_top(&sample, layout->filled, columns);
     for (const Record *record = top + 1; record < sample.records + sample.count; record++) {
-        Cursor cursor = record->start;
-        if (!csv_tally_record(layout, table, &cursor, error)) return false;
+        Cursor row = record->start;
+        if (!csv_tally_record(layout, table, &row, error)) return false;
     }
-    Top seen = read_top(layout, columns, top);
+    Cursor cursor = top->start;
+    Top seen = read_top(layout, columns, &cursor), next = read_top(layout, columns, &cursor);
     bool is_short =
         header != HEADER_NO && !seen.words && has_short_header(&sample, top, layout, columns);
     top -= is_short;
     layout->has_header = is_short || header == HEADER_YES;
     if (!is_short && !header &&
-        !judge_header(seen, top->start.line, &layout->has_header, table, error))
+        !judge_header(seen, next, top->start.line, &layout->has_header, table, error))
         return false;
     if (!check_above(&sample, top, layout, header, columns, error)) return false;
     memset(layout->tallies, 0, columns * sizeof *layout->tallies);

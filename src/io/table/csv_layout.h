@@ -13,7 +13,12 @@ typedef struct {
     size_t length; // of its first list
     double least, most, last;
     bool has_fractions;
-    bool skips; // a cell, anywhere in the column, is not one more than the last
+    // These two go by the whole column: a cell is not one more than the last, or not more at all.
+    bool skips, falls;
+    bool repeats;                // a whole number does
+    uint32_t wholes[CSV_SAMPLE]; // hashes of those so far
+    uint64_t suffix;             // of its first text,
+    size_t suffixed;             // and the cells that have the same
 } Tally;
 
 typedef struct {
@@ -31,6 +36,7 @@ bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, T
 
 bool tally_is_text(const Tally *tally);
 bool tally_is_counter(const Tally *tally);
+bool tally_is_distinct(const Tally *tally); // and whole
 
 // Whether a column is text, or digits that stand for text.
 bool csv_holds_names(const CsvLayout *layout, size_t index);

@@ -105,19 +105,24 @@ static bool refuse_at(const Reader *reader, Place place, const char *fault, Erro
     const Table *table = reader->table;
     size_t number = (size_t)(place.column - table->columns) + 1;
     const char *heading = place.column->heading;
-    return FAIL(
-        error, "line %zu, column %zu%s%s%s: '%s' %s, or leave the column out %s-%zu", place.line,
-        number, heading ? " (" : "", heading ? column_name(table, place.column).text : "",
-        heading ? ")" : "", field_excerpt(place.field).text, fault,
-        reader->options->channels ? "by ending the list of --channels with ," : "with --channels ",
-        number);
+    return FAIL(error,
+                "line %zu, column %zu%s%s%s: '%s' %s. Or make the column the label with --label "
+                "%zu, or leave it out %s-%zu",
+                place.line, number, heading ? " (" : "",
+                heading ? column_name(table, place.column).text : "", heading ? ")" : "",
+                field_excerpt(place.field).text, fault, number,
+                reader->options->channels ? "by ending the list of --channels with ,"
+                                          : "with --channels ",
+                number);
 }
 
 static bool refuse_cell(const Reader *reader, Place place, Error *error) {
     Meaning cell = cell_meaning(place.field);
     if (cell.content == CONTENT_UNCLEAR) return refuse_at(reader, place, cell.fault, error);
     if (cell.content == CONTENT_TEXT)
-        return refuse_at(reader, place, "is no number; correct it, name the column with --label",
+        return refuse_at(reader, place,
+                         cell.suffix ? "is no number; save it with no unit"
+                                     : "is no number; correct it, or delete the line",
                          error);
     Error fault;
     error_set(&fault, "has a length of %zu, and others in its column of %u; make them alike",
@@ -186,7 +191,9 @@ static bool read_rows(Reader *reader, Error *error) {
         return false;
     for (size_t i = 0; i < table->column_count; i++) {
         const TableColumn *column = &table->columns[i];
-        bool could_name = column->kind != COLUMN_NUMBERS && column->kind != COLUMN_EMPTY;
+        bool could_name = column->kind == COLUMN_NUMBERS
+                              ? tally_is_distinct(&reader->layout.tallies[i]) && table->channels > 1
+                              : column->kind != COLUMN_EMPTY;
         if ((column == table->label || (reader->options->keeps_names && could_name)) &&
             !(reader->texts[i] = allocate(table->count, sizeof(Field), error)))
             return false;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LEAST_COUNTER = 5 }; // fewer rows may count up by chance
+enum { LEAST_COUNTER = 5, LEAST_IDS = 10 }; // fewer rows may count up, or differ, by chance
 
 bool csv_refuse_ragged(size_t line, size_t fields, size_t columns, Error *error) {
     return FAIL(error,
@@ -13,19 +13,29 @@ bool csv_refuse_ragged(size_t line, size_t fields, size_t columns, Error *error)
                 line, fields, fields == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
 }
 
+static void tally_whole(Tally *tally, double value) {
+    size_t count = tally->counts[CONTENT_NUMBER] - 1;
+    uint32_t hash = tally->wholes[count] = (uint32_t)(int64_t)fmod(value, 0x1p32);
+    for (size_t i = 0; i < count; i++) tally->repeats |= tally->wholes[i] == hash;
+}
+
 static void tally_cell(CsvLayout *layout, Tally *tally, Field field) {
-    if (tally->seen >= CSV_SAMPLE && tally->skips) return;
+    if (tally->seen >= CSV_SAMPLE && tally->falls) return;
     Meaning cell = cell_meaning(field);
     bool is_number = cell.content == CONTENT_NUMBER;
     tally->skips |= !is_number || (tally->seen && cell.value != tally->last + 1);
+    tally->falls |= !is_number || (tally->seen && cell.value <= tally->last);
     tally->last = cell.value;
     if (cell.content == CONTENT_MISSING || tally->seen++ >= CSV_SAMPLE) return;
     bool is_first = !tally->counts[cell.content]++;
     if (cell.content == CONTENT_LIST && is_first) tally->length = cell.length;
+    if (cell.content == CONTENT_TEXT && is_first) tally->suffix = cell.suffix;
+    tally->suffixed += cell.suffix && cell.suffix == tally->suffix;
     if (!is_number) return;
     tally->least = is_first ? cell.value : MIN(tally->least, cell.value);
     tally->most = is_first ? cell.value : MAX(tally->most, cell.value);
     tally->has_fractions |= cell.value != floor(cell.value);
+    if (!tally->has_fractions && !tally->repeats) tally_whole(tally, cell.value);
     tally->quoted += field.quoted && !cell.mark;
     layout->has_bare_numbers |= !field.quoted;
     layout->is_padded |= field_trim(field).length < field.length;
@@ -49,8 +59,14 @@ bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Err
            csv_refuse_ragged(line, fields, table->column_count, error);
 }
 
+// One word after every number, as in 250g, is a unit.
 bool tally_is_text(const Tally *tally) {
-    return 2 * tally->counts[CONTENT_TEXT] > MIN(tally->seen, CSV_SAMPLE);
+    size_t texts = tally->counts[CONTENT_TEXT];
+    return 2 * texts > MIN(tally->seen, CSV_SAMPLE) && (texts == 1 || tally->suffixed < texts);
+}
+
+bool tally_is_distinct(const Tally *tally) {
+    return tally->counts[CONTENT_NUMBER] && !tally->has_fractions && !tally->repeats;
 }
 
 // A writer that quotes only text shows by it that digits are names, as R's of rows and factors are.
@@ -67,13 +83,19 @@ bool tally_is_counter(const Tally *tally) {
 static ColumnKind judge_column(const CsvLayout *layout, const Table *table, size_t index) {
     const Tally *tally = &layout->tallies[index];
     const char *heading = table->columns[index].heading;
+    HeadingSense sense = heading ? heading_sense(heading) : HEADING_MEASURES;
     bool is_whole = tally->counts[CONTENT_NUMBER] && !tally->has_fractions;
+    bool is_varied = tally_is_distinct(tally) && tally->seen >= LEAST_IDS;
+    bool is_flag = tally->repeats && tally->least == 0 && tally->most == 1;
     if (!tally->seen) return COLUMN_EMPTY;
     if (csv_holds_names(layout, index)) return COLUMN_TEXT;
-    if (tally->length) return COLUMN_NUMBERS;
-    if (heading && heading_is_for_ids(heading, is_whole)) return COLUMN_ID;
-    return tally_is_counter(tally) || (layout->has_header && !index && !heading) ? COLUMN_COUNTER
-                                                                                 : COLUMN_NUMBERS;
+    if (sense == HEADING_NAMES || (sense == HEADING_NAMES_IF_WHOLE && is_whole && !is_flag) ||
+        (sense == HEADING_MAY_NAME && is_varied))
+        return COLUMN_ID;
+    // The first column of a table with a header may be an index from which rows were dropped.
+    bool is_index = layout->has_header && !index && !tally->length &&
+                    (!heading || (is_varied && !tally->falls));
+    return is_index || tally_is_counter(tally) ? COLUMN_COUNTER : COLUMN_NUMBERS;
 }
 
 void csv_judge_columns(const CsvLayout *layout, Table *table) {

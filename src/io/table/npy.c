@@ -74,14 +74,10 @@ static uint64_t product(const uint64_t *lengths, size_t count) {
     return total;
 }
 
-// Stacking and batching leave dimensions of one, which say nothing of a layout. But the last two
-// stay: (1, channels) is one item, and (height, width, 1) a grid.
+// Batching leaves first dimensions of one, which say nothing.
 static void squeeze(NpyHeader *header) {
-    for (size_t i = header->dimensions - 1; i-- && header->dimensions > 2;) {
-        if (header->shape[i] != 1) continue;
-        memmove(header->shape + i, header->shape + i + 1,
-                (--header->dimensions - i) * sizeof *header->shape);
-    }
+    while (header->dimensions > 2 && header->shape[0] == 1)
+        memmove(header->shape, header->shape + 1, --header->dimensions * sizeof *header->shape);
 }
 
 static bool take_shape(Array *array, bool flatten, Error *error) {
@@ -89,7 +85,7 @@ static bool take_shape(Array *array, bool flatten, Error *error) {
     Table *table = array->table;
     if (!flatten) squeeze(header);
     const uint64_t *shape = header->shape;
-    bool is_grid = header->dimensions == 3 && !flatten;
+    bool is_grid = header->dimensions == 3 && shape[1] != 1 && !flatten;
     if (is_grid && MAX(shape[0], shape[1]) > PIXSORT_MAX_SIDE)
         return FAIL(error,
                     "a grid of %" PRIu64 "x%" PRIu64 " is past the limit of %u a side; add "

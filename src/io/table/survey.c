@@ -68,13 +68,15 @@ static bool is_customary(double value) {
            fabs(value) == 32767;
 }
 
-// A price may well be 999, so a positive mark must lie farther off. A channel of just two values is
-// no evidence, but for a negative mark.
+// A price may well be 999, so a positive mark must lie farther off, and in a channel that has more
+// than one other value.
 static bool could_be_mark(const Range *range, int side) {
-    double value = value_at(range, side), far = remoteness(range, side);
-    if (!range->ends[side].repeats || far <= 1 || range->ends[side].last < 99) return false;
-    if (is_customary(value)) return value < 0 || (far > 8 && isfinite(far));
-    return fabs(value) >= 999 && far > 100 && isfinite(far);
+    const End *end = &range->ends[side];
+    double far = remoteness(range, side);
+    if (!end->repeats || end->last < 99) return false;
+    if (!is_customary(value_at(range, side)))
+        return end->last >= (side ? 10000 : 999) && far > 100 && isfinite(far);
+    return side ? far > 8 && isfinite(far) : far > 0.1 || end->next <= 0;
 }
 
 // False if there is none that is repeated.
@@ -87,7 +89,8 @@ static bool find_mark(const Table *table, const Range *ranges, double *mark) {
         size_t repeats = 0;
         for (const Range *range = ranges; range < ranges + table->channels; range++)
             if (value_at(range, side) == *mark && could_be_mark(range, side))
-                repeats += range->ends[side].repeats;
+                repeats +=
+                    range->ends[side].repeats + (!side && is_customary(-range->ends[0].next));
         if (repeats > 1) return true;
         tried++;
     }
@@ -102,8 +105,8 @@ static void erase_mark(Table *table, const Range *ranges, double mark) {
         double value = table_value(table, index);
         if (value != mark && value != (float)mark) continue;
         const Range *range = ranges ? &ranges[index % table->channels] : NULL;
-        if (range && (value_at(range, side) != value || (side && remoteness(range, side) <= 1) ||
-                      (!side && remoteness(range, side) <= 1 && range->ends[0].next > 0)))
+        if (range && (value_at(range, side) != value ||
+                      !(could_be_mark(range, side) || remoteness(range, side) > 1)))
             continue;
         if (table->precise)
             ((double *)table->values)[index] = NAN;
@@ -172,6 +175,7 @@ static bool find_wide(Table *table, Error *error) {
     size_t count = 0, channel = 0;
     for (TableColumn *at = table->columns; at < table->columns + table->column_count; at++) {
         double deviation = 0;
+        at->is_wide = false;
         for (size_t c = 0; at->is_used && c < at->channels; c++)
             deviation = hypot(deviation, weigh_channel(table, channel++));
         if (deviation > 0) weights[count++] = (Weight){at, deviation};
@@ -179,6 +183,19 @@ static bool find_wide(Table *table, Error *error) {
     mark_wide(weights, count);
     free(weights);
     return true;
+}
+
+bool table_leave_out(Table *table, size_t index, Error *error) {
+    size_t first = 0, size = table->precise ? sizeof(double) : sizeof(float);
+    for (size_t i = 0; i < index; i++)
+        first += table->columns[i].is_used * table->columns[i].channels;
+    uint8_t *values = table->values, *to = values;
+    for (size_t i = 0; i < table->count * table->channels; i++)
+        if (i % table->channels != first)
+            to = (uint8_t *)memmove(to, values + i * size, size) + size;
+    table->columns[index].is_used = false;
+    table->channels--;
+    return find_wide(table, error);
 }
 
 bool table_survey(Table *table, const TableOptions *options, Error *error) {

@@ -86,17 +86,26 @@ ColumnName column_name(const Table *table, const TableColumn *column);
 // Whether its heading is one for the names of files, such as "path" or "image_file".
 bool column_is_headed_as_files(const TableColumn *column);
 
+// Takes a column of plain numbers out of the channels, of which it must not be the last.
+bool table_leave_out(Table *table, size_t column, Error *error);
+
+// Adds to the warning.
+__attribute__((format(printf, 2, 3))) void table_warn(Table *table, const char *format, ...);
+
 // The rest is for the readers.
 
 // Refuses a table that is empty or past the limits.
 bool table_check_size(uint64_t count, uint64_t channels, Error *error);
 
-// Adds to the warning.
-__attribute__((format(printf, 2, 3))) void table_warn(Table *table, const char *format, ...);
+// What a heading says of the numbers under it: do they name the items, or measure them?
+typedef enum {
+    HEADING_MEASURES,
+    HEADING_MAY_NAME, // if they are whole and distinct, as under "Serial No." or "userid"
+    HEADING_NAMES_IF_WHOLE,
+    HEADING_NAMES,
+} HeadingSense;
 
-// Whether numbers under this heading name the items, and do not measure them. `are_whole` lets a
-// heading count that only suggests so.
-bool heading_is_for_ids(const char *heading, bool are_whole);
+HeadingSense heading_sense(const char *heading);
 
 // From the columns' kinds, sets which are used, the count of channels, and the label.
 bool table_choose_columns(Table *table, const TableOptions *options, Error *error);

@@ -24,35 +24,25 @@ static bool has_tail(const Extent *extent, int side) {
     return extent->unit > 0 && side * (end - extent->spread.centre) > TAIL_END * extent->unit;
 }
 
-// A channel's part of the square of an ordinary item's length, in units of `widest`.
-static double part_of(Spread spread, double widest) {
-    double width = spread.width / widest;
-    return width * width * spread.share;
-}
-
 // Unscaled, a value is far only by the measure of whole items: a faint channel's tail does no harm.
-static void find_common_units(const Items *items) {
-    Extent *extents = items->extents;
-    uint32_t widest = 0;
-    for (uint32_t c = 0; c < items->channels; c++)
-        if (extents[c].spread.width > extents[widest].spread.width) widest = c;
-    Spread top = extents[widest].spread;
-    double second = 0, others = 0;
-    for (uint32_t c = 0; c < items->channels; c++)
-        if (c != widest) second = MAX(second, extents[c].spread.width);
-    for (uint32_t c = 0; c < items->channels && second > 0; c++)
-        if (c != widest) others += part_of(extents[c].spread, second);
-    double length = second * sqrt(others);
-    if (top.share >= LEAST_SHARE)
-        length = top.width * sqrt(top.share + (length / top.width) * (length / top.width));
-    for (uint32_t c = 0; c < items->channels; c++) extents[c].unit = UNSCALED_SLACK * length;
+static double ordinary_length(const Items *items) {
+    const Extent *end = items->extents + items->channels;
+    double widest = 0, squares = 0;
+    for (const Extent *at = items->extents; at < end; at++)
+        if (at->spread.share >= LEAST_SHARE) widest = MAX(widest, at->spread.width);
+    for (const Extent *at = items->extents; at < end; at++) {
+        if (at->spread.share < LEAST_SHARE) continue;
+        double width = at->spread.width / widest;
+        squares += width * width * at->spread.share;
+    }
+    return widest * sqrt(squares);
 }
 
 bool outliers_find(const Items *items) {
-    if (!items->is_scaled) find_common_units(items);
+    double common = UNSCALED_SLACK * ordinary_length(items);
     bool found = false;
     for (Extent *extent = items->extents; extent < items->extents + items->channels; extent++) {
-        if (items->is_scaled) extent->unit = extent->spread.width;
+        extent->unit = items->is_scaled ? extent->spread.width : common;
         found |= has_tail(extent, -1) || has_tail(extent, 1);
     }
     return found;

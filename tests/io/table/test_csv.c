@@ -88,14 +88,16 @@ TEST(a_list_in_a_cell_is_channels) {
                        lists[i / 3], separator, separator, separator, separator);
         assert_reads(text, AUTO, "a:0.5 -2.5 3 7|b:nan nan nan 8|");
     }
+    assert_reads("who,n,v\na,0.1,0.3;0.5;0.7\nb,0.2,0.4;0.6;0.8\n", AUTO,
+                 "a:0.1 0.3 0.5 0.7|b:0.2 0.4 0.6 0.8|");
     assert_reads("v\n\"[1, nan]\"\n\"[3, 4]\"\n", AUTO, "1 nan|3 4|");
     assert_reads("id x y\n7 0.5 1.5\n9 2.5 3.5\n", AUTO, "7:0.5 1.5|9:2.5 3.5|");
     assert_reads("tags,x\n\"['a', 'b']\",1\n[1] Intro,2\n", AUTO, "['a', 'b']:1|[1] Intro:2|");
 }
 
 TEST(ids_and_counters_are_not_channels) {
-    static const char *const ids[] = {"image_id", "PassengerId", "userID",     "ID",   "Item Id",
-                                      "id_x",     "#",           "Unnamed: 0", "file", ""},
+    static const char *const ids[] = {"image_id", "PassengerId", "userID", "ID", "Item Id",
+                                      "id_x",     "Unnamed: 0",  "file",   ""},
                              *const measures[] = {"humid", "ACID", "refractive_index", "idle",
                                                   "image_width"};
     char text[64];
@@ -107,6 +109,13 @@ TEST(ids_and_counters_are_not_channels) {
         (void)snprintf(text, sizeof text, "%s,x\n70,5\n12,6\n", measures[i]);
         assert_reads(text, AUTO, "70 5|12 6|");
     }
+    assert_reads("no,has_id\n10,0\n80,1\n10,1\n", AUTO, "10 0|80 1|10 1|");
+    assert_reads("x,userid\n1,9\n1,4\n1,7\n1,2\n1,8\n1,1\n1,5\n1,3\n1,6\n2,0\n", AUTO,
+                 "9:1|4:1|7:1|2:1|8:1|1:1|5:1|3:1|6:1|0:2|");
+    assert_reads("SEQN,x\n1,1\n2,1\n4,1\n5,1\n6,1\n8,1\n9,1\n11,1\n12,1\n15,2\n", AUTO,
+                 "1:1|2:1|4:1|5:1|6:1|8:1|9:1|11:1|12:1|15:2|");
+    assert_reads("who,x\n1 (3),1\n1 (2),4\n", AUTO, "1 (3):1|1 (2):4|");
+    assert_reads("seat,day,x\n1A,29 Jan,1\n2b,3 May,4\n", AUTO, "1A:1|2b:4|");
     assert_reads("x,n\n5,11\n9,12\n2,13\n7,14\n1,15\n", AUTO, "11:5|12:9|13:2|14:7|15:1|");
     assert_reads("1,5\n2,9\n3,2\n4,7\n5,1\n", AUTO, "1:5|2:9|3:2|4:7|5:1|");
     assert_reads("1\n2\n3\n4\n5\n", AUTO, "1|2|3|4|5|");
@@ -147,8 +156,12 @@ TEST(numbers_are_headings_on_two_signs) {
     assert_reads(",0\n0,.5\n1,.7\n", AUTO, "0:0.5|1:0.7|");
     assert_reads("age,2019,2020\n30,5,7\n", AUTO, "30 5 7|");
     assert_reads("400nm,Na,410nm\n5,7,1\n", AUTO, "5 7 1|");
+    assert_reads("0,1\n1,1\n", AUTO, "0 1|1 1|");
     assert_reads("1,2,3\n4,5,6\n", AUTO, "1 2 3|4 5 6|");
-    assert_reads("a,1,2,4\nb,.5,.7,.1\n", AUTO, "a:1 2 4|b:0.5 0.7 0.1|");
+    assert_reads("10,20,30\n0,255,0\n", AUTO, "10 20 30|0 255 0|");
+    assert_reads("name,0,1,8\na,5,7,1\n", AUTO, "a:5 7 1|");
+    assert_reads(",0,1,8\n0,5,7,1\n1,2,3,4\n", AUTO, "0:5 7 1|1:2 3 4|");
+    assert_reads(",2,3\n4,5,6\n", AUTO, "nan 2 3|4 5 6|");
 }
 
 TEST(an_empty_row_keeps_its_number) {
@@ -181,6 +194,9 @@ TEST(missing_values_are_counted) {
     assert_missing("1 -9999 2 -9999 8000 ", AUTO, 2, 1);
     assert_missing("1013 -999.25 990 -999.25 1001 ", AUTO, 2, 1);
     assert_missing("18 999 64 999 90 31 ", AUTO, 2, 1);
+    assert_missing("20000 -9999 900000 -9999 5 ", AUTO, 2, 1);
+    assert_missing("1 -9999 -99999 2 -9999 3 ", AUTO, 3, 2);
+    assert_missing("1 -9999 -8888 2 -9999 3 -8888 ", AUTO, 4, 2);
     assert_missing("1 1e20 2 1e20 1e20 4 ", AUTO, 3, 1);
     assert_missing("1 -9999 2 -9999 -999 3 -999 ", AUTO, 4, 2);
     assert_missing("1 -9999 2 -9999 9999 3 9999 ", AUTO, 4, 2);
@@ -192,7 +208,8 @@ TEST(missing_values_are_counted) {
 TEST(true_values_are_not_taken_for_marks) {
     static const char *const columns[] = {
         "1 -9999 2 3 ",   "0 0 1000.1 1000.2 1000.4 ", "1 1 .001 .002 .004 ", "0 0 1 2 255 255 ",
-        "0 5000 0 5000 ", "19 999 450 999 120 ",       "-99 -99 -80 -20 5 "};
+        "0 5000 0 5000 ", "19 999 450 999 120 ",       "-99 -99 -98 -20 5 ",  "5 6 2000 2000 ",
+        "0 1 5000 5000 "};
     for (size_t i = 0; i < COUNT_OF(columns); i++) assert_missing(columns[i], AUTO, 0, 0);
 }
 
@@ -228,6 +245,7 @@ TEST(the_user_chooses_the_channels) {
         {"-a", "x:2 3 4|"}, {"-a, -4", "x:2 4|"}, {"2-6,-e*", "x:1 4 5|"}, {"2-3", "x:4|"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_reads(text, (TableOptions){.channels = cases[i][0]}, cases[i][1]);
+    assert_reads("T,t\n1,2\n", (TableOptions){.channels = "-t"}, "1|");
     assert_reads("x,d\n1,4 cm\n", (TableOptions){.channels = "-2"}, "1|");
     Table table;
     assert_false(read_text(text, (TableOptions){.channels = "a,b"}, &table));
@@ -289,14 +307,18 @@ TEST(a_fault_is_refused_with_its_place) {
         {"1,2\r\n\r\n-inf,4\r\n", "line 3, column 1: '-inf' is infinite"},
         {"\"a\nb\",2\nc,1e999\n", "line 3, column 2: '1e999' is infinite"},
         {"a,d\n1,4.0 cm\n2,4.5 cm\n", "column 2 ('d'): '4.0 cm' is no plain number"},
-        {"a,d\n1,4kg\n2,5kg\n", "'4kg' is no plain number"},
+        {"a,d\n1,4kg\n2,5kg\n", "'4kg' is no number; save it with no unit"},
+        {"a,d\n1,12 sq ft\n2,3 sq m\n", "--label 2"},
         {"4 cm,5 cm\n6 cm,7 cm\n", "'4 cm' is no plain number"},
         {"a,\"1,234,567\"\nb,\"2,345,678\"\n", "is no plain number"},
         {"a,[1 2]\nb,[1 2 3]\n", "line 2, column 2: '[1 2 3]' has a length of 3"},
         {"a,[1 2]\nb,3\n", "'3' has a length of 1"},
         {"a,[1 2 ... 8 9]\n", "was cut short"},
         {"a\t[1,5; 2,5]\n", "could have decimal commas"},
-        {"10,20,30\n5,9,1\n", "line 1 could be headings or an item"},
+        {"Land,1990,2000,2015\na,2100,1900,2050\n", "line 1 could be headings or an item"},
+        {"a,1,2,4\nb,.5,.7,.1\n", "numbers that rise"},
+        {",2.5,1\nb,3,4\n", "numbers, but no label"},
+        {"10,20,30,40\n5,9,1,7\n", "line 1 could be headings or an item"},
         {"977,412\n1,2\n3,1\n2,2\n1,3\n3,3\n2,1\n1,1\n3,2\n", "numbers far from those below"},
         {"1,2,3\n4,5\n", "line 2 has 2 fields, and the table has 3"},
         {"1,2\n3,4,5\n6,7\n", "line 2 has 3 fields"},
@@ -310,7 +332,7 @@ TEST(a_fault_is_refused_with_its_place) {
         {"1,5;2\n3;1.000\n", "line 1 has '1,5' and line 2 has '1.000'"},
         {"\"1,234\",2\n5,6\n", "'1,234' could have a decimal comma"},
         {"x\n1,5\n2,25\n", "a heading over decimal commas"},
-        {"0,1\n0.5,2\n", "numbers that count up"},
+        {"0,1\n0.5,2\n", "numbers that rise"},
         {"", "is empty"},
         {"x,y\n", "no row of numbers"},
         {"id\n1\n", "no column is left"},

@@ -67,6 +67,7 @@ TEST(items_are_in_row_order_whatever_the_order_in_memory) {
         {HEADER("|u1", "True", "2, 3, 2"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 0, 6, true},
         {HEADER("|u1", "True", "1, 2, 3, 2"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 3, 2, false},
         {HEADER("|u1", "True", "2, 3, 2, 1"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 0, 6, false},
+        {HEADER("|u1", "True", "2, 1, 3, 2"), {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 0, 6, false},
         {HEADER("|u1", "True", "4, 1, 3"), {0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11}, 0, 3, false},
         {"{\"shape\":(2L,3L,2L),\"fortran_order\":False,\"descr\":\"u1\"}",
          {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11},
