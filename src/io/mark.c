@@ -67,12 +67,23 @@ static bool has_recipe(Source *source) {
     return found;
 }
 
+// Some of the file as a string, for sscanf.
+typedef struct {
+    char text[96];
+} Header;
+
+static Header header_at(const Source *source, size_t offset) {
+    Header header = {""};
+    if (offset < source->bytes.size)
+        memcpy(header.text, source->bytes.data + offset,
+               MIN(source->bytes.size - offset, sizeof header.text - 1));
+    return header;
+}
+
 // No other common writer has these fields in this order: ffmpeg adds XYSCSS.
 static bool is_video(Source *source) {
-    char line[96] = "";
     int end = 0;
-    memcpy(line, source->bytes.data, MIN(source->bytes.size, sizeof line - 1));
-    (void)sscanf(line, "YUV4MPEG2 W%*[0-9] H%*[0-9] F%*[0-9]%n", &end);
+    (void)sscanf(header_at(source, 0).text, "YUV4MPEG2 W%*[0-9] H%*[0-9] F%*[0-9]%n", &end);
     return end && has_at(source, end, Y4M_HEADER_END, strlen(Y4M_HEADER_END));
 }
 
@@ -80,35 +91,11 @@ static bool is_text_grid(Source *source) {
     return opens_with(source, "label,row,column\n") || opens_with(source, "label\trow\tcolumn\n");
 }
 
-// Whether the cells hold each number from 0 up to some count once, and are empty otherwise.
-static bool numbers_items(const uint8_t *cells, size_t count) {
-    bool *seen = calloc(count + 1, sizeof *seen), ok = seen;
-    size_t items = 0;
-    for (size_t i = 0; ok && i < count; i++) {
-        uint32_t item = load32le(cells + 4 * i);
-        if (item == (uint32_t)GRID_EMPTY) continue;
-        if ((ok = item < count && !seen[item])) seen[item] = true;
-        items++;
-    }
-    ok = ok && items && !memchr(seen, false, items);
-    free(seen);
-    return ok;
-}
-
 static bool is_array_grid(Source *source) {
-    enum { DICTIONARY_AT = 10, CELLS_AT = 128 };
-    static const char start[] = "{'descr': '<i4', 'fortran_order': False, 'shape': (";
-    if (!opens_with(source, NPY_MAGIC) || !has_at(source, DICTIONARY_AT, start, strlen(start)) ||
-        !holds(source, CELLS_AT))
-        return false;
-    char shape[32] = "", *at;
-    memcpy(shape, source->bytes.data + DICTIONARY_AT + strlen(start), sizeof shape - 1);
-    uint64_t height = strtoul(shape, &at, 10), width = *at == ',' ? strtoul(at + 1, &at, 10) : 0;
-    if (*at != ')' || MAX(width, height) > PIXSORT_MAX_SIDE) return false;
-    if (strncmp(at, NPY_MARKED_END, strlen(NPY_MARKED_END)) == 0) return true;
-    uint64_t size = CELLS_AT + 4 * width * height;
-    return holds(source, size) && !holds(source, size + 1) &&
-           numbers_items(source->bytes.data + CELLS_AT, width * height);
+    enum { DICTIONARY_AT = 10 };
+    int end = 0;
+    (void)sscanf(header_at(source, DICTIONARY_AT).text, NPY_GRID_START "%*[0-9], %*[0-9]%n", &end);
+    return end && has_at(source, DICTIONARY_AT + end, NPY_GRID_END, strlen(NPY_GRID_END));
 }
 
 static bool has_comment(Source *source) {

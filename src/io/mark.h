@@ -1,7 +1,7 @@
 // How a file shows that pixsort wrote it.
 //
 // A PNG has the recipe in a text chunk, and a .gpl or Paint.NET's .txt has a comment. A grid and a
-// Y4M video are told by their form. The other palettes have no room for a mark.
+// Y4M video are told by their headers. The other palettes have no room for a mark.
 #pragma once
 
 #include "io/bytes.h"

@@ -112,8 +112,8 @@ test_an_edited_palette_and_an_array_of_numbers_are_the_users() {
     needs_force mine.gpl 2 "$foreign" in.png mine.gpl
     seq 4 >four.csv
     copy four.csv grid.npy
-    { head -c -4 grid.npy && printf '\0\0\0\0'; } >counts.npy
-    needs_force counts.npy 2 "$foreign" four.csv counts.npy
+    LC_ALL=C sed 's/,  }/, } /' grid.npy >order.npy # the same numbers, as NumPy saves them
+    needs_force order.npy 2 "$foreign" four.csv order.npy
 }
 
 test_a_file_whose_colours_live_on_is_replaced() {

@@ -225,12 +225,10 @@ bool npy_read(Source *source, const TableOptions *options, Table *table, Error *
 
 bool npy_print(const ItemGrid *grid, Bytes *file, Error *error) {
     enum { LENGTH = 2 * ALIGNMENT - LENGTH_AT - 2 };
-    size_t cells = (size_t)grid->width * grid->height, items = 0;
-    for (size_t i = 0; i < cells; i++) items += grid->cells[i] != GRID_EMPTY;
+    size_t cells = (size_t)grid->width * grid->height;
     char header[LENGTH];
-    (void)snprintf(header, sizeof header,
-                   "{'descr': '<i4', 'fortran_order': False, 'shape': (%u, %u%s", grid->height,
-                   grid->width, items < grid->count ? NPY_MARKED_END : "), }");
+    (void)snprintf(header, sizeof header, NPY_GRID_START "%u, %u" NPY_GRID_END, grid->height,
+                   grid->width);
     if (!bytes_print(file, error, NPY_MAGIC "\1%c%c%c%-*s\n", 0, LENGTH, 0, LENGTH - 1, header) ||
         !bytes_reserve(file, cells * sizeof *grid->cells, error))
         return false;

@@ -13,9 +13,10 @@ bool npy_is_kin(const Probe *probe);
 
 bool npy_read(Source *source, const TableOptions *options, Table *table, Error *error);
 
-// Appends a (height, width) array of 32-bit integers. A grid is known for pixsort's by holding each
-// number once. One that skips a blank row's has a spare space in its header instead.
-#define NPY_MARKED_END "),  }"
+// Appends a (height, width) array of 32-bit integers. The second space before the brace, which
+// NumPy never writes, marks the file as pixsort's.
+#define NPY_GRID_START "{'descr': '<i4', 'fortran_order': False, 'shape': ("
+#define NPY_GRID_END "),  }"
 bool npy_print(const ItemGrid *grid, Bytes *file, Error *error);
 
 enum { NPY_MAX_DIMENSIONS = 8 };

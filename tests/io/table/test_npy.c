@@ -143,7 +143,7 @@ TEST(a_grid_is_written_as_numpy_writes_it) {
     Output *output = table_save_uncommitted(&grid, "out.npy", TABLE_NPY, &problem);
     EXPECT(output && output_commit(output, &problem));
     static const char start[] =
-        "\x93NUMPY\1\0v\0{'descr': '<i4', 'fortran_order': False, 'shape': (1, 3), }  ";
+        "\x93NUMPY\1\0v\0{'descr': '<i4', 'fortran_order': False, 'shape': (1, 3),  } ";
     Bytes file = get_file("out.npy");
     assert_int_equal(file.size, 140);
     assert_memory_equal(file.data, start, sizeof start - 1);
