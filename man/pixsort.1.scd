@@ -568,7 +568,8 @@ An existing file is replaced only if pixsort wrote it, it is empty, it is the
 input or holds the same colours and the result will keep them, or *--force* is
 given. A file that an option reads always needs *--force*. A .hex, .pal, .act, .aco
 or .ase cannot show who wrote it, and is guarded only if the input has the same
-extension. A refusal is exit 2, or in a batch a failed file.
+extension. A *--sheet* that comes before its pictures replaces no picture but a
+sheet. A refusal is exit 2, or in a batch a failed file.
 
 A PNG keeps the input's depth, colour type, palette order, colour profile and
 DPI. EXIF is dropped, once its orientation has been applied. A text chunk named

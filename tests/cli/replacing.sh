@@ -3,7 +3,7 @@
 # shellcheck source-path=SCRIPTDIR source=harness.sh
 . "$(dirname "$0")/harness.sh"
 
-foreign='did not write it.*--force'
+foreign='not marked as.*--force'
 
 copy() { pixsort "$@" --iters 0; }
 shuffle() { copy "$@" --shuffle; }
@@ -25,7 +25,7 @@ needs_force() {
 test_a_wildcards_second_match_is_spared() {
     local format
     fixture noise 12 10 2 other.png
-    needs_force other.png 2 'other.png: .*did not write it.*--out-dir.*--force' ./*.png
+    needs_force other.png 2 'other.png: .*not marked as.*--out-dir.*--force' ./*.png
     printf 'x,y\n1,2\n3,4\n' >t1.csv
     printf 'label,row,column,price\na,0,0,5\nb,0,1,6\n' >t2.csv
     needs_force t2.csv 2 "$foreign" t?.csv
@@ -52,6 +52,16 @@ test_a_sheets_pictures_are_spared() {
     needs_force album/a/cover.png 2 'replace the input.*--force' album/*/* --sheet album/a/cover.png
     echo name,size >list.csv
     needs_force list.csv 2 "$foreign" in.png --sheet sheet.png --sheet-list list.csv
+}
+
+test_a_sheet_that_takes_a_wildcards_first_match_replaces_only_a_sheet() {
+    local name
+    mkdir sorted
+    for name in a b c; do copy in.png "sorted/$name.png"; done
+    spares sorted/a.png 2 'a.png: .*not marked as a sheet' --sheet sorted/*.png
+    copy in.png out.png
+    copy sorted/*.png --sheet out.png --cell 4
+    copy --sheet out.png sorted/*.png --cell 4
 }
 
 test_a_file_that_an_option_reads_is_spared_though_pixsort_wrote_it() {

@@ -279,7 +279,7 @@ test_a_sheet_replaces_no_input() {
     ln -s 10.png link.png
     seq 3 >rows.csv
     refuses 2 'would replace the input 10.png' [0-9a-f]0.png --sheet link.png
-    refuses 2 '10.png: .*did not write it' --sheet [0-9a-f]0.png
+    refuses 2 '10.png: .*not marked as' --sheet [0-9a-f]0.png
     refuses 2 'would replace the input rows.csv' [0-9a-f]0.png --sheet s.png --features rows.csv --sheet-list rows.csv
     refuses 2 'in .csv' --sheet s.png --sheet-list [0-9a-f]0.png
     cmp kept 10.png

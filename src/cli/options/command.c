@@ -22,6 +22,10 @@ static void store(Command *command, OptionId id, const Value *value) {
         command->sorter.device = value->word ? number : PIXSORT_DEVICE_INDEX;
         command->sorter.device_index = value->word ? 0 : number;
         break;
+    case OPTION_SHEET:
+        command->sheet = value->text;
+        command->sheet_leads = !command->file_count;
+        break;
     case OPTION_MISSING:
         command->table.marks = value->word ? number : MARKS_GIVEN;
         command->table.mark = value->decimal;
@@ -58,7 +62,6 @@ static void store(Command *command, OptionId id, const Value *value) {
     case OPTION_ALLRGB:      command->allrgb_bits = number; break;
     case OPTION_COLUMNS:     command->columns = command->style.columns = number; break;
     case OPTION_BLOCK:       command->block = number; command->given[id] = number > 1; break;
-    case OPTION_SHEET:       command->sheet = value->text; break;
     case OPTION_CELL:        command->style.cell = number; break;
     case OPTION_GAP:         command->style.gap = number; break;
     case OPTION_SHEET_LIST:  command->sheet_list = value->text; break;

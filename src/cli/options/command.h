@@ -31,6 +31,7 @@ typedef struct {
     uint32_t block;
     const char *sheet, *sheet_list, *features;
     SheetStyle style;
+    bool sheet_leads; // no file is named before --sheet
     Motion motion;
     Ease ease;
 } Command;

@@ -2,6 +2,7 @@
 
 #include "cli/plan/claims.h"
 #include "cli/plan/names.h"
+#include "cli/plan/pictures.h"
 #include "compose/grid.h"
 #include "compose/verify.h"
 #include "io/input.h"
@@ -18,11 +19,17 @@ static bool is_regular(const char *path, FileFacts *facts) {
     return !name_is_dash(path) && file_inspect(path, facts) == 0 && facts->kind == KIND_REGULAR;
 }
 
+// In `pixsort --sheet sorted/*.png` the sheet's name is that of a picture which was to be on it.
+static bool needs_sheets_mark(const Command *command, const char *path) {
+    return command->sheet_leads && strcmp(path, command->sheet) == 0;
+}
+
 // Whether there is a file that only its colours could clear for replacing.
 static bool is_at_stake(const Command *command, const char *path) {
     FileFacts facts;
     return !command->given[OPTION_FORCE] && is_regular(path, &facts) && facts.size &&
-           !output_is_stdout(path) && !mark_is_on(path);
+           !output_is_stdout(path) &&
+           !(needs_sheets_mark(command, path) ? file_is_of_a_sheet(path) : mark_is_on(path));
 }
 
 static bool have_same_colours(Image *old, const Image *input, bool distinct) {
@@ -71,7 +78,8 @@ static bool check(const Command *command, const Entry *entry, const char *path,
                   input ? "the result would hold only part of it"
                         : "a grid has none of the table's numbers");
     else
-        error_set(error, "it exists, and pixsort did not write it; %s", remedy);
+        error_set(error, "it exists, and is not marked as %s; %s",
+                  needs_sheets_mark(command, path) ? "a sheet of pixsort's" : "pixsort's", remedy);
     error_set(error, "%s, or add --force to replace it", error->message);
     return blame(error, path);
 }

@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Any other PNG that pixsort wrote is a picture like the rest.
-static bool is_of_a_sheet(const char *path) {
+bool file_is_of_a_sheet(const char *path) {
     char *recipe = mark_text(path, MARK_RECIPE);
     bool found = recipe ? strstr(recipe, " --sheet FILE") != NULL : mark_is_on(path);
     free(recipe);
@@ -34,7 +33,7 @@ typedef struct {
 } Own;
 
 static void add_if_written(Own *own, const char *path) {
-    if (identify(path, &own->ids[own->count]) && is_of_a_sheet(path)) own->count++;
+    if (identify(path, &own->ids[own->count]) && file_is_of_a_sheet(path)) own->count++;
 }
 
 // Takes `path`, which is NULL after a failure.
