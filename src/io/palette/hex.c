@@ -105,10 +105,18 @@ static bool is_comment(Span line) {
            (first.letters == length && first.hex_digits < length);
 }
 
+// Whether `rest`, which follows a colour, is that colour's name.
+static bool is_name(Span rest) {
+    span_take(&rest, ""); // the spaces
+    return has_token(rest) && !span_is_comment(rest) && !peek_token(rest).parses;
+}
+
 // How the file writes its colours. A long one has eight digits, and a bare one no #.
 typedef struct {
-    bool has_header; // Paint.NET's
+    bool has_header, says_css; // a comment that starts with paint.net, or that is just CSS
     bool has_short, has_bare, has_bare_long;
+    bool has_named;                         // a colour with a # and a name, and no English word
+    size_t threes;                          // those of three digits
     size_t longs, start_opaque, end_opaque; // the long ones, and those with FF at either end
 } Habits;
 
@@ -117,11 +125,16 @@ static Habits habits_of(const uint8_t *text, size_t size) {
     Lines lines = lines_start(text, size);
     for (Span line; lines_next(&lines, &line);) {
         Span rest = line;
-        habits.has_header |= span_take(&rest, ";") && span_take(&rest, "paint.net");
+        if (span_take(&rest, ";")) {
+            habits.says_css |= span_is(rest, "css");
+            habits.has_header |= span_take(&rest, "paint.net");
+        }
         if (is_comment(line)) continue;
         for (Token token; (token = take_token(&line)).parses;) {
             bool is_long = token.body.length == 8;
             Swatch swatch = swatch_of(token, false);
+            habits.has_named |= token.mark == '#' && !is_english(token) && is_name(line);
+            habits.threes += token.body.length == 3;
             habits.has_short |= !is_long;
             habits.has_bare |= token.mark != '#';
             habits.has_bare_long |= token.mark != '#' && is_long;
@@ -189,13 +202,13 @@ static bool add_colour(const Reader *reader, Token token, Span name) {
     bool is_paint_nets = reader->metadata->format == &paint_net_format;
     // Android and XAML write #AARRGGBB, which shows if several colours all start as opaque ones.
     bool is_css = token.mark == '#' &&
-                  (habits->longs < 3 || habits->has_short || habits->start_opaque < habits->longs ||
-                   habits->end_opaque == habits->longs);
+                  (habits->says_css || habits->longs < 3 || habits->has_short ||
+                   habits->start_opaque < habits->longs || habits->end_opaque == habits->longs);
     bool is_known = is_paint_nets ? habits->has_header || token.mark != '#' : is_css;
     if (token.body.length == 8 && !is_known)
         return refuse(reader, token.mark == '#'
                                   ? "has 8 digits, and seems to have its alpha first, unlike CSS; "
-                                    "if so, " IF_ALPHA_FIRST
+                                    "if so, " IF_ALPHA_FIRST ", and if not with \"; CSS\""
                                   : "has 8 digits, which could be RRGGBBAA or AARRGGBB; for the "
                                     "first write #RRGGBBAA, and for the second " IF_ALPHA_FIRST);
     return lines_add_swatch(&reader->lines, swatch_of(token, is_paint_nets), name, reader->metadata,
@@ -208,10 +221,28 @@ static bool is_done(Span rest) {
     return !peek_token(rest).body.length || span_take(&rest, "//");
 }
 
+static bool is_led_by(Span rest, char separator) {
+    return memchr(rest.start, separator, rest.length - skip_separators(rest).length);
+}
+
+// Whether a space and then a comment follow a colour. A semicolon also parts a list's fields, and
+// is taken for that if any field after it starts with a colour.
+static bool is_remark(Span rest) {
+    if (!rest.length || !isspace((unsigned char)*rest.start)) return false;
+    span_take(&rest, ""); // the spaces
+    if (!is_comment(rest)) return false;
+    for (bool has_fields = *rest.start == ';'; has_fields && has_token(rest);) {
+        bool starts_field = is_led_by(rest, ';') || is_led_by(rest, ',');
+        if (resembles_colour(take_token(&rest)) && starts_field) return false;
+    }
+    return true;
+}
+
 // `rest` follows the first colour, and starts with another.
 static bool read_several(const Reader *reader, Token first, Span rest) {
     if (!add_colour(reader, first, (Span){0})) return false;
-    while (!is_done(rest)) {
+    bool by_semicolons = is_led_by(rest, ';');
+    while (!is_done(rest) && (by_semicolons || !is_remark(rest))) {
         Token token = take_token(&rest);
         if (!token.parses || token.mark != first.mark || (!token.mark && is_english(token)))
             return FAIL(reader->error,
@@ -224,19 +255,26 @@ static bool read_several(const Reader *reader, Token first, Span rest) {
     return true;
 }
 
-// `rest` follows the colour. Another colour in it would be lost, unless a space and then a comment
-// show that to be meant.
+// `rest` follows the colour. Another colour in a name would be lost.
 static bool read_one(const Reader *reader, Token colour, Span rest) {
-    if (is_done(rest)) return add_colour(reader, colour, (Span){0});
+    if (is_done(rest) || is_remark(rest)) return add_colour(reader, colour, (Span){0});
+    if (holds_colour(rest))
+        return refuse(reader, "has both a name and several colours; put each on its own line");
     bool is_apart = isspace((unsigned char)*rest.start);
     span_take(&rest, ""); // the spaces
-    bool is_remark = is_comment(rest);
-    if (!(is_apart && is_remark) && holds_colour(rest))
-        return refuse(reader, "has both a name and several colours; put each on its own line");
-    if (!is_apart && !is_remark)
+    if (!is_apart && !is_comment(rest))
         return refuse(reader, "has something after its colour; put a space before a name, or ; "
                               "before a comment");
     return add_colour(reader, colour, span_is_comment(rest) ? (Span){0} : rest);
+}
+
+// Whether a line that starts with a # and a colour could be a comment, such as #256 colours.
+static bool may_be_comment(const Habits *habits, Token first, Span rest) {
+    if (is_english(first)) return habits->has_bare || is_name(rest);
+    if (first.body.length != 3 || !is_name(rest)) return false;
+    const char *digits = first.body.start;
+    bool is_grey = digits[0] == digits[1] && digits[1] == digits[2];
+    return habits->has_bare || (habits->threes == 1 && !first.letters && !is_grey);
 }
 
 static bool read_line(const Reader *reader, Span line) {
@@ -251,16 +289,12 @@ static bool read_line(const Reader *reader, Span line) {
                                   : "is not a colour such as ff8800, and the file is no picture of "
                                     "a known kind; if the line is a title, start it with ;");
     if (resembles_colour(peek_token(rest))) return read_several(reader, first, rest);
-    if (*line.start == '#') {
-        // Among colours that have no #, a line that has one is apt to be a comment.
-        bool is_word = is_english(first), has_text = has_token(rest);
-        if (is_word && has_text && reader->habits.has_bare) return true;
-        if (reader->habits.has_bare ? is_word || (has_text && first.body.length == 3)
-                                    : is_word && has_text)
-            return refuse(reader, "could be a colour or a comment; start a comment with ;, and "
-                                  "write a colour as six digits with no #");
-    }
-    return read_one(reader, first, rest);
+    if (*line.start != '#' || !may_be_comment(&reader->habits, first, rest))
+        return read_one(reader, first, rest);
+    // Where no other such colour has a name, #bad colours is no colour with one.
+    return (is_english(first) && is_name(rest) && !reader->habits.has_named) ||
+           refuse(reader, "could be a colour or a comment; start a comment with ;, and write a "
+                          "colour as six digits with no #");
 }
 
 static bool read_hex(const Bytes *file, Metadata *metadata, Error *error) {

@@ -57,6 +57,8 @@ TEST(files_as_people_save_them_give_the_same_colours) {
         "{0xFF8800, 0x0011AA, 0xFF8800};",
         "#ff8800ff, #0011aaff, #ff8800ff",
         "#bad colours\n#add more\n#face tones\n#decade of 1970\nff8800\n0011aa\nff8800\n",
+        "#bad colours\n#ff8800\n#add more\n#0011aa ; cold\n#f80\n",
+        "#ff8800 #0011aa ; warm, then cold\n#ff8800 ; ; once more\n",
         "#red shades\n#faded tones\n#f80 Red500\n#01a Blue #2\n#ff8800 ; was #ff8801\n",
         "JASC-PAL\r\n0100\r\n3\r\n255 136 0\r\n0 17 170\r\n255 136 0\r\n",
         "\njasc-pal\n0100\n\n3\n# warm\n255 136 0 255\n000 017 170 255\n\n255 136 0 255\n"};
@@ -81,7 +83,11 @@ TEST(a_bad_line_is_named_by_its_number) {
         {"colours = ['#102030']\n", "line 1 has colours after"},
         {"102030 facade\n", "\"facade\""},
         {"#102030 navy, #c82828 red\n", "line 1 has both a name and several"},
-        {"#102030\n#bad colours\n", "line 2 could be a colour or a comment"},
+        {"#ff0000 ; red ; #0000ff\n", "line 1 has both a name and several"},
+        {"#ff0000 ; red, #0000ff ; blue\n", "line 1 has both a name and several"},
+        {"102030 ; c82828 ; f0e0zz\n", "\"f0e0zz\""},
+        {"#102030 navy\n#bee yellow\n", "line 2 could be a colour or a comment"},
+        {"#256 colours\n#102030\n", "line 1 could be a colour or a comment"},
         {"#256 colours\n102030\n", "line 1 could be a colour or a comment"},
         {"#facade\n102030\n", "line 1 could be a colour or a comment"},
         {"#FF102030\n#FFC82828\n#FFF0E0A0\n", "line 1 has 8 digits, and seems"},
@@ -198,6 +204,14 @@ TEST(eight_digits_after_a_hash_are_in_the_order_of_css) {
     assert_converts(css, &jasc_format,
                     "JASC-PAL\r\n0100\r\n3\r\n255 0 0 128\r\n0 0 255 204\r\n16 32 48 255\r\n");
     assert_converts(css, &hex_format, css);
+    assert_converts("; CSS\n#ff000040\n#ff000080\n#ff0000c0\n", &hex_format,
+                    "#ff000040\n#ff000080\n#ff0000c0\n");
+}
+
+TEST(a_colour_that_could_open_a_comment_is_kept_where_it_does_not) {
+    assert_converts("#facade ; pink\n#bee\n#333 ink\n", &hex_format, "facade\nbbeeee\n333333\n");
+    assert_converts("#333 ink\n#102030\n", &hex_format, "333333\n102030\n");
+    assert_converts("#369 blue\n#fff\n", &hex_format, "336699\nffffff\n");
 }
 
 TEST(an_output_name_keeps_the_inputs_format_where_two_share_it) {
@@ -296,6 +310,7 @@ int main(void) {
         IN_SCRATCH(alpha_is_kept_or_refused_but_never_dropped),
         IN_SCRATCH(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise),
         IN_SCRATCH(eight_digits_after_a_hash_are_in_the_order_of_css),
+        IN_SCRATCH(a_colour_that_could_open_a_comment_is_kept_where_it_does_not),
         IN_SCRATCH(an_output_name_keeps_the_inputs_format_where_two_share_it),
         IN_SCRATCH(the_stated_columns_are_the_grid_and_last_unless_it_changes),
         IN_SCRATCH(dropping_repeats_keeps_the_first_of_each_with_its_name),
