@@ -213,9 +213,9 @@ static bool explain_order(Task *task) {
                        cell_noun(task), limit.text);
     if (given[OPTION_STREAK])
         return BECAUSE(task, "every streak is in order already; try other paths, or another --by");
-    return BECAUSE(task, "the %ss %s already", cell_noun(task),
-                   given[OPTION_TARGET] ? "are as near to the target as they can be"
-                                        : "are sorted");
+    return BECAUSE(task, "the %ss are %s", cell_noun(task),
+                   given[OPTION_TARGET] ? "already as near to the target as they can be"
+                                        : "sorted already");
 }
 
 void stillness_explain(Task *task) {
