@@ -4,6 +4,11 @@ project('pixsort', 'c', version: '1.2.0', license: 'MIT', meson_version: '>=0.61
 add_project_arguments('-D_GNU_SOURCE', '-DPIXSORT_VERSION="@0@"'.format(meson.project_version()),
   '-fvisibility=hidden', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla', language: 'c')
 
+# One last bit changes a whole sort, so each operation must round once, to its own type. Fused
+# multiplies and adds do not, nor do the x87's wider registers.
+add_project_arguments('-ffp-contract=off',
+  host_machine.cpu_family() == 'x86' ? ['-msse2', '-mfpmath=sse'] : [], language: 'c')
+
 cc = meson.get_compiler('c')
 # Only its headers are used. With no stb.pc they must be on the include path, bare or in stb/.
 stb = dependency('stb', required: false, include_type: 'system').partial_dependency(

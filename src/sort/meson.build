@@ -17,7 +17,6 @@ sort = declare_dependency(dependencies: core,
     'vectors/quantise.c', 'vectors/vectors.c',
     'device/backend.c', 'device/check.c', 'device/choose.c', 'device/launch.c', 'device/planes.c',
     'device/launch_vectors.c', 'device/program.c', 'device/sorter.c', 'device/tuning.c',
-    c_args: '-ffp-contract=off', # see vectors/quantise.h
     include_directories: sort_includes, dependencies: ocl))
 
 # For the tests and the benchmark, which look inside.
