@@ -9,7 +9,10 @@
 #include <string.h>
 
 #define PAINT_NET_HEADER "; paint.net Palette File"
+#define CSS_HEADER "; CSS"
 #define IF_ALPHA_FIRST "start the file with the line \"" PAINT_NET_HEADER "\""
+
+enum { FEWEST_FOR_HABIT = 3 }; // fewer colours may all start with FF by chance
 
 // A word of a line, which may be a colour.
 typedef struct {
@@ -202,13 +205,13 @@ static bool add_colour(const Reader *reader, Token token, Span name) {
     bool is_paint_nets = reader->metadata->format == &paint_net_format;
     // Android and XAML write #AARRGGBB, which shows if several colours all start as opaque ones.
     bool is_css = token.mark == '#' &&
-                  (habits->says_css || habits->longs < 3 || habits->has_short ||
+                  (habits->says_css || habits->longs < FEWEST_FOR_HABIT || habits->has_short ||
                    habits->start_opaque < habits->longs || habits->end_opaque == habits->longs);
     bool is_known = is_paint_nets ? habits->has_header || token.mark != '#' : is_css;
     if (token.body.length == 8 && !is_known)
         return refuse(reader, token.mark == '#'
                                   ? "has 8 digits, and seems to have its alpha first, unlike CSS; "
-                                    "if so, " IF_ALPHA_FIRST ", and if not with \"; CSS\""
+                                    "if so, " IF_ALPHA_FIRST ", and if not with \"" CSS_HEADER "\""
                                   : "has 8 digits, which could be RRGGBBAA or AARRGGBB; for the "
                                     "first write #RRGGBBAA, and for the second " IF_ALPHA_FIRST);
     return lines_add_swatch(&reader->lines, swatch_of(token, is_paint_nets), name, reader->metadata,
@@ -310,9 +313,18 @@ static bool read_hex(const Bytes *file, Metadata *metadata, Error *error) {
     return true;
 }
 
+// Whether the colours are all translucent and start with FF, and so would not be read back as
+// CSS's.
+static bool looks_alpha_first(const Listing *listing) {
+    for (size_t i = 0; i < listing_count(listing); i++)
+        if (listing_at(listing, i)->rgba[0] != 255 || listing_at(listing, i)->rgba[3] == 255)
+            return false;
+    return listing_count(listing) >= FEWEST_FOR_HABIT;
+}
+
 // Only a list that came with alpha has any.
 static bool write_hex(const Listing *listing, Bytes *file, Error *error) {
-    bool ok = true;
+    bool ok = !looks_alpha_first(listing) || bytes_print(file, error, CSS_HEADER "\n");
     for (size_t i = 0; ok && i < listing_count(listing); i++) {
         const uint8_t *rgba = listing_at(listing, i)->rgba;
         ok = bytes_print(file, error, "%s%06x", listing->has_alpha ? "#" : "", load32(rgba) >> 8) &&

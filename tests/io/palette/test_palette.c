@@ -204,8 +204,8 @@ TEST(eight_digits_after_a_hash_are_in_the_order_of_css) {
     assert_converts(css, &jasc_format,
                     "JASC-PAL\r\n0100\r\n3\r\n255 0 0 128\r\n0 0 255 204\r\n16 32 48 255\r\n");
     assert_converts(css, &hex_format, css);
-    assert_converts("; CSS\n#ff000040\n#ff000080\n#ff0000c0\n", &hex_format,
-                    "#ff000040\n#ff000080\n#ff0000c0\n");
+    const char *reds = "; CSS\n#ff000040\n#ff000080\n#ff0000c0\n";
+    assert_converts(reds, &hex_format, reds);
 }
 
 TEST(a_colour_that_could_open_a_comment_is_kept_where_it_does_not) {
