@@ -574,7 +574,7 @@ sheet. A refusal is exit 2, or in a batch a failed file.
 A PNG keeps the input's depth, colour type, palette order, colour profile and
 DPI. EXIF is dropped, once its orientation has been applied. A text chunk named
 Software records the version and the options that reproduce the result, with the
-word FILE in place of any path.
+word FILE in place of any path, and COLUMNS for headings that would need quotes.
 
 CMYK becomes sRGB, through its profile if it has one. A picture is also converted
 to sRGB for a sheet, a palette or Y4M video, and a guide or a target to the colour

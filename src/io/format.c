@@ -24,13 +24,14 @@ bool format_has_extension(const char *path, const char *extension) {
     return true;
 }
 
-// Whether the letters after a dot may be those that mktemp draws, and not a word.
+// Whether the letters after a dot may be those that mktemp draws, and not a word such as Sketch or
+// sqlite3. Now and then it draws such a word, but it also leaves an empty file.
 static bool is_random(const char *path, const char *letters) {
     enum { LEAST = 6 };
-    size_t length = strlen(letters);
+    if (strlen(letters) < LEAST) return false;
+    const char *rest = letters + 1 + MAX(strspn(letters + 1, LOWER), strspn(letters + 1, UPPER));
     FileFacts facts;
-    return length >= LEAST && (MAX(strspn(letters, LOWER), strspn(letters, UPPER)) < length ||
-                               (file_inspect(path, &facts) == 0 && !facts.size));
+    return rest[strspn(rest, "0123456789")] || (file_inspect(path, &facts) == 0 && !facts.size);
 }
 
 bool format_is_implied(const char *path) {

@@ -207,7 +207,7 @@ test_a_name_has_a_format_that_is_written_or_none() {
     local name
     seq 4 >four.csv
     echo ff0000 >red.hex
-    for name in out.{kpl,docx,DOCX,aseprite,procreate,7z,mp4,png.gz}; do
+    for name in out.{kpl,docx,DOCX,aseprite,procreate,Sketch,sqlite3,7z,mp4,png.gz}; do
         refuses 2 "saved as .${name##*.}" in.png "$name"
         refuses 2 "saved as .${name##*.}" red.hex "$name"
         refuses 2 'in .npy or .csv' four.csv "$name"

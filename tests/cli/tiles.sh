@@ -215,6 +215,12 @@ test_features_are_matched_by_name_however_it_is_spelled() {
     says "of 1 channel; matched with the files by 'sku'"
 }
 
+test_a_sheet_records_how_its_features_were_read() {
+    printf '%s\n' 'my name,x,y' in.png,1,2 >rows.csv
+    pixsort in.png --sheet out.png --features rows.csv --iters 0 --channels -y --label 'my name' --missing -1
+    [[ $(recipe out.png) == *' --features FILE --channels -y --label COLUMNS --missing -1 '* ]]
+}
+
 test_a_file_with_no_row_is_refused_by_name() {
     greys 10 40 70 a0
     printf '%s\n' name,x,y 70.png,2,0 10.png,4,0 b0.png,1,0 40.png,3,0 >rows.csv

@@ -1,5 +1,6 @@
 #include "cli/options/recipe.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,15 +27,44 @@ static void add_switch(Recipe *recipe, const Command *command, OptionId id) {
     if (command->given[id]) add(recipe, id, "");
 }
 
+// Fifteen digits give back any decimal of up to fifteen that was typed.
+static void add_decimal(Recipe *recipe, OptionId id, double number) {
+    char value[24];
+    (void)snprintf(value, sizeof value, "%.15g", number);
+    add(recipe, id, value);
+}
+
+// A recipe gets pasted into a shell, so text that is not plain is left for the user to fill in.
+static void add_columns(Recipe *recipe, OptionId id, const char *text) {
+    if (!text) return;
+    size_t plain = 0;
+    while (isalnum((unsigned char)text[plain]) || (text[plain] && strchr("_-,:.", text[plain])))
+        plain++;
+    add(recipe, id, text[plain] || plain > 32 ? "COLUMNS" : text);
+}
+
+static void add_features(Recipe *recipe, const Command *command) {
+    const TableOptions *table = &command->table;
+    add(recipe, OPTION_FEATURES, "FILE");
+    add_word(recipe, OPTION_METRIC, command->sort.metric);
+    add_word(recipe, OPTION_SCALE_COLUMNS, command->sort.scale);
+    add_columns(recipe, OPTION_CHANNELS, table->channels);
+    add_columns(recipe, OPTION_LABEL, table->label);
+    add_word(recipe, OPTION_HEADER, table->header);
+    if (table->marks == MARKS_GIVEN)
+        add_decimal(recipe, OPTION_MISSING, table->mark);
+    else
+        add_word(recipe, OPTION_MISSING, table->marks);
+    add_switch(recipe, command, OPTION_FLATTEN);
+}
+
 static void add_tiles(Recipe *recipe, const Command *command) {
     if (command->given[OPTION_BLOCK]) add_number(recipe, OPTION_BLOCK, command->block);
     if (!command->sheet) return;
     add(recipe, OPTION_SHEET, "FILE");
     add_number(recipe, OPTION_CELL, command->style.cell);
     if (command->style.gap) add_number(recipe, OPTION_GAP, command->style.gap);
-    if (command->features) add(recipe, OPTION_FEATURES, "FILE");
-    add_word(recipe, OPTION_METRIC, command->sort.metric);
-    add_word(recipe, OPTION_SCALE_COLUMNS, command->sort.scale);
+    if (command->features) add_features(recipe, command);
 }
 
 static void add_preparation(Recipe *recipe, const Command *command) {
@@ -68,16 +98,9 @@ static void add_direction(Recipe *recipe, const pixsort_options *sort) {
     if (sort->proximity) add_number(recipe, OPTION_PROXIMITY, sort->proximity);
 }
 
-// Fifteen digits give back any decimal of up to fifteen that was typed.
 static void add_pair(Recipe *recipe, OptionId id, double first, char separator, double second) {
     char value[48];
     (void)snprintf(value, sizeof value, "%.15g%c%.15g", first, separator, second);
-    add(recipe, id, value);
-}
-
-static void add_decimal(Recipe *recipe, OptionId id, double number) {
-    char value[24];
-    (void)snprintf(value, sizeof value, "%.15g", number);
     add(recipe, id, value);
 }
 
