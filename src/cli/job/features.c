@@ -257,12 +257,12 @@ static bool take_rows(const Search *search, Table *table, const TableColumn *by,
     size_t number = (size_t)(by - table->columns) + 1;
     Error in_order; // with no label, a column of numbers would be sorted by
     error_set(&in_order, "--label none");
+    if (by->kind != COLUMN_TEXT) error_set(&in_order, "--label none --channels -%zu", number);
     if (ordered)
         table_warn(table,
                    "%zu files share their names with others, and take their rows in order; put "
                    "their folders in %s to be sure",
                    ordered, name.text);
-    if (by->kind != COLUMN_TEXT) error_set(&in_order, "--label none --channels -%zu", number);
     if (lacking)
         return FAIL(error,
                     "%s names %zu of the %zu files, but not %.300s; add its row, or add %s to take "
