@@ -21,12 +21,7 @@ static bool can_be_named(const char *path) {
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
         (file_inspect(path, &facts) == 0 && facts.kind == KIND_STREAM))
         return false;
-    for (size_t length; *path; path += length) {
-        uint32_t code;
-        if (!(length = text_decode(path, &code)) || code < ' ' || (code >= 0x7f && code < 0xa0))
-            return false;
-    }
-    return true;
+    return text_is_plain(path);
 }
 
 // To ImageMagick, brackets at the end choose frames, and with them %d stands for a frame's number.
@@ -53,9 +48,9 @@ static void name_result(const char *path, const char *tag, const char *ending,
                         char name[PATH_BYTES]) {
     enum { MOST_BYTES = 48 };
     char stem[2 * MOST_BYTES];
-    const char *at = path_name(path), *dot = strrchr(at, '.');
+    const char *at = path_name(path), *end = path_extension(path);
     size_t size = 0;
-    for (size_t length; *at && (at != dot || !size) && size < MOST_BYTES; at += length) {
+    for (size_t length; at < end && size < MOST_BYTES; at += length) {
         uint32_t code = 0;
         length = text_decode(at, &code);
         bool plain = code < 0x80 ? isalnum((int)code) || (code == '-' && size)

@@ -1,6 +1,7 @@
 // UTF-8, and UTF-16 in the host's byte order.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,3 +16,6 @@ size_t text_decode(const char *text, uint32_t *code);
 // Copies text for a terminal, with \xNN for each byte of a control character and each that is not
 // UTF-8. `to` has room for four times its length, and a zero. Gives the copy's length.
 size_t text_show(const char *text, char *to);
+
+// Whether that copy would be the text itself.
+bool text_is_plain(const char *text);

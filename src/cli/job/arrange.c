@@ -14,7 +14,6 @@
 #include "io/picture/recolour.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // The input's distance has to be taken before its arrangement is lost.
 static bool replace_image(Task *task, Image *next) {
@@ -73,35 +72,11 @@ bool arrange_layout(Task *task, const Aids *aids, Format source) {
     return grid_gather(image, command->columns, &next, &task->error) && replace_image(task, &next);
 }
 
-// Each gives a byte for each, which the caller frees, or NULL on failure.
-static uint8_t *find_movable_pixels(Task *task, const Framed *framed) {
-    const Image *image = &task->picture.image;
-    Error *error = &task->error;
-    uint8_t *movable = allocate(image_pixels(image), 1, error);
-    View view = {0};
-    bool ok = movable && view_open(image, &view, error);
-    view.array.movable = framed->movable;
-    // Options such as --iters 0 or a threshold hold back a sort, but not a shuffle.
-    pixsort_options options = {.size = sizeof options,
-                               .translucent = task->command->sort.translucent,
-                               .fade = framed->fade};
-    ok = ok && pixsort_find_movable(&view.array, &options, movable, error) == PIXSORT_OK;
-    view_close(&view);
-    if (ok) return movable;
-    free(movable);
-    return NULL;
-}
-
+// Options such as --iters 0 or a threshold hold back a sort, but not a shuffle.
 static uint8_t *find_movable_cells(Task *task, const Framed *framed) {
-    if (task->album.count) {
-        uint8_t *filled = allocate(task_cell_count(task), 1, &task->error);
-        return filled ? memset(filled, 1, task->album.count) : NULL;
-    }
-    uint8_t *pixels = find_movable_pixels(task, framed);
-    if (!pixels || !task->tiling.side) return pixels;
-    uint8_t *tiles = tiling_least(task->tiling, pixels, task->picture.image.width, &task->error);
-    free(pixels);
-    return tiles;
+    pixsort_options options = {.translucent = task->command->sort.translucent,
+                               .fade = framed->fade};
+    return task_find_movable(task, framed->movable, options, &task->error);
 }
 
 static bool shuffle(Task *task, const Framed *framed) {

@@ -33,7 +33,7 @@ static uint32_t add_to_checksum(uint32_t sum, const Image *image) {
 }
 
 static bool goes_on_from_last(const Command *command) {
-    return command->sort.mode == PIXSORT_MODE_FULL && !command->sort.streaks;
+    return command->sort.mode == PIXSORT_MODE_FULL;
 }
 
 typedef struct {

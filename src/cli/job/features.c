@@ -64,7 +64,7 @@ static int compare_hashes(const void *first, const void *second) {
 static Field path_in(const char *cell) {
     Field path = field_trim(field_of(cell));
     if (path.length > 3 && !strncmp(path.start, "b'", 2) && path.start[path.length - 1] == '\'')
-        return (Field){.start = path.start + 2, .length = path.length - 3};
+        return field_part(path, 2, path.length - 1);
     if (strstr(cell, "://")) path.length = MIN(path.length, strcspn(path.start, "?"));
     return path;
 }
@@ -100,9 +100,10 @@ typedef struct {
 typedef struct {
     const char *const *files;
     size_t count;
-    uint64_t *stems; // the files', in rising order
-    Bytes names;     // those that are not paired yet
-    Pairing *pairings;
+    uint64_t *stems;   // the files', in rising order
+    Bytes names;       // those that are not paired yet
+    Pairing *pairings; // by the column in hand,
+    Pairing *best;     // and by the best so far
 } Search;
 
 // A row may have no extension, or several, as a.jpg.npy does. So they come off one at a time.
@@ -115,18 +116,18 @@ static bool find_stem(const Search *search, Field path, uint64_t *stem) {
     return false;
 }
 
-// Lists the files, and the rows that have the stem of one. Sets `any` if there is such a row.
+static void list_stems(Search *search) {
+    for (size_t i = 0; i < search->count; i++)
+        search->stems[i] = read_name(field_of(search->files[i])).stem;
+    qsort(search->stems, search->count, sizeof *search->stems, compare_hashes);
+}
+
+// Lists the rows that have the stem of a file, and the files. Sets `any` if there is such a row,
+// and else lists nothing.
 static bool list_names(Search *search, const Table *table, const TableColumn *column, bool *any,
                        Error *error) {
     search->names.size = 0;
-    for (size_t i = 0; i < search->count; i++) {
-        Name file = read_name(field_of(search->files[i]));
-        file.index = i;
-        search->stems[i] = file.stem;
-        search->pairings[i] = (Pairing){.row = NO_ROW};
-        if (!bytes_append(&search->names, &file, sizeof file, error)) return false;
-    }
-    qsort(search->stems, search->count, sizeof *search->stems, compare_hashes);
+    for (size_t i = 0; i < search->count; i++) search->pairings[i] = (Pairing){.row = NO_ROW};
     for (size_t i = 0; i < table->count; i++) {
         Field path = path_in(column->cells[i]);
         uint64_t stem;
@@ -136,6 +137,11 @@ static bool list_names(Search *search, const Table *table, const TableColumn *co
         row.index = i;
         *any = row.is_row = true;
         if (!bytes_append(&search->names, &row, sizeof row, error)) return false;
+    }
+    for (size_t i = 0; *any && i < search->count; i++) {
+        Name file = read_name(field_of(search->files[i]));
+        file.index = i;
+        if (!bytes_append(&search->names, &file, sizeof file, error)) return false;
     }
     return true;
 }
@@ -216,10 +222,11 @@ static bool is_index(const TableColumn *column) {
     return is_unnamed && (!strcmp(column->cells[0], "0") || !strcmp(column->cells[0], "1"));
 }
 
-// Leaves `by` NULL if no column holds names. Else the search's pairings are that column's.
+// Leaves `by` NULL if no column holds names. Else the search's best pairings are that column's.
 static bool choose_column(Search *search, const Table *table, const char *label,
                           const TableColumn **by, Error *error) {
     size_t best = 0;
+    list_stems(search);
     for (const TableColumn *at = table->columns; at < table->columns + table->column_count; at++) {
         if (!at->cells || (label && at != table->label)) continue;
         bool any = false;
@@ -232,10 +239,8 @@ static bool choose_column(Search *search, const Table *table, const char *label,
         if (score <= best) continue;
         best = score;
         *by = at;
+        memcpy(search->best, search->pairings, search->count * sizeof *search->best);
     }
-    if (!*by) return true;
-    if (!list_names(search, table, *by, &(bool){false}, error)) return false;
-    pair_all(search);
     return true;
 }
 
@@ -243,13 +248,13 @@ static bool take_rows(const Search *search, Table *table, const TableColumn *by,
                       uint32_t *rows, Error *error) {
     size_t lacking = 0, first = 0, moved = 0, ordered = 0;
     for (size_t i = 0; i < search->count; i++) {
-        rows[i] = search->pairings[i].row;
-        ordered += search->pairings[i].by_order;
+        rows[i] = search->best[i].row;
+        ordered += search->best[i].by_order;
         moved += rows[i] != i;
         if (rows[i] == NO_ROW && !lacking++) first = i;
     }
     ColumnName name = column_name(table, by);
-    if (lacking && search->pairings[first].rivals)
+    if (lacking && search->best[first].rivals)
         return FAIL(error,
                     "%s does not tell which row is that of %.300s; give each file one row, with "
                     "its folder",
@@ -282,10 +287,12 @@ bool features_match(Table *table, const char *label, const char *const *files, s
     *by = NULL;
     bool ok = (search.stems = allocate(count, sizeof *search.stems, error)) &&
               (search.pairings = allocate(count, sizeof *search.pairings, error)) &&
+              (search.best = allocate(count, sizeof *search.best, error)) &&
               choose_column(&search, table, label, by, error) &&
               (!*by || take_rows(&search, table, *by, label, rows, error));
     free(search.stems);
     free(search.pairings);
+    free(search.best);
     bytes_free(&search.names);
     if (!ok) return false;
     if (*by) // numbers that name every file are no measure of them

@@ -2,8 +2,10 @@
 
 #include "compose/tiles/looks.h"
 #include "compose/view.h"
+#include "core/size.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 GridSize task_grid(const Task *task, uint32_t width, uint32_t height) {
     const Tiling *tiling = &task->tiling;
@@ -17,6 +19,34 @@ size_t task_cell_count(const Task *task) {
 const Image *task_cells(const Task *task, const Image *image, Image *scratch, Error *error) {
     if (!task->tiling.side) return image;
     return looks_means(task->tiling, image, scratch, error) ? scratch : NULL;
+}
+
+uint8_t *find_movable_pixels(const Image *image, const uint8_t *mask, pixsort_options options,
+                             Error *error) {
+    uint8_t *movable = allocate(image_pixels(image), 1, error);
+    View view = {0};
+    bool ok = movable && view_open(image, &view, error);
+    view.array.movable = mask;
+    options.size = sizeof options;
+    ok = ok && pixsort_find_movable(&view.array, &options, movable, error) == PIXSORT_OK;
+    view_close(&view);
+    if (ok) return movable;
+    free(movable);
+    return NULL;
+}
+
+uint8_t *task_find_movable(const Task *task, const uint8_t *mask, pixsort_options options,
+                           Error *error) {
+    if (task->album.count) {
+        uint8_t *filled = allocate(task_cell_count(task), 1, error);
+        return filled ? memset(filled, 1, task->album.count) : NULL;
+    }
+    const Image *image = &task->picture.image;
+    uint8_t *pixels = find_movable_pixels(image, mask, options, error);
+    if (!pixels || !task->tiling.side) return pixels;
+    uint8_t *tiles = tiling_least(task->tiling, pixels, image->width, error);
+    free(pixels);
+    return tiles;
 }
 
 bool task_permute(const Task *task, const uint32_t *origins, Image *moved, Error *error) {
@@ -52,7 +82,7 @@ void task_clear(Task *task) {
     free(task->album.names);
     free(task->album.rows);
     table_free(&task->album.features);
-    task->album = (Album){.count = task->album.count, .left_out = task->album.left_out};
+    task->album = (Album){.left_out = task->album.left_out};
     image_free(&task->previous);
     table_free(&task->table);
     free(task->seats.items);

@@ -88,6 +88,13 @@ size_t task_cell_count(const Task *task);
 // `scratch`, for the caller to free. NULL on failure.
 const Image *task_cells(const Task *task, const Image *image, Image *scratch, Error *error);
 
+// What may move under `options` and `mask`, which is NULL or a byte a pixel: an image's pixels, or
+// the task's cells. Each gives a byte for each, for the caller to free. NULL on failure.
+uint8_t *find_movable_pixels(const Image *image, const uint8_t *mask, pixsort_options options,
+                             Error *error);
+uint8_t *task_find_movable(const Task *task, const uint8_t *mask, pixsort_options options,
+                           Error *error);
+
 // Makes `moved`, whose cell i is cell origins[i] of the task's picture.
 bool task_permute(const Task *task, const uint32_t *origins, Image *moved, Error *error);
 

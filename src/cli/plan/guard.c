@@ -15,10 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_regular(const char *path, FileFacts *facts) {
-    return !name_is_dash(path) && file_inspect(path, facts) == 0 && facts->kind == KIND_REGULAR;
-}
-
 // In `pixsort --sheet sorted/*.png` the sheet's name is that of a picture which was to be on it.
 static bool needs_sheets_mark(const Command *command, const char *path) {
     return command->sheet_leads && strcmp(path, command->sheet) == 0;
@@ -27,7 +23,7 @@ static bool needs_sheets_mark(const Command *command, const char *path) {
 // Whether there is a file that only its colours could clear for replacing.
 static bool is_at_stake(const Command *command, const char *path) {
     FileFacts facts;
-    return !command->given[OPTION_FORCE] && is_regular(path, &facts) && facts.size &&
+    return !command->given[OPTION_FORCE] && name_is_file(path, &facts) && facts.size &&
            !output_is_stdout(path) &&
            !(needs_sheets_mark(command, path) ? file_is_of_a_sheet(path) : mark_is_on(path));
 }
@@ -53,7 +49,7 @@ static bool lives_on(const Command *command, const Entry *entry, const char *pat
     if (!unique && !input->warning && claims_is_input(entry, path)) return true;
     // With the colours of a sorted input, it may be the original: *.png gives out.png photo.png.
     FileFacts facts;
-    if (is_regular(entry->input, &facts) && mark_is_on(entry->input)) return false;
+    if (name_is_file(entry->input, &facts) && mark_is_on(entry->input)) return false;
     Error ignored;
     InputHeader header;
     Picture old = {0};
@@ -120,8 +116,7 @@ bool guard_allows_partial(const Command *command, const Entry *entry) {
     Error ignored;
     FileFacts facts;
     Picture input = {0};
-    bool same = entry->input && is_regular(entry->input, &facts) &&
-                input_read(entry->input, &input, &ignored) &&
+    bool same = name_is_file(entry->input, &facts) && input_read(entry->input, &input, &ignored) &&
                 lives_on(command, entry, entry->partial, &input);
     picture_free(&input);
     return same;

@@ -18,9 +18,9 @@ bool file_is_of_a_sheet(const char *path) {
 
 static bool identify(const char *path, FileId *id) {
     FileFacts facts;
-    if (!path || name_is_dash(path) || file_inspect(path, &facts) != 0) return false;
+    if (!name_is_file(path, &facts)) return false;
     *id = facts.id;
-    return facts.kind == KIND_REGULAR && file_id_known(id);
+    return file_id_known(id);
 }
 
 static int compare_ids(const void *first, const void *second) {

@@ -28,8 +28,7 @@ static Kind kind_of(const char *path, const char *name, TableHint hint) {
     Kind kind = {FORMAT_PNG, TABLE_NONE};
     Error ignored;
     bool known;
-    if (!name_is_dash(path) && file_inspect(path, &facts) == 0 && facts.kind == KIND_REGULAR &&
-        file_open_to_read(path, &file) == 0) {
+    if (name_is_file(path, &facts) && file_open_to_read(path, &file) == 0) {
         uint8_t start[PROBE_BYTES];
         Probe probe = {path, start, 0};
         known = file_read(file, start, sizeof start, &probe.size) == 0 &&

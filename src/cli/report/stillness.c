@@ -1,8 +1,6 @@
 #include "cli/report/stillness.h"
 
 #include "cli/job/tiles.h"
-#include "compose/view.h"
-#include "core/array.h"
 #include "core/size.h"
 #include "io/palette/formats.h"
 
@@ -81,36 +79,16 @@ static bool explain_options(Task *task) {
            BECAUSE(task, "--unsorted 100 leaves every streak alone; lower it");
 }
 
-// A byte a pixel, for the caller to free. NULL on failure.
-static uint8_t *find_movable(const Image *image, pixsort_options options) {
-    Error ignored;
-    View view = {0};
-    options.size = sizeof options;
-    uint8_t *movable = allocate(image_pixels(image), 1, &ignored);
-    bool ok = movable && view_open(image, &view, &ignored) &&
-              pixsort_find_movable(&view.array, &options, movable, NULL) == PIXSORT_OK;
-    view_close(&view);
-    if (ok) return movable;
-    free(movable);
-    return NULL;
-}
-
 // The cells that neither are empty nor are held by transparency, a byte each. NULL on failure.
 static uint8_t *find_solid(const Task *task, pixsort_translucent translucent) {
     Error ignored;
-    if (task->table_format || task->command->sheet) {
-        uint8_t *filled = allocate(task_cell_count(task), 1, &ignored);
-        for (size_t i = 0; filled && i < task_cell_count(task); i++)
-            filled[i] =
-                task->table_format ? task->seats.items[i] != PIXSORT_EMPTY : i < task->album.count;
-        return filled;
-    }
-    const Image *image = &task->picture.image;
-    uint8_t *pixels = find_movable(image, (pixsort_options){.translucent = translucent});
-    if (!pixels || !task->tiling.side) return pixels;
-    uint8_t *tiles = tiling_least(task->tiling, pixels, image->width, &ignored);
-    free(pixels);
-    return tiles;
+    if (!task->table_format)
+        return task_find_movable(task, NULL, (pixsort_options){.translucent = translucent},
+                                 &ignored);
+    uint8_t *filled = allocate(task_cell_count(task), 1, &ignored);
+    for (size_t i = 0; filled && i < task_cell_count(task); i++)
+        filled[i] = task->seats.items[i] != PIXSORT_EMPTY;
+    return filled;
 }
 
 typedef struct {
@@ -154,10 +132,10 @@ static bool explain_threshold(Task *task) {
     const Image *cells = task_cells(task, &task->picture.image, &means, &ignored);
     if (!cells) return false;
     pixsort_options options = {.translucent = task->options.translucent};
-    size_t solid = take_census(task, find_movable(cells, options)).count;
+    size_t solid = take_census(task, find_movable_pixels(cells, NULL, options, &ignored)).count;
     options.mode = PIXSORT_MODE_STREAK;
     options.streaks = &streaks;
-    Census within = take_census(task, find_movable(cells, options));
+    Census within = take_census(task, find_movable_pixels(cells, NULL, options, &ignored));
     image_free(&means);
     if (solid == SIZE_MAX || (!within.alike && within.count > solid / FEW)) return false;
     return BECAUSE(task, "%s %ss are within --threshold %g:%g; widen it, up to --threshold 0:1",

@@ -93,9 +93,8 @@ static bool choose_term(Table *table, Field term, bool is_used) {
     TableColumn *first = find_column(table, term), *last = first;
     for (size_t i = 1; !last && i < term.length; i++)
         if ((term.start[i] == '-' || term.start[i] == ':') &&
-            (first = find_column(table, (Field){.start = term.start, .length = i})))
-            last = find_column(table,
-                               (Field){.start = term.start + i + 1, .length = term.length - i - 1});
+            (first = find_column(table, field_part(term, 0, i))))
+            last = find_column(table, field_part(term, i + 1, term.length));
     bool has_star = !last && term.length && term.start[term.length - 1] == '*', found = false;
     for (TableColumn *at = table->columns; at < table->columns + table->column_count; at++) {
         bool is_named = has_star
@@ -114,7 +113,7 @@ static bool choose_channels(Table *table, const char *list, Error *error) {
         bool drops = term.length && *term.start == '-' && !find_column(table, term);
         for (size_t i = 0; at == list && !drops && i < table->column_count; i++)
             table->columns[i].is_used = false;
-        term = (Field){.start = term.start + drops, .length = term.length - drops};
+        term = field_part(term, drops, term.length);
         if (!choose_term(table, term, !drops)) return refuse_name(table, term, "--channels", error);
         at += strcspn(at, ",");
     }

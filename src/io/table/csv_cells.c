@@ -23,10 +23,6 @@ static bool is_one_of(Field field, const char *const *words, size_t count) {
     is_one_of(field, (const char *const[]){__VA_ARGS__},                                           \
               COUNT_OF(((const char *const[]){__VA_ARGS__})))
 
-static Field part_of(Field field, size_t start, size_t end) {
-    return (Field){.start = field.start + start, .length = end - start};
-}
-
 // Only digits, signs, an exponent and a mark reach strtod, which would take hexadecimal and words.
 static bool read_number(Field field, Meaning *meaning) {
     char text[MAX_NUMBER_BYTES], *end;
@@ -58,7 +54,7 @@ static Meaning read_value(Field field) {
     static const char infinite[] = "is infinite; give it a number, or leave it empty";
     Meaning meaning = {.content = CONTENT_NUMBER};
     if (read_number(field, &meaning)) return isfinite(meaning.value) ? meaning : unclear(infinite);
-    Field word = part_of(field, field.length && strchr("+-", *field.start), field.length);
+    Field word = field_part(field, field.length && strchr("+-", *field.start), field.length);
     if (IS_ONE_OF(word, "", "-", ".", "?", "nan", "na", "n/a", "n.a.", "<na>", "null", "none",
                   "\\n", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#null!", "#name?",
                   "\u2013", "\u2014"))
@@ -100,7 +96,7 @@ static Meaning read_list(Field field, double *numbers, size_t room) {
     size_t decimals = 0;
     for (size_t start = 0, end = 0; start < field.length; start = ++end) {
         while (end < field.length && !parts_list(field.start[end])) end++;
-        Field word = part_of(field, start, end);
+        Field word = field_part(field, start, end);
         if (!word.length) continue;
         Meaning item = read_value(word);
         if (item.content == CONTENT_TEXT &&
@@ -151,8 +147,8 @@ static Meaning read_dressed(Field field) {
         if (isdigit((unsigned char)c))
             digits_end = i + 1;
         else if (!memchr(dress, c, sizeof dress - 1) && (digits_end || (c != '-' && c != '+')))
-            return digits_end ? read_suffix(part_of(field, 0, digits_end),
-                                            part_of(field, digits_end, field.length))
+            return digits_end ? read_suffix(field_part(field, 0, digits_end),
+                                            field_part(field, digits_end, field.length))
                               : text;
     }
     return digits_end ? unclear(dressed) : text;

@@ -24,6 +24,10 @@ static inline Field field_of(const char *text) {
     return (Field){.start = text, .length = strlen(text)};
 }
 
+static inline Field field_part(Field field, size_t start, size_t end) {
+    return (Field){.start = field.start + start, .length = end - start};
+}
+
 // Goes past lines that hold only spaces. False at the end of the file.
 bool cursor_find_record(Cursor *cursor);
 

@@ -42,7 +42,8 @@ static void tally_cell(CsvLayout *layout, Tally *tally, Field field) {
 }
 
 bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error) {
-    size_t line = cursor->line, fields = 0, reach = 0;
+    size_t line = cursor->line, fields = 0;
+    bool overflows = false;
     for (Field field = {0}; !field.last; fields++) {
         field = cursor_take_field(cursor);
         if (field.unclosed)
@@ -52,10 +53,10 @@ bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Err
                         line, fields + 1);
         if (fields < table->column_count)
             tally_cell(layout, &layout->tallies[fields], field);
-        else if (field_trim(field).length)
-            reach = fields + 1;
+        else
+            overflows |= field_trim(field).length > 0;
     }
-    return (fields >= layout->filled && !reach) ||
+    return (fields >= layout->filled && !overflows) ||
            csv_refuse_ragged(line, fields, table->column_count, error);
 }
 

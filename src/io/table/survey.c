@@ -106,7 +106,7 @@ static void erase_mark(Table *table, const Range *ranges, double mark) {
         if (value != mark && value != (float)mark) continue;
         const Range *range = ranges ? &ranges[index % table->channels] : NULL;
         if (range && (value_at(range, side) != value ||
-                      !(could_be_mark(range, side) || remoteness(range, side) > 1)))
+                      !(remoteness(range, side) > 1 || could_be_mark(range, side))))
             continue;
         if (table->precise)
             ((double *)table->values)[index] = NAN;

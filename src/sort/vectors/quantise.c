@@ -55,8 +55,10 @@ static double round_to(double value, uint64_t kept_bits) {
 // Returns whether all are finite.
 static bool read_values(const Quantiser *quantiser, uint32_t item, double *row) {
     size_t channels = quantiser->channels, cell = 0;
-    if (quantiser->mended)
-        return memcpy(row, quantiser->mended + item * channels, channels * sizeof *row);
+    if (quantiser->mended) {
+        memcpy(row, quantiser->mended + item * channels, channels * sizeof *row);
+        return true;
+    }
     const pixsort_array *array = locate(quantiser, item, &cell);
     bool finite = numbers_read(array, cell, row);
     for (size_t c = 0; quantiser->kept_bits && c < channels; c++)
@@ -259,20 +261,15 @@ static void find_deviations(Quantiser *quantiser, Census *census) {
 // Each channel's median in a small sample, which no outlier drags away from the rest.
 static bool find_centre(Quantiser *quantiser, Error *error) {
     uint32_t size = MIN(quantiser->count, MEDIAN_SAMPLE);
-    double *sorted = allocate((size_t)size * quantiser->channels, sizeof *sorted, error);
-    if (!sorted) return false;
+    double *sample = allocate((size_t)size * quantiser->channels, sizeof *sample, error);
+    if (!sample) return false;
     for (uint32_t i = 0; i < size; i++) {
         read_item(quantiser, sample_item(quantiser->count, i, size), MEASURED, quantiser->rows);
-        for (size_t c = 0; c < quantiser->channels; c++) {
-            double *column = sorted + c * size, value = quantiser->rows[c];
-            uint32_t at = i;
-            for (; at && column[at - 1] > value; at--) column[at] = column[at - 1];
-            column[at] = value;
-        }
+        for (size_t c = 0; c < quantiser->channels; c++) sample[c * size + i] = quantiser->rows[c];
     }
     for (size_t c = 0; c < quantiser->channels; c++)
-        quantiser->of_channel[c].centre = sorted[c * size + size / 2];
-    free(sorted);
+        quantiser->of_channel[c].centre = spread_of(sample + c * size, size).centre;
+    free(sample);
     return true;
 }
 
