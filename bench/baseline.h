@@ -1,8 +1,8 @@
 // Runs another sorter for comparison.
 #pragma once
 
+#include "base/image.h"
 #include "bench/process.h"
-#include "core/image.h"
 
 // Runs `command IN.png OUT.png RADIUS PASSES cpu|gpu`, which must print JSON with "sort_seconds".
 bool baseline_run_files(const char *command, const char *input, const char *output, uint32_t radius,

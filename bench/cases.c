@@ -1,6 +1,6 @@
 #include "bench/cases.h"
 
-#include "core/size.h"
+#include "base/base.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,11 +1,10 @@
 #include "bench/clip.h"
 
-#include "compose/plane.h"
-#include "compose/view.h"
-#include "core/clock.h"
-#include "core/colour.h"
-#include "core/random.h"
-#include "core/size.h"
+#include "base/base.h"
+#include "base/colour.h"
+#include "base/maths.h"
+#include "lib/cells/plane.h"
+#include "lib/cells/view.h"
 
 #include <math.h>
 #include <stdlib.h>

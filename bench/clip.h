@@ -1,7 +1,7 @@
 // Films a photograph, sorts the frames as a clip and each alone, and compares the two.
 #pragma once
 
-#include "core/image.h"
+#include "base/image.h"
 
 typedef enum {
     SHOT_PAN,   // over half the photograph, by a fortieth of the frame each time, to and fro

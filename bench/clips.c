@@ -1,8 +1,8 @@
 #include "bench/clips.h"
 
+#include "base/base.h"
 #include "bench/clip.h"
 #include "bench/inputs.h"
-#include "core/size.h"
 
 #include <stdio.h>
 

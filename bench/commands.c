@@ -1,7 +1,7 @@
 #include "bench/commands.h"
 
+#include "base/base.h"
 #include "bench/trial.h"
-#include "core/size.h"
 
 #include <math.h>
 #include <stdio.h>

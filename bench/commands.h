@@ -1,7 +1,7 @@
 // Tables of what whole pixsort commands cost, and how well they sort.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 #include "bench/dpq.h"
 
-#include "core/random.h"
-#include "core/size.h"
+#include "base/base.h"
+#include "base/maths.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 // the k nearest are the k most alike. It is at most 1, and higher is better ordered.
 #pragma once
 
-#include "core/image.h"
+#include "base/image.h"
 
 enum { DPQ_EXACT_PIXELS = 1024, DPQ_SAMPLES = 400 };
 

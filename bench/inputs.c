@@ -1,11 +1,11 @@
 #include "bench/inputs.h"
 
-#include "compose/allrgb.h"
-#include "compose/plane.h"
-#include "compose/shuffle.h"
-#include "core/random.h"
-#include "core/size.h"
-#include "io/input.h"
+#include "base/base.h"
+#include "base/maths.h"
+#include "formats/input.h"
+#include "lib/cells/allrgb.h"
+#include "lib/cells/plane.h"
+#include "lib/cells/shuffle.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Tables of how fast each back end, tile setting and kernel is on one device.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 
 // The fields are the options of the same names.
 typedef struct {

@@ -1,7 +1,7 @@
 #include "bench/measure.h"
 
-#include "compose/view.h"
-#include "core/clock.h"
+#include "base/base.h"
+#include "lib/cells/view.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Timings of whole sorts, single kernels and plain copies. Each is the best of several tries.
 #pragma once
 
-#include "core/image.h"
-#include "sort/descent.h"
+#include "base/image.h"
+#include "lib/sort/descent.h"
 
 typedef struct {
     double seconds, distance; // as sort_seconds and distance_after

@@ -4,4 +4,4 @@ bench = executable('pixsort-bench', 'album.c', 'baseline.c', 'cases.c', 'command
   clip_source, 'clips.c', 'main.c', 'process.c', 'score.c', 'scratch.c', 'stage.c', 'trial.c',
   'kernels.c', 'measure.c', 'retune.c', 'vectors.c', '../tests/reference/assignment.c',
   c_args: '-DPIXSORT_PROGRAM="@0@"'.format(pixsort.full_path()), link_depends: pixsort,
-  dependencies: [sort_internals, library, io, compose, dependency('libjpeg')])
+  dependencies: [sort_internals, library, formats, motion, dependency('libjpeg')])

@@ -1,7 +1,6 @@
 #include "bench/process.h"
 
-#include "core/clock.h"
-#include "core/size.h"
+#include "base/base.h"
 
 #include <errno.h>
 #include <signal.h>

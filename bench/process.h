@@ -1,7 +1,7 @@
 // Runs another program, and measures it.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "bench/retune.h"
 
-#include "core/size.h"
+#include "base/base.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "bench/score.h"
 
+#include "base/base.h"
 #include "bench/dpq.h"
-#include "compose/view.h"
-#include "core/size.h"
-#include "io/input.h"
+#include "formats/input.h"
+#include "lib/cells/view.h"
 #include "tests/reference/assignment.h"
 
 #include <math.h>

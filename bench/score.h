@@ -1,7 +1,7 @@
 // How well the picture in a file is sorted, whichever program wrote it.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "bench/scratch.h"
 
-#include "io/save.h"
+#include "formats/save.h"
 
 #include <errno.h>
 #include <ftw.h>

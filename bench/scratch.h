@@ -1,7 +1,7 @@
 // A temporary folder for inputs, outputs and kernel caches.
 #pragma once
 
-#include "core/image.h"
+#include "base/image.h"
 
 typedef struct {
     char text[1024];

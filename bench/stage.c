@@ -1,8 +1,8 @@
 #include "bench/stage.h"
 
+#include "base/base.h"
 #include "bench/album.h"
 #include "bench/inputs.h"
-#include "core/size.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,9 +1,8 @@
 #include "bench/vectors.h"
 
-#include "core/maths.h"
-#include "core/random.h"
-#include "core/size.h"
-#include "io/table/formats.h"
+#include "base/base.h"
+#include "base/maths.h"
+#include "formats/table/formats.h"
 
 #include <math.h>
 #include <stdio.h>

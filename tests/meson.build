@@ -2,10 +2,11 @@
 test_env = {'POCL_SIGFPE_HANDLER': '0'}
 
 subdir('support')
-subdir('core')
-subdir('io')
+subdir('base')
+subdir('formats')
 subdir('system')
-subdir('compose')
+subdir('cells')
+subdir('motion')
 subdir('sort')
 subdir('streak')
 subdir('quality')

@@ -7,7 +7,7 @@ fetch() { need_program clang; }
 try_build() {
     configure "$@" "-Dwerror=$strict" -Dc_args=-march=native
     quietly ninja -C "$root/build/$1" src/cli/pixsort
-    quietly meson test -C "$root/build/$1" --suite compose --print-errorlogs # builds only these
+    quietly meson test -C "$root/build/$1" --suite cells --suite motion --print-errorlogs # builds only these
     same_pixels "$1" "$1"
 }
 

@@ -33,6 +33,6 @@ run() {
     cross_configure musl "" -Doptimization=1
     quietly ninja -C "$root/build/musl" src/cli/pixsort
     # Unlike run_tests, this builds the tests that it runs, and no others.
-    meson test -C "$root/build/musl" --print-errorlogs --suite core --suite io | sed '/^\[[0-9]/d'
+    meson test -C "$root/build/musl" --print-errorlogs --suite base --suite formats | sed '/^\[[0-9]/d'
     same_pixels musl musl
 }

@@ -10,7 +10,7 @@ pixsort = executable('pixsort', 'main.c', 'verify.c',
   'job/tiles.c',
   'report/advice.c', 'report/console.c', 'report/json.c', 'report/progress.c', 'report/report.c',
   'report/reading.c', 'report/stillness.c',
-  dependencies: [core, io, compose, library], link_args: program_link_args, install: true)
+  dependencies: [base, formats, motion, library], link_args: program_link_args, install: true)
 
 completions_generator = executable('completions', 'options/completions.c', 'options/table.c',
-  include_directories: core_includes, native: true)
+  c_args: '-D_GNU_SOURCE', include_directories: base_includes, native: true)

@@ -1,11 +1,11 @@
 #include "cli/verify.h"
 
+#include "base/parallel.h"
 #include "cli/plan/names.h"
-#include "compose/grid.h"
-#include "compose/verify.h"
-#include "core/parallel.h"
-#include "io/input.h"
-#include "io/picture/recolour.h"
+#include "formats/input.h"
+#include "formats/picture/recolour.h"
+#include "lib/cells/grid.h"
+#include "lib/cells/verify.h"
 
 typedef struct {
     const char *path;

@@ -1,4 +1,4 @@
-// OpenCL's header, for src/ocl alone.
+// OpenCL's header, for src/lib/device/opencl alone.
 #pragma once
 
 #ifdef __APPLE__

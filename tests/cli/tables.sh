@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tables through the command. The forms of their files are tried in tests/io/table.
+# Tables through the command. The forms of their files are tried in tests/formats/table.
 # shellcheck source-path=SCRIPTDIR source=harness.sh
 . "$(dirname "$0")/harness.sh"
 

@@ -2,10 +2,10 @@
 foreach name : ['direction', 'faults', 'pinned', 'target', 'trips']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), 'looks.c', 'sorting.c',
       '../reference/spaces.c', include_directories: reference_includes,
-      dependencies: [library, compose, io, checks]),
+      dependencies: [library, motion, formats, checks]),
     workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)
 endforeach
 
 test('clips', executable('test_clips', 'test_clips.c', clip_source,
-    dependencies: [sort_internals, library, io, compose, checks]),
+    dependencies: [sort_internals, library, formats, motion, checks]),
   workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)

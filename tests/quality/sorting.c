@@ -1,7 +1,7 @@
 #include "sorting.h"
 
 #include "check.h"
-#include "io/input.h"
+#include "formats/input.h"
 
 static pixsort_context *context;
 

@@ -1,6 +1,6 @@
 // Inputs on which a sort is apt to go wrong, as a caller of the library sees them. Run it in data/.
+#include "base/maths.h"
 #include "check.h"
-#include "core/random.h"
 #include "sorting.h"
 
 static void shuffle(uint8_t *cells, size_t count, size_t bytes) {

@@ -2,8 +2,8 @@
 // The C reference follows the host's schedule, so only figures like these show a bad schedule.
 //
 // Each case prints what it measured. After a change that improves the method, copy those into PINS.
+#include "base/maths.h"
 #include "check.h"
-#include "core/random.h"
 #include "sorting.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // How far pixels go under a fade or proximity, as a caller of the library sees it. Run it in data/.
+#include "base/base.h"
+#include "base/maths.h"
 #include "check.h"
-#include "core/random.h"
-#include "core/size.h"
 #include "sorting.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Unpacks a job and follows its ladder.
 #include "reference.h"
 
-#include "sort/schedule/opening.h"
+#include "lib/sort/schedule/opening.h"
 
 #include <stdlib.h>
 #include <string.h>

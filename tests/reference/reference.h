@@ -3,7 +3,7 @@
 // the kernels.
 #pragma once
 
-#include "sort/job.h"
+#include "lib/sort/job.h"
 
 typedef struct {
     int x, y;

@@ -1,7 +1,7 @@
 // The colour spaces by their published definitions, in double precision.
 #pragma once
 
-#include "core/image.h"
+#include "base/image.h"
 #include "pixsort.h"
 
 typedef struct {

@@ -21,7 +21,7 @@ static int64_t reach_at(const Reference *sort, Point at) {
 }
 
 static bool may_go(const Reference *sort, const Pixel *pixel, Point to) {
-    const pixsort_options *options = &sort->job->options;
+    const SortOptions *options = &sort->job->options;
     int64_t distance = MAX(abs(pixel->origin.x - to.x), abs(pixel->origin.y - to.y));
     if (options->fade && distance > MIN(reach_at(sort, pixel->origin), reach_at(sort, to)))
         return false;

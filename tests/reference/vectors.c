@@ -1,7 +1,7 @@
 // What differs for vectors: their aims, and the two scores. The job's vectors are taken as given.
 #include "reference.h"
 
-#include "sort/schedule/vector_steps.h"
+#include "lib/sort/schedule/vector_steps.h"
 
 #include <math.h>
 #include <stdlib.h>

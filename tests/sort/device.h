@@ -5,7 +5,7 @@
 // PIXSORT_TEST_SMALL    1: only as much as a simulator can run
 #pragma once
 
-#include "sort/device/sorter.h"
+#include "lib/device/opencl/sorter.h"
 
 enum { EXIT_SKIPPED = 77 }; // Meson's
 

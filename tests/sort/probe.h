@@ -1,7 +1,7 @@
 // Builds and runs the kernels of probes.cl.
 #pragma once
 
-#include "sort/device/program.h"
+#include "lib/device/opencl/program.h"
 
 typedef struct {
     Sorter *sorter;

@@ -1,7 +1,7 @@
 #include "scene.h"
 
+#include "base/maths.h"
 #include "check.h"
-#include "core/random.h"
 
 #include <math.h>
 
@@ -128,9 +128,9 @@ pixsort_array array_of(const Image *image) {
                            .height = image->height, .channels = 4};
 }
 
-SortJob *scene_job(const Scene *scene, const pixsort_options *options) {
+SortJob *scene_job(const Scene *scene, const SortOptions *options) {
     pixsort_array array = array_of(&scene->image), target = array_of(&scene->target);
-    pixsort_options own = *options;
+    SortOptions own = *options;
     array.movable = scene->movable;
     if (own.mode == PIXSORT_MODE_TARGET) own.target = &target;
     Error error;
@@ -147,7 +147,7 @@ SortResult job_sort(const SortJob *job, Sorter *sorter, pixsort_observer *observ
     return result;
 }
 
-SortResult scene_sort(const Scene *scene, Sorter *sorter, pixsort_options options) {
+SortResult scene_sort(const Scene *scene, Sorter *sorter, SortOptions options) {
     SortJob *job = scene_job(scene, &options);
     SortResult result = job_sort(job, sorter, NULL, NULL);
     sort_job_free(job);

@@ -1,8 +1,9 @@
 // Generated inputs for the sorter.
 #pragma once
 
-#include "core/image.h"
-#include "sort/job.h"
+#include "base/image.h"
+#include "lib/engine.h"
+#include "lib/sort/job.h"
 
 typedef enum {
     PAINT_NOISE,
@@ -44,11 +45,11 @@ void scene_free(Scene *scene);
 // An image of the scene's kind, with every pixel free to move.
 pixsort_array array_of(const Image *image);
 
-SortJob *scene_job(const Scene *scene, const pixsort_options *options);
+SortJob *scene_job(const Scene *scene, const SortOptions *options);
 
 // The caller frees the result's origins.
 SortResult job_sort(const SortJob *job, Sorter *sorter, pixsort_observer *observer, void *user);
-SortResult scene_sort(const Scene *scene, Sorter *sorter, pixsort_options options);
+SortResult scene_sort(const Scene *scene, Sorter *sorter, SortOptions options);
 
 static inline uint8_t *rgba_at(const Image *image, size_t index) {
     return image->samples + 4 * index;

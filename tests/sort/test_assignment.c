@@ -1,7 +1,7 @@
 // The exact solver that judges --target, against trying every assignment.
 #include "assignment.h"
+#include "base/maths.h"
 #include "check.h"
-#include "core/random.h"
 
 enum { MOST = 10 };
 

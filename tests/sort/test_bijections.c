@@ -1,9 +1,9 @@
 // The shuffle and the work-group swizzle, as the device computes them.
 #include "check.h"
 #include "device.h"
+#include "lib/sort/schedule/pairing.h"
 #include "probe.h"
 #include "reference.h"
-#include "sort/schedule/pairing.h"
 
 static void check_shuffle(const Probe *probe, uint32_t count) {
     Random random = random_for(1, count);

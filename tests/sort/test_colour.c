@@ -1,7 +1,7 @@
 // Colour conversion, and the reported mean distance, against double precision.
+#include "base/colour.h"
+#include "base/maths.h"
 #include "check.h"
-#include "core/colour.h"
-#include "core/random.h"
 #include "scene.h"
 #include "spaces.h"
 

@@ -101,7 +101,7 @@ static Recipe wide_scene(uint32_t tile) {
 // The ways to ask for boxes. The first few have windows small enough for the reference to sum over
 // a large scene.
 enum { NARROW_MODES = 2, LARGE_SCENE = 1100, HUGE_SCENE = 50000 };
-static const pixsort_options BOX_MODES[] = {
+static const SortOptions BOX_MODES[] = {
     {.mode = PIXSORT_MODE_RANGE, .radius = 3, .last_radius = 1, .iters = 24},
     {.mode = PIXSORT_MODE_FIXED, .radius = 2, .window = PIXSORT_WINDOW_BOX, .iters = 9},
     {.mode = PIXSORT_MODE_FULL, .iters = 130},
@@ -140,17 +140,15 @@ static void retune(Tuning *tuning, const void *context) {
 static bool is_clean(const Build *build) { return build->family == BOXES && build->dither; }
 
 // `turn` varies the options that need no new build.
-static pixsort_options options_for(const Build *build, Recipe recipe, size_t mode, uint32_t turn) {
+static SortOptions options_for(const Build *build, Recipe recipe, size_t mode, uint32_t turn) {
     static const uint32_t REACHES[] = {3, 1, 70000, 9, 0, 20, 2};
-    pixsort_options options = {.mode = PIXSORT_MODE_TARGET, .iters = 130};
+    SortOptions options = {.mode = PIXSORT_MODE_TARGET, .iters = 130};
     if (build->family == DISC)
-        options =
-            (pixsort_options){.mode = PIXSORT_MODE_FIXED, .radius = build->radius, .iters = 18};
+        options = (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = build->radius, .iters = 18};
     if (build->family == RINGS)
-        options =
-            (pixsort_options){.mode = PIXSORT_MODE_FIXED, .radius = RING_RADII[mode], .iters = 6};
+        options = (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = RING_RADII[mode], .iters = 6};
     if (build->family == BOXES) options = BOX_MODES[mode];
-    if (is_clean(build)) options = (pixsort_options){.finish = PIXSORT_FINISH_CLEAN, .iters = 40};
+    if (is_clean(build)) options = (SortOptions){.finish = PIXSORT_FINISH_CLEAN, .iters = 40};
     if (recipe.width * recipe.height > HUGE_SCENE) options.iters = 3;
     if (small_run())
         options.iters = MIN(options.iters, options.mode == PIXSORT_MODE_FIXED ? 3 : 20);
@@ -184,7 +182,7 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
     unsigned kinds = 0;
     for (size_t i = 0; i < tries; i++, turn++) {
         size_t mode = (tries == 1 ? recipe.seed - 1 : i) % modes;
-        pixsort_options options = options_for(build, recipe, mode, turn);
+        SortOptions options = options_for(build, recipe, mode, turn);
         if (build->fade) options.fade = scene.fade;
         char label[160];
         (void)snprintf(label, sizeof label,
@@ -203,7 +201,7 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
 // The top rung is cut to a few passes, as the reference sums its wide windows pixel by pixel.
 static void compare_ladder(Sorter *sorter, const Build *build, Recipe recipe, uint32_t turn) {
     Scene scene = scene_make(recipe);
-    pixsort_options options = options_for(build, recipe, NARROW_MODES, turn);
+    SortOptions options = options_for(build, recipe, NARROW_MODES, turn);
     options.iters = small_run() ? 2 : 16;
     options.reach = PIXSORT_MAX_SIDE;
     options.layout = (recipe.seed + 1) % 2 * PIXSORT_LAYOUT_RANDOM;

@@ -3,7 +3,7 @@
 #include "device.h"
 #include "scene.h"
 
-static const pixsort_options MODES[] = {
+static const SortOptions MODES[] = {
     {.mode = PIXSORT_MODE_FULL},
     {.mode = PIXSORT_MODE_FIXED, .radius = 3},
     {.mode = PIXSORT_MODE_FIXED, .radius = 500},
@@ -15,7 +15,7 @@ static Recipe recipe_of(Cover cover) {
                        : (Recipe){75, 68, PAINT_NOISE, cover, 1};
 }
 
-static pixsort_options briefly(pixsort_options options) {
+static SortOptions briefly(SortOptions options) {
     options.has_iters = true;
     // A full sort of two passes may be no smoother than its input, and then moves nothing.
     options.iters = !small_run() ? 100 : options.mode == PIXSORT_MODE_FULL ? 10 : 2;
@@ -28,7 +28,7 @@ typedef struct {
 } Moves;
 
 // Checks that the result is a permutation that leaves transparent and pinned pixels in place.
-static Moves sort_and_count(Sorter *sorter, Recipe recipe, pixsort_options options) {
+static Moves sort_and_count(Sorter *sorter, Recipe recipe, SortOptions options) {
     Scene scene = scene_make(recipe);
     SortResult result = scene_sort(&scene, sorter, briefly(options));
     int count = (int)image_pixels(&scene.image), width = (int)recipe.width;
@@ -75,7 +75,7 @@ TEST(a_soft_edge_stays_unless_told_to_move) {
     for (size_t mode = 0; mode < COUNT_OF(MODES); mode++) {
         Recipe recipe = recipe_of(COVER_SOFT_DISC);
         if (small_run()) recipe.width = recipe.height = 13;
-        pixsort_options options = MODES[mode];
+        SortOptions options = MODES[mode];
         Moves moves = sort_and_count(*state, recipe, options);
         assert_true(moves.opaque > 0);
         assert_int_equal(moves.translucent, 0);
@@ -86,8 +86,8 @@ TEST(a_soft_edge_stays_unless_told_to_move) {
 
 TEST(a_translucent_image_moves_unless_told_to_keep) {
     Recipe recipe = recipe_of(COVER_TRANSLUCENT);
-    assert_true(sort_and_count(*state, recipe, (pixsort_options){0}).translucent > 0);
-    pixsort_options keep = {.translucent = PIXSORT_TRANSLUCENT_KEEP};
+    assert_true(sort_and_count(*state, recipe, (SortOptions){0}).translucent > 0);
+    SortOptions keep = {.translucent = PIXSORT_TRANSLUCENT_KEEP};
     assert_int_equal(sort_and_count(*state, recipe, keep).translucent, 0);
 }
 
@@ -95,7 +95,7 @@ TEST(pixels_use_their_reach_and_go_no_farther) {
     static const uint32_t REACHES[] = {1, 0, 5, 12, 40};
     for (size_t mode = 0; mode < COUNT_OF(MODES); mode++) {
         for (size_t i = 0; i < (small_run() ? 1 : COUNT_OF(REACHES)); i++) {
-            pixsort_options options = MODES[mode];
+            SortOptions options = MODES[mode];
             options.has_reach = true;
             options.reach = REACHES[i];
             Recipe recipe = recipe_of(i == 3 ? COVER_FIFTH : COVER_ALL);
@@ -105,8 +105,8 @@ TEST(pixels_use_their_reach_and_go_no_farther) {
     }
 }
 
-static bool same_result(Sorter *sorter, const Scene *a, pixsort_options for_a, const Scene *b,
-                        pixsort_options for_b) {
+static bool same_result(Sorter *sorter, const Scene *a, SortOptions for_a, const Scene *b,
+                        SortOptions for_b) {
     uint32_t *of_a = scene_sort(a, sorter, briefly(for_a)).origins;
     uint32_t *of_b = scene_sort(b, sorter, briefly(for_b)).origins;
     bool same = memcmp(of_a, of_b, image_pixels(&a->image) * sizeof *of_a) == 0;
@@ -127,9 +127,9 @@ TEST(hidden_colours_influence_nothing) {
 
 TEST(all_of_the_seed_counts) {
     Scene scene = scene_make(recipe_of(COVER_ALL));
-    pixsort_options plain = {0};
-    assert_false(same_result(*state, &scene, plain, &scene, (pixsort_options){.seed = 1}));
-    assert_false(same_result(*state, &scene, plain, &scene, (pixsort_options){.seed = 1ULL << 63}));
+    SortOptions plain = {0};
+    assert_false(same_result(*state, &scene, plain, &scene, (SortOptions){.seed = 1}));
+    assert_false(same_result(*state, &scene, plain, &scene, (SortOptions){.seed = 1ULL << 63}));
     scene_free(&scene);
 }
 

@@ -37,7 +37,7 @@ static void check_channels(uint32_t key, TrueColour colour, const Range *range) 
     }
 }
 
-static void check_keys(Recipe recipe, pixsort_options options) {
+static void check_keys(Recipe recipe, SortOptions options) {
     Scene scene = scene_make(recipe);
     // A target is adapted to the pixels that move. With none, its keys stay its own.
     if (options.mode == PIXSORT_MODE_TARGET) memset(scene.movable, 0, image_pixels(&scene.image));
@@ -80,7 +80,7 @@ static void check_keys(Recipe recipe, pixsort_options options) {
     scene_free(&scene);
 }
 
-static void check_in_every_space(pixsort_options options) {
+static void check_in_every_space(SortOptions options) {
     for (options.space = PIXSORT_SPACE_LAB; options.space <= PIXSORT_SPACE_RGB; options.space++) {
         check_keys((Recipe){31, 20, PAINT_PHOTO, COVER_SOFT_DISC, 1}, options);
         check_keys((Recipe){32, 9, PAINT_EXTREMES, COVER_PINS, 2}, options);
@@ -90,20 +90,20 @@ static void check_in_every_space(pixsort_options options) {
     check_keys((Recipe){701, 200, PAINT_PHOTO, COVER_HOLES, 4}, options); // several bands
 }
 
-TEST(keys_span_the_visible_colours_at_one_scale) { check_in_every_space((pixsort_options){0}); }
+TEST(keys_span_the_visible_colours_at_one_scale) { check_in_every_space((SortOptions){0}); }
 
 TEST(dark_edges_make_the_border_and_the_holes_black) {
-    check_in_every_space((pixsort_options){.edges = PIXSORT_EDGES_DARK});
+    check_in_every_space((SortOptions){.edges = PIXSORT_EDGES_DARK});
 }
 
 TEST(a_target_shares_the_scale) {
-    check_in_every_space((pixsort_options){.mode = PIXSORT_MODE_TARGET});
+    check_in_every_space((SortOptions){.mode = PIXSORT_MODE_TARGET});
 }
 
 TEST(one_colour_gives_one_key) {
     Scene scene = scene_make((Recipe){5, 3, PAINT_NOISE, COVER_ALL, 1});
     memset(scene.image.samples, 255, 4 * image_pixels(&scene.image));
-    SortJob *job = scene_job(&scene, &(pixsort_options){0});
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
     for (size_t i = 0; i < image_pixels(&scene.image); i++)
         assert_int_equal(job->keys.keys[cell_of_pixel(&job->keys, i)], KEY_PRESENT | KEY_MOVABLE);
     sort_job_free(job);

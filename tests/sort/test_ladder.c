@@ -1,8 +1,8 @@
 // The host's part of a full sort: ordering, splitting, dealing and the sketch.
+#include "base/maths.h"
 #include "check.h"
-#include "core/random.h"
+#include "lib/sort/ladder/split.h"
 #include "scene.h"
-#include "sort/ladder/split.h"
 
 TEST(ordering_is_stable_with_one_thread_or_many) {
     static const Stretch STRETCHES[] = {
@@ -58,7 +58,7 @@ TEST(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour) {
     free(pixels);
 }
 
-static uint32_t depth_of(Recipe recipe, pixsort_options options) {
+static uint32_t depth_of(Recipe recipe, SortOptions options) {
     Scene scene = scene_make(recipe);
     SortJob *job = scene_job(&scene, &options);
     uint32_t depth = job->ladder.depth;
@@ -69,16 +69,14 @@ static uint32_t depth_of(Recipe recipe, pixsort_options options) {
 
 TEST(only_a_full_sort_of_many_solid_blocks_has_a_ladder) {
     Recipe recipe = {400, 400, PAINT_NOISE, COVER_ALL, 1};
-    assert_int_equal(depth_of(recipe, (pixsort_options){0}), 3);
-    assert_int_equal(depth_of(recipe, (pixsort_options){.has_reach = true, .reach = 399}), 3);
-    assert_int_equal(depth_of(recipe, (pixsort_options){.has_reach = true, .reach = 398}), 0);
-    assert_int_equal(depth_of(recipe, (pixsort_options){.mode = PIXSORT_MODE_TARGET}), 0);
+    assert_int_equal(depth_of(recipe, (SortOptions){0}), 3);
+    assert_int_equal(depth_of(recipe, (SortOptions){.has_reach = true, .reach = 399}), 3);
+    assert_int_equal(depth_of(recipe, (SortOptions){.has_reach = true, .reach = 398}), 0);
+    assert_int_equal(depth_of(recipe, (SortOptions){.mode = PIXSORT_MODE_TARGET}), 0);
     recipe.cover = COVER_FIFTH;
-    assert_int_equal(depth_of(recipe, (pixsort_options){0}), 0);
-    assert_int_equal(depth_of((Recipe){64, 64, PAINT_NOISE, COVER_ALL, 1}, (pixsort_options){0}),
-                     0);
-    assert_int_equal(depth_of((Recipe){60000, 1, PAINT_NOISE, COVER_ALL, 1}, (pixsort_options){0}),
-                     0);
+    assert_int_equal(depth_of(recipe, (SortOptions){0}), 0);
+    assert_int_equal(depth_of((Recipe){64, 64, PAINT_NOISE, COVER_ALL, 1}, (SortOptions){0}), 0);
+    assert_int_equal(depth_of((Recipe){60000, 1, PAINT_NOISE, COVER_ALL, 1}, (SortOptions){0}), 0);
 }
 
 static void check_halved(const Frame *fine, const uint32_t *from, const uint32_t *to) {
@@ -101,7 +99,7 @@ static void check_halved(const Frame *fine, const uint32_t *from, const uint32_t
 
 static void check_dealing(Recipe recipe, pixsort_edges edges) {
     Scene scene = scene_make(recipe);
-    SortJob *job = scene_job(&scene, &(pixsort_options){.edges = edges});
+    SortJob *job = scene_job(&scene, &(SortOptions){.edges = edges});
     const Frame *frame = &job->keys.frame;
     assert_true(job->blocks.depth > 0);
     Pyramid pyramid;
@@ -144,8 +142,8 @@ TEST(dealing_keeps_every_pixel_and_fills_each_block_with_its_own_colour) {
 
 TEST(a_clean_finish_saves_no_passes_on_the_sketch) {
     Scene scene = scene_make((Recipe){256, 192, PAINT_PHOTO, COVER_ALL, 1});
-    SortJob *smooth = scene_job(&scene, &(pixsort_options){0});
-    SortJob *clean = scene_job(&scene, &(pixsort_options){.finish = PIXSORT_FINISH_CLEAN});
+    SortJob *smooth = scene_job(&scene, &(SortOptions){0});
+    SortJob *clean = scene_job(&scene, &(SortOptions){.finish = PIXSORT_FINISH_CLEAN});
     assert_true(clean->ladder.depth > 0);
     uint32_t usual = job_top_schedule(smooth)->passes;
     assert_in_range(job_top_schedule(clean)->passes, usual * 95 / 100, usual);

@@ -1,8 +1,8 @@
 // Which pixels move, and the lists of them: the opacity LUT and the curves.
+#include "base/array.h"
 #include "check.h"
-#include "core/array.h"
+#include "lib/sort/keys/opacity.h"
 #include "scene.h"
-#include "sort/keys/opacity.h"
 
 TEST(translucent_pixels_move_when_they_outnumber_opaque_ones) {
     Scene scene = scene_make((Recipe){2001, 1, PAINT_NOISE, COVER_NONE, 1});
@@ -18,7 +18,7 @@ TEST(translucent_pixels_move_when_they_outnumber_opaque_ones) {
 
 static void check_lut(Recipe recipe, pixsort_translucent translucent, uint8_t least_alpha) {
     Scene scene = scene_make(recipe);
-    SortJob *job = scene_job(&scene, &(pixsort_options){.translucent = translucent});
+    SortJob *job = scene_job(&scene, &(SortOptions){.translucent = translucent});
     uint32_t count = recipe.width * recipe.height, rank = 0;
     uint32_t *lut = zeroed(count, sizeof *lut);
     uint8_t *marks = zeroed(count, 1);
@@ -52,7 +52,7 @@ TEST(the_lut_lists_the_movable_pixels_in_row_order) {
 
 static bool is_sparse(Cover cover) {
     Scene scene = scene_make((Recipe){200, 200, PAINT_NOISE, cover, 1});
-    SortJob *job = scene_job(&scene, &(pixsort_options){0});
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
     bool sparse = opacity_is_sparse(&job->keys.frame, job->keys.keys, job->keys.movable);
     sort_job_free(job);
     scene_free(&scene);
@@ -70,7 +70,7 @@ TEST(a_sample_is_evenly_spread_through_the_lut) {
     static const uint32_t MOSTS[] = {1, 2, 63, 500, 5000};
     for (Cover cover = COVER_ALL; cover <= COVER_NONE; cover++) {
         Scene scene = scene_make((Recipe){64, 37, PAINT_NOISE, cover, 1});
-        SortJob *job = scene_job(&scene, &(pixsort_options){0});
+        SortJob *job = scene_job(&scene, &(SortOptions){0});
         const Keys *keys = &job->keys;
         uint32_t *lut = zeroed(keys->movable, sizeof *lut);
         opacity_lut_fill(&keys->frame, keys->keys, lut);
@@ -96,7 +96,7 @@ TEST(a_sample_is_evenly_spread_through_the_lut) {
 TEST(a_sample_with_as_many_places_as_rows_takes_many_columns) {
     enum { WIDTH = 105, HEIGHT = 64 };
     Scene scene = scene_make((Recipe){WIDTH, HEIGHT, PAINT_NOISE, COVER_ALL, 1});
-    SortJob *job = scene_job(&scene, &(pixsort_options){0});
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
     const Keys *keys = &job->keys;
     uint32_t places[HEIGHT], right = 0;
     uint32_t count = opacity_sample(&keys->frame, keys->keys, keys->movable, places, HEIGHT);
@@ -111,7 +111,7 @@ static uint32_t spacing_of(uint32_t width, uint32_t height, uint32_t pitch) {
     Scene scene = scene_make((Recipe){width, height, PAINT_NOISE, COVER_NONE, 1});
     for (size_t y = 0; y < height; y += pitch)
         for (size_t x = 0; x < width; x += pitch) rgba_at(&scene.image, y * width + x)[3] = 255;
-    SortJob *job = scene_job(&scene, &(pixsort_options){0});
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
     uint32_t spacing = opacity_spacing(&job->keys.frame, job->keys.keys, job->keys.movable);
     sort_job_free(job);
     scene_free(&scene);
@@ -149,7 +149,7 @@ static int compare_places(const void *a, const void *b) {
 
 TEST(a_curve_reorders_the_lut_so_that_neighbours_are_alike) {
     Scene scene = scene_make((Recipe){400, 300, PAINT_NOISE, COVER_HUNDREDTH, 1});
-    SortJob *job = scene_job(&scene, &(pixsort_options){.mode = PIXSORT_MODE_TARGET});
+    SortJob *job = scene_job(&scene, &(SortOptions){.mode = PIXSORT_MODE_TARGET});
     const Keys *keys = &job->keys;
     size_t bytes = keys->movable * sizeof(uint32_t);
     uint32_t *lut = zeroed(bytes, 1), *curves = zeroed(bytes, CURVES);

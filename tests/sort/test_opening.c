@@ -1,7 +1,7 @@
 // The gradient that a full sort's first levels seek.
 #include "check.h"
+#include "lib/sort/schedule/opening.h"
 #include "scene.h"
-#include "sort/schedule/opening.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ typedef struct {
 } Gradient;
 
 static Gradient gradient_of(const Scene *scene, uint64_t seed) {
-    SortJob *job = scene_job(scene, &(pixsort_options){.space = PIXSORT_SPACE_RGB});
+    SortJob *job = scene_job(scene, &(SortOptions){.space = PIXSORT_SPACE_RGB});
     const Frame *frame = &job->keys.frame;
     uint32_t *plane = zeroed(frame_cells(frame), sizeof *plane);
     opening_aims(frame, &job->survey.spread, seed, plane);

@@ -1,7 +1,7 @@
 // The geometry of passes: what the kernels rely on to have no race, and to miss no pixel.
 #include "check.h"
+#include "lib/sort/schedule/pairing.h"
 #include "reference.h"
-#include "sort/schedule/pairing.h"
 
 static const uint32_t SIDES[] = {1, 2, 3, 4, 5, 7, 8, 9, 16, 21, 100, 4096, PIXSORT_MAX_SIDE};
 

@@ -1,8 +1,8 @@
 // The checks on either side of the device: that a job fits, and that its result loses no pixel.
 #include "check.h"
+#include "lib/device/opencl/planes.h"
+#include "lib/sort/origins.h"
 #include "scene.h"
-#include "sort/device/planes.h"
-#include "sort/origins.h"
 
 enum { WIDTH = 5, HEIGHT = 3, PINNED = 7 };
 
@@ -14,7 +14,7 @@ typedef struct {
 static bool accepts(Change first, Change second, uint32_t origins[WIDTH * HEIGHT]) {
     Scene scene = scene_make((Recipe){WIDTH, HEIGHT, PAINT_NOISE, COVER_ALL, 1});
     scene.movable[PINNED] = 0;
-    SortJob *job = scene_job(&scene, &(pixsort_options){0});
+    SortJob *job = scene_job(&scene, &(SortOptions){0});
     const Frame *frame = &job->keys.frame;
     uint32_t *plane = zeroed(frame_cells(frame), sizeof *plane);
     for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
@@ -59,7 +59,7 @@ static Sorter imaginary(uint64_t mebibytes, uint64_t in_one_piece) {
 TEST(a_size_past_the_devices_memory_is_refused_with_a_remedy) {
     const Sorter roomy = imaginary(1024, 256), small = imaginary(16, 16),
                  split = imaginary(1024, 3);
-    const pixsort_options modes[] = {
+    const SortOptions modes[] = {
         {0}, {.mode = PIXSORT_MODE_FIXED, .radius = 3}, {.mode = PIXSORT_MODE_TARGET}};
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         Error error;
@@ -76,7 +76,7 @@ TEST(a_size_past_the_devices_memory_is_refused_with_a_remedy) {
 TEST(a_copy_needs_no_device_memory) {
     const Sorter sorter = imaginary(1, 1);
     Error error;
-    SUCCEED(sorter_check_size(&sorter, &(pixsort_options){.has_iters = true}, 8192, 8192, &error));
+    SUCCEED(sorter_check_size(&sorter, &(SortOptions){.has_iters = true}, 8192, 8192, &error));
 }
 
 int main(void) {

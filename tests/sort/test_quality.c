@@ -8,8 +8,8 @@
 
 enum { SEEDS = 3 };
 
-static const pixsort_options FULL = {.space = PIXSORT_SPACE_RGB};
-static const pixsort_options FIXED = {
+static const SortOptions FULL = {.space = PIXSORT_SPACE_RGB};
+static const SortOptions FIXED = {
     .mode = PIXSORT_MODE_FIXED, .radius = 3, .space = PIXSORT_SPACE_RGB};
 
 // Prints the figure, so that a log shows how much room is left.
@@ -20,7 +20,7 @@ static const pixsort_options FIXED = {
         assert_true(measured <= most);                                                             \
     } while (0)
 
-static Image sorted(Sorter *sorter, Recipe recipe, pixsort_options options) {
+static Image sorted(Sorter *sorter, Recipe recipe, SortOptions options) {
     Scene scene = scene_make(recipe);
     options.seed = recipe.seed;
     SortResult result = scene_sort(&scene, sorter, options);
@@ -50,7 +50,7 @@ static double roughness(const Image *image) {
     return mean;
 }
 
-static double sorted_roughness(Sorter *sorter, Recipe recipe, pixsort_options options) {
+static double sorted_roughness(Sorter *sorter, Recipe recipe, SortOptions options) {
     Image image = sorted(sorter, recipe, options);
     double mean = roughness(&image);
     image_free(&image);
@@ -67,7 +67,7 @@ static double dense_roughness(Sorter *sorter, const Image *like) {
 
 TEST(the_full_sort_beats_a_fixed_radius_and_more_effort_helps) {
     Recipe recipe = {32, 32, PAINT_NOISE, COVER_ALL, 1};
-    pixsort_options fast = FULL, best = FULL;
+    SortOptions fast = FULL, best = FULL;
     fast.effort = PIXSORT_EFFORT_FAST;
     best.effort = PIXSORT_EFFORT_BEST;
     double of_fast = sorted_roughness(*state, recipe, fast);
@@ -86,7 +86,7 @@ TEST(other_shapes_sort_as_well_as_a_square) {
         {"disc", {72, 72, PAINT_NOISE, COVER_SOFT_DISC, 1}, 1.1},
         {"islands", {192, 192, PAINT_NOISE, COVER_ISLANDS, 1}, 1.1},
     };
-    pixsort_options options = FULL;
+    SortOptions options = FULL;
     options.translucent = PIXSORT_TRANSLUCENT_MOVE;
     for (size_t i = 0; i < COUNT_OF(SHAPES); i++) {
         Image image = sorted(*state, SHAPES[i].recipe, options);
@@ -151,7 +151,7 @@ static void check_two_regions(Sorter *sorter, Paint paint) {
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
         for (uint64_t seed = 0; seed < SEEDS; seed++) {
             Recipe recipe = {SIZES[i][0], SIZES[i][1], paint, COVER_ALL, seed};
-            Image image = sorted(sorter, recipe, (pixsort_options){0});
+            Image image = sorted(sorter, recipe, (SortOptions){0});
             size_t regions = count_regions(&image);
             image_free(&image);
             if (regions == 2) continue;
@@ -171,7 +171,7 @@ static void check_ramps(Sorter *sorter, uint32_t length) {
     for (uint64_t seed = 0; seed < 4ULL * SEEDS; seed++) {
         Recipe recipe = {seed % 2 ? 1 : length, seed % 2 ? length : 1, PAINT_GREYS, COVER_ALL,
                          seed};
-        Image image = sorted(sorter, recipe, (pixsort_options){0});
+        Image image = sorted(sorter, recipe, (SortOptions){0});
         uint32_t rises = 0;
         for (size_t i = 1; i < length; i++)
             rises += rgba_at(&image, i)[0] > rgba_at(&image, i - 1)[0];
@@ -188,7 +188,7 @@ TEST(shuffled_greys_in_a_row_or_a_column_run_from_dark_to_light) { check_ramps(*
 TEST(seven_greys_run_from_dark_to_light) { check_ramps(*state, 7); }
 
 // The mean distance across the rougher of the two seams, over that between other neighbours.
-static double seam(Sorter *sorter, pixsort_options options, pixsort_edges edges) {
+static double seam(Sorter *sorter, SortOptions options, pixsort_edges edges) {
     enum { WIDTH = 60, HEIGHT = 45 };
     double sideways = 0, upright = 0;
     options.edges = edges;
@@ -212,7 +212,7 @@ TEST(wrapped_edges_tile_with_no_seam) {
 }
 
 // How far the outermost pixels fall below mid-grey, which is the mean of noise.
-static double border_darkness(Sorter *sorter, pixsort_options options, pixsort_edges edges) {
+static double border_darkness(Sorter *sorter, SortOptions options, pixsort_edges edges) {
     enum { SIDE = 96 };
     double sum = 0, count = 0;
     options.edges = edges;
@@ -246,7 +246,7 @@ static double target_cost(Sorter *sorter, Recipe recipe) {
             costs[from * count + to] =
                 squared_distance(rgba_at(&scene.image, from), rgba_at(&scene.target, to));
     SortResult result = scene_sort(
-        &scene, sorter, (pixsort_options){.mode = PIXSORT_MODE_TARGET, .space = PIXSORT_SPACE_RGB});
+        &scene, sorter, (SortOptions){.mode = PIXSORT_MODE_TARGET, .space = PIXSORT_SPACE_RGB});
     int64_t cost = 0, least = least_assignment(costs, count);
     for (size_t to = 0; to < count; to++) cost += costs[result.origins[to] * count + to];
     assert_true(cost >= least);
@@ -273,7 +273,7 @@ static void paint_squares(const Image *image, size_t left, size_t count) {
 }
 
 // The places that differ from the target, when the squares must go 92 pixels to the right.
-static size_t strays_left(Sorter *sorter, size_t squares, pixsort_options options) {
+static size_t strays_left(Sorter *sorter, size_t squares, SortOptions options) {
     Scene scene = scene_make((Recipe){128, 64, PAINT_NOISE, COVER_ALL, 0});
     paint_squares(&scene.image, 8, squares);
     paint_squares(&scene.target, 100, squares);
@@ -290,14 +290,14 @@ static size_t strays_left(Sorter *sorter, size_t squares, pixsort_options option
 
 TEST(a_target_of_the_same_few_colours_is_met_with_no_stray) {
     for (uint64_t seed = 0; seed < SEEDS; seed++)
-        assert_int_equal(strays_left(*state, 3, (pixsort_options){.seed = seed}), 0);
-    assert_int_equal(strays_left(*state, 1, (pixsort_options){.dither = true}), 0);
-    assert_int_equal(strays_left(*state, 1, (pixsort_options){.proximity = 1}), 0);
-    assert_int_equal(strays_left(*state, 1, (pixsort_options){.has_reach = true, .reach = 110}), 0);
+        assert_int_equal(strays_left(*state, 3, (SortOptions){.seed = seed}), 0);
+    assert_int_equal(strays_left(*state, 1, (SortOptions){.dither = true}), 0);
+    assert_int_equal(strays_left(*state, 1, (SortOptions){.proximity = 1}), 0);
+    assert_int_equal(strays_left(*state, 1, (SortOptions){.has_reach = true, .reach = 110}), 0);
 }
 
 TEST(a_stray_is_not_sent_past_its_reach) {
-    assert_int_equal(strays_left(*state, 1, (pixsort_options){.has_reach = true, .reach = 70}),
+    assert_int_equal(strays_left(*state, 1, (SortOptions){.has_reach = true, .reach = 70}),
                      2 * 4 * 4);
 }
 

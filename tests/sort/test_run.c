@@ -1,10 +1,10 @@
 // Running a job: observing it, stopping it, and reusing programs.
 #include "check.h"
 #include "device.h"
+#include "lib/device/opencl/program.h"
+#include "lib/sort/finish.h"
 #include "reference.h"
 #include "scene.h"
-#include "sort/device/program.h"
-#include "sort/finish.h"
 
 typedef struct {
     Reference reference;
@@ -60,7 +60,7 @@ static void never_solo(Tuning *tuning, __attribute__((unused)) const void *conte
     tuning->solo_pixels = 0;
 }
 
-static void watch_in_every_way(pixsort_options options) {
+static void watch_in_every_way(SortOptions options) {
     Scene scene = scene_make(small_run() ? (Recipe){7, 5, PAINT_NOISE, COVER_ALL, 1}
                                          : (Recipe){29, 18, PAINT_NOISE, COVER_HOLES, 1});
     options.has_iters = true;
@@ -82,7 +82,7 @@ static void watch_in_every_way(pixsort_options options) {
     scene_free(&scene);
 }
 
-TEST(observing_leaves_the_full_sort_alone) { watch_in_every_way((pixsort_options){.iters = 401}); }
+TEST(observing_leaves_the_full_sort_alone) { watch_in_every_way((SortOptions){.iters = 401}); }
 
 // One is dealt before its sketch is sorted, and one after. A short run gives some rungs no passes.
 TEST(observing_leaves_a_ladder_alone) {
@@ -92,8 +92,7 @@ TEST(observing_leaves_a_ladder_alone) {
     Sorter *sorter = device_open((pixsort_settings){0});
     for (size_t i = 0; i < 2 * COUNT_OF(RECIPES); i++) {
         Scene scene = scene_make(RECIPES[i / 2]);
-        SortJob *job =
-            scene_job(&scene, &(pixsort_options){.has_iters = true, .iters = i % 2 ? 2 : 8});
+        SortJob *job = scene_job(&scene, &(SortOptions){.has_iters = true, .iters = i % 2 ? 2 : 8});
         assert_int_equal(job->ladder.depth, 2);
         // The reference sums a wide window pixel by pixel, so the top rung's are kept narrow.
         Schedule *top = &job->ladder.rungs[job->ladder.depth].schedule;
@@ -108,14 +107,14 @@ TEST(observing_leaves_a_ladder_alone) {
 
 // Long enough that a batch outgrows what the solo kernel takes at once.
 TEST(observing_leaves_a_fixed_radius_alone) {
-    watch_in_every_way((pixsort_options){.mode = PIXSORT_MODE_FIXED, .radius = 3, .iters = 2100});
+    watch_in_every_way((SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3, .iters = 2100});
 }
 
 TEST(observing_leaves_a_target_alone) {
-    watch_in_every_way((pixsort_options){.mode = PIXSORT_MODE_TARGET, .iters = 200});
+    watch_in_every_way((SortOptions){.mode = PIXSORT_MODE_TARGET, .iters = 200});
 }
 
-static size_t builds_for_sizes(pixsort_options options) {
+static size_t builds_for_sizes(SortOptions options) {
     static const uint32_t SIZES[][2] = {{5, 4}, {1, 9}, {11, 3}, {333, 217}};
     Sorter *sorter = device_open((pixsort_settings){0});
     Error error;
@@ -134,15 +133,15 @@ static size_t builds_for_sizes(pixsort_options options) {
 }
 
 TEST(a_new_size_costs_the_full_sort_no_build) {
-    assert_int_equal(builds_for_sizes((pixsort_options){0}), 1);
+    assert_int_equal(builds_for_sizes((SortOptions){0}), 1);
 }
 
 TEST(a_new_size_costs_a_fixed_radius_no_build) {
-    assert_int_equal(builds_for_sizes((pixsort_options){.mode = PIXSORT_MODE_FIXED, .radius = 3}),
+    assert_int_equal(builds_for_sizes((SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3}),
                      2); // for mirror passes, and for the tiny images
 }
 
-static bool is_sized(pixsort_build build, pixsort_options options, uint32_t side) {
+static bool is_sized(pixsort_build build, SortOptions options, uint32_t side) {
     Sorter *sorter = device_open((pixsort_settings){.build = build});
     Error error;
     SUCCEED(sorter_warm(sorter, &options, side, side, &error));
@@ -152,19 +151,19 @@ static bool is_sized(pixsort_build build, pixsort_options options, uint32_t side
 }
 
 TEST(a_size_is_compiled_in_when_asked_or_when_it_will_pay) {
-    pixsort_options brief = {.mode = PIXSORT_MODE_FIXED, .radius = 3}, endless = brief;
+    SortOptions brief = {.mode = PIXSORT_MODE_FIXED, .radius = 3}, endless = brief;
     endless.has_iters = true;
     endless.iters = PIXSORT_MAX_ITERS;
     assert_false(is_sized(PIXSORT_BUILD_AUTO, brief, 1000));
     assert_true(is_sized(PIXSORT_BUILD_AUTO, endless, 1000));
     assert_false(is_sized(PIXSORT_BUILD_GENERAL, endless, 1000));
     assert_true(is_sized(PIXSORT_BUILD_SIZED, brief, 1000));
-    assert_true(is_sized(PIXSORT_BUILD_SIZED, (pixsort_options){0}, 1000));
+    assert_true(is_sized(PIXSORT_BUILD_SIZED, (SortOptions){0}, 1000));
 }
 
 TEST(a_build_spares_the_program_asked_for_just_before) {
     Sorter *sorter = device_open((pixsort_settings){.build = PIXSORT_BUILD_SIZED});
-    pixsort_options options = {0};
+    SortOptions options = {0};
     Need image = {&options, frame_of_size(1000, 1000), .is_image = true};
     Need coarser = {&options, .frame = frame_halved(&image.frame, 1)};
     Program first, second;
@@ -184,7 +183,7 @@ TEST(a_build_spares_the_program_asked_for_just_before) {
 TEST(no_passes_leave_the_image_alone_and_need_no_build) {
     Sorter *sorter = device_open((pixsort_settings){0});
     Scene scene = scene_make((Recipe){9, 5, PAINT_NOISE, COVER_ALL, 1});
-    SortResult result = scene_sort(&scene, sorter, (pixsort_options){.has_iters = true});
+    SortResult result = scene_sort(&scene, sorter, (SortOptions){.has_iters = true});
     for (size_t i = 0; i < image_pixels(&scene.image); i++) assert_int_equal(result.origins[i], i);
     assert_int_equal(result.passes, 0);
     assert_int_equal(sorter->builds, 0);
@@ -196,7 +195,7 @@ TEST(no_passes_leave_the_image_alone_and_need_no_build) {
 TEST(a_job_fitted_to_a_time_is_the_job_with_those_iters) {
     Sorter *sorter = device_open((pixsort_settings){0});
     Scene scene = scene_make((Recipe){9, 5, PAINT_NOISE, COVER_ALL, 1});
-    pixsort_options options = {0};
+    SortOptions options = {0};
     SortJob *job = scene_job(&scene, &options);
     Error error;
     SUCCEED(sort_job_fit_time(job, sorter, 0.02, &error));

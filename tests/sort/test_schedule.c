@@ -2,7 +2,7 @@
 #include "check.h"
 #include "scene.h"
 
-static const pixsort_options MODES[] = {
+static const SortOptions MODES[] = {
     {.mode = PIXSORT_MODE_FULL},
     {.mode = PIXSORT_MODE_FULL, .edges = PIXSORT_EDGES_WRAP},
     {.mode = PIXSORT_MODE_FULL, .has_reach = true, .reach = 0},
@@ -129,7 +129,7 @@ static double window_radius(const Window *window) {
 TEST(a_range_shrinks_from_its_first_radius_to_its_last) {
     Scene scene = scene_make((Recipe){200, 150, PAINT_NOISE, COVER_ALL, 1});
     SortJob *job = scene_job(
-        &scene, &(pixsort_options){.mode = PIXSORT_MODE_RANGE, .radius = 37, .last_radius = 3});
+        &scene, &(SortOptions){.mode = PIXSORT_MODE_RANGE, .radius = 37, .last_radius = 3});
     const Schedule *schedule = job_top_schedule(job);
     double radius = 37;
     for (uint32_t pass = 0; pass < schedule->passes; pass++) {
@@ -143,7 +143,7 @@ TEST(a_range_shrinks_from_its_first_radius_to_its_last) {
     scene_free(&scene);
 }
 
-static uint32_t passes_of(const Scene *scene, pixsort_options options) {
+static uint32_t passes_of(const Scene *scene, SortOptions options) {
     SortJob *job = scene_job(scene, &options);
     uint32_t passes = sort_job_passes(job);
     sort_job_free(job);
@@ -153,13 +153,13 @@ static uint32_t passes_of(const Scene *scene, pixsort_options options) {
 TEST(without_iters_the_effort_or_the_default_decides) {
     for (size_t i = 0; i < COUNT_OF(RECIPES); i++) {
         Scene scene = scene_make(RECIPES[i]);
-        uint32_t normal = passes_of(&scene, (pixsort_options){0});
-        assert_in_range(passes_of(&scene, (pixsort_options){.effort = PIXSORT_EFFORT_FAST}), 1,
+        uint32_t normal = passes_of(&scene, (SortOptions){0});
+        assert_in_range(passes_of(&scene, (SortOptions){.effort = PIXSORT_EFFORT_FAST}), 1,
                         normal - 1);
-        assert_in_range(passes_of(&scene, (pixsort_options){.effort = PIXSORT_EFFORT_BEST}),
-                        normal + 1, PIXSORT_MAX_ITERS);
-        assert_int_equal(
-            passes_of(&scene, (pixsort_options){.mode = PIXSORT_MODE_FIXED, .radius = 3}), 1000);
+        assert_in_range(passes_of(&scene, (SortOptions){.effort = PIXSORT_EFFORT_BEST}), normal + 1,
+                        PIXSORT_MAX_ITERS);
+        assert_int_equal(passes_of(&scene, (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3}),
+                         1000);
         scene_free(&scene);
     }
 }
@@ -167,7 +167,7 @@ TEST(without_iters_the_effort_or_the_default_decides) {
 TEST(few_movable_pixels_in_a_large_image_earn_no_extra_passes) {
     Scene whole = scene_make((Recipe){300, 300, PAINT_NOISE, COVER_ALL, 1});
     Scene sparse = scene_make((Recipe){300, 300, PAINT_NOISE, COVER_HUNDREDTH, 1});
-    const pixsort_options range = {.mode = PIXSORT_MODE_RANGE, .radius = 150, .last_radius = 1};
+    const SortOptions range = {.mode = PIXSORT_MODE_RANGE, .radius = 150, .last_radius = 1};
     assert_int_equal(passes_of(&sparse, range), passes_of(&whole, range));
     scene_free(&whole);
     scene_free(&sparse);
@@ -184,7 +184,7 @@ static uint32_t paired_along(int32_t side, int32_t shift, uint32_t mask) {
 TEST(near_passes_at_a_large_radius_leave_few_pixels_unpaired) {
     enum { SIDE = 300 };
     Scene scene = scene_make((Recipe){SIDE, SIDE, PAINT_NOISE, COVER_ALL, 1});
-    SortJob *job = scene_job(&scene, &(pixsort_options){.mode = PIXSORT_MODE_FIXED, .radius = 100});
+    SortJob *job = scene_job(&scene, &(SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 100});
     uint64_t paired = 0, offered = 0;
     for (uint32_t pass = 0; pass < 200; pass++) {
         Step step = schedule_step(job_top_schedule(job), pass, pass + 1).step;

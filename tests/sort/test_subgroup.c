@@ -1,6 +1,6 @@
 // Each subgroup operation against its definition: test_subgroup BACKEND.
+#include "base/maths.h"
 #include "check.h"
-#include "core/random.h"
 #include "device.h"
 #include "kernels/types.h"
 #include "probe.h"

@@ -1,8 +1,8 @@
 // Tunings keep within what a device reports, however little that is.
 #include "check.h"
 #include "kernels/types.h"
-#include "sort/device/backend.h"
-#include "sort/device/tuning.h"
+#include "lib/device/opencl/backend.h"
+#include "lib/device/opencl/tuning.h"
 
 static void check_tuning(const OclDevice *device, pixsort_subgroups backend, uint32_t radius) {
     Tuning tuning = tuning_for(device, backend, 32, PIXSORT_TILE_AUTO);

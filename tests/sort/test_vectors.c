@@ -1,18 +1,18 @@
 // The kernel for vectors against the reference, in both its forms: test_vectors [PATTERN]
 #include "check.h"
 #include "device.h"
+#include "lib/sort/descent.h"
 #include "reference.h"
 #include "scene.h"
-#include "sort/descent.h"
 
-#include "core/random.h"
+#include "base/maths.h"
 
 typedef enum { FILLED, SHORT_OF_ITEMS, HOLED, SPARSE, PINNED } Filling;
 
 typedef struct {
     uint32_t width, height, channels;
     Filling filling;
-    pixsort_options options;
+    SortOptions options;
     bool is_small; // enough for a simulator
     bool is_stark; // every item is at one of two far ends, for the largest sums
 } Case;
@@ -67,7 +67,7 @@ static SortJob *job_of(const Case *test) {
     if (test->filling == SHORT_OF_ITEMS) array.item_count -= test->width / 2, array.items = NULL;
     pixsort_array target = array;
     target.samples = samples + numbers;
-    pixsort_options options = test->options;
+    SortOptions options = test->options;
     options.has_iters = true;
     options.number_channels = test->channels;
     if (options.mode == PIXSORT_MODE_TARGET) options.target = &target;

@@ -1,8 +1,8 @@
 #include "twin.h"
 
 #include "check.h"
+#include "lib/sort/finish.h"
 #include "scene.h"
-#include "sort/finish.h"
 
 #include <inttypes.h>
 

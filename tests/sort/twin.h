@@ -1,8 +1,8 @@
 // One job on the device and in the reference, side by side.
 #pragma once
 
+#include "lib/sort/descent.h"
 #include "reference.h"
-#include "sort/descent.h"
 
 typedef struct {
     Descent descent;

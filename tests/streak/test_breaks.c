@@ -1,7 +1,7 @@
 // What is drawn by chance. Along rows of a falling ramp each segment is reversed, which shows it.
 #include "trail.h"
 
-#include "core/random.h"
+#include "base/maths.h"
 
 enum { WIDTH = 400, HEIGHT = 120, PIXELS = WIDTH * HEIGHT };
 
@@ -12,7 +12,7 @@ static const pixsort_array ramp = {.samples = samples,
                                    .sample_type = PIXSORT_U16,
                                    .channels = 1};
 
-static uint32_t *sort_ramp(pixsort_streaks streaks, pixsort_options options, uint32_t slope) {
+static uint32_t *sort_ramp(Streaks streaks, SortOptions options, uint32_t slope) {
     for (uint32_t i = 0; i < PIXELS; i++) samples[i] = (uint16_t)((WIDTH - i % WIDTH) * slope);
     streaks.lightest = 1;
     options.streaks = &streaks;
@@ -31,13 +31,13 @@ static uint32_t count_segments(const uint32_t *origins, uint32_t first_row, uint
 }
 
 TEST(random_breaks_have_the_mean_length_asked) {
-    uint32_t *origins = sort_ramp((pixsort_streaks){.break_random = 20}, (pixsort_options){0}, 1);
+    uint32_t *origins = sort_ramp((Streaks){.break_random = 20}, (SortOptions){0}, 1);
     assert_in_range(count_segments(origins, 0, HEIGHT) - HEIGHT, PIXELS / 22, PIXELS / 18);
     free(origins);
 }
 
 TEST(waves_are_about_as_far_apart_as_asked_and_sway_smoothly) {
-    uint32_t *origins = sort_ramp((pixsort_streaks){.break_waves = 20}, (pixsort_options){0}, 1);
+    uint32_t *origins = sort_ramp((Streaks){.break_waves = 20}, (SortOptions){0}, 1);
     assert_in_range(count_segments(origins, 0, HEIGHT) - HEIGHT, PIXELS / 22, PIXELS / 18);
     uint32_t swayed = 0;
     for (uint32_t i = WIDTH; i < PIXELS; i++) {
@@ -54,8 +54,8 @@ TEST(waves_are_about_as_far_apart_as_asked_and_sway_smoothly) {
 TEST(the_share_asked_is_left_unsorted) {
     static const uint32_t shares[] = {0, 30, 100};
     for (size_t s = 0; s < COUNT_OF(shares); s++) {
-        pixsort_streaks streaks = {.max_length = 20, .unsorted = shares[s]};
-        uint32_t *origins = sort_ramp(streaks, (pixsort_options){0}, 1), still = 0;
+        Streaks streaks = {.max_length = 20, .unsorted = shares[s]};
+        uint32_t *origins = sort_ramp(streaks, (SortOptions){0}, 1), still = 0;
         for (uint32_t i = 0; i < PIXELS; i++) still += origins[i] == i;
         REQUIRE(abs((int)(100 * still / PIXELS - shares[s])) <= (shares[s] % 100 ? 4 : 0));
         free(origins);
@@ -66,7 +66,7 @@ TEST(a_fade_shortens_streaks_by_degrees) {
     enum { BANDS = 6, ROWS = HEIGHT / BANDS };
     static uint8_t fade[PIXELS];
     for (uint32_t i = 0; i < PIXELS; i++) fade[i] = (uint8_t)(i / (ROWS * WIDTH) * 51);
-    uint32_t *origins = sort_ramp((pixsort_streaks){0}, (pixsort_options){.fade = fade}, 1);
+    uint32_t *origins = sort_ramp((Streaks){0}, (SortOptions){.fade = fade}, 1);
     assert_int_equal(count_segments(origins, 0, ROWS), ROWS * WIDTH);
     assert_int_equal(count_segments(origins, HEIGHT - ROWS, ROWS), ROWS);
     for (uint32_t row = ROWS; row < HEIGHT; row += ROWS)
@@ -75,12 +75,12 @@ TEST(a_fade_shortens_streaks_by_degrees) {
 }
 
 TEST(chance_goes_by_the_seed_and_the_place_and_not_the_picture) {
-    static const pixsort_streaks kinds[] = {
+    static const Streaks kinds[] = {
         {.break_random = 20}, {.break_waves = 20}, {.max_length = 20, .unsorted = 50}};
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-        uint32_t *first = sort_ramp(kinds[k], (pixsort_options){.seed = 1}, 1);
-        uint32_t *steeper = sort_ramp(kinds[k], (pixsort_options){.seed = 1}, 150);
-        uint32_t *reseeded = sort_ramp(kinds[k], (pixsort_options){.seed = 2}, 1);
+        uint32_t *first = sort_ramp(kinds[k], (SortOptions){.seed = 1}, 1);
+        uint32_t *steeper = sort_ramp(kinds[k], (SortOptions){.seed = 1}, 150);
+        uint32_t *reseeded = sort_ramp(kinds[k], (SortOptions){.seed = 2}, 1);
         assert_memory_equal(first, steeper, PIXELS * sizeof *first);
         REQUIRE(memcmp(first, reseeded, PIXELS * sizeof *first) != 0);
         free(first);
@@ -95,10 +95,9 @@ TEST(whole_rings_are_not_opened_in_line) {
     pixsort_array array = ramp;
     array.width = array.height = SIDE;
     for (uint32_t i = 0; i < SIDE * SIDE; i++) samples[i] = i % SIDE != MIDDLE || i / SIDE > MIDDLE;
-    pixsort_streaks streaks = {
+    Streaks streaks = {
         .paths = PIXSORT_PATHS_CIRCLES, .lightest = 1, .centre_x = 0.5, .centre_y = 0.5};
-    uint32_t *origins = streaked(&array, &(pixsort_options){.streaks = &streaks}),
-             quarters[4] = {0};
+    uint32_t *origins = streaked(&array, &(SortOptions){.streaks = &streaks}), quarters[4] = {0};
     for (uint32_t i = 0; i < SIDE * SIDE; i++)
         quarters[2 * (i / SIDE > MIDDLE) + (i % SIDE > MIDDLE)] += !samples[origins[i]];
     for (size_t q = 0; q < 4; q++) assert_in_range(quarters[q], MIDDLE / 10, MIDDLE / 2);
@@ -107,14 +106,14 @@ TEST(whole_rings_are_not_opened_in_line) {
 
 // Darkening the pixels right of the centre makes each ring open there.
 TEST(the_unsorted_parts_of_a_ring_do_not_depend_on_its_opening) {
-    pixsort_streaks streaks = {.paths = PIXSORT_PATHS_CIRCLES,
-                               .darkest = 0.1,
-                               .lightest = 1,
-                               .centre_x = 0.5,
-                               .centre_y = 0.5,
-                               .break_random = 30,
-                               .unsorted = 50};
-    const pixsort_options options = {.streaks = &streaks};
+    Streaks streaks = {.paths = PIXSORT_PATHS_CIRCLES,
+                       .darkest = 0.1,
+                       .lightest = 1,
+                       .centre_x = 0.5,
+                       .centre_y = 0.5,
+                       .break_random = 30,
+                       .unsorted = 50};
+    const SortOptions options = {.streaks = &streaks};
     Random random = {4};
     for (uint32_t i = 0; i < PIXELS; i++) samples[i] = (uint16_t)(random_next(&random) | 1 << 15);
     uint32_t *before = streaked(&ramp, &options), changed = 0;
@@ -137,8 +136,8 @@ TEST(no_streak_crosses_a_wall_one_pixel_thick) {
         movable[i] = i % WIDTH % ROOM && i / WIDTH % ROOM;
     }
     for (uint32_t kind = 0; kind <= PIXSORT_PATHS_FLOW; kind++) {
-        pixsort_streaks streaks = {.paths = kind, .lightest = 1, .centre_x = 0.3, .centre_y = 0.4};
-        uint32_t *origins = streaked(&array, &(pixsort_options){.angle = 41, .streaks = &streaks});
+        Streaks streaks = {.paths = kind, .lightest = 1, .centre_x = 0.3, .centre_y = 0.4};
+        uint32_t *origins = streaked(&array, &(SortOptions){.angle = 41, .streaks = &streaks});
         for (uint32_t i = 0; i < PIXELS; i++)
             CHECK(origins[i] % WIDTH / ROOM == i % WIDTH / ROOM &&
                       origins[i] / WIDTH / ROOM == i / WIDTH / ROOM,
@@ -152,7 +151,7 @@ TEST(the_colour_of_transparent_pixels_bears_on_nothing) {
     static uint8_t pixels[COUNT][4];
     const pixsort_array array = {.samples = pixels, .width = SIDE, .height = SIDE, .channels = 4};
     for (uint32_t kind = 0; kind <= PIXSORT_PATHS_FLOW; kind++) {
-        pixsort_streaks streaks = {.paths = kind, .lightest = 1, .break_edges = 0.5};
+        Streaks streaks = {.paths = kind, .lightest = 1, .break_edges = 0.5};
         uint32_t *origins[2];
         for (uint32_t take = 0; take < 2; take++) {
             Random random = {3};
@@ -162,7 +161,7 @@ TEST(the_colour_of_transparent_pixels_bears_on_nothing) {
                     pixels[i][c] = (uint8_t)(random_next(&random) + (hidden ? take * i : 0));
                 pixels[i][3] = hidden ? 0 : UINT8_MAX;
             }
-            origins[take] = streaked(&array, &(pixsort_options){.streaks = &streaks});
+            origins[take] = streaked(&array, &(SortOptions){.streaks = &streaks});
         }
         assert_memory_equal(origins[0], origins[1], COUNT * sizeof(uint32_t));
         free(origins[0]);

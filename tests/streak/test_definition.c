@@ -1,7 +1,7 @@
 // The sort against a plain definition, which has exact fractions for keys and sorts by insertion.
 #include "trail.h"
 
-#include "core/random.h"
+#include "base/maths.h"
 
 enum { MAX_PIXELS = 8192, MAX_SIDE = 3000, THOUSAND = 1000 };
 
@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     pixsort_array array;
-    pixsort_options options;
-    pixsort_streaks streaks;
+    SortOptions options;
+    Streaks streaks;
     int64_t top, darkest, lightest; // the last two in thousandths
     int64_t step;                   // of an edge, in 255ths
     uint16_t wide[4 * MAX_PIXELS];
@@ -118,14 +118,13 @@ static void draw_scene(Random *random, uint32_t width, uint32_t height) {
                                   .sample_type = wide ? PIXSORT_U16 : PIXSORT_U8};
     scene.array.channels = 1 + random_below(random, 4);
     if (!random_below(random, 4)) scene.array.movable = scene.movable;
-    scene.streaks = (pixsort_streaks){.darkest = (double)limit[0] / THOUSAND,
-                                      .lightest = (double)limit[1] / THOUSAND,
-                                      .break_edges = (double)scene.step / 255};
+    scene.streaks = (Streaks){.darkest = (double)limit[0] / THOUSAND,
+                              .lightest = (double)limit[1] / THOUSAND,
+                              .break_edges = (double)scene.step / 255};
     scene.streaks.key = random_below(random, PIXSORT_KEY_MINIMUM + 1);
     if (!random_below(random, 5)) scene.streaks.break_map = scene.map;
     if (!random_below(random, 5)) scene.streaks.max_length = 1 + random_below(random, 40);
-    scene.options =
-        (pixsort_options){.streaks = &scene.streaks, .reverse = random_below(random, 2)};
+    scene.options = (SortOptions){.streaks = &scene.streaks, .reverse = random_below(random, 2)};
     scene.options.translucent = PIXSORT_TRANSLUCENT_KEEP + random_below(random, 2);
     draw_samples(random, width * height * scene.array.channels);
     for (uint32_t i = 0; i < width * height; i++) {

@@ -1,6 +1,6 @@
 #include "trail.h"
 
-#include "core/random.h"
+#include "base/maths.h"
 
 #include <math.h>
 
@@ -14,8 +14,8 @@ static pixsort_array grey(uint32_t width, uint32_t height) {
 
 static void walk(Trail *trail, pixsort_paths kind, double angle) {
     pixsort_array array = grey(WIDTH, HEIGHT);
-    pixsort_streaks streaks = {.paths = kind, .centre_x = 0.4, .centre_y = 0.6};
-    trail_walk(trail, &array, &(pixsort_options){.angle = angle, .streaks = &streaks}, NULL, false);
+    Streaks streaks = {.paths = kind, .centre_x = 0.4, .centre_y = 0.6};
+    trail_walk(trail, &array, &(SortOptions){.angle = angle, .streaks = &streaks}, NULL, false);
 }
 
 // From the centre.
@@ -33,7 +33,7 @@ static double step_to(const Trail *trail, uint32_t i) {
                 fabs(y_of(trail, i) - y_of(trail, i - 1)));
 }
 
-static void check_cover(pixsort_array array, const pixsort_options *options, const uint8_t *loose) {
+static void check_cover(pixsort_array array, const SortOptions *options, const uint8_t *loose) {
     Trail trail;
     trail_walk(&trail, &array, options, loose, true);
     uint32_t pixels = array.width * array.height, *visits = zeroed(pixels + 1, sizeof *visits);
@@ -55,9 +55,9 @@ TEST(each_pixel_is_on_one_path) {
     for (size_t i = 0; i < PIXELS; i++) samples[i] = (uint8_t)random_next(&random);
     for (size_t i = 0; i < PIXELS; i++) loose[i] = random_below(&random, 20) > 0;
     for (uint32_t round = 0; round < 1200; round++) {
-        pixsort_streaks streaks = {.paths = round % 4,
-                                   .centre_x = random_below(&random, 31) / 10.0 - 1,
-                                   .centre_y = random_below(&random, 31) / 10.0 - 1};
+        Streaks streaks = {.paths = round % 4,
+                           .centre_x = random_below(&random, 31) / 10.0 - 1,
+                           .centre_y = random_below(&random, 31) / 10.0 - 1};
         if (round % 3) streaks.centre_x = random_below(&random, 11) / 10.0;
         if (round % 3) streaks.centre_y = random_below(&random, 11) / 10.0;
         // Half the angles are at or just beside an axis or a diagonal.
@@ -66,15 +66,15 @@ TEST(each_pixel_is_on_one_path) {
                       : 45.0 * random_below(&random, 8) + random_below(&random, 3) / 1000.0 - 0.001;
         uint32_t width = 1 + random_below(&random, random_below(&random, 4) ? 70 : 3);
         uint32_t height = 1 + random_below(&random, random_below(&random, 4) ? 70 : 3);
-        pixsort_options options = {.seed = round, .angle = angle, .streaks = &streaks};
+        SortOptions options = {.seed = round, .angle = angle, .streaks = &streaks};
         check_cover(grey(width, height), &options, round % 5 ? loose : NULL);
     }
 }
 
 TEST(the_longest_sides_are_covered_from_the_farthest_centres) {
     for (uint32_t kind = 0; kind <= PIXSORT_PATHS_FLOW; kind++) {
-        pixsort_streaks streaks = {.paths = kind, .centre_x = -1, .centre_y = 2};
-        pixsort_options options = {.angle = kind % 2 ? 0 : -44.999, .streaks = &streaks};
+        Streaks streaks = {.paths = kind, .centre_x = -1, .centre_y = 2};
+        SortOptions options = {.angle = kind % 2 ? 0 : -44.999, .streaks = &streaks};
         check_cover(grey(UINT16_MAX, 2), &options, NULL);
         check_cover(grey(1, UINT16_MAX), &options, NULL);
         check_cover(grey(10, 10000), &options, NULL); // too narrow for a stroke to cross
@@ -157,8 +157,8 @@ TEST(rays_go_straight_out_to_the_border) {
 TEST(unbroken_rays_begin_near_the_centre) {
     Trail trail;
     pixsort_array array = grey(WIDTH, HEIGHT);
-    pixsort_streaks streaks = {.paths = PIXSORT_PATHS_RAYS, .centre_x = 0.5, .centre_y = 0.5};
-    trail_walk(&trail, &array, &(pixsort_options){.streaks = &streaks}, NULL, true);
+    Streaks streaks = {.paths = PIXSORT_PATHS_RAYS, .centre_x = 0.5, .centre_y = 0.5};
+    trail_walk(&trail, &array, &(SortOptions){.streaks = &streaks}, NULL, true);
     uint32_t late = 0;
     for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++)
         late += hypot(x_of(&trail, route->first), y_of(&trail, route->first)) > HEIGHT / 3.0;

@@ -1,7 +1,7 @@
 #include "trail.h"
 
-#include "core/array.h"
-#include "streak/streak.h"
+#include "base/array.h"
+#include "lib/streak/streak.h"
 
 static void keep(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
     Trail *trail = (Trail *)walker;
@@ -18,7 +18,7 @@ static bool joins(const Walker *walker, uint32_t before, uint32_t place) {
            (!trail->loose || (trail->loose[before] && trail->loose[place]));
 }
 
-void trail_walk(Trail *trail, const pixsort_array *array, const pixsort_options *options,
+void trail_walk(Trail *trail, const pixsort_array *array, const SortOptions *options,
                 const uint8_t *loose, bool may_skip) {
     Error error;
     *trail = (Trail){.loose = loose};
@@ -37,7 +37,7 @@ void trail_free(Trail *trail) {
     free(trail->walker.places);
 }
 
-uint32_t *streaked(const pixsort_array *array, const pixsort_options *options) {
+uint32_t *streaked(const pixsort_array *array, const SortOptions *options) {
     Error error;
     StreakJob *job = streak_job_create(array, options, &error);
     SUCCEED(job);

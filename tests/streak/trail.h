@@ -2,7 +2,8 @@
 #pragma once
 
 #include "check.h"
-#include "streak/paths/paths.h"
+#include "lib/engine.h"
+#include "lib/streak/paths/paths.h"
 
 typedef struct {
     uint32_t first, count; // in `places`
@@ -19,9 +20,9 @@ typedef struct {
 } Trail;
 
 // Rays share their stems only if `may_skip`.
-void trail_walk(Trail *trail, const pixsort_array *array, const pixsort_options *options,
+void trail_walk(Trail *trail, const pixsort_array *array, const SortOptions *options,
                 const uint8_t *loose, bool may_skip);
 void trail_free(Trail *trail);
 
 // The origins, which the caller frees.
-uint32_t *streaked(const pixsort_array *array, const pixsort_options *options);
+uint32_t *streaked(const pixsort_array *array, const SortOptions *options);

@@ -1,7 +1,7 @@
 // cmocka, and what every suite adds to it.
 #pragma once
 
-#include "core/size.h"
+#include "base/base.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,9 +1,9 @@
-// Generated images for the tests of src/core and src/compose.
+// Generated images for the tests of src/base and src/lib/cells.
 #pragma once
 
+#include "base/image.h"
+#include "base/maths.h"
 #include "check.h"
-#include "core/image.h"
-#include "core/random.h"
 
 typedef struct {
     ColourType colour;

@@ -1,3 +1,3 @@
 if host_machine.system() == 'linux'
-  test('cores', executable('test_cores', 'test_cores.c', dependencies: io_fixture), suite: 'core')
+  test('cores', executable('test_cores', 'test_cores.c', dependencies: formats_fixture), suite: 'base')
 endif

@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "io/output.h"
+#include "formats/output.h"
 #include "system/posix/quota.h"
 #include "system/thread.h"
 

@@ -1,7 +1,7 @@
 // The sorter, started on a thread of its own so that its start-up overlaps decoding.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

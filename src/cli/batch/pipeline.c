@@ -1,5 +1,6 @@
 #include "cli/batch/pipeline.h"
 
+#include "base/base.h"
 #include "cli/batch/signals.h"
 #include "cli/batch/thread.h"
 #include "cli/job/load.h"
@@ -7,7 +8,6 @@
 #include "cli/job/store.h"
 #include "cli/plan/names.h"
 #include "cli/report/report.h"
-#include "core/clock.h"
 
 #include <stdatomic.h>
 

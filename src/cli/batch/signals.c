@@ -1,8 +1,8 @@
 #include "cli/batch/signals.h"
 
+#include "base/base.h"
 #include "cli/batch/thread.h"
-#include "core/clock.h"
-#include "io/trial.h"
+#include "formats/trial.h"
 #include "system/process.h"
 
 #include <stdatomic.h>

@@ -4,7 +4,7 @@
 // second comes. So a read that blocks, or a compile, needs no way to be cancelled.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 
 // Call it before any other thread starts. `farewell` runs just before a first signal's exit.
 // A closed pipe and a file size limit become write errors from here on.

@@ -1,7 +1,7 @@
 // Starting a batch's threads, and passing items between them.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 #include "system/thread.h"
 
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *context, Error *error);

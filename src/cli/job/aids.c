@@ -1,10 +1,10 @@
 #include "cli/job/aids.h"
 
 #include "cli/plan/names.h"
-#include "compose/mask.h"
-#include "compose/target.h"
-#include "io/input.h"
-#include "io/picture/recolour.h"
+#include "formats/input.h"
+#include "formats/picture/recolour.h"
+#include "lib/cells/mask.h"
+#include "lib/cells/target.h"
 
 #include <stdlib.h>
 #include <string.h>

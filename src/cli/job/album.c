@@ -1,13 +1,13 @@
 #include "cli/job/album.h"
 
+#include "base/base.h"
 #include "cli/job/features.h"
 #include "cli/job/thumbnails.h"
 #include "cli/job/tiles.h"
 #include "cli/plan/names.h"
 #include "cli/report/reading.h"
-#include "compose/tiles/sheet.h"
-#include "core/size.h"
-#include "io/table/formats.h"
+#include "formats/table/formats.h"
+#include "lib/cells/tiles/sheet.h"
 
 #include <stdlib.h>
 

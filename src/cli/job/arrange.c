@@ -1,17 +1,17 @@
 #include "cli/job/arrange.h"
 
+#include "base/base.h"
 #include "cli/job/items.h"
 #include "cli/job/tiles.h"
 #include "cli/plan/names.h"
-#include "compose/grid.h"
-#include "compose/reindex.h"
-#include "compose/shape/centre.h"
-#include "compose/shape/shape.h"
-#include "compose/shuffle.h"
-#include "compose/view.h"
-#include "core/size.h"
-#include "io/palette/formats.h"
-#include "io/picture/recolour.h"
+#include "formats/palette/formats.h"
+#include "formats/picture/recolour.h"
+#include "lib/cells/grid.h"
+#include "lib/cells/reindex.h"
+#include "lib/cells/shape/centre.h"
+#include "lib/cells/shape/shape.h"
+#include "lib/cells/shuffle.h"
+#include "lib/cells/view.h"
 
 #include <stdlib.h>
 

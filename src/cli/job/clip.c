@@ -1,13 +1,13 @@
 #include "cli/job/clip.h"
 
+#include "base/base.h"
 #include "cli/options/recipe.h"
 #include "cli/plan/names.h"
-#include "compose/scale.h"
-#include "compose/verify.h"
-#include "compose/view.h"
-#include "core/size.h"
-#include "io/mark.h"
-#include "io/picture/png_write.h"
+#include "formats/mark.h"
+#include "formats/picture/png_write.h"
+#include "lib/cells/scale.h"
+#include "lib/cells/verify.h"
+#include "lib/cells/view.h"
 
 #include <libdeflate.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 
 #include "cli/job/aids.h"
 #include "cli/job/task.h"
-#include "io/input.h"
+#include "formats/input.h"
 
 // The first stage's side of it. Starts zeroed.
 typedef struct {

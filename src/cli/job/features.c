@@ -3,9 +3,8 @@
 // folders, each time by the exact name and then by the name without its extension.
 #include "cli/job/features.h"
 
-#include "core/hash.h"
-#include "core/size.h"
-#include "io/table/csv_fields.h"
+#include "base/base.h"
+#include "formats/table/csv_fields.h"
 
 #include <ctype.h>
 #include <stdlib.h>

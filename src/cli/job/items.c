@@ -1,9 +1,9 @@
 #include "cli/job/items.h"
 
+#include "base/base.h"
 #include "cli/options/tables.h"
 #include "cli/report/reading.h"
-#include "compose/shuffle.h"
-#include "core/size.h"
+#include "lib/cells/shuffle.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/job/task.h"
-#include "compose/tiles/glide.h"
-#include "compose/travel/travel.h"
+#include "lib/motion/glide.h"
+#include "lib/motion/travel.h"
 
 // The picture that the pixels leave: the input, before any shape or shuffle.
 const Image *journey_start(const Task *task);

@@ -8,12 +8,12 @@
 #include "cli/plan/guard.h"
 #include "cli/plan/names.h"
 #include "cli/report/advice.h"
-#include "compose/allrgb.h"
-#include "compose/scale.h"
-#include "io/input.h"
-#include "io/output.h"
-#include "io/palette/formats.h"
-#include "io/save.h"
+#include "formats/input.h"
+#include "formats/output.h"
+#include "formats/palette/formats.h"
+#include "formats/save.h"
+#include "lib/cells/allrgb.h"
+#include "lib/cells/scale.h"
 #include "system/file.h"
 
 // Up to this size decoding is too brief to be worth holding up: it overlaps the device's opening,

@@ -1,18 +1,18 @@
 #include "cli/job/recording.h"
 
+#include "base/base.h"
 #include "cli/batch/signals.h"
 #include "cli/job/journey.h"
 #include "cli/job/store.h"
 #include "cli/options/recipe.h"
 #include "cli/plan/names.h"
 #include "cli/report/advice.h"
-#include "compose/pacing.h"
-#include "compose/scale.h"
-#include "compose/timeline.h"
-#include "core/size.h"
-#include "io/movie/animation.h"
-#include "io/picture/recolour.h"
-#include "io/spool.h"
+#include "formats/movie/animation.h"
+#include "formats/picture/recolour.h"
+#include "formats/spool.h"
+#include "lib/cells/scale.h"
+#include "lib/motion/pacing.h"
+#include "lib/motion/timeline.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 #include "cli/job/run.h"
 
+#include "base/base.h"
 #include "cli/batch/signals.h"
 #include "cli/job/clip.h"
 #include "cli/job/recording.h"
@@ -7,9 +8,7 @@
 #include "cli/plan/names.h"
 #include "cli/report/advice.h"
 #include "cli/report/progress.h"
-#include "core/clock.h"
-#include "core/size.h"
-#include "io/output.h"
+#include "formats/output.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,14 +1,14 @@
 #include "cli/job/store.h"
 
+#include "base/parallel.h"
 #include "cli/batch/signals.h"
 #include "cli/job/album.h"
 #include "cli/job/items.h"
 #include "cli/options/recipe.h"
 #include "cli/plan/names.h"
-#include "compose/reindex.h"
-#include "compose/scale.h"
-#include "core/parallel.h"
-#include "io/save.h"
+#include "formats/save.h"
+#include "lib/cells/reindex.h"
+#include "lib/cells/scale.h"
 #include "system/file.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "cli/job/task.h"
 
-#include "compose/tiles/looks.h"
-#include "compose/view.h"
-#include "core/size.h"
+#include "base/base.h"
+#include "lib/cells/tiles/looks.h"
+#include "lib/cells/view.h"
 
 #include <stdlib.h>
 #include <string.h>

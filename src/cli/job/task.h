@@ -3,12 +3,12 @@
 
 #include "cli/options/command.h"
 #include "cli/plan/plan.h"
-#include "compose/seats.h"
-#include "compose/tiles/tiling.h"
-#include "io/format.h"
-#include "io/output.h"
-#include "io/picture/picture.h"
-#include "io/table/table.h"
+#include "formats/format.h"
+#include "formats/output.h"
+#include "formats/picture/picture.h"
+#include "formats/table/table.h"
+#include "lib/cells/seats.h"
+#include "lib/cells/tiles/tiling.h"
 #include "pixsort.h"
 
 typedef enum {

@@ -1,12 +1,12 @@
 #include "cli/job/thumbnails.h"
 
+#include "base/parallel.h"
 #include "cli/plan/names.h"
 #include "cli/report/progress.h"
 #include "cli/report/report.h"
-#include "compose/tiles/sheet.h"
-#include "core/parallel.h"
-#include "io/input.h"
-#include "io/picture/recolour.h"
+#include "formats/input.h"
+#include "formats/picture/recolour.h"
+#include "lib/cells/tiles/sheet.h"
 #include "system/thread.h"
 
 // Whatever the count of cores, the decoders hold no more pixels than this, or one larger picture.

@@ -1,8 +1,8 @@
 #include "cli/job/tiles.h"
 
+#include "base/base.h"
 #include "cli/job/items.h"
-#include "compose/tiles/looks.h"
-#include "core/size.h"
+#include "lib/cells/tiles/looks.h"
 
 #include <stdlib.h>
 

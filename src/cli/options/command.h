@@ -1,12 +1,13 @@
 // The command line, parsed.
 #pragma once
 
+#include "base/base.h"
 #include "cli/options/table.h"
-#include "compose/framing.h"
-#include "compose/tiles/sheet.h"
-#include "compose/timeline.h"
-#include "core/error.h"
-#include "io/table/formats.h"
+#include "formats/table/formats.h"
+#include "lib/cells/framing.h"
+#include "lib/cells/tiles/sheet.h"
+#include "lib/engine.h"
+#include "lib/motion/timeline.h"
 #include "pixsort.h"
 
 #include <stddef.h>

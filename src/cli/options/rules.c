@@ -1,13 +1,13 @@
 #include "cli/options/rules.h"
 
+#include "base/base.h"
 #include "cli/options/sheets.h"
 #include "cli/options/streaks.h"
 #include "cli/options/tables.h"
 #include "cli/plan/names.h"
-#include "core/size.h"
-#include "io/format.h"
-#include "io/movie/animation.h"
-#include "io/output.h"
+#include "formats/format.h"
+#include "formats/movie/animation.h"
+#include "formats/output.h"
 
 #include <string.h>
 

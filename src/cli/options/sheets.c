@@ -1,7 +1,7 @@
 #include "cli/options/sheets.h"
 
-#include "io/format.h"
-#include "io/output.h"
+#include "formats/format.h"
+#include "formats/output.h"
 
 static bool check_list(const Command *command, Error *error) {
     const char *list = command->sheet_list;

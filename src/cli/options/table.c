@@ -1,11 +1,11 @@
 #include "cli/options/table.h"
 
-#include "compose/allrgb.h"
-#include "compose/framing.h"
-#include "compose/tiles/sheet.h"
-#include "compose/timeline.h"
-#include "core/image.h"
-#include "io/table/formats.h"
+#include "base/image.h"
+#include "formats/table/formats.h"
+#include "lib/cells/allrgb.h"
+#include "lib/cells/framing.h"
+#include "lib/cells/tiles/sheet.h"
+#include "lib/motion/timeline.h"
 #include "pixsort.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // The value of one option, read from its text.
 #pragma once
 
+#include "base/base.h"
 #include "cli/options/table.h"
-#include "core/error.h"
 
 typedef struct {
     const char *text;

@@ -1,6 +1,6 @@
 #include "cli/plan/aliases.h"
 
-#include "core/size.h"
+#include "base/base.h"
 #include "system/path.h"
 
 #include <ctype.h>

@@ -1,9 +1,9 @@
 #include "cli/plan/claims.h"
 
+#include "base/base.h"
 #include "cli/plan/names.h"
-#include "core/size.h"
-#include "io/movie/animation.h"
-#include "io/output.h"
+#include "formats/movie/animation.h"
+#include "formats/output.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "cli/plan/clashes.h"
 
+#include "base/base.h"
 #include "cli/plan/aliases.h"
 #include "cli/plan/claims.h"
-#include "core/size.h"
 
 #include <stdlib.h>
 #include <string.h>

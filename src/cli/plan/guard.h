@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cli/plan/plan.h"
-#include "io/format.h"
-#include "io/picture/picture.h"
+#include "formats/format.h"
+#include "formats/picture/picture.h"
 
 // Refuses an entry whose result, list or recording would replace any other file. `format` is the
 // result's, and `input` is the input as it was read, or NULL if that is no picture or palette.

@@ -1,8 +1,8 @@
 #include "cli/plan/names.h"
 
-#include "core/size.h"
-#include "io/format.h"
-#include "io/table/formats.h"
+#include "base/base.h"
+#include "formats/format.h"
+#include "formats/table/formats.h"
 #include "system/path.h"
 
 #include <stdio.h>

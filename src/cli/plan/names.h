@@ -1,7 +1,7 @@
 // File names: how one is made from another, and how one appears in a message.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 #include "system/file.h"
 
 // Accepts NULL.

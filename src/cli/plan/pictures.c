@@ -1,10 +1,10 @@
 #include "cli/plan/pictures.h"
 
+#include "base/base.h"
 #include "cli/plan/claims.h"
 #include "cli/plan/names.h"
-#include "core/size.h"
-#include "io/mark.h"
-#include "io/movie/animation.h"
+#include "formats/mark.h"
+#include "formats/movie/animation.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Where a path leads, however it is spelled, and whether or not its file or folders exist yet.
 #pragma once
 
-#include "core/error.h"
+#include "base/base.h"
 #include "system/file.h"
 
 typedef struct {

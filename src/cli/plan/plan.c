@@ -1,5 +1,6 @@
 #include "cli/plan/plan.h"
 
+#include "base/base.h"
 #include "cli/options/rules.h"
 #include "cli/options/tables.h"
 #include "cli/plan/claims.h"
@@ -7,9 +8,8 @@
 #include "cli/plan/guard.h"
 #include "cli/plan/names.h"
 #include "cli/plan/pictures.h"
-#include "core/size.h"
-#include "io/format.h"
-#include "io/output.h"
+#include "formats/format.h"
+#include "formats/output.h"
 #include "system/file.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // One JSON object on a line of its own, built field by field.
 #pragma once
 
-#include "io/bytes.h"
+#include "formats/bytes.h"
 
 // Starts zeroed.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "cli/report/progress.h"
 
-#include "core/clock.h"
+#include "base/base.h"
 #include "system/terminal.h"
 
 #include <math.h>

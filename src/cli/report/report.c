@@ -1,9 +1,9 @@
 #include "cli/report/report.h"
 
+#include "base/base.h"
 #include "cli/report/reading.h"
 #include "cli/report/stillness.h"
-#include "core/clock.h"
-#include "io/palette/formats.h"
+#include "formats/palette/formats.h"
 #include "system/terminal.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "cli/report/stillness.h"
 
+#include "base/base.h"
 #include "cli/job/tiles.h"
-#include "core/size.h"
-#include "io/palette/formats.h"
+#include "formats/palette/formats.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,0 +1,194 @@
+#include "base/image.h"
+
+#include "base/base.h"
+#include "base/maths.h"
+#include "base/parallel.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool image_check_size(uint64_t width, uint64_t height, Error *error) {
+    if (!width || !height) return FAIL(error, "the image has no pixels; use another file");
+    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE || width * height > IMAGE_MAX_PIXELS)
+        return FAIL(error,
+                    "%" PRIu64 "x%" PRIu64 " is past the limit of %u pixels and %u a side; "
+                    "use a smaller image",
+                    width, height, IMAGE_MAX_PIXELS, IMAGE_MAX_SIDE);
+    return true;
+}
+
+size_t image_square_width(size_t count) { return (size_t)ceil(sqrt((double)count)); }
+
+bool image_size_grid(Image *image, size_t count, uint32_t columns, Error *error) {
+    size_t width = MAX(columns ? MIN(columns, count) : image_square_width(count), 1);
+    image->width = (uint32_t)width;
+    image->height = (uint32_t)divide_up(count, width);
+    return image->height <= IMAGE_MAX_SIDE ||
+           FAIL(error,
+                "%zu colours would take %u rows, past the limit of %u; use --columns %u or more",
+                count, image->height, IMAGE_MAX_SIDE, (uint32_t)divide_up(count, IMAGE_MAX_SIDE));
+}
+
+bool image_allocate(Image *image, Error *error) {
+    image->samples = NULL;
+    if (!image_check_size(image->width, image->height, error)) return false;
+    image->samples = allocate(image_pixels(image), image_pixel_bytes(image), error);
+    return image->samples != NULL;
+}
+
+bool image_copy(const Image *image, Image *copy, Error *error) {
+    *copy = *image;
+    if (!image_allocate(copy, error)) return false;
+    memcpy(copy->samples, image->samples, image_pixels(image) * image_pixel_bytes(image));
+    return true;
+}
+
+void image_free(Image *image) {
+    free(image->samples);
+    image->samples = NULL;
+}
+
+uint32_t image_channels(const Image *image) {
+    static const uint32_t channels[] = {[COLOUR_GREY] = 1,
+                                        [COLOUR_RGB] = 3,
+                                        [COLOUR_INDEXED] = 1,
+                                        [COLOUR_GREY_ALPHA] = 2,
+                                        [COLOUR_RGBA] = 4};
+    return channels[image->colour];
+}
+
+size_t image_pixel_bytes(const Image *image) {
+    return (size_t)image_channels(image) * (image->depth == 16 ? 2 : 1);
+}
+
+static inline uint32_t sample(const uint8_t *pixel, size_t channel, bool wide) {
+    return wide ? (uint32_t)pixel[2 * channel] << 8 | pixel[2 * channel + 1] : pixel[channel];
+}
+
+void image_read(const Image *image, size_t first, size_t count, Rgba *colours) {
+    size_t step = image_pixel_bytes(image), channels = image_channels(image);
+    const uint8_t *pixel = image->samples + first * step;
+    if (image->colour == COLOUR_INDEXED) {
+        for (size_t i = 0; i < count; i++) {
+            const uint8_t *entry = image->palette[pixel[i]];
+            colours[i] = (Rgba){entry[0] * 257, entry[1] * 257, entry[2] * 257, entry[3] * 257};
+        }
+        return;
+    }
+    if (image->colour == COLOUR_RGB && image->depth == 8 && !image->has_clear_colour) {
+        for (size_t i = 0; i < count; i++, pixel += 3) // the usual format, with no tests
+            colours[i] = (Rgba){pixel[0] * 257, pixel[1] * 257, pixel[2] * 257, 65535};
+        return;
+    }
+    bool wide = image->depth == 16, grey = channels < 3, has_alpha = channels % 2 == 0;
+    bool keyed = image->has_clear_colour;
+    uint32_t top = (1U << image->depth) - 1, scale = 65535 / top;
+    const uint16_t *clear = image->clear_colour;
+    for (size_t i = 0; i < count; i++, pixel += step) {
+        uint32_t r = sample(pixel, 0, wide);
+        uint32_t g = grey ? r : sample(pixel, 1, wide), b = grey ? r : sample(pixel, 2, wide);
+        uint32_t a = has_alpha ? sample(pixel, channels - 1, wide) : top;
+        if (keyed && r == clear[0] && (grey || (g == clear[1] && b == clear[2]))) a = 0;
+        colours[i] = (Rgba){r * scale, g * scale, b * scale, a * scale};
+    }
+}
+
+enum { PERMUTE_CHUNK = 1 << 16 };
+
+typedef struct {
+    const Image *from;
+    const uint32_t *origins;
+    uint8_t *to;
+    size_t first, end; // of the pixels to move
+} Permutation;
+
+static inline void gather(const uint8_t *from, const uint32_t *indices, size_t count, uint8_t *to,
+                          size_t bytes) {
+    for (size_t i = 0; i < count; i++) memcpy(to + i * bytes, from + indices[i] * bytes, bytes);
+}
+
+void image_gather(const Image *image, const uint32_t *indices, size_t count, uint8_t *samples) {
+    // A constant size turns memcpy into plain moves.
+    // clang-format off
+    switch (image_pixel_bytes(image)) {
+    case 1:  gather(image->samples, indices, count, samples, 1); break;
+    case 2:  gather(image->samples, indices, count, samples, 2); break;
+    case 3:  gather(image->samples, indices, count, samples, 3); break;
+    case 4:  gather(image->samples, indices, count, samples, 4); break;
+    case 6:  gather(image->samples, indices, count, samples, 6); break;
+    default: gather(image->samples, indices, count, samples, 8); break;
+    }
+    // clang-format on
+}
+
+static void permute_chunk(void *context, size_t chunk) {
+    const Permutation *move = context;
+    size_t first = move->first + chunk * PERMUTE_CHUNK;
+    image_gather(move->from, move->origins + first, MIN(move->end - first, PERMUTE_CHUNK),
+                 move->to + first * image_pixel_bytes(move->from));
+}
+
+static void permute(Permutation move) {
+    parallel_for(divide_up(move.end - move.first, PERMUTE_CHUNK), permute_chunk, &move);
+}
+
+bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error) {
+    *moved = *image;
+    if (!image_allocate(moved, error)) return false;
+    permute((Permutation){image, origins, moved->samples, 0, image_pixels(image)});
+    return true;
+}
+
+// A pixel of four bytes replaces its own origin. Smaller ones lag behind theirs, so they go in
+// rounds, each of which writes only over the origins of earlier rounds, or is one chunk.
+bool image_permute_over(const Image *image, uint32_t **origins, Image *moved, Error *error) {
+    const size_t pixels = image_pixels(image), bytes = image_pixel_bytes(image);
+    if (bytes > sizeof **origins) return image_permute(image, *origins, moved, error);
+    Permutation move = {image, *origins, (uint8_t *)*origins, 0, 0};
+    for (; move.first < pixels; move.first = move.end) {
+        size_t safe = bytes == sizeof **origins ? pixels : move.first * sizeof **origins / bytes;
+        move.end = MIN(MAX(safe, move.first + PERMUTE_CHUNK), pixels);
+        permute(move);
+    }
+    *moved = *image;
+    moved->samples = move.to;
+    *origins = NULL;
+    return true;
+}
+
+enum { FIRST_BITS = 10 };
+
+// Where the key is, or else where it belongs.
+static uint64_t *find_slot(uint64_t *slots, uint32_t bits, uint64_t key) {
+    size_t mask = ((size_t)1 << bits) - 1, at = random_next(&(Random){key}) & mask;
+    while (slots[at] && slots[at] != key) at = (at + 1) & mask;
+    return &slots[at];
+}
+
+static bool grow(ColourSet *set, Error *error) {
+    uint32_t bits = set->slots ? set->bits + 1 : FIRST_BITS;
+    uint64_t *slots = allocate((size_t)1 << bits, sizeof *slots, error);
+    if (!slots) return false;
+    for (size_t i = 0; set->slots && i < (size_t)1 << set->bits; i++)
+        if (set->slots[i]) *find_slot(slots, bits, set->slots[i]) = set->slots[i];
+    free(set->slots);
+    set->slots = slots;
+    set->bits = bits;
+    return true;
+}
+
+bool colour_set_add(ColourSet *set, Rgba colour, Error *error) {
+    // It stays at most half full.
+    if ((!set->slots || set->count >> (set->bits - 1)) && !grow(set, error)) return false;
+    uint64_t key =
+        (uint64_t)colour.r << 48 | (uint64_t)colour.g << 32 | (uint64_t)colour.b << 16 | colour.a;
+    uint64_t *slot = find_slot(set->slots, set->bits, key);
+    set->count += key ? !*slot : !set->has_zero;
+    set->has_zero |= !key;
+    *slot = key;
+    return true;
+}
+
+void colour_set_free(ColourSet *set) { free(set->slots); }

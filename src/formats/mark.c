@@ -1,0 +1,134 @@
+#include "formats/mark.h"
+
+#include "base/base.h"
+#include "formats/movie/y4m.h"
+#include "formats/palette/lines.h"
+#include "formats/picture/png_chunk.h"
+#include "formats/source.h"
+#include "formats/table/npy.h"
+
+#include <libdeflate.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { CHECKSUM_DIGITS = 8 };
+
+typedef struct {
+    char text[CHECKSUM_DIGITS + 1];
+} Checksum;
+
+static Checksum checksum_from(const Bytes *file, size_t start) {
+    Checksum sum;
+    (void)snprintf(sum.text, sizeof sum.text, "%08x",
+                   libdeflate_crc32(0, file->data + start, file->size - start));
+    return sum;
+}
+
+void mark_seal(Bytes *file, size_t comment_end) {
+    memcpy(file->data + comment_end - CHECKSUM_DIGITS, checksum_from(file, comment_end).text,
+           CHECKSUM_DIGITS);
+}
+
+static bool holds(Source *source, uint64_t size) {
+    Error ignored;
+    return source_check_size(size, &ignored) && source_fill(source, size, &ignored) &&
+           source->bytes.size >= size;
+}
+
+static bool has_at(Source *source, size_t offset, const char *text, size_t length) {
+    return holds(source, offset + length) && memcmp(source->bytes.data + offset, text, length) == 0;
+}
+
+static bool opens_with(Source *source, const char *text) {
+    return has_at(source, 0, text, strlen(text));
+}
+
+// Text after the pixels is not pixsort's: an editor puts there what it carries over.
+static char *find_text(Source *source, const char *keyword) {
+    size_t skipped = strlen(keyword) + 1, at = PNG_SIGNATURE_BYTES;
+    if (!opens_with(source, PNG_SIGNATURE)) return NULL;
+    while (holds(source, at + PNG_CHUNK_HEAD) && !png_chunk_is(source->bytes.data + at, "IDAT")) {
+        size_t length = load32(source->bytes.data + at);
+        if (!holds(source, (uint64_t)at + length + PNG_CHUNK_FRAME)) break;
+        const uint8_t *chunk = source->bytes.data + at, *data = chunk + PNG_CHUNK_HEAD;
+        if (png_chunk_is(chunk, "tEXt") && length >= skipped && !memcmp(data, keyword, skipped)) {
+            char *text = calloc(length - skipped + 1, 1);
+            return text ? memcpy(text, data + skipped, length - skipped) : NULL;
+        }
+        at += png_chunk_size(chunk);
+    }
+    return NULL;
+}
+
+static bool has_recipe(Source *source) {
+    char *text = find_text(source, MARK_RECIPE), digit;
+    bool found = text && sscanf(text, "pixsort %*[0-9].%*[0-9].%c", &digit) == 1;
+    free(text);
+    return found;
+}
+
+// Some of the file as a string, for sscanf.
+typedef struct {
+    char text[96];
+} Header;
+
+static Header header_at(const Source *source, size_t offset) {
+    Header header = {""};
+    if (offset < source->bytes.size)
+        memcpy(header.text, source->bytes.data + offset,
+               MIN(source->bytes.size - offset, sizeof header.text - 1));
+    return header;
+}
+
+// No other common writer has these fields in this order: ffmpeg adds XYSCSS.
+static bool is_video(Source *source) {
+    int end = 0;
+    (void)sscanf(header_at(source, 0).text, "YUV4MPEG2 W%*[0-9] H%*[0-9] F%*[0-9]%n", &end);
+    return end && has_at(source, end, Y4M_HEADER_END, strlen(Y4M_HEADER_END));
+}
+
+static bool is_text_grid(Source *source) {
+    return opens_with(source, "label,row,column\n") || opens_with(source, "label\trow\tcolumn\n");
+}
+
+static bool is_array_grid(Source *source) {
+    enum { DICTIONARY_AT = 10 };
+    int end = 0;
+    (void)sscanf(header_at(source, DICTIONARY_AT).text, NPY_GRID_START "%*[0-9], %*[0-9]%n", &end);
+    return end && has_at(source, DICTIONARY_AT + end, NPY_GRID_END, strlen(NPY_GRID_END));
+}
+
+static bool has_comment(Source *source) {
+    enum { LAST_LINE = 4, LENGTH = sizeof MARK_COMMENT - 1 };
+    const Bytes *file = &source->bytes;
+    Lines lines = lines_start(file->data, file->size);
+    for (Span line; lines.number < LAST_LINE && lines_next(&lines, &line);) {
+        if (line.length < LENGTH ||
+            memcmp(line.start + line.length - LENGTH, MARK_COMMENT, LENGTH - CHECKSUM_DIGITS) != 0)
+            continue;
+        size_t end = (size_t)(line.start + line.length - (const char *)file->data);
+        return !holds(source, PALETTE_MAX_FILE_BYTES + 1) &&
+               has_at(source, end - CHECKSUM_DIGITS, checksum_from(file, end).text,
+                      CHECKSUM_DIGITS);
+    }
+    return false;
+}
+
+bool mark_is_on(const char *path) {
+    Source source;
+    Error ignored;
+    bool marked = source_open_endless(&source, path, &ignored) && holds(&source, 1) &&
+                  (has_recipe(&source) || is_video(&source) || is_text_grid(&source) ||
+                   is_array_grid(&source) || has_comment(&source));
+    source_close(&source);
+    return marked;
+}
+
+char *mark_text(const char *path, const char *keyword) {
+    Source source;
+    Error ignored;
+    bool marked = source_open_endless(&source, path, &ignored) && has_recipe(&source);
+    char *text = marked ? find_text(&source, keyword) : NULL;
+    source_close(&source);
+    return text;
+}

@@ -1,0 +1,179 @@
+#include "formats/output.h"
+
+#include "base/base.h"
+#include "system/draft.h"
+#include "system/terminal.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct Output {
+    Draft draft;           // of a stream, only its `file`
+    char path[PATH_BYTES]; // with links followed; empty for a stream
+};
+
+static const char *remedy(int cause) {
+    switch (cause) {
+    case ENOENT:
+    case ENOTDIR:
+        return "create its folder or correct the path";
+    case ENOSPC:
+    case EDQUOT:
+        return "free some space or write elsewhere";
+    case EACCES:
+    case EPERM:
+        return "change the permissions or write elsewhere";
+    case EBUSY:
+        return "close the program that has it open";
+    case EISDIR:
+        return "give a file's name";
+    case EPIPE:
+        return "check the program that reads it";
+    case EFBIG:
+        return "raise the file size limit or write elsewhere";
+    case ENAMETOOLONG:
+        return "use a shorter name";
+    default:
+        return "write elsewhere";
+    }
+}
+
+static bool written(int cause, Error *error) {
+    return !cause || FAIL(error, "cannot write it: %s; %s", strerror(cause), remedy(cause));
+}
+
+bool output_is_stdout(const char *path) {
+    FileFacts file, out;
+    return strcmp(path, "-") == 0 ||
+           (file_inspect(path, &file) == 0 && file.kind != KIND_NULL &&
+            file_inspect_open(STANDARD_OUTPUT, &out) == 0 && file_id_equal(&file.id, &out.id));
+}
+
+bool output_is_stream(const char *path) {
+    FileFacts file;
+    return output_is_stdout(path) ||
+           (file_inspect(path, &file) == 0 && (file.kind == KIND_STREAM || file.kind == KIND_NULL));
+}
+
+static int open_destination(Output *output, const char *path) {
+    if (output_is_stdout(path)) return file_duplicate(STANDARD_OUTPUT, &output->draft.file);
+    if (output_is_stream(path)) return file_open_stream(path, &output->draft.file);
+    int cause = *path ? path_follow_links(path, output->path) : ENOENT;
+    if (!cause) cause = path_temporary(output->path, output->draft.path);
+    return cause ? cause : draft_create(&output->draft, output->path);
+}
+
+Output *output_open(const char *path, Error *error) {
+    Output *output = allocate(1, sizeof *output, error);
+    if (!output) return NULL;
+    output->draft.file = NO_FILE;
+    if (written(open_destination(output, path), error)) return output;
+    output_discard(output);
+    return NULL;
+}
+
+bool output_check(const char *path, Error *error) {
+    if (output_is_stdout(path)) return written(file_check_standard_output(), error);
+    if (output_is_stream(path)) return written(file_check_stream(path), error);
+    Output *trial = output_open(path, error);
+    bool ok = trial && written(trial->draft.is_blocked ? EBUSY : 0, error) &&
+              output_write(trial, "", 1, error); // one byte finds a full disk
+    output_discard(trial);
+    return ok;
+}
+
+bool output_is_terminal(const char *path) {
+    return output_is_stdout(path) ? terminal_is(STANDARD_OUTPUT) : terminal_is_at(path);
+}
+
+bool output_check_not_terminal(const char *path, Error *error) {
+    return !output_is_terminal(path) ||
+           FAIL(error, "image data cannot go to a terminal; name a file, or redirect or pipe it");
+}
+
+// Another process may be making the same folder, so the attempt comes before the look.
+static int ensure_folder(const char *path) {
+    int cause = folder_make(path);
+    FileFacts existing;
+    if (!cause || file_inspect(path, &existing) != 0) return cause;
+    return existing.kind == KIND_FOLDER ? 0 : ENOTDIR;
+}
+
+bool output_make_folder(const char *path, Error *error) {
+    char part[PATH_BYTES];
+    size_t length = strlen(path);
+    int cause = !length ? ENOENT : length >= sizeof part ? ENAMETOOLONG : 0, first = 0;
+    // A start such as \\server is no folder, so only the whole path's failure counts. The first
+    // one tells why.
+    for (size_t end = 1; end <= length && length < sizeof part; end++) {
+        if (end < length && !path_is_separator(path[end])) continue;
+        memcpy(part, path, end);
+        part[end] = '\0';
+        cause = ensure_folder(part);
+        if (!cause || !first) first = cause;
+    }
+    return !cause || FAIL(error, "cannot make the folder: %s; choose another place",
+                          strerror(first ? first : cause));
+}
+
+bool output_write(Output *output, const void *data, size_t size, Error *error) {
+    return written(file_write(output->draft.file, data, size), error);
+}
+
+bool output_can_rewrite(const Output *output) { return *output->path; }
+
+bool output_rewrite(Output *output, uint64_t offset, const void *data, size_t size, Error *error) {
+    File file = output->draft.file;
+    return written(file_seek(file, offset), error) && output_write(output, data, size, error) &&
+           written(file_seek_end(file), error);
+}
+
+static int finish_writing(Output *output) {
+    int cause = *output->path ? draft_settle(&output->draft) : 0;
+    int closing = file_close(output->draft.file);
+    output->draft.file = NO_FILE;
+    return cause ? cause : closing;
+}
+
+static int put_in_place(Output *output, Trial *trial) {
+    Draft *draft = &output->draft;
+    if (!*output->path) return 0;
+    int cause = trial ? trial_place(trial, draft->path, output->path)
+                      : file_rename(draft->path, output->path);
+    if (!cause) draft->named = false;
+    return cause;
+}
+
+// Finished work is not thrown away because a viewer has the old file open.
+static bool keep_beside(Output *output, char kept[PATH_BYTES]) {
+    char stem[PATH_BYTES];
+    const char *path = output->path, *dot = strrchr(path_name(path), '.');
+    if (!dot) dot = path + strlen(path);
+    bool ok = snprintf(stem, sizeof stem, "%.*s-new", (int)(dot - path), path) < PATH_BYTES &&
+              path_unused(stem, dot, kept) == 0 && file_rename(output->draft.path, kept) == 0;
+    if (ok) output->draft.named = false;
+    return ok;
+}
+
+bool output_commit_on_trial(Output *output, Trial *trial, Error *error) {
+    char kept[PATH_BYTES];
+    int cause = finish_writing(output);
+    bool is_kept =
+        !cause && (cause = put_in_place(output, trial)) == EBUSY && keep_beside(output, kept);
+    output_discard(output);
+    return is_kept ? FAIL(error, "another program holds it, so the new file is beside it as %.300s",
+                          path_name(kept))
+                   : written(cause, error);
+}
+
+bool output_commit(Output *output, Error *error) {
+    return output_commit_on_trial(output, NULL, error);
+}
+
+void output_discard(Output *output) {
+    if (!output) return;
+    file_close(output->draft.file);
+    if (output->draft.named) file_remove(output->draft.path);
+    free(output);
+}

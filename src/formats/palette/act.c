@@ -1,0 +1,71 @@
+// Photoshop's colour tables: 256 RGB triples, then perhaps two 16-bit numbers, the count of colours
+// in use and the index of a transparent one.
+#include "formats/palette/listing.h"
+
+#include <string.h>
+
+enum { COLOURS = 256, TABLE_BYTES = 3 * COLOURS, FULL_BYTES = TABLE_BYTES + 4, NO_INDEX = 0xffff };
+
+bool act_may_be(const Probe *probe) {
+    return probe->size == TABLE_BYTES ||
+           (probe->size == FULL_BYTES && load16(probe->start + TABLE_BYTES) <= COLOURS);
+}
+
+// The first colours can spell any other format's signature.
+static bool recognises(const Probe *probe) {
+    return format_has_extension(probe->path, ".act") && act_may_be(probe);
+}
+
+static bool read_act(const Bytes *file, Metadata *metadata, Error *error) {
+    if (file->size != TABLE_BYTES && file->size != FULL_BYTES)
+        return FAIL(error, "the file is %s: an .act has %d or %d bytes, not %zu; save it again",
+                    file->size < FULL_BYTES ? "truncated" : "too long", TABLE_BYTES, FULL_BYTES,
+                    file->size);
+    bool full = file->size == FULL_BYTES;
+    size_t count = full ? load16(file->data + TABLE_BYTES) : COLOURS;
+    size_t transparent = full ? load16(file->data + TABLE_BYTES + 2) : NO_INDEX;
+    if (count > COLOURS)
+        return FAIL(error, "the .act declares %zu colours but has room for %d; save it again",
+                    count, COLOURS);
+    for (size_t i = 0; i < count; i++) {
+        Swatch swatch = {.rgba[3] = i == transparent ? 0 : 255};
+        memcpy(swatch.rgba, file->data + 3 * i, 3);
+        if (!swatches_add(metadata, swatch, error)) return false;
+    }
+    return true;
+}
+
+static bool write_act(const Listing *listing, Bytes *file, Error *error) {
+    uint8_t table[FULL_BYTES] = {0};
+    uint32_t count = (uint32_t)listing_count(listing), transparent = NO_INDEX;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *rgba = listing_at(listing, i)->rgba;
+        memcpy(table + 3 * i, rgba, 3);
+        if (rgba[3] == 255) continue;
+        if (rgba[3] || transparent != NO_INDEX) return listing_refuse_alpha(".act", error);
+        transparent = (uint32_t)i;
+    }
+    store16(table + TABLE_BYTES, count);
+    store16(table + TABLE_BYTES + 2, transparent);
+    bool plain = count == COLOURS && transparent == NO_INDEX; // the form that most programs read
+    return bytes_append(file, table, plain ? TABLE_BYTES : FULL_BYTES, error);
+}
+
+const struct PaletteFormat act_format = {.extension = ".act",
+                                         .has_alpha = true,
+                                         .most_colours = COLOURS,
+                                         .recognises = recognises,
+                                         .read = read_act,
+                                         .write = write_act};
+
+// GIMP knows an .act only by its size.
+const char *palette_warning(const Image *image, const Metadata *metadata, Format format) {
+    Bytes file = {0};
+    Error ignored;
+    bool is_long = format == &act_format &&
+                   palette_print(image, metadata, format, &file, &ignored) &&
+                   file.size == FULL_BYTES;
+    bytes_free(&file);
+    return is_long ? "GIMP opens an .act only if it has 256 opaque colours; for GIMP, write a .gpl"
+                   : NULL;
+}

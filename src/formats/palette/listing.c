@@ -1,0 +1,141 @@
+#include "formats/palette/listing.h"
+
+#include "base/base.h"
+#include "base/image.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// The original swatches, sorted by colour and then by place, so that equal colours hand out their
+// names in the order they came.
+typedef struct {
+    uint32_t colour, place;
+    uint32_t taken; // in the first entry of each colour: how many of that colour have been used
+    bool used;
+} Entry;
+
+static int compare_entries(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    if (a->colour != b->colour) return a->colour < b->colour ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+static const Entry *take_entry(Entry *entries, size_t count, uint32_t colour) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (entries[middle].colour < colour)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    size_t next = low < count ? low + entries[low].taken : count;
+    if (next >= count || entries[next].colour != colour) return NULL;
+    entries[low].taken++;
+    entries[next].used = true;
+    return &entries[next];
+}
+
+// Whether the visible pixels are of at most `most` colours.
+static bool has_few_colours(const Image *image, size_t most) {
+    ColourSet seen = {0};
+    Error ignored;
+    bool few = true;
+    for (size_t i = 0; few && i < image_pixels(image); i++) {
+        Rgba colour;
+        image_read(image, i, 1, &colour);
+        few = !colour.a || (colour_set_add(&seen, colour, &ignored) && seen.count <= most);
+    }
+    colour_set_free(&seen);
+    return few;
+}
+
+static bool add(Listing *listing, Swatch swatch, const Image *image, Format format, Error *error) {
+    if (listing_count(listing) < format->most_colours)
+        return bytes_append(&listing->swatches, &swatch, sizeof swatch, error);
+    const char *remedy = has_few_colours(image, format->most_colours)
+                             ? "add --unique to take each colour once"
+                         : image_pixels(image) <= PALETTE_MAX_COLOURS
+                             ? "save it as .gpl or .png"
+                             : "save it as .png, or reduce the colours first";
+    return FAIL(error, "%s holds at most %u colours, and there are more; %s", format->extension,
+                format->most_colours, remedy);
+}
+
+static bool collect(const Image *image, const Bytes *known, Entry *entries, Format format,
+                    Listing *listing, Error *error) {
+    for (size_t i = 0; i < image_pixels(image); i++) {
+        Rgba wide;
+        image_read(image, i, 1, &wide);
+        if (wide.a && (wide.r % 257 || wide.g % 257 || wide.b % 257 || wide.a % 257))
+            return FAIL(error,
+                        "a palette cannot hold this image's 16-bit colours; save it as .png");
+        Swatch swatch = {.rgba = {wide.r >> 8, wide.g >> 8, wide.b >> 8, wide.a >> 8}};
+        const Entry *entry = take_entry(entries, swatch_count(known), load32(swatch.rgba));
+        if (entry) swatch = *swatch_at(known, entry->place);
+        if ((entry || wide.a) && !add(listing, swatch, image, format, error)) return false;
+    }
+    // A new shape keeps only visible pixels, but a transparent colour still belongs to the palette.
+    for (size_t i = 0; i < swatch_count(known); i++) {
+        const Swatch *swatch = swatch_at(known, entries[i].place);
+        if (!entries[i].used && !swatch->rgba[3] && !add(listing, *swatch, image, format, error))
+            return false;
+    }
+    return listing_count(listing) ||
+           FAIL(error,
+                "the image is all transparent, so a palette would be empty; save it as .png");
+}
+
+static bool list_colours(const Image *image, const Bytes *known, Format format, Listing *listing,
+                         Error *error) {
+    size_t count = swatch_count(known);
+    Entry *entries = allocate(count, sizeof *entries, error);
+    if (!entries) return false;
+    for (size_t i = 0; i < count; i++)
+        entries[i] = (Entry){.colour = load32(swatch_at(known, i)->rgba), .place = (uint32_t)i};
+    qsort(entries, count, sizeof *entries, compare_entries);
+    bool ok = collect(image, known, entries, format, listing, error);
+    free(entries);
+    return ok;
+}
+
+// The file's own count stands if it gave this width, though it may be 0 or more than the colours.
+static uint32_t columns_to_state(const Image *image, const Metadata *metadata, size_t count) {
+    Image own;
+    Error ignored;
+    bool stands =
+        metadata->has_columns && swatches_own_columns(metadata, count) == metadata->columns &&
+        image_size_grid(&own, count, metadata->columns, &ignored) && own.width == image->width;
+    return stands ? metadata->columns : image->width;
+}
+
+bool listing_make(const Image *image, const Metadata *metadata, Format format, Listing *listing,
+                  Error *error) {
+    *listing = (Listing){.text = (const char *)metadata->text.data};
+    if (metadata->title) listing->title = listing->text + metadata->title;
+    if (!list_colours(image, &metadata->swatches, format, listing, error)) return false;
+    listing->columns = columns_to_state(image, metadata, listing_count(listing));
+    for (size_t i = 0; i < listing_count(listing); i++) {
+        Swatch *swatch = swatch_at(&listing->swatches, i);
+        if (metadata->format != format) swatch->record = 0;
+        // Aseprite marks the first colour of every .act as the transparent one.
+        if (metadata->format == &act_format && !format->has_alpha) swatch->rgba[3] = 255;
+        listing->has_alpha |= swatch->rgba[3] != 255;
+    }
+    return !listing->has_alpha || format->has_alpha || metadata->format == format ||
+           listing_refuse_alpha(format->extension, error);
+}
+
+void listing_free(Listing *listing) { bytes_free(&listing->swatches); }
+
+const char *listing_name(const Listing *listing, const Swatch *swatch, ColourCode *code) {
+    if (swatch->name) return listing->text + swatch->name;
+    (void)snprintf(code->text, sizeof code->text, "#%06x", load32(swatch->rgba) >> 8);
+    return code->text;
+}
+
+bool listing_refuse_alpha(const char *extension, Error *error) {
+    return FAIL(error,
+                "%s cannot hold these translucent colours; save it as .gpl, .pal, .txt or .png",
+                extension);
+}

@@ -1,0 +1,64 @@
+// Only the first directory and its children are read: the second describes a thumbnail.
+#include "formats/picture/reader.h"
+
+#include <string.h>
+
+enum { TAG_ORIENTATION = 274, TAG_ACROSS = 282, TAG_DOWN = 283, TAG_UNIT = 296 };
+enum { TAG_EXIF = 0x8769, TAG_COLOUR_SPACE = 0xa001, TAG_INTEROP = 0xa005, TAG_INTEROP_INDEX = 1 };
+enum { TYPE_SHORT = 3, TYPE_LONG = 4, TYPE_RATIONAL = 5 };
+enum { UNIT_INCH = 2, UNIT_CENTIMETRE = 3, ENTRY_BYTES = 12 };
+
+// Zero past the end.
+static uint32_t number_at(const uint8_t *tiff, size_t size, uint64_t at, bool is_long) {
+    if (at + (is_long ? 4 : 2) > size) return 0;
+    if (tiff[0] == 'I') return is_long ? load32le(tiff + at) : load16le(tiff + at);
+    return is_long ? load32(tiff + at) : load16(tiff + at);
+}
+
+// Where a tag's value lies, or `size` if it is missing. `link` is where the directory's offset
+// lies.
+static uint64_t find_value(const uint8_t *tiff, size_t size, uint64_t link, uint32_t tag) {
+    uint64_t at = number_at(tiff, size, link, true);
+    uint32_t count = at ? number_at(tiff, size, at, false) : 0;
+    for (at += 2; count && at + ENTRY_BYTES <= size; count--, at += ENTRY_BYTES)
+        if (number_at(tiff, size, at, false) == tag) return at + 8;
+    return size;
+}
+
+// DCF's form is an uncalibrated space with the index R03. Some cameras write a space of 2.
+static bool states_adobe_rgb(const uint8_t *tiff, size_t size) {
+    enum { SPACE_ADOBE_RGB = 2, SPACE_UNCALIBRATED = 0xffff };
+    uint64_t exif = find_value(tiff, size, 4, TAG_EXIF);
+    uint32_t space = number_at(tiff, size, find_value(tiff, size, exif, TAG_COLOUR_SPACE), false);
+    uint64_t index =
+        find_value(tiff, size, find_value(tiff, size, exif, TAG_INTEROP), TAG_INTEROP_INDEX);
+    return space == SPACE_ADOBE_RGB ||
+           (space == SPACE_UNCALIBRATED && index < size && memcmp(tiff + index, "R03", 3) == 0);
+}
+
+void exif_take(Reading *reading, const uint8_t *data, size_t size) {
+    size_t prefix = size >= 6 && memcmp(data, "Exif\0\0", 6) == 0 ? 6 : 0;
+    data += prefix;
+    size -= prefix;
+    if (number_at(data, size, 2, false) != 42) return;
+    reading->is_adobe_rgb |= states_adobe_rgb(data, size);
+    uint64_t at = number_at(data, size, 4, true);
+    uint32_t count = number_at(data, size, at, false), unit = UNIT_INCH;
+    double density[2] = {0, 0};
+    for (at += 2; count && at < size; count--, at += ENTRY_BYTES) {
+        uint32_t tag = number_at(data, size, at, false),
+                 type = number_at(data, size, at + 2, false);
+        uint64_t value = number_at(data, size, at + 8, type != TYPE_SHORT);
+        if (type == TYPE_SHORT || type == TYPE_LONG) {
+            if (tag == TAG_UNIT) unit = value;
+            if (tag == TAG_ORIENTATION && !reading->orientation && value <= 8)
+                reading->orientation = value;
+        } else if (type == TYPE_RATIONAL && (tag == TAG_ACROSS || tag == TAG_DOWN)) {
+            double length = number_at(data, size, value + 4, true);
+            if (length > 0) density[tag - TAG_ACROSS] = number_at(data, size, value, true) / length;
+        }
+    }
+    for (size_t axis = 0; axis < 2; axis++)
+        if (!reading->density[axis] && (unit == UNIT_INCH || unit == UNIT_CENTIMETRE))
+            reading->density[axis] = pixels_per_metre(density[axis], unit == UNIT_CENTIMETRE);
+}

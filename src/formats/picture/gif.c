@@ -1,0 +1,126 @@
+// GIF. stb_image decompresses the frame, with a grey ramp for a palette so that it yields indices.
+#include "formats/picture/reader.h"
+#include "formats/picture/samples.h"
+#include "formats/picture/stb.h"
+
+#include <string.h>
+
+enum { SCREEN_BYTES = 13, FRAME_BYTES = 10, HAS_TABLE = 0x80, INTERLACED = 0x40 };
+
+// Offsets in the file; zero for none.
+typedef struct {
+    size_t frame, table, data, end; // the frame's descriptor, its colours and its compressed data
+    size_t control, profile;        // the first sub-block of each
+    uint32_t colours;
+} Parts;
+
+static uint32_t table_size(uint8_t flags) { return flags & HAS_TABLE ? 2U << (flags & 7) : 0; }
+
+// Moves `at` past a chain of sub-blocks, to a byte that exists. `joined` may be NULL.
+static bool pass_chain(Source *source, size_t *at, Bytes *joined, Error *error) {
+    for (size_t size = 1; size; *at += 1 + size) {
+        if (!source_need(source, *at + 1, "GIF", error)) return false;
+        size = source->bytes.data[*at];
+        if (!source_need(source, *at + size + 2, "GIF", error) ||
+            (joined && !bytes_append(joined, source->bytes.data + *at + 1, size, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool find_parts(Source *source, Parts *parts, Error *error) {
+    if (!source_fill(source, SIZE_MAX, error)) return false;
+    const uint8_t *file = source->bytes.data;
+    *parts = (Parts){.table = SCREEN_BYTES, .colours = table_size(file[10])};
+    size_t at = SCREEN_BYTES + 3 * parts->colours;
+    if (!source_need(source, at + 1, "GIF", error)) return false;
+    while (file[at] != ';') {
+        size_t start = at;
+        if (file[at] == ',') {
+            if (parts->frame)
+                return refuse_format("animated GIF", CONVERT_ANIMATION, source->path, error);
+            if (!source_need(source, at + FRAME_BYTES, "GIF", error)) return false;
+            uint32_t local = table_size(file[at + 9]);
+            parts->frame = at;
+            if (local) parts->table = at + FRAME_BYTES, parts->colours = local;
+            parts->data = at + FRAME_BYTES + 3 * local;
+            at = parts->data + 1;
+            if (!pass_chain(source, &at, NULL, error)) return false;
+            parts->end = at;
+        } else if (file[at++] == '!') {
+            at++;
+            if (!pass_chain(source, &at, NULL, error)) return false;
+            if (file[start + 1] == 0xf9 && file[start + 2] >= 4 && !parts->frame)
+                parts->control = start + 2;
+            if (at - start > 14 && memcmp(file + start + 1, "\xff\x0bICCRGBG1012", 13) == 0)
+                parts->profile = start + 14;
+        } else if (!source_need(source, at + 1, "GIF", error)) { // viewers pass over stray bytes
+            return false;
+        }
+    }
+    return (parts->frame && parts->colours) ||
+           refuse_damaged("GIF", "it has no picture or no colours", error);
+}
+
+static bool draw_frame(const uint8_t *file, const Parts *parts, Image *image, Error *error) {
+    const uint8_t *frame = file + parts->frame;
+    uint8_t head[SCREEN_BYTES + 3 * 256 + FRAME_BYTES] = "GIF89a....\x87";
+    uint8_t *descriptor = head + sizeof head - FRAME_BYTES;
+    for (size_t i = 0; i < 3 * 256; i++) head[SCREEN_BYTES + i] = i / 3;
+    memcpy(head + 6, frame + 5, 4);
+    memcpy(descriptor + 5, frame + 5, 4);
+    descriptor[0] = ',';
+    descriptor[9] = frame[9] & INTERLACED;
+    Bytes plain = {0};
+    int width = 0, height = 0, ignored;
+    uint8_t *drawn = NULL; // pairs of an index and whether the data reached that pixel
+    if (bytes_append(&plain, head, sizeof head, error) &&
+        bytes_append(&plain, file + parts->data, parts->end - parts->data, error))
+        drawn = stbi_load_from_memory(plain.data, (int)plain.size, &width, &height, &ignored, 2);
+    bytes_free(&plain);
+    bool whole = drawn && width && height;
+    for (size_t y = 0; whole && y < (size_t)height; y++) {
+        uint8_t *row = image->samples + (load16le(frame + 3) + y) * image->width;
+        for (size_t x = 0; x < (size_t)width; x++) {
+            row[load16le(frame + 1) + x] = drawn[2 * (y * width + x)];
+            whole &= drawn[2 * (y * width + x) + 1] != 0;
+        }
+    }
+    stbi_image_free(drawn);
+    return whole || refuse_damaged("GIF", "its picture data is invalid or cut short", error);
+}
+
+static bool read_gif(Reading *reading, Error *error) {
+    Source *source = reading->source;
+    Parts parts;
+    if (!source_need(source, SCREEN_BYTES, "GIF", error) || !find_parts(source, &parts, error))
+        return false;
+    const uint8_t *file = source->bytes.data, *frame = file + parts.frame;
+    Image *image = &reading->picture.image;
+    uint32_t width = load16le(frame + 5), height = load16le(frame + 7);
+    *image = (Image){.width = MAX(load16le(file + 6), load16le(frame + 1) + width),
+                     .height = MAX(load16le(file + 8), load16le(frame + 3) + height),
+                     .colour = COLOUR_INDEXED,
+                     .depth = 8,
+                     .palette_size = parts.colours};
+    if (reading->header_only) return image_check_size(image->width, image->height, error);
+    if (!image_allocate(image, error)) return false;
+    for (size_t i = 0; i < parts.colours; i++)
+        store32(image->palette[i], load32(file + parts.table + 3 * i) | 255);
+    // Around a small frame the canvas is clear, or has the background's index if none is spare.
+    uint32_t clear = (size_t)width * height < image_pixels(image) ? parts.colours : 256;
+    if (parts.control && file[parts.control + 1] & 1) clear = file[parts.control + 4];
+    memset(image->samples, clear < 256 ? (int)clear : file[11], image_pixels(image));
+    if (!draw_frame(file, &parts, image, error)) return false;
+    samples_pad_palette(image);
+    if (clear < image->palette_size) image->palette[clear][3] = 0;
+    Bytes profile = {0};
+    bool ok = (!parts.profile || pass_chain(source, &parts.profile, &profile, error)) &&
+              reading_carry(reading, profile.data, profile.size, error);
+    bytes_free(&profile);
+    return ok;
+}
+
+static bool is_gif(const Probe *probe) { return PROBE_HAS(probe, 0, "GIF8"); }
+
+const PictureFormat gif_format = {.recognises = is_gif, .read = read_gif};

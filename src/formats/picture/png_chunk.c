@@ -1,0 +1,50 @@
+#include "formats/picture/png_chunk.h"
+
+#include "formats/refusal.h"
+
+#include <libdeflate.h>
+
+uint32_t png_chunk_checksum(const uint8_t *chunk) {
+    return libdeflate_crc32(0, chunk + 4, (size_t)load32(chunk) + 4);
+}
+
+void png_chunk_seal(uint8_t *chunk, const char *type, size_t size) {
+    store32(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    store32(chunk + PNG_CHUNK_HEAD + size, png_chunk_checksum(chunk));
+}
+
+bool png_chunk_append(Bytes *chunks, const char *type, const void *data, size_t size,
+                      Error *error) {
+    if (!bytes_reserve(chunks, size + PNG_CHUNK_FRAME, error)) return false;
+    uint8_t *chunk = chunks->data + chunks->size;
+    if (size) memcpy(chunk + PNG_CHUNK_HEAD, data, size);
+    png_chunk_seal(chunk, type, size);
+    chunks->size += size + PNG_CHUNK_FRAME;
+    return true;
+}
+
+bool png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword, const void *data,
+                           size_t size, int level, Error *error) {
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
+    if (!compressor) return refuse_memory(error);
+    size_t bound = libdeflate_zlib_compress_bound(compressor, size);
+    size_t head = keyword ? strlen(keyword) + 2 : 0; // with its end, and the method: both zero
+    bool ok = bytes_reserve(chunks, head + bound + PNG_CHUNK_FRAME, error);
+    if (ok) {
+        uint8_t *chunk = chunks->data + chunks->size, *start = chunk + PNG_CHUNK_HEAD;
+        if (keyword) memcpy(start, keyword, head - 1), start[head - 1] = 0;
+        png_chunk_seal(chunk, type,
+                       head +
+                           libdeflate_zlib_compress(compressor, data, size, start + head, bound));
+        chunks->size += png_chunk_size(chunk);
+    }
+    libdeflate_free_compressor(compressor);
+    return ok;
+}
+
+uint8_t *png_chunk_find(const Bytes *chunks, const char *type) {
+    for (size_t at = 0; at < chunks->size; at += png_chunk_size(chunks->data + at))
+        if (png_chunk_is(chunks->data + at, type)) return chunks->data + at;
+    return NULL;
+}

@@ -1,0 +1,232 @@
+// Walks a still PNG's chunks, taking what browsers take.
+#include "formats/picture/png_chunk.h"
+#include "formats/picture/png_inflate.h"
+#include "formats/picture/reader.h"
+#include "formats/picture/samples.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+
+typedef struct {
+    Reading *reading;
+    size_t next; // the offset of the next chunk
+    bool interlaced, apple;
+} PngReader;
+
+static bool damaged(const char *fault, Error *error) { return refuse_damaged("PNG", fault, error); }
+
+static bool is_optional(const uint8_t *chunk) { return chunk[4] & 0x20; } // a lower-case letter
+
+// The next chunk that is whole and checked, or NULL. It lasts until the source is read again.
+static const uint8_t *next_chunk(PngReader *reader, Error *error) {
+    Source *source = reader->reading->source;
+    for (;;) {
+        uint64_t end = (uint64_t)reader->next + PNG_CHUNK_FRAME;
+        if (!source_need(source, end, "PNG", error)) return NULL;
+        end += load32(source->bytes.data + reader->next);
+        if (!source_need(source, end, "PNG", error)) return NULL;
+        const uint8_t *chunk = source->bytes.data + reader->next;
+        reader->next = (size_t)end;
+        if (png_chunk_checksum(chunk) == load32(source->bytes.data + end - 4)) return chunk;
+        if (!is_optional(chunk)) break;
+        reader->reading->picture.warning =
+            "an optional PNG chunk fails its checksum, and is left out";
+    }
+    damaged("a chunk fails its checksum", error);
+    return NULL;
+}
+
+static bool is_valid_format(uint32_t colour, uint32_t depth) {
+    bool narrow = depth == 1 || depth == 2 || depth == 4;
+    if (colour == COLOUR_GREY) return narrow || depth == 8 || depth == 16;
+    if (colour == COLOUR_INDEXED) return narrow || depth == 8;
+    return (colour == COLOUR_RGB || colour == COLOUR_GREY_ALPHA || colour == COLOUR_RGBA) &&
+           (depth == 8 || depth == 16);
+}
+
+static bool take_ihdr(PngReader *reader, const uint8_t *chunk, Error *error) {
+    if (!png_chunk_is(chunk, "IHDR") || load32(chunk) != 13)
+        return damaged("it has no header", error);
+    const uint8_t *data = chunk + PNG_CHUNK_HEAD;
+    if (!is_valid_format(data[9], data[8]))
+        return damaged("its colour type or bit depth is invalid", error);
+    if (data[10] || data[11] || data[12] > 1)
+        return damaged("its compression, filter or interlace method is invalid", error);
+    Image *image = &reader->reading->picture.image;
+    *image = (Image){.width = load32(data),
+                     .height = load32(data + 4),
+                     .depth = data[8],
+                     .colour = (ColourType)data[9]};
+    reader->interlaced = data[12];
+    reader->reading->picture.metadata.grey = !(image->colour & COLOUR_RGB);
+    return image_check_size(image->width, image->height, error);
+}
+
+static bool take_palette(Image *image, const uint8_t *data, size_t size, Error *error) {
+    if (image->colour != COLOUR_INDEXED) return true; // there it is only a suggestion
+    if (image->palette_size || !size || size % 3 || size / 3 > COUNT_OF(image->palette))
+        return damaged("its palette is invalid", error);
+    // Some writers pad the palette with entries that no index of this depth can reach.
+    uint32_t count = (uint32_t)size / 3, reach = 1U << image->depth;
+    image->palette_size = count < reach ? count : reach;
+    for (size_t i = 0; i < image->palette_size; i++) {
+        memcpy(image->palette[i], data + 3 * i, 3);
+        image->palette[i][3] = 255;
+    }
+    return true;
+}
+
+static bool take_transparency(Image *image, const uint8_t *data, size_t size, Error *error) {
+    size_t channels = image_channels(image);
+    if (image->colour == COLOUR_INDEXED) {
+        if (!image->palette_size) return damaged("its transparency precedes its palette", error);
+        for (size_t i = 0; i < size && i < image->palette_size; i++) image->palette[i][3] = data[i];
+    } else if (image->colour == COLOUR_GREY || image->colour == COLOUR_RGB) {
+        if (size != 2 * channels) return damaged("its transparent colour is invalid", error);
+        image->has_clear_colour = true;
+        for (size_t i = 0; i < channels; i++)
+            image->clear_colour[i] = (uint16_t)(load16(data + 2 * i) & ((1U << image->depth) - 1));
+    }
+    return true;
+}
+
+// A malformed or repeated chunk is left behind, so that the output is a valid PNG.
+static bool carry(Bytes *chunks, const uint8_t *chunk, Error *error) {
+    static const struct {
+        const char *type;
+        uint32_t least, most;
+    } carried[] = {{"iCCP", 4, INT32_MAX}, {"sRGB", 1, 1},   {"gAMA", 4, 4},
+                   {"cHRM", 32, 32},       {"cICP", 4, 4},   {"pHYs", 9, 9},
+                   {"sBIT", 1, 4},         {"mDCV", 24, 24}, {"cLLI", 8, 8}};
+    uint32_t size = load32(chunk);
+    for (size_t i = 0; i < COUNT_OF(carried); i++)
+        if (png_chunk_is(chunk, carried[i].type) && size >= carried[i].least &&
+            size <= carried[i].most && !png_chunk_find(chunks, carried[i].type))
+            return bytes_append(chunks, chunk, png_chunk_size(chunk), error);
+    return true;
+}
+
+// ImageMagick and exiv2 keep EXIF in a text chunk: a name, a length and hex digits, each on lines
+// of their own.
+static void take_raw_profile(Reading *reading, const uint8_t *chunk) {
+    enum { KEYWORD_BYTES = sizeof "Raw profile type exif", MAX_TEXT = 1 << 20 };
+    const uint8_t *at = chunk + PNG_CHUNK_HEAD, *end = at + load32(chunk);
+    if (end - at < KEYWORD_BYTES + 2 || (memcmp(at, "Raw profile type exif", KEYWORD_BYTES) != 0 &&
+                                         memcmp(at, "Raw profile type APP1", KEYWORD_BYTES) != 0))
+        return;
+    at += KEYWORD_BYTES;
+    bool international = chunk[4] == 'i', packed = chunk[4] == 'z' || (international && at[0]);
+    at += international ? 2 : packed;
+    for (int names = international ? 2 : 0; names && at < end;) names -= !*at++;
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    uint8_t *text = malloc(MAX_TEXT);
+    size_t size = MIN(end - at, MAX_TEXT), digits = 0;
+    if (text && !packed) memcpy(text, at, size);
+    if (text && inflater &&
+        (!packed || !libdeflate_zlib_decompress(inflater, at, size, text, MAX_TEXT, &size))) {
+        for (size_t i = 0, lines = 0; i < size; lines += text[i++] == '\n') {
+            if (lines < 3 || text[i] < '0') continue;
+            uint32_t value = (text[i] & 15) + (text[i] > '9' ? 9 : 0);
+            text[digits / 2] = digits % 2 ? text[digits / 2] | value : value << 4;
+            digits++;
+        }
+        exif_take(reading, text, digits / 2);
+    }
+    free(text);
+    libdeflate_free_decompressor(inflater);
+}
+
+// For a chunk that may stand on either side of the pixel data.
+static bool take_other(Reading *reading, const uint8_t *chunk, Error *error) {
+    const uint8_t *data = chunk + PNG_CHUNK_HEAD;
+    if (png_chunk_is(chunk, "eXIf")) exif_take(reading, data, load32(chunk));
+    if (png_chunk_is(chunk, "tEXt") || png_chunk_is(chunk, "zTXt") || png_chunk_is(chunk, "iTXt"))
+        take_raw_profile(reading, chunk);
+    if (png_chunk_is(chunk, "fdAT") ||
+        (png_chunk_is(chunk, "acTL") && load32(chunk) == 8 && load32(data) > 1))
+        return refuse_format("animated PNG", CONVERT_APNG, reading->source->path, error);
+    return is_optional(chunk) || damaged("an essential chunk is unknown or out of order", error);
+}
+
+static bool take_front_chunk(Reading *reading, const uint8_t *chunk, Error *error) {
+    Picture *picture = &reading->picture;
+    const uint8_t *data = chunk + PNG_CHUNK_HEAD;
+    if (png_chunk_is(chunk, "IEND")) return damaged("it has no pixel data", error);
+    if (png_chunk_is(chunk, "PLTE"))
+        return take_palette(&picture->image, data, load32(chunk), error);
+    if (png_chunk_is(chunk, "tRNS"))
+        return take_transparency(&picture->image, data, load32(chunk), error);
+    return carry(&picture->metadata.chunks, chunk, error) && take_other(reading, chunk, error);
+}
+
+static bool read_front(PngReader *reader, Error *error) {
+    Source *source = reader->reading->source;
+    if (!source_need(source, PNG_SIGNATURE_BYTES, "PNG", error)) return false;
+    if (memcmp(source->bytes.data, PNG_SIGNATURE, PNG_SIGNATURE_BYTES) != 0)
+        return damaged("its signature is altered, as by a transfer in text mode", error);
+    reader->next = PNG_SIGNATURE_BYTES;
+    const uint8_t *chunk = next_chunk(reader, error);
+    if ((reader->apple = chunk && png_chunk_is(chunk, "CgBI"))) chunk = next_chunk(reader, error);
+    if (!chunk || !take_ihdr(reader, chunk, error)) return false;
+    for (;;) {
+        if (!source_need(source, reader->next + PNG_CHUNK_HEAD, "PNG", error)) return false;
+        if (png_chunk_is(source->bytes.data + reader->next, "IDAT")) break;
+        if (!(chunk = next_chunk(reader, error))) return false;
+        if (png_chunk_is(chunk, "IDAT")) // it followed a chunk that was left out
+            reader->next -= png_chunk_size(chunk);
+        else if (!take_front_chunk(reader->reading, chunk, error))
+            return false;
+    }
+    const Image *image = &reader->reading->picture.image;
+    return image->colour != COLOUR_INDEXED || image->palette_size ||
+           damaged("it has no palette", error);
+}
+
+// Joins the data of all IDAT chunks at the start of the source, over what has been read already.
+static bool gather_pixel_data(PngReader *reader, size_t *size, Error *error) {
+    for (bool ended = false;;) {
+        const uint8_t *chunk = next_chunk(reader, error);
+        if (!chunk) return false;
+        if (png_chunk_is(chunk, "IEND")) return true;
+        if (png_chunk_is(chunk, "IDAT") && !ended) {
+            size_t length = load32(chunk);
+            memmove(reader->reading->source->bytes.data + *size, chunk + PNG_CHUNK_HEAD, length);
+            *size += length;
+        } else {
+            ended = true;
+            if (!take_other(reader->reading, chunk, error)) return false;
+        }
+    }
+}
+
+// Apple's variant stores blue first, multiplied by alpha.
+static void convert_apple(Image *image) {
+    size_t step = image_channels(image);
+    if (step < 3 || image->depth != 8) return;
+    for (uint8_t *at = image->samples; at < image->samples + image_pixels(image) * step; at += step)
+        memcpy(at, (uint8_t[]){at[2], at[1], at[0]}, 3);
+    if (step == 4) samples_unmultiply(image, image);
+}
+
+static bool read_png(Reading *reading, Error *error) {
+    PngReader reader = {.reading = reading};
+    if (!read_front(&reader, error)) return false;
+    if (reading->header_only) return true;
+    size_t size = 0;
+    if (!gather_pixel_data(&reader, &size, error) ||
+        !source_end_at(reading->source, reader.next, error))
+        return false;
+    reading->source->bytes.size = size;
+    Image *image = &reading->picture.image;
+    if (!png_inflate(image, reader.interlaced, reader.apple, &reading->source->bytes, error))
+        return false;
+    if (reader.apple) convert_apple(image);
+    samples_pad_palette(image);
+    return true;
+}
+
+static bool is_png(const Probe *probe) {
+    return PROBE_HAS(probe, 0, "\x89") || PROBE_HAS(probe, 1, "PNG");
+}
+
+const PictureFormat png_format = {.recognises = is_png, .read = read_png};

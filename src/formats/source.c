@@ -1,0 +1,105 @@
+#include "formats/source.h"
+
+#include "formats/refusal.h"
+
+#include <string.h>
+
+// The largest image, stored without compression, takes just over half of MAX_FILE_BYTES.
+enum { MAX_FILE_BYTES = INT32_MAX, READ_BYTES = 1 << 18 };
+
+static bool cannot_read(int cause, Error *error) {
+    const char *remedy = cause == EISDIR   ? "name the files inside it"
+                         : cause == EACCES ? "check its permissions"
+                                           : "check the path";
+    return FAIL(error, "cannot read it: %s; %s", strerror(cause), remedy);
+}
+
+bool source_open_endless(Source *source, const char *path, Error *error) {
+    *source = (Source){.path = path};
+    int cause = strcmp(path, "-") == 0 ? file_duplicate(STANDARD_INPUT, &source->file)
+                                       : file_open_to_read(path, &source->file);
+    return !cause || cannot_read(cause, error);
+}
+
+bool source_open(Source *source, const char *path, Error *error) {
+    if (!source_open_endless(source, path, error)) return false;
+    FileFacts facts;
+    if (file_inspect_open(source->file, &facts) != 0 || facts.kind == KIND_FOLDER ||
+        source_check_size(facts.size, error))
+        return true;
+    source_close(source);
+    return false;
+}
+
+static void stop_reading(Source *source) {
+    file_close(source->file);
+    source->file = NO_FILE;
+}
+
+bool source_check_size(uint64_t size, Error *error) {
+    return size <= MAX_FILE_BYTES ||
+           FAIL(error, "the file is past the limit of 2 GiB; use a smaller one");
+}
+
+// Reads and drops all that is left, through the room that `bytes` has.
+static bool drop_rest(Source *source, Error *error) {
+    Bytes *bytes = &source->bytes;
+    uint64_t total = bytes->size;
+    bytes->size = 0;
+    while (source->file != NO_FILE) {
+        size_t count = 0;
+        int cause = file_read(source->file, bytes->data, READ_BYTES, &count);
+        if (cause) return cannot_read(cause, error);
+        if (!count) stop_reading(source);
+        if (!source_check_size(total += count, error)) return false;
+    }
+    return true;
+}
+
+// Memory can run out before a pipe passes the limit, and then more of it would be no remedy.
+static bool make_room(Source *source, Error *error) {
+    if (bytes_reserve(&source->bytes, READ_BYTES, error)) return true;
+    if (source->bytes.capacity >= READ_BYTES) drop_rest(source, error);
+    return false;
+}
+
+bool source_fill(Source *source, size_t size, Error *error) {
+    Bytes *bytes = &source->bytes;
+    while (source->file != NO_FILE && bytes->size < size) {
+        if (!make_room(source, error)) return false;
+        size_t count = 0;
+        int cause = file_read(source->file, bytes->data + bytes->size, READ_BYTES, &count);
+        if (cause) return cannot_read(cause, error);
+        bytes->size += count;
+        if (!count) stop_reading(source);
+        if (!source_check_size(bytes->size, error)) return false;
+    }
+    return true;
+}
+
+bool source_need(Source *source, uint64_t size, const char *format, Error *error) {
+    if (!source_fill(source, size < SIZE_MAX ? (size_t)size : SIZE_MAX, error)) return false;
+    return source->bytes.size >= size || refuse_truncated(format, error);
+}
+
+bool source_end_at(Source *source, size_t end, Error *error) {
+    size_t surplus = source->bytes.size - end;
+    source->bytes.size = end;
+    return bytes_append(&source->rest, source->bytes.data + end, surplus, error);
+}
+
+void source_go_on(Source *source) {
+    bytes_free(&source->bytes);
+    source->bytes = source->rest;
+    source->rest = (Bytes){0};
+}
+
+bool source_drain(Source *source, Error *error) {
+    return make_room(source, error) && drop_rest(source, error);
+}
+
+void source_close(Source *source) {
+    stop_reading(source);
+    bytes_free(&source->bytes);
+    bytes_free(&source->rest);
+}

@@ -1,0 +1,123 @@
+// Items of many channels, as a file lists them, and the grid on which they are laid out.
+#pragma once
+
+#include "formats/bytes.h"
+
+enum {
+    TABLE_MAX_ITEMS = PIXSORT_MAX_ITEMS,
+    TABLE_MAX_CHANNELS = PIXSORT_MAX_CHANNELS,
+    TABLE_MAX_MARKS = 4,
+};
+
+typedef enum { HEADER_AUTO, HEADER_YES, HEADER_NO } TableHeader;
+typedef enum { MARKS_AUTO, MARKS_NONE, MARKS_GIVEN } TableMarks;
+
+// What the user may say of a table. Zero is the default of each.
+typedef struct {
+    const char *label;    // a heading, a column's number from 1, or "none"
+    const char *channels; // a list of columns, as --channels takes it
+    TableHeader header;
+    TableMarks marks;
+    double mark;      // with MARKS_GIVEN, the number that stands for a missing value
+    bool flatten;     // an array's first dimension counts its items, whatever the rest
+    bool keeps_names; // `cells` are wanted of each column that could name the items
+} TableOptions;
+
+typedef enum {
+    COLUMN_NUMBERS,
+    COLUMN_TEXT,
+    COLUMN_ID,      // numbers that name the items, by their heading
+    COLUMN_COUNTER, // numbers that count the rows
+    COLUMN_EMPTY,
+} ColumnKind;
+
+typedef struct {
+    char *heading; // NULL if it has none
+    ColumnKind kind;
+    bool is_used;       // it gives channels
+    uint32_t channels;  // that it can give: 1, or the length of its lists
+    bool is_wide;       // it is one of a few that hold nearly all the variance, through their units
+    const char **cells; // its text in each row, if that was kept; else NULL
+    Bytes text;         // which they point into
+} TableColumn;
+
+typedef struct {
+    size_t count; // of rows, of which each is an item unless it is blank
+    uint32_t channels;
+    uint32_t width, height; // of an array that is a grid already; else 0
+    // A row after another: doubles if `precise`, else floats. None is infinite, and NaN is a
+    // missing value.
+    void *values;
+    bool precise;
+    uint8_t *is_blank; // for each row of a CSV, whether it is wholly empty
+    size_t blanks;
+
+    TableColumn *columns; // an array has one for each channel in the file
+    size_t column_count;
+    const TableColumn *label; // NULL if the items have only their numbers
+
+    uint64_t missing, marked; // the items' missing values, and those of them that were marks
+    double marks[TABLE_MAX_MARKS];
+    size_t mark_count;
+    char warning[512]; // for the user, or empty
+} Table;
+
+static inline double table_value(const Table *table, size_t index) {
+    return table->precise ? ((double *)table->values)[index] : ((float *)table->values)[index];
+}
+
+static inline bool table_is_blank(const Table *table, size_t row) {
+    return table->blanks && table->is_blank[row];
+}
+
+// Whether any of the row's values is known.
+bool table_has_values(const Table *table, size_t row);
+
+// Accepts a zeroed or half-built table, and leaves it zeroed.
+void table_free(Table *table);
+
+// A column as a message names it: its heading in quotes, cut if it is long, or else its number.
+typedef struct {
+    char text[64];
+} ColumnName;
+
+ColumnName column_name(const Table *table, const TableColumn *column);
+
+// Whether its heading is one for the names of files, such as "path" or "image_file".
+bool column_is_headed_as_files(const TableColumn *column);
+
+// Takes a column of plain numbers out of the channels, of which it must not be the last.
+bool table_leave_out(Table *table, size_t column, Error *error);
+
+// Adds to the warning.
+__attribute__((format(printf, 2, 3))) void table_warn(Table *table, const char *format, ...);
+
+// The rest is for the readers.
+
+// Refuses a table that is empty or past the limits.
+bool table_check_size(uint64_t count, uint64_t channels, Error *error);
+
+// What a heading says of the numbers under it: do they name the items, or measure them?
+typedef enum {
+    HEADING_MEASURES,
+    HEADING_MAY_NAME, // if they are whole and distinct, as under "Serial No." or "userid"
+    HEADING_NAMES_IF_WHOLE,
+    HEADING_NAMES,
+} HeadingSense;
+
+HeadingSense heading_sense(const char *heading);
+
+// From the columns' kinds, sets which are used, the count of channels, and the label.
+bool table_choose_columns(Table *table, const TableOptions *options, Error *error);
+
+// Once the values are read, turns marks into missing values, counts those, and finds wide columns.
+bool table_survey(Table *table, const TableOptions *options, Error *error);
+
+enum { GRID_EMPTY = -1 };
+
+typedef struct {
+    const int32_t *cells; // in row order: the number of an item, from 0, or GRID_EMPTY
+    uint32_t width, height;
+    size_t count;              // of the items, of which some may have no cell
+    const char *const *labels; // one an item; NULL stands for their numbers
+} ItemGrid;

@@ -1,0 +1,72 @@
+#include "lib/cells/tiles/sheet.h"
+
+#include "base/base.h"
+#include "base/maths.h"
+#include "lib/cells/target.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { RGB = 3, RGBA = 4 };
+
+bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet, Error *error) {
+    uint64_t columns = style.columns ? MIN(style.columns, count) : integer_sqrt(count - 1) + 1;
+    uint64_t rows = divide_up(count, columns), pitch = style.cell + style.gap;
+    uint64_t width = columns * pitch - style.gap, height = rows * pitch - style.gap;
+    if (!image_check_size(width, height, error))
+        return FAIL(error,
+                    "%zu cells of %u pixels make a sheet of %" PRIu64 "x%" PRIu64
+                    ", past the limit of %u pixels and %u a side; use a smaller --cell%s",
+                    count, style.cell, width, height, IMAGE_MAX_PIXELS, IMAGE_MAX_SIDE,
+                    style.columns ? ", or other --columns" : "");
+    *tiling = (Tiling){style.cell, pitch, columns, rows};
+    *sheet = (Image){.width = width, .height = height, .colour = COLOUR_RGBA, .depth = 8};
+    return true;
+}
+
+static void fill_row(const Image *small, size_t y, uint8_t *row) {
+    for (size_t x = 0; x < small->width; x++) {
+        Rgba colour;
+        image_read(small, y * small->width + x, 1, &colour);
+        const uint16_t samples[RGBA] = {colour.r, colour.g, colour.b, colour.a};
+        for (size_t c = 0; c < RGBA; c++) *row++ = colour.a ? (samples[c] + 128) / 257 : 0;
+    }
+}
+
+// The bars are left out of the scaling, for which they would cost a large picture an alpha.
+bool sheet_shrink(Image *picture, Canvas canvas, Error *error) {
+    if (canvas.framing == FRAMING_PAD) canvas = framing_inside(picture, canvas);
+    Image small;
+    if (!target_frame_guide(picture, canvas, &small, error)) return false;
+    image_free(picture);
+    *picture = small;
+    return true;
+}
+
+bool sheet_thumbnail(const Image *small, uint32_t cell, Image *thumbnail, Error *error) {
+    *thumbnail = (Image){.width = cell, .height = cell, .colour = COLOUR_RGBA, .depth = 8};
+    if (!image_allocate(thumbnail, error)) return false;
+    size_t left = (cell - small->width) / 2, top = (cell - small->height) / 2;
+    for (size_t y = 0; y < small->height; y++)
+        fill_row(small, y, thumbnail->samples + ((top + y) * cell + left) * RGBA);
+    return true;
+}
+
+static void drop_idle_alpha(Image *sheet) {
+    size_t pixels = image_pixels(sheet);
+    for (size_t i = 0; i < pixels; i++)
+        if (sheet->samples[i * RGBA + RGB] != UINT8_MAX) return;
+    for (size_t i = 0; i < pixels; i++)
+        memmove(sheet->samples + i * RGB, sheet->samples + i * RGBA, RGB);
+    sheet->colour = COLOUR_RGB;
+}
+
+bool sheet_assemble(SheetStyle style, const Image *thumbnails, size_t count, Tiling *tiling,
+                    Image *sheet, Error *error) {
+    if (!sheet_lay_out(style, count, tiling, sheet, error) || !image_allocate(sheet, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        tiling_copy(&thumbnails[i], (Corner){0}, sheet, tiling_corner(*tiling, i), style.cell);
+    drop_idle_alpha(sheet);
+    return true;
+}

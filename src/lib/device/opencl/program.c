@@ -1,0 +1,112 @@
+#include "lib/device/opencl/program.h"
+
+#include "lib/sort/schedule/clean.h"
+#include "lib/sort/vectors/vectors.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void program_describe_tuning(const Sorter *sorter, const Tuning *tuning, char *text, size_t size) {
+    // Without -w, PoCL prints a count of warnings about vector ABIs on the user's stderr.
+    (void)snprintf(
+        text, size,
+        "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
+        "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u "
+        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D TOTALS_LINES=%u -D MIRROR_WIDTH=%u "
+        "-D MIRROR_LINES=%u -D MIRROR_COLUMNS=%u -D MIRROR_APRON=%u -D BLUR_WIDTH=%u -D "
+        "BLUR_HEIGHT=%u",
+        backend_language(&sorter->device, tuning->backend), backend_name(tuning->backend),
+        tuning->lanes, tuning->device_lanes, tuning->span, tuning->tile, tuning->group,
+        tuning->column_group, tuning->solo_group, tuning->strip_group, tuning->totals_width,
+        tuning->totals_lines, tuning->mirror_width, tuning->mirror_lines, tuning->mirror_columns,
+        tuning->mirror_apron, tuning->blur_width, tuning->blur_height);
+}
+
+// The one asked for longest ago makes way: a ladder holds one program while it asks for another.
+static OclProgram *find_or_build(Sorter *sorter, const char *source, const char *options,
+                                 Error *error) {
+    KeptProgram *kept = sorter->programs;
+    size_t at = 0;
+    while (at + 1 < KEPT_PROGRAMS && strcmp(kept[at].options, options) != 0) at++;
+    KeptProgram wanted = kept[at];
+    if (strcmp(wanted.options, options) != 0) {
+        sorter_log(sorter, "build: %s", options);
+        if (!(wanted.program = ocl_build(sorter->queue, source, options, error))) return NULL;
+        (void)snprintf(wanted.options, sizeof wanted.options, "%s", options);
+        ocl_program_free(kept[at].program);
+        sorter->builds++;
+    }
+    memmove(kept + 1, kept, at * sizeof *kept);
+    kept[0] = wanted;
+    return wanted.program;
+}
+
+// Only mirror passes gain enough from knowing the size, and only in a long run.
+static bool is_sized(const Sorter *sorter, Need need, const Tuning *tuning) {
+    if (!need.is_image || sorter->settings.build == PIXSORT_BUILD_GENERAL) return false;
+    return sorter->settings.build == PIXSORT_BUILD_SIZED ||
+           (need.mirrors &&
+            (uint64_t)frame_pixels(&need.frame) * fixed_passes(need.options) >= tuning->sized_work);
+}
+
+// Vectors use no subgroups, and have one build for each shape of work-group.
+static bool get_for_vectors(Sorter *sorter, Need need, Program *program, Error *error) {
+    enum { CHUNK_PIXELS = 4 }; // a chunk is about as much work as so many pixels
+    const Tuning *tuning = &program->tuning;
+    uint64_t chunks = (uint64_t)frame_pixels(&need.frame) *
+                      vectors_most_axes(need.options->number_channels) / CHUNK_AXES;
+    program->solo = chunks * CHUNK_PIXELS <= tuning->solo_pixels;
+    char text[BUILD_OPTIONS_SIZE];
+    (void)snprintf(text, sizeof text, "%s -w -D SPAN=%u -D GROUP=%u",
+                   backend_language(&sorter->device, PIXSORT_SUBGROUPS_OFF), tuning->span,
+                   tuning->group);
+    program->kernels = find_or_build(sorter, vector_source, text, error);
+    if (program->kernels && sorter_narrow_groups(sorter, program->kernels))
+        return program_get(sorter, need, program, error);
+    return program->kernels != NULL;
+}
+
+bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
+    const SortOptions *options = need.options;
+    if (!sorter_start(sorter, error)) return false;
+    uint32_t radius = direct_radius(options), pixels = frame_pixels(&need.frame);
+    Tuning *tuning = &program->tuning;
+    *tuning = tuning_for(&sorter->device,
+                         options->number_channels ? PIXSORT_SUBGROUPS_OFF : sorter->backend,
+                         sorter->device_lanes, sorter->settings.tile);
+    bool sized = is_sized(sorter, need, tuning);
+    // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
+    if (sorter->settings.subgroups != PIXSORT_SUBGROUPS_AUTO ||
+        sorter->settings.tile != PIXSORT_TILE_AUTO)
+        tuning->solo_pixels = 0;
+    if (sorter->retune) sorter->retune(tuning, sorter->retune_context);
+    tuning_settle(tuning, &sorter->device, radius);
+    if (options->number_channels) return get_for_vectors(sorter, need, program, error);
+    program->solo = pixels <= tuning->solo_pixels && !need.mirrors;
+    bool wrap = options->edges == PIXSORT_EDGES_WRAP;
+
+    char shape[BUILD_OPTIONS_SIZE - 224], size[48] = "", text[BUILD_OPTIONS_SIZE];
+    program_describe_tuning(sorter, tuning, shape, sizeof shape);
+    if (sized)
+        (void)snprintf(size, sizeof size, "-D WIDTH=%d -D HEIGHT=%d ", need.frame.width,
+                       need.frame.height);
+    bool has_solo = sized || need.mirrors ? program->solo : tuning->solo_pixels > 0;
+    (void)snprintf(text, sizeof text,
+                   "%s-D RADIUS=%u -D ITERATIONS=%d -D RINGS=%d -D MIRRORS=%d -D BOXES=%d -D "
+                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d %s",
+                   size, radius, has_solo ? SOLO_STEPS : 1, has_rings(options), need.mirrors,
+                   !radius && may_use_table(options), wrap, options->has_reach && !options->fade,
+                   options->fade != NULL, options->proximity != 0,
+                   options->dither || is_clean(options), shape);
+    program->kernels = find_or_build(sorter, kernel_source, text, error);
+    if (program->kernels && sorter_narrow_groups(sorter, program->kernels))
+        return program_get(sorter, need, program, error);
+    return program->kernels != NULL;
+}
+
+bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
+                 Error *error) {
+    Program program;
+    Need need = {options, frame_of_size(width, height), true, may_mirror(options, width, height)};
+    return options_copy_only(options) || program_get(sorter, need, &program, error);
+}

@@ -1,0 +1,6 @@
+subdir('cells')
+subdir('motion')
+subdir('device')
+subdir('sort')
+subdir('streak')
+subdir('api')

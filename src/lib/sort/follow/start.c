@@ -1,0 +1,168 @@
+#include "lib/sort/follow/start.h"
+
+#include "base/maths.h"
+#include "lib/sort/follow/match.h"
+#include "lib/sort/keys/opacity.h"
+#include "lib/sort/ladder/blocks.h"
+#include "lib/sort/origins.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Gives each absent cell the mean of the smallest block around it that has any present. It recurses
+// at most 16 deep.
+static bool fill_holes(const Frame *frame, uint32_t *plane, Error *error) {
+    if (frame_pixels(frame) == 1) return true;
+    Frame coarse = frame_halved(frame, 1);
+    uint32_t *means = plane_halve(frame, plane, error);
+    bool ok = means && fill_holes(&coarse, means, error);
+    for (int32_t y = 0; ok && y < frame->height; y++) {
+        uint32_t *row = plane + frame_cell(frame, 0, y);
+        for (int32_t x = 0; x < frame->width; x++)
+            if (!row[x]) row[x] = means[frame_cell(&coarse, x / 2, y / 2)];
+    }
+    free(means);
+    return ok;
+}
+
+// A cut-out may have moved onto places that were clear, or held its soft edge, which was not
+// sorted.
+static bool make_wanted(Keys *wanted, const pixsort_array *previous, const SortOptions *options,
+                        Error *error) {
+    if (!keys_make(wanted, previous, options, error)) return false;
+    wanted->frame.border_key = 0; // dark edges would fill the holes with black
+    if (wanted->movable == frame_pixels(&wanted->frame)) return true;
+    for (size_t cell = 0; cell < frame_cells(&wanted->frame); cell++)
+        if (!(wanted->keys[cell] & KEY_MOVABLE)) wanted->keys[cell] = 0;
+    return fill_holes(&wanted->frame, wanted->keys, error);
+}
+
+// By a sum that does not depend on their order. If it errs, a frame is only left a little rough.
+static bool have_same_keys(const Keys *keys, const Keys *wanted) {
+    uint64_t difference = 0;
+    for (size_t cell = 0; cell < frame_cells(&keys->frame); cell++)
+        if (keys->keys[cell] & KEY_MOVABLE)
+            difference += random_next(&(Random){keys->keys[cell]}) -
+                          random_next(&(Random){wanted->keys[cell]});
+    return !difference;
+}
+
+// Each item's `place` is a place of the frame: a pixel's is where it came from.
+typedef struct {
+    Item *pixels, *places;
+    uint32_t count;
+} Pairs;
+
+// Matches up to `most` of the movable pixels. The caller frees `pixels`.
+static bool pair_up(Pairs *pairs, const Keys *keys, const Keys *wanted, uint32_t most,
+                    Error *error) {
+    uint32_t *places = allocate(most, sizeof *places, error);
+    bool ok = places && (pairs->pixels = allocate(4 * (size_t)most, sizeof(Item), error));
+    if (ok) {
+        pairs->count = opacity_sample(&keys->frame, keys->keys, keys->movable, places, most);
+        pairs->places = pairs->pixels + pairs->count;
+        for (size_t i = 0; i < pairs->count; i++) {
+            size_t cell = place_cell(&keys->frame, places[i]);
+            pairs->pixels[i] = (Item){keys->keys[cell], places[i]};
+            pairs->places[i] = (Item){wanted->keys[cell], places[i]};
+        }
+    }
+    free(places);
+    return ok && match_colours(pairs->pixels, pairs->count, error);
+}
+
+static uint32_t index_of(const Frame *frame, uint32_t place) {
+    return (uint32_t)place_y(place) * (uint32_t)frame->width + (uint32_t)place_x(place);
+}
+
+static bool find_sources(Start *start, const Frame *frame, const Pairs *pairs, Error *error) {
+    if (!(start->sources = allocate(frame_pixels(frame), sizeof(uint32_t), error))) return false;
+    origins_reset(frame, start->sources);
+    for (size_t i = 0; i < pairs->count; i++)
+        start->sources[index_of(frame, pairs->places[i].place)] =
+            index_of(frame, pairs->pixels[i].place);
+    return true;
+}
+
+// What a cell of the top rung gets, and what it had.
+typedef struct {
+    Mean means[2];
+} Block;
+
+static uint32_t change_in(const Block *blocks, size_t cells, uint32_t movable) {
+    enum { SAMPLES = 1 << 13, ONE = CHANGE_ONE * CHANGE_ONE };
+    int64_t count = 0, sums[2][3] = {{0}}, products[3] = {0}; // of a and a, a and b, b and b
+    size_t step = divide_up(movable, SAMPLES) | 1, seen = 0;
+    for (const Block *block = blocks; block < blocks + cells; block++) {
+        if (!block->means[0].count || seen++ % step) continue;
+        uint32_t keys[] = {mean_key(&block->means[0]), mean_key(&block->means[1])};
+        for (int c = 0; c < 3; c++) {
+            int64_t values[] = {key_channel(keys[0], c), key_channel(keys[1], c)};
+            for (int k = 0; k < 2; k++) sums[k][c] += values[k];
+            for (int k = 0; k < 3; k++) products[k] += values[k / 2] * values[(k + 1) / 2];
+        }
+        count++;
+    }
+    for (int k = 0; k < 3; k++) { // each ends within ±2^46, as a variance is at most 2^18
+        products[k] *= count;
+        for (int c = 0; c < 3; c++) products[k] -= sums[k / 2][c] * sums[(k + 1) / 2][c];
+    }
+    if (products[1] <= 0) return CHANGE_ONE; // as when either is all one colour
+    int64_t lengths =
+        (int64_t)integer_sqrt((uint64_t)products[0]) * integer_sqrt((uint64_t)products[2]);
+    int64_t cosine = MIN((products[1] << 16) / lengths * (ONE >> 16), ONE);
+    return integer_sqrt((uint64_t)(ONE - cosine * cosine / ONE));
+}
+
+// A sliver of a block that has no sample keeps its colour, for the passes to move.
+static bool paint_top(Start *start, const StartOrder *order, const Pairs *pairs, Error *error) {
+    const Frame *grid = &order->top->frame;
+    size_t cells = frame_cells(grid);
+    Block *blocks = allocate(cells, sizeof *blocks, error);
+    bool ok = blocks && (start->top = allocate(cells, sizeof *start->top, error));
+    for (size_t i = 0; ok && i < pairs->count; i++) {
+        Item place = pairs->places[i];
+        Block *block = blocks + frame_cell(grid, place_x(place.place) >> order->depth,
+                                           place_y(place.place) >> order->depth);
+        mean_add(&block->means[0], pairs->pixels[i].key);
+        mean_add(&block->means[1], place.key);
+    }
+    for (size_t cell = 0; ok && cell < cells; cell++) {
+        uint32_t old = order->top->keys[cell], mean = mean_key(&blocks[cell].means[0]);
+        start->top[cell] = mean ? mean | (old & KEY_MOVABLE) : old;
+    }
+    if (ok) start->change = change_in(blocks, cells, order->top->movable);
+    free(blocks);
+    return ok;
+}
+
+// Under a ladder, only the sketch is arranged, and the pixels are dealt to it afresh. Blocks cut
+// from the frame before hold less alike colours, which left 1920x1080 frames 15% rougher.
+static bool arrange(Start *start, const StartOrder *order, const Keys *wanted, Error *error) {
+    enum { SAMPLES_EACH = 32 };
+    const Keys *keys = order->keys;
+    start->repeats = have_same_keys(keys, wanted);
+    bool places_pixels = start->repeats || !order->depth;
+    uint64_t most = places_pixels ? keys->movable : (uint64_t)SAMPLES_EACH * order->top->movable;
+    Pairs pairs = {0};
+    bool ok = pair_up(&pairs, keys, wanted, (uint32_t)MIN(most, keys->movable), error) &&
+              (!places_pixels || find_sources(start, &keys->frame, &pairs, error)) &&
+              (start->repeats || paint_top(start, order, &pairs, error));
+    free(pairs.pixels);
+    if (start->repeats) start->change = 0;
+    return ok;
+}
+
+bool start_make(Start *start, const StartOrder *order, Error *error) {
+    *start = (Start){.change = CHANGE_ONE};
+    Keys wanted;
+    bool ok = make_wanted(&wanted, order->previous, order->options, error) &&
+              (!wanted.movable || arrange(start, order, &wanted, error));
+    keys_free(&wanted);
+    return ok;
+}
+
+void start_free(Start *start) {
+    free(start->sources);
+    free(start->top);
+}

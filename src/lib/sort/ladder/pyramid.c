@@ -1,0 +1,173 @@
+#include "lib/sort/ladder/pyramid.h"
+
+#include "base/parallel.h"
+#include "lib/sort/ladder/split.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The channel that changes along one axis of a gradient.
+typedef struct {
+    uint32_t shift;
+    bool falls;
+} Slope;
+
+static Slope slope_between(uint32_t from, uint32_t to) {
+    int c = 0;
+    while (c < 2 && key_channel(from, c) == key_channel(to, c)) c++;
+    return (Slope){key_shift(c), key_channel(to, c) < key_channel(from, c)};
+}
+
+typedef struct {
+    const Keys *keys;
+    const Blocks *blocks;
+    Pyramid *pyramid;
+    Item *pixels;        // each has its index in the image as its `place`
+    uint32_t *firsts;    // of each row of blocks, in `pixels`
+    const Slope *slopes; // along y and along x, or NULL
+} Dealing;
+
+// Lists the movable pixels of one row of blocks, and puts the others in their homes.
+static void list_row(void *context, size_t row) {
+    const Dealing *work = context;
+    const Frame *frame = &work->keys->frame;
+    Item *pixel = work->pixels + work->firsts[row];
+    int32_t top = (int32_t)row << work->blocks->depth;
+    for (int32_t y = top; y < MIN(top + (1 << work->blocks->depth), frame->height); y++) {
+        size_t cell = frame_cell(frame, 0, y);
+        uint32_t index = (uint32_t)y * (uint32_t)frame->width;
+        for (int32_t x = 0; x < frame->width; x++, cell++, index++) {
+            uint32_t key = work->pyramid->homes[0][cell] = work->keys->keys[cell];
+            work->pyramid->sources[index] = index;
+            if (key & KEY_MOVABLE) *pixel++ = (Item){key, index};
+        }
+    }
+}
+
+typedef struct {
+    int32_t x, y, width, height;
+    uint32_t count; // of its movable pixels
+} Patch;
+
+static bool is_movable(const Keys *keys, int32_t x, int32_t y) {
+    const Frame *frame = &keys->frame;
+    return x < frame->width && y < frame->height &&
+           keys->keys[frame_cell(frame, x, y)] & KEY_MOVABLE;
+}
+
+static uint32_t count_movable(const Keys *keys, Patch patch) {
+    uint32_t count = 0;
+    for (int32_t y = patch.y; y < patch.y + patch.height; y++)
+        for (int32_t x = patch.x; x < patch.x + patch.width; x++) count += is_movable(keys, x, y);
+    return count;
+}
+
+// It halves a block, so it recurses at most 2 * MAX_DEPTH deep.
+static void fill_patch(const Dealing *work, Patch patch, Item *pixels, Item *spare) {
+    const Frame *frame = &work->keys->frame;
+    bool full = patch.count == (uint32_t)(patch.width * patch.height);
+    if (!patch.count) return;
+    // The order within the last four is left to the passes, unless it is known.
+    if (patch.width <= (work->slopes ? 1 : 2)) {
+        for (int32_t i = 0; i < patch.width * patch.height; i++) {
+            int32_t x = patch.x + i % 2, y = patch.y + i / 2;
+            if (!full && !is_movable(work->keys, x, y)) continue;
+            work->pyramid->homes[0][frame_cell(frame, x, y)] = pixels->key;
+            work->pyramid->sources[(size_t)y * (size_t)frame->width + (size_t)x] = pixels++->place;
+        }
+        return;
+    }
+    bool across = patch.width > patch.height;
+    const Slope *slope = work->slopes ? &work->slopes[across] : NULL;
+    if (slope)
+        order_stretch(pixels, spare, (Stretch){0, patch.count, slope->shift});
+    else
+        split_order(pixels, spare, patch.count);
+    Patch first = patch;
+    *(across ? &first.width : &first.height) /= 2;
+    first.count = full ? patch.count / 2 : count_movable(work->keys, first);
+    Patch second = {patch.x + patch.width - first.width, patch.y + patch.height - first.height,
+                    first.width, first.height, patch.count - first.count};
+    Patch lower = slope && slope->falls ? second : first,
+          upper = slope && slope->falls ? first : second;
+    fill_patch(work, lower, spare, pixels);
+    fill_patch(work, upper, spare + lower.count, pixels + lower.count);
+}
+
+static void fill_block(void *context, uint32_t cell, Item *share, Item *spare) {
+    const Dealing *work = context;
+    const Blocks *blocks = work->blocks;
+    int32_t side = 1 << blocks->depth, stride = blocks->frame.stride;
+    int32_t at = (int32_t)(cell - frame_cell(&blocks->frame, 0, 0));
+    fill_patch(
+        work, (Patch){at % stride * side, at / stride * side, side, side, blocks->capacities[cell]},
+        share, spare);
+}
+
+static bool deal(Dealing *work, Item *bins, Error *error) {
+    const Keys *keys = work->keys;
+    const Blocks *blocks = work->blocks;
+    for (int32_t y = 0; y < blocks->frame.height; y++) {
+        work->firsts[y + 1] = work->firsts[y];
+        for (int32_t x = 0; x < blocks->frame.width; x++)
+            work->firsts[y + 1] += blocks->capacities[frame_cell(&blocks->frame, x, y)];
+    }
+    if (keys->frame.border_key)
+        memcpy(work->pyramid->homes[0], keys->keys, frame_cells(&keys->frame) * sizeof *keys->keys);
+    parallel_for((size_t)blocks->frame.height, list_row, work);
+    Split split = {work->pixels,  work->pixels + keys->movable, keys->movable, bins,
+                   blocks->count, blocks->capacities,           fill_block,    work};
+    return split_among_bins(&split, error);
+}
+
+static bool halve_homes(Pyramid *pyramid, const Frame *frame, uint32_t depth, Error *error) {
+    for (uint32_t i = 0; i < depth; i++) {
+        Frame finer = frame_halved(frame, i);
+        if (!(pyramid->homes[i + 1] = plane_halve(&finer, pyramid->homes[i], error))) return false;
+    }
+    return true;
+}
+
+static Pyramid allocated(const Frame *frame, Error *error) {
+    return (Pyramid){{allocate(frame_cells(frame), sizeof(uint32_t), error)},
+                     allocate(frame_pixels(frame), sizeof(uint32_t), error)};
+}
+
+bool pyramid_as_it_lies(Pyramid *pyramid, const Keys *keys, uint32_t depth, Error *error) {
+    *pyramid = allocated(&keys->frame, error);
+    if (!pyramid->homes[0] || !pyramid->sources) return false;
+    memcpy(pyramid->homes[0], keys->keys, frame_cells(&keys->frame) * sizeof *keys->keys);
+    for (uint32_t i = 0; i < frame_pixels(&keys->frame); i++) pyramid->sources[i] = i;
+    return halve_homes(pyramid, &keys->frame, depth, error);
+}
+
+bool pyramid_deal(Pyramid *pyramid, const Keys *keys, const Blocks *blocks, const uint32_t *colours,
+                  bool is_gradient, Error *error) {
+    *pyramid = allocated(&keys->frame, error);
+    Dealing work = {keys,
+                    blocks,
+                    pyramid,
+                    allocate(2 * (size_t)keys->movable, sizeof(Item), error),
+                    allocate((size_t)blocks->frame.height + 1, sizeof(uint32_t), error),
+                    NULL};
+    Slope slopes[2];
+    if (is_gradient) {
+        const Frame *frame = &blocks->frame;
+        uint32_t corner = colours[frame_cell(frame, 0, 0)];
+        slopes[0] = slope_between(corner, colours[frame_cell(frame, 0, frame->height - 1)]);
+        slopes[1] = slope_between(corner, colours[frame_cell(frame, frame->width - 1, 0)]);
+        work.slopes = slopes;
+    }
+    Item *bins = blocks_bins(blocks, colours, !is_gradient, error);
+    bool ok = pyramid->homes[0] && pyramid->sources && work.pixels && work.firsts && bins &&
+              deal(&work, bins, error);
+    free(work.pixels);
+    free(work.firsts);
+    free(bins);
+    return ok && halve_homes(pyramid, &keys->frame, blocks->depth, error);
+}
+
+void pyramid_free(Pyramid *pyramid) {
+    for (size_t i = 0; i < COUNT_OF(pyramid->homes); i++) free(pyramid->homes[i]);
+    free(pyramid->sources);
+}

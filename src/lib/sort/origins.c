@@ -1,0 +1,72 @@
+#include "lib/sort/origins.h"
+
+#include "base/parallel.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef struct {
+    const Keys *keys;
+    Arrangement arrangement;
+    uint32_t *origins;
+    atomic_uchar *taken; // for each pixel of the image
+    atomic_bool broken;
+} Finding;
+
+static void find_band(void *context, size_t band) {
+    Finding *work = context;
+    const Frame *frame = &work->keys->frame;
+    const Arrangement from = work->arrangement;
+    const Frame grid = frame_halved(frame, from.rung);
+    const int32_t within = (1 << from.rung) - 1;
+    for (int32_t y = band_start(frame, band); y < band_start(frame, band + 1); y++) {
+        const uint32_t *keys = work->keys->keys + frame_cell(frame, 0, y);
+        size_t row = frame_cell(&grid, 0, y >> from.rung);
+        uint32_t index = (uint32_t)y * (uint32_t)frame->width;
+        for (int32_t x = 0; x < frame->width; x++, index++) {
+            int32_t from_x = x, from_y = y;
+            if (from.places) {
+                uint32_t place = from.places[row + (size_t)(x >> from.rung)];
+                from_x = place_x(place) << from.rung | (x & within);
+                from_y = place_y(place) << from.rung | (y & within);
+            }
+            bool inside = from_x < frame->width && from_y < frame->height;
+            uint32_t origin =
+                inside ? (uint32_t)from_y * (uint32_t)frame->width + (uint32_t)from_x : 0;
+            if (from.sources) origin = from.sources[origin];
+            if (!inside || (origin != index && !(keys[x] & KEY_MOVABLE))) work->broken = true;
+            work->origins[index] = origin;
+        }
+        // In a loop of their own, these scattered writes overlap one another.
+        for (index -= (uint32_t)frame->width; index < (y + 1U) * (uint32_t)frame->width; index++)
+            atomic_store_explicit(work->taken + work->origins[index], 1, memory_order_relaxed);
+    }
+}
+
+// There are as many origins as pixels, so if each is taken, none is taken twice.
+static void check_band(void *context, size_t band) {
+    Finding *work = context;
+    const Frame *frame = &work->keys->frame;
+    size_t width = (size_t)frame->width, end = (size_t)band_start(frame, band + 1) * width;
+    unsigned all = 1;
+    for (size_t i = (size_t)band_start(frame, band) * width; i < end; i++)
+        all &= atomic_load_explicit(work->taken + i, memory_order_relaxed);
+    if (!all) work->broken = true;
+}
+
+bool origins_find(const Keys *keys, Arrangement arrangement, uint32_t *origins, Error *error) {
+    Finding work = {keys, arrangement,
+                    .taken = allocate(frame_pixels(&keys->frame), sizeof *work.taken, error)};
+    work.origins = origins;
+    if (!work.taken) return false;
+    parallel_for(band_count(&keys->frame), find_band, &work);
+    parallel_for(band_count(&keys->frame), check_band, &work);
+    free(work.taken);
+    return !work.broken || FAIL_AS(error, PIXSORT_DEVICE_FAILED,
+                                   "the device's result would lose pixels, so it was thrown away; "
+                                   "try another device");
+}
+
+void origins_reset(const Frame *frame, uint32_t *origins) {
+    for (uint32_t i = 0; i < frame_pixels(frame); i++) origins[i] = i;
+}

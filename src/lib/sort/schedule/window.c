@@ -1,0 +1,108 @@
+#include "lib/sort/schedule/window.h"
+
+#include "base/base.h"
+#include "base/maths.h"
+
+enum { MAX_AREA_BITS = 21 }; // a box this large sums 10-bit keys in 31 bits
+
+// Past the image, a box finds nothing more, or with wrapped edges, the same pixels again. A point
+// of the rings' lattice may lie past the image itself.
+static int32_t limit_extent(int32_t extent, int32_t side, pixsort_edges edges, WindowKind kind) {
+    int32_t most = edges == PIXSORT_EDGES_WRAP ? side / 2 : side - 1;
+    if (kind == WINDOW_RINGS)
+        most = edges == PIXSORT_EDGES_WRAP ? MAX(most, CORE_RADIUS) : most + RING_PITCH;
+    return MIN(extent, most);
+}
+
+static void add_box(Window *window, WindowBounds bounds, Box *boxes, Box box) {
+    Blur *blur = &window->blur;
+    if (!box.weight) return;
+    // With dark edges, what lies past the image still counts, as black.
+    blur->whole_weight += box.weight * ((2LL * box.x + 1) * (2LL * box.y + 1) - 1);
+    blur->centre_weight += box.weight;
+    box.x = limit_extent(box.x, bounds.width, bounds.edges, window->kind);
+    box.y = limit_extent(box.y, bounds.height, bounds.edges, window->kind);
+    uint64_t area = (uint64_t)MIN(2 * box.x + 1, bounds.width + 1) *
+                    (uint64_t)MIN(2 * box.y + 1, bounds.height + 1);
+    blur->dropped_bits =
+        MAX(blur->dropped_bits, MAX(ceil_log2(area), MAX_AREA_BITS) - MAX_AREA_BITS);
+    boxes[blur->box_count++] = box;
+}
+
+Window window_boxes(WindowBounds bounds, uint32_t radius) {
+    Window window = {.kind = WINDOW_BOXES};
+    int32_t whole = (int32_t)(radius / RADIUS_UNIT), part = (int32_t)(radius % RADIUS_UNIT);
+    if (whole) add_box(&window, bounds, window.boxes.at, (Box){RADIUS_UNIT - part, whole, whole});
+    add_box(&window, bounds, window.boxes.at, (Box){part, whole + 1, whole + 1});
+    return window;
+}
+
+Window window_square(WindowBounds bounds, uint32_t radius) {
+    // A square would lap a narrower image, and its wrapped border would mislead the polish.
+    if (radius > MAX_SQUARE_RADIUS * RADIUS_UNIT ||
+        MIN(bounds.width, bounds.height) <= 2 * MAX_SQUARE_RADIUS)
+        return window_boxes(bounds, radius);
+    int32_t steps = (int32_t)divide_up(radius, RADIUS_UNIT / SQUARE_WEIGHT) - 1;
+    return (Window){WINDOW_SQUARE, .square = {steps / SQUARE_WEIGHT, steps % SQUARE_WEIGHT + 1}};
+}
+
+// Each box answers most to stripes about as wide as itself, and these three cancel one another's.
+Window window_mound(WindowBounds bounds, uint32_t radius) {
+    static const struct {
+        int32_t weight;
+        uint32_t sixteenths; // of the radius
+    } tiers[FEW_BOXES] = {{6, 9}, {3, 16}, {1, 24}};
+    Window window = {.kind = WINDOW_BOXES};
+    for (size_t i = 0; i < FEW_BOXES; i++) {
+        int32_t extent =
+            (int32_t)divide_up((uint64_t)radius * tiers[i].sixteenths, 16 * RADIUS_UNIT);
+        add_box(&window, bounds, window.boxes.at, (Box){tiers[i].weight, extent, extent});
+    }
+    return window;
+}
+
+void window_add_surround(Window *window, WindowBounds bounds, uint32_t radius) {
+    add_box(window, bounds, window->boxes.at,
+            (Box){RADIUS_UNIT / 4, (int32_t)radius, (int32_t)radius});
+}
+
+void window_keep_centre(Window *window) {
+    window->blur.whole_weight += window->blur.centre_weight;
+    window->blur.centre_weight = 0;
+}
+
+// A cross whose arms extend `arm` and are 0.54 of that wide has the area of a disc of that radius.
+static int32_t arm_width(int32_t arm) { return (arm * 54 + 30) / 100; }
+
+static int64_t cross_area(int32_t arm) {
+    int64_t length = 2LL * arm + 1, width = 2LL * arm_width(arm) + 1;
+    return 2 * length * width - width * width;
+}
+
+Window window_rings(WindowBounds bounds, uint32_t radius, Box boxes[RING_BOXES]) {
+    enum { SHORTEST_ARM = 5 };                            // whose cross covers the core's square
+    const uint64_t unit = 1ULL << (RING_FINER_BITS + 16); // of weight, as rings.cl has it
+    const int64_t core_area = (2LL * CORE_RADIUS + 1) * (2 * CORE_RADIUS + 1);
+    Window window = {.kind = WINDOW_RINGS};
+    int32_t outer_weight = 0;
+    // Interpolating spreads the weight outward, so the crosses stop half a pitch short.
+    for (int32_t arm = (int32_t)radius - RING_PITCH / 2, inner = 0; arm >= SHORTEST_ARM;
+         arm = inner) {
+        inner = arm * 2 / 3;
+        // Over a ring, the mean of 1 / d² is near one over the product of its two radii, each of
+        // which is the root of an area over pi. The roots have eight bits after the point.
+        int64_t hole = inner >= SHORTEST_ARM ? cross_area(inner) : core_area;
+        uint64_t roots = (uint64_t)integer_sqrt((uint64_t)cross_area(arm) << 16) *
+                         integer_sqrt((uint64_t)hole << 16);
+        int32_t weight = (int32_t)((DISC_SCALE * unit << 16) / (roots * 113 / 355 + (1U << 16)));
+        int32_t width = arm_width(arm);
+        add_box(&window, bounds, boxes, (Box){weight - outer_weight, arm, width});
+        add_box(&window, bounds, boxes, (Box){weight - outer_weight, width, arm});
+        add_box(&window, bounds, boxes, (Box){outer_weight - weight, width, width});
+        outer_weight = weight;
+    }
+    add_box(&window, bounds, boxes,
+            (Box){(int32_t)(RING_FLOOR * unit) - outer_weight, CORE_RADIUS, CORE_RADIUS});
+    window_keep_centre(&window); // for the kernel to take out
+    return window;
+}

@@ -1,0 +1,130 @@
+#include "lib/sort/seams.h"
+
+#include "base/maths.h"
+#include "lib/sort/keys/order.h"
+#include "lib/sort/origins.h"
+
+#include <stdlib.h>
+
+enum {
+    LAYERS = 3,       // of eddies, each two thirds as wide as the last
+    RADIUS_SHARE = 6, // the widest have that share of the shorter side
+    LEAST_RADIUS = 3,
+    TURN = 1 << 12,
+};
+
+typedef struct {
+    int32_t x, y;
+} Point;
+
+// The summed steps between the lines `at` and `at` - 1, which are columns or else rows.
+static uint64_t step_across(const Keys *keys, bool columns, int32_t at) {
+    const Frame *frame = &keys->frame;
+    int32_t side = columns ? frame->width : frame->height, before = (at + side - 1) % side;
+    uint64_t sum = 0;
+    for (int32_t i = 0; i < (columns ? frame->height : frame->width); i++) {
+        uint32_t a = keys->keys[columns ? frame_cell(frame, at, i) : frame_cell(frame, i, at)];
+        uint32_t b =
+            keys->keys[columns ? frame_cell(frame, before, i) : frame_cell(frame, i, before)];
+        if (a & b & KEY_MOVABLE) sum += integer_sqrt(keys_squared_distance(a, b));
+    }
+    return sum;
+}
+
+// The step across the edge is over a third more than those just inside it.
+static bool has_seam(const Keys *keys, bool columns) {
+    int32_t last = (columns ? keys->frame.width : keys->frame.height) - 1;
+    return 3 * step_across(keys, columns, 0) >
+           2 * (step_across(keys, columns, 1) + step_across(keys, columns, last));
+}
+
+typedef struct {
+    Keys *keys;
+    uint32_t *sources;
+    Point *ring;  // the movable pixels of the ring in hand, in order round it
+    Item *moving; // their keys and sources
+} Stirring;
+
+// The pixels from `radius` up to `radius` + 1 away. It walks one quarter, four times.
+static uint32_t list_ring(const Stirring *work, Point centre, int32_t radius) {
+    const Frame *frame = &work->keys->frame;
+    const int64_t inner = (int64_t)radius * radius, outer = inner + 2LL * radius + 1;
+    uint32_t count = 0;
+    for (int quarter = 0; quarter < 4; quarter++) {
+        for (int64_t x = radius, y = 0; x > 0;) {
+            Point at = {(int32_t)x, (int32_t)y};
+            for (int i = 0; i < quarter; i++) at = (Point){-at.y, at.x};
+            at = (Point){(centre.x + at.x + 2 * frame->width) % frame->width,
+                         (centre.y + at.y + 2 * frame->height) % frame->height};
+            if (work->keys->keys[frame_cell(frame, at.x, at.y)] & KEY_MOVABLE)
+                work->ring[count++] = at;
+            if ((x - 1) * (x - 1) + y * y >= inner) {
+                x--;
+            } else {
+                y++;
+                if (x * x + y * y >= outer) x--;
+            }
+        }
+    }
+    return count;
+}
+
+// Each ring turns as a whole, the inner ones by up to `twist`, and the outermost not at all.
+static void make_eddy(const Stirring *work, Point centre, int32_t radius, int64_t twist) {
+    const Frame *frame = &work->keys->frame;
+    for (int32_t ring = 1; ring < radius; ring++) {
+        uint32_t count = list_ring(work, centre, ring);
+        int64_t rest = TURN - (int64_t)TURN * ring / radius * ring / radius;
+        int64_t shift = count + count * twist * rest / TURN * rest / TURN / TURN;
+        for (uint32_t i = 0; i < count; i++) {
+            Point at = work->ring[i];
+            work->moving[(i + shift) % count] =
+                (Item){work->keys->keys[frame_cell(frame, at.x, at.y)],
+                       work->sources[(size_t)at.y * (size_t)frame->width + (size_t)at.x]};
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            Point at = work->ring[i];
+            work->keys->keys[frame_cell(frame, at.x, at.y)] = work->moving[i].key;
+            work->sources[(size_t)at.y * (size_t)frame->width + (size_t)at.x] =
+                work->moving[i].place;
+        }
+    }
+}
+
+// The eddies turn each way in turn, so that the seam swings from side to side.
+static void stir_seam(const Stirring *work, bool columns, int32_t radius, Random *random) {
+    int32_t length = columns ? work->keys->frame.height : work->keys->frame.width;
+    int32_t count = 2 * MAX(length * 3 / 8 / radius, 1),
+            start = (int32_t)random_below(random, (uint32_t)length);
+    for (int32_t i = 0; i < count; i++) {
+        int32_t own = radius - (int32_t)random_below(random, (uint32_t)radius / 3);
+        int32_t along = (int32_t)((start + (int64_t)i * length / count) % length);
+        int32_t aside = (int32_t)random_below(random, (uint32_t)own) - own / 2;
+        int64_t twist = TURN * 3 / 16 + random_below(random, TURN / 8);
+        make_eddy(work, columns ? (Point){aside, along} : (Point){along, aside}, own,
+                  i % 2 ? twist : -twist);
+    }
+}
+
+bool seams_stir(Keys *keys, uint64_t seed, uint32_t **sources, Error *error) {
+    int32_t radius = MIN(keys->frame.width, keys->frame.height) / RADIUS_SHARE;
+    *sources = NULL;
+    if (radius < LEAST_RADIUS) return true;
+    const bool seams[] = {has_seam(keys, false), has_seam(keys, true)};
+    if (!seams[0] && !seams[1]) return true;
+    // A quarter of a ring takes a step up or inward for each pixel.
+    size_t longest = 8 * ((size_t)radius + 1);
+    Stirring work = {keys, *sources = allocate(frame_pixels(&keys->frame), sizeof **sources, error),
+                     allocate(longest, sizeof *work.ring, error),
+                     allocate(longest, sizeof *work.moving, error)};
+    bool ok = work.sources && work.ring && work.moving;
+    if (ok) origins_reset(&keys->frame, work.sources);
+    Random random = random_for(seed, 1ULL << 34);
+    for (int layer = 0; ok && layer < LAYERS && radius >= LEAST_RADIUS;
+         layer++, radius = radius * 2 / 3)
+        for (int columns = 0; columns < 2; columns++)
+            if (seams[columns]) stir_seam(&work, columns, radius, &random);
+    free(work.ring);
+    free(work.moving);
+    return ok;
+}

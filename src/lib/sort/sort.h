@@ -1,0 +1,58 @@
+// The sorter: pixels in, a permutation out. src/lib/api checks the arguments, so these trust them.
+//
+// A Sorter is one device and its programs, for the life of the process; one thread uses it at a
+// time. A SortJob is one image. Creating a job needs no device, so it can overlap another's run.
+#pragma once
+
+#include "lib/engine.h"
+
+typedef struct pixsort_context Sorter;
+typedef struct SortJob SortJob;
+
+// Such a sort needs no keys and no device.
+static inline bool options_copy_only(const SortOptions *options) {
+    return options->has_iters && !options->iters;
+}
+
+bool sorter_list_devices(void (*each)(void *context, const pixsort_device *device), void *context,
+                         Error *error);
+
+// Chooses the device and back end. Quick once the device has been checked: the context and programs
+// come with first use. The OpenCL runtime may start threads from here on.
+Sorter *sorter_open(const pixsort_settings *settings, Error *error);
+void sorter_close(Sorter *sorter); // accepts NULL, as does sort_job_free
+const char *sorter_device_name(const Sorter *sorter);
+
+// Refuses a size that the device cannot hold. Any thread may call it at any time.
+bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
+                       uint32_t height, Error *error);
+
+// Does the slow start-up for such a job ahead of its run, so that it can overlap decoding.
+bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
+                 Error *error);
+
+SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options, Error *error);
+void sort_job_free(SortJob *job);
+
+// sorter_check_size, for the job's own options and size.
+bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error);
+
+// Marks, a byte a pixel, the pixels that a sort would move.
+void sort_find_movable(const pixsort_array *array, pixsort_translucent translucent,
+                       uint8_t *movable);
+
+// The passes that a whole run makes.
+uint32_t sort_job_passes(const SortJob *job);
+
+// Makes the job go on from the frame before, as pixsort_job_follow describes.
+bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error);
+
+// Times the device on this job, then sets the job's `iters` to what fits in `seconds`.
+bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, Error *error);
+
+// Every run starts from the job's input, and gives the same result.
+bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error *error);
+
+// The mean distance between visible 4-neighbours, in the space's usual units (Oklab times 100).
+bool sort_mean_distance(const pixsort_array *array, pixsort_space space, double *distance,
+                        Error *error);

@@ -1,0 +1,166 @@
+// Strokes are laid from the front to the back: broad ones far apart, then finer ones in what is
+// left. A bristle takes only bare pixels, and lifts once it has crossed a few that are not. The
+// specks that no bristle reaches join a path beside them.
+#include "lib/streak/paths/strokes.h"
+
+#include "base/base.h"
+#include "lib/streak/chance.h"
+#include "lib/streak/paths/kinds.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_ARM = LONGEST_STROKE / 2, // pixels from a stroke's middle to either end
+    STRIDE = 4,                   // pixels from one look at the field to the next
+    PATIENCE = 4,                 // taken pixels in a row that a bristle crosses; under TRACK_REACH
+    SHORTEST = 12,                // pixels of a path
+    ARMS_A_SIDE = 6,              // the longest arms, end to end
+    STROKES_A_SIDE = 64,          // the broadest strokes, side by side
+    RAG = 4,                      // a bristle stops up to one part in this short of its arm
+    ONE = 1 << 12,                // a pixel
+};
+
+typedef Direction Point;
+
+// Half of a stroke's spine. It is traced only as far as some bristle gets.
+typedef struct {
+    Point points[MAX_ARM + STRIDE];
+    int32_t count, limit;
+    Point tip; // in ONEs
+    Direction heading;
+} Arm;
+
+typedef struct {
+    Paths *paths;
+    const Field *field;
+    Random source;
+    uint8_t *taken; // a bit a pixel
+    Arm arms[2];
+    Point track[LONGEST_STROKE]; // of one bristle, which starts in the middle
+} Brush;
+
+static inline bool is_bare(const Brush *brush, Point point) {
+    return paths_hold(brush->paths, point.x, point.y) &&
+           !bit_at(brush->taken, paths_place(brush->paths, point.x, point.y));
+}
+
+// Takes a bare pixel, or gives a taken one back.
+static inline void toggle(const Brush *brush, Point point) {
+    bit_flip(brush->taken, paths_place(brush->paths, point.x, point.y));
+}
+
+// Each step is a whole pixel along one axis, so that the spine has neither gaps nor corners.
+static void extend(const Field *field, Arm *arm) {
+    Direction heading = field_heading(field, arm->tip.x / ONE, arm->tip.y / ONE, arm->heading);
+    int32_t major = MAX(abs(heading.x), abs(heading.y));
+    Point step = {heading.x * ONE / major, heading.y * ONE / major};
+    arm->heading = heading;
+    for (int i = 0; i < STRIDE; i++) {
+        arm->tip = (Point){arm->tip.x + step.x, arm->tip.y + step.y};
+        // Rounded down, also a little outside the picture.
+        arm->points[arm->count++] = (Point){(arm->tip.x + MAX_ARM * 2 * ONE) / ONE - MAX_ARM * 2,
+                                            (arm->tip.y + MAX_ARM * 2 * ONE) / ONE - MAX_ARM * 2};
+    }
+}
+
+// Takes the bare pixels beside an arm, and lists them from `track` on. Returns the last listed.
+static Point *drag(Brush *brush, Arm *arm, Point offset, int32_t length, Point *track, int way) {
+    const uint32_t width = brush->paths->width, height = brush->paths->height;
+    uint8_t *taken = brush->taken;
+    for (int32_t i = 0, crossed = 0; i < length && crossed <= PATIENCE; i++) {
+        if (i == arm->count) extend(brush->field, arm);
+        Point point = {arm->points[i].x + offset.x, arm->points[i].y + offset.y};
+        if ((uint32_t)point.x >= width || (uint32_t)point.y >= height) break;
+        uint32_t place = point.y * width + point.x;
+        crossed = bit_at(taken, place) ? crossed + 1 : 0;
+        if (crossed) continue;
+        bit_flip(taken, place);
+        *(track += way) = point;
+    }
+    return track;
+}
+
+static void lay_bristle(Brush *brush, Point middle, Point offset) {
+    Paths *paths = brush->paths;
+    Point start = {middle.x + offset.x, middle.y + offset.y}, *track = brush->track + MAX_ARM;
+    if (!is_bare(brush, start)) return;
+    toggle(brush, *track = start);
+    uint32_t chance = chance_at(brush->source, paths_place(paths, start.x, start.y));
+    Point *ends[2];
+    for (int side = 0; side < 2; side++, chance >>= 8) {
+        Arm *arm = brush->arms + side;
+        int32_t length = arm->limit - arm->limit * (int32_t)(chance & 255) / (256 * RAG);
+        ends[side] = drag(brush, arm, offset, length, track, side ? -1 : 1);
+    }
+    Point *first = ends[1], *last = ends[0];
+    if (last - first + 1 >= SHORTEST)
+        tracks_add(&paths->tracks, first, last - first + 1);
+    else
+        for (; first <= last; first++) toggle(brush, *first);
+}
+
+static void lay_stroke(Brush *brush, Point middle, int32_t breadth, Random *random) {
+    const Direction forward = field_heading(brush->field, middle.x, middle.y, (Direction){2, 1});
+    const int32_t longest = MIN(MAX((int32_t)brush->paths->side / ARMS_A_SIDE, SHORTEST), MAX_ARM);
+    const Point tip = {middle.x * ONE + random_below(random, ONE),
+                       middle.y * ONE + random_below(random, ONE)};
+    for (int side = 0; side < 2; side++) {
+        Arm *arm = brush->arms + side;
+        arm->count = 0;
+        arm->limit = longest - (int32_t)random_below(random, longest / 2);
+        arm->tip = tip;
+        arm->heading = side ? (Direction){-forward.x, -forward.y} : forward;
+    }
+    const bool steep = abs(forward.y) > abs(forward.x);
+    for (int32_t i = -breadth / 2; i < breadth - breadth / 2; i++)
+        lay_bristle(brush, middle, steep ? (Point){i, 0} : (Point){0, i});
+}
+
+// Tries one stroke in each square of this pitch.
+static void lay_round(Brush *brush, int32_t pitch, int32_t breadth) {
+    const Paths *paths = brush->paths;
+    for (int32_t y = 0; y < paths->height; y += pitch) {
+        for (int32_t x = 0; x < paths->width; x += pitch) {
+            Random random = {brush->source.state +
+                             ((uint64_t)pitch << 32 | paths_place(paths, x, y))};
+            Point middle = {x + random_below(&random, pitch), y + random_below(&random, pitch)};
+            if (is_bare(brush, middle))
+                lay_stroke(brush, middle, breadth - random_below(&random, breadth / 2 + 1),
+                           &random);
+        }
+    }
+}
+
+// The neighbour should lie across the flow, or its path would have taken the speck. Those above and
+// to the left are taken by now, so only the very first pixel can be left to begin a path.
+static void join_speck(Brush *brush, Point speck) {
+    const Direction heading = field_heading(brush->field, speck.x, speck.y, (Direction){1, 0});
+    const int32_t steep = abs(heading.y) > abs(heading.x), flat = !steep;
+    const Direction ways[] = {{-steep, -flat}, {steep, flat}, {-flat, -steep}, {flat, steep}};
+    toggle(brush, speck);
+    for (const Direction *way = ways; way < ways + COUNT_OF(ways); way++) {
+        Point beside = {speck.x + way->x, speck.y + way->y};
+        if (!paths_hold(brush->paths, beside.x, beside.y) || is_bare(brush, beside)) continue;
+        tracks_add_speck(&brush->paths->tracks, speck, *way);
+        return;
+    }
+    tracks_add(&brush->paths->tracks, &speck, 1);
+}
+
+bool strokes_lay(Paths *paths, const Field *field, Error *error) {
+    const uint32_t pixels = path_gap(paths), width = paths->width;
+    Brush brush = {.paths = paths,
+                   .field = field,
+                   .source = random_for(paths->seed, FOR_STROKES),
+                   .taken = allocate(pixels / 8 + 1, 1, error)};
+    if (!brush.taken) return false;
+    const int32_t broadest = MAX((int32_t)paths->side / STROKES_A_SIDE, 2);
+    for (int32_t pitch = MAX((int32_t)paths->side / 4, 2); pitch >= 2; pitch = pitch * 2 / 3)
+        lay_round(&brush, pitch, MIN(broadest, 2 * pitch));
+    for (uint32_t first = 0; first < pixels; first += 8)
+        for (uint32_t i = first; brush.taken[first / 8] < UINT8_MAX && i < MIN(first + 8, pixels);
+             i++)
+            if (!bit_at(brush.taken, i)) join_speck(&brush, (Point){i % width, i / width});
+    free(brush.taken);
+    return true;
+}

@@ -1,0 +1,21 @@
+// Streaks: paths cover the array, breaks cut them into segments, and each segment is sorted. All of
+// it runs on the host. src/lib/api checks the arguments, so these trust them.
+#pragma once
+
+#include "lib/engine.h"
+
+// After n passes, the first n of every so many cells of each segment are in order. Only the last
+// pass and those that an observer stops at are ever worked out.
+enum { STREAK_PASSES = 1000 };
+
+typedef struct StreakJob StreakJob;
+
+// `options->streaks` is given, and its threshold and centre are filled in.
+StreakJob *streak_job_create(const pixsort_array *array, const SortOptions *options, Error *error);
+void streak_job_free(StreakJob *job); // accepts NULL
+
+// Clears the marks, a byte a cell, of the cells that such streaks can never move.
+void streak_narrow_movable(const pixsort_array *array, const Streaks *streaks, uint8_t *movable);
+
+// The result's `swaps` counts the cells that moved.
+bool streak_job_run(const StreakJob *job, SortResult *result, Error *error);

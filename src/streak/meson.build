@@ -1,4 +1,0 @@
-streak = declare_dependency(dependencies: core,
-  link_with: static_library('streak', 'bundle.c', 'cells.c', 'job.c', 'order.c', 'segments.c', 'waves.c',
-    'paths/circles.c', 'paths/field.c', 'paths/flow.c', 'paths/lines.c', 'paths/paths.c',
-    'paths/rays.c', 'paths/strokes.c', 'paths/tracks.c', dependencies: core))

@@ -1,0 +1,53 @@
+#include "lib/cells/allrgb.h"
+
+#include "images.h"
+
+TEST(every_colour_comes_once) {
+    for (uint32_t bits = ALLRGB_MIN_BITS; bits <= ALLRGB_MAX_BITS; bits++) {
+        Image image;
+        Error error;
+        uint8_t *seen = allocate(1 << 21, 1, &error);
+        REQUIRE(seen && allrgb_create(bits, &image, &error));
+        assert_int_equal(image_pixels(&image), 1U << bits);
+        assert_int_equal(image.width, image.height << bits % 2);
+        uint32_t repeats = 0;
+        for (const uint8_t *p = image.samples; p < image.samples + ((size_t)3 << bits); p += 3) {
+            uint32_t colour = p[0] << 16 | p[1] << 8 | p[2];
+            repeats += seen[colour / 8] >> colour % 8 & 1;
+            seen[colour / 8] |= 1 << colour % 8;
+        }
+        assert_int_equal(repeats, 0);
+        assert_true(seen[0] & 1 && seen[0xffffff / 8] & 128); // black and white
+        free(seen);
+        image_free(&image);
+    }
+}
+
+TEST(levels_are_evenly_spread) {
+    Image image;
+    Error error;
+    REQUIRE(allrgb_create(6, &image, &error));
+    for (size_t i = 0; i < 3 * image_pixels(&image); i++)
+        assert_int_equal(image.samples[i] % 85, 0);
+    image_free(&image);
+}
+
+TEST(other_counts_are_refused) {
+    static const uint32_t counts[] = {0, 2, 25, UINT32_MAX};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        Image image;
+        Error error;
+        assert_false(allrgb_create(counts[i], &image, &error));
+        assert_says(error.message, "from 3 to 24");
+        assert_null(image.samples);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_colour_comes_once),
+        cmocka_unit_test(levels_are_evenly_spread),
+        cmocka_unit_test(other_counts_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

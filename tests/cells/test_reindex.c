@@ -1,0 +1,58 @@
+#include "lib/cells/reindex.h"
+
+#include "images.h"
+#include "lib/cells/verify.h"
+
+static Image reverse_palette(const Image *image, uint32_t columns) {
+    Image grid, reindexed;
+    Error error;
+    SUCCEED(reindex_lay_out(image, columns, &grid, &error));
+    assert_memory_equal(grid.samples, image->palette, 4 * image->palette_size);
+    for (size_t i = 0; i < image->palette_size; i++)
+        memcpy(grid.samples + 4 * i, image->palette[image->palette_size - 1 - i], 4);
+    SUCCEED(reindex_apply(image, &grid, &reindexed, &error));
+    assert_memory_equal(reindexed.palette, grid.samples, 4 * image->palette_size);
+    image_free(&grid);
+    return reindexed;
+}
+
+TEST(a_new_order_looks_the_same_at_every_depth) {
+    for (size_t f = 0; f < FORMAT_COUNT; f++) {
+        if (formats[f].colour != COLOUR_INDEXED) continue;
+        Image image = random_image(33, 29, formats[f], f);
+        Image reindexed = reverse_palette(&image, f % 2 ? 1 : 10);
+        REQUIRE(reindexed.depth == image.depth && reindexed.palette_size == image.palette_size);
+        for (size_t i = 0; i < image_pixels(&image); i++)
+            REQUIRE(same_colour(colour_at(&reindexed, i, 0), colour_at(&image, i, 0)));
+        image_free(&reindexed);
+        image_free(&image);
+    }
+}
+
+TEST(equal_entries_stay_apart) {
+    Image image = blank_image(4, 1, COLOUR_INDEXED, 2);
+    image.palette_size = 4;
+    memcpy(image.palette, "aaaabbbbaaaacccc", 16);
+    memcpy(image.samples, (uint8_t[]){0, 1, 2, 3}, 4);
+    Image reindexed = reverse_palette(&image, 1);
+    assert_memory_equal(reindexed.samples, ((uint8_t[]){1, 2, 3, 0}), 4);
+
+    char line[256];
+    assert_true(verify_in_place(&image, &reindexed, line, sizeof line));
+    reindexed.samples[2] = 0;
+    assert_false(verify_in_place(&image, &reindexed, line, sizeof line));
+    assert_says(line, "at 2,0");
+    reindexed.width = reindexed.height = 2;
+    assert_false(verify_in_place(&image, &reindexed, line, sizeof line));
+    assert_says(line, "4x1");
+    image_free(&reindexed);
+    image_free(&image);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_new_order_looks_the_same_at_every_depth),
+        cmocka_unit_test(equal_entries_stay_apart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
