@@ -1,22 +1,19 @@
-// Spreads a loop over the cores that the process may use.
+// The one pool of threads, which shares out loops.
 #pragma once
 
-#include "base/base.h"
-
 #include <stddef.h>
+#include <stdint.h>
 
 typedef void ParallelBody(void *context, size_t index);
 
 // Calls body(context, i) once for each i below `count`, in any order, and waits for them all.
-// A body may count on 1 MiB of stack, if the calling thread has that much.
+// Loops may nest, and may come from several threads at once. A body may count on 1 MiB of stack, if
+// the calling thread has that much, and must not wait for a later index.
 void parallel_for(size_t count, ParallelBody *body, void *context);
 
-// Threads that sleep between loops, for work that has several short ones to a frame of a film.
-// Starting them for each loop can take as long as their share of it.
-typedef struct Team Team;
+// How many threads share a loop from here on, the caller included. With 1, none is started. The
+// default, 0, is one for each core that the process may use. More than 64 count as 64.
+void parallel_set_threads(uint32_t count);
 
-Team *team_create(Error *error);
-void team_free(Team *team); // accepts NULL
-
-// As parallel_for. A team runs one loop at a time, so a body may not use it.
-void team_for(Team *team, size_t count, ParallelBody *body, void *context);
+// What that comes to, from 1. It may size a loop's parts, but no result may depend on it.
+uint32_t parallel_threads(void);

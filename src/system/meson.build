@@ -22,6 +22,8 @@ else
     system_sources += files('posix/linux.c', 'posix/quota.c')
     # musl would give the OpenCL runtime's threads 128 KiB. glibc's default is this.
     program_link_args += '-Wl,-z,stack-size=8388608'
+    # Idle threads outlive a dlclose. macOS never unloads a library with thread-local data.
+    system_needs += declare_dependency(link_args: '-Wl,-z,nodelete')
   endif
   system_needs += dependency('iconv')
 endif

@@ -16,6 +16,13 @@ static inline int thread_create(pthread_t *thread, size_t stack_bytes, void *(*b
     return cause;
 }
 
+// Starts a thread that nobody joins. It takes none of the process's signals, and its code stays
+// loaded even if the host unloads the library. Gives 0 or an errno.
+int thread_start_background(size_t stack_bytes, void *(*body)(void *));
+
+// Has `in_child` called in the child of each fork.
+void thread_on_fork(void (*in_child)(void));
+
 // The cores that the process may use, from 1: fewer than the machine's under taskset, a batch
 // system or a container's quota.
 size_t usable_cores(void);

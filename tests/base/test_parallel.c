@@ -1,7 +1,10 @@
 #include "base/parallel.h"
 #include "system/thread.h"
 
+#include <signal.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "images.h"
 
@@ -45,30 +48,133 @@ TEST(a_body_has_a_large_stack) {
     for (size_t i = 0; i < 64; i++) assert_int_equal(calls[i], 1);
 }
 
-// Counts a thread's first call, and is slow enough that every thread gets a turn.
-static void count_thread(void *context, size_t index) {
-    static _Thread_local bool counted;
-    atomic_int *calls = context;
-    fill_stack(calls + 1, index);
-    calls[0] += !counted;
-    counted = true;
+// Waits until as many threads as `wanted` are in the loop at once.
+typedef struct {
+    atomic_int arrived, late, open_to_signals;
+    int wanted;
+} Meeting;
+
+static void meet(void *context, size_t index) {
+    (void)index;
+    Meeting *meeting = context;
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    meeting->open_to_signals += !sigismember(&blocked, SIGINT);
+    meeting->arrived++;
+    for (double start = clock_seconds(); meeting->arrived < meeting->wanted; usleep(100)) {
+        if (clock_seconds() - start < 20) continue;
+        meeting->late++;
+        return;
+    }
 }
 
-TEST(a_team_keeps_its_threads_from_loop_to_loop) {
-    enum { LOOPS = 40, LONGEST = 5 };
-    Error error;
-    Team *team = team_create(&error);
-    assert_non_null(team);
-    atomic_int calls[1 + LONGEST];
-    atomic_init(&calls[0], 0);
-    for (size_t loop = 0; loop < LOOPS; loop++) {
-        size_t count = loop % (LONGEST + 1);
-        for (size_t i = 0; i < LONGEST; i++) calls[1 + i] = 0;
-        team_for(team, count, count_thread, calls);
-        for (size_t i = 0; i < LONGEST; i++) assert_int_equal(calls[1 + i], i < count);
-    }
-    team_free(team);
-    assert_in_range(calls[0], 1, usable_cores());
+// Whether that many threads share a loop, of which only the caller takes signals.
+static bool threads_meet(int count) {
+    Meeting meeting = {.wanted = count};
+    parallel_for((size_t)count, meet, &meeting);
+    return !meeting.late && meeting.open_to_signals == 1;
+}
+
+static void count_thread(void *context, size_t index) {
+    (void)index;
+    static _Thread_local const void *counted_in;
+    *(atomic_int *)context += counted_in != context;
+    counted_in = context;
+    usleep(100);
+}
+
+TEST(the_count_of_threads_can_be_set) {
+    parallel_set_threads(5);
+    assert_true(threads_meet(5));
+    static atomic_int seen[2];
+    parallel_for(200, count_thread, &seen[0]);
+    parallel_for(200, count_thread, &seen[0]);
+    assert_in_range(seen[0], 1, 5); // the same ones serve each loop
+    parallel_set_threads(1);
+    parallel_for(200, count_thread, &seen[1]);
+    assert_int_equal(seen[1], 1);
+    parallel_set_threads(UINT32_MAX);
+    assert_int_equal(parallel_threads(), 64);
+    parallel_set_threads(0);
+    assert_int_equal(parallel_threads(), MIN(usable_cores(), 64));
+}
+
+typedef struct {
+    Meeting outer, inner;
+    pthread_t caller;
+} Nest;
+
+static void nest_in_worker(void *context, size_t index) {
+    Nest *nest = context;
+    meet(&nest->outer, index);
+    if (!pthread_equal(pthread_self(), nest->caller)) parallel_for(2, meet, &nest->inner);
+}
+
+TEST(a_waiting_caller_helps_with_inner_loops) {
+    parallel_set_threads(2);
+    Nest nest = {.outer.wanted = 2, .inner.wanted = 2, .caller = pthread_self()};
+    parallel_for(2, nest_in_worker, &nest);
+    assert_int_equal(nest.inner.arrived, 2);
+    assert_int_equal(nest.outer.late + nest.inner.late, 0);
+}
+
+enum { CALLERS = 4, ROUNDS = 500 };
+
+// The counts are plain, so that ThreadSanitizer sees whether a loop's end orders them.
+static void add_one(void *context, size_t index) { ((int *)context)[index]++; }
+static void add_row(void *context, size_t row) {
+    parallel_for(8, add_one, (int *)context + 8 * row);
+}
+
+static void *call_often(void *counts) {
+    for (int round = 0; round < ROUNDS; round++) parallel_for(8, add_row, counts);
+    return NULL;
+}
+
+TEST(loops_can_come_from_several_threads) {
+    parallel_set_threads(4);
+    pthread_t callers[CALLERS];
+    int counts[CALLERS][64] = {0};
+    for (size_t i = 0; i < CALLERS; i++)
+        assert_int_equal(pthread_create(&callers[i], NULL, call_often, counts[i]), 0);
+    for (size_t i = 0; i < CALLERS; i++) pthread_join(callers[i], NULL);
+    for (size_t i = 0; i < CALLERS; i++)
+        for (size_t k = 0; k < 64; k++) assert_int_equal(counts[i][k], ROUNDS);
+}
+
+TEST(a_forked_child_starts_threads_of_its_own) {
+#ifdef __SANITIZE_THREAD__
+    skip(); // ThreadSanitizer allows the child of a threaded program none
+#endif
+    parallel_set_threads(3);
+    assert_true(threads_meet(3));
+    pid_t child = fork();
+    if (!child) _exit(!threads_meet(3));
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+static pthread_key_t farewell;
+static atomic_int ended;
+
+static void count_end(void *unused) {
+    (void)unused;
+    ended++;
+}
+
+static void ask_for_farewell(void *meeting, size_t index) {
+    meet(meeting, index);
+    pthread_setspecific(farewell, meeting);
+}
+
+TEST(idle_workers_end_and_others_start) {
+    parallel_set_threads(3);
+    assert_int_equal(pthread_key_create(&farewell, count_end), 0);
+    parallel_for(3, ask_for_farewell, &(Meeting){.wanted = 3});
+    for (double start = clock_seconds(); ended < 2; usleep(10000))
+        assert_true(clock_seconds() - start < 20);
+    assert_true(threads_meet(3));
 }
 
 int main(void) {
@@ -76,7 +182,12 @@ int main(void) {
         cmocka_unit_test(each_index_is_visited_once),
         cmocka_unit_test(loops_can_nest),
         cmocka_unit_test(a_body_has_a_large_stack),
-        cmocka_unit_test(a_team_keeps_its_threads_from_loop_to_loop),
+        cmocka_unit_test(the_count_of_threads_can_be_set),
+        cmocka_unit_test(a_waiting_caller_helps_with_inner_loops),
+        cmocka_unit_test(loops_can_come_from_several_threads),
+        cmocka_unit_test(a_forked_child_starts_threads_of_its_own),
+        cmocka_unit_test(idle_workers_end_and_others_start),
     };
+    parallel_set_threads(5); // so that the tests mean the same on any machine
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

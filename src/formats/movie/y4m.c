@@ -1,6 +1,7 @@
 #include "formats/movie/y4m.h"
 
 #include "base/base.h"
+#include "base/parallel.h"
 #include "formats/bytes.h"
 
 #include <stdlib.h>
@@ -57,15 +58,11 @@ static bool write_header(Output *output, const Image *frame, uint32_t fps, Error
 bool y4m_add(Y4m *y4m, Output *output, const Image *frame, uint32_t fps, Error *error) {
     size_t pixels = image_pixels(frame);
     if (!y4m->planes &&
-        !((y4m->planes = allocate(pixels, 3, error)) && (y4m->team = team_create(error)) &&
-          write_header(output, frame, fps, error)))
+        !((y4m->planes = allocate(pixels, 3, error)) && write_header(output, frame, fps, error)))
         return false;
-    team_for(y4m->team, divide_up(pixels, TASK_PIXELS), convert, &(Conversion){frame, y4m->planes});
+    parallel_for(divide_up(pixels, TASK_PIXELS), convert, &(Conversion){frame, y4m->planes});
     return output_write(output, "FRAME\n", 6, error) &&
            output_write(output, y4m->planes, 3 * pixels, error);
 }
 
-void y4m_free(Y4m *y4m) {
-    team_free(y4m->team);
-    free(y4m->planes);
-}
+void y4m_free(Y4m *y4m) { free(y4m->planes); }

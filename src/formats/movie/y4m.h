@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/image.h"
-#include "base/parallel.h"
 #include "formats/output.h"
 
 // What follows the frame rate's numerator. A video is known as pixsort's by it.
@@ -12,7 +11,6 @@
 // Starts zeroed.
 typedef struct {
     uint8_t *planes; // kept from frame to frame, as fresh pages cost more than filling them
-    Team *team;
 } Y4m;
 
 // Every frame has the first one's size.

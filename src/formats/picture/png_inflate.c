@@ -9,7 +9,6 @@
 #include "formats/picture/samples.h"
 #include "formats/picture/stb.h"
 #include "formats/refusal.h"
-#include "system/thread.h"
 
 #include <libdeflate.h>
 #include <stdatomic.h>
@@ -144,7 +143,8 @@ bool png_inflate(Image *image, bool interlaced, bool apple, Bytes *packed, Error
     }
     // A slice for each byte is half as much work again, so it pays only if each has a core.
     size_t step = image_pixel_bytes(image);
-    Decoding job = {.image = image, .slices = usable_cores() >= step ? step : divide_up(step, 4)};
+    Decoding job = {.image = image,
+                    .slices = parallel_threads() >= step ? step : divide_up(step, 4)};
     bool ok = inflate(packed, apple, size, &job.rows, error);
     bytes_free(packed); // so that at most two copies of the image exist at once
     ok = ok && image_allocate(image, error);

@@ -97,5 +97,5 @@ void develop_frame(const Travel *travel, uint32_t time) {
                    ((uint64_t)RIM_SHARE * TIME_END);
     Developing job = {travel, time, divide_up(TASK_PIXELS, frame->width), rim * rim,
                       spread_warp(&travel->spread, time)};
-    team_for(travel->team, divide_up(frame->height, job.task_rows), develop_rows, &job);
+    parallel_for(divide_up(frame->height, job.task_rows), develop_rows, &job);
 }

@@ -38,7 +38,6 @@ struct Travel {
     Mark least_mark; // a power of two, over every index and every column
     Mark *canvas;    // of the frame's size
     Image frame;
-    Team *team;
 };
 
 // Fills the canvas. `time` is over 0 and under TIME_END.

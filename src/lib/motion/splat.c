@@ -3,7 +3,6 @@
 
 #include "base/base.h"
 #include "lib/motion/timeline.h"
-#include "system/thread.h"
 
 #include <string.h>
 
@@ -153,9 +152,10 @@ static void splat_band(void *context, size_t index) {
 
 void splat_travellers(const Travel *travel, uint32_t time) {
     const Image *frame = &travel->frame;
-    uint32_t rows = MIN(frame->height / (BANDS_A_CORE * usable_cores()), BAND_MARKS / frame->width);
+    uint32_t rows =
+        MIN(frame->height / (BANDS_A_CORE * parallel_threads()), BAND_MARKS / frame->width);
     Splatting job = {
         travel, MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)), time,
         MIN(time, TIME_END - time), ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16)};
-    team_for(travel->team, divide_up(frame->height, job.band_rows), splat_band, &job);
+    parallel_for(divide_up(frame->height, job.band_rows), splat_band, &job);
 }

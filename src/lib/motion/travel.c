@@ -79,16 +79,13 @@ Travel *travel_create(const TravelPlan *plan, Error *error) {
     travel->scale = plan->scale;
     travel->outline_moves = !plan->movable;
     travel->least_mark = 1U << ceil_log2(MAX(2 * image_pixels(plan->end), IMAGE_MAX_SIDE + 1));
-    if (find_travellers(travel, plan, error) && make_images(travel, plan, error) &&
-        (travel->team = team_create(error)))
-        return travel;
+    if (find_travellers(travel, plan, error) && make_images(travel, plan, error)) return travel;
     travel_free(travel);
     return NULL;
 }
 
 void travel_free(Travel *travel) {
     if (!travel) return;
-    team_free(travel->team);
     image_free(&travel->ends);
     image_free(&travel->frame);
     free(travel->roles);

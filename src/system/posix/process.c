@@ -1,5 +1,7 @@
 #include "system/process.h"
 
+#include "system/thread.h"
+
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -57,3 +59,19 @@ void process_die_of(int number) {
     (void)raise(number);
     _exit(128 + number); // a container's first process outlives its own signals
 }
+
+// A thread begins with its creator's mask. A fault goes to the thread that causes it, and if it is
+// blocked there, ends the process past any handler.
+int thread_start_background(size_t stack_bytes, void *(*body)(void *)) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGSYS, SIGTRAP};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    pthread_t thread;
+    int cause = thread_create(&thread, stack_bytes, body, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return cause ? cause : pthread_detach(thread);
+}
+
+void thread_on_fork(void (*in_child)(void)) { pthread_atfork(NULL, NULL, in_child); }
