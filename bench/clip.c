@@ -3,8 +3,8 @@
 #include "base/base.h"
 #include "base/colour.h"
 #include "base/maths.h"
-#include "lib/cells/plane.h"
-#include "lib/cells/view.h"
+#include "lib/cells/framing.h"
+#include "lib/cells/layout.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,9 +3,8 @@
 #include "base/base.h"
 #include "base/maths.h"
 #include "formats/input.h"
-#include "lib/cells/allrgb.h"
-#include "lib/cells/plane.h"
-#include "lib/cells/shuffle.h"
+#include "lib/cells/framing.h"
+#include "lib/cells/layout.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "bench/measure.h"
 
 #include "base/base.h"
-#include "lib/cells/view.h"
+#include "lib/cells/layout.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "base/base.h"
 #include "bench/dpq.h"
 #include "formats/input.h"
-#include "lib/cells/view.h"
+#include "lib/cells/layout.h"
 #include "tests/reference/assignment.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "cli/plan/names.h"
 #include "formats/input.h"
 #include "formats/picture/recolour.h"
-#include "lib/cells/grid.h"
+#include "lib/cells/layout.h"
 #include "lib/cells/verify.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "lib/cells/grid.h"
+#include "lib/cells/layout.h"
 
 #include "images.h"
 

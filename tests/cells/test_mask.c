@@ -1,4 +1,4 @@
-#include "lib/cells/mask.h"
+#include "lib/cells/framing.h"
 
 #include "images.h"
 

@@ -1,6 +1,6 @@
 // Lettering as a fitted shape and as a scaled mask, judged against its geometry.
-#include "lib/cells/mask.h"
-#include "lib/cells/shape/shape.h"
+#include "lib/cells/framing.h"
+#include "lib/cells/layout.h"
 
 #include "images.h"
 

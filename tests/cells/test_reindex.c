@@ -1,4 +1,4 @@
-#include "lib/cells/reindex.h"
+#include "lib/cells/layout.h"
 
 #include "images.h"
 #include "lib/cells/verify.h"

@@ -1,4 +1,4 @@
-#include "lib/cells/scale.h"
+#include "lib/cells/layout.h"
 
 #include "images.h"
 

@@ -1,4 +1,4 @@
-#include "lib/cells/shape/shape.h"
+#include "lib/cells/layout.h"
 #include "lib/cells/verify.h"
 
 #include "images.h"

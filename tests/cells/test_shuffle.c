@@ -1,4 +1,4 @@
-#include "lib/cells/shuffle.h"
+#include "lib/cells/layout.h"
 
 #include "images.h"
 

@@ -1,4 +1,4 @@
-#include "lib/cells/target.h"
+#include "lib/cells/framing.h"
 
 #include "images.h"
 

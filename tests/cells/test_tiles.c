@@ -1,9 +1,7 @@
 #include "images.h"
 
-#include "lib/cells/scale.h"
-#include "lib/cells/shuffle.h"
-#include "lib/cells/tiles/looks.h"
-#include "lib/cells/tiles/sheet.h"
+#include "lib/cells/layout.h"
+#include "lib/cells/tiles.h"
 #include "lib/motion/glide.h"
 #include "lib/motion/timeline.h"
 

@@ -1,9 +1,6 @@
 #include "lib/motion/travel.h"
 
-#include "lib/cells/scale.h"
-#include "lib/cells/shape/centre.h"
-#include "lib/cells/shape/shape.h"
-#include "lib/cells/shuffle.h"
+#include "lib/cells/layout.h"
 #include "lib/motion/match.h"
 #include "lib/motion/timeline.h"
 

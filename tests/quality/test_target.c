@@ -1,7 +1,7 @@
 // Sorts toward a picture, as they look from near and from afar. Run it in data/.
 #include "base/maths.h"
 #include "check.h"
-#include "lib/cells/allrgb.h"
+#include "lib/cells/layout.h"
 #include "looks.h"
 
 #include <math.h>

@@ -3,8 +3,7 @@
 #include "cli/plan/names.h"
 #include "formats/input.h"
 #include "formats/picture/recolour.h"
-#include "lib/cells/mask.h"
-#include "lib/cells/target.h"
+#include "lib/cells/framing.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 #include "cli/plan/names.h"
 #include "cli/report/reading.h"
 #include "formats/table/formats.h"
-#include "lib/cells/tiles/sheet.h"
+#include "lib/cells/tiles.h"
 
 #include <stdlib.h>
 

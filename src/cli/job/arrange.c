@@ -6,12 +6,7 @@
 #include "cli/plan/names.h"
 #include "formats/palette/formats.h"
 #include "formats/picture/recolour.h"
-#include "lib/cells/grid.h"
-#include "lib/cells/reindex.h"
-#include "lib/cells/shape/centre.h"
-#include "lib/cells/shape/shape.h"
-#include "lib/cells/shuffle.h"
-#include "lib/cells/view.h"
+#include "lib/cells/layout.h"
 
 #include <stdlib.h>
 

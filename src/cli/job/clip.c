@@ -5,9 +5,8 @@
 #include "cli/plan/names.h"
 #include "formats/mark.h"
 #include "formats/picture/png_write.h"
-#include "lib/cells/scale.h"
+#include "lib/cells/layout.h"
 #include "lib/cells/verify.h"
-#include "lib/cells/view.h"
 
 #include <libdeflate.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "base/base.h"
 #include "cli/options/tables.h"
 #include "cli/report/reading.h"
-#include "lib/cells/shuffle.h"
+#include "lib/cells/layout.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -12,8 +12,7 @@
 #include "formats/output.h"
 #include "formats/palette/formats.h"
 #include "formats/save.h"
-#include "lib/cells/allrgb.h"
-#include "lib/cells/scale.h"
+#include "lib/cells/layout.h"
 #include "system/file.h"
 
 // Up to this size decoding is too brief to be worth holding up: it overlaps the device's opening,

@@ -10,7 +10,7 @@
 #include "formats/movie/animation.h"
 #include "formats/picture/recolour.h"
 #include "formats/spool.h"
-#include "lib/cells/scale.h"
+#include "lib/cells/layout.h"
 #include "lib/motion/pacing.h"
 #include "lib/motion/timeline.h"
 

@@ -7,8 +7,7 @@
 #include "cli/options/recipe.h"
 #include "cli/plan/names.h"
 #include "formats/save.h"
-#include "lib/cells/reindex.h"
-#include "lib/cells/scale.h"
+#include "lib/cells/layout.h"
 #include "system/file.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "cli/job/task.h"
 
 #include "base/base.h"
-#include "lib/cells/tiles/looks.h"
-#include "lib/cells/view.h"
+#include "lib/cells/layout.h"
+#include "lib/cells/tiles.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,8 +7,8 @@
 #include "formats/output.h"
 #include "formats/picture/picture.h"
 #include "formats/table/table.h"
-#include "lib/cells/seats.h"
-#include "lib/cells/tiles/tiling.h"
+#include "lib/cells/layout.h"
+#include "lib/cells/tiles.h"
 #include "pixsort.h"
 
 typedef enum {

@@ -6,7 +6,7 @@
 #include "cli/report/report.h"
 #include "formats/input.h"
 #include "formats/picture/recolour.h"
-#include "lib/cells/tiles/sheet.h"
+#include "lib/cells/tiles.h"
 #include "system/thread.h"
 
 // Whatever the count of cores, the decoders hold no more pixels than this, or one larger picture.

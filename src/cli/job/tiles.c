@@ -2,7 +2,7 @@
 
 #include "base/base.h"
 #include "cli/job/items.h"
-#include "lib/cells/tiles/looks.h"
+#include "lib/cells/tiles.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #include "cli/options/table.h"
 #include "formats/table/formats.h"
 #include "lib/cells/framing.h"
-#include "lib/cells/tiles/sheet.h"
+#include "lib/cells/tiles.h"
 #include "lib/engine.h"
 #include "lib/motion/timeline.h"
 #include "pixsort.h"

@@ -2,9 +2,9 @@
 
 #include "base/image.h"
 #include "formats/table/formats.h"
-#include "lib/cells/allrgb.h"
 #include "lib/cells/framing.h"
-#include "lib/cells/tiles/sheet.h"
+#include "lib/cells/layout.h"
+#include "lib/cells/tiles.h"
 #include "lib/motion/timeline.h"
 #include "pixsort.h"
 

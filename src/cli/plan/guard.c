@@ -8,7 +8,7 @@
 #include "formats/movie/animation.h"
 #include "formats/output.h"
 #include "formats/palette/formats.h"
-#include "lib/cells/grid.h"
+#include "lib/cells/layout.h"
 #include "lib/cells/verify.h"
 #include "system/path.h"
 

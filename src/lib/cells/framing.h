@@ -1,7 +1,54 @@
-// How a picture of one size and shape is laid on a canvas of another.
+// Laying a picture on a canvas of another size, as a mask, a fade, a target or a guide.
 #pragma once
 
-#include "lib/cells/plane.h"
+#include "base/base.h"
+#include "base/image.h"
+
+// Plain rows of samples: the form in which masks, shapes and targets are worked on.
+
+typedef struct {
+    uint8_t *bytes;
+    uint32_t width, height;
+    size_t stride; // bytes from one row to the next, so that a plane can be part of another
+} Plane;
+
+// measure(colour) for every pixel of `image`, in row order. The caller frees it. NULL on failure.
+uint8_t *plane_measure(const Image *image, uint8_t (*measure)(Rgba), Error *error);
+
+enum { PLANE_MAX_CHANNELS = 4 };
+
+// A pixel of a plane: `channels` samples, each a byte or, if `wide`, two that are big-endian.
+typedef struct {
+    size_t channels;
+    bool wide;
+} PlaneFormat;
+
+#define PLANE_OF_BYTES ((PlaneFormat){.channels = 1})
+
+static inline size_t plane_pixel_bytes(PlaneFormat format) {
+    return format.channels << format.wide;
+}
+
+static inline int32_t sample_get(const uint8_t *samples, size_t i, bool wide) {
+    return wide ? samples[2 * i] << 8 | samples[2 * i + 1] : samples[i];
+}
+
+static inline void sample_put(uint8_t *samples, size_t i, bool wide, uint32_t value) {
+    if (wide) samples[2 * i] = (uint8_t)(value >> 8);
+    samples[wide ? 2 * i + 1 : i] = (uint8_t)value;
+}
+
+typedef enum {
+    FILTER_SHARP, // Catmull-Rom, which keeps detail and overshoots a little beside an edge
+    FILTER_SOFT   // a quadratic B-spline, which never does
+} Filter;
+
+// Fills `to` with `from`, stretched to fit, each channel by itself. Every system gives the same
+// bytes.
+bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Filter filter,
+                  Error *error);
+
+// How a picture of one size and shape is laid on a canvas of another.
 
 typedef enum {
     FRAMING_CROP,   // its largest centred part that has the canvas's proportions fills the canvas
@@ -32,3 +79,45 @@ typedef enum {
 
 // Fills the rest of `canvas` from its part `showing`.
 void framing_fill_bars(const Plane *canvas, const Plane *showing, PlaneFormat format, Bars bars);
+
+// Scaling a plane of bytes whose outline, where it crosses INSIDE, is what matters.
+
+enum { INSIDE = 128 }; // this level and above
+
+// If the plane has only 0 and 255, gives its staircases the greys of the slopes that they stand
+// for, so that they enlarge as lines and curves. Corners stay sharp, and no pixel changes sides.
+void outline_soften(const Plane *plane);
+
+// A filter that overshoots would leave a nub wherever its ripple crossed INSIDE.
+static inline bool outline_resize(const Plane *from, const Plane *to, Error *error) {
+    return plane_resize(from, to, PLANE_OF_BYTES, FILTER_SOFT, error);
+}
+
+// Pictures that say which pixels may move, and how far.
+
+// A colour is white, and its level INSIDE, if it is lighter than middle grey and more than half
+// opaque. The levels beside an outline say where it runs within a pixel.
+static inline uint8_t mask_level(Rgba colour) { return MIN(rgba_luma(colour), colour.a) >> 8; }
+
+// Each gives a byte for each pixel of the canvas, which the caller frees, or NULL on failure. Bars
+// go on as the picture's edge does, so lettering keeps its ground and a ramp stays a ramp.
+
+// Its grey, which passes 128 on the outline of its white.
+uint8_t *mask_levels(const Image *mask, Canvas canvas, Error *error);
+
+// 1 where `mask` is white, else 0; or the opposite, if `inverted`.
+uint8_t *mask_movable(const Image *mask, Canvas canvas, bool inverted, Error *error);
+
+// The grey of `fade` laid on black, or 255 less that, if `inverted`. However it is scaled, a pixel
+// that covers only zeros is zero.
+uint8_t *mask_fade(const Image *fade, Canvas canvas, bool inverted, Error *error);
+
+// The picture that a sort is to imitate or be guided by, at the size of the sort.
+
+// Makes `target`, RGB of 8 bits, or 16 if `picture` has them. Transparency counts as black. A bar
+// has the mean colour of the edge beside it: a black one would take the subject's darkest pixels.
+bool target_frame(const Image *picture, Canvas canvas, Image *target, Error *error);
+
+// The same, but transparency is kept, and bars are transparent. An unseen colour tints nothing.
+// It is enlarged softly, as a sort would copy the stairs of a small sketch.
+bool target_frame_guide(const Image *picture, Canvas canvas, Image *guide, Error *error);

@@ -2,7 +2,7 @@
 
 #include "base/base.h"
 #include "base/maths.h"
-#include "lib/cells/scale.h"
+#include "lib/cells/layout.h"
 #include "lib/motion/timeline.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 // the start shows wherever none has landed yet, so that a frame has no holes.
 #pragma once
 
-#include "lib/cells/tiles/tiling.h"
+#include "lib/cells/tiles.h"
 
 typedef struct {
     const Image *start;

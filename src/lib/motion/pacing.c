@@ -6,7 +6,7 @@
 
 #include "base/base.h"
 #include "base/maths.h"
-#include "lib/cells/plane.h"
+#include "lib/cells/framing.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,5 @@
-#include "lib/cells/seats.h"
-
 #include "base/base.h"
-#include "lib/cells/shape/area.h"
+#include "lib/cells/layout.h"
 
 static size_t count_cells(const Seats *seats) { return (size_t)seats->width * seats->height; }
 

@@ -1,13 +1,13 @@
+#include "base/base.h"
+#include "base/maths.h"
+#include "lib/cells/framing.h"
+#include "lib/cells/layout.h"
+
+#include <stdlib.h>
+
 // A cut at one level gives a true outline, but only nearly the count: all of a straight edge has
 // the same level. The pixels to spare come first from nubs, then from the steps of curves, which
 // merely shift. Only a shape with too few of those has a straight edge shortened.
-#include "lib/cells/shape/trim.h"
-
-#include "base/base.h"
-#include "base/maths.h"
-#include "lib/cells/outline.h"
-
-#include <stdlib.h>
 
 enum { LONGEST_NUB = 3 };
 

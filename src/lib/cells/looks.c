@@ -1,10 +1,9 @@
-#include "lib/cells/tiles/looks.h"
-
 #include "base/base.h"
 #include "base/colour.h"
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "lib/cells/plane.h"
+#include "lib/cells/framing.h"
+#include "lib/cells/tiles.h"
 
 // A tile is seen as a grid of patches, and by how busy it is: the deviation of its pixels' luma.
 enum { GRID = 4, PATCHES = GRID * GRID, AXES = 3 };

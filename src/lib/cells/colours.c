@@ -1,0 +1,204 @@
+// Pictures that list colours: all of them, a picture's distinct ones, or its palette.
+#include "base/base.h"
+#include "base/image.h"
+#include "base/parallel.h"
+#include "lib/cells/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    uint8_t red[256], green[256], blue[256];
+    size_t greens, blues;
+    uint8_t *samples;
+} Cube;
+
+// Fills `levels` with 2^bits values from 0 to 255, and returns their count.
+static uint32_t spread(uint32_t bits, uint8_t levels[256]) {
+    uint32_t top = (1U << bits) - 1;
+    for (uint32_t i = 0; i <= top; i++) levels[i] = (i * 255 + top / 2) / top;
+    return top + 1;
+}
+
+static void fill_red(void *context, size_t r) {
+    const Cube cube = *(const Cube *)context; // a copy, which no store to a sample can change
+    uint8_t *sample = cube.samples + 3 * r * cube.greens * cube.blues;
+    for (size_t g = 0; g < cube.greens; g++)
+        for (size_t b = 0; b < cube.blues; b++) {
+            *sample++ = cube.red[r];
+            *sample++ = cube.green[g];
+            *sample++ = cube.blue[b];
+        }
+}
+
+bool allrgb_create(uint32_t bits, Image *image, Error *error) {
+    *image = (Image){.colour = COLOUR_RGB, .depth = 8};
+    if (bits < ALLRGB_MIN_BITS || bits > ALLRGB_MAX_BITS)
+        return FAIL(error, "there is no allRGB image of %u bits; choose from %u to %u", bits,
+                    ALLRGB_MIN_BITS, ALLRGB_MAX_BITS);
+    image->width = 1U << (bits + 1) / 2;
+    image->height = 1U << bits / 2;
+    if (!image_allocate(image, error)) return false;
+
+    Cube cube = {.samples = image->samples};
+    cube.greens = spread((bits + 2) / 3, cube.green);
+    cube.blues = spread(bits / 3, cube.blue);
+    parallel_for(spread((bits + 1) / 3, cube.red), fill_red, &cube);
+    return true;
+}
+
+enum { CHUNK = 1 << 10 };
+
+// Lists the indices of the pixels to take.
+static bool choose(const Image *image, bool distinct, uint32_t *chosen, size_t *count,
+                   Error *error) {
+    ColourSet seen = {0};
+    bool ok = true;
+    for (size_t first = 0; ok && first < image_pixels(image); first += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t length = MIN(image_pixels(image) - first, CHUNK);
+        image_read(image, first, length, colours);
+        for (size_t i = 0; ok && i < length; i++) {
+            if (!colours[i].a) continue;
+            ok = !distinct || colour_set_add(&seen, colours[i], error);
+            if (!distinct || seen.count > *count) chosen[(*count)++] = (uint32_t)(first + i);
+        }
+    }
+    colour_set_free(&seen);
+    return ok && (*count || FAIL(error, "the image is wholly transparent, so it has no colours to "
+                                        "list; use another image"));
+}
+
+static bool clear_from(Image *grid, size_t first, Error *error) {
+    Clearable clearable;
+    bool ok = clearable_create(grid, &clearable, error);
+    image_free(grid);
+    *grid = clearable.image;
+    size_t bytes = image_pixel_bytes(grid);
+    for (size_t i = first; ok && i < image_pixels(grid); i++)
+        memcpy(grid->samples + i * bytes, clearable.clear, bytes);
+    return ok;
+}
+
+static bool gather(const Image *image, bool distinct, uint32_t columns, Image *grid, Error *error) {
+    *grid = *image;
+    grid->samples = NULL;
+    size_t count = 0, bytes = image_pixel_bytes(image);
+    uint32_t *chosen = allocate(image_pixels(image), sizeof *chosen, error);
+    bool ok = chosen && choose(image, distinct, chosen, &count, error) &&
+              image_size_grid(grid, count, columns, error) && image_allocate(grid, error);
+    for (size_t i = 0; ok && i < count; i++)
+        memcpy(grid->samples + i * bytes, image->samples + chosen[i] * bytes, bytes);
+    free(chosen);
+    return ok && (count == image_pixels(grid) || clear_from(grid, count, error));
+}
+
+bool grid_gather(const Image *image, uint32_t columns, Image *grid, Error *error) {
+    return gather(image, false, columns, grid, error);
+}
+
+bool grid_keep_distinct(Image *image, uint32_t columns, Error *error) {
+    Image grid;
+    bool ok = gather(image, true, columns, &grid, error);
+    image_free(image);
+    *image = grid;
+    return ok;
+}
+
+enum { ENTRY_BYTES = 4 };
+
+bool reindex_lay_out(const Image *image, uint32_t columns, Image *grid, Error *error) {
+    *grid = (Image){.colour = COLOUR_RGBA, .depth = 8};
+    if (!image_size_grid(grid, image->palette_size, columns, error) || !image_allocate(grid, error))
+        return false;
+    memcpy(grid->samples, image->palette, (size_t)image->palette_size * ENTRY_BYTES);
+    return true;
+}
+
+bool reindex_apply(const Image *image, const Image *grid, Image *reindexed, Error *error) {
+    *reindexed = *image;
+    if (!image_allocate(reindexed, error)) return false;
+    memcpy(reindexed->palette, grid->samples, (size_t)image->palette_size * ENTRY_BYTES);
+    // Equal entries stay apart, and in their order: a game may recolour one of them.
+    uint8_t new_index[256] = {0};
+    bool taken[256] = {0};
+    for (size_t old = 0; old < image->palette_size; old++) {
+        size_t place = 0;
+        while (place + 1 < image->palette_size &&
+               (taken[place] ||
+                memcmp(reindexed->palette[place], image->palette[old], ENTRY_BYTES) != 0))
+            place++;
+        taken[place] = true;
+        new_index[old] = (uint8_t)place;
+    }
+    for (size_t i = 0; i < image_pixels(image); i++)
+        reindexed->samples[i] = new_index[image->samples[i]];
+    return true;
+}
+
+static uint8_t *put_sample(uint8_t *to, uint32_t value, bool wide) {
+    if (wide) *to++ = value >> 8;
+    *to++ = value;
+    return to;
+}
+
+static bool find_clear_entry(Image *format, uint8_t *clear) {
+    uint32_t entry = 0;
+    while (entry < format->palette_size && format->palette[entry][3]) entry++;
+    if (entry == 256) return false;
+    if (entry == format->palette_size) memset(format->palette[format->palette_size++], 0, 4);
+    while (entry >> format->depth) format->depth *= 2;
+    *clear = entry;
+    return true;
+}
+
+static bool find_clear_colour(const Image *format, uint8_t *clear) {
+    if (!format->has_clear_colour) return false;
+    // A file may name a colour that its depth cannot hold.
+    for (size_t i = 0; i < image_channels(format); i++)
+        if (format->clear_colour[i] >> format->depth) return false;
+    for (size_t i = 0; i < image_channels(format); i++)
+        clear = put_sample(clear, format->clear_colour[i], format->depth == 16);
+    return true;
+}
+
+typedef struct {
+    const Image *from, *to;
+} Conversion;
+
+static void add_alpha_to_row(void *context, size_t y) {
+    const Conversion *job = context;
+    size_t width = job->to->width;
+    bool wide = job->to->depth == 16, grey = job->to->colour == COLOUR_GREY_ALPHA;
+    uint8_t *to = job->to->samples + y * width * image_pixel_bytes(job->to);
+    for (size_t x = 0; x < width; x += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t length = width - x < CHUNK ? width - x : CHUNK;
+        image_read(job->from, y * width + x, length, colours);
+        // Up to depth 8 a channel's two bytes are equal, so either is the 8-bit sample.
+        for (size_t i = 0; i < length; i++) {
+            to = put_sample(to, colours[i].r, wide);
+            if (!grey) to = put_sample(put_sample(to, colours[i].g, wide), colours[i].b, wide);
+            to = put_sample(to, colours[i].a, wide);
+        }
+    }
+}
+
+bool clearable_create(const Image *image, Clearable *clearable, Error *error) {
+    *clearable = (Clearable){.image = *image};
+    Image *copy = &clearable->image;
+    bool kept = image->colour == COLOUR_INDEXED
+                    ? find_clear_entry(copy, clearable->clear)
+                    : image_channels(image) % 2 == 0 || find_clear_colour(image, clearable->clear);
+    if (!kept)
+        *copy = (Image){.width = image->width,
+                        .height = image->height,
+                        .colour = image->colour == COLOUR_GREY ? COLOUR_GREY_ALPHA : COLOUR_RGBA,
+                        .depth = image->depth == 16 ? 16 : 8};
+    if (!image_allocate(copy, error)) return false;
+    if (kept)
+        memcpy(copy->samples, image->samples, image_pixels(image) * image_pixel_bytes(image));
+    else
+        parallel_for(image->height, add_alpha_to_row, &(Conversion){image, copy});
+    return true;
+}
