@@ -4,6 +4,9 @@
 //   fixture draw WIDTH OUT RRGGBBAA...    those pixels, in row order
 //   fixture dump FILE                     "WIDTH HEIGHT", then a line of 16-bit RGBA a pixel
 //   fixture copy FILE OUT                 the pixels that stb finds, as a PNG or a .bmp
+//   fixture crop FILE LEFT TOP W H OUT    that part of it
+//   fixture cut FILE GREYS OUT            with the greys of a picture of its size as alpha
+//   fixture deepen FILE OUT               16 bits a sample: a dim copy with a few white pixels
 #include "stb.h"
 
 #include <stdbool.h>
@@ -11,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 static int number(const char *text) { return (int)strtol(text, NULL, 10); }
 
@@ -59,6 +63,57 @@ static bool copy(const char *from, const char *to) {
     return ok;
 }
 
+static bool crop(const char *from, char **box, const char *to) {
+    int left = number(box[0]), top = number(box[1]), across = number(box[2]), down = number(box[3]);
+    int width, height, channels;
+    uint8_t *samples = stbi_load(from, &width, &height, &channels, 0);
+    bool ok = samples && left + across <= width && top + down <= height &&
+              stbi_write_png(to, across, down, channels,
+                             samples + ((size_t)top * width + left) * channels, width * channels);
+    stbi_image_free(samples);
+    return ok;
+}
+
+static bool cut(const char *from, const char *greys, const char *to) {
+    int width, height, across, down, channels;
+    uint8_t *samples = stbi_load(from, &width, &height, &channels, 4);
+    uint8_t *alphas = stbi_load(greys, &across, &down, &channels, 1);
+    bool ok = samples && alphas && across == width && down == height;
+    for (size_t i = 0; ok && i < (size_t)width * height; i++) samples[4 * i + 3] = alphas[i];
+    ok = ok && stbi_write_png(to, width, height, 4, samples, 0);
+    stbi_image_free(samples);
+    stbi_image_free(alphas);
+    return ok;
+}
+
+static void put_big_endian(uint8_t *at, uint32_t value, int bytes) {
+    for (int i = 0; i < bytes; i++) at[i] = (uint8_t)(value >> 8 * (bytes - 1 - i));
+}
+
+// stb writes only 8 bits a sample. Unfiltered rows of twice the width have the same bytes, so only
+// the header needs correcting.
+static void write_as_16_bits(void *file, void *data, int size) {
+    enum { TYPE = 12, WIDTH = 16, DEPTH = 24, CHECKSUM = 29 }; // offsets of the IHDR chunk's fields
+    uint8_t *png = data;
+    put_big_endian(png + WIDTH, (uint32_t)(png[WIDTH + 2] << 8 | png[WIDTH + 3]) / 2, 4);
+    png[DEPTH] = 16;
+    put_big_endian(png + CHECKSUM, (uint32_t)crc32(0, png + TYPE, CHECKSUM - TYPE), 4);
+    (void)fwrite(png, 1, (size_t)size, file);
+}
+
+static bool deepen(const char *from, const char *to) {
+    int width, height, channels;
+    uint16_t *samples = stbi_load_16(from, &width, &height, &channels, 3);
+    FILE *file = samples ? fopen(to, "wb") : NULL;
+    for (size_t i = 0; file && i < (size_t)width * height * 3; i++)
+        put_big_endian((uint8_t *)&samples[i], i / 3 % 3001 ? 20000 + samples[i] / 50 : 65535, 2);
+    stbi_write_force_png_filter = 0;
+    bool ok =
+        file && stbi_write_png_to_func(write_as_16_bits, file, 2 * width, height, 3, samples, 0);
+    stbi_image_free(samples);
+    return file && fclose(file) == 0 && ok;
+}
+
 int main(int count, char **words) {
     bool ok = false;
     if (count == 6 && strcmp(words[1], "noise") == 0)
@@ -69,6 +124,12 @@ int main(int count, char **words) {
         ok = dump(words[2]);
     else if (count == 4 && strcmp(words[1], "copy") == 0)
         ok = copy(words[2], words[3]);
+    else if (count == 8 && strcmp(words[1], "crop") == 0)
+        ok = crop(words[2], words + 3, words[7]);
+    else if (count == 5 && strcmp(words[1], "cut") == 0)
+        ok = cut(words[2], words[3], words[4]);
+    else if (count == 4 && strcmp(words[1], "deepen") == 0)
+        ok = deepen(words[2], words[3]);
     if (!ok) (void)fprintf(stderr, "fixture: bad arguments, or a file that stb cannot handle\n");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

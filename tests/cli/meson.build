@@ -1,6 +1,6 @@
 # stb's JPEG writer shifts bits out of an int, and it only makes the tests' inputs.
 fixture = executable('fixture', 'fixture.c', 'stb.c', c_args: '-fno-sanitize=shift',
-  dependencies: [stb, cc.find_library('m')])
+  dependencies: [stb, dependency('zlib'), cc.find_library('m')])
 
 cli_env = test_env + {
   'PIXSORT': pixsort.full_path(),
