@@ -16,9 +16,9 @@ typedef struct {
 
 // The fewest bytes that each kernel must move for a pixel, when nothing is swapped.
 static const double BYTES[TIMED_KINDS] = {
-    [STEP_MIRROR] = 8, [TIMED_AIMS] = 8, [STEP_FAR] = 12, [STEP_NEAR] = 12, [STEP_POLISH] = 4};
+    [STEP_MIRROR] = 8, [TIMED_GOALS] = 8, [STEP_FAR] = 12, [STEP_NEAR] = 12, [STEP_POLISH] = 4};
 static const char KERNEL_HEADINGS[] =
-    "            near             far          polish          mirror            aims";
+    "            near             far          polish          mirror            goals";
 
 static void apply_tuning(Tuning *tuning, const void *settings) { retune(tuning, settings); }
 

@@ -47,7 +47,7 @@ static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *
     for (uint32_t pass = schedule->passes / 2; pass < schedule->passes && count < LAUNCHES;) {
         Scheduled next = schedule_step(schedule, pass, schedule->passes);
         pass += next.passes;
-        if (kind == TIMED_AIMS ? next.window.kind != WINDOW_NONE : kind == next.step.kind)
+        if (kind == TIMED_GOALS ? next.window.kind != WINDOW_NONE : kind == next.step.kind)
             uses[count++] = next;
     }
     *seconds = count ? INFINITY : 0;
@@ -55,8 +55,8 @@ static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *
         if (!ocl_finish(launcher->queue, error)) return false;
         double start = clock_seconds();
         for (int i = 0; i < count; i++) {
-            if (kind == TIMED_AIMS)
-                launch_aims(launcher, &uses[i].window);
+            if (kind == TIMED_GOALS)
+                launch_goals(launcher, &uses[i].window);
             else
                 launch_swaps(launcher, &uses[i].step);
         }
@@ -71,11 +71,11 @@ bool measure_kernels(Sorter *sorter, const Image *image, const pixsort_options *
     SortJob *job = job_of(image, options, error);
     if (!job) return false;
     Descent descent;
-    const Rung *finest = job->ladder.rungs;
+    const Level *finest = job->plan.levels;
     bool ok = descent_begin(&descent, job, sorter, error) &&
               descent_advance(&descent, (finest->first + finest->end + 1) / 2, error);
-    for (Timed kind = TIMED_KINDS; ok && kind--;) // aims first, for the others to use
-        ok = time_kernel(descent.rungs, kind, &seconds[kind], error);
+    for (Timed kind = TIMED_KINDS; ok && kind--;) // goals first, for the others to use
+        ok = time_kernel(descent.levels, kind, &seconds[kind], error);
     descent_end(&descent);
     sort_job_free(job);
     return ok;

@@ -12,9 +12,9 @@ typedef struct {
 bool measure_sort(Sorter *sorter, const Image *image, const pixsort_options *options,
                   SortTiming *timing, Error *error);
 
-// A kind of step, or the kernels that work out aims.
+// A kind of step, or the kernels that work out goals.
 typedef uint32_t Timed;
-enum { TIMED_AIMS = STEP_MIRROR + 1, TIMED_KINDS };
+enum { TIMED_GOALS = STEP_MIRROR + 1, TIMED_KINDS };
 
 // Seconds a launch, half-way through the image's own passes, or 0 for a kernel that the sort does
 // not use.

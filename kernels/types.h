@@ -11,7 +11,7 @@ typedef long int64_t;
 #endif
 
 // A key is three 10-bit channels and two flags. The order lets one operation extract each of the
-// three words that the totals add up; see sums.cl. An aim, the colour that a position wants, is a
+// three words that the totals add up; see sums.cl. A goal, the colour that a position wants, is a
 // key without flags.
 #define KEY_MAX 1023U
 #define KEY_SHIFT_0 0
@@ -60,15 +60,15 @@ typedef long int64_t;
 #define DITHER_AROUND 924 // the rest of the window
 #define DITHER_OWN 128
 #define DITHER_GAIN_ONE 256
-#define MOST_STIR 64
+#define MOST_NOISE 64
 #define LATTICE_PITCH (DITHER_RADIUS + 1)
 
 #define GRAIN_DAMPING 4 // the clean finish dithers toward a blur, so many times more gently
 
 #define TALLY_SLOTS 1024U      // swaps are counted in many words, so that atomics seldom collide
 #define FAR_TEAM 32            // work-items that share a pair of runs on a GPU; far.cl
-#define GROUP_COLUMNS 16       // table.cl
-#define VECTOR_COLUMNS_EACH 64 // table.cl
+#define GROUP_COLUMNS 16       // integral.cl
+#define VECTOR_COLUMNS_EACH 64 // integral.cl
 #define HEAT_BITS 7            // near.cl
 #define HEAT_ONE (1 << HEAT_BITS)
 #define SPOIL_TIMES 16 // swap.cl
@@ -83,7 +83,7 @@ typedef struct {
     uint32_t trip_scale, trip_shift; // for proximity; see trips.cl
     uint32_t border_key;             // zero, or black for dark edges
     uint32_t has_flats;              // areas in which one odd pixel would show; see swap.cl
-} Frame;
+} Grid;
 
 // A centred rectangle, extending x and y pixels each way, whose pixels all have one weight.
 typedef struct {
@@ -118,7 +118,7 @@ typedef struct {
 typedef struct {
     int32_t top, pitch_y;
     uint32_t seed;
-    int32_t stir;       // up to MOST_STIR: aims get noise of up to 64 keys for each
+    int32_t noise;      // up to MOST_NOISE: goals get noise of up to 64 keys for each
     uint32_t most_step; // unless it is 0, no pixels swap whose first channels are farther apart
 } DitherLattice;
 
@@ -217,7 +217,7 @@ typedef struct {
 // Each size is the sum of the fields', so no compiler has added padding, and every field lies at
 // the same offset on the host and the device. OpenCL C 1.2 has no _Static_assert.
 #define HAS_BYTES(type, bytes) typedef char type##HasItsSize[sizeof(type) == (bytes) ? 1 : -1]
-HAS_BYTES(Frame, 36);
+HAS_BYTES(Grid, 36);
 HAS_BYTES(Box, 12);
 HAS_BYTES(Blur, 24);
 HAS_BYTES(FewBoxes, 36);

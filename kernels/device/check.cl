@@ -1,6 +1,6 @@
-// Uses once each thing that the sorting kernels rely on. src/lib/device/opencl/check.c has the answers.
-// No race: a work-item writes only its own words and the atomic, and a barrier precedes each read
-// of another's local word.
+// Uses once each thing that the sorting kernels rely on. src/lib/device/opencl/check.c has the
+// answers. No race: a work-item writes only its own words and the atomic, and a barrier precedes
+// each read of another's local word.
 
 typedef struct __attribute__((packed)) {
     uint8 lanes;

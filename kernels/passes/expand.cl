@@ -4,11 +4,11 @@
 #if BOXES
 
 KERNEL_OF(GROUP)
-void expand(Frame given, Frame coarse, const global uint *restrict coarse_origins,
+void expand(Grid given, Grid coarse, const global uint *restrict coarse_origins,
             const global uint *restrict home, global uint *restrict keys,
             global uint *restrict origins) {
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
+    Grid grid = known_grid(given);
     Share share = share_of(coarse.width * coarse.height);
     FOR_SHARE(task, share) {
         int x = task % coarse.width, y = task / coarse.width;
@@ -16,11 +16,11 @@ void expand(Frame given, Frame coarse, const global uint *restrict coarse_origin
         // Past an odd side, a coarse cell never moves, and so copies a border cell onto itself.
         UNROLL for (int i = 0; i < 4; i++) {
             uint origin = first + (i / 2 << 16) + i % 2;
-            int cell = cell_at(frame, 2 * x + i % 2, 2 * y + i / 2);
-            keys[cell] = home[cell_of(frame, origin)];
+            int cell = cell_at(grid, 2 * x + i % 2, 2 * y + i / 2);
+            keys[cell] = home[cell_of(grid, origin)];
             origins[cell] = origin;
-            global ushort *halves = (global ushort *)reaches_of(frame, origins);
-            if (FADE) halves[2 * cell + 1] = halves[2 * cell_of(frame, origin)];
+            global ushort *halves = (global ushort *)reaches_of(grid, origins);
+            if (FADE) halves[2 * cell + 1] = halves[2 * cell_of(grid, origin)];
         }
     }
 }

@@ -5,7 +5,7 @@
 #define TEAM (SPAN == 1 ? FAR_TEAM : 1)
 
 // The LUT's entries from `rank`, rotated. The run has `left` of them left.
-INLINE Span span_in_lut(Frame frame, const global uint *lut, Far far, uint rank, uint left,
+INLINE Span span_in_lut(Grid grid, const global uint *lut, Far far, uint rank, uint left,
                         uint flip) {
     rank += far.rotation;
     if (rank >= far.lut_count) rank -= far.lut_count;
@@ -14,23 +14,23 @@ INLINE Span span_in_lut(Frame frame, const global uint *lut, Far far, uint rank,
         uint places[SPAN];
         ROLLED for (uint element = 0; element < SPAN; element++) places[element] =
             element < left ? lut[(rank + element) % far.lut_count] : NOWHERE;
-        return span_of_places(frame, LOAD_PRIVATE(places), flip);
+        return span_of_places(grid, LOAD_PRIVATE(places), flip);
     }
 #endif
-    return span_of_places(frame, LOAD_WORD(lut + rank), flip);
+    return span_of_places(grid, LOAD_WORD(lut + rank), flip);
 }
 
-// Whether two pixels may move, and would be nearer their aims in each other's place. The change in
+// Whether two pixels may move, and would be nearer their goals in each other's place. The change in
 // the squared distances is twice the dot product.
-INLINE Int swap_helps(Frame frame, Word key_a, Word key_b, Word aim_a, Word aim_b) {
-    Colour a = colour_of(key_a), b = colour_of(key_b), at_a = colour_of(aim_a),
-           at_b = colour_of(aim_b);
+INLINE Int swap_helps(Grid grid, Word key_a, Word key_b, Word goal_a, Word goal_b) {
+    Colour a = colour_of(key_a), b = colour_of(key_b), at_a = colour_of(goal_a),
+           at_b = colour_of(goal_b);
     Int helps = (colour_dot(colour_minus(a, b), colour_minus(at_a, at_b)) < 0) &
                 ((key_a & key_b & KEY_MOVABLE) != 0);
-    return SPARES_FLATS(frame) ? helps & !swap_spoils(a, b, at_a, at_b) : helps;
+    return SPARES_FLATS(grid) ? helps & !swap_spoils(a, b, at_a, at_b) : helps;
 }
 
-INLINE uint far_pass(Frame frame, global uint *keys, const global uint *aims, global uint *origins,
+INLINE uint far_pass(Grid grid, global uint *keys, const global uint *goals, global uint *origins,
                      const global uint *lut, Far far) {
     uint run = 1U << far.run_bits, swaps = 0;
     Share share = share_of(far.runs.count / 2 * TEAM);
@@ -40,15 +40,15 @@ INLINE uint far_pass(Frame frame, global uint *keys, const global uint *aims, gl
         uint first_b = shuffled(far.runs, 2 * pair + 1) * run;
         uint mask = (pair + far.lane_seed) * 0x9E3779B1U >> 16 & (run - 1), flip = mask % SPAN;
         for (uint element = task % TEAM * SPAN; element < run; element += TEAM * SPAN) {
-            Span a = span_in_lut(frame, lut, far, first_a + element, run, 0);
-            Span b = span_in_lut(frame, lut, far, first_b + (element ^ (mask - flip)), run, flip);
-            Word key_a = span_load(frame, keys, a), key_b = span_load(frame, keys, b);
-            Int swap = swap_helps(frame, key_a, key_b, span_load(frame, aims, a),
-                                  span_load(frame, aims, b));
+            Span a = span_in_lut(grid, lut, far, first_a + element, run, 0);
+            Span b = span_in_lut(grid, lut, far, first_b + (element ^ (mask - flip)), run, flip);
+            Word key_a = span_load(grid, keys, a), key_b = span_load(grid, keys, b);
+            Int swap = swap_helps(grid, key_a, key_b, span_load(grid, goals, a),
+                                  span_load(grid, goals, b));
             if (!ANY(swap)) continue;
-            swap = swap_origins(frame, origins, a, b, swap);
-            span_store(frame, keys, a, swap ? key_b : key_a);
-            span_store(frame, keys, b, swap ? key_a : key_b);
+            swap = swap_origins(grid, origins, a, b, swap);
+            span_store(grid, keys, a, swap ? key_b : key_a);
+            span_store(grid, keys, b, swap ? key_a : key_b);
             swaps += add_elements(AS_WORD(swap) & 1);
         }
     }
@@ -56,12 +56,12 @@ INLINE uint far_pass(Frame frame, global uint *keys, const global uint *aims, gl
 }
 
 KERNEL_OF(GROUP)
-void swap_far(Frame given, global uint *restrict keys, const global uint *restrict aims,
+void swap_far(Grid given, global uint *restrict keys, const global uint *restrict goals,
               global uint *restrict origins, const global uint *restrict lists,
               global uint *tallies, Far far) {
     DECLARE_SUBGROUP(group, GROUP);
     if (is_idle(given)) return;
-    tally_swaps(group, tallies, far_pass(known_frame(given), keys, aims, origins, lists, far));
+    tally_swaps(group, tallies, far_pass(known_grid(given), keys, goals, origins, lists, far));
 }
 
 #endif

@@ -34,31 +34,31 @@ INLINE int4 channels_of(uint key) {
                    (uint4)(KEY_MAX, KEY_MAX, KEY_MAX, 0));
 }
 
-// No aim is at hand, so the mean of the left and right neighbours stands in. Where one is missing,
+// No goal is at hand, so the mean of the left and right neighbours stands in. Where one is missing,
 // the cell's own key does.
 INLINE bool spoils_cell(const global uint *cell, uint arriving) {
     uint own = cell[0], left = cell[-1], right = cell[1];
-    int4 aim = (channels_of(left & KEY_PRESENT ? left : own) +
-                channels_of(right & KEY_PRESENT ? right : own)) >>
-               1;
-    int4 before = channels_of(own) - aim, after = channels_of(arriving) - aim;
+    int4 goal = (channels_of(left & KEY_PRESENT ? left : own) +
+                 channels_of(right & KEY_PRESENT ? right : own)) >>
+                1;
+    int4 before = channels_of(own) - goal, after = channels_of(arriving) - goal;
     before *= before, after *= after;
     return SPOILS(after.x + after.y + after.z, before.x + before.y + before.z);
 }
 
 // Swaps are rare, so every key is first copied as it is, and then these few are put right. Returns
 // how many.
-INLINE uint swap_pairs(Frame frame, const global uint *restrict keys, global uint *restrict moved,
+INLINE uint swap_pairs(Grid grid, const global uint *restrict keys, global uint *restrict moved,
                        global uint *restrict origins, Strip strip, Pairs wanted) {
     uint swaps = 0;
     while (wanted) {
         uint bit = 63 - clz(wanted);
         wanted ^= 1UL << bit;
         int x = strip.x + bit / 16, line = strip.first_line + bit % 16;
-        int upper = cell_at(frame, x, strip.axis - 1 - line);
-        int lower = cell_at(frame, x + strip.shift, strip.axis + line);
+        int upper = cell_at(grid, x, strip.axis - 1 - line);
+        int lower = cell_at(grid, x + strip.shift, strip.axis + line);
         uint4 old = (uint4)(keys[upper], keys[lower], origins[upper], origins[lower]);
-        if (SPARES_FLATS(frame) &&
+        if (SPARES_FLATS(grid) &&
             (spoils_cell(keys + upper, old.y) | spoils_cell(keys + lower, old.x)))
             continue;
         moved[upper] = old.y, moved[lower] = old.x;

@@ -56,31 +56,31 @@ INLINE int score_part(uint own, uint total, int word) {
 
 // Copies the lane's keys if it `owns` them, and returns its pairs that should swap. `inside`
 // promises that every row of their windows is in the image.
-COLLECTIVE Pairs judge_pairs(Frame frame, const global uint *restrict keys,
+COLLECTIVE Pairs judge_pairs(Grid grid, const global uint *restrict keys,
                              global uint *restrict moved, Subgroup group, Strip strip, bool owns,
                              bool inside) {
-    int upper_x = clamped_x(frame, strip.x), lower_x = clamped_x(frame, strip.x + strip.shift);
+    int upper_x = clamped_x(grid, strip.x), lower_x = clamped_x(grid, strip.x + strip.shift);
     int upper_top = strip.axis - 1 - strip.first_line, lower_top = strip.axis + strip.first_line;
     // As 64-bit numbers, these let the compiler fold each row's offset into its load.
-    long upper_first = cell_at(frame, upper_x, upper_top),
-         lower_first = cell_at(frame, lower_x, lower_top);
+    long upper_first = cell_at(grid, upper_x, upper_top),
+         lower_first = cell_at(grid, lower_x, lower_top);
     Disc discs[MIRROR_COLUMNS][3] = {0};
     uint recent[MIRROR_COLUMNS][RADIUS + 1][3] = {0}; // the pair's own differences, newest first
     uint movable[MIRROR_COLUMNS] = {0}, helps[MIRROR_COLUMNS] = {0}; // a bit for each line
     UNROLL_LINES for (int step = -RADIUS; step < MIRROR_LINES + RADIUS; step++) {
         int upper_y = upper_top - step, lower_y = lower_top + step;
-        long upper_cell = inside ? upper_first - step * frame.stride
-                                 : cell_at(frame, upper_x, clamped_y(frame, upper_y));
-        long lower_cell = inside ? lower_first + step * frame.stride
-                                 : cell_at(frame, lower_x, clamped_y(frame, lower_y));
+        long upper_cell = inside ? upper_first - step * grid.stride
+                                 : cell_at(grid, upper_x, clamped_y(grid, upper_y));
+        long lower_cell = inside ? lower_first + step * grid.stride
+                                 : cell_at(grid, lower_x, clamped_y(grid, lower_y));
         uint upper[LOADED], lower[LOADED];
         load_upper(keys + upper_cell, upper);
         UNROLL for (int i = 0; i < LOADED; i++) lower[i] = keys[lower_cell + i - BESIDE];
         if (owns && step >= 0 && step < MIRROR_LINES) {
-            if ((uint)upper_x < frame.width && (inside || (uint)upper_y < frame.height))
+            if ((uint)upper_x < grid.width && (inside || (uint)upper_y < grid.height))
                 store_upper(moved + upper_cell, upper);
             UNROLL for (int c = 0; c < MIRROR_COLUMNS; c++) {
-                if ((uint)(lower_x + c) < frame.width && (inside || (uint)lower_y < frame.height))
+                if ((uint)(lower_x + c) < grid.width && (inside || (uint)lower_y < grid.height))
                     moved[lower_cell + c] = lower[BESIDE + c];
             }
         }
@@ -113,21 +113,21 @@ COLLECTIVE Pairs judge_pairs(Frame frame, const global uint *restrict keys,
 }
 
 KERNEL_OF(STRIP_GROUP)
-void swap_mirror(Frame given, const global uint *restrict keys, global uint *restrict moved,
+void swap_mirror(Grid given, const global uint *restrict keys, global uint *restrict moved,
                  global uint *restrict origins, global uint *tallies, Mirror mirror,
                  Strips strips) {
     DECLARE_SUBGROUP(group, STRIP_GROUP);
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
+    Grid grid = known_grid(given);
     Strip strip = strip_of_group(mirror, strips);
     uint lane = group.lane - MIRROR_APRON, lanes = LANES - 2 * MIRROR_APRON;
     strip.x += (group.item / LANES * lanes + lane) * MIRROR_COLUMNS;
     // A second copy of the loop pays on NVIDIA's GPUs. Other compilers take too long over it.
     int rows = strip.first_line + MIRROR_LINES + RADIUS;
-    bool inside = BACKEND == BACKEND_ptx && strip.axis >= rows && strip.axis + rows <= frame.height;
-    Pairs wanted = inside ? judge_pairs(frame, keys, moved, group, strip, lane < lanes, true)
-                          : judge_pairs(frame, keys, moved, group, strip, lane < lanes, false);
-    tally_swaps(group, tallies, swap_pairs(frame, keys, moved, origins, strip, wanted));
+    bool inside = BACKEND == BACKEND_ptx && strip.axis >= rows && strip.axis + rows <= grid.height;
+    Pairs wanted = inside ? judge_pairs(grid, keys, moved, group, strip, lane < lanes, true)
+                          : judge_pairs(grid, keys, moved, group, strip, lane < lanes, false);
+    tally_swaps(group, tallies, swap_pairs(grid, keys, moved, origins, strip, wanted));
 }
 
 #endif

@@ -37,17 +37,17 @@ INLINE short16 split_channel(Split keys, int channel) {
 
 // Columns past the border hold other rows' pixels, but no pixel of the image is near enough to see
 // them. The outermost row of the border is left, so that they stay within the plane.
-INLINE int row_at(Frame frame, int x, int y) {
-    return cell_at(frame, x, clamp(y, 1 - BORDER_ROWS, frame.height + BORDER_ROWS - 2));
+INLINE int row_at(Grid grid, int x, int y) {
+    return cell_at(grid, x, clamp(y, 1 - BORDER_ROWS, grid.height + BORDER_ROWS - 2));
 }
 
-INLINE void copy_row(Frame frame, const global uint *keys, global uint *moved, int x, int y,
+INLINE void copy_row(Grid grid, const global uint *keys, global uint *moved, int x, int y,
                      int ahead) {
-    if ((uint)y >= frame.height) return;
-    int row = cell_at(frame, 0, y), end = min(x + MIRROR_WIDTH, frame.width);
+    if ((uint)y >= grid.height) return;
+    int row = cell_at(grid, 0, y), end = min(x + MIRROR_WIDTH, grid.width);
     if (x < 0) x = -(-x % SPAN); // still in step with the strip's end
     ROLLED for (; x < end; x += SPAN) {
-        fetch_ahead(moved + row + ahead * frame.stride + x);
+        fetch_ahead(moved + row + ahead * grid.stride + x);
         STORE_WORD(LOAD_WORD(keys + row + x), moved + row + x);
     }
 }
@@ -138,29 +138,29 @@ INLINE ushort16 judge_columns(const Staged *staged, int at, short16 inside) {
 }
 
 KERNEL_OF(1)
-void swap_mirror(Frame given, const global uint *restrict keys, global uint *restrict moved,
+void swap_mirror(Grid given, const global uint *restrict keys, global uint *restrict moved,
                  global uint *restrict origins, global uint *tallies, Mirror mirror,
                  Strips strips) {
     DECLARE_SUBGROUP(group, 1);
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
+    Grid grid = known_grid(given);
     Strip strip = strip_of_group(mirror, strips);
     // The columns of the strip, and the lines of the fold, in which both partners are pixels.
-    int first = max(0, -strip.shift) - strip.x, end = frame.width - max(0, strip.shift) - strip.x;
-    if (strip.first_line >= min(strip.axis, frame.height - strip.axis)) end = 0;
+    int first = max(0, -strip.shift) - strip.x, end = grid.width - max(0, strip.shift) - strip.x;
+    if (strip.first_line >= min(strip.axis, grid.height - strip.axis)) end = 0;
     first = max(first, 0), end = min(end, MIRROR_WIDTH);
 
     Staged staged;
     int vectors = end > 0 ? (end + SHORTS - 1) / SHORTS + 1 : 0;
     ROLLED for (int row = 0; row < STAGED_ROWS; row++) {
         int line = strip.first_line + row - RADIUS, x = strip.x - SPAN;
-        stage_row(keys + row_at(frame, x, strip.axis - 1 - line),
-                  keys + row_at(frame, x + strip.shift, strip.axis + line), frame.stride, vectors,
+        stage_row(keys + row_at(grid, x, strip.axis - 1 - line),
+                  keys + row_at(grid, x + strip.shift, strip.axis + line), grid.stride, vectors,
                   staged.differences[row]);
         // Copying here finds the keys in the cache, and the sums hide its wait for the other plane.
         if (row < RADIUS || row >= RADIUS + MIRROR_LINES) continue;
-        copy_row(frame, keys, moved, strip.x, strip.axis - 1 - line, -ROWS_AHEAD);
-        copy_row(frame, keys, moved, strip.x + strip.shift, strip.axis + line, ROWS_AHEAD);
+        copy_row(grid, keys, moved, strip.x, strip.axis - 1 - line, -ROWS_AHEAD);
+        copy_row(grid, keys, moved, strip.x + strip.shift, strip.axis + line, ROWS_AHEAD);
     }
     uint swaps = 0;
     ROLLED for (int left = 0; left < end; left += SHORTS) {
@@ -172,7 +172,7 @@ void swap_mirror(Frame given, const global uint *restrict keys, global uint *res
             Strip part = strip;
             part.x += left + 4 * quarter;
             swaps +=
-                swap_pairs(frame, keys, moved, origins, part, ((const Pairs *)&wanted)[quarter]);
+                swap_pairs(grid, keys, moved, origins, part, ((const Pairs *)&wanted)[quarter]);
         }
     }
     tally_swaps(group, tallies, swaps);

@@ -37,17 +37,17 @@ typedef struct {
 } Cells;
 
 // Where there is no pair, it is a border cell whose neighbours are border cells too.
-INLINE Cells cells_at(Frame frame, Polish polish, Int x, Int y, Int paired) {
-    x = paired ? rolled(x, polish.roll_x, frame.width) : (Int)-2;
-    y = paired ? rolled(y, polish.roll_y, frame.height) : (Int)-2;
-    return (Cells){x, y, (y + BORDER_ROWS) * frame.stride + x + BORDER_COLUMNS};
+INLINE Cells cells_at(Grid grid, Polish polish, Int x, Int y, Int paired) {
+    x = paired ? rolled(x, polish.roll_x, grid.width) : (Int)-2;
+    y = paired ? rolled(y, polish.roll_y, grid.height) : (Int)-2;
+    return (Cells){x, y, (y + BORDER_ROWS) * grid.stride + x + BORDER_COLUMNS};
 }
 
 // The key on the left, right, top or bottom side. The edge between the pair's own two cells is the
 // same either way, so that neighbour is given as absent.
-INLINE Word neighbour(Frame frame, const global uint *keys, Cells at, Cells partner, int side) {
-    int length = side < 2 ? frame.width : frame.height;
-    int step = (side < 2 ? 1 : frame.stride) * (side % 2 ? 1 : -1);
+INLINE Word neighbour(Grid grid, const global uint *keys, Cells at, Cells partner, int side) {
+    int length = side < 2 ? grid.width : grid.height;
+    int step = (side < 2 ? 1 : grid.stride) * (side % 2 ? 1 : -1);
     Int cells = at.cell;
     if (side_wraps(length))
         cells = (side < 2 ? at.x : at.y) == side % 2 * (length - 1) ? cells - step * length : cells;
@@ -56,7 +56,7 @@ INLINE Word neighbour(Frame frame, const global uint *keys, Cells at, Cells part
 }
 
 // Swaps are few, so they are made one by one. Returns how many.
-INLINE uint swap_cells(Frame frame, global uint *keys, global uint *origins, Int a, Int b,
+INLINE uint swap_cells(Grid grid, global uint *keys, global uint *origins, Int a, Int b,
                        Int wanted) {
     uint elements = add_elements((AS_WORD(wanted) & 1) << AS_WORD(ELEMENTS));
     for (uint rest = elements; rest;) {
@@ -65,15 +65,15 @@ INLINE uint swap_cells(Frame frame, global uint *keys, global uint *origins, Int
         int first = ((const int *)&a)[element], second = ((const int *)&b)[element];
         uint key = keys[first];
         keys[first] = keys[second], keys[second] = key;
-        swap_two_origins(frame, origins, first, second);
+        swap_two_origins(grid, origins, first, second);
     }
     return popcount(elements);
 }
 
-INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins, Polish polish) {
+INLINE uint polish_pass(Grid grid, global uint *keys, global uint *origins, Polish polish) {
     // Where a side wraps, its last line stays still, as the gap between the two ends.
-    uint end_x = frame.width - side_wraps(frame.width);
-    uint end_y = frame.height - side_wraps(frame.height);
+    uint end_x = grid.width - side_wraps(grid.width);
+    uint end_y = grid.height - side_wraps(grid.height);
     uint across = (polish.columns + SPAN - 1) / SPAN, swaps = 0;
     Share share = share_of(across * polish.rows);
     FOR_SHARE(task, share) {
@@ -84,8 +84,8 @@ INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins, Po
         Int other_x = x + polish.step_x, other_y = y + polish.step_y;
         Int paired = (AS_WORD(x) < end_x) & (AS_WORD(other_x) < end_x) & (AS_WORD(y) < end_y) &
                      (AS_WORD(other_y) < end_y);
-        Cells a = cells_at(frame, polish, x, y, paired);
-        Cells b = cells_at(frame, polish, other_x, other_y, paired);
+        Cells a = cells_at(grid, polish, x, y, paired);
+        Cells b = cells_at(grid, polish, other_x, other_y, paired);
         Word key_a = gather(keys, a.cell), key_b = gather(keys, b.cell);
         paired = ((key_a & key_b & KEY_MOVABLE) != 0) & (key_a != key_b);
         if (!ANY(paired)) continue;
@@ -94,8 +94,8 @@ INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins, Po
         Both other = {halves_exchanged(own.c0), halves_exchanged(own.c1), halves_exchanged(own.c2)};
         Int before = 0, after = 0; // below 2^18
         UNROLL for (int side = 0; side < 4; side++) {
-            Word by_a = neighbour(frame, keys, a, b, side);
-            Word by_b = neighbour(frame, keys, b, a, side);
+            Word by_a = neighbour(grid, keys, a, b, side);
+            Word by_b = neighbour(grid, keys, b, a, side);
             Halves counted = halves_of(by_a >> KEY_PRESENT_BIT & 1, by_b >> KEY_PRESENT_BIT & 1);
             before += dot_halves(distances(own, both_of(by_a, by_b)), counted);
             after += dot_halves(distances(other, both_of(by_a, by_b)), counted);
@@ -105,22 +105,22 @@ INLINE uint polish_pass(Frame frame, global uint *keys, global uint *origins, Po
                    (after * SLACK_ONE < before * (SLACK_ONE + (int)polish.slack));
         if (!ANY(swap)) continue;
         if (CONFINED) {
-            Seat seat_a, seat_b;
-            seat_in_cells(&seat_a, frame, origins, a.cell, AS_WORD(a.y << 16 | a.x));
-            seat_in_cells(&seat_b, frame, origins, b.cell, AS_WORD(b.y << 16 | b.x));
-            swap &= swap_in_reach(frame, seat_a, seat_b);
+            Site site_a, site_b;
+            site_in_cells(&site_a, grid, origins, a.cell, AS_WORD(a.y << 16 | a.x));
+            site_in_cells(&site_b, grid, origins, b.cell, AS_WORD(b.y << 16 | b.x));
+            swap &= swap_in_reach(grid, site_a, site_b);
         }
-        swaps += swap_cells(frame, keys, origins, a.cell, b.cell, swap);
+        swaps += swap_cells(grid, keys, origins, a.cell, b.cell, swap);
     }
     return swaps;
 }
 
 KERNEL_OF(GROUP)
-void swap_polish(Frame given, global uint *restrict keys, global uint *restrict origins,
+void swap_polish(Grid given, global uint *restrict keys, global uint *restrict origins,
                  global uint *tallies, Polish polish) {
     DECLARE_SUBGROUP(group, GROUP);
     if (is_idle(given)) return;
-    tally_swaps(group, tallies, polish_pass(known_frame(given), keys, origins, polish));
+    tally_swaps(group, tallies, polish_pass(known_grid(given), keys, origins, polish));
 }
 
 #endif

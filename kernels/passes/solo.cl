@@ -6,43 +6,43 @@
 #if RADIUS && !RINGS
 #define SOLO_LINES (SPAN == 1 ? 2 : 64)
 
-INLINE void solo_totals(Frame frame, global uint *keys, global uint *aims, Subgroup group) {
+INLINE void solo_totals(Grid grid, global uint *keys, global uint *goals, Subgroup group) {
 #if WRAP
-    wrap_border(frame, keys);
+    wrap_border(grid, keys);
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    uint across = (frame.width + SPAN - 1) / SPAN;
-    Share share = share_of(across * ((frame.height + SOLO_LINES - 1) / SOLO_LINES));
+    uint across = (grid.width + SPAN - 1) / SPAN;
+    Share share = share_of(across * ((grid.height + SOLO_LINES - 1) / SOLO_LINES));
     FOR_SHARE(task, share) {
         int x = task % across * SPAN, y = task / across * SOLO_LINES;
-        strip_aims(frame, keys, aims, 0, group, x, y, min(SOLO_LINES, frame.height - y), false);
+        strip_goals(grid, keys, goals, 0, group, x, y, min(SOLO_LINES, grid.height - y), false);
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
 #endif
 
 KERNEL_OF(SOLO_GROUP)
-void solo(Frame given, global uint *keys, global uint *aims, global uint *origins,
+void solo(Grid given, global uint *keys, global uint *goals, global uint *origins,
           const global uint *lists, global uint *tallies, const global Step *steps, uint first,
           uint count) {
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
+    Grid grid = known_grid(given);
     uint swaps = 0;
     for (uint i = 0; i < ITERATIONS && i < count; i++) {
         const global Step *step = steps + first + i;
 #if RADIUS && !RINGS
-        solo_totals(frame, keys, aims, (Subgroup){0, 0, 0});
+        solo_totals(grid, keys, goals, (Subgroup){0, 0, 0});
 #endif
         if (step->kind == STEP_NEAR) {
             Near near = step->as.near;
-            swaps += near_passes(frame, keys, aims, origins, lists, &near);
+            swaps += near_passes(grid, keys, goals, origins, lists, &near);
         }
 #if RADIUS || BOXES
         if (step->kind == STEP_FAR)
-            swaps += far_pass(frame, keys, aims, origins, lists, step->as.far);
+            swaps += far_pass(grid, keys, goals, origins, lists, step->as.far);
 #endif
 #if BOXES
-        if (step->kind == STEP_POLISH) swaps += polish_pass(frame, keys, origins, step->as.polish);
+        if (step->kind == STEP_POLISH) swaps += polish_pass(grid, keys, origins, step->as.polish);
 #endif
         barrier(CLK_GLOBAL_MEM_FENCE);
     }

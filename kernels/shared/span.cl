@@ -70,30 +70,30 @@ INLINE uint add_elements(Word word) {
 }
 #endif
 
-// An empty frame asks a kernel to do nothing; see launch_idle.
-INLINE bool is_idle(Frame given) { return given.stride == 0; }
+// An empty grid asks a kernel to do nothing; see launch_idle.
+INLINE bool is_idle(Grid given) { return given.stride == 0; }
 
 // Lets the compiler fold a size that was given at build time.
-INLINE Frame known_frame(Frame frame) {
+INLINE Grid known_grid(Grid grid) {
 #ifdef WIDTH
-    frame.width = WIDTH;
-    frame.height = HEIGHT;
-    frame.stride = STRIDE_FOR(WIDTH);
+    grid.width = WIDTH;
+    grid.height = HEIGHT;
+    grid.stride = STRIDE_FOR(WIDTH);
 #endif
-    return frame;
+    return grid;
 }
 
-INLINE int cell_at(Frame frame, int x, int y) {
-    return (y + BORDER_ROWS) * frame.stride + x + BORDER_COLUMNS;
+INLINE int cell_at(Grid grid, int x, int y) {
+    return (y + BORDER_ROWS) * grid.stride + x + BORDER_COLUMNS;
 }
 
 // Cell 0 is in the border, so it stands for any place outside the image.
-INLINE int cell_of(Frame frame, uint place) {
-    return place == NOWHERE ? 0 : cell_at(frame, place & 0xFFFF, place >> 16);
+INLINE int cell_of(Grid grid, uint place) {
+    return place == NOWHERE ? 0 : cell_at(grid, place & 0xFFFF, place >> 16);
 }
 
-INLINE bool touches_image(Frame frame, int x, int y) {
-    return x > -SPAN && x < frame.width && y >= 0 && y < frame.height;
+INLINE bool touches_image(Grid grid, int x, int y) {
+    return x > -SPAN && x < grid.width && y >= 0 && y < grid.height;
 }
 
 // Element i is the pixel at places[i], or where they lie in a row, the cell first + (i ^ flip).
@@ -104,17 +104,17 @@ typedef struct {
 } Span;
 
 // The pixels from (x, y) on. Those outside the image are border cells.
-INLINE Span span_in_row(Frame frame, int x, int y, uint flip) {
+INLINE Span span_in_row(Grid grid, int x, int y, uint flip) {
     Word places = ((uint)y << 16) + AS_WORD(x + (ELEMENTS ^ (int)flip));
-    return (Span){places, touches_image(frame, x, y) ? cell_at(frame, x, y) : 0, flip};
+    return (Span){places, touches_image(grid, x, y) ? cell_at(grid, x, y) : 0, flip};
 }
 
-INLINE Span span_of_places(Frame frame, Word places, uint flip) {
+INLINE Span span_of_places(Grid grid, Word places, uint flip) {
 #if SPAN == 1
-    return (Span){places, cell_of(frame, places), 0};
+    return (Span){places, cell_of(grid, places), 0};
 #else
     bool scattered = places.s0 == NOWHERE || ANY(places != places.s0 + AS_WORD(ELEMENTS));
-    return (Span){flip_elements(places, flip), scattered ? -1 : cell_of(frame, places.s0), flip};
+    return (Span){flip_elements(places, flip), scattered ? -1 : cell_of(grid, places.s0), flip};
 #endif
 }
 
@@ -138,24 +138,24 @@ SHARED void store_scattered(global uint *plane, int stride, Word places, Word wo
     ROLLED for (int i = 0; i < SPAN; i++) {
         uint place = ((const uint *)&places)[i];
         if (place != NOWHERE)
-            plane[cell_of((Frame){.stride = stride}, place)] = ((const uint *)&word)[i];
+            plane[cell_of((Grid){.stride = stride}, place)] = ((const uint *)&word)[i];
     }
 }
 #endif
 
-INLINE Word span_load(Frame frame, const global uint *plane, Span span) {
+INLINE Word span_load(Grid grid, const global uint *plane, Span span) {
 #if SPAN > 1
-    if (span.first < 0) return load_scattered(plane, frame.stride, span.places);
+    if (span.first < 0) return load_scattered(plane, grid.stride, span.places);
 #endif
     return flip_elements(LOAD_WORD(plane + span.first), span.flip);
 }
 
 // Some element must be a pixel. A span in a row is written whole, border cells included: no other
 // work-item's span holds them, as the border is more than two spans wide.
-INLINE void span_store(Frame frame, global uint *plane, Span span, Word word) {
+INLINE void span_store(Grid grid, global uint *plane, Span span, Word word) {
 #if SPAN > 1
     if (span.first < 0) {
-        store_scattered(plane, frame.stride, span.places, word);
+        store_scattered(plane, grid.stride, span.places, word);
         return;
     }
 #endif

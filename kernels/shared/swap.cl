@@ -38,13 +38,13 @@ INLINE Int squared_distance(Colour a, Colour b) {
 // A highlight gains more by leaving a dark place than a flat place loses by taking it in, but there
 // it would sit as a sparkle. So a place whose pixel fits is kept from one that fits far worse.
 // Only a small disc does so: a large one has to shift whole areas.
-#define SPARES_FLATS(frame) (RADIUS && !RINGS && (frame).has_flats)
+#define SPARES_FLATS(grid) (RADIUS && !RINGS && (grid).has_flats)
 #define SPOILS(arriving_cost, leaving_cost)                                                        \
     ((arriving_cost) > SPOIL_TIMES * (leaving_cost) + SPOIL_LEAST)
 
-INLINE Int swap_spoils(Colour a, Colour b, Colour aim_a, Colour aim_b) {
-    return SPOILS(squared_distance(b, aim_a), squared_distance(a, aim_a)) |
-           SPOILS(squared_distance(a, aim_b), squared_distance(b, aim_b));
+INLINE Int swap_spoils(Colour a, Colour b, Colour goal_a, Colour goal_b) {
+    return SPOILS(squared_distance(b, goal_a), squared_distance(a, goal_a)) |
+           SPOILS(squared_distance(a, goal_b), squared_distance(b, goal_b));
 }
 
 // Addition commutes, so the count does not depend on the order of work-items.

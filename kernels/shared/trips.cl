@@ -4,8 +4,8 @@
 #define CONFINED (REACH || FADE)
 
 // With a fade, the plane of reaches follows that of the origins in their buffer.
-INLINE global uint *reaches_of(Frame frame, global uint *origins) {
-    return origins + cell_at(frame, 0, frame.height + BORDER_ROWS);
+INLINE global uint *reaches_of(Grid grid, global uint *origins) {
+    return origins + cell_at(grid, 0, grid.height + BORDER_ROWS);
 }
 
 // From a word of that plane. Each stands in both halves of the result, as a place has x and y.
@@ -22,9 +22,9 @@ typedef struct {
 
 // Whether two pixels, which began at `from_a` and `from_b`, may go to `to_a` and `to_b`. A fade
 // holds a trip to the lesser reach of its two ends.
-INLINE Int trips_allowed(Frame frame, End from_a, End to_a, End from_b, End to_b) {
-    Word reach_a = FADE ? (from_a.reach < to_a.reach ? from_a.reach : to_a.reach) : frame.reach;
-    Word reach_b = FADE ? (from_b.reach < to_b.reach ? from_b.reach : to_b.reach) : frame.reach;
+INLINE Int trips_allowed(Grid grid, End from_a, End to_a, End from_b, End to_b) {
+    Word reach_a = FADE ? (from_a.reach < to_a.reach ? from_a.reach : to_a.reach) : grid.reach;
+    Word reach_b = FADE ? (from_b.reach < to_b.reach ? from_b.reach : to_b.reach) : grid.reach;
 #if FADE && SPAN > 1
 #define PAST_REACH(a, b, reach) (((a) > (b) ? (a) : (b)) - ((a) < (b) ? (a) : (b)) > (reach))
     return as_int8(PAST_REACH(as_ushort16(from_a.place), as_ushort16(to_a.place),
@@ -41,64 +41,64 @@ INLINE Int trips_allowed(Frame frame, End from_a, End to_a, End from_b, End to_b
 // A place, with the origin of the pixel in it and, with a fade, its word of the reaches.
 typedef struct {
     Word place, origin, reaches;
-} Seat;
+} Site;
 
-INLINE Int swap_in_reach(Frame frame, Seat a, Seat b) {
+INLINE Int swap_in_reach(Grid grid, Site a, Site b) {
     return trips_allowed(
-        frame, (End){a.origin, pixel_reach(a.reaches)}, (End){b.place, place_reach(b.reaches)},
+        grid, (End){a.origin, pixel_reach(a.reaches)}, (End){b.place, place_reach(b.reaches)},
         (End){b.origin, pixel_reach(b.reaches)}, (End){a.place, place_reach(a.reaches)});
 }
 
-// These two fill a seat in. One that read memory and returned it would trip Oclgrind.
-INLINE void seat_in_span(Seat *seat, Frame frame, global uint *origins, Span span) {
-    seat->place = span.places;
-    seat->origin = span_load(frame, origins, span);
-    seat->reaches = FADE ? span_load(frame, reaches_of(frame, origins), span) : (Word)0;
+// These two fill a site in. One that read memory and returned it would trip Oclgrind.
+INLINE void site_in_span(Site *site, Grid grid, global uint *origins, Span span) {
+    site->place = span.places;
+    site->origin = span_load(grid, origins, span);
+    site->reaches = FADE ? span_load(grid, reaches_of(grid, origins), span) : (Word)0;
 }
 
-INLINE void seat_in_cells(Seat *seat, Frame frame, global uint *origins, Int cells, Word places) {
-    seat->place = places;
-    seat->origin = gather(origins, cells);
-    seat->reaches = FADE ? gather(reaches_of(frame, origins), cells) : (Word)0;
+INLINE void site_in_cells(Site *site, Grid grid, global uint *origins, Int cells, Word places) {
+    site->place = places;
+    site->origin = gather(origins, cells);
+    site->reaches = FADE ? gather(reaches_of(grid, origins), cells) : (Word)0;
 }
 
 // Exchanges the origins in the elements that want it and may. Returns those elements.
-INLINE Int swap_origins(Frame frame, global uint *origins, Span span_a, Span span_b, Int wanted) {
-    Seat a, b;
-    seat_in_span(&a, frame, origins, span_a);
-    seat_in_span(&b, frame, origins, span_b);
-    if (CONFINED) wanted &= swap_in_reach(frame, a, b);
-    span_store(frame, origins, span_a, wanted ? b.origin : a.origin);
-    span_store(frame, origins, span_b, wanted ? a.origin : b.origin);
+INLINE Int swap_origins(Grid grid, global uint *origins, Span span_a, Span span_b, Int wanted) {
+    Site a, b;
+    site_in_span(&a, grid, origins, span_a);
+    site_in_span(&b, grid, origins, span_b);
+    if (CONFINED) wanted &= swap_in_reach(grid, a, b);
+    span_store(grid, origins, span_a, wanted ? b.origin : a.origin);
+    span_store(grid, origins, span_b, wanted ? a.origin : b.origin);
     if (!FADE) return wanted;
-    global uint *reaches = reaches_of(frame, origins);
-    span_store(frame, reaches, span_a, wanted ? REACHES_WITH(a.reaches, b.reaches) : a.reaches);
-    span_store(frame, reaches, span_b, wanted ? REACHES_WITH(b.reaches, a.reaches) : b.reaches);
+    global uint *reaches = reaches_of(grid, origins);
+    span_store(grid, reaches, span_a, wanted ? REACHES_WITH(a.reaches, b.reaches) : a.reaches);
+    span_store(grid, reaches, span_b, wanted ? REACHES_WITH(b.reaches, a.reaches) : b.reaches);
     return wanted;
 }
 
 // Exchanges the origins in two cells.
-INLINE void swap_two_origins(Frame frame, global uint *origins, int a, int b) {
+INLINE void swap_two_origins(Grid grid, global uint *origins, int a, int b) {
     uint origin = origins[a];
     origins[a] = origins[b], origins[b] = origin;
     if (!FADE) return;
-    global uint *reaches = reaches_of(frame, origins);
+    global uint *reaches = reaches_of(grid, origins);
     uint2 old = (uint2)(reaches[a], reaches[b]);
     reaches[a] = REACHES_WITH(old.x, old.y), reaches[b] = REACHES_WITH(old.y, old.x);
 }
 
 // A place's x and y, in units of which the longer side has at most TRIP_SIDE. The mask keeps
 // those of a border cell in range too.
-INLINE Halves scaled_place(Frame frame, Word place) {
-    return halves_of((place & 0xFFFF) * frame.trip_scale >> 16 & (TRIP_SIDE - 1),
-                     (place >> 16) * frame.trip_scale >> 16 & (TRIP_SIDE - 1));
+INLINE Halves scaled_place(Grid grid, Word place) {
+    return halves_of((place & 0xFFFF) * grid.trip_scale >> 16 & (TRIP_SIDE - 1),
+                     (place >> 16) * grid.trip_scale >> 16 & (TRIP_SIDE - 1));
 }
 
 // Half the rise in the weighted squares of two pixels' trips, if they swap: origins are to places
-// as colours are to aims. Unless it is dithered, no colour can outweigh a fall of 3 * 2^20, so a
+// as colours are to goals. Unless it is dithered, no colour can outweigh a fall of 3 * 2^20, so a
 // greater one is cut to that.
-INLINE Int trips_half_rise(Frame frame, Halves origins_apart, Halves places_apart) {
-    Int rise = dot_halves(origins_apart, places_apart) >> (int)frame.trip_shift;
+INLINE Int trips_half_rise(Grid grid, Halves origins_apart, Halves places_apart) {
+    Int rise = dot_halves(origins_apart, places_apart) >> (int)grid.trip_shift;
     if (DITHER) return rise;
     return rise < -(3 << 20) ? (Int) - (3 << 20) : rise;
 }

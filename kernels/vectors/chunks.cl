@@ -10,22 +10,22 @@ typedef short16 Chunk;
 #endif
 
 typedef struct {
-    Frame frame;
+    Grid grid;
     uint pitch, wraps;       // the chunks in a vector; whether the edges wrap
     const global uint *keys; // a plane, for its flags alone
     global uint *origins;
     const global Chunk *items; // by origin, in row order
-    global Chunk *aims;        // by place, likewise
-} Grid;
+    global Chunk *goals;       // by place, likewise
+} Field;
 
 // For one place or eight.
-#define VECTOR_AT(grid, place)                                                                     \
-    ((((place) >> 16) * (uint)(grid)->frame.width + ((place)&0xFFFF)) * (grid)->pitch)
+#define VECTOR_AT(field, place)                                                                    \
+    ((((place) >> 16) * (uint)(field)->grid.width + ((place)&0xFFFF)) * (field)->pitch)
 
 // The items lie all over memory, so a CPU asks for each a while before it needs it.
-INLINE void fetch_vector(const Grid *grid, uint at, uint chunks) {
-    fetch_ahead((const global uint *)(grid->items + at));
-    fetch_ahead((const global uint *)(grid->items + at + chunks - 1));
+INLINE void fetch_vector(const Field *field, uint at, uint chunks) {
+    fetch_ahead((const global uint *)(field->items + at));
+    fetch_ahead((const global uint *)(field->items + at + chunks - 1));
 }
 
 typedef union {

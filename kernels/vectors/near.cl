@@ -1,6 +1,6 @@
-// Up to seven near passes against fixed aims. A work-item finds what each of a clique's eight items
-// would cost in each of its cells, and makes all the passes on that table, in registers. Cliques
-// are disjoint, so there is no race.
+// Up to seven near passes against fixed goals. A work-item finds what each of a clique's eight
+// items would cost in each of its cells, and makes all the passes on that table, in registers.
+// Cliques are disjoint, so there is no race.
 
 // Element i of each vector is that of the clique's cell i.
 typedef struct {
@@ -20,8 +20,8 @@ INLINE uint8 flipped(uint8 value, uint flip) {
              array[at.s6], array[at.s7]))
 
 // A cell past an edge stands at place 0, with the flags and origin of the border.
-INLINE Clique clique_at(const Grid *grid, const global uint *lists, const Near *near, uint task) {
-    uint width = grid->frame.width, height = grid->frame.height;
+INLINE Clique clique_at(const Field *field, const global uint *lists, const Near *near, uint task) {
+    uint width = field->grid.width, height = field->grid.height;
     uint across = near->extent_x >> popcount(near->pivots_x), row = task / across;
     uint8 x = (insert_zeros(task - row * across, near->pivots_x) ^ EIGHT(near->mask_x)) -
               (uint)near->shift_x;
@@ -35,26 +35,26 @@ INLINE Clique clique_at(const Grid *grid, const global uint *lists, const Near *
     x += (uint)near->roll_x, y += (uint)near->roll_y;
     x = x < width ? x : x - width, y = y < height ? y : y - height;
     uint8 cells =
-        ((y + BORDER_ROWS) * (uint)grid->frame.stride + x + BORDER_COLUMNS) & as_uint8(inside);
-    return (Clique){(y << 16 | x) & as_uint8(inside), cells, EACH_OF(grid->origins, cells),
-                    (EACH_OF(grid->keys, cells) & KEY_MOVABLE) != 0};
+        ((y + BORDER_ROWS) * (uint)field->grid.stride + x + BORDER_COLUMNS) & as_uint8(inside);
+    return (Clique){(y << 16 | x) & as_uint8(inside), cells, EACH_OF(field->origins, cells),
+                    (EACH_OF(field->keys, cells) & KEY_MOVABLE) != 0};
 }
 
-// Element i of costs[k] is the squared distance from the item in cell i to the aim of cell i ^ k.
-INLINE void find_costs(const Grid *grid, const Clique *clique, uint chunks,
+// Element i of costs[k] is the squared distance from the item in cell i to the goal of cell i ^ k.
+INLINE void find_costs(const Field *field, const Clique *clique, uint chunks,
                        uint8 costs[CLIQUE_CELLS]) {
-    Eight items = {VECTOR_AT(grid, clique->origins)}, aims = {VECTOR_AT(grid, clique->places)};
+    Eight items = {VECTOR_AT(field, clique->origins)}, goals = {VECTOR_AT(field, clique->places)};
     UNROLL for (int k = 0; k < CLIQUE_CELLS; k++) costs[k] = 0;
     ROLLED for (uint chunk = 0; chunk < chunks; chunk++) {
-        Chunk item[CLIQUE_CELLS], aim[CLIQUE_CELLS];
+        Chunk item[CLIQUE_CELLS], goal[CLIQUE_CELLS];
         UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) {
-            item[i] = (grid->items + chunk)[items.each[i]];
-            aim[i] = (grid->aims + chunk)[aims.each[i]];
+            item[i] = (field->items + chunk)[items.each[i]];
+            goal[i] = (field->goals + chunk)[goals.each[i]];
         }
         UNROLL for (int k = 0; k < CLIQUE_CELLS; k++) {
             Word squares[CLIQUE_CELLS];
             UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) squares[i] =
-                squares_of(item[i], aim[i ^ k]);
+                squares_of(item[i], goal[i ^ k]);
             costs[k] += totals_of(squares);
         }
     }
@@ -81,7 +81,8 @@ INLINE void make_rounds(Clique *clique, uint8 costs[CLIQUE_CELLS], const Near *n
     }
 }
 
-INLINE uint near_passes(const Grid *grid, const global uint *lists, const Near *near, uint chunks) {
+INLINE uint near_passes(const Field *field, const global uint *lists, const Near *near,
+                        uint chunks) {
     Share share = share_of((near->extent_x >> popcount(near->pivots_x)) *
                            (near->extent_y >> popcount(near->pivots_y)));
     uint8 moved = 0;
@@ -89,21 +90,21 @@ INLINE uint near_passes(const Grid *grid, const global uint *lists, const Near *
     Clique next = {0, 0, 0, 0};
     for (uint task = share.first; task < share.end + (SPAN > 1); task += share.step) {
         Clique clique = next;
-        if (task < share.end) next = clique_at(grid, lists, near, task);
+        if (task < share.end) next = clique_at(field, lists, near, task);
         if (SPAN == 1) clique = next;
-        Eight ahead = {VECTOR_AT(grid, next.origins)};
-        UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) fetch_vector(grid, ahead.each[i], chunks);
+        Eight ahead = {VECTOR_AT(field, next.origins)};
+        UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) fetch_vector(field, ahead.each[i], chunks);
         uint moving = mask_of(clique.moves);
         if (popcount(moving) < 2) continue;
 
         uint8 costs[CLIQUE_CELLS], was = clique.origins;
-        find_costs(grid, &clique, chunks, costs);
-        make_rounds(&clique, costs, near, grid->frame.reach, &moved);
+        find_costs(field, &clique, chunks, costs);
+        make_rounds(&clique, costs, near, field->grid.reach, &moved);
         uint changed = mask_of(clique.origins != was);
         if (!changed) continue;
         Eight cells = {clique.cells}, origins = {clique.origins};
         UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) {
-            if (moving >> i & 1) grid->origins[cells.each[i]] = origins.each[i];
+            if (moving >> i & 1) field->origins[cells.each[i]] = origins.each[i];
         }
     }
     return sum_of(as_int4(moved.lo + moved.hi)) / 2;

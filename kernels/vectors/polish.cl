@@ -25,12 +25,12 @@ INLINE uint8 squared_distances(const global Chunk *one, const global Chunk *vect
     return totals_of(sums);
 }
 
-INLINE uint polish_pass(const Grid *grid, const Polish *polish) {
-    const Frame frame = grid->frame;
+INLINE uint polish_pass(const Field *field, const Polish *polish) {
+    const Grid grid = field->grid;
     // A side too short to hold a pair and a gap does not wrap here. Where one does, its last line
     // stays still, as the gap between the two ends.
-    bool wraps_x = grid->wraps && frame.width > 2, wraps_y = grid->wraps && frame.height > 2;
-    uint end_x = frame.width - wraps_x, end_y = frame.height - wraps_y, swaps = 0;
+    bool wraps_x = field->wraps && grid.width > 2, wraps_y = field->wraps && grid.height > 2;
+    uint end_x = grid.width - wraps_x, end_y = grid.height - wraps_y, swaps = 0;
     Share share = share_of(polish->columns * polish->rows);
     FOR_SHARE(task, share) {
         int row = task / polish->columns, column = task % polish->columns;
@@ -40,13 +40,13 @@ INLINE uint polish_pass(const Grid *grid, const Polish *polish) {
         x[1] = x[0] + polish->step_x, y[1] = y[0] + polish->step_y;
         if (max((uint)x[0], (uint)x[1]) >= end_x || max((uint)y[0], (uint)y[1]) >= end_y) continue;
         UNROLL for (int i = 0; i < 2; i++) {
-            x[i] = wrapped(x[i] + polish->roll_x, frame.width);
-            y[i] = wrapped(y[i] + polish->roll_y, frame.height);
-            cells[i] = cell_at(frame, x[i], y[i]);
+            x[i] = wrapped(x[i] + polish->roll_x, grid.width);
+            y[i] = wrapped(y[i] + polish->roll_y, grid.height);
+            cells[i] = cell_at(grid, x[i], y[i]);
         }
-        if (!(grid->keys[cells[0]] & grid->keys[cells[1]] & KEY_MOVABLE)) continue;
-        uint a = grid->origins[cells[0]], b = grid->origins[cells[1]];
-        uint reach = frame.reach, place_a = (uint)y[0] << 16 | x[0],
+        if (!(field->keys[cells[0]] & field->keys[cells[1]] & KEY_MOVABLE)) continue;
+        uint a = field->origins[cells[0]], b = field->origins[cells[1]];
+        uint reach = grid.reach, place_a = (uint)y[0] << 16 | x[0],
              place_b = (uint)y[1] << 16 | x[1];
         if (!(WITHIN_REACH(reach, a, place_b) & WITHIN_REACH(reach, b, place_a))) continue;
 
@@ -54,24 +54,24 @@ INLINE uint polish_pass(const Grid *grid, const Polish *polish) {
         uint around[8], counted = 0;
         UNROLL for (int i = 0; i < 8; i++) {
             int own = i / 4, step = i % 2 ? 1 : -1, at_x = x[own], at_y = y[own];
-            if (i % 4 < 2) at_x = wraps_x ? wrapped(at_x + step, frame.width) : at_x + step;
-            if (i % 4 >= 2) at_y = wraps_y ? wrapped(at_y + step, frame.height) : at_y + step;
-            int cell = cell_at(frame, at_x, at_y);
-            around[i] = VECTOR_AT(grid, grid->origins[cell]);
-            counted |= (grid->keys[cell] >> KEY_PRESENT_BIT & (cell != cells[!own])) << i;
+            if (i % 4 < 2) at_x = wraps_x ? wrapped(at_x + step, grid.width) : at_x + step;
+            if (i % 4 >= 2) at_y = wraps_y ? wrapped(at_y + step, grid.height) : at_y + step;
+            int cell = cell_at(grid, at_x, at_y);
+            around[i] = VECTOR_AT(field, field->origins[cell]);
+            counted |= (field->keys[cell] >> KEY_PRESENT_BIT & (cell != cells[!own])) << i;
         }
-        const global Chunk *items = grid->items;
+        const global Chunk *items = field->items;
         int8 kept = -((int8)counted >> (int8)(0, 1, 2, 3, 4, 5, 6, 7) & 1);
         int8 of_a =
-            as_int8(squared_distances(items + VECTOR_AT(grid, a), items, around, grid->pitch));
+            as_int8(squared_distances(items + VECTOR_AT(field, a), items, around, field->pitch));
         int8 of_b =
-            as_int8(squared_distances(items + VECTOR_AT(grid, b), items, around, grid->pitch));
+            as_int8(squared_distances(items + VECTOR_AT(field, b), items, around, field->pitch));
         int16 apart = roots_of((int16)(of_a & kept, of_b & kept));
         int before = sum_of(apart.lo.lo + apart.hi.hi), after = sum_of(apart.lo.hi + apart.hi.lo);
         // Taking ties would let a lone item wander off across a flat area.
         if (after == before || after * SLACK_ONE >= before * (SLACK_ONE + (int)polish->slack))
             continue;
-        grid->origins[cells[0]] = b, grid->origins[cells[1]] = a;
+        field->origins[cells[0]] = b, field->origins[cells[1]] = a;
         swaps++;
     }
     return swaps;

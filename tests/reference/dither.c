@@ -1,4 +1,4 @@
-// A dithering pass: its lattice, and its aims.
+// A dithering pass: its lattice, and its goals.
 #include "reference.h"
 
 #include <stdlib.h>
@@ -18,7 +18,7 @@ static int error_at(const Reference *sort, Point at, int channel) {
     return reference_look(sort, at)->shade.channel[channel] - target_at(sort, at).channel[channel];
 }
 
-static Shade aim_at(const Reference *sort, Point at) {
+static Shade goal_at(const Reference *sort, Point at) {
     static const int TAPS[] = DITHER_WEIGHTS;
     int64_t errors[3] = {0}, around = 0;
     for (int dy = -DITHER_RADIUS; dy <= DITHER_RADIUS; dy++) {
@@ -34,32 +34,33 @@ static Shade aim_at(const Reference *sort, Point at) {
     }
     int64_t steps = (int64_t)DITHER_GAIN_ONE * DITHER_AROUND / MAX(around, 1);
     double gain = 2 * around < DITHER_AROUND ? 1 : (double)steps / DITHER_GAIN_ONE;
-    Shade aim = target_at(sort, at);
+    Shade goal = target_at(sort, at);
     int damping = sort->job->options.finish ? GRAIN_DAMPING : 1;
     for (int c = 0; c < 3; c++) // exact: the divisors are powers of two
-        aim.channel[c] -=
+        goal.channel[c] -=
             (int)((gain * (double)errors[c] / DITHER_OWN + (gain - 1) * error_at(sort, at, c) / 2) /
                   damping);
-    return aim;
+    return goal;
 }
 
-static Shade stirred(Shade aim, Point at, const DitherLattice *lattice) {
+static Shade stirred(Shade goal, Point at, const DitherLattice *lattice) {
     uint32_t hash = ((uint32_t)at.y * 65536 + (uint32_t)at.x + lattice->seed) * 0x9E3779B1U;
     hash = (hash ^ hash / 32768) * 0x85EBCA77U;
     Shade noise = reference_unpack(hash ^ hash / 65536).shade;
-    for (int c = 0; c < 3; c++) aim.channel[c] += (noise.channel[c] / 8 - 64) * lattice->stir;
-    return aim;
+    for (int c = 0; c < 3; c++) goal.channel[c] += (noise.channel[c] / 8 - 64) * lattice->noise;
+    return goal;
 }
 
-void reference_dither_aims(Reference *sort, const DitherLattice *lattice) {
+void reference_dither_goals(Reference *sort, const DitherLattice *lattice) {
     if (!sort->targets) {
         size_t cells = (size_t)sort->width * (size_t)sort->height;
         sort->targets =
-            memcpy(reference_allocate(cells, sizeof(Shade)), sort->aims, cells * sizeof(Shade));
+            memcpy(reference_allocate(cells, sizeof(Shade)), sort->goals, cells * sizeof(Shade));
     }
     for (Point at = {0, 0}; reference_lattice_point(lattice, at).y < sort->height; at.y++, at.x = 0)
         for (; reference_lattice_point(lattice, at).x < sort->width; at.x++) {
             Point pixel = reference_lattice_point(lattice, at);
-            sort->aims[reference_index(sort, pixel)] = stirred(aim_at(sort, pixel), pixel, lattice);
+            sort->goals[reference_index(sort, pixel)] =
+                stirred(goal_at(sort, pixel), pixel, lattice);
         }
 }

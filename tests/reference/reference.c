@@ -1,7 +1,7 @@
-// Unpacks a job and follows its ladder.
+// Unpacks a job and follows its pyramid.
 #include "reference.h"
 
-#include "lib/sort/schedule/opening.h"
+#include "lib/sort/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,69 +25,69 @@ static Point point_of(const Reference *sort, size_t index) {
 }
 
 static size_t cell_at(const Reference *sort, Point at) {
-    return frame_cell(&sort->schedule->frame, at.x, at.y);
+    return grid_cell(&sort->schedule->grid, at.x, at.y);
 }
 
-static void enter_rung(Reference *sort, uint32_t rung) {
-    sort->rung = rung;
-    sort->schedule = &sort->job->ladder.rungs[rung].schedule;
-    sort->width = sort->schedule->frame.width;
-    sort->height = sort->schedule->frame.height;
+static void enter_level(Reference *sort, uint32_t level) {
+    sort->level = level;
+    sort->schedule = &sort->job->plan.levels[level].schedule;
+    sort->width = sort->schedule->grid.width;
+    sort->height = sort->schedule->grid.height;
     sort->pixels = reference_allocate(cells_of(sort), sizeof *sort->pixels);
-    sort->aims = reference_allocate(cells_of(sort), sizeof *sort->aims);
+    sort->goals = reference_allocate(cells_of(sort), sizeof *sort->goals);
 }
 
 Reference reference_start(const SortJob *job) {
     const Keys *keys = job_top_keys(job);
     Reference sort = {.job = job,
                       .edges = job->options.edges,
-                      .outside = reference_unpack(keys->frame.border_key)};
-    enter_rung(&sort, job->ladder.depth);
-    uint32_t *aims = reference_allocate(frame_cells(&keys->frame), sizeof *aims);
-    if (job_given_aims(job))
-        memcpy(aims, job_given_aims(job), frame_cells(&keys->frame) * sizeof *aims);
-    else if (sort.schedule->shrinking.opening_levels)
-        opening_aims(&keys->frame, &job->top_survey.spread, job->options.seed, aims);
+                      .outside = reference_unpack(keys->grid.border_key)};
+    enter_level(&sort, job->plan.depth);
+    uint32_t *goals = reference_allocate(grid_cells(&keys->grid), sizeof *goals);
+    if (job_given_goals(job))
+        memcpy(goals, job_given_goals(job), grid_cells(&keys->grid) * sizeof *goals);
+    else if (sort.schedule->opening_epochs)
+        opening_goals(&keys->grid, &job->top_survey.moments, job->options.seed, goals);
     for (size_t i = 0; i < cells_of(&sort); i++) {
         Point at = point_of(&sort, i);
         sort.pixels[i] = reference_unpack(keys->keys[cell_at(&sort, at)]);
         sort.pixels[i].origin = at;
-        sort.aims[i] = reference_unpack(aims[cell_at(&sort, at)]).shade;
+        sort.goals[i] = reference_unpack(goals[cell_at(&sort, at)]).shade;
     }
     const Vectors *vectors = &job->vectors;
     size_t numbers = cells_of(&sort) * vectors->axes;
     if (numbers) {
-        sort.vector_aims = reference_allocate(numbers, sizeof *sort.vector_aims);
+        sort.vector_goals = reference_allocate(numbers, sizeof *sort.vector_goals);
         if (vectors->targets)
-            memcpy(sort.vector_aims, vectors->targets, numbers * sizeof *sort.vector_aims);
-        else if (sort.schedule->shrinking.opening_levels)
-            vectors_from_keys(&keys->frame, aims, vectors->axes, sort.vector_aims);
+            memcpy(sort.vector_goals, vectors->targets, numbers * sizeof *sort.vector_goals);
+        else if (sort.schedule->opening_epochs)
+            vectors_from_keys(&keys->grid, goals, vectors->axes, sort.vector_goals);
     }
-    free(aims);
+    free(goals);
     return sort;
 }
 
 void reference_free(Reference *sort) {
     free(sort->pixels);
-    free(sort->aims);
-    free(sort->vector_aims);
+    free(sort->goals);
+    free(sort->vector_goals);
     free(sort->targets);
-    pyramid_free(&sort->dealt);
+    pyramid_free(&sort->assigned);
 }
 
 static const Pyramid *pyramid_of(const Reference *sort) {
-    return sort->job->pyramid.sources ? &sort->job->pyramid : &sort->dealt;
+    return sort->job->pyramid.sources ? &sort->job->pyramid : &sort->assigned;
 }
 
-static Pyramid deal_to_sketch(const Reference *sort) {
-    uint32_t *plane = reference_allocate(frame_cells(&sort->schedule->frame), sizeof *plane);
+static Pyramid assign_to_top(const Reference *sort) {
+    uint32_t *plane = reference_allocate(grid_cells(&sort->schedule->grid), sizeof *plane);
     for (size_t i = 0; i < cells_of(sort); i++)
         for (int c = 0; c < 3; c++)
             plane[cell_at(sort, point_of(sort, i))] |= (uint32_t)sort->pixels[i].shade.channel[c]
                                                        << key_shift(c);
     Pyramid pyramid;
     Error error;
-    if (!pyramid_deal(&pyramid, &sort->job->keys, &sort->job->blocks, plane, false, &error))
+    if (!pyramid_assign(&pyramid, &sort->job->keys, &sort->job->blocks, plane, false, &error))
         abort();
     free(plane);
     return pyramid;
@@ -101,34 +101,35 @@ static Point origin_within(const Reference *coarse, Point at, int side) {
 
 void reference_step_down(Reference *sort) {
     Reference coarse = *sort;
-    bool undealt = !pyramid_of(sort)->sources;
-    if (undealt) sort->dealt = deal_to_sketch(sort);
-    enter_rung(sort, sort->rung - 1);
+    bool unassigned = !pyramid_of(sort)->sources;
+    if (unassigned) sort->assigned = assign_to_top(sort);
+    enter_level(sort, sort->level - 1);
     for (size_t i = 0; i < cells_of(sort); i++) {
-        Point origin = undealt ? point_of(sort, i) : origin_within(&coarse, point_of(sort, i), 2);
+        Point origin =
+            unassigned ? point_of(sort, i) : origin_within(&coarse, point_of(sort, i), 2);
         sort->pixels[i] =
-            reference_unpack(pyramid_of(sort)->homes[sort->rung][cell_at(sort, origin)]);
+            reference_unpack(pyramid_of(sort)->planes[sort->level][cell_at(sort, origin)]);
         sort->pixels[i].origin = origin;
     }
     free(coarse.pixels);
-    free(coarse.aims);
+    free(coarse.goals);
 }
 
 static uint32_t *arrangement(const Reference *sort) {
-    const Frame *frame = &sort->job->keys.frame;
+    const Grid *grid = &sort->job->keys.grid;
     const uint32_t *sources = sort->passes ? pyramid_of(sort)->sources : NULL;
-    if (sort->passes && sort->rung && !sources) {
-        Pyramid pyramid = deal_to_sketch(sort);
+    if (sort->passes && sort->level && !sources) {
+        Pyramid pyramid = assign_to_top(sort);
         uint32_t *origins = pyramid.sources;
         pyramid.sources = NULL;
         pyramid_free(&pyramid);
         return origins;
     }
-    uint32_t *origins = reference_allocate(frame_pixels(frame), sizeof *origins);
-    for (int i = 0; i < frame->width * frame->height; i++) {
+    uint32_t *origins = reference_allocate(grid_pixels(grid), sizeof *origins);
+    for (int i = 0; i < grid->width * grid->height; i++) {
         Point from =
-            origin_within(sort, (Point){i % frame->width, i / frame->width}, 1 << sort->rung);
-        origins[i] = (uint32_t)(from.y * frame->width + from.x);
+            origin_within(sort, (Point){i % grid->width, i / grid->width}, 1 << sort->level);
+        origins[i] = (uint32_t)(from.y * grid->width + from.x);
         if (sources) origins[i] = sources[origins[i]];
     }
     return origins;
@@ -139,13 +140,13 @@ void reference_passes(Reference *sort, uint32_t first, uint32_t stop) {
     for (uint32_t pass = first; pass < stop; pass++) {
         Scheduled next = schedule_step(sort->schedule, pass, pass + 1);
         const Step *step = &next.step;
-        if (sort->vector_aims)
+        if (sort->vector_goals)
             reference_vectors_step(sort, &next);
         else
-            reference_aims(sort, &next.window);
+            reference_goals(sort, &next.window);
         if (step->kind == STEP_NEAR) {
             const Near *near = &step->as.near;
-            if (near->lattice.pitch_y) reference_dither_aims(sort, &near->lattice);
+            if (near->lattice.pitch_y) reference_dither_goals(sort, &near->lattice);
             for (uint32_t round = near->first_round; round < near->end_round; round++)
                 reference_near(sort, near, round);
         } else if (step->kind == STEP_FAR) {
@@ -160,13 +161,13 @@ void reference_passes(Reference *sort, uint32_t first, uint32_t stop) {
 
 uint32_t *reference_advance(Reference *sort, uint32_t stop) {
     for (; sort->passes < stop; sort->passes++) {
-        const Rung *rung = &sort->job->ladder.rungs[sort->rung];
-        uint32_t first = sort->passes ? rung_passes_by(rung, sort->passes) : 0;
-        for (; rung->end <= sort->passes; rung--, first = 0) {
-            reference_passes(sort, first, rung->schedule.passes);
+        const Level *level = &sort->job->plan.levels[sort->level];
+        uint32_t first = sort->passes ? level_passes_by(level, sort->passes) : 0;
+        for (; level->end <= sort->passes; level--, first = 0) {
+            reference_passes(sort, first, level->schedule.passes);
             reference_step_down(sort);
         }
-        reference_passes(sort, first, rung_passes_by(rung, sort->passes + 1));
+        reference_passes(sort, first, level_passes_by(level, sort->passes + 1));
     }
     return arrangement(sort);
 }

@@ -1,5 +1,5 @@
 // The sort in plain C: one pixel and one pass at a time, with direct sums over windows. It takes
-// the job's keys, lists, first aims, dealing and schedules as given, and shares no arithmetic with
+// the job's keys, lists, first goals, dealing and schedules as given, and shares no arithmetic with
 // the kernels.
 #pragma once
 
@@ -21,18 +21,18 @@ typedef struct {
 
 typedef struct {
     const SortJob *job;
-    uint32_t rung;
-    const Schedule *schedule; // that rung's
-    Pyramid dealt;            // if the job has none
+    uint32_t level;
+    const Schedule *schedule; // that level's
+    Pyramid assigned;         // if the job has none
     uint32_t passes;          // of the whole sort, so far
     int width, height;
     pixsort_edges edges;
-    Pixel outside;        // what lies past an edge that does not wrap
-    Pixel *pixels;        // in row order
-    Shade *aims;          // likewise; they mean something only where the pixel is movable
-    Shade *targets;       // the aims as they were when dithering began
-    int16_t *vector_aims; // likewise, for a job of vectors
-    uint32_t axes;        // of those, that the step in hand heeds; 0 for colours
+    Pixel outside;         // what lies past an edge that does not wrap
+    Pixel *pixels;         // in row order
+    Shade *goals;          // likewise; they mean something only where the pixel is movable
+    Shade *targets;        // the goals as they were when dithering began
+    int16_t *vector_goals; // likewise, for a job of vectors
+    uint32_t axes;         // of those, that the step in hand heeds; 0 for colours
     uint64_t swaps;
 } Reference;
 
@@ -40,20 +40,20 @@ typedef struct {
 Reference reference_start(const SortJob *job);
 void reference_free(Reference *sort);
 
-// Makes the rung's own passes from `first` up to `stop`.
+// Makes the level's own passes from `first` up to `stop`.
 void reference_passes(Reference *sort, uint32_t first, uint32_t stop);
 void reference_step_down(Reference *sort);
 
 // Makes the whole sort's passes up to `stop`, and gives the arrangement for the caller to free.
 uint32_t *reference_advance(Reference *sort, uint32_t stop);
 
-void reference_aims(Reference *sort, const Window *window);
+void reference_goals(Reference *sort, const Window *window);
 
-// Sets the aims of the lattice's cells.
-void reference_dither_aims(Reference *sort, const DitherLattice *lattice);
+// Sets the goals of the lattice's cells.
+void reference_dither_goals(Reference *sort, const DitherLattice *lattice);
 Point reference_lattice_point(const DitherLattice *lattice, Point at);
 
-// For vectors: sets the step's axes, and the aims if it has a window.
+// For vectors: sets the step's axes, and the goals if it has a window.
 void reference_vectors_step(Reference *sort, const Scheduled *next);
 bool reference_vectors_gain(const Reference *sort, Point a, Point b, uint32_t heat); // by a swap
 int64_t reference_vectors_apart(const Reference *sort, Point a, Point b);

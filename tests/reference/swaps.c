@@ -17,7 +17,7 @@ static int64_t squared_distance(Shade a, Shade b) {
 }
 
 static int64_t reach_at(const Reference *sort, Point at) {
-    return sort->job->reaches[sort->rung][frame_cell(&sort->schedule->frame, at.x, at.y)] % 65536;
+    return sort->job->reaches[sort->level][grid_cell(&sort->schedule->grid, at.x, at.y)] % 65536;
 }
 
 static bool may_go(const Reference *sort, const Pixel *pixel, Point to) {
@@ -36,15 +36,15 @@ static void swap_if_allowed(Reference *sort, Point a, Point b) {
     sort->swaps++;
 }
 
-// Whether a pixel fits an aim far worse than the one that it would replace.
-static bool spoils(const Reference *sort, Shade arriving, Shade leaving, Shade aim) {
-    return sort->schedule->fixed.window.kind == WINDOW_DISC && sort->schedule->frame.has_flats &&
-           squared_distance(arriving, aim) >
-               SPOIL_TIMES * squared_distance(leaving, aim) + SPOIL_LEAST;
+// Whether a pixel fits a goal far worse than the one that it would replace.
+static bool spoils(const Reference *sort, Shade arriving, Shade leaving, Shade goal) {
+    return sort->schedule->fixed.window.kind == WINDOW_DISC && sort->schedule->grid.has_flats &&
+           squared_distance(arriving, goal) >
+               SPOIL_TIMES * squared_distance(leaving, goal) + SPOIL_LEAST;
 }
 
-static int64_t squared_trip(const Frame *frame, Point from, Point to) {
-    int64_t scale = frame->trip_scale;
+static int64_t squared_trip(const Grid *grid, Point from, Point to) {
+    int64_t scale = grid->trip_scale;
     int64_t dx = to.x * scale / 65536 - from.x * scale / 65536;
     int64_t dy = to.y * scale / 65536 - from.y * scale / 65536;
     return dx * dx + dy * dy;
@@ -52,25 +52,25 @@ static int64_t squared_trip(const Frame *frame, Point from, Point to) {
 
 // What a swap adds to the weighted squares of the two trips, rounded down to an even number.
 static int64_t trips_rise(const Reference *sort, Point a, Point b) {
-    const Frame *frame = &sort->schedule->frame;
+    const Grid *grid = &sort->schedule->grid;
     if (!sort->job->options.proximity) return 0;
     Point from_a = pixel_at(sort, a)->origin, from_b = pixel_at(sort, b)->origin;
-    int64_t rise = squared_trip(frame, from_a, b) + squared_trip(frame, from_b, a) -
-                   squared_trip(frame, from_a, a) - squared_trip(frame, from_b, b);
-    return 2 * (int64_t)floor(ldexp((double)rise, -(int)frame->trip_shift - 1));
+    int64_t rise = squared_trip(grid, from_a, b) + squared_trip(grid, from_b, a) -
+                   squared_trip(grid, from_a, a) - squared_trip(grid, from_b, b);
+    return 2 * (int64_t)floor(ldexp((double)rise, -(int)grid->trip_shift - 1));
 }
 
-// Swaps if the cost rises by less than heat / HEAT_ONE of the squared distances to the aims.
+// Swaps if the cost rises by less than heat / HEAT_ONE of the squared distances to the goals.
 static void offer(Reference *sort, Point a, Point b, uint32_t heat) {
     if (sort->axes) {
         if (reference_vectors_gain(sort, a, b, heat)) swap_if_allowed(sort, a, b);
         return;
     }
-    Shade shade_a = pixel_at(sort, a)->shade, aim_a = sort->aims[reference_index(sort, a)];
-    Shade shade_b = pixel_at(sort, b)->shade, aim_b = sort->aims[reference_index(sort, b)];
-    int64_t before = squared_distance(shade_a, aim_a) + squared_distance(shade_b, aim_b);
-    int64_t after = squared_distance(shade_b, aim_a) + squared_distance(shade_a, aim_b);
-    if (spoils(sort, shade_b, shade_a, aim_a) || spoils(sort, shade_a, shade_b, aim_b)) return;
+    Shade shade_a = pixel_at(sort, a)->shade, goal_a = sort->goals[reference_index(sort, a)];
+    Shade shade_b = pixel_at(sort, b)->shade, goal_b = sort->goals[reference_index(sort, b)];
+    int64_t before = squared_distance(shade_a, goal_a) + squared_distance(shade_b, goal_b);
+    int64_t after = squared_distance(shade_b, goal_a) + squared_distance(shade_a, goal_b);
+    if (spoils(sort, shade_b, shade_a, goal_a) || spoils(sort, shade_a, shade_b, goal_b)) return;
     if ((after - before + trips_rise(sort, a, b)) * HEAT_ONE < before * heat)
         swap_if_allowed(sort, a, b);
 }
@@ -171,12 +171,12 @@ static bool spoils_row(const Reference *sort, Point at, Point from) {
     const Pixel *own = pixel_at(sort, at);
     const Pixel *left = reference_look(sort, (Point){at.x - 1, at.y});
     const Pixel *right = reference_look(sort, (Point){at.x + 1, at.y});
-    Shade aim;
+    Shade goal;
     for (int c = 0; c < 3; c++)
-        aim.channel[c] = ((left->present ? left : own)->shade.channel[c] +
-                          (right->present ? right : own)->shade.channel[c]) /
-                         2;
-    return spoils(sort, pixel_at(sort, from)->shade, own->shade, aim);
+        goal.channel[c] = ((left->present ? left : own)->shade.channel[c] +
+                           (right->present ? right : own)->shade.channel[c]) /
+                          2;
+    return spoils(sort, pixel_at(sort, from)->shade, own->shade, goal);
 }
 
 void reference_mirror(Reference *sort, const Mirror *mirror) {

@@ -1,7 +1,7 @@
-// What differs for vectors: their aims, and the two scores. The job's vectors are taken as given.
+// What differs for vectors: their goals, and the two scores. The job's vectors are taken as given.
 #include "reference.h"
 
-#include "lib/sort/schedule/vector_steps.h"
+#include "lib/sort/schedule.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,8 +11,8 @@ static const int16_t *item_at(const Reference *sort, Point at) {
     return sort->job->vectors.items + reference_index(sort, origin) * sort->job->vectors.axes;
 }
 
-static int16_t *aim_at(const Reference *sort, Point at) {
-    return sort->vector_aims + reference_index(sort, at) * sort->job->vectors.axes;
+static int16_t *goal_at(const Reference *sort, Point at) {
+    return sort->vector_goals + reference_index(sort, at) * sort->job->vectors.axes;
 }
 
 static int64_t squared_apart(const int16_t *a, const int16_t *b, uint32_t axes) {
@@ -22,10 +22,10 @@ static int64_t squared_apart(const int16_t *a, const int16_t *b, uint32_t axes) 
 }
 
 bool reference_vectors_gain(const Reference *sort, Point a, Point b, uint32_t heat) {
-    int64_t before = squared_apart(item_at(sort, a), aim_at(sort, a), sort->axes) +
-                     squared_apart(item_at(sort, b), aim_at(sort, b), sort->axes);
-    int64_t after = squared_apart(item_at(sort, b), aim_at(sort, a), sort->axes) +
-                    squared_apart(item_at(sort, a), aim_at(sort, b), sort->axes);
+    int64_t before = squared_apart(item_at(sort, a), goal_at(sort, a), sort->axes) +
+                     squared_apart(item_at(sort, b), goal_at(sort, b), sort->axes);
+    int64_t after = squared_apart(item_at(sort, b), goal_at(sort, a), sort->axes) +
+                    squared_apart(item_at(sort, a), goal_at(sort, b), sort->axes);
     return after - before < before / HEAT_ONE * heat;
 }
 
@@ -68,7 +68,7 @@ static int16_t quotient(int64_t sum, int64_t weight, int dropped_bits) {
     return (int16_t)mean;
 }
 
-static void find_aims(Reference *sort, const Sweep *rows, const Sweep *columns) {
+static void find_goals(Reference *sort, const Sweep *rows, const Sweep *columns) {
     size_t cells = (size_t)sort->width * (size_t)sort->height;
     Mass *own = reference_allocate(2 * cells, sizeof *own), *across = own + cells;
     int dropped_bits = (int)rows->dropped_bits;
@@ -92,7 +92,7 @@ static void find_aims(Reference *sort, const Sweep *rows, const Sweep *columns) 
         for (uint32_t c = 0; c < sort->axes; c++) {
             int64_t centre = floor_over(own[i].sums[c] * columns->centre_less,
                                         dropped_bits + SQUARE_WEIGHT_BITS);
-            aim_at(sort, at)[c] = quotient(total.sums[c] - centre, total.weight, dropped_bits);
+            goal_at(sort, at)[c] = quotient(total.sums[c] - centre, total.weight, dropped_bits);
         }
     }
     free(own);
@@ -102,5 +102,5 @@ void reference_vectors_step(Reference *sort, const Scheduled *next) {
     VectorStep steps[MOST_VECTOR_STEPS];
     uint32_t count = vector_steps_of(sort->schedule, next, sort->job->vectors.axes, steps);
     sort->axes = steps[count - 1].chunks * CHUNK_AXES;
-    if (count > 1) find_aims(sort, &steps[0].as.sweep, &steps[1].as.sweep);
+    if (count > 1) find_goals(sort, &steps[0].as.sweep, &steps[1].as.sweep);
 }

@@ -9,10 +9,10 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
   dependencies: sort_test_needs,
   link_with: static_library('sort-test-support', 'device.c', 'probe.c', 'scene.c', 'twin.c',
     probe_source, '../reference/assignment.c', '../reference/reference.c', '../reference/spaces.c',
-    '../reference/swaps.c', '../reference/aims.c', '../reference/dither.c', '../reference/vectors.c',
+    '../reference/swaps.c', '../reference/goals.c', '../reference/dither.c', '../reference/vectors.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
 
-foreach name : ['assignment', 'colour', 'keys', 'ladder', 'opacity', 'opening', 'pairing', 'planes',
+foreach name : ['assignment', 'colour', 'keys', 'pyramid', 'opacity', 'opening', 'pairing', 'planes',
     'schedule', 'tuning', 'window']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
     suite: 'sort', timeout: 120)

@@ -141,7 +141,7 @@ SortJob *scene_job(const Scene *scene, const SortOptions *options) {
 
 SortResult job_sort(const SortJob *job, Sorter *sorter, pixsort_observer *observer, void *user) {
     SortResult result = {.observer = observer, .user = user};
-    result.origins = zeroed(frame_cells(&job->keys.frame), sizeof *result.origins);
+    result.origins = zeroed(grid_cells(&job->keys.grid), sizeof *result.origins);
     Error error;
     SUCCEED(sort_job_run(job, sorter, &result, &error));
     return result;

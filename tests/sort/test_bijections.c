@@ -1,7 +1,7 @@
 // The shuffle and the work-group swizzle, as the device computes them.
 #include "check.h"
 #include "device.h"
-#include "lib/sort/schedule/pairing.h"
+#include "lib/sort/schedule.h"
 #include "probe.h"
 #include "reference.h"
 

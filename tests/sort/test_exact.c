@@ -116,7 +116,7 @@ static const SortOptions BOX_MODES[] = {
 
 static const uint32_t RING_RADII[] = {7, 12, 300, PIXSORT_MAX_RADIUS};
 
-// Whole blocks are dealt before the sketch is sorted, and others after. Holes make the ladder
+// Whole blocks are assigned before the sketch is sorted, and others after. Holes make the pyramid
 // short.
 static const Recipe LADDERS[] = {{184, 176, PAINT_PHOTO, COVER_ALL, 1},
                                  {183, 177, PAINT_NOISE, COVER_ALL, 2},
@@ -137,7 +137,7 @@ static void retune(Tuning *tuning, const void *context) {
     if (build->lanes) tuning->lanes = MIN(tuning->lanes, build->lanes);
 }
 
-static bool is_clean(const Build *build) { return build->family == BOXES && build->dither; }
+static bool builds_clean(const Build *build) { return build->family == BOXES && build->dither; }
 
 // `turn` varies the options that need no new build.
 static SortOptions options_for(const Build *build, Recipe recipe, size_t mode, uint32_t turn) {
@@ -148,11 +148,11 @@ static SortOptions options_for(const Build *build, Recipe recipe, size_t mode, u
     if (build->family == RINGS)
         options = (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = RING_RADII[mode], .iters = 6};
     if (build->family == BOXES) options = BOX_MODES[mode];
-    if (is_clean(build)) options = (SortOptions){.finish = PIXSORT_FINISH_CLEAN, .iters = 40};
+    if (builds_clean(build)) options = (SortOptions){.finish = PIXSORT_FINISH_CLEAN, .iters = 40};
     if (recipe.width * recipe.height > HUGE_SCENE) options.iters = 3;
     if (small_run())
         options.iters = MIN(options.iters, options.mode == PIXSORT_MODE_FIXED ? 3 : 20);
-    if (small_run() && build->dither) options.iters = is_clean(build) ? 16 : 6;
+    if (small_run() && build->dither) options.iters = builds_clean(build) ? 16 : 6;
     options.has_iters = true;
     options.has_reach = build->reach;
     options.reach = REACHES[turn % COUNT_OF(REACHES)];
@@ -176,7 +176,7 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
                    : build->family == RINGS ? COUNT_OF(RING_RADII)
                                             : COUNT_OF(BOX_MODES);
     size_t tries = build->family == BOXES || build->family == RINGS ? modes : 2;
-    if (is_clean(build)) tries = !large; // it is always a full sort, whose windows are wide
+    if (builds_clean(build)) tries = !large; // it is always a full sort, whose windows are wide
     if (recipe.width * recipe.height > HUGE_SCENE || small_run()) tries = MIN(tries, 1);
     Scene scene = scene_make(recipe);
     unsigned kinds = 0;
@@ -198,7 +198,7 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
     return kinds;
 }
 
-// The top rung is cut to a few passes, as the reference sums its wide windows pixel by pixel.
+// The top level is cut to a few passes, as the reference sums its wide windows pixel by pixel.
 static void compare_ladder(Sorter *sorter, const Build *build, Recipe recipe, uint32_t turn) {
     Scene scene = scene_make(recipe);
     SortOptions options = options_for(build, recipe, NARROW_MODES, turn);
@@ -208,10 +208,10 @@ static void compare_ladder(Sorter *sorter, const Build *build, Recipe recipe, ui
     if (build->fade) options.fade = scene.fade;
     options.translucent = PIXSORT_TRANSLUCENT_MOVE;
     SortJob *job = scene_job(&scene, &options);
-    assert_true(job->ladder.depth > 0);
-    Schedule *top = &job->ladder.rungs[job->ladder.depth].schedule;
+    assert_true(job->plan.depth > 0);
+    Schedule *top = &job->plan.levels[job->plan.depth].schedule;
     top->passes = top->seeking_passes = 2;
-    top->shrinking.levels = 1;
+    top->shrinking.epochs = 1;
     twin_compare_job(sorter, job, "a ladder");
     sort_job_free(job);
     scene_free(&scene);
@@ -239,9 +239,9 @@ static void matches_the_reference(void **state) {
         for (size_t i = 0; i < (small_run() ? COUNT_OF(SMALL_SCENES) : COUNT_OF(SCENES)); i++)
             kinds |= compare_scene(sorter, build, scenes[i], turn++);
         if (mirrors) kinds |= compare_scene(sorter, build, MIRRORED, turn++);
-        // A simulator can afford one ladder.
+        // A simulator can afford one pyramid.
         size_t ladders = small_run() ? !build->wrap : COUNT_OF(LADDERS);
-        if (is_clean(build)) ladders = !small_run();
+        if (builds_clean(build)) ladders = !small_run();
         if (build->family != BOXES || build->solo) ladders = 0;
         for (size_t i = 0; i < ladders; i++)
             compare_ladder(sorter, build, LADDERS[i + small_run()], turn++);
@@ -250,8 +250,8 @@ static void matches_the_reference(void **state) {
     }
     // A comparison in which nothing swapped would show little.
     if (!mirrors || !build->sized) wanted |= 1U << STEP_NEAR;
-    if (build->family != TARGET && !build->reach && !is_clean(build)) wanted |= 1U << STEP_FAR;
-    if (build->family == BOXES && !is_clean(build)) wanted |= 1U << STEP_POLISH;
+    if (build->family != TARGET && !build->reach && !builds_clean(build)) wanted |= 1U << STEP_FAR;
+    if (build->family == BOXES && !builds_clean(build)) wanted |= 1U << STEP_POLISH;
     assert_int_equal(kinds & wanted, wanted);
     assert_in_range(sorter->builds, 1,
                     1 + (build->family == DISC)); // with mirror passes, and without

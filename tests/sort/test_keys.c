@@ -6,8 +6,8 @@
 #include <math.h>
 
 static size_t cell_of_pixel(const Keys *keys, size_t index) {
-    size_t width = (size_t)keys->frame.width;
-    return frame_cell(&keys->frame, (int32_t)(index % width), (int32_t)(index / width));
+    size_t width = (size_t)keys->grid.width;
+    return grid_cell(&keys->grid, (int32_t)(index % width), (int32_t)(index / width));
 }
 
 static TrueColour true_pixel(const Image *image, size_t index, pixsort_space space) {
@@ -18,16 +18,16 @@ static TrueColour true_pixel(const Image *image, size_t index, pixsort_space spa
 
 typedef struct {
     TrueColour low, high;
-} Range;
+} Extremes;
 
-static void include(Range *range, TrueColour colour) {
+static void include(Extremes *range, TrueColour colour) {
     for (int c = 0; c < 3; c++) {
         range->low.c[c] = fmin(range->low.c[c], colour.c[c]);
         range->high.c[c] = fmax(range->high.c[c], colour.c[c]);
     }
 }
 
-static void check_channels(uint32_t key, TrueColour colour, const Range *range) {
+static void check_channels(uint32_t key, TrueColour colour, const Extremes *range) {
     double extent = 0;
     for (int c = 0; c < 3; c++) extent = fmax(extent, range->high.c[c] - range->low.c[c]);
     for (int c = 0; c < 3; c++) {
@@ -43,18 +43,18 @@ static void check_keys(Recipe recipe, SortOptions options) {
     if (options.mode == PIXSORT_MODE_TARGET) memset(scene.movable, 0, image_pixels(&scene.image));
     SortJob *job = scene_job(&scene, &options);
     const Keys *keys = &job->keys;
-    bool dark = options.edges == PIXSORT_EDGES_DARK, aims = options.mode == PIXSORT_MODE_TARGET;
+    bool dark = options.edges == PIXSORT_EDGES_DARK, goals = options.mode == PIXSORT_MODE_TARGET;
     size_t count = image_pixels(&scene.image), visible = 0, movable = 0, borders = 0;
-    Range range = {{{1e9, 1e9, 1e9}}, {{-1e9, -1e9, -1e9}}};
+    Extremes range = {{{1e9, 1e9, 1e9}}, {{-1e9, -1e9, -1e9}}};
     TrueColour black = true_colour((Rgba){0}, options.space);
     if (dark) include(&range, black);
     for (size_t i = 0; i < count; i++) {
         if (!rgba_at(&scene.image, i)[3]) continue;
         include(&range, true_pixel(&scene.image, i, options.space));
-        if (aims) include(&range, true_pixel(&scene.target, i, options.space));
+        if (goals) include(&range, true_pixel(&scene.target, i, options.space));
     }
 
-    uint32_t border = keys->frame.border_key;
+    uint32_t border = keys->grid.border_key;
     if (dark) check_channels(border, black, &range);
     assert_int_equal(dark ? border & (KEY_PRESENT | KEY_MOVABLE) : border, dark ? KEY_PRESENT : 0);
     for (size_t i = 0; i < count; i++) {
@@ -65,16 +65,16 @@ static void check_keys(Recipe recipe, SortOptions options) {
         assert_int_equal(key & (KEY_PRESENT | KEY_MOVABLE),
                          KEY_PRESENT | (moves ? KEY_MOVABLE : 0));
         check_channels(key, true_pixel(&scene.image, i, options.space), &range);
-        if (aims)
+        if (goals)
             check_channels(keys->targets[cell], true_pixel(&scene.target, i, options.space),
                            &range);
         visible++;
         movable += moves;
         keys->keys[cell] = ~border; // so that a visible black pixel is not counted below
     }
-    for (size_t cell = 0; cell < frame_cells(&keys->frame); cell++)
+    for (size_t cell = 0; cell < grid_cells(&keys->grid); cell++)
         borders += keys->keys[cell] == border;
-    assert_int_equal(borders, frame_cells(&keys->frame) - visible);
+    assert_int_equal(borders, grid_cells(&keys->grid) - visible);
     assert_int_equal(keys->movable, movable);
     sort_job_free(job);
     scene_free(&scene);

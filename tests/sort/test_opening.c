@@ -1,11 +1,11 @@
-// The gradient that a full sort's first levels seek.
+// The gradient that a full sort's first epochs seek.
 #include "check.h"
-#include "lib/sort/schedule/opening.h"
+#include "lib/sort/keys.h"
 #include "scene.h"
 
 #include <math.h>
 
-// How much the aim changes from one side of the image to the other, through its middle.
+// How much the goal changes from one side of the image to the other, through its middle.
 typedef struct {
     double along[3], across[3]; // the longer side, and the shorter
     double middle[3];
@@ -13,21 +13,21 @@ typedef struct {
 
 static Gradient gradient_of(const Scene *scene, uint64_t seed) {
     SortJob *job = scene_job(scene, &(SortOptions){.space = PIXSORT_SPACE_RGB});
-    const Frame *frame = &job->keys.frame;
-    uint32_t *plane = zeroed(frame_cells(frame), sizeof *plane);
-    opening_aims(frame, &job->survey.spread, seed, plane);
-    for (size_t i = 0; i < frame_cells(frame); i++)
+    const Grid *grid = &job->keys.grid;
+    uint32_t *plane = zeroed(grid_cells(grid), sizeof *plane);
+    opening_goals(grid, &job->survey.moments, seed, plane);
+    for (size_t i = 0; i < grid_cells(grid); i++)
         assert_int_equal(plane[i] & (KEY_MOVABLE | KEY_PRESENT), 0);
-    int32_t x = frame->width / 2, y = frame->height / 2;
+    int32_t x = grid->width / 2, y = grid->height / 2;
     Gradient gradient;
     for (int c = 0; c < 3; c++) {
-        double sideways = (double)key_channel(plane[frame_cell(frame, frame->width - 1, y)], c) -
-                          key_channel(plane[frame_cell(frame, 0, y)], c);
-        double upright = (double)key_channel(plane[frame_cell(frame, x, frame->height - 1)], c) -
-                         key_channel(plane[frame_cell(frame, x, 0)], c);
-        gradient.along[c] = frame->width > frame->height ? sideways : upright;
-        gradient.across[c] = frame->width > frame->height ? upright : sideways;
-        gradient.middle[c] = key_channel(plane[frame_cell(frame, x, y)], c);
+        double sideways = (double)key_channel(plane[grid_cell(grid, grid->width - 1, y)], c) -
+                          key_channel(plane[grid_cell(grid, 0, y)], c);
+        double upright = (double)key_channel(plane[grid_cell(grid, x, grid->height - 1)], c) -
+                         key_channel(plane[grid_cell(grid, x, 0)], c);
+        gradient.along[c] = grid->width > grid->height ? sideways : upright;
+        gradient.across[c] = grid->width > grid->height ? upright : sideways;
+        gradient.middle[c] = key_channel(plane[grid_cell(grid, x, y)], c);
     }
     free(plane);
     sort_job_free(job);
@@ -67,7 +67,7 @@ TEST(a_ramp_gets_a_gradient_whose_direction_the_seed_chooses) {
     scene_free(&scene);
 }
 
-TEST(one_colour_or_none_gives_a_flat_aim) {
+TEST(one_colour_or_none_gives_a_flat_goal) {
     Scene scene = scene_make((Recipe){9, 4, PAINT_NOISE, COVER_ALL, 1});
     for (int value = 0; value <= 255; value += 255) {
         memset(scene.image.samples, value, 4 * image_pixels(&scene.image));
@@ -81,7 +81,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_widest_channel_runs_along_the_longer_side_and_the_next_across),
         cmocka_unit_test(a_ramp_gets_a_gradient_whose_direction_the_seed_chooses),
-        cmocka_unit_test(one_colour_or_none_gives_a_flat_aim),
+        cmocka_unit_test(one_colour_or_none_gives_a_flat_goal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

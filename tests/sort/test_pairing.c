@@ -1,6 +1,6 @@
 // The geometry of passes: what the kernels rely on to have no race, and to miss no pixel.
 #include "check.h"
-#include "lib/sort/schedule/pairing.h"
+#include "lib/sort/schedule.h"
 #include "reference.h"
 
 static const uint32_t SIDES[] = {1, 2, 3, 4, 5, 7, 8, 9, 16, 21, 100, 4096, PIXSORT_MAX_SIDE};
@@ -36,10 +36,10 @@ TEST(cliques_tile_any_image) {
     Random random = {1};
     for (size_t i = 0; i < COUNT_OF(SIDES) * COUNT_OF(SIDES); i++) {
         uint32_t width = SIDES[i % COUNT_OF(SIDES)], height = SIDES[i / COUNT_OF(SIDES)];
-        Frame frame = frame_of_size(width, height);
+        Grid grid = grid_of_size(width, height);
         for (uint32_t turn = 0; turn < 200; turn++) {
             bool wrap = turn % 2;
-            Near near = pairing_on_grid(&random, &frame, turn / 10, wrap);
+            Near near = pairing_on_grid(&random, &grid, turn / 10, wrap);
             check_clique(&near, width, height);
             assert_in_range(near.roll_x, 0, wrap ? width - 1 : 0);
             assert_in_range(near.roll_y, 0, wrap ? height - 1 : 0);
@@ -72,8 +72,8 @@ TEST(a_far_pass_leaves_out_one_pixel_or_under_a_fiftieth) {
 TEST(a_mirror_covers_the_top_row_and_leaves_few_columns_unpaired) {
     Random random = {6};
     for (uint32_t width = 4 * MIRROR_BAND; width <= PIXSORT_MAX_SIDE; width += 1 + width / 500) {
-        Frame frame = frame_of_size(width, 100);
-        Mirror mirror = pairing_mirror(&random, &frame);
+        Grid grid = grid_of_size(width, 100);
+        Mirror mirror = pairing_mirror(&random, &grid);
         assert_true(mirror.first_axis - MIRROR_BAND <= 0 && mirror.first_axis + MIRROR_BAND > 0);
         assert_in_range(abs(mirror.shift), 0, width / 8);
     }
@@ -127,10 +127,10 @@ TEST(polishing_pairs_never_touch_and_reach_every_pixel) {
             Reference image = {.width = 1 + size % MOST,
                                .height = 1 + size / MOST,
                                .edges = wrap ? PIXSORT_EDGES_WRAP : PIXSORT_EDGES_NEUTRAL};
-            Frame frame = frame_of_size((uint32_t)image.width, (uint32_t)image.height);
+            Grid grid = grid_of_size((uint32_t)image.width, (uint32_t)image.height);
             bool reached[MOST * MOST] = {0};
             for (int turn = 0; turn < 300; turn++) {
-                Polish polish = pairing_polish(&random, &frame, wrap);
+                Polish polish = pairing_polish(&random, &grid, wrap);
                 check_lattice(&image, &polish, reached);
             }
             for (int i = 0; i < image.width * image.height; i++)

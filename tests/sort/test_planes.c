@@ -1,7 +1,7 @@
 // The checks on either side of the device: that a job fits, and that its result loses no pixel.
 #include "check.h"
 #include "lib/device/opencl/planes.h"
-#include "lib/sort/origins.h"
+#include "lib/sort/keys.h"
 #include "scene.h"
 
 enum { WIDTH = 5, HEIGHT = 3, PINNED = 7 };
@@ -15,13 +15,13 @@ static bool accepts(Change first, Change second, uint32_t origins[WIDTH * HEIGHT
     Scene scene = scene_make((Recipe){WIDTH, HEIGHT, PAINT_NOISE, COVER_ALL, 1});
     scene.movable[PINNED] = 0;
     SortJob *job = scene_job(&scene, &(SortOptions){0});
-    const Frame *frame = &job->keys.frame;
-    uint32_t *plane = zeroed(frame_cells(frame), sizeof *plane);
+    const Grid *grid = &job->keys.grid;
+    uint32_t *plane = zeroed(grid_cells(grid), sizeof *plane);
     for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
-        plane[frame_cell(frame, i % WIDTH, i / WIDTH)] = i == first.index ? first.place
-                                                         : i == second.index
-                                                             ? second.place
-                                                             : place_at(i % WIDTH, i / WIDTH);
+        plane[grid_cell(grid, i % WIDTH, i / WIDTH)] = i == first.index ? first.place
+                                                       : i == second.index
+                                                           ? second.place
+                                                           : place_at(i % WIDTH, i / WIDTH);
     Error error;
     bool accepted = origins_find(&job->keys, (Arrangement){.places = plane}, origins, &error);
     if (!accepted) assert_non_null(strstr(error.message, "lose pixels"));

@@ -2,7 +2,7 @@
 #include "check.h"
 #include "device.h"
 #include "lib/device/opencl/program.h"
-#include "lib/sort/finish.h"
+#include "lib/sort/job.h"
 #include "reference.h"
 #include "scene.h"
 
@@ -20,7 +20,7 @@ static void check_arrangement(Watcher *watcher, uint32_t passes) {
     uint32_t *wanted = reference_advance(&watcher->reference, passes);
     if (passes == sort_job_passes(job))
         assert_true(finish_sort(job, &(SortResult){.origins = wanted}, &(Error){0}));
-    for (size_t i = 0; i < frame_pixels(&job->keys.frame); i++)
+    for (size_t i = 0; i < grid_pixels(&job->keys.grid); i++)
         CHECK(watcher->origins[i] == wanted[i], "after %u passes, pixel %zu differs", passes, i);
     free(wanted);
 }
@@ -43,7 +43,7 @@ static int watch(void *context, pixsort_progress *progress) {
 
 static void run_watched(const SortJob *job, Sorter *sorter, uint32_t stride, uint32_t quit_at) {
     Watcher watcher = {.reference = reference_start(job), .stride = stride, .quit_at = quit_at};
-    watcher.origins = zeroed(frame_cells(&job->keys.frame), sizeof *watcher.origins);
+    watcher.origins = zeroed(grid_cells(&job->keys.grid), sizeof *watcher.origins);
     SortResult result = {.observer = watch, .user = &watcher, .origins = watcher.origins};
     Error error;
     SUCCEED(sort_job_run(job, sorter, &result, &error));
@@ -84,7 +84,8 @@ static void watch_in_every_way(SortOptions options) {
 
 TEST(observing_leaves_the_full_sort_alone) { watch_in_every_way((SortOptions){.iters = 401}); }
 
-// One is dealt before its sketch is sorted, and one after. A short run gives some rungs no passes.
+// One is assigned before its sketch is sorted, and one after. A short run gives some levels no
+// passes.
 TEST(observing_leaves_a_ladder_alone) {
     if (small_run()) skip();
     static const Recipe RECIPES[] = {{180, 180, PAINT_NOISE, COVER_ALL, 1},
@@ -93,9 +94,9 @@ TEST(observing_leaves_a_ladder_alone) {
     for (size_t i = 0; i < 2 * COUNT_OF(RECIPES); i++) {
         Scene scene = scene_make(RECIPES[i / 2]);
         SortJob *job = scene_job(&scene, &(SortOptions){.has_iters = true, .iters = i % 2 ? 2 : 8});
-        assert_int_equal(job->ladder.depth, 2);
-        // The reference sums a wide window pixel by pixel, so the top rung's are kept narrow.
-        Schedule *top = &job->ladder.rungs[job->ladder.depth].schedule;
+        assert_int_equal(job->plan.depth, 2);
+        // The reference sums a wide window pixel by pixel, so the top level's are kept narrow.
+        Schedule *top = &job->plan.levels[job->plan.depth].schedule;
         top->shrinking.first_log_radius = top->shrinking.last_log_radius;
         run_watched(job, sorter, 1, UINT32_MAX);
         run_watched(job, sorter, 5, 1);
@@ -164,16 +165,15 @@ TEST(a_size_is_compiled_in_when_asked_or_when_it_will_pay) {
 TEST(a_build_spares_the_program_asked_for_just_before) {
     Sorter *sorter = device_open((pixsort_settings){.build = PIXSORT_BUILD_SIZED});
     SortOptions options = {0};
-    Need image = {&options, frame_of_size(1000, 1000), .is_image = true};
-    Need coarser = {&options, .frame = frame_halved(&image.frame, 1)};
+    KernelSpec spec = plan_kernels(&options, 1000, 1000);
     Program first, second;
     Error error;
-    SUCCEED(program_get(sorter, image, &first, &error));
+    SUCCEED(program_get(sorter, &spec, true, &first, &error));
     // As if all the others had been built since.
     sorter->programs[KEPT_PROGRAMS - 1] = sorter->programs[0];
     sorter->programs[0] = (KeptProgram){0};
-    SUCCEED(program_get(sorter, image, &first, &error));
-    SUCCEED(program_get(sorter, coarser, &second, &error));
+    SUCCEED(program_get(sorter, &spec, true, &first, &error));
+    SUCCEED(program_get(sorter, &spec, false, &second, &error));
     assert_int_equal(sorter->builds, 2);
     assert_ptr_equal(sorter->programs[0].program, second.kernels);
     assert_ptr_equal(sorter->programs[1].program, first.kernels);

@@ -48,7 +48,7 @@ static void check_parts(const Schedule *schedule, uint32_t pass, const Scheduled
     }
 }
 
-// Returns how often aims or totals are worked out.
+// Returns how often goals or totals are worked out.
 static uint32_t walk(const SortJob *job, const Schedule *schedule, uint32_t first, uint32_t stop) {
     uint32_t fresh = 0;
     for (uint32_t pass = first; pass < stop;) {
@@ -71,14 +71,14 @@ static uint32_t walk(const SortJob *job, const Schedule *schedule, uint32_t firs
 static void check_schedule(const SortJob *job, const Schedule *schedule) {
     enum { STRETCH = 30, SHORT = 700 };
     uint32_t passes = schedule->passes, seeking = schedule->seeking_passes;
-    uint32_t opening = schedule->shrinking.opening_levels, mode = schedule->options.mode;
+    uint32_t opening = schedule->opening_epochs, mode = schedule->options.mode;
     assert_in_range(seeking, 0, passes);
     if (seeking)
         assert_int_equal(walk(job, schedule, 0, 1), mode != PIXSORT_MODE_TARGET && !opening);
     if (passes <= SHORT) {
         assert_int_equal(walk(job, schedule, 0, passes),
                          mode == PIXSORT_MODE_FIXED ? passes
-                                                    : schedule->shrinking.levels - opening);
+                                                    : schedule->shrinking.epochs - opening);
         return;
     }
     walk(job, schedule, 0, STRETCH);
@@ -89,15 +89,15 @@ static void check_schedule(const SortJob *job, const Schedule *schedule) {
 
 static void check_iters(SortJob *job, uint32_t iters) {
     job_set_iters(job, iters);
-    const Ladder *ladder = &job->ladder;
+    const Plan *plan = &job->plan;
     assert_int_equal(sort_job_passes(job), iters);
-    assert_in_range(ladder->rungs[0].schedule.passes, 1, iters);
-    assert_int_equal(ladder->rungs[0].schedule.passes, iters - ladder->rungs[0].first);
-    for (uint32_t i = 0; i <= ladder->depth; i++) {
-        const Rung *rung = &ladder->rungs[i];
-        assert_int_equal(rung->first, i < ladder->depth ? rung[1].end : 0);
-        assert_int_equal(rung_passes_by(rung, iters), rung->schedule.passes);
-        check_schedule(job, &rung->schedule);
+    assert_in_range(plan->levels[0].schedule.passes, 1, iters);
+    assert_int_equal(plan->levels[0].schedule.passes, iters - plan->levels[0].first);
+    for (uint32_t i = 0; i <= plan->depth; i++) {
+        const Level *level = &plan->levels[i];
+        assert_int_equal(level->first, i < plan->depth ? level[1].end : 0);
+        assert_int_equal(level_passes_by(level, iters), level->schedule.passes);
+        check_schedule(job, &level->schedule);
     }
 }
 

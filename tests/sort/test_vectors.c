@@ -80,17 +80,17 @@ static SortJob *job_of(const Case *test) {
     return job;
 }
 
-static void compare_aims(Descent *descent, const Reference *sort, size_t number) {
+static void compare_goals(Descent *descent, const Reference *sort, size_t number) {
     const Vectors *vectors = &descent->job->vectors;
     size_t numbers = (size_t)sort->width * (size_t)sort->height * vectors->axes;
-    int16_t *aims = zeroed(numbers, sizeof *aims);
+    int16_t *goals = zeroed(numbers, sizeof *goals);
     Error error;
-    ocl_read(descent->rungs->queue, aims, descent->rungs->planes.aims, numbers * sizeof *aims);
-    SUCCEED(ocl_finish(descent->rungs->queue, &error));
+    ocl_read(descent->levels->queue, goals, descent->levels->planes.goals, numbers * sizeof *goals);
+    SUCCEED(ocl_finish(descent->levels->queue, &error));
     for (size_t i = 0; i < numbers; i++)
-        CHECK(aims[i] == sort->vector_aims[i], "case %zu, pass %u: aim %zu is %d, not %d", number,
-              sort->passes, i, aims[i], sort->vector_aims[i]);
-    free(aims);
+        CHECK(goals[i] == sort->vector_goals[i], "case %zu, pass %u: goal %zu is %d, not %d",
+              number, sort->passes, i, goals[i], sort->vector_goals[i]);
+    free(goals);
 }
 
 // The stops fall within cliques, as an observer's may.
@@ -100,14 +100,14 @@ static void compare_job(Sorter *sorter, const SortJob *job, size_t number) {
     Descent descent;
     SUCCEED(descent_begin(&descent, job, sorter, &error));
     Reference sort = reference_start(job);
-    size_t cells = frame_pixels(&job->keys.frame);
+    size_t cells = grid_pixels(&job->keys.grid);
     uint32_t *origins = zeroed(cells, sizeof *origins);
     while (sort.passes < sort_job_passes(job)) {
         uint32_t *wanted =
             reference_advance(&sort, MIN(sort.passes + STRIDE, sort_job_passes(job)));
         SUCCEED(descent_advance(&descent, sort.passes, &error));
         SUCCEED(descent_read(&descent, origins, &error));
-        compare_aims(&descent, &sort, number);
+        compare_goals(&descent, &sort, number);
         for (size_t i = 0; i < cells; i++)
             CHECK(origins[i] == wanted[i], "case %zu, pass %u: cell %zu holds %u, not %u", number,
                   sort.passes, i, origins[i], wanted[i]);

@@ -1,7 +1,7 @@
 #include "twin.h"
 
 #include "check.h"
-#include "lib/sort/finish.h"
+#include "lib/sort/job.h"
 #include "scene.h"
 
 #include <inttypes.h>
@@ -12,9 +12,9 @@
           twin->pass, kernel, what, at.x, at.y, (int)(got), (int)(wanted))
 
 Twin twin_start(Sorter *sorter, const SortJob *job, const char *label) {
-    const Frame *frame = &job->keys.frame;
+    const Grid *grid = &job->keys.grid;
     Twin twin = {.reference = reference_start(job),
-                 .plane = zeroed(frame_cells(frame), sizeof *twin.plane),
+                 .plane = zeroed(grid_cells(grid), sizeof *twin.plane),
                  .label = label};
     Error error;
     SUCCEED(descent_begin(&twin.descent, job, sorter, &error));
@@ -34,23 +34,23 @@ static void read_words(Twin *twin, uint32_t *to, OclBuffer *from, size_t count) 
 }
 
 static void read_plane(Twin *twin, OclBuffer *from) {
-    read_words(twin, twin->plane, from, frame_cells(&twin->reference.schedule->frame));
+    read_words(twin, twin->plane, from, grid_cells(&twin->reference.schedule->grid));
 }
 
 static uint32_t word_at(const Twin *twin, Point at) {
-    return twin->plane[frame_cell(&twin->reference.schedule->frame, at.x, at.y)];
+    return twin->plane[grid_cell(&twin->reference.schedule->grid, at.x, at.y)];
 }
 
-void twin_compare_aims(Twin *twin, const char *kernel) {
+void twin_compare_goals(Twin *twin, const char *kernel) {
     const Reference *sort = &twin->reference;
-    read_plane(twin, twin_launcher(twin)->planes.aims);
+    read_plane(twin, twin_launcher(twin)->planes.goals);
     for (Point at = {0, 0}; at.y < sort->height; at.y++) {
         for (at.x = 0; at.x < sort->width; at.x++) {
             size_t index = reference_index(sort, at);
             if (!sort->pixels[index].movable) continue;
             Shade got = reference_unpack(word_at(twin, at)).shade;
             for (int c = 0; c < 3; c++)
-                SAME(got.channel[c], sort->aims[index].channel[c], "a channel of the aim");
+                SAME(got.channel[c], sort->goals[index].channel[c], "a channel of the goal");
         }
     }
 }
@@ -115,7 +115,7 @@ static uint32_t twin_step(Twin *twin) {
     const Schedule *schedule = launcher->schedule;
     Scheduled next = schedule_step(schedule, twin->pass, schedule->passes);
     uint32_t stop = twin->pass + next.passes;
-    int radius = (int)direct_radius(&schedule->options);
+    int radius = (int)schedule->kernels.radius;
     const char *kernel = SWAPPERS[next.step.kind], *finder = NULL;
     if (launcher->program.solo) {
         kernel = "solo";
@@ -123,27 +123,26 @@ static uint32_t twin_step(Twin *twin) {
     } else {
         WindowKind kind = next.window.kind;
         finder = FINDERS[kind];
-        launch_aims(launcher, &next.window);
-        if (kind != WINDOW_NONE && kind != WINDOW_BOXES &&
-            schedule->options.edges == PIXSORT_EDGES_WRAP)
+        launch_goals(launcher, &next.window);
+        if (kind != WINDOW_NONE && kind != WINDOW_BOXES && schedule->kernels.wrap)
             compare_wrapped_border(twin, radius ? radius : MAX_SQUARE_RADIUS);
         launch_swaps(launcher, &next.step);
     }
     reference_passes(&twin->reference, twin->pass, stop);
-    if (finder) twin_compare_aims(twin, finder);
+    if (finder) twin_compare_goals(twin, finder);
     compare_arrangement(twin, kernel);
     twin->pass = stop;
     return next.step.kind;
 }
 
-static unsigned compare_rungs(Twin *twin) {
+static unsigned compare_levels(Twin *twin) {
     for (unsigned kinds = 0;; twin->pass = 0) {
         while (twin->pass < twin->reference.schedule->passes) {
             uint64_t swaps = twin->reference.swaps;
             uint32_t kind = twin_step(twin);
             if (twin->reference.swaps > swaps) kinds |= 1U << kind;
         }
-        if (!twin->descent.rung) return kinds;
+        if (!twin->descent.level) return kinds;
         Error error;
         SUCCEED(descent_step_down(&twin->descent, &error));
         reference_step_down(&twin->reference);
@@ -153,12 +152,12 @@ static unsigned compare_rungs(Twin *twin) {
 
 unsigned twin_compare_job(Sorter *sorter, const SortJob *job, const char *label) {
     Twin twin = twin_start(sorter, job, label);
-    unsigned kinds = job_moves_pixels(job) ? compare_rungs(&twin) : 0;
+    unsigned kinds = job_moves_pixels(job) ? compare_levels(&twin) : 0;
     twin.reference.passes = sort_job_passes(job);
     uint32_t *wanted = reference_advance(&twin.reference, twin.reference.passes);
     assert_true(finish_sort(job, &(SortResult){.origins = wanted}, &(Error){0}));
     SortResult result = job_sort(job, sorter, NULL, NULL);
-    for (size_t i = 0; i < frame_pixels(&job->keys.frame); i++)
+    for (size_t i = 0; i < grid_pixels(&job->keys.grid); i++)
         CHECK(result.origins[i] == wanted[i], "%s: the whole sort differs at pixel %zu", label, i);
     assert_int_equal(result.swaps, twin.reference.swaps);
     assert_int_equal(result.passes, sort_job_passes(job));

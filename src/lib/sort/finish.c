@@ -1,10 +1,9 @@
-#include "lib/sort/finish.h"
+#include "lib/sort/job.h"
 
 #include "base/image.h"
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "lib/sort/origins.h"
-#include "lib/sort/strays.h"
+#include "lib/sort/keys.h"
 
 #include <stdatomic.h>
 
@@ -13,7 +12,7 @@
 enum { SHORT_RUN = 1000, LONG_RUNS_PERCENT = 105 };
 
 static uint32_t key_at(const Keys *keys, uint32_t index) {
-    return keys->keys[index_cell(&keys->frame, index)];
+    return keys->keys[index_cell(&keys->grid, index)];
 }
 
 typedef struct {
@@ -31,12 +30,12 @@ static void compare_band(void *context, size_t band) {
     enum { SAMPLES = 1 << 16 };
     Comparison *work = context;
     const Keys *keys = work->keys;
-    const Frame *frame = &keys->frame;
-    uint32_t width = (uint32_t)frame->width, pixels = frame_pixels(frame);
-    uint32_t end = (uint32_t)band_start(frame, band + 1) * width, each = pixels / SAMPLES | 1;
+    const Grid *grid = &keys->grid;
+    uint32_t width = (uint32_t)grid->width, pixels = grid_pixels(grid);
+    uint32_t end = (uint32_t)band_start(grid, band + 1) * width, each = pixels / SAMPLES | 1;
     int64_t before = 0, after = 0;
     Random random = random_for(0, band);
-    for (uint32_t first = (uint32_t)band_start(frame, band) * width; first < end; first += each) {
+    for (uint32_t first = (uint32_t)band_start(grid, band) * width; first < end; first += each) {
         uint32_t i = first + random_below(&random, MIN(each, end - first));
         const uint32_t others[] = {(i + 1) % width ? i + 1 : i, i + width < pixels ? i + width : i};
         for (size_t k = 0; k < COUNT_OF(others); k++) {
@@ -51,7 +50,7 @@ static void compare_band(void *context, size_t band) {
 
 static bool is_rougher(const Keys *keys, const uint32_t *origins, int percent) {
     Comparison work = {keys, origins, 0, 0};
-    parallel_for(band_count(&keys->frame), compare_band, &work);
+    parallel_for(band_count(&keys->grid), compare_band, &work);
     return 100 * work.after > percent * work.before;
 }
 
@@ -64,8 +63,8 @@ static int64_t lightness(uint32_t key, pixsort_space space) {
 // Turning a line round changes none of its steps, if all that is visible in it may move.
 static void turn_dark_to_light(const SortJob *job, uint32_t *origins) {
     const Keys *keys = &job->keys;
-    if (keys->pinned || is_confined(&job->options, &keys->frame)) return;
-    uint32_t count = frame_pixels(&keys->frame);
+    if (keys->pinned || is_confined(&job->options, &keys->grid)) return;
+    uint32_t count = grid_pixels(&keys->grid);
     int64_t trend = 0, rank = 0;
     for (uint32_t i = 0; i < count; i++)
         if (key_at(keys, i) & KEY_MOVABLE)
@@ -100,14 +99,14 @@ static bool input_is_better(const SortJob *job, const uint32_t *origins) {
 
 static void finish_full_sort(const SortJob *job, SortResult *result) {
     uint32_t *origins = result->origins;
-    const Frame *frame = &job->keys.frame;
+    const Grid *grid = &job->keys.grid;
     // A sort that is told where its colours may go pays for that with smoothness.
-    if (job->options.mode != PIXSORT_MODE_FULL || frame->has_fade || job->guide.detail) return;
+    if (job->options.mode != PIXSORT_MODE_FULL || grid->has_fade || job->guide.detail) return;
     if (input_is_better(job, origins)) {
-        origins_reset(frame, origins);
+        origins_reset(grid, origins);
         result->outcome = PIXSORT_OUTCOME_INPUT_KEPT;
     }
-    if (MIN(frame->width, frame->height) == 1) turn_dark_to_light(job, origins);
+    if (MIN(grid->width, grid->height) == 1) turn_dark_to_light(job, origins);
 }
 
 bool finish_sort(const SortJob *job, SortResult *result, Error *error) {

@@ -23,10 +23,10 @@ static bool add_stretch(Launcher *launcher, uint32_t first, uint32_t end, uint32
 }
 
 // A slice has at most `most` passes of the image's own grid, and a few more to end with a whole
-// clique. The rungs' planes stay from guess to guess: only the schedules change.
+// clique. The levels' planes stay from guess to guess: only the schedules change.
 static bool estimate(Descent *descent, uint32_t most, double *seconds, Error *error) {
-    for (uint32_t i = 0; i <= descent->job->ladder.depth; i++) {
-        Launcher *launcher = &descent->rungs[i];
+    for (uint32_t i = 0; i <= descent->job->plan.depth; i++) {
+        Launcher *launcher = &descent->levels[i];
         const Schedule *schedule = launcher->schedule;
         uint32_t own = (uint32_t)MIN((uint64_t)most << 2 * i, PIXSORT_MAX_ITERS);
         launch_idle(launcher);
@@ -41,9 +41,9 @@ static bool estimate(Descent *descent, uint32_t most, double *seconds, Error *er
 static bool fit(SortJob *job, Descent *descent, double seconds, Error *error) {
     // Stepping down costs the same however many passes there are.
     double start = clock_seconds();
-    while (descent->rung)
+    while (descent->level)
         if (!descent_step_down(descent, error)) return false;
-    if (!launcher_finish(descent->rungs, error)) return false;
+    if (!launcher_finish(descent->levels, error)) return false;
     seconds -= MIN(clock_seconds() - start + job->vectors.seconds, seconds);
     for (uint32_t guess = 0, most = FIRST_GUESS; guess < MOST_GUESSES; guess++) {
         uint32_t iters = sort_job_passes(job);

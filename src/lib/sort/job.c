@@ -1,10 +1,12 @@
 #include "lib/sort/job.h"
 
+#include "lib/device/opencl/program.h"
+
 #include <stdlib.h>
 
 void job_plan(SortJob *job) {
-    ladder_plan(&job->ladder, &job->options, job->blocks.depth, &job->survey, &job->top_survey,
-                &job->guide);
+    plan_schedules(&job->plan, &job->options, job->blocks.depth, &job->survey, &job->top_survey,
+                   &job->guide);
 }
 
 SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options, Error *error) {
@@ -13,7 +15,7 @@ SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options,
     job->options = *options;
     job->options.target = job->options.guide = NULL;
     job->options.fade = NULL;
-    job->keys.frame = frame_of_size(array->width, array->height);
+    job->keys.grid = grid_of_size(array->width, array->height);
     if (job_prepare(job, array, options, error)) return job;
     sort_job_free(job);
     return NULL;
@@ -41,10 +43,20 @@ void job_set_iters(SortJob *job, uint32_t iters) {
 }
 
 bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error) {
-    const Frame *frame = &job->keys.frame;
     return !job_moves_pixels(job) ||
-           sorter_check_size(sorter, &job->options, (uint32_t)frame->width, (uint32_t)frame->height,
-                             error);
+           sorter_holds(sorter, &job->plan.levels[0].schedule.kernels, error);
 }
 
-uint32_t sort_job_passes(const SortJob *job) { return ladder_passes(&job->ladder); }
+bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
+                       uint32_t height, Error *error) {
+    KernelSpec spec = plan_kernels(options, width, height);
+    return options_copy_only(options) || sorter_holds(sorter, &spec, error);
+}
+
+bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
+                 Error *error) {
+    KernelSpec spec = plan_kernels(options, width, height);
+    return options_copy_only(options) || sorter_build(sorter, &spec, error);
+}
+
+uint32_t sort_job_passes(const SortJob *job) { return plan_passes(&job->plan); }

@@ -1,8 +1,8 @@
 // Takes a job through its passes, in batches short enough to keep the observer informed.
 #include "base/base.h"
 #include "lib/sort/descent.h"
-#include "lib/sort/finish.h"
-#include "lib/sort/origins.h"
+#include "lib/sort/job.h"
+#include "lib/sort/keys.h"
 
 #include <stdlib.h>
 
@@ -15,23 +15,23 @@ typedef struct {
     Descent descent;
 } SortRun;
 
-// Where a batch must end: with the rung's passes, or before the polish, which has another cost.
-static uint32_t stretch_end(const Ladder *ladder, uint32_t done) {
-    const Rung *rung = &ladder->rungs[ladder->depth];
-    while (rung->end <= done) rung--;
-    uint32_t polish = rung->first + rung->schedule.seeking_passes;
-    return rung == ladder->rungs && done < polish ? polish : rung->end;
+// Where a batch must end: with the level's passes, or before the polish, which has another cost.
+static uint32_t stretch_end(const Plan *plan, uint32_t done) {
+    const Level *level = &plan->levels[plan->depth];
+    while (level->end <= done) level--;
+    uint32_t polish = level->first + level->schedule.seeking_passes;
+    return level == plan->levels && done < polish ? polish : level->end;
 }
 
 static bool run_passes(SortRun *run, Error *error) {
     SortResult *result = run->result;
-    const Ladder *ladder = &run->job->ladder;
-    const Rung *finest = ladder->rungs;
-    uint32_t total = ladder_passes(ladder), rounds = finest->schedule.clique_rounds;
+    const Plan *plan = &run->job->plan;
+    const Level *finest = plan->levels;
+    uint32_t total = plan_passes(plan), rounds = finest->schedule.clique_rounds;
     // The first batch is about 2^21 visits to a pixel, or one step, which is short on any device.
-    uint32_t batch = (uint32_t)divide_up(1 << 21, frame_cells(&finest->schedule.frame)) * rounds;
+    uint32_t batch = (uint32_t)divide_up(1 << 21, grid_cells(&finest->schedule.grid)) * rounds;
     while (result->passes < total) {
-        uint32_t done = result->passes, end = stretch_end(ladder, done);
+        uint32_t done = result->passes, end = stretch_end(plan, done);
         uint32_t stop = MIN(done + batch, end);
         // Cutting a clique short would cost a second trip through memory.
         if (stop < end && done >= finest->first && batch > rounds)
@@ -60,7 +60,7 @@ static bool snapshot(struct pixsort_run *observed, Error *error) {
     if (run->job->repeats)
         return origins_find(&run->job->keys, (Arrangement){.sources = run->job->pyramid.sources},
                             run->result->origins, error);
-    origins_reset(&run->job->keys.frame, run->result->origins);
+    origins_reset(&run->job->keys.grid, run->result->origins);
     return true;
 }
 
@@ -74,8 +74,7 @@ bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error 
     result->seconds = job->vectors.seconds;
     bool moves = job_moves_pixels(job);
     if (!moves) result->passes = sort_job_passes(job);
-    if (!moves || (job->options.has_reach && !job->options.reach))
-        result->outcome = PIXSORT_OUTCOME_HELD;
+    if (!moves || job->plan.holds) result->outcome = PIXSORT_OUTCOME_HELD;
     bool ok =
         (!moves || (descent_begin(&run->descent, job, sorter, error) && run_passes(run, error))) &&
         snapshot(&run->observed, error);

@@ -1,8 +1,7 @@
-#include "lib/sort/seams.h"
+#include "lib/sort/keys.h"
 
 #include "base/maths.h"
-#include "lib/sort/keys/order.h"
-#include "lib/sort/origins.h"
+#include "lib/sort/pyramid.h"
 
 #include <stdlib.h>
 
@@ -19,13 +18,12 @@ typedef struct {
 
 // The summed steps between the lines `at` and `at` - 1, which are columns or else rows.
 static uint64_t step_across(const Keys *keys, bool columns, int32_t at) {
-    const Frame *frame = &keys->frame;
-    int32_t side = columns ? frame->width : frame->height, before = (at + side - 1) % side;
+    const Grid *grid = &keys->grid;
+    int32_t side = columns ? grid->width : grid->height, before = (at + side - 1) % side;
     uint64_t sum = 0;
-    for (int32_t i = 0; i < (columns ? frame->height : frame->width); i++) {
-        uint32_t a = keys->keys[columns ? frame_cell(frame, at, i) : frame_cell(frame, i, at)];
-        uint32_t b =
-            keys->keys[columns ? frame_cell(frame, before, i) : frame_cell(frame, i, before)];
+    for (int32_t i = 0; i < (columns ? grid->height : grid->width); i++) {
+        uint32_t a = keys->keys[columns ? grid_cell(grid, at, i) : grid_cell(grid, i, at)];
+        uint32_t b = keys->keys[columns ? grid_cell(grid, before, i) : grid_cell(grid, i, before)];
         if (a & b & KEY_MOVABLE) sum += integer_sqrt(keys_squared_distance(a, b));
     }
     return sum;
@@ -33,7 +31,7 @@ static uint64_t step_across(const Keys *keys, bool columns, int32_t at) {
 
 // The step across the edge is over a third more than those just inside it.
 static bool has_seam(const Keys *keys, bool columns) {
-    int32_t last = (columns ? keys->frame.width : keys->frame.height) - 1;
+    int32_t last = (columns ? keys->grid.width : keys->grid.height) - 1;
     return 3 * step_across(keys, columns, 0) >
            2 * (step_across(keys, columns, 1) + step_across(keys, columns, last));
 }
@@ -47,16 +45,16 @@ typedef struct {
 
 // The pixels from `radius` up to `radius` + 1 away. It walks one quarter, four times.
 static uint32_t list_ring(const Stirring *work, Point centre, int32_t radius) {
-    const Frame *frame = &work->keys->frame;
+    const Grid *grid = &work->keys->grid;
     const int64_t inner = (int64_t)radius * radius, outer = inner + 2LL * radius + 1;
     uint32_t count = 0;
     for (int quarter = 0; quarter < 4; quarter++) {
         for (int64_t x = radius, y = 0; x > 0;) {
             Point at = {(int32_t)x, (int32_t)y};
             for (int i = 0; i < quarter; i++) at = (Point){-at.y, at.x};
-            at = (Point){(centre.x + at.x + 2 * frame->width) % frame->width,
-                         (centre.y + at.y + 2 * frame->height) % frame->height};
-            if (work->keys->keys[frame_cell(frame, at.x, at.y)] & KEY_MOVABLE)
+            at = (Point){(centre.x + at.x + 2 * grid->width) % grid->width,
+                         (centre.y + at.y + 2 * grid->height) % grid->height};
+            if (work->keys->keys[grid_cell(grid, at.x, at.y)] & KEY_MOVABLE)
                 work->ring[count++] = at;
             if ((x - 1) * (x - 1) + y * y >= inner) {
                 x--;
@@ -71,7 +69,7 @@ static uint32_t list_ring(const Stirring *work, Point centre, int32_t radius) {
 
 // Each ring turns as a whole, the inner ones by up to `twist`, and the outermost not at all.
 static void make_eddy(const Stirring *work, Point centre, int32_t radius, int64_t twist) {
-    const Frame *frame = &work->keys->frame;
+    const Grid *grid = &work->keys->grid;
     for (int32_t ring = 1; ring < radius; ring++) {
         uint32_t count = list_ring(work, centre, ring);
         int64_t rest = TURN - (int64_t)TURN * ring / radius * ring / radius;
@@ -79,13 +77,13 @@ static void make_eddy(const Stirring *work, Point centre, int32_t radius, int64_
         for (uint32_t i = 0; i < count; i++) {
             Point at = work->ring[i];
             work->moving[(i + shift) % count] =
-                (Item){work->keys->keys[frame_cell(frame, at.x, at.y)],
-                       work->sources[(size_t)at.y * (size_t)frame->width + (size_t)at.x]};
+                (Item){work->keys->keys[grid_cell(grid, at.x, at.y)],
+                       work->sources[(size_t)at.y * (size_t)grid->width + (size_t)at.x]};
         }
         for (uint32_t i = 0; i < count; i++) {
             Point at = work->ring[i];
-            work->keys->keys[frame_cell(frame, at.x, at.y)] = work->moving[i].key;
-            work->sources[(size_t)at.y * (size_t)frame->width + (size_t)at.x] =
+            work->keys->keys[grid_cell(grid, at.x, at.y)] = work->moving[i].key;
+            work->sources[(size_t)at.y * (size_t)grid->width + (size_t)at.x] =
                 work->moving[i].place;
         }
     }
@@ -93,7 +91,7 @@ static void make_eddy(const Stirring *work, Point centre, int32_t radius, int64_
 
 // The eddies turn each way in turn, so that the seam swings from side to side.
 static void stir_seam(const Stirring *work, bool columns, int32_t radius, Random *random) {
-    int32_t length = columns ? work->keys->frame.height : work->keys->frame.width;
+    int32_t length = columns ? work->keys->grid.height : work->keys->grid.width;
     int32_t count = 2 * MAX(length * 3 / 8 / radius, 1),
             start = (int32_t)random_below(random, (uint32_t)length);
     for (int32_t i = 0; i < count; i++) {
@@ -107,18 +105,18 @@ static void stir_seam(const Stirring *work, bool columns, int32_t radius, Random
 }
 
 bool seams_stir(Keys *keys, uint64_t seed, uint32_t **sources, Error *error) {
-    int32_t radius = MIN(keys->frame.width, keys->frame.height) / RADIUS_SHARE;
+    int32_t radius = MIN(keys->grid.width, keys->grid.height) / RADIUS_SHARE;
     *sources = NULL;
     if (radius < LEAST_RADIUS) return true;
     const bool seams[] = {has_seam(keys, false), has_seam(keys, true)};
     if (!seams[0] && !seams[1]) return true;
     // A quarter of a ring takes a step up or inward for each pixel.
     size_t longest = 8 * ((size_t)radius + 1);
-    Stirring work = {keys, *sources = allocate(frame_pixels(&keys->frame), sizeof **sources, error),
+    Stirring work = {keys, *sources = allocate(grid_pixels(&keys->grid), sizeof **sources, error),
                      allocate(longest, sizeof *work.ring, error),
                      allocate(longest, sizeof *work.moving, error)};
     bool ok = work.sources && work.ring && work.moving;
-    if (ok) origins_reset(&keys->frame, work.sources);
+    if (ok) origins_reset(&keys->grid, work.sources);
     Random random = random_for(seed, 1ULL << 34);
     for (int layer = 0; ok && layer < LAYERS && radius >= LEAST_RADIUS;
          layer++, radius = radius * 2 / 3)

@@ -1,7 +1,7 @@
-#include "lib/sort/strays.h"
+#include "lib/sort/job.h"
 
 #include "base/parallel.h"
-#include "lib/sort/follow/match.h"
+#include "lib/sort/pyramid.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -26,19 +26,19 @@ typedef struct {
 } Offset;
 
 static uint32_t held(const Strays *work, uint32_t place) {
-    return work->keys->keys[index_cell(&work->keys->frame, work->origins[place])];
+    return work->keys->keys[index_cell(&work->keys->grid, work->origins[place])];
 }
 
 static uint32_t wanted(const Strays *work, uint32_t place) {
-    return work->keys->targets[index_cell(&work->keys->frame, place)];
+    return work->keys->targets[index_cell(&work->keys->grid, place)];
 }
 
 static void measure_band(void *context, size_t band) {
     Strays *work = context;
-    const Frame *frame = &work->keys->frame;
-    uint32_t width = (uint32_t)frame->width, end = (uint32_t)band_start(frame, band + 1) * width;
+    const Grid *grid = &work->keys->grid;
+    uint32_t width = (uint32_t)grid->width, end = (uint32_t)band_start(grid, band + 1) * width;
     uint64_t sum = 0;
-    for (uint32_t i = (uint32_t)band_start(frame, band) * width; i < end; i++) {
+    for (uint32_t i = (uint32_t)band_start(grid, band) * width; i < end; i++) {
         uint32_t key = held(work, i);
         if (key & KEY_MOVABLE)
             sum += work->misfits[i] = keys_squared_distance(key, wanted(work, i));
@@ -48,7 +48,7 @@ static void measure_band(void *context, size_t band) {
 
 // Between two pixels counted in reading order, in units of 2^16 / `scale` of them.
 static Offset offset_between(const Strays *work, uint32_t from, uint32_t to, uint64_t scale) {
-    uint32_t width = (uint32_t)work->keys->frame.width;
+    uint32_t width = (uint32_t)work->keys->grid.width;
     return (Offset){(int64_t)(to % width * scale >> 16) - (int64_t)(from % width * scale >> 16),
                     (int64_t)(to / width * scale >> 16) - (int64_t)(from / width * scale >> 16)};
 }
@@ -64,9 +64,9 @@ static bool can_reach(const Strays *work, uint32_t now, uint32_t place) {
 // What proximity charges that pixel for ending there, as in kernels/shared/trips.cl.
 static uint64_t fare(const Strays *work, uint32_t now, uint32_t place) {
     if (!work->job->options.proximity) return 0;
-    const Frame *frame = &job_top_schedule(work->job)->frame;
-    Offset trip = offset_between(work, work->origins[now], place, frame->trip_scale);
-    return (uint64_t)(trip.x * trip.x + trip.y * trip.y) >> frame->trip_shift;
+    const Grid *grid = &job_top_schedule(work->job)->grid;
+    Offset trip = offset_between(work, work->origins[now], place, grid->trip_scale);
+    return (uint64_t)(trip.x * trip.x + trip.y * trip.y) >> grid->trip_shift;
 }
 
 static bool swap_if_better(Strays *work, uint32_t a, uint32_t b) {
@@ -110,10 +110,10 @@ static bool swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t l
 
 bool strays_send_home(const SortJob *job, uint32_t *origins, Error *error) {
     const Keys *keys = &job->keys;
-    uint32_t pixels = frame_pixels(&keys->frame), count = 0;
+    uint32_t pixels = grid_pixels(&keys->grid), count = 0;
     Strays work = {job, keys, origins, allocate(pixels, sizeof *work.misfits, error), 0};
     if (!work.misfits) return false;
-    parallel_for(band_count(&keys->frame), measure_band, &work);
+    parallel_for(band_count(&keys->grid), measure_band, &work);
     uint32_t limit = (uint32_t)(STRAY_TIMES * work.sum / keys->movable);
     for (uint32_t i = 0; i < pixels; i++) count += work.misfits[i] > limit;
     Item *items = allocate(count, 4 * sizeof *items, error);

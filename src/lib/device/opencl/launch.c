@@ -2,29 +2,27 @@
 
 #define ARG OCL_ARG
 
-static size_t ring_points(const Frame *frame) {
-    return (size_t)RING_POINTS(frame->width) * (size_t)RING_POINTS(frame->height);
+static size_t ring_points(const Grid *grid) {
+    return (size_t)RING_POINTS(grid->width) * (size_t)RING_POINTS(grid->height);
 }
 
 bool launcher_begin(Launcher *launcher, Sorter *sorter, const Schedule *schedule, bool is_image,
                     Error *error) {
-    const Frame *frame = &schedule->frame;
-    *launcher = (Launcher){.schedule = schedule, .frame = *frame};
-    if (!program_get(sorter, (Need){&schedule->options, *frame, is_image, schedule->fixed.mirrors},
-                     &launcher->program, error))
-        return false;
+    const Grid *grid = &schedule->grid;
+    *launcher = (Launcher){.schedule = schedule, .grid = *grid};
+    if (!program_get(sorter, &schedule->kernels, is_image, &launcher->program, error)) return false;
     OclQueue *queue = launcher->queue = sorter->queue;
     Planes *planes = &launcher->planes;
     planes->tallies = ocl_buffer(queue, sizeof launcher->tallies, NULL);
-    if (schedule->options.number_channels)
+    if (schedule->kernels.axes)
         planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(VectorStep), NULL);
     else if (launcher->program.solo)
         planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(Step), NULL);
-    if (schedule->fixed.window.kind == WINDOW_RINGS) {
+    if (schedule->kernels.rings) {
         Box boxes[RING_BOXES] = {{0}};
-        window_rings(schedule_bounds(schedule), schedule->options.radius, boxes);
+        schedule_ring_boxes(schedule, boxes);
         planes->boxes = ocl_buffer(queue, sizeof boxes, boxes);
-        planes->rings = ocl_buffer(queue, ring_points(frame) * 4 * sizeof(int32_t), NULL);
+        planes->rings = ocl_buffer(queue, ring_points(grid) * 4 * sizeof(int32_t), NULL);
     }
     return true;
 }
@@ -41,7 +39,7 @@ bool launcher_finish(Launcher *launcher, Error *error) {
     return true;
 }
 
-static bool is_idle(const Launcher *launcher) { return !launcher->frame.stride; }
+static bool is_idle(const Launcher *launcher) { return !launcher->grid.stride; }
 
 static void launch(Launcher *launcher, const char *kernel, uint64_t groups, uint32_t group_size,
                    const OclArgument *arguments) {
@@ -59,8 +57,8 @@ static void launch_tasks(Launcher *launcher, const char *kernel, uint64_t tasks,
 
 static void expand(Launcher *launcher, const Launcher *coarser, OclBuffer *home) {
     const Planes *planes = &launcher->planes;
-    launch_tasks(launcher, "expand", frame_pixels(&coarser->frame),
-                 OCL_ARGS(ARG(launcher->frame), ARG(coarser->frame), ARG(coarser->planes.origins),
+    launch_tasks(launcher, "expand", grid_pixels(&coarser->grid),
+                 OCL_ARGS(ARG(launcher->grid), ARG(coarser->grid), ARG(coarser->planes.origins),
                           ARG(home), ARG(planes->keys), ARG(planes->origins)));
 }
 
@@ -68,86 +66,86 @@ void launch_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *
                    const uint32_t *reaches) {
     OclQueue *queue = launcher->queue;
     Planes *planes = &launcher->planes;
-    size_t bytes = plane_bytes(&launcher->frame);
-    // The aims' plane is free until the first level, so it holds the home.
-    planes->aims = ocl_buffer(queue, bytes, home);
+    size_t bytes = plane_bytes(&launcher->grid);
+    // The goals' plane is free until the first epoch, so it holds the home.
+    planes->goals = ocl_buffer(queue, bytes, home);
     planes->keys = ocl_buffer(queue, bytes, NULL);
-    planes_make_origins(planes, queue, &launcher->frame, reaches);
-    if (launcher->frame.border_key) ocl_copy(queue, planes->keys, planes->aims, bytes);
-    expand(launcher, coarser, planes->aims);
+    planes_make_origins(planes, queue, &launcher->grid, reaches);
+    if (launcher->grid.border_key) ocl_copy(queue, planes->keys, planes->goals, bytes);
+    expand(launcher, coarser, planes->goals);
 }
 
-static void launch_table(Launcher *launcher, uint32_t dropped_bits) {
+static void launch_integral(Launcher *launcher, uint32_t dropped_bits) {
     const Tuning *tuning = &launcher->program.tuning;
     Planes *planes = &launcher->planes;
-    Frame frame = launcher->frame;
+    Grid grid = launcher->grid;
     if (!planes->table && !is_idle(launcher))
-        planes->table = ocl_buffer(launcher->queue, table_bytes(&frame), NULL);
+        planes->table = ocl_buffer(launcher->queue, integral_bytes(&grid), NULL);
     uint64_t columns_each = tuning->span == 1 ? MIN(GROUP_COLUMNS, tuning->column_group)
                                               : VECTOR_COLUMNS_EACH * tuning->column_group;
-    launch(launcher, "sum_columns", divide_up((uint64_t)frame.width, columns_each),
+    launch(launcher, "sum_columns", divide_up((uint64_t)grid.width, columns_each),
            tuning->column_group,
-           OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->table), ARG(dropped_bits)));
-    launch(launcher, "sum_rows", divide_up((uint64_t)frame.height * tuning->lanes, tuning->group),
-           tuning->group, OCL_ARGS(ARG(frame), ARG(planes->table)));
+           OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->table), ARG(dropped_bits)));
+    launch(launcher, "sum_rows", divide_up((uint64_t)grid.height * tuning->lanes, tuning->group),
+           tuning->group, OCL_ARGS(ARG(grid), ARG(planes->table)));
 }
 
-static uint64_t patches(const Frame *frame, uint32_t width, uint32_t height) {
-    return divide_up((uint64_t)frame->width, width) * divide_up((uint64_t)frame->height, height);
+static uint64_t patches(const Grid *grid, uint32_t width, uint32_t height) {
+    return divide_up((uint64_t)grid->width, width) * divide_up((uint64_t)grid->height, height);
 }
 
 static void launch_window(Launcher *launcher, const Window *window) {
     const Tuning *tuning = &launcher->program.tuning;
     const Planes *planes = &launcher->planes;
-    Frame frame = launcher->frame;
+    Grid grid = launcher->grid;
     if (window->kind == WINDOW_NONE) return;
-    if (window->blur.box_count) launch_table(launcher, window->blur.dropped_bits);
+    if (window->blur.box_count) launch_integral(launcher, window->blur.dropped_bits);
     if (window->kind == WINDOW_BOXES) {
-        launch(launcher, "blur_boxes", patches(&frame, tuning->blur_width, tuning->blur_height),
+        launch(launcher, "blur_boxes", patches(&grid, tuning->blur_width, tuning->blur_height),
                tuning->group,
-               OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->aims), ARG(planes->table),
+               OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->table),
                         ARG(window->boxes), ARG(window->blur)));
         return;
     }
     if (window->kind == WINDOW_RINGS)
-        launch_tasks(launcher, "sum_rings", ring_points(&frame),
-                     OCL_ARGS(ARG(frame), ARG(planes->table), ARG(planes->boxes),
-                              ARG(planes->rings), ARG(window->blur)));
-    if (launcher->schedule->options.edges == PIXSORT_EDGES_WRAP)
-        launch_tasks(launcher, "wrap", (uint64_t)(frame.width + frame.height) * BORDER_ROWS,
-                     OCL_ARGS(ARG(frame), ARG(planes->keys)));
-    uint64_t groups = patches(&frame, tuning->totals_width, tuning->totals_lines);
+        launch_tasks(launcher, "sum_rings", ring_points(&grid),
+                     OCL_ARGS(ARG(grid), ARG(planes->table), ARG(planes->boxes), ARG(planes->rings),
+                              ARG(window->blur)));
+    if (launcher->schedule->kernels.wrap)
+        launch_tasks(launcher, "wrap", (uint64_t)(grid.width + grid.height) * BORDER_ROWS,
+                     OCL_ARGS(ARG(grid), ARG(planes->keys)));
+    uint64_t groups = patches(&grid, tuning->totals_width, tuning->totals_lines);
     if (window->kind == WINDOW_SQUARE)
         launch(launcher, "blur_square", groups, tuning->strip_group,
-               OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->aims), ARG(window->square)));
+               OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(window->square)));
     else
         launch(launcher, "totals", groups, tuning->strip_group,
-               OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->aims), ARG(planes->rings)));
+               OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->rings)));
 }
 
-void launch_aims(Launcher *launcher, const Window *window) {
+void launch_goals(Launcher *launcher, const Window *window) {
     launch_window(launcher, window);
     if (window->kind == WINDOW_NONE || !window->pull) return;
     const Planes *planes = &launcher->planes;
     launch_tasks(
-        launcher, "pull_aims", frame_pixels(&launcher->frame) / launcher->program.tuning.span + 1,
-        OCL_ARGS(ARG(launcher->frame), ARG(planes->aims), ARG(planes->guide), ARG(window->pull)));
+        launcher, "pull_goals", grid_pixels(&launcher->grid) / launcher->program.tuning.span + 1,
+        OCL_ARGS(ARG(launcher->grid), ARG(planes->goals), ARG(planes->guide), ARG(window->pull)));
 }
 
 // The strips cover every pixel on both sides of each fold, paired or not, so that all are copied.
 static void launch_mirror(Launcher *launcher, Mirror mirror) {
     const Tuning *tuning = &launcher->program.tuning;
     Planes *planes = &launcher->planes;
-    Frame frame = launcher->frame;
+    Grid grid = launcher->grid;
     OclBuffer *from = planes->keys, *to = planes->moved;
     int32_t left = -(MAX(mirror.shift, 0) + 7) / 8 * 8; // the upper side starts on a 32-byte sector
-    int32_t width = frame.width - MIN(mirror.shift, 0) - left;
-    int32_t height = frame.height - mirror.first_axis + MIRROR_BAND;
+    int32_t width = grid.width - MIN(mirror.shift, 0) - left;
+    int32_t height = grid.height - mirror.first_axis + MIRROR_BAND;
     uint32_t folds = (uint32_t)divide_up((uint64_t)height, 2ULL * MIRROR_BAND);
     Strips strips = {left, (uint32_t)divide_up((uint64_t)width, tuning->mirror_width),
                      folds * MIRROR_BAND / tuning->mirror_lines, launcher->backward};
     launch(launcher, "swap_mirror", (uint64_t)strips.across * strips.down, tuning->strip_group,
-           OCL_ARGS(ARG(frame), ARG(from), ARG(to), ARG(planes->origins), ARG(planes->tallies),
+           OCL_ARGS(ARG(grid), ARG(from), ARG(to), ARG(planes->origins), ARG(planes->tallies),
                     ARG(mirror), ARG(strips)));
     launcher->backward = !launcher->backward;
     planes->keys = to;
@@ -156,40 +154,40 @@ static void launch_mirror(Launcher *launcher, Mirror mirror) {
 
 void launch_swaps(Launcher *launcher, const Step *step) {
     const Planes *planes = &launcher->planes;
-    Frame frame = launcher->frame;
+    Grid grid = launcher->grid;
     if (step->kind == STEP_MIRROR) {
         launch_mirror(launcher, step->as.mirror);
     } else if (step->kind == STEP_NEAR) {
         Near near = step->as.near;
         launch_tasks(launcher, "swap_near", (uint64_t)near.extent_x * near.extent_y / CLIQUE_CELLS,
-                     OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->aims),
+                     OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
                               ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
                               ARG(near)));
     } else if (step->kind == STEP_FAR) {
         Far far = step->as.far;
         launch_tasks(launcher, "swap_far", (uint64_t)far.runs.count / 2 * FAR_TEAM,
-                     OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->aims),
+                     OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
                               ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
                               ARG(far)));
     } else {
         Polish polish = step->as.polish;
         launch_tasks(launcher, "swap_polish",
                      divide_up(polish.columns, launcher->program.tuning.span) * polish.rows,
-                     OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->origins),
+                     OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->origins),
                               ARG(planes->tallies), ARG(polish)));
     }
 }
 
 static void launch_solo(Launcher *launcher, uint32_t first, uint32_t count) {
     const Planes *planes = &launcher->planes;
-    Frame frame = launcher->frame;
+    Grid grid = launcher->grid;
     launch(launcher, "solo", 1, launcher->program.tuning.solo_group,
-           OCL_ARGS(ARG(frame), ARG(planes->keys), ARG(planes->aims), ARG(planes->origins),
+           OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->origins),
                     ARG(planes->lists), ARG(planes->tallies), ARG(planes->steps), ARG(first),
                     ARG(count)));
 }
 
-// Whether the solo kernel needs these aims worked out for it. It sums a small disc itself.
+// Whether the solo kernel needs these goals worked out for it. It sums a small disc itself.
 static bool interrupts_solo(const Window *window) {
     return window->kind != WINDOW_NONE && window->kind != WINDOW_DISC;
 }
@@ -210,7 +208,7 @@ static uint32_t launch_solo_steps(Launcher *launcher, uint32_t first, uint32_t s
         if (!interrupts[i]) continue;
         if (i > launched) launch_solo(launcher, launched, i - launched);
         Scheduled next = schedule_step(launcher->schedule, passes[i], stop);
-        launch_aims(launcher, &next.window);
+        launch_goals(launcher, &next.window);
         launched = i;
     }
     launch_solo(launcher, launched, count - launched);
@@ -228,7 +226,7 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
             continue;
         }
         Scheduled next = schedule_step(launcher->schedule, pass, stop);
-        launch_aims(launcher, &next.window);
+        launch_goals(launcher, &next.window);
         launch_swaps(launcher, &next.step);
         pass += next.passes;
     }
@@ -240,14 +238,14 @@ void launch_idle(Launcher *launcher) {
         return;
     }
     Launcher idle = *launcher;
-    idle.frame.stride = 0;
+    idle.grid.stride = 0;
     const Schedule *schedule = launcher->schedule;
-    if (schedule->shrinking.refines) expand(&idle, launcher, NULL);
+    if (schedule->refines) expand(&idle, launcher, NULL);
     if (!schedule->passes) return;
     // Between them, these use every kernel that the schedule does.
     uint32_t last = schedule->passes - 1, passes[] = {0, MIN(1, last), last};
     for (size_t i = 0; i < COUNT_OF(passes); i++) launch_passes(&idle, passes[i], passes[i] + 1);
     Window ends[2];
     schedule_end_windows(schedule, ends);
-    for (size_t i = 0; i < COUNT_OF(ends); i++) launch_aims(&idle, &ends[i]);
+    for (size_t i = 0; i < COUNT_OF(ends); i++) launch_goals(&idle, &ends[i]);
 }

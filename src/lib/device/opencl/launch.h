@@ -6,7 +6,7 @@
 typedef struct {
     OclQueue *queue;
     const Schedule *schedule;
-    Frame frame;
+    Grid grid;
     Program program;
     Planes planes;
     uint32_t axes;                 // of the vectors, if it sorts those
@@ -25,10 +25,10 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const Schedule *schedule
 void launch_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home,
                    const uint32_t *reaches);
 
-// Works out every aim.
-void launch_aims(Launcher *launcher, const Window *window);
+// Works out every goal.
+void launch_goals(Launcher *launcher, const Window *window);
 
-// Swaps against the aims as they stand. A mirror pass works out its own totals.
+// Swaps against the goals as they stand. A mirror pass works out its own totals.
 void launch_swaps(Launcher *launcher, const Step *step);
 
 // Enqueues the passes from `first` up to `stop`.

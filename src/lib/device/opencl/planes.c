@@ -1,33 +1,30 @@
 #include "lib/device/opencl/planes.h"
 
 #include "base/parallel.h"
-#include "lib/sort/schedule/opening.h"
+#include "lib/sort/keys.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-size_t plane_bytes(const Frame *frame) { return frame_cells(frame) * sizeof(uint32_t); }
+size_t plane_bytes(const Grid *grid) { return grid_cells(grid) * sizeof(uint32_t); }
 
-size_t table_bytes(const Frame *frame) {
-    return (size_t)(frame->width + 1) * (size_t)(frame->height + 1) * 4 * sizeof(uint32_t);
+size_t integral_bytes(const Grid *grid) {
+    return (size_t)(grid->width + 1) * (size_t)(grid->height + 1) * 4 * sizeof(uint32_t);
 }
 
-static size_t vectors_bytes(const Frame *frame, uint32_t axes) {
-    return (size_t)frame_pixels(frame) * axes * sizeof(int16_t);
+static size_t vectors_bytes(const Grid *grid, uint32_t axes) {
+    return (size_t)grid_pixels(grid) * axes * sizeof(int16_t);
 }
 
-bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
-                       uint32_t height, Error *error) {
-    if (options_copy_only(options)) return true;
-    Frame frame = frame_of_size(width, height);
-    uint64_t plane = plane_bytes(&frame);
-    // Only the pixels tell how long the lists are, so take them at their longest.
-    uint64_t lists = (uint64_t)width * height * sizeof(uint32_t) *
-                     (CURVES + (options->mode == PIXSORT_MODE_FIXED));
-    uint64_t table = may_use_table(options) ? table_bytes(&frame) : 0;
-    uint64_t vectors = vectors_bytes(&frame, vectors_most_axes(options->number_channels));
+bool sorter_holds(const Sorter *sorter, const KernelSpec *spec, Error *error) {
+    uint32_t width = spec->width, height = spec->height;
+    Grid grid = grid_of_size(width, height);
+    uint64_t plane = plane_bytes(&grid);
+    uint64_t lists = (uint64_t)width * height * sizeof(uint32_t) * spec->most_lists;
+    uint64_t table = spec->boxes || spec->rings ? integral_bytes(&grid) : 0;
+    uint64_t vectors = vectors_bytes(&grid, spec->axes);
     if (vectors) table = 2 * vectors;
-    uint64_t origins = options->fade ? 2 * plane : plane;
+    uint64_t origins = spec->fade ? 2 * plane : plane;
     uint64_t total = 2 * plane + 2 * vectors + origins + lists + MAX(table, plane),
              largest = MAX(MAX(origins, lists), table);
     const OclDevice *device = &sorter->device;
@@ -41,30 +38,30 @@ bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_
 }
 
 typedef struct {
-    const Frame *frame;
+    const Grid *grid;
     uint32_t *plane;
 } Numbering;
 
 static void number_band(void *context, size_t band) {
     const Numbering *work = context;
-    for (int32_t y = band_start(work->frame, band); y < band_start(work->frame, band + 1); y++) {
-        uint32_t *row = work->plane + frame_cell(work->frame, 0, y);
-        for (int32_t x = 0; x < work->frame->width; x++) row[x] = place_at(x, y);
+    for (int32_t y = band_start(work->grid, band); y < band_start(work->grid, band + 1); y++) {
+        uint32_t *row = work->plane + grid_cell(work->grid, 0, y);
+        for (int32_t x = 0; x < work->grid->width; x++) row[x] = place_at(x, y);
     }
 }
 
-void planes_make_origins(Planes *planes, OclQueue *queue, const Frame *frame,
+void planes_make_origins(Planes *planes, OclQueue *queue, const Grid *grid,
                          const uint32_t *reaches) {
-    size_t bytes = plane_bytes(frame);
+    size_t bytes = plane_bytes(grid);
     planes->origins = ocl_buffer(queue, reaches ? 2 * bytes : bytes, NULL);
     if (reaches) ocl_write_at(queue, planes->origins, bytes, reaches, bytes);
 }
 
-bool planes_reset_origins(const Planes *planes, OclQueue *queue, const Frame *frame, Error *error) {
-    Numbering work = {frame, allocate(plane_bytes(frame), 1, error)};
+bool planes_reset_origins(const Planes *planes, OclQueue *queue, const Grid *grid, Error *error) {
+    Numbering work = {grid, allocate(plane_bytes(grid), 1, error)};
     if (!work.plane) return false;
-    parallel_for(band_count(frame), number_band, &work);
-    ocl_write(queue, planes->origins, work.plane, plane_bytes(frame));
+    parallel_for(band_count(grid), number_band, &work);
+    ocl_write(queue, planes->origins, work.plane, plane_bytes(grid));
     free(work.plane);
     return true;
 }
@@ -73,52 +70,52 @@ bool planes_reset_origins(const Planes *planes, OclQueue *queue, const Frame *fr
 static bool upload_vectors(Planes *planes, OclQueue *queue, const SortJob *job,
                            const uint32_t *opening, Error *error) {
     const Vectors *vectors = &job->vectors;
-    const Frame *frame = &job->keys.frame;
-    size_t bytes = vectors_bytes(frame, vectors->axes);
-    int16_t *aims = NULL;
+    const Grid *grid = &job->keys.grid;
+    size_t bytes = vectors_bytes(grid, vectors->axes);
+    int16_t *goals = NULL;
     if (opening) {
-        if (!(aims = allocate(bytes, 1, error))) return false;
-        vectors_from_keys(frame, opening, vectors->axes, aims);
+        if (!(goals = allocate(bytes, 1, error))) return false;
+        vectors_from_keys(grid, opening, vectors->axes, goals);
     }
     planes->items = ocl_buffer(queue, bytes, vectors->items);
-    planes->aims = ocl_buffer(queue, bytes, aims ? aims : vectors->targets);
-    free(aims);
+    planes->goals = ocl_buffer(queue, bytes, goals ? goals : vectors->targets);
+    free(goals);
     if (vectors->targets) return true;
     planes->table = ocl_buffer(queue, 2 * bytes, NULL);
-    planes->weights = ocl_buffer(queue, frame_pixels(frame) * sizeof(int32_t), NULL);
+    planes->weights = ocl_buffer(queue, grid_pixels(grid) * sizeof(int32_t), NULL);
     return true;
 }
 
-static bool upload_aims(Planes *planes, OclQueue *queue, const SortJob *job, Error *error) {
+static bool upload_goals(Planes *planes, OclQueue *queue, const SortJob *job, Error *error) {
     const Schedule *schedule = job_top_schedule(job);
-    size_t bytes = plane_bytes(&schedule->frame);
-    const uint32_t *given = job_given_aims(job);
+    size_t bytes = plane_bytes(&schedule->grid);
+    const uint32_t *given = job_given_goals(job);
     uint32_t *opening = NULL;
-    if (schedule->shrinking.opening_levels && !given) {
+    if (schedule->opening_epochs && !given) {
         if (!(opening = allocate(bytes, 1, error))) return false;
-        opening_aims(&schedule->frame, &job->top_survey.spread, job->options.seed, opening);
+        opening_goals(&schedule->grid, &job->top_survey.moments, job->plan.seed, opening);
     }
     bool ok = !job->vectors.axes || upload_vectors(planes, queue, job, opening, error);
-    if (!job->vectors.axes) planes->aims = ocl_buffer(queue, bytes, opening ? opening : given);
+    if (!job->vectors.axes) planes->goals = ocl_buffer(queue, bytes, opening ? opening : given);
     free(opening);
     return ok;
 }
 
 bool planes_upload(Planes *planes, OclQueue *queue, const SortJob *job, Error *error) {
     const Keys *keys = job_top_keys(job);
-    planes->keys = ocl_buffer(queue, plane_bytes(&keys->frame), keys->keys);
-    planes_make_origins(planes, queue, &keys->frame, job->reaches[job->ladder.depth]);
-    if (job_top_schedule(job)->fixed.mirrors) {
-        planes->moved = ocl_buffer(queue, plane_bytes(&keys->frame), NULL);
-        ocl_copy(queue, planes->moved, planes->keys, plane_bytes(&keys->frame)); // for its border
+    planes->keys = ocl_buffer(queue, plane_bytes(&keys->grid), keys->keys);
+    planes_make_origins(planes, queue, &keys->grid, job->reaches[job->plan.depth]);
+    if (job_top_schedule(job)->kernels.mirrors) {
+        planes->moved = ocl_buffer(queue, plane_bytes(&keys->grid), NULL);
+        ocl_copy(queue, planes->moved, planes->keys, plane_bytes(&keys->grid)); // for its border
     }
     planes->lists = ocl_buffer(queue, job->list_entries * sizeof *job->lists, job->lists);
-    return planes_reset_origins(planes, queue, &keys->frame, error) &&
-           upload_aims(planes, queue, job, error);
+    return planes_reset_origins(planes, queue, &keys->grid, error) &&
+           upload_goals(planes, queue, job, error);
 }
 
 void planes_free(Planes *planes) {
-    void *buffers[] = {planes->keys,    planes->aims,  planes->origins, planes->lists,
+    void *buffers[] = {planes->keys,    planes->goals, planes->origins, planes->lists,
                        planes->tallies, planes->moved, planes->table,   planes->boxes,
                        planes->rings,   planes->steps, planes->guide,   planes->items,
                        planes->weights};

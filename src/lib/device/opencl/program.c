@@ -1,8 +1,5 @@
 #include "lib/device/opencl/program.h"
 
-#include "lib/sort/schedule/clean.h"
-#include "lib/sort/vectors/vectors.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -22,7 +19,7 @@ void program_describe_tuning(const Sorter *sorter, const Tuning *tuning, char *t
         tuning->mirror_apron, tuning->blur_width, tuning->blur_height);
 }
 
-// The one asked for longest ago makes way: a ladder holds one program while it asks for another.
+// The one asked for longest ago makes way: a pyramid holds one program while it asks for another.
 static OclProgram *find_or_build(Sorter *sorter, const char *source, const char *options,
                                  Error *error) {
     KeptProgram *kept = sorter->programs;
@@ -42,19 +39,19 @@ static OclProgram *find_or_build(Sorter *sorter, const char *source, const char 
 }
 
 // Only mirror passes gain enough from knowing the size, and only in a long run.
-static bool is_sized(const Sorter *sorter, Need need, const Tuning *tuning) {
-    if (!need.is_image || sorter->settings.build == PIXSORT_BUILD_GENERAL) return false;
+static bool is_sized(const Sorter *sorter, const KernelSpec *spec, const Tuning *tuning) {
+    if (sorter->settings.build == PIXSORT_BUILD_GENERAL) return false;
     return sorter->settings.build == PIXSORT_BUILD_SIZED ||
-           (need.mirrors &&
-            (uint64_t)frame_pixels(&need.frame) * fixed_passes(need.options) >= tuning->sized_work);
+           (spec->mirrors &&
+            (uint64_t)spec->width * spec->height * spec->passes >= tuning->sized_work);
 }
 
 // Vectors use no subgroups, and have one build for each shape of work-group.
-static bool get_for_vectors(Sorter *sorter, Need need, Program *program, Error *error) {
+static bool get_for_vectors(Sorter *sorter, const KernelSpec *spec, Program *program,
+                            Error *error) {
     enum { CHUNK_PIXELS = 4 }; // a chunk is about as much work as so many pixels
     const Tuning *tuning = &program->tuning;
-    uint64_t chunks = (uint64_t)frame_pixels(&need.frame) *
-                      vectors_most_axes(need.options->number_channels) / CHUNK_AXES;
+    uint64_t chunks = (uint64_t)spec->width * spec->height * spec->axes / CHUNK_AXES;
     program->solo = chunks * CHUNK_PIXELS <= tuning->solo_pixels;
     char text[BUILD_OPTIONS_SIZE];
     (void)snprintf(text, sizeof text, "%s -w -D SPAN=%u -D GROUP=%u",
@@ -62,51 +59,44 @@ static bool get_for_vectors(Sorter *sorter, Need need, Program *program, Error *
                    tuning->group);
     program->kernels = find_or_build(sorter, vector_source, text, error);
     if (program->kernels && sorter_narrow_groups(sorter, program->kernels))
-        return program_get(sorter, need, program, error);
+        return program_get(sorter, spec, true, program, error);
     return program->kernels != NULL;
 }
 
-bool program_get(Sorter *sorter, Need need, Program *program, Error *error) {
-    const SortOptions *options = need.options;
+bool program_get(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
+                 Error *error) {
     if (!sorter_start(sorter, error)) return false;
-    uint32_t radius = direct_radius(options), pixels = frame_pixels(&need.frame);
     Tuning *tuning = &program->tuning;
-    *tuning = tuning_for(&sorter->device,
-                         options->number_channels ? PIXSORT_SUBGROUPS_OFF : sorter->backend,
+    *tuning = tuning_for(&sorter->device, spec->axes ? PIXSORT_SUBGROUPS_OFF : sorter->backend,
                          sorter->device_lanes, sorter->settings.tile);
-    bool sized = is_sized(sorter, need, tuning);
+    bool sized = is_image && is_sized(sorter, spec, tuning);
     // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
     if (sorter->settings.subgroups != PIXSORT_SUBGROUPS_AUTO ||
         sorter->settings.tile != PIXSORT_TILE_AUTO)
         tuning->solo_pixels = 0;
     if (sorter->retune) sorter->retune(tuning, sorter->retune_context);
-    tuning_settle(tuning, &sorter->device, radius);
-    if (options->number_channels) return get_for_vectors(sorter, need, program, error);
-    program->solo = pixels <= tuning->solo_pixels && !need.mirrors;
-    bool wrap = options->edges == PIXSORT_EDGES_WRAP;
+    tuning_settle(tuning, &sorter->device, spec->radius);
+    if (spec->axes) return get_for_vectors(sorter, spec, program, error);
+    program->solo = spec->width * spec->height <= tuning->solo_pixels && !spec->mirrors;
 
     char shape[BUILD_OPTIONS_SIZE - 224], size[48] = "", text[BUILD_OPTIONS_SIZE];
     program_describe_tuning(sorter, tuning, shape, sizeof shape);
     if (sized)
-        (void)snprintf(size, sizeof size, "-D WIDTH=%d -D HEIGHT=%d ", need.frame.width,
-                       need.frame.height);
-    bool has_solo = sized || need.mirrors ? program->solo : tuning->solo_pixels > 0;
+        (void)snprintf(size, sizeof size, "-D WIDTH=%u -D HEIGHT=%u ", spec->width, spec->height);
+    bool has_solo = sized || spec->mirrors ? program->solo : tuning->solo_pixels > 0;
     (void)snprintf(text, sizeof text,
                    "%s-D RADIUS=%u -D ITERATIONS=%d -D RINGS=%d -D MIRRORS=%d -D BOXES=%d -D "
-                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d %s",
-                   size, radius, has_solo ? SOLO_STEPS : 1, has_rings(options), need.mirrors,
-                   !radius && may_use_table(options), wrap, options->has_reach && !options->fade,
-                   options->fade != NULL, options->proximity != 0,
-                   options->dither || is_clean(options), shape);
+                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d -D GRAIN=%d %s",
+                   size, spec->radius, has_solo ? SOLO_STEPS : 1, spec->rings, spec->mirrors,
+                   spec->boxes, spec->wrap, spec->reach, spec->fade, spec->proximity, spec->dither,
+                   spec->grain, shape);
     program->kernels = find_or_build(sorter, kernel_source, text, error);
     if (program->kernels && sorter_narrow_groups(sorter, program->kernels))
-        return program_get(sorter, need, program, error);
+        return program_get(sorter, spec, is_image, program, error);
     return program->kernels != NULL;
 }
 
-bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
-                 Error *error) {
+bool sorter_build(Sorter *sorter, const KernelSpec *spec, Error *error) {
     Program program;
-    Need need = {options, frame_of_size(width, height), true, may_mirror(options, width, height)};
-    return options_copy_only(options) || program_get(sorter, need, &program, error);
+    return program_get(sorter, spec, true, &program, error);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "lib/device/opencl/sorter.h"
-#include "lib/engine.h"
-#include "lib/sort/keys/layout.h"
+#include "lib/sort/schedule.h"
 
 enum { SOLO_STEPS = 1024 }; // ITERATIONS, where one work-group sorts alone
 
@@ -15,14 +14,13 @@ typedef struct {
 
 extern const char kernel_source[], vector_source[];
 
-typedef struct {
-    const SortOptions *options;
-    Frame frame;
-    bool is_image; // a coarser grid's size is never compiled in
-    bool mirrors;  // the program has mirror passes or near ones: compiling both would take longer
-} Need;
+// `is_image` is false for a coarser grid, whose size is never compiled in.
+bool program_get(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
+                 Error *error);
 
-bool program_get(Sorter *sorter, Need need, Program *program, Error *error);
+// Refuses a sort that the device has no room for.
+bool sorter_holds(const Sorter *sorter, const KernelSpec *spec, Error *error);
+bool sorter_build(Sorter *sorter, const KernelSpec *spec, Error *error);
 
 // The build options that follow from the device and its tuning.
 void program_describe_tuning(const Sorter *sorter, const Tuning *tuning, char *text, size_t size);

@@ -1,8 +1,7 @@
-#include "lib/sort/follow/match.h"
+#include "lib/sort/pyramid.h"
 
 #include "base/parallel.h"
-#include "lib/sort/keys/keys.h"
-#include "lib/sort/ladder/split.h"
+#include "lib/sort/keys.h"
 
 #include <string.h>
 

@@ -1,25 +1,23 @@
 #include "lib/sort/follow/start.h"
 
 #include "base/maths.h"
-#include "lib/sort/follow/match.h"
-#include "lib/sort/keys/opacity.h"
-#include "lib/sort/ladder/blocks.h"
-#include "lib/sort/origins.h"
+#include "lib/sort/keys.h"
+#include "lib/sort/pyramid.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 // Gives each absent cell the mean of the smallest block around it that has any present. It recurses
 // at most 16 deep.
-static bool fill_holes(const Frame *frame, uint32_t *plane, Error *error) {
-    if (frame_pixels(frame) == 1) return true;
-    Frame coarse = frame_halved(frame, 1);
-    uint32_t *means = plane_halve(frame, plane, error);
+static bool fill_holes(const Grid *grid, uint32_t *plane, Error *error) {
+    if (grid_pixels(grid) == 1) return true;
+    Grid coarse = grid_halved(grid, 1);
+    uint32_t *means = plane_halve(grid, plane, error);
     bool ok = means && fill_holes(&coarse, means, error);
-    for (int32_t y = 0; ok && y < frame->height; y++) {
-        uint32_t *row = plane + frame_cell(frame, 0, y);
-        for (int32_t x = 0; x < frame->width; x++)
-            if (!row[x]) row[x] = means[frame_cell(&coarse, x / 2, y / 2)];
+    for (int32_t y = 0; ok && y < grid->height; y++) {
+        uint32_t *row = plane + grid_cell(grid, 0, y);
+        for (int32_t x = 0; x < grid->width; x++)
+            if (!row[x]) row[x] = means[grid_cell(&coarse, x / 2, y / 2)];
     }
     free(means);
     return ok;
@@ -30,24 +28,24 @@ static bool fill_holes(const Frame *frame, uint32_t *plane, Error *error) {
 static bool make_wanted(Keys *wanted, const pixsort_array *previous, const SortOptions *options,
                         Error *error) {
     if (!keys_make(wanted, previous, options, error)) return false;
-    wanted->frame.border_key = 0; // dark edges would fill the holes with black
-    if (wanted->movable == frame_pixels(&wanted->frame)) return true;
-    for (size_t cell = 0; cell < frame_cells(&wanted->frame); cell++)
+    wanted->grid.border_key = 0; // dark edges would fill the holes with black
+    if (wanted->movable == grid_pixels(&wanted->grid)) return true;
+    for (size_t cell = 0; cell < grid_cells(&wanted->grid); cell++)
         if (!(wanted->keys[cell] & KEY_MOVABLE)) wanted->keys[cell] = 0;
-    return fill_holes(&wanted->frame, wanted->keys, error);
+    return fill_holes(&wanted->grid, wanted->keys, error);
 }
 
 // By a sum that does not depend on their order. If it errs, a frame is only left a little rough.
 static bool have_same_keys(const Keys *keys, const Keys *wanted) {
     uint64_t difference = 0;
-    for (size_t cell = 0; cell < frame_cells(&keys->frame); cell++)
+    for (size_t cell = 0; cell < grid_cells(&keys->grid); cell++)
         if (keys->keys[cell] & KEY_MOVABLE)
             difference += random_next(&(Random){keys->keys[cell]}) -
                           random_next(&(Random){wanted->keys[cell]});
     return !difference;
 }
 
-// Each item's `place` is a place of the frame: a pixel's is where it came from.
+// Each item's `place` is a place of the grid: a pixel's is where it came from.
 typedef struct {
     Item *pixels, *places;
     uint32_t count;
@@ -59,10 +57,10 @@ static bool pair_up(Pairs *pairs, const Keys *keys, const Keys *wanted, uint32_t
     uint32_t *places = allocate(most, sizeof *places, error);
     bool ok = places && (pairs->pixels = allocate(4 * (size_t)most, sizeof(Item), error));
     if (ok) {
-        pairs->count = opacity_sample(&keys->frame, keys->keys, keys->movable, places, most);
+        pairs->count = opacity_sample(&keys->grid, keys->keys, keys->movable, places, most);
         pairs->places = pairs->pixels + pairs->count;
         for (size_t i = 0; i < pairs->count; i++) {
-            size_t cell = place_cell(&keys->frame, places[i]);
+            size_t cell = place_cell(&keys->grid, places[i]);
             pairs->pixels[i] = (Item){keys->keys[cell], places[i]};
             pairs->places[i] = (Item){wanted->keys[cell], places[i]};
         }
@@ -71,20 +69,20 @@ static bool pair_up(Pairs *pairs, const Keys *keys, const Keys *wanted, uint32_t
     return ok && match_colours(pairs->pixels, pairs->count, error);
 }
 
-static uint32_t index_of(const Frame *frame, uint32_t place) {
-    return (uint32_t)place_y(place) * (uint32_t)frame->width + (uint32_t)place_x(place);
+static uint32_t index_of(const Grid *grid, uint32_t place) {
+    return (uint32_t)place_y(place) * (uint32_t)grid->width + (uint32_t)place_x(place);
 }
 
-static bool find_sources(Start *start, const Frame *frame, const Pairs *pairs, Error *error) {
-    if (!(start->sources = allocate(frame_pixels(frame), sizeof(uint32_t), error))) return false;
-    origins_reset(frame, start->sources);
+static bool find_sources(Start *start, const Grid *grid, const Pairs *pairs, Error *error) {
+    if (!(start->sources = allocate(grid_pixels(grid), sizeof(uint32_t), error))) return false;
+    origins_reset(grid, start->sources);
     for (size_t i = 0; i < pairs->count; i++)
-        start->sources[index_of(frame, pairs->places[i].place)] =
-            index_of(frame, pairs->pixels[i].place);
+        start->sources[index_of(grid, pairs->places[i].place)] =
+            index_of(grid, pairs->pixels[i].place);
     return true;
 }
 
-// What a cell of the top rung gets, and what it had.
+// What a cell of the top level gets, and what it had.
 typedef struct {
     Mean means[2];
 } Block;
@@ -116,14 +114,14 @@ static uint32_t change_in(const Block *blocks, size_t cells, uint32_t movable) {
 
 // A sliver of a block that has no sample keeps its colour, for the passes to move.
 static bool paint_top(Start *start, const StartOrder *order, const Pairs *pairs, Error *error) {
-    const Frame *grid = &order->top->frame;
-    size_t cells = frame_cells(grid);
+    const Grid *grid = &order->top->grid;
+    size_t cells = grid_cells(grid);
     Block *blocks = allocate(cells, sizeof *blocks, error);
     bool ok = blocks && (start->top = allocate(cells, sizeof *start->top, error));
     for (size_t i = 0; ok && i < pairs->count; i++) {
         Item place = pairs->places[i];
-        Block *block = blocks + frame_cell(grid, place_x(place.place) >> order->depth,
-                                           place_y(place.place) >> order->depth);
+        Block *block = blocks + grid_cell(grid, place_x(place.place) >> order->depth,
+                                          place_y(place.place) >> order->depth);
         mean_add(&block->means[0], pairs->pixels[i].key);
         mean_add(&block->means[1], place.key);
     }
@@ -136,8 +134,8 @@ static bool paint_top(Start *start, const StartOrder *order, const Pairs *pairs,
     return ok;
 }
 
-// Under a ladder, only the sketch is arranged, and the pixels are dealt to it afresh. Blocks cut
-// from the frame before hold less alike colours, which left 1920x1080 frames 15% rougher.
+// Under a pyramid, only the sketch is arranged, and the pixels are assigned to it afresh. Blocks
+// cut from the frame before hold less alike colours, which left 1920x1080 frames 15% rougher.
 static bool arrange(Start *start, const StartOrder *order, const Keys *wanted, Error *error) {
     enum { SAMPLES_EACH = 32 };
     const Keys *keys = order->keys;
@@ -146,7 +144,7 @@ static bool arrange(Start *start, const StartOrder *order, const Keys *wanted, E
     uint64_t most = places_pixels ? keys->movable : (uint64_t)SAMPLES_EACH * order->top->movable;
     Pairs pairs = {0};
     bool ok = pair_up(&pairs, keys, wanted, (uint32_t)MIN(most, keys->movable), error) &&
-              (!places_pixels || find_sources(start, &keys->frame, &pairs, error)) &&
+              (!places_pixels || find_sources(start, &keys->grid, &pairs, error)) &&
               (start->repeats || paint_top(start, order, &pairs, error));
     free(pairs.pixels);
     if (start->repeats) start->change = 0;

@@ -3,7 +3,7 @@
 // A smooth sort would cross the outline of a flat shape with hardly a step, by putting middling
 // colours on both sides. Wishes that overshoot there draw the extremes to it, so the shape shows.
 #include "base/parallel.h"
-#include "lib/sort/guide/wishes.h"
+#include "lib/sort/guide.h"
 
 #include <stdlib.h>
 
@@ -37,13 +37,13 @@ static void blur_line(void *context, size_t line) {
 }
 
 bool wishes_sharpen(const Wishes *given, const SortOptions *options, Error *error) {
-    const Frame *grid = &given->grid;
+    const Grid *grid = &given->grid;
     Coordinates *wishes = given->at;
-    size_t cells = frame_pixels(grid);
+    size_t cells = grid_pixels(grid);
     Coordinates *blurred = allocate(2 * cells, sizeof *blurred, error);
     if (!blurred) return false;
     Coordinates *turned = blurred + cells;
-    int64_t radius = frame_longer_side(grid) / RADIUS_SHARE;
+    int64_t radius = grid_longer_side(grid) / RADIUS_SHARE;
     for (int i = 0; i < BLURS; i++) {
         parallel_for((size_t)grid->height, blur_line,
                      &(Blurring){i ? blurred : wishes, turned, grid->width, grid->height, radius});

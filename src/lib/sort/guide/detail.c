@@ -1,4 +1,4 @@
-#include "lib/sort/guide/detail.h"
+#include "lib/sort/guide.h"
 
 #include "base/array.h"
 #include "base/colour.h"
@@ -6,25 +6,25 @@
 
 // How busy a plane is: the mean step between cells a STEPS-th of its side apart, over the keys'
 // mean distance from their middle, in 256ths. A photograph has about 150, and a sketch 35.
-static uint32_t busyness(const Frame *grid, const uint32_t *plane) {
+static uint32_t busyness(const Grid *grid, const uint32_t *plane) {
     enum { STEPS = 64 };
-    int32_t step = (int32_t)divide_up(frame_longer_side(grid), STEPS);
+    int32_t step = (int32_t)divide_up(grid_longer_side(grid), STEPS);
     Mean mean = {0};
     for (int32_t y = 0; y < grid->height; y += step)
         for (int32_t x = 0; x < grid->width; x += step)
-            mean_add(&mean, plane[frame_cell(grid, x, y)]);
+            mean_add(&mean, plane[grid_cell(grid, x, y)]);
     uint64_t steps = 0, spread = 1;
     for (int32_t y = 0; y < grid->height; y += step) {
         for (int32_t x = 0; x < grid->width; x += step) {
-            uint32_t key = plane[frame_cell(grid, x, y)];
-            uint32_t left = plane[frame_cell(grid, MAX(x - step, 0), y)];
-            uint32_t above = plane[frame_cell(grid, x, MAX(y - step, 0))];
+            uint32_t key = plane[grid_cell(grid, x, y)];
+            uint32_t left = plane[grid_cell(grid, MAX(x - step, 0), y)];
+            uint32_t above = plane[grid_cell(grid, x, MAX(y - step, 0))];
             steps +=
                 integer_sqrt(keys_squared_distance(key, left) + keys_squared_distance(key, above));
             spread += integer_sqrt(keys_squared_distance(key, mean_key(&mean)));
         }
     }
-    return (uint32_t)(256 * steps * frame_longer_side(grid) / (spread * (uint64_t)step * STEPS));
+    return (uint32_t)(256 * steps * grid_longer_side(grid) / (spread * (uint64_t)step * STEPS));
 }
 
 // The variance of the image's colours, in CIELAB's units. Keys are scaled, and so cannot tell.
@@ -58,7 +58,7 @@ static int64_t log_within(uint32_t value, uint32_t least, uint32_t most) {
 // colours lie far apart, and in a small image; a busy guide has more of them. These powers keep
 // the distance under about 1.4 times the free sort's, and leave a greater strength something to
 // add.
-static int64_t usual_log_detail(const GuideOrder *order, const Frame *grid, const uint32_t *plane) {
+static int64_t usual_log_detail(const GuideOrder *order, const Grid *grid, const uint32_t *plane) {
     enum { LAYOUT_DETAIL = 48, DETAIL = 8, BUSY = 120, VARIANCE = 900, PIXELS = 1 << 18 };
     if (order->options->layout) return fixed_log2(LAYOUT_DETAIL);
     int64_t plainness = fixed_log2(BUSY) - log_within(busyness(grid, plane), BUSY / 6, BUSY * 2);
@@ -69,7 +69,7 @@ static int64_t usual_log_detail(const GuideOrder *order, const Frame *grid, cons
            (log_within(order->survey->movable, PIXELS / 16, PIXELS * 16) - fixed_log2(PIXELS)) / 6;
 }
 
-uint32_t detail_of(const GuideOrder *order, const Frame *grid, const uint32_t *plane) {
+uint32_t detail_of(const GuideOrder *order, const Grid *grid, const uint32_t *plane) {
     enum { BOLD_OCTAVES = 3 };
     enum { MOST_DETAIL = 80 }; // past this, it would trace the ripples that scaling leaves at edges
     uint32_t strength = MIN(guide_strength(order->options), PIXSORT_DEFAULT_STRENGTH);

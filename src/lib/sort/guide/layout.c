@@ -2,8 +2,8 @@
 // lie side by side and do not fold.
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "lib/sort/guide/wishes.h"
-#include "lib/sort/keys/axes.h"
+#include "lib/sort/guide.h"
+#include "lib/sort/keys.h"
 
 #include <stdlib.h>
 
@@ -31,10 +31,10 @@ typedef struct {
 
 typedef struct {
     const SortOptions *options;
-    const Frame *image, *grid;
+    const Grid *image, *grid;
     uint32_t halvings;
     Spot half; // the bottom right corner
-    Vector axes[3];
+    Vec3 axes[3];
     int64_t shares[3]; // of each axis, in 256ths
     Direction along;
     Swell swells[2], warps[2];
@@ -48,20 +48,20 @@ static int64_t amount_along(Spot half, Spot at, Direction along) {
            (half.x * abs(along.x) + half.y * abs(along.y));
 }
 
-static Vector linear_amounts(const Drawing *work, Spot at) {
+static Vec3 linear_amounts(const Drawing *work, Spot at) {
     Direction across = {-work->along.y, work->along.x};
-    return (Vector){
+    return (Vec3){
         {amount_along(work->half, at, work->along), amount_along(work->half, at, across), 0}};
 }
 
 // The other two axes go round the centre, as on a colour wheel. Opposite hues would meet at a
 // tile's edges, so there they fade out.
-static Vector radial_amounts(const Drawing *work, Spot at) {
-    Vector turned = linear_amounts(work, at);
+static Vec3 radial_amounts(const Drawing *work, Spot at) {
+    Vec3 turned = linear_amounts(work, at);
     int64_t outward = MAX(ONE * llabs(at.x) / work->half.x, ONE * llabs(at.y) / work->half.y);
     for (int i = 0; i < 2 && work->options->edges == PIXSORT_EDGES_WRAP; i++)
         turned.c[i] = turned.c[i] * 2 * MAX(ONE - outward, 0) / ONE;
-    return (Vector){
+    return (Vec3){
         {2LL * integer_sqrt((uint64_t)(at.x * at.x + at.y * at.y)), turned.c[0], turned.c[1]}};
 }
 
@@ -78,10 +78,10 @@ static int64_t swell_at(const Drawing *work, const Swell *swell, Spot at) {
 }
 
 // Waves that are looked up at a place which other waves have moved, so that they swirl.
-static Vector random_amounts(const Drawing *work, Spot at) {
+static Vec3 random_amounts(const Drawing *work, Spot at) {
     Spot moved = {at.x + swell_at(work, &work->warps[0], at) / 2,
                   at.y + swell_at(work, &work->warps[1], at) / 2};
-    return (Vector){
+    return (Vec3){
         {swell_at(work, &work->swells[0], moved), swell_at(work, &work->swells[1], moved), 0}};
 }
 
@@ -109,19 +109,19 @@ static Swell random_swell(const Drawing *work, Random *random) {
 }
 
 static void draw_band(void *context, size_t band) {
-    static Vector (*const amounts_of[])(const Drawing *,
-                                        Spot) = {[PIXSORT_LAYOUT_LINEAR] = linear_amounts,
-                                                 [PIXSORT_LAYOUT_RADIAL] = radial_amounts,
-                                                 [PIXSORT_LAYOUT_RANDOM] = random_amounts};
+    static Vec3 (*const amounts_of[])(const Drawing *,
+                                      Spot) = {[PIXSORT_LAYOUT_LINEAR] = linear_amounts,
+                                               [PIXSORT_LAYOUT_RADIAL] = radial_amounts,
+                                               [PIXSORT_LAYOUT_RANDOM] = random_amounts};
     const Drawing *work = context;
-    const Frame *image = work->image, *grid = work->grid;
-    int64_t side = frame_longer_side(image);
+    const Grid *image = work->image, *grid = work->grid;
+    int64_t side = grid_longer_side(image);
     Coordinates *wish = work->wishes + (size_t)band_start(grid, band) * (size_t)grid->width;
     for (int64_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
         for (int64_t x = 0; x < grid->width; x++, wish++) {
             Spot at = {(((2 * x + 1) << work->halvings) - image->width) * ONE / side,
                        (((2 * y + 1) << work->halvings) - image->height) * ONE / side};
-            Vector amounts = amounts_of[work->options->layout](work, at);
+            Vec3 amounts = amounts_of[work->options->layout](work, at);
             for (int c = 0; c < 3; c++) {
                 int64_t sum = 0;
                 for (int i = 0; i < 3; i++)
@@ -133,7 +133,7 @@ static void draw_band(void *context, size_t band) {
 }
 
 // A single line has no room across it, so there 0 and 90 degrees alike run from its start.
-static Direction linear_direction(const Frame *image, double angle) {
+static Direction linear_direction(const Grid *image, double angle) {
     Direction along = direction_of(angle);
     if (image->width == 1) return (Direction){0, along.y ? along.y : along.x};
     if (image->height == 1) return (Direction){along.x ? along.x : along.y, 0};
@@ -142,17 +142,17 @@ static Direction linear_direction(const Frame *image, double angle) {
 
 void wishes_from_layout(const Wishes *wishes, const GuideOrder *order) {
     const SortOptions *options = order->options;
-    const Spread *spread = &order->survey->spread;
+    const Moments *moments = &order->survey->moments;
     Random random = random_for(options->seed, 1ULL << 33);
-    Drawing work = {options, &order->survey->frame, &wishes->grid, wishes->rung,
+    Drawing work = {options, &order->survey->grid, &wishes->grid, wishes->level,
                     .wishes = wishes->at};
-    int64_t side = frame_longer_side(work.image);
+    int64_t side = grid_longer_side(work.image);
     work.half = (Spot){MAX((int64_t)ONE * work.image->width / side, 1),
                        MAX((int64_t)ONE * work.image->height / side, 1)};
     bool is_random = options->layout == PIXSORT_LAYOUT_RANDOM;
-    work.axes[0] = is_random ? axis_of_most_variance(spread, (Vector){0}, &random)
+    work.axes[0] = is_random ? axis_of_most_variance(moments, (Vec3){0}, &random)
                              : axis_of_lightness(options->space);
-    work.axes[1] = axis_of_most_variance(spread, work.axes[0], &random);
+    work.axes[1] = axis_of_most_variance(moments, work.axes[0], &random);
     work.axes[2] = axis_across(work.axes[0], work.axes[1]);
     work.shares[0] = options->reverse ? -256 : 256;
     work.shares[1] = work.shares[2] = is_random ? 128 : 36;

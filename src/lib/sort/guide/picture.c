@@ -1,9 +1,9 @@
 // A picture's wishes: its colours, seen from as far as the grid's cells are large.
 #include "base/array.h"
 #include "base/parallel.h"
-#include "lib/sort/guide/wishes.h"
+#include "lib/sort/guide.h"
 
-enum { CHUNK = 512, SAMPLES = 1 << 12 }; // a chunk holds whole cells of any rung
+enum { CHUNK = 512, SAMPLES = 1 << 12 }; // a chunk holds whole cells of any level
 enum { STRESS = 20 }; // the eye reads a shape by its lightness, more than by its hue
 
 // Adds up colours by their alphas.
@@ -66,7 +66,7 @@ static void read_row(void *context, size_t row) {
 }
 
 void wishes_from_picture(const Wishes *wishes, const GuideOrder *order) {
-    Reading work = {order->options->guide, wishes->rung, mean_colour(order->array),
+    Reading work = {order->options->guide, wishes->level, mean_colour(order->array),
                     .columns = (size_t)wishes->grid.width, .wishes = wishes->at};
     colour_tables_fill(&work.tables, order->options->space);
     parallel_for((size_t)wishes->grid.height, read_row, &work);

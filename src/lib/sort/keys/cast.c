@@ -1,4 +1,4 @@
-#include "lib/sort/keys/cast.h"
+#include "lib/sort/keys.h"
 
 #include "base/maths.h"
 #include "base/parallel.h"
@@ -27,8 +27,8 @@ static void sum_band(void *context, size_t band) {
     Cast *cast = context;
     const Keys *keys = cast->keys;
     int64_t pixels[3] = {0}, targets[3] = {0};
-    size_t end = frame_cell(&keys->frame, 0, band_start(&keys->frame, band + 1));
-    for (size_t i = frame_cell(&keys->frame, 0, band_start(&keys->frame, band)); i < end; i++)
+    size_t end = grid_cell(&keys->grid, 0, band_start(&keys->grid, band + 1));
+    for (size_t i = grid_cell(&keys->grid, 0, band_start(&keys->grid, band)); i < end; i++)
         for (int c = 0; c < 3 && keys->keys[i] & KEY_MOVABLE; c++) {
             pixels[c] += key_channel(keys->keys[i], c);
             targets[c] += key_channel(keys->targets[i], c);
@@ -55,8 +55,8 @@ static uint32_t without_cast(const Cast *cast, uint32_t target) {
 static void shift_band(void *context, size_t band) {
     const Cast *cast = context;
     const Keys *keys = cast->keys;
-    size_t end = frame_cell(&keys->frame, 0, band_start(&keys->frame, band + 1));
-    for (size_t i = frame_cell(&keys->frame, 0, band_start(&keys->frame, band)); i < end; i++)
+    size_t end = grid_cell(&keys->grid, 0, band_start(&keys->grid, band + 1));
+    for (size_t i = grid_cell(&keys->grid, 0, band_start(&keys->grid, band)); i < end; i++)
         if (keys->keys[i] & KEY_MOVABLE) keys->targets[i] = without_cast(cast, keys->targets[i]);
 }
 
@@ -72,7 +72,7 @@ static Greys greys_of(const ColourTables *tables, const Scale *scale) {
 void cast_move_to_shadows(Keys *keys, const ColourTables *tables, const Scale *scale) {
     const Greys greys = greys_of(tables, scale);
     Cast cast = {.keys = keys, .greys = greys};
-    parallel_for(band_count(&keys->frame), sum_band, &cast);
+    parallel_for(band_count(&keys->grid), sum_band, &cast);
     int64_t *axis = cast.axis, lacking = 0;
     for (int c = 1; c < 3; c++) axis[c] = cast.target_sums[c] / keys->movable - greys.black[c];
     int64_t length = integer_sqrt((uint64_t)(axis[1] * axis[1] + axis[2] * axis[2]));
@@ -88,5 +88,5 @@ void cast_move_to_shadows(Keys *keys, const ColourTables *tables, const Scale *s
     cast.shade = cast.lacking * ONE / MAX(greys.white - cast.lightness, range / 2);
     // What has most of the cast's colour, such as skin, keeps a little more.
     cast.vivid = cast.lacking * ONE / 4 / MAX(length, range / 6);
-    parallel_for(band_count(&keys->frame), shift_band, &cast);
+    parallel_for(band_count(&keys->grid), shift_band, &cast);
 }

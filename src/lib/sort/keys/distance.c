@@ -2,7 +2,7 @@
 #include "base/array.h"
 #include "base/colour.h"
 #include "base/parallel.h"
-#include "lib/sort/keys/layout.h"
+#include "lib/sort/grid.h"
 #include "lib/sort/sort.h"
 #include "lib/sort/vectors/numbers.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const pixsort_array *array;
-    Frame frame;
+    Grid grid;
     ColourTables tables;
     Total *bands;
 } Measure;
@@ -42,13 +42,13 @@ static inline void add_edge(Total *total, const Line *a, size_t i, const Line *b
 
 static void measure_band(void *context, size_t band) {
     Measure *work = context;
-    int32_t top = band_start(&work->frame, band), end = band_start(&work->frame, band + 1);
+    int32_t top = band_start(&work->grid, band), end = band_start(&work->grid, band + 1);
     size_t width = work->array->width;
     Total total = {0};
     for (size_t x = 0; x < width; x += CHUNK) {
         Line lines[2];
         size_t count = MIN(width - x, CHUNK), read = MIN(width - x, CHUNK + 1);
-        for (int32_t y = top; y <= end && y < work->frame.height; y++) {
+        for (int32_t y = top; y <= end && y < work->grid.height; y++) {
             Line *line = &lines[y % 2];
             array_read(work->array, (size_t)y * width + x, read, line->colours);
             colour_convert(&work->tables, line->colours, read, line->points);
@@ -63,8 +63,8 @@ static void measure_band(void *context, size_t band) {
 bool sort_mean_distance(const pixsort_array *array, pixsort_space space, double *distance,
                         Error *error) {
     if (array->content == PIXSORT_NUMBERS) return numbers_mean_distance(array, distance, error);
-    Measure work = {.array = array, .frame = frame_of_size(array->width, array->height)};
-    size_t bands = band_count(&work.frame);
+    Measure work = {.array = array, .grid = grid_of_size(array->width, array->height)};
+    size_t bands = band_count(&work.grid);
     work.bands = allocate(bands, sizeof *work.bands, error);
     if (!work.bands) return false;
     colour_tables_fill(&work.tables, space);

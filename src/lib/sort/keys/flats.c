@@ -1,4 +1,4 @@
-#include "lib/sort/keys/flats.h"
+#include "lib/sort/keys.h"
 
 #include "base/maths.h"
 #include "base/parallel.h"
@@ -49,12 +49,12 @@ static inline int32_t likeness(const Calming *work, const int32_t a[3], const in
 
 static Patch measure(const Calming *work, int32_t left, int32_t top) {
     const Keys *keys = work->keys;
-    int32_t right = MIN(left + (1 << work->bits), keys->frame.width);
-    int32_t bottom = MIN(top + (1 << work->bits), keys->frame.height);
+    int32_t right = MIN(left + (1 << work->bits), keys->grid.width);
+    int32_t bottom = MIN(top + (1 << work->bits), keys->grid.height);
     int64_t sums[3] = {0}, squares[3] = {0}, count = 0, loud = 0;
     for (int32_t y = top; y < bottom; y++) {
         for (int32_t x = left; x < right; x++) {
-            size_t cell = frame_cell(&keys->frame, x, y);
+            size_t cell = grid_cell(&keys->grid, x, y);
             if (!(keys->keys[cell] & KEY_PRESENT)) continue;
             count++;
             for (int c = 0; c < 3; c++) {
@@ -147,13 +147,13 @@ static inline uint32_t calmed(const Calming *work, uint32_t target, Patch around
 
 static void calm_row(void *context, size_t y) {
     const Calming *work = context;
-    const Frame *frame = &work->keys->frame;
+    const Grid *grid = &work->keys->grid;
     Patch row[1 << MOST_PATCHES_BITS];
     for (int32_t column = 0; column < work->columns; column++)
         row[column] = between(work, work->patches + column, work->columns, work->rows, (int32_t)y);
-    uint32_t *targets = work->keys->targets + frame_cell(frame, 0, (int32_t)y);
+    uint32_t *targets = work->keys->targets + grid_cell(grid, 0, (int32_t)y);
     Random random = random_for(~work->seed, y);
-    for (int32_t x = 0; x < frame->width; x++) {
+    for (int32_t x = 0; x < grid->width; x++) {
         Patch around = between(work, row, 1, work->columns, x);
         if (around.flatness) targets[x] = calmed(work, targets[x], around, random_next(&random));
     }
@@ -165,7 +165,7 @@ bool flats_calm(Keys *keys, const Supply *supply, const Scale *scale, pixsort_sp
     static const uint64_t FAINT[][3] = {[PIXSORT_SPACE_LAB] = {11, 23, 23},
                                         [PIXSORT_SPACE_OKLAB] = {10, 7, 7},
                                         [PIXSORT_SPACE_RGB] = {45, 40, 55}};
-    const Frame *frame = &keys->frame;
+    const Grid *grid = &keys->grid;
     Calming work = {keys, supply, .seed = seed};
     for (int c = 0; c < 3; c++) {
         uint64_t faint = FAINT[space][c] * COLOUR_UNIT * FINE / 10 * scale->factor >> 32;
@@ -174,9 +174,9 @@ bool flats_calm(Keys *keys, const Supply *supply, const Scale *scale, pixsort_sp
         work.per_faint[c] = (1LL << 32) / work.faint[c] / work.faint[c];
     }
     work.bits =
-        MAX((int32_t)ceil_log2(frame_longer_side(frame)) - MOST_PATCHES_BITS, LEAST_PATCH_BITS);
-    work.columns = ((frame->width - 1) >> work.bits) + 1;
-    work.rows = ((frame->height - 1) >> work.bits) + 1;
+        MAX((int32_t)ceil_log2(grid_longer_side(grid)) - MOST_PATCHES_BITS, LEAST_PATCH_BITS);
+    work.columns = ((grid->width - 1) >> work.bits) + 1;
+    work.rows = ((grid->height - 1) >> work.bits) + 1;
     size_t count = (size_t)work.columns * (size_t)work.rows;
     Patch *both = allocate(2 * count, sizeof *both, error);
     if (!both) return false;
@@ -188,7 +188,7 @@ bool flats_calm(Keys *keys, const Supply *supply, const Scale *scale, pixsort_sp
         parallel_for((size_t)work.rows, smooth_row, &work);
         work.patches = work.smoothed;
     }
-    parallel_for((size_t)frame->height, calm_row, &work);
+    parallel_for((size_t)grid->height, calm_row, &work);
     free(both);
     return true;
 }

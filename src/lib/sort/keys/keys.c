@@ -1,12 +1,8 @@
-#include "lib/sort/keys/keys.h"
+#include "lib/sort/keys.h"
 
 #include "base/array.h"
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "lib/sort/keys/cast.h"
-#include "lib/sort/keys/flats.h"
-#include "lib/sort/keys/opacity.h"
-#include "lib/sort/keys/scale.h"
 
 #include <stdlib.h>
 
@@ -49,10 +45,10 @@ static void read_chunk(const Conversion *work, size_t first, size_t count, Chunk
 
 static void measure_band(void *context, size_t band) {
     Conversion *work = context;
-    const Frame *frame = &work->keys->frame;
-    size_t width = (size_t)frame->width, end = (size_t)band_start(frame, band + 1) * width;
+    const Grid *grid = &work->keys->grid;
+    size_t width = (size_t)grid->width, end = (size_t)band_start(grid, band + 1) * width;
     Range range = EMPTY;
-    for (size_t first = (size_t)band_start(frame, band) * width; first < end; first += CHUNK) {
+    for (size_t first = (size_t)band_start(grid, band) * width; first < end; first += CHUNK) {
         Chunk chunk;
         size_t count = MIN(end - first, CHUNK);
         read_chunk(work, first, count, &chunk);
@@ -92,13 +88,13 @@ static bool zoom(Conversion *work, Error *error) {
 static void quantise_band(void *context, size_t band) {
     Conversion *work = context;
     Keys *keys = work->keys;
-    const Frame *frame = &keys->frame;
+    const Grid *grid = &keys->grid;
     uint32_t movable = 0, pinned = 0;
-    for (int32_t y = band_start(frame, band); y < band_start(frame, band + 1); y++) {
-        for (int32_t x = 0; x < frame->width; x += CHUNK) {
+    for (int32_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
+        for (int32_t x = 0; x < grid->width; x += CHUNK) {
             Chunk chunk;
-            size_t count = (size_t)MIN(frame->width - x, CHUNK), cell = frame_cell(frame, x, y);
-            size_t first = (size_t)y * (size_t)frame->width + (size_t)x;
+            size_t count = (size_t)MIN(grid->width - x, CHUNK), cell = grid_cell(grid, x, y);
+            size_t first = (size_t)y * (size_t)grid->width + (size_t)x;
             read_chunk(work, first, count, &chunk);
             for (size_t i = 0; i < count; i++) {
                 uint16_t alpha = chunk.colours[i].a;
@@ -120,7 +116,7 @@ static void quantise_band(void *context, size_t band) {
 
 static bool convert(Conversion *work, bool dark_edges, Error *error) {
     Keys *keys = work->keys;
-    size_t bands = band_count(&keys->frame);
+    size_t bands = band_count(&keys->grid);
     parallel_for(bands, measure_band, work);
     Coordinates black;
     colour_convert(&work->tables, &(Rgba){0}, 1, &black);
@@ -137,9 +133,8 @@ static bool convert(Conversion *work, bool dark_edges, Error *error) {
 
     // Leaving the totals un-normalised is the same as making the border and the holes black.
     if (dark_edges) {
-        keys->frame.border_key = scale_key(&work->scale, black) | KEY_PRESENT;
-        for (size_t i = 0; i < frame_cells(&keys->frame); i++)
-            keys->keys[i] = keys->frame.border_key;
+        keys->grid.border_key = scale_key(&work->scale, black) | KEY_PRESENT;
+        for (size_t i = 0; i < grid_cells(&keys->grid); i++) keys->keys[i] = keys->grid.border_key;
     }
     parallel_for(bands, quantise_band, work);
     for (size_t i = 0; i < bands; i++) {
@@ -162,25 +157,25 @@ static bool adapt_targets(const Conversion *work, uint64_t seed, Error *error) {
 
 // The eye sees grain in lightness far more than in hue. A larger image has finer steps for grain to
 // stand out from, and more pixels in which to hide that of hue.
-static int32_t clean_stress(const Frame *frame) {
+static int32_t clean_stress(const Grid *grid) {
     enum { AT_SIDE_512 = 38, LEAST = 24, MOST = 96 };
-    uint32_t side = frame_mean_side(frame);
+    uint32_t side = grid_mean_side(grid);
     return (int32_t)MIN(MAX(integer_sqrt((uint64_t)side * AT_SIDE_512 * AT_SIDE_512 / 512), LEAST),
                         MOST);
 }
 
 bool keys_make(Keys *keys, const pixsort_array *array, const SortOptions *options, Error *error) {
-    *keys = (Keys){.frame = frame_of_size(array->width, array->height)};
-    keys->frame.reach = MIN(options->reach, PIXSORT_MAX_SIDE);
-    size_t cells = frame_cells(&keys->frame);
+    *keys = (Keys){.grid = grid_of_size(array->width, array->height)};
+    keys->grid.reach = MIN(options->reach, PIXSORT_MAX_SIDE);
+    size_t cells = grid_cells(&keys->grid);
     keys->keys = allocate(cells, sizeof *keys->keys, error);
     if (options->target) keys->targets = allocate(cells, sizeof *keys->targets, error);
     Conversion work = {.array = array, .target = options->target, .keys = keys};
-    work.bands = allocate(band_count(&keys->frame), sizeof *work.bands, error);
+    work.bands = allocate(band_count(&keys->grid), sizeof *work.bands, error);
     bool ok = keys->keys && work.bands && (keys->targets || !options->target);
     if (ok) {
         work.translucent_moves = translucent_pixels_move(array, options->translucent);
-        if (options->finish == PIXSORT_FINISH_CLEAN) work.stress = clean_stress(&keys->frame);
+        if (options->finish == PIXSORT_FINISH_CLEAN) work.stress = clean_stress(&keys->grid);
         work.mixes = options->dither;
         (work.mixes ? colour_tables_fill_mixing : colour_tables_fill)(&work.tables, options->space);
         ok = convert(&work, options->edges == PIXSORT_EDGES_DARK, error);

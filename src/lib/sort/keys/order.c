@@ -1,4 +1,4 @@
-#include "lib/sort/keys/order.h"
+#include "lib/sort/pyramid.h"
 
 #include "base/base.h"
 #include "base/parallel.h"

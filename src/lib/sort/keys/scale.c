@@ -1,4 +1,4 @@
-#include "lib/sort/keys/scale.h"
+#include "lib/sort/keys.h"
 
 #include "base/base.h"
 

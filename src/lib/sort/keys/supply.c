@@ -1,4 +1,4 @@
-#include "lib/sort/keys/supply.h"
+#include "lib/sort/keys.h"
 
 #include "base/parallel.h"
 
@@ -20,7 +20,7 @@ static void count_part(void *context, size_t part) {
     const Counting *work = context;
     const Keys *keys = work->keys;
     Counts *counts = &work->parts[part];
-    size_t cells = frame_cells(&keys->frame), end = cells * (part + 1) / work->count;
+    size_t cells = grid_cells(&keys->grid), end = cells * (part + 1) / work->count;
     for (size_t i = cells * part / work->count; i < end; i++) {
         if (!(keys->keys[i] & KEY_MOVABLE)) continue;
         counts->had[supply_bin(keys->keys[i])]++;
@@ -29,7 +29,7 @@ static void count_part(void *context, size_t part) {
 }
 
 bool supply_find(Supply *supply, const Keys *keys, Error *error) {
-    Counting work = {.keys = keys, .count = MIN(band_count(&keys->frame), MOST_PARTS)};
+    Counting work = {.keys = keys, .count = MIN(band_count(&keys->grid), MOST_PARTS)};
     if (!(work.parts = allocate(work.count, sizeof *work.parts, error))) return false;
     parallel_for(work.count, count_part, &work);
     uint64_t met = 0;

@@ -1,31 +1,31 @@
-#include "lib/sort/ladder/ladder.h"
+#include "lib/sort/plan.h"
 
 #include "base/maths.h"
-#include "lib/sort/schedule/clean.h"
+#include "lib/sort/schedule.h"
 #include "lib/sort/schedule/modes.h"
 
-// The clean finish's wide aims are soon met, so its rungs have that many times fewer passes. The
+// The clean finish's wide goals are soon met, so its levels have that many times fewer passes. The
 // top one has them all, as a block that it left astray would stay as a blot.
 enum { CLEAN_SAVING = 3 };
 
-// A rung's own passes, if rung 0 makes `finest`. A coarser rung is cheaper, so it gets more, until
-// its launches would take a GPU longer than the work of rung 0. Under a fade it gains less, as each
-// finer rung has to part the unlike pixels of its blocks.
-static uint64_t own_passes(uint32_t rung, uint32_t depth, uint64_t finest,
+// A level's own passes, if level 0 makes `finest`. A coarser level is cheaper, so it gets more,
+// until its launches would take a GPU longer than the work of level 0. Under a fade it gains less,
+// as each finer level has to part the unlike pixels of its blocks.
+static uint64_t own_passes(uint32_t level, uint32_t depth, uint64_t finest,
                            const SortOptions *options) {
     enum { AMPLE = 5000, PAST_AMPLE_SHARE = 8 };
     uint64_t top_times = options->fade ? 4 : 7, growth_tenths = options->fade ? 10 : 18;
     if (is_clean(options)) top_times *= CLEAN_SAVING;
-    uint64_t passes = finest * (rung == depth ? top_times : 1);
-    for (uint32_t i = 0; rung < depth && i < rung; i++) passes = passes * growth_tenths / 10;
-    return rung ? MIN(passes, AMPLE + finest / PAST_AMPLE_SHARE) : passes;
+    uint64_t passes = finest * (level == depth ? top_times : 1);
+    for (uint32_t i = 0; level < depth && i < level; i++) passes = passes * growth_tenths / 10;
+    return level ? MIN(passes, AMPLE + finest / PAST_AMPLE_SHARE) : passes;
 }
 
-// The sort's passes that stand for the rungs from the top down to `rung`.
-static uint64_t work_down_to(uint32_t rung, uint32_t depth, uint64_t finest,
+// The sort's passes that stand for the levels from the top down to `level`.
+static uint64_t work_down_to(uint32_t level, uint32_t depth, uint64_t finest,
                              const SortOptions *options) {
     uint64_t work = 0;
-    for (uint32_t i = rung; i <= depth; i++)
+    for (uint32_t i = level; i <= depth; i++)
         work += own_passes(i, depth, finest, options) << 2 * (depth - i);
     return work >> 2 * depth;
 }
@@ -53,13 +53,15 @@ static Schedule top_schedule(SortOptions options, Survey sketch, uint32_t passes
     return schedule_make(&options, &sketch);
 }
 
-void ladder_plan(Ladder *ladder, const SortOptions *options, uint32_t depth, const Survey *image,
-                 const Survey *top, const Guide *guide) {
+void plan_schedules(Plan *plan, const SortOptions *options, uint32_t depth, const Survey *image,
+                    const Survey *top, const Guide *guide) {
     enum { FOLLOWERS_SAVING = 5 };
-    ladder->depth = depth;
+    plan->depth = depth;
+    plan->seed = options->seed;
+    plan->holds = options->has_reach && !options->reach;
     if (!depth) {
         Schedule schedule = schedule_make(options, top);
-        ladder->rungs[0] = (Rung){schedule, 0, schedule.passes};
+        plan->levels[0] = (Level){schedule, 0, schedule.passes};
         return;
     }
     uint64_t finest = finest_passes(options, depth, image->movable);
@@ -68,24 +70,24 @@ void ladder_plan(Ladder *ladder, const SortOptions *options, uint32_t depth, con
     uint32_t total =
         options->has_iters ? options->iters : (uint32_t)work_down_to(0, depth, finest, options);
     for (uint32_t i = depth + 1, first = 0; i--;) {
-        Rung *rung = &ladder->rungs[i];
-        rung->first = first;
-        rung->end = first =
+        Level *level = &plan->levels[i];
+        level->first = first;
+        level->end = first =
             i ? MIN((uint32_t)work_down_to(i, depth, finest, options), total - 1) : total;
-        uint32_t own = i ? (uint32_t)own_passes(i, depth, finest, options) : total - rung->first;
+        uint32_t own = i ? (uint32_t)own_passes(i, depth, finest, options) : total - level->first;
         SortOptions asked = *options;
         asked.seed = i ? random_for(options->seed, i).state : options->seed;
-        Survey grid = {frame_halved(&image->frame, i), image->movable >> 2 * i,
-                       .spread = image->spread,
-                       .guide_detail = guide->planes[i] ? guide->detail : 0};
-        rung->schedule =
-            i == depth ? top_schedule(asked, *top, own) : schedule_refine(&asked, &grid, own, !i);
+        Survey own_grid = {grid_halved(&image->grid, i), image->movable >> 2 * i,
+                           .moments = image->moments,
+                           .guide_detail = guide->planes[i] ? guide->detail : 0};
+        level->schedule = i == depth ? top_schedule(asked, *top, own)
+                                     : schedule_refine(&asked, &own_grid, own, !i);
     }
 }
 
-uint32_t rung_passes_by(const Rung *rung, uint32_t passes) {
-    if (passes >= rung->end) return rung->schedule.passes;
-    if (passes <= rung->first) return 0;
-    return (uint32_t)((uint64_t)(passes - rung->first) * rung->schedule.passes /
-                      (rung->end - rung->first));
+uint32_t level_passes_by(const Level *level, uint32_t passes) {
+    if (passes >= level->end) return level->schedule.passes;
+    if (passes <= level->first) return 0;
+    return (uint32_t)((uint64_t)(passes - level->first) * level->schedule.passes /
+                      (level->end - level->first));
 }

@@ -1,7 +1,7 @@
-#include "lib/sort/ladder/split.h"
+#include "lib/sort/pyramid.h"
 
 #include "base/parallel.h"
-#include "lib/sort/keys/keys.h"
+#include "lib/sort/keys.h"
 
 #include <stdlib.h>
 #include <string.h>

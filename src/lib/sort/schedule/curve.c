@@ -1,8 +1,8 @@
-#include "lib/sort/schedule/curve.h"
+#include "lib/sort/keys.h"
 
 #include "base/parallel.h"
-#include "lib/sort/keys/order.h"
-#include "lib/sort/schedule/pairing.h"
+#include "lib/sort/pyramid.h"
+#include "lib/sort/schedule.h"
 
 #include <stdlib.h>
 
@@ -30,7 +30,7 @@ static uint32_t code_of(const Keys *keys, CurveKind kind, uint32_t index, uint32
     if (kind == CURVE_OF_PLACES)
         return spread_by_two((place & 0xFFFF) + offset) << index % 2 |
                spread_by_two((place >> 16) + offset) << (index + 1) % 2;
-    uint32_t target = keys->targets[place_cell(&keys->frame, place)];
+    uint32_t target = keys->targets[place_cell(&keys->grid, place)];
     for (int c = 0; c < 3; c++)
         code |= spread_by_three(key_channel(target, c) + offset) << (index + (uint32_t)c) % 3;
     return code;

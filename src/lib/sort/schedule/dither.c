@@ -1,7 +1,7 @@
 // Toward a picture as it is seen from afar. Plain passes come first, where they help.
 #include "base/maths.h"
+#include "lib/sort/schedule.h"
 #include "lib/sort/schedule/modes.h"
-#include "lib/sort/schedule/pairing.h"
 #include "lib/sort/schedule/trips.h"
 
 enum {
@@ -10,16 +10,16 @@ enum {
 };
 
 static uint32_t longest_trip(const Schedule *schedule) {
-    uint32_t across = frame_longer_side(&schedule->frame) - 1;
-    return is_confined(&schedule->options, &schedule->frame) ? MIN(schedule->frame.reach, across)
-                                                             : across;
+    uint32_t across = grid_longer_side(&schedule->grid) - 1;
+    return is_confined(&schedule->options, &schedule->grid) ? MIN(schedule->grid.reach, across)
+                                                            : across;
 }
 
 // Partners on a lattice are drawn blindly, and lie a pitch apart at least. So they are slow to find
 // a pixel its one exact place, and of little use where few pixels move, or not far.
 static bool needs_plain_passes(const Schedule *schedule, const Survey *survey) {
     return survey->supply >= SUPPLY_ONE * 3 / 4 || survey->sparse ||
-           is_confined(&schedule->options, &schedule->frame);
+           is_confined(&schedule->options, &schedule->grid);
 }
 
 bool dithering_plan(Schedule *schedule, const Survey *survey) {
@@ -38,7 +38,7 @@ bool dithering_plan(Schedule *schedule, const Survey *survey) {
 static int32_t stir_at(const Schedule *schedule, uint32_t pass) {
     uint64_t stirred = schedule->passes / STIRRED_SHARE;
     if (schedule->seeking_passes || pass >= stirred) return 0;
-    return (int32_t)(MOST_STIR * (stirred - pass) / stirred);
+    return (int32_t)(MOST_NOISE * (stirred - pass) / stirred);
 }
 
 // Half the passes fetch colours from anywhere. The others try nearer cells, which want much the
@@ -49,7 +49,7 @@ Step dithering_step(const Schedule *schedule, Random *random, uint32_t pass) {
     uint32_t bits = MAX(most, LEAST_BITS);
     if (trips_vary(schedule) || random_below(random, 2))
         bits -= random_below(random, bits - LEAST_BITS + 1);
-    Near near = pairing_on_lattice(random, &schedule->frame, bits);
-    near.lattice.stir = stir_at(schedule, pass);
+    Near near = pairing_on_lattice(random, &schedule->grid, bits);
+    near.lattice.noise = stir_at(schedule, pass);
     return (Step){STEP_NEAR, {.near = near}};
 }

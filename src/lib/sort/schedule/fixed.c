@@ -1,6 +1,6 @@
-// A fixed radius: every pass is judged against aims that are current at its start.
+// A fixed radius: every pass is judged against goals that are current at its start.
+#include "lib/sort/schedule.h"
 #include "lib/sort/schedule/modes.h"
-#include "lib/sort/schedule/pairing.h"
 #include "lib/sort/schedule/trips.h"
 
 enum {
@@ -36,9 +36,9 @@ static void plan(Schedule *schedule, const Survey *survey) {
     const SortOptions *options = &schedule->options;
     WindowBounds bounds = schedule_bounds(schedule);
     schedule->passes = schedule->seeking_passes = fixed_passes(options);
-    schedule->frame.has_flats = survey->smooth;
+    schedule->grid.has_flats = survey->smooth;
     schedule->clique_rounds = 1;
-    schedule->uses_lut = !is_tethered(&schedule->options, &schedule->frame);
+    schedule->uses_lut = !is_tethered(&schedule->options, &schedule->grid);
     schedule->fixed.mirrors =
         !survey->sparse && may_mirror(options, (uint32_t)bounds.width, (uint32_t)bounds.height);
     Box boxes[RING_BOXES];
@@ -56,12 +56,12 @@ static Scheduled step(const Schedule *schedule, Random *random, uint32_t pass) {
                            .step = {STEP_FAR, {.far = pairing_far(random, schedule->movable)}}};
     if (schedule->fixed.mirrors)
         return (Scheduled){
-            .step = {STEP_MIRROR, {.mirror = pairing_mirror(random, &schedule->frame)}}};
+            .step = {STEP_MIRROR, {.mirror = pairing_mirror(random, &schedule->grid)}}};
     uint32_t bits = MAX(ceil_log2(schedule->options.radius), 2) + 1 + random_below(random, 3);
     // Blocks that overhang an edge leave pixels unpaired, so they stay small beside the image.
-    bits = MIN(bits, MAX(ceil_log2(frame_longer_side(&schedule->frame)), 7) - 3);
-    if (schedule->frame.has_fade && random_below(random, 2))
-        bits = bits_of_any_trip(&schedule->frame, random, 2);
+    bits = MIN(bits, MAX(ceil_log2(grid_longer_side(&schedule->grid)), 7) - 3);
+    if (schedule->grid.has_fade && random_below(random, 2))
+        bits = bits_of_any_trip(&schedule->grid, random, 2);
     return (Scheduled){window, .step = {STEP_NEAR, {.near = near_within(schedule, random, bits)}}};
 }
 

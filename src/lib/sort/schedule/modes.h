@@ -3,7 +3,7 @@
 
 #include "base/maths.h"
 #include "lib/engine.h"
-#include "lib/sort/schedule/schedule.h"
+#include "lib/sort/schedule.h"
 
 typedef struct {
     // Sets the passes, the clique's rounds and whatever else is the mode's own.
@@ -20,8 +20,8 @@ bool dithering_plan(Schedule *schedule, const Survey *survey);
 Step dithering_step(const Schedule *schedule, Random *random, uint32_t pass);
 
 // Whether the reach is so short that most partners from anywhere would be out of it.
-static inline bool is_tethered(const SortOptions *options, const Frame *frame) {
-    return options->has_reach && frame->reach < frame_longer_side(frame) / 2;
+static inline bool is_tethered(const SortOptions *options, const Grid *grid) {
+    return options->has_reach && grid->reach < grid_longer_side(grid) / 2;
 }
 
 enum { SMALL_PIXELS = 1 << 17 };

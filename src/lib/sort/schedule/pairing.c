@@ -1,4 +1,4 @@
-#include "lib/sort/schedule/pairing.h"
+#include "lib/sort/schedule.h"
 
 #include "base/base.h"
 
@@ -37,8 +37,8 @@ static uint32_t extent(uint32_t side, int32_t shift, const uint32_t masks[CLIQUE
     return (uint32_t)divide_up(side + (uint32_t)shift, block) * block;
 }
 
-Near pairing_on_grid(Random *random, const Frame *frame, uint32_t bits, bool wrap) {
-    uint32_t width = (uint32_t)frame->width, height = (uint32_t)frame->height;
+Near pairing_on_grid(Random *random, const Grid *grid, uint32_t bits, bool wrap) {
+    uint32_t width = (uint32_t)grid->width, height = (uint32_t)grid->height;
     uint32_t bits_x = MIN(bits, ceil_log2(width)), bits_y = MIN(bits, ceil_log2(height));
     Near near = {0};
     draw_masks(random, &near, bits_x, bits_y);
@@ -54,12 +54,12 @@ Near pairing_on_grid(Random *random, const Frame *frame, uint32_t bits, bool wra
 }
 
 // With one pitch, a pixel could only ever reach every fourth row.
-Near pairing_on_lattice(Random *random, const Frame *frame, uint32_t bits) {
+Near pairing_on_lattice(Random *random, const Grid *grid, uint32_t bits) {
     DitherLattice lattice = {.pitch_y = LATTICE_PITCH + !random_below(random, 4)};
-    lattice.top = (int32_t)random_below(random, (uint32_t)MIN(lattice.pitch_y, frame->height));
+    lattice.top = (int32_t)random_below(random, (uint32_t)MIN(lattice.pitch_y, grid->height));
     lattice.seed = (uint32_t)random_next(random);
-    Frame cells = {.width = (frame->width - 1) / LATTICE_PITCH + 1,
-                   .height = (frame->height - lattice.top - 1) / lattice.pitch_y + 1};
+    Grid cells = {.width = (grid->width - 1) / LATTICE_PITCH + 1,
+                  .height = (grid->height - lattice.top - 1) / lattice.pitch_y + 1};
     Near near = pairing_on_grid(random, &cells, bits, false);
     near.lattice = lattice;
     return near;
@@ -94,9 +94,9 @@ Far pairing_far(Random *random, uint32_t lut_count) {
 }
 
 // Those that the shift takes past an edge have no partner, so it stays small beside the width.
-Mirror pairing_mirror(Random *random, const Frame *frame) {
+Mirror pairing_mirror(Random *random, const Grid *grid) {
     int32_t wanted = MAX_MIRROR_SHIFT >> random_below(random, 3),
-            most = MIN(wanted, frame->width / 8);
+            most = MIN(wanted, grid->width / 8);
     int32_t shift = (int32_t)random_below(random, 2 * (uint32_t)most + 1) - most;
     return (Mirror){MIRROR_BAND - (int32_t)random_below(random, 2 * MIRROR_BAND), shift};
 }
@@ -115,17 +115,17 @@ static const Polish LATTICES[] = {
     {.step_x = -1, .step_y = 2, .pitch_x = 2, .pitch_y = 3},
 };
 
-Polish pairing_polish(Random *random, const Frame *frame, bool wrap) {
+Polish pairing_polish(Random *random, const Grid *grid, bool wrap) {
     Polish polish = LATTICES[random_below(random, COUNT_OF(LATTICES))];
-    if (frame->width == 1 || frame->height == 1)
-        polish = LATTICES[2 * random_below(random, 2) + (frame->width == 1)];
+    if (grid->width == 1 || grid->height == 1)
+        polish = LATTICES[2 * random_below(random, 2) + (grid->width == 1)];
     polish.start_x = -(int32_t)random_below(random, (uint32_t)polish.pitch_x) - polish.shear_x;
     polish.start_y = -(int32_t)random_below(random, (uint32_t)polish.pitch_y) - polish.shear_y;
-    polish.columns = (uint32_t)((frame->width - polish.start_x - 1) / polish.pitch_x + 1);
-    polish.rows = (uint32_t)((frame->height - polish.start_y - 1) / polish.pitch_y + 1);
+    polish.columns = (uint32_t)((grid->width - polish.start_x - 1) / polish.pitch_x + 1);
+    polish.rows = (uint32_t)((grid->height - polish.start_y - 1) / polish.pitch_y + 1);
     if (wrap) {
-        polish.roll_x = (int32_t)random_below(random, (uint32_t)frame->width);
-        polish.roll_y = (int32_t)random_below(random, (uint32_t)frame->height);
+        polish.roll_x = (int32_t)random_below(random, (uint32_t)grid->width);
+        polish.roll_y = (int32_t)random_below(random, (uint32_t)grid->height);
     }
     return polish;
 }

@@ -1,48 +1,46 @@
-// Plans a radius that shrinks by levels: where it starts and ends, and how the passes are shared.
+// Plans a radius that shrinks by epochs: where it starts and ends, and how the passes are shared.
 #include "base/maths.h"
-#include "lib/sort/schedule/clean.h"
+#include "lib/sort/schedule.h"
 #include "lib/sort/schedule/guided.h"
 #include "lib/sort/schedule/levels.h"
 #include "lib/sort/schedule/modes.h"
 #include "lib/sort/schedule/trips.h"
-#include "lib/sort/schedule/vector_steps.h"
 
 enum {
     POLISH_SHARE = 12, // one pass in so many polishes
     POLISH_SLACK = 50, // at first, in SLACK_ONE
-    LEVELS_EACH_OCTAVE = 18,
-    MAX_LEVELS = 4096, // past this, levels grow longer instead
+    EPOCHS_EACH_OCTAVE = 18,
+    MAX_EPOCHS = 4096, // past this, epochs grow longer instead
     // With fewer passes than this for each halving of the radius, a photograph gets rougher.
     LEAST_EACH_OCTAVE = 100,
-    CLEAN_REFINING_LEVELS = 3, // its wide aims hardly change
+    CLEAN_REFINING_EPOCHS = 3, // its wide goals hardly change
     FADED_REFINING_RADIUS = 28,
 };
 
-// Divides the seeking passes into cliques, and those into levels. Returns the radius's octaves.
-static uint32_t plan_levels(Schedule *schedule) {
+// Divides the seeking passes into cliques, and those into epochs. Returns the radius's octaves.
+static uint32_t plan_epochs(Schedule *schedule) {
     int64_t span = schedule->shrinking.first_log_radius - schedule->shrinking.last_log_radius;
     uint32_t octaves = (uint32_t)divide_up((uint64_t)MAX(span, 1), LOG_ONE);
     schedule->clique_rounds = rounds_for(schedule->seeking_passes, span);
-    // A long run gains from both more levels and longer ones.
-    uint32_t cliques = cliques_of(schedule), wanted = (schedule->shrinking.refines ? 2 : 3) *
-                                                      integer_sqrt((uint64_t)cliques * octaves);
-    uint32_t most = MIN(MAX(wanted, LEVELS_EACH_OCTAVE * octaves), MAX_LEVELS);
+    // A long run gains from both more epochs and longer ones.
+    uint32_t cliques = cliques_of(schedule),
+             wanted = (schedule->refines ? 2 : 3) * integer_sqrt((uint64_t)cliques * octaves);
+    uint32_t most = MIN(MAX(wanted, EPOCHS_EACH_OCTAVE * octaves), MAX_EPOCHS);
     // Most of a fade's windows are too wide to be summed directly, so it has fewer.
-    if (schedule->frame.has_fade && schedule->shrinking.refines)
-        most = MIN(wanted / 2 + 1, MAX_LEVELS);
-    if (is_clean(&schedule->options) && schedule->shrinking.refines) most = CLEAN_REFINING_LEVELS;
-    schedule->shrinking.levels = cliques ? cliques / (uint32_t)divide_up(cliques, most) : 0;
+    if (schedule->grid.has_fade && schedule->refines) most = MIN(wanted / 2 + 1, MAX_EPOCHS);
+    if (is_clean(&schedule->options) && schedule->refines) most = CLEAN_REFINING_EPOCHS;
+    schedule->shrinking.epochs = cliques ? cliques / (uint32_t)divide_up(cliques, most) : 0;
     return octaves;
 }
 
 // A gradient may lie in perfect rows, which no run of swaps could mend once heat broke them.
 static uint32_t evenness_of(const Survey *survey) {
-    return survey->spread.is_gradient ? 0 : survey->spread.evenness;
+    return survey->moments.is_gradient ? 0 : survey->moments.evenness;
 }
 
 // Other edges, a reach or many pinned pixels set a layout of their own, unless one is asked for.
 bool schedule_opens(const SortOptions *options, const Survey *survey) {
-    return options->mode == PIXSORT_MODE_FULL && !is_confined(options, &survey->frame) &&
+    return options->mode == PIXSORT_MODE_FULL && !is_confined(options, &survey->grid) &&
            !survey->stir &&
            (survey->guide_detail ||
             (options->edges == PIXSORT_EDGES_NEUTRAL && survey->pinned < survey->movable / 4));
@@ -52,19 +50,20 @@ static void plan(Schedule *schedule, const Survey *survey) {
     const SortOptions *options = &schedule->options;
     bool full = options->mode == PIXSORT_MODE_FULL;
     int64_t first = widest_log_radius(schedule), last = finest_log_radius();
-    // Aims from farther off than this draw pixels to the end of their reach, and strand them there.
-    const Frame *frame = &schedule->frame;
-    uint32_t within = frame->has_fade ? faded_radius(frame) : frame->reach * RADIUS_UNIT / 2;
-    if (is_confined(options, frame)) first = MIN(first, MAX(fixed_log2(within + 1), last));
+    // Goals from farther off than this draw pixels to the end of their reach, and strand them
+    // there.
+    const Grid *grid = &schedule->grid;
+    uint32_t within = grid->has_fade ? faded_radius(grid) : grid->reach * RADIUS_UNIT / 2;
+    if (is_confined(options, grid)) first = MIN(first, MAX(fixed_log2(within + 1), last));
     if (survey->guide_detail) first = MAX(MIN(first, guided_log_radius(schedule)), last);
-    uint32_t stirred = frame_longer_side(&schedule->frame) * RADIUS_UNIT * survey->stir / STIR_ONE;
+    uint32_t stirred = grid_longer_side(&schedule->grid) * RADIUS_UNIT * survey->stir / STIR_ONE;
     if (survey->stir) first = MAX(MIN(first, fixed_log2(stirred + 1)), last);
     if (!full) {
-        uint32_t radius = MIN(options->radius, frame_longer_side(&schedule->frame));
+        uint32_t radius = MIN(options->radius, grid_longer_side(&schedule->grid));
         first = fixed_log2(radius * RADIUS_UNIT);
         last = fixed_log2(MIN(options->last_radius, radius) * RADIUS_UNIT);
     }
-    if (is_clean(options)) last = MIN(first, clean_log_radius(frame));
+    if (is_clean(options)) last = MIN(first, clean_log_radius(grid));
     if (options->number_channels) {
         schedule->shrinking.first_log_radius = first;
         schedule->shrinking.last_log_radius = last;
@@ -89,9 +88,9 @@ static void plan(Schedule *schedule, const Survey *survey) {
     schedule->shrinking.evenness = evenness_of(survey);
     schedule->shrinking.spacing = survey->spacing;
     schedule->shrinking.guide_detail = survey->guide_detail;
-    uint32_t octaves = plan_levels(schedule), levels = schedule->shrinking.levels;
-    if (!narrowed && levels > 1 && schedule_opens(options, survey))
-        schedule->shrinking.opening_levels = MAX(levels / (6 * octaves), 1);
+    uint32_t octaves = plan_epochs(schedule), epochs = schedule->shrinking.epochs;
+    if (!narrowed && epochs > 1 && schedule_opens(options, survey))
+        schedule->opening_epochs = MAX(epochs / (6 * octaves), 1);
 }
 
 Schedule schedule_refine(const SortOptions *options, const Survey *survey, uint32_t passes,
@@ -107,22 +106,24 @@ Schedule schedule_refine(const SortOptions *options, const Survey *survey, uint3
     int64_t last = fixed_log2(manners[is_long].last_radius);
     int64_t affordable = last + passes * LOG_ONE / LEAST_EACH_OCTAVE;
     // Blocks of neighbours hold unlike pixels, which at a small radius would gather in dimples.
-    uint32_t first = survey->frame.has_fade ? FADED_REFINING_RADIUS : MAX_SQUARE_RADIUS;
+    uint32_t first = survey->grid.has_fade ? FADED_REFINING_RADIUS : MAX_SQUARE_RADIUS;
     Schedule schedule = {
         .options = *options,
-        .frame = survey->frame,
+        .kernels =
+            plan_kernels(options, (uint32_t)survey->grid.width, (uint32_t)survey->grid.height),
+        .grid = survey->grid,
         .movable = survey->movable,
         .passes = passes,
         .seeking_passes = passes - (finest ? polishing : 0), // means are not worth polishing
-        .shrinking = {.refines = true,
-                      .evenness = evenness_of(survey),
+        .refines = true,
+        .shrinking = {.evenness = evenness_of(survey),
                       .slack = manners[is_long].slack,
                       .guide_detail = survey->guide_detail,
                       .first_log_radius = MIN(fixed_log2(first * RADIUS_UNIT), affordable),
                       .last_log_radius = last}};
     if (is_clean(options)) clean_refine(&schedule, finest);
-    plan_levels(&schedule);
+    plan_epochs(&schedule);
     return schedule;
 }
 
-const Mode SHRINKING_MODE = {plan, levels_step};
+const Mode SHRINKING_MODE = {plan, epochs_step};

@@ -1,6 +1,6 @@
-// Toward a picture, whose keys are the aims throughout. The whole run is one slow cooling.
+// Toward a picture, whose keys are the goals throughout. The whole run is one slow cooling.
+#include "lib/sort/schedule.h"
 #include "lib/sort/schedule/modes.h"
-#include "lib/sort/schedule/pairing.h"
 #include "lib/sort/schedule/trips.h"
 
 enum {
@@ -12,12 +12,12 @@ enum {
 };
 
 static void plan(Schedule *schedule, const Survey *survey) {
-    trips_weigh(&schedule->frame, &schedule->options, survey);
+    trips_weigh(&schedule->grid, &schedule->options, survey);
     int64_t span = widest_log_radius(schedule) - finest_log_radius();
     schedule->passes = schedule->seeking_passes = passes_wanted(schedule, span, TINY_TIMES);
     bool seeks = !schedule->options.dither || dithering_plan(schedule, survey);
     schedule->clique_rounds = rounds_for(schedule->seeking_passes, span);
-    if (seeks && !is_tethered(&schedule->options, &schedule->frame) &&
+    if (seeks && !is_tethered(&schedule->options, &schedule->grid) &&
         schedule->options.proximity < ALL_NEAR)
         schedule->curves = CURVE_OF_TARGETS;
 }
@@ -26,10 +26,10 @@ static Near partners(const Schedule *schedule, Random *random) {
     if (trips_vary(schedule) &&
         (schedule->curves != CURVE_OF_TARGETS ||
          random_below(random, 2 * ALL_NEAR) < ALL_NEAR + schedule->options.proximity))
-        return near_within(schedule, random, bits_of_any_trip(&schedule->frame, random, 2));
+        return near_within(schedule, random, bits_of_any_trip(&schedule->grid, random, 2));
     if (schedule->curves != CURVE_OF_TARGETS)
         return near_within(schedule, random,
-                           2 + random_below(random, ceil_log2(schedule->frame.reach + 1ULL) + 1));
+                           2 + random_below(random, ceil_log2(schedule->grid.reach + 1ULL) + 1));
     uint32_t count = schedule->movable, most = MAX(ceil_log2(count), 4);
     uint32_t at = random_below(random, CURVES) * count;
     return pairing_on_curve(random, at, count, 4 + random_below(random, most - 3));

@@ -1,4 +1,4 @@
-#include "lib/sort/schedule/vector_steps.h"
+#include "lib/sort/schedule.h"
 
 #include "base/maths.h"
 #include "lib/sort/schedule/modes.h"
@@ -11,13 +11,13 @@ enum {
     MOST_EACH_OCTAVE = 2000,
     POLISH_SHARE = 12,   // one pass in so many polishes
     POLISH_SLACK = 19,   // at first, in SLACK_ONE
-    LEVELS_TENTHS = 18,  // times the root of the cliques, in each octave
-    PASSES_FOR_HEAT = 4, // a level has its passes over this, in HEAT_ONE
+    EPOCHS_TENTHS = 18,  // times the root of the cliques, in each octave
+    PASSES_FOR_HEAT = 4, // an epoch has its passes over this, in HEAT_ONE
     MOST_HEAT = 16,
-    OPENING_SHARE = 30,     // of the levels
+    OPENING_SHARE = 30,     // of the epochs
     CHUNKS_BY_RADIUS = 384, // over the radius, in RADIUS_UNITs
-    // An item keeps most of its weight in its own aim. With so many axes it would otherwise leave a
-    // good place for one that chance favours.
+    // An item keeps most of its weight in its own goal. With so many axes it would otherwise leave
+    // a good place for one that chance favours.
     CENTRE_LESS = 1,
 };
 
@@ -44,12 +44,12 @@ void vectors_plan(Schedule *schedule, bool opens) {
         passes - (schedule->options.last_radius > 1 ? 0 : passes / POLISH_SHARE);
     uint32_t rounds = schedule->clique_rounds = rounds_for(schedule->seeking_passes, span);
     uint32_t cliques = (uint32_t)divide_up(schedule->seeking_passes, rounds);
-    uint32_t wanted = integer_sqrt((uint64_t)(cliques * span / LOG_ONE)) * LEVELS_TENTHS / 10;
-    uint32_t levels = schedule->shrinking.levels = MIN(wanted, cliques);
-    if (!levels) return;
-    schedule->shrinking.opening_levels = opens && levels > 1 ? levels / OPENING_SHARE + 1 : 0;
+    uint32_t wanted = integer_sqrt((uint64_t)(cliques * span / LOG_ONE)) * EPOCHS_TENTHS / 10;
+    uint32_t epochs = schedule->shrinking.epochs = MIN(wanted, cliques);
+    if (!epochs) return;
+    schedule->opening_epochs = opens && epochs > 1 ? epochs / OPENING_SHARE + 1 : 0;
     schedule->shrinking.slack = POLISH_SLACK;
-    schedule->shrinking.heat = MIN(schedule->seeking_passes / levels / PASSES_FOR_HEAT, MOST_HEAT);
+    schedule->shrinking.heat = MIN(schedule->seeking_passes / epochs / PASSES_FOR_HEAT, MOST_HEAT);
 }
 
 // A wide window's means hardly differ along the lesser axes, so those are left out.
@@ -72,8 +72,8 @@ static void write_sweeps(const Schedule *schedule, uint32_t radius, uint32_t chu
         EXACT_AREA_BITS = 12, // with 14 bits of a coordinate and 4 of the ring's weight, 30
         LEAST_STRETCH = 16,
     };
-    const int32_t sides[] = {schedule->frame.width, schedule->frame.height};
-    // An item with no close neighbour still needs an aim.
+    const int32_t sides[] = {schedule->grid.width, schedule->grid.height};
+    // An item with no close neighbour still needs a goal.
     if (schedule->shrinking.spacing > 1)
         radius = MAX(radius, schedule->shrinking.spacing * RADIUS_UNIT);
     uint64_t area = 1;
@@ -81,7 +81,7 @@ static void write_sweeps(const Schedule *schedule, uint32_t radius, uint32_t chu
         Square square =
             extent_along(radius, sides[i], schedule->options.edges == PIXSORT_EDGES_WRAP);
         area *= (uint64_t)MIN(2 * square.whole + 3, sides[i]);
-        // Without their centres, the last two items of a row have one aim, and the row folds.
+        // Without their centres, the last two items of a row have one goal, and the row folds.
         Sweep sweep = {square, .chunks = chunks,
                        .centre_less = MIN(sides[0], sides[1]) == 1 ? 0 : CENTRE_LESS,
                        .stretch = MAX(2 * square.whole, LEAST_STRETCH)};

@@ -1,4 +1,4 @@
-#include "lib/sort/schedule/window.h"
+#include "lib/sort/schedule.h"
 
 #include "base/base.h"
 #include "base/maths.h"

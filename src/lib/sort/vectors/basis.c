@@ -5,7 +5,7 @@
 #include "base/base.h"
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "lib/sort/vectors/vectors.h"
+#include "lib/sort/vectors.h"
 
 #include <stdlib.h>
 

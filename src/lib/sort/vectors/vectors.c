@@ -1,4 +1,4 @@
-#include "lib/sort/vectors/vectors.h"
+#include "lib/sort/vectors.h"
 
 #include "base/base.h"
 #include "base/parallel.h"
@@ -23,13 +23,13 @@ static uint32_t key_of(const int16_t *vector) {
     return key;
 }
 
-void vectors_from_keys(const Frame *frame, const uint32_t *keys, uint32_t axes, int16_t *vectors) {
-    for (int32_t y = 0; y < frame->height; y++) {
-        for (int32_t x = 0; x < frame->width; x++, vectors += axes) {
+void vectors_from_keys(const Grid *grid, const uint32_t *keys, uint32_t axes, int16_t *vectors) {
+    for (int32_t y = 0; y < grid->height; y++) {
+        for (int32_t x = 0; x < grid->width; x++, vectors += axes) {
             // Each channel is halved, which keeps even a corner's key within VECTOR_LENGTH.
             for (int c = 0; c < 3; c++)
                 vectors[c] =
-                    (int16_t)(((int)key_channel(keys[frame_cell(frame, x, y)], c) - KEY_ZERO) *
+                    (int16_t)(((int)key_channel(keys[grid_cell(grid, x, y)], c) - KEY_ZERO) *
                               KEY_UNIT / 2);
         }
     }
@@ -43,10 +43,10 @@ static size_t point_pitch(const Basis *basis) {
 static void project_part(void *context, size_t part) {
     const Projection *work = context;
     const Quantiser *quantiser = &work->quantiser;
-    const Frame *frame = &work->keys->frame;
+    const Grid *grid = &work->keys->grid;
     const uint8_t *movable = quantiser->arrays[0]->movable;
     int16_t *point = work->points + part * point_pitch(&work->basis);
-    uint32_t cells = frame_pixels(frame), width = (uint32_t)frame->width;
+    uint32_t cells = grid_pixels(grid), width = (uint32_t)grid->width;
     uint32_t end = quantiser_part_start(quantiser, part + 1);
     for (uint32_t item = quantiser_part_start(quantiser, part); item < end; item++) {
         bool is_target = quantiser->cells[item] >= cells;
@@ -55,7 +55,7 @@ static void project_part(void *context, size_t part) {
                           (size_t)index * work->basis.axes;
         quantise(quantiser, part, item, point);
         basis_project(&work->basis, point, vector);
-        size_t cell = frame_cell(frame, (int32_t)(index % width), (int32_t)(index / width));
+        size_t cell = grid_cell(grid, (int32_t)(index % width), (int32_t)(index / width));
         if (is_target)
             work->keys->targets[cell] = key_of(vector);
         else
@@ -67,9 +67,9 @@ static void project_part(void *context, size_t part) {
 static bool project(Projection *work, Error *error) {
     Vectors *vectors = work->vectors;
     Keys *keys = work->keys;
-    size_t cells = frame_cells(&keys->frame);
+    size_t cells = grid_cells(&keys->grid);
     vectors->axes = work->basis.axes;
-    size_t numbers = (size_t)frame_pixels(&keys->frame) * vectors->axes;
+    size_t numbers = (size_t)grid_pixels(&keys->grid) * vectors->axes;
     work->points =
         allocate(work->quantiser.parts * point_pitch(&work->basis), sizeof *work->points, error);
     if (!work->points || !(vectors->items = allocate(numbers, sizeof *vectors->items, error)) ||
@@ -91,8 +91,8 @@ bool vectors_make(Vectors *vectors, Keys *keys, const pixsort_array *array,
                   const SortOptions *options, Error *error) {
     double start = clock_seconds();
     *vectors = (Vectors){0};
-    *keys = (Keys){.frame = frame_of_size(array->width, array->height)};
-    keys->frame.reach = MIN(options->reach, PIXSORT_MAX_SIDE);
+    *keys = (Keys){.grid = grid_of_size(array->width, array->height)};
+    keys->grid.reach = MIN(options->reach, PIXSORT_MAX_SIDE);
     Projection work = {.vectors = vectors, .keys = keys};
     bool ok = quantiser_make(&work.quantiser, array, options, error) &&
               basis_find(&work.basis, &work.quantiser, error) && project(&work, error);

@@ -1,17 +1,17 @@
-// Writes every pixel's aim: the weighted mean of the disc around it. With subgroups, each
+// Writes every pixel's goal: the weighted mean of the disc around it. With subgroups, each
 // lane loads one pixel of a row and gets the rest of its window by shuffle-and-fill. It reads only
-// keys and each aim has one writer, so there is no race.
+// keys and each goal has one writer, so there is no race.
 #if RADIUS
 
 #define CHUNKS (2 * RADIUS / LANES + 2)
 
 // The window's row around x, which rises by one from lane to lane.
-COLLECTIVE void sample_by_shuffle(Frame frame, const global uint *keys, Subgroup group, int x,
-                                  int y, Word *samples) {
+COLLECTIVE void sample_by_shuffle(Grid grid, const global uint *keys, Subgroup group, int x, int y,
+                                  Word *samples) {
     uint chunks[CHUNKS] = {0};
     UNROLL for (int chunk = 0; chunk < CHUNKS; chunk++) {
         if (chunk * LANES + group.lane < LANES + 2 * RADIUS)
-            chunks[chunk] = keys[cell_at(frame, clamped_x(frame, x - RADIUS + chunk * LANES), y)];
+            chunks[chunk] = keys[cell_at(grid, clamped_x(grid, x - RADIUS + chunk * LANES), y)];
     }
     UNROLL for (int i = 0; i < DISC_WIDTH; i++) {
         uint value = chunks[i / LANES], fill = chunks[i / LANES + 1];
@@ -29,17 +29,17 @@ INLINE uint whole_disc_weight(void) {
 }
 
 // One span wide, and `lines` rows down from (x, top).
-COLLECTIVE void strip_aims(Frame frame, const global uint *keys, global uint *aims,
-                           const global int4 *rings, Subgroup group, int x, int top, int lines,
-                           bool shuffle) {
+COLLECTIVE void strip_goals(Grid grid, const global uint *keys, global uint *goals,
+                            const global int4 *rings, Subgroup group, int x, int top, int lines,
+                            bool shuffle) {
     Disc discs[3] = {0};
     for (int y = top - 2 * RADIUS; y < top + lines; y++) {
         Word samples[DISC_WIDTH], totals[3];
-        int lowest = clamped_y(frame, y + RADIUS);
+        int lowest = clamped_y(grid, y + RADIUS);
         if (shuffle) {
-            sample_by_shuffle(frame, keys, group, x, lowest, samples);
+            sample_by_shuffle(grid, keys, group, x, lowest, samples);
         } else {
-            const global uint *row = keys + cell_at(frame, clamped_x(frame, x) - RADIUS, lowest);
+            const global uint *row = keys + cell_at(grid, clamped_x(grid, x) - RADIUS, lowest);
             fetch_ahead(row + CELLS_AHEAD);
             UNROLL for (int i = 0; i < DISC_WIDTH; i++) samples[i] = LOAD_WORD(row + i);
         }
@@ -48,30 +48,30 @@ COLLECTIVE void strip_aims(Frame frame, const global uint *keys, global uint *ai
             UNROLL for (int i = 0; i < DISC_WIDTH; i++) summands[i] = summand(samples[i], word);
             totals[word] = disc_add_row(&discs[word], summands);
         }
-        int cell = cell_at(frame, x, y);
-        if (y < top || !touches_image(frame, x, y)) continue;
-        fetch_ahead(aims + cell + CELLS_AHEAD);
+        int cell = cell_at(grid, x, y);
+        if (y < top || !touches_image(grid, x, y)) continue;
+        fetch_ahead(goals + cell + CELLS_AHEAD);
 #if RINGS
-        Word aim = aim_with_rings(frame, totals, rings, x, y, LOAD_WORD(keys + cell));
+        Word goal = goal_with_rings(grid, totals, rings, x, y, LOAD_WORD(keys + cell));
 #else
         uint whole = whole_disc_weight();
-        Word aim = aim_of_totals(totals, whole, RECIPROCAL_OF(whole), keys + cell);
+        Word goal = goal_of_totals(totals, whole, RECIPROCAL_OF(whole), keys + cell);
 #endif
-        STORE_WORD(aim, aims + cell);
+        STORE_WORD(goal, goals + cell);
     }
 }
 
 KERNEL_OF(STRIP_GROUP)
-void totals(Frame given, const global uint *restrict keys, global uint *restrict aims,
+void totals(Grid given, const global uint *restrict keys, global uint *restrict goals,
             const global int4 *restrict rings) {
     DECLARE_SUBGROUP(group, STRIP_GROUP);
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
-    int2 corner = patch_corner(frame);
+    Grid grid = known_grid(given);
+    int2 corner = patch_corner(grid);
     for (int sweep = 0; sweep < TOTALS_WIDTH; sweep += STRIP_GROUP * SPAN) {
         int x = corner.x + sweep + group.item * SPAN;
-        if (LANES == 1 && x >= frame.width) break;
-        strip_aims(frame, keys, aims, rings, group, x, corner.y, TOTALS_LINES, LANES > 1);
+        if (LANES == 1 && x >= grid.width) break;
+        strip_goals(grid, keys, goals, rings, group, x, corner.y, TOTALS_LINES, LANES > 1);
     }
 }
 

@@ -1,15 +1,17 @@
-// Where a full sort is asked to put its colours: by a picture, or by a layout's formula.
 #pragma once
 
+#include "base/colour.h"
 #include "lib/engine.h"
-#include "lib/sort/keys/survey.h"
-#include "lib/sort/ladder/blocks.h"
+#include "lib/sort/keys.h"
+#include "lib/sort/pyramid.h"
 
-// A plane of keys for each rung, from the top down to the finest that is worth the memory.
+// Where a full sort is asked to put its colours: by a picture, or by a layout's formula.
+
+// A plane of keys for each level, from the top down to the finest that is worth the memory.
 typedef struct {
     uint32_t *planes[MAX_DEPTH + 1];
     uint32_t detail; // the longer side over the length of what is followed, in DETAIL_ONE
-    Vector axes[3];  // those of a layout's colour axes that chance points one way; else zero
+    Vec3 axes[3];    // those of a layout's colour axes that chance points one way; else zero
 } Guide;
 
 // 0 if there is neither a guide nor a layout to follow.
@@ -29,7 +31,7 @@ typedef struct {
     const pixsort_array *array; // a layout needs none
     const SortOptions *options; // with a strength above 0
     const Survey *survey;       // of the array
-    uint32_t top;               // the number of the ladder's top rung
+    uint32_t top;               // the number of the pyramid's top level
     uint32_t turned;            // a bit for each of those axes that is to point the other way
 } GuideOrder;
 
@@ -37,3 +39,23 @@ typedef struct {
 // ends the guide.
 bool guide_make(Guide *guide, const GuideOrder *order, Error *error);
 void guide_free(Guide *guide);
+
+// A wish is the colour that a cell of a guide asks for. Only the differences between wishes count,
+// so they may have any origin and any scale, within ±2^20.
+
+typedef struct {
+    uint32_t level;
+    Grid grid;       // of that level
+    Coordinates *at; // for each cell, in row order
+    Vec3 *axes;      // the guide's, for a layout to fill in
+} Wishes;
+
+void wishes_from_picture(const Wishes *wishes, const GuideOrder *order);
+void wishes_from_layout(const Wishes *wishes, const GuideOrder *order);
+
+bool wishes_sharpen(const Wishes *wishes, const SortOptions *options, Error *error);
+
+// How finely a guide is followed.
+
+// For Guide's `detail`. `plane` is the guide's finest, on `grid`.
+uint32_t detail_of(const GuideOrder *order, const Grid *grid, const uint32_t *plane);

@@ -1,20 +1,20 @@
-// Aims for a small square window, by running sums down the image. The window is an inner square
-// plus a fainter one a pixel wider. It reads only keys and each aim has one writer: there is no
+// Goals for a small square window, by running sums down the image. The window is an inner square
+// plus a fainter one a pixel wider. It reads only keys and each goal has one writer: there is no
 // race.
 #if BOXES
 
 #define KEPT_ROWS 16 // a power of two, above 2 * MAX_SQUARE_RADIUS
 
 // One span wide, and TOTALS_LINES rows down from (x, top).
-INLINE void square_strip(Frame frame, const global uint *keys, global uint *aims, Square square,
+INLINE void square_strip(Grid grid, const global uint *keys, global uint *goals, Square square,
                          int x, int top) {
-    int outer = square.whole + 1, end = min(top + TOTALS_LINES, frame.height);
+    int outer = square.whole + 1, end = min(top + TOTALS_LINES, grid.height);
     uint side = 2 * square.whole + 1;
     uint whole = SQUARE_WEIGHT * (side * side - 1) + square.part * 8 * outer;
     uint reciprocal = RECIPROCAL_OF(whole);
     Word running[3] = {0}, inner_above[3] = {0}, outer_above[3] = {0}, leaving[KEPT_ROWS][3];
     for (int y = top - 2 * outer; y < end; y++) {
-        const global uint *row = keys + cell_at(frame, x, y + outer);
+        const global uint *row = keys + cell_at(grid, x, y + outer);
         fetch_ahead(row + CELLS_AHEAD);
         Word sums[3], middle = LOAD_WORD(row);
         UNROLL for (int word = 0; word < 3; word++) sums[word] = summand(middle, word);
@@ -35,26 +35,26 @@ INLINE void square_strip(Frame frame, const global uint *keys, global uint *aims
             outer_above[word] = in_outer;
         }
         if (y < top) continue;
-        int cell = cell_at(frame, x, y);
-        fetch_ahead(aims + cell + CELLS_AHEAD);
+        int cell = cell_at(grid, x, y);
+        fetch_ahead(goals + cell + CELLS_AHEAD);
         Word own = LOAD_WORD(keys + cell), totals[3];
         UNROLL for (int word = 0; word < 3; word++) {
             running[word] -= leaving[y & (KEPT_ROWS - 1)][word];
             totals[word] = running[word] - SQUARE_WEIGHT * summand(own, word);
         }
-        STORE_WORD(aim_of_totals(totals, whole, reciprocal, keys + cell), aims + cell);
+        STORE_WORD(goal_of_totals(totals, whole, reciprocal, keys + cell), goals + cell);
     }
 }
 
 KERNEL_OF(STRIP_GROUP)
-void blur_square(Frame given, const global uint *restrict keys, global uint *restrict aims,
+void blur_square(Grid given, const global uint *restrict keys, global uint *restrict goals,
                  Square square) {
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
-    int2 corner = patch_corner(frame);
-    int end = min(corner.x + TOTALS_WIDTH, frame.width);
+    Grid grid = known_grid(given);
+    int2 corner = patch_corner(grid);
+    int end = min(corner.x + TOTALS_WIDTH, grid.width);
     for (int x = corner.x + get_local_id(0) * SPAN; x < end; x += STRIP_GROUP * SPAN)
-        square_strip(frame, keys, aims, square, x, corner.y);
+        square_strip(grid, keys, goals, square, x, corner.y);
 }
 
 #endif

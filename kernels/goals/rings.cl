@@ -4,17 +4,17 @@
 
 // The boxes' weights have 16 bits more than is kept.
 KERNEL_OF(GROUP)
-void sum_rings(Frame given, const global uint4 *restrict table, const global Box *restrict boxes,
+void sum_rings(Grid given, const global uint4 *restrict table, const global Box *restrict boxes,
                global int4 *restrict rings, Blur blur) {
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
-    uint across = RING_POINTS(frame.width);
-    Share share = share_of(across * RING_POINTS(frame.height));
+    Grid grid = known_grid(given);
+    uint across = RING_POINTS(grid.width);
+    Share share = share_of(across * RING_POINTS(grid.height));
     FOR_SHARE(point, share) {
         int x = point % across * RING_PITCH, y = point / across * RING_PITCH;
         long4 total = 0;
-        for (uint i = 0; i < blur.box_count; i++) total += box_total(frame, table, boxes[i], x, y);
-        rings[point] = as_int8(as_ulong4(whole_total(frame, total, blur)) >> 16).even;
+        for (uint i = 0; i < blur.box_count; i++) total += box_total(grid, table, boxes[i], x, y);
+        rings[point] = as_int8(as_ulong4(whole_total(grid, total, blur)) >> 16).even;
     }
 }
 
@@ -24,11 +24,11 @@ void sum_rings(Frame given, const global uint4 *restrict table, const global Box
 // Below this weight, which a lone pixel has at a distance of 54, rounding swamps the total.
 #define LEAST_WEIGHT 8
 
-// The aims of the span at (x, y), from its totals over the core. Every pixel lies within the floor
+// The goals of the span at (x, y), from its totals over the core. Every pixel lies within the floor
 // of all four lattice points around it, so its own part can be taken out exactly.
-INLINE Word aim_with_rings(Frame frame, const Word *core, const global int4 *rings, int x, int y,
-                           Word own) {
-    int across = RING_POINTS(frame.width);
+INLINE Word goal_with_rings(Grid grid, const Word *core, const global int4 *rings, int x, int y,
+                            Word own) {
+    int across = RING_POINTS(grid.width);
     const global int4 *above = rings + y / RING_PITCH * across + x / RING_PITCH;
     int4 points[SPAN / RING_PITCH + 2 - (SPAN > 1)];
     UNROLL for (int i = 0; i < sizeof points / sizeof *points; i++) {

@@ -1,8 +1,9 @@
-// Turns an array of numbers into the vectors that the device compares.
 #pragma once
 
 #include "lib/engine.h"
-#include "lib/sort/keys/keys.h"
+#include "lib/sort/keys.h"
+
+// Turns an array of numbers into the vectors that the device compares.
 
 typedef struct {
     uint32_t axes;    // a multiple of CHUNK_AXES; 0 for an array of colours
@@ -22,4 +23,4 @@ bool vectors_make(Vectors *vectors, Keys *keys, const pixsort_array *array,
 void vectors_free(Vectors *vectors);
 
 // Fills zeroed vectors of this many axes from a plane of such keys.
-void vectors_from_keys(const Frame *frame, const uint32_t *keys, uint32_t axes, int16_t *vectors);
+void vectors_from_keys(const Grid *grid, const uint32_t *keys, uint32_t axes, int16_t *vectors);

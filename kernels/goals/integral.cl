@@ -17,58 +17,58 @@ INLINE uint4 summands(uint key, uint dropped_bits) {
 // An image has too few columns to keep a GPU busy, so a work-group cuts its own into stretches.
 // Each stretch is summed once for those below it, and again for the table. A barrier lies between.
 KERNEL_OF(COLUMN_GROUP)
-void sum_columns(Frame given, const global uint *restrict keys, global uint4 *restrict table,
+void sum_columns(Grid given, const global uint *restrict keys, global uint4 *restrict table,
                  uint dropped_bits) {
     local uint4 stretch_sums[COLUMN_GROUP];
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
+    Grid grid = known_grid(given);
     int item = get_local_id(0), across = min(GROUP_COLUMNS, COLUMN_GROUP);
     int x = get_group_id(0) * across + item % across, stretches = COLUMN_GROUP / across;
-    int rows = x < frame.width ? (frame.height + stretches - 1) / stretches : 0;
-    int top = item / across * rows, end = min(top + rows, frame.height);
+    int rows = x < grid.width ? (grid.height + stretches - 1) / stretches : 0;
+    int top = item / across * rows, end = min(top + rows, grid.height);
     uint4 sum = 0;
     _Pragma("unroll 8") for (int y = top; y < end; y++) sum +=
-        summands(keys[cell_at(frame, x, y)], dropped_bits);
+        summands(keys[cell_at(grid, x, y)], dropped_bits);
     stretch_sums[item] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
     sum = 0;
     for (int above = item - across; above >= 0; above -= across) sum += stretch_sums[above];
     for (int first = top; first < end; first += AHEAD) {
         uint loaded[AHEAD];
-        UNROLL for (int i = 0; i < AHEAD; i++) loaded[i] = keys[cell_at(frame, x, first + i)];
+        UNROLL for (int i = 0; i < AHEAD; i++) loaded[i] = keys[cell_at(grid, x, first + i)];
         UNROLL for (int i = 0; i < AHEAD; i++) {
             sum += summands(loaded[i], dropped_bits);
-            if (first + i < end) table[(first + i + 1) * (frame.width + 1) + x + 1] = sum;
+            if (first + i < end) table[(first + i + 1) * (grid.width + 1) + x + 1] = sum;
         }
     }
 }
 #else
 // A CPU wants to run along rows.
 KERNEL_OF(COLUMN_GROUP)
-void sum_columns(Frame given, const global uint *restrict keys, global uint4 *restrict table,
+void sum_columns(Grid given, const global uint *restrict keys, global uint4 *restrict table,
                  uint dropped_bits) {
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
-    int left = get_global_id(0) * VECTOR_COLUMNS_EACH, pitch = frame.width + 1;
-    int columns = min(VECTOR_COLUMNS_EACH, frame.width - left);
+    Grid grid = known_grid(given);
+    int left = get_global_id(0) * VECTOR_COLUMNS_EACH, pitch = grid.width + 1;
+    int columns = min(VECTOR_COLUMNS_EACH, grid.width - left);
     global uint4 *to = table + pitch + left + 1;
-    for (int y = 0; y < frame.height; y++, to += pitch)
+    for (int y = 0; y < grid.height; y++, to += pitch)
         for (int x = 0; x < columns; x++)
-            to[x] = to[x - pitch] + summands(keys[cell_at(frame, left + x, y)], dropped_bits);
+            to[x] = to[x - pitch] + summands(keys[cell_at(grid, left + x, y)], dropped_bits);
 }
 #endif
 
 // A subgroup takes a row.
-KERNEL_OF(GROUP) void sum_rows(Frame given, global uint4 *table) {
+KERNEL_OF(GROUP) void sum_rows(Grid given, global uint4 *table) {
     DECLARE_SUBGROUP(group, GROUP);
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
+    Grid grid = known_grid(given);
     int y = (get_group_id(0) * GROUP + group.item) / LANES;
-    int width = y < frame.height ? frame.width : 0;
-    global uint4 *row = table + (min(y, frame.height - 1) + 1) * (frame.width + 1) + 1;
+    int width = y < grid.height ? grid.width : 0;
+    global uint4 *row = table + (min(y, grid.height - 1) + 1) * (grid.width + 1) + 1;
     uint4 carry = 0;
     // Each lane sums a few entries itself, so that one scan serves them all.
-    for (int left = 0; left < frame.width; left += LANES * AHEAD / 2) {
+    for (int left = 0; left < grid.width; left += LANES * AHEAD / 2) {
         int x = left + group.lane * AHEAD / 2;
         uint4 sums[AHEAD / 2], own = 0;
         UNROLL for (int i = 0; i < AHEAD / 2; i++) {
@@ -89,38 +89,38 @@ KERNEL_OF(GROUP) void sum_rows(Frame given, global uint4 *table) {
 }
 
 // For wrapped edges the table goes on as if the image repeated.
-INLINE uint4 table_at(Frame frame, const global uint4 *table, int x, int y) {
-    int pitch = frame.width + 1;
-    if (!WRAP || ((uint)x <= frame.width && (uint)y <= frame.height)) return (table + y * pitch)[x];
+INLINE uint4 table_at(Grid grid, const global uint4 *table, int x, int y) {
+    int pitch = grid.width + 1;
+    if (!WRAP || ((uint)x <= grid.width && (uint)y <= grid.height)) return (table + y * pitch)[x];
     uint laps_x = 0, laps_y = 0;
-    for (; x < 0; x += frame.width) laps_x--;
-    for (; y < 0; y += frame.height) laps_y--;
-    for (; x > frame.width; x -= frame.width) laps_x++;
-    for (; y > frame.height; y -= frame.height) laps_y++;
-    const global uint4 *row = table + y * pitch, *last_row = table + frame.height * pitch;
-    return row[x] + laps_x * row[frame.width] +
-           laps_y * (last_row[x] + laps_x * last_row[frame.width]);
+    for (; x < 0; x += grid.width) laps_x--;
+    for (; y < 0; y += grid.height) laps_y--;
+    for (; x > grid.width; x -= grid.width) laps_x++;
+    for (; y > grid.height; y -= grid.height) laps_y++;
+    const global uint4 *row = table + y * pitch, *last_row = table + grid.height * pitch;
+    return row[x] + laps_x * row[grid.width] +
+           laps_y * (last_row[x] + laps_x * last_row[grid.width]);
 }
 
 // convert_long4 and its like come apart into scalar pieces on PoCL.
 #define WIDENED(Type, v) ((Type)((v).x, (v).y, (v).z, (v).w))
 
-INLINE long4 box_total(Frame frame, const global uint4 *table, Box box, int x, int y) {
+INLINE long4 box_total(Grid grid, const global uint4 *table, Box box, int x, int y) {
     int left = x - box.x, right = x + box.x + 1, top = y - box.y, bottom = y + box.y + 1;
     if (!WRAP) {
-        left = clamp(left, 0, frame.width), right = min(right, frame.width);
-        top = clamp(top, 0, frame.height), bottom = min(bottom, frame.height);
+        left = clamp(left, 0, grid.width), right = min(right, grid.width);
+        top = clamp(top, 0, grid.height), bottom = min(bottom, grid.height);
     }
-    int4 sum = as_int4(table_at(frame, table, right, bottom) + table_at(frame, table, left, top) -
-                       table_at(frame, table, left, bottom) - table_at(frame, table, right, top));
+    int4 sum = as_int4(table_at(grid, table, right, bottom) + table_at(grid, table, left, top) -
+                       table_at(grid, table, left, bottom) - table_at(grid, table, right, top));
     return (long)box.weight * WIDENED(long4, sum);
 }
 
 // Puts back the dropped bits' places, and adds the black that lies past dark edges.
-INLINE long4 whole_total(Frame frame, long4 total, Blur blur) {
+INLINE long4 whole_total(Grid grid, long4 total, Blur blur) {
     total <<= (long4)(blur.dropped_bits, blur.dropped_bits, blur.dropped_bits, 0);
-    if (!frame.border_key) return total;
-    return total + (blur.whole_weight - total.w) * WIDENED(long4, summands(frame.border_key, 0));
+    if (!grid.border_key) return total;
+    return total + (blur.whole_weight - total.w) * WIDENED(long4, summands(grid.border_key, 0));
 }
 
 #endif

@@ -31,10 +31,10 @@ INLINE Word mean_of_totals(const Word *totals, Word reciprocal) {
 
 INLINE Word without_flags(Word key) { return key & ~(KEY_MOVABLE | KEY_PRESENT); }
 
-// A pixel that has no neighbours keeps its own colour as its aim. One that has them all, with the
+// A pixel that has no neighbours keeps its own colour as its goal. One that has them all, with the
 // weight `whole`, needs no division.
-INLINE Word aim_of_totals(const Word *totals, uint whole, uint reciprocal_of_whole,
-                          const global uint *own_key) {
+INLINE Word goal_of_totals(const Word *totals, uint whole, uint reciprocal_of_whole,
+                           const global uint *own_key) {
     Word weight = channel_total(totals, 3);
     if (!ANY(weight != whole)) return mean_of_totals(totals, reciprocal_of_whole);
     Word own = without_flags(LOAD_WORD(own_key));
@@ -60,17 +60,17 @@ INLINE Word mean_of_channels(Word c0, Word c1, Word c2, Word weight) {
 
 // Far outside the image, any border cell will do. These leave room in the border for a span and
 // its window, and for a few columns beside a lane's own.
-INLINE int clamped_x(Frame frame, int x) {
-    return clamp(x, -BORDER_COLUMNS / 2, frame.stride - BORDER_COLUMNS + BORDER_COLUMNS / 4);
+INLINE int clamped_x(Grid grid, int x) {
+    return clamp(x, -BORDER_COLUMNS / 2, grid.stride - BORDER_COLUMNS + BORDER_COLUMNS / 4);
 }
 
-INLINE int clamped_y(Frame frame, int y) {
-    return clamp(y, -BORDER_ROWS, frame.height + BORDER_ROWS - 1);
+INLINE int clamped_y(Grid grid, int y) {
+    return clamp(y, -BORDER_ROWS, grid.height + BORDER_ROWS - 1);
 }
 
-// The corner of the patch, TOTALS_WIDTH by TOTALS_LINES, whose aims this work-group finds.
-INLINE int2 patch_corner(Frame frame) {
-    uint2 patch = tiled_group(get_group_id(0), (frame.width + TOTALS_WIDTH - 1) / TOTALS_WIDTH,
-                              (frame.height + TOTALS_LINES - 1) / TOTALS_LINES);
+// The corner of the patch, TOTALS_WIDTH by TOTALS_LINES, whose goals this work-group finds.
+INLINE int2 patch_corner(Grid grid) {
+    uint2 patch = tiled_group(get_group_id(0), (grid.width + TOTALS_WIDTH - 1) / TOTALS_WIDTH,
+                              (grid.height + TOTALS_LINES - 1) / TOTALS_LINES);
     return (int2)(patch.x * TOTALS_WIDTH, patch.y * TOTALS_LINES);
 }

@@ -1,10 +1,10 @@
-// The aims of a dithering pass. A cell aims at its target, less the errors of the movable pixels
+// The goals of a dithering pass. A cell goals at its target, less the errors of the movable pixels
 // around it, so that together they come right from afar. Only the cells of a lattice move, and no
 // window holds any of them but its own centre: what a work-item reads here, no other writes.
 #if DITHER
 
 #define DITHER_COLUMNS (LATTICE_PITCH * SPAN + DITHER_RADIUS) // that a span's windows cover
-#define DITHER_BIAS 12288 // keeps an aim above zero, and bears on no swap
+#define DITHER_BIAS 12288 // keeps a goal above zero, and bears on no swap
 
 constant uint DITHER_TAPS[DITHER_RADIUS + 1] = DITHER_WEIGHTS;
 
@@ -32,14 +32,14 @@ INLINE Word every_fourth(const uint *from) {
 
 // Of the windows about `cell` and the next cells of its lattice row, with their centres. One of
 // those cells must be a pixel. The windows at `ahead` are wanted next.
-INLINE void window_errors(Frame frame, const global uint *keys, const global uint *targets,
-                          int cell, int ahead, Word *totals) {
+INLINE void window_errors(Grid grid, const global uint *keys, const global uint *targets, int cell,
+                          int ahead, Word *totals) {
     uint columns[3][DITHER_COLUMNS];
     ROLLED for (int next = 0; next < DITHER_COLUMNS; next += SPAN) {
         int column = min(next, DITHER_COLUMNS - SPAN);
         Word sums[3] = {0};
         UNROLL for (int dy = -DITHER_RADIUS; dy <= DITHER_RADIUS; dy++) {
-            int at = dy * frame.stride + column - DITHER_RADIUS;
+            int at = dy * grid.stride + column - DITHER_RADIUS;
             fetch_ahead(keys + ahead + at);
             fetch_ahead(targets + ahead + at);
             add_errors(sums, LOAD_WORD(keys + cell + at), LOAD_WORD(targets + cell + at),
@@ -65,7 +65,7 @@ INLINE Word place_noise(Word place, uint seed) {
 }
 
 // The channels are below 2^15.
-INLINE Colour dither_aim(const Word *totals, Word own, Word target, Word noise, int stir) {
+INLINE Colour dither_goal(const Word *totals, Word own, Word target, Word noise, int stir) {
     Word weight = (totals[0] + KEY_PRESENT / 2) >> KEY_PRESENT_BIT;
     Int errors[3] = {AS_INT(totals[0] - (weight << KEY_PRESENT_BIT)),
                      AS_INT(totals[1]) >> KEY_SHIFT_1, AS_INT(totals[2])};
@@ -77,18 +77,18 @@ INLINE Colour dither_aim(const Word *totals, Word own, Word target, Word noise, 
     Int short_of_some = (around != DITHER_AROUND) & (around >= DITHER_AROUND / 2);
     if (ANY(short_of_some))
         gain = DITHER_GAIN_ONE * DITHER_AROUND / (short_of_some ? around : (Int)DITHER_AROUND);
-    Word aim[3];
+    Word goal[3];
     UNROLL for (int c = 0; c < 3; c++) {
         Int wanted = AS_INT(channel_of(target, c));
         Int error = AS_INT(channel_of(own, c)) - wanted;
         Int pull =
             (errors[c] - centre * error) * gain + DITHER_OWN / 2 * error * (gain - DITHER_GAIN_ONE);
         Int stirred = (AS_INT(channel_of(noise, c) >> 3) - 64) * stir;
-        aim[c] =
-            AS_WORD(wanted - pull / (DITHER_OWN * DITHER_GAIN_ONE * (BOXES ? GRAIN_DAMPING : 1)) +
+        goal[c] =
+            AS_WORD(wanted - pull / (DITHER_OWN * DITHER_GAIN_ONE * (GRAIN ? GRAIN_DAMPING : 1)) +
                     stirred + DITHER_BIAS);
     }
-    return (Colour){halves_of(aim[0], aim[1]), halves_of(aim[2], 0)};
+    return (Colour){halves_of(goal[0], goal[1]), halves_of(goal[2], 0)};
 }
 
 #endif

@@ -1,11 +1,11 @@
-// Aims for a window of a few boxes, from the table. Each aim has one writer, so there is no race.
+// Goals for a window of a few boxes, from the table. Each goal has one writer, so there is no race.
 #if BOXES
 
 // Leaves the centre out, and keeps 16 bits of the weight, so that one 32-bit division will serve
 // all three channels. A pixel with no neighbours keeps its own colour.
-INLINE uint4 narrowed_total(Frame frame, long4 total, uint key, Blur blur) {
+INLINE uint4 narrowed_total(Grid grid, long4 total, uint key, Blur blur) {
     int4 own = as_int4(summands(key, blur.dropped_bits));
-    total = whole_total(frame, total - (long)blur.centre_weight * WIDENED(long4, own), blur);
+    total = whole_total(grid, total - (long)blur.centre_weight * WIDENED(long4, own), blur);
     if (total.w == 0) return summands(key | KEY_PRESENT, 0);
     return as_uint8(as_ulong4(total) >> (ulong)max(0, 48 - (int)clz(total.w))).even;
 }
@@ -26,31 +26,31 @@ INLINE Word mean_of_boxes(const uint4 totals[SPAN]) {
 
 // A work-group takes a patch of BLUR_WIDTH by BLUR_HEIGHT pixels.
 KERNEL_OF(GROUP)
-void blur_boxes(Frame given, const global uint *restrict keys, global uint *restrict aims,
+void blur_boxes(Grid given, const global uint *restrict keys, global uint *restrict goals,
                 const global uint4 *restrict table, FewBoxes boxes, Blur blur) {
     if (is_idle(given)) return;
-    Frame frame = known_frame(given);
-    uint2 patch = tiled_group(get_group_id(0), (frame.width + BLUR_WIDTH - 1) / BLUR_WIDTH,
-                              (frame.height + BLUR_HEIGHT - 1) / BLUR_HEIGHT);
+    Grid grid = known_grid(given);
+    uint2 patch = tiled_group(get_group_id(0), (grid.width + BLUR_WIDTH - 1) / BLUR_WIDTH,
+                              (grid.height + BLUR_HEIGHT - 1) / BLUR_HEIGHT);
     int first_x = patch.x * BLUR_WIDTH + get_local_id(0) % BLUR_ITEMS_ACROSS;
     int first_y = patch.y * BLUR_HEIGHT + get_local_id(0) / BLUR_ITEMS_ACROSS;
-    int end_x = min((int)(patch.x + 1) * BLUR_WIDTH, frame.width);
-    int end_y = min((int)(patch.y + 1) * BLUR_HEIGHT, frame.height);
+    int end_x = min((int)(patch.x + 1) * BLUR_WIDTH, grid.width);
+    int end_y = min((int)(patch.y + 1) * BLUR_HEIGHT, grid.height);
     for (int y = first_y; y < end_y; y += GROUP / BLUR_ITEMS_ACROSS) {
         for (int left = first_x; left < end_x; left += BLUR_ITEMS_ACROSS * SPAN) {
-            int cell = cell_at(frame, left, y);
+            int cell = cell_at(grid, left, y);
             if (!ANY((LOAD_WORD(keys + cell) & KEY_MOVABLE) != 0)) continue;
             uint4 totals[SPAN];
             for (int element = 0; element < SPAN; element++) {
-                // An element past the right edge repeats the last pixel, for a border cell's aim.
-                int x = min(left + element, frame.width - 1);
+                // An element past the right edge repeats the last pixel, for a border cell's goal.
+                int x = min(left + element, grid.width - 1);
                 long4 total = 0;
                 UNROLL for (uint i = 0; i < FEW_BOXES; i++) {
-                    if (i < blur.box_count) total += box_total(frame, table, boxes.at[i], x, y);
+                    if (i < blur.box_count) total += box_total(grid, table, boxes.at[i], x, y);
                 }
-                totals[element] = narrowed_total(frame, total, keys[cell + x - left], blur);
+                totals[element] = narrowed_total(grid, total, keys[cell + x - left], blur);
             }
-            STORE_WORD(mean_of_boxes(totals), aims + cell);
+            STORE_WORD(mean_of_boxes(totals), goals + cell);
         }
     }
 }

@@ -1,7 +1,7 @@
 // The host's part of a full sort: ordering, splitting, dealing and the sketch.
 #include "base/maths.h"
 #include "check.h"
-#include "lib/sort/ladder/split.h"
+#include "lib/sort/pyramid.h"
 #include "scene.h"
 
 TEST(ordering_is_stable_with_one_thread_or_many) {
@@ -61,7 +61,7 @@ TEST(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour) {
 static uint32_t depth_of(Recipe recipe, SortOptions options) {
     Scene scene = scene_make(recipe);
     SortJob *job = scene_job(&scene, &options);
-    uint32_t depth = job->ladder.depth;
+    uint32_t depth = job->plan.depth;
     sort_job_free(job);
     scene_free(&scene);
     return depth;
@@ -79,13 +79,13 @@ TEST(only_a_full_sort_of_many_solid_blocks_has_a_ladder) {
     assert_int_equal(depth_of((Recipe){60000, 1, PAINT_NOISE, COVER_ALL, 1}, (SortOptions){0}), 0);
 }
 
-static void check_halved(const Frame *fine, const uint32_t *from, const uint32_t *to) {
-    Frame coarse = frame_halved(fine, 1);
+static void check_halved(const Grid *fine, const uint32_t *from, const uint32_t *to) {
+    Grid coarse = grid_halved(fine, 1);
     for (int32_t i = 0; i < coarse.width * coarse.height; i++) {
         int32_t x = i % coarse.width, y = i / coarse.width;
-        uint32_t key = to[frame_cell(&coarse, x, y)], present = 0, movable = 0, sums[3] = {0};
+        uint32_t key = to[grid_cell(&coarse, x, y)], present = 0, movable = 0, sums[3] = {0};
         for (int32_t k = 0; k < 4; k++) {
-            uint32_t part = from[frame_cell(fine, 2 * x + k % 2, 2 * y + k / 2)];
+            uint32_t part = from[grid_cell(fine, 2 * x + k % 2, 2 * y + k / 2)];
             present += (part & KEY_PRESENT) != 0;
             movable += (part & KEY_MOVABLE) != 0;
             for (int c = 0; c < 3; c++) sums[c] += key_channel(part, c);
@@ -100,33 +100,33 @@ static void check_halved(const Frame *fine, const uint32_t *from, const uint32_t
 static void check_dealing(Recipe recipe, pixsort_edges edges) {
     Scene scene = scene_make(recipe);
     SortJob *job = scene_job(&scene, &(SortOptions){.edges = edges});
-    const Frame *frame = &job->keys.frame;
+    const Grid *grid = &job->keys.grid;
     assert_true(job->blocks.depth > 0);
     Pyramid pyramid;
     Error error;
-    SUCCEED(pyramid_deal(&pyramid, &job->keys, &job->blocks, job->sketch.keys, false, &error));
-    bool *taken = zeroed(frame_pixels(frame), sizeof *taken);
+    SUCCEED(pyramid_assign(&pyramid, &job->keys, &job->blocks, job->sketch.keys, false, &error));
+    bool *taken = zeroed(grid_pixels(grid), sizeof *taken);
     uint64_t within = 0, from_sketch = 0; // summed squared distances
-    for (int32_t i = 0; i < frame->width * frame->height; i++) {
-        int32_t x = i % frame->width, y = i / frame->width, from = (int32_t)pyramid.sources[i];
-        uint32_t key = pyramid.homes[0][frame_cell(frame, x, y)];
+    for (int32_t i = 0; i < grid->width * grid->height; i++) {
+        int32_t x = i % grid->width, y = i / grid->width, from = (int32_t)pyramid.sources[i];
+        uint32_t key = pyramid.planes[0][grid_cell(grid, x, y)];
         assert_false(taken[from]);
         taken[from] = true;
-        assert_int_equal(
-            key, job->keys.keys[frame_cell(frame, from % frame->width, from / frame->width)]);
-        if (!(job->keys.keys[frame_cell(frame, x, y)] & KEY_MOVABLE)) assert_int_equal(from, i);
+        assert_int_equal(key,
+                         job->keys.keys[grid_cell(grid, from % grid->width, from / grid->width)]);
+        if (!(job->keys.keys[grid_cell(grid, x, y)] & KEY_MOVABLE)) assert_int_equal(from, i);
         if (!(key & KEY_MOVABLE)) continue;
-        uint32_t beside = pyramid.homes[0][frame_cell(frame, x ^ 1, y)], depth = job->blocks.depth;
+        uint32_t beside = pyramid.planes[0][grid_cell(grid, x ^ 1, y)], depth = job->blocks.depth;
         within += beside & KEY_MOVABLE ? keys_squared_distance(key, beside) : 0;
         from_sketch += keys_squared_distance(
-            key, job->sketch.keys[frame_cell(&job->blocks.frame, x >> depth, y >> depth)]);
+            key, job->sketch.keys[grid_cell(&job->blocks.grid, x >> depth, y >> depth)]);
     }
     // Two keys of noise are about 400 apart.
     assert_in_range(within / job->keys.movable, 1, 30 * 30);
     assert_in_range(from_sketch / job->keys.movable, 1, 50 * 50);
     for (uint32_t i = 0; i < job->blocks.depth; i++) {
-        Frame fine = frame_halved(frame, i);
-        check_halved(&fine, pyramid.homes[i], pyramid.homes[i + 1]);
+        Grid fine = grid_halved(grid, i);
+        check_halved(&fine, pyramid.planes[i], pyramid.planes[i + 1]);
     }
     free(taken);
     pyramid_free(&pyramid);
@@ -144,11 +144,10 @@ TEST(a_clean_finish_saves_no_passes_on_the_sketch) {
     Scene scene = scene_make((Recipe){256, 192, PAINT_PHOTO, COVER_ALL, 1});
     SortJob *smooth = scene_job(&scene, &(SortOptions){0});
     SortJob *clean = scene_job(&scene, &(SortOptions){.finish = PIXSORT_FINISH_CLEAN});
-    assert_true(clean->ladder.depth > 0);
+    assert_true(clean->plan.depth > 0);
     uint32_t usual = job_top_schedule(smooth)->passes;
     assert_in_range(job_top_schedule(clean)->passes, usual * 95 / 100, usual);
-    assert_true(clean->ladder.rungs[0].schedule.passes <
-                smooth->ladder.rungs[0].schedule.passes / 2);
+    assert_true(clean->plan.levels[0].schedule.passes < smooth->plan.levels[0].schedule.passes / 2);
     sort_job_free(smooth);
     sort_job_free(clean);
     scene_free(&scene);

@@ -1,4 +1,4 @@
-// A pixel's aim is the weighted mean of its neighbours, or its own shade if it has none.
+// A pixel's goal is the weighted mean of its neighbours, or its own shade if it has none.
 #include "reference.h"
 
 #include <math.h>
@@ -185,26 +185,26 @@ static Shade ring_mean(const Reference *sort, const Lattice *lattice, Point at, 
     return large_mean(total);
 }
 
-static Shade drawn_toward(Shade aim, Shade wish, int64_t pull) {
+static Shade drawn_toward(Shade goal, Shade wish, int64_t pull) {
     for (int c = 0; c < 3; c++)
-        aim.channel[c] +=
-            (int)floor((double)((wish.channel[c] - aim.channel[c]) * pull) / PULL_ONE + 0.5);
-    return aim;
+        goal.channel[c] +=
+            (int)floor((double)((wish.channel[c] - goal.channel[c]) * pull) / PULL_ONE + 0.5);
+    return goal;
 }
 
 static void follow_guide(Reference *sort, uint32_t pull) {
-    const uint32_t *guide = sort->job->guide.planes[sort->rung];
+    const uint32_t *guide = sort->job->guide.planes[sort->level];
     for (Point at = {0, 0}; at.y < sort->height; at.y++) {
         for (at.x = 0; at.x < sort->width; at.x++) {
-            Shade *aim = &sort->aims[reference_index(sort, at)];
-            *aim = drawn_toward(
-                *aim, reference_unpack(guide[frame_cell(&sort->schedule->frame, at.x, at.y)]).shade,
+            Shade *goal = &sort->goals[reference_index(sort, at)];
+            *goal = drawn_toward(
+                *goal, reference_unpack(guide[grid_cell(&sort->schedule->grid, at.x, at.y)]).shade,
                 pull);
         }
     }
 }
 
-void reference_aims(Reference *sort, const Window *window) {
+void reference_goals(Reference *sort, const Window *window) {
     if (window->kind == WINDOW_NONE) return;
     bool rings = window->kind == WINDOW_RINGS, boxes = window->kind == WINDOW_BOXES;
     Box ring_boxes[RING_BOXES];
@@ -223,10 +223,10 @@ void reference_aims(Reference *sort, const Window *window) {
             if (!sort->pixels[index].movable) continue;
             Total total = boxes ? box_total(sort, at, window->blur, lattice.window)
                                 : small_total(sort, at, small);
-            sort->aims[index] = rings           ? ring_mean(sort, &lattice, at, total)
-                                : !total.weight ? sort->pixels[index].shade
-                                : boxes         ? box_mean(total)
-                                                : small_mean(total);
+            sort->goals[index] = rings           ? ring_mean(sort, &lattice, at, total)
+                                 : !total.weight ? sort->pixels[index].shade
+                                 : boxes         ? box_mean(total)
+                                                 : small_mean(total);
         }
     }
     if (window->pull) follow_guide(sort, window->pull);
