@@ -17,9 +17,9 @@ enum { SIGMA = 2 };
 
 typedef struct {
     int left, top, right, bottom;
-} Area;
+} Patch;
 
-static const Area WHOLE = {0, 0, SIDE, SIDE};
+static const Patch WHOLE = {0, 0, SIDE, SIDE};
 
 static pixsort_array all_colours(void) {
     Image image;
@@ -40,7 +40,7 @@ static int sample_at(const pixsort_array *array, int x, int y, int channel) {
 }
 
 // Of every `pitch`th pixel each way.
-static TrueColour mean_of(const pixsort_array *array, Area area, int pitch) {
+static TrueColour mean_of(const pixsort_array *array, Patch area, int pitch) {
     double sums[3] = {0}, total = 0;
     for (int y = area.top; y < area.bottom; y += pitch)
         for (int x = area.left; x < area.right; x += pitch) {
@@ -53,7 +53,7 @@ static TrueColour mean_of(const pixsort_array *array, Area area, int pitch) {
 }
 
 // The mean ΔE between an area, as seen from afar, and its mean.
-static double unevenness(const pixsort_array *array, Area area) {
+static double unevenness(const pixsort_array *array, Patch area) {
     TrueColour mean = mean_of(array, area, 1), *colours = colours_from_afar(array, SIGMA);
     double sum = 0;
     for (int y = area.top; y < area.bottom; y++)
@@ -83,7 +83,7 @@ TEST(dithering_brings_all_colours_far_nearer_a_photograph_and_harms_no_other) {
     array_free(&planet);
 }
 
-static void paint(uint8_t *samples, Area area, const uint8_t colour[CHANNELS]) {
+static void paint(uint8_t *samples, Patch area, const uint8_t colour[CHANNELS]) {
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++)
             memcpy(samples + (size_t)(y * SIDE + x) * CHANNELS, colour, CHANNELS);
@@ -98,23 +98,23 @@ TEST(a_flat_colour_is_dithered_evenly_up_to_its_edges_and_a_mask) {
     pixsort_array colours = all_colours(), target = array_of(flat, SIDE, SIDE);
     colours.movable = movable;
     pixsort_array result = toward(&colours, &target, true);
-    AT_MOST(unevenness(&result, (Area){0, 0, MASKED - 6, SIDE}), 1);
-    TrueColour mean = mean_of(&result, (Area){0, 0, MASKED, SIDE}, 1);
-    static const Area LINES[] = {{0, 0, MASKED, 1},
+    AT_MOST(unevenness(&result, (Patch){0, 0, MASKED - 6, SIDE}), 1);
+    TrueColour mean = mean_of(&result, (Patch){0, 0, MASKED, SIDE}, 1);
+    static const Patch LINES[] = {{0, 0, MASKED, 1},
                                  {0, SIDE - 1, MASKED, SIDE},
                                  {0, 0, 1, SIDE},
                                  {MASKED - 1, 0, MASKED, SIDE}};
     for (size_t i = 0; i < COUNT_OF(LINES); i++)
         AT_MOST(true_distance(mean_of(&result, LINES[i], 1), mean), 6);
     for (int i = 0; i < 16; i++) // no lattice shows
-        AT_MOST(true_distance(mean_of(&result, (Area){i % 4, i / 4, MASKED, SIDE}, 4), mean), 12);
+        AT_MOST(true_distance(mean_of(&result, (Patch){i % 4, i / 4, MASKED, SIDE}, 4), mean), 12);
     array_free(&result);
     array_free(&colours);
 }
 
 TEST(a_warm_picture_keeps_its_whites_and_cools_its_shadows) {
     static uint8_t warm[CELLS * CHANNELS];
-    static const Area WHITE = {8, 8, 32, 32}, DARK = {8, 48, 32, 72};
+    static const Patch WHITE = {8, 8, 32, 32}, DARK = {8, 48, 32, 72};
     paint(warm, WHOLE, (uint8_t[]){160, 115, 85});
     paint(warm, WHITE, (uint8_t[]){215, 215, 215});
     paint(warm, DARK, (uint8_t[]){60, 60, 60});
@@ -138,7 +138,7 @@ static pixsort_array blocky_sky(void) {
         uint32_t light = random_below(&random, 3) + (y < CLOUD ? 0 : 12);
         uint32_t red = 110 + light + random_below(&random, 3);
         uint32_t blue = 215 + light + random_below(&random, 3);
-        paint(sky, (Area){x, y, x + BLOCK, y + BLOCK}, (uint8_t[]){red, 155 + light, blue});
+        paint(sky, (Patch){x, y, x + BLOCK, y + BLOCK}, (uint8_t[]){red, 155 + light, blue});
     }
     return array_of(sky, SIDE, SIDE);
 }
@@ -150,11 +150,11 @@ TEST(faint_blocks_in_a_sky_do_not_show_but_a_faint_edge_does) {
                                                                    .target = &target,
                                                                    .effort = PIXSORT_EFFORT_FAST,
                                                                    .space = space});
-        AT_MOST(unevenness(&result, (Area){0, 0, SIDE, CLOUD - BLOCK}), 9); // the grain has 6
-        TrueColour above = mean_of(&result, (Area){0, CLOUD - 1, SIDE, CLOUD}, 1);
-        TrueColour below = mean_of(&result, (Area){0, CLOUD, SIDE, CLOUD + 1}, 1);
-        double step = true_distance(mean_of(&result, (Area){0, 0, SIDE, CLOUD}, 1),
-                                    mean_of(&result, (Area){0, CLOUD, SIDE, SIDE}, 1));
+        AT_MOST(unevenness(&result, (Patch){0, 0, SIDE, CLOUD - BLOCK}), 9); // the grain has 6
+        TrueColour above = mean_of(&result, (Patch){0, CLOUD - 1, SIDE, CLOUD}, 1);
+        TrueColour below = mean_of(&result, (Patch){0, CLOUD, SIDE, CLOUD + 1}, 1);
+        double step = true_distance(mean_of(&result, (Patch){0, 0, SIDE, CLOUD}, 1),
+                                    mean_of(&result, (Patch){0, CLOUD, SIDE, SIDE}, 1));
         AT_MOST(step / true_distance(above, below), 1.2);
         array_free(&result);
     }
