@@ -129,7 +129,7 @@ test_gnu_parallel_recipe() {
     local input
     make_inputs
     for input in photos/*.png; do mv "$input" "${input%.png}.jpg"; done
-    sed -n '/^find photos/,/[^\\|]$/p' "$BATCHES_PAGE" >recipe
+    sed -n '/^    find photos/,/^$/p' "$GUIDE" >recipe
     says '\{%\} - 1' recipe
     sed -i 's/{%} - 1/0 * {%}/' recipe
     mkdir bin

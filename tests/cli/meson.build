@@ -6,8 +6,7 @@ cli_env = test_env + {
   'PIXSORT': pixsort.full_path(),
   'FIXTURE': fixture.full_path(),
   'MANUAL': meson.project_source_root() / 'man/pixsort.1.scd',
-  'TABLES_PAGE': meson.project_source_root() / 'docs/tables.md',
-  'BATCHES_PAGE': meson.project_source_root() / 'docs/batches.md',
+  'GUIDE': meson.project_source_root() / 'docs/guide.md',
 }
 cli_needs = [pixsort, fixture]
 foreach shell, script : completions

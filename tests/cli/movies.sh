@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# The ffmpeg commands of docs/recipes.md, judged by decoding what they make of colour bars.
+# The ffmpeg commands of docs/guide.md, judged by decoding what they make of colour bars.
 # shellcheck source-path=SCRIPTDIR source=harness.sh
 . "$(dirname "$0")/harness.sh"
 
 tests=$(realpath "$(dirname "$0")/..")
 bars=(ff0000 00ff00 0000ff e67828 808080 14b4a0 ffffff)
 
-recipe_for() { awk -f "$tests/recipes/commands.awk" "$tests/../docs/recipes.md" | grep " $1\$"; }
+recipe_for() { awk -f "$tests/recipes/commands.awk" "$tests/../docs/guide.md" | grep " $1\$"; }
 
 # encode FILE: gives the recipe for FILE three frames of an odd size, of which the first is bars.
 encode() {

@@ -234,7 +234,7 @@ test_ctrl_c_saves_the_grid_so_far() {
 }
 
 test_the_recipe_in_the_manual_works() {
-    awk -f "$(dirname "$TABLES_PAGE")/../tests/recipes/commands.awk" "$TABLES_PAGE" >recipe
+    awk -f "$(dirname "$GUIDE")/../tests/recipes/commands.awk" "$GUIDE" | grep planets.csv >recipe
     PATH=${PIXSORT%/*}:$PATH bash -e recipe
     equal "$(cut -d, -f1 places.csv | sed 1d)" "$(cut -d, -f1 planets.csv | sed 1d)"
     equal "$(shape grid.npy)" '2, 4'

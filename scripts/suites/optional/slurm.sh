@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The Slurm recipe of docs/batches.md, on a cluster of one node. It needs root.
+# The Slurm recipe of docs/guide.md, on a cluster of one node. It needs root.
 
 fetch() {
     install_packages slurmctld slurmd slurm-client munge iproute2 ||
@@ -11,5 +11,5 @@ run() {
     # The daemons get a network of their own, and end with the script.
     local apart=(unshare --net --uts --pid --fork --mount-proc --kill-child)
     "${apart[@]}" true || unavailable "this suite needs root, and namespaces"
-    "${apart[@]}" "$root/tests/devices/cluster" "$root/build/gcc" "$root/docs/batches.md"
+    "${apart[@]}" "$root/tests/devices/cluster" "$root/build/gcc" "$root/docs/guide.md"
 }

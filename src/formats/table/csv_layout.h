@@ -1,4 +1,4 @@
-// Where the items of a CSV begin, and what each column holds. docs/tables.md has the rules.
+// Where the items of a CSV begin, and what each column holds. docs/formats.md has the rules.
 #pragma once
 
 #include "formats/table/csv_cells.h"

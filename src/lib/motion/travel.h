@@ -1,6 +1,6 @@
 // Draws the frames in which each pixel glides from its place in one arrangement to its place in
 // another. Every drawn pixel is a copy of one of theirs. All is in integers, and no result depends
-// on the count of threads. docs/motion.md has the method.
+// on the count of threads. docs/method.md has the method.
 #pragma once
 
 #include "base/image.h"
