@@ -44,6 +44,7 @@ int main(void) {
     pixsort_options options = {.size = sizeof options, .effort = PIXSORT_EFFORT_FAST, .seed = 7};
     pixsort_error error;
 
+    pixsort_init(); // optional: it finds OpenCL a cache where the usual one is not writable
     pixsort_context *context;
     if (pixsort_open(NULL, &context, &error) != PIXSORT_OK) return fail(error.message);
     printf("pixsort %s on %s\n", pixsort_version(), pixsort_device_name(context));

@@ -59,6 +59,8 @@ class Sorter:
 
     def __init__(self) -> None:
         self.library = load_library()
+        # Optional: it finds OpenCL a cache where the usual one is not writable.
+        self.library.pixsort_init()
         self.context = c_void_p()
         self.call("pixsort_open", None, ctypes.byref(self.context))
 

@@ -280,8 +280,10 @@ typedef struct {
     uint32_t index;
 } pixsort_device;
 
-// Makes the environment fit for the OpenCL runtimes, once. The first call that needs a device does
-// this too, but it may set a variable, so a program with threads should call it before they start.
+// Lets the library adapt the process to OpenCL, which it never does unasked. If PoCL cannot use its
+// cache, this points POCL_CACHE_DIR at a private folder under TMPDIR; under a limit on the address
+// space, it holds glibc's malloc to one arena. Call it before any device call and before other
+// threads start. Without it, such a cache leaves no PoCL device, and the error says so.
 PIXSORT_API void pixsort_init(void);
 
 PIXSORT_API pixsort_status pixsort_list_devices(void (*each)(void *user,

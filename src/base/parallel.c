@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 
 #include "base/base.h"
-#include "system/thread.h"
+#include "system/system.h"
 
 #include <stdatomic.h>
 

@@ -4,7 +4,7 @@
 #include "cli/report/report.h"
 #include "cli/verify.h"
 #include "pixsort.h"
-#include "system/process.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,6 +17,7 @@ static void print_device(void *unused, const pixsort_device *device) {
 
 static Status list_devices(Console *console) {
     Error error;
+    pixsort_init();
     if (pixsort_list_devices(print_device, NULL, &error) == PIXSORT_OK) return STATUS_SUCCESS;
     console_say(console, "%s", error.message);
     return STATUS_FAILURE;

@@ -5,8 +5,7 @@
 #include "formats/palette/formats.h"
 #include "formats/picture/reader.h"
 #include "formats/refusal.h"
-#include "system/file.h"
-#include "system/path.h"
+#include "system/system.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,8 +1,7 @@
 #include "formats/output.h"
 
 #include "base/base.h"
-#include "system/draft.h"
-#include "system/terminal.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,7 @@
 #include "formats/refusal.h"
 
 #include "base/base.h"
-#include "system/file.h"
-#include "system/path.h"
-#include "system/shell.h"
-#include "system/text.h"
+#include "system/system.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/bytes.h"
-#include "system/file.h"
+#include "system/system.h"
 
 typedef struct {
     const char *path;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/base.h"
-#include "system/file.h"
+#include "system/system.h"
 
 typedef struct {
     File file;

@@ -1,6 +1,6 @@
 #include "formats/trial.h"
 
-#include "system/draft.h"
+#include "system/system.h"
 
 #include <pthread.h>
 #include <string.h>

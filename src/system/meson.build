@@ -3,9 +3,7 @@ system_needs = [dependency('threads')]
 program_link_args = []
 export_marker = '__attribute__((visibility("default")))'
 if system_name == 'windows'
-  system_sources = files('windows/cores.c', 'windows/draft.c', 'windows/file.c', 'windows/native.c',
-    'windows/path.c', 'windows/pocl_cache.c', 'windows/process.c', 'windows/runtime.c',
-    'windows/shell.c', 'windows/terminal.c', 'windows/text.c', 'windows/wildcards.c')
+  system_sources = files('windows/files.c', 'windows/process.c', 'windows/runtime.c')
   system_needs += cc.find_library('bcrypt')
   program_link_args += '-Wl,--stack,8388608' # the main thread's, as on Linux
   export_marker = '__declspec(dllexport)'
@@ -13,13 +11,11 @@ if system_name == 'windows'
   add_project_arguments('-D_WIN32_WINNT=0x0A00', '-Wno-format', '-Wno-format-nonliteral',
     '-Wno-format-security', '-Wno-format-y2k', language: 'c')
 else
-  system_sources = files('posix/caches.c', 'posix/draft.c', 'posix/file.c', 'posix/path.c',
-    'posix/pocl_cache.c', 'posix/pocl_files.c', 'posix/process.c', 'posix/runtime.c',
-    'posix/shell.c', 'posix/terminal.c', 'posix/text.c')
+  system_sources = files('posix/files.c', 'posix/process.c', 'posix/runtime.c')
   if system_name == 'darwin'
     system_sources += files('posix/macos.c')
   else
-    system_sources += files('posix/linux.c', 'posix/quota.c')
+    system_sources += files('posix/linux.c')
     # musl would give the OpenCL runtime's threads 128 KiB. glibc's default is this.
     program_link_args += '-Wl,-z,stack-size=8388608'
     # Idle threads outlive a dlclose. macOS never unloads a library with thread-local data.
@@ -30,5 +26,5 @@ endif
 
 system_includes = include_directories('..')
 system = declare_dependency(include_directories: system_includes, dependencies: system_needs,
-  link_with: static_library('system', 'path.c', 'text.c', system_sources,
+  link_with: static_library('system', 'common.c', system_sources,
     include_directories: system_includes, dependencies: system_needs))

@@ -1,26 +1,28 @@
-// What choosing, checking and containing an OpenCL runtime need from the system.
+// What finding, checking and containing an OpenCL runtime need from the system.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
-enum { RUNTIME_PATH_SIZE = 4096 };
+#include "system/system.h"
 
 // What to do when OpenCL offers no GPU, or no CPU, as a phrase such as "install its driver".
 const char *runtime_gpu_hint(void);
 const char *runtime_cpu_hint(void);
 
-// Makes the environment fit for the runtimes. It may set a variable, so call it before threads
-// start.
+// Makes the process fit for the runtimes: if PoCL cannot use its cache, POCL_CACHE_DIR is pointed
+// at a folder of this user's under TMPDIR, and under ulimit -v, malloc is held to one arena. Call
+// it before threads start, and only where the host asks for it.
 void runtime_prepare(void);
 
-// A note is a short text in this user's cache, under a name of letters, digits and hyphens.
-// Parallel runs see a whole note or none. Where it cannot be kept, it is dropped.
-void runtime_note_write(const char *name, const char *text);
-void runtime_note_read(const char *name, char *text, size_t size); // "" if there is none
+// The folder in which PoCL keeps its compiled kernels. False if that is not known.
+bool runtime_cache_path(char path[PATH_BYTES]);
 
-// Where that note lies, for a message. False if notes cannot be kept.
-bool runtime_note_path(const char *name, char path[RUNTIME_PATH_SIZE]);
+// Whether PoCL cannot use that folder, and runtime_prepare has not had the chance to find another.
+// PoCL offers no device if it cannot write there, and aborts if it cannot run what it wrote.
+bool runtime_cache_needs_moving(void);
+
+// A note is a small file in this user's cache, in the first of these places that takes it. Gives
+// false if there is no such place. With `make`, the folders that lead to it are made.
+enum { NOTE_PLACES = 2 };
+bool runtime_note_path(unsigned place, const char *name, bool make, char path[PATH_BYTES]);
 
 // Between these two, a runtime may install signal handlers and a signal stack. Leaving puts back
 // the caller's. Several threads may be inside at once, but one thread's pairs may not nest.

@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "system/thread.h"
+#include "system/system.h"
 
 #include <signal.h>
 #include <stdatomic.h>

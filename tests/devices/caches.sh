@@ -1,5 +1,5 @@
 #!/bin/bash
-# PoCL aborts over a bad cache or a want of memory, unless pixsort sees it coming.
+# PoCL aborts over a cache that it cannot use or a want of memory, unless pixsort sees it coming.
 # shellcheck source=tests/cli/harness.sh
 . "$(dirname "$0")/../cli/harness.sh"
 # shellcheck source=tests/devices/pocl.sh
@@ -24,37 +24,12 @@ still_sorts() {
     same_picture right.png out.png
 }
 
-halve() {
-    local file
-    find cache -type f -name "$1" | while read -r file; do
-        truncate -s $(($(stat -c %s "$file") / 2)) "$file"
-    done
-}
-
 # Root heeds a file's mode only once it has no capabilities.
 heed_modes() {
     ((EUID == 0)) || return 0
     setpriv --bounding-set -all true || skip "root cannot drop its capabilities here"
     # shellcheck disable=SC2317 # the harness calls it
     pixsort() { setpriv --bounding-set -all --inh-caps -all "$PIXSORT" "$@"; }
-}
-
-test_every_cut_is_seen() {
-    warm
-    cd cache/pocl/kcache
-    "$TEST_POCL_FILES"
-}
-
-test_truncated_kernels() {
-    warm
-    halve '*.so'
-    still_sorts
-}
-
-test_everything_truncated() {
-    warm
-    halve '*'
-    still_sorts
 }
 
 test_unwritable_cache() {
@@ -65,43 +40,14 @@ test_unwritable_cache() {
     still_sorts
     POCL_CACHE_DIR=$PWD/in.png/chosen still_sorts
     POCL_CACHE_DIR='' still_sorts
+    POCL_CACHE_DIR='' pixsort --list-devices
 }
 
-test_cache_that_cannot_be_mended() {
+test_failed_build_names_the_cache() {
     warm
-    heed_modes
-    halve program.bc
-    chmod u-w cache/pocl/kcache/*/*/
-    refuses 1 "delete the folder $PWD/cache/pocl/kcache" in.png out.png "${brief[@]}"
-    chmod -R u+w cache
-    absent out.png
-}
-
-test_other_files_in_the_cache_are_left_alone() {
-    warm
-    rm -r cache/pixsort/notes/pocl-* # so that the whole cache is looked at
-    local file others=(mine.so AB/mine/program.bc tempfile_of_mine)
-    for file in "${others[@]}"; do install -D /dev/null "cache/pocl/kcache/$file"; done
-    touch -d yesterday cache/pocl/kcache/tempfile_of_mine
-    still_sorts
-    for file in "${others[@]}"; do [[ -e cache/pocl/kcache/$file ]]; done
-}
-
-test_no_temporary_file_stays() {
-    warm
-    touch -d yesterday cache/pocl/kcache/tempfile_KILLED.so.o
-    still_sorts
-    pixsort --list-devices
-    equal "$(find cache temporary -name 'tempfile_*' -o -name 'probe-*')" ''
-}
-
-# PoCL keeps its copy of the source if the preprocessor is what fails.
-test_failed_build_leaves_only_what_others_are_building() {
-    warm
-    echo 'kernel void theirs(void) {}' >cache/pocl/kcache/tempfile_THEIRS.cl
     POCL_EXTRA_BUILD_FLAGS='-D 1=1' exits 1 pixsort in.png out.png "${brief[@]}"
-    says 'could not compile'
-    equal "$(find cache temporary -name 'tempfile_*')" cache/pocl/kcache/tempfile_THEIRS.cl
+    says "could not compile.*delete the folder $PWD/cache/pocl/kcache"
+    absent out.png
 }
 
 test_batch_outlasts_a_file_that_exhausts_memory() {

@@ -4,11 +4,10 @@ pretender = shared_module('pretender', 'pretender.c', name_prefix: '',
   include_directories: system_includes,
   dependencies: [dependency('OpenCL').partial_dependency(compile_args: true, includes: true),
     cc.find_library('dl', required: false)])
-test_pocl_files = executable('test_pocl_files', 'test_pocl_files.c', dependencies: [system, checks])
 
 foreach name : ['choosing', 'caches']
   test('devices_' + name, find_program(name + '.sh'), protocol: 'tap', timeout: 600,
     suite: ['cli'] + (name == 'caches' ? ['slow'] : []),
-    env: cli_env + {'PRETENDER': pretender.full_path(), 'TEST_POCL_FILES': test_pocl_files.full_path()},
-    depends: cli_needs + [pretender, test_pocl_files])
+    env: cli_env + {'PRETENDER': pretender.full_path()},
+    depends: cli_needs + [pretender])
 endforeach

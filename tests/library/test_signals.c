@@ -1,7 +1,10 @@
-// PoCL and LLVM install handlers and a signal stack as they start. None may outlast a call.
+// What the library leaves as its host had it: the environment, signal handlers and the signal
+// stack.
 #include "caller.h"
 
 #include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { SIGNALS = 32 };
 
@@ -21,6 +24,44 @@ static void check_unchanged(void) {
     assert_ptr_equal(stack.ss_sp, stack_memory);
 }
 
+static void count_pocl(void *count, const pixsort_device *device) {
+    *(int *)count += strstr(device->platform, "Portable") != NULL;
+}
+
+// What a fresh process finds with POCL_CACHE_DIR set so, as a sum of these.
+enum { HAS_POCL = 1, VARIABLE_CHANGED = 2, REMEDY_NAMED = 4 };
+
+static int finds(const char *cache, bool init) {
+    pid_t child = fork();
+    if (!child) {
+        setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd", 1);
+        unsetenv("OCL_ICD_FILENAMES");
+        if (cache) setenv("POCL_CACHE_DIR", cache, 1);
+        if (init) pixsort_init();
+        int count = 0;
+        pixsort_error error = {0};
+        pixsort_list_devices(count_pocl, &count, &error);
+        const char *now = getenv("POCL_CACHE_DIR");
+        _exit((count ? HAS_POCL : 0) +
+              (cache && (!now || strcmp(now, cache) != 0) ? VARIABLE_CHANGED : 0) +
+              (strstr(error.message, "pixsort_init") ? REMEDY_NAMED : 0));
+    }
+    int status = 0;
+    assert_true(waitpid(child, &status, 0) == child && WIFEXITED(status));
+    return WEXITSTATUS(status);
+}
+
+// It comes first, as PoCL does not work in a child once the parent has started it.
+TEST(only_pixsort_init_moves_the_cache) {
+    if (finds(NULL, false) != HAS_POCL) skip();
+    static const char *const unfit[] = {"/dev/null/cache", ""};
+    for (size_t i = 0; i < sizeof unfit / sizeof *unfit; i++) {
+        assert_int_equal(finds(unfit[i], false), REMEDY_NAMED);
+        assert_int_equal(finds(unfit[i], true), HAS_POCL + VARIABLE_CHANGED);
+    }
+}
+
+// PoCL and LLVM install both as they start.
 TEST(handlers_and_stack_stay_the_callers) {
     unsetenv("POCL_SIGFPE_HANDLER"); // the other tests switch that one off
     // LLVM keeps a stack that is large enough, so this one is not.
@@ -42,6 +83,7 @@ TEST(handlers_and_stack_stay_the_callers) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(handlers_and_stack_stay_the_callers)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(only_pixsort_init_moves_the_cache),
+                                       cmocka_unit_test(handlers_and_stack_stay_the_callers)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "fixture.h"
 #include "formats/output.h"
-#include "system/posix/quota.h"
-#include "system/thread.h"
+#include "system/posix/posix.h"
+#include "system/system.h"
 
 #include <sched.h>
 

@@ -3,7 +3,7 @@
 #include "base/base.h"
 #include "cli/batch/thread.h"
 #include "formats/trial.h"
-#include "system/process.h"
+#include "system/system.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/base.h"
-#include "system/thread.h"
+#include "system/system.h"
 
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *context, Error *error);
 

@@ -13,7 +13,7 @@
 #include "formats/palette/formats.h"
 #include "formats/save.h"
 #include "lib/cells/layout.h"
-#include "system/file.h"
+#include "system/system.h"
 
 // Up to this size decoding is too brief to be worth holding up: it overlaps the device's opening,
 // and the run checks the size. A larger image is refused from its header.

@@ -8,7 +8,7 @@
 #include "cli/plan/names.h"
 #include "formats/save.h"
 #include "lib/cells/layout.h"
-#include "system/file.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

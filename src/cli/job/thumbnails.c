@@ -7,7 +7,7 @@
 #include "formats/input.h"
 #include "formats/picture/recolour.h"
 #include "lib/cells/tiles.h"
-#include "system/thread.h"
+#include "system/system.h"
 
 // Whatever the count of cores, the decoders hold no more pixels than this, or one larger picture.
 #define BUDGET_PIXELS (1U << 26)

@@ -1,7 +1,7 @@
 #include "cli/options/help.h"
 
 #include "cli/options/table.h"
-#include "system/shell.h"
+#include "system/system.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/plan/aliases.h"
 
 #include "base/base.h"
-#include "system/path.h"
+#include "system/system.h"
 
 #include <ctype.h>
 #include <stdio.h>

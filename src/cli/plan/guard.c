@@ -10,7 +10,7 @@
 #include "formats/palette/formats.h"
 #include "lib/cells/layout.h"
 #include "lib/cells/verify.h"
-#include "system/path.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>

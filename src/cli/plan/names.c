@@ -3,7 +3,7 @@
 #include "base/base.h"
 #include "formats/format.h"
 #include "formats/table/formats.h"
-#include "system/path.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/base.h"
-#include "system/file.h"
+#include "system/system.h"
 
 // Accepts NULL.
 bool name_is_dash(const char *path);

@@ -1,7 +1,7 @@
 #include "cli/plan/place.h"
 
 #include "cli/plan/names.h"
-#include "system/path.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/base.h"
-#include "system/file.h"
+#include "system/system.h"
 
 typedef struct {
     char *path;       // with links followed, and no dots among the folders that are missing

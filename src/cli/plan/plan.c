@@ -10,7 +10,7 @@
 #include "cli/plan/pictures.h"
 #include "formats/format.h"
 #include "formats/output.h"
-#include "system/file.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "cli/report/console.h"
 
-#include "system/terminal.h"
-#include "system/text.h"
+#include "system/system.h"
 
 #include <pthread.h>
 #include <stdarg.h>

@@ -1,7 +1,6 @@
 #include "cli/report/json.h"
 
-#include "system/file.h"
-#include "system/text.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "cli/report/progress.h"
 
 #include "base/base.h"
-#include "system/terminal.h"
+#include "system/system.h"
 
 #include <math.h>
 #include <stdio.h>

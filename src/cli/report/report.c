@@ -4,7 +4,7 @@
 #include "cli/report/reading.h"
 #include "cli/report/stillness.h"
 #include "formats/palette/formats.h"
-#include "system/terminal.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #include "formats/movie/apng.h"
 #include "formats/movie/y4m.h"
 #include "formats/save.h"
-#include "system/path.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "formats/palette/binary.h"
 
 #include "base/base.h"
-#include "system/text.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "base/base.h"
 #include "formats/table/csv.h"
 #include "formats/table/csv_cells.h"
-#include "system/text.h"
+#include "system/system.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -39,7 +39,6 @@ static void pass_over(void *user, const pixsort_device *device) {
 
 static void find_devices(void) {
     Error unheard; // the caller's own search meets the same failure
-    pixsort_init();
     sorter_list_devices(pass_over, NULL, &unheard);
 }
 

@@ -1,10 +1,11 @@
-#include "system/posix/quota.h"
-#include "system/posix/variant.h"
-#include "system/thread.h"
+// What Linux does differently from macOS.
+#include "system/posix/posix.h"
 
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 const char utf8_locale_name[] = "C.UTF-8";
@@ -22,6 +23,52 @@ int unnamed_link(File file, const char *path) {
 }
 
 int flush_to_disk(File file) { return fsync(file); }
+
+// The first two numbers of a file. One that is missing, or is "max", reads as 0.
+static void read_numbers(const char *folder, const char *name, long long numbers[2]) {
+    char path[PATH_BYTES + 32], text[64] = "", *rest;
+    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = fopen(path, "re");
+    if (file && !fgets(text, sizeof text, file)) *text = '\0';
+    if (file) (void)fclose(file);
+    numbers[0] = strtoll(text, &rest, 10);
+    numbers[1] = strtoll(rest, NULL, 10);
+}
+
+static size_t limit_of(const char *group) {
+    long long time[2], period[2];
+    read_numbers(group, "cpu.max", time);
+    if (time[0] <= 0) { // version 1 has a file for each number
+        read_numbers(group, "cpu.cfs_quota_us", time);
+        read_numbers(group, "cpu.cfs_period_us", period);
+        time[1] = period[0];
+    }
+    return time[0] > 0 && time[1] > 0 ? (size_t)((time[0] - 1) / time[1] + 1) : SIZE_MAX;
+}
+
+size_t quota_cores(const char *membership, const char *mount) {
+    size_t least = SIZE_MAX;
+    FILE *file = fopen(membership, "re");
+    if (!file) return least;
+    // A line is ID:CONTROLLERS:GROUP. Version 2 lists no controllers, and has no folder for them.
+    for (char line[PATH_BYTES], group[PATH_BYTES]; fgets(line, sizeof line, file);) {
+        char *rest = line;
+        strsep(&rest, ":");
+        const char *controllers = strsep(&rest, ":"), *name = strsep(&rest, "\n");
+        if (!name || (*controllers && !strstr(controllers, "cpu"))) continue;
+        if (snprintf(group, sizeof group, "%s/%s%s", mount, controllers, name) >= PATH_BYTES)
+            continue;
+        // Each group above limits it too. A container sees its own group as the topmost.
+        for (char *end = group + strlen(group); end > group + strlen(mount);
+             end = strrchr(group, '/')) {
+            *end = '\0';
+            size_t limit = limit_of(group);
+            if (limit < least) least = limit;
+        }
+    }
+    (void)fclose(file);
+    return least;
+}
 
 static size_t quota;
 

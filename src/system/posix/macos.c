@@ -1,5 +1,5 @@
-#include "system/posix/variant.h"
-#include "system/thread.h"
+// What macOS does differently from Linux.
+#include "system/posix/posix.h"
 
 #include <fcntl.h>
 #include <unistd.h>

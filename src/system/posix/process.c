@@ -1,11 +1,14 @@
-#include "system/process.h"
-
-#include "system/thread.h"
+// The process, its threads, its shell and its text on Linux and macOS.
+#include "system/posix/posix.h"
 
 #include <fcntl.h>
-#include <pthread.h>
+#include <iconv.h>
+#include <locale.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 bool process_begin(int *count, char ***arguments) {
     (void)count;
@@ -75,3 +78,53 @@ int thread_start_background(size_t stack_bytes, void *(*body)(void *)) {
 }
 
 void thread_on_fork(void (*in_child)(void)) { pthread_atfork(NULL, NULL, in_child); }
+
+const char shell_imagemagick[] = "convert"; // version 6 has no `magick`
+const char shell_then[] = " && ";
+const char shell_manual[] = "man pixsort";
+
+bool shell_quote_path(const char *path, char *quoted, size_t size) {
+    bool misleads = strspn(path, "-+@~|") || path[strcspn(path, ":/")] == ':';
+    size_t length = (size_t)snprintf(quoted, size, "'%s", misleads ? "./" : "");
+    for (; *path && length < size; path++)
+        length +=
+            (size_t)snprintf(quoted + length, size - length, *path == '\'' ? "'\\''" : "%c", *path);
+    return length < size && (size_t)snprintf(quoted + length, size - length, "'") < size - length;
+}
+
+// Plain "UTF-16" would bring a byte-order mark.
+#define UTF_16 (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "UTF-16BE" : "UTF-16LE")
+
+static size_t convert(const char *from_code, const void *from, size_t size, const char *to_code,
+                      void *to, size_t room) {
+    iconv_t converter = iconv_open(to_code, from_code);
+    if ((intptr_t)converter == -1) return 0;
+    char *in = (char *)from, *out = to;
+    size_t left = room, changed = iconv(converter, &in, &size, &out, &left);
+    iconv_close(converter);
+    return changed ? 0 : room - left;
+}
+
+size_t text_from_utf16(const uint16_t *text, size_t length, char *to) {
+    return convert(UTF_16, text, 2 * length, "UTF-8", to, 3 * length);
+}
+
+size_t text_to_utf16(const char *text, size_t length, uint16_t *to) {
+    return convert("UTF-8", text, length, UTF_16, to, 2 * length) / 2;
+}
+
+static locale_t utf8;
+
+static void find_locale(void) { utf8 = newlocale(LC_CTYPE_MASK, utf8_locale_name, (locale_t)0); }
+
+// The locale is this call's alone: on macOS it would make isspace accept parts of characters.
+size_t text_decode(const char *text, uint32_t *code) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_locale);
+    locale_t before = uselocale(utf8);
+    wchar_t wide = 0;
+    size_t most = strnlen(text, 4), length = mbrtowc(&wide, text, most, &(mbstate_t){0});
+    uselocale(before);
+    *code = (uint32_t)wide;
+    return length > most || *code > 0x10ffff ? 0 : length; // the failure values are huge
+}

@@ -1,17 +1,101 @@
-// Finding a runtime, and keeping it from harming the process.
+// Finding a runtime, giving it a cache, and keeping it from harming the process.
 #include "system/runtime.h"
 
-#include "system/posix/caches.h"
-
-#include <pthread.h>
 #include <signal.h>
-#include <stdint.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+
+// PoCL aborts if the disk fills during a build, which writes about a tenth of this.
+enum { BUILD_DISK_BYTES = 8 << 20 };
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool join(char path[PATH_BYTES], const char *start, const char *end) {
+    return snprintf(path, PATH_BYTES, "%s%s", start, end) < PATH_BYTES;
+}
+
+static bool append(char path[PATH_BYTES], const char *end) {
+    size_t length = strlen(path), room = PATH_BYTES - length;
+    return (size_t)snprintf(path + length, room, "%s", end) < room;
+}
+
+// Makes each folder that `path` leads through.
+static void make_parents(char *path) {
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0700);
+    }
+}
+
+static bool usual_cache(char path[PATH_BYTES]) {
+    const char *xdg = variable("XDG_CACHE_HOME"), *home = variable("HOME");
+    return xdg ? join(path, xdg, "") : home && join(path, home, "/.cache");
+}
+
+// It holds code that gets run, so a folder that another user could fill will not do.
+static bool spare_cache(char path[PATH_BYTES], bool make) {
+    const char *temporary = variable("TMPDIR");
+    char name[32];
+    (void)snprintf(name, sizeof name, "/pixsort-cache-%u", geteuid());
+    if (!join(path, temporary ? temporary : "/tmp", name)) return false;
+    if (make) mkdir(path, 0700);
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+           !(status.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+bool runtime_cache_path(char path[PATH_BYTES]) {
+    const char *chosen = variable("POCL_CACHE_DIR");
+    return chosen ? join(path, chosen, "") : usual_cache(path) && append(path, "/pocl/kcache");
+}
+
+// Only trying tells whether a folder takes a new entry: access() says yes to root for /proc.
+static bool can_hold_kernels(const char *folder) {
+    char probe[PATH_BYTES];
+    if (!join(probe, folder, "/probe-XXXXXX")) return false;
+    if (access(folder, F_OK) != 0) make_parents(probe);
+    if (!mkdtemp(probe) || rmdir(probe) != 0) return false;
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0) return true;
+#ifdef ST_NOEXEC
+    if (disk.f_flag & ST_NOEXEC) return false;
+#endif
+    return !disk.f_blocks || (double)disk.f_bavail * (double)disk.f_frsize >= BUILD_DISK_BYTES;
+}
+
+static void place_cache(void) {
+    char path[PATH_BYTES];
+    if (!variable("POCL_CACHE_DIR")) unsetenv("POCL_CACHE_DIR"); // an empty one aborts PoCL
+    if (runtime_cache_path(path) && can_hold_kernels(path)) return;
+    if (spare_cache(path, true) && can_hold_kernels(path)) setenv("POCL_CACHE_DIR", path, 1);
+}
+
+static atomic_bool prepared;
+
+bool runtime_cache_needs_moving(void) {
+    char path[PATH_BYTES];
+    return !prepared && runtime_cache_path(path) && !can_hold_kernels(path);
+}
+
+bool runtime_note_path(unsigned place, const char *name, bool make, char path[PATH_BYTES]) {
+    bool found = (place ? spare_cache(path, make) : usual_cache(path)) &&
+                 append(path, "/pixsort/notes/") && append(path, name);
+    if (found && make) make_parents(path);
+    return found;
+}
 
 #ifdef __APPLE__
 const char *runtime_gpu_hint(void) { return "run outside any virtual machine or sandbox"; }
@@ -73,7 +157,8 @@ static bool is_limited(int resource) {
 }
 
 void runtime_prepare(void) {
-    caches_place_pocl();
+    prepared = true;
+    place_cache();
 #ifdef __GLIBC__
     // Otherwise each thread's heap takes 64 MiB of the addresses.
     if (is_limited(RLIMIT_AS)) mallopt(M_ARENA_MAX, 1);

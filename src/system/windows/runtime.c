@@ -1,11 +1,10 @@
+// Loading OpenCL on Windows, where drivers supply it and need no looking after.
 #include "system/runtime.h"
 
-#include "system/draft.h"
 #include "system/windows/native.h"
 
 #include <delayimp.h>
 #include <stdio.h>
-#include <string.h>
 
 // OpenCL.dll comes with a driver, so the packaged build loads it at the first call. Where it is
 // missing the program still starts, and each call finds no platform.
@@ -27,48 +26,30 @@ void runtime_prepare(void) {}
 void runtime_enter(void) {}
 void runtime_leave(void) {}
 
+bool runtime_cache_needs_moving(void) { return false; }
+
+bool runtime_cache_path(char path[PATH_BYTES]) {
+    *path = '\0';
+    return false;
+}
+
 // Windows has no limit like ulimit -v.
 bool runtime_has_room(size_t bytes) {
     (void)bytes;
     return true;
 }
 
-static bool in_own_folder(const char *folder, const char *name, char path[RUNTIME_PATH_SIZE]) {
+static bool in_own_folder(const char *folder, const char *name, char path[PATH_BYTES]) {
     wchar_t wide[PATH_BYTES];
     char base[PATH_BYTES];
     DWORD length = GetEnvironmentVariableW(L"LOCALAPPDATA", wide, PATH_BYTES);
     return length && length < PATH_BYTES && path_narrow(wide, base) == 0 &&
-           snprintf(path, RUNTIME_PATH_SIZE, "%s\\pixsort%s%s", base, folder, name) <
-               RUNTIME_PATH_SIZE;
+           snprintf(path, PATH_BYTES, "%s\\pixsort%s%s", base, folder, name) < PATH_BYTES;
 }
 
-static bool locate_note(const char *name, char path[RUNTIME_PATH_SIZE]) {
+bool runtime_note_path(unsigned place, const char *name, bool make, char path[PATH_BYTES]) {
+    if (place) return false;
+    if (make && in_own_folder("", "", path)) folder_make(path);
+    if (make && in_own_folder("\\notes", "", path)) folder_make(path);
     return in_own_folder("\\notes\\", name, path);
-}
-
-void runtime_note_write(const char *name, const char *text) {
-    char path[RUNTIME_PATH_SIZE], draft[PATH_BYTES];
-    if (in_own_folder("", "", path)) folder_make(path);
-    if (in_own_folder("\\notes", "", path)) folder_make(path);
-    File file;
-    if (!locate_note(name, path) || path_temporary(path, draft) != 0 ||
-        file_create_new(draft, &file) != 0)
-        return;
-    bool whole = file_write(file, text, strlen(text)) == 0;
-    if (file_close(file) != 0 || !whole || file_rename(draft, path) != 0) file_remove(draft);
-}
-
-bool runtime_note_path(const char *name, char path[RUNTIME_PATH_SIZE]) {
-    FileFacts facts;
-    return locate_note(name, path) && file_inspect(path, &facts) == 0;
-}
-
-void runtime_note_read(const char *name, char *text, size_t size) {
-    char path[RUNTIME_PATH_SIZE];
-    File file = NO_FILE;
-    size_t length = 0;
-    if (locate_note(name, path) && file_open_to_read(path, &file) == 0)
-        file_read(file, text, size - 1, &length);
-    text[length] = '\0';
-    file_close(file);
 }

@@ -8,19 +8,45 @@
 #include <stdio.h>
 #include <string.h>
 
-// A verdict is a note. Any text but these is damage, and the trial is held again.
+// A verdict is a note of a trial. Any text but these is damage, and the trial is held again.
 static const char PASSED[] = "passed\n", FAILED[] = "failed\n";
 
 typedef struct {
     char name[32], text[16];
+    char path[PATH_BYTES]; // if there is a text
 } Verdict;
 
 static Verdict recall(const OclDevice *device, const char *trial, const char *subject) {
-    Verdict verdict;
+    Verdict verdict = {0};
     (void)snprintf(verdict.name, sizeof verdict.name, "%s-%016" PRIx64, trial,
                    hash_text(hash_text(device->identity, PIXSORT_VERSION), subject));
-    runtime_note_read(verdict.name, verdict.text, sizeof verdict.text);
+    for (unsigned place = 0; place < NOTE_PLACES; place++) {
+        FileFacts facts;
+        File file;
+        size_t length;
+        if (!runtime_note_path(place, verdict.name, false, verdict.path) ||
+            file_inspect(verdict.path, &facts) != 0 || facts.kind != KIND_REGULAR ||
+            file_open_to_read(verdict.path, &file) != 0)
+            continue;
+        file_read(file, verdict.text, sizeof verdict.text - 1, &length);
+        file_close(file);
+        break;
+    }
     return verdict;
+}
+
+// Parallel runs see a whole verdict or none. Where it cannot be kept, it is dropped.
+static void record(const Verdict *verdict, const char *text) {
+    for (unsigned place = 0; place < NOTE_PLACES; place++) {
+        char path[PATH_BYTES], draft[PATH_BYTES];
+        File file;
+        if (!runtime_note_path(place, verdict->name, true, path) ||
+            path_temporary(path, draft) != 0 || file_create_new(draft, &file) != 0)
+            continue;
+        bool whole = file_write(file, text, strlen(text)) == 0;
+        if (file_close(file) == 0 && whole && file_rename(draft, path) == 0) return;
+        file_remove(draft);
+    }
 }
 
 // Only a wrong answer is held against a device: failing to run may be for want of memory.
@@ -28,16 +54,15 @@ static bool passes_check(Sorter *sorter, Error *error) {
     const OclDevice *device = &sorter->device;
     Verdict verdict = recall(device, "check", check_source);
     if (strcmp(verdict.text, PASSED) == 0) return true;
-    char path[RUNTIME_PATH_SIZE];
-    if (strcmp(verdict.text, FAILED) == 0 && runtime_note_path(verdict.name, path))
+    if (strcmp(verdict.text, FAILED) == 0)
         return FAIL_AS(error, PIXSORT_DEVICE_FAILED,
                        "%s failed its check before; update its driver, or delete %s to check again",
-                       device->name, path);
+                       device->name, verdict.path);
     sorter_log(sorter, "check: %s", device->name);
     const char *mistake = NULL;
     if (!sorter_start(sorter, error) || !check_device(sorter->queue, device, &mistake, error))
         return false;
-    runtime_note_write(verdict.name, mistake ? FAILED : PASSED);
+    record(&verdict, mistake ? FAILED : PASSED);
     return !mistake || FAIL_AS(error, PIXSORT_DEVICE_FAILED,
                                "%s failed its check, by getting %s wrong; update its driver",
                                device->name, mistake);
@@ -48,7 +73,7 @@ static bool builds_kernels(Sorter *sorter, Error *error) {
     Verdict verdict = recall(&sorter->device, "build", backend_name(sorter->backend));
     if (strcmp(verdict.text, PASSED) == 0) return true;
     if (!sorter_warm(sorter, &(SortOptions){0}, SIDE, SIDE, error)) return false;
-    runtime_note_write(verdict.name, PASSED);
+    record(&verdict, PASSED);
     return true;
 }
 

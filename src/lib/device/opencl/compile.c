@@ -2,7 +2,7 @@
 
 #include "base/base.h"
 #include "lib/device/opencl/status.h"
-#include "system/pocl_cache.h"
+#include "system/runtime.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,18 +20,23 @@ static void explain_build(const OclDevice *device, cl_program program, cl_int st
     const char *line = strstr(log, "error");
     if (!line) line = log;
     while (line > log && line[-1] != '\n') line--;
-    char action[400];
+    char action[200], cache[PATH_BYTES];
     (void)snprintf(action, sizeof action, "compile the kernels: %.*s", (int)strcspn(line, "\n"),
                    line);
-    ocl_explain(error, device->name, action, status);
+    if (device->is_pocl && status == CL_BUILD_PROGRAM_FAILURE && runtime_cache_path(cache))
+        error_set_as(error, PIXSORT_DEVICE_FAILED,
+                     "%s could not %s (OpenCL status %d); PoCL's cache may be damaged, so delete "
+                     "the folder %s",
+                     device->name, action, status, cache);
+    else
+        ocl_explain(error, device->name, action, status);
     free(log);
 }
 
-// Only PoCL has a `visit`.
-static cl_program compile(const OclCompiler *compiler, const PoclVisit *visit, const char *preamble,
-                          const char *source, const char *options, Error *error) {
+static cl_program compile(const OclCompiler *compiler, const char *preamble, const char *source,
+                          const char *options, Error *error) {
     cl_int status = CL_SUCCESS;
-    const char *texts[] = {source, NULL, NULL};
+    const char *texts[] = {source, NULL};
     if (preamble) texts[0] = preamble, texts[1] = source;
     runtime_enter();
     cl_program program =
@@ -40,7 +45,6 @@ static cl_program compile(const OclCompiler *compiler, const PoclVisit *visit, c
     runtime_leave();
     if (status == CL_SUCCESS) return program;
     explain_build(compiler->device, program, status, error);
-    if (visit) pocl_cache_drop_source(visit, texts);
     if (program) clReleaseProgram(program);
     return NULL;
 }
@@ -48,40 +52,27 @@ static cl_program compile(const OclCompiler *compiler, const PoclVisit *visit, c
 // Defining the guard of clang's opencl-c.h skips it, which is most of a cached build's time.
 // PoCL keeps the other declarations apart from version 3 on, and builtins.cl has only OpenCL
 // C 1.2's.
-static cl_program compile_lean(const OclCompiler *compiler, const PoclVisit *visit,
-                               const char *source, const char *options) {
+static cl_program compile_lean(const OclCompiler *compiler, const char *source,
+                               const char *options) {
     char lean[2048];
     Error ignored; // the full build follows, and reports
     if (compiler->device->version < 30 || !strstr(options, "-cl-std=CL1.2") ||
         snprintf(lean, sizeof lean, "%s -D _OPENCL_H_", options) >= (int)sizeof lean)
         return NULL;
-    return compile(compiler, visit, builtins_source, source, lean, &ignored);
+    return compile(compiler, builtins_source, source, lean, &ignored);
 }
 
 cl_program ocl_compile(OclCompiler *compiler, const char *source, const char *options,
                        Error *error) {
     enum { POCL_LIBRARY_BYTES = 96 << 20 }; // its built-in functions, read at the first compile
     const OclDevice *device = compiler->device;
-    if (!device->is_pocl) return compile(compiler, NULL, NULL, source, options, error);
-    uint64_t build = hash_text(hash_text(device->identity, source), options);
-    PoclVisit visit;
-    if (!pocl_cache_mend(&visit, hash_text(build, builtins_source))) {
-        error_set_as(error, PIXSORT_DEVICE_FAILED,
-                     "PoCL's cache of kernels holds something that cannot be rewritten; delete the "
-                     "folder %s, or set POCL_CACHE_DIR to another",
-                     visit.root);
-        return NULL;
-    }
-    if (!runtime_has_room(visit.cached || compiler->has_compiled ? 0 : POCL_LIBRARY_BYTES)) {
+    if (!device->is_pocl) return compile(compiler, NULL, source, options, error);
+    if (!runtime_has_room(POCL_LIBRARY_BYTES)) {
         error_set_as(error, PIXSORT_NO_MEMORY,
                      "too little memory is left to compile the kernels; raise the limit on this "
                      "process, or use a smaller image");
         return NULL;
     }
-    cl_program program = compile_lean(compiler, &visit, source, options);
-    if (!program) program = compile(compiler, &visit, NULL, source, options, error);
-    if (!program) return NULL;
-    compiler->has_compiled |= !visit.cached;
-    pocl_cache_learn(&visit);
-    return program;
+    cl_program program = compile_lean(compiler, source, options);
+    return program ? program : compile(compiler, NULL, source, options, error);
 }

@@ -1,8 +1,8 @@
 #include "lib/device/opencl/device.h"
 
 #include "base/base.h"
-#include "system/opencl.h"
-#include "system/pocl_cache.h"
+#include "lib/device/opencl/cl.h"
+#include "system/runtime.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -87,6 +87,13 @@ static OclDevice describe(cl_platform_id platform, const char *platform_name, cl
 static void add_devices(OclDevices *found, cl_platform_id platform) {
     char name[sizeof found->devices->platform] = "";
     (void)clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    if (strcmp(name, POCL) == 0) {
+        found->cpu_hint = "set POCL_CACHE_DIR to a writable folder";
+        if (runtime_cache_needs_moving()) {
+            found->cpu_hint = "set POCL_CACHE_DIR to a writable folder, or call pixsort_init first";
+            return;
+        }
+    }
     cl_device_id ids[OCL_MAX_DEVICES];
     cl_uint count = 0;
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, OCL_MAX_DEVICES, ids, &count)) count = 0;
@@ -95,9 +102,6 @@ static void add_devices(OclDevices *found, cl_platform_id platform) {
     if (strcmp(name, RUSTICL) == 0)
         found->gpu_hint = "set RUSTICL_ENABLE to Mesa's driver for it (radeonsi for AMD, iris for "
                           "Intel, asahi for Apple)";
-    if (strcmp(name, POCL) != 0) return;
-    found->cpu_hint = "set POCL_CACHE_DIR to a writable folder";
-    pocl_cache_sweep();
 }
 
 bool ocl_find_devices(OclDevices *found, Error *error) {
@@ -106,6 +110,11 @@ bool ocl_find_devices(OclDevices *found, Error *error) {
     found->count = 0;
     found->gpu_hint = runtime_gpu_hint();
     found->cpu_hint = runtime_cpu_hint();
+    const char *cache = getenv("POCL_CACHE_DIR");
+    if (cache && !*cache)
+        return FAIL_AS(error, PIXSORT_NO_RUNTIME,
+                       "POCL_CACHE_DIR is empty, which would make PoCL abort; unset it, or call "
+                       "pixsort_init first");
     runtime_enter();
     if (clGetPlatformIDs(OCL_MAX_DEVICES, platforms, &count) != CL_SUCCESS) count = 0;
     for (cl_uint i = 0; i < MIN(count, OCL_MAX_DEVICES); i++) add_devices(found, platforms[i]);

@@ -1,6 +1,6 @@
 #include "lib/device/opencl/status.h"
 
-#include "system/opencl.h"
+#include "lib/device/opencl/cl.h"
 
 void ocl_explain(Error *error, const char *device, const char *action, int status) {
     bool memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
