@@ -2,7 +2,7 @@
 
 #include "base/base.h"
 #include "base/maths.h"
-#include "formats/input.h"
+#include "formats/read.h"
 #include "lib/cells/framing.h"
 #include "lib/cells/layout.h"
 

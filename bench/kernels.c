@@ -4,7 +4,7 @@
 #include "bench/inputs.h"
 #include "bench/measure.h"
 #include "bench/retune.h"
-#include "formats/input.h"
+#include "formats/read.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/base.h"
 #include "bench/dpq.h"
-#include "formats/input.h"
+#include "formats/read.h"
 #include "lib/cells/layout.h"
 #include "tests/reference/assignment.h"
 

@@ -1,6 +1,6 @@
 #include "bench/scratch.h"
 
-#include "formats/save.h"
+#include "formats/write.h"
 
 #include <errno.h>
 #include <ftw.h>

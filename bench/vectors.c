@@ -2,7 +2,7 @@
 
 #include "base/base.h"
 #include "base/maths.h"
-#include "formats/table/formats.h"
+#include "formats/read.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -11,6 +11,9 @@ typedef struct {
     uint16_t r, g, b, a;
 } Rgba;
 
+// A channel to the nearest of 256 levels.
+static inline uint8_t channel_to_byte(uint16_t channel) { return (channel + 128) / 257; }
+
 // By Rec. 709's weights, and 256 times as large as the channels, which have up to 16 bits.
 static inline uint32_t luma_times_256(uint32_t r, uint32_t g, uint32_t b) {
     return 54 * r + 183 * g + 19 * b;

@@ -1,7 +1,16 @@
 // Arithmetic and random numbers that are the same on every system.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
+
+// From IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
+static inline double double_of_half(uint16_t bits) {
+    uint32_t exponent = bits >> 10 & 31, fraction = bits & 1023;
+    if (exponent == 31) return fraction ? NAN : INFINITY;
+    uint64_t units = exponent ? (1024ULL + fraction) << (exponent - 1) : fraction;
+    return (double)units * (bits >> 15 ? -0x1p-24 : 0x1p-24);
+}
 
 // Roots, logarithms, powers and angles in integers. One last bit from libm would change a picture.
 

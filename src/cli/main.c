@@ -24,17 +24,32 @@ static Status list_devices(Console *console) {
 }
 
 static Status sort_files(const Command *command, Console *console) {
-    Plan plan;
+    Batch batch;
     Error error;
-    Status status = plan_create(command, &plan, &error);
+    Status status = batch_create(command, &batch, &error);
     if (status == STATUS_SUCCESS) {
         if (command_needs_device(command)) pixsort_init();
-        status = pipeline_run(command, &plan, console);
+        status = pipeline_run(command, &batch, console);
     } else {
         console_say(console, "%s", error.message);
     }
-    plan_free(&plan);
+    batch_free(&batch);
     return status;
+}
+
+// A difference is reported as an error would be. A match is told only to a live console.
+static Status verify(const Command *command, Console *console) {
+    const char *const paths[2] = {command->files[0], command->files[1]};
+    Verdict verdict;
+    Error error;
+    bool ok = verify_files(paths, command->given[OPTION_UNIQUE], command->given[OPTION_REINDEX],
+                           &verdict, &error);
+    if (!ok)
+        console_say(console, "%s", error.message);
+    else if (!verdict.same || console->live)
+        console_say(console, "%s and %s: %s", paths[0], paths[1], verdict.line);
+    for (size_t i = 0; i < 2; i++) console_warn(console, paths[i], verdict.warnings[i]);
+    return ok && verdict.same ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
 static Status act(const Command *command, Console *console) {
@@ -47,7 +62,7 @@ static Status act(const Command *command, Console *console) {
     else if (command->given[OPTION_LIST_DEVICES])
         return list_devices(console);
     else if (command->given[OPTION_VERIFY])
-        return verify_files(command, console);
+        return verify(command, console);
     else
         return sort_files(command, console);
     return STATUS_SUCCESS;

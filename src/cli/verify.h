@@ -1,8 +1,20 @@
-// --verify.
+// --verify: whether two images hold the same visible pixels, wherever those lie.
 #pragma once
 
-#include "cli/options/command.h"
-#include "cli/report/console.h"
+#include "base/image.h"
 
-// Reports a difference as it would an error. A match is told only to a live console.
-Status verify_files(const Command *command, Console *console);
+typedef struct {
+    bool same;
+    char line[256];          // on how they agree or differ; it calls them the first and the second
+    const char *warnings[2]; // from reading each file, or NULL
+} Verdict;
+
+// Compares colour and alpha at 16 bits, so sizes and encodings do not matter. With `in_place`, no
+// pixel may have moved either. False means only that the comparison could not be made.
+bool verify_images(const Image *first, const Image *second, bool in_place, Verdict *verdict,
+                   Error *error);
+
+// The same for two pictures or palettes. With `distinct`, each colour counts once. The warnings are
+// set even after a failure.
+bool verify_files(const char *const paths[2], bool distinct, bool in_place, Verdict *verdict,
+                  Error *error);

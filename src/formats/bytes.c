@@ -1,6 +1,4 @@
-#include "formats/bytes.h"
-
-#include "formats/refusal.h"
+#include "formats/internal.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,10 +1,6 @@
-#include "formats/format.h"
-
 #include "base/base.h"
-#include "formats/output.h"
-#include "formats/palette/formats.h"
-#include "formats/picture/reader.h"
-#include "formats/refusal.h"
+#include "formats/palette/internal.h"
+#include "formats/picture/internal.h"
 #include "system/system.h"
 
 #include <ctype.h>
@@ -14,6 +10,8 @@
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 const char *format_extension(Format format) { return format ? format->extension : ".png"; }
+
+bool format_has_mark(Format format) { return !format || format->has_mark; }
 
 bool format_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), tail = strlen(extension);

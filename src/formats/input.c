@@ -1,8 +1,5 @@
-#include "formats/input.h"
-
-#include "formats/palette/formats.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/reader.h"
+#include "formats/palette/internal.h"
+#include "formats/picture/internal.h"
 
 #include <stdlib.h>
 
@@ -96,6 +93,20 @@ Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error
     return NULL;
 }
 
+bool input_peek(const char *path, TableHint hint, InputHeader *header) {
+    File file;
+    if (file_open_to_read(path, &file) != 0) return false;
+    uint8_t start[PROBE_BYTES];
+    Probe probe = {path, start, 0};
+    Error ignored;
+    *header = (InputHeader){0};
+    bool ok = file_read(file, start, sizeof start, &probe.size) == 0;
+    file_close(file);
+    if (ok && !(header->table = table_format_of_content(&probe, hint)))
+        format_of_content(&probe, &header->format, &ignored);
+    return ok;
+}
+
 bool input_decode_table(Input *input, const TableOptions *options, Table *table, Error *error) {
     return table_decode(&input->source, input->table, options, table, error);
 }
@@ -145,8 +156,9 @@ static bool go_past_png(Input *input, Picture *picture, Error *error) {
                 error->message);
 }
 
-static bool decode(Input *input, PictureReader *reader, Picture *picture, Error *error) {
+static bool decode(Input *input, Picture *picture, Error *error) {
     Reading reading = {.source = &input->source, .least_side = input->least_side};
+    PictureReader *reader = input->format->read;
     // Reading past the image's end spares a pipe's writer from SIGPIPE.
     bool ok = (input->format == &png_format
                    ? reader(&reading, error) && go_past_png(input, &reading.picture, error)
@@ -158,16 +170,10 @@ static bool decode(Input *input, PictureReader *reader, Picture *picture, Error 
 }
 
 bool input_decode(Input *input, Picture *picture, Error *error) {
-    if (input->format) return decode(input, input->format->read, picture, error);
+    if (input->format) return decode(input, picture, error);
     *picture = input->palette;
     input->palette = (Picture){0};
     return true;
-}
-
-bool input_decode_as_first_release(Input *input, Picture *picture) {
-    PictureReader *reader = input->format ? input->format->read_as_first_release : NULL;
-    Error ignored;
-    return reader && decode(input, reader, picture, &ignored);
 }
 
 void input_close(Input *input) {

@@ -1,15 +1,12 @@
-#include "formats/mark.h"
-
-#include "base/base.h"
-#include "formats/movie/y4m.h"
-#include "formats/palette/lines.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/source.h"
-#include "formats/table/npy.h"
+#include "formats/palette/internal.h"
+#include "formats/picture/internal.h"
+#include "formats/table/internal.h"
 
 #include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#define MARK_SOURCES "Sorted from" // the keyword of a text chunk
 
 enum { CHECKSUM_DIGITS = 8 };
 
@@ -17,11 +14,18 @@ typedef struct {
     char text[CHECKSUM_DIGITS + 1];
 } Checksum;
 
-static Checksum checksum_from(const Bytes *file, size_t start) {
+static Checksum checksum_text(uint32_t value) {
     Checksum sum;
-    (void)snprintf(sum.text, sizeof sum.text, "%08x",
-                   libdeflate_crc32(0, file->data + start, file->size - start));
+    (void)snprintf(sum.text, sizeof sum.text, "%08x", value);
     return sum;
+}
+
+static Checksum checksum_from(const Bytes *file, size_t start) {
+    return checksum_text(libdeflate_crc32(0, file->data + start, file->size - start));
+}
+
+bool mark_add_sources(Metadata *metadata, uint32_t sources, Error *error) {
+    return png_append_text(&metadata->chunks, MARK_SOURCES, checksum_text(sources).text, error);
 }
 
 void mark_seal(Bytes *file, size_t comment_end) {
@@ -43,28 +47,32 @@ static bool opens_with(Source *source, const char *text) {
     return has_at(source, 0, text, strlen(text));
 }
 
-// Text after the pixels is not pixsort's: an editor puts there what it carries over.
-static char *find_text(Source *source, const char *keyword) {
-    size_t skipped = strlen(keyword) + 1, at = PNG_SIGNATURE_BYTES;
-    if (!opens_with(source, PNG_SIGNATURE)) return NULL;
-    while (holds(source, at + PNG_CHUNK_HEAD) && !png_chunk_is(source->bytes.data + at, "IDAT")) {
-        size_t length = load32(source->bytes.data + at);
-        if (!holds(source, (uint64_t)at + length + PNG_CHUNK_FRAME)) break;
-        const uint8_t *chunk = source->bytes.data + at, *data = chunk + PNG_CHUNK_HEAD;
-        if (png_chunk_is(chunk, "tEXt") && length >= skipped && !memcmp(data, keyword, skipped)) {
-            char *text = calloc(length - skipped + 1, 1);
-            return text ? memcpy(text, data + skipped, length - skipped) : NULL;
-        }
-        at += png_chunk_size(chunk);
-    }
-    return NULL;
+// Unless `text` is set already, copies to it that of a text chunk with this keyword.
+static void take_text(const uint8_t *chunk, const char *keyword, char **text) {
+    size_t length = load32(chunk), skipped = strlen(keyword) + 1;
+    const uint8_t *data = chunk + PNG_CHUNK_HEAD;
+    if (!*text && png_chunk_is(chunk, "tEXt") && length >= skipped &&
+        memcmp(data, keyword, skipped) == 0 && (*text = calloc(length - skipped + 1, 1)))
+        memcpy(*text, data + skipped, length - skipped);
 }
 
-static bool has_recipe(Source *source) {
-    char *text = find_text(source, MARK_RECIPE), digit;
-    bool found = text && sscanf(text, "pixsort %*[0-9].%*[0-9].%c", &digit) == 1;
-    free(text);
-    return found;
+// Text after the pixels is not pixsort's: an editor puts there what it carries over.
+static Mark read_png(Source *source) {
+    char *recipe = NULL, *sources = NULL, digit;
+    for (size_t at = PNG_SIGNATURE_BYTES;
+         holds(source, at + PNG_CHUNK_HEAD) && !png_chunk_is(source->bytes.data + at, "IDAT") &&
+         holds(source, (uint64_t)at + load32(source->bytes.data + at) + PNG_CHUNK_FRAME);
+         at += png_chunk_size(source->bytes.data + at)) {
+        take_text(source->bytes.data + at, MARK_RECIPE, &recipe);
+        take_text(source->bytes.data + at, MARK_SOURCES, &sources);
+    }
+    Mark mark = {0};
+    if (recipe && sscanf(recipe, "pixsort %*[0-9].%*[0-9].%c", &digit) == 1)
+        mark = (Mark){true, recipe, sources, sources ? (uint32_t)strtoul(sources, NULL, 16) : 0};
+    else
+        free(recipe);
+    free(sources);
+    return mark;
 }
 
 // Some of the file as a string, for sscanf.
@@ -114,21 +122,23 @@ static bool has_comment(Source *source) {
     return false;
 }
 
-bool mark_is_on(const char *path) {
+Mark mark_read(const char *path) {
     Source source;
     Error ignored;
-    bool marked = source_open_endless(&source, path, &ignored) && holds(&source, 1) &&
-                  (has_recipe(&source) || is_video(&source) || is_text_grid(&source) ||
-                   is_array_grid(&source) || has_comment(&source));
+    Mark mark = {0};
+    if (source_open_endless(&source, path, &ignored) && holds(&source, 1)) {
+        if (opens_with(&source, PNG_SIGNATURE))
+            mark = read_png(&source);
+        else
+            mark.is_on = is_video(&source) || is_text_grid(&source) || is_array_grid(&source) ||
+                         has_comment(&source);
+    }
     source_close(&source);
-    return marked;
+    return mark;
 }
 
-char *mark_text(const char *path, const char *keyword) {
-    Source source;
-    Error ignored;
-    bool marked = source_open_endless(&source, path, &ignored) && has_recipe(&source);
-    char *text = marked ? find_text(&source, keyword) : NULL;
-    source_close(&source);
-    return text;
+bool mark_is_on(const char *path) {
+    Mark mark = mark_read(path);
+    free(mark.recipe);
+    return mark.is_on;
 }

@@ -1,4 +1,4 @@
-#include "formats/probe.h"
+#include "formats/internal.h"
 
 #include <string.h>
 

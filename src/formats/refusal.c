@@ -1,6 +1,5 @@
-#include "formats/refusal.h"
-
 #include "base/base.h"
+#include "formats/internal.h"
 #include "system/system.h"
 
 #include <ctype.h>

@@ -1,7 +1,5 @@
-#include "formats/save.h"
-
-#include "formats/palette/formats.h"
-#include "formats/picture/png_write.h"
+#include "formats/palette/internal.h"
+#include "formats/picture/internal.h"
 
 static bool check_terminal(const SaveOptions *options, Error *error) {
     bool is_text = format_is_palette(options->format) && options->format->is_text;
@@ -22,6 +20,8 @@ static bool write_palette(Output *output, const Image *image, const SaveOptions 
     Bytes text = {0};
     bool ok = palette_print(image, options->metadata, options->format, &text, error) &&
               output_write(output, text.data, text.size, error);
+    if (ok && options->warning && options->format->caveat)
+        *options->warning = options->format->caveat(&text);
     bytes_free(&text);
     return ok;
 }

@@ -1,6 +1,4 @@
-#include "formats/source.h"
-
-#include "formats/refusal.h"
+#include "formats/internal.h"
 
 #include <string.h>
 

@@ -1,5 +1,4 @@
-#include "formats/trial.h"
-
+#include "formats/internal.h"
 #include "system/system.h"
 
 #include <pthread.h>

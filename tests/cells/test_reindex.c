@@ -1,7 +1,6 @@
 #include "lib/cells/layout.h"
 
 #include "images.h"
-#include "lib/cells/verify.h"
 
 static Image reverse_palette(const Image *image, uint32_t columns) {
     Image grid, reindexed;
@@ -36,15 +35,8 @@ TEST(equal_entries_stay_apart) {
     memcpy(image.samples, (uint8_t[]){0, 1, 2, 3}, 4);
     Image reindexed = reverse_palette(&image, 1);
     assert_memory_equal(reindexed.samples, ((uint8_t[]){1, 2, 3, 0}), 4);
-
-    char line[256];
-    assert_true(verify_in_place(&image, &reindexed, line, sizeof line));
-    reindexed.samples[2] = 0;
-    assert_false(verify_in_place(&image, &reindexed, line, sizeof line));
-    assert_says(line, "at 2,0");
-    reindexed.width = reindexed.height = 2;
-    assert_false(verify_in_place(&image, &reindexed, line, sizeof line));
-    assert_says(line, "4x1");
+    for (size_t i = 0; i < 4; i++)
+        assert_true(same_colour(colour_at(&reindexed, i, 0), colour_at(&image, i, 0)));
     image_free(&reindexed);
     image_free(&image);
 }

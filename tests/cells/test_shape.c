@@ -1,17 +1,25 @@
 #include "lib/cells/layout.h"
-#include "lib/cells/verify.h"
 
 #include "images.h"
 
 static const Format RGB = {.colour = COLOUR_RGB, .depth = 8};
 
+// The same for any order of the same visible pixels.
+static uint64_t hash_visible(const Image *image) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < image_pixels(image); i++) {
+        Rgba c = colour_at(image, i, 0);
+        Random random = {(uint64_t)c.r << 48 | (uint64_t)c.g << 32 | (uint64_t)c.b << 16 | c.a};
+        if (c.a) sum += random_next(&random);
+    }
+    return sum;
+}
+
 static Image pour(const Image *image, const Image *shape, bool fit) {
     Image poured;
-    Comparison comparison;
     Error error;
     REQUIRE(shape_pour(image, shape, fit, &poured, &error));
-    REQUIRE(verify_compare(image, &poured, &comparison, &error));
-    assert_true(verify_same(&comparison));
+    assert_int_equal(hash_visible(&poured), hash_visible(image));
     return poured;
 }
 

@@ -76,24 +76,6 @@ test_a_bad_optional_chunk_draws_a_warning() {
     equal "$(lines stderr)" 0
 }
 
-# pixsort 1.0.0 decoded JPEG with stb, as the fixture does.
-test_results_of_the_first_release_still_verify() {
-    fixture noise 40 30 1 photo.jpg
-    fixture copy photo.jpg old.png
-    pixsort photo.jpg new.png --iters 0
-    exits 1 pixsort --verify old.png new.png
-    pixsort old.png sorted.png --iters 0 --shuffle
-    pixsort --verify photo.jpg sorted.png
-    pixsort --verify sorted.png - <photo.jpg
-    local colours
-    mapfile -t colours < <(pixels old.png | sed -E 's/(..)../\1/g')
-    fixture draw 40 same.png "${colours[@]}"
-    pixsort --verify photo.jpg same.png
-    colours[0]=$(printf %08x $((0x${colours[0]} ^ 256)))
-    fixture draw 40 changed.png "${colours[@]}"
-    exits 1 pixsort --verify photo.jpg changed.png
-}
-
 # The sort that these ask for would never end.
 test_unwritable_output_is_found_before_the_sort() {
     mkdir folder.png

@@ -2,6 +2,9 @@
 fixture = executable('fixture', 'fixture.c', 'stb.c', c_args: '-fno-sanitize=shift',
   dependencies: [stb, dependency('zlib'), cc.find_library('m')])
 
+test('verify', executable('test_verify', 'test_verify.c', '../../src/cli/verify.c',
+  '../../src/cli/files/paths.c', dependencies: [formats, motion, test_images]), suite: 'cli')
+
 cli_env = test_env + {
   'PIXSORT': pixsort.full_path(),
   'FIXTURE': fixture.full_path(),

@@ -1,10 +1,10 @@
 #include "exercise.h"
 
-#include "formats/input.h"
-#include "formats/palette/formats.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/recolour.h"
-#include "formats/save.h"
+#include "formats/palette/internal.h"
+#include "formats/picture.h"
+#include "formats/picture/internal.h"
+#include "formats/read.h"
+#include "formats/write.h"
 
 #include <math.h>
 #include <stdio.h>

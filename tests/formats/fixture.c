@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "formats/mark.h"
+#include "formats/read.h"
 
 #include <dirent.h>
 #include <ftw.h>

@@ -3,10 +3,10 @@
 
 #include "base/maths.h"
 #include "check.h"
-#include "formats/input.h"
-#include "formats/palette/formats.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/save.h"
+#include "formats/palette/internal.h"
+#include "formats/picture/internal.h"
+#include "formats/read.h"
+#include "formats/write.h"
 
 #include <stdio.h>
 #include <unistd.h>

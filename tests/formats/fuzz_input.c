@@ -1,6 +1,6 @@
 // libFuzzer's entry point; the script `fuzz` beside this file builds and runs it.
 #include "exercise.h"
-#include "formats/movie/animation.h"
+#include "formats/write.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "formats/movie/animation.h"
+#include "formats/write.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,6 +1,5 @@
 // Colour spaces, sampling, scan orders and codings, whole and cut short.
 #include "fixture.h"
-#include "formats/picture/stb.h"
 
 static Bytes encode(uint32_t width, uint32_t height, JpegRecipe recipe) {
     Kind kind = RGB8;
@@ -34,22 +33,6 @@ static void assert_same_as_libjpeg(const Bytes *file, const Image *image) {
     jpeg_destroy_decompress(&jpeg);
 }
 
-// The file is the one that read_bytes has just written.
-static void assert_first_release_is_stb(const Bytes *file, bool arithmetic) {
-    if (arithmetic) return; // which that release refused
-    InputHeader header;
-    Picture old;
-    Input *input = input_open("input", 0, &header, &problem);
-    EXPECT(input && input_decode_as_first_release(input, &old));
-    int n, channels = (int)image_channels(&old.image);
-    uint8_t *expected = stbi_load_from_memory(file->data, (int)file->size, &n, &n, &n, channels);
-    EXPECT(expected);
-    assert_memory_equal(old.image.samples, expected, image_pixels(&old.image) * channels);
-    stbi_image_free(expected);
-    picture_free(&old);
-    input_close(input);
-}
-
 TEST(every_colour_space_sampling_and_scan_order_is_read) {
     static const JpegRecipe bases[] = {
         {JCS_YCbCr, 1, 1, .restart_interval = 0},     {JCS_YCbCr, 2, 1, .restart_interval = 0},
@@ -67,7 +50,6 @@ TEST(every_colour_space_sampling_and_scan_order_is_read) {
             Bytes file = encode(sizes[s][0], sizes[s][1], recipe);
             Picture picture = read_bytes(&file);
             assert_same_as_libjpeg(&file, &picture.image);
-            assert_first_release_is_stb(&file, recipe.arithmetic);
             picture_free(&picture);
             bytes_free(&file);
         }
@@ -95,7 +77,6 @@ TEST(cmyk_is_the_same_without_adobes_marker) {
     EXPECT(marker);
     erase(&file, marker, 2 + load16(marker + 2));
     assert_reads_as(&file, &marked);
-    assert_first_release_is_stb(&file, false);
     picture_free(&marked);
     bytes_free(&file);
 }

@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "formats/picture/samples.h"
+#include "formats/picture/internal.h"
 
 #include <tiffio.h>
 

@@ -1,7 +1,7 @@
 #include "sorting.h"
 
 #include "check.h"
-#include "formats/input.h"
+#include "formats/read.h"
 
 static pixsort_context *context;
 

@@ -1,7 +1,7 @@
 // Clips whose frames follow one another, beside the same frames sorted alone. Run it in data/.
 #include "bench/clip.h"
 #include "check.h"
-#include "formats/input.h"
+#include "formats/read.h"
 
 static Picture portrait, coffee;
 static pixsort_context *context;

@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "formats/output.h"
+#include "formats/write.h"
 #include "system/posix/posix.h"
 #include "system/system.h"
 

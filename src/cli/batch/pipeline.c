@@ -3,10 +3,10 @@
 #include "base/base.h"
 #include "cli/batch/signals.h"
 #include "cli/batch/thread.h"
+#include "cli/files/files.h"
 #include "cli/job/load.h"
 #include "cli/job/run.h"
 #include "cli/job/store.h"
-#include "cli/plan/names.h"
 #include "cli/report/report.h"
 
 #include <stdatomic.h>
@@ -16,7 +16,7 @@ enum { TASKS_IN_FLIGHT = 3 };
 
 typedef struct {
     const Command *command;
-    const Plan *plan;
+    const Batch *batch;
     Console *console;
     Device device;
     Task tasks[TASKS_IN_FLIGHT];
@@ -29,13 +29,13 @@ typedef struct {
 
 // Names the task's files. A stream is opened for its first frame.
 static bool find_files(Pipeline *pipeline, Clip *clip, Task *task) {
-    if (!pipeline->plan->streams) {
-        task->entry = &pipeline->plan->entries[task->index];
+    if (!pipeline->batch->streams) {
+        task->entry = &pipeline->batch->entries[task->index];
         return true;
     }
     Entry *entry = &pipeline->frames[task->index % TASKS_IN_FLIGHT];
     task->entry = entry;
-    return plan_name_frame(task->command, task->index, entry, &task->error) &&
+    return entry_name_frame(task->command, task->index, entry, &task->error) &&
            (clip->stream || (clip->stream = input_open_frames(entry->input, &task->error)) ||
             blame(&task->error, entry->input));
 }
@@ -43,7 +43,7 @@ static bool find_files(Pipeline *pipeline, Clip *clip, Task *task) {
 static void *load_all(void *argument) {
     Pipeline *pipeline = argument;
     const Command *command = pipeline->command;
-    const Plan *plan = pipeline->plan;
+    const Batch *batch = pipeline->batch;
     Aids aids = {.console = pipeline->console};
     Clip clip = {0};
     for (size_t i = 0; !pipeline->abandoned; i++) {
@@ -58,10 +58,10 @@ static void *load_all(void *argument) {
                       &pipeline->device);
         else
             task->outcome = OUTCOME_FAILED;
-        bool last = (!plan->streams && i + 1 == plan->count) || task_ends_run(task);
+        bool last = (!batch->streams && i + 1 == batch->count) || task_ends_run(task);
         if (last) aids_free(&aids); // before the sorter takes its memory
         handoff_give(&pipeline->loaded, task);
-        if (last || (plan->streams && !input_has_frame(clip.stream))) break;
+        if (last || (batch->streams && !input_has_frame(clip.stream))) break;
     }
     aids_free(&aids);
     clip_free(&clip);
@@ -76,7 +76,7 @@ static void run_all(Pipeline *pipeline) {
             task_clear(task);
             continue;
         }
-        run_task(task, pipeline->plan, &last, &pipeline->device, pipeline->console);
+        run_task(task, pipeline->batch, &last, &pipeline->device, pipeline->console);
         if (task_ends_run(task) || signals_caught()) pipeline->abandoned = true;
         handoff_give(&pipeline->sorted, task);
     }
@@ -119,8 +119,8 @@ static size_t count_done(Pipeline *pipeline) {
 
 static void say_farewell(void *context) {
     Pipeline *pipeline = context;
-    size_t done = count_done(pipeline), count = pipeline->plan->count;
-    if (pipeline->command->given[OPTION_SEQUENCE] && (done < count || pipeline->plan->streams))
+    size_t done = count_done(pipeline), count = pipeline->batch->count;
+    if (pipeline->command->given[OPTION_SEQUENCE] && (done < count || pipeline->batch->streams))
         console_say(pipeline->console, "interrupted at frame %zu%s", done + 1,
                     pipeline->command->out_dir ? "; --skip-existing resumes the clip" : "");
     else if (count > 1 && done < count)
@@ -155,16 +155,16 @@ static bool run_stages(Pipeline *pipeline, Error *error) {
 
 // Each frame opens the output anew, and a named pipe's reader would take the first close for the
 // end.
-static bool hold_output(const Command *command, const Plan *plan, Output **held, Error *error) {
+static bool hold_output(const Command *command, const Batch *batch, Output **held, Error *error) {
     return !command->given[OPTION_SEQUENCE] || command->out_dir ||
-           (*held = output_open(plan->entries->output, error)) ||
-           blame(error, plan->entries->output);
+           (*held = output_open(batch->entries->output, error)) ||
+           blame(error, batch->entries->output);
 }
 
-Status pipeline_run(const Command *command, const Plan *plan, Console *console) {
+Status pipeline_run(const Command *command, const Batch *batch, Console *console) {
     double started = clock_seconds();
     Pipeline pipeline = {.command = command,
-                         .plan = plan,
+                         .batch = batch,
                          .console = console,
                          .loaded = HANDOFF_INIT,
                          .sorted = HANDOFF_INIT};
@@ -176,17 +176,17 @@ Status pipeline_run(const Command *command, const Plan *plan, Console *console) 
     Error error;
     Output *held = NULL;
     bool ran = signals_start(say_farewell, &pipeline, &error) &&
-               hold_output(command, plan, &held, &error) && run_stages(&pipeline, &error);
+               hold_output(command, batch, &held, &error) && run_stages(&pipeline, &error);
     output_discard(held);
     signals_hold(); // for good: the farewell would outlive `pipeline`
     if (!ran) {
         console_say(console, "%s", error.message);
         return STATUS_FAILURE;
     }
-    if (console->live && plan->count > 1 && !pipeline.abandoned)
+    if (console->live && batch->count > 1 && !pipeline.abandoned)
         console_say(console, "%zu sorted, %zu skipped and %zu failed in %.2f s",
                     (size_t)pipeline.outcomes[OUTCOME_GOOD],
-                    (size_t)pipeline.outcomes[OUTCOME_SKIPPED], plan->count - count_done(&pipeline),
-                    clock_seconds() - started);
+                    (size_t)pipeline.outcomes[OUTCOME_SKIPPED],
+                    batch->count - count_done(&pipeline), clock_seconds() - started);
     return pipeline.status;
 }

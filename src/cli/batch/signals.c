@@ -2,7 +2,7 @@
 
 #include "base/base.h"
 #include "cli/batch/thread.h"
-#include "formats/trial.h"
+#include "formats/write.h"
 #include "system/system.h"
 
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 #include "cli/job/aids.h"
 
-#include "cli/plan/names.h"
-#include "formats/input.h"
-#include "formats/picture/recolour.h"
+#include "cli/files/files.h"
+#include "formats/picture.h"
+#include "formats/read.h"
 #include "lib/cells/framing.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "cli/options/command.h"
 #include "cli/report/console.h"
-#include "formats/picture/picture.h"
+#include "formats/picture.h"
 
 // All but `console` starts zeroed.
 typedef struct {

@@ -1,12 +1,13 @@
 #include "cli/job/album.h"
 
 #include "base/base.h"
+#include "cli/files/files.h"
 #include "cli/job/features.h"
 #include "cli/job/thumbnails.h"
 #include "cli/job/tiles.h"
-#include "cli/plan/names.h"
 #include "cli/report/reading.h"
-#include "formats/table/formats.h"
+#include "formats/read.h"
+#include "formats/write.h"
 #include "lib/cells/tiles.h"
 
 #include <stdlib.h>

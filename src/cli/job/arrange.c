@@ -1,11 +1,10 @@
 #include "cli/job/arrange.h"
 
 #include "base/base.h"
+#include "cli/files/files.h"
 #include "cli/job/items.h"
 #include "cli/job/tiles.h"
-#include "cli/plan/names.h"
-#include "formats/palette/formats.h"
-#include "formats/picture/recolour.h"
+#include "formats/picture.h"
 #include "lib/cells/layout.h"
 
 #include <stdlib.h>

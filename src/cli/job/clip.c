@@ -1,15 +1,14 @@
 #include "cli/job/clip.h"
 
 #include "base/base.h"
+#include "cli/files/files.h"
 #include "cli/options/recipe.h"
-#include "cli/plan/names.h"
-#include "formats/mark.h"
-#include "formats/picture/png_write.h"
+#include "cli/verify.h"
+#include "formats/read.h"
+#include "formats/write.h"
 #include "lib/cells/layout.h"
-#include "lib/cells/verify.h"
 
 #include <libdeflate.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,25 +34,18 @@ static bool goes_on_from_last(const Command *command) {
     return command->sort.mode == PIXSORT_MODE_FULL;
 }
 
-typedef struct {
-    char text[9];
-} Sources;
-
 // Call it once for each frame, in order.
-static Sources trace(Clip *clip, const Task *task, const Aids *aids, const Image *input) {
+static uint32_t trace(Clip *clip, const Task *task, const Aids *aids, const Image *input) {
     for (AidId aid = 0; !task->index && aid < AID_COUNT; aid++)
         if (task->command->aids[aid])
             clip->aids = add_to_checksum(clip->aids, &aids->pictures[aid].image);
     bool follows = task->index && goes_on_from_last(task->command);
-    clip->sources = add_to_checksum(follows ? clip->sources : clip->aids, input);
-    Sources sources;
-    (void)snprintf(sources.text, sizeof sources.text, "%08x", clip->sources);
-    return sources;
+    return clip->sources = add_to_checksum(follows ? clip->sources : clip->aids, input);
 }
 
 bool clip_mark(Clip *clip, Task *task, const Aids *aids) {
-    return png_append_text(&task->picture.metadata.chunks, MARK_SOURCES,
-                           trace(clip, task, aids, &task->picture.image).text, &task->error);
+    return mark_add_sources(&task->picture.metadata, trace(clip, task, aids, &task->picture.image),
+                            &task->error);
 }
 
 static bool read_frame(const Clip *clip, const char *path, Picture *picture, Error *error) {
@@ -72,44 +64,40 @@ static bool read_result(const Task *task, const char *path, Image *image, Error 
     return ok;
 }
 
-static bool check_recipe(Task *task) {
-    char *stored = mark_text(task->entry->output, MARK_RECIPE);
+static bool check_recipe(Task *task, const char *stored) {
     if (!stored)
         return FAIL(&task->error, "it is no frame that pixsort wrote; choose another --out-dir");
     Recipe recipe = recipe_of(task->command, &task->options);
-    bool same = strcmp(recipe_options(stored), recipe_options(recipe.text)) == 0 ||
-                FAIL(&task->error,
-                     "it was made with other options, %.300s; give those, or drop "
-                     "--skip-existing to sort the clip anew",
-                     recipe_options(stored));
-    free(stored);
-    return same;
+    return strcmp(recipe_options(stored), recipe_options(recipe.text)) == 0 ||
+           FAIL(&task->error,
+                "it was made with other options, %.300s; give those, or drop "
+                "--skip-existing to sort the clip anew",
+                recipe_options(stored));
 }
 
 // A frame with no checksum, as 1.1.0 wrote them, must at least hold its input's pixels.
-static bool check_sources(Task *task, const char *sources, const Image *input) {
-    const char *path = task->entry->output;
+static bool check_sources(Task *task, const Mark *mark, uint32_t sources, const Image *input) {
     Error *error = &task->error;
-    char *stored = mark_text(path, MARK_SOURCES);
     Image result = {0};
-    Comparison comparison = {0};
-    bool ok = stored || (read_result(task, path, &result, error) &&
-                         verify_compare(&result, input, &comparison, error));
-    bool same = stored ? strcmp(stored, sources) == 0 : verify_same(&comparison);
-    free(stored);
+    Verdict verdict = {.same = mark->sources == sources};
+    bool ok = mark->has_sources || (read_result(task, task->entry->output, &result, error) &&
+                                    verify_images(&result, input, false, &verdict, error));
     image_free(&result);
-    return ok && (same || FAIL(error, "it was made from other pictures; choose another --out-dir, "
-                                      "or drop --skip-existing to sort the clip anew"));
+    return ok && (verdict.same ||
+                  FAIL(error, "it was made from other pictures; choose another --out-dir, "
+                              "or drop --skip-existing to sort the clip anew"));
 }
 
 bool clip_skip(Clip *clip, Task *task, const Aids *aids) {
     const Entry *entry = task->entry;
     Picture input = {0};
+    Mark mark = mark_read(entry->output);
     bool ok = read_frame(clip, entry->input, &input, &task->error) &&
-              ((check_recipe(task) &&
-                check_sources(task, trace(clip, task, aids, &input.image).text, &input.image)) ||
+              ((check_recipe(task, mark.recipe) &&
+                check_sources(task, &mark, trace(clip, task, aids, &input.image), &input.image)) ||
                blame(&task->error, entry->output));
     picture_free(&input);
+    free(mark.recipe);
     if (!ok) return false;
     free(clip->skipped);
     return (clip->skipped = name_copy(entry->output, &task->error));

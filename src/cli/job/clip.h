@@ -4,11 +4,11 @@
 
 #include "cli/job/aids.h"
 #include "cli/job/task.h"
-#include "formats/input.h"
+#include "formats/read.h"
 
 // The first stage's side of it. Starts zeroed.
 typedef struct {
-    Input *stream;          // of frames, if the plan has one
+    Input *stream;          // of frames, if the batch has one
     uint32_t width, height; // of the frames so far; 0 before the first
     char *skipped;          // the last frame's output, if that frame was passed over
     // Checksums of the options' pictures, and of all the pictures that the last frame depends on.

@@ -4,10 +4,10 @@
 #include "cli/job/features.h"
 
 #include "base/base.h"
-#include "formats/table/csv_fields.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_FOLDERS = 16, WHOLE_PATH = MAX_FOLDERS + 1, MAX_EXTENSION = 12 };
 
@@ -59,16 +59,25 @@ static int compare_hashes(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-// Without the query of a URL, or the quotes that Python prints round bytes.
-static Field path_in(const char *cell) {
-    Field path = field_trim(field_of(cell));
+typedef struct {
+    const char *start;
+    size_t length;
+} Span;
+
+static Span span_of(const char *text) { return (Span){text, strlen(text)}; }
+
+// Without spaces at its ends, the query of a URL, or the quotes that Python prints round bytes.
+static Span path_in(const char *cell) {
+    static const char spaces[] = " \t\x1a"; // the last ends a DOS text file
+    Span path = span_of(cell + strspn(cell, spaces));
+    while (path.length && strchr(spaces, path.start[path.length - 1])) path.length--;
     if (path.length > 3 && !strncmp(path.start, "b'", 2) && path.start[path.length - 1] == '\'')
-        return field_part(path, 2, path.length - 1);
+        return (Span){path.start + 2, path.length - 3};
     if (strstr(cell, "://")) path.length = MIN(path.length, strcspn(path.start, "?"));
     return path;
 }
 
-static Name read_name(Field path) {
+static Name read_name(Span path) {
     const char *end = path.start + path.length, *part = part_before(path.start, end);
     Name name = {.exact = hash_part(HASH_START, part, end, false),
                  .stem = hash_stem(part, stem_end(part, end))};
@@ -106,7 +115,7 @@ typedef struct {
 } Search;
 
 // A row may have no extension, or several, as a.jpg.npy does. So they come off one at a time.
-static bool find_stem(const Search *search, Field path, uint64_t *stem) {
+static bool find_stem(const Search *search, Span path, uint64_t *stem) {
     const char *end = path.start + path.length, *name = part_before(path.start, end);
     for (const char *last = NULL; end != last; end = stem_end(name, last = end)) {
         *stem = hash_stem(name, end);
@@ -117,7 +126,7 @@ static bool find_stem(const Search *search, Field path, uint64_t *stem) {
 
 static void list_stems(Search *search) {
     for (size_t i = 0; i < search->count; i++)
-        search->stems[i] = read_name(field_of(search->files[i])).stem;
+        search->stems[i] = read_name(span_of(search->files[i])).stem;
     qsort(search->stems, search->count, sizeof *search->stems, compare_hashes);
 }
 
@@ -128,7 +137,7 @@ static bool list_names(Search *search, const Table *table, const TableColumn *co
     search->names.size = 0;
     for (size_t i = 0; i < search->count; i++) search->pairings[i] = (Pairing){.row = NO_ROW};
     for (size_t i = 0; i < table->count; i++) {
-        Field path = path_in(column->cells[i]);
+        Span path = path_in(column->cells[i]);
         uint64_t stem;
         if (!find_stem(search, path, &stem)) continue;
         Name row = read_name(path);
@@ -138,7 +147,7 @@ static bool list_names(Search *search, const Table *table, const TableColumn *co
         if (!bytes_append(&search->names, &row, sizeof row, error)) return false;
     }
     for (size_t i = 0; *any && i < search->count; i++) {
-        Name file = read_name(field_of(search->files[i]));
+        Name file = read_name(span_of(search->files[i]));
         file.index = i;
         if (!bytes_append(&search->names, &file, sizeof file, error)) return false;
     }
@@ -209,7 +218,7 @@ static size_t pair_all(Search *search) {
 }
 
 static bool holds_file_names(const TableColumn *column) {
-    Field first = path_in(column->cells[0]);
+    Span first = path_in(column->cells[0]);
     const char *end = first.start + first.length;
     return column->kind != COLUMN_NUMBERS &&
            (stem_end(first.start, end) != end || column_is_headed_as_files(column));

@@ -1,7 +1,7 @@
 // Which row of --features belongs to which file of a sheet.
 #pragma once
 
-#include "formats/table/table.h"
+#include "formats/table.h"
 
 // Sets rows[i] for files[i]. `by` becomes the column that names them, or NULL if none does and the
 // rows are taken in order. `label` is --label's value, or NULL.

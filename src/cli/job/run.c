@@ -2,20 +2,20 @@
 
 #include "base/base.h"
 #include "cli/batch/signals.h"
+#include "cli/files/files.h"
 #include "cli/job/clip.h"
 #include "cli/job/recording.h"
 #include "cli/job/store.h"
-#include "cli/plan/names.h"
 #include "cli/report/advice.h"
 #include "cli/report/progress.h"
-#include "formats/output.h"
+#include "formats/write.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
     Task *task;
-    const Plan *plan;
+    const Batch *batch;
     Console *console;
     pixsort_context *sorter;
     Recording *recording;
@@ -79,7 +79,7 @@ static bool sort_once(Run *run, const char *activity, uint32_t *origins, pixsort
     Task *task = run->task;
     result->size = sizeof *result;
     run->origins = origins;
-    run->bar = progress_begin(run->console, activity, task->index, run->plan->count);
+    run->bar = progress_begin(run->console, activity, task->index, run->batch->count);
     Error error;
     pixsort_status status =
         pixsort_job_run(task->job, run->sorter, observe, run, origins, result, &error);
@@ -106,7 +106,7 @@ static bool record_take(Run *run) {
 
 static bool finish_recording(Run *run) {
     Task *task = run->task;
-    run->bar = progress_begin(run->console, "drawing", task->index, run->plan->count);
+    run->bar = progress_begin(run->console, "drawing", task->index, run->batch->count);
     bool ok = recording_finish(run->recording, &run->bar, &task->error);
     progress_end(&run->bar);
     return ok;
@@ -152,9 +152,9 @@ static Outcome run_stages(Run *run, Image *last, Device *device) {
     return task->stopped ? OUTCOME_STOPPED : OUTCOME_GOOD;
 }
 
-void run_task(Task *task, const Plan *plan, Image *last, Device *device, Console *console) {
+void run_task(Task *task, const Batch *batch, Image *last, Device *device, Console *console) {
     if (task->outcome != OUTCOME_GOOD) return;
-    Run run = {.task = task, .plan = plan, .console = console};
+    Run run = {.task = task, .batch = batch, .console = console};
     task->outcome = run_stages(&run, last, device);
     recording_free(run.recording);
     pixsort_job_free(task->job);

@@ -6,6 +6,6 @@
 #include "cli/job/task.h"
 #include "cli/report/console.h"
 
-// Sets the task's result and outcome, and frees its job. The task is one of `plan`. `last` is
+// Sets the task's result and outcome, and frees its job. The task is one of `batch`. `last` is
 // kept from one task to the next, for clip_follow.
-void run_task(Task *task, const Plan *plan, Image *last, Device *device, Console *console);
+void run_task(Task *task, const Batch *batch, Image *last, Device *device, Console *console);

@@ -2,11 +2,11 @@
 
 #include "base/parallel.h"
 #include "cli/batch/signals.h"
+#include "cli/files/files.h"
 #include "cli/job/album.h"
 #include "cli/job/items.h"
 #include "cli/options/recipe.h"
-#include "cli/plan/names.h"
-#include "formats/save.h"
+#include "formats/write.h"
 #include "lib/cells/layout.h"
 #include "system/system.h"
 
@@ -45,7 +45,7 @@ bool store_partial(const Task *task, uint32_t passes, Error *error) {
     char comment[sizeof(Recipe) + 64];
     (void)snprintf(comment, sizeof comment, "%s (partial: stopped after %u passes)",
                    recipe_of(task->command, &task->options).text, passes);
-    SaveOptions save = {task->entry->partial, FORMAT_PNG, &task->picture.metadata, comment};
+    SaveOptions save = {task->entry->partial, FORMAT_PNG, &task->picture.metadata, comment, NULL};
     Image scratch = {0};
     const Image *image = store_render(task, task->origins, &scratch, error);
     bool ok = (image && save_image(image, &save, error)) || blame(error, save.path);
@@ -55,7 +55,8 @@ bool store_partial(const Task *task, uint32_t passes, Error *error) {
 
 static bool write_result(Task *task, const Image *sorted, Error *error) {
     Recipe recipe = recipe_of(task->command, &task->options);
-    SaveOptions save = {task->entry->output, task->format, &task->picture.metadata, recipe.text};
+    SaveOptions save = {task->entry->output, task->format, &task->picture.metadata, recipe.text,
+                        &task->output_warning};
     Image scratch = {0};
     const Image *image =
         dress(task, sorted, task->format == FORMAT_PNG ? task->command->scale : 1, &scratch, error);

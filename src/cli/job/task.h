@@ -1,12 +1,11 @@
 // One image or table on its way through the three stages: load, run and store.
 #pragma once
 
+#include "cli/files/files.h"
 #include "cli/options/command.h"
-#include "cli/plan/plan.h"
-#include "formats/format.h"
-#include "formats/output.h"
-#include "formats/picture/picture.h"
-#include "formats/table/table.h"
+#include "formats/picture.h"
+#include "formats/table.h"
+#include "formats/write.h"
 #include "lib/cells/layout.h"
 #include "lib/cells/tiles.h"
 #include "pixsort.h"

@@ -1,11 +1,11 @@
 #include "cli/job/thumbnails.h"
 
 #include "base/parallel.h"
-#include "cli/plan/names.h"
+#include "cli/files/files.h"
 #include "cli/report/progress.h"
 #include "cli/report/report.h"
-#include "formats/input.h"
-#include "formats/picture/recolour.h"
+#include "formats/picture.h"
+#include "formats/read.h"
 #include "lib/cells/tiles.h"
 #include "system/system.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/base.h"
 #include "cli/options/table.h"
-#include "formats/table/formats.h"
+#include "formats/read.h"
 #include "lib/cells/framing.h"
 #include "lib/cells/tiles.h"
 #include "lib/engine.h"

@@ -1,13 +1,12 @@
 #include "cli/options/rules.h"
 
 #include "base/base.h"
+#include "cli/files/files.h"
 #include "cli/options/sheets.h"
 #include "cli/options/streaks.h"
 #include "cli/options/tables.h"
-#include "cli/plan/names.h"
-#include "formats/format.h"
-#include "formats/movie/animation.h"
-#include "formats/output.h"
+#include "formats/picture.h"
+#include "formats/write.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/options/sheets.h"
 
-#include "formats/format.h"
-#include "formats/output.h"
+#include "formats/picture.h"
+#include "formats/write.h"
 
 static bool check_list(const Command *command, Error *error) {
     const char *list = command->sheet_list;

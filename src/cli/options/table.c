@@ -1,7 +1,7 @@
 #include "cli/options/table.h"
 
 #include "base/image.h"
-#include "formats/table/formats.h"
+#include "formats/table.h"
 #include "lib/cells/framing.h"
 #include "lib/cells/layout.h"
 #include "lib/cells/tiles.h"

@@ -1,8 +1,8 @@
 #include "cli/options/tables.h"
 
 #include "base/base.h"
-#include "cli/plan/names.h"
-#include "formats/format.h"
+#include "cli/files/files.h"
+#include "formats/write.h"
 
 static const OptionId own[] = {OPTION_METRIC, OPTION_SCALE_COLUMNS, OPTION_CHANNELS, OPTION_LABEL,
                                OPTION_HEADER, OPTION_MISSING,       OPTION_FLATTEN};

@@ -3,7 +3,6 @@
 #include "base/base.h"
 #include "cli/report/reading.h"
 #include "cli/report/stillness.h"
-#include "formats/palette/formats.h"
 #include "system/system.h"
 
 #include <inttypes.h>
@@ -129,8 +128,6 @@ static void say_stopped(const Task *task, Console *console) {
 void report_prepare(Task *task, const Console *console) {
     if (console->quiet || task->outcome != OUTCOME_GOOD) return;
     stillness_explain(task);
-    task->output_warning =
-        palette_warning(&task->picture.image, &task->picture.metadata, task->format);
 }
 
 // A clip's black frames are no surprise, and what holds one frame still is apt to hold the next.

@@ -2,7 +2,6 @@
 
 #include "base/base.h"
 #include "cli/job/tiles.h"
-#include "formats/palette/formats.h"
 
 #include <stdio.h>
 #include <stdlib.h>

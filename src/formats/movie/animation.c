@@ -1,9 +1,5 @@
-#include "formats/movie/animation.h"
-
 #include "base/base.h"
-#include "formats/movie/apng.h"
-#include "formats/movie/y4m.h"
-#include "formats/save.h"
+#include "formats/picture/internal.h"
 #include "system/system.h"
 
 #include <stdlib.h>

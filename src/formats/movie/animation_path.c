@@ -1,7 +1,5 @@
 // What an animation's path means: its kind, and the name of each frame.
-#include "formats/format.h"
-#include "formats/movie/animation.h"
-#include "formats/output.h"
+#include "formats/picture/internal.h"
 
 #include <string.h>
 

@@ -1,8 +1,4 @@
-#include "formats/movie/apng.h"
-
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/png_compress.h"
-#include "formats/picture/png_write.h"
+#include "formats/picture/internal.h"
 
 enum { ACTL_BYTES = 8, FCTL_BYTES = 26 };
 

@@ -1,8 +1,5 @@
-#include "formats/movie/y4m.h"
-
-#include "base/base.h"
 #include "base/parallel.h"
-#include "formats/bytes.h"
+#include "formats/picture/internal.h"
 
 #include <stdlib.h>
 

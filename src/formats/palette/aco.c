@@ -1,7 +1,6 @@
 // Photoshop's swatches, in big-endian 16-bit words. A section is its version, a count and that many
 // records: a model and four values, and in version 2 a name. A file has version 1, 2, or 1 then 2.
-#include "base/base.h"
-#include "formats/palette/binary.h"
+#include "formats/palette/internal.h"
 
 #include <string.h>
 
@@ -32,9 +31,9 @@ static bool recognises(const Probe *probe) {
 }
 
 // Photoshop writes an 8-bit value twice over, and other programs once, followed by zero.
-static uint8_t narrow(uint32_t value) { return value & 255 ? (value + 128) / 257 : value >> 8; }
+static uint8_t narrow(uint32_t value) { return value & 255 ? channel_to_byte(value) : value >> 8; }
 
-static bool read_colour(Cursor *cursor, bool named, Metadata *metadata, Error *error) {
+static bool read_colour(Unread *cursor, bool named, Metadata *metadata, Error *error) {
     const uint8_t *record = cursor_take(cursor, RECORD_BYTES + named * NAME_COUNT_BYTES, error);
     if (!record) return false;
     const char *model = model_name(load16(record));
@@ -50,7 +49,7 @@ static bool read_colour(Cursor *cursor, bool named, Metadata *metadata, Error *e
 
 // What follows version 2 describes the groups, which a sort breaks up.
 static bool read_aco(const Bytes *file, Metadata *metadata, Error *error) {
-    Cursor cursor = {file->data, file->size};
+    Unread cursor = {file->data, file->size};
     for (uint32_t last = 0; last < 2;) {
         if (last && (!cursor.left || (cursor.left >= 2 && load16(cursor.at) != 2))) break;
         const uint8_t *head = cursor_take(&cursor, HEAD_BYTES, error);

@@ -1,6 +1,6 @@
 // Photoshop's colour tables: 256 RGB triples, then perhaps two 16-bit numbers, the count of colours
 // in use and the index of a transparent one.
-#include "formats/palette/listing.h"
+#include "formats/palette/internal.h"
 
 #include <string.h>
 
@@ -51,21 +51,17 @@ static bool write_act(const Listing *listing, Bytes *file, Error *error) {
     return bytes_append(file, table, plain ? TABLE_BYTES : FULL_BYTES, error);
 }
 
+// GIMP knows an .act only by its size.
+static const char *caveat(const Bytes *file) {
+    return file->size == FULL_BYTES
+               ? "GIMP opens an .act only if it has 256 opaque colours; for GIMP, write a .gpl"
+               : NULL;
+}
+
 const struct PaletteFormat act_format = {.extension = ".act",
                                          .has_alpha = true,
                                          .most_colours = COLOURS,
                                          .recognises = recognises,
                                          .read = read_act,
-                                         .write = write_act};
-
-// GIMP knows an .act only by its size.
-const char *palette_warning(const Image *image, const Metadata *metadata, Format format) {
-    Bytes file = {0};
-    Error ignored;
-    bool is_long = format == &act_format &&
-                   palette_print(image, metadata, format, &file, &ignored) &&
-                   file.size == FULL_BYTES;
-    bytes_free(&file);
-    return is_long ? "GIMP opens an .act only if it has 256 opaque colours; for GIMP, write a .gpl"
-                   : NULL;
-}
+                                         .write = write_act,
+                                         .caveat = caveat};

@@ -1,7 +1,7 @@
 // Adobe Swatch Exchange, big-endian. After the header come blocks, each a kind, a length and a
 // body. A group's body is its name. A colour's is its name and a record: a model in four letters, a
 // float for each channel, and whether it is a global, spot or process colour.
-#include "formats/palette/binary.h"
+#include "formats/palette/internal.h"
 
 #include <string.h>
 
@@ -26,12 +26,12 @@ static size_t channels_of(const uint8_t *record) {
     return model_is(record, "rgb ") ? 3 : model_is(record, "gray") ? 1 : 0;
 }
 
-static bool take_name(Cursor *body, Metadata *metadata, size_t *name, Error *error) {
+static bool take_name(Unread *body, Metadata *metadata, size_t *name, Error *error) {
     const uint8_t *count = cursor_take(body, NAME_COUNT_BYTES, error);
     return count && cursor_take_name(body, load16(count), metadata, name, error);
 }
 
-static bool read_colour(Cursor *body, Metadata *metadata, Error *error) {
+static bool read_colour(Unread *body, Metadata *metadata, Error *error) {
     Swatch swatch = {.rgba[3] = 255};
     const uint8_t *model = NULL;
     if (!take_name(body, metadata, &swatch.name, error) ||
@@ -62,7 +62,7 @@ static bool read_colour(Cursor *body, Metadata *metadata, Error *error) {
 
 // A sort breaks groups up, but the name of a lone one is the palette's.
 static bool read_ase(const Bytes *file, Metadata *metadata, Error *error) {
-    Cursor cursor = {file->data, file->size};
+    Unread cursor = {file->data, file->size};
     const uint8_t *header = cursor_take(&cursor, HEADER_BYTES, error);
     if (!header) return false;
     size_t groups = 0;
@@ -74,7 +74,7 @@ static bool read_ase(const Bytes *file, Metadata *metadata, Error *error) {
         if (i >= load32(header + 8) && kind != BLOCK_COLOUR && kind != BLOCK_GROUP &&
             kind != BLOCK_GROUP_END)
             break;
-        Cursor body = {cursor_take(&cursor, size, error), size};
+        Unread body = {cursor_take(&cursor, size, error), size};
         if (!body.at || (kind == BLOCK_COLOUR && !read_colour(&body, metadata, error)))
             return false;
         if (kind == BLOCK_GROUP && !groups++ && size &&

@@ -1,6 +1,5 @@
-#include "formats/palette/binary.h"
-
 #include "base/base.h"
+#include "formats/palette/internal.h"
 #include "system/system.h"
 
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 
 enum { LONGEST_NAME = UINT16_MAX - 1 }; // in units, as an .ase counts them in 16 bits
 
-const uint8_t *cursor_take(Cursor *cursor, uint64_t size, Error *error) {
+const uint8_t *cursor_take(Unread *cursor, uint64_t size, Error *error) {
     if (size > cursor->left) {
         error_set(error, "the palette is truncated; get a complete copy");
         return NULL;
@@ -31,7 +30,7 @@ static size_t read_units(const uint8_t *from, size_t units, uint16_t *to) {
     return length;
 }
 
-bool cursor_take_name(Cursor *cursor, uint32_t units, Metadata *metadata, size_t *offset,
+bool cursor_take_name(Unread *cursor, uint32_t units, Metadata *metadata, size_t *offset,
                       Error *error) {
     const uint8_t *from = cursor_take(cursor, 2 * (uint64_t)units, error);
     uint16_t *wide = from ? allocate(units, sizeof *wide, error) : NULL;

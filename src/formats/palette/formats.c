@@ -1,9 +1,4 @@
-#include "formats/palette/formats.h"
-
-#include "base/base.h"
-#include "formats/palette/listing.h"
-#include "formats/palette/swatches.h"
-#include "formats/refusal.h"
+#include "formats/palette/internal.h"
 
 // Of two with one extension, the first is the one that a name asks for.
 static const Format formats[] = {&act_format,       &ase_format,  &gpl_format,
@@ -12,7 +7,6 @@ static const Format formats[] = {&act_format,       &ase_format,  &gpl_format,
 
 bool palette_format_of_name(const char *path, Format *format) {
     if (*format && format_has_extension(path, (*format)->extension)) return true;
-    if (*format == &hex_in_txt_format && format_has_extension(path, ".txt")) return true;
     for (size_t i = 0; formats[i]; i++)
         if (format_has_extension(path, formats[i]->extension)) {
             *format = formats[i];
@@ -45,10 +39,7 @@ bool palette_format_guess(const Probe *probe, Format *format, Error *error) {
     };
     const char *kind = probe_find(probe, unread, COUNT_OF(unread));
     if (kind) return FAIL(error, "this is %s", kind);
-    if (bytes_are_text(probe->start, probe->size))
-        *format = format_has_extension(probe->path, ".txt") ? &hex_in_txt_format : &hex_format;
-    else
-        *format = guess_binary(probe);
+    *format = bytes_are_text(probe->start, probe->size) ? &hex_format : guess_binary(probe);
     return *format || refuse_unknown(probe->path, error);
 }
 

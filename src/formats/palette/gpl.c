@@ -3,9 +3,7 @@
 // Aseprite gives alpha as a fourth number, after a line "Channels: RGBA". That is read but not
 // written: GIMP takes the line, wherever it stands, for a black colour. A comment above each
 // translucent colour holds its alpha instead.
-#include "formats/mark.h"
-#include "formats/palette/lines.h"
-#include "formats/palette/listing.h"
+#include "formats/palette/internal.h"
 
 #define SIGNATURE_LINE "GIMP Palette"
 #define ALPHA_COMMENT "#Alpha:"

@@ -1,9 +1,6 @@
 // Lists of hexadecimal colours: RRGGBB, CSS's #RGB and #RRGGBBAA, and Paint.NET's AARRGGBB. A line
 // has one colour and perhaps its name, or several colours and nothing else.
-#include "base/base.h"
-#include "formats/mark.h"
-#include "formats/palette/lines.h"
-#include "formats/palette/listing.h"
+#include "formats/palette/internal.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -350,7 +347,6 @@ static bool write_paint_net(const Listing *listing, Bytes *file, Error *error) {
 #define HEX_LIST .is_text = true, .most_colours = PALETTE_MAX_COLOURS, .read = read_hex
 
 const struct PaletteFormat hex_format = {".hex", HEX_LIST, .write = write_hex};
-const struct PaletteFormat hex_in_txt_format = {".hex", HEX_LIST, .write = write_hex};
 const struct PaletteFormat paint_net_format = {".txt",
                                                HEX_LIST,
                                                .has_alpha = true,

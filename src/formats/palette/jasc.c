@@ -1,6 +1,5 @@
 // Paint Shop Pro's palettes. A fourth number, for alpha, is a common extension.
-#include "formats/palette/lines.h"
-#include "formats/palette/listing.h"
+#include "formats/palette/internal.h"
 
 #include <ctype.h>
 

@@ -1,4 +1,4 @@
-#include "formats/palette/lines.h"
+#include "formats/palette/internal.h"
 
 #include <ctype.h>
 #include <string.h>

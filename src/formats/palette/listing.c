@@ -1,7 +1,4 @@
-#include "formats/palette/listing.h"
-
-#include "base/base.h"
-#include "base/image.h"
+#include "formats/palette/internal.h"
 
 #include <stdio.h>
 #include <stdlib.h>

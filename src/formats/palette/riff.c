@@ -1,6 +1,6 @@
 // Microsoft's RIFF palettes, little-endian. The data chunk is Windows's LOGPALETTE: a version, a
 // count, and for each colour its red, green, blue and flags.
-#include "formats/palette/binary.h"
+#include "formats/palette/internal.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ static bool recognises(const Probe *probe) {
     return PROBE_HAS(probe, 0, "RIFF") && PROBE_HAS(probe, 8, "PAL ");
 }
 
-static bool find_data(Cursor *cursor, Error *error) {
+static bool find_data(Unread *cursor, Error *error) {
     for (const uint8_t *head; (head = cursor_take(cursor, CHUNK_HEAD_BYTES, error));) {
         if (memcmp(head, "data", 4) == 0) return true;
         if (memcmp(head, "plth", 4) == 0)
@@ -25,7 +25,7 @@ static bool find_data(Cursor *cursor, Error *error) {
 
 // It goes by the count, since programs differ in what they put in the two sizes.
 static bool read_riff(const Bytes *file, Metadata *metadata, Error *error) {
-    Cursor cursor = {file->data, file->size};
+    Unread cursor = {file->data, file->size};
     const uint8_t *table = NULL;
     if (!cursor_take(&cursor, FORM_BYTES, error) || !find_data(&cursor, error) ||
         !(table = cursor_take(&cursor, TABLE_HEAD_BYTES, error)))

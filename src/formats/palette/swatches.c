@@ -1,7 +1,4 @@
-#include "formats/palette/swatches.h"
-
-#include "base/base.h"
-#include "base/image.h"
+#include "formats/palette/internal.h"
 
 #include <string.h>
 

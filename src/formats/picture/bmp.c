@@ -1,7 +1,6 @@
 // BMP. stb_image misreads some of its many headers, so it gets the rows under one of version 4.
 // It neither yields a palette's indices nor reads runs of them, so those are taken here.
-#include "formats/picture/reader.h"
-#include "formats/picture/samples.h"
+#include "formats/picture/internal.h"
 #include "formats/picture/stb.h"
 
 #include <stdlib.h>

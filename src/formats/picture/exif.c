@@ -1,5 +1,5 @@
 // Only the first directory and its children are read: the second describes a thumbnail.
-#include "formats/picture/reader.h"
+#include "formats/picture/internal.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 // GIF. stb_image decompresses the frame, with a grey ramp for a palette so that it yields indices.
-#include "formats/picture/reader.h"
-#include "formats/picture/samples.h"
+#include "formats/picture/internal.h"
 #include "formats/picture/stb.h"
 
 #include <string.h>

@@ -1,7 +1,5 @@
 // JPEG, through libjpeg-turbo.
-#include "formats/picture/profile.h"
-#include "formats/picture/reader.h"
-#include "formats/picture/stb.h"
+#include "formats/picture/internal.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -19,14 +17,12 @@ enum { MAX_SCANS = 500 }; // each can cost a pass over the image, for a few byte
 
 typedef struct {
     struct jpeg_decompress_struct in;
-    struct jpeg_compress_struct out;
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
     int frame; // the marker that began it, which names the coding
     bool ran_out, padding_left;
-    uint8_t *padded;     // what `in` reads after pad_last_scan
-    unsigned char *copy; // what `out` writes
+    uint8_t *padded; // what `in` reads after pad_last_scan
     Reading *reading;
     Error *error;
 } Codec;
@@ -223,50 +219,23 @@ static bool decode(Codec *codec) {
     return carry(codec);
 }
 
-// stb_image gets the same coefficients and colour markers in a file that libjpeg writes.
-static bool decode_with_stb(Codec *codec) {
-    jvirt_barray_ptr *coefficients = jpeg_read_coefficients(&codec->in);
-    unsigned long size = 0;
-    jpeg_create_compress(&codec->out);
-    jpeg_mem_dest(&codec->out, &codec->copy, &size);
-    jpeg_copy_critical_parameters(&codec->in, &codec->out);
-    codec->out.write_JFIF_header = codec->in.saw_JFIF_marker;
-    codec->out.write_Adobe_marker = codec->in.saw_Adobe_marker;
-    jpeg_write_coefficients(&codec->out, coefficients);
-    jpeg_finish_compress(&codec->out);
-    Image *image = &codec->reading->picture.image;
-    int ignored;
-    image->samples = stbi_load_from_memory(codec->copy, (int)size, &ignored, &ignored, &ignored,
-                                           (int)image_channels(image));
-    return image->samples || refuse_memory(codec->error);
-}
-
-static bool attempt(Codec *codec, bool (*decoder)(Codec *)) {
+static bool attempt(Codec *codec) {
     if (setjmp(codec->escape)) return false;
-    return read_header(codec) && (codec->reading->header_only || decoder(codec));
+    return read_header(codec) && (codec->reading->header_only || decode(codec));
 }
 
-static bool read_with(bool (*decoder)(Codec *), Reading *reading, Error *error) {
+static bool read_jpeg(Reading *reading, Error *error) {
     Codec codec = {.progress.progress_monitor = on_progress, .reading = reading, .error = error};
-    codec.in.err = codec.out.err = jpeg_std_error(&codec.errors);
-    codec.in.client_data = codec.out.client_data = &codec;
+    codec.in.err = jpeg_std_error(&codec.errors);
+    codec.in.client_data = &codec;
     codec.errors.error_exit = on_error;
     codec.errors.emit_message = on_message;
-    bool ok = source_fill(reading->source, SIZE_MAX, error) && attempt(&codec, decoder);
-    // Only this tells `copy` where the buffer has moved to.
-    if (codec.out.dest) codec.out.dest->term_destination(&codec.out);
-    jpeg_destroy_compress(&codec.out);
+    bool ok = source_fill(reading->source, SIZE_MAX, error) && attempt(&codec);
     jpeg_destroy_decompress(&codec.in);
-    free(codec.copy);
     free(codec.padded);
     return ok;
 }
 
 static bool is_jpeg(const Probe *probe) { return PROBE_HAS(probe, 0, "\xff\xd8"); }
-static bool read_jpeg(Reading *reading, Error *error) { return read_with(decode, reading, error); }
 
-static bool read_with_stb(Reading *reading, Error *error) {
-    return read_with(decode_with_stb, reading, error);
-}
-
-const PictureFormat jpeg_format = {is_jpeg, read_jpeg, read_with_stb};
+const PictureFormat jpeg_format = {.recognises = is_jpeg, .read = read_jpeg};

@@ -1,6 +1,5 @@
 #include "base/parallel.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/reader.h"
+#include "formats/picture/internal.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "formats/picture/picture.h"
+#include "formats/picture/internal.h"
 
 void picture_free(Picture *picture) {
     image_free(&picture->image);

@@ -1,6 +1,4 @@
-#include "formats/picture/png_chunk.h"
-
-#include "formats/refusal.h"
+#include "formats/picture/internal.h"
 
 #include <libdeflate.h>
 

@@ -1,12 +1,7 @@
 // The rows are cut into strips by size alone, so the file does not depend on the count of cores.
 // Each strip is compressed by itself and becomes one chunk of a single zlib stream.
-#include "formats/picture/png_compress.h"
-
-#include "base/base.h"
 #include "base/parallel.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/png_filter.h"
-#include "formats/refusal.h"
+#include "formats/picture/internal.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

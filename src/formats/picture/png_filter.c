@@ -1,6 +1,4 @@
-#include "formats/picture/png_filter.h"
-
-#include "formats/picture/png_chunk.h"
+#include "formats/picture/internal.h"
 
 #include <stdlib.h>
 

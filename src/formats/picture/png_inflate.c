@@ -1,14 +1,9 @@
 // libdeflate inflates, with the checks and speed that stb_image lacks. stb_image then undoes the
 // filters, given a band of rows at a time as a small 8-bit PNG with no compression. Filters never
 // mix the bytes of a pixel, so those are cut into slices of at most 4 for threads to share.
-#include "formats/picture/png_inflate.h"
-
-#include "base/base.h"
 #include "base/parallel.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/samples.h"
+#include "formats/picture/internal.h"
 #include "formats/picture/stb.h"
-#include "formats/refusal.h"
 
 #include <libdeflate.h>
 #include <stdatomic.h>

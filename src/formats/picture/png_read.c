@@ -1,8 +1,5 @@
 // Walks a still PNG's chunks, taking what browsers take.
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/png_inflate.h"
-#include "formats/picture/reader.h"
-#include "formats/picture/samples.h"
+#include "formats/picture/internal.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

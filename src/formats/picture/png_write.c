@@ -1,8 +1,4 @@
-#include "formats/picture/png_write.h"
-
-#include "formats/mark.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/png_compress.h"
+#include "formats/picture/internal.h"
 
 static bool append_header(Bytes *front, const Image *image, Error *error) {
     uint8_t data[13] = {[8] = (uint8_t)image->depth, [9] = (uint8_t)image->colour};

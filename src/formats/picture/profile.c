@@ -1,8 +1,4 @@
-#include "formats/picture/profile.h"
-
-#include "base/base.h"
-#include "formats/picture/png_chunk.h"
-#include "formats/refusal.h"
+#include "formats/picture/internal.h"
 
 #include <libdeflate.h>
 #include <math.h>

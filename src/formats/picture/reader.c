@@ -1,8 +1,4 @@
-#include "formats/picture/reader.h"
-
-#include "formats/picture/png_chunk.h"
-#include "formats/picture/profile.h"
-#include "formats/picture/recolour.h"
+#include "formats/picture/internal.h"
 
 const PictureFormat *picture_format_of(const Probe *probe) {
     static const PictureFormat *const formats[] = {

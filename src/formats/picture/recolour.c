@@ -1,9 +1,5 @@
-#include "formats/picture/recolour.h"
-
-#include "base/base.h"
 #include "base/parallel.h"
-#include "formats/picture/profile.h"
-#include "formats/picture/samples.h"
+#include "formats/picture/internal.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -185,14 +181,12 @@ typedef struct {
     Image *to;
 } Job;
 
-static uint8_t narrowed(uint16_t sample) { return (sample + 128) / 257; }
-
 static void recolour(const Mapping *mapping, Rgba *colours, size_t count) {
     uint8_t bytes[CHUNK][4];
     for (size_t i = 0; mapping->takes_bytes && i < count; i++) {
-        bytes[i][0] = narrowed(colours[i].r);
-        bytes[i][1] = narrowed(colours[i].g);
-        bytes[i][2] = narrowed(colours[i].b);
+        bytes[i][0] = channel_to_byte(colours[i].r);
+        bytes[i][1] = channel_to_byte(colours[i].g);
+        bytes[i][2] = channel_to_byte(colours[i].b);
     }
     cmsDoTransform(mapping->transform, mapping->takes_bytes ? (void *)bytes : colours, colours,
                    (cmsUInt32Number)count);
@@ -205,14 +199,15 @@ static void store(const Rgba *colours, size_t first, size_t count, Image *image)
     uint8_t *at = image->samples + first * image_pixel_bytes(image);
     if (image->depth == 8 && channels == 3) { // the usual format, with no tests
         for (const Rgba *colour = colours; colour < colours + count; colour++, at += 3)
-            at[0] = narrowed(colour->r), at[1] = narrowed(colour->g), at[2] = narrowed(colour->b);
+            at[0] = channel_to_byte(colour->r), at[1] = channel_to_byte(colour->g),
+            at[2] = channel_to_byte(colour->b);
         return;
     }
     for (size_t i = 0; i < count; i++) {
         const uint16_t samples[] = {colours[i].r, colours[i].g, colours[i].b, colours[i].a};
         for (size_t c = 0; c < MIN(channels, COUNT_OF(samples)); c++)
             sample_store(image, (first + i) * channels + c,
-                         image->depth == 16 ? samples[c] : narrowed(samples[c]));
+                         image->depth == 16 ? samples[c] : channel_to_byte(samples[c]));
     }
 }
 

@@ -1,6 +1,4 @@
-#include "formats/picture/samples.h"
-
-#include "base/base.h"
+#include "formats/picture/internal.h"
 
 void samples_flatten(Image *image) {
     uint32_t depth = image->depth, top = (1U << depth) - 1;

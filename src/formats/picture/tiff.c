@@ -1,5 +1,6 @@
 // TIFF, through libtiff. This finds the one picture among a file's directories.
 #include "base/maths.h"
+#include "formats/picture/internal.h"
 #include "formats/picture/tiff_page.h"
 
 #include <pthread.h>

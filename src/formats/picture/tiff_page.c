@@ -1,6 +1,5 @@
 #include "formats/picture/tiff_page.h"
-
-#include "formats/picture/samples.h"
+#include "formats/picture/internal.h"
 
 #include <stdlib.h>
 #include <string.h>

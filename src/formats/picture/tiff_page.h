@@ -1,7 +1,7 @@
 // The picture in a TIFF's current directory.
 #pragma once
 
-#include "formats/picture/reader.h"
+#include "formats/picture/internal.h"
 
 #include <tiffio.h>
 

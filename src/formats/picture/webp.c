@@ -1,5 +1,5 @@
 // WebP, through libwebp.
-#include "formats/picture/reader.h"
+#include "formats/picture/internal.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>

@@ -1,7 +1,5 @@
 // Which of a table's columns are sorted by, and which one labels the items.
-#include "base/base.h"
-#include "formats/table/csv_fields.h"
-#include "formats/table/table.h"
+#include "formats/table/internal.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,4 @@
-#include "formats/table/csv_fields.h"
-
-#include "base/base.h"
+#include "formats/table/internal.h"
 
 #include <ctype.h>
 #include <string.h>

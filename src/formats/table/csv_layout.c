@@ -1,7 +1,5 @@
 // The separator, the width and the header.
-#include "formats/table/csv_layout.h"
-
-#include "base/base.h"
+#include "formats/table/internal.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,8 +1,6 @@
 // Two passes: one counts the rows and learns what the columns hold, and then all cores read them.
-#include "base/base.h"
 #include "base/parallel.h"
-#include "formats/table/csv.h"
-#include "formats/table/csv_layout.h"
+#include "formats/table/internal.h"
 
 #include <math.h>
 #include <stdlib.h>

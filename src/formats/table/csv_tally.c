@@ -1,6 +1,5 @@
 // What each column holds: numbers, text, IDs or a counter.
-#include "base/base.h"
-#include "formats/table/csv_layout.h"
+#include "formats/table/internal.h"
 
 #include <math.h>
 

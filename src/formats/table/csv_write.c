@@ -1,6 +1,5 @@
 #include "base/base.h"
-#include "formats/table/csv.h"
-#include "formats/table/csv_cells.h"
+#include "formats/table/internal.h"
 #include "system/system.h"
 
 #include <ctype.h>

@@ -1,9 +1,5 @@
-#include "formats/table/formats.h"
-
-#include "base/base.h"
-#include "formats/palette/formats.h"
-#include "formats/table/csv.h"
-#include "formats/table/npy.h"
+#include "formats/palette/internal.h"
+#include "formats/table/internal.h"
 
 #include <ctype.h>
 
@@ -23,10 +19,6 @@ static bool has_digit(const Probe *probe) {
     return false;
 }
 
-static bool is_hex_list(Format format) {
-    return format == &hex_format || format == &hex_in_txt_format;
-}
-
 // A picture or a palette is one under any name. But no picture that is read is text, whereas a
 // heading such as BMI may look like a signature.
 TableFormat table_format_of_content(const Probe *probe, TableHint hint) {
@@ -37,10 +29,10 @@ TableFormat table_format_of_content(const Probe *probe, TableHint hint) {
     bool is_known = format_of_content(probe, &format, &ignored);
     if (!probe->size || !bytes_are_text(probe->start, probe->size))
         return is_known ? TABLE_NONE : npy_is_kin(probe) ? TABLE_NPY : named;
-    if (format_is_palette(format) && !is_hex_list(format)) return TABLE_NONE;
+    if (format_is_palette(format) && format != &hex_format) return TABLE_NONE;
     HexCensus lines = hex_take_census(probe);
     bool is_likely = (named || hint == TABLE_LIKELY) && (lines.others || !lines.colours);
-    bool is_possible = is_hex_list(format) && lines.others && !lines.colours && has_digit(probe);
+    bool is_possible = format == &hex_format && lines.others && !lines.colours && has_digit(probe);
     if (hint == TABLE_CERTAIN || is_likely || (hint == TABLE_POSSIBLE && is_possible))
         return named ? named : TABLE_CSV;
     return TABLE_NONE;

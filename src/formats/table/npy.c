@@ -1,9 +1,6 @@
-#include "formats/table/npy.h"
-
-#include "base/base.h"
+#include "base/maths.h"
 #include "base/parallel.h"
-#include "formats/format.h"
-#include "formats/refusal.h"
+#include "formats/table/internal.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -119,15 +116,6 @@ static size_t offset_of(const Array *array, size_t index, size_t first, size_t e
     return first < end ? offset + index * array->strides[first] : 0;
 }
 
-// IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
-static double from_half(uint16_t bits) {
-    uint32_t exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                  : exponent     ? (double)((uint64_t)(fraction | 1024) << exponent) * 0x1p-25
-                                 : fraction * 0x1p-24;
-    return bits >> 15 ? -size : size;
-}
-
 // Every system that pixsort is built for is little-endian. As in NumPy, a long double is the
 // host's.
 static double value_at(const uint8_t *at, const NpyHeader *header) {
@@ -143,7 +131,7 @@ static double value_at(const uint8_t *at, const NpyHeader *header) {
     if (header->kind == 'f')
         return size == 4   ? value.single
                : size == 8 ? value.twice
-               : size == 2 ? from_half(value.whole)
+               : size == 2 ? double_of_half(value.whole)
                            : (double)value.longest;
     if (header->kind == 'b') return value.whole != 0;
     if (header->kind == 'u') return (double)value.whole;

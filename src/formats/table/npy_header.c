@@ -1,7 +1,5 @@
 // The dictionary that opens a .npy. Its keys may come in any order, in either kind of quotes.
-#include "base/base.h"
-#include "formats/refusal.h"
-#include "formats/table/npy.h"
+#include "formats/table/internal.h"
 
 #include <ctype.h>
 #include <stdlib.h>

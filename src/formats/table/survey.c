@@ -1,7 +1,6 @@
 // What a table's values show: marks that stand for missing ones, and columns in larger units.
-#include "base/base.h"
 #include "base/spread.h"
-#include "formats/table/table.h"
+#include "formats/table/internal.h"
 
 #include <math.h>
 #include <stdio.h>

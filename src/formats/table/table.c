@@ -1,4 +1,4 @@
-#include "formats/table/table.h"
+#include "formats/table/internal.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -78,7 +78,7 @@ static void fill_row(const Image *small, size_t y, uint8_t *row) {
         Rgba colour;
         image_read(small, y * small->width + x, 1, &colour);
         const uint16_t samples[RGBA] = {colour.r, colour.g, colour.b, colour.a};
-        for (size_t c = 0; c < RGBA; c++) *row++ = colour.a ? (samples[c] + 128) / 257 : 0;
+        for (size_t c = 0; c < RGBA; c++) *row++ = colour.a ? channel_to_byte(samples[c]) : 0;
     }
 }
 

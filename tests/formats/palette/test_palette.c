@@ -200,7 +200,7 @@ TEST(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise) {
 
 TEST(eight_digits_after_a_hash_are_in_the_order_of_css) {
     const char *css = "#ff000080\n#0000ffcc\n#102030\n";
-    assert_ptr_equal(format_of_txt("#ff000080\n"), &hex_in_txt_format);
+    assert_ptr_equal(format_of_txt("#ff000080\n"), &hex_format);
     assert_converts(css, &jasc_format,
                     "JASC-PAL\r\n0100\r\n3\r\n255 0 0 128\r\n0 0 255 204\r\n16 32 48 255\r\n");
     assert_converts(css, &hex_format, css);
@@ -221,10 +221,10 @@ TEST(an_output_name_keeps_the_inputs_format_where_two_share_it) {
     } cases[] = {{"a.pal", &riff_format, &riff_format},
                  {"a.pal", &ase_format, &jasc_format},
                  {"a.txt", &hex_format, &paint_net_format},
-                 {"a.txt", format_of_txt("ff8800\n"), &hex_in_txt_format},
+                 {"a.txt", format_of_txt("ff8800\n"), &paint_net_format},
                  {"a.ACT", FORMAT_PNG, &act_format},
                  {"a.aco", &riff_format, &aco_format},
-                 {"a.ase", &hex_in_txt_format, &ase_format}};
+                 {"a.ase", &hex_format, &ase_format}};
     Format format;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         EXPECT(format_of_output(cases[i].path, cases[i].input, &format, &problem) &&

@@ -1,18 +1,11 @@
 #include "lib/sort/vectors/numbers.h"
 
-#include "base/base.h"
+#include "base/maths.h"
 #include "base/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static double double_of_half(uint16_t bits) {
-    uint32_t exponent = bits >> 10 & 31, fraction = bits & 1023;
-    if (exponent == 31) return fraction ? NAN : INFINITY;
-    uint64_t units = exponent ? (1024ULL + fraction) << (exponent - 1) : fraction;
-    return (double)units * (bits >> 15 ? -0x1p-24 : 0x1p-24);
-}
 
 #define READ_AS(type, convert)                                                                     \
     for (size_t c = 0; c < channels; c++) {                                                        \

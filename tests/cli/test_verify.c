@@ -1,12 +1,14 @@
-#include "lib/cells/verify.h"
+#include "cli/verify.h"
 
 #include "images.h"
 
-static Comparison compare(const Image *first, const Image *second) {
-    Comparison comparison;
+#include <stdio.h>
+
+static Verdict compare(const Image *first, const Image *second, bool in_place) {
+    Verdict verdict;
     Error error;
-    REQUIRE(verify_compare(first, second, &comparison, &error));
-    return comparison;
+    REQUIRE(verify_images(first, second, in_place, &verdict, &error));
+    return verdict;
 }
 
 TEST(order_size_and_encoding_do_not_matter) {
@@ -20,11 +22,13 @@ TEST(order_size_and_encoding_do_not_matter) {
         Image wide = widened_image(&moved);
         wide.width = PIXELS;
         wide.height = 1;
-        uint64_t visible = 0;
+        size_t visible = 0;
         for (size_t i = 0; i < PIXELS; i++) visible += colour_at(&image, i, 0).a != 0;
-        Comparison comparison = compare(&image, &wide);
-        assert_true(verify_same(&comparison));
-        assert_true(comparison.visible[0] == visible && comparison.visible[1] == visible);
+        Verdict verdict = compare(&image, &wide, false);
+        char count[32];
+        (void)snprintf(count, sizeof count, "same %zu visible", visible);
+        assert_true(verdict.same);
+        assert_says(verdict.line, count);
         image_free(&image);
         image_free(&moved);
         image_free(&wide);
@@ -36,10 +40,17 @@ TEST(any_one_bit_matters) {
     Image first = widened_image(&rgb), second = widened_image(&rgb);
     for (size_t bit = 0; bit < 64; bit++) {
         second.samples[8 * bit + bit / 8] ^= 1 << bit % 8;
-        Comparison comparison = compare(&first, &second);
-        assert_true(comparison.unmatched[0] == 1 && comparison.unmatched[1] == 1);
-        assert_true(same_colour(comparison.example[0], colour_at(&first, bit, 0)));
-        assert_true(same_colour(comparison.example[1], colour_at(&second, bit, 0)));
+        Verdict verdict = compare(&first, &second, false);
+        assert_false(verdict.same);
+        for (size_t side = 0; side < 2; side++) {
+            Rgba c = colour_at(side ? &second : &first, bit, 0);
+            char words[64];
+            (void)snprintf(words, sizeof words,
+                           c.a == UINT16_MAX ? " 1 of the %s's 1600 (such as #%04x%04x%04x)"
+                                             : " 1 of the %s's 1600 (such as #%04x%04x%04x%04x)",
+                           side ? "second" : "first", c.r, c.g, c.b, c.a);
+            assert_says(verdict.line, words);
+        }
         second.samples[8 * bit + bit / 8] ^= 1 << bit % 8;
     }
     image_free(&rgb);
@@ -52,10 +63,8 @@ static void assert_described(uint8_t first[3][4], uint8_t second[3][4], const ch
     images[1] = images[0];
     images[0].samples = (uint8_t *)first;
     images[1].samples = (uint8_t *)second;
-    Comparison comparison = compare(&images[0], &images[1]);
-    char line[256];
-    verify_describe(&comparison, line, sizeof line);
-    assert_says(line, expected);
+    Verdict verdict = compare(&images[0], &images[1], false);
+    assert_says(verdict.line, expected);
 }
 
 TEST(counts_matter_and_hidden_colours_do_not) {
@@ -71,14 +80,19 @@ TEST(counts_matter_and_hidden_colours_do_not) {
     assert_described(abb, clear, "3 of the first's 3 (such as #010203) and 0 of the second's 0");
 }
 
-TEST(the_longest_description_is_whole) {
-    Rgba colour = {0x1234, 0x5678, 0x9abc, 0xdef0};
-    Comparison comparison = {{IMAGE_MAX_PIXELS, IMAGE_MAX_PIXELS},
-                             {IMAGE_MAX_PIXELS, IMAGE_MAX_PIXELS},
-                             {colour, colour}};
-    char line[256];
-    verify_describe(&comparison, line, sizeof line);
-    assert_says(line, "second's 134217728 (such as #123456789abcdef0)");
+TEST(in_place_no_pixel_may_move) {
+    Image first = {.width = 4, .height = 1, .depth = 8, .samples = (uint8_t[]){1, 2, 3, 4}};
+    Image second = first;
+    assert_true(compare(&first, &second, true).same);
+    second.samples = (uint8_t[]){1, 2, 4, 3};
+    Verdict verdict = compare(&first, &second, true);
+    assert_false(verdict.same);
+    assert_says(verdict.line, "at 2,0");
+    second = first;
+    second.width = second.height = 2;
+    verdict = compare(&first, &second, true);
+    assert_false(verdict.same);
+    assert_says(verdict.line, "4x1");
 }
 
 int main(void) {
@@ -86,7 +100,7 @@ int main(void) {
         cmocka_unit_test(order_size_and_encoding_do_not_matter),
         cmocka_unit_test(any_one_bit_matters),
         cmocka_unit_test(counts_matter_and_hidden_colours_do_not),
-        cmocka_unit_test(the_longest_description_is_whole),
+        cmocka_unit_test(in_place_no_pixel_may_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

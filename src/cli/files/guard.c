@@ -1,19 +1,21 @@
-#include "cli/plan/guard.h"
-
-#include "cli/plan/claims.h"
-#include "cli/plan/names.h"
-#include "cli/plan/pictures.h"
-#include "formats/input.h"
-#include "formats/mark.h"
-#include "formats/movie/animation.h"
-#include "formats/output.h"
-#include "formats/palette/formats.h"
+// The rule for replacing a file. It may go if pixsort wrote it, if it is empty, if the result will
+// hold its colours, or with --force. uses.c also spares the files that the run reads.
+#include "cli/files/files.h"
+#include "cli/verify.h"
+#include "formats/read.h"
+#include "formats/write.h"
 #include "lib/cells/layout.h"
-#include "lib/cells/verify.h"
 #include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+bool file_is_of_a_sheet(const char *path) {
+    Mark mark = mark_read(path);
+    bool found = mark.recipe ? strstr(mark.recipe, " --sheet FILE") != NULL : mark.is_on;
+    free(mark.recipe);
+    return found;
+}
 
 // In `pixsort --sheet sorted/*.png` the sheet's name is that of a picture which was to be on it.
 static bool needs_sheets_mark(const Command *command, const char *path) {
@@ -31,12 +33,12 @@ static bool is_at_stake(const Command *command, const char *path) {
 static bool have_same_colours(Image *old, const Image *input, bool distinct) {
     Error ignored;
     Image fewer = {0};
-    Comparison comparison;
+    Verdict verdict;
     bool same = (!distinct ||
                  (image_copy(input, &fewer, &ignored) && grid_keep_distinct(&fewer, 0, &ignored) &&
                   grid_keep_distinct(old, 0, &ignored))) &&
-                verify_compare(old, distinct ? &fewer : input, &comparison, &ignored) &&
-                verify_same(&comparison);
+                verify_images(old, distinct ? &fewer : input, false, &verdict, &ignored) &&
+                verdict.same;
     image_free(&fewer);
     return same;
 }
@@ -46,7 +48,7 @@ static bool have_same_colours(Image *old, const Image *input, bool distinct) {
 static bool lives_on(const Command *command, const Entry *entry, const char *path,
                      const Picture *input) {
     bool unique = command->given[OPTION_UNIQUE];
-    if (!unique && !input->warning && claims_is_input(entry, path)) return true;
+    if (!unique && !input->warning && entry_has_input(entry, path)) return true;
     // With the colours of a sorted input, it may be the original: *.png gives out.png photo.png.
     FileFacts facts;
     if (name_is_file(entry->input, &facts) && mark_is_on(entry->input)) return false;
@@ -69,7 +71,7 @@ static bool check(const Command *command, const Entry *entry, const char *path,
                   const Picture *input, const char *remedy, Error *error) {
     if (!is_at_stake(command, path) || (input && lives_on(command, entry, path, input)))
         return true;
-    if (claims_is_input(entry, path))
+    if (entry_has_input(entry, path))
         error_set(error, "it is the input, and %s; choose another output",
                   input ? "the result would hold only part of it"
                         : "a grid has none of the table's numbers");
@@ -83,9 +85,9 @@ static bool check(const Command *command, const Entry *entry, const char *path,
 // Such a palette cannot show who wrote it, so a rerun would be refused too. But a wildcard that
 // slips into the output's place has the input's extension.
 static bool is_exempt(const Entry *entry, Format format) {
-    return format_is_palette(format) && !format->has_mark &&
-           format_has_extension(entry->output, format->extension) &&
-           !(entry->input && format_has_extension(entry->input, format->extension));
+    const char *extension = format_extension(format);
+    return !format_has_mark(format) && format_has_extension(entry->output, extension) &&
+           !(entry->input && format_has_extension(entry->input, extension));
 }
 
 static const char *remedy_for_result(const Command *command, const Entry *entry) {
@@ -103,7 +105,7 @@ bool guard_check(const Command *command, const Entry *entry, Format format, cons
                                                  remedy_for_result(command, entry), error)) &&
               (!list || check(command, entry, list, NULL, "choose another --sheet-list", error));
     AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
-    for (uint32_t frame = 0, files = claims_recorded_files(command); ok && frame < files; frame++) {
+    for (uint32_t frame = 0, files = count_recorded_files(command); ok && frame < files; frame++) {
         char *path = animation_path(&animation, frame, error);
         ok = path && check(command, entry, path, input, "choose another --animate path", error);
         free(path);

@@ -9,6 +9,15 @@ enum {
     TABLE_MAX_MARKS = 4,
 };
 
+// CSV and TSV differ only in what is written: a reader finds the separator for itself.
+typedef enum { TABLE_NONE, TABLE_NPY, TABLE_CSV, TABLE_TSV, TABLE_FORMAT_COUNT } TableFormat;
+
+// Lower case, with the dot.
+const char *table_extension(TableFormat format);
+
+// TABLE_NONE for any other extension.
+TableFormat table_format_of_name(const char *path);
+
 typedef enum { HEADER_AUTO, HEADER_YES, HEADER_NO } TableHeader;
 typedef enum { MARKS_AUTO, MARKS_NONE, MARKS_GIVEN } TableMarks;
 
@@ -91,27 +100,6 @@ bool table_leave_out(Table *table, size_t column, Error *error);
 
 // Adds to the warning.
 __attribute__((format(printf, 2, 3))) void table_warn(Table *table, const char *format, ...);
-
-// The rest is for the readers.
-
-// Refuses a table that is empty or past the limits.
-bool table_check_size(uint64_t count, uint64_t channels, Error *error);
-
-// What a heading says of the numbers under it: do they name the items, or measure them?
-typedef enum {
-    HEADING_MEASURES,
-    HEADING_MAY_NAME, // if they are whole and distinct, as under "Serial No." or "userid"
-    HEADING_NAMES_IF_WHOLE,
-    HEADING_NAMES,
-} HeadingSense;
-
-HeadingSense heading_sense(const char *heading);
-
-// From the columns' kinds, sets which are used, the count of channels, and the label.
-bool table_choose_columns(Table *table, const TableOptions *options, Error *error);
-
-// Once the values are read, turns marks into missing values, counts those, and finds wide columns.
-bool table_survey(Table *table, const TableOptions *options, Error *error);
 
 enum { GRID_EMPTY = -1 };
 

@@ -1,0 +1,142 @@
+// What all the formats share.
+#pragma once
+
+#include "formats/read.h"
+#include "formats/write.h"
+#include "system/system.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The start of a file, by which its format is told.
+
+enum { PROBE_BYTES = 1024 };
+
+typedef struct {
+    const char *path;
+    const uint8_t *start;
+    size_t size; // PROBE_BYTES, or all of a shorter file
+} Probe;
+
+typedef struct {
+    size_t offset, length;
+    const char *magic, *name;
+} Signature;
+
+#define SIGNATURE(offset, magic, name)                                                             \
+    { offset, sizeof(magic) - 1, magic, name }
+
+// The name of the first of `count` signatures that the file has, or NULL.
+const char *probe_find(const Probe *probe, const Signature *table, size_t count);
+
+#define PROBE_HAS(probe, offset, magic)                                                            \
+    (probe_find(probe, &(Signature)SIGNATURE(offset, magic, ""), 1) != NULL)
+
+// False if there is a control character of a kind that only binary files have.
+bool bytes_are_text(const void *data, size_t size);
+
+// A file or stdin, read into memory only as far as is asked for.
+
+typedef struct {
+    const char *path;
+    File file; // NO_FILE once the end is reached
+    Bytes bytes;
+    Bytes rest; // what was read past the picture's end, once source_end_at has said where that is
+} Source;
+
+// Refuses a file that is past the limit, by its size. A pipe is refused when it passes the limit.
+bool source_open(Source *source, const char *path, Error *error);
+
+// For a file of any size that is never held whole, such as a stream of frames.
+bool source_open_endless(Source *source, const char *path, Error *error);
+
+// Refuses a size of file that is past the limit.
+bool source_check_size(uint64_t size, Error *error);
+
+// Reads until `bytes` holds at least `size`, or the file ends; SIZE_MAX reads it all.
+// It may move the data, so callers keep offsets.
+bool source_fill(Source *source, size_t size, Error *error);
+
+// As source_fill, but a shorter file is refused as a truncated `format`.
+bool source_need(Source *source, uint64_t size, const char *format, Error *error);
+
+// Moves what lies past `end` from `bytes` to `rest`, which leaves the reader free to use them up.
+bool source_end_at(Source *source, size_t end, Error *error);
+
+// Drops `bytes`, and goes on as if the file began with `rest`.
+void source_go_on(Source *source);
+
+// Reads and drops all that is left, which spares a pipe's writer from SIGPIPE.
+bool source_drain(Source *source, Error *error);
+
+// May be called twice.
+void source_close(Source *source);
+
+// The wording that the readers share. Each sets the message and yields false.
+
+static inline bool refuse_damaged(const char *format, const char *fault, Error *error) {
+    return FAIL(error, "damaged %s: %s; get a fresh copy or export it again", format, fault);
+}
+
+static inline bool refuse_truncated(const char *format, Error *error) {
+    return FAIL(error, "truncated %s: the file ends early; get a complete copy", format);
+}
+
+static inline bool refuse_memory(Error *error) {
+    return FAIL_AS(error, PIXSORT_NO_MEMORY,
+                   "out of memory; close other programs or use a smaller file");
+}
+
+// How a file that pixsort does not read becomes PNGs, with all of its frames or pages.
+typedef enum {
+    CONVERT_PICTURE, // by ImageMagick, as are the next two
+    CONVERT_ANIMATION,
+    CONVERT_PAGES,
+    CONVERT_RARE_PICTURE, // by ffmpeg, as are the next two
+    CONVERT_APNG,
+    CONVERT_VIDEO,
+    CONVERT_JPEG_XL,
+    CONVERT_BY_EXPORT, // no command works on a usual system
+} Converter;
+
+// These end in a command to paste, which replaces no file.
+bool refuse_format(const char *format, Converter converter, const char *path, Error *error);
+bool refuse_unknown(const char *path, Error *error);
+
+static inline bool refuse_foreign(const char *format, const char *path, Error *error) {
+    return refuse_format(format, CONVERT_PICTURE, path, error);
+}
+
+// Refuses a file that starts as one of the formats with no reader does.
+bool check_not_foreign(const Probe *probe, Error *error);
+
+// A palette's own format, or FORMAT_PNG for any picture that is read. The rest are refused by name.
+bool format_of_content(const Probe *probe, Format *format, Error *error);
+
+// TABLE_NONE for a file that is no table.
+TableFormat table_format_of_content(const Probe *probe, TableHint hint);
+
+// Reads all of `source` into a zeroed table, which the caller frees even after a failure.
+bool table_decode(Source *source, TableFormat format, const TableOptions *options, Table *table,
+                  Error *error);
+
+bool output_is_terminal(const char *path);
+
+// Refuses a terminal, for data that is not text.
+bool output_check_not_terminal(const char *path, Error *error);
+
+// Only a file, not a stream, can have bytes replaced after they were written.
+bool output_can_rewrite(const Output *output);
+bool output_rewrite(Output *output, uint64_t offset, const void *data, size_t size, Error *error);
+
+// Renames `draft` to `path`, and gives 0 or an errno. After a failure the old file stands.
+int trial_place(Trial *trial, const char *draft, const char *path);
+
+// The keyword of the text chunk that holds a PNG's recipe.
+#define MARK_RECIPE "Software"
+
+// A palette's comment ends in a checksum of all that follows it, so a list that was edited since
+// is the user's. The writer prints MARK_COMMENT, and at the file's end gives the size it had then.
+#define MARK_COMMENT " written by pixsort, checksum 00000000"
+void mark_seal(Bytes *file, size_t comment_end);

@@ -1,0 +1,191 @@
+// What the palette formats share.
+#pragma once
+
+#include "formats/internal.h"
+
+// All that the rest of the program knows of palettes. A new format is a file here and a row in
+// formats.c.
+
+typedef struct {
+    uint8_t rgba[4];
+    size_t name;   // an offset into Metadata.text, or 0 for none
+    size_t record; // likewise: the colour as its file had it, which may say more than `rgba`
+} Swatch;
+
+typedef struct Listing Listing;
+
+struct PaletteFormat {
+    const char *extension; // lower case, with the dot
+    bool is_text;          // so it may be written to a terminal
+    bool has_alpha;        // of some kind; `write` refuses the rest
+    bool has_mark;         // `write` leaves one, as read.h describes
+    uint32_t most_colours;
+    // Whether the file is surely in this format. NULL if nothing can show that.
+    bool (*recognises)(const Probe *probe);
+    bool (*read)(const Bytes *file, Metadata *metadata, Error *error);
+    bool (*write)(const Listing *listing, Bytes *file, Error *error);
+    const char *(*caveat)(const Bytes *file); // optional: what to tell of a file that was written
+};
+
+extern const struct PaletteFormat hex_format, paint_net_format, jasc_format, riff_format,
+    act_format, aco_format, ase_format;
+
+// Of the lines at a file's start that are no comments: those of a list of colours, and the rest.
+typedef struct {
+    size_t colours, others;
+} HexCensus;
+
+HexCensus hex_take_census(const Probe *probe);
+
+// An .act has no signature: whether the file has the size and the ending of one.
+bool act_may_be(const Probe *probe);
+
+// Whether the name asks for a palette. If so it sets `format`, which comes in as the input's.
+bool palette_format_of_name(const char *path, Format *format);
+
+// Asked before the picture formats are: whether a palette format recognises the file.
+bool palette_format_of_content(const Probe *probe, Format *format);
+
+// Asked last, of a file that nothing recognises: gives the likeliest format, or the refusal.
+bool palette_format_guess(const Probe *probe, Format *format, Error *error);
+
+// A reader need take no more of a file than one byte past this.
+enum { PALETTE_MAX_FILE_BYTES = 1 << 25, PALETTE_MAX_COLOURS = 1 << 18 };
+
+// Fills a zeroed picture, in rows of `columns` colours (0: as the file says, or near square).
+bool palette_read(const Bytes *file, Format format, uint32_t columns, Picture *picture,
+                  Error *error);
+
+// Appends the file's content, or says why this format cannot hold the image. `metadata` may be
+// NULL.
+bool palette_print(const Image *image, const Metadata *metadata, Format format, Bytes *file,
+                   Error *error);
+
+// A palette's colours as they are read, and the image that they make.
+
+static inline size_t swatch_count(const Bytes *swatches) { return swatches->size / sizeof(Swatch); }
+
+static inline Swatch *swatch_at(const Bytes *swatches, size_t index) {
+    return (Swatch *)(void *)swatches->data + index;
+}
+
+bool swatches_add(Metadata *metadata, Swatch swatch, Error *error);
+
+// Stores a name or a record in the metadata's text, and sets its offset. An empty one is no name.
+bool swatches_keep(Metadata *metadata, const void *bytes, size_t size, size_t *offset,
+                   Error *error);
+
+// What `count` colours are laid out by when nobody asks: the file's columns, or 0 for near square.
+uint32_t swatches_own_columns(const Metadata *metadata, size_t count);
+
+// Makes the picture's image from its swatches, in rows of `columns` (0: its own).
+bool swatches_lay_out(Picture *picture, uint32_t columns, Error *error);
+
+// An image's colours as a palette's writer takes them.
+
+struct Listing {
+    Bytes swatches;    // in row order; a record is there only if it suits the format
+    const char *text;  // which their offsets are into
+    const char *title; // or NULL
+    uint32_t columns;  // 0 only if the input said so
+    bool has_alpha;
+};
+
+// Finds each colour's name in `metadata`, and leaves out a transparent pixel unless `metadata`
+// lists its colour. It refuses what the format cannot hold. Free the listing even after a failure.
+bool listing_make(const Image *image, const Metadata *metadata, Format format, Listing *listing,
+                  Error *error);
+void listing_free(Listing *listing);
+
+static inline size_t listing_count(const Listing *listing) {
+    return swatch_count(&listing->swatches);
+}
+
+static inline const Swatch *listing_at(const Listing *listing, size_t index) {
+    return swatch_at(&listing->swatches, index);
+}
+
+typedef struct {
+    char text[sizeof "#rrggbb"];
+} ColourCode;
+
+// The swatch's name, or else its code: Aseprite skips a colour that has no name.
+const char *listing_name(const Listing *listing, const Swatch *swatch, ColourCode *code);
+
+// Fails, with the formats that hold any alpha.
+bool listing_refuse_alpha(const char *extension, Error *error);
+
+// What the text formats share: lines, words and numbers, read without copying them.
+
+typedef struct {
+    const char *start;
+    size_t length;
+} Span;
+
+typedef struct {
+    Span rest;
+    uint32_t number; // of the line last returned, from 1
+} Lines;
+
+Lines lines_start(const uint8_t *text, size_t size);
+
+// The next line that is not blank, trimmed of spaces and of a UTF-8 byte-order mark.
+// A line ends in LF, CRLF or CR.
+bool lines_next(Lines *lines, Span *line);
+
+// Both ignore letter case. span_take also removes the prefix, and any spaces after it.
+bool span_is(Span span, const char *text);
+bool span_take(Span *span, const char *prefix);
+
+// Removes and returns the first word, and drops the spaces after it.
+Span span_take_word(Span *span);
+
+// It starts with #, ; or //.
+bool span_is_comment(Span line);
+
+// Removes a word, and fails unless it is a whole number up to `most`.
+bool span_take_number(Span *span, uint32_t most, uint32_t *value);
+
+// Removes `count` numbers from 0 to 255.
+bool span_take_channels(Span *span, size_t count, uint8_t *channels);
+
+// The next line that is no comment.
+bool lines_next_entry(Lines *lines, Span *line);
+
+// Fails, naming the line last returned. `fault` completes "line 3 ...".
+bool lines_refuse(const Lines *lines, const char *fault, Error *error);
+
+// Whether the file is text with such a line. A title or comments may stand above it.
+bool lines_have_signature(const Probe *probe, const char *signature);
+
+// Goes past that line, and refuses a colour above it, which would be lost.
+bool lines_skip_signature(Lines *lines, const char *signature, Error *error);
+
+// Stores part of the last line as a name, and sets its offset.
+bool lines_keep_name(const Lines *lines, Span name, Metadata *metadata, size_t *offset,
+                     Error *error);
+
+// Adds a colour from the last line. `name` may be empty.
+bool lines_add_swatch(const Lines *lines, Swatch swatch, Span name, Metadata *metadata,
+                      Error *error);
+
+// What the binary formats share: reading within bounds, refusals, and Adobe's names.
+
+// What is still to be read.
+typedef struct {
+    const uint8_t *at;
+    size_t left;
+} Unread;
+
+// The next `size` bytes, or NULL and a message that the palette is truncated.
+const uint8_t *cursor_take(Unread *cursor, uint64_t size, Error *error);
+
+// Takes `units` of big-endian UTF-16, and stores them as a name on one line.
+bool cursor_take_name(Unread *cursor, uint32_t units, Metadata *metadata, size_t *offset,
+                      Error *error);
+
+// Appends the count of units in `count_bytes` bytes, then the name as UTF-16 with a closing zero.
+bool append_name(Bytes *file, const char *name, size_t count_bytes, Error *error);
+
+// Fails, naming the model of the colour that would have been added next.
+bool refuse_model(const char *model, const Metadata *metadata, Error *error);

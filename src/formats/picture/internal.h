@@ -1,0 +1,209 @@
+// What the picture formats share.
+#pragma once
+
+#include "base/parallel.h"
+#include "formats/internal.h"
+
+#include <lcms2.h>
+#include <string.h>
+
+// What the picture formats have in common. A new one is a file here and a row in reader.c.
+
+// Starts zeroed, but for the first three fields. A number is zero if absent or senseless.
+typedef struct {
+    Source *source;
+    bool header_only;      // stop once the size is known and within the limits
+    uint32_t least_side;   // if not 0, the picture may be reduced while its sides stay this long
+    bool holds_all;        // reduced though it is, the decoder holds something for every pixel
+    Picture picture;       // as stored, not yet upright; the caller frees it, even after a failure
+    uint32_t orientation;  // EXIF's, 1 to 8
+    uint32_t density[2];   // pixels a metre, across and down
+    bool density_is_ratio; // it gives only the pixels' shape
+    bool is_adobe_rgb;     // by its EXIF
+    bool has_inks;         // the image's RGBA holds CMYK, inverted, until reading_carry
+} Reading;
+
+typedef bool PictureReader(Reading *reading, Error *error);
+
+typedef struct {
+    bool (*recognises)(const Probe *probe); // from so little that `read` can name any damage
+    PictureReader *read;
+} PictureFormat;
+
+extern const PictureFormat png_format, jpeg_format, webp_format, tiff_format, gif_format,
+    bmp_format;
+
+// NULL if none recognises the file.
+const PictureFormat *picture_format_of(const Probe *probe);
+
+// Fills in the orientation, the density and `is_adobe_rgb` if they are still zero. `data` is a TIFF
+// structure, with or without JPEG's prefix. Damage is passed over, as viewers do.
+void exif_take(Reading *reading, const uint8_t *data, size_t size);
+
+// Zero if the result does not fit a PNG's pHYs chunk.
+uint32_t pixels_per_metre(double pixels, bool per_centimetre);
+
+// Turns the density and an ICC profile, which may be empty, into PNG chunks. One that is incomplete
+// or does not describe the image's pixels is left out, with a warning. A PNG cannot hold inks, so
+// their profile is applied instead.
+bool reading_carry(Reading *reading, const uint8_t *profile, size_t size, Error *error);
+
+// By how much the picture's sides may be divided, which is at least 1.
+static inline uint32_t reading_reduction(const Reading *reading) {
+    const Image *image = &reading->picture.image;
+    return reading->least_side ? MAX(MIN(image->width, image->height) / reading->least_side, 1) : 1;
+}
+
+static inline bool reading_is_sideways(const Reading *reading) { return reading->orientation >= 5; }
+
+// The pixel density turns with the pixels.
+bool reading_turn_upright(Reading *reading, Error *error);
+
+// Steps from a file's samples to those of an Image.
+
+// Sample `index` of a packed row, high bits first. `depth` is 1, 2, 4, 8 or 16.
+static inline uint32_t sample_load(const uint8_t *row, size_t index, uint32_t depth) {
+    if (depth >= 8) return depth == 8 ? row[index] : load16(row + 2 * index);
+    return row[index * depth / 8] >> (8 - depth - index * depth % 8) & ((1U << depth) - 1);
+}
+
+static inline void sample_store(Image *image, size_t index, uint32_t value) {
+    if (image->depth == 16)
+        store16(image->samples + 2 * index, value);
+    else
+        image->samples[index] = (uint8_t)value;
+}
+
+// Makes RGBA into RGB, laid over black. That also converts CMYK whose samples are inverted.
+void samples_flatten(Image *image);
+
+// For an image whose colours were multiplied by alpha. That is the last channel of `alphas`, which
+// may be the image itself.
+void samples_unmultiply(Image *image, const Image *alphas);
+
+// Gives an index past the palette opaque black, as browsers do.
+void samples_pad_palette(Image *image);
+
+// The colour space that a picture's file states, as an ICC profile.
+
+enum { PROFILE_HEADER_BYTES = 128, PROFILE_SPACE = 16 }; // where the header names the colour model
+
+#define PROFILE_IS_UNUSABLE                                                                        \
+    "its colour profile is damaged or does not fit its pixels, and is ignored, so the colours "    \
+    "may be off"
+
+// Fills a zeroed `profile`, or leaves it empty for sRGB. If the space cannot be known it does the
+// same, and sets `warning`.
+bool profile_of(const Metadata *metadata, Bytes *profile, const char **warning, Error *error);
+
+// Makes the metadata state no space, which means sRGB.
+void profile_forget(Metadata *metadata);
+
+// sRGB's curve, scaled so that a sample of zero gives the light `black`, of 1. NULL on failure.
+cmsToneCurve *profile_srgb_curve(double black);
+
+// Adobe RGB (1998), in the same bytes on every system.
+bool profile_append_adobe_rgb(Bytes *profile, Error *error);
+
+// PNG's framing: a chunk is a length, a four-letter type, the data and a CRC.
+
+#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+enum { PNG_SIGNATURE_BYTES = 8, PNG_CHUNK_HEAD = 8, PNG_CHUNK_FRAME = 12 };
+enum { PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVERAGE, PNG_FILTER_PAETH };
+enum { PNG_FILTER_COUNT = 5 };
+
+static inline bool png_chunk_is(const uint8_t *chunk, const char *type) {
+    return memcmp(chunk + 4, type, 4) == 0;
+}
+
+static inline size_t png_chunk_size(const uint8_t *chunk) {
+    return (size_t)load32(chunk) + PNG_CHUNK_FRAME;
+}
+
+// The CRC that the chunk should end with.
+uint32_t png_chunk_checksum(const uint8_t *chunk);
+
+// Frames the `size` bytes of data that lie at chunk + PNG_CHUNK_HEAD.
+void png_chunk_seal(uint8_t *chunk, const char *type, size_t size);
+
+bool png_chunk_append(Bytes *chunks, const char *type, const void *data, size_t size, Error *error);
+
+// A chunk of zlib data, at a `level` from 0 to 12. Any `keyword` goes in front, as in iCCP.
+bool png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword, const void *data,
+                           size_t size, int level, Error *error);
+
+// The first chunk of this type in a run of whole chunks, or NULL.
+uint8_t *png_chunk_find(const Bytes *chunks, const char *type);
+
+// The bytes that a row of `width` pixels takes in the file, without its filter byte.
+static inline size_t png_row_bytes(const Image *image, size_t width) {
+    return (width * image_channels(image) * image->depth + 7) / 8;
+}
+
+// From a PNG's compressed data to its samples.
+
+// Gives `image`, which states its size and format, its samples. Frees `packed` as soon as it can.
+// Apple's variant has no zlib header or checksum around the data.
+bool png_inflate(Image *image, bool interlaced, bool apple, Bytes *packed, Error *error);
+
+// PNG's row filters, for writing.
+
+// Writes `count` rows from `first` as the file holds them: a filter's number, then png_row_bytes.
+void png_filter(const Image *image, size_t first, size_t count, uint8_t *out);
+
+// Filters and compresses an image's pixels on all cores, and writes them as chunks.
+
+// With no `sequence` the chunks are IDAT. With one they are an APNG's fdAT, numbered from it.
+bool png_compress(Output *output, const Image *image, uint32_t *sequence, Error *error);
+
+// Writes the chunks around a PNG's pixels.
+
+// Appends all that precedes the pixels, from the signature on. The last two inputs may be NULL.
+bool png_build_front(Bytes *front, const Image *image, const Metadata *metadata,
+                     const char *comment, Error *error);
+
+bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error);
+
+bool png_write_iend(Output *output, Error *error);
+
+// A whole still PNG.
+bool png_write(Output *output, const Image *image, const Metadata *metadata, const char *comment,
+               Error *error);
+
+// Streams an animated PNG that loops for ever. Each frame replaces the whole of the last.
+
+// Starts zeroed.
+typedef struct {
+    uint32_t frames, sequence;
+    size_t control_offset; // of the acTL chunk
+    Image corner;          // the format of the last frame's top left pixel, without `samples`
+    uint8_t corner_samples[8];
+} Apng;
+
+bool apng_add(Apng *apng, Output *output, const Image *frame, const AnimationOptions *options,
+              Error *error);
+
+// Needs at least one frame.
+bool apng_finish(Apng *apng, Output *output, const AnimationOptions *options, Error *error);
+
+// Streams YUV4MPEG2 video: BT.601 in limited range, composited on black. Chroma is not
+// subsampled, so any size works and single pixels keep their colour.
+
+// What follows the frame rate's numerator. A video is known as pixsort's by it.
+#define Y4M_HEADER_END ":1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n"
+
+// Starts zeroed.
+typedef struct {
+    uint8_t *planes; // kept from frame to frame, as fresh pages cost more than filling them
+} Y4m;
+
+// Every frame has the first one's size.
+bool y4m_add(Y4m *y4m, Output *output, const Image *frame, uint32_t fps, Error *error);
+void y4m_free(Y4m *y4m);
+
+// The picture's RGBA holds CMYK, inverted, so that zero is full ink. This makes it sRGB of the same
+// depth: through the profile or, if that is empty, by plain arithmetic.
+bool recolour_inks(Picture *picture, const Bytes *profile, Error *error);
+
+// Whether ignoring this profile would make no visible difference.
+bool recolour_is_needless(const Bytes *profile);

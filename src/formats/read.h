@@ -1,0 +1,79 @@
+// Reads pictures, palettes and tables. It takes two steps, so that a picture's size is known before
+// anything large is allocated. Threads may work on different inputs at once.
+#pragma once
+
+#include "formats/picture.h"
+#include "formats/table.h"
+
+typedef struct Input Input;
+
+typedef struct {
+    Format format;
+    // Upright, and within the limits. The decoded image has them swapped in one case: a PNG that
+    // states its orientation after its pixels.
+    uint32_t width, height;
+    TableFormat table; // if there is one, the rest is zero
+} InputHeader;
+
+// What the command says of an input that is text.
+typedef enum {
+    TABLE_IF_NAMED, // it is a table only under the name of one
+    TABLE_POSSIBLE, // or if it has numbers, and no line of it is a colour
+    TABLE_LIKELY,   // or unless it is a list of colours
+    TABLE_CERTAIN,
+} TableHint;
+
+// Reads a picture or a palette as far as its header. `path` must outlast the input; "-" is stdin.
+// picture.h explains a palette's `columns`.
+Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error);
+
+// The same, but the file may be a table too.
+Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
+                      Error *error);
+
+// The same, but it may only be a picture.
+Input *input_open_picture(const char *path, Error *error);
+
+// Lets a picture's codec shrink it while decoding, if it can, as long as no side falls below
+// `least_side`. `held_pixels` is how many the decoder will then hold in memory.
+bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error);
+
+// Reads, checks and decodes the rest; call it once. On failure `picture` is left zeroed.
+bool input_decode(Input *input, Picture *picture, Error *error);
+
+// Fills a zeroed `table`, which the caller frees even after a failure.
+bool input_decode_table(Input *input, const TableOptions *options, Table *table, Error *error);
+
+// Accepts NULL.
+void input_close(Input *input);
+
+// Each of these opens, decodes and closes. A table's `options` may be NULL.
+bool input_read(const char *path, Picture *picture, Error *error);
+bool table_read(const char *path, const TableOptions *options, Table *table, Error *error);
+
+// Tells a regular file's `format` or `table` from its first bytes, and leaves the size zero. What
+// nothing recognises counts as a picture. False if the file cannot be read.
+bool input_peek(const char *path, TableHint hint, InputHeader *header);
+
+// Opens a stream of PNGs that lie back to back. Each is read by input_has_frame, input_next_frame
+// and input_decode, which never wait for a byte past its end.
+Input *input_open_frames(const char *path, Error *error);
+
+// Waits for the next frame's first byte, or the stream's end. After a failure to read it is true,
+// and input_next_frame reports that.
+bool input_has_frame(Input *input);
+bool input_next_frame(Input *input, InputHeader *header, Error *error);
+
+// How a file shows that pixsort wrote it. A PNG has the recipe in a text chunk, and a .gpl or
+// Paint.NET's .txt has a comment. A grid and a Y4M video are told by their headers. The other
+// palettes have no room for a mark.
+typedef struct {
+    bool is_on;
+    char *recipe; // a marked PNG's, for the caller to free; else NULL
+    bool has_sources;
+    uint32_t sources; // as mark_add_sources stored it
+} Mark;
+
+// These take a regular file. One that cannot be read has no mark.
+Mark mark_read(const char *path);
+bool mark_is_on(const char *path);

@@ -1,0 +1,192 @@
+// What the formats of tables share.
+#pragma once
+
+#include "formats/internal.h"
+
+#include <string.h>
+
+// Splits CSV into records and fields, without copying them.
+
+typedef struct {
+    const char *at, *end;
+    size_t line;    // from 1
+    char separator; // a space stands for any run of them
+} Cursor;
+
+typedef struct {
+    const char *start; // inside any quotes, where a quote is still doubled
+    size_t length;
+    bool quoted;
+    bool escapes;  // a quote in it follows a backslash instead, as R writes it
+    bool unclosed; // its quote runs to the end of the file
+    bool last;     // of its record
+} Field;
+
+static inline Field field_of(const char *text) {
+    return (Field){.start = text, .length = strlen(text)};
+}
+
+static inline Field field_part(Field field, size_t start, size_t end) {
+    return (Field){.start = field.start + start, .length = end - start};
+}
+
+// Goes past lines that hold only spaces. False at the end of the file.
+bool cursor_find_record(Cursor *cursor);
+
+// These go past what they name if it is next, and tell whether it was. Letter case is ignored.
+bool cursor_take_prefix(Cursor *cursor, const char *prefix);
+bool cursor_take_blank_record(Cursor *cursor); // whose every field is empty
+
+// Also goes past the separator, or the LF, CRLF or CR, that ends the field. Square brackets
+// hold a field together as quotes do, but are part of it.
+Field cursor_take_field(Cursor *cursor);
+
+// Without the spaces at its ends.
+Field field_trim(Field field);
+
+// Ignores letter case, and the spaces at the field's ends.
+bool field_is(Field field, const char *text);
+
+// Appends the text that the field stands for, and a zero byte.
+bool field_copy(Field field, Bytes *text, Error *error);
+
+// The start of a field, fit for a message of one line.
+typedef struct {
+    char text[48];
+} Excerpt;
+
+Excerpt field_excerpt(Field field);
+
+// What a field of a CSV holds.
+
+typedef enum {
+    CONTENT_NUMBER,
+    CONTENT_LIST,    // of numbers, as in [0.1, 0.2]
+    CONTENT_MISSING, // nothing, NaN, NA and their like
+    CONTENT_UNCLEAR, // meant as a number or a list, but with a unit, infinite, or cut short
+    CONTENT_TEXT,
+    CONTENT_COUNT,
+} Content;
+
+typedef struct {
+    Content content;
+    double value;
+    size_t length;      // of a list
+    char mark;          // a number's decimal point or comma, or 0
+    bool may_be_groups; // as in 1,234, where the mark could be for thousands
+    uint64_t suffix;    // of text that is a number and then a word: a hash of the word. Else 0
+    const char *fault;  // what is unclear, and how to mend it
+} Meaning;
+
+// The first `room` numbers of a list go to `numbers`, with NaN for any that is missing.
+void cell_read(Field field, Meaning *meaning, double *numbers, size_t room);
+
+static inline Meaning cell_meaning(Field field) {
+    Meaning meaning;
+    cell_read(field, &meaning, NULL, 0);
+    return meaning;
+}
+
+// Where the items of a CSV begin, and what each column holds. docs/formats.md has the rules.
+
+enum { CSV_SAMPLE = 100 }; // the records, or a column's cells, that are judged
+
+// What a column's first cells hold, not counting missing ones. Starts zeroed.
+typedef struct {
+    size_t seen, counts[CONTENT_COUNT];
+    size_t quoted; // numbers
+    size_t length; // of its first list
+    double least, most, last;
+    bool has_fractions;
+    // These two go by the whole column: a cell is not one more than the last, or not more at all.
+    bool skips, falls;
+    bool repeats;                // a whole number does
+    uint32_t wholes[CSV_SAMPLE]; // hashes of those so far
+    uint64_t suffix;             // of its first text,
+    size_t suffixed;             // and the cells that have the same
+} Tally;
+
+typedef struct {
+    Cursor body;    // at the first item
+    size_t filled;  // the columns up to the last that every row must have
+    Tally *tallies; // one for each of the table's columns
+    bool has_header;
+    bool has_bare_numbers, is_padded; // some number has no quotes, or has spaces round it
+} CsvLayout;
+
+// Judges by the first records, and refuses what they leave in doubt. It gives the table its columns
+// and their headings. The caller frees the tallies, even after a failure.
+bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, Table *table,
+                     Error *error);
+
+bool tally_is_text(const Tally *tally);
+bool tally_is_counter(const Tally *tally);
+bool tally_is_distinct(const Tally *tally); // and whole
+
+// Whether a column is text, or digits that stand for text.
+bool csv_holds_names(const CsvLayout *layout, size_t index);
+
+bool csv_refuse_ragged(size_t line, size_t fields, size_t columns, Error *error);
+
+// Takes a record, and adds it to the tallies.
+bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error);
+
+// Once every item is in the tallies, sets each column's kind.
+void csv_judge_columns(const CsvLayout *layout, Table *table);
+
+// Tables as text, in the forms that spreadsheets, pandas and NumPy save.
+
+// Fills a zeroed table with doubles.
+bool csv_read(const Bytes *file, const TableOptions *options, Table *table, Error *error);
+
+// Appends a header, and a line for each item that has a cell. For a terminal, a label's control
+// characters are spelled out.
+bool csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file, Error *error);
+
+// NumPy's .npy: a magic string, a version, a Python dictionary that describes an array, and then
+// the array's bytes.
+
+#define NPY_MAGIC "\x93NUMPY"
+
+// Whether it is one of the files that get mistaken for a .npy, which npy_read refuses by name.
+bool npy_is_kin(const Probe *probe);
+
+bool npy_read(Source *source, const TableOptions *options, Table *table, Error *error);
+
+// Appends a (height, width) array of 32-bit integers. The second space before the brace, which
+// NumPy never writes, marks the file as pixsort's.
+#define NPY_GRID_START "{'descr': '<i4', 'fortran_order': False, 'shape': ("
+#define NPY_GRID_END "),  }"
+bool npy_print(const ItemGrid *grid, Bytes *file, Error *error);
+
+enum { NPY_MAX_DIMENSIONS = 8 };
+
+typedef struct {
+    char kind;   // b, i, u or f, as NumPy has them
+    size_t size; // of a value, in bytes
+    bool big_endian, fortran_order;
+    size_t dimensions; // from 1
+    uint64_t shape[NPY_MAX_DIMENSIONS];
+} NpyHeader;
+
+// Reads the dictionary, and refuses an array of a type or a shape that makes no table.
+bool npy_parse_header(const char *text, NpyHeader *header, Error *error);
+
+// Refuses a table that is empty or past the limits.
+bool table_check_size(uint64_t count, uint64_t channels, Error *error);
+
+// What a heading says of the numbers under it: do they name the items, or measure them?
+typedef enum {
+    HEADING_MEASURES,
+    HEADING_MAY_NAME, // if they are whole and distinct, as under "Serial No." or "userid"
+    HEADING_NAMES_IF_WHOLE,
+    HEADING_NAMES,
+} HeadingSense;
+
+HeadingSense heading_sense(const char *heading);
+
+// From the columns' kinds, sets which are used, the count of channels, and the label.
+bool table_choose_columns(Table *table, const TableOptions *options, Error *error);
+
+// Once the values are read, turns marks into missing values, counts those, and finds wide columns.
+bool table_survey(Table *table, const TableOptions *options, Error *error);
