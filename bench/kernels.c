@@ -51,7 +51,7 @@ static bool print_row(const Bench *bench, pixsort_settings device, const pixsort
     return true;
 }
 
-static bool print_fixed(const Bench *bench, const OclDevice *device, Error *error) {
+static bool print_fixed(const Bench *bench, const DeviceInfo *device, Error *error) {
     static const uint32_t tiles[] = {PIXSORT_TILE_OFF, 8, 16, 32};
     pixsort_options options = {.mode = PIXSORT_MODE_FIXED,
                                .radius = bench->asked.radius,
@@ -98,9 +98,9 @@ static bool print_full(const Bench *bench, Error *error) {
 static bool run(Bench *bench, Error *error) {
     Sorter *sorter = sorter_open(&bench->asked.device, error);
     if (!sorter) return false;
-    OclDevice device = sorter->device;
+    DeviceInfo device = sorter->device;
     Image *image = &bench->picture.image;
-    bool gpu = device.kind == OCL_GPU;
+    bool gpu = device.kind == DEVICE_GPU;
     uint32_t side = bench->asked.side ? bench->asked.side : gpu ? 4096 : 512;
     bool ok = bench->asked.path ? input_read(bench->asked.path, &bench->picture, error)
                                 : inputs_noise(side, side, image, error);

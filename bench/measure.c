@@ -52,7 +52,7 @@ static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *
     }
     *seconds = count ? INFINITY : 0;
     for (int attempt = 0; count && attempt < TRIES; attempt++) {
-        if (!ocl_finish(launcher->queue, error)) return false;
+        if (!device_finish(launcher->sorter, error)) return false;
         double start = clock_seconds();
         for (int i = 0; i < count; i++) {
             if (kind == TIMED_GOALS)
@@ -60,7 +60,7 @@ static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *
             else
                 launch_swaps(launcher, &uses[i].step);
         }
-        if (!ocl_finish(launcher->queue, error)) return false;
+        if (!device_finish(launcher->sorter, error)) return false;
         *seconds = fmin(*seconds, (clock_seconds() - start) / count);
     }
     return true;
@@ -82,19 +82,21 @@ bool measure_kernels(Sorter *sorter, const Image *image, const pixsort_options *
 }
 
 bool measure_bandwidth(Sorter *sorter, size_t bytes, double *rate, Error *error) {
-    if (!sorter_start(sorter, error)) return false;
-    OclQueue *queue = sorter->queue;
-    OclBuffer *buffers[2] = {ocl_buffer(queue, bytes, NULL), ocl_buffer(queue, bytes, NULL)};
-    bool ok = ocl_finish(queue, error);
+    // A device has buffers only after a build.
+    if (!sorter_build(sorter, &(KernelSpec){.width = 1, .height = 1, .boxes = true}, error))
+        return false;
+    DeviceBuffer *buffers[2] = {device_buffer(sorter, bytes, NULL),
+                                device_buffer(sorter, bytes, NULL)};
+    bool ok = device_finish(sorter, error);
     *rate = 0;
     for (int attempt = 0; ok && attempt < TRIES; attempt++) {
         double start = clock_seconds();
         for (int i = 0; i < LAUNCHES; i++)
-            ocl_copy(queue, buffers[i % 2], buffers[1 - i % 2], bytes);
-        ok = ocl_finish(queue, error);
+            device_copy(sorter, buffers[i % 2], buffers[1 - i % 2], bytes);
+        ok = device_finish(sorter, error);
         *rate = fmax(*rate, 2.0 * LAUNCHES * (double)bytes / (clock_seconds() - start));
     }
-    ocl_buffer_free(buffers[0]);
-    ocl_buffer_free(buffers[1]);
+    device_free(sorter, buffers[0]);
+    device_free(sorter, buffers[1]);
     return ok;
 }

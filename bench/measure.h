@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/image.h"
-#include "lib/sort/descent.h"
+#include "lib/sort/run.h"
 
 typedef struct {
     double seconds, distance; // as sort_seconds and distance_after

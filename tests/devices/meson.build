@@ -1,7 +1,7 @@
 # The linker that PoCL starts loads it too, so it cannot need a sanitizer's runtime.
 pretender = shared_module('pretender', 'pretender.c', name_prefix: '',
-  c_args: ['-DCL_TARGET_OPENCL_VERSION=120', '-fno-sanitize=all'], link_args: '-fno-sanitize=all',
-  include_directories: system_includes,
+  c_args: '-fno-sanitize=all', link_args: '-fno-sanitize=all',
+  include_directories: base_includes,
   dependencies: [dependency('OpenCL').partial_dependency(compile_args: true, includes: true),
     cc.find_library('dl', required: false)])
 

@@ -7,7 +7,7 @@
 //   wrong        The last word of whatever is read back is off by one.
 //   narrow       No kernel takes more than 8 work-items in a group, though the device would.
 //   rusticl      Not a GPU's fault: the platform is Mesa's, with no driver enabled.
-#include "lib/device/opencl/cl.h"
+#include "lib/device/opencl/opencl.h"
 
 #include <dlfcn.h>
 #include <stdbool.h>

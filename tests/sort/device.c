@@ -27,7 +27,7 @@ Sorter *device_open(pixsort_settings options) {
 
 void device_need_backend(pixsort_subgroups backend) {
     Sorter *sorter = device_open((pixsort_settings){0});
-    const OclDevice *device = &sorter->device;
+    const DeviceInfo *device = &sorter->device;
     const char *name = backend_name(backend);
     bool lacks = (backend == PIXSORT_SUBGROUPS_KHR && !device->has_khr_subgroups) ||
                  (backend == PIXSORT_SUBGROUPS_PTX && !device->has_ptx);

@@ -5,7 +5,7 @@
 // PIXSORT_TEST_SMALL    1: only as much as a simulator can run
 #pragma once
 
-#include "lib/device/opencl/sorter.h"
+#include "lib/device/opencl/opencl.h"
 
 enum { EXIT_SKIPPED = 77 }; // Meson's
 

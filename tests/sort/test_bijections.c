@@ -10,16 +10,16 @@ static void check_shuffle(const Probe *probe, uint32_t count) {
     Shuffle shuffle = pairing_shuffle(&random, count);
     uint32_t *to = zeroed(count, sizeof *to);
     bool *seen = zeroed(count, sizeof *seen);
-    OclBuffer *out = ocl_buffer(probe->sorter->queue, count * sizeof *to, NULL);
-    probe_run(probe, "probe_shuffle", count, OCL_ARGS(OCL_ARG(shuffle), OCL_ARG(out)), out, to,
-              count * sizeof *to);
+    DeviceBuffer *out = device_buffer(probe->sorter, count * sizeof *to, NULL);
+    probe_run(probe, "probe_shuffle", count, DEVICE_ARGS(DEVICE_ARG(shuffle), DEVICE_ARG(out)), out,
+              to, count * sizeof *to);
     for (uint32_t i = 0; i < count; i++) {
         CHECK(to[i] < count && !seen[to[i]], "of %u, %u goes to %u", count, i, to[i]);
         seen[to[i]] = true;
         assert_int_equal(to[i], reference_shuffle(&shuffle, i));
         assert_int_equal(to[i], pairing_shuffled(&shuffle, i));
     }
-    ocl_buffer_free(out);
+    device_free(probe->sorter, out);
     free(seen);
     free(to);
 }
@@ -38,9 +38,10 @@ TEST(the_shuffle_permutes_any_count) {
 static void check_swizzle(const Probe *probe, uint32_t across, uint32_t down) {
     size_t count = (size_t)across * down, next = 0;
     uint32_t(*to)[2] = zeroed(count, sizeof *to);
-    OclBuffer *out = ocl_buffer(probe->sorter->queue, count * sizeof *to, NULL);
-    probe_run(probe, "probe_swizzle", count, OCL_ARGS(OCL_ARG(across), OCL_ARG(down), OCL_ARG(out)),
-              out, to, count * sizeof *to);
+    DeviceBuffer *out = device_buffer(probe->sorter, count * sizeof *to, NULL);
+    probe_run(probe, "probe_swizzle", count,
+              DEVICE_ARGS(DEVICE_ARG(across), DEVICE_ARG(down), DEVICE_ARG(out)), out, to,
+              count * sizeof *to);
     uint32_t tile = probe->tuning.tile ? probe->tuning.tile : across;
     for (uint32_t left = 0; left < across; left += tile)
         for (uint32_t y = 0; y < down; y++)
@@ -48,7 +49,7 @@ static void check_swizzle(const Probe *probe, uint32_t across, uint32_t down) {
                 CHECK(to[next][0] == x && to[next][1] == y,
                       "tile %u of %ux%u: group %zu is (%u, %u), not (%u, %u)", tile, across, down,
                       next, to[next][0], to[next][1], x, y);
-    ocl_buffer_free(out);
+    device_free(probe->sorter, out);
     free(to);
 }
 

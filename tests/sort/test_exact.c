@@ -16,15 +16,15 @@ typedef struct {
     const char *name;
     ShapeBit bit;
     pixsort_subgroups backend;
-    OclKind tuned_for;
+    DeviceKind tuned_for;
 } Shape;
 
 static const Shape SHAPES[] = {
-    {"vector", VECTOR, PIXSORT_SUBGROUPS_OFF, OCL_CPU},
-    {"scalar", SCALAR, PIXSORT_SUBGROUPS_OFF, OCL_GPU},
-    {"emulated", EMULATED, PIXSORT_SUBGROUPS_EMULATED, OCL_GPU},
-    {"khr", KHR, PIXSORT_SUBGROUPS_KHR, OCL_GPU},
-    {"ptx", PTX, PIXSORT_SUBGROUPS_PTX, OCL_GPU},
+    {"vector", VECTOR, PIXSORT_SUBGROUPS_OFF, DEVICE_CPU},
+    {"scalar", SCALAR, PIXSORT_SUBGROUPS_OFF, DEVICE_GPU},
+    {"emulated", EMULATED, PIXSORT_SUBGROUPS_EMULATED, DEVICE_GPU},
+    {"khr", KHR, PIXSORT_SUBGROUPS_KHR, DEVICE_GPU},
+    {"ptx", PTX, PIXSORT_SUBGROUPS_PTX, DEVICE_GPU},
 };
 
 typedef enum { DISC, RINGS, BOXES, TARGET } Family;

@@ -1,7 +1,7 @@
 // The checks on either side of the device: that a job fits, and that its result loses no pixel.
 #include "check.h"
-#include "lib/device/opencl/planes.h"
 #include "lib/sort/keys.h"
+#include "lib/sort/run.h"
 #include "scene.h"
 
 enum { WIDTH = 5, HEIGHT = 3, PINNED = 7 };

@@ -1,7 +1,7 @@
 // Running a job: observing it, stopping it, and reusing programs.
 #include "check.h"
 #include "device.h"
-#include "lib/device/opencl/program.h"
+#include "lib/device/opencl/opencl.h"
 #include "lib/sort/job.h"
 #include "reference.h"
 #include "scene.h"
@@ -146,7 +146,7 @@ static bool is_sized(pixsort_build build, SortOptions options, uint32_t side) {
     Sorter *sorter = device_open((pixsort_settings){.build = build});
     Error error;
     SUCCEED(sorter_warm(sorter, &options, side, side, &error));
-    bool sized = strstr(sorter->programs[0].options, "-D WIDTH=") != NULL;
+    bool sized = strstr(opencl_of(sorter)->programs[0].options, "-D WIDTH=") != NULL;
     sorter_close(sorter);
     return sized;
 }
@@ -168,15 +168,15 @@ TEST(a_build_spares_the_program_asked_for_just_before) {
     KernelSpec spec = plan_kernels(&options, 1000, 1000);
     Program first, second;
     Error error;
-    SUCCEED(program_get(sorter, &spec, true, &first, &error));
+    SUCCEED(opencl_build(sorter, &spec, true, &first, &error));
     // As if all the others had been built since.
-    sorter->programs[KEPT_PROGRAMS - 1] = sorter->programs[0];
-    sorter->programs[0] = (KeptProgram){0};
-    SUCCEED(program_get(sorter, &spec, true, &first, &error));
-    SUCCEED(program_get(sorter, &spec, false, &second, &error));
+    opencl_of(sorter)->programs[KEPT_PROGRAMS - 1] = opencl_of(sorter)->programs[0];
+    opencl_of(sorter)->programs[0] = (KeptProgram){0};
+    SUCCEED(opencl_build(sorter, &spec, true, &first, &error));
+    SUCCEED(opencl_build(sorter, &spec, false, &second, &error));
     assert_int_equal(sorter->builds, 2);
-    assert_ptr_equal(sorter->programs[0].program, second.kernels);
-    assert_ptr_equal(sorter->programs[1].program, first.kernels);
+    assert_ptr_equal(opencl_of(sorter)->programs[0].kernels, second.kernels);
+    assert_ptr_equal(opencl_of(sorter)->programs[1].kernels, first.kernels);
     sorter_close(sorter);
 }
 

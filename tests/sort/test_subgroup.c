@@ -79,10 +79,10 @@ static void compare_operations(const Probe *probe) {
     Question *questions = zeroed(items, sizeof *questions);
     uint64_t(*answers)[ANSWERS] = zeroed(items, sizeof *answers);
     for (size_t i = 0; i < items / lanes; i++) ask(questions + i * lanes, lanes, (uint32_t)i);
-    OclBuffer *in = ocl_buffer(probe->sorter->queue, items * sizeof *questions, questions);
-    OclBuffer *out = ocl_buffer(probe->sorter->queue, items * sizeof *answers, NULL);
-    probe_run(probe, "probe_subgroup", items, OCL_ARGS(OCL_ARG(in), OCL_ARG(out)), out, answers,
-              items * sizeof *answers);
+    DeviceBuffer *in = device_buffer(probe->sorter, items * sizeof *questions, questions);
+    DeviceBuffer *out = device_buffer(probe->sorter, items * sizeof *answers, NULL);
+    probe_run(probe, "probe_subgroup", items, DEVICE_ARGS(DEVICE_ARG(in), DEVICE_ARG(out)), out,
+              answers, items * sizeof *answers);
     for (size_t item = 0; item < items; item++) {
         uint64_t wanted[ANSWERS];
         define(questions + item - item % lanes, lanes, (uint32_t)(item % lanes), wanted);
@@ -91,8 +91,8 @@ static void compare_operations(const Probe *probe) {
                   "answer %zu of item %zu is %" PRIx64 ", not %" PRIx64, i, item, answers[item][i],
                   wanted[i]);
     }
-    ocl_buffer_free(in);
-    ocl_buffer_free(out);
+    device_free(probe->sorter, in);
+    device_free(probe->sorter, out);
     free(questions);
     free(answers);
 }

@@ -1,10 +1,9 @@
 // Tunings keep within what a device reports, however little that is.
 #include "check.h"
 #include "kernels/types.h"
-#include "lib/device/opencl/backend.h"
-#include "lib/device/opencl/tuning.h"
+#include "lib/device/opencl/opencl.h"
 
-static void check_tuning(const OclDevice *device, pixsort_subgroups backend, uint32_t radius) {
+static void check_tuning(const DeviceInfo *device, pixsort_subgroups backend, uint32_t radius) {
     Tuning tuning = tuning_for(device, backend, 32, PIXSORT_TILE_AUTO);
     tuning_settle(&tuning, device, radius);
     assert_in_range(tuning.column_group, 1, device->max_group);
@@ -25,10 +24,10 @@ TEST(work_groups_and_local_memory_fit_any_device) {
     static const uint64_t LOCAL_BYTES[] = {100, 1024, 49152};
     for (size_t most = 1; most <= 5000; most += 1 + most / 4) {
         for (uint32_t turn = 0; turn < 2 * COUNT_OF(LOCAL_BYTES); turn++) {
-            OclDevice device = {.kind = turn % 2 ? OCL_CPU : OCL_GPU,
-                                .compute_units = turn,
-                                .max_group = most,
-                                .local_bytes = LOCAL_BYTES[turn / 2]};
+            DeviceInfo device = {.kind = turn % 2 ? DEVICE_CPU : DEVICE_GPU,
+                                 .compute_units = turn,
+                                 .max_group = most,
+                                 .local_bytes = LOCAL_BYTES[turn / 2]};
             for (pixsort_subgroups backend = PIXSORT_SUBGROUPS_EMULATED;
                  backend <= PIXSORT_SUBGROUPS_OFF; backend++) {
                 for (uint32_t radius = 0; radius <= MAX_DIRECT_RADIUS; radius++)
@@ -39,10 +38,10 @@ TEST(work_groups_and_local_memory_fit_any_device) {
 }
 
 TEST(auto_never_takes_a_back_end_that_the_device_lacks) {
-    for (OclKind kind = OCL_GPU; kind <= OCL_OTHER; kind++) {
+    for (DeviceKind kind = DEVICE_GPU; kind <= DEVICE_OTHER; kind++) {
         pixsort_subgroups chosen = PIXSORT_SUBGROUPS_AUTO;
         Error error;
-        SUCCEED(backend_choose(&(OclDevice){.kind = kind}, &chosen, &error));
+        SUCCEED(backend_choose(&(DeviceInfo){.kind = kind}, &chosen, &error));
         assert_true(chosen == PIXSORT_SUBGROUPS_OFF || chosen == PIXSORT_SUBGROUPS_EMULATED);
     }
 }

@@ -1,7 +1,7 @@
 // The kernel for vectors against the reference, in both its forms: test_vectors [PATTERN]
 #include "check.h"
 #include "device.h"
-#include "lib/sort/descent.h"
+#include "lib/sort/run.h"
 #include "reference.h"
 #include "scene.h"
 
@@ -85,8 +85,9 @@ static void compare_goals(Descent *descent, const Reference *sort, size_t number
     size_t numbers = (size_t)sort->width * (size_t)sort->height * vectors->axes;
     int16_t *goals = zeroed(numbers, sizeof *goals);
     Error error;
-    ocl_read(descent->levels->queue, goals, descent->levels->planes.goals, numbers * sizeof *goals);
-    SUCCEED(ocl_finish(descent->levels->queue, &error));
+    device_read(descent->levels->sorter, goals, descent->levels->planes.goals,
+                numbers * sizeof *goals);
+    SUCCEED(device_finish(descent->levels->sorter, &error));
     for (size_t i = 0; i < numbers; i++)
         CHECK(goals[i] == sort->vector_goals[i], "case %zu, pass %u: goal %zu is %d, not %d",
               number, sort->passes, i, goals[i], sort->vector_goals[i]);

@@ -27,13 +27,13 @@ void twin_free(Twin *twin) {
     free(twin->plane);
 }
 
-static void read_words(Twin *twin, uint32_t *to, OclBuffer *from, size_t count) {
+static void read_words(Twin *twin, uint32_t *to, DeviceBuffer *from, size_t count) {
     Error error;
-    ocl_read(twin_launcher(twin)->queue, to, from, count * sizeof *to);
-    CHECK(ocl_finish(twin_launcher(twin)->queue, &error), "%s: %s", twin->label, error.message);
+    device_read(twin_launcher(twin)->sorter, to, from, count * sizeof *to);
+    CHECK(device_finish(twin_launcher(twin)->sorter, &error), "%s: %s", twin->label, error.message);
 }
 
-static void read_plane(Twin *twin, OclBuffer *from) {
+static void read_plane(Twin *twin, DeviceBuffer *from) {
     read_words(twin, twin->plane, from, grid_cells(&twin->reference.schedule->grid));
 }
 

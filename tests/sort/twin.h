@@ -1,7 +1,7 @@
 // One job on the device and in the reference, side by side.
 #pragma once
 
-#include "lib/sort/descent.h"
+#include "lib/sort/run.h"
 #include "reference.h"
 
 typedef struct {

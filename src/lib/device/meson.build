@@ -1,6 +1,6 @@
-device_sources = [kernel_source, vector_source, check_source, builtins_source] + files(
-  'opencl/backend.c', 'opencl/check.c', 'opencl/choose.c', 'opencl/compile.c', 'opencl/device.c',
-  'opencl/launch.c', 'opencl/launch_vectors.c', 'opencl/planes.c', 'opencl/program.c',
-  'opencl/queue.c', 'opencl/sorter.c', 'opencl/status.c', 'opencl/tuning.c')
-device_needs = declare_dependency(dependencies: dependency('OpenCL'),
-  compile_args: '-DCL_TARGET_OPENCL_VERSION=120')
+device_needs = [base, dependency('OpenCL')]
+device = declare_dependency(dependencies: device_needs,
+  link_with: static_library('device', 'check.c', 'device.c',
+    'opencl/build.c', 'opencl/list.c', 'opencl/opencl.c',
+    kernel_source, vector_source, check_source, builtins_source,
+    include_directories: include_directories('../../..'), dependencies: device_needs))

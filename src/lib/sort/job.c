@@ -1,6 +1,6 @@
 #include "lib/sort/job.h"
 
-#include "lib/device/opencl/program.h"
+#include "lib/sort/run.h"
 
 #include <stdlib.h>
 

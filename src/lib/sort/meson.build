@@ -1,7 +1,7 @@
 sort_includes = include_directories('../../..')
 sort = declare_dependency(dependencies: base,
-  link_with: static_library('sort', device_sources,
-    'descent.c', 'finish.c', 'fit.c', 'job.c', 'origins.c', 'prepare.c', 'run.c', 'seams.c',
+  link_with: static_library('sort',
+    'buffers.c', 'finish.c', 'job.c', 'launch.c', 'origins.c', 'prepare.c', 'run.c', 'seams.c',
     'strays.c',
     'follow/follow.c', 'follow/match.c', 'follow/start.c',
     'guide/contrast.c', 'guide/detail.c', 'guide/guide.c', 'guide/layout.c', 'guide/picture.c',
@@ -15,7 +15,7 @@ sort = declare_dependency(dependencies: base,
     'schedule/vector_steps.c', 'schedule/window.c',
     'vectors/basis.c', 'vectors/missing.c', 'vectors/numbers.c', 'vectors/outliers.c',
     'vectors/quantise.c', 'vectors/vectors.c',
-    include_directories: sort_includes, dependencies: [base, device_needs]))
+    include_directories: sort_includes, dependencies: [base, device]))
 
 # For the tests and the benchmark, which look inside.
-sort_internals = declare_dependency(include_directories: sort_includes, dependencies: sort)
+sort_internals = declare_dependency(include_directories: sort_includes, dependencies: [sort, device])

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "kernels/types.h"
+#include "lib/device/device.h"
 #include "lib/engine.h"
 #include "lib/sort/keys.h"
 #include "pixsort.h"
@@ -76,21 +77,6 @@ Mirror pairing_mirror(Random *random, const Grid *grid);
 Polish pairing_polish(Random *random, const Grid *grid, bool wrap);
 
 // The passes made on one grid, in order. Any of them follows from the seed and its number alone.
-
-// What a device must build and allocate for a grid. The flags are the kernels' defines of the same
-// names.
-typedef struct {
-    uint32_t width, height;
-    uint32_t axes;   // the most that a vector may have; 0 for colours
-    uint32_t radius; // of the disc or core that is summed tap by tap; 0 for none
-    bool rings;      // lie around that core. They need an integral image, as boxes do
-    bool boxes;      // square windows, and all else that a shrinking radius needs
-    bool mirrors;    // mirror passes take the place of near ones
-    bool wrap, reach, fade, proximity, dither;
-    bool grain;          // the dither is the clean finish's gentler one
-    uint32_t most_lists; // of a word for each pixel: the opacity LUT and the curves
-    uint32_t passes;     // at a fixed radius, else 0: a long run repays compiling the size in
-} KernelSpec;
 
 // For an image that is not yet at hand, and so may turn out too sparse for mirror passes.
 KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height);

@@ -4,24 +4,15 @@
 // time. A SortJob is one image. Creating a job needs no device, so it can overlap another's run.
 #pragma once
 
+#include "lib/device/device.h"
 #include "lib/engine.h"
 
-typedef struct pixsort_context Sorter;
 typedef struct SortJob SortJob;
 
 // Such a sort needs no keys and no device.
 static inline bool options_copy_only(const SortOptions *options) {
     return options->has_iters && !options->iters;
 }
-
-bool sorter_list_devices(void (*each)(void *context, const pixsort_device *device), void *context,
-                         Error *error);
-
-// Chooses the device and back end. Quick once the device has been checked: the context and programs
-// come with first use. The OpenCL runtime may start threads from here on.
-Sorter *sorter_open(const pixsort_settings *settings, Error *error);
-void sorter_close(Sorter *sorter); // accepts NULL, as does sort_job_free
-const char *sorter_device_name(const Sorter *sorter);
 
 // Refuses a size that the device cannot hold. Any thread may call it at any time.
 bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
@@ -32,7 +23,7 @@ bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uin
                  Error *error);
 
 SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options, Error *error);
-void sort_job_free(SortJob *job);
+void sort_job_free(SortJob *job); // accepts NULL
 
 // sorter_check_size, for the job's own options and size.
 bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error);

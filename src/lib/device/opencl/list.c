@@ -1,7 +1,5 @@
-#include "lib/device/opencl/device.h"
-
-#include "base/base.h"
-#include "lib/device/opencl/cl.h"
+// Finds the devices of every OpenCL platform, and asks each what it can do.
+#include "lib/device/opencl/opencl.h"
 #include "system/runtime.h"
 
 #include <ctype.h>
@@ -11,7 +9,7 @@
 // A value that the driver does not give stays zero.
 #define QUERY(id, what, field) (void)clGetDeviceInfo(id, what, sizeof(field), &(field), NULL)
 
-static void read_extensions(OclDevice *device) {
+static void read_extensions(DeviceInfo *device) {
     size_t size = 0;
     (void)clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
     char *list = calloc(size + 1, 1);
@@ -43,7 +41,7 @@ static uint32_t read_version(cl_device_id id, cl_device_info what) {
     return (uint32_t)((at[0] - '0') * 10 + at[2] - '0');
 }
 
-static uint64_t identify(cl_platform_id platform, const OclDevice *device) {
+static uint64_t identify(cl_platform_id platform, const DeviceInfo *device) {
     static const cl_device_info facts[] = {CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     char text[TEXT_SIZE] = "";
     (void)clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text, text, NULL);
@@ -55,8 +53,8 @@ static uint64_t identify(cl_platform_id platform, const OclDevice *device) {
     return hash_text(hash, device->name);
 }
 
-static OclDevice describe(cl_platform_id platform, const char *platform_name, cl_device_id id) {
-    OclDevice device = {.id = id, .is_pocl = strcmp(platform_name, POCL) == 0};
+static DeviceInfo describe(cl_platform_id platform, const char *platform_name, cl_device_id id) {
+    DeviceInfo device = {.ops = &opencl_ops, .id = id, .is_pocl = strcmp(platform_name, POCL) == 0};
     memcpy(device.platform, platform_name, sizeof device.platform);
     cl_device_type type = 0;
     QUERY(id, CL_DEVICE_TYPE, type);
@@ -72,9 +70,9 @@ static OclDevice describe(cl_platform_id platform, const char *platform_name, cl
     size_t sides[16] = {0};
     QUERY(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides);
     if (sides[0] && sides[0] < device.max_group) device.max_group = sides[0];
-    device.kind = type & CL_DEVICE_TYPE_GPU   ? OCL_GPU
-                  : type & CL_DEVICE_TYPE_CPU ? OCL_CPU
-                                              : OCL_OTHER;
+    device.kind = type & CL_DEVICE_TYPE_GPU   ? DEVICE_GPU
+                  : type & CL_DEVICE_TYPE_CPU ? DEVICE_CPU
+                                              : DEVICE_OTHER;
     device.version = read_version(id, CL_DEVICE_VERSION);
     // Every OpenCL from 1.2 on reports a language of 1.2 or later, unless its compiler lags.
     uint32_t language = read_version(id, CL_DEVICE_OPENCL_C_VERSION);
@@ -84,7 +82,7 @@ static OclDevice describe(cl_platform_id platform, const char *platform_name, cl
     return device;
 }
 
-static void add_devices(OclDevices *found, cl_platform_id platform) {
+static void add_devices(DeviceList *found, cl_platform_id platform) {
     char name[sizeof found->devices->platform] = "";
     (void)clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
     if (strcmp(name, POCL) == 0) {
@@ -94,20 +92,17 @@ static void add_devices(OclDevices *found, cl_platform_id platform) {
             return;
         }
     }
-    cl_device_id ids[OCL_MAX_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, OCL_MAX_DEVICES, ids, &count)) count = 0;
-    for (cl_uint i = 0; i < count && found->count < OCL_MAX_DEVICES; i++)
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count)) count = 0;
+    for (cl_uint i = 0; i < count && found->count < MAX_DEVICES; i++)
         found->devices[found->count++] = describe(platform, name, ids[i]);
     if (strcmp(name, RUSTICL) == 0)
         found->gpu_hint = "set RUSTICL_ENABLE to Mesa's driver for it (radeonsi for AMD, iris for "
                           "Intel, asahi for Apple)";
 }
 
-bool ocl_find_devices(OclDevices *found, Error *error) {
-    cl_platform_id platforms[OCL_MAX_DEVICES];
-    cl_uint count = 0;
-    found->count = 0;
+bool opencl_list(DeviceList *found, Error *error) {
     found->gpu_hint = runtime_gpu_hint();
     found->cpu_hint = runtime_cpu_hint();
     const char *cache = getenv("POCL_CACHE_DIR");
@@ -115,11 +110,17 @@ bool ocl_find_devices(OclDevices *found, Error *error) {
         return FAIL_AS(error, PIXSORT_NO_RUNTIME,
                        "POCL_CACHE_DIR is empty, which would make PoCL abort; unset it, or call "
                        "pixsort_init first");
+    // While one thread starts PoCL, it tells any other that there are no devices.
+    static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
+    cl_platform_id platforms[MAX_DEVICES];
+    cl_uint count = 0, before = found->count;
+    pthread_mutex_lock(&starting);
     runtime_enter();
-    if (clGetPlatformIDs(OCL_MAX_DEVICES, platforms, &count) != CL_SUCCESS) count = 0;
-    for (cl_uint i = 0; i < MIN(count, OCL_MAX_DEVICES); i++) add_devices(found, platforms[i]);
+    if (clGetPlatformIDs(MAX_DEVICES, platforms, &count) != CL_SUCCESS) count = 0;
+    for (cl_uint i = 0; i < MIN(count, MAX_DEVICES); i++) add_devices(found, platforms[i]);
     runtime_leave();
-    return found->count ||
+    pthread_mutex_unlock(&starting);
+    return found->count > before ||
            FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; for a GPU, %s; for the CPU, %s",
                    count ? "OpenCL found no device" : "no OpenCL runtime is installed",
                    found->gpu_hint, found->cpu_hint);

@@ -1,78 +1,29 @@
-#include "lib/device/opencl/launch.h"
+// Turns one grid's schedule into launches of kernels, shaped by the device's tuning.
+#include "lib/sort/run.h"
 
-#define ARG OCL_ARG
-
-static size_t ring_points(const Grid *grid) {
-    return (size_t)RING_POINTS(grid->width) * (size_t)RING_POINTS(grid->height);
-}
-
-bool launcher_begin(Launcher *launcher, Sorter *sorter, const Schedule *schedule, bool is_image,
-                    Error *error) {
-    const Grid *grid = &schedule->grid;
-    *launcher = (Launcher){.schedule = schedule, .grid = *grid};
-    if (!program_get(sorter, &schedule->kernels, is_image, &launcher->program, error)) return false;
-    OclQueue *queue = launcher->queue = sorter->queue;
-    Planes *planes = &launcher->planes;
-    planes->tallies = ocl_buffer(queue, sizeof launcher->tallies, NULL);
-    if (schedule->kernels.axes)
-        planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(VectorStep), NULL);
-    else if (launcher->program.solo)
-        planes->steps = ocl_buffer(queue, SOLO_STEPS * sizeof(Step), NULL);
-    if (schedule->kernels.rings) {
-        Box boxes[RING_BOXES] = {{0}};
-        schedule_ring_boxes(schedule, boxes);
-        planes->boxes = ocl_buffer(queue, sizeof boxes, boxes);
-        planes->rings = ocl_buffer(queue, ring_points(grid) * 4 * sizeof(int32_t), NULL);
-    }
-    return true;
-}
-
-bool launcher_finish(Launcher *launcher, Error *error) {
-    uint32_t tallies[TALLY_SLOTS];
-    ocl_read(launcher->queue, tallies, launcher->planes.tallies, sizeof tallies);
-    if (!ocl_finish(launcher->queue, error)) return false;
-    // A slot may wrap around, but a batch is too short for it to do so twice.
-    for (size_t i = 0; i < TALLY_SLOTS; i++) {
-        launcher->swaps += tallies[i] - launcher->tallies[i];
-        launcher->tallies[i] = tallies[i];
-    }
-    return true;
-}
+#define ARG DEVICE_ARG
 
 static bool is_idle(const Launcher *launcher) { return !launcher->grid.stride; }
 
 static void launch(Launcher *launcher, const char *kernel, uint64_t groups, uint32_t group_size,
-                   const OclArgument *arguments) {
-    ocl_launch(launcher->queue, launcher->program.kernels,
-               (OclLaunch){kernel, groups, group_size, arguments});
+                   const DeviceArgument *arguments) {
+    device_launch(launcher->sorter, launcher->program.kernels,
+                  (DeviceLaunch){kernel, groups, group_size, arguments});
 }
 
 // For a kernel that shares out its tasks over however many work-items there are.
 static void launch_tasks(Launcher *launcher, const char *kernel, uint64_t tasks,
-                         const OclArgument *arguments) {
+                         const DeviceArgument *arguments) {
     const Tuning *tuning = &launcher->program.tuning;
     uint64_t groups = MIN(divide_up(tasks, tuning->group), tuning->most_groups);
     launch(launcher, kernel, groups, tuning->group, arguments);
 }
 
-static void expand(Launcher *launcher, const Launcher *coarser, OclBuffer *home) {
+void launch_expand(Launcher *launcher, const Launcher *coarser) {
     const Planes *planes = &launcher->planes;
     launch_tasks(launcher, "expand", grid_pixels(&coarser->grid),
-                 OCL_ARGS(ARG(launcher->grid), ARG(coarser->grid), ARG(coarser->planes.origins),
-                          ARG(home), ARG(planes->keys), ARG(planes->origins)));
-}
-
-void launch_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home,
-                   const uint32_t *reaches) {
-    OclQueue *queue = launcher->queue;
-    Planes *planes = &launcher->planes;
-    size_t bytes = plane_bytes(&launcher->grid);
-    // The goals' plane is free until the first epoch, so it holds the home.
-    planes->goals = ocl_buffer(queue, bytes, home);
-    planes->keys = ocl_buffer(queue, bytes, NULL);
-    planes_make_origins(planes, queue, &launcher->grid, reaches);
-    if (launcher->grid.border_key) ocl_copy(queue, planes->keys, planes->goals, bytes);
-    expand(launcher, coarser, planes->goals);
+                 DEVICE_ARGS(ARG(launcher->grid), ARG(coarser->grid), ARG(coarser->planes.origins),
+                             ARG(planes->goals), ARG(planes->keys), ARG(planes->origins)));
 }
 
 static void launch_integral(Launcher *launcher, uint32_t dropped_bits) {
@@ -80,14 +31,14 @@ static void launch_integral(Launcher *launcher, uint32_t dropped_bits) {
     Planes *planes = &launcher->planes;
     Grid grid = launcher->grid;
     if (!planes->table && !is_idle(launcher))
-        planes->table = ocl_buffer(launcher->queue, integral_bytes(&grid), NULL);
+        planes->table = device_buffer(launcher->sorter, integral_bytes(&grid), NULL);
     uint64_t columns_each = tuning->span == 1 ? MIN(GROUP_COLUMNS, tuning->column_group)
                                               : VECTOR_COLUMNS_EACH * tuning->column_group;
     launch(launcher, "sum_columns", divide_up((uint64_t)grid.width, columns_each),
            tuning->column_group,
-           OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->table), ARG(dropped_bits)));
+           DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->table), ARG(dropped_bits)));
     launch(launcher, "sum_rows", divide_up((uint64_t)grid.height * tuning->lanes, tuning->group),
-           tuning->group, OCL_ARGS(ARG(grid), ARG(planes->table)));
+           tuning->group, DEVICE_ARGS(ARG(grid), ARG(planes->table)));
 }
 
 static uint64_t patches(const Grid *grid, uint32_t width, uint32_t height) {
@@ -103,33 +54,34 @@ static void launch_window(Launcher *launcher, const Window *window) {
     if (window->kind == WINDOW_BOXES) {
         launch(launcher, "blur_boxes", patches(&grid, tuning->blur_width, tuning->blur_height),
                tuning->group,
-               OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->table),
-                        ARG(window->boxes), ARG(window->blur)));
+               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->table),
+                           ARG(window->boxes), ARG(window->blur)));
         return;
     }
     if (window->kind == WINDOW_RINGS)
         launch_tasks(launcher, "sum_rings", ring_points(&grid),
-                     OCL_ARGS(ARG(grid), ARG(planes->table), ARG(planes->boxes), ARG(planes->rings),
-                              ARG(window->blur)));
+                     DEVICE_ARGS(ARG(grid), ARG(planes->table), ARG(planes->boxes),
+                                 ARG(planes->rings), ARG(window->blur)));
     if (launcher->schedule->kernels.wrap)
         launch_tasks(launcher, "wrap", (uint64_t)(grid.width + grid.height) * BORDER_ROWS,
-                     OCL_ARGS(ARG(grid), ARG(planes->keys)));
+                     DEVICE_ARGS(ARG(grid), ARG(planes->keys)));
     uint64_t groups = patches(&grid, tuning->totals_width, tuning->totals_lines);
     if (window->kind == WINDOW_SQUARE)
         launch(launcher, "blur_square", groups, tuning->strip_group,
-               OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(window->square)));
+               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(window->square)));
     else
         launch(launcher, "totals", groups, tuning->strip_group,
-               OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->rings)));
+               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->rings)));
 }
 
 void launch_goals(Launcher *launcher, const Window *window) {
     launch_window(launcher, window);
     if (window->kind == WINDOW_NONE || !window->pull) return;
     const Planes *planes = &launcher->planes;
-    launch_tasks(
-        launcher, "pull_goals", grid_pixels(&launcher->grid) / launcher->program.tuning.span + 1,
-        OCL_ARGS(ARG(launcher->grid), ARG(planes->goals), ARG(planes->guide), ARG(window->pull)));
+    launch_tasks(launcher, "pull_goals",
+                 grid_pixels(&launcher->grid) / launcher->program.tuning.span + 1,
+                 DEVICE_ARGS(ARG(launcher->grid), ARG(planes->goals), ARG(planes->guide),
+                             ARG(window->pull)));
 }
 
 // The strips cover every pixel on both sides of each fold, paired or not, so that all are copied.
@@ -137,7 +89,7 @@ static void launch_mirror(Launcher *launcher, Mirror mirror) {
     const Tuning *tuning = &launcher->program.tuning;
     Planes *planes = &launcher->planes;
     Grid grid = launcher->grid;
-    OclBuffer *from = planes->keys, *to = planes->moved;
+    DeviceBuffer *from = planes->keys, *to = planes->moved;
     int32_t left = -(MAX(mirror.shift, 0) + 7) / 8 * 8; // the upper side starts on a 32-byte sector
     int32_t width = grid.width - MIN(mirror.shift, 0) - left;
     int32_t height = grid.height - mirror.first_axis + MIRROR_BAND;
@@ -145,8 +97,8 @@ static void launch_mirror(Launcher *launcher, Mirror mirror) {
     Strips strips = {left, (uint32_t)divide_up((uint64_t)width, tuning->mirror_width),
                      folds * MIRROR_BAND / tuning->mirror_lines, launcher->backward};
     launch(launcher, "swap_mirror", (uint64_t)strips.across * strips.down, tuning->strip_group,
-           OCL_ARGS(ARG(grid), ARG(from), ARG(to), ARG(planes->origins), ARG(planes->tallies),
-                    ARG(mirror), ARG(strips)));
+           DEVICE_ARGS(ARG(grid), ARG(from), ARG(to), ARG(planes->origins), ARG(planes->tallies),
+                       ARG(mirror), ARG(strips)));
     launcher->backward = !launcher->backward;
     planes->keys = to;
     planes->moved = from;
@@ -160,21 +112,21 @@ void launch_swaps(Launcher *launcher, const Step *step) {
     } else if (step->kind == STEP_NEAR) {
         Near near = step->as.near;
         launch_tasks(launcher, "swap_near", (uint64_t)near.extent_x * near.extent_y / CLIQUE_CELLS,
-                     OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
-                              ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
-                              ARG(near)));
+                     DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
+                                 ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
+                                 ARG(near)));
     } else if (step->kind == STEP_FAR) {
         Far far = step->as.far;
         launch_tasks(launcher, "swap_far", (uint64_t)far.runs.count / 2 * FAR_TEAM,
-                     OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
-                              ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
-                              ARG(far)));
+                     DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
+                                 ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
+                                 ARG(far)));
     } else {
         Polish polish = step->as.polish;
         launch_tasks(launcher, "swap_polish",
                      divide_up(polish.columns, launcher->program.tuning.span) * polish.rows,
-                     OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->origins),
-                              ARG(planes->tallies), ARG(polish)));
+                     DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->origins),
+                                 ARG(planes->tallies), ARG(polish)));
     }
 }
 
@@ -182,9 +134,9 @@ static void launch_solo(Launcher *launcher, uint32_t first, uint32_t count) {
     const Planes *planes = &launcher->planes;
     Grid grid = launcher->grid;
     launch(launcher, "solo", 1, launcher->program.tuning.solo_group,
-           OCL_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->origins),
-                    ARG(planes->lists), ARG(planes->tallies), ARG(planes->steps), ARG(first),
-                    ARG(count)));
+           DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->origins),
+                       ARG(planes->lists), ARG(planes->tallies), ARG(planes->steps), ARG(first),
+                       ARG(count)));
 }
 
 // Whether the solo kernel needs these goals worked out for it. It sums a small disc itself.
@@ -203,7 +155,7 @@ static uint32_t launch_solo_steps(Launcher *launcher, uint32_t first, uint32_t s
         interrupts[count] = interrupts_solo(&next.window);
         passes[count + 1] = passes[count] + next.passes;
     } while (++count < SOLO_STEPS && passes[count] < stop);
-    ocl_write(launcher->queue, launcher->planes.steps, steps, count * sizeof *steps);
+    device_write(launcher->sorter, launcher->planes.steps, 0, steps, count * sizeof *steps);
     for (uint32_t i = 0; i < count; i++) {
         if (!interrupts[i]) continue;
         if (i > launched) launch_solo(launcher, launched, i - launched);
@@ -213,6 +165,50 @@ static uint32_t launch_solo_steps(Launcher *launcher, uint32_t first, uint32_t s
     }
     launch_solo(launcher, launched, count - launched);
     return passes[count];
+}
+
+// Steps for vectors go to the device in lists too, for one kernel to read.
+static void launch_vector_steps(Launcher *launcher, uint64_t tasks, uint32_t first,
+                                uint32_t count) {
+    const KernelSpec *spec = &launcher->schedule->kernels;
+    const Planes *planes = &launcher->planes;
+    uint32_t pitch = launcher->axes / CHUNK_AXES, wraps = spec->wrap;
+    Grid grid = launcher->grid;
+    if (!spec->reach) grid.reach = ANY_REACH;
+    launch_tasks(launcher, "vector_steps", tasks,
+                 DEVICE_ARGS(ARG(grid), ARG(pitch), ARG(wraps), ARG(planes->keys),
+                             ARG(planes->origins), ARG(planes->items), ARG(planes->goals),
+                             ARG(planes->table), ARG(planes->weights), ARG(planes->lists),
+                             ARG(planes->tallies), ARG(planes->steps), ARG(first), ARG(count)));
+}
+
+static uint64_t tasks_of(const Grid *grid, const VectorStep *step) {
+    if (step->kind == VECTOR_NEAR)
+        return (uint64_t)step->as.near.extent_x * step->as.near.extent_y / CLIQUE_CELLS;
+    if (step->kind == VECTOR_POLISH)
+        return (uint64_t)step->as.polish.columns * step->as.polish.rows;
+    uint64_t side = (uint64_t)(step->kind == VECTOR_ROWS ? grid->width : grid->height);
+    return grid_pixels(grid) / side * divide_up(side, (uint64_t)step->as.sweep.stretch) *
+           step->chunks;
+}
+
+static void launch_vector_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
+    for (uint32_t pass = first; pass < stop;) {
+        VectorStep steps[SOLO_STEPS];
+        uint32_t count = 0;
+        while (pass < stop && count + MOST_VECTOR_STEPS <= SOLO_STEPS) {
+            Scheduled next = schedule_step(launcher->schedule, pass, stop);
+            count += vector_steps_of(launcher->schedule, &next, launcher->axes, steps + count);
+            pass += next.passes;
+        }
+        // Stretches change no result. They give a GPU tasks enough, but a CPU likes a row whole.
+        for (uint32_t i = 0; launcher->program.tuning.span > 1 && i < count; i++)
+            if (steps[i].kind == VECTOR_ROWS) steps[i].as.sweep.stretch = launcher->grid.width;
+        device_write(launcher->sorter, launcher->planes.steps, 0, steps, count * sizeof *steps);
+        if (launcher->program.solo) launch_vector_steps(launcher, 1, 0, count);
+        for (uint32_t i = 0; !launcher->program.solo && i < count; i++)
+            launch_vector_steps(launcher, tasks_of(&launcher->grid, &steps[i]), i, 1);
+    }
 }
 
 void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
@@ -233,14 +229,15 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
 }
 
 void launch_idle(Launcher *launcher) {
-    if (launcher->axes) {
-        launch_vectors_idle(launcher);
+    if (launcher->axes) { // PoCL compiles a kernel anew for a very wide launch
+        launch_vector_steps(launcher, 1, 0, 0);
+        launch_vector_steps(launcher, grid_pixels(&launcher->grid), 0, 0);
         return;
     }
     Launcher idle = *launcher;
     idle.grid.stride = 0;
     const Schedule *schedule = launcher->schedule;
-    if (schedule->refines) expand(&idle, launcher, NULL);
+    if (schedule->refines) launch_expand(&idle, launcher);
     if (!schedule->passes) return;
     // Between them, these use every kernel that the schedule does.
     uint32_t last = schedule->passes - 1, passes[] = {0, MIN(1, last), last};

@@ -1,0 +1,188 @@
+// What all devices share: listing them, choosing one, and keeping the first failure.
+#include "lib/device/device.h"
+
+#include "lib/device/check.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Devices are numbered in this order.
+static const DeviceOps *const ALL_OPS[] = {&opencl_ops};
+
+static bool find_devices(DeviceList *found, Error *error) {
+    found->count = 0;
+    for (size_t i = 0; i < COUNT_OF(ALL_OPS); i++) ALL_OPS[i]->list(found, error);
+    return found->count;
+}
+
+bool sorter_list_devices(void (*each)(void *context, const pixsort_device *device), void *context,
+                         Error *error) {
+    static const char *const kinds[] = {
+        [DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu", [DEVICE_OTHER] = "other"};
+    DeviceList found;
+    if (!find_devices(&found, error)) return false;
+    for (uint32_t i = 0; i < found.count; i++) {
+        const DeviceInfo *device = &found.devices[i];
+        each(context, &(pixsort_device){device->name, device->platform, kinds[device->kind],
+                                        device->memory_bytes, i});
+    }
+    return true;
+}
+
+void sorter_log(const Sorter *sorter, pixsort_log_level level, const char *format, ...) {
+    if (!sorter->settings.log) return;
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    sorter->settings.log(sorter->settings.user, level, line);
+}
+
+const char *backend_name(pixsort_subgroups backend) {
+    static const char *const names[] = {[PIXSORT_SUBGROUPS_AUTO] = "auto",
+                                        [PIXSORT_SUBGROUPS_EMULATED] = "emulated",
+                                        [PIXSORT_SUBGROUPS_KHR] = "khr",
+                                        [PIXSORT_SUBGROUPS_PTX] = "ptx",
+                                        [PIXSORT_SUBGROUPS_OFF] = "off"};
+    return names[backend];
+}
+
+bool backend_choose(const DeviceInfo *device, pixsort_subgroups *backend, Error *error) {
+    if (*backend == PIXSORT_SUBGROUPS_AUTO)
+        *backend = device->has_ptx ? PIXSORT_SUBGROUPS_PTX : PIXSORT_SUBGROUPS_OFF;
+    bool khr = *backend == PIXSORT_SUBGROUPS_KHR;
+    if (khr ? device->has_khr_subgroups : *backend != PIXSORT_SUBGROUPS_PTX || device->has_ptx)
+        return true;
+    return FAIL_AS(error, PIXSORT_UNSUPPORTED,
+                   "%s lacks the %s subgroup back end, which needs %s; leave the choice automatic",
+                   device->name, backend_name(*backend),
+                   khr ? "cl_khr_subgroup_shuffle and cl_khr_subgroup_ballot" : "NVIDIA's driver");
+}
+
+static void drop_device(Sorter *sorter) {
+    if (sorter->device.ops) sorter->device.ops->close(sorter);
+    sorter->device.ops = NULL;
+    sorter->own = NULL;
+}
+
+// A last resort is spared the trial build, as there is nothing to turn to if that fails.
+static bool try_device(Sorter *sorter, const DeviceInfo *device, bool last, Error *error) {
+    sorter->device = *device;
+    sorter->backend = sorter->settings.subgroups;
+    if (!device->ops->open(sorter, error) || !backend_choose(device, &sorter->backend, error))
+        return false;
+    return !device->ops->compile ||
+           (check_answers(sorter, error) && (last || check_builds(sorter, error)));
+}
+
+// Writes the devices that the settings allow, best first, and returns their count.
+static uint32_t list_candidates(const pixsort_settings *settings, const DeviceList *found,
+                                const DeviceInfo **candidates) {
+    uint32_t count = 0;
+    for (DeviceKind kind = DEVICE_GPU; kind <= DEVICE_OTHER; kind++) {
+        for (uint32_t i = 0; i < found->count; i++) {
+            bool allowed[] = {[PIXSORT_DEVICE_ANY] = true,
+                              [PIXSORT_DEVICE_GPU] = kind == DEVICE_GPU,
+                              [PIXSORT_DEVICE_CPU] = kind == DEVICE_CPU,
+                              [PIXSORT_DEVICE_INDEX] = i == settings->device_index};
+            if (found->devices[i].kind == kind && allowed[settings->device])
+                candidates[count++] = &found->devices[i];
+        }
+    }
+    return count;
+}
+
+static bool explain_absence(const pixsort_settings *settings, const DeviceList *found,
+                            Error *error) {
+    if (settings->device == PIXSORT_DEVICE_INDEX)
+        return FAIL_AS(error, PIXSORT_NO_SUCH_DEVICE,
+                       "there is no OpenCL device %u; choose another", settings->device_index);
+    bool gpu = settings->device == PIXSORT_DEVICE_GPU;
+    return FAIL_AS(error, PIXSORT_NO_SUCH_DEVICE,
+                   "OpenCL found no %s; %s, or choose another device", gpu ? "GPU" : "CPU device",
+                   gpu ? found->gpu_hint : found->cpu_hint);
+}
+
+static bool choose_device(Sorter *sorter, Error *error) {
+    DeviceList found;
+    const DeviceInfo *candidates[MAX_DEVICES];
+    if (!find_devices(&found, error)) return false;
+    uint32_t count = list_candidates(&sorter->settings, &found, candidates);
+    if (!count) return explain_absence(&sorter->settings, &found, error);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i) sorter_log(sorter, PIXSORT_LOG_NOTICE, "passing over a device: %s", error->message);
+        if (try_device(sorter, candidates[i], i + 1 == count, error)) return true;
+        drop_device(sorter);
+        if (error->status == PIXSORT_UNSUPPORTED) return false;
+    }
+    if (sorter->settings.device != PIXSORT_DEVICE_ANY) return false;
+    if (sorter->device.is_pocl) return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s", error->message);
+    return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; to sort on the CPU, %s", error->message,
+                   found.cpu_hint);
+}
+
+Sorter *sorter_open(const pixsort_settings *settings, Error *error) {
+    Sorter *sorter = allocate(1, sizeof *sorter, error);
+    if (!sorter) return NULL;
+    sorter->settings = *settings;
+    if (!choose_device(sorter, error)) {
+        sorter_close(sorter);
+        return NULL;
+    }
+    sorter_log(sorter, PIXSORT_LOG_DETAIL, "device: %s (%s)", sorter->device.name,
+               sorter->device.platform);
+    sorter_log(sorter, PIXSORT_LOG_DETAIL, "subgroups: %s", backend_name(sorter->backend));
+    return sorter;
+}
+
+void sorter_close(Sorter *sorter) {
+    if (!sorter) return;
+    drop_device(sorter);
+    free(sorter);
+}
+
+const char *sorter_device_name(const Sorter *sorter) { return sorter->device.name; }
+
+bool sorter_build(Sorter *sorter, const KernelSpec *spec, Error *error) {
+    Program program;
+    return sorter->device.ops->build(sorter, spec, true, &program, error);
+}
+
+DeviceBuffer *device_buffer(Sorter *sorter, size_t bytes, const void *contents) {
+    if (sorter->failure.status) return NULL;
+    return sorter->device.ops->make_buffer(sorter, bytes, contents, &sorter->failure);
+}
+
+void device_free(Sorter *sorter, DeviceBuffer *buffer) {
+    if (buffer) sorter->device.ops->free_buffer(buffer);
+}
+
+void device_write(Sorter *sorter, DeviceBuffer *to, size_t offset, const void *from, size_t bytes) {
+    if (!sorter->failure.status)
+        sorter->device.ops->write(sorter, to, offset, from, bytes, &sorter->failure);
+}
+
+void device_read(Sorter *sorter, void *to, DeviceBuffer *from, size_t bytes) {
+    if (!sorter->failure.status)
+        sorter->device.ops->read(sorter, to, from, bytes, &sorter->failure);
+}
+
+void device_copy(Sorter *sorter, DeviceBuffer *to, DeviceBuffer *from, size_t bytes) {
+    if (!sorter->failure.status)
+        sorter->device.ops->copy(sorter, to, from, bytes, &sorter->failure);
+}
+
+void device_launch(Sorter *sorter, DeviceKernels *kernels, DeviceLaunch launch) {
+    if (!sorter->failure.status && launch.groups)
+        sorter->device.ops->launch(sorter, kernels, launch, &sorter->failure);
+}
+
+bool device_finish(Sorter *sorter, Error *error) {
+    bool finished = sorter->device.ops->finish(sorter, error);
+    if (!sorter->failure.status) return finished;
+    *error = sorter->failure;
+    sorter->failure.status = PIXSORT_OK;
+    return false;
+}

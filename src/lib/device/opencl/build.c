@@ -1,0 +1,212 @@
+// Shapes the kernels for an OpenCL device, and builds them once for each set of defines.
+#include "kernels/types.h"
+#include "lib/device/opencl/opencl.h"
+
+#include <stdio.h>
+#include <string.h>
+
+extern const char kernel_source[], vector_source[];
+
+// One work-item a group, with explicit vectors: PoCL does not vectorise these kernels itself.
+static const Tuning VECTORS = {
+    .span = 8,
+    .group = 1,
+    .column_group = 1,
+    .solo_group = 1,
+    .most_groups = 4, // for each compute unit
+    .solo_pixels = 160 * 160,
+
+    .strip_group = 1,
+    .totals_width = 64,
+    .totals_lines = 64,
+    .mirror_width = 128,
+    .sized_work = 1ULL << 36,
+    .mirror_lines = 16,
+    .blur_width = 256,
+    .blur_height = 16,
+};
+
+static const Tuning LANES = {
+    .span = 1,
+    .group = 128,
+    .column_group = 256,
+    .solo_group = 256,
+    .most_groups = 1024,
+    .solo_pixels = 64 * 64,
+
+    .strip_group = 64,
+    .totals_lines = 16,
+    .mirror_lines = 8,
+    .mirror_columns = 2,
+    .sized_work = 1ULL << 42,
+    .blur_width = 32,
+    .blur_height = 16,
+};
+
+Tuning tuning_for(const DeviceInfo *device, pixsort_subgroups backend, uint32_t device_lanes,
+                  uint32_t tile) {
+    bool vectors = device->kind == DEVICE_CPU && !device->is_scalar;
+    Tuning tuning = vectors && backend == PIXSORT_SUBGROUPS_OFF ? VECTORS : LANES;
+
+    tuning.backend = backend;
+    tuning.device_lanes = device_lanes;
+    tuning.lanes = backend == PIXSORT_SUBGROUPS_OFF ? 1 : MIN(device_lanes, 32);
+    tuning.tile = tile == PIXSORT_TILE_AUTO || tile == PIXSORT_TILE_OFF ? 0 : tile;
+    tuning.most_groups *= MAX(device->compute_units, 1);
+    return tuning;
+}
+
+void tuning_settle(Tuning *tuning, const DeviceInfo *device, uint32_t radius) {
+    // The emulated back end takes a word of local memory for each work-item.
+    uint32_t most = 1024;
+    while (most > 1 && most > MIN(device->max_group, device->local_bytes / 4)) most /= 2;
+    tuning->lanes = MIN(tuning->lanes, most);
+    tuning->group = MIN(tuning->group, most);
+    tuning->column_group = MIN(tuning->column_group, MAX(most / 4, 1)); // it takes four words each
+    tuning->solo_group = MIN(tuning->solo_group, most);
+    tuning->strip_group = MIN(tuning->strip_group, most);
+    if (tuning->span > 1) return;
+    if (radius > 4) tuning->mirror_columns = 1; // two would take too many registers
+    uint32_t lanes = tuning->lanes, apron = (uint32_t)divide_up(radius, tuning->mirror_columns);
+    tuning->mirror_apron = 5 * apron / 2 < lanes / 2 ? apron : 0; // or it would be mostly apron
+    tuning->totals_width = tuning->strip_group;
+    tuning->mirror_width =
+        tuning->strip_group / lanes * (lanes - 2 * tuning->mirror_apron) * tuning->mirror_columns;
+}
+
+static const char *language_option(const DeviceInfo *device, pixsort_subgroups backend) {
+    // Compilers declare the khr subgroup functions only from OpenCL C 2.0 on.
+    if (backend != PIXSORT_SUBGROUPS_KHR) return "-cl-std=CL1.2";
+    return device->version >= 30 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+}
+
+void tuning_describe(const Tuning *tuning, const DeviceInfo *device, char *text, size_t size) {
+    // Without -w, PoCL prints a count of warnings about vector ABIs on the user's stderr.
+    (void)snprintf(
+        text, size,
+        "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
+        "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u "
+        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D TOTALS_LINES=%u -D MIRROR_WIDTH=%u "
+        "-D MIRROR_LINES=%u -D MIRROR_COLUMNS=%u -D MIRROR_APRON=%u -D BLUR_WIDTH=%u -D "
+        "BLUR_HEIGHT=%u",
+        language_option(device, tuning->backend), backend_name(tuning->backend), tuning->lanes,
+        tuning->device_lanes, tuning->span, tuning->tile, tuning->group, tuning->column_group,
+        tuning->solo_group, tuning->strip_group, tuning->totals_width, tuning->totals_lines,
+        tuning->mirror_width, tuning->mirror_lines, tuning->mirror_columns, tuning->mirror_apron,
+        tuning->blur_width, tuning->blur_height);
+}
+
+// OpenCL 1.2 has no call that tells the width of a khr subgroup, so a kernel reports it.
+bool opencl_count_lanes(Sorter *sorter, Error *error) {
+    enum { WARP = 32 };
+    static const char source[] = "kernel void probe(global uint *to) {"
+                                 "    atomic_max(to, get_sub_group_local_id() + 1);"
+                                 "}";
+    Opencl *own = opencl_of(sorter);
+    if (sorter->backend != PIXSORT_SUBGROUPS_KHR) own->lanes = WARP;
+    if (own->lanes) return true;
+    size_t limit;
+    DeviceKernels *kernels = opencl_ops.compile(
+        sorter, source, language_option(&sorter->device, sorter->backend), &limit, error);
+    if (!kernels) return false;
+    uint32_t found = 0;
+    DeviceBuffer *result = device_buffer(sorter, sizeof found, NULL);
+    device_launch(sorter, kernels,
+                  (DeviceLaunch){"probe", 1, MIN(sorter->device.max_group, WARP),
+                                 DEVICE_ARGS(DEVICE_ARG(result))});
+    device_read(sorter, &found, result, sizeof found);
+    bool ok = device_finish(sorter, error);
+    device_free(sorter, result);
+    opencl_ops.free_kernels(kernels);
+    if (ok) own->lanes = found;
+    return ok;
+}
+
+// Puts the program first among those that are kept. The one asked for longest ago makes way: a
+// pyramid holds one program while it asks for another.
+static const KeptProgram *find_or_build(Sorter *sorter, const char *source, const char *options,
+                                        Error *error) {
+    KeptProgram *kept = opencl_of(sorter)->programs;
+    size_t at = 0;
+    while (at + 1 < KEPT_PROGRAMS && strcmp(kept[at].options, options) != 0) at++;
+    KeptProgram wanted = kept[at];
+    if (strcmp(wanted.options, options) != 0) {
+        sorter_log(sorter, PIXSORT_LOG_DETAIL, "build: %s", options);
+        wanted.kernels = opencl_ops.compile(sorter, source, options, &wanted.group_limit, error);
+        if (!wanted.kernels) return NULL;
+        (void)snprintf(wanted.options, sizeof wanted.options, "%s", options);
+        opencl_ops.free_kernels(kept[at].kernels);
+        sorter->builds++;
+    }
+    memmove(kept + 1, kept, at * sizeof *kept);
+    kept[0] = wanted;
+    return kept;
+}
+
+// Only mirror passes gain enough from knowing the size, and only in a long run.
+static bool is_sized(const Sorter *sorter, const KernelSpec *spec, const Tuning *tuning) {
+    if (sorter->settings.build == PIXSORT_BUILD_GENERAL) return false;
+    return sorter->settings.build == PIXSORT_BUILD_SIZED ||
+           (spec->mirrors &&
+            (uint64_t)spec->width * spec->height * spec->passes >= tuning->sized_work);
+}
+
+// Vectors use no subgroups, and have one build for each shape of work-group.
+static void describe_vectors(const Sorter *sorter, const KernelSpec *spec, Program *program,
+                             char options[BUILD_OPTIONS_SIZE]) {
+    enum { CHUNK_PIXELS = 4 }; // a chunk is about as much work as so many pixels
+    const Tuning *tuning = &program->tuning;
+    uint64_t chunks = (uint64_t)spec->width * spec->height * spec->axes / CHUNK_AXES;
+    program->solo = chunks * CHUNK_PIXELS <= tuning->solo_pixels;
+    (void)snprintf(options, BUILD_OPTIONS_SIZE, "%s -w -D SPAN=%u -D GROUP=%u",
+                   language_option(&sorter->device, PIXSORT_SUBGROUPS_OFF), tuning->span,
+                   tuning->group);
+}
+
+static void describe_colours(const Sorter *sorter, const KernelSpec *spec, bool sized,
+                             Program *program, char options[BUILD_OPTIONS_SIZE]) {
+    const Tuning *tuning = &program->tuning;
+    program->solo = spec->width * spec->height <= tuning->solo_pixels && !spec->mirrors;
+    char shape[BUILD_OPTIONS_SIZE - 224], size[48] = "";
+    tuning_describe(tuning, &sorter->device, shape, sizeof shape);
+    if (sized)
+        (void)snprintf(size, sizeof size, "-D WIDTH=%u -D HEIGHT=%u ", spec->width, spec->height);
+    bool has_solo = sized || spec->mirrors ? program->solo : tuning->solo_pixels > 0;
+    (void)snprintf(options, BUILD_OPTIONS_SIZE,
+                   "%s-D RADIUS=%u -D ITERATIONS=%d -D RINGS=%d -D MIRRORS=%d -D BOXES=%d -D "
+                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d -D GRAIN=%d %s",
+                   size, spec->radius, has_solo ? SOLO_STEPS : 1, spec->rings, spec->mirrors,
+                   spec->boxes, spec->wrap, spec->reach, spec->fade, spec->proximity, spec->dither,
+                   spec->grain, shape);
+}
+
+bool opencl_build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
+                  Error *error) {
+    if (!opencl_count_lanes(sorter, error)) return false;
+    Tuning *tuning = &program->tuning;
+    *tuning = tuning_for(&sorter->device, spec->axes ? PIXSORT_SUBGROUPS_OFF : sorter->backend,
+                         opencl_of(sorter)->lanes, sorter->settings.tile);
+    bool sized = is_image && is_sized(sorter, spec, tuning);
+    // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
+    if (sorter->settings.subgroups != PIXSORT_SUBGROUPS_AUTO ||
+        sorter->settings.tile != PIXSORT_TILE_AUTO)
+        tuning->solo_pixels = 0;
+    if (sorter->retune) sorter->retune(tuning, sorter->retune_context);
+    tuning_settle(tuning, &sorter->device, spec->radius);
+
+    char options[BUILD_OPTIONS_SIZE];
+    if (spec->axes)
+        describe_vectors(sorter, spec, program, options);
+    else
+        describe_colours(sorter, spec, sized, program, options);
+    const KeptProgram *kept =
+        find_or_build(sorter, spec->axes ? vector_source : kernel_source, options, error);
+    if (!kept) return false;
+    program->kernels = kept->kernels;
+    if (kept->group_limit >= sorter->device.max_group) return true;
+    // A kernel may allow smaller work-groups than its device does.
+    sorter_log(sorter, PIXSORT_LOG_DETAIL, "a kernel allows only %zu work-items in a group",
+               kept->group_limit);
+    sorter->device.max_group = kept->group_limit;
+    return opencl_build(sorter, spec, is_image, program, error);
+}
