@@ -62,6 +62,13 @@ test_kernels_with_a_lower_limit_than_their_device() {
     same_picture narrow.png out.png
 }
 
+test_the_trial_build_is_the_one_that_a_full_sort_uses() {
+    pretend ''
+    exits 0 pixsort in.png out.png --iters 4 --verbose
+    says 'device: Pretender'
+    equal "$(grep -c '^pixsort: build: ' stderr)" 1
+}
+
 test_a_device_is_checked_once() {
     pretend ''
     checks 1

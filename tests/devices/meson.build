@@ -11,3 +11,7 @@ foreach name : ['choosing', 'caches']
     env: cli_env + {'PRETENDER': pretender.full_path()},
     depends: cli_needs + [pretender])
 endforeach
+
+test('interface', executable('test_interface', 'test_interface.c',
+    include_directories: '../sort', dependencies: sort_test_support),
+  suite: 'sort', timeout: 300, env: test_env)

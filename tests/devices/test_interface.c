@@ -1,0 +1,254 @@
+// A second kind of device, with no OpenCL: its buffers are the host's memory, and its kernels are
+// the reference's. It gets all that it sorts through DeviceOps.
+#include "check.h"
+#include "device.h"
+#include "reference.h"
+#include "scene.h"
+
+struct DeviceBuffer {
+    size_t bytes;
+    uint32_t words[];
+};
+
+static struct {
+    const SortJob *job; // the reference reads the options and the lists from it
+    size_t buffers;     // that are not yet freed
+    size_t calls, failing_call;
+} plain;
+
+static bool survives(Error *error) {
+    return ++plain.calls != plain.failing_call || FAIL_AS(error, PIXSORT_DEVICE_FAILED, "as asked");
+}
+
+static bool build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
+                  Error *error) {
+    (void)sorter, (void)spec, (void)is_image;
+    // Each of these kernels does all its work whatever the shape of its launch.
+    *program = (Program){.tuning = tuning_for(&(DeviceInfo){.kind = DEVICE_CPU},
+                                              PIXSORT_SUBGROUPS_OFF, 1, PIXSORT_TILE_OFF)};
+    return survives(error);
+}
+
+static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *contents, Error *error) {
+    (void)sorter;
+    if (!survives(error)) return NULL;
+    DeviceBuffer *buffer = zeroed(sizeof *buffer + bytes, 1);
+    buffer->bytes = bytes;
+    if (contents) memcpy(buffer->words, contents, bytes);
+    plain.buffers++;
+    return buffer;
+}
+
+static void free_buffer(DeviceBuffer *buffer) {
+    free(buffer);
+    plain.buffers--;
+}
+
+static bool write_buffer(Sorter *sorter, DeviceBuffer *to, size_t offset, const void *from,
+                         size_t bytes, Error *error) {
+    (void)sorter;
+    REQUIRE(offset + bytes <= to->bytes);
+    memcpy((char *)to->words + offset, from, bytes);
+    return survives(error);
+}
+
+static bool read_buffer(Sorter *sorter, void *to, DeviceBuffer *from, size_t bytes, Error *error) {
+    (void)sorter;
+    REQUIRE(bytes <= from->bytes);
+    memcpy(to, from->words, bytes);
+    return survives(error);
+}
+
+static bool copy_buffer(Sorter *sorter, DeviceBuffer *to, DeviceBuffer *from, size_t bytes,
+                        Error *error) {
+    REQUIRE(bytes <= from->bytes);
+    return write_buffer(sorter, to, 0, from->words, bytes, error);
+}
+
+static bool finish(Sorter *sorter, Error *error) {
+    (void)sorter;
+    return survives(error);
+}
+
+static uint32_t *words_of(const DeviceArgument *argument) {
+    return (*(DeviceBuffer *const *)argument->value)->words;
+}
+
+static void expand(const Grid *grid, const DeviceArgument *arguments) {
+    const Grid *coarse = arguments[1].value;
+    for (int y = 0; y < grid->height; y++) {
+        for (int x = 0; x < grid->width; x++) {
+            uint32_t block = words_of(&arguments[2])[grid_cell(coarse, x / 2, y / 2)];
+            uint32_t origin = 2 * block + place_at(x % 2, y % 2);
+            words_of(&arguments[4])[grid_cell(grid, x, y)] =
+                words_of(&arguments[3])[place_cell(grid, origin)];
+            words_of(&arguments[5])[grid_cell(grid, x, y)] = origin;
+        }
+    }
+}
+
+static void blur_square(Reference *sort, const DeviceArgument *rest) {
+    reference_goals(sort, &(Window){WINDOW_SQUARE, .square = *(const Square *)rest->value});
+}
+
+static void blur_boxes(Reference *sort, const DeviceArgument *rest) {
+    reference_goals(sort, &(Window){WINDOW_BOXES, .boxes = *(const FewBoxes *)rest[0].value,
+                                    .blur = *(const Blur *)rest[1].value});
+}
+
+static void totals(Reference *sort, const DeviceArgument *rest) {
+    (void)rest;
+    reference_goals(sort, &(Window){.kind = WINDOW_DISC});
+}
+
+static void swap_near(Reference *sort, const DeviceArgument *rest) {
+    const Near *near = rest->value;
+    for (uint32_t round = near->first_round; round < near->end_round; round++)
+        reference_near(sort, near, round);
+}
+
+static void swap_far(Reference *sort, const DeviceArgument *rest) {
+    reference_far(sort, rest->value);
+}
+
+static void swap_polish(Reference *sort, const DeviceArgument *rest) {
+    reference_polish(sort, rest->value);
+}
+
+static void swap_mirror(Reference *sort, const DeviceArgument *rest) {
+    reference_mirror(sort, rest->value);
+}
+
+// Argument 0 is always the grid, and 1 the keys. The others' numbers are here, or 0 for none.
+typedef struct {
+    const char *name;
+    void (*run)(Reference *sort, const DeviceArgument *rest);
+    int new_keys, goals, origins, tallies, rest;
+} Kernel;
+
+static const Kernel KERNELS[] = {
+    {"blur_square", blur_square, 1, 2, 0, 0, 3}, {"blur_boxes", blur_boxes, 1, 2, 0, 0, 4},
+    {"totals", totals, 1, 2, 0, 0, 3},           {"swap_near", swap_near, 1, 2, 3, 5, 6},
+    {"swap_far", swap_far, 1, 2, 3, 5, 6},       {"swap_polish", swap_polish, 1, 0, 2, 3, 4},
+    {"swap_mirror", swap_mirror, 2, 0, 3, 4, 5},
+};
+
+static uint32_t pack(Shade shade) {
+    uint32_t key = 0;
+    for (int c = 0; c < 3; c++) key |= (uint32_t)shade.channel[c] << key_shift(c);
+    return key;
+}
+
+// Takes the planes into the reference's own layout, runs the kernel, and puts them back.
+static void run(const Kernel *kernel, const Grid *grid, const DeviceArgument *arguments) {
+    Reference sort = reference_start(plain.job);
+    while (sort.width != grid->width) reference_step_down(&sort);
+    uint32_t *goals = kernel->goals ? words_of(&arguments[kernel->goals]) : NULL;
+    uint32_t *origins = kernel->origins ? words_of(&arguments[kernel->origins]) : NULL;
+    for (uint32_t i = 0; i < grid_pixels(grid); i++) {
+        size_t cell = index_cell(grid, i);
+        sort.pixels[i] = reference_unpack(words_of(&arguments[1])[cell]);
+        if (origins)
+            sort.pixels[i].origin = (Point){place_x(origins[cell]), place_y(origins[cell])};
+        if (goals) sort.goals[i] = reference_unpack(goals[cell]).shade;
+    }
+    kernel->run(&sort, &arguments[kernel->rest]);
+    for (uint32_t i = 0; i < grid_pixels(grid); i++) {
+        size_t cell = index_cell(grid, i);
+        Pixel pixel = sort.pixels[i];
+        words_of(&arguments[kernel->new_keys])[cell] = pack(pixel.shade) |
+                                                       (pixel.present ? KEY_PRESENT : 0) |
+                                                       (pixel.movable ? KEY_MOVABLE : 0);
+        if (origins) origins[cell] = place_at(pixel.origin.x, pixel.origin.y);
+        if (goals) goals[cell] = pack(sort.goals[i]);
+    }
+    if (kernel->tallies) *words_of(&arguments[kernel->tallies]) += (uint32_t)sort.swaps;
+    reference_free(&sort);
+}
+
+static bool launch_kernel(Sorter *sorter, DeviceKernels *kernels, DeviceLaunch launch,
+                          Error *error) {
+    (void)sorter, (void)kernels;
+    const Grid *grid = launch.arguments->value;
+    // An idle launch has no stride, and the reference needs no integral image.
+    if (!grid->stride || strncmp(launch.kernel, "sum_", 4) == 0) return survives(error);
+    if (strcmp(launch.kernel, "expand") == 0) {
+        expand(grid, launch.arguments);
+        return survives(error);
+    }
+    const Kernel *kernel = KERNELS;
+    while (strcmp(kernel->name, launch.kernel) != 0)
+        CHECK(++kernel < KERNELS + COUNT_OF(KERNELS), "there is no kernel %s", launch.kernel);
+    run(kernel, grid, launch.arguments);
+    return survives(error);
+}
+
+static const DeviceOps PLAIN_OPS = {.build = build,
+                                    .make_buffer = make_buffer,
+                                    .free_buffer = free_buffer,
+                                    .write = write_buffer,
+                                    .read = read_buffer,
+                                    .copy = copy_buffer,
+                                    .launch = launch_kernel,
+                                    .finish = finish};
+
+static Sorter plain_sorter = {.device.ops = &PLAIN_OPS};
+
+// Returns the count of the pyramid's coarser levels.
+static uint32_t compare(Sorter *opencl, Recipe recipe, SortOptions options) {
+    Scene scene = scene_make(recipe);
+    options.has_iters = true;
+    SortJob *job = scene_job(&scene, &options);
+    plain.job = job;
+    SortResult wanted = job_sort(job, opencl, NULL, NULL);
+    SortResult got = job_sort(job, &plain_sorter, NULL, NULL);
+    assert_memory_equal(got.origins, wanted.origins,
+                        image_pixels(&scene.image) * sizeof *got.origins);
+    assert_true(got.swaps > 0);
+    assert_int_equal(got.swaps, wanted.swaps);
+    assert_int_equal(plain.buffers, 0);
+    uint32_t depth = job->plan.depth;
+    free(got.origins);
+    free(wanted.origins);
+    sort_job_free(job);
+    scene_free(&scene);
+    return depth;
+}
+
+TEST(a_second_device_gives_the_same_permutation) {
+    compare(*state, (Recipe){37, 23, PAINT_PHOTO, COVER_HOLES, 1}, (SortOptions){.iters = 200});
+    assert_true(
+        compare(*state, (Recipe){181, 179, PAINT_NOISE, COVER_ALL, 2}, (SortOptions){.iters = 8}));
+    compare(*state, (Recipe){200, 170, PAINT_NOISE, COVER_ALL, 3},
+            (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3, .iters = 18});
+}
+
+TEST(a_failure_at_any_call_is_reported_and_leaves_nothing_behind) {
+    Scene scene = scene_make((Recipe){9, 7, PAINT_NOISE, COVER_ALL, 1});
+    SortJob *job = scene_job(&scene, &(SortOptions){.has_iters = true, .iters = 20});
+    uint32_t origins[9 * 7];
+    SortResult result = {.origins = origins};
+    Error error;
+    plain.job = job;
+    for (plain.failing_call = 1;; plain.failing_call++) {
+        plain.calls = 0;
+        bool ok = sort_job_run(job, &plain_sorter, &result, &error);
+        assert_int_equal(plain.buffers, 0);
+        assert_int_equal(plain_sorter.failure.status, PIXSORT_OK);
+        assert_int_equal(ok, plain.calls < plain.failing_call);
+        if (ok) break;
+        assert_string_equal(error.message, "as asked");
+    }
+    assert_true(plain.failing_call > 20);
+    plain.failing_call = 0;
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_second_device_gives_the_same_permutation),
+        cmocka_unit_test(a_failure_at_any_call_is_reported_and_leaves_nothing_behind),
+    };
+    return cmocka_run_group_tests(tests, device_setup, device_teardown);
+}
