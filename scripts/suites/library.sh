@@ -14,6 +14,8 @@ check_binary() {
     local declared
     declared=$(sed -n 's/^PIXSORT_API .*\(pixsort_[a-z_]*\)(.*/\1/p' "$root/include/pixsort.h")
     same soname "$(objdump -p "$1" | awk '$1 == "SONAME" { print $2 }')" libpixsort.so.1
+    # Its idle threads would crash a host that unloaded it.
+    same "marks against unloading" "$(readelf -d "$1" | grep -o NODELETE)" NODELETE
     same exports "$(nm -D --defined-only -j "$1" | sort)" "$(sort <<<"$declared")"
     same "libraries needed" "$(objdump -p "$1" | awk '$1 == "NEEDED" { print $2 }' |
         grep -Ev '^(libOpenCL|libc|libm|libpthread|libdl)\.so|^ld-')" ""
