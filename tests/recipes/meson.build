@@ -1,2 +1,2 @@
-test('recipes', find_program('follow'), args: pixsort, protocol: 'tap', env: test_env,
-  suite: ['recipes', 'slow'], timeout: 600)
+test('recipes', find_program('follow'), args: pixsort, protocol: 'tap', depends: fixture,
+  env: test_env + {'FIXTURE': fixture.full_path()}, suite: ['manual', 'slow'], timeout: 600)
