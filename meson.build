@@ -22,6 +22,7 @@ subdir('src/lib')
 subdir('src/cli')
 subdir('man')
 subdir('data')
+subdir('packaging')
 
 if get_option('tests')
   subdir('bench')

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The installed library, as somebody else's program meets it.
+# The installed library and manual, as somebody else meets them.
 
 fetch() { install_packages g++ binutils python3-numpy; }
 
@@ -46,6 +46,7 @@ run() {
     # shellcheck disable=SC2162 # pkg-config escapes the spaces in a path
     read -a flags < <(pkg-config --cflags --libs pixsort)
 
+    "$root/tests/links/check" share/doc/pixsort
     check_binary "$libdir/libpixsort.so"
     check_header "${flags[@]}"
     gcc -std=c99 -pedantic -o sort_array "$root/examples/sort_array.c" "${flags[@]}"
