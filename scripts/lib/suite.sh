@@ -9,6 +9,7 @@
 
 strict=false
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/pixsort
+pixsort=$root/build/gcc/src/cli/pixsort # once build_gcc has made it
 
 install_for_tests() { install_for_build pocl-opencl-icd libcmocka-dev libpng-dev scdoc; }
 
@@ -27,6 +28,12 @@ need_program() {
         unavailable "this suite needs $1, which is not to be had here; install it to run the suite"
 }
 
+install_for_sanitizers() {
+    install_test_tools
+    need_program clang
+    install_packages libclang-rt-dev || true # older releases have it in clang's own package
+}
+
 # need_conda NAME MICROMAMBA ARGUMENT...: installs packages of conda-forge in $downloads/NAME.
 need_conda() {
     local prefix=$downloads/$1
@@ -41,62 +48,39 @@ need_conda() {
     echo "${*:2}" >"$prefix/complete"
 }
 
-# run_tests BUILD [MESON TEST OPTION...]
+# run_tests BUILD [MESON TEST OPTION...]: builds what those tests need, and runs them.
 run_tests() {
-    local command=(meson test -C "$root/build/$1" --no-rebuild --print-errorlogs "${@:2}")
+    local command=(meson test -C "$root/build/$1" --print-errorlogs "${@:2}")
     # Meson takes finding nothing to run for success.
     if [[ $("${command[@]}" --list) == *"No suitable tests"* ]]; then
         say "there are no tests for: ${command[*]}"
         return 1
     fi
-    "${command[@]}"
+    "${command[@]}" | sed -Eu '/^(\[[0-9]+\/[0-9]+\] |ninja: (Entering|no work))/d' # the build's chatter
 }
 
 build_gcc() { CC=gcc build gcc "-Dwerror=$strict"; }
 
-# sort_samples BUILD NAME: uses every computation of the host's that bears on a result.
-sort_samples() (
-    local pixsort=$root/build/$1/src/cli/pixsort
-    rm -rf "$root/build/pixels/$2"
-    mkdir -p "$root/build/pixels/$2"
-    cd "$root/build/pixels/$2" || exit
-    ln -s "$root/data" data
-    # At once, as a compile of the kernels keeps only one core busy.
-    xargs -L 1 -P "$(nproc)" "$pixsort" <<END
-data/small.png full.png --effort fast
-data/small.png fixed.png --radius 3 --iters 50 --space oklab
-data/small.png range.png --radius 9:2 --space rgb
-data/sample.png ladder.png --shape data/heart.png --fit --shuffle --iters 20
-data/small.png guided.png --guide data/sketch.png --effort fast
-data/small.png layout.png --layout random --effort fast
-data/small.png target.png --target data/sample.png --animate target.apng --frames 5
-END
-    rm data
-)
+# A few pins that launch most kinds of kernel in few builds, for runs in which a build is slow.
+# shellcheck disable=SC2034 # the suites use it
+each_kernel='^(full-gradient|full-tiny|disc-mirrored|disc-rings|target-dither|table-missing)$'
 
-sort_reference() {
-    build_gcc
-    sort_samples gcc reference
+# check_pins PATTERN COMMAND...: that command for pixsort must give the pinned results of the cases
+# whose names match. It needs build_gcc.
+check_pins() {
+    local start=$SECONDS count
+    count=$(PIXSORT_TEST_PINS=$1 FIXTURE=$root/build/gcc/tests/cli/fixture \
+        "$root/tests/pins/run" "${@:2}" | grep -c '^ok')
+    echo "$count pins hold, in $((SECONDS - start)) s"
 }
 
-# same_pixels BUILD NAME: compares with what sort_reference made.
-same_pixels() {
-    sort_samples "$1" "$2"
-    diff -r "$root/build/pixels/reference" "$root/build/pixels/$2"
-    echo "$2 gives the same pixels"
-}
-
-# test_runtime NAME [MESON TEST OPTION...]: the tests and the sample sorts on the OpenCL runtime
-# that need_conda installed.
-test_runtime() {
-    sort_reference
+# use_runtime NAME: from here on, the only OpenCL runtime is the one that need_conda installed.
+use_runtime() {
     export OCL_ICD_VENDORS=$downloads/$1/etc/OpenCL/vendors
     unset OCL_ICD_FILENAMES PIXSORT_TEST_DEVICE
     # The system's C++ library comes in first, with libtiff, and is too old for these runtimes.
     export LD_PRELOAD=$downloads/$1/lib/libstdc++.so.6
-    "$root/build/gcc/src/cli/pixsort" --list-devices
-    run_tests gcc --timeout-multiplier 2 "${@:2}"
-    same_pixels gcc "$1"
+    "$pixsort" --list-devices
 }
 
 # test_under_oclgrind "OCLGRIND OPTIONS" MESON TEST OPTION...

@@ -1,14 +1,12 @@
 # shellcheck shell=bash
-# Other compilers and flags must give gcc's pixels.
+# Other compilers and flags must give the pinned pixels.
 
 fetch() { need_program clang; }
 
 # try_build NAME [MESON OPTION...]
 try_build() {
     configure "$@" "-Dwerror=$strict" -Dc_args=-march=native
-    quietly ninja -C "$root/build/$1" src/cli/pixsort
-    quietly meson test -C "$root/build/$1" --suite cells --suite motion --print-errorlogs # builds only these
-    same_pixels "$1" "$1"
+    run_tests "$1" --suite cells --suite motion --suite pins
 }
 
 # The structs that cross to a device assert their sizes, and must have no padding on any host.
@@ -25,7 +23,6 @@ check_layouts() {
 
 run() {
     check_layouts
-    sort_reference
     CC=clang try_build clang
     # ISO C mode alone keeps gcc from fusing multiplies and adds, and a packager may not use it.
     CC=gcc try_build native -Dc_std=gnu11

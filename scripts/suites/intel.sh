@@ -1,7 +1,10 @@
 # shellcheck shell=bash
-# Intel's CPU runtime, for another compiler. What it adds shows on small images, and the sample
-# sorts try the vector form.
+# Intel's CPU runtime, for another compiler. What it adds to the khr tests shows on small images.
 
 fetch() { need_conda intel-opencl-rt intel-opencl-rt; }
 
-run() { PIXSORT_TEST_SMALL=1 test_runtime intel-opencl-rt --suite khr; }
+run() {
+    build_gcc
+    use_runtime intel-opencl-rt
+    PIXSORT_TEST_SMALL=1 run_tests gcc --timeout-multiplier 2 --suite khr --suite pins
+}

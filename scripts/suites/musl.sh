@@ -27,12 +27,8 @@ borrow_libraries() {
 }
 
 run() {
-    sort_reference
     begin_extras musl
     borrow_libraries
     cross_configure musl "" -Doptimization=1
-    quietly ninja -C "$root/build/musl" src/cli/pixsort
-    # Unlike run_tests, this builds the tests that it runs, and no others.
-    meson test -C "$root/build/musl" --print-errorlogs --suite base --suite formats | sed '/^\[[0-9]/d'
-    same_pixels musl musl
+    run_tests musl --suite base --suite formats --suite pins
 }

@@ -1,17 +1,13 @@
 # shellcheck shell=bash
 # The host's code under ASan and UBSan. The tests left out spend their time in kernels, which these
-# cannot see into.
+# cannot see into, or are of the benchmark and the scripts.
 
-fetch() {
-    install_test_tools
-    need_program clang
-    install_packages libclang-rt-dev || true # older releases have it in clang's own package
-}
+fetch() { install_for_sanitizers; }
 
 run() {
-    CC=clang build sanitizers -Db_sanitize=address,undefined -Db_lundef=false -Ddebug=true \
+    CC=clang configure sanitizers -Db_sanitize=address,undefined -Db_lundef=false -Ddebug=true \
         -Doptimization=1 "-Dwerror=$strict" -Dc_args=-fno-sanitize-recover=all
     LSAN_OPTIONS="suppressions='$root/tests/leaks.supp':print_suppressions=0" \
         run_tests sanitizers --timeout-multiplier 4 --no-suite device --no-suite quality \
-        --no-suite recipes
+        --no-suite slow --no-suite bench --no-suite scripts
 }

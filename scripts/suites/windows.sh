@@ -26,7 +26,10 @@ run() {
     trap 'wineserver --kill' EXIT
     LC_ALL=C.UTF-8 wineserver --persistent
     LC_ALL=C.UTF-8 wineboot &>/dev/null
-    PACKAGE=$(echo "$folder"/*/) LINUX_PIXSORT=$root/build/gcc/src/cli/pixsort \
-    FIXTURE=$root/build/gcc/tests/cli/fixture "$root/tests/ports/windows.sh" | tee "$folder/results"
+    PACKAGE=$(echo "$folder"/*/)
+    export PACKAGE
+    check_pins . "$root/tests/ports/under-wine"
+    LINUX_PIXSORT=$pixsort FIXTURE=$root/build/gcc/tests/cli/fixture "$root/tests/ports/windows.sh" |
+        tee "$folder/results"
     [[ $(grep -c '^ok' "$folder/results") == "$(sed -n 's/^1\.\.//p' "$folder/results")" ]]
 }

@@ -13,8 +13,9 @@ as_on_linux() {
 }
 
 test_the_zip_is_complete() {
-    (cd "$PACKAGE" && ls README.txt LICENSE.txt licences/{lcms2,libtiff,libjpeg-turbo,zstd,stb}/*)
+    (cd "$PACKAGE" && ls README.txt LICENSE licences/{lcms2,libtiff,libjpeg-turbo,zstd,stb}/*)
     says 'out-dir' "$PACKAGE/manual.html"
+    "$here/../links/check" "$PACKAGE"
     equal "$(pixsort --version)" "$("$LINUX_PIXSORT" --version)"
 }
 
@@ -173,17 +174,6 @@ test_colours_are_converted_as_on_linux() {
     "$LINUX_PIXSORT" wide.png linux.hex --iters 0
     cmp linux.hex windows.hex
     exits 1 pixsort --verify source.png windows.hex
-}
-
-test_host_arithmetic_is_that_of_linux() {
-    local data=$here/../../data options words
-    ln -s "$data" data
-    for options in '--radius 3 --iters 50 --space oklab' '--shape data/heart.png --fit --shuffle' \
-        '--target data/sample.png'; do
-        read -ra words <<<"$options"
-        pixsort data/small.png out.png "${words[@]}"
-        as_on_linux out.png data/small.png "${words[@]}"
-    done
 }
 
 test_names_clash_whatever_their_case() {

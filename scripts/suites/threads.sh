@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# The host's threads under ThreadSanitizer: the pool, contexts on several threads, batches, signals,
+# sheets, clips and animations. The pins take the pool through every mode.
+
+fetch() { install_for_sanitizers; }
+
+run() {
+    CC=clang configure threads -Db_sanitize=thread -Db_lundef=false -Ddebug=true -Doptimization=1 \
+        "-Dwerror=$strict"
+    # Tests ask for too much memory on purpose, and start threads in a forked child.
+    export TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:die_after_fork=0
+    run_tests threads --timeout-multiplier 4 --suite base --suite library --suite pins
+    local named=(cli_{batches,long_runs,tiles,sequences,animation})
+    # Meson passes over a name that it does not know.
+    (($(meson test -C "$root/build/threads" --list "${named[@]}" | grep -c cli_) == ${#named[@]})) ||
+        { say "there is no test for one of: ${named[*]}" && return 1; }
+    run_tests threads --timeout-multiplier 4 "${named[@]}"
+}
