@@ -1,10 +1,11 @@
+// The table of cases, and each one's input files and command line.
 #include "bench/cases.h"
 
-#include "base/base.h"
-
+#include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define RGB "--space rgb"
 #define FAST "--effort fast "
@@ -114,4 +115,135 @@ void cases_print(void) {
                               : "",
                test->fade ? " --fade" : "");
     }
+}
+
+enum { SIDE = 10, MANY_FILES = SIDE * SIDE }; // of a batch or a sheet
+
+static uint32_t colour_bits(const Subject *subject) { return 2 * ceil_log2(subject->width); }
+
+static uint32_t file_count(const Subject *subject) {
+    return subject->test->sheet || subject->source == BATCH ? MANY_FILES
+                                                            : subject->source != ALLRGB;
+}
+
+static Path nth_input(const Stage *stage, uint32_t index) {
+    return path_in(&stage->folder, "%u.%s", index, stage->subject.test->sheet ? "jpg" : "png");
+}
+
+static bool make_input(const Subject *subject, uint32_t index, Image *image, Error *error) {
+    uint32_t width = subject->width, height = subject->height;
+    switch (subject->source) {
+    case NOISE:
+        return inputs_noise(width, height, 0, image, error);
+    case DISC:
+        return inputs_disc(width, height, image, error);
+    case BATCH:
+        return inputs_noise(width + index % SIDE - SIDE / 2, height + index / SIDE - SIDE / 2,
+                            index, image, error);
+    default:
+        return inputs_photograph(subject->photograph, width, height, image, error);
+    }
+}
+
+// Each is another quarter of the photograph.
+static bool write_album(const Stage *stage, Error *error) {
+    uint32_t width = stage->subject.width, height = stage->subject.height;
+    Image whole = {0};
+    bool ok = inputs_photograph(stage->subject.photograph, 2 * width, 2 * height, &whole, error);
+    for (uint32_t i = 0; ok && i < MANY_FILES; i++) {
+        Crop crop = {i % SIDE * width / SIDE, i / SIDE * height / SIDE, width, height};
+        ok = inputs_save_jpeg(&whole, crop, nth_input(stage, i), error);
+    }
+    image_free(&whole);
+    return ok;
+}
+
+static bool write_all_colours(const char *program, const Stage *stage, Error *error) {
+    Words words = {0};
+    words_add(&words, "%s", program);
+    words_add(&words, "%s", stage->input.text);
+    words_add(&words, "--allrgb=%u", colour_bits(&stage->subject));
+    words_split(&words, "--shuffle --iters=0 --quiet");
+    Process process;
+    return process_run(&words, NULL, &process, error);
+}
+
+static bool write_inputs(const char *program, Stage *stage, Error *error) {
+    Subject *subject = &stage->subject;
+    if (subject->test->sheet) return write_album(stage, error);
+    if (subject->source == ALL_COLOURS) return write_all_colours(program, stage, error);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < file_count(subject); i++) {
+        Image image = {0};
+        ok = make_input(subject, i, &image, error) &&
+             inputs_save_png(&image, nth_input(stage, i), error);
+        if (subject->source != BATCH) {
+            subject->width = image.width;
+            subject->height = image.height;
+        }
+        image_free(&image);
+    }
+    return ok;
+}
+
+static bool write_target(Stage *stage, Error *error) {
+    const Subject *subject = &stage->subject;
+    uint32_t width = subject->test->target == TARGET_ALIKE ? subject->width : 0;
+    Image image = {0};
+    bool ok = subject->source == NOISE
+                  ? inputs_noise(width, subject->height, 1, &image, error)
+                  : inputs_photograph(subject->target, width, subject->height, &image, error);
+    ok = ok && inputs_save_png(&image, stage->target, error);
+    image_free(&image);
+    return ok;
+}
+
+static bool write_fade(const Stage *stage, Error *error) {
+    const Subject *subject = &stage->subject;
+    uint32_t end = subject->test->fade == FADE_RAMP ? subject->width - 1 : subject->width / 16 + 1;
+    Image image = {0};
+    bool ok = inputs_ramp(subject->width, subject->height, end, &image, error) &&
+              inputs_save_png(&image, stage->fade, error);
+    image_free(&image);
+    return ok;
+}
+
+bool stage_create(const char *program, const Subject *subject, Path folder, Stage *stage,
+                  Error *error) {
+    *stage =
+        (Stage){*subject, folder, .output = path_in(&folder, "out/0.png"),
+                .target = path_in(&folder, "target.png"), .fade = path_in(&folder, "fade.png")};
+    stage->input = nth_input(stage, 0);
+    Path outputs = path_in(&folder, "out");
+    if (mkdir(folder.text, S_IRWXU) || mkdir(outputs.text, S_IRWXU))
+        return FAIL(error, "cannot make %s: %s", outputs.text, strerror(errno));
+    return write_inputs(program, stage, error) &&
+           (!subject->test->target || write_target(stage, error)) &&
+           (!subject->test->fade || write_fade(stage, error));
+}
+
+void stage_arguments(const Stage *stage, Words *words) {
+    const Subject *subject = &stage->subject;
+    const Case *test = subject->test;
+    for (uint32_t i = 0; i < file_count(subject); i++)
+        words_add(words, "%s", nth_input(stage, i).text);
+    if (subject->source == ALLRGB) words_add(words, "--allrgb=%u", colour_bits(subject));
+    if (subject->source == BATCH)
+        words_add(words, "--out-dir=%s/out", stage->folder.text);
+    else
+        words_add(words, "%s%s", test->sheet ? "--sheet=" : "", stage->output.text);
+    if (test->target && !subject->is_default)
+        words_add(words, "--%s=%s", test->guides ? "guide" : "target", stage->target.text);
+    if (test->fade && !subject->is_default) words_add(words, "--fade=%s", stage->fade.text);
+    if (test->radius) {
+        words_add(words, "--radius=%u", test->radius);
+        words_add(words, "--iters=%u", test->iters);
+    }
+    if (subject->is_default && test->measure == COPYING) words_add(words, "--iters=0");
+    if (subject->frames) {
+        words_split(words, "--animate=/dev/null --motion=travel");
+        words_add(words, "--frames=%u", subject->frames);
+    }
+    if (!subject->is_default) words_split(words, test->options);
+    words_split(words, "--json --quiet");
 }

@@ -1,9 +1,7 @@
-// The commands that the benchmark times.
+// The commands that the benchmark times, and the files that each is given.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "bench/bench.h"
 
 // Where a case belongs, unless it is asked for by name.
 enum { ON_CPU = 1, ON_GPU = 2, ON_BOTH = ON_CPU | ON_GPU };
@@ -62,3 +60,27 @@ extern const size_t CASE_COUNT;
 bool case_matches(const Case *test, const char *pattern, bool on_gpu);
 
 void cases_print(void);
+
+// One input of one case.
+typedef struct {
+    const Case *test;
+    Source source;
+    const char *photograph, *target; // files, where the case uses them
+    uint32_t width, height;          // 0 for the photograph's own
+    bool is_default;                 // the case's options and fade are left out
+    uint32_t frames;                 // of travel, recorded as Y4M to the null device; or 0
+} Subject;
+
+typedef struct {
+    Subject subject; // with its size filled in
+    Path folder;
+    Path input, output; // the first of each, if there are many
+    Path target, fade;
+} Stage;
+
+// Writes the inputs in a new folder of that name. `program` is a pixsort, to make all colours.
+bool stage_create(const char *program, const Subject *subject, Path folder, Stage *stage,
+                  Error *error);
+
+// Adds all of pixsort's arguments but the device.
+void stage_arguments(const Stage *stage, Words *words);

@@ -1,14 +1,124 @@
-#include "bench/commands.h"
-
-#include "base/base.h"
-#include "bench/trial.h"
+// Tables of what whole pixsort commands cost, and how well they sort. The programs take turns.
+#include "bench/cases.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_SIDE = 8 };
+enum { LEAST_SIDE = 8, DPQ_PIXELS = 256 * 256, PROGRAMS = 2 };
+
+typedef struct {
+    uint32_t index;
+    bool is_gpu;
+} Device;
+
+// Each repeat's figures.
+typedef struct {
+    double sort_seconds[MAX_REPEATS], whole_seconds[MAX_REPEATS], peak_bytes[MAX_REPEATS];
+} Samples;
+
+// Their medians.
+typedef struct {
+    double sort_seconds, whole_seconds, peak_bytes;
+} Cost;
+
+typedef struct {
+    Samples own, base;
+    Score score;
+    double over_optimum;
+} Outcome;
+
+// One input of one case, for --program and --against.
+typedef struct {
+    const Request *request;
+    Device device;
+    const Case *test;
+    Path folder;
+    Stage own, base; // the latter is what the case sets beside its own, or zeroed
+    Outcome outcomes[PROGRAMS];
+} Comparison;
+
+static int compare_numbers(const void *first, const void *second) {
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_numbers);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static Cost cost_of(Samples samples, size_t count) {
+    return (Cost){median(samples.sort_seconds, count), median(samples.whole_seconds, count),
+                  median(samples.peak_bytes, count)};
+}
+
+static bool run_once(const Comparison *work, size_t program, const Stage *stage, Samples *samples,
+                     uint32_t repeat, Error *error) {
+    Measure measure = work->test->measure;
+    bool own_cache = measure == COLD || measure == NEW_SIZE;
+    Path cache = path_in(&work->folder, "cache-%zu", program);
+    if (measure == COLD) scratch_close(&cache);
+    Words words = {0};
+    words_add(&words, "%s", program ? work->request->against : work->request->program);
+    stage_arguments(stage, &words);
+    // A copy would open a device that was named, and so flatter what is set beside it.
+    if (measure != COPYING) words_add(&words, "--device=%u", work->device.index);
+    Process process;
+    if (!process_run(&words, own_cache ? cache.text : NULL, &process, error)) return false;
+    samples->sort_seconds[repeat] = process_field(&process, "sort_seconds");
+    samples->whole_seconds[repeat] = process.whole_seconds;
+    samples->peak_bytes[repeat] = process.peak_bytes;
+    return true;
+}
+
+static bool score_output(const Stage *stage, Outcome *outcome, Error *error) {
+    return score_file(stage->output.text, DPQ_PIXELS, &outcome->score, error) &&
+           (stage->subject.test->measure != OPTIMUM ||
+            score_against_best(stage->output.text, stage->target.text, &outcome->over_optimum,
+                               error));
+}
+
+// Round 0 only fills the kernel cache. The last scores each result before it is written over.
+static bool run_round(Comparison *work, uint32_t round, Error *error) {
+    uint32_t repeat = MAX(round, 1) - 1;
+    bool runs_own = round || work->test->measure != NEW_SIZE, ok = true;
+    for (size_t i = 0; ok && i < (work->request->against ? PROGRAMS : 1); i++) {
+        Outcome *outcome = &work->outcomes[i];
+        ok = (!work->base.subject.test ||
+              run_once(work, i, &work->base, &outcome->base, repeat, error)) &&
+             (!runs_own || run_once(work, i, &work->own, &outcome->own, repeat, error)) &&
+             (round < work->request->repeats || score_output(&work->own, outcome, error));
+    }
+    return ok;
+}
+
+static uint32_t shrunk(const Request *request, uint32_t side) {
+    return side ? MAX(side / request->shrink, LEAST_SIDE) : 0;
+}
+
+static bool run_rounds(Comparison *work, Subject subject, Error *error) {
+    const char *program = work->request->program;
+    const Measure measure = work->test->measure;
+    Subject base = subject;
+    if (work->test->base) base.width = base.height = shrunk(work->request, work->test->base);
+    base.is_default = measure == ADDED || measure == COPYING;
+    if (measure == FRAME_RATE) base.frames = FEW_FRAMES, subject.frames = MANY_FRAMES;
+    bool has_base = work->test->base || base.is_default || base.frames || measure == NEW_SIZE;
+    bool ok = (!has_base ||
+               stage_create(program, &base, path_in(&work->folder, "base"), &work->base, error)) &&
+              stage_create(program, &subject, path_in(&work->folder, "own"), &work->own, error);
+    for (uint32_t round = measure == COLD; ok && round <= work->request->repeats; round++) {
+        if (measure == NEW_SIZE && round) {
+            subject.width++;
+            ok = stage_create(program, &subject, path_in(&work->folder, "%u", round), &work->own,
+                              error);
+        }
+        ok = ok && run_round(work, round, error);
+    }
+    return ok;
+}
 
 static void print_number(double value, int decimals) {
     if (value > 0 && isfinite(value))
@@ -17,55 +127,84 @@ static void print_number(double value, int decimals) {
         printf(" %9s", "-");
 }
 
-static void print_columns(const char *label, const Outcome *outcome, double peak_unit) {
+static void print_columns(const char *label, Cost cost, Score score, double peak_unit) {
     printf("  %-9s", label);
-    print_number(outcome->cost.sort_seconds, 4);
-    print_number(outcome->cost.whole_seconds, 3);
-    print_number(outcome->cost.peak_bytes / peak_unit, peak_unit > 1 ? 0 : 2);
-    print_number(outcome->score.lab, 4);
-    print_number(outcome->score.rgb, 4);
-    print_number(outcome->score.dpq, 4);
+    print_number(cost.sort_seconds, 4);
+    print_number(cost.whole_seconds, 3);
+    print_number(cost.peak_bytes / peak_unit, peak_unit > 1 ? 0 : 2);
+    print_number(score.lab, 4);
+    print_number(score.rgb, 4);
+    print_number(score.dpq, 4);
 }
 
-static void print_outcome(const char *label, const Outcome *outcome, const Trial *trial,
-                          Measure measure, uint32_t base_side) {
-    const Cost *own = &outcome->cost, *base = &outcome->base;
-    double more_pixels = (double)trial->width * trial->height - (double)base_side * base_side;
-    print_columns(label, outcome, 1 << 20);
-    if (measure == NEW_SIZE)
-        printf("  %.2f times a known size's %.3f s", own->whole_seconds / base->whole_seconds,
-               base->whole_seconds);
-    if (measure == GROWTH)
+static void print_outcome(const Comparison *work, const char *label, const Outcome *outcome) {
+    const Cost own = cost_of(outcome->own, work->request->repeats),
+               base = cost_of(outcome->base, work->request->repeats);
+    const double pixels = (double)work->own.subject.width * work->own.subject.height;
+    const uint32_t side = work->base.subject.width;
+    print_columns(label, own, outcome->score, 1 << 20);
+    switch (work->test->measure) {
+    case NEW_SIZE:
+        printf("  %.2f times a known size's %.3f s", own.whole_seconds / base.whole_seconds,
+               base.whole_seconds);
+        break;
+    case GROWTH:
         printf("  %.2f times the %.4f s of sorting at %ux%u; whole, %.2f times",
-               own->sort_seconds / base->sort_seconds, base->sort_seconds, base_side, base_side,
-               own->whole_seconds / base->whole_seconds);
-    if (measure == ADDED)
+               own.sort_seconds / base.sort_seconds, base.sort_seconds, side, side,
+               own.whole_seconds / base.whole_seconds);
+        break;
+    case ADDED:
         printf("  %.2f times the default's %.4f s of sorting; whole, %.2f times",
-               own->sort_seconds / base->sort_seconds, base->sort_seconds,
-               own->whole_seconds / base->whole_seconds);
-    if (measure == COPYING)
+               own.sort_seconds / base.sort_seconds, base.sort_seconds,
+               own.whole_seconds / base.whole_seconds);
+        break;
+    case COPYING:
         printf("  %.2f times a copy's %.3f s; %.1f bytes a pixel in all",
-               own->whole_seconds / base->whole_seconds, base->whole_seconds,
-               own->peak_bytes / trial->width / trial->height);
-    if (measure == FRAME_RATE)
+               own.whole_seconds / base.whole_seconds, base.whole_seconds, own.peak_bytes / pixels);
+        break;
+    case FRAME_RATE:
         printf("  %.1f frames a second; %d frames take %.3f s and %.0f MiB",
-               (MANY_FRAMES - FEW_FRAMES) / (own->whole_seconds - base->whole_seconds), FEW_FRAMES,
-               base->whole_seconds, base->peak_bytes / (1 << 20));
-    if (measure == MEMORY)
-        printf("  %.1f bytes a pixel", (own->peak_bytes - base->peak_bytes) / more_pixels);
-    if (measure == OPTIMUM) printf("  %.2f%% above the optimum", 100 * (outcome->over_optimum - 1));
+               (MANY_FRAMES - FEW_FRAMES) / (own.whole_seconds - base.whole_seconds), FEW_FRAMES,
+               base.whole_seconds, base.peak_bytes / (1 << 20));
+        break;
+    case MEMORY:
+        printf("  %.1f bytes a pixel",
+               (own.peak_bytes - base.peak_bytes) / (pixels - (double)side * side));
+        break;
+    case OPTIMUM:
+        printf("  %.2f%% above the optimum", 100 * (outcome->over_optimum - 1));
+        break;
+    default:
+        break;
+    }
     printf("\n");
 }
 
-static void print_ratios(const Outcome *own, const Outcome *other) {
-    Outcome ratios = {.cost = {other->cost.sort_seconds / own->cost.sort_seconds,
-                               other->cost.whole_seconds / own->cost.whole_seconds,
-                               own->cost.peak_bytes / other->cost.peak_bytes},
-                      .score = {own->score.lab / other->score.lab,
-                                own->score.rgb / other->score.rgb,
-                                own->score.dpq / other->score.dpq}};
-    print_columns("ratio", &ratios, 1);
+static void print_rival(const Comparison *work, const char *label, const Outcome *rival) {
+    const Cost own = cost_of(work->outcomes->own, work->request->repeats),
+               other = cost_of(rival->own, work->request->repeats);
+    const Score *mine = &work->outcomes->score, *theirs = &rival->score;
+    print_outcome(work, label, rival);
+    print_columns(
+        "ratio",
+        (Cost){other.sort_seconds / own.sort_seconds, other.whole_seconds / own.whole_seconds,
+               own.peak_bytes / other.peak_bytes},
+        (Score){mine->lab / theirs->lab, mine->rgb / theirs->rgb, mine->dpq / theirs->dpq}, 1);
     printf("\n");
+}
+
+// It is run once, and has no whole time or peak.
+static bool print_baseline(const Comparison *work, Error *error) {
+    Outcome outcome = {0};
+    double seconds = 0;
+    if (!baseline_run(work->request->baseline, work->own.input, work->own.output,
+                      work->test->radius, work->test->iters, work->device.is_gpu, &seconds,
+                      error) ||
+        !score_output(&work->own, &outcome, error))
+        return false;
+    for (size_t i = 0; i < MAX_REPEATS; i++) outcome.own.sort_seconds[i] = seconds;
+    print_rival(work, "baseline", &outcome);
+    return true;
 }
 
 static const char *source_name(const Subject *subject) {
@@ -74,51 +213,44 @@ static const char *source_name(const Subject *subject) {
     return subject->source & (ALL_COLOURS | ALLRGB) ? "all colours" : "noise";
 }
 
-static uint32_t shrunk(const CommandTables *tables, uint32_t side) {
-    return side ? MAX(side / tables->shrink, LEAST_SIDE) : 0;
-}
-
-static bool print_trial(const CommandTables *tables, const Rig *rig, Subject subject,
-                        Error *error) {
+static bool print_comparison(const Request *request, Device device, Subject subject, Error *error) {
     const Case *test = subject.test;
-    subject.width = shrunk(tables, test->width);
-    subject.height = shrunk(tables, test->height);
+    subject.width = shrunk(request, test->width);
+    subject.height = shrunk(request, test->height);
     if (test->target && subject.source != NOISE)
-        subject.target =
-            tables->photographs[test->target == TARGET_ALIKE ? tables->photograph_count - 1 : 0];
-    uint32_t base_side = shrunk(tables, test->base);
-    Trial trial;
-    if (!trial_run(rig, &subject, base_side, &trial, error)) return false;
-    printf("%s: %s, %ux%u\n", test->name, source_name(&subject), trial.width, trial.height);
-    print_outcome("this", &trial.programs[0], &trial, test->measure, base_side);
-    if (tables->against) {
-        print_outcome("other", &trial.programs[1], &trial, test->measure, base_side);
-        print_ratios(&trial.programs[0], &trial.programs[1]);
+        subject.target = request->files[test->target == TARGET_ALIKE ? request->file_count - 1 : 0];
+    Comparison work = {request, device, .test = test};
+    if (!scratch_open(&work.folder, error)) return false;
+    bool ok = run_rounds(&work, subject, error);
+    if (ok) {
+        printf("%s: %s, %ux%u\n", test->name, source_name(&subject), work.own.subject.width,
+               work.own.subject.height);
+        print_outcome(&work, "this", &work.outcomes[0]);
+        if (request->against) print_rival(&work, "other", &work.outcomes[1]);
+        if (request->baseline && test->radius && test->measure == PLAIN)
+            ok = print_baseline(&work, error);
+        (void)fflush(stdout);
     }
-    if (trial.baseline.cost.sort_seconds > 0) {
-        print_outcome("baseline", &trial.baseline, &trial, PLAIN, 0);
-        print_ratios(&trial.programs[0], &trial.baseline);
-    }
-    (void)fflush(stdout);
-    return true;
+    scratch_close(&work.folder);
+    return ok;
 }
 
-static bool print_case(const CommandTables *tables, const Rig *rig, const Case *test,
-                       Error *error) {
+static bool print_case(const Request *request, Device device, const Case *test, Error *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < tables->photograph_count; i++)
+    for (size_t i = 0; ok && i < request->file_count; i++)
         if (test->sources & (i ? OTHER_PHOTOS : FIRST_PHOTO))
-            ok = print_trial(tables, rig,
-                             (Subject){test, PHOTOS, .photograph = tables->photographs[i]}, error);
+            ok = print_comparison(request, device,
+                                  (Subject){test, PHOTOS, .photograph = request->files[i]}, error);
     Source made = test->sources & ~(unsigned)PHOTOS;
-    return ok && (!made || print_trial(tables, rig, (Subject){test, .source = made}, error));
+    return ok &&
+           (!made || print_comparison(request, device, (Subject){test, .source = made}, error));
 }
 
 // The program lists them, since a runtime loaded here would keep a GPU awake, and would count in
 // the peak memory of each child.
-static bool choose_device(const CommandTables *tables, Rig *rig, Error *error) {
+static bool choose_device(const Request *request, Device *device, Error *error) {
     Words words = {0};
-    words_add(&words, "%s", tables->program);
+    words_add(&words, "%s", request->program);
     words_add(&words, "--list-devices");
     Process process;
     if (!process_run(&words, NULL, &process, error)) return false;
@@ -128,11 +260,11 @@ static bool choose_device(const CommandTables *tables, Rig *rig, Error *error) {
     for (char *line = strtok_r(process.output, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest), index++) {
         bool gpu = strstr(line, ": gpu, ");
-        if (tables->has_device ? index != tables->device : chosen && (rig->on_gpu || !gpu))
+        if (request->has_device ? index != request->device : chosen && (device->is_gpu || !gpu))
             continue;
         chosen = line;
-        rig->device = index;
-        rig->on_gpu = gpu;
+        device->index = index;
+        device->is_gpu = gpu;
     }
     if (!chosen) return FAIL(error, "there is no such device; see pixsort --list-devices");
     printf("device %s\n", chosen);
@@ -145,8 +277,8 @@ static size_t photographs_needed(const Case *test) {
 }
 
 // Finds every fault in the list before anything is run.
-static bool choose_cases(const CommandTables *tables, bool on_gpu, bool *chosen, Error *error) {
-    for (const char *rest = tables->cases; *rest; rest += strspn(rest, ", ")) {
+static bool choose_cases(const Request *request, bool on_gpu, bool *chosen, Error *error) {
+    for (const char *rest = request->cases; *rest; rest += strspn(rest, ", ")) {
         char pattern[64];
         size_t length = strcspn(rest, ", "), matches = 0;
         (void)snprintf(pattern, sizeof pattern, "%.*s", (int)length, rest);
@@ -154,7 +286,7 @@ static bool choose_cases(const CommandTables *tables, bool on_gpu, bool *chosen,
         for (size_t i = 0; i < CASE_COUNT; i++) {
             if (!case_matches(&CASES[i], pattern, on_gpu)) continue;
             size_t needed = photographs_needed(&CASES[i]);
-            if (tables->photograph_count < needed)
+            if (request->file_count < needed)
                 return FAIL(error, "the case %s needs %s; name some after the options",
                             CASES[i].name, needed > 1 ? "two photographs" : "a photograph");
             chosen[i] = true;
@@ -165,33 +297,76 @@ static bool choose_cases(const CommandTables *tables, bool on_gpu, bool *chosen,
     return true;
 }
 
-static bool check_photographs(const CommandTables *tables, Error *error) {
+static bool check_photographs(const Request *request, Error *error) {
     Score score;
-    for (size_t i = 0; i < tables->photograph_count; i++)
-        if (!score_file(tables->photographs[i], 0, &score, error)) return false;
+    for (size_t i = 0; i < request->file_count; i++)
+        if (!score_file(request->files[i], 0, &score, error)) return false;
     return true;
 }
 
-static bool print_cases(const CommandTables *tables, const Rig *rig, const bool *chosen,
-                        Error *error) {
-    printf("this: %s\n", tables->program);
-    if (tables->against) printf("other: %s\n", tables->against);
+static bool print_cases(const Request *request, Device device, const bool *chosen, Error *error) {
+    printf("this: %s\n", request->program);
+    if (request->against) printf("other: %s\n", request->against);
     printf("medians of %u; a ratio is the other's time over this one's, else this over the other\n"
            "\n%11s %9s %9s %9s %9s %9s %9s\n",
-           tables->repeats, "", "sort s", "whole s", "peak MiB", "lab", "rgb", "DPQ16");
+           request->repeats, "", "sort s", "whole s", "peak MiB", "lab", "rgb", "DPQ16");
     (void)fflush(stdout);
     bool ok = true;
     for (size_t i = 0; ok && i < CASE_COUNT; i++)
-        ok = !chosen[i] || print_case(tables, rig, &CASES[i], error);
+        ok = !chosen[i] || print_case(request, device, &CASES[i], error);
     return ok;
 }
 
-bool commands_print(const CommandTables *tables, Error *error) {
-    Rig rig = {{tables->program, tables->against}, tables->baseline, .repeats = tables->repeats};
+bool commands_print(const Request *request, Error *error) {
+    Device device = {0};
     bool *chosen = allocate(CASE_COUNT, sizeof *chosen, error);
-    bool ok = chosen && choose_device(tables, &rig, error) &&
-              choose_cases(tables, rig.on_gpu, chosen, error) && check_photographs(tables, error) &&
-              print_cases(tables, &rig, chosen, error);
+    bool ok = chosen && choose_device(request, &device, error) &&
+              choose_cases(request, device.is_gpu, chosen, error) &&
+              check_photographs(request, error) && print_cases(request, device, chosen, error);
     free(chosen);
+    return ok;
+}
+
+// The time is the least of the repeats.
+static bool print_table(const Request *request, Device device, const char *path, const char *name,
+                        const Path *folder, Error *error) {
+    Words words = {0};
+    words_add(&words, "%s", request->program);
+    words_add(&words, "%s", path);
+    words_add(&words, "%s/grid.npy", folder->text);
+    words_add(&words, "--device=%u", device.index);
+    words_split(&words, "--json --quiet");
+    Process process;
+    double seconds = INFINITY;
+    for (uint32_t i = 0; i < request->repeats; i++) {
+        if (!process_run(&words, NULL, &process, error)) return false;
+        seconds = fmin(seconds, process_field(&process, "sort_seconds"));
+    }
+    printf("%9.0f %8.0f %8.0f %8.3f %10.5g  %s\n", process_field(&process, "items"),
+           process_field(&process, "channels"), process_field(&process, "passes"), seconds,
+           process_field(&process, "distance_after"), name);
+    (void)fflush(stdout);
+    return true;
+}
+
+// A row for each file or, with none, for tables of noise, which --shrink shortens by its square.
+bool vectors_print(const Request *request, Error *error) {
+    static const struct {
+        uint32_t items, channels;
+    } made[] = {{1024, 784}, {10000, 50}, {65536, 12}, {1000000, 14}};
+    Device device = {0};
+    Path folder;
+    if (!choose_device(request, &device, error) || !scratch_open(&folder, error)) return false;
+    printf("    items channels   passes   sort s   distance\n");
+    bool ok = true;
+    for (char *const *file = request->files; ok && *file; file++)
+        ok = print_table(request, device, *file, *file, &folder, error);
+    Path noise = path_in(&folder, "noise.npy");
+    for (size_t i = 0; ok && !request->file_count && i < COUNT_OF(made); i++) {
+        size_t items = divide_up(made[i].items, (uint64_t)request->shrink * request->shrink);
+        ok = inputs_save_table(items, made[i].channels, noise, error) &&
+             print_table(request, device, noise.text, "noise", &folder, error);
+    }
+    scratch_close(&folder);
     return ok;
 }

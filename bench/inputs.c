@@ -1,13 +1,17 @@
-#include "bench/inputs.h"
+// The pictures and tables that the benchmark makes for itself.
+#include "bench/bench.h"
 
-#include "base/base.h"
 #include "base/maths.h"
 #include "formats/read.h"
+#include "formats/write.h"
 #include "lib/cells/framing.h"
-#include "lib/cells/layout.h"
 
-#include <stdlib.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
+
+#include <jpeglib.h>
 
 static Image rgb_of_size(uint32_t width, uint32_t height) {
     return (Image){.width = width, .height = height, .colour = COLOUR_RGB, .depth = 8};
@@ -21,14 +25,9 @@ static bool fill_with_noise(Image *image, uint64_t seed, Error *error) {
     return true;
 }
 
-bool inputs_seeded_noise(uint32_t width, uint32_t height, uint64_t seed, Image *image,
-                         Error *error) {
+bool inputs_noise(uint32_t width, uint32_t height, uint64_t seed, Image *image, Error *error) {
     *image = rgb_of_size(width, height);
     return fill_with_noise(image, seed, error);
-}
-
-bool inputs_noise(uint32_t width, uint32_t height, Image *image, Error *error) {
-    return inputs_seeded_noise(width, height, 0, image, error);
 }
 
 bool inputs_disc(uint32_t width, uint32_t height, Image *image, Error *error) {
@@ -52,20 +51,6 @@ bool inputs_ramp(uint32_t width, uint32_t height, uint32_t end, Image *image, Er
     return true;
 }
 
-bool inputs_all_colours(uint32_t bits, Image *image, Error *error) {
-    Image ordered = {0};
-    size_t count = (size_t)1 << bits;
-    uint8_t *movable = allocate(count, 1, error);
-    uint32_t *origins =
-        movable ? shuffle_origins(memset(movable, 1, count), count, 0, error) : NULL;
-    bool ok = origins && allrgb_create(bits, &ordered, error) &&
-              image_permute(&ordered, origins, image, error);
-    image_free(&ordered);
-    free(origins);
-    free(movable);
-    return ok;
-}
-
 static bool to_rgb(const Image *from, Image *to, Error *error) {
     *to = rgb_of_size(from->width, from->height);
     if (!image_allocate(to, error)) return false;
@@ -77,20 +62,86 @@ static bool to_rgb(const Image *from, Image *to, Error *error) {
     return true;
 }
 
-static Plane plane_of(const Image *rgb) {
-    return (Plane){rgb->samples, rgb->width, rgb->height, (size_t)3 * rgb->width};
+static Plane plane_of(const Image *rgb, Crop crop) {
+    size_t stride = (size_t)3 * rgb->width;
+    return (Plane){rgb->samples + crop.top * stride + (size_t)3 * crop.left, crop.width,
+                   crop.height, stride};
+}
+
+bool inputs_stretch(const Image *rgb, Crop crop, uint32_t width, uint32_t height, Image *image,
+                    Error *error) {
+    *image = rgb_of_size(width, height);
+    if (!image_allocate(image, error)) return false;
+    Plane from = plane_of(rgb, crop), to = plane_of(image, (Crop){0, 0, width, height});
+    return plane_resize(&from, &to, (PlaneFormat){.channels = 3}, FILTER_SHARP, error);
 }
 
 bool inputs_photograph(const char *path, uint32_t width, uint32_t height, Image *image,
                        Error *error) {
     Picture picture = {0};
     Image given = {0};
-    bool ok = input_read(path, &picture, error) && to_rgb(&picture.image, &given, error);
+    bool ok =
+        input_read(path, &picture, error) && to_rgb(&picture.image, &given, error) &&
+        inputs_stretch(&given, (Crop){0, 0, given.width, given.height}, width ? width : given.width,
+                       width ? height : given.height, image, error);
     picture_free(&picture);
-    *image = width ? rgb_of_size(width, height) : rgb_of_size(given.width, given.height);
-    ok = ok && image_allocate(image, error);
-    Plane from = plane_of(&given), to = plane_of(image);
-    ok = ok && plane_resize(&from, &to, (PlaneFormat){.channels = 3}, FILTER_SHARP, error);
     image_free(&given);
     return ok;
+}
+
+bool inputs_save_png(const Image *image, Path path, Error *error) {
+    return save_image(image, &(SaveOptions){.path = path.text, .format = FORMAT_PNG}, error);
+}
+
+// Accepts the NULL of a failure to open.
+static bool close_file(FILE *file, Path path, Error *error) {
+    bool written = file && !ferror(file);
+    return (file && fclose(file) == 0 && written) ||
+           FAIL(error, "cannot write %s: %s", path.text, strerror(errno));
+}
+
+// On a failure, libjpeg says why and ends the program.
+static void write_jpeg(Plane rgb, FILE *file) {
+    enum { QUALITY = 90 };
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct out = {.err = jpeg_std_error(&errors)};
+    jpeg_create_compress(&out);
+    jpeg_stdio_dest(&out, file);
+    out.image_width = rgb.width;
+    out.image_height = rgb.height;
+    out.input_components = 3;
+    out.in_color_space = JCS_RGB;
+    jpeg_set_defaults(&out);
+    jpeg_set_quality(&out, QUALITY, TRUE);
+    jpeg_start_compress(&out, TRUE);
+    for (size_t y = 0; y < rgb.height; y++)
+        jpeg_write_scanlines(&out, (JSAMPROW[]){rgb.bytes + y * rgb.stride}, 1);
+    jpeg_finish_compress(&out);
+    jpeg_destroy_compress(&out);
+}
+
+bool inputs_save_jpeg(const Image *rgb, Crop crop, Path path, Error *error) {
+    FILE *file = fopen(path.text, "wb");
+    if (file) write_jpeg(plane_of(rgb, crop), file);
+    return close_file(file, path, error);
+}
+
+static void write_table(size_t items, uint32_t channels, FILE *file) {
+    enum { HEADER = 118 }; // with the ten bytes before it, a multiple of 64
+    char header[HEADER];
+    (void)snprintf(header, sizeof header,
+                   "{'descr': '%cf4', 'fortran_order': False, 'shape': (%zu, %u)}",
+                   __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', items, channels);
+    (void)fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER, 0, HEADER - 1, header);
+    Random random = random_for(items, channels);
+    for (size_t i = 0; i < items * channels; i++) {
+        float value = (float)random_below(&random, 1000) / sqrtf((float)(i % channels + 1));
+        (void)fwrite(&value, sizeof value, 1, file);
+    }
+}
+
+bool inputs_save_table(size_t items, uint32_t channels, Path path, Error *error) {
+    FILE *file = fopen(path.text, "wb");
+    if (file) write_table(items, channels, file);
+    return close_file(file, path, error);
 }

@@ -1,11 +1,5 @@
 // pixsort-bench: times kernels and whole commands, and scores results.
 #include "bench/cases.h"
-#include "bench/clips.h"
-#include "bench/commands.h"
-#include "bench/kernels.h"
-#include "bench/retune.h"
-#include "bench/trial.h"
-#include "bench/vectors.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -36,111 +30,71 @@ static const char USAGE[] =
     "  --shrink N      divide the sides of the inputs by N, for a quick try\n"
     "  --program PATH  the pixsort to time (this build's)\n";
 
-enum {
-    OPTION_NOISE,
-    OPTION_DEVICE,
-    OPTION_RADIUS,
-    OPTION_ITERS,
-    OPTION_EFFORTS,
-    OPTION_REPEATS,
-    OPTION_SHRINK,
-    OPTION_CLIPS,
-    OPTION_BASELINE,
-    OPTION_TUNE,
-    OPTION_CASES,
-    OPTION_AGAINST,
-    OPTION_PROGRAM,
-    OPTION_QUICK,
-    OPTION_LIST,
-    OPTION_SCORE,
-    OPTION_VECTORS,
-    OPTION_HELP,
-    OPTION_COUNT
-};
+// What is printed. Some options choose that, and the others each suit only some choices.
+enum { KERNELS = 1, COMMANDS = 2, VECTORS = 4, CLIPS = 8, SCORES = 16, LIST = 32, HELP = 64 };
+enum { ANY = 2 * HELP - 1 };
 
 typedef struct {
-    bool given[OPTION_COUNT];
-    KernelTables kernels;
-    CommandTables commands;
-    uint32_t frames;
-} Request;
+    const char *name;
+    unsigned chooses, suits;
+    uint32_t *number;
+    const char **text;
+    bool *given;
+} Option;
 
-static bool parse_options(Request *request, int argc, char **argv) {
-    static const struct option options[] = {{"noise", 1, 0, OPTION_NOISE},
-                                            {"device", 1, 0, OPTION_DEVICE},
-                                            {"radius", 1, 0, OPTION_RADIUS},
-                                            {"iters", 1, 0, OPTION_ITERS},
-                                            {"efforts", 1, 0, OPTION_EFFORTS},
-                                            {"repeats", 1, 0, OPTION_REPEATS},
-                                            {"shrink", 1, 0, OPTION_SHRINK},
-                                            {"clips", 1, 0, OPTION_CLIPS},
-                                            {"baseline", 1, 0, OPTION_BASELINE},
-                                            {"tune", 1, 0, OPTION_TUNE},
-                                            {"cases", 1, 0, OPTION_CASES},
-                                            {"against", 1, 0, OPTION_AGAINST},
-                                            {"program", 1, 0, OPTION_PROGRAM},
-                                            {"quick", 0, 0, OPTION_QUICK},
-                                            {"list", 0, 0, OPTION_LIST},
-                                            {"score", 0, 0, OPTION_SCORE},
-                                            {"vectors", 0, 0, OPTION_VECTORS},
-                                            {"help", 0, 0, OPTION_HELP},
-                                            {0}};
-    KernelTables *kernels = &request->kernels;
-    CommandTables *commands = &request->commands;
-    uint32_t *numbers[OPTION_COUNT] = {
-        [OPTION_NOISE] = &kernels->side,      [OPTION_DEVICE] = &commands->device,
-        [OPTION_RADIUS] = &kernels->radius,   [OPTION_ITERS] = &kernels->iters,
-        [OPTION_EFFORTS] = &kernels->efforts, [OPTION_REPEATS] = &commands->repeats,
-        [OPTION_SHRINK] = &commands->shrink,  [OPTION_CLIPS] = &request->frames};
-    const char **texts[OPTION_COUNT] = {[OPTION_BASELINE] = &commands->baseline,
-                                        [OPTION_TUNE] = &kernels->tune,
-                                        [OPTION_CASES] = &commands->cases,
-                                        [OPTION_AGAINST] = &commands->against,
-                                        [OPTION_PROGRAM] = &commands->program};
-    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        if (option >= OPTION_COUNT) return false;
-        request->given[option] = true;
-        if (texts[option]) *texts[option] = optarg;
-        if (!numbers[option]) continue;
-        char *end = NULL;
-        *numbers[option] = (uint32_t)strtoul(optarg, &end, 10);
-        if (end == optarg || *end) return false;
+static bool take(const Option *option, const char *value) {
+    if (option->given) *option->given = true;
+    if (option->text) *option->text = value;
+    if (!option->number) return true;
+    char *end = NULL;
+    *option->number = (uint32_t)strtoul(value, &end, 10);
+    return end != value && !*end;
+}
+
+// Returns what to print, or 0 for bad usage.
+static unsigned parse(Request *request, int argc, char **argv) {
+    const Option options[] = {
+        {"cases", COMMANDS, COMMANDS, .text = &request->cases},
+        {"against", COMMANDS, COMMANDS, .text = &request->against},
+        {"clips", CLIPS, CLIPS, .number = &request->clips},
+        {"vectors", VECTORS, .suits = VECTORS},
+        {"score", SCORES, .suits = SCORES},
+        {"list", LIST, .suits = LIST},
+        {"help", HELP, .suits = HELP},
+        {"device", 0, ANY, .number = &request->device, .given = &request->has_device},
+        {"baseline", 0, KERNELS | COMMANDS, .text = &request->baseline},
+        {"noise", 0, KERNELS, .number = &request->noise},
+        {"radius", 0, KERNELS, .number = &request->radius},
+        {"iters", 0, KERNELS, .number = &request->iters},
+        {"efforts", 0, KERNELS, .number = &request->efforts},
+        {"quick", 0, KERNELS, .given = &request->quick},
+        {"tune", 0, KERNELS, .text = &request->tune},
+        {"repeats", 0, COMMANDS | VECTORS, .number = &request->repeats},
+        {"shrink", 0, COMMANDS | VECTORS | CLIPS, .number = &request->shrink},
+        {"program", 0, COMMANDS | VECTORS, .text = &request->program},
+    };
+    struct option names[COUNT_OF(options) + 1] = {{0}};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        names[i] =
+            (struct option){options[i].name, options[i].number || options[i].text, NULL, (int)i};
+    unsigned chosen = KERNELS, suited = ANY;
+    for (int i; (i = getopt_long(argc, argv, "", names, NULL)) != -1;) {
+        if (i == '?' || !take(&options[i], optarg)) return 0;
+        if (options[i].chooses) chosen = options[i].chooses;
+        suited &= options[i].suits;
     }
-    return true;
+    request->files = argv + optind;
+    request->file_count = (size_t)(argc - optind);
+    return chosen & suited;
 }
 
-static bool times_commands(const Request *request) {
-    return request->given[OPTION_CASES] || request->given[OPTION_AGAINST];
-}
-
-static bool parse(Request *request, int argc, char **argv) {
-    if (!parse_options(request, argc, argv)) return false;
-    const bool *given = request->given;
-    KernelTables *kernels = &request->kernels;
-    CommandTables *commands = &request->commands;
-    commands->photographs = argv + optind;
-    commands->photograph_count = (size_t)(argc - optind);
-    commands->has_device = given[OPTION_DEVICE];
-    kernels->quick = given[OPTION_QUICK];
-    kernels->path = argv[optind];
-    kernels->quick = given[OPTION_QUICK];
-    kernels->baseline = commands->baseline;
-    kernels->device.device = given[OPTION_DEVICE] ? PIXSORT_DEVICE_INDEX : PIXSORT_DEVICE_ANY;
-    kernels->device.device_index = commands->device;
-
-    bool for_kernels = given[OPTION_NOISE] || given[OPTION_RADIUS] || given[OPTION_ITERS] ||
-                       given[OPTION_EFFORTS] || given[OPTION_QUICK] || given[OPTION_TUNE];
-    bool for_commands = given[OPTION_REPEATS] || given[OPTION_SHRINK] || given[OPTION_PROGRAM];
-    if (given[OPTION_SCORE]) return commands->photograph_count > 0;
-    if (given[OPTION_VECTORS]) return !for_kernels && commands->repeats && commands->shrink;
-    if (given[OPTION_CLIPS])
-        return !for_kernels && commands->photograph_count && request->frames > 1 &&
-               commands->shrink;
-    if (times_commands(request))
-        return !for_kernels && *commands->cases && commands->repeats &&
-               commands->repeats <= MAX_REPEATS && commands->shrink;
-    return !for_commands && commands->photograph_count <= 1 && kernels->radius &&
-           kernels->radius <= PIXSORT_MAX_RADIUS && retune(&(Tuning){0}, kernels->tune);
+static bool is_valid(const Request *request, unsigned chosen) {
+    if (chosen == KERNELS)
+        return request->file_count <= 1 && request->radius &&
+               request->radius <= PIXSORT_MAX_RADIUS && kernels_can_tune(request->tune);
+    return chosen && *request->cases && request->repeats && request->repeats <= MAX_REPEATS &&
+           request->shrink && (chosen != CLIPS || request->clips > 1) &&
+           (request->file_count || !(chosen & (CLIPS | SCORES)));
 }
 
 static bool print_scores(char *const *paths, Error *error) {
@@ -152,29 +106,28 @@ static bool print_scores(char *const *paths, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    Request request = {
-        .kernels = {.radius = 3, .iters = 1000, .efforts = 2, .tune = ""},
-        .commands = {.cases = "versus", .program = PIXSORT_PROGRAM, .repeats = 3, .shrink = 1}};
-    if (!parse(&request, argc, argv)) {
+    Request request = {.cases = "versus",
+                       .program = PIXSORT_PROGRAM,
+                       .tune = "",
+                       .radius = 3,
+                       .iters = 1000,
+                       .efforts = 2,
+                       .repeats = 3,
+                       .shrink = 1};
+    unsigned chosen = parse(&request, argc, argv);
+    if (!is_valid(&request, chosen)) {
         (void)fputs(USAGE, stderr);
         return 2;
     }
     Error error;
     bool ok = true;
-    if (request.given[OPTION_HELP])
-        (void)fputs(USAGE, stdout);
-    else if (request.given[OPTION_LIST])
-        cases_print();
-    else if (request.given[OPTION_SCORE])
-        ok = print_scores(request.commands.photographs, &error);
-    else if (request.given[OPTION_CLIPS])
-        ok = clips_print(&request.commands, &request.kernels.device, request.frames, &error);
-    else if (request.given[OPTION_VECTORS])
-        ok = vectors_print(&request.commands, &request.kernels.device, &error);
-    else if (times_commands(&request))
-        ok = commands_print(&request.commands, &error);
-    else
-        ok = kernels_print(&request.kernels, &error);
+    if (chosen == HELP) (void)fputs(USAGE, stdout);
+    if (chosen == LIST) cases_print();
+    if (chosen == SCORES) ok = print_scores(request.files, &error);
+    if (chosen == CLIPS) ok = clips_print(&request, &error);
+    if (chosen == VECTORS) ok = vectors_print(&request, &error);
+    if (chosen == COMMANDS) ok = commands_print(&request, &error);
+    if (chosen == KERNELS) ok = kernels_print(&request, &error);
     if (!ok) (void)fprintf(stderr, "pixsort-bench: %s\n", error.message);
     return !ok;
 }

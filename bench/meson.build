@@ -1,7 +1,8 @@
-dpq_source = files('dpq.c')
-clip_source = files('clip.c')
-bench = executable('pixsort-bench', 'album.c', 'baseline.c', 'cases.c', 'commands.c', dpq_source, 'inputs.c',
-  clip_source, 'clips.c', 'main.c', 'process.c', 'score.c', 'scratch.c', 'stage.c', 'trial.c',
-  'kernels.c', 'measure.c', 'retune.c', 'vectors.c', '../tests/reference/assignment.c',
-  c_args: '-DPIXSORT_PROGRAM="@0@"'.format(pixsort.full_path()), link_depends: pixsort,
-  dependencies: [sort_internals, library, formats, motion, dependency('libjpeg')])
+# All but the command line, as tests use the scores and the clips too.
+bench_needs = [sort_internals, library, formats, motion, dependency('libjpeg')]
+bench_parts = declare_dependency(dependencies: bench_needs,
+  link_with: static_library('bench', 'cases.c', 'clips.c', 'commands.c', 'inputs.c', 'kernels.c',
+    'process.c', 'score.c', '../tests/reference/assignment.c', dependencies: bench_needs))
+
+bench = executable('pixsort-bench', 'main.c', dependencies: bench_parts,
+  c_args: '-DPIXSORT_PROGRAM="@0@"'.format(pixsort.full_path()), link_depends: pixsort)

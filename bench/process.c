@@ -1,8 +1,8 @@
-#include "bench/process.h"
-
-#include "base/base.h"
+// Runs other programs and measures them, in a temporary folder for their files and caches.
+#include "bench/bench.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,6 +22,38 @@ enum { RSS_UNIT = 1 }; // bytes
 enum { RSS_UNIT = 1024 };
 #endif
 
+enum { LONGEST_NAME = 64, OPEN_FOLDERS = 16 };
+
+bool scratch_open(Path *folder, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent) parent = "/tmp";
+    // A path that is cut short loses its Xs, and so is refused.
+    (void)snprintf(folder->text, sizeof folder->text - LONGEST_NAME, "%s/pixsort-bench-XXXXXX",
+                   parent);
+    return mkdtemp(folder->text) ||
+           FAIL(error, "cannot make a folder in %s: %s; set TMPDIR", parent, strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void scratch_close(const Path *folder) {
+    nftw(folder->text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+Path path_in(const Path *folder, const char *format, ...) {
+    Path path = *folder;
+    size_t length = strlen(path.text);
+    path.text[length++] = '/';
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(path.text + length, sizeof path.text - length, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
 void words_add(Words *words, const char *format, ...) {
     char *word = words->text + words->used;
     size_t room = sizeof words->text - words->used;
@@ -35,6 +67,13 @@ void words_add(Words *words, const char *format, ...) {
     words->used += length + 1;
 }
 
+void words_split(Words *words, const char *text) {
+    for (size_t length; *(text += strspn(text, " ")); text += length) {
+        length = strcspn(text, " ");
+        words_add(words, "%.*s", (int)length, text);
+    }
+}
+
 static _Noreturn void become(const Words *words, const char *cache, int output) {
     static const char *const variables[] = {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"};
     for (size_t i = 0; cache && i < COUNT_OF(variables); i++) setenv(variables[i], cache, 1);
@@ -42,16 +81,6 @@ static _Noreturn void become(const Words *words, const char *cache, int output) 
     execvp(words->words[0], words->words);
     perror(words->words[0]);
     _exit(EXIT_FAILURE);
-}
-
-static double sum_of_sort_seconds(const char *text) {
-    static const char field[] = "\"sort_seconds\":";
-    double sum = 0;
-    while ((text = strstr(text, field))) {
-        text += strlen(field);
-        sum += strtod(text, NULL);
-    }
-    return sum;
 }
 
 static bool run_into(FILE *output, const Words *words, const char *cache, Process *process,
@@ -82,7 +111,30 @@ bool process_run(const Words *words, const char *cache, Process *process, Error 
     bool ok = run_into(output, words, cache, process, error);
     ssize_t length = pread(fileno(output), process->output, sizeof process->output - 1, 0);
     process->output[MAX(length, 0)] = '\0';
-    process->sort_seconds = sum_of_sort_seconds(process->output);
     (void)fclose(output);
     return ok;
+}
+
+double process_field(const Process *process, const char *name) {
+    char key[64];
+    int length = snprintf(key, sizeof key, "\"%s\":", name);
+    double sum = 0;
+    for (const char *at = process->output; (at = strstr(at, key)); at += length)
+        sum += strtod(at + length, NULL);
+    return sum;
+}
+
+bool baseline_run(const char *command, Path input, Path output, uint32_t radius, uint32_t passes,
+                  bool on_gpu, double *seconds, Error *error) {
+    Words words = {0};
+    words_add(&words, "%s", command);
+    words_add(&words, "%s", input.text);
+    words_add(&words, "%s", output.text);
+    words_add(&words, "%u", radius);
+    words_add(&words, "%u", passes);
+    words_add(&words, "%s", on_gpu ? "gpu" : "cpu");
+    Process process;
+    if (!process_run(&words, NULL, &process, error)) return false;
+    *seconds = process_field(&process, "sort_seconds");
+    return *seconds > 0 || FAIL(error, "%s printed no sort_seconds", command);
 }

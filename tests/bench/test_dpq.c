@@ -1,4 +1,4 @@
-#include "bench/dpq.h"
+#include "bench/bench.h"
 #include "images.h"
 
 #include <math.h>

@@ -6,6 +6,5 @@ foreach name : ['direction', 'faults', 'pinned', 'target', 'trips']
     workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)
 endforeach
 
-test('clips', executable('test_clips', 'test_clips.c', clip_source,
-    dependencies: [sort_internals, library, formats, motion, checks]),
+test('clips', executable('test_clips', 'test_clips.c', dependencies: [bench_parts, checks]),
   workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)

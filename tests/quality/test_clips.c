@@ -1,5 +1,5 @@
 // Clips whose frames follow one another, beside the same frames sorted alone. Run it in data/.
-#include "bench/clip.h"
+#include "bench/clips.h"
 #include "check.h"
 #include "formats/read.h"
 
