@@ -31,6 +31,11 @@ typedef long int64_t;
 // A place is y << 16 | x. No side reaches 65536, so this one is never a pixel's.
 #define NOWHERE 0xFFFFFFFFU
 
+// Whether a trip is allowed. Unsigned wrap-around turns each two-sided test into one.
+#define WITHIN_REACH(reach, origin, place)                                                         \
+    ((((origin)&0xFFFF) - ((place)&0xFFFF) + (reach) <= 2 * (reach)) &                             \
+     (((origin) >> 16) - ((place) >> 16) + (reach) <= 2 * (reach)))
+
 // A fade has a plane of reaches, each along either axis. The low half of a word is the place's own.
 // The high half is that of the pixel in it, and moves with the pixel.
 
@@ -84,6 +89,10 @@ typedef struct {
     uint32_t border_key;             // zero, or black for dark edges
     uint32_t has_flats;              // areas in which one odd pixel would show; see swap.cl
 } Grid;
+
+// A place's x or y, in the units that proximity charges for: the longer side has at most TRIP_SIDE.
+// The mask keeps those of a border cell in range too.
+#define TRIP_UNITS(grid, coordinate) ((coordinate) * (grid).trip_scale >> 16 & (TRIP_SIDE - 1))
 
 // A centred rectangle, extending x and y pixels each way, whose pixels all have one weight.
 typedef struct {

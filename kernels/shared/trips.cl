@@ -87,11 +87,8 @@ INLINE void swap_two_origins(Grid grid, global uint *origins, int a, int b) {
     reaches[a] = REACHES_WITH(old.x, old.y), reaches[b] = REACHES_WITH(old.y, old.x);
 }
 
-// A place's x and y, in units of which the longer side has at most TRIP_SIDE. The mask keeps
-// those of a border cell in range too.
 INLINE Halves scaled_place(Grid grid, Word place) {
-    return halves_of((place & 0xFFFF) * grid.trip_scale >> 16 & (TRIP_SIDE - 1),
-                     (place >> 16) * grid.trip_scale >> 16 & (TRIP_SIDE - 1));
+    return halves_of(TRIP_UNITS(grid, place & 0xFFFF), TRIP_UNITS(grid, place >> 16));
 }
 
 // Half the rise in the weighted squares of two pixels' trips, if they swap: origins are to places

@@ -35,7 +35,7 @@ static Shade goal_at(const Reference *sort, Point at) {
     int64_t steps = (int64_t)DITHER_GAIN_ONE * DITHER_AROUND / MAX(around, 1);
     double gain = 2 * around < DITHER_AROUND ? 1 : (double)steps / DITHER_GAIN_ONE;
     Shade goal = target_at(sort, at);
-    int damping = sort->job->options.finish ? GRAIN_DAMPING : 1;
+    int damping = sort->job->plan.options.finish ? GRAIN_DAMPING : 1;
     for (int c = 0; c < 3; c++) // exact: the divisors are powers of two
         goal.channel[c] -=
             (int)((gain * (double)errors[c] / DITHER_OWN + (gain - 1) * error_at(sort, at, c) / 2) /

@@ -208,9 +208,9 @@ void reference_goals(Reference *sort, const Window *window) {
     if (window->kind == WINDOW_NONE) return;
     bool rings = window->kind == WINDOW_RINGS, boxes = window->kind == WINDOW_BOXES;
     Box ring_boxes[RING_BOXES];
-    if (rings) window_rings(schedule_bounds(sort->schedule), sort->job->options.radius, ring_boxes);
+    if (rings) schedule_ring_boxes(sort->schedule, ring_boxes);
     Quadrant small =
-        small_window(window, (int)direct_radius(&sort->job->options), rings ? RING_FLOOR : 0);
+        small_window(window, (int)sort->schedule->kernels.radius, rings ? RING_FLOOR : 0);
     Lattice lattice = {window->blur,
                        box_window(window->blur, rings ? ring_boxes : window->boxes.at),
                        .across = sort->width / RING_PITCH + 2};

@@ -1,4 +1,4 @@
-// Unpacks a job and follows its pyramid.
+// Unpacks a job and follows its plan.
 #include "reference.h"
 
 #include "lib/sort/keys.h"
@@ -40,14 +40,14 @@ static void enter_level(Reference *sort, uint32_t level) {
 Reference reference_start(const SortJob *job) {
     const Keys *keys = job_top_keys(job);
     Reference sort = {.job = job,
-                      .edges = job->options.edges,
+                      .edges = job->plan.options.edges,
                       .outside = reference_unpack(keys->grid.border_key)};
     enter_level(&sort, job->plan.depth);
     uint32_t *goals = reference_allocate(grid_cells(&keys->grid), sizeof *goals);
     if (job_given_goals(job))
         memcpy(goals, job_given_goals(job), grid_cells(&keys->grid) * sizeof *goals);
     else if (sort.schedule->opening_epochs)
-        opening_goals(&keys->grid, &job->top_survey.moments, job->options.seed, goals);
+        opening_goals(&keys->grid, &job->found.top.moments, job->plan.seed, goals);
     for (size_t i = 0; i < cells_of(&sort); i++) {
         Point at = point_of(&sort, i);
         sort.pixels[i] = reference_unpack(keys->keys[cell_at(&sort, at)]);

@@ -21,9 +21,10 @@ static int64_t reach_at(const Reference *sort, Point at) {
 }
 
 static bool may_go(const Reference *sort, const Pixel *pixel, Point to) {
-    const SortOptions *options = &sort->job->options;
+    const SortOptions *options = &sort->job->plan.options;
     int64_t distance = MAX(abs(pixel->origin.x - to.x), abs(pixel->origin.y - to.y));
-    if (options->fade && distance > MIN(reach_at(sort, pixel->origin), reach_at(sort, to)))
+    if (sort->schedule->grid.has_fade &&
+        distance > MIN(reach_at(sort, pixel->origin), reach_at(sort, to)))
         return false;
     return pixel->movable && (!options->has_reach || distance <= options->reach);
 }
@@ -53,7 +54,7 @@ static int64_t squared_trip(const Grid *grid, Point from, Point to) {
 // What a swap adds to the weighted squares of the two trips, rounded down to an even number.
 static int64_t trips_rise(const Reference *sort, Point a, Point b) {
     const Grid *grid = &sort->schedule->grid;
-    if (!sort->job->options.proximity) return 0;
+    if (!sort->job->plan.options.proximity) return 0;
     Point from_a = pixel_at(sort, a)->origin, from_b = pixel_at(sort, b)->origin;
     int64_t rise = squared_trip(grid, from_a, b) + squared_trip(grid, from_b, a) -
                    squared_trip(grid, from_a, a) - squared_trip(grid, from_b, b);
@@ -91,7 +92,8 @@ static int partner_of(int coordinate, int shift, uint32_t mask) {
 static void offer_near(Reference *sort, Point a, Point b, const Near *near, uint32_t round) {
     int step = abs(pixel_at(sort, a)->shade.channel[0] - pixel_at(sort, b)->shade.channel[0]);
     if (near->lattice.most_step && step > (int)near->lattice.most_step) return;
-    if (!sort->job->options.fade || MIN(reach_at(sort, a), reach_at(sort, b)) >= near->least_reach)
+    if (!sort->schedule->grid.has_fade ||
+        MIN(reach_at(sort, a), reach_at(sort, b)) >= near->least_reach)
         offer(sort, a, b, near->heat[round]);
 }
 
@@ -180,7 +182,7 @@ static bool spoils_row(const Reference *sort, Point at, Point from) {
 }
 
 void reference_mirror(Reference *sort, const Mirror *mirror) {
-    int radius = (int)sort->job->options.radius;
+    int radius = (int)sort->job->plan.options.radius;
     DiscWeights disc = reference_disc(radius);
     size_t count = (size_t)sort->width * (size_t)sort->height;
     Reference before = *sort;

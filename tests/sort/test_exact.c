@@ -199,7 +199,7 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
 }
 
 // The top level is cut to a few passes, as the reference sums its wide windows pixel by pixel.
-static void compare_ladder(Sorter *sorter, const Build *build, Recipe recipe, uint32_t turn) {
+static void compare_pyramid(Sorter *sorter, const Build *build, Recipe recipe, uint32_t turn) {
     Scene scene = scene_make(recipe);
     SortOptions options = options_for(build, recipe, NARROW_MODES, turn);
     options.iters = small_run() ? 2 : 16;
@@ -212,7 +212,7 @@ static void compare_ladder(Sorter *sorter, const Build *build, Recipe recipe, ui
     Schedule *top = &job->plan.levels[job->plan.depth].schedule;
     top->passes = top->seeking_passes = 2;
     top->shrinking.epochs = 1;
-    twin_compare_job(sorter, job, "a ladder");
+    twin_compare_job(sorter, job, "a pyramid");
     sort_job_free(job);
     scene_free(&scene);
 }
@@ -240,11 +240,11 @@ static void matches_the_reference(void **state) {
             kinds |= compare_scene(sorter, build, scenes[i], turn++);
         if (mirrors) kinds |= compare_scene(sorter, build, MIRRORED, turn++);
         // A simulator can afford one pyramid.
-        size_t ladders = small_run() ? !build->wrap : COUNT_OF(LADDERS);
-        if (builds_clean(build)) ladders = !small_run();
-        if (build->family != BOXES || build->solo) ladders = 0;
-        for (size_t i = 0; i < ladders; i++)
-            compare_ladder(sorter, build, LADDERS[i + small_run()], turn++);
+        size_t pyramids = small_run() ? !build->wrap : COUNT_OF(LADDERS);
+        if (builds_clean(build)) pyramids = !small_run();
+        if (build->family != BOXES || build->solo) pyramids = 0;
+        for (size_t i = 0; i < pyramids; i++)
+            compare_pyramid(sorter, build, LADDERS[i + small_run()], turn++);
         if (build->tile && !small_run())
             kinds |= compare_scene(sorter, build, wide_scene(build->tile), turn);
     }

@@ -43,7 +43,8 @@ static void check_keys(Recipe recipe, SortOptions options) {
     if (options.mode == PIXSORT_MODE_TARGET) memset(scene.movable, 0, image_pixels(&scene.image));
     SortJob *job = scene_job(&scene, &options);
     const Keys *keys = &job->keys;
-    bool dark = options.edges == PIXSORT_EDGES_DARK, goals = options.mode == PIXSORT_MODE_TARGET;
+    bool dark = options.edges == PIXSORT_EDGES_DARK,
+         has_target = options.mode == PIXSORT_MODE_TARGET;
     size_t count = image_pixels(&scene.image), visible = 0, movable = 0, borders = 0;
     Extremes range = {{{1e9, 1e9, 1e9}}, {{-1e9, -1e9, -1e9}}};
     TrueColour black = true_colour((Rgba){0}, options.space);
@@ -51,7 +52,7 @@ static void check_keys(Recipe recipe, SortOptions options) {
     for (size_t i = 0; i < count; i++) {
         if (!rgba_at(&scene.image, i)[3]) continue;
         include(&range, true_pixel(&scene.image, i, options.space));
-        if (goals) include(&range, true_pixel(&scene.target, i, options.space));
+        if (has_target) include(&range, true_pixel(&scene.target, i, options.space));
     }
 
     uint32_t border = keys->grid.border_key;
@@ -65,7 +66,7 @@ static void check_keys(Recipe recipe, SortOptions options) {
         assert_int_equal(key & (KEY_PRESENT | KEY_MOVABLE),
                          KEY_PRESENT | (moves ? KEY_MOVABLE : 0));
         check_channels(key, true_pixel(&scene.image, i, options.space), &range);
-        if (goals)
+        if (has_target)
             check_channels(keys->targets[cell], true_pixel(&scene.target, i, options.space),
                            &range);
         visible++;

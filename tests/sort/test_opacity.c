@@ -22,7 +22,7 @@ static void check_lut(Recipe recipe, pixsort_translucent translucent, uint8_t le
     uint32_t count = recipe.width * recipe.height, rank = 0;
     uint32_t *lut = zeroed(count, sizeof *lut);
     uint8_t *marks = zeroed(count, 1);
-    opacity_lut_fill(&job->keys.grid, job->keys.keys, lut);
+    opacity_lut_fill(&job->keys, lut);
     pixsort_array array = array_of(&scene.image);
     array.movable = scene.movable;
     sort_find_movable(&array, translucent, marks);
@@ -53,7 +53,7 @@ TEST(the_lut_lists_the_movable_pixels_in_row_order) {
 static bool is_sparse(Cover cover) {
     Scene scene = scene_make((Recipe){200, 200, PAINT_NOISE, cover, 1});
     SortJob *job = scene_job(&scene, &(SortOptions){0});
-    bool sparse = opacity_is_sparse(&job->keys.grid, job->keys.keys, job->keys.movable);
+    bool sparse = job->found.image.sparse;
     sort_job_free(job);
     scene_free(&scene);
     return sparse;
@@ -73,11 +73,10 @@ TEST(a_sample_is_evenly_spread_through_the_lut) {
         SortJob *job = scene_job(&scene, &(SortOptions){0});
         const Keys *keys = &job->keys;
         uint32_t *lut = zeroed(keys->movable, sizeof *lut);
-        opacity_lut_fill(&keys->grid, keys->keys, lut);
+        opacity_lut_fill(keys, lut);
         for (size_t i = 0; i < COUNT_OF(MOSTS); i++) {
             uint32_t *places = zeroed(MOSTS[i], sizeof *places), step = 0;
-            uint32_t count =
-                opacity_sample(&keys->grid, keys->keys, keys->movable, places, MOSTS[i]);
+            uint32_t count = opacity_sample(keys, places, MOSTS[i]);
             uint32_t most = MIN(MOSTS[i], keys->movable);
             assert_in_range(count, (most + 2) / 3, most);
             while (count > 1 && step < keys->movable && lut[step] != places[1]) step++;
@@ -99,7 +98,7 @@ TEST(a_sample_with_as_many_places_as_rows_takes_many_columns) {
     SortJob *job = scene_job(&scene, &(SortOptions){0});
     const Keys *keys = &job->keys;
     uint32_t places[HEIGHT], right = 0;
-    uint32_t count = opacity_sample(&keys->grid, keys->keys, keys->movable, places, HEIGHT);
+    uint32_t count = opacity_sample(keys, places, HEIGHT);
     for (uint32_t i = 0; i < count; i++) right += place_x(places[i]) > WIDTH / 2;
     assert_in_range(right, HEIGHT / 3, 2 * HEIGHT / 3);
     sort_job_free(job);
@@ -112,7 +111,7 @@ static uint32_t spacing_of(uint32_t width, uint32_t height, uint32_t pitch) {
     for (size_t y = 0; y < height; y += pitch)
         for (size_t x = 0; x < width; x += pitch) rgba_at(&scene.image, y * width + x)[3] = 255;
     SortJob *job = scene_job(&scene, &(SortOptions){0});
-    uint32_t spacing = opacity_spacing(&job->keys.grid, job->keys.keys, job->keys.movable);
+    uint32_t spacing = opacity_spacing(&job->keys);
     sort_job_free(job);
     scene_free(&scene);
     return spacing;
@@ -153,7 +152,7 @@ TEST(a_curve_reorders_the_lut_so_that_neighbours_are_alike) {
     const Keys *keys = &job->keys;
     size_t bytes = keys->movable * sizeof(uint32_t);
     uint32_t *lut = zeroed(bytes, 1), *curves = zeroed(bytes, CURVES);
-    opacity_lut_fill(&keys->grid, keys->keys, lut);
+    opacity_lut_fill(keys, lut);
     for (CurveKind kind = CURVE_OF_PLACES; kind <= CURVE_OF_TARGETS; kind++) {
         Error error;
         SUCCEED(curves_make(keys, kind, 1, lut, curves, &error));

@@ -15,7 +15,7 @@ static Gradient gradient_of(const Scene *scene, uint64_t seed) {
     SortJob *job = scene_job(scene, &(SortOptions){.space = PIXSORT_SPACE_RGB});
     const Grid *grid = &job->keys.grid;
     uint32_t *plane = zeroed(grid_cells(grid), sizeof *plane);
-    opening_goals(grid, &job->survey.moments, seed, plane);
+    opening_goals(grid, &job->found.image.moments, seed, plane);
     for (size_t i = 0; i < grid_cells(grid); i++)
         assert_int_equal(plane[i] & (KEY_MOVABLE | KEY_PRESENT), 0);
     int32_t x = grid->width / 2, y = grid->height / 2;

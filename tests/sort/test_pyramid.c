@@ -1,4 +1,4 @@
-// The host's part of a full sort: ordering, splitting, dealing and the sketch.
+// The host's part of a full sort: ordering, splitting, assignment to blocks and the top level.
 #include "base/maths.h"
 #include "check.h"
 #include "lib/sort/pyramid.h"
@@ -67,7 +67,7 @@ static uint32_t depth_of(Recipe recipe, SortOptions options) {
     return depth;
 }
 
-TEST(only_a_full_sort_of_many_solid_blocks_has_a_ladder) {
+TEST(only_a_full_sort_of_many_solid_blocks_has_a_pyramid) {
     Recipe recipe = {400, 400, PAINT_NOISE, COVER_ALL, 1};
     assert_int_equal(depth_of(recipe, (SortOptions){0}), 3);
     assert_int_equal(depth_of(recipe, (SortOptions){.has_reach = true, .reach = 399}), 3);
@@ -97,16 +97,16 @@ static void check_halved(const Grid *fine, const uint32_t *from, const uint32_t 
     }
 }
 
-static void check_dealing(Recipe recipe, pixsort_edges edges) {
+static void check_assignment(Recipe recipe, pixsort_edges edges) {
     Scene scene = scene_make(recipe);
     SortJob *job = scene_job(&scene, &(SortOptions){.edges = edges});
     const Grid *grid = &job->keys.grid;
     assert_true(job->blocks.depth > 0);
     Pyramid pyramid;
     Error error;
-    SUCCEED(pyramid_assign(&pyramid, &job->keys, &job->blocks, job->sketch.keys, false, &error));
+    SUCCEED(pyramid_assign(&pyramid, &job->keys, &job->blocks, job->top.keys, false, &error));
     bool *taken = zeroed(grid_pixels(grid), sizeof *taken);
-    uint64_t within = 0, from_sketch = 0; // summed squared distances
+    uint64_t within = 0, from_top = 0; // summed squared distances
     for (int32_t i = 0; i < grid->width * grid->height; i++) {
         int32_t x = i % grid->width, y = i / grid->width, from = (int32_t)pyramid.sources[i];
         uint32_t key = pyramid.planes[0][grid_cell(grid, x, y)];
@@ -118,12 +118,12 @@ static void check_dealing(Recipe recipe, pixsort_edges edges) {
         if (!(key & KEY_MOVABLE)) continue;
         uint32_t beside = pyramid.planes[0][grid_cell(grid, x ^ 1, y)], depth = job->blocks.depth;
         within += beside & KEY_MOVABLE ? keys_squared_distance(key, beside) : 0;
-        from_sketch += keys_squared_distance(
-            key, job->sketch.keys[grid_cell(&job->blocks.grid, x >> depth, y >> depth)]);
+        from_top += keys_squared_distance(
+            key, job->top.keys[grid_cell(&job->blocks.grid, x >> depth, y >> depth)]);
     }
     // Two keys of noise are about 400 apart.
     assert_in_range(within / job->keys.movable, 1, 30 * 30);
-    assert_in_range(from_sketch / job->keys.movable, 1, 50 * 50);
+    assert_in_range(from_top / job->keys.movable, 1, 50 * 50);
     for (uint32_t i = 0; i < job->blocks.depth; i++) {
         Grid fine = grid_halved(grid, i);
         check_halved(&fine, pyramid.planes[i], pyramid.planes[i + 1]);
@@ -134,13 +134,13 @@ static void check_dealing(Recipe recipe, pixsort_edges edges) {
     scene_free(&scene);
 }
 
-TEST(dealing_keeps_every_pixel_and_fills_each_block_with_its_own_colour) {
-    check_dealing((Recipe){400, 400, PAINT_NOISE, COVER_ALL, 1}, PIXSORT_EDGES_NEUTRAL);
-    check_dealing((Recipe){401, 333, PAINT_NOISE, COVER_ALL, 2}, PIXSORT_EDGES_DARK);
-    check_dealing((Recipe){333, 301, PAINT_NOISE, COVER_SOFT_DISC, 3}, PIXSORT_EDGES_WRAP);
+TEST(assignment_keeps_every_pixel_and_fills_each_block_with_its_own_colour) {
+    check_assignment((Recipe){400, 400, PAINT_NOISE, COVER_ALL, 1}, PIXSORT_EDGES_NEUTRAL);
+    check_assignment((Recipe){401, 333, PAINT_NOISE, COVER_ALL, 2}, PIXSORT_EDGES_DARK);
+    check_assignment((Recipe){333, 301, PAINT_NOISE, COVER_SOFT_DISC, 3}, PIXSORT_EDGES_WRAP);
 }
 
-TEST(a_clean_finish_saves_no_passes_on_the_sketch) {
+TEST(a_clean_finish_saves_no_passes_on_the_top_level) {
     Scene scene = scene_make((Recipe){256, 192, PAINT_PHOTO, COVER_ALL, 1});
     SortJob *smooth = scene_job(&scene, &(SortOptions){0});
     SortJob *clean = scene_job(&scene, &(SortOptions){.finish = PIXSORT_FINISH_CLEAN});
@@ -155,11 +155,11 @@ TEST(a_clean_finish_saves_no_passes_on_the_sketch) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_clean_finish_saves_no_passes_on_the_sketch),
+        cmocka_unit_test(a_clean_finish_saves_no_passes_on_the_top_level),
         cmocka_unit_test(ordering_is_stable_with_one_thread_or_many),
         cmocka_unit_test(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour),
-        cmocka_unit_test(only_a_full_sort_of_many_solid_blocks_has_a_ladder),
-        cmocka_unit_test(dealing_keeps_every_pixel_and_fills_each_block_with_its_own_colour),
+        cmocka_unit_test(only_a_full_sort_of_many_solid_blocks_has_a_pyramid),
+        cmocka_unit_test(assignment_keeps_every_pixel_and_fills_each_block_with_its_own_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

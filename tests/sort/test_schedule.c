@@ -61,7 +61,7 @@ static uint32_t walk(const SortJob *job, const Schedule *schedule, uint32_t firs
         if (next.step.kind == STEP_FAR)
             assert_true(schedule->uses_lut && job->list_entries >= job->keys.movable);
         check_parts(schedule, pass, &next);
-        if (next.step.kind == STEP_MIRROR) assert_true(schedule->fixed.mirrors);
+        if (next.step.kind == STEP_MIRROR) assert_true(schedule->kernels.mirrors);
         fresh += next.window.kind != WINDOW_NONE || next.step.kind == STEP_MIRROR;
         pass += next.passes;
     }
@@ -71,14 +71,13 @@ static uint32_t walk(const SortJob *job, const Schedule *schedule, uint32_t firs
 static void check_schedule(const SortJob *job, const Schedule *schedule) {
     enum { STRETCH = 30, SHORT = 700 };
     uint32_t passes = schedule->passes, seeking = schedule->seeking_passes;
-    uint32_t opening = schedule->opening_epochs, mode = schedule->options.mode;
+    uint32_t opening = schedule->opening_epochs;
+    Seeking mode = schedule->seeking;
     assert_in_range(seeking, 0, passes);
-    if (seeking)
-        assert_int_equal(walk(job, schedule, 0, 1), mode != PIXSORT_MODE_TARGET && !opening);
+    if (seeking) assert_int_equal(walk(job, schedule, 0, 1), mode != SEEK_TARGET && !opening);
     if (passes <= SHORT) {
         assert_int_equal(walk(job, schedule, 0, passes),
-                         mode == PIXSORT_MODE_FIXED ? passes
-                                                    : schedule->shrinking.epochs - opening);
+                         mode == SEEK_FIXED ? passes : schedule->shrinking.epochs - opening);
         return;
     }
     walk(job, schedule, 0, STRETCH);

@@ -135,7 +135,7 @@ static bool upload_goals(Planes *planes, Sorter *sorter, const SortJob *job, Err
     uint32_t *opening = NULL;
     if (schedule->opening_epochs && !given) {
         if (!(opening = allocate(bytes, 1, error))) return false;
-        opening_goals(&schedule->grid, &job->top_survey.moments, job->plan.seed, opening);
+        opening_goals(&schedule->grid, &job->found.top.moments, job->plan.seed, opening);
     }
     bool ok = !job->vectors.axes || upload_vectors(planes, sorter, job, opening, error);
     if (!job->vectors.axes) planes->goals = device_buffer(sorter, bytes, opening ? opening : given);

@@ -1,15 +1,70 @@
+// From a device's arrangement to a job's result: the check, and the stages after the passes.
+#include "base/parallel.h"
 #include "lib/sort/job.h"
 
-#include "base/image.h"
-#include "base/maths.h"
-#include "base/parallel.h"
-#include "lib/sort/keys.h"
-
 #include <stdatomic.h>
+#include <stdlib.h>
 
-// A longer run is asked for a new arrangement even of an image that is sorted already, so it may be
-// a little rougher.
-enum { SHORT_RUN = 1000, LONG_RUNS_PERCENT = 105 };
+typedef struct {
+    const Keys *keys;
+    Arrangement arrangement;
+    uint32_t *origins;
+    atomic_uchar *taken; // for each pixel of the image
+    atomic_bool broken;
+} Finding;
+
+static void find_band(void *context, size_t band) {
+    Finding *work = context;
+    const Grid *grid = &work->keys->grid;
+    const Arrangement from = work->arrangement;
+    const Grid coarse = grid_halved(grid, from.level);
+    const int32_t within = (1 << from.level) - 1;
+    for (int32_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
+        const uint32_t *keys = work->keys->keys + grid_cell(grid, 0, y);
+        size_t row = grid_cell(&coarse, 0, y >> from.level);
+        uint32_t index = (uint32_t)y * (uint32_t)grid->width;
+        for (int32_t x = 0; x < grid->width; x++, index++) {
+            int32_t from_x = x, from_y = y;
+            if (from.places) {
+                uint32_t place = from.places[row + (size_t)(x >> from.level)];
+                from_x = place_x(place) << from.level | (x & within);
+                from_y = place_y(place) << from.level | (y & within);
+            }
+            bool inside = from_x < grid->width && from_y < grid->height;
+            uint32_t origin =
+                inside ? (uint32_t)from_y * (uint32_t)grid->width + (uint32_t)from_x : 0;
+            if (from.sources) origin = from.sources[origin];
+            if (!inside || (origin != index && !(keys[x] & KEY_MOVABLE))) work->broken = true;
+            work->origins[index] = origin;
+        }
+        // In a loop of their own, these scattered writes overlap one another.
+        for (index -= (uint32_t)grid->width; index < (y + 1U) * (uint32_t)grid->width; index++)
+            atomic_store_explicit(work->taken + work->origins[index], 1, memory_order_relaxed);
+    }
+}
+
+// There are as many origins as pixels, so if each is taken, none is taken twice.
+static void check_band(void *context, size_t band) {
+    Finding *work = context;
+    const Grid *grid = &work->keys->grid;
+    unsigned all = 1;
+    for (size_t i = band_index(grid, band), end = band_index(grid, band + 1); i < end; i++)
+        all &= atomic_load_explicit(work->taken + i, memory_order_relaxed);
+    if (!all) work->broken = true;
+}
+
+bool origins_find(const Keys *keys, Arrangement arrangement, uint32_t *origins, Error *error) {
+    Finding work = {keys, arrangement,
+                    .taken = allocate(grid_pixels(&keys->grid), sizeof *work.taken, error)};
+    work.origins = origins;
+    if (!work.taken) return false;
+    parallel_for(band_count(&keys->grid), find_band, &work);
+    parallel_for(band_count(&keys->grid), check_band, &work);
+    free(work.taken);
+    return !work.broken || FAIL_AS(error, PIXSORT_DEVICE_FAILED,
+                                   "the device's result would lose pixels, so it was thrown away; "
+                                   "try another device");
+}
 
 static uint32_t key_at(const Keys *keys, uint32_t index) {
     return keys->keys[index_cell(&keys->grid, index)];
@@ -32,10 +87,10 @@ static void compare_band(void *context, size_t band) {
     const Keys *keys = work->keys;
     const Grid *grid = &keys->grid;
     uint32_t width = (uint32_t)grid->width, pixels = grid_pixels(grid);
-    uint32_t end = (uint32_t)band_start(grid, band + 1) * width, each = pixels / SAMPLES | 1;
+    uint32_t end = band_index(grid, band + 1), each = pixels / SAMPLES | 1;
     int64_t before = 0, after = 0;
     Random random = random_for(0, band);
-    for (uint32_t first = (uint32_t)band_start(grid, band) * width; first < end; first += each) {
+    for (uint32_t first = band_index(grid, band); first < end; first += each) {
         uint32_t i = first + random_below(&random, MIN(each, end - first));
         const uint32_t others[] = {(i + 1) % width ? i + 1 : i, i + width < pixels ? i + width : i};
         for (size_t k = 0; k < COUNT_OF(others); k++) {
@@ -48,7 +103,7 @@ static void compare_band(void *context, size_t band) {
     work->after += after;
 }
 
-static bool is_rougher(const Keys *keys, const uint32_t *origins, int percent) {
+static bool is_rougher(const Keys *keys, const uint32_t *origins, uint32_t percent) {
     Comparison work = {keys, origins, 0, 0};
     parallel_for(band_count(&keys->grid), compare_band, &work);
     return 100 * work.after > percent * work.before;
@@ -60,16 +115,13 @@ static int64_t lightness(uint32_t key, pixsort_space space) {
     return luma_times_256(key_channel(key, 0), key_channel(key, 1), key_channel(key, 2));
 }
 
-// Turning a line round changes none of its steps, if all that is visible in it may move.
-static void turn_dark_to_light(const SortJob *job, uint32_t *origins) {
-    const Keys *keys = &job->keys;
-    if (keys->pinned || is_confined(&job->options, &keys->grid)) return;
+// For an image that is a single line.
+static void turn_dark_to_light(const Keys *keys, pixsort_space space, uint32_t *origins) {
     uint32_t count = grid_pixels(&keys->grid);
     int64_t trend = 0, rank = 0;
     for (uint32_t i = 0; i < count; i++)
         if (key_at(keys, i) & KEY_MOVABLE)
-            trend += (2 * rank++ + 1 - keys->movable) *
-                     lightness(key_at(keys, origins[i]), job->options.space);
+            trend += (2 * rank++ + 1 - keys->movable) * lightness(key_at(keys, origins[i]), space);
     for (uint32_t low = 0, high = count - 1; trend < 0 && low < high;) {
         if (!(key_at(keys, low) & KEY_MOVABLE)) {
             low++;
@@ -83,35 +135,122 @@ static void turn_dark_to_light(const SortJob *job, uint32_t *origins) {
     }
 }
 
-static bool is_short_run(const SortOptions *options) {
-    return options->has_iters && options->iters < SHORT_RUN;
+// Strays. A pass offers each pixel a few partners at random. So the last pixels of a colour to be
+// far from where the target wants it may never meet the last places that lack it, and they show as
+// specks. These are matched with each other's places, and each swap that lessens the cost is made.
+
+enum {
+    // A stray's error is over so many times the mean. Misfits too common for that meet in the
+    // passes.
+    STRAY_TIMES = 8,
+    MOST_ROUNDS = 8, // a swap may spoil a later one of its round
+};
+
+typedef struct {
+    const Plan *plan;
+    const Keys *keys;
+    uint32_t *origins;
+    uint32_t *misfits; // the squared error at each place, or 0 if it may not move
+    _Atomic uint64_t sum;
+} Strays;
+
+static uint32_t held(const Strays *work, uint32_t place) {
+    return key_at(work->keys, work->origins[place]);
 }
 
-static bool input_is_better(const SortJob *job, const uint32_t *origins) {
-    // A clean sort has grain on purpose. A frame of a clip that fell back to its input would flash.
-    // Keys show too little of vectors.
-    if (job->options.finish || job->top_survey.stir || job->vectors.axes) return false;
-    if (is_short_run(&job->options)) return is_rougher(&job->keys, origins, 100);
-    // Dark and wrapped edges ask for more than smoothness within the image.
-    return job->options.edges == PIXSORT_EDGES_NEUTRAL &&
-           is_rougher(&job->keys, origins, LONG_RUNS_PERCENT);
+static uint32_t wanted(const Strays *work, uint32_t place) {
+    return work->keys->targets[index_cell(&work->keys->grid, place)];
 }
 
-static void finish_full_sort(const SortJob *job, SortResult *result) {
-    uint32_t *origins = result->origins;
-    const Grid *grid = &job->keys.grid;
-    // A sort that is told where its colours may go pays for that with smoothness.
-    if (job->options.mode != PIXSORT_MODE_FULL || grid->has_fade || job->guide.detail) return;
-    if (input_is_better(job, origins)) {
-        origins_reset(grid, origins);
-        result->outcome = PIXSORT_OUTCOME_INPUT_KEPT;
+static void measure_band(void *context, size_t band) {
+    Strays *work = context;
+    const Grid *grid = &work->keys->grid;
+    uint64_t sum = 0;
+    for (uint32_t i = band_index(grid, band), end = band_index(grid, band + 1); i < end; i++) {
+        uint32_t key = held(work, i);
+        if (key & KEY_MOVABLE)
+            sum += work->misfits[i] = keys_squared_distance(key, wanted(work, i));
     }
-    if (MIN(grid->width, grid->height) == 1) turn_dark_to_light(job, origins);
+    work->sum += sum;
+}
+
+// Whether the pixel that is at `now` may end at `end`. Both are counted in reading order.
+static bool can_reach(const Strays *work, uint32_t now, uint32_t end) {
+    const Grid *grid = &work->keys->grid;
+    uint32_t from = index_place(grid, work->origins[now]), to = index_place(grid, end);
+    return WITHIN_REACH(work->plan->strays_reach, from, to);
+}
+
+// What proximity charges it for that.
+static uint64_t trip_cost(const Strays *work, uint32_t now, uint32_t end) {
+    const Grid *grid = &work->plan->levels[0].schedule.grid;
+    uint32_t from = index_place(grid, work->origins[now]), to = index_place(grid, end);
+    int64_t x = (int64_t)TRIP_UNITS(*grid, to & 0xFFFF) - TRIP_UNITS(*grid, from & 0xFFFF);
+    int64_t y = (int64_t)TRIP_UNITS(*grid, to >> 16) - TRIP_UNITS(*grid, from >> 16);
+    return (uint64_t)(x * x + y * y) >> grid->trip_shift;
+}
+
+static bool swap_if_better(Strays *work, uint32_t a, uint32_t b) {
+    uint32_t at_a = keys_squared_distance(held(work, b), wanted(work, a));
+    uint32_t at_b = keys_squared_distance(held(work, a), wanted(work, b));
+    if ((work->plan->strays_exact && at_a + at_b) || !can_reach(work, a, b) ||
+        !can_reach(work, b, a) ||
+        trip_cost(work, b, a) + trip_cost(work, a, b) + at_a + at_b >=
+            trip_cost(work, a, a) + trip_cost(work, b, b) + work->misfits[a] + work->misfits[b])
+        return false;
+    uint32_t origin = work->origins[a];
+    work->origins[a] = work->origins[b];
+    work->origins[b] = origin;
+    work->misfits[a] = at_a;
+    work->misfits[b] = at_b;
+    return true;
+}
+
+// `items` begins with the strays' places, and has room for four times as many.
+static bool swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t limit,
+                           Error *error) {
+    for (uint32_t round = 0, swaps = 1; round < MOST_ROUNDS && swaps && count > 1; round++) {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t place = items[i].place;
+            items[i].key = held(work, place);
+            items[count + i] = (Item){wanted(work, place), place};
+        }
+        if (!match_colours(items, count, error)) return false;
+        swaps = 0;
+        for (uint32_t i = 0; i < count; i++)
+            swaps += swap_if_better(work, items[i].place, items[count + i].place);
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++)
+            if (work->misfits[items[i].place] > limit) items[left++] = items[i];
+        count = left;
+    }
+    return true;
+}
+
+static bool send_strays_home(const SortJob *job, uint32_t *origins, Error *error) {
+    const Keys *keys = &job->keys;
+    uint32_t pixels = grid_pixels(&keys->grid), count = 0;
+    Strays work = {&job->plan, keys, origins, allocate(pixels, sizeof *work.misfits, error), 0};
+    if (!work.misfits) return false;
+    parallel_for(band_count(&keys->grid), measure_band, &work);
+    uint32_t limit = (uint32_t)(STRAY_TIMES * work.sum / keys->movable);
+    for (uint32_t i = 0; i < pixels; i++) count += work.misfits[i] > limit;
+    Item *items = allocate(count, 4 * sizeof *items, error);
+    for (uint32_t i = 0, listed = 0; items && listed < count; i++)
+        if (work.misfits[i] > limit) items[listed++].place = i;
+    bool ok = items && swap_in_rounds(&work, items, count, limit, error);
+    free(items);
+    free(work.misfits);
+    return ok;
 }
 
 bool finish_sort(const SortJob *job, SortResult *result, Error *error) {
-    finish_full_sort(job, result);
-    return job->options.mode != PIXSORT_MODE_TARGET || job->fade || is_short_run(&job->options) ||
-           !job_moves_pixels(job) || job->vectors.axes ||
-           strays_send_home(job, result->origins, error);
+    const Plan *plan = &job->plan;
+    uint32_t *origins = result->origins;
+    if (plan->stages[STAGE_KEEP_INPUT] && is_rougher(&job->keys, origins, plan->keep_percent)) {
+        origins_reset(&job->keys.grid, origins);
+        result->outcome = PIXSORT_OUTCOME_INPUT_KEPT;
+    }
+    if (plan->stages[STAGE_TURN_LINE]) turn_dark_to_light(&job->keys, plan->keys.space, origins);
+    return !plan->stages[STAGE_STRAYS] || send_strays_home(job, origins, error);
 }

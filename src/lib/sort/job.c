@@ -1,22 +1,122 @@
+// A job's life up to its run: the plan, and the stages before the passes.
 #include "lib/sort/job.h"
-
-#include "lib/sort/run.h"
 
 #include <stdlib.h>
 
-void job_plan(SortJob *job) {
-    plan_schedules(&job->plan, &job->options, job->blocks.depth, &job->survey, &job->top_survey,
-                   &job->guide);
+typedef struct {
+    const pixsort_array *array, *target, *guide;
+    const uint8_t *fade;
+} Inputs;
+
+static bool survey(SortJob *job, Error *error) {
+    if (!blocks_choose(&job->blocks, &job->keys, job->plan.most_depth, error)) return false;
+    job->found.depth = job->blocks.depth;
+    job->found.image = job->found.top = survey_of(&job->keys);
+    return true;
+}
+
+static bool make_guide(SortJob *job, const Inputs *given, Error *error) {
+    GuideInputs inputs = {given->array, given->guide, &job->found.image, job->found.depth};
+    if (!guide_make(&job->guide, &job->plan.guide, &inputs, error)) return false;
+    for (uint32_t i = 0; i <= job->found.depth; i++)
+        job->found.guide_detail[i] = job->guide.planes[i] ? job->guide.detail : 0;
+    return true;
+}
+
+static bool make_top_by_colour(SortJob *job, Error *error) {
+    Findings *found = &job->found;
+    uint32_t *gradient = NULL;
+    if (plan_is_gradient(&job->plan, found)) {
+        if (!(gradient = plane_allocate(&job->blocks.grid, error))) return false;
+        opening_goals(&job->blocks.grid, &found->image.moments, job->plan.seed, gradient);
+    }
+    bool ok = top_by_colour(&job->top, &job->pyramid, &job->keys, &job->blocks, gradient, error);
+    if (ok) found->top = survey_of(&job->top);
+    if (gradient) found->top.moments = found->image.moments; // so that the opening agrees
+    free(gradient);
+    return ok;
+}
+
+// Assignment would take pixels past their reach, so blocks hold the neighbours that they had.
+static bool make_top_in_place(SortJob *job, Error *error) {
+    for (uint32_t i = 0; i < job->blocks.depth; i++) {
+        Grid grid = grid_halved(&job->keys.grid, i);
+        if (!(job->reaches[i + 1] = reaches_halve(&grid, job->reaches[i], error))) return false;
+    }
+    if (!top_in_place(&job->top, &job->pyramid, &job->keys, &job->blocks, error)) return false;
+    job->found.top = survey_of(&job->top);
+    return true;
+}
+
+static bool run_stage(SortJob *job, Stage stage, const Inputs *given, Error *error) {
+    const Plan *plan = &job->plan;
+    Keys *keys = &job->keys;
+    switch (stage) {
+    case STAGE_KEYS:
+        return keys_make(keys, given->array, given->target, &plan->keys, error);
+    case STAGE_VECTORS:
+        return vectors_make(&job->vectors, keys, given->array, given->target, &plan->keys, error);
+    case STAGE_COVERAGE:
+        return coverage_measure(keys, error);
+    case STAGE_TINT:
+        tint_move_to_shadows(keys, plan->keys.space);
+        return true;
+    case STAGE_FLATS:
+        return flats_calm(keys, plan->keys.space, plan->seed, error);
+    case STAGE_FADE:
+        return (job->reaches[0] = fade_reaches(given->fade, &keys->grid, error)) != NULL;
+    case STAGE_SEAMS:
+        return seams_stir(keys, plan->seed, &job->pyramid.sources, error);
+    case STAGE_SURVEY:
+        return survey(job, error);
+    case STAGE_GUIDE:
+        return make_guide(job, given, error);
+    case STAGE_TOP_BY_COLOUR:
+        return !job->blocks.depth || make_top_by_colour(job, error);
+    case STAGE_TOP_IN_PLACE:
+        return !job->blocks.depth || make_top_in_place(job, error);
+    default:
+        return true;
+    }
+}
+
+static bool make_lists(SortJob *job, Error *error) {
+    const Schedule *schedule = job_top_schedule(job);
+    const Keys *keys = job_top_keys(job);
+    job->list_entries =
+        (schedule->uses_lut + (schedule->curves ? CURVES : 0U)) * (size_t)keys->movable;
+    job->lists = allocate(job->list_entries, sizeof *job->lists, error);
+    if (!job->lists || !job->list_entries) return job->lists != NULL;
+    uint32_t *lut = job->lists + (schedule->uses_lut ? 0 : job->list_entries - keys->movable);
+    opacity_lut_fill(keys, lut);
+    return !schedule->curves ||
+           curves_make(keys, schedule->curves, job->plan.seed, lut,
+                       job->lists + (schedule->uses_lut ? keys->movable : 0), error);
+}
+
+static bool prepare(SortJob *job, const Inputs *given, Error *error) {
+    job->keys.grid = job->plan.keys.grid;
+    for (Stage stage = 0; stage < FIRST_STAGE_AFTER; stage++)
+        if (job->plan.stages[stage] && !run_stage(job, stage, given, error)) return false;
+    if (!job->keys.keys) return true; // it is only a copy
+    plan_complete(&job->plan, &job->found);
+    return make_lists(job, error);
+}
+
+static bool is_all_white(const uint8_t *greys, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (greys[i] != UINT8_MAX) return false;
+    return true;
 }
 
 SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options, Error *error) {
     SortJob *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
-    job->options = *options;
-    job->options.target = job->options.guide = NULL;
-    job->options.fade = NULL;
-    job->keys.grid = grid_of_size(array->width, array->height);
-    if (job_prepare(job, array, options, error)) return job;
+    SortOptions asked = *options;
+    if (asked.fade && is_all_white(asked.fade, (size_t)array->width * array->height))
+        asked.fade = NULL;
+    plan_begin(&job->plan, &asked, array->width, array->height);
+    if (prepare(job, &(Inputs){array, asked.target, asked.guide, asked.fade}, error)) return job;
     sort_job_free(job);
     return NULL;
 }
@@ -25,38 +125,13 @@ void sort_job_free(SortJob *job) {
     if (!job) return;
     keys_free(&job->keys);
     vectors_free(&job->vectors);
-    keys_free(&job->sketch);
-    pyramid_free(&job->pyramid);
+    for (size_t i = 0; i < COUNT_OF(job->reaches); i++) free(job->reaches[i]);
     guide_free(&job->guide);
     free(job->blocks.capacities);
+    keys_free(&job->top);
+    pyramid_free(&job->pyramid);
     free(job->lists);
-    free(job->fade);
-    for (size_t i = 0; i < COUNT_OF(job->reaches); i++) free(job->reaches[i]);
     free(job);
-}
-
-void job_set_iters(SortJob *job, uint32_t iters) {
-    job->options.effort = 0;
-    job->options.has_iters = true;
-    job->options.iters = iters;
-    job_plan(job);
-}
-
-bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error) {
-    return !job_moves_pixels(job) ||
-           sorter_holds(sorter, &job->plan.levels[0].schedule.kernels, error);
-}
-
-bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
-                       uint32_t height, Error *error) {
-    KernelSpec spec = plan_kernels(options, width, height);
-    return options_copy_only(options) || sorter_holds(sorter, &spec, error);
-}
-
-bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
-                 Error *error) {
-    KernelSpec spec = plan_kernels(options, width, height);
-    return options_copy_only(options) || sorter_build(sorter, &spec, error);
 }
 
 uint32_t sort_job_passes(const SortJob *job) { return plan_passes(&job->plan); }

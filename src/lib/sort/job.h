@@ -1,43 +1,30 @@
+// The inside of a SortJob.
 #pragma once
 
-#include "lib/engine.h"
-#include "lib/sort/guide.h"
 #include "lib/sort/plan.h"
-#include "lib/sort/pyramid.h"
-#include "lib/sort/vectors.h"
-
-// The inside of a SortJob.
+#include "lib/sort/sort.h"
 
 struct SortJob {
-    SortOptions options; // with no target or guide, and a fade only if it limits anything
-    Keys keys;           // without planes if the job was made for no passes
-    uint8_t *fade;       // the options' own copy
-    uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each level
-    Vectors vectors;                  // for an array of numbers, which has one level
-    Blocks blocks;
-    Keys sketch;     // the top level's keys, if there are several levels or it follows a frame
-    Pyramid pyramid; // empty if it must be assigned in the run; see sketch.h
-    Survey survey, top_survey;
-    Guide guide;
-    bool repeats; // the frame that it follows, so that the pyramid is the result
     Plan plan;
+    Findings found;
+    Keys keys;                        // without planes if the job was made for no passes
+    Vectors vectors;                  // for an array of numbers, which has one level
+    uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each level
+    Guide guide;
+    Blocks blocks;
+    Keys top;        // the top level's keys, if there are several levels or the job follows a frame
+    Pyramid pyramid; // empty if the pixels must be assigned in the run; see top_by_colour
     uint32_t *lists; // the top level's opacity LUT and curves, as its schedule lays them out
     size_t list_entries;
 };
 
-// Fills a job that has only its options and its grid. `options` are the caller's, with the
-// pictures.
-bool job_prepare(SortJob *job, const pixsort_array *array, const SortOptions *options,
-                 Error *error);
-
-// Plans the pyramid, from the options and the surveys.
-void job_plan(SortJob *job);
-
 // Plans the job anew, for this count of passes.
-void job_set_iters(SortJob *job, uint32_t iters);
+static inline void job_set_iters(SortJob *job, uint32_t iters) {
+    plan_for_iters(&job->plan, &job->found, iters);
+}
 
 static inline const Keys *job_top_keys(const SortJob *job) {
-    return job->sketch.keys ? &job->sketch : &job->keys;
+    return job->top.keys ? &job->top : &job->keys;
 }
 
 static inline const Schedule *job_top_schedule(const SortJob *job) {
@@ -54,15 +41,18 @@ static inline bool job_moves_pixels(const SortJob *job) {
     return plan_passes(&job->plan) && job->keys.movable > 1;
 }
 
-// What a sort promises, beyond what its passes are sure to give.
+// finish.c
 
-// After a full sort, the image comes back as it was if the passes made it rougher, and a single
-// line runs from dark to light. After one toward a target, strays are sent home.
+// What a device has done.
+typedef struct {
+    uint32_t level;          // a cell of its grid stands for a block of side 2^level
+    const uint32_t *places;  // a plane of that grid: where each cell began; NULL if none has moved
+    const uint32_t *sources; // those of the pyramid that the cells began in, if any
+} Arrangement;
+
+// Turns that into a permutation of the image. Fails unless it is one, and leaves the pixels that
+// may not move where they were.
+bool origins_find(const Keys *keys, Arrangement arrangement, uint32_t *origins, Error *error);
+
+// Runs the plan's stages that come after the passes.
 bool finish_sort(const SortJob *job, SortResult *result, Error *error);
-
-// A pass offers each pixel a few partners at random. So the last pixels of a colour to be far from
-// where the target wants it may never meet the last places that lack it, and they show as specks.
-
-// Matches the worst-served places with each other's pixels, and makes each swap that lessens the
-// cost. The job must have no fade.
-bool strays_send_home(const SortJob *job, uint32_t *origins, Error *error);

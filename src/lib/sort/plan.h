@@ -1,30 +1,143 @@
+// The planner, which alone reads a sort's options. It turns them and the survey into plain data for
+// all that comes after.
 #pragma once
 
 #include "lib/engine.h"
 #include "lib/sort/guide.h"
-#include "lib/sort/pyramid.h"
 #include "lib/sort/schedule.h"
 
-// A sort's grids, from the coarsest level down to level 0, the image itself. Only a full sort has
-// more than one. Its passes are counted by their work: four on one level are one on the next finer.
+typedef enum {
+    KIND_SMOOTH, // a full sort, or a range of radii
+    KIND_FADED,
+    KIND_CLEAN,
+    KIND_CLEAN_FADED,
+    KIND_VECTORS,
+    KIND_TARGET,
+    KIND_FIXED
+} Kind;
 
+// For c cliques over o octaves of the radius: roots × √(c × o) + extra epochs, as a long run gains
+// from both more epochs and longer ones, but at least each_octave × o.
+typedef struct {
+    uint8_t roots, extra, each_octave;
+} EpochRule;
+
+// The constants of a kind of sort. plan.c has the table.
+typedef struct {
+    uint8_t closing_share; // one pass in so many closes a shrinking radius
+    uint8_t slack, heat;   // at most, in SLACK_ONE and HEAT_ONE
+    uint8_t last_radius;   // in RADIUS_UNITs, unless the options give one
+    uint8_t tiny_times;    // a tiny image gets so many times the usual work
+
+    // In a pyramid, level 0 gets the effort's passes over `saving`. The top level gets `top` times
+    // those, and each level between gets `growth` tenths of those of the one below.
+    uint8_t top, growth, saving;
+    // The levels below the top begin at this radius in pixels, and have no heat in an epoch of up
+    // to `cold_passes`.
+    uint8_t refining_radius, cold_passes;
+    EpochRule refining_epochs;
+} KindRow;
+
+typedef struct {
+    uint32_t each_octave;             // passes for each halving of the radius, on one grid
+    uint32_t tiny_pixels, most_times; // a tiny image gets as much work as so many pixels would
+    uint32_t level_0;                 // passes at full size, in a pyramid
+    uint32_t vector_quarters;         // of the normal effort's passes, for vectors
+} EffortRow;
+
+// What the host does around the passes, in order. job.c runs them.
+typedef enum {
+    STAGE_KEYS,
+    STAGE_VECTORS,
+    STAGE_COVERAGE,
+    STAGE_TINT,
+    STAGE_FLATS,
+    STAGE_FADE,
+    STAGE_SEAMS,
+    STAGE_SURVEY,
+    STAGE_GUIDE,
+    STAGE_TOP_BY_COLOUR,
+    STAGE_TOP_IN_PLACE,
+    STAGE_KEEP_INPUT,
+    STAGE_TURN_LINE,
+    STAGE_STRAYS,
+    STAGE_COUNT,
+    FIRST_STAGE_AFTER = STAGE_KEEP_INPUT
+} Stage;
+
+enum { CHANGE_ONE = 1024 };
+
+// What the stages before the passes find out.
+typedef struct {
+    Survey image, top; // the same if there is one level
+    uint32_t depth;
+    uint32_t guide_detail[MAX_DEPTH + 1]; // for each level that the guide has a plane for
+    bool follows;                         // the layout comes from the frame before,
+    bool repeats;                         // which had the very same keys,
+    uint32_t change;                      // or else differed by so much; see follow.c
+} Findings;
+
+// A sort's passes are counted by their work: four on one level are one on the next finer.
 typedef struct {
     Schedule schedule;
     uint32_t first, end; // the sort's passes that stand for this level's; there may be none
 } Level;
 
 typedef struct {
+    // The planner's own, with no pictures.
+    SortOptions options;
+    Kind kind;
+    const KindRow *row;
+    const EffortRow *effort;
+    bool is_confined; // a reach or a fade keeps some pixel from some place
+
+    // From the options and the size.
     uint64_t seed;
-    bool holds;     // a reach of 0 keeps every pixel where it is
-    uint32_t depth; // the number of the top level
+    bool stages[STAGE_COUNT];
+    KeySpec keys;
+    GuideSpec guide;
+    KernelSpec kernels;
+    uint32_t most_depth;
+    bool is_free; // any pixel may start anywhere: in a block, or where another frame had its like
+
+    // From the findings too, as are the stages after the passes.
+    uint32_t depth; // the number of the top level; level 0 is the image
     Level levels[MAX_DEPTH + 1];
+    bool holds;            // a reach of 0 keeps every pixel where it is
+    uint32_t keep_percent; // a result rougher than so much of the input is thrown away
+    uint32_t strays_reach; // how far a stray may end from where it began
+    bool strays_exact;     // a stray moves only to a perfect fit
 } Plan;
 
-// `image` and `top` are the same survey if `depth` is 0.
-void plan_schedules(Plan *plan, const SortOptions *options, uint32_t depth, const Survey *image,
-                    const Survey *top, const Guide *guide);
+// For an image that is not yet at hand, and so may turn out too sparse for mirror passes.
+KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height);
+
+// Plans the stages before the passes.
+void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t height);
+
+// Whether the pixels should be assigned to blocks straight by the opening's goals.
+bool plan_is_gradient(const Plan *plan, const Findings *found);
+
+// Plans the rest. It may be called again when the findings have changed.
+void plan_complete(Plan *plan, const Findings *found);
+
+// Its part that fills the levels, in passes.c.
+void plan_levels(Plan *plan, const Findings *found);
+
+// As plan_complete, for this count of passes in place of the options'.
+void plan_for_iters(Plan *plan, const Findings *found, uint32_t iters);
 
 static inline uint32_t plan_passes(const Plan *plan) { return plan->levels[0].end; }
 
 // The level's own passes that are made once the sort has made `passes`, which is not 0.
-uint32_t level_passes_by(const Level *level, uint32_t passes);
+static inline uint32_t level_passes_by(const Level *level, uint32_t passes) {
+    if (passes >= level->end) return level->schedule.passes;
+    if (passes <= level->first) return 0;
+    return (uint32_t)((uint64_t)(passes - level->first) * level->schedule.passes /
+                      (level->end - level->first));
+}
+
+enum { PLAN_LINE = 200 };
+
+// Writes one of a few lines that tell the plan. Returns false once `index` is past the last.
+bool plan_describe(const Plan *plan, uint32_t index, char line[PLAN_LINE]);

@@ -20,7 +20,7 @@ void descent_end(Descent *descent) {
     pyramid_free(&descent->assigned);
 }
 
-// Empty while the level in hand is a sketch that no pixels have been assigned to.
+// Empty while the level in hand is a top level that no pixels have been assigned to.
 static const Pyramid *pyramid_of(const Descent *descent) {
     return descent->job->pyramid.sources ? &descent->job->pyramid : &descent->assigned;
 }
@@ -28,9 +28,9 @@ static const Pyramid *pyramid_of(const Descent *descent) {
 static bool assign_to_top(const Descent *descent, Pyramid *pyramid, Error *error) {
     const SortJob *job = descent->job;
     const Launcher *top = &descent->levels[descent->level];
-    uint32_t *sketch = launcher_read(top, top->planes.keys, error);
-    bool ok = sketch && pyramid_assign(pyramid, &job->keys, &job->blocks, sketch, false, error);
-    free(sketch);
+    uint32_t *colours = launcher_read(top, top->planes.keys, error);
+    bool ok = colours && pyramid_assign(pyramid, &job->keys, &job->blocks, colours, false, error);
+    free(colours);
     return ok;
 }
 
@@ -139,11 +139,28 @@ static bool run_passes(SortRun *run, Error *error) {
 static bool snapshot(struct pixsort_run *observed, Error *error) {
     SortRun *run = (SortRun *)observed;
     if (run->descent.passes) return descent_read(&run->descent, run->result->origins, error);
-    if (run->job->repeats)
+    if (run->job->found.repeats)
         return origins_find(&run->job->keys, (Arrangement){.sources = run->job->pyramid.sources},
                             run->result->origins, error);
     origins_reset(&run->job->keys.grid, run->result->origins);
     return true;
+}
+
+bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error) {
+    return !job_moves_pixels(job) ||
+           sorter_holds(sorter, &job->plan.levels[0].schedule.kernels, error);
+}
+
+bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
+                       uint32_t height, Error *error) {
+    KernelSpec spec = plan_kernels(options, width, height);
+    return options_copy_only(options) || sorter_holds(sorter, &spec, error);
+}
+
+bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
+                 Error *error) {
+    KernelSpec spec = plan_kernels(options, width, height);
+    return options_copy_only(options) || sorter_build(sorter, &spec, error);
 }
 
 bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error *error) {
@@ -155,6 +172,9 @@ bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error 
     run->result = result;
     result->seconds = job->vectors.seconds;
     bool moves = job_moves_pixels(job);
+    char line[PLAN_LINE];
+    for (uint32_t i = 0; moves && plan_describe(&job->plan, i, line); i++)
+        sorter_log(sorter, PIXSORT_LOG_DETAIL, "%s", line);
     if (!moves) result->passes = sort_job_passes(job);
     if (!moves || job->plan.holds) result->outcome = PIXSORT_OUTCOME_HELD;
     bool ok =

@@ -1,6 +1,8 @@
-#include "lib/sort/keys.h"
-
-#include "base/maths.h"
+// Hides the seams where a picture's opposite edges meet, when its edges wrap.
+//
+// A small radius keeps any long edge as it finds it, and so would keep a seam. Eddies along the
+// seam wind its two sides into each other, until it is an outline like any other, and seldom at the
+// edge.
 #include "lib/sort/pyramid.h"
 
 #include <stdlib.h>

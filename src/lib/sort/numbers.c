@@ -1,0 +1,177 @@
+// Reads a caller's array of numbers, whatever their type, and measures how smooth it is.
+#include "lib/sort/numbers.h"
+
+#include "base/parallel.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define READ_AS(type, convert)                                                                     \
+    for (size_t c = 0; c < channels; c++) {                                                        \
+        type sample;                                                                               \
+        memcpy(&sample, from + c * sizeof sample, sizeof sample);                                  \
+        values[c] = convert(sample);                                                               \
+    }
+
+static void read_samples(const uint8_t *restrict from, pixsort_sample_type type, size_t channels,
+                         double *restrict values) {
+    switch (type) {
+    case PIXSORT_U8:
+        READ_AS(uint8_t, (double)) break;
+    case PIXSORT_U16:
+        READ_AS(uint16_t, (double)) break;
+    case PIXSORT_U32:
+        READ_AS(uint32_t, (double)) break;
+    case PIXSORT_U64:
+        READ_AS(uint64_t, (double)) break;
+    case PIXSORT_I8:
+        READ_AS(int8_t, (double)) break;
+    case PIXSORT_I16:
+        READ_AS(int16_t, (double)) break;
+    case PIXSORT_I32:
+        READ_AS(int32_t, (double)) break;
+    case PIXSORT_I64:
+        READ_AS(int64_t, (double)) break;
+    case PIXSORT_F16:
+        READ_AS(uint16_t, double_of_half) break;
+    case PIXSORT_F32:
+        READ_AS(float, (double)) break;
+    case PIXSORT_F64:
+        READ_AS(double, (double)) break;
+    }
+}
+
+// The row of the table that a cell holds, or PIXSORT_EMPTY. With no table it is the cell's index.
+static uint32_t item_in(const pixsort_array *array, size_t cell) {
+    if (array->items) return array->items[cell];
+    return !array->item_count || cell < array->item_count ? (uint32_t)cell : PIXSORT_EMPTY;
+}
+
+static const uint8_t *samples_in(const pixsort_array *array, size_t cell) {
+    return array->item_count ? array_row(array, item_in(array, cell))
+                             : array_row(array, cell / array->width) +
+                                   cell % array->width * array_cell_bytes(array);
+}
+
+bool numbers_are_in(const pixsort_array *array, size_t cell) {
+    if (item_in(array, cell) == PIXSORT_EMPTY) return false;
+    const uint8_t *from = samples_in(array, cell);
+    double value = NAN;
+    for (size_t c = 0; c < array->channels && isnan(value); c++)
+        read_samples(from + c * sample_type_bytes(array->sample_type), array->sample_type, 1,
+                     &value);
+    return !isnan(value);
+}
+
+bool numbers_read(const pixsort_array *array, size_t cell, double *values) {
+    read_samples(samples_in(array, cell), array->sample_type, array->channels, values);
+    bool finite = true;
+    for (size_t c = 0; array->sample_type >= PIXSORT_F16 && c < array->channels; c++)
+        finite &= isfinite(values[c]) != 0;
+    return finite;
+}
+
+bool numbers_check(const pixsort_array *array, size_t cell, const double *values, Error *error) {
+    static const char fault[] = "is infinite, counting from 0; give it a number, or NaN for none";
+    size_t c = 0;
+    while (c < array->channels && !isinf(values[c])) c++;
+    if (c == array->channels) return true;
+    if (array->item_count)
+        return FAIL(error, "channel %zu of item %u %s", c, item_in(array, cell), fault);
+    return FAIL(error, "channel %zu in row %zu, column %zu %s", c, cell / array->width,
+                cell % array->width, fault);
+}
+
+static double sum_of_squares(const double *values, size_t count, double factor) {
+    double sum = 0;
+    for (size_t c = 0; c < count; c++) {
+        double value = values[c] * factor, square = value * value;
+        sum += square;
+    }
+    return sum;
+}
+
+// IEEE 754 has a square root rounded exactly, as it has a quotient.
+double numbers_length(const double *values, size_t count) {
+    double sum = sum_of_squares(values, count, 1);
+    if (sum > 0x1p-800 && sum < 0x1p800) return sqrt(sum);
+    double factor = sum < 1 ? 0x1p600 : 0x1p-600;
+    return sqrt(sum_of_squares(values, count, factor)) / factor;
+}
+
+enum { PARTS = 32, PART_NUMBERS = 1 << 16 };
+
+// Keeps differences, and the sum of all their lengths, finite.
+static const double SHRINK = 0x1p-40;
+
+typedef struct {
+    const pixsort_array *array;
+    size_t parts;
+    double *rows; // two for each part
+    struct {
+        double sum, shrunk_sum;
+        size_t edges, bad; // the first cell that has an infinity, plus one
+    } found[PARTS];
+} Measure;
+
+// From `own` to a cell's item, times `factor`. It overwrites `other`. A channel that either lacks
+// counts as the mean of the rest, and with none in common the result is NaN.
+static double distance_to(const pixsort_array *array, size_t cell, const double *own, double *other,
+                          double factor) {
+    numbers_read(array, cell, other);
+    size_t common = 0;
+    for (size_t c = 0; c < array->channels; c++) {
+        other[common] = other[c] * factor - own[c] * factor;
+        common += !isnan(other[common]);
+    }
+    return common ? numbers_length(other, common) * sqrt((double)array->channels / (double)common)
+                  : NAN;
+}
+
+static void measure_part(void *context, size_t part) {
+    Measure *work = context;
+    const pixsort_array *array = work->array;
+    size_t cells = array_cells(array), channels = array->channels, edges = 0;
+    double *own = work->rows + 2 * part * channels, *other = own + channels, sums[2] = {0};
+    for (size_t i = cells * part / work->parts; i < cells * (part + 1) / work->parts; i++) {
+        if (item_in(array, i) == PIXSORT_EMPTY) continue;
+        if (!numbers_read(array, i, own) && !numbers_check(array, i, own, &(Error){0})) {
+            work->found[part].bad = i + 1;
+            return;
+        }
+        size_t next[] = {(i + 1) % array->width ? i + 1 : cells, i + array->width};
+        for (size_t side = 0; side < COUNT_OF(next); side++) {
+            if (next[side] >= cells || item_in(array, next[side]) == PIXSORT_EMPTY) continue;
+            double length = distance_to(array, next[side], own, other, 1);
+            if (isnan(length)) continue;
+            sums[0] += length;
+            sums[1] += isfinite(length) ? length * SHRINK
+                                        : distance_to(array, next[side], own, other, SHRINK);
+            edges++;
+        }
+    }
+    work->found[part].sum = sums[0];
+    work->found[part].shrunk_sum = sums[1];
+    work->found[part].edges = edges;
+}
+
+bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *error) {
+    Measure work = {.array = array,
+                    .parts = MIN(array_cells(array) * array->channels / PART_NUMBERS + 1, PARTS)};
+    if (!(work.rows = allocate(2 * work.parts * array->channels, sizeof *work.rows, error)))
+        return false;
+    parallel_for(work.parts, measure_part, &work);
+    double sum = 0, shrunk_sum = 0, edges = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < work.parts; i++) {
+        size_t bad = work.found[i].bad; // the part stopped with its values in its first row
+        ok = !bad || numbers_check(array, bad - 1, work.rows + 2 * i * array->channels, error);
+        sum += work.found[i].sum;
+        shrunk_sum += work.found[i].shrunk_sum;
+        edges += (double)work.found[i].edges;
+    }
+    if (ok) *distance = !edges ? 0 : isfinite(sum) ? sum / edges : shrunk_sum / edges / SHRINK;
+    free(work.rows);
+    return ok;
+}

@@ -1,0 +1,222 @@
+// Who is offered whom: the random geometry of a pass, and the curves that it may run along.
+#include "base/parallel.h"
+#include "lib/sort/pyramid.h"
+#include "lib/sort/schedule.h"
+
+#include <stdlib.h>
+
+// Picks three independent masks. A block with fewer than eight cells takes what it lacks from
+// beyond its right edge, in the later rounds.
+static void draw_masks(Random *random, Near *near, uint32_t bits_x, uint32_t bits_y) {
+    uint64_t masks[CLIQUE_CELLS] = {0}, pivots = 0; // y << 32 | x
+    for (uint32_t known = 1, index = 0; index < CLIQUE_BITS; known *= 2, index++) {
+        if (bits_x + bits_y <= index) bits_x++;
+        uint64_t mask = 0, least = 0; // the least of its coset has a top bit of its own
+        while (!least) {
+            mask = (uint64_t)random_below(random, 1U << bits_y) << 32;
+            least = mask |= random_below(random, 1U << bits_x);
+            for (uint32_t i = 0; i < known; i++) least = MIN(least, mask ^ masks[i]);
+        }
+        pivots |= 1ULL << (63 - __builtin_clzll(least));
+        for (uint32_t i = 0; i < known; i++) masks[known + i] = masks[i] ^ mask;
+    }
+    for (uint32_t i = 0; i < CLIQUE_CELLS; i++) {
+        near->mask_x[i] = (uint32_t)masks[i];
+        near->mask_y[i] = (uint32_t)(masks[i] >> 32);
+    }
+    near->pivots_x = (uint32_t)pivots;
+    near->pivots_y = (uint32_t)(pivots >> 32);
+    near->end_round = CLIQUE_ROUNDS;
+}
+
+// A block that can hold the whole side does, so that fewer partners fall outside.
+static int32_t draw_shift(Random *random, uint32_t side, uint32_t bits) {
+    uint32_t block = 1U << bits;
+    return (int32_t)random_below(random, block >= side ? block - side + 1 : block);
+}
+
+static uint32_t extent(uint32_t side, int32_t shift, const uint32_t masks[CLIQUE_CELLS]) {
+    uint32_t block = 1U << ceil_log2((masks[1] | masks[2] | masks[4]) + 1ULL);
+    return (uint32_t)divide_up(side + (uint32_t)shift, block) * block;
+}
+
+Near pairing_on_grid(Random *random, const Grid *grid, uint32_t bits, bool wrap) {
+    uint32_t width = (uint32_t)grid->width, height = (uint32_t)grid->height;
+    uint32_t bits_x = MIN(bits, ceil_log2(width)), bits_y = MIN(bits, ceil_log2(height));
+    Near near = {0};
+    draw_masks(random, &near, bits_x, bits_y);
+    near.shift_x = draw_shift(random, width, bits_x);
+    near.shift_y = draw_shift(random, height, bits_y);
+    near.extent_x = extent(width, near.shift_x, near.mask_x);
+    near.extent_y = extent(height, near.shift_y, near.mask_y);
+    if (wrap) {
+        near.roll_x = (int32_t)random_below(random, width);
+        near.roll_y = (int32_t)random_below(random, height);
+    }
+    return near;
+}
+
+// With one pitch, a pixel could only ever reach every fourth row.
+Near pairing_on_lattice(Random *random, const Grid *grid, uint32_t bits) {
+    DitherLattice lattice = {.pitch_y = LATTICE_PITCH + !random_below(random, 4)};
+    lattice.top = (int32_t)random_below(random, (uint32_t)MIN(lattice.pitch_y, grid->height));
+    lattice.seed = (uint32_t)random_next(random);
+    Grid cells = {.width = (grid->width - 1) / LATTICE_PITCH + 1,
+                  .height = (grid->height - lattice.top - 1) / lattice.pitch_y + 1};
+    Near near = pairing_on_grid(random, &cells, bits, false);
+    near.lattice = lattice;
+    return near;
+}
+
+Near pairing_on_curve(Random *random, uint32_t at, uint32_t count, uint32_t bits) {
+    Near near = {.curve_at = at, .curve_count = count, .extent_y = 1};
+    bits = MIN(bits, ceil_log2(count));
+    draw_masks(random, &near, bits, 0);
+    near.shift_x = draw_shift(random, count, bits);
+    near.extent_x = extent(count, near.shift_x, near.mask_x);
+    return near;
+}
+
+Shuffle pairing_shuffle(Random *random, uint32_t count) {
+    Shuffle shuffle = {.count = count, .bits = ceil_log2(count)};
+    for (int step = 0; step < 2; step++) {
+        shuffle.multiplier[step] = (uint32_t)random_next(random) | 1;
+        shuffle.increment[step] = (uint32_t)random_next(random);
+    }
+    return shuffle;
+}
+
+uint32_t pairing_shuffled(const Shuffle *shuffle, uint32_t index) {
+    do {
+        for (int step = 0; step < 2; step++) {
+            index = index * shuffle->multiplier[step] + shuffle->increment[step];
+            index &= (1U << shuffle->bits) - 1;
+            index ^= index >> (shuffle->bits / 2 + 1);
+        }
+    } while (index >= shuffle->count);
+    return index;
+}
+
+// Long runs keep memory access whole. At least 2^7 of them keep the unpaired remainder under 2%.
+Far pairing_far(Random *random, uint32_t lut_count) {
+    Far far = {.lut_count = lut_count};
+    while (far.run_bits < 7 && lut_count >> far.run_bits >= 256) far.run_bits++;
+    far.runs = pairing_shuffle(random, lut_count >> far.run_bits);
+    far.rotation = random_below(random, lut_count);
+    far.lane_seed = (uint32_t)random_next(random);
+    return far;
+}
+
+// Those that the shift takes past an edge have no partner, so it stays small beside the width.
+Mirror pairing_mirror(Random *random, const Grid *grid) {
+    int32_t wanted = MAX_MIRROR_SHIFT >> random_below(random, 3),
+            most = MIN(wanted, grid->width / 8);
+    int32_t shift = (int32_t)random_below(random, 2 * (uint32_t)most + 1) - most;
+    return (Mirror){MIRROR_BAND - (int32_t)random_below(random, 2 * MIRROR_BAND), shift};
+}
+
+// No pixel of one pair is, or is a 4-neighbour of, a pixel of another.
+static const Polish LATTICES[] = {
+    {.step_x = 1, .step_y = 0, .pitch_x = 4, .pitch_y = 1, .shear_x = 2},
+    {.step_x = 0, .step_y = 1, .pitch_x = 1, .pitch_y = 4, .shear_y = 2},
+    {.step_x = 2, .step_y = 0, .pitch_x = 4, .pitch_y = 1, .shear_x = 1},
+    {.step_x = 0, .step_y = 2, .pitch_x = 1, .pitch_y = 4, .shear_y = 1},
+    {.step_x = 1, .step_y = 1, .pitch_x = 2, .pitch_y = 2},
+    {.step_x = 1, .step_y = -1, .pitch_x = 2, .pitch_y = 2},
+    {.step_x = 2, .step_y = 1, .pitch_x = 3, .pitch_y = 2},
+    {.step_x = 2, .step_y = -1, .pitch_x = 3, .pitch_y = 2},
+    {.step_x = 1, .step_y = 2, .pitch_x = 2, .pitch_y = 3},
+    {.step_x = -1, .step_y = 2, .pitch_x = 2, .pitch_y = 3},
+};
+
+Polish pairing_polish(Random *random, const Grid *grid, bool wrap) {
+    Polish polish = LATTICES[random_below(random, COUNT_OF(LATTICES))];
+    if (grid_is_line(grid)) polish = LATTICES[2 * random_below(random, 2) + (grid->width == 1)];
+    polish.start_x = -(int32_t)random_below(random, (uint32_t)polish.pitch_x) - polish.shear_x;
+    polish.start_y = -(int32_t)random_below(random, (uint32_t)polish.pitch_y) - polish.shear_y;
+    polish.columns = (uint32_t)((grid->width - polish.start_x - 1) / polish.pitch_x + 1);
+    polish.rows = (uint32_t)((grid->height - polish.start_y - 1) / polish.pitch_y + 1);
+    if (wrap) {
+        polish.roll_x = (int32_t)random_below(random, (uint32_t)grid->width);
+        polish.roll_y = (int32_t)random_below(random, (uint32_t)grid->height);
+    }
+    return polish;
+}
+
+enum { CHUNK = 1 << 16 };
+
+// Spreads 16 bits to every second place.
+static uint32_t spread_by_two(uint32_t v) {
+    v = (v & 0xFF) | (v & 0xFF00) << 8;
+    v = (v | v << 4) & 0x0F0F0F0F;
+    v = (v | v << 2) & 0x33333333;
+    return (v | v << 1) & 0x55555555;
+}
+
+// Spreads 10 bits to every third place.
+static uint32_t spread_by_three(uint32_t v) {
+    v = (v & 0xFF) | (v & 0x300) << 16;
+    v = (v | v << 8) & 0x0300F00F;
+    v = (v | v << 4) & 0x030C30C3;
+    return (v | v << 2) & 0x09249249;
+}
+
+// Offsets of a third and two thirds stay out of step with the curve's cells at every scale.
+static uint32_t code_of(const Keys *keys, CurveKind kind, uint32_t index, uint32_t place) {
+    uint32_t offset = index * 0x5555, code = 0;
+    if (kind == CURVE_OF_PLACES)
+        return spread_by_two((place & 0xFFFF) + offset) << index % 2 |
+               spread_by_two((place >> 16) + offset) << (index + 1) % 2;
+    uint32_t target = keys->targets[place_cell(&keys->grid, place)];
+    for (int c = 0; c < 3; c++)
+        code |= spread_by_three(key_channel(target, c) + offset) << (index + (uint32_t)c) % 3;
+    return code;
+}
+
+typedef struct {
+    const Keys *keys;
+    CurveKind kind;
+    uint32_t index;
+    Shuffle shuffle;
+    const uint32_t *lut;
+    Item *items;
+    uint32_t *curve;
+} Drawing;
+
+static void code_chunk(void *context, size_t chunk) {
+    const Drawing *work = context;
+    uint32_t end = (uint32_t)MIN((chunk + 1) * CHUNK, work->keys->movable);
+    for (uint32_t i = (uint32_t)chunk * CHUNK; i < end; i++) {
+        // Equal targets left in row order would draw stripes across a picture's flat areas.
+        uint32_t to = work->kind == CURVE_OF_TARGETS ? pairing_shuffled(&work->shuffle, i) : i;
+        uint32_t place = work->lut[i];
+        work->items[to] = (Item){code_of(work->keys, work->kind, work->index, place), place};
+    }
+}
+
+static void list_chunk(void *context, size_t chunk) {
+    const Drawing *work = context;
+    size_t end = MIN((chunk + 1) * CHUNK, work->keys->movable);
+    for (size_t i = chunk * CHUNK; i < end; i++) work->curve[i] = work->items[i].place;
+}
+
+bool curves_make(const Keys *keys, CurveKind kind, uint64_t seed, const uint32_t *lut,
+                 uint32_t *curves, Error *error) {
+    uint32_t count = keys->movable, bits = kind == CURVE_OF_TARGETS ? 3 * DIGIT_BITS : 32;
+    Item *both = allocate(2 * (size_t)count, sizeof *both, error);
+    bool ok = both != NULL;
+    for (uint32_t index = 0; ok && index < CURVES; index++) {
+        Random random = random_for(seed, UINT64_MAX - index);
+        Drawing work = {keys, kind, index, pairing_shuffle(&random, count), lut, both, NULL};
+        work.curve = curves + (size_t)index * count;
+        parallel_for(divide_up(count, CHUNK), code_chunk, &work);
+        for (uint32_t shift = 0; ok && shift < bits; shift += DIGIT_BITS) {
+            Item *spare = work.items == both ? both + count : both;
+            ok = order_stretches(work.items, spare, &(Stretch){0, count, shift}, 1, error);
+            work.items = spare;
+        }
+        parallel_for(divide_up(count, CHUNK), list_chunk, &work);
+    }
+    free(both);
+    return ok;
+}

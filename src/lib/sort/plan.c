@@ -1,0 +1,234 @@
+// The planner's table, and its choice of kernels and stages. passes.c plans the passes.
+#include "lib/sort/plan.h"
+
+#include "lib/sort/sort.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// Under a fade, blocks hold unlike pixels. Each finer level has to part those, so coarse levels
+// gain less, and a small radius would gather them in dimples. Wide windows cost more, so it has
+// few.
+//
+// The clean finish's wide goals hardly change and are soon met, so it saves passes. Its top level
+// does not, as a block that it left astray would stay as a blot.
+//
+// Among a vector's many axes, chance alone makes some swaps look good, so it gets less heat. A
+// cooling toward a target gains more from length than a shrinking radius does.
+// clang-format off
+static const KindRow KINDS[] = {
+    //                   share slack heat last tiny  top growth saving radius cold  epochs
+    [KIND_SMOOTH]      = {  12,   50,  36,  10,   1,   7,    18,     1,     7,  42, {2, 0, 18}},
+    [KIND_FADED]       = {  12,   50,  36,  10,   1,   4,    10,     1,    28, 100, {1, 1,  0}},
+    [KIND_CLEAN]       = {   4,    0,  36,  10,   1,  21,    18,     3,     0,   0, {0, 3,  0}},
+    [KIND_CLEAN_FADED] = {   4,    0,  36,  10,   1,  12,    10,     3,     0,   0, {0, 3,  0}},
+    [KIND_VECTORS]     = {  12,   19,  16,  13,   0,   0,     0,     0,     0,   0, {0, 0,  0}},
+    [KIND_TARGET]      = {   0,    0,  40,  10,   8,   0,     0,     0,     0,   0, {0, 0,  0}},
+    [KIND_FIXED]       = {   0,    0,   0,   0,   0,   0,     0,     0,     0,   0, {0, 0,  0}},
+};
+
+static const EffortRow EFFORTS[] = {
+    [PIXSORT_EFFORT_FAST]   = { 140, 1 << 13,   4,   200,  1},
+    [PIXSORT_EFFORT_NORMAL] = { 420, 1 << 13,  16,   700,  4},
+    [PIXSORT_EFFORT_BEST]   = {3500, 1 << 18, 128, 20000, 40},
+};
+// clang-format on
+
+static bool is_clean(const SortOptions *options) { return options->finish == PIXSORT_FINISH_CLEAN; }
+
+static bool is_full(const Plan *plan) { return plan->options.mode == PIXSORT_MODE_FULL; }
+
+KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height) {
+    enum { USUAL_PASSES = 1000 };
+    bool fixed = options->mode == PIXSORT_MODE_FIXED;
+    bool disc = fixed && options->window == PIXSORT_WINDOW_DISC;
+    bool rings = disc && options->radius > MAX_DIRECT_RADIUS;
+    KernelSpec spec = {.width = width,
+                       .height = height,
+                       .axes = vectors_most_axes(options->number_channels),
+                       .rings = rings,
+                       .boxes = !disc && options->mode != PIXSORT_MODE_TARGET,
+                       .wrap = options->edges == PIXSORT_EDGES_WRAP,
+                       .reach = options->has_reach && !options->fade,
+                       .fade = options->fade != NULL,
+                       .proximity = options->proximity != 0,
+                       .dither = options->dither || is_clean(options),
+                       .grain = is_clean(options),
+                       .most_lists = CURVES + fixed};
+    if (disc) spec.radius = rings ? CORE_RADIUS : options->radius;
+    if (fixed) spec.passes = options->has_iters ? options->iters : USUAL_PASSES;
+    // A mirror pass knows nothing of wrapping or reach, and leaves much of a small image unpaired.
+    spec.mirrors = disc && !rings && !spec.wrap && !spec.reach && !spec.fade &&
+                   MIN(width, height) > 4 * MIRROR_BAND;
+    return spec;
+}
+
+static Kind kind_of(const SortOptions *options) {
+    if (options->mode == PIXSORT_MODE_FIXED) return KIND_FIXED;
+    if (options->mode == PIXSORT_MODE_TARGET) return KIND_TARGET;
+    if (options->number_channels) return KIND_VECTORS;
+    if (is_clean(options)) return options->fade ? KIND_CLEAN_FADED : KIND_CLEAN;
+    return options->fade ? KIND_FADED : KIND_SMOOTH;
+}
+
+// The eye sees grain in lightness far more than in hue. A larger image has finer steps for grain to
+// stand out from, and more pixels in which to hide that of hue.
+static int32_t clean_stress(const Grid *grid) {
+    enum { AT_SIDE_512 = 38, LEAST = 24, MOST = 96 };
+    uint32_t stress =
+        integer_sqrt((uint64_t)grid_mean_side(grid) * AT_SIDE_512 * AT_SIDE_512 / 512);
+    return (int32_t)MIN(MAX(stress, LEAST), MOST);
+}
+
+void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t height) {
+    Grid grid = grid_of_size(width, height);
+    bool reach_binds = options->has_reach && options->reach + 1ULL < grid_longer_side(&grid);
+    grid.reach = options->fade && !reach_binds ? grid_longer_side(&grid)
+                                               : MIN(options->reach, PIXSORT_MAX_SIDE);
+    uint32_t strength = options->guide || options->layout ? PIXSORT_DEFAULT_STRENGTH : 0;
+    if (options->has_strength) strength = options->strength;
+    *plan = (Plan){.options = *options,
+                   .kind = kind_of(options),
+                   .row = &KINDS[kind_of(options)],
+                   .effort = &EFFORTS[options->effort],
+                   .is_confined = reach_binds || options->fade,
+                   .seed = options->seed,
+                   .kernels = plan_kernels(options, width, height),
+                   .keys = {grid, options->space, options->translucent, .mixes = options->dither,
+                            .dark_edges = options->edges == PIXSORT_EDGES_DARK,
+                            .stress = is_clean(options) ? clean_stress(&grid) : 0,
+                            .metric = options->metric, .scale = options->scale},
+                   .guide = {options->layout, options->space, options->angle, options->reverse,
+                             options->edges == PIXSORT_EDGES_WRAP, options->seed,
+                             .strength = MIN(strength, PIXSORT_DEFAULT_STRENGTH),
+                             .boldness = strength - MIN(strength, PIXSORT_DEFAULT_STRENGTH)}};
+    plan->options.target = plan->options.guide = NULL;
+    plan->options.fade = NULL;
+
+    // Numbers are read even for no passes, so that an infinity is refused alike.
+    bool numbers = options->number_channels, colours = !numbers && !options_copy_only(options);
+    bool target = colours && options->mode == PIXSORT_MODE_TARGET;
+    // Assignment sends a pixel anywhere, and only a full sort forgets where its pixels were.
+    plan->is_free = colours && is_full(plan) && !plan->is_confined;
+    bool *stages = plan->stages;
+    stages[STAGE_KEYS] = colours;
+    stages[STAGE_VECTORS] = numbers;
+    stages[STAGE_COVERAGE] = target && options->dither;
+    stages[STAGE_TINT] = target && options->dither && options->space != PIXSORT_SPACE_RGB;
+    stages[STAGE_FLATS] = target && !options->dither; // a dither stretches no faint difference
+    stages[STAGE_FADE] = colours && options->fade;
+    // A full sort keeps no edge, and eddies would take pixels past a reach.
+    stages[STAGE_SEAMS] = colours && plan->kernels.wrap && !is_full(plan) && !plan->is_confined;
+    stages[STAGE_SURVEY] = colours || numbers;
+    stages[STAGE_GUIDE] = colours && strength;
+    stages[STAGE_TOP_BY_COLOUR] = plan->is_free;
+    stages[STAGE_TOP_IN_PLACE] = stages[STAGE_FADE] && is_full(plan);
+    if (stages[STAGE_TOP_BY_COLOUR] || stages[STAGE_TOP_IN_PLACE]) plan->most_depth = MAX_DEPTH;
+}
+
+static void plan_finish(Plan *plan, const Findings *found) {
+    // A longer run is asked for a new arrangement even of an image that is sorted already, so it
+    // may be a little rougher.
+    enum { SHORT_RUN = 1000, LONG_RUNS_PERCENT = 105 };
+    const SortOptions *options = &plan->options;
+    const Survey *image = &found->image;
+    bool is_short = options->has_iters && options->iters < SHORT_RUN;
+    bool moves = plan_passes(plan) && image->movable > 1;
+    // A sort that is told where its colours may go pays for that with smoothness.
+    bool smooths =
+        moves && is_full(plan) && !plan->kernels.fade && !found->guide_detail[found->depth];
+    // A clean sort has grain on purpose, a frame that fell back to its input would flash, and keys
+    // show too little of vectors. Dark and wrapped edges ask for more than a smooth inside.
+    plan->stages[STAGE_KEEP_INPUT] = smooths && plan->kind == KIND_SMOOTH && !found->follows &&
+                                     (is_short || options->edges == PIXSORT_EDGES_NEUTRAL);
+    plan->keep_percent = is_short ? 100 : LONG_RUNS_PERCENT;
+    // Turning a line round changes none of its steps, if all that is visible in it may move.
+    plan->stages[STAGE_TURN_LINE] =
+        smooths && grid_is_line(&image->grid) && !image->pinned && !plan->is_confined;
+    plan->stages[STAGE_STRAYS] = moves && plan->kind == KIND_TARGET && !plan->kernels.fade &&
+                                 !plan->kernels.axes && !is_short;
+    plan->strays_reach = plan->kernels.reach ? image->grid.reach : ANY_REACH;
+    // A dither's dots are far from their targets on purpose, so only a perfect fit is surely
+    // better.
+    plan->strays_exact = options->dither;
+}
+
+void plan_complete(Plan *plan, const Findings *found) {
+    plan->depth = found->repeats ? 0 : found->depth;
+    plan->holds = (plan->kernels.reach || plan->kernels.fade) && !found->image.grid.reach;
+    if (!found->depth) plan->stages[STAGE_TOP_BY_COLOUR] = plan->stages[STAGE_TOP_IN_PLACE] = false;
+    if (found->repeats)
+        plan->levels[0].end = 0;
+    else
+        plan_levels(plan, found);
+    plan_finish(plan, found);
+}
+
+void plan_for_iters(Plan *plan, const Findings *found, uint32_t iters) {
+    plan->options.has_iters = true;
+    plan->options.iters = iters;
+    if (plan->kind == KIND_FIXED) plan->kernels.passes = iters;
+    plan_complete(plan, found);
+}
+
+// Adds to the text of `line`, as far as there is room.
+#define APPEND(line, ...)                                                                          \
+    (void)snprintf((line) + strlen(line), PLAN_LINE - strlen(line), __VA_ARGS__)
+
+static void describe_stages(const Plan *plan, Stage first, Stage end, char line[PLAN_LINE]) {
+    static const char *const NAMES[] = {[STAGE_KEYS] = "keys",
+                                        [STAGE_VECTORS] = "vectors",
+                                        [STAGE_COVERAGE] = "colour coverage",
+                                        [STAGE_TINT] = "tint",
+                                        [STAGE_FLATS] = "flat areas",
+                                        [STAGE_FADE] = "fade",
+                                        [STAGE_SEAMS] = "seams",
+                                        [STAGE_SURVEY] = "survey",
+                                        [STAGE_GUIDE] = "guide",
+                                        [STAGE_TOP_BY_COLOUR] = "assignment to blocks",
+                                        [STAGE_TOP_IN_PLACE] = "blocks in place",
+                                        [STAGE_KEEP_INPUT] = "keep a smoother input",
+                                        [STAGE_TURN_LINE] = "turn dark to light",
+                                        [STAGE_STRAYS] = "strays"};
+    uint32_t count = 0;
+    for (Stage stage = first; stage < end; stage++)
+        if (plan->stages[stage]) APPEND(line, "%s%s", count++ ? ", " : "", NAMES[stage]);
+    if (!count) APPEND(line, "nothing");
+}
+
+static double pixels_of(int64_t log_radius) { return (double)fixed_exp2(log_radius) / RADIUS_UNIT; }
+
+static void describe_schedule(const Schedule *schedule, char line[PLAN_LINE]) {
+    static const char *const CLOSINGS[] = {
+        [CLOSE_POLISH] = "polish", [CLOSE_GRAIN] = "grain", [CLOSE_DITHER] = "dither"};
+    const Shrinking *shrinking = &schedule->shrinking;
+    APPEND(line, "%dx%d: %u passes ", schedule->grid.width, schedule->grid.height,
+           schedule->seeking_passes);
+    if (schedule->seeking == SEEK_SHRINKING)
+        APPEND(line, "from radius %.1f to %.1f in %u epochs, heat up to %u/%d",
+               pixels_of(shrinking->first_log_radius), pixels_of(shrinking->last_log_radius),
+               shrinking->epochs, shrinking->heat.most, HEAT_ONE);
+    else if (schedule->seeking == SEEK_FIXED)
+        APPEND(line, "in a %s of radius %u%s", schedule->kernels.boxes ? "square" : "disc",
+               schedule->fixed.radius, schedule->kernels.mirrors ? ", by mirrors" : "");
+    else
+        APPEND(line, "toward the target, heat up to %u/%d", schedule->target.heat, HEAT_ONE);
+    if (schedule->curves) APPEND(line, ", along curves");
+    if (schedule->passes > schedule->seeking_passes)
+        APPEND(line, ", then %u of %s", schedule->passes - schedule->seeking_passes,
+               CLOSINGS[schedule->closing]);
+}
+
+bool plan_describe(const Plan *plan, uint32_t index, char line[PLAN_LINE]) {
+    (void)snprintf(line, PLAN_LINE, "plan: ");
+    if (index == 0) {
+        APPEND(line, "before the passes: ");
+        describe_stages(plan, STAGE_KEYS, FIRST_STAGE_AFTER, line);
+    } else if (index <= plan->depth + 1) {
+        describe_schedule(&plan->levels[plan->depth + 1 - index].schedule, line);
+    } else {
+        APPEND(line, "after the passes: ");
+        describe_stages(plan, FIRST_STAGE_AFTER, STAGE_COUNT, line);
+    }
+    return index <= plan->depth + 2;
+}

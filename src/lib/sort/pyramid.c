@@ -1,0 +1,360 @@
+// Cuts an image into blocks, and builds the pyramid of a full sort on them.
+#include "lib/sort/pyramid.h"
+
+#include "base/parallel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_BLOCKS = 2000,  // fewer would settle the layout too roughly
+    LEAST_PIXELS = 32000, // fewer are quick to sort as they are, and end a little smoother so
+};
+
+typedef struct {
+    const Keys *keys;
+    Blocks *blocks;
+} Counting;
+
+static void count_row(void *context, size_t row) {
+    const Counting *work = context;
+    const Grid *grid = &work->keys->grid;
+    uint32_t depth = work->blocks->depth;
+    uint32_t *counts = work->blocks->capacities + grid_cell(&work->blocks->grid, 0, (int32_t)row);
+    int32_t end = MIN((int32_t)(row + 1) << depth, grid->height);
+    for (int32_t y = (int32_t)row << depth; y < end; y++) {
+        const uint32_t *keys = work->keys->keys + grid_cell(grid, 0, y);
+        for (int32_t x = 0; x < grid->width; x++) counts[x >> depth] += keys[x] / KEY_MOVABLE % 2;
+    }
+}
+
+bool blocks_choose(Blocks *blocks, const Keys *keys, uint32_t most_depth, Error *error) {
+    for (uint32_t depth = most_depth; depth; depth--) {
+        if (keys->movable >> 2 * depth < LEAST_BLOCKS || keys->movable < LEAST_PIXELS) continue;
+        *blocks = (Blocks){.depth = depth, .grid = grid_halved(&keys->grid, depth)};
+        size_t cells = grid_cells(&blocks->grid);
+        blocks->capacities = allocate(cells, sizeof *blocks->capacities, error);
+        if (!blocks->capacities) return false;
+        parallel_for((size_t)blocks->grid.height, count_row, &(Counting){keys, blocks});
+        for (size_t cell = 0; cell < cells; cell++) {
+            blocks->count += blocks->capacities[cell] > 0;
+            blocks->full += blocks->capacities[cell] == 1U << 2 * depth;
+        }
+        // The others stay still until they come apart into smaller blocks that are full.
+        if (4 * blocks->full >= 3 * blocks->count) return true;
+        free(blocks->capacities);
+    }
+    *blocks = (Blocks){.grid = keys->grid};
+    return true;
+}
+
+// Among blocks of one flat colour, those beside another colour must be the first to take its
+// surplus. So a block's colour leans a little toward those around it.
+static uint32_t leaning_colour(const Blocks *blocks, const uint32_t *plane, uint32_t cell) {
+    enum { AROUND = 2, OWN_WEIGHT = 64 };
+    Mean mean = {.count = OWN_WEIGHT};
+    for (int c = 0; c < 3; c++) mean.sums[c] = OWN_WEIGHT * key_channel(plane[cell], c);
+    for (int32_t dy = -AROUND; dy <= AROUND; dy++) {
+        for (int32_t dx = -AROUND; dx <= AROUND; dx++) {
+            uint32_t step = (uint32_t)(dy * blocks->grid.stride + dx);
+            if (blocks->capacities[cell + step]) mean_add(&mean, plane[cell + step]);
+        }
+    }
+    return mean_key(&mean);
+}
+
+// A bin for each block that has movable pixels, with its cell as its `place`. It has that cell's
+// colour in `plane`, unless that is NULL, and if `leaning`, a little of those around. The caller
+// frees them.
+static Item *blocks_bins(const Blocks *blocks, const uint32_t *plane, bool leaning, Error *error) {
+    Item *bins = allocate(blocks->count, sizeof *bins, error), *bin = bins;
+    for (uint32_t cell = 0; bins && cell < grid_cells(&blocks->grid); cell++) {
+        if (!blocks->capacities[cell]) continue;
+        *bin++ = (Item){!plane    ? 0
+                        : leaning ? leaning_colour(blocks, plane, cell)
+                                  : plane[cell],
+                        cell};
+    }
+    return bins;
+}
+
+typedef struct {
+    Grid fine, coarse;
+    const uint32_t *from;
+    uint32_t *to;
+} Halving;
+
+static void halve_band(void *context, size_t band) {
+    const Halving *work = context;
+    const Grid *coarse = &work->coarse;
+    for (int32_t y = band_start(coarse, band); y < band_start(coarse, band + 1); y++) {
+        const uint32_t *upper = work->from + grid_cell(&work->fine, 0, 2 * y);
+        const uint32_t *lower = upper + work->fine.stride;
+        uint32_t *to = work->to + grid_cell(coarse, 0, y);
+        for (int32_t x = 0; x < coarse->width; x++, upper += 2, lower += 2) {
+            const uint32_t four[] = {upper[0], upper[1], lower[0], lower[1]};
+            uint32_t movable = four[0] & four[1] & four[2] & four[3] & KEY_MOVABLE;
+            Mean mean = {0};
+            if (movable) { // the usual case, in which the count is a constant
+                for (size_t i = 0; i < COUNT_OF(four); i++) mean_add(&mean, four[i]);
+                to[x] = mean_key(&mean) | KEY_MOVABLE;
+                continue;
+            }
+            for (size_t i = 0; i < COUNT_OF(four); i++)
+                if (four[i] & KEY_PRESENT) mean_add(&mean, four[i]);
+            to[x] = mean_key(&mean);
+        }
+    }
+}
+
+uint32_t *plane_halve(const Grid *grid, const uint32_t *plane, Error *error) {
+    Halving work = {*grid, grid_halved(grid, 1), plane, NULL};
+    size_t cells = grid_cells(&work.coarse);
+    if (!(work.to = allocate(cells, sizeof *work.to, error))) return NULL;
+    for (size_t cell = 0; grid->border_key && cell < cells; cell++)
+        work.to[cell] = grid->border_key;
+    parallel_for(band_count(&work.coarse), halve_band, &work);
+    return work.to;
+}
+
+// The channel that changes along one axis of a gradient.
+typedef struct {
+    uint32_t shift;
+    bool falls;
+} Slope;
+
+static Slope slope_between(uint32_t from, uint32_t to) {
+    int c = 0;
+    while (c < 2 && key_channel(from, c) == key_channel(to, c)) c++;
+    return (Slope){key_shift(c), key_channel(to, c) < key_channel(from, c)};
+}
+
+typedef struct {
+    const Keys *keys;
+    const Blocks *blocks;
+    Pyramid *pyramid;
+    Item *pixels;        // each has its index in the image as its `place`
+    uint32_t *firsts;    // of each row of blocks, in `pixels`
+    const Slope *slopes; // along y and along x, or NULL
+} Assignment;
+
+// Lists the movable pixels of one row of blocks, and leaves the others where they are.
+static void list_row(void *context, size_t row) {
+    const Assignment *work = context;
+    const Grid *grid = &work->keys->grid;
+    Item *pixel = work->pixels + work->firsts[row];
+    int32_t top = (int32_t)row << work->blocks->depth;
+    for (int32_t y = top; y < MIN(top + (1 << work->blocks->depth), grid->height); y++) {
+        size_t cell = grid_cell(grid, 0, y);
+        uint32_t index = (uint32_t)y * (uint32_t)grid->width;
+        for (int32_t x = 0; x < grid->width; x++, cell++, index++) {
+            uint32_t key = work->pyramid->planes[0][cell] = work->keys->keys[cell];
+            work->pyramid->sources[index] = index;
+            if (key & KEY_MOVABLE) *pixel++ = (Item){key, index};
+        }
+    }
+}
+
+typedef struct {
+    int32_t x, y, width, height;
+    uint32_t count; // of its movable pixels
+} Patch;
+
+static bool is_movable(const Keys *keys, int32_t x, int32_t y) {
+    const Grid *grid = &keys->grid;
+    return x < grid->width && y < grid->height && keys->keys[grid_cell(grid, x, y)] & KEY_MOVABLE;
+}
+
+static uint32_t count_movable(const Keys *keys, Patch patch) {
+    uint32_t count = 0;
+    for (int32_t y = patch.y; y < patch.y + patch.height; y++)
+        for (int32_t x = patch.x; x < patch.x + patch.width; x++) count += is_movable(keys, x, y);
+    return count;
+}
+
+// It halves a block, so it recurses at most 2 * MAX_DEPTH deep.
+static void fill_patch(const Assignment *work, Patch patch, Item *pixels, Item *spare) {
+    const Grid *grid = &work->keys->grid;
+    bool full = patch.count == (uint32_t)(patch.width * patch.height);
+    if (!patch.count) return;
+    // The order within the last four is left to the passes, unless it is known.
+    if (patch.width <= (work->slopes ? 1 : 2)) {
+        for (int32_t i = 0; i < patch.width * patch.height; i++) {
+            int32_t x = patch.x + i % 2, y = patch.y + i / 2;
+            if (!full && !is_movable(work->keys, x, y)) continue;
+            work->pyramid->planes[0][grid_cell(grid, x, y)] = pixels->key;
+            work->pyramid->sources[(size_t)y * (size_t)grid->width + (size_t)x] = pixels++->place;
+        }
+        return;
+    }
+    bool across = patch.width > patch.height;
+    const Slope *slope = work->slopes ? &work->slopes[across] : NULL;
+    uint32_t shift = slope ? slope->shift : widest_shift(pixels, patch.count);
+    order_stretch(pixels, spare, (Stretch){0, patch.count, shift});
+    Patch first = patch;
+    *(across ? &first.width : &first.height) /= 2;
+    first.count = full ? patch.count / 2 : count_movable(work->keys, first);
+    Patch second = {patch.x + patch.width - first.width, patch.y + patch.height - first.height,
+                    first.width, first.height, patch.count - first.count};
+    Patch lower = slope && slope->falls ? second : first,
+          upper = slope && slope->falls ? first : second;
+    fill_patch(work, lower, spare, pixels);
+    fill_patch(work, upper, spare + lower.count, pixels + lower.count);
+}
+
+static void fill_block(void *context, uint32_t cell, Item *share, Item *spare) {
+    const Assignment *work = context;
+    const Blocks *blocks = work->blocks;
+    int32_t side = 1 << blocks->depth, stride = blocks->grid.stride;
+    int32_t at = (int32_t)(cell - grid_cell(&blocks->grid, 0, 0));
+    fill_patch(
+        work, (Patch){at % stride * side, at / stride * side, side, side, blocks->capacities[cell]},
+        share, spare);
+}
+
+static bool assign(Assignment *work, Item *bins, Error *error) {
+    const Keys *keys = work->keys;
+    const Blocks *blocks = work->blocks;
+    for (int32_t y = 0; y < blocks->grid.height; y++) {
+        work->firsts[y + 1] = work->firsts[y];
+        for (int32_t x = 0; x < blocks->grid.width; x++)
+            work->firsts[y + 1] += blocks->capacities[grid_cell(&blocks->grid, x, y)];
+    }
+    if (keys->grid.border_key)
+        memcpy(work->pyramid->planes[0], keys->keys, grid_cells(&keys->grid) * sizeof *keys->keys);
+    parallel_for((size_t)blocks->grid.height, list_row, work);
+    Split split = {work->pixels,  work->pixels + keys->movable, keys->movable, bins,
+                   blocks->count, blocks->capacities,           fill_block,    work};
+    return split_among_bins(&split, error);
+}
+
+static bool halve_upward(Pyramid *pyramid, const Grid *grid, uint32_t depth, Error *error) {
+    for (uint32_t i = 0; i < depth; i++) {
+        Grid finer = grid_halved(grid, i);
+        if (!(pyramid->planes[i + 1] = plane_halve(&finer, pyramid->planes[i], error)))
+            return false;
+    }
+    return true;
+}
+
+static Pyramid allocated(const Grid *grid, Error *error) {
+    return (Pyramid){{plane_allocate(grid, error)},
+                     allocate(grid_pixels(grid), sizeof(uint32_t), error)};
+}
+
+bool pyramid_assign(Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
+                    const uint32_t *colours, bool is_gradient, Error *error) {
+    *pyramid = allocated(&keys->grid, error);
+    Assignment work = {keys,
+                       blocks,
+                       pyramid,
+                       allocate(2 * (size_t)keys->movable, sizeof(Item), error),
+                       allocate((size_t)blocks->grid.height + 1, sizeof(uint32_t), error),
+                       NULL};
+    Slope slopes[2];
+    if (is_gradient) {
+        const Grid *grid = &blocks->grid;
+        uint32_t corner = colours[grid_cell(grid, 0, 0)];
+        slopes[0] = slope_between(corner, colours[grid_cell(grid, 0, grid->height - 1)]);
+        slopes[1] = slope_between(corner, colours[grid_cell(grid, grid->width - 1, 0)]);
+        work.slopes = slopes;
+    }
+    Item *bins = blocks_bins(blocks, colours, !is_gradient, error);
+    bool ok = pyramid->planes[0] && pyramid->sources && work.pixels && work.firsts && bins &&
+              assign(&work, bins, error);
+    free(work.pixels);
+    free(work.firsts);
+    free(bins);
+    return ok && halve_upward(pyramid, &keys->grid, blocks->depth, error);
+}
+
+void pyramid_free(Pyramid *pyramid) {
+    for (size_t i = 0; i < COUNT_OF(pyramid->planes); i++) free(pyramid->planes[i]);
+    free(pyramid->sources);
+}
+
+typedef struct {
+    uint32_t *plane;
+    const uint32_t *capacities;
+} Painting;
+
+static void paint_block(void *context, uint32_t cell, Item *share, Item *spare) {
+    const Painting *work = context;
+    (void)spare;
+    Mean mean = {0};
+    for (uint32_t i = 0; i < work->capacities[cell]; i++) mean_add(&mean, share[i].key);
+    work->plane[cell] = mean_key(&mean) | KEY_MOVABLE;
+}
+
+// Gives each block that has movable pixels the mean of an equal share of a sample.
+static bool paint_blocks(uint32_t *plane, const Keys *keys, const Blocks *blocks, Error *error) {
+    uint32_t most = (uint32_t)MIN((uint64_t)BLOCK_SAMPLES * blocks->count, keys->movable);
+    uint32_t *places = allocate(most, sizeof *places, error);
+    uint32_t *shares = plane_allocate(&blocks->grid, error);
+    Item *sample = allocate(2 * (size_t)most, sizeof *sample, error);
+    Item *bins = blocks_bins(blocks, NULL, false, error);
+    bool ok = places && shares && sample && bins;
+    if (ok) {
+        uint64_t count = opacity_sample(keys, places, most);
+        for (size_t i = 0; i < count; i++)
+            sample[i].key = keys->keys[place_cell(&keys->grid, places[i])];
+        for (size_t i = 0; i < blocks->count; i++)
+            shares[bins[i].place] =
+                (uint32_t)(count * (i + 1) / blocks->count - count * i / blocks->count);
+        Painting painting = {NULL, shares};
+        painting.plane = plane;
+        Split split = {sample,        sample + count, (uint32_t)count, bins,
+                       blocks->count, shares,         paint_block,     &painting};
+        ok = split_among_bins(&split, error);
+    }
+    free(places);
+    free(shares);
+    free(sample);
+    free(bins);
+    return ok;
+}
+
+// What cannot move is the same in the top level as in the image, seen from afar.
+static uint32_t *from_afar(const Keys *keys, uint32_t depth, Error *error) {
+    uint32_t *plane = plane_halve(&keys->grid, keys->keys, error);
+    for (uint32_t i = 1; plane && i < depth; i++) {
+        Grid grid = grid_halved(&keys->grid, i);
+        uint32_t *halved = plane_halve(&grid, plane, error);
+        free(plane);
+        plane = halved;
+    }
+    return plane;
+}
+
+static Keys top_of(const Keys *keys, const Blocks *blocks, uint32_t *plane, uint32_t movable) {
+    return (Keys){blocks->grid, plane, .movable = movable,
+                  .pinned = keys->pinned >> 2 * blocks->depth};
+}
+
+static Keys take_top(Pyramid *pyramid, const Keys *keys, const Blocks *blocks) {
+    uint32_t *plane = pyramid->planes[blocks->depth];
+    pyramid->planes[blocks->depth] = NULL;
+    return top_of(keys, blocks, plane, blocks->full);
+}
+
+bool top_by_colour(Keys *top, Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
+                   const uint32_t *gradient, Error *error) {
+    if (blocks->full < blocks->count && !gradient) {
+        *top = top_of(keys, blocks, from_afar(keys, blocks->depth, error), blocks->count);
+        return top->keys && paint_blocks(top->keys, keys, blocks, error);
+    }
+    if (!pyramid_assign(pyramid, keys, blocks, gradient, gradient, error)) return false;
+    *top = take_top(pyramid, keys, blocks);
+    return true;
+}
+
+bool top_in_place(Keys *top, Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
+                  Error *error) {
+    *pyramid = allocated(&keys->grid, error);
+    if (!pyramid->planes[0] || !pyramid->sources) return false;
+    memcpy(pyramid->planes[0], keys->keys, grid_cells(&keys->grid) * sizeof *keys->keys);
+    origins_reset(&keys->grid, pyramid->sources);
+    if (!halve_upward(pyramid, &keys->grid, blocks->depth, error)) return false;
+    *top = take_top(pyramid, keys, blocks);
+    return true;
+}
