@@ -78,7 +78,7 @@ static bool threads_meet(int count) {
 static void count_thread(void *context, size_t index) {
     (void)index;
     static _Thread_local const void *counted_in;
-    *(atomic_int *)context += counted_in != context;
+    if (counted_in != context) ++*(atomic_int *)context;
     counted_in = context;
     usleep(100);
 }

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 
 // Devices are numbered in this order.
-static const DeviceOps *const ALL_OPS[] = {&opencl_ops};
+static const DeviceOps *const ALL_OPS[] = {&opencl_ops, NULL};
 
 static bool find_devices(DeviceList *found, Error *error) {
     found->count = 0;
-    for (size_t i = 0; i < COUNT_OF(ALL_OPS); i++) ALL_OPS[i]->list(found, error);
+    for (size_t i = 0; ALL_OPS[i]; i++) ALL_OPS[i]->list(found, error);
     return found->count;
 }
 

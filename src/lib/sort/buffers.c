@@ -58,10 +58,10 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint
 
 void launcher_free(Launcher *launcher) {
     Planes *planes = &launcher->planes;
-    DeviceBuffer *buffers[] = {planes->keys,    planes->goals, planes->origins, planes->lists,
-                               planes->tallies, planes->moved, planes->table,   planes->boxes,
-                               planes->rings,   planes->steps, planes->guide,   planes->items,
-                               planes->weights};
+    void *buffers[] = {planes->keys,    planes->goals, planes->origins, planes->lists,
+                       planes->tallies, planes->moved, planes->table,   planes->boxes,
+                       planes->rings,   planes->steps, planes->guide,   planes->items,
+                       planes->weights};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) device_free(launcher->sorter, buffers[i]);
     *planes = (Planes){0};
 }

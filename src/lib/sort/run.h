@@ -48,8 +48,8 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint
                     Error *error);
 void launcher_free(Launcher *launcher); // its buffers; `swaps` stays
 
-// Waits for the device, and brings `swaps` up to date. The functions that follow leave a failure of
-// the device's to this, or to device_finish.
+// Waits for the device, and brings `swaps` up to date. The functions that do not wait leave a
+// failure of the device's to the next that does.
 bool launcher_finish(Launcher *launcher, Error *error);
 
 // Makes the grid from the job's top level.

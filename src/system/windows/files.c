@@ -11,8 +11,8 @@
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
-// The errno nearest to GetLastError.
-static int last_cause(void) {
+// The errno nearest to GetLastError, or 0 if none is near.
+static int known_cause(void) {
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND:
@@ -60,8 +60,13 @@ static int last_cause(void) {
     case ERROR_NOT_SUPPORTED:
         return EINVAL;
     default:
-        return EIO;
+        return 0;
     }
+}
+
+static int last_cause(void) {
+    int cause = known_cause();
+    return cause ? cause : EIO;
 }
 
 static int outcome(BOOL succeeded) { return succeeded ? 0 : last_cause(); }

@@ -54,7 +54,7 @@ void process_die_of(int number) {
     for (;;) TerminateProcess(GetCurrentProcess(), 128 + (UINT)number);
 }
 
-// Windows's shells hand * and ? to the program.
+// Wildcards: Windows's shells hand * and ? to the program.
 
 typedef struct {
     char **list;
@@ -164,7 +164,7 @@ int thread_start_background(size_t stack_bytes, void *(*body)(void *)) {
 
 void thread_on_fork(void (*in_child)(void)) { (void)in_child; }
 
-// For both cmd and PowerShell.
+// Commands to paste must suit both cmd and PowerShell.
 
 const char shell_imagemagick[] = "magick"; // `convert` is Windows's own, and converts disks
 const char shell_then[] = ", then: ";      // Windows PowerShell has no &&, and cmd no ;
