@@ -1,6 +1,9 @@
+// The list of formats, and how a file's name or its first bytes tell which it is in. A new format
+// is a file in picture/ or palette/, and an entry here.
 #include "base/base.h"
 #include "formats/palette/internal.h"
 #include "formats/picture/internal.h"
+#include "formats/table/internal.h"
 #include "system/system.h"
 
 #include <ctype.h>
@@ -8,6 +11,13 @@
 
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+static const PictureFormat *const pictures[] = {&png_format,  &jpeg_format, &webp_format,
+                                                &tiff_format, &gif_format,  &bmp_format};
+
+// Of two with one extension, the first is the one that a name asks for.
+static const Format palettes[] = {&act_format,  &ase_format, &gpl_format,       &jasc_format,
+                                  &riff_format, &aco_format, &paint_net_format, &hex_format};
 
 const char *format_extension(Format format) { return format ? format->extension : ".png"; }
 
@@ -19,6 +29,16 @@ bool format_has_extension(const char *path, const char *extension) {
         if (length < tail || tolower((unsigned char)path[length - tail + i]) != extension[i])
             return false;
     return true;
+}
+
+const char *table_extension(TableFormat format) {
+    return format == TABLE_NPY ? ".npy" : format == TABLE_TSV ? ".tsv" : ".csv";
+}
+
+TableFormat table_format_of_name(const char *path) {
+    for (TableFormat format = TABLE_NPY; format < TABLE_FORMAT_COUNT; format++)
+        if (format_has_extension(path, table_extension(format))) return format;
+    return TABLE_NONE;
 }
 
 // Whether the letters after a dot may be those that mktemp draws, and not a word such as Sketch or
@@ -42,9 +62,13 @@ bool format_is_implied(const char *path) {
 
 bool format_of_output(const char *path, Format otherwise, Format *format, Error *error) {
     static const char *const lossy[] = {".jpg", ".jpeg", ".jpe", ".jfif"};
-    bool is_png = format_has_extension(path, ".png");
-    *format = is_png ? FORMAT_PNG : otherwise;
-    if (is_png || palette_format_of_name(path, format) || !format_is_implied(path)) return true;
+    *format = format_has_extension(path, ".png") ? FORMAT_PNG : otherwise;
+    for (size_t i = 0; i < COUNT_OF(palettes); i++)
+        if (format_has_extension(path, palettes[i]->extension) &&
+            !format_has_extension(path, format_extension(*format)))
+            *format = palettes[i];
+    if (format_has_extension(path, format_extension(*format)) || !format_is_implied(path))
+        return true;
     for (size_t i = 0; i < COUNT_OF(lossy); i++)
         if (format_has_extension(path, lossy[i]))
             return FAIL(error, "saving as %s would change the pixels; end the name in .png",
@@ -55,9 +79,63 @@ bool format_of_output(const char *path, Format otherwise, Format *format, Error 
         path_extension(path));
 }
 
-bool format_of_content(const Probe *probe, Format *format, Error *error) {
+// The name decides among damaged files, so that the right reader says what is wrong.
+static Format guess_binary(const Probe *probe) {
+    if (format_has_extension(probe->path, aco_format.extension)) return &aco_format;
+    bool is_act = act_may_be(probe) || format_has_extension(probe->path, act_format.extension);
+    return is_act ? &act_format : NULL;
+}
+
+// For a file that nothing recognises: gives the likeliest format, or the refusal.
+static bool guess_palette(const Probe *probe, Format *format, Error *error) {
+    static const Signature unread[] = {
+        SIGNATURE(4, "\xe0\xa5", "an Aseprite sprite; export it as a PNG, or its palette as .gpl"),
+        SIGNATURE(0, "\xff\xfe", "UTF-16 text; save it as UTF-8"),
+        SIGNATURE(0, "\xfe\xff", "UTF-16 text; save it as UTF-8"),
+    };
+    const char *kind = probe_find(probe, unread, COUNT_OF(unread));
+    if (kind) return FAIL(error, "this is %s", kind);
+    *format = bytes_are_text(probe->start, probe->size) ? &hex_format : guess_binary(probe);
+    return *format || refuse_unknown(probe->path, error);
+}
+
+// Palettes are asked first, as the colours that open an .act can spell a picture's signature.
+static bool recognise_image(const Probe *probe, Recognised *found, Error *error) {
     if (!probe->size) return FAIL(error, "the file is empty; give a picture or a palette");
-    *format = FORMAT_PNG;
-    if (palette_format_of_content(probe, format) || picture_format_of(probe)) return true;
-    return check_not_foreign(probe, error) && palette_format_guess(probe, format, error);
+    for (size_t i = 0; i < COUNT_OF(palettes); i++)
+        if (palettes[i]->recognises && palettes[i]->recognises(probe))
+            return (found->palette = palettes[i]);
+    for (size_t i = 0; i < COUNT_OF(pictures); i++)
+        if (pictures[i]->recognises(probe)) return (found->picture = pictures[i]);
+    return check_not_foreign(probe, error) && guess_palette(probe, &found->palette, error);
+}
+
+static bool has_digit(const Probe *probe) {
+    for (size_t i = 0; i < probe->size; i++)
+        if (isdigit(probe->start[i])) return true;
+    return false;
+}
+
+// A picture or a palette is one under any name. But no picture that is read is text, whereas a
+// heading such as BMI may look like a signature.
+static TableFormat recognise_table(const Probe *probe, TableHint hint, Recognised image) {
+    if (PROBE_HAS(probe, 0, NPY_MAGIC)) return TABLE_NPY;
+    TableFormat named = table_format_of_name(probe->path);
+    if (!probe->size || !bytes_are_text(probe->start, probe->size))
+        return image.picture || image.palette ? TABLE_NONE : npy_kin(probe) ? TABLE_NPY : named;
+    if (image.palette && image.palette != &hex_format) return TABLE_NONE;
+    HexCensus lines = hex_take_census(probe);
+    bool is_likely = (named || hint == TABLE_LIKELY) && (lines.others || !lines.colours);
+    bool is_possible = image.palette && lines.others && !lines.colours && has_digit(probe);
+    if (hint == TABLE_CERTAIN || is_likely || (hint == TABLE_POSSIBLE && is_possible))
+        return named ? named : TABLE_CSV;
+    return TABLE_NONE;
+}
+
+bool format_recognise(const Probe *probe, TableHint hint, Recognised *found, Error *error) {
+    *found = (Recognised){0};
+    bool is_image = recognise_image(probe, found, error);
+    TableFormat table = recognise_table(probe, hint, *found);
+    if (table) *found = (Recognised){.table = table};
+    return table || is_image;
 }

@@ -5,10 +5,6 @@
 #include "formats/write.h"
 #include "system/system.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 // The start of a file, by which its format is told.
 
 enum { PROBE_BYTES = 1024 };
@@ -70,6 +66,10 @@ void source_go_on(Source *source);
 // Reads and drops all that is left, which spares a pipe's writer from SIGPIPE.
 bool source_drain(Source *source, Error *error);
 
+static inline Probe source_probe(const Source *source) {
+    return (Probe){source->path, source->bytes.data, MIN(source->bytes.size, PROBE_BYTES)};
+}
+
 // May be called twice.
 void source_close(Source *source);
 
@@ -111,15 +111,17 @@ static inline bool refuse_foreign(const char *format, const char *path, Error *e
 // Refuses a file that starts as one of the formats with no reader does.
 bool check_not_foreign(const Probe *probe, Error *error);
 
-// A palette's own format, or FORMAT_PNG for any picture that is read. The rest are refused by name.
-bool format_of_content(const Probe *probe, Format *format, Error *error);
+// A file's format: one of the three is set, or none after a refusal.
+typedef struct {
+    const struct PictureFormat *picture;
+    Format palette;
+    TableFormat table;
+} Recognised;
 
-// TABLE_NONE for a file that is no table.
-TableFormat table_format_of_content(const Probe *probe, TableHint hint);
+// Refuses by name what has no reader.
+bool format_recognise(const Probe *probe, TableHint hint, Recognised *found, Error *error);
 
-// Reads all of `source` into a zeroed table, which the caller frees even after a failure.
-bool table_decode(Source *source, TableFormat format, const TableOptions *options, Table *table,
-                  Error *error);
+// What the writers share.
 
 bool output_is_terminal(const char *path);
 
@@ -129,9 +131,6 @@ bool output_check_not_terminal(const char *path, Error *error);
 // Only a file, not a stream, can have bytes replaced after they were written.
 bool output_can_rewrite(const Output *output);
 bool output_rewrite(Output *output, uint64_t offset, const void *data, size_t size, Error *error);
-
-// Renames `draft` to `path`, and gives 0 or an errno. After a failure the old file stands.
-int trial_place(Trial *trial, const char *draft, const char *path);
 
 // The keyword of the text chunk that holds a PNG's recipe.
 #define MARK_RECIPE "Software"

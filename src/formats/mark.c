@@ -1,3 +1,4 @@
+// How a file shows that pixsort wrote it.
 #include "formats/palette/internal.h"
 #include "formats/picture/internal.h"
 #include "formats/table/internal.h"

@@ -1,11 +1,18 @@
-subdir('picture')
-subdir('palette')
-subdir('table')
+formats_sources = files('animation.c', 'bytes.c', 'foreign.c', 'format.c', 'mark.c', 'output.c',
+  'read.c', 'source.c', 'write.c',
+  'spool.c',
+  'picture/bmp.c', 'picture/exif.c', 'picture/gif.c', 'picture/jpeg.c', 'picture/picture.c',
+  'picture/png_chunk.c', 'picture/png_read.c', 'picture/png_write.c', 'picture/profile.c',
+  'picture/recolour.c', 'picture/stb.c', 'picture/tiff.c', 'picture/webp.c', 'picture/y4m.c',
+  'palette/aco.c', 'palette/act.c', 'palette/ase.c', 'palette/gpl.c', 'palette/hex.c',
+  'palette/jasc.c', 'palette/palette.c', 'palette/parse.c', 'palette/riff.c',
+  'table/csv.c', 'table/csv_fields.c', 'table/csv_layout.c', 'table/npy.c', 'table/survey.c',
+  'table/table.c')
 
-formats_sources = picture_sources + palette_sources + table_sources + files(
-  'bytes.c', 'format.c', 'input.c', 'mark.c', 'output.c', 'probe.c', 'refusal.c', 'save.c',
-  'source.c', 'trial.c',
-  'movie/animation.c', 'movie/animation_path.c', 'movie/apng.c', 'movie/y4m.c', 'spool.c')
-formats_needs = [base] + picture_needs
+formats_needs = [base, stb, cc.find_library('deflate', has_headers: 'libdeflate.h')]
+foreach name : ['lcms2', 'libjpeg', 'libtiff-4', 'libwebp', 'libwebpdemux', 'zlib']
+  formats_needs += dependency(name, include_type: 'system')
+endforeach
+
 formats = declare_dependency(dependencies: formats_needs,
   link_with: static_library('formats', formats_sources, dependencies: formats_needs))

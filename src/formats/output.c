@@ -1,10 +1,89 @@
+// Files that appear whole or not at all, and trials, which can put the old ones back.
 #include "base/base.h"
 #include "formats/internal.h"
 #include "system/system.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards the list, and all that is on it
+static Trial *open_trials;
+
+// Where a file cannot have two names it is moved, and its own is vacant until the new one comes.
+static int replace(const char *draft, const char *path, char old[PATH_BYTES]) {
+    FileFacts facts;
+    int cause = file_inspect(path, &facts);
+    if (cause) return cause == ENOENT ? file_rename(draft, path) : cause;
+    if (facts.kind == KIND_FOLDER) return EISDIR;
+    if ((cause = path_temporary(path, old))) return cause;
+    bool linked = file_link(path, old) == 0;
+    if (!linked && (cause = file_rename(path, old))) return cause;
+    if (!(cause = file_rename(draft, path))) return 0;
+    if (linked)
+        file_remove(old);
+    else
+        file_rename(old, path);
+    return cause;
+}
+
+static int place(Trial *trial, const char *draft, const char *path) {
+    Error ignored;
+    bool is_open = trial->names.data;
+    // The room comes first, as a file that is not on the list could never be put back.
+    if (!bytes_reserve(&trial->names, (size_t)2 * PATH_BYTES, &ignored)) return ENOMEM;
+    if (!is_open) {
+        trial->next = open_trials;
+        open_trials = trial;
+    }
+    char old[PATH_BYTES] = "";
+    int cause = replace(draft, path, old);
+    if (cause) return cause;
+    bytes_append(&trial->names, path, strlen(path) + 1, &ignored);
+    bytes_append(&trial->names, old, strlen(old) + 1, &ignored);
+    return 0;
+}
+
+// Renames `draft` to `path`, and gives 0 or an errno. After a failure the old file stands.
+static int trial_place(Trial *trial, const char *draft, const char *path) {
+    pthread_mutex_lock(&lock);
+    int cause = place(trial, draft, path);
+    pthread_mutex_unlock(&lock);
+    return cause;
+}
+
+static void close_trial(Trial *trial, bool undo) {
+    for (size_t at = 0; at < trial->names.size;) {
+        const char *path = (const char *)trial->names.data + at, *old = path + strlen(path) + 1;
+        at += strlen(path) + strlen(old) + 2;
+        if (undo && *old)
+            file_rename(old, path);
+        else if (undo || *old)
+            file_remove(undo ? path : old);
+    }
+    bytes_free(&trial->names);
+    Trial **link = &open_trials;
+    while (*link && *link != trial) link = &(*link)->next;
+    if (*link) *link = trial->next;
+}
+
+void trial_confirm(Trial *trial) {
+    pthread_mutex_lock(&lock);
+    close_trial(trial, false);
+    pthread_mutex_unlock(&lock);
+}
+
+void trial_undo(Trial *trial) {
+    pthread_mutex_lock(&lock);
+    close_trial(trial, true);
+    pthread_mutex_unlock(&lock);
+}
+
+void trial_end_all(void) {
+    pthread_mutex_lock(&lock);
+    while (open_trials) close_trial(open_trials, false);
+}
 
 struct Output {
     Draft draft;           // of a stream, only its `file`
@@ -74,10 +153,10 @@ Output *output_open(const char *path, Error *error) {
 bool output_check(const char *path, Error *error) {
     if (output_is_stdout(path)) return written(file_check_standard_output(), error);
     if (output_is_stream(path)) return written(file_check_stream(path), error);
-    Output *trial = output_open(path, error);
-    bool ok = trial && written(trial->draft.is_blocked ? EBUSY : 0, error) &&
-              output_write(trial, "", 1, error); // one byte finds a full disk
-    output_discard(trial);
+    Output *attempt = output_open(path, error);
+    bool ok = attempt && written(attempt->draft.is_blocked ? EBUSY : 0, error) &&
+              output_write(attempt, "", 1, error); // one byte finds a full disk
+    output_discard(attempt);
     return ok;
 }
 
@@ -146,8 +225,7 @@ static int put_in_place(Output *output, Trial *trial) {
 // Finished work is not thrown away because a viewer has the old file open.
 static bool keep_beside(Output *output, char kept[PATH_BYTES]) {
     char stem[PATH_BYTES];
-    const char *path = output->path, *dot = strrchr(path_name(path), '.');
-    if (!dot) dot = path + strlen(path);
+    const char *path = output->path, *dot = path_extension(path);
     bool ok = snprintf(stem, sizeof stem, "%.*s-new", (int)(dot - path), path) < PATH_BYTES &&
               path_unused(stem, dot, kept) == 0 && file_rename(output->draft.path, kept) == 0;
     if (ok) output->draft.named = false;

@@ -1,3 +1,4 @@
+// A file or stdin, read into memory only as far as is asked for, and the look at its start.
 #include "formats/internal.h"
 
 #include <string.h>
@@ -39,18 +40,24 @@ bool source_check_size(uint64_t size, Error *error) {
            FAIL(error, "the file is past the limit of 2 GiB; use a smaller one");
 }
 
+// Appends what one read gives, for which `bytes` has room.
+static bool read_once(Source *source, Error *error) {
+    size_t count = 0;
+    int cause =
+        file_read(source->file, source->bytes.data + source->bytes.size, READ_BYTES, &count);
+    if (cause) return cannot_read(cause, error);
+    source->bytes.size += count;
+    if (!count) stop_reading(source);
+    return true;
+}
+
 // Reads and drops all that is left, through the room that `bytes` has.
 static bool drop_rest(Source *source, Error *error) {
     Bytes *bytes = &source->bytes;
     uint64_t total = bytes->size;
-    bytes->size = 0;
-    while (source->file != NO_FILE) {
-        size_t count = 0;
-        int cause = file_read(source->file, bytes->data, READ_BYTES, &count);
-        if (cause) return cannot_read(cause, error);
-        if (!count) stop_reading(source);
-        if (!source_check_size(total += count, error)) return false;
-    }
+    for (bytes->size = 0; source->file != NO_FILE; bytes->size = 0)
+        if (!read_once(source, error) || !source_check_size(total += bytes->size, error))
+            return false;
     return true;
 }
 
@@ -62,16 +69,10 @@ static bool make_room(Source *source, Error *error) {
 }
 
 bool source_fill(Source *source, size_t size, Error *error) {
-    Bytes *bytes = &source->bytes;
-    while (source->file != NO_FILE && bytes->size < size) {
-        if (!make_room(source, error)) return false;
-        size_t count = 0;
-        int cause = file_read(source->file, bytes->data + bytes->size, READ_BYTES, &count);
-        if (cause) return cannot_read(cause, error);
-        bytes->size += count;
-        if (!count) stop_reading(source);
-        if (!source_check_size(bytes->size, error)) return false;
-    }
+    while (source->file != NO_FILE && source->bytes.size < size)
+        if (!make_room(source, error) || !read_once(source, error) ||
+            !source_check_size(source->bytes.size, error))
+            return false;
     return true;
 }
 
@@ -100,4 +101,21 @@ void source_close(Source *source) {
     stop_reading(source);
     bytes_free(&source->bytes);
     bytes_free(&source->rest);
+}
+
+// Past the start of a text file, the letters of a signature are just part of a comment or name.
+const char *probe_find(const Probe *probe, const Signature *table, size_t count) {
+    for (const Signature *entry = table; entry < table + count; entry++)
+        if (probe->size >= entry->offset + entry->length &&
+            memcmp(probe->start + entry->offset, entry->magic, entry->length) == 0 &&
+            !(entry->offset && bytes_are_text(probe->start, probe->size)))
+            return entry->name;
+    return NULL;
+}
+
+bool bytes_are_text(const void *data, size_t size) {
+    const uint8_t *bytes = data;
+    for (size_t i = 0; i < size; i++) // 0x1a ends a DOS text file
+        if (bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < 0x1a)) return false;
+    return true;
 }

@@ -1,10 +1,7 @@
 #include "exercise.h"
 
 #include "formats/palette/internal.h"
-#include "formats/picture.h"
 #include "formats/picture/internal.h"
-#include "formats/read.h"
-#include "formats/write.h"
 
 #include <math.h>
 #include <stdio.h>

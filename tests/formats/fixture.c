@@ -1,5 +1,4 @@
 #include "fixture.h"
-#include "formats/read.h"
 
 #include <dirent.h>
 #include <ftw.h>

@@ -5,8 +5,6 @@
 #include "check.h"
 #include "formats/palette/internal.h"
 #include "formats/picture/internal.h"
-#include "formats/read.h"
-#include "formats/write.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,5 +1,4 @@
 #include "fixture.h"
-#include "formats/write.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

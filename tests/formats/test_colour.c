@@ -1,7 +1,5 @@
 // Colour spaces. The expected values were worked out from the spaces' definitions.
 #include "fixture.h"
-#include "formats/picture.h"
-#include "formats/picture/internal.h"
 
 #include <lcms2_plugin.h>
 #include <math.h>

@@ -1,5 +1,4 @@
 #include "fixture.h"
-#include "formats/write.h"
 
 #include <errno.h>
 #include <fcntl.h>

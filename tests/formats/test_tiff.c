@@ -1,5 +1,4 @@
 #include "fixture.h"
-#include "formats/picture/internal.h"
 
 #include <tiffio.h>
 

@@ -33,8 +33,8 @@ static bool recognises(const Probe *probe) {
 // Photoshop writes an 8-bit value twice over, and other programs once, followed by zero.
 static uint8_t narrow(uint32_t value) { return value & 255 ? channel_to_byte(value) : value >> 8; }
 
-static bool read_colour(Unread *cursor, bool named, Metadata *metadata, Error *error) {
-    const uint8_t *record = cursor_take(cursor, RECORD_BYTES + named * NAME_COUNT_BYTES, error);
+static bool read_colour(Unread *unread, bool named, Metadata *metadata, Error *error) {
+    const uint8_t *record = take_bytes(unread, RECORD_BYTES + named * NAME_COUNT_BYTES, error);
     if (!record) return false;
     const char *model = model_name(load16(record));
     if (load16(record) != MODEL_RGB)
@@ -42,24 +42,24 @@ static bool read_colour(Unread *cursor, bool named, Metadata *metadata, Error *e
     Swatch swatch = {.rgba[3] = 255};
     for (size_t c = 0; c < 3; c++) swatch.rgba[c] = narrow(load16(record + 2 + 2 * c));
     return swatches_keep(metadata, record, RECORD_BYTES, &swatch.record, error) &&
-           (!named || cursor_take_name(cursor, load32(record + RECORD_BYTES), metadata,
-                                       &swatch.name, error)) &&
+           (!named ||
+            take_utf16(unread, load32(record + RECORD_BYTES), metadata, &swatch.name, error)) &&
            swatches_add(metadata, swatch, error);
 }
 
 // What follows version 2 describes the groups, which a sort breaks up.
 static bool read_aco(const Bytes *file, Metadata *metadata, Error *error) {
-    Unread cursor = {file->data, file->size};
+    Unread unread = {file->data, file->size};
     for (uint32_t last = 0; last < 2;) {
-        if (last && (!cursor.left || (cursor.left >= 2 && load16(cursor.at) != 2))) break;
-        const uint8_t *head = cursor_take(&cursor, HEAD_BYTES, error);
+        if (last && (!unread.left || (unread.left >= 2 && load16(unread.at) != 2))) break;
+        const uint8_t *head = take_bytes(&unread, HEAD_BYTES, error);
         if (!head) return false;
         last = load16(head);
         if (last != 1 && last != 2)
             return FAIL(error, "the file does not start as an .aco does; save it again");
         metadata->swatches.size = 0; // version 2 repeats version 1
         for (uint32_t i = 0; i < load16(head + 2); i++)
-            if (!read_colour(&cursor, last == 2, metadata, error)) return false;
+            if (!read_colour(&unread, last == 2, metadata, error)) return false;
     }
     return true;
 }
@@ -76,7 +76,7 @@ static bool write_section(const Listing *listing, uint32_t version, Bytes *file,
         ColourCode code;
         ok = bytes_append(file, record, sizeof record, error) &&
              (version == 1 ||
-              append_name(file, listing_name(listing, swatch, &code), NAME_COUNT_BYTES, error));
+              append_utf16(file, listing_name(listing, swatch, &code), NAME_COUNT_BYTES, error));
     }
     return ok;
 }

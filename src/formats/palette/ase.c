@@ -27,15 +27,15 @@ static size_t channels_of(const uint8_t *record) {
 }
 
 static bool take_name(Unread *body, Metadata *metadata, size_t *name, Error *error) {
-    const uint8_t *count = cursor_take(body, NAME_COUNT_BYTES, error);
-    return count && cursor_take_name(body, load16(count), metadata, name, error);
+    const uint8_t *count = take_bytes(body, NAME_COUNT_BYTES, error);
+    return count && take_utf16(body, load16(count), metadata, name, error);
 }
 
 static bool read_colour(Unread *body, Metadata *metadata, Error *error) {
     Swatch swatch = {.rgba[3] = 255};
     const uint8_t *model = NULL;
     if (!take_name(body, metadata, &swatch.name, error) ||
-        !(model = cursor_take(body, MODEL_BYTES, error)))
+        !(model = take_bytes(body, MODEL_BYTES, error)))
         return false;
     size_t channels = channels_of(model), size = MODEL_BYTES + 4 * channels;
     if (!channels)
@@ -43,7 +43,7 @@ static bool read_colour(Unread *body, Metadata *metadata, Error *error) {
                             : model_is(model, "lab ") ? "Lab"
                                                       : "of an unknown model",
                             metadata, error);
-    const uint8_t *values = cursor_take(body, 4 * channels, error);
+    const uint8_t *values = take_bytes(body, 4 * channels, error);
     if (!values) return false;
     for (size_t c = 0; c < 3; c++) {
         // The product is exact, so a fused multiply-add cannot change the level.
@@ -62,19 +62,19 @@ static bool read_colour(Unread *body, Metadata *metadata, Error *error) {
 
 // A sort breaks groups up, but the name of a lone one is the palette's.
 static bool read_ase(const Bytes *file, Metadata *metadata, Error *error) {
-    Unread cursor = {file->data, file->size};
-    const uint8_t *header = cursor_take(&cursor, HEADER_BYTES, error);
+    Unread unread = {file->data, file->size};
+    const uint8_t *header = take_bytes(&unread, HEADER_BYTES, error);
     if (!header) return false;
     size_t groups = 0;
     // Some programs count only the colours, so whole blocks past the count are read too.
-    for (uint32_t i = 0; i < load32(header + 8) || cursor.left >= HEAD_BYTES; i++) {
-        const uint8_t *head = cursor_take(&cursor, HEAD_BYTES, error);
+    for (uint32_t i = 0; i < load32(header + 8) || unread.left >= HEAD_BYTES; i++) {
+        const uint8_t *head = take_bytes(&unread, HEAD_BYTES, error);
         if (!head) return false;
         uint32_t kind = load16(head), size = load32(head + 2);
         if (i >= load32(header + 8) && kind != BLOCK_COLOUR && kind != BLOCK_GROUP &&
             kind != BLOCK_GROUP_END)
             break;
-        Unread body = {cursor_take(&cursor, size, error), size};
+        Unread body = {take_bytes(&unread, size, error), size};
         if (!body.at || (kind == BLOCK_COLOUR && !read_colour(&body, metadata, error)))
             return false;
         if (kind == BLOCK_GROUP && !groups++ && size &&
@@ -90,7 +90,7 @@ static bool write_block(Bytes *file, uint32_t kind, const char *name, const uint
                         size_t size, Error *error) {
     size_t start = file->size;
     if (!bytes_append(file, (uint8_t[HEAD_BYTES]){0}, HEAD_BYTES, error) ||
-        (name && !append_name(file, name, NAME_COUNT_BYTES, error)) ||
+        (name && !append_utf16(file, name, NAME_COUNT_BYTES, error)) ||
         (size && !bytes_append(file, record, size, error)))
         return false;
     store16(file->data + start, kind);

@@ -120,6 +120,19 @@ typedef struct {
     size_t longs, start_opaque, end_opaque; // the long ones, and those with FF at either end
 } Habits;
 
+static void count_colour(Habits *habits, const uint8_t rgba[4], bool is_long) {
+    habits->has_short |= !is_long;
+    habits->longs += is_long;
+    habits->start_opaque += is_long && rgba[0] == 255;
+    habits->end_opaque += is_long && rgba[3] == 255;
+}
+
+// Android and XAML write #AARRGGBB, which shows if several colours all start as opaque ones.
+static bool seems_alpha_first(const Habits *habits) {
+    return !habits->says_css && habits->longs >= FEWEST_FOR_HABIT && !habits->has_short &&
+           habits->start_opaque == habits->longs && habits->end_opaque < habits->longs;
+}
+
 static Habits habits_of(const uint8_t *text, size_t size) {
     Habits habits = {0};
     Lines lines = lines_start(text, size);
@@ -135,12 +148,9 @@ static Habits habits_of(const uint8_t *text, size_t size) {
             Swatch swatch = swatch_of(token, false);
             habits.has_named |= token.mark == '#' && !is_english(token) && is_name(line);
             habits.threes += token.body.length == 3;
-            habits.has_short |= !is_long;
             habits.has_bare |= token.mark != '#';
             habits.has_bare_long |= token.mark != '#' && is_long;
-            habits.start_opaque += is_long && swatch.rgba[0] == 255;
-            habits.end_opaque += is_long && swatch.rgba[3] == 255;
-            habits.longs += is_long;
+            count_colour(&habits, swatch.rgba, is_long);
         }
     }
     return habits;
@@ -200,10 +210,7 @@ static bool refuse(const Reader *reader, const char *fault) {
 static bool add_colour(const Reader *reader, Token token, Span name) {
     const Habits *habits = &reader->habits;
     bool is_paint_nets = reader->metadata->format == &paint_net_format;
-    // Android and XAML write #AARRGGBB, which shows if several colours all start as opaque ones.
-    bool is_css = token.mark == '#' &&
-                  (habits->says_css || habits->longs < FEWEST_FOR_HABIT || habits->has_short ||
-                   habits->start_opaque < habits->longs || habits->end_opaque == habits->longs);
+    bool is_css = token.mark == '#' && !seems_alpha_first(habits);
     bool is_known = is_paint_nets ? habits->has_header || token.mark != '#' : is_css;
     if (token.body.length == 8 && !is_known)
         return refuse(reader, token.mark == '#'
@@ -310,18 +317,12 @@ static bool read_hex(const Bytes *file, Metadata *metadata, Error *error) {
     return true;
 }
 
-// Whether the colours are all translucent and start with FF, and so would not be read back as
-// CSS's.
-static bool looks_alpha_first(const Listing *listing) {
-    for (size_t i = 0; i < listing_count(listing); i++)
-        if (listing_at(listing, i)->rgba[0] != 255 || listing_at(listing, i)->rgba[3] == 255)
-            return false;
-    return listing_count(listing) >= FEWEST_FOR_HABIT;
-}
-
 // Only a list that came with alpha has any.
 static bool write_hex(const Listing *listing, Bytes *file, Error *error) {
-    bool ok = !looks_alpha_first(listing) || bytes_print(file, error, CSS_HEADER "\n");
+    Habits habits = {0};
+    for (size_t i = 0; i < listing_count(listing); i++)
+        count_colour(&habits, listing_at(listing, i)->rgba, listing_at(listing, i)->rgba[3] != 255);
+    bool ok = !seems_alpha_first(&habits) || bytes_print(file, error, CSS_HEADER "\n");
     for (size_t i = 0; ok && i < listing_count(listing); i++) {
         const uint8_t *rgba = listing_at(listing, i)->rgba;
         ok = bytes_print(file, error, "%s%06x", listing->has_alpha ? "#" : "", load32(rgba) >> 8) &&

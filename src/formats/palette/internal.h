@@ -3,16 +3,20 @@
 
 #include "formats/internal.h"
 
-// All that the rest of the program knows of palettes. A new format is a file here and a row in
-// formats.c.
-
 typedef struct {
     uint8_t rgba[4];
     size_t name;   // an offset into Metadata.text, or 0 for none
     size_t record; // likewise: the colour as its file had it, which may say more than `rgba`
 } Swatch;
 
-typedef struct Listing Listing;
+// An image's colours as a palette's writer takes them.
+typedef struct {
+    Bytes swatches;    // in row order; a record is there only if it suits the format
+    const char *text;  // which their offsets are into
+    const char *title; // or NULL
+    uint32_t columns;  // 0 only if the input said so
+    bool has_alpha;
+} Listing;
 
 struct PaletteFormat {
     const char *extension; // lower case, with the dot
@@ -40,15 +44,6 @@ HexCensus hex_take_census(const Probe *probe);
 // An .act has no signature: whether the file has the size and the ending of one.
 bool act_may_be(const Probe *probe);
 
-// Whether the name asks for a palette. If so it sets `format`, which comes in as the input's.
-bool palette_format_of_name(const char *path, Format *format);
-
-// Asked before the picture formats are: whether a palette format recognises the file.
-bool palette_format_of_content(const Probe *probe, Format *format);
-
-// Asked last, of a file that nothing recognises: gives the likeliest format, or the refusal.
-bool palette_format_guess(const Probe *probe, Format *format, Error *error);
-
 // A reader need take no more of a file than one byte past this.
 enum { PALETTE_MAX_FILE_BYTES = 1 << 25, PALETTE_MAX_COLOURS = 1 << 18 };
 
@@ -61,8 +56,6 @@ bool palette_read(const Bytes *file, Format format, uint32_t columns, Picture *p
 bool palette_print(const Image *image, const Metadata *metadata, Format format, Bytes *file,
                    Error *error);
 
-// A palette's colours as they are read, and the image that they make.
-
 static inline size_t swatch_count(const Bytes *swatches) { return swatches->size / sizeof(Swatch); }
 
 static inline Swatch *swatch_at(const Bytes *swatches, size_t index) {
@@ -74,28 +67,6 @@ bool swatches_add(Metadata *metadata, Swatch swatch, Error *error);
 // Stores a name or a record in the metadata's text, and sets its offset. An empty one is no name.
 bool swatches_keep(Metadata *metadata, const void *bytes, size_t size, size_t *offset,
                    Error *error);
-
-// What `count` colours are laid out by when nobody asks: the file's columns, or 0 for near square.
-uint32_t swatches_own_columns(const Metadata *metadata, size_t count);
-
-// Makes the picture's image from its swatches, in rows of `columns` (0: its own).
-bool swatches_lay_out(Picture *picture, uint32_t columns, Error *error);
-
-// An image's colours as a palette's writer takes them.
-
-struct Listing {
-    Bytes swatches;    // in row order; a record is there only if it suits the format
-    const char *text;  // which their offsets are into
-    const char *title; // or NULL
-    uint32_t columns;  // 0 only if the input said so
-    bool has_alpha;
-};
-
-// Finds each colour's name in `metadata`, and leaves out a transparent pixel unless `metadata`
-// lists its colour. It refuses what the format cannot hold. Free the listing even after a failure.
-bool listing_make(const Image *image, const Metadata *metadata, Format format, Listing *listing,
-                  Error *error);
-void listing_free(Listing *listing);
 
 static inline size_t listing_count(const Listing *listing) {
     return swatch_count(&listing->swatches);
@@ -137,9 +108,6 @@ bool lines_next(Lines *lines, Span *line);
 bool span_is(Span span, const char *text);
 bool span_take(Span *span, const char *prefix);
 
-// Removes and returns the first word, and drops the spaces after it.
-Span span_take_word(Span *span);
-
 // It starts with #, ; or //.
 bool span_is_comment(Span line);
 
@@ -178,14 +146,13 @@ typedef struct {
 } Unread;
 
 // The next `size` bytes, or NULL and a message that the palette is truncated.
-const uint8_t *cursor_take(Unread *cursor, uint64_t size, Error *error);
+const uint8_t *take_bytes(Unread *unread, uint64_t size, Error *error);
 
 // Takes `units` of big-endian UTF-16, and stores them as a name on one line.
-bool cursor_take_name(Unread *cursor, uint32_t units, Metadata *metadata, size_t *offset,
-                      Error *error);
+bool take_utf16(Unread *unread, uint32_t units, Metadata *metadata, size_t *offset, Error *error);
 
 // Appends the count of units in `count_bytes` bytes, then the name as UTF-16 with a closing zero.
-bool append_name(Bytes *file, const char *name, size_t count_bytes, Error *error);
+bool append_utf16(Bytes *file, const char *name, size_t count_bytes, Error *error);
 
 // Fails, naming the model of the colour that would have been added next.
 bool refuse_model(const char *model, const Metadata *metadata, Error *error);

@@ -11,27 +11,27 @@ static bool recognises(const Probe *probe) {
     return PROBE_HAS(probe, 0, "RIFF") && PROBE_HAS(probe, 8, "PAL ");
 }
 
-static bool find_data(Unread *cursor, Error *error) {
-    for (const uint8_t *head; (head = cursor_take(cursor, CHUNK_HEAD_BYTES, error));) {
+static bool find_data(Unread *unread, Error *error) {
+    for (const uint8_t *head; (head = take_bytes(unread, CHUNK_HEAD_BYTES, error));) {
         if (memcmp(head, "data", 4) == 0) return true;
         if (memcmp(head, "plth", 4) == 0)
             return FAIL(error, "this is an extended RIFF palette, which may be YUV or XYZ; save it "
                                "as a plain RGB one");
         uint64_t size = load32le(head + 4);
-        if (!cursor_take(cursor, size + size % 2, error)) break;
+        if (!take_bytes(unread, size + size % 2, error)) break;
     }
     return false;
 }
 
 // It goes by the count, since programs differ in what they put in the two sizes.
 static bool read_riff(const Bytes *file, Metadata *metadata, Error *error) {
-    Unread cursor = {file->data, file->size};
+    Unread unread = {file->data, file->size};
     const uint8_t *table = NULL;
-    if (!cursor_take(&cursor, FORM_BYTES, error) || !find_data(&cursor, error) ||
-        !(table = cursor_take(&cursor, TABLE_HEAD_BYTES, error)))
+    if (!take_bytes(&unread, FORM_BYTES, error) || !find_data(&unread, error) ||
+        !(table = take_bytes(&unread, TABLE_HEAD_BYTES, error)))
         return false;
     for (uint32_t i = 0; i < load16le(table + 2); i++) {
-        const uint8_t *entry = cursor_take(&cursor, ENTRY_BYTES, error);
+        const uint8_t *entry = take_bytes(&unread, ENTRY_BYTES, error);
         if (!entry) return false;
         Swatch swatch = {.rgba = {entry[0], entry[1], entry[2], 255}};
         if (!swatches_keep(metadata, entry + 3, 1, &swatch.record, error) ||

@@ -1,7 +1,6 @@
 // BMP. stb_image misreads some of its many headers, so it gets the rows under one of version 4.
 // It neither yields a palette's indices nor reads runs of them, so those are taken here.
 #include "formats/picture/internal.h"
-#include "formats/picture/stb.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,10 +57,8 @@ static bool expand_runs(Source *source, uint64_t at, const uint8_t *head, Image 
 static bool decode_colours(const uint8_t *head, const uint8_t *rows, size_t size, Image *image) {
     Bytes plain = {0};
     Error error;
-    int ignored;
     if (bytes_append(&plain, head, V4_END, &error) && bytes_append(&plain, rows, size, &error))
-        image->samples = stbi_load_from_memory(plain.data, (int)plain.size, &ignored, &ignored,
-                                               &ignored, (int)image_channels(image));
+        image->samples = stb_decode(&plain, image_channels(image));
     bytes_free(&plain);
     // Many writers put alpha in a pixel's spare byte. stb makes it opaque if it is zero throughout.
     bool opaque = image->samples && image->colour == COLOUR_RGBA;

@@ -1,7 +1,7 @@
 // GIF. stb_image decompresses the frame, with a grey ramp for a palette so that it yields indices.
 #include "formats/picture/internal.h"
-#include "formats/picture/stb.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SCREEN_BYTES = 13, FRAME_BYTES = 10, HAS_TABLE = 0x80, INTERLACED = 0x40 };
@@ -71,21 +71,21 @@ static bool draw_frame(const uint8_t *file, const Parts *parts, Image *image, Er
     descriptor[0] = ',';
     descriptor[9] = frame[9] & INTERLACED;
     Bytes plain = {0};
-    int width = 0, height = 0, ignored;
+    size_t width = load16le(frame + 5), height = load16le(frame + 7);
     uint8_t *drawn = NULL; // pairs of an index and whether the data reached that pixel
     if (bytes_append(&plain, head, sizeof head, error) &&
         bytes_append(&plain, file + parts->data, parts->end - parts->data, error))
-        drawn = stbi_load_from_memory(plain.data, (int)plain.size, &width, &height, &ignored, 2);
+        drawn = stb_decode(&plain, 2);
     bytes_free(&plain);
     bool whole = drawn && width && height;
-    for (size_t y = 0; whole && y < (size_t)height; y++) {
+    for (size_t y = 0; whole && y < height; y++) {
         uint8_t *row = image->samples + (load16le(frame + 3) + y) * image->width;
-        for (size_t x = 0; x < (size_t)width; x++) {
+        for (size_t x = 0; x < width; x++) {
             row[load16le(frame + 1) + x] = drawn[2 * (y * width + x)];
             whole &= drawn[2 * (y * width + x) + 1] != 0;
         }
     }
-    stbi_image_free(drawn);
+    free(drawn);
     return whole || refuse_damaged("GIF", "its picture data is invalid or cut short", error);
 }
 

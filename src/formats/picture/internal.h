@@ -7,9 +7,8 @@
 #include <lcms2.h>
 #include <string.h>
 
-// What the picture formats have in common. A new one is a file here and a row in reader.c.
-
-// Starts zeroed, but for the first three fields. A number is zero if absent or senseless.
+// One reading of a file. It starts zeroed, but for the first three fields. A number is zero if it
+// is absent or senseless.
 typedef struct {
     Source *source;
     bool header_only;      // stop once the size is known and within the limits
@@ -23,18 +22,13 @@ typedef struct {
     bool has_inks;         // the image's RGBA holds CMYK, inverted, until reading_carry
 } Reading;
 
-typedef bool PictureReader(Reading *reading, Error *error);
-
-typedef struct {
+typedef struct PictureFormat {
     bool (*recognises)(const Probe *probe); // from so little that `read` can name any damage
-    PictureReader *read;
+    bool (*read)(Reading *reading, Error *error);
 } PictureFormat;
 
 extern const PictureFormat png_format, jpeg_format, webp_format, tiff_format, gif_format,
     bmp_format;
-
-// NULL if none recognises the file.
-const PictureFormat *picture_format_of(const Probe *probe);
 
 // Fills in the orientation, the density and `is_adobe_rgb` if they are still zero. `data` is a TIFF
 // structure, with or without JPEG's prefix. Damage is passed over, as viewers do.
@@ -84,6 +78,9 @@ void samples_unmultiply(Image *image, const Image *alphas);
 // Gives an index past the palette opaque black, as browsers do.
 void samples_pad_palette(Image *image);
 
+// Decodes a PNG, a GIF or a BMP to 8-bit samples, for the caller to free. NULL on failure.
+uint8_t *stb_decode(const Bytes *file, uint32_t channels);
+
 // The colour space that a picture's file states, as an ICC profile.
 
 enum { PROFILE_HEADER_BYTES = 128, PROFILE_SPACE = 16 }; // where the header names the colour model
@@ -104,6 +101,13 @@ cmsToneCurve *profile_srgb_curve(double black);
 
 // Adobe RGB (1998), in the same bytes on every system.
 bool profile_append_adobe_rgb(Bytes *profile, Error *error);
+
+// The picture's RGBA holds CMYK, inverted, so that zero is full ink. This makes it sRGB of the same
+// depth: through the profile or, if that is empty, by plain arithmetic.
+bool recolour_inks(Picture *picture, const Bytes *profile, Error *error);
+
+// Whether ignoring this profile would make no visible difference.
+bool recolour_is_needless(const Bytes *profile);
 
 // PNG's framing: a chunk is a length, a four-letter type, the data and a CRC.
 
@@ -132,6 +136,17 @@ bool png_chunk_append(Bytes *chunks, const char *type, const void *data, size_t 
 bool png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword, const void *data,
                            size_t size, int level, Error *error);
 
+bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error);
+
+// Appends the signature, and the IHDR chunk for this size and format.
+bool png_append_header(Bytes *file, const Image *image, Error *error);
+
+typedef enum { INFLATE_DONE, INFLATE_NO_ROOM, INFLATE_DAMAGED, INFLATE_NO_MEMORY } Inflation;
+
+// `size` comes in as the room at `out`, and becomes what was written there. Data that is `raw` has
+// no zlib header or checksum around it.
+Inflation png_inflate(const void *packed, size_t packed_size, bool raw, void *out, size_t *size);
+
 // The first chunk of this type in a run of whole chunks, or NULL.
 uint8_t *png_chunk_find(const Bytes *chunks, const char *type);
 
@@ -140,39 +155,12 @@ static inline size_t png_row_bytes(const Image *image, size_t width) {
     return (width * image_channels(image) * image->depth + 7) / 8;
 }
 
-// From a PNG's compressed data to its samples.
+// The writers. `metadata` and `comment` may be NULL.
 
-// Gives `image`, which states its size and format, its samples. Frees `packed` as soon as it can.
-// Apple's variant has no zlib header or checksum around the data.
-bool png_inflate(Image *image, bool interlaced, bool apple, Bytes *packed, Error *error);
-
-// PNG's row filters, for writing.
-
-// Writes `count` rows from `first` as the file holds them: a filter's number, then png_row_bytes.
-void png_filter(const Image *image, size_t first, size_t count, uint8_t *out);
-
-// Filters and compresses an image's pixels on all cores, and writes them as chunks.
-
-// With no `sequence` the chunks are IDAT. With one they are an APNG's fdAT, numbered from it.
-bool png_compress(Output *output, const Image *image, uint32_t *sequence, Error *error);
-
-// Writes the chunks around a PNG's pixels.
-
-// Appends all that precedes the pixels, from the signature on. The last two inputs may be NULL.
-bool png_build_front(Bytes *front, const Image *image, const Metadata *metadata,
-                     const char *comment, Error *error);
-
-bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error);
-
-bool png_write_iend(Output *output, Error *error);
-
-// A whole still PNG.
 bool png_write(Output *output, const Image *image, const Metadata *metadata, const char *comment,
                Error *error);
 
-// Streams an animated PNG that loops for ever. Each frame replaces the whole of the last.
-
-// Starts zeroed.
+// An animated PNG that is being written. It starts zeroed.
 typedef struct {
     uint32_t frames, sequence;
     size_t control_offset; // of the acTL chunk
@@ -186,24 +174,9 @@ bool apng_add(Apng *apng, Output *output, const Image *frame, const AnimationOpt
 // Needs at least one frame.
 bool apng_finish(Apng *apng, Output *output, const AnimationOptions *options, Error *error);
 
-// Streams YUV4MPEG2 video: BT.601 in limited range, composited on black. Chroma is not
-// subsampled, so any size works and single pixels keep their colour.
-
 // What follows the frame rate's numerator. A video is known as pixsort's by it.
 #define Y4M_HEADER_END ":1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n"
 
-// Starts zeroed.
-typedef struct {
-    uint8_t *planes; // kept from frame to frame, as fresh pages cost more than filling them
-} Y4m;
-
-// Every frame has the first one's size.
-bool y4m_add(Y4m *y4m, Output *output, const Image *frame, uint32_t fps, Error *error);
-void y4m_free(Y4m *y4m);
-
-// The picture's RGBA holds CMYK, inverted, so that zero is full ink. This makes it sRGB of the same
-// depth: through the profile or, if that is empty, by plain arithmetic.
-bool recolour_inks(Picture *picture, const Bytes *profile, Error *error);
-
-// Whether ignoring this profile would make no visible difference.
-bool recolour_is_needless(const Bytes *profile);
+// Every frame has the first one's size. `planes` starts as NULL, and the caller frees it. It is
+// kept from frame to frame, as fresh pages cost more than filling them.
+bool y4m_add(uint8_t **planes, Output *output, const Image *frame, uint32_t fps, Error *error);

@@ -1,3 +1,4 @@
+// PNG's framing: a chunk is a length, a four-letter type, the data and a CRC.
 #include "formats/picture/internal.h"
 
 #include <libdeflate.h>
@@ -45,4 +46,32 @@ uint8_t *png_chunk_find(const Bytes *chunks, const char *type) {
     for (size_t at = 0; at < chunks->size; at += png_chunk_size(chunks->data + at))
         if (png_chunk_is(chunks->data + at, type)) return chunks->data + at;
     return NULL;
+}
+
+bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error) {
+    Bytes data = {0};
+    bool ok = bytes_print(&data, error, "%s%c%s", keyword, '\0', text) &&
+              png_chunk_append(chunks, "tEXt", data.data, data.size, error);
+    bytes_free(&data);
+    return ok;
+}
+
+bool png_append_header(Bytes *file, const Image *image, Error *error) {
+    uint8_t data[13] = {[8] = (uint8_t)image->depth, [9] = (uint8_t)image->colour};
+    store32(data, image->width);
+    store32(data + 4, image->height);
+    return bytes_append(file, PNG_SIGNATURE, PNG_SIGNATURE_BYTES, error) &&
+           png_chunk_append(file, "IHDR", data, sizeof data, error);
+}
+
+Inflation png_inflate(const void *packed, size_t packed_size, bool raw, void *out, size_t *size) {
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater) return INFLATE_NO_MEMORY;
+    enum libdeflate_result result =
+        (raw ? libdeflate_deflate_decompress
+             : libdeflate_zlib_decompress)(inflater, packed, packed_size, out, *size, size);
+    libdeflate_free_decompressor(inflater);
+    return result == LIBDEFLATE_SUCCESS              ? INFLATE_DONE
+           : result == LIBDEFLATE_INSUFFICIENT_SPACE ? INFLATE_NO_ROOM
+                                                     : INFLATE_DAMAGED;
 }

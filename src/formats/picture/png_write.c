@@ -1,11 +1,183 @@
+// Writes PNG and APNG.
+//
+// The encoder is our own because stb_image_write would lose data and time. It writes only 8 bits a
+// sample, with no palette, transparent colour, colour profile, text or animation, so a result could
+// not keep its input's samples or carry its recipe. It also tries five filters on every row, and
+// compresses the whole image on one core.
+//
+// Here the rows are cut into strips, which all cores filter and compress. Each becomes one chunk of
+// a single zlib stream. The cuts go by size alone, so the file does not depend on the count of
+// cores.
 #include "formats/picture/internal.h"
 
-static bool append_header(Bytes *front, const Image *image, Error *error) {
-    uint8_t data[13] = {[8] = (uint8_t)image->depth, [9] = (uint8_t)image->colour};
-    store32(data, image->width);
-    store32(data + 4, image->height);
-    return bytes_append(front, PNG_SIGNATURE, PNG_SIGNATURE_BYTES, error) &&
-           png_chunk_append(front, "IHDR", data, sizeof data, error);
+#include <libdeflate.h>
+#include <stdlib.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { RUN = 32 }; // rows that share one choice of filter
+
+// In 16 bits and with no branch, so that the loop around it is vectorised.
+static inline uint8_t paeth(int16_t left, int16_t up, int16_t corner) {
+    int16_t a = up - corner, b = left - corner, c = a + b;
+    a = a < 0 ? -a : a, b = b < 0 ? -b : b, c = c < 0 ? -c : c;
+    int16_t other = b <= c ? up : corner, least = b <= c ? b : c;
+    return a <= least ? left : other;
+}
+
+// The top row takes no filter that looks up, and a row below 8 bits a sample none at all.
+static void filter_row(const Image *image, size_t y, int filter, uint8_t *restrict out) {
+    size_t step = image_pixel_bytes(image), size = step * image->width, depth = image->depth;
+    const uint8_t *row = image->samples + y * size, *up = y ? row - size : row;
+    *out++ = filter = !y && filter > PNG_FILTER_SUB ? PNG_FILTER_SUB : filter;
+    if (depth < 8) {
+        memset(out, 0, png_row_bytes(image, size));
+        for (size_t x = 0; x < size; x++)
+            out[x * depth / 8] |= row[x] << (8 - depth - x * depth % 8);
+        return;
+    }
+    for (size_t i = 0; i < step; i++)
+        out[i] = row[i] - (filter <= PNG_FILTER_SUB ? 0 : up[i] >> (filter == PNG_FILTER_AVERAGE));
+    if (filter == PNG_FILTER_NONE) memcpy(out, row, size);
+    if (filter == PNG_FILTER_SUB)
+        for (size_t i = step; i < size; i++) out[i] = row[i] - row[i - step];
+    if (filter == PNG_FILTER_UP)
+        for (size_t i = step; i < size; i++) out[i] = row[i] - up[i];
+    if (filter == PNG_FILTER_AVERAGE)
+        for (size_t i = step; i < size; i++) out[i] = row[i] - (row[i - step] + up[i]) / 2;
+    if (filter == PNG_FILTER_PAETH)
+        for (size_t i = step; i < size; i++)
+            out[i] = row[i] - paeth(row[i - step], up[i], up[i - step]);
+}
+
+// The filter that leaves the smallest differences, as the PNG specification suggests.
+static int choose_filter(const Image *image, size_t y, size_t pitch, uint8_t *scratch) {
+    if (image->colour == COLOUR_INDEXED || image->depth < 8) return PNG_FILTER_NONE;
+    int best = PNG_FILTER_NONE;
+    uint32_t least = UINT32_MAX;
+    for (int filter = 0; filter < PNG_FILTER_COUNT; filter++) {
+        filter_row(image, y, filter, scratch);
+        uint32_t cost = 0; // under 128 * 2^19
+        for (size_t i = 1; i < pitch; i++) cost += (uint32_t)abs((scratch[i] ^ 128) - 128);
+        if (cost < least) least = cost, best = filter;
+    }
+    return best;
+}
+
+// Writes `count` rows from `first` as the file holds them: a filter's number, then png_row_bytes.
+static void filter_rows(const Image *image, size_t first, size_t count, uint8_t *out) {
+    size_t pitch = png_row_bytes(image, image->width) + 1;
+    int filter = PNG_FILTER_NONE;
+    for (size_t y = first; y < first + count; y++, out += pitch) {
+        if ((y - first) % RUN == 0 || y == 1) filter = choose_filter(image, y, pitch, out);
+        filter_row(image, y, filter, out);
+    }
+}
+
+enum {
+    STRIP_BYTES = 1 << 18, // or one row, if that is longer
+    WAVE_STRIPS = 256,     // held in memory at once, compressed
+    SAMPLE_BYTES = 1 << 12,
+    LEVEL = 2,            // for matches; runs have no levels
+    MEMORY_LEVEL = 8,     // zlib's default
+    ZLIB_HEADER = 0x7801, // a 32 KiB window, the fastest compression
+    FLUSH_BYTES = 16,     // for an empty block, with some to spare
+    // Around a strip's stream: the chunk's frame, a sequence number, zlib's header and checksum.
+    ROOM_BEFORE = PNG_CHUNK_HEAD + 4 + 2,
+    ROOM_AFTER = 4 + 4,
+};
+
+typedef enum { STORED, RUNS, MATCHES } Method;
+
+typedef struct {
+    uint8_t *packed;               // the stream lies at packed + ROOM_BEFORE
+    size_t rows_size, packed_size; // the latter is 0 after a failure
+    uint32_t adler;
+} Strip;
+
+typedef struct {
+    const Image *image;
+    size_t pitch;      // bytes in a filtered row
+    size_t strip_rows; // in every strip but the last
+    size_t strip_count, first_strip;
+    uint32_t adler;
+    Strip strips[WAVE_STRIPS];
+} Wave;
+
+static size_t bound(size_t size) { return compressBound(size) + FLUSH_BYTES; }
+
+// Unlike libdeflate, zlib can leave a stream open for the next to follow. Returns the size, or 0 if
+// out of memory.
+static size_t pack(const uint8_t *rows, size_t size, Method method, int flush, uint8_t *stream) {
+    z_stream z = {.next_in = rows, .avail_in = size, .avail_out = bound(size)};
+    z.next_out = stream;
+    if (deflateInit2(&z, method == STORED ? 0 : LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
+                     method == RUNS ? Z_RLE : Z_DEFAULT_STRATEGY) != Z_OK)
+        return 0;
+    deflate(&z, flush);
+    deflateEnd(&z);
+    return z.avail_out ? z.total_out : 0;
+}
+
+// A smooth picture packs a quarter smaller if only runs of one byte are sought, and a dithered one
+// twice as large. A sample from the middle of the rows decides.
+static size_t pack_best(const uint8_t *rows, size_t size, int flush, uint8_t *stream) {
+    size_t length = MIN(size, SAMPLE_BYTES);
+    const uint8_t *sample = rows + (size - length) / 2;
+    size_t by_runs = pack(sample, length, RUNS, Z_FINISH, stream);
+    size_t by_matches = pack(sample, length, MATCHES, Z_FINISH, stream);
+    size_t packed = pack(rows, size, by_runs <= by_matches ? RUNS : MATCHES, flush, stream);
+    return packed <= size ? packed : pack(rows, size, STORED, flush, stream); // in fewer blocks
+}
+
+static void compress_strip(void *context, size_t slot) {
+    Wave *wave = context;
+    size_t index = wave->first_strip + slot, first = index * wave->strip_rows;
+    size_t count = MIN(wave->strip_rows, wave->image->height - first), size = count * wave->pitch;
+    Strip strip = {malloc(ROOM_BEFORE + bound(size) + ROOM_AFTER), .rows_size = size};
+    uint8_t *rows = malloc(size);
+    if (strip.packed && rows) {
+        filter_rows(wave->image, first, count, rows);
+        strip.adler = libdeflate_adler32(1, rows, size);
+        int flush = index + 1 < wave->strip_count ? Z_SYNC_FLUSH : Z_FINISH;
+        strip.packed_size = pack_best(rows, size, flush, strip.packed + ROOM_BEFORE);
+    }
+    free(rows);
+    wave->strips[slot] = strip;
+}
+
+static bool write_strip(Output *output, Wave *wave, size_t slot, uint32_t *sequence, Error *error) {
+    const Strip *strip = &wave->strips[slot];
+    if (!strip->packed_size) return refuse_memory(error);
+    size_t index = wave->first_strip + slot;
+    uint8_t *start = strip->packed + ROOM_BEFORE, *end = start + strip->packed_size;
+    wave->adler = adler32_combine(wave->adler, strip->adler, (z_off_t)strip->rows_size);
+    if (index == 0) store16(start -= 2, ZLIB_HEADER);
+    if (sequence) store32(start -= 4, (*sequence)++);
+    if (index + 1 == wave->strip_count) {
+        store32(end, wave->adler);
+        end += 4;
+    }
+    uint8_t *chunk = start - PNG_CHUNK_HEAD;
+    png_chunk_seal(chunk, sequence ? "fdAT" : "IDAT", (size_t)(end - start));
+    return output_write(output, chunk, png_chunk_size(chunk), error);
+}
+
+// With no `sequence` the chunks are IDAT. With one they are an APNG's fdAT, numbered from it.
+static bool write_pixels(Output *output, const Image *image, uint32_t *sequence, Error *error) {
+    Wave wave = {.image = image, .pitch = png_row_bytes(image, image->width) + 1, .adler = 1};
+    wave.strip_rows = MAX(STRIP_BYTES / wave.pitch, 1);
+    wave.strip_count = divide_up(image->height, wave.strip_rows);
+    bool ok = true;
+    for (; ok && wave.first_strip < wave.strip_count; wave.first_strip += WAVE_STRIPS) {
+        size_t count = MIN(wave.strip_count - wave.first_strip, WAVE_STRIPS);
+        parallel_for(count, compress_strip, &wave);
+        for (size_t slot = 0; slot < count; slot++) {
+            ok = ok && write_strip(output, &wave, slot, sequence, error);
+            free(wave.strips[slot].packed);
+        }
+    }
+    return ok;
 }
 
 // A shape can have given the image an alpha channel or colour, since the chunk was read.
@@ -59,23 +231,21 @@ static bool append_transparency(Bytes *front, const Image *image, Error *error) 
     return png_chunk_append(front, "tRNS", data, (size_t)2 * image_channels(image), error);
 }
 
-bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error) {
-    Bytes data = {0};
-    bool ok = bytes_print(&data, error, "%s%c%s", keyword, '\0', text) &&
-              png_chunk_append(chunks, "tEXt", data.data, data.size, error);
-    bytes_free(&data);
+// Writes all that precedes the pixels, and sets its `size`.
+static bool write_front(Output *output, const Image *image, const Metadata *metadata,
+                        const char *comment, size_t *size, Error *error) {
+    Bytes front = {0};
+    bool ok = png_append_header(&front, image, error) &&
+              (!metadata || append_carried(&front, image, metadata, error)) &&
+              append_transparency(&front, image, error) &&
+              (!comment || png_append_text(&front, MARK_RECIPE, comment, error)) &&
+              output_write(output, front.data, front.size, error);
+    *size = front.size;
+    bytes_free(&front);
     return ok;
 }
 
-bool png_build_front(Bytes *front, const Image *image, const Metadata *metadata,
-                     const char *comment, Error *error) {
-    return append_header(front, image, error) &&
-           (!metadata || append_carried(front, image, metadata, error)) &&
-           append_transparency(front, image, error) &&
-           (!comment || png_append_text(front, MARK_RECIPE, comment, error));
-}
-
-bool png_write_iend(Output *output, Error *error) {
+static bool write_end(Output *output, Error *error) {
     uint8_t chunk[PNG_CHUNK_FRAME];
     png_chunk_seal(chunk, "IEND", 0);
     return output_write(output, chunk, sizeof chunk, error);
@@ -83,10 +253,62 @@ bool png_write_iend(Output *output, Error *error) {
 
 bool png_write(Output *output, const Image *image, const Metadata *metadata, const char *comment,
                Error *error) {
-    Bytes front = {0};
-    bool ok = png_build_front(&front, image, metadata, comment, error) &&
-              output_write(output, front.data, front.size, error) &&
-              png_compress(output, image, NULL, error) && png_write_iend(output, error);
-    bytes_free(&front);
-    return ok;
+    return write_front(output, image, metadata, comment, &(size_t){0}, error) &&
+           write_pixels(output, image, NULL, error) && write_end(output, error);
+}
+
+// An animated PNG loops for ever, and each frame replaces the whole of the last.
+
+enum { ACTL_BYTES = 8, FCTL_BYTES = 26 };
+
+typedef struct {
+    uint8_t chunk[PNG_CHUNK_FRAME + ACTL_BYTES];
+} Control;
+
+static Control control_of(uint32_t frames) {
+    Control control = {{0}}; // a count of zero plays has no end
+    store32(control.chunk + PNG_CHUNK_HEAD, frames);
+    png_chunk_seal(control.chunk, "acTL", ACTL_BYTES);
+    return control;
+}
+
+static bool write_frame(Apng *apng, Output *output, const Image *frame, uint32_t fps,
+                        Error *error) {
+    // The zeros put the frame at the top left, with no blending and no disposal.
+    uint8_t chunk[PNG_CHUNK_FRAME + FCTL_BYTES] = {0}, *data = chunk + PNG_CHUNK_HEAD;
+    store32(data, apng->sequence++);
+    store32(data + 4, frame->width);
+    store32(data + 8, frame->height);
+    store16(data + 20, 1); // the delay in seconds, as a fraction
+    store16(data + 22, fps);
+    png_chunk_seal(chunk, "fcTL", FCTL_BYTES);
+    bool first = apng->frames++ == 0;
+    return output_write(output, chunk, sizeof chunk, error) &&
+           write_pixels(output, frame, first ? NULL : &apng->sequence, error);
+}
+
+bool apng_add(Apng *apng, Output *output, const Image *frame, const AnimationOptions *options,
+              Error *error) {
+    Control control = control_of(options->frames);
+    if (!apng->frames && !(write_front(output, frame, options->metadata, options->comment,
+                                       &apng->control_offset, error) &&
+                           output_write(output, &control, sizeof control, error)))
+        return false;
+    apng->corner = (Image){.width = 1, .height = 1, .colour = frame->colour, .depth = frame->depth};
+    memcpy(apng->corner_samples, frame->samples, image_pixel_bytes(frame));
+    return write_frame(apng, output, frame, options->fps, error);
+}
+
+bool apng_finish(Apng *apng, Output *output, const AnimationOptions *options, Error *error) {
+    if (output_can_rewrite(output)) {
+        Control control = control_of(apng->frames);
+        return output_rewrite(output, apng->control_offset, &control, sizeof control, error) &&
+               write_end(output, error);
+    }
+    // A pipe has already been told the count, which is made up with frames that change nothing.
+    Image corner = apng->corner;
+    corner.samples = apng->corner_samples;
+    while (apng->frames < options->frames)
+        if (!write_frame(apng, output, &corner, options->fps, error)) return false;
+    return write_end(output, error);
 }

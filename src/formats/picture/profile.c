@@ -1,6 +1,6 @@
+// The colour space that a picture's file states, as an ICC profile.
 #include "formats/picture/internal.h"
 
-#include <libdeflate.h>
 #include <math.h>
 
 enum { MAX_PROFILE_BYTES = 1 << 26 };
@@ -98,20 +98,14 @@ static bool build(const Primaries *space, Bytes *profile, Error *error) {
 static bool inflate_iccp(const uint8_t *data, Bytes *profile, Error *error) {
     size_t size = load32(data - PNG_CHUNK_HEAD), head = strnlen((const char *)data, size) + 2;
     if (head > size) return true;
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    if (!inflater) return refuse_memory(error);
-    enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
-    bool ok = true;
-    for (size_t room = 1 << 14;
-         result == LIBDEFLATE_INSUFFICIENT_SPACE && room <= MAX_PROFILE_BYTES; room *= 4) {
-        if (!(ok = bytes_reserve(profile, room, error))) break;
-        size_t length;
-        result = libdeflate_zlib_decompress(inflater, data + head, size - head, profile->data, room,
-                                            &length);
-        if (result == LIBDEFLATE_SUCCESS) profile->size = length;
+    Inflation result = INFLATE_NO_ROOM;
+    for (size_t room = 1 << 14; result == INFLATE_NO_ROOM && room <= MAX_PROFILE_BYTES; room *= 4) {
+        if (!bytes_reserve(profile, room, error)) return false;
+        size_t length = room;
+        result = png_inflate(data + head, size - head, false, profile->data, &length);
+        if (result == INFLATE_DONE) profile->size = length;
     }
-    libdeflate_free_decompressor(inflater);
-    return ok;
+    return result != INFLATE_NO_MEMORY || refuse_memory(error);
 }
 
 // A colour profile has an answer for greys, but not the reverse.

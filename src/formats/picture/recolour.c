@@ -1,4 +1,4 @@
-#include "base/parallel.h"
+// Turns colours from one space into another, through Little CMS.
 #include "formats/picture/internal.h"
 
 #include <pthread.h>

@@ -87,7 +87,7 @@ static inline Meaning cell_meaning(Field field) {
     return meaning;
 }
 
-// Where the items of a CSV begin, and what each column holds. docs/formats.md has the rules.
+// Where the items of a CSV begin, and what each column holds.
 
 enum { CSV_SAMPLE = 100 }; // the records, or a column's cells, that are judged
 
@@ -119,14 +119,7 @@ typedef struct {
 bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, Table *table,
                      Error *error);
 
-bool tally_is_text(const Tally *tally);
-bool tally_is_counter(const Tally *tally);
 bool tally_is_distinct(const Tally *tally); // and whole
-
-// Whether a column is text, or digits that stand for text.
-bool csv_holds_names(const CsvLayout *layout, size_t index);
-
-bool csv_refuse_ragged(size_t line, size_t fields, size_t columns, Error *error);
 
 // Takes a record, and adds it to the tallies.
 bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error);
@@ -134,22 +127,18 @@ bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Err
 // Once every item is in the tallies, sets each column's kind.
 void csv_judge_columns(const CsvLayout *layout, Table *table);
 
-// Tables as text, in the forms that spreadsheets, pandas and NumPy save.
+// The formats. A reader fills a zeroed table, which the caller frees even after a failure.
 
-// Fills a zeroed table with doubles.
-bool csv_read(const Bytes *file, const TableOptions *options, Table *table, Error *error);
+bool csv_read(Source *source, const TableOptions *options, Table *table, Error *error);
 
 // Appends a header, and a line for each item that has a cell. For a terminal, a label's control
 // characters are spelled out.
 bool csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file, Error *error);
 
-// NumPy's .npy: a magic string, a version, a Python dictionary that describes an array, and then
-// the array's bytes.
-
 #define NPY_MAGIC "\x93NUMPY"
 
-// Whether it is one of the files that get mistaken for a .npy, which npy_read refuses by name.
-bool npy_is_kin(const Probe *probe);
+// The name of a file that gets mistaken for a .npy, which npy_read refuses by it; else NULL.
+const char *npy_kin(const Probe *probe);
 
 bool npy_read(Source *source, const TableOptions *options, Table *table, Error *error);
 
@@ -159,18 +148,14 @@ bool npy_read(Source *source, const TableOptions *options, Table *table, Error *
 #define NPY_GRID_END "),  }"
 bool npy_print(const ItemGrid *grid, Bytes *file, Error *error);
 
-enum { NPY_MAX_DIMENSIONS = 8 };
+// The steps that both readers take.
 
-typedef struct {
-    char kind;   // b, i, u or f, as NumPy has them
-    size_t size; // of a value, in bytes
-    bool big_endian, fortran_order;
-    size_t dimensions; // from 1
-    uint64_t shape[NPY_MAX_DIMENSIONS];
-} NpyHeader;
-
-// Reads the dictionary, and refuses an array of a type or a shape that makes no table.
-bool npy_parse_header(const char *text, NpyHeader *header, Error *error);
+static inline void table_set_value(const Table *table, size_t index, double value) {
+    if (table->precise)
+        ((double *)table->values)[index] = value;
+    else
+        ((float *)table->values)[index] = (float)value;
+}
 
 // Refuses a table that is empty or past the limits.
 bool table_check_size(uint64_t count, uint64_t channels, Error *error);

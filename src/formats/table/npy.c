@@ -1,9 +1,13 @@
+// NumPy's .npy: a magic string, a version, a Python dictionary that describes an array, and then
+// the array's bytes.
 #include "base/maths.h"
 #include "base/parallel.h"
 #include "formats/table/internal.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +22,106 @@ enum {
     BAND_ITEMS = 256, // which a thread takes at a time
 };
 
-static const char *kin_of(const Probe *probe) {
+enum { NPY_MAX_DIMENSIONS = 8 };
+
+typedef struct {
+    char kind;   // b, i, u or f, as NumPy has them
+    size_t size; // of a value, in bytes
+    bool big_endian, fortran_order;
+    size_t dimensions; // from 1
+    uint64_t shape[NPY_MAX_DIMENSIONS];
+} NpyHeader;
+
+static bool take(const char **at, const char *word) {
+    *at += strspn(*at, " \t\r\n");
+    if (strncmp(*at, word, strlen(word)) != 0) return false;
+    *at += strlen(word);
+    return true;
+}
+
+typedef struct {
+    char text[32];
+} String;
+
+static bool take_string(const char **at, String *string) {
+    if (!take(at, "'") && !take(at, "\"")) return false;
+    size_t length = 0;
+    while (isprint((unsigned char)(*at)[length]) && (*at)[length] != (*at)[-1]) length++;
+    if ((*at)[length] != (*at)[-1] || length >= sizeof string->text) return false;
+    *string = (String){""};
+    memcpy(string->text, *at, length);
+    *at += length + 1;
+    return true;
+}
+
+static bool take_tuple(const char **at, NpyHeader *header) {
+    if (!take(at, "(")) return false;
+    header->dimensions = 0;
+    for (bool more = true; !take(at, ")"); more = take(at, ",")) {
+        if (!more || !isdigit((unsigned char)**at)) return false;
+        char *end;
+        uint64_t length = strtoull(*at, &end, 10);
+        *at = end;
+        take(at, "L"); // as Python 2 wrote it
+        if (header->dimensions < COUNT_OF(header->shape))
+            header->shape[header->dimensions] = length;
+        header->dimensions++;
+    }
+    return true;
+}
+
+static bool read_type(const char *type, NpyHeader *header, Error *error) {
+    header->big_endian = type[0] == '>';
+    const char *code = type + (type[0] && strchr("<>|=", type[0]));
+    if (code[0] == 'O')
+        return FAIL(error,
+                    "its header says that the array holds pickled Python objects, which are "
+                    "never loaded; save numbers: np.save(name, np.array(rows, dtype=float))");
+    char *end = NULL;
+    header->kind = code[0];
+    size_t size = header->size = code[0] ? strtoul(code + 1, &end, 10) : 0;
+    bool is_word = size == 2 || size == 4 || size == 8;
+    bool is_number = code[0] == 'b' ? size == 1
+                     : code[0] == 'f'
+                         ? is_word || size == sizeof(long double)
+                         : (code[0] == 'i' || code[0] == 'u') && (size == 1 || is_word);
+    return (is_number && !*end) ||
+           FAIL(error,
+                "the array's type, '%s', is no integer, float or bool that can be read; save "
+                "array.astype(float)",
+                type);
+}
+
+static bool check_dimensions(size_t count, Error *error) {
+    return (count >= 1 && count <= NPY_MAX_DIMENSIONS) ||
+           FAIL(error, "the array has %zu dimensions; reshape it to (items, channels)", count);
+}
+
+// Reads the dictionary, whose keys may come in any order, in either kind of quotes. It refuses an
+// array of a type or a shape that makes no table.
+static bool parse_header(const char *text, NpyHeader *header, Error *error) {
+    *header = (NpyHeader){0};
+    String key, type = {""};
+    bool ok = take(&text, "{"), has_type = false, has_order = false, has_shape = false;
+    for (bool more = true; ok && !take(&text, "}"); more = take(&text, ",")) {
+        ok = more && take_string(&text, &key) && take(&text, ":");
+        if (ok && strcmp(key.text, "descr") == 0) {
+            if (take(&text, "["))
+                return FAIL(error, "the array has named fields; save a plain one, as made by "
+                                   "numpy.lib.recfunctions.structured_to_unstructured");
+            ok = has_type = take_string(&text, &type);
+        } else if (ok && strcmp(key.text, "fortran_order") == 0) {
+            ok = has_order = (header->fortran_order = take(&text, "True")) || take(&text, "False");
+        } else {
+            ok = has_shape = ok && strcmp(key.text, "shape") == 0 && take_tuple(&text, header);
+        }
+    }
+    if (!ok || !has_type || !has_order || !has_shape)
+        return refuse_damaged(NAME, "its header cannot be read", error);
+    return read_type(type.text, header, error) && check_dimensions(header->dimensions, error);
+}
+
+const char *npy_kin(const Probe *probe) {
     bool is_zip = PROBE_HAS(probe, 0, "PK\3\4");
     if (is_zip &&
         (format_has_extension(probe->path, ".npz") || format_has_extension(probe->path, ".npy")))
@@ -29,14 +132,12 @@ static const char *kin_of(const Probe *probe) {
     return is_pickle ? "a Python pickle, which is never loaded" : NULL;
 }
 
-bool npy_is_kin(const Probe *probe) { return kin_of(probe); }
-
 // Sets `start` to the offset of the array's bytes.
 static bool read_header(Source *source, NpyHeader *header, size_t *start, Error *error) {
     if (!source_need(source, LENGTH_AT + 4, NAME, error)) return false;
     const uint8_t *file = source->bytes.data;
     if (memcmp(file, NPY_MAGIC, VERSION_AT) != 0) {
-        const char *kin = kin_of(&(Probe){source->path, file, source->bytes.size});
+        const char *kin = npy_kin(&(Probe){source->path, file, source->bytes.size});
         return FAIL(error, "this is %s; save one array with np.save", kin ? kin : "no " NAME);
     }
     uint32_t version = file[VERSION_AT];
@@ -48,7 +149,7 @@ static bool read_header(Source *source, NpyHeader *header, size_t *start, Error 
     char *text = source_need(source, *start, NAME, error) ? allocate(length + 1, 1, error) : NULL;
     if (!text) return false;
     memcpy(text, source->bytes.data + *start - length, length);
-    bool ok = npy_parse_header(text, header, error);
+    bool ok = parse_header(text, header, error);
     free(text);
     return ok;
 }
@@ -61,6 +162,7 @@ typedef struct {
     const uint8_t *data;
     size_t *offsets; // for each channel
     Table *table;
+    atomic_bool has_infinity;
 } Array;
 
 // It stops short of overflowing, at a number that is past every limit.
@@ -140,26 +242,30 @@ static double value_at(const uint8_t *at, const NpyHeader *header) {
 }
 
 static void convert_band(void *context, size_t band) {
-    const Array *array = context;
+    Array *array = context;
     NpyHeader header = array->header;
     Table table = *array->table;
-    // The usual types are the table's own.
-    size_t copied = header.kind == 'f' && !header.big_endian ? header.size : 0;
+    // The usual types are the host's own.
+    size_t native = header.kind == 'f' && !header.big_endian ? header.size : 0;
+    bool has_infinity = false;
     for (size_t item = band * BAND_ITEMS; item < MIN((band + 1) * BAND_ITEMS, table.count);
          item++) {
         const uint8_t *at = array->data + offset_of(array, item, 0, array->item_axes);
         for (size_t c = 0, to = item * table.channels; c < table.channels; c++, to++) {
             const uint8_t *from = at + array->offsets[c];
-            if (copied == sizeof(float))
-                memcpy((float *)table.values + to, from, sizeof(float));
-            else if (copied == sizeof(double))
-                memcpy((double *)table.values + to, from, sizeof(double));
-            else if (table.precise)
-                ((double *)table.values)[to] = value_at(from, &header);
+            float single;
+            double value;
+            if (native == sizeof single)
+                memcpy(&single, from, sizeof single), value = single;
+            else if (native == sizeof value)
+                memcpy(&value, from, sizeof value);
             else
-                ((float *)table.values)[to] = (float)value_at(from, &header);
+                value = value_at(from, &header);
+            has_infinity |= isinf(value) != 0;
+            table_set_value(&table, to, value);
         }
     }
+    if (has_infinity) array->has_infinity = true;
 }
 
 static bool convert(Array *array, Error *error) {
@@ -177,10 +283,9 @@ static bool convert(Array *array, Error *error) {
     return true;
 }
 
-static bool check_finite(const Table *table, Error *error) {
-    size_t index = 0, total = table->count * table->channels, column = 0;
-    while (index < total && !isinf(table_value(table, index))) index++;
-    if (index == total) return true;
+static bool refuse_infinity(const Table *table, Error *error) {
+    size_t index = 0, column = 0;
+    while (!isinf(table_value(table, index))) index++;
     for (size_t channel = index % table->channels; !table->columns[column].is_used || channel--;)
         column++;
     return FAIL(error,
@@ -208,7 +313,7 @@ bool npy_read(Source *source, const TableOptions *options, Table *table, Error *
         table_warn(table, "%zu bytes follow the array, and are left out",
                    source->bytes.size - (size_t)end);
     array.data = source->bytes.data + start;
-    return convert(&array, error) && (array.header.kind != 'f' || check_finite(table, error));
+    return convert(&array, error) && (!array.has_infinity || refuse_infinity(table, error));
 }
 
 bool npy_print(const ItemGrid *grid, Bytes *file, Error *error) {

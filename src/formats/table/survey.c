@@ -107,10 +107,7 @@ static void erase_mark(Table *table, const Range *ranges, double mark) {
         if (range && (value_at(range, side) != value ||
                       !(remoteness(range, side) > 1 || could_be_mark(range, side))))
             continue;
-        if (table->precise)
-            ((double *)table->values)[index] = NAN;
-        else
-            ((float *)table->values)[index] = NAN;
+        table_set_value(table, index, NAN);
         table->marked++;
     }
     if (table->marked) table->marks[table->mark_count++] = mark;

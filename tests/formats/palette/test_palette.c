@@ -183,10 +183,10 @@ TEST(alpha_is_kept_or_refused_but_never_dropped) {
 }
 
 static Format format_of_txt(const char *text) {
-    Format format = FORMAT_PNG;
-    EXPECT(format_of_content(&(Probe){"a.TXT", (const uint8_t *)text, strlen(text)}, &format,
-                             &problem));
-    return format;
+    Recognised found;
+    Probe probe = {"a.TXT", (const uint8_t *)text, strlen(text)};
+    EXPECT(format_recognise(&probe, TABLE_IF_NAMED, &found, &problem));
+    return found.palette;
 }
 
 TEST(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise) {

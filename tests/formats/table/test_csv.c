@@ -1,4 +1,6 @@
+#include "base/maths.h"
 #include "fixture.h"
+#include "formats/table/internal.h"
 
 #include <math.h>
 
@@ -67,6 +69,24 @@ TEST(every_form_of_a_table_gives_the_same_items) {
     assert_reads("Label,x\n3,5\n3,6\n", AUTO, "3:5|3:6|");
     assert_reads("#f00,1\nnan,2\na;b,3\n\"q\" r,4\n,5\n", AUTO, "#f00:1|nan:2|a;b:3|\"q\" r:4|:5|");
     assert_reads("2024-01-02,1\n2024-01-03,2\n", AUTO, "2024-01-02:1|2024-01-03:2|");
+}
+
+TEST(a_number_of_any_length_is_rounded_as_by_strtod) {
+    Random random = {1};
+    for (int trial = 0; trial < 200000; trial++) {
+        char text[24] = "-";
+        size_t start = trial % 2, length = 1 + random_below(&random, 20);
+        for (size_t i = 0; i < length; i++) text[start + i] = '0' + random_below(&random, 10);
+        if (length > 1 && trial % 3) text[start + random_below(&random, length)] = '.';
+        Meaning cell = cell_meaning(field_of(text));
+        double wanted = strtod(text, NULL);
+        CHECK(cell.content == CONTENT_NUMBER && cell.value == wanted &&
+                  !signbit(cell.value) == !signbit(wanted),
+              "%s", text);
+    }
+    static const char *const others[] = {".", "-", "-.", "1.2.3", "1-2", "--1", "1-", "1e"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        CHECK(cell_meaning(field_of(others[i])).content != CONTENT_NUMBER, "%s", others[i]);
 }
 
 TEST(a_list_in_a_cell_is_channels) {
@@ -246,6 +266,10 @@ TEST(the_user_chooses_the_channels) {
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_reads(text, (TableOptions){.channels = cases[i][0]}, cases[i][1]);
     assert_reads("T,t\n1,2\n", (TableOptions){.channels = "-t"}, "1|");
+    const char *alike = "ab,B,Ab,a,AB,abc\n1,2,3,4,5,6\n";
+    assert_reads(alike, (TableOptions){.channels = "aB"}, "1|");
+    assert_reads(alike, (TableOptions){.channels = "AB,A,b"}, "2 4 5|");
+    assert_reads(alike, (TableOptions){.channels = "AB*"}, "1 3 5 6|");
     assert_reads("x,d\n1,4 cm\n", (TableOptions){.channels = "-2"}, "1|");
     Table table;
     assert_false(read_text(text, (TableOptions){.channels = "a,b"}, &table));
@@ -296,9 +320,11 @@ TEST(text_is_told_from_palettes_and_pictures) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Probe probe = {cases[i].path, (const uint8_t *)cases[i].text, strlen(cases[i].text)};
-        for (TableHint hint = 0; hint <= TABLE_CERTAIN; hint++)
-            CHECK(!table_format_of_content(&probe, hint) == (hint < cases[i].least), "%s at %d",
-                  cases[i].text, hint);
+        for (TableHint hint = 0; hint <= TABLE_CERTAIN; hint++) {
+            Recognised found;
+            format_recognise(&probe, hint, &found, &problem);
+            CHECK(!found.table == (hint < cases[i].least), "%s at %d", cases[i].text, hint);
+        }
     }
 }
 
@@ -369,6 +395,7 @@ int main(void) {
         IN_SCRATCH(text_is_told_from_palettes_and_pictures),
         IN_SCRATCH(a_fault_is_refused_with_its_place),
         IN_SCRATCH(a_long_table_keeps_its_order_and_its_line_numbers),
+        IN_SCRATCH(a_number_of_any_length_is_rounded_as_by_strtod),
         IN_SCRATCH(a_list_in_a_cell_is_channels),
         IN_SCRATCH(ids_and_counters_are_not_channels),
         IN_SCRATCH(a_counter_counts_to_the_end),

@@ -1,7 +1,6 @@
-#include "base/parallel.h"
+// YUV4MPEG2 video: BT.601 in limited range, composited on black. Chroma is not subsampled, so any
+// size works and single pixels keep their colour.
 #include "formats/picture/internal.h"
-
-#include <stdlib.h>
 
 enum { TASK_PIXELS = 1 << 15, BATCH_PIXELS = 1024 };
 
@@ -52,14 +51,12 @@ static bool write_header(Output *output, const Image *frame, uint32_t fps, Error
     return ok;
 }
 
-bool y4m_add(Y4m *y4m, Output *output, const Image *frame, uint32_t fps, Error *error) {
+bool y4m_add(uint8_t **planes, Output *output, const Image *frame, uint32_t fps, Error *error) {
     size_t pixels = image_pixels(frame);
-    if (!y4m->planes &&
-        !((y4m->planes = allocate(pixels, 3, error)) && write_header(output, frame, fps, error)))
+    if (!*planes &&
+        !((*planes = allocate(pixels, 3, error)) && write_header(output, frame, fps, error)))
         return false;
-    parallel_for(divide_up(pixels, TASK_PIXELS), convert, &(Conversion){frame, y4m->planes});
+    parallel_for(divide_up(pixels, TASK_PIXELS), convert, &(Conversion){frame, *planes});
     return output_write(output, "FRAME\n", 6, error) &&
-           output_write(output, y4m->planes, 3 * pixels, error);
+           output_write(output, *planes, 3 * pixels, error);
 }
-
-void y4m_free(Y4m *y4m) { free(y4m->planes); }

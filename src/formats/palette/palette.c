@@ -1,7 +1,65 @@
+// From the colours that a palette's file lists to an image, and back.
 #include "formats/palette/internal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+bool swatches_add(Metadata *metadata, Swatch swatch, Error *error) {
+    if (swatch_count(&metadata->swatches) == PALETTE_MAX_COLOURS)
+        return FAIL(error, "the palette has more than %d colours; use a PNG", PALETTE_MAX_COLOURS);
+    return bytes_append(&metadata->swatches, &swatch, sizeof swatch, error);
+}
+
+bool swatches_keep(Metadata *metadata, const void *bytes, size_t size, size_t *offset,
+                   Error *error) {
+    if (!size) return true;
+    *offset = metadata->text.size;
+    return bytes_append(&metadata->text, bytes, size, error) &&
+           bytes_append(&metadata->text, "", 1, error);
+}
+
+// What `count` colours are laid out by when nobody asks: the file's columns, or 0 for near square.
+static uint32_t own_columns(const Metadata *metadata, size_t count) {
+    bool fits = metadata->has_columns && count <= (size_t)metadata->columns * IMAGE_MAX_SIDE;
+    return fits ? metadata->columns : 0;
+}
+
+static bool lay_out(Picture *picture, uint32_t columns, Error *error) {
+    Metadata *metadata = &picture->metadata;
+    const Bytes *swatches = &metadata->swatches;
+    size_t count = swatch_count(swatches);
+    if (columns) metadata->has_columns = false;
+    Image *image = &picture->image;
+    image_free(image);
+    if (!columns || columns == PALETTE_NEAR_SQUARE) columns = own_columns(metadata, count);
+    if (!image_size_grid(image, count, columns, error)) return false;
+    bool opaque = count == image_pixels(image);
+    for (size_t i = 0; i < count; i++) opaque &= swatch_at(swatches, i)->rgba[3] == 255;
+    image->colour = opaque ? COLOUR_RGB : COLOUR_RGBA;
+    image->depth = 8;
+    if (!image_allocate(image, error)) return false;
+    size_t step = image_pixel_bytes(image);
+    for (size_t i = 0; i < count; i++)
+        memcpy(image->samples + i * step, swatch_at(swatches, i)->rgba, step);
+    return true;
+}
+
+bool palette_drop_repeats(Picture *picture, uint32_t columns, Error *error) {
+    Bytes *swatches = &picture->metadata.swatches;
+    ColourSet seen = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < swatch_count(swatches); i++) {
+        Swatch swatch = *swatch_at(swatches, i);
+        const uint8_t *rgba = swatch.rgba;
+        size_t kept = seen.count;
+        ok = colour_set_add(&seen, (Rgba){rgba[0], rgba[1], rgba[2], rgba[3]}, error);
+        if (seen.count > kept) *swatch_at(swatches, kept) = swatch;
+    }
+    swatches->size = seen.count * sizeof(Swatch);
+    colour_set_free(&seen);
+    return ok && lay_out(picture, columns, error);
+}
 
 // The original swatches, sorted by colour and then by place, so that equal colours hand out their
 // names in the order they came.
@@ -100,14 +158,16 @@ static bool list_colours(const Image *image, const Bytes *known, Format format, 
 static uint32_t columns_to_state(const Image *image, const Metadata *metadata, size_t count) {
     Image own;
     Error ignored;
-    bool stands =
-        metadata->has_columns && swatches_own_columns(metadata, count) == metadata->columns &&
-        image_size_grid(&own, count, metadata->columns, &ignored) && own.width == image->width;
+    bool stands = metadata->has_columns && own_columns(metadata, count) == metadata->columns &&
+                  image_size_grid(&own, count, metadata->columns, &ignored) &&
+                  own.width == image->width;
     return stands ? metadata->columns : image->width;
 }
 
-bool listing_make(const Image *image, const Metadata *metadata, Format format, Listing *listing,
-                  Error *error) {
+// Finds each colour's name in `metadata`, and leaves out a transparent pixel unless `metadata`
+// lists its colour. It refuses what the format cannot hold.
+static bool make_listing(const Image *image, const Metadata *metadata, Format format,
+                         Listing *listing, Error *error) {
     *listing = (Listing){.text = (const char *)metadata->text.data};
     if (metadata->title) listing->title = listing->text + metadata->title;
     if (!list_colours(image, &metadata->swatches, format, listing, error)) return false;
@@ -123,8 +183,6 @@ bool listing_make(const Image *image, const Metadata *metadata, Format format, L
            listing_refuse_alpha(format->extension, error);
 }
 
-void listing_free(Listing *listing) { bytes_free(&listing->swatches); }
-
 const char *listing_name(const Listing *listing, const Swatch *swatch, ColourCode *code) {
     if (swatch->name) return listing->text + swatch->name;
     (void)snprintf(code->text, sizeof code->text, "#%06x", load32(swatch->rgba) >> 8);
@@ -135,4 +193,29 @@ bool listing_refuse_alpha(const char *extension, Error *error) {
     return FAIL(error,
                 "%s cannot hold these translucent colours; save it as .gpl, .pal, .txt or .png",
                 extension);
+}
+
+bool palette_read(const Bytes *file, Format format, uint32_t columns, Picture *picture,
+                  Error *error) {
+    if (file->size > PALETTE_MAX_FILE_BYTES)
+        return FAIL(error,
+                    "the file is no picture, and past a palette's limit of %d MiB; give a "
+                    "picture or a shorter palette",
+                    PALETTE_MAX_FILE_BYTES >> 20);
+    Metadata *metadata = &picture->metadata;
+    metadata->format = format;
+    return bytes_append(&metadata->text, "", 1, error) && // so that nothing has offset 0
+           format->read(file, metadata, error) &&
+           (metadata->swatches.size ||
+            FAIL(error, "the file holds no colours; give a picture or a palette")) &&
+           lay_out(picture, columns, error);
+}
+
+bool palette_print(const Image *image, const Metadata *metadata, Format format, Bytes *file,
+                   Error *error) {
+    Listing listing;
+    bool ok = make_listing(image, metadata ? metadata : &(Metadata){0}, format, &listing, error) &&
+              format->write(&listing, file, error);
+    bytes_free(&listing.swatches);
+    return ok;
 }

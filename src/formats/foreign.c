@@ -1,3 +1,4 @@
+// Refuses the formats that have no reader, each by its name and with a command that converts it.
 #include "base/base.h"
 #include "formats/internal.h"
 #include "system/system.h"

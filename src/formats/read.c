@@ -1,0 +1,195 @@
+// Opens an input, tells its format, and hands it to that format's reader.
+#include "formats/palette/internal.h"
+#include "formats/picture/internal.h"
+#include "formats/table/internal.h"
+
+#include <stdlib.h>
+
+struct Input {
+    Source source;
+    Recognised format;
+    Picture palette; // which is small, and has no size until all of it is read
+    bool has_frames;
+    uint32_t least_side; // as in Reading
+    size_t pixels;       // of the whole picture
+};
+
+static bool read_picture_header(Input *input, InputHeader *header, Error *error) {
+    Reading reading = {.source = &input->source, .header_only = true};
+    bool ok = input->format.picture->read(&reading, error),
+         sideways = reading_is_sideways(&reading);
+    const Image *image = &reading.picture.image;
+    *header = (InputHeader){FORMAT_PNG, sideways ? image->height : image->width,
+                            sideways ? image->width : image->height, TABLE_NONE};
+    input->pixels = image_pixels(image);
+    picture_free(&reading.picture);
+    return ok;
+}
+
+static bool read_header(Input *input, uint32_t columns, InputHeader *header, Error *error) {
+    if (input->format.picture) return read_picture_header(input, header, error);
+    *header = (InputHeader){.format = input->format.palette, .table = input->format.table};
+    if (header->table) return true;
+    bool ok = source_fill(&input->source, PALETTE_MAX_FILE_BYTES + 1, error) &&
+              palette_read(&input->source.bytes, header->format, columns, &input->palette, error);
+    header->width = input->palette.image.width;
+    header->height = input->palette.image.height;
+    return ok;
+}
+
+typedef enum { WANT_ANY, WANT_IMAGE, WANT_PICTURE, WANT_TABLE } Wanted;
+
+// The wrong kind of file is refused unread, as its faults are no help to one who wants none.
+static bool recognise(Input *input, Wanted wanted, TableHint hint, Error *error) {
+    Source *source = &input->source;
+    if (!source_fill(source, PROBE_BYTES, error)) return false;
+    Probe probe = source_probe(source);
+    Recognised *found = &input->format;
+    bool known = format_recognise(&probe, hint, found, error);
+    if (wanted == WANT_TABLE && !found->table)
+        return FAIL(error, "this is no table; give a .npy array, or a .csv in UTF-8");
+    if (wanted == WANT_IMAGE && found->table)
+        return FAIL(error, "this is a table, which has no pixels; give a picture or a palette");
+    if (wanted == WANT_PICTURE && (!probe.size || found->table || found->palette))
+        return FAIL(error, "this is %s; name only pictures",
+                    !probe.size    ? "an empty file"
+                    : found->table ? "a table"
+                                   : "text or a palette");
+    return known;
+}
+
+static Input *open_as(Wanted wanted, const char *path, uint32_t columns, TableHint hint,
+                      InputHeader *header, Error *error) {
+    Input *input = allocate(1, sizeof *input, error);
+    if (input && source_open(&input->source, path, error) &&
+        recognise(input, wanted, hint, error) && read_header(input, columns, header, error))
+        return input;
+    input_close(input);
+    return NULL;
+}
+
+Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error) {
+    return open_as(WANT_IMAGE, path, columns, TABLE_IF_NAMED, header, error);
+}
+
+Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
+                      Error *error) {
+    return open_as(WANT_ANY, path, columns, hint, header, error);
+}
+
+Input *input_open_picture(const char *path, Error *error) {
+    return open_as(WANT_PICTURE, path, 0, TABLE_IF_NAMED, &(InputHeader){0}, error);
+}
+
+bool input_peek(const char *path, TableHint hint, InputHeader *header) {
+    Input input = {0};
+    Error ignored;
+    bool ok = source_open_endless(&input.source, path, &ignored) &&
+              source_fill(&input.source, PROBE_BYTES, &ignored);
+    if (ok) recognise(&input, WANT_ANY, hint, &ignored);
+    *header = (InputHeader){.format = input.format.palette, .table = input.format.table};
+    source_close(&input.source);
+    return ok;
+}
+
+bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error) {
+    Reading reading = {.source = &input->source, .header_only = true, .least_side = least_side};
+    bool ok = input->format.picture->read(&reading, error);
+    input->least_side = least_side;
+    *held_pixels = reading.holds_all ? input->pixels : image_pixels(&reading.picture.image);
+    picture_free(&reading.picture);
+    return ok;
+}
+
+Input *input_open_frames(const char *path, Error *error) {
+    Input *input = allocate(1, sizeof *input, error);
+    if (!input) return NULL;
+    input->format.picture = &png_format;
+    input->has_frames = true;
+    if (source_open_endless(&input->source, path, error)) return input;
+    input_close(input);
+    return NULL;
+}
+
+bool input_has_frame(Input *input) {
+    Error met_again;
+    return !source_fill(&input->source, 1, &met_again) || input->source.bytes.size;
+}
+
+bool input_next_frame(Input *input, InputHeader *header, Error *error) {
+    Source *source = &input->source;
+    if (!source_fill(source, PNG_SIGNATURE_BYTES, error)) return false;
+    Probe probe = source_probe(source);
+    if (!probe.size) return FAIL(error, "the stream is empty; check the program that writes it");
+    if (!png_format.recognises(&probe))
+        return FAIL(error, "this is not a PNG, as each frame of a stream must be; give ffmpeg "
+                           "-f image2pipe -c:v png");
+    return read_picture_header(input, header, error);
+}
+
+// A PNG's reader stops at the picture's end, and there may be more after it.
+static bool go_past_png(Input *input, Picture *picture, Error *error) {
+    Source *source = &input->source;
+    source_go_on(source);
+    if (input->has_frames) return true;
+    if (!source_fill(source, PNG_SIGNATURE_BYTES, error)) return false;
+    Probe probe = source_probe(source);
+    if (!PROBE_HAS(&probe, 0, PNG_SIGNATURE)) return source_drain(source, error);
+    picture->warning = "more PNGs follow the first, and are left out; --sequence sorts them all, "
+                       "from stdin, as the frames of a clip";
+    return source_drain(source, error) ||
+           FAIL(error, "%s, or --sequence to sort its PNGs as the frames of a clip",
+                error->message);
+}
+
+bool input_decode(Input *input, Picture *picture, Error *error) {
+    const PictureFormat *format = input->format.picture;
+    if (!format) {
+        *picture = input->palette;
+        input->palette = (Picture){0};
+        return true;
+    }
+    Reading reading = {.source = &input->source, .least_side = input->least_side};
+    // Reading past the image's end spares a pipe's writer from SIGPIPE.
+    bool ok = format == &png_format
+                  ? format->read(&reading, error) && go_past_png(input, &reading.picture, error)
+                  : source_fill(&input->source, SIZE_MAX, error) && format->read(&reading, error);
+    ok = ok && reading_turn_upright(&reading, error);
+    if (!ok) picture_free(&reading.picture);
+    *picture = reading.picture;
+    return ok;
+}
+
+bool input_decode_table(Input *input, const TableOptions *options, Table *table, Error *error) {
+    Source *source = &input->source;
+    if (!source->bytes.size) return FAIL(error, "the file is empty; give it a row for each item");
+    bool ok =
+        (input->format.table == TABLE_NPY ? npy_read : csv_read)(source, options, table, error);
+    bytes_free(&source->bytes);
+    return ok && table_survey(table, options, error);
+}
+
+void input_close(Input *input) {
+    if (!input) return;
+    source_close(&input->source);
+    picture_free(&input->palette);
+    free(input);
+}
+
+bool input_read(const char *path, Picture *picture, Error *error) {
+    *picture = (Picture){0};
+    InputHeader header;
+    Input *input = input_open(path, 0, &header, error);
+    bool ok = input && input_decode(input, picture, error);
+    input_close(input);
+    return ok;
+}
+
+bool table_read(const char *path, const TableOptions *options, Table *table, Error *error) {
+    *table = (Table){0};
+    Input *input = open_as(WANT_TABLE, path, 0, TABLE_CERTAIN, &(InputHeader){0}, error);
+    bool ok =
+        input && input_decode_table(input, options ? options : &(TableOptions){0}, table, error);
+    input_close(input);
+    return ok;
+}
