@@ -59,16 +59,16 @@ static bool count_rows(Reader *reader, Error *error) {
 }
 
 // Gives false for a cell that is not what its column holds.
-static bool read_cell(Band *band, Place place, double *values) {
-    size_t channels = place.column->channels;
+static bool read_cell(Band *band, const Place *place, double *values) {
+    size_t channels = place->column->channels;
     Meaning cell;
-    cell_read(place.field, &cell, values, channels);
+    cell_read(place->field, &cell, values, channels);
     if (cell.content == CONTENT_LIST) return cell.length == channels;
     for (size_t c = 0; cell.content == CONTENT_MISSING && c < channels; c++) values[c] = NAN;
     if (cell.content != CONTENT_NUMBER) return cell.content == CONTENT_MISSING;
     *values = cell.value;
     Place *first = cell.mark == '.' ? &band->point : &band->comma;
-    if (cell.mark && !first->line) *first = place;
+    if (cell.mark && !first->line) *first = *place;
     band->mark_is_decimal |= cell.mark && !cell.may_be_groups;
     return channels == 1;
 }
@@ -77,21 +77,21 @@ static bool read_row(const Reader *reader, Band *band, Cursor *cursor, size_t ro
     const Table *table = reader->table;
     double *values = (double *)table->values + row * table->channels;
     table->is_blank[row] = cursor_take_blank_record(cursor);
-    Field field = {.last = table->is_blank[row]};
+    Place place = {.field.last = table->is_blank[row]};
     for (size_t i = 0; i < table->column_count; i++) {
-        const TableColumn *column = &table->columns[i];
-        size_t line = cursor->line;
-        field = field.last ? (Field){.start = "", .last = true} : cursor_take_field(cursor);
-        if (reader->texts[i]) reader->texts[i][row] = field;
-        if (!column->is_used) continue;
-        Place place = {field, line, column};
-        if (!read_cell(band, place, values)) {
+        place.column = &table->columns[i];
+        place.line = cursor->line;
+        place.field =
+            place.field.last ? (Field){.start = "", .last = true} : cursor_take_field(cursor);
+        if (reader->texts[i]) reader->texts[i][row] = place.field;
+        if (!place.column->is_used) continue;
+        if (!read_cell(band, &place, values)) {
             band->fault = place;
             return false;
         }
-        values += column->channels;
+        values += place.column->channels;
     }
-    while (!field.last) field = cursor_take_field(cursor);
+    while (!place.field.last) place.field = cursor_take_field(cursor);
     return true;
 }
 

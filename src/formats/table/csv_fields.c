@@ -67,8 +67,19 @@ static const char *end_after(const Cursor *cursor, const char *quote) {
     return next == cursor->end || *next == cursor->separator || ends_line(*next) ? next : NULL;
 }
 
-// Gives the field's end, or NULL if text follows the closing quote: then the quotes are text too.
-static const char *take_quoted(Cursor *cursor, const char *start, Field *field) {
+// Goes past what ends a field at `at`, and tells whether that ends the record too.
+static inline bool end_field(Cursor *cursor, const char *at) {
+    const char *next = cursor->separator == ' ' ? past_spaces(at, cursor->end) : at;
+    bool last = next == cursor->end || ends_line(*next);
+    if (last)
+        end_line(cursor, next);
+    else
+        cursor->at = at + 1;
+    return last;
+}
+
+// False if text follows the closing quote: then the quotes are text too.
+static bool take_quoted(Cursor *cursor, const char *start, Field *field) {
     const char *at = start, *end = cursor->end;
     size_t lines = 0;
     bool escapes = false;
@@ -85,29 +96,22 @@ static const char *take_quoted(Cursor *cursor, const char *start, Field *field) 
             break;
     }
     const char *next = at == end ? end : end_after(cursor, at);
-    if (!next) return NULL;
-    *field = (Field){start, at - start, .quoted = true, .escapes = escapes, .unclosed = at == end};
+    if (!next) return false;
     cursor->line += lines;
-    return next;
+    *field =
+        (Field){start, at - start, true, escapes, .unclosed = at == end, end_field(cursor, next)};
+    return true;
 }
 
 Field cursor_take_field(Cursor *cursor) {
     const char *end = cursor->end, *first = past_spaces(cursor->at, end);
+    Field quoted;
+    if (first < end && *first == '"' && take_quoted(cursor, first + 1, &quoted)) return quoted;
     char separator = cursor->separator;
-    Field field = {.start = separator == ' ' ? first : cursor->at};
-    const char *at = first < end && *first == '"' ? take_quoted(cursor, first + 1, &field) : NULL;
-    if (!at) {
-        at = first < end && *first == '[' ? past_brackets(first, end) : first;
-        while (at < end && *at != separator && !ends_line(*at)) at++;
-        field.length = at - field.start;
-    }
-    const char *next = separator == ' ' ? past_spaces(at, end) : at;
-    field.last = next == end || ends_line(*next);
-    if (field.last)
-        end_line(cursor, next);
-    else
-        cursor->at = at + 1;
-    return field;
+    const char *start = separator == ' ' ? first : cursor->at;
+    const char *at = first < end && *first == '[' ? past_brackets(first, end) : first;
+    while (at < end && *at != separator && !ends_line(*at)) at++;
+    return (Field){start, at - start, .last = end_field(cursor, at)};
 }
 
 Field field_trim(Field field) {

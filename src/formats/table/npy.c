@@ -6,8 +6,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,7 +160,6 @@ typedef struct {
     const uint8_t *data;
     size_t *offsets; // for each channel
     Table *table;
-    atomic_bool has_infinity;
 } Array;
 
 // It stops short of overflowing, at a number that is past every limit.
@@ -242,30 +239,24 @@ static double value_at(const uint8_t *at, const NpyHeader *header) {
 }
 
 static void convert_band(void *context, size_t band) {
-    Array *array = context;
+    const Array *array = context;
     NpyHeader header = array->header;
     Table table = *array->table;
-    // The usual types are the host's own.
-    size_t native = header.kind == 'f' && !header.big_endian ? header.size : 0;
-    bool has_infinity = false;
+    // The usual types are the table's own.
+    size_t copied = header.kind == 'f' && !header.big_endian ? header.size : 0;
     for (size_t item = band * BAND_ITEMS; item < MIN((band + 1) * BAND_ITEMS, table.count);
          item++) {
         const uint8_t *at = array->data + offset_of(array, item, 0, array->item_axes);
         for (size_t c = 0, to = item * table.channels; c < table.channels; c++, to++) {
             const uint8_t *from = at + array->offsets[c];
-            float single;
-            double value;
-            if (native == sizeof single)
-                memcpy(&single, from, sizeof single), value = single;
-            else if (native == sizeof value)
-                memcpy(&value, from, sizeof value);
+            if (copied == sizeof(float))
+                memcpy((float *)table.values + to, from, sizeof(float));
+            else if (copied == sizeof(double))
+                memcpy((double *)table.values + to, from, sizeof(double));
             else
-                value = value_at(from, &header);
-            has_infinity |= isinf(value) != 0;
-            table_set_value(&table, to, value);
+                table_set_value(&table, to, value_at(from, &header));
         }
     }
-    if (has_infinity) array->has_infinity = true;
 }
 
 static bool convert(Array *array, Error *error) {
@@ -281,17 +272,6 @@ static bool convert(Array *array, Error *error) {
     parallel_for(divide_up(table->count, BAND_ITEMS), convert_band, array);
     free(array->offsets);
     return true;
-}
-
-static bool refuse_infinity(const Table *table, Error *error) {
-    size_t index = 0, column = 0;
-    while (!isinf(table_value(table, index))) index++;
-    for (size_t channel = index % table->channels; !table->columns[column].is_used || channel--;)
-        column++;
-    return FAIL(error,
-                "item %zu, column %zu (counting from 0) is infinite; give it a number, or NaN for "
-                "none",
-                index / table->channels, column);
 }
 
 bool npy_read(Source *source, const TableOptions *options, Table *table, Error *error) {
@@ -313,7 +293,7 @@ bool npy_read(Source *source, const TableOptions *options, Table *table, Error *
         table_warn(table, "%zu bytes follow the array, and are left out",
                    source->bytes.size - (size_t)end);
     array.data = source->bytes.data + start;
-    return convert(&array, error) && (!array.has_infinity || refuse_infinity(table, error));
+    return convert(&array, error);
 }
 
 bool npy_print(const ItemGrid *grid, Bytes *file, Error *error) {

@@ -113,17 +113,37 @@ static void erase_mark(Table *table, const Range *ranges, double mark) {
     if (table->marked) table->marks[table->mark_count++] = mark;
 }
 
-static bool find_missing(Table *table, const TableOptions *options, Error *error) {
-    Range *ranges = allocate(table->channels, sizeof *ranges, error);
-    if (!ranges) return false;
-    if (options->marks == MARKS_GIVEN) erase_mark(table, NULL, options->mark);
+// Only an array can have one: a CSV is refused by line as it is read.
+static bool refuse_infinity(const Table *table, Error *error) {
+    size_t index = 0, column = 0;
+    while (!isinf(table_value(table, index))) index++;
+    for (size_t channel = index % table->channels; !table->columns[column].is_used || channel--;)
+        column++;
+    return FAIL(error,
+                "item %zu, column %zu (counting from 0) is infinite; give it a number, or NaN for "
+                "none",
+                index / table->channels, column);
+}
+
+static bool has_infinity(const Table *table, const Range *ranges) {
+    for (const Range *range = ranges; range < ranges + table->channels; range++)
+        if (range->ends[0].last == INFINITY || range->ends[1].last == INFINITY) return true;
+    return false;
+}
+
+// `ranges` has room for each channel's.
+static bool find_missing(Table *table, const TableOptions *options, Range *ranges, Error *error) {
     uint64_t missing = find_ranges(table, ranges);
+    if (has_infinity(table, ranges)) return refuse_infinity(table, error);
+    if (options->marks == MARKS_GIVEN) {
+        erase_mark(table, NULL, options->mark);
+        missing += table->marked;
+    }
     for (double mark; options->marks == MARKS_AUTO && table->mark_count < TABLE_MAX_MARKS &&
                       find_mark(table, ranges, &mark);) {
         erase_mark(table, ranges, mark);
         missing = find_ranges(table, ranges);
     }
-    free(ranges);
     table->missing = missing - (uint64_t)table->blanks * table->channels;
     return missing < (uint64_t)table->count * table->channels ||
            FAIL(error, "every value is missing; give the table some numbers");
@@ -195,5 +215,8 @@ bool table_leave_out(Table *table, size_t index, Error *error) {
 }
 
 bool table_survey(Table *table, const TableOptions *options, Error *error) {
-    return find_missing(table, options, error) && find_wide(table, error);
+    Range *ranges = allocate(table->channels, sizeof *ranges, error);
+    bool ok = ranges && find_missing(table, options, ranges, error) && find_wide(table, error);
+    free(ranges);
+    return ok;
 }
