@@ -1,8 +1,8 @@
 #include "lib/motion/travel.h"
 
 #include "lib/cells/layout.h"
-#include "lib/motion/match.h"
 #include "lib/motion/timeline.h"
+#include "lib/motion/trips.h"
 
 #include "images.h"
 

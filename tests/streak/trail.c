@@ -1,7 +1,6 @@
 #include "trail.h"
 
 #include "base/array.h"
-#include "lib/streak/streak.h"
 
 static void keep(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
     Trail *trail = (Trail *)walker;
@@ -27,7 +26,8 @@ void trail_walk(Trail *trail, const pixsort_array *array, const SortOptions *opt
     trail->places = zeroed(room, sizeof *trail->places);
     trail->routes = zeroed(room, sizeof *trail->routes);
     trail->walker = (Walker){zeroed(trail->paths.longest, sizeof(uint32_t)), keep, joins, may_skip};
-    for (uint32_t i = 0; i < trail->paths.groups; i++) paths_walk(&trail->paths, i, &trail->walker);
+    for (uint32_t i = 0; i < trail->paths.groups; i++)
+        trail->paths.kind->walk(&trail->paths, i, &trail->walker);
 }
 
 void trail_free(Trail *trail) {

@@ -3,7 +3,7 @@
 
 #include "check.h"
 #include "lib/engine.h"
-#include "lib/streak/paths/paths.h"
+#include "lib/streak/internal.h"
 
 typedef struct {
     uint32_t first, count; // in `places`

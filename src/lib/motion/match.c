@@ -1,12 +1,238 @@
-#include "lib/motion/match.h"
-
-#include "base/base.h"
+// Chooses who goes where. A sort trades like colours at random, which in motion is static, so the
+// pixels of each shade are paired anew with the places where that shade ends.
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "lib/motion/halving.h"
+#include "lib/motion/trips.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { CHUNK = 1 << 14, TOP = 65535 };
+
+typedef struct {
+    uint32_t step;
+    uint32_t first[SHADE_AXES]; // the lowest cube on each axis
+} Shades;
+
+typedef struct {
+    uint32_t along[SHADE_AXES];
+} Point;
+
+// YCoCg, with grey at 2^15.
+static Point point_of(Rgba c) {
+    return (Point){{(c.r + 2U * c.g + c.b) / 4, (TOP + 1U + c.r - c.b) / 2,
+                    (2 * (TOP + 1U) + 2U * c.g - c.r - c.b) / 4}};
+}
+
+// Grey is in the middle of a cube, or its noise would be dealt among four.
+static uint32_t cube_of(uint32_t value, uint32_t step) {
+    return (value + step + step / 2 - (TOP + 1U) / 2 % step) / step;
+}
+
+// `movable` is as in TravelPlan.
+static bool travels(const uint8_t *movable, size_t place, Rgba colour) {
+    return movable ? movable[place] : colour.a;
+}
+
+static Shades shades_of(const Image *image, const uint8_t *movable) {
+    Point low = {{TOP, TOP, TOP}}, high = {0};
+    for (size_t first = 0, pixels = image_pixels(image); first < pixels; first += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t count = MIN(pixels - first, CHUNK);
+        image_read(image, first, count, colours);
+        for (size_t i = 0; i < count; i++) {
+            if (!travels(movable, first + i, colours[i])) continue;
+            Point point = point_of(colours[i]);
+            for (size_t axis = 0; axis < SHADE_AXES; axis++) {
+                low.along[axis] = MIN(low.along[axis], point.along[axis]);
+                high.along[axis] = MAX(high.along[axis], point.along[axis]);
+            }
+        }
+    }
+    Shades shades = {.step = 1};
+    for (size_t axis = 0; axis < SHADE_AXES; axis++)
+        if (high.along[axis] > low.along[axis])
+            shades.step = MAX(shades.step, (high.along[axis] - low.along[axis]) / SHADE_STEPS + 1);
+    for (size_t axis = 0; axis < SHADE_AXES; axis++)
+        shades.first[axis] = cube_of(low.along[axis], shades.step);
+    return shades;
+}
+
+typedef struct {
+    Shades shades;
+    const Image *image;
+    const uint8_t *movable;
+    uint16_t *labels;
+} Labelling;
+
+static void label_chunk(void *context, size_t chunk) {
+    const Labelling *job = context;
+    Shades shades = job->shades;
+    Rgba colours[CHUNK];
+    size_t first = chunk * CHUNK, count = MIN(image_pixels(job->image) - first, CHUNK);
+    image_read(job->image, first, count, colours);
+    for (size_t i = 0; i < count; i++) {
+        Point point = point_of(colours[i]);
+        uint32_t shade = colours[i].a * SHADE_ALPHAS / (TOP + 1);
+        for (size_t axis = SHADE_AXES; axis--;)
+            shade =
+                shade * SHADE_SIDE + cube_of(point.along[axis], shades.step) - shades.first[axis];
+        job->labels[first + i] = travels(job->movable, first + i, colours[i]) ? shade : NO_SHADE;
+    }
+}
+
+// Each pixel's shade, or NO_SHADE if it does not travel. The caller frees them. NULL on failure.
+static uint16_t *shades_label(const Shades *shades, const Image *image, const uint8_t *movable,
+                              Error *error) {
+    size_t pixels = image_pixels(image);
+    Labelling job = {*shades, image, movable, allocate(pixels, sizeof *job.labels, error)};
+    if (job.labels) parallel_for(divide_up(pixels, CHUNK), label_chunk, &job);
+    return job.labels;
+}
+
+// Where a shade lies along an axis, in steps.
+static uint32_t shade_coordinate(uint32_t shade, uint32_t axis) {
+    while (axis--) shade /= SHADE_SIDE;
+    return shade % SHADE_SIDE;
+}
+
+// Halving pairs two sets of places so that trips are short and neighbours stay together: both are
+// halved across the same line, the halves are paired, and so on down. A set that has only been
+// shifted travels as one piece.
+
+enum {
+    MAX_SAMPLES = 64,
+    SHARED_LEVELS = 4, // one set may be most of the picture, so threads share its first halvings
+    FEW_PLACES = 6,    // so few are put in order along one axis, and not halved
+    MAX_LEVELS = 32,
+};
+
+typedef struct {
+    int32_t x, y;
+} Axis;
+
+// Over half a turn, all of length 13. With only x and y, sheets would tear along a visible grid.
+static const Axis axes[] = {{13, 0}, {0, 13}, {12, 5}, {5, 12}, {-5, 12}, {-12, 5}};
+
+typedef struct {
+    int64_t xx, xy, yy;
+} Scatter;
+
+static void add_scatter(Scatter *scatter, const Place *places, uint32_t count) {
+    int64_t x = 0, y = 0, xx = 0, xy = 0, yy = 0, samples = 0;
+    for (uint32_t i = 0; i < count; i += count / MAX_SAMPLES + 1, samples++) {
+        int64_t a = places[i].x, b = places[i].y;
+        x += a, y += b, xx += a * a, xy += a * b, yy += b * b;
+    }
+    scatter->xx += xx * samples - x * x;
+    scatter->xy += xy * samples - x * y;
+    scatter->yy += yy * samples - y * y;
+}
+
+static Axis longest_axis(const Place *from, const Place *to, uint32_t count) {
+    Scatter scatter = {0};
+    add_scatter(&scatter, from, count);
+    add_scatter(&scatter, to, count);
+    Axis longest = axes[0];
+    int64_t most = 0;
+    for (const Axis *axis = axes; axis < axes + COUNT_OF(axes); axis++) {
+        int64_t spread = (scatter.xx * axis->x + 2 * scatter.xy * axis->y) * axis->x +
+                         scatter.yy * axis->y * axis->y;
+        if (spread > most) most = spread, longest = *axis;
+    }
+    return longest;
+}
+
+// Equal only for equal places. Shifting all places keeps their order.
+static int64_t rank_of(Place place, Axis axis) {
+    return (int64_t)(place.x * axis.x + place.y * axis.y) * (1LL << 32) +
+           ((int64_t)place.y << 16 | place.x);
+}
+
+// Moves those under `limit` to the front, with no branch to mispredict, and gives their end.
+static uint32_t partition(Place *places, uint32_t first, uint32_t end, Axis axis, int64_t limit) {
+    for (uint32_t i = first; i < end; i++) {
+        Place place = places[i];
+        places[i] = places[first];
+        places[first] = place;
+        first += rank_of(place, axis) < limit;
+    }
+    return first;
+}
+
+// Quickselect: the lower count / 2 come first.
+static void halve_list(Place *places, uint32_t count, Axis axis) {
+    Random random = {count};
+    for (uint32_t first = 0, end = count, middle = count / 2; first < middle && middle < end;) {
+        int64_t a = rank_of(places[first + random_below(&random, end - first)], axis);
+        int64_t b = rank_of(places[first], axis), c = rank_of(places[end - 1], axis);
+        int64_t pivot = MAX(MIN(a, b), MIN(MAX(a, b), c));
+        uint32_t split = partition(places, first, end, axis, pivot);
+        if (split == first)
+            first = partition(places, first, end, axis, pivot + 1);
+        else if (split < middle)
+            first = split;
+        else
+            end = split;
+    }
+}
+
+static void order_few(Place *places, uint32_t count, Axis axis) {
+    int64_t ranks[FEW_PLACES];
+    Place old[FEW_PLACES];
+    for (uint32_t i = 0; i < count; i++)
+        ranks[i] = rank_of(old[i] = places[i], axis) * FEW_PLACES + i;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t before = 0;
+        for (uint32_t j = 0; j < count; j++) before += ranks[j] < ranks[i];
+        places[before] = old[i];
+    }
+}
+
+typedef struct {
+    Place *from, *to;
+    const uint32_t *starts;
+    uint32_t level;
+} Halving;
+
+typedef struct {
+    uint32_t first, count;
+} Part;
+
+static Part half_of(Part part, bool upper) {
+    uint32_t lower = part.count / 2;
+    return upper ? (Part){part.first + lower, part.count - lower} : (Part){part.first, lower};
+}
+
+static void halve(const Halving *job, Part part) {
+    Place *from = job->from + part.first, *to = job->to + part.first;
+    Axis axis = longest_axis(from, to, part.count);
+    (part.count > FEW_PLACES ? halve_list : order_few)(from, part.count, axis);
+    (part.count > FEW_PLACES ? halve_list : order_few)(to, part.count, axis);
+}
+
+// The low bits of `index` are the way down from a set to one of its parts.
+static void pair_part(void *context, size_t index) {
+    const Halving *job = context;
+    const uint32_t *start = job->starts + (index >> job->level);
+    Part pending[MAX_LEVELS] = {{start[0], start[1] - start[0]}};
+    for (uint32_t bit = job->level; bit--;) pending[0] = half_of(pending[0], index >> bit & 1);
+    for (size_t waiting = 1; waiting;) {
+        Part part = pending[--waiting];
+        if (part.count < 2) continue;
+        halve(job, part);
+        if (job->level < SHARED_LEVELS) return;
+        if (part.count <= FEW_PLACES) continue;
+        pending[waiting++] = half_of(part, true);
+        pending[waiting++] = half_of(part, false);
+    }
+}
+
+// Reorders both lists so that from[i] goes to to[i]. Set s is from starts[s] up to starts[s + 1].
+static void pair_by_halving(Place *from, Place *to, const uint32_t *starts, size_t sets) {
+    for (uint32_t level = 0; level <= SHARED_LEVELS; level++)
+        parallel_for(sets << level, pair_part, &(Halving){from, to, starts, level});
+}
 
 typedef struct {
     const TravelPlan *plan;

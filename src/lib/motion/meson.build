@@ -1,3 +1,3 @@
 motion = declare_dependency(dependencies: cells,
-  link_with: static_library('motion', 'develop.c', 'glide.c', 'halving.c', 'match.c', 'pacing.c',
-    'shades.c', 'splat.c', 'spread.c', 'timeline.c', 'travel.c', dependencies: cells))
+  link_with: static_library('motion', 'glide.c', 'match.c', 'pacing.c',
+    'timeline.c', 'travel.c', 'warp.c', dependencies: cells))

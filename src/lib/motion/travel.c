@@ -1,11 +1,304 @@
+// The state of a travel, and the two steps that make a frame of it.
 #include "lib/motion/travel.h"
 
-#include "base/base.h"
-#include "lib/motion/scene.h"
+#include "base/parallel.h"
 #include "lib/motion/timeline.h"
+#include "lib/motion/trips.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+// A mark is what a pixel leaves on the canvas: its depth, above its index among the pixels of both
+// ends. Where several land the greatest stays, whatever their order. A place that none reached has
+// depth 0, and holds 1 + the column of the nearest mark in its row, or 0 if the row has none.
+typedef uint32_t Mark;
+
+// A gap is better filled from the back, or whatever passes in front would drag a tail. So distances
+// to a mark count from 1 to TIERS times, by its depth.
+static inline uint32_t mark_reluctance(Mark mark) { return 1 + (mark >> TIER_SHIFT); }
+
+typedef struct {
+    Mark marks[2]; // of a traveller as it leaves, and as it arrives
+} Guises;
+
+// Rows are taken in groups. Travellers that leave one group for another are a bundle, and are never
+// more than a group's height apart. So a thread that draws some rows can pass over most bundles.
+enum { MAX_GROUPS = 256 };
+
+struct Travel {
+    uint32_t width, height, scale;
+    Image ends;     // the samples of the start, and then those of the end
+    uint8_t *roles; // as in Match
+    bool outline_moves;
+
+    Trip *trips; // bundle by bundle
+    Guises *guises;
+    uint32_t group_rows, groups;
+    uint32_t bundles[MAX_GROUPS * MAX_GROUPS + 1]; // where each begins, at [from * groups + to]
+    Crowd crowd;
+
+    Mark least_mark; // a power of two, over every index and every column
+    Mark *canvas;    // of the frame's size
+    Image frame;
+};
+
+// The first step leaves marks. Each thread draws a band of rows, and writes to no others.
+
+enum {
+    // A traveller near the edge of a band is looked at twice, so a band is as tall as leaves each
+    // core several. But it should fit in the cache.
+    BANDS_A_CORE = 3,
+    LEAST_BAND_ROWS = 16,
+    BAND_MARKS = 1 << 17,
+    BATCH = 256,
+    // From this many pixels off its nearer end to twice as many, a traveller doubles its side. A
+    // sheet that is stretched up to twice then stays solid, where it would be a veil of speckles.
+    GROWTH_PIXELS = 4,
+};
+
+typedef struct {
+    const Travel *travel;
+    uint32_t band_rows;
+    uint16_t time, margin; // the latter is the time to the nearer end
+    // A shade is not quite one colour, so each traveller turns into the pixel that it will replace.
+    // This share of 2^16 have done so.
+    uint16_t turned;
+} Splatting;
+
+// Rows or columns of the canvas. It is empty if `last` is under `first`.
+typedef struct {
+    uint16_t first, last;
+} Span;
+
+// What a batch of travellers covers of a band.
+typedef struct {
+    uint16_t left[BATCH], right[BATCH], top[BATCH], bottom[BATCH], turned[BATCH];
+} Squares;
+
+static uint16_t scramble(Place place) {
+    uint16_t bits = (uint16_t)(place.x * 0x9E37U + place.y * 0x6A09U);
+    return (uint16_t)((bits ^ bits >> 7) * 0xB505U);
+}
+
+static uint16_t lesser(uint16_t a, uint16_t b) { return MIN(a, b); }
+static uint16_t greater(uint16_t a, uint16_t b) { return MAX(a, b); }
+static uint16_t excess(uint16_t a, uint16_t b) { return greater(a, b) - b; }
+static uint16_t apart(uint16_t a, uint16_t b) { return greater(a, b) - lesser(a, b); }
+static uint16_t part_of(uint16_t length, uint16_t time) { return (uint32_t)length * time >> 16; }
+
+// Along one axis, within `limits`. The gain is shared between the two sides: an odd pixel of it
+// does for rounding to the nearest.
+static inline Span span_at(uint16_t from, uint16_t to, uint16_t time, uint16_t scale, uint16_t gain,
+                           Span limits) {
+    uint16_t on = excess(to, from), back = excess(from, to);
+    uint16_t fraction = (uint16_t)((uint32_t)(uint16_t)(to - from) * time);
+    uint16_t borrow = (back != 0) & (fraction != 0);
+    uint16_t first =
+        from + part_of(on, time) - part_of(back, time) - borrow + (fraction >> 15 & ~gain);
+    uint16_t last = first + scale - 1;
+    last += lesser(gain - gain / 2, UINT16_MAX - last);
+    return (Span){greater(excess(first, gain / 2), limits.first), lesser(last, limits.last)};
+}
+
+// It has no branch and works in 16 bits, so that the plainest vectors take eight at once.
+static void place_squares(const Splatting *job, Span band, const Trip *trips, size_t count,
+                          Squares *restrict squares) {
+    uint16_t time = job->time, margin = job->margin, turned = job->turned;
+    uint16_t scale = job->travel->scale;
+    Span columns = {0, job->travel->frame.width - 1};
+    for (size_t i = 0; i < count; i++) {
+        Place from = {trips[i].from.x, trips[i].from.y}, to = {trips[i].to.x, trips[i].to.y};
+        uint16_t x0 = from.x * scale, y0 = from.y * scale, x1 = to.x * scale, y1 = to.y * scale;
+        uint16_t side = part_of(greater(apart(x0, x1), apart(y0, y1)), margin) / GROWTH_PIXELS;
+        uint16_t gain = lesser(excess(side, scale), scale);
+        Span across = span_at(x0, x1, time, scale, gain, columns);
+        Span down = span_at(y0, y1, time, scale, gain, band);
+        squares->left[i] = across.first, squares->right[i] = across.last;
+        squares->top[i] = down.first, squares->bottom[i] = down.last;
+        squares->turned[i] = scramble(from) < turned;
+    }
+}
+
+static void stamp(Mark *at, Mark mark) { *at = MAX(*at, mark); }
+
+static void stamp_squares(const Travel *travel, const Squares *squares, const Guises *guises,
+                          size_t count) {
+    Mark *canvas = travel->canvas;
+    size_t columns = travel->frame.width;
+    bool small = travel->scale == 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t top = squares->top[i], bottom = squares->bottom[i];
+        if (top > bottom) continue;
+        size_t left = squares->left[i], right = squares->right[i];
+        Mark mark = guises[i].marks[squares->turned[i]];
+        Mark *upper = canvas + top * columns, *lower = canvas + bottom * columns;
+        if (small) { // its corners are all of it
+            stamp(upper + left, mark), stamp(upper + right, mark);
+            stamp(lower + left, mark), stamp(lower + right, mark);
+            continue;
+        }
+        for (Mark *row = upper; row <= lower; row += columns)
+            for (size_t x = left; x <= right; x++) stamp(row + x, mark);
+    }
+}
+
+static void splat_bundles(const Splatting *job, Span band) {
+    const Travel *travel = job->travel;
+    // A square covers no row that is 2 or more from its traveller's, in the picture's own pixels.
+    int64_t low = (int64_t)(band.first / travel->scale) - 2, high = band.last / travel->scale + 2;
+    int64_t rows = travel->group_rows, groups = travel->groups;
+    for (int64_t from = 0; from < groups; from++) {
+        // Bundle `to` begins (gone + to * time) / TIME_END groups from the top.
+        int64_t gone = from * (TIME_END - job->time);
+        int64_t first = MAX(((low - rows + 1) * TIME_END / rows - gone) / job->time, 0);
+        int64_t last = MIN((high * TIME_END / rows - gone) / job->time, groups - 1);
+        if (first > last) continue;
+        const uint32_t *starts = travel->bundles + from * groups;
+        for (size_t at = starts[first], end = starts[last + 1]; at < end; at += BATCH) {
+            Squares squares;
+            place_squares(job, band, travel->trips + at, MIN(end - at, BATCH), &squares);
+            stamp_squares(travel, &squares, travel->guises + at, MIN(end - at, BATCH));
+        }
+    }
+}
+
+static void point_gaps(Mark *row, uint32_t columns, Mark least_mark) {
+    for (uint32_t x = 0; x < columns; x++) {
+        if (row[x] >= least_mark) continue;
+        uint32_t first = x;
+        while (x < columns && row[x] < least_mark) x++;
+        if (!first && x == columns) return;
+        uint32_t middle = first ? x : 0;
+        if (first && x < columns) {
+            uint32_t before = mark_reluctance(row[first - 1]), after = mark_reluctance(row[x]);
+            middle = first + ((x - first) * after + (before + after) / 2) / (before + after);
+        }
+        for (uint32_t gap = first; gap < x; gap++) row[gap] = gap < middle ? first : x + 1;
+    }
+}
+
+static void splat_band(void *context, size_t index) {
+    const Splatting *job = context;
+    const Travel *travel = job->travel;
+    size_t columns = travel->frame.width, top = index * job->band_rows;
+    size_t end = MIN(top + job->band_rows, travel->frame.height);
+    memset(travel->canvas + top * columns, 0, (end - top) * columns * sizeof(Mark));
+    splat_bundles(job, (Span){top, end - 1});
+    for (size_t y = top; y < end; y++)
+        point_gaps(travel->canvas + y * columns, columns, travel->least_mark);
+}
+
+// Fills the canvas. `time` is over 0 and under TIME_END.
+static void splat_travellers(const Travel *travel, uint32_t time) {
+    const Image *frame = &travel->frame;
+    uint32_t rows =
+        MIN(frame->height / (BANDS_A_CORE * parallel_threads()), BAND_MARKS / frame->width);
+    Splatting job = {
+        travel, MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)), time,
+        MIN(time, TIME_END - time), ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16)};
+    parallel_for(divide_up(frame->height, job.band_rows), splat_band, &job);
+}
+
+// The second turns marks into pixels. A gap shows the nearest traveller, and what may not move
+// covers all.
+
+enum {
+    TASK_PIXELS = 1 << 14,
+    STRIDE_GROWTH = 2, // far rows are searched sparsely, so that a wide gap costs little
+    CRACK = 2,         // a gap this near to a traveller is filled from it, whatever its depth
+    RIM_SHARE = 16,    // of the width and height together: how far a moving outline bridges gaps
+};
+
+typedef struct {
+    const Travel *travel;
+    uint32_t time, task_rows;
+    uint64_t rim; // squared
+    Warp warp;
+} Developing;
+
+typedef struct {
+    uint64_t distance; // squared
+    Mark mark;
+} Nearest;
+
+static void search_row(const Travel *travel, uint32_t x, size_t y, uint64_t rows_away,
+                       Nearest *nearest) {
+    const Mark *row = travel->canvas + y * travel->frame.width;
+    if (!row[x]) return;
+    int64_t column = row[x] >= travel->least_mark ? x : row[x] - 1;
+    uint64_t distance = rows_away * rows_away + (uint64_t)((column - x) * (column - x));
+    if (distance > (uint64_t)CRACK * CRACK * travel->scale * travel->scale)
+        distance *= (uint64_t)mark_reluctance(row[column]) * mark_reluctance(row[column]);
+    if (distance < nearest->distance) *nearest = (Nearest){distance, row[column]};
+}
+
+// Gives 0 if none is nearer than the root of `limit`.
+static Mark nearest_mark(const Travel *travel, uint32_t x, uint32_t y, uint64_t limit) {
+    Nearest nearest = {limit, 0};
+    uint32_t rows = travel->frame.height;
+    search_row(travel, x, y, 0, &nearest);
+    for (uint64_t away = 1; away * away < nearest.distance && away < rows;
+         away += 1 + away / STRIDE_GROWTH) {
+        if (away <= y) search_row(travel, x, y - away, away, &nearest);
+        if (y + away < rows) search_row(travel, x, y + away, away, &nearest);
+    }
+    return nearest.mark;
+}
+
+// For what choose_row cannot settle at once. The warp has brought x, y of the canvas to `place`.
+static __attribute__((noinline)) uint32_t choose_pixel(const Developing *job, uint32_t x,
+                                                       uint32_t y, uint32_t place) {
+    const Travel *travel = job->travel;
+    uint32_t in_end = travel->width * travel->height + place;
+    uint8_t roles = travel->roles[place];
+    if (!roles && !travel->outline_moves) return in_end;
+    Mark mark = nearest_mark(travel, x, y, roles == ROLE_BOTH ? UINT64_MAX : job->rim + 1);
+    if (mark) return mark & (travel->least_mark - 1);
+    return roles & ROLE_ARRIVES ? place : in_end; // transparent, if either is
+}
+
+// Sets the index, among the pixels of both ends, of each that row `y` of the frame shows.
+static void choose_row(const Developing *job, uint32_t y, uint32_t *restrict chosen) {
+    const Travel *travel = job->travel;
+    uint32_t width = travel->frame.width, scale = travel->scale, first = y / scale * travel->width;
+    if (job->time % TIME_END == 0) {
+        if (job->time) first += travel->width * travel->height;
+        for (uint32_t x = 0; x < width; x++) chosen[x] = first + x / scale;
+        return;
+    }
+    uint16_t columns[IMAGE_MAX_SIDE];
+    uint32_t row = warp_row(&job->warp, y, width, travel->frame.height, columns);
+    const Mark *marks = travel->canvas + (size_t)row * width, least = travel->least_mark;
+    const uint8_t *roles = travel->roles + first;
+    for (uint32_t x = 0; x < width; x++) {
+        uint32_t across = scale > 1 ? x / scale : x;
+        Mark mark = marks[columns[x]];
+        chosen[x] = mark >= least && roles[across]
+                        ? mark & (least - 1)
+                        : choose_pixel(job, columns[x], row, first + across);
+    }
+}
+
+static void develop_rows(void *context, size_t task) {
+    const Developing *job = context;
+    const Image *frame = &job->travel->frame;
+    size_t row_bytes = frame->width * image_pixel_bytes(frame), top = task * job->task_rows;
+    for (size_t y = top; y < MIN(top + job->task_rows, frame->height); y++) {
+        uint32_t chosen[IMAGE_MAX_SIDE];
+        choose_row(job, y, chosen);
+        image_gather(&job->travel->ends, chosen, frame->width, frame->samples + y * row_bytes);
+    }
+}
+
+// Fills the frame from the canvas, which it does not read if `time` is 0 or TIME_END.
+static void develop_frame(const Travel *travel, uint32_t time) {
+    const Image *frame = &travel->frame;
+    uint64_t rim = (uint64_t)(frame->width + frame->height) * MIN(time, TIME_END - time) /
+                   ((uint64_t)RIM_SHARE * TIME_END);
+    Developing job = {travel, time, divide_up(TASK_PIXELS, frame->width), rim * rim,
+                      crowd_warp(&travel->crowd, time)};
+    parallel_for(divide_up(frame->height, job.task_rows), develop_rows, &job);
+}
 
 static uint32_t bundle_of(const Travel *travel, Trip trip) {
     return trip.from.y / travel->group_rows * travel->groups + trip.to.y / travel->group_rows;
@@ -48,9 +341,9 @@ static bool find_travellers(Travel *travel, const TravelPlan *plan, Error *error
     Match *match = match_create(plan, error);
     bool ok = match && board(travel, match, error);
     if (ok) {
-        spread_prepare(&travel->spread, travel->width, travel->height, match->from, match->to,
-                       match->starts[SHADE_COUNT]);
-        if (plan->keeps_trips) travel->spread.strength = 0;
+        crowd_sample(&travel->crowd, travel->width, travel->height, match->from, match->to,
+                     match->starts[SHADE_COUNT]);
+        if (plan->keeps_trips) travel->crowd.strength = 0;
         travel->roles = match->roles;
         match->roles = NULL;
     }

@@ -1,4 +1,3 @@
 streak = declare_dependency(dependencies: base,
-  link_with: static_library('streak', 'bundle.c', 'cells.c', 'job.c', 'order.c', 'segments.c', 'waves.c',
-    'paths/circles.c', 'paths/field.c', 'paths/flow.c', 'paths/lines.c', 'paths/paths.c',
-    'paths/rays.c', 'paths/strokes.c', 'paths/tracks.c', dependencies: base))
+  link_with: static_library('streak', 'field.c', 'flow.c', 'order.c', 'paths.c', 'rays.c',
+    'streak.c', 'tags.c', dependencies: base))

@@ -5,10 +5,7 @@
 // A young ray sorted alone would begin dark among neighbours that are well on their way, and show
 // as a scratch. So where a segment goes far along both branches, they share the pixels before the
 // fork at random. That takes knowing the segments, so each is handed over as a path of its own.
-#include "lib/streak/paths/kinds.h"
-
-#include "base/base.h"
-#include "lib/streak/chance.h"
+#include "lib/streak/internal.h"
 
 #include <stdlib.h>
 

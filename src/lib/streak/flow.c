@@ -1,15 +1,105 @@
-// Strokes are laid from the front to the back: broad ones far apart, then finer ones in what is
-// left. A bristle takes only bare pixels, and lifts once it has crossed a few that are not. The
-// specks that no bristle reaches join a path beside them.
-#include "lib/streak/paths/strokes.h"
-
-#include "base/base.h"
-#include "lib/streak/chance.h"
-#include "lib/streak/paths/kinds.h"
+// Paths along the picture's contours, which field.c finds. Brush strokes cover the picture, and
+// each bristle leaves a path.
+#include "lib/streak/internal.h"
 
 #include <stdlib.h>
 
+// A path is a track, kept as a byte for each step, and the specks that follow its pixels. Walking
+// one reads memory in order, which links from pixel to pixel would not.
+
+enum { TRACK_REACH = 7 }; // of a step, along either axis
+
+typedef struct {
+    uint32_t place; // of its first pixel
+    uint32_t step;  // the index of its first step
+} Track;
+
+struct Tracks {
+    int32_t width;
+    uint32_t count, step_count, speck_count;
+    Track *list;
+    uint8_t *steps;     // a step of nothing ends a track
+    uint8_t *leads;     // a bit a pixel: whether it has any followers. This fits in a cache
+    uint8_t *followers; // four bits a pixel: which of its neighbours do
+};
+
+static inline bool bit_at(const uint8_t *bits, uint32_t i) { return bits[i / 8] >> i % 8 & 1; }
+static inline void bit_flip(uint8_t *bits, uint32_t i) { bits[i / 8] ^= 1 << i % 8; }
+
+enum { NO_STEP = TRACK_REACH << 4 | TRACK_REACH };
+
+static const Direction neighbours[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+
+// There is room for a track a pixel, but few of those pages are ever touched.
+static bool tracks_open(Paths *paths, Error *error) {
+    const size_t pixels = path_gap(paths);
+    Tracks *tracks = paths->tracks = allocate(1, sizeof *tracks, error);
+    if (!tracks) return false;
+    tracks->width = paths->width;
+    return (tracks->list = allocate(pixels, sizeof *tracks->list, error)) &&
+           (tracks->steps = allocate(pixels, 1, error)) &&
+           (tracks->leads = allocate(pixels / 8 + 1, 1, error)) &&
+           (tracks->followers = allocate(pixels / 2 + 1, 1, error));
+}
+
+void tracks_free(Tracks *tracks) {
+    if (!tracks) return;
+    free(tracks->list);
+    free(tracks->steps);
+    free(tracks->leads);
+    free(tracks->followers);
+    free(tracks);
+}
+
+static void tracks_add(Tracks *tracks, const Direction *pixels, size_t count) {
+    uint8_t *steps = tracks->steps + tracks->step_count;
+    tracks->list[tracks->count++] =
+        (Track){pixels->y * tracks->width + pixels->x, tracks->step_count};
+    for (size_t i = 1; i < count; i++)
+        steps[i - 1] =
+            NO_STEP + (pixels[i].y - pixels[i - 1].y) * 16 + pixels[i].x - pixels[i - 1].x;
+    steps[count - 1] = NO_STEP;
+    tracks->step_count += count;
+}
+
+// Puts a pixel on the path of its neighbour, which lies one step along an axis, `toward` it.
+static void tracks_add_speck(Tracks *tracks, Direction speck, Direction toward) {
+    uint32_t leader = (speck.y + toward.y) * tracks->width + speck.x + toward.x;
+    if (!bit_at(tracks->leads, leader)) bit_flip(tracks->leads, leader);
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++)
+        if (neighbours[i].x == -toward.x && neighbours[i].y == -toward.y)
+            bit_flip(tracks->followers, 4 * leader + i);
+    tracks->speck_count++;
+}
+
+// Adds the followers of the last place, then theirs, and so on.
+static uint32_t add_followers(const Tracks *tracks, uint32_t *places, uint32_t count) {
+    for (uint32_t leader = count - 1; leader < count; leader++)
+        for (size_t i = 0; i < COUNT_OF(neighbours); i++)
+            if (bit_at(tracks->followers, 4 * places[leader] + i))
+                places[count++] =
+                    places[leader] + neighbours[i].y * tracks->width + neighbours[i].x;
+    return count;
+}
+
+// Lists one path's places, and returns how many.
+static uint32_t tracks_walk(const Tracks *tracks, uint32_t index, uint32_t *places) {
+    const int32_t width = tracks->width;
+    uint32_t place = tracks->list[index].place, count = 0;
+    for (const uint8_t *step = tracks->steps + tracks->list[index].step;; step++) {
+        places[count++] = place;
+        if (bit_at(tracks->leads, place)) count = add_followers(tracks, places, count);
+        if (*step == NO_STEP) return count;
+        place += (*step / 16 - TRACK_REACH) * width + *step % 16 - TRACK_REACH;
+    }
+}
+
+// Strokes are laid from the front to the back: broad ones far apart, then finer ones in what is
+// left. A bristle takes only bare pixels, and lifts once it has crossed a few that are not. The
+// specks that no bristle reaches join a path beside them.
+
 enum {
+    LONGEST_STROKE = 4097,        // pixels, less specks
     MAX_ARM = LONGEST_STROKE / 2, // pixels from a stroke's middle to either end
     STRIDE = 4,                   // pixels from one look at the field to the next
     PATIENCE = 4,                 // taken pixels in a row that a bristle crosses; under TRACK_REACH
@@ -94,7 +184,7 @@ static void lay_bristle(Brush *brush, Point middle, Point offset) {
     }
     Point *first = ends[1], *last = ends[0];
     if (last - first + 1 >= SHORTEST)
-        tracks_add(&paths->tracks, first, last - first + 1);
+        tracks_add(paths->tracks, first, last - first + 1);
     else
         for (; first <= last; first++) toggle(brush, *first);
 }
@@ -141,13 +231,13 @@ static void join_speck(Brush *brush, Point speck) {
     for (const Direction *way = ways; way < ways + COUNT_OF(ways); way++) {
         Point beside = {speck.x + way->x, speck.y + way->y};
         if (!paths_hold(brush->paths, beside.x, beside.y) || is_bare(brush, beside)) continue;
-        tracks_add_speck(&brush->paths->tracks, speck, *way);
+        tracks_add_speck(brush->paths->tracks, speck, *way);
         return;
     }
-    tracks_add(&brush->paths->tracks, &speck, 1);
+    tracks_add(brush->paths->tracks, &speck, 1);
 }
 
-bool strokes_lay(Paths *paths, const Field *field, Error *error) {
+static bool lay_strokes(Paths *paths, const Field *field, Error *error) {
     const uint32_t pixels = path_gap(paths), width = paths->width;
     Brush brush = {.paths = paths,
                    .field = field,
@@ -164,3 +254,51 @@ bool strokes_lay(Paths *paths, const Field *field, Error *error) {
     free(brush.taken);
     return true;
 }
+
+static bool make(Paths *paths, const pixsort_array *array, Error *error) {
+    Field field;
+    bool ok = field_find(&field, array, paths->side, error) && tracks_open(paths, error) &&
+              lay_strokes(paths, &field, error);
+    free(field.headings);
+    if (!ok) return false;
+    paths->groups = paths->tracks->count;
+    paths->longest = LONGEST_STROKE + paths->tracks->speck_count;
+    return true;
+}
+
+// Whether a segment could go straight from one place to another, through those between.
+static bool bridges(const Paths *paths, const Walker *walker, int32_t from, int32_t to) {
+    const int32_t width = paths->width;
+    const int32_t dx = to % width - from % width, dy = to / width - from / width;
+    const int32_t steps = MAX(abs(dx), abs(dy));
+    for (int32_t i = 1, before = from; steps > 1 && i <= steps; i++) {
+        int32_t place = from + dy * i / steps * width + dx * i / steps;
+        if (!walker->joins(walker, before, place)) return false;
+        before = place;
+    }
+    return true;
+}
+
+// A bristle hops over other strokes' pixels, but must not carry a segment over a thin wall.
+static void walk(const Paths *paths, uint32_t group, Walker *walker) {
+    const int32_t width = paths->width;
+    uint32_t *places = walker->places, count = tracks_walk(paths->tracks, group, places), first = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        int32_t apart = abs((int32_t)(places[i] - places[i - 1]));
+        bool adjoins = (apart == 1) | (abs(apart - width) <= 1); // unless a hop can span a row
+        if ((adjoins && width > 2 * TRACK_REACH) ||
+            bridges(paths, walker, places[i - 1], places[i]))
+            continue;
+        walker->visit(walker, places + first, i - first, false);
+        first = i;
+    }
+    walker->visit(walker, places + first, count - first, false);
+}
+
+// Strokes run every way, so the bands simply lie aslant.
+static uint32_t phase(const Paths *paths, int32_t x, int32_t y, uint32_t length) {
+    (void)paths;
+    return (uint32_t)(x + y) * PHASE_ONE / length;
+}
+
+const PathKind flow_paths = {make, walk, phase};

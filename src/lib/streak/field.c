@@ -1,10 +1,11 @@
+// Which way the picture's contours run.
+//
 // A gradient is kept as its square, taken as a complex number, so that opposite ones add up and do
 // not cancel: the structure tensor. Blurring that carries each edge's direction into the flat
 // areas beside it.
-#include "lib/streak/paths/field.h"
+#include "lib/streak/internal.h"
 
 #include "base/array.h"
-#include "base/base.h"
 #include "base/parallel.h"
 
 #include <stdlib.h>

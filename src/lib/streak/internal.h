@@ -1,0 +1,141 @@
+// What the parts of streaks share.
+#pragma once
+
+#include "base/maths.h"
+#include "lib/streak/streak.h"
+
+// Chances that depend on the seed and a place alone, so that they hold still through a video.
+
+typedef enum { FOR_BREAKS, FOR_FADE, FOR_UNSORTED, FOR_WAVES, FOR_RINGS, FOR_STROKES } Purpose;
+
+static inline uint32_t chance_at(Random source, uint32_t place) {
+    source.state += place * 0xD1B54A32D192ED03U;
+    return (uint32_t)(random_next(&source) >> 32);
+}
+
+// From 0 to bound - 1.
+static inline uint32_t chance_below(Random source, uint32_t place, uint32_t bound) {
+    return (uint32_t)((uint64_t)chance_at(source, place) * bound >> 32);
+}
+
+// The paths that streaks follow. Each pixel lies on exactly one.
+
+typedef struct PathKind PathKind;
+typedef struct Tracks Tracks;
+
+typedef struct {
+    const PathKind *kind;
+    int32_t width, height;
+    uint32_t side; // of a square of the same area
+    uint64_t seed;
+    uint32_t groups;            // a path or several each; near numbers lie near one another
+    uint32_t longest;           // no path has more places
+    Direction direction;        // of lines
+    int32_t centre_x, centre_y; // of circles and rays; it may lie outside
+    int64_t *bounds;            // of lines and circles: see make_lanes
+    Tracks *tracks;             // of flow
+} Paths;
+
+bool paths_make(Paths *paths, const pixsort_array *array, const SortOptions *options, Error *error);
+void paths_free(Paths *paths); // accepts a zeroed one
+
+// A place is an index in row order, or this, where a path leaves the picture to come back later.
+static inline uint32_t path_gap(const Paths *paths) {
+    return (uint32_t)paths->width * (uint32_t)paths->height;
+}
+
+typedef struct Walker {
+    uint32_t *places; // room for the longest path
+    // Takes a path, which lies somewhere in that room. A closed one lies at its start.
+    void (*visit)(struct Walker *walker, uint32_t *places, uint32_t count, bool closed);
+    // Whether a segment can go from one place, which may be the gap, on into another.
+    bool (*joins)(const struct Walker *walker, uint32_t before, uint32_t place);
+    bool may_skip; // a path may pass over many pixels, as no length is promised
+} Walker;
+
+enum { PHASE_ONE = 1 << 12 };
+
+struct PathKind {
+    // Sets `groups`, and whatever else is this kind's own. Only flow looks at the picture.
+    bool (*make)(Paths *paths, const pixsort_array *array, Error *error);
+    void (*walk)(const Paths *paths, uint32_t group, Walker *walker);
+    // It changes by PHASE_ONE in about `length` pixels along a path, and little across one. It may
+    // jump by any even number of PHASE_ONE.
+    uint32_t (*phase)(const Paths *paths, int32_t x, int32_t y, uint32_t length);
+};
+
+extern const PathKind ray_paths, flow_paths;
+
+void tracks_free(Tracks *tracks); // accepts NULL
+
+static inline bool paths_hold(const Paths *paths, int32_t x, int32_t y) {
+    return (uint32_t)x < (uint32_t)paths->width && (uint32_t)y < (uint32_t)paths->height;
+}
+
+static inline uint32_t paths_place(const Paths *paths, int32_t x, int32_t y) {
+    return (uint32_t)y * (uint32_t)paths->width + (uint32_t)x;
+}
+
+// Which way the picture's contours run, on a coarse grid.
+
+enum { HEADING_ONE = 1 << 12 };
+
+typedef struct {
+    int32_t columns, rows;
+    int32_t pitch;       // a cell's side, in pixels
+    Direction *headings; // of length HEADING_ONE; a heading and its opposite mean the same
+} Field;
+
+// `side` is that of a square of the array's area. The caller frees `headings`, failure or not.
+bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *error);
+
+// The heading at a pixel, which may lie outside: of the two, the one nearer to `before`. It is at
+// most HEADING_ONE long, and never nothing.
+Direction field_heading(const Field *field, int32_t x, int32_t y, Direction before);
+
+// A tag is all that cutting and sorting need to know of a pixel, in one word.
+
+typedef uint32_t Tag;
+
+enum {
+    TAG_LOOSE = 1,           // it may move, and is within the threshold
+    TAG_BREAK = 2,           // by chance, a segment cannot go on into it
+    TAG_BAND = 4,            // which of two alternating waves it is in
+    TAG_KEY_SHIFT = 3,       // the least key goes first, reversed or not
+    TAG_KEY = (1 << 21) - 1, // once shifted down
+    TAG_LEVEL_SHIFT = 24,    // above that, the byte in which edges are looked for
+};
+
+static inline uint32_t tag_key(Tag tag) { return tag >> TAG_KEY_SHIFT & TAG_KEY; }
+
+// One for each pixel, then one for path_gap(), which is not loose. Fresh memory costs more than the
+// sort, so where the upper halves would tell nothing, only the lower are kept.
+typedef struct {
+    Tag *whole; // it has one or the other
+    uint16_t *halves;
+} Tags;
+
+static inline Tag tags_at(Tags tags, uint32_t place) {
+    return tags.whole ? tags.whole[place] : tags.halves[place];
+}
+
+bool tags_make(Tags *tags, const pixsort_array *array, const SortOptions *options,
+               const Paths *paths, Error *error);
+void tags_free(Tags *tags); // accepts zeroed ones
+
+enum { NO_EDGES = UINT8_MAX + 1 }; // a step that no two levels make
+
+// The least step between two tags' levels that ends a segment.
+uint32_t tags_edge_step(const Streaks *streaks);
+
+// Whether these leave any segment to sort, whatever the picture.
+static inline bool streaks_can_move(const Streaks *streaks) {
+    return streaks->max_length != 1 && streaks->unsorted != 100;
+}
+
+enum { SEGMENT_SLACK = 32 }; // tags past a segment's end that may be read, to no effect
+
+// A stable sort of one segment. Sets origins[i] to the place of the tag that is i-th by key. All
+// three arrays are the segment's own, and `spare` has room for twice `count`.
+void order_segment(const Tag *tags, const uint32_t *places, uint32_t count, uint64_t *spare,
+                   uint32_t *origins);

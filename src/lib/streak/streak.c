@@ -1,0 +1,358 @@
+// A job: cuts every path into segments, sorts them, and checks the result.
+#include "base/array.h"
+#include "base/parallel.h"
+#include "lib/streak/internal.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct StreakJob {
+    Paths paths;
+    Tags tags;
+    uint32_t edge_step;  // see tags_edge_step
+    uint32_t max_length; // UINT32_MAX for none
+    uint32_t unsorted;   // of every 100 segments
+    bool can_move;
+};
+
+// A bundle is neighbouring paths, copied out side by side. A path across the rows meets another
+// page and line of the cache at almost every step, so a bundle's paths go through the picture
+// abreast.
+
+enum {
+    BUNDLE_PATHS = 16,
+    ENOUGH = 1 << 15, // places; the three arrays then fit in a core's second cache
+    FEW = 1 << 11,    // places that stay in the cache in any order
+    LEG = 64,         // places that the longest path goes before the next has its turn
+};
+
+// Where a path lies in its bundle's arrays.
+typedef struct {
+    uint32_t first, count;
+    uint32_t turned; // how far past its start a ring was opened
+} Strand;
+
+typedef struct {
+    Strand strands[BUNDLE_PATHS];
+    uint32_t strand_count, used;
+    uint32_t *places;
+    Tag *tags;         // with room for SEGMENT_SLACK more
+    uint32_t *origins; // of each place, which is itself until it is sorted
+} Bundle;
+
+// Returns whether there is room for another.
+static bool bundle_add(Bundle *bundle, const uint32_t *places, uint32_t count, uint32_t turned) {
+    uint32_t *copy = bundle->places + bundle->used;
+    memcpy(copy, places + turned, (count - turned) * sizeof *copy);
+    if (turned) memcpy(copy + count - turned, places, turned * sizeof *copy);
+    bundle->strands[bundle->strand_count++] = (Strand){bundle->used, count, turned};
+    bundle->used += count;
+    // A row shares nothing with the next, and alone it stays in the nearest cache.
+    bool is_row = count > LEG && places[count - 1] - places[0] == count - 1;
+    return !is_row && bundle->strand_count < BUNDLE_PATHS && bundle->used < ENOUGH;
+}
+
+typedef void Leg(const Bundle *bundle, size_t first, size_t end, void *picture);
+
+// Neighbours span about the same ground, whatever their counts, so each is cut into as many legs.
+static inline void go_abreast(const Bundle *bundle, Leg *go, void *picture) {
+    if (bundle->used < FEW || bundle->strand_count == 1) {
+        go(bundle, 0, bundle->used, picture);
+        return;
+    }
+    const Strand *strands = bundle->strands;
+    uint32_t legs = 1, lengths[BUNDLE_PATHS] = {0};
+    for (uint32_t s = 0; s < bundle->strand_count; s++)
+        legs = MAX(legs, (uint32_t)divide_up(strands[s].count, LEG));
+    for (uint32_t s = 0; s < bundle->strand_count; s++)
+        lengths[s] = (uint32_t)divide_up(strands[s].count, legs);
+    for (uint32_t leg = 0; leg < legs; leg++)
+        for (uint32_t s = 0; s < bundle->strand_count; s++)
+            go(bundle, strands[s].first + leg * lengths[s],
+               strands[s].first + MIN((leg + 1) * lengths[s], strands[s].count), picture);
+}
+
+static inline void read_leg(const Bundle *bundle, size_t first, size_t end, void *picture) {
+    const Tags tags = *(const Tags *)picture;
+    const uint32_t *places = bundle->places;
+    Tag *copies = bundle->tags;
+    for (size_t i = first; i < end; i++) copies[i] = tags_at(tags, places[i]);
+}
+
+// Fills in `tags` from the picture's, and `origins`.
+static void bundle_read(const Bundle *bundle, Tags tags) {
+    go_abreast(bundle, read_leg, &tags);
+    memset(bundle->tags + bundle->used, 0, SEGMENT_SLACK * sizeof *bundle->tags);
+    memcpy(bundle->origins, bundle->places, bundle->used * sizeof *bundle->origins);
+}
+
+typedef struct {
+    uint32_t gap;
+    uint32_t *origins;
+} Writing;
+
+static inline void write_leg(const Bundle *bundle, size_t first, size_t end, void *picture) {
+    const Writing to = *(const Writing *)picture;
+    const uint32_t *places = bundle->places, *sorted = bundle->origins;
+    for (size_t i = first; i < end; i++)
+        if (places[i] != to.gap) to.origins[places[i]] = sorted[i];
+}
+
+// Gives the picture the origins of all places but `gap`, and empties the bundle.
+static void bundle_write(Bundle *bundle, uint32_t gap, uint32_t *origins) {
+    Writing to = {.gap = gap};
+    to.origins = origins;
+    go_abreast(bundle, write_leg, &to);
+    bundle->strand_count = bundle->used = 0;
+}
+
+// Neighbouring paths share lines of the cache, so a thread takes many together.
+enum { MAX_PARTS = 256, LEAST_PART = 64 };
+
+// Whether a segment is left unsorted is drawn once for this much of a path, so that the choice
+// survives its start shifting a little from one frame of a video to the next.
+enum { STRETCH = 16 };
+
+typedef struct {
+    const StreakJob *job;
+    uint32_t passes, part_size;
+    uint32_t *origins;
+    Random unsorted, rings;
+    atomic_bool starved;
+} Sorting;
+
+// One thread's room for its paths.
+typedef struct {
+    Walker walker;
+    const Sorting *sorting;
+    uint64_t *spare;
+    Bundle bundle;
+    uint8_t *joined; // 1 where a pixel is in the same segment as the one before
+} Worker;
+
+static inline bool joins(Tag before, Tag tag, int32_t edge_step) {
+    int32_t step = (int32_t)(tag >> TAG_LEVEL_SHIFT) - (int32_t)(before >> TAG_LEVEL_SHIFT);
+    uint32_t cuts = (~(before & tag) & TAG_LOOSE) | (tag & TAG_BREAK) | ((before ^ tag) & TAG_BAND);
+    return !cuts & (step < edge_step) & (-step < edge_step);
+}
+
+static bool places_join(const Walker *walker, uint32_t before, uint32_t place) {
+    const StreakJob *job = ((const Worker *)walker)->sorting->job;
+    return joins(tags_at(job->tags, before), tags_at(job->tags, place), job->edge_step);
+}
+
+// A ring is opened where a segment ends anyway. Those with no such place would leave a spoke if
+// they were opened in line, so their openings wind round in a frayed spiral.
+static uint32_t opening(const Worker *worker, const uint32_t *places, uint32_t count) {
+    enum { FRAY = 12 }; // to a turn
+    for (uint32_t i = 0, before = count - 1; i < count; before = i++)
+        if (!places_join(&worker->walker, places[before], places[i])) return i;
+    const Paths *paths = &worker->sorting->job->paths;
+    uint64_t radius = places[0] % paths->width - paths->centre_x;
+    return (uint32_t)((3 * radius * count / paths->side +
+                       chance_below(worker->sorting->rings, places[0], count / FRAY)) %
+                      count);
+}
+
+// The place that begins a stretch. A ring's stretches count from its start, and not its opening.
+static uint32_t anchor_of(const Worker *worker, Strand strand, uint32_t index) {
+    const uint32_t *places = worker->bundle.places + strand.first;
+    uint32_t back = (index + strand.turned) % STRETCH;
+    uint32_t anchor = places[index >= back ? index - back : index + strand.count - back];
+    return anchor == path_gap(&worker->sorting->job->paths) ? places[index] : anchor;
+}
+
+static void sort_run(const Worker *worker, Strand strand, uint32_t first, uint32_t end) {
+    const Sorting *sorting = worker->sorting;
+    const StreakJob *job = sorting->job;
+    const Bundle *bundle = &worker->bundle;
+    for (uint32_t length; first < end; first += length) {
+        length = MIN(end - first, job->max_length);
+        uint32_t grown = (uint32_t)((uint64_t)length * sorting->passes / STREAK_PASSES);
+        if (grown < 2 ||
+            (job->unsorted && chance_below(sorting->unsorted, anchor_of(worker, strand, first),
+                                           100) < job->unsorted))
+            continue;
+        const size_t at = strand.first + first;
+        order_segment(bundle->tags + at, bundle->places + at, grown, worker->spare,
+                      bundle->origins + at);
+    }
+}
+
+static void sort_strand(const Worker *worker, Strand strand) {
+    const int32_t edge_step = worker->sorting->job->edge_step;
+    const Tag *restrict tags = worker->bundle.tags + strand.first;
+    uint8_t *restrict joined = worker->joined;
+    // With no edges to look for, a constant spares half the work.
+    if (edge_step == NO_EDGES)
+        for (size_t i = 1; i < strand.count; i++) joined[i] = joins(tags[i - 1], tags[i], NO_EDGES);
+    else
+        for (size_t i = 1; i < strand.count; i++)
+            joined[i] = joins(tags[i - 1], tags[i], edge_step);
+    joined[strand.count] = 0;
+    for (const uint8_t *at = joined + 1; (at = memchr(at, 1, joined + strand.count - at));) {
+        uint32_t first = at - joined - 1;
+        at += strlen((const char *)at);
+        sort_run(worker, strand, first, at - joined);
+    }
+}
+
+static void sort_bundle(Worker *worker) {
+    const StreakJob *job = worker->sorting->job;
+    Bundle *bundle = &worker->bundle;
+    bundle_read(bundle, job->tags);
+    for (uint32_t i = 0; i < bundle->strand_count; i++) sort_strand(worker, bundle->strands[i]);
+    bundle_write(bundle, path_gap(&job->paths), worker->sorting->origins);
+}
+
+static void take_path(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
+    Worker *worker = (Worker *)walker;
+    const Sorting *sorting = worker->sorting;
+    // Rays hand over each pixel that stays as a path of its own.
+    if (count == 1 && *places != path_gap(&sorting->job->paths))
+        sorting->origins[*places] = *places;
+    if (count > 1 &&
+        !bundle_add(&worker->bundle, places, count, closed ? opening(worker, places, count) : 0))
+        sort_bundle(worker);
+}
+
+static void sort_part(void *context, size_t part) {
+    Sorting *sorting = context;
+    const Paths *paths = &sorting->job->paths;
+    size_t room = paths->longest, first = part * sorting->part_size;
+    size_t bundled = ENOUGH + room;
+    // Not zeroed, as few paths come near the longest.
+    Worker worker = {.walker = {malloc(room * sizeof(uint32_t)), take_path, places_join,
+                                sorting->job->max_length == UINT32_MAX},
+                     .sorting = sorting,
+                     .spare = malloc(2 * room * sizeof *worker.spare),
+                     .bundle = {.places = malloc(bundled * sizeof(uint32_t)),
+                                .tags = malloc((bundled + SEGMENT_SLACK) * sizeof(Tag)),
+                                .origins = malloc(bundled * sizeof(uint32_t))},
+                     .joined = malloc(room + 1)};
+    const Bundle *bundle = &worker.bundle;
+    if (bundle->places && bundle->tags && bundle->origins && worker.walker.places && worker.spare &&
+        worker.joined) {
+        for (size_t i = first; i < MIN(first + sorting->part_size, paths->groups); i++)
+            paths->kind->walk(paths, (uint32_t)i, &worker.walker);
+        sort_bundle(&worker);
+    } else {
+        sorting->starved = true;
+    }
+    free(bundle->places);
+    free(bundle->tags);
+    free(bundle->origins);
+    free(worker.walker.places);
+    free(worker.spare);
+    free(worker.joined);
+}
+
+// Writes every pixel's origin, as it is after `passes` of STREAK_PASSES.
+static bool sort_segments(const StreakJob *job, uint32_t passes, uint32_t *origins, Error *error) {
+    const Paths *paths = &job->paths;
+    Sorting sorting = {.job = job,
+                       .passes = passes,
+                       .part_size = MAX(divide_up(paths->groups, MAX_PARTS), LEAST_PART),
+                       .unsorted = random_for(paths->seed, FOR_UNSORTED),
+                       .rings = random_for(paths->seed, FOR_RINGS)};
+    sorting.origins = origins;
+    parallel_for(divide_up(paths->groups, sorting.part_size), sort_part, &sorting);
+    return !sorting.starved ||
+           FAIL_AS(error, PIXSORT_NO_MEMORY, "out of memory; close other programs");
+}
+
+StreakJob *streak_job_create(const pixsort_array *array, const SortOptions *options, Error *error) {
+    const Streaks *streaks = options->streaks;
+    StreakJob *job = allocate(1, sizeof *job, error);
+    if (!job) return NULL;
+    job->edge_step = tags_edge_step(streaks);
+    job->max_length = streaks->max_length ? streaks->max_length : UINT32_MAX;
+    job->unsorted = streaks->unsorted;
+    job->can_move = streaks_can_move(streaks);
+    if (paths_make(&job->paths, array, options, error) &&
+        tags_make(&job->tags, array, options, &job->paths, error))
+        return job;
+    streak_job_free(job);
+    return NULL;
+}
+
+void streak_job_free(StreakJob *job) {
+    if (!job) return;
+    paths_free(&job->paths);
+    tags_free(&job->tags);
+    free(job);
+}
+
+enum { PART = 1 << 18, BLOCK = 256 };
+
+typedef struct {
+    struct pixsort_run observed;
+    const StreakJob *job;
+    SortResult *result;
+    atomic_uchar *taken; // for each pixel, while the result is checked
+    atomic_uint moved;
+} Run;
+
+static void take_part(void *context, size_t part) {
+    Run *run = context;
+    const uint32_t *origins = run->result->origins, count = path_gap(&run->job->paths);
+    const size_t last = MIN((part + 1) * PART, count);
+    atomic_uchar *taken = run->taken;
+    uint32_t moved = 0, outside = 0;
+    // Comparing goes in vectors, and brings a block into the cache for the stores, which cannot.
+    for (size_t first = part * PART; first < last; first += BLOCK) {
+        const size_t end = MIN(first + BLOCK, last);
+        for (size_t i = first; i < end; i++) {
+            moved += origins[i] != (uint32_t)i;
+            outside += origins[i] >= count;
+        }
+        if (outside) return; // which leaves some pixel untaken
+#pragma GCC unroll 8
+        for (size_t i = first; i < end; i++)
+            atomic_store_explicit(taken + origins[i], 1, memory_order_relaxed);
+    }
+    run->moved += moved;
+}
+
+// There are as many origins as pixels, so if each is taken, none is taken twice.
+static bool check(Run *run, Error *error) {
+    uint32_t count = path_gap(&run->job->paths);
+    if (!(run->taken = allocate(count, sizeof *run->taken, error))) return false;
+    parallel_for(divide_up(count, PART), take_part, run);
+    bool whole = !memchr((const void *)run->taken, 0, count);
+    free(run->taken);
+    run->result->swaps = run->moved;
+    return whole || FAIL(error, "the streaks would lose pixels, so they were thrown away; "
+                                "report this as a fault in pixsort");
+}
+
+static bool snapshot(struct pixsort_run *observed, Error *error) {
+    Run *run = (Run *)observed;
+    SortResult *result = run->result;
+    return sort_segments(run->job, result->passes, result->origins, error);
+}
+
+static bool is_held(const StreakJob *job) {
+    uint32_t loose = 0;
+    for (uint32_t i = 0; i < path_gap(&job->paths) && loose < 2; i++)
+        loose += tags_at(job->tags, i) & TAG_LOOSE;
+    return loose < 2 || !job->can_move;
+}
+
+bool streak_job_run(const StreakJob *job, SortResult *result, Error *error) {
+    *result = (SortResult){result->observer, result->user, .origins = result->origins};
+    Run run = {.observed = {snapshot}, .job = job, .result = result};
+    while (result->passes < STREAK_PASSES && !result->stopped) {
+        pixsort_progress progress = {&run.observed, 0, result->passes, STREAK_PASSES,
+                                     STREAK_PASSES};
+        result->stopped = result->observer && !result->observer(result->user, &progress);
+        bool early = progress.next_stop > result->passes && progress.next_stop < STREAK_PASSES;
+        if (!result->stopped) result->passes = early ? progress.next_stop : STREAK_PASSES;
+    }
+    double start = clock_seconds();
+    bool ok = snapshot(&run.observed, error) && check(&run, error);
+    result->seconds = clock_seconds() - start;
+    if (!result->swaps && is_held(job)) result->outcome = PIXSORT_OUTCOME_HELD;
+    return ok;
+}
