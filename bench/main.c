@@ -22,7 +22,7 @@ static const char USAGE[] =
     "  --iters N       its passes (1000); 0 leaves that table out\n"
     "  --efforts N     how many of fast, normal and best the full sort's table has (2)\n"
     "  --quick         only the default back end and tile\n"
-    "  --tune N=V,...  override numbers of src/lib/device/device.h\n"
+    "  --tune N=V,...  override numbers of Tuning, in src/lib/device/device.h\n"
     "Whole commands:\n"
     "  --cases LIST    names, wildcards, or this device's groups: figures, versus (the default)\n"
     "  --list          show the cases\n"
