@@ -4,6 +4,7 @@
 
 #include "formats/read.h"
 #include "lib/device/device.h"
+#include "lib/job/job.h"
 #include "lib/sort/run.h"
 
 #include <math.h>
@@ -22,21 +23,24 @@ typedef struct {
 typedef uint32_t Timed;
 enum { TIMED_GOALS = STEP_MIRROR + 1, TIMED_KINDS };
 
-static SortJob *job_of(const Image *image, const pixsort_options *options, Error *error) {
+static Job *job_of(const Image *image, const pixsort_options *options, Error *error) {
     pixsort_array array = array_copy(image, error);
-    SortJob *job = array.samples ? sort_job_create(&array, options, error) : NULL;
+    Job *job = NULL;
+    pixsort_options sized = *options;
+    sized.size = sizeof sized;
+    if (array.samples) pixsort_job_create(&array, &sized, &job, error);
     free((void *)array.samples);
     return job;
 }
 
 static bool measure_sort(Sorter *sorter, const Image *image, const pixsort_options *options,
                          SortTiming *timing, Error *error) {
-    SortJob *job = job_of(image, options, error);
+    Job *job = job_of(image, options, error);
     SortResult result = {.origins = allocate(image_pixels(image), sizeof(uint32_t), error)};
     bool ok = job && result.origins;
     timing->seconds = INFINITY;
     for (int attempt = 0; ok && attempt < TRIES; attempt++) {
-        ok = sort_job_run(job, sorter, &result, error);
+        ok = sort_job_run(job->sort, sorter, &result, error);
         timing->seconds = fmin(timing->seconds, result.seconds);
     }
     timing->passes = result.passes;
@@ -45,7 +49,7 @@ static bool measure_sort(Sorter *sorter, const Image *image, const pixsort_optio
          score_distance(&sorted, options->space, &timing->distance, error);
     image_free(&sorted);
     free(result.origins);
-    sort_job_free(job);
+    pixsort_job_free(job);
     return ok;
 }
 
@@ -80,16 +84,16 @@ static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *
 // not use.
 static bool measure_kernels(Sorter *sorter, const Image *image, const pixsort_options *options,
                             double seconds[TIMED_KINDS], Error *error) {
-    SortJob *job = job_of(image, options, error);
+    Job *job = job_of(image, options, error);
     if (!job) return false;
     Descent descent;
-    const Level *finest = job->plan.levels;
-    bool ok = descent_begin(&descent, job, sorter, error) &&
+    const Level *finest = job->sort->plan.levels;
+    bool ok = descent_begin(&descent, job->sort, sorter, error) &&
               descent_advance(&descent, (finest->first + finest->end + 1) / 2, error);
     for (Timed kind = TIMED_KINDS; ok && kind--;) // goals first, for the others to use
         ok = time_kernel(descent.levels, kind, &seconds[kind], error);
     descent_end(&descent);
-    sort_job_free(job);
+    pixsort_job_free(job);
     return ok;
 }
 

@@ -1,5 +1,5 @@
 # All but the command line, as tests use the scores and the clips too.
-bench_needs = [sort_internals, library, formats, motion, dependency('libjpeg')]
+bench_needs = [sort_internals, library, formats, dependency('libjpeg')]
 bench_parts = declare_dependency(dependencies: bench_needs,
   link_with: static_library('bench', 'cases.c', 'clips.c', 'commands.c', 'inputs.c', 'kernels.c',
     'process.c', 'score.c', '../tests/reference/assignment.c', dependencies: bench_needs))

@@ -1,17 +1,19 @@
-// libpixsort: rearranges the cells of an array until similar ones are neighbours. A cell holds a
-// colour, or an item of any count of numbers.
+// libpixsort: rearranges the cells of a grid until similar ones are neighbours. A cell is a pixel,
+// a tile, a picture on a sheet or a table's row. The library does all that the command does, on
+// arrays instead of files. The same input, options and version give the same result on every
+// device.
 //
-// A sort reads the caller's array and yields a permutation, `origins`: in row order, cell i of the
-// sorted array is cell origins[i] of the given one. The same array, options and version give the
-// same permutation on every device.
+// In the order of use: arrays, options, devices, jobs, and animation. The last part is a short way
+// to sort one array, with the options in a struct.
 //
 // Structs that the caller fills begin with `size`, which must be their sizeof, and zero is every
 // other field's default. Later versions only add fields at the end, and values to the enums. A NULL
-// pointer to settings or options stands for the defaults, and `error` may always be NULL.
+// pointer to settings, options or a recipe stands for the defaults, and `error` may always be NULL.
+// Every function that frees accepts NULL.
 //
-// Threads: one thread at a time may use a context, but any may call pixsort_check_size on it. A
-// job may run on several contexts at once. Everything else may be called from any thread at any
-// time. Callbacks run on the calling thread, and a context's own must not use that context.
+// Threads: one thread at a time may use a context, but any may check a size on it. Whatever a
+// function takes as const, several threads may pass at once: so a job may run on several contexts.
+// Callbacks run on the calling thread, and a context's own must not use that context.
 #ifndef PIXSORT_H
 #define PIXSORT_H
 
@@ -61,7 +63,7 @@ typedef struct {
     char message[1024]; // one line of UTF-8: the cause, then the remedy
 } pixsort_error;
 
-// What to sort
+// Arrays
 
 // In the host's byte order. Colours have the first two alone. The floats are IEEE 754's.
 typedef enum {
@@ -88,6 +90,9 @@ typedef enum {
     PIXSORT_NUMBERS
 } pixsort_content;
 
+// Of three or four channels.
+typedef enum { PIXSORT_ORDER_RGBA, PIXSORT_ORDER_BGRA } pixsort_order;
+
 typedef struct {
     size_t size;
     const void *samples;    // the first row; a cell's channels lie together, with any alignment
@@ -100,11 +105,388 @@ typedef struct {
 
     // Numbers may come as a table instead, with an item in each of `item_count` rows. `samples` and
     // `row_stride` are then the table's. Its items fill the cells in row order, and the rest are
-    // empty. An empty cell stays where it is and influences nothing.
+    // empty. An empty cell stays where it is and influences nothing. For pixsort_job_make, a width
+    // and height of zero leave the grid to the options.
     uint32_t item_count;
     // Optional with a table, a word a cell with no gaps: the row that it holds, or PIXSORT_EMPTY.
     const uint32_t *items;
+    // Optional with a table that has no grid, a byte a row: 1 where the row gets no cell.
+    const uint8_t *left_out;
+
+    // Colours may come in these forms too, and a picture that the library draws keeps its form.
+    const uint8_t *palette;       // `palette_size` of RGBA; the one channel is then an index
+    const uint16_t *clear_colour; // a sample a channel: the grey or RGB that is transparent
+    uint32_t palette_size;        // up to 256
+    uint32_t bits;                // 1, 2 or 4, if a grey or an index uses only so many of its byte
+    uint32_t order;               // pixsort_order
+    uint32_t is_big_endian;       // 1 if PIXSORT_U16 has its high byte first, on any host
 } pixsort_array;
+
+// For an array that the library made.
+PIXSORT_API void pixsort_array_free(pixsort_array *array);
+
+// The mean distance between visible 4-neighbours, in the space's usual units (Oklab times 100). For
+// numbers it is Euclidean, in their own units, and `space` must be zero.
+typedef enum { PIXSORT_SPACE_LAB, PIXSORT_SPACE_OKLAB, PIXSORT_SPACE_RGB } pixsort_space;
+PIXSORT_API pixsort_status pixsort_distance(const pixsort_array *array, pixsort_space space,
+                                            double *distance, pixsort_error *error);
+
+// Options
+//
+// They have the command's names and values, and its manual defines them. Messages spell them as the
+// command does, such as --radius.
+
+// What an option takes, besides any `words`. Numbers lie from `least` to `most`.
+typedef enum {
+    PIXSORT_TYPE_SWITCH, // yes or no
+    PIXSORT_TYPE_WORD,
+    PIXSORT_TYPE_INTEGER,
+    PIXSORT_TYPE_INTEGERS, // one, or a falling pair such as 12:1
+    PIXSORT_TYPE_DECIMAL,
+    PIXSORT_TYPE_POSITIVE, // a decimal above 0
+    PIXSORT_TYPE_INTERVAL, // a rising pair of decimals, such as 0.25:0.8
+    PIXSORT_TYPE_POINT,    // such as 0.5,0.25
+    PIXSORT_TYPE_DEGREES,
+    PIXSORT_TYPE_DIRECTION, // a word, of which linear may have degrees: linear:90
+    PIXSORT_TYPE_TEXT,
+    PIXSORT_TYPE_ARRAY, // see pixsort_recipe_set_array; its text is only a name
+    PIXSORT_TYPE_FILE,
+    PIXSORT_TYPE_FOLDER
+} pixsort_type;
+
+// Who acts on an option. The first two bear on the result, and are saved.
+typedef enum {
+    PIXSORT_ROLE_JOB,
+    PIXSORT_ROLE_READER, // the program that reads the input; the library only checks and keeps it
+    PIXSORT_ROLE_FILM,   // pixsort_job_film
+    PIXSORT_ROLE_DEVICE, // pixsort_recipe_settings
+    PIXSORT_ROLE_COMMAND // the command; the library only checks and keeps it
+} pixsort_role;
+
+// A job has one kind from each of these three lists, and an option applies to some of each.
+enum {
+    PIXSORT_FOR_FULL = 1 << 0,
+    PIXSORT_FOR_RANGE = 1 << 1, // --radius A:B
+    PIXSORT_FOR_FIXED = 1 << 2, // --radius R
+    PIXSORT_FOR_TARGET = 1 << 3,
+    PIXSORT_FOR_STREAKS = 1 << 4,
+
+    PIXSORT_FOR_PIXELS = 1 << 8,
+    PIXSORT_FOR_TILES = 1 << 9,    // --block
+    PIXSORT_FOR_SHEETS = 1 << 10,  // --sheet
+    PIXSORT_FOR_ENTRIES = 1 << 11, // of a picture's palette: --reindex
+    PIXSORT_FOR_ROWS = 1 << 12,    // of a table
+
+    PIXSORT_FOR_COLOURS = 1 << 16,
+    PIXSORT_FOR_NUMBERS = 1 << 17 // a table, or --features
+};
+
+// Later versions may add fields.
+typedef struct {
+    const char *name;
+    const char *help;          // a phrase, with no quote, bracket or backslash
+    const char *words;         // such as "lab|oklab|rgb", or NULL
+    const char *placeholder;   // for its value in help, such as "R|A:B"; NULL for a switch or words
+    const char *default_value; // NULL if it has none
+    double least, most;
+    uint32_t type;       // pixsort_type
+    uint32_t role;       // pixsort_role
+    uint32_t applies_to; // PIXSORT_FOR_ bits
+    uint32_t group;      // for pixsort_option_group
+    char letter;         // of the command's short form, or 0
+} pixsort_option;
+
+// Each gives NULL past the last, or if there is none. What they give lasts for good.
+PIXSORT_API const pixsort_option *pixsort_option_at(uint32_t index);
+PIXSORT_API const pixsort_option *pixsort_option_find(const char *name);
+PIXSORT_API const pixsort_option *pixsort_option_nearest(const char *misspelt);
+PIXSORT_API const char *pixsort_option_group(uint32_t group); // its heading
+
+// A value for each option.
+typedef struct pixsort_recipe pixsort_recipe;
+
+// It starts as a copy of `model`.
+PIXSORT_API pixsort_status pixsort_recipe_create(const pixsort_recipe *model,
+                                                 pixsort_recipe **recipe, pixsort_error *error);
+PIXSORT_API void pixsort_recipe_free(pixsort_recipe *recipe);
+
+// Such as "radius", "12:1". A NULL value unsets the option, and a refused one leaves it as it was.
+// The locale has no bearing.
+PIXSORT_API pixsort_status pixsort_recipe_set(pixsort_recipe *recipe, const char *name,
+                                              const char *value, pixsort_error *error);
+
+// Gives a mask, a target or the like a picture of any size, which "framing" fits to the input. For
+// "features" it is a table with a row for each picture of the sheet. The recipe keeps what `array`
+// points to, but reads it only while a job is being made.
+PIXSORT_API pixsort_status pixsort_recipe_set_array(pixsort_recipe *recipe, const char *name,
+                                                    const pixsort_array *array,
+                                                    pixsort_error *error);
+
+// The value in its plainest spelling, or NULL if it is not set. It lasts until it is set again.
+PIXSORT_API const char *pixsort_recipe_get(const pixsort_recipe *recipe, const char *name);
+
+// Refuses options that have no meaning together, or for an input of such `content`. Making a job
+// does this too. `input` may be NULL while it is not known.
+PIXSORT_API pixsort_status pixsort_recipe_check(const pixsort_recipe *recipe,
+                                                const pixsort_array *input, pixsort_error *error);
+
+// The version and all that bears on the result, as the command keeps them in a PNG:
+// "pixsort 1.2.0 --mask FILE --radius 3 --seed 0". Equal recipes give equal texts.
+enum { PIXSORT_RECIPE_BYTES = 4096 };
+PIXSORT_API void pixsort_recipe_save(const pixsort_recipe *recipe, char text[PIXSORT_RECIPE_BYTES]);
+
+// Sets the options that such a text names, of this version or an earlier one. Their arrays are
+// still to be given.
+PIXSORT_API pixsort_status pixsort_recipe_load(pixsort_recipe *recipe, const char *text,
+                                               pixsort_error *error);
+
+// Devices
+
+typedef enum {
+    PIXSORT_DEVICE_ANY, // a GPU, else a CPU
+    PIXSORT_DEVICE_GPU,
+    PIXSORT_DEVICE_CPU,
+    PIXSORT_DEVICE_INDEX
+} pixsort_device_choice;
+
+// How a GPU's lanes share their cells.
+typedef enum {
+    PIXSORT_SUBGROUPS_AUTO,
+    PIXSORT_SUBGROUPS_EMULATED,
+    PIXSORT_SUBGROUPS_KHR,
+    PIXSORT_SUBGROUPS_PTX,
+    PIXSORT_SUBGROUPS_OFF
+} pixsort_subgroups;
+
+enum { PIXSORT_TILE_AUTO, PIXSORT_TILE_OFF };
+
+// Whether an array's size is compiled into the kernels, which costs a compile for each new size.
+typedef enum { PIXSORT_BUILD_AUTO, PIXSORT_BUILD_SIZED, PIXSORT_BUILD_GENERAL } pixsort_build;
+
+typedef enum {
+    PIXSORT_LOG_NOTICE, // what a user should know, such as a device being passed over
+    PIXSORT_LOG_DETAIL  // the device, the back end, each build and each plan
+} pixsort_log_level;
+
+// Nothing here bears on the result.
+typedef struct {
+    size_t size;
+    void (*log)(void *user, pixsort_log_level level, const char *line); // optional
+    void *user;
+    uint32_t device;       // pixsort_device_choice
+    uint32_t device_index; // for PIXSORT_DEVICE_INDEX
+    uint32_t subgroups;    // pixsort_subgroups
+    uint32_t tile;         // PIXSORT_TILE_AUTO or _OFF, or 8, 16 or 32 work-groups to a column
+    uint32_t build;        // pixsort_build
+    uint32_t reserved;     // zero
+} pixsort_settings;
+
+// Sets the fields that the recipe has options for.
+PIXSORT_API void pixsort_recipe_settings(const pixsort_recipe *recipe, pixsort_settings *settings);
+
+// It and its strings last for one call of the callback. Later versions may add fields.
+typedef struct {
+    const char *name, *platform;
+    const char *kind; // "gpu", "cpu" or "other"
+    uint64_t memory_bytes;
+    uint32_t index;
+} pixsort_device;
+
+// Lets the library adapt the process to OpenCL, which it never does unasked. If PoCL cannot use its
+// cache, this points POCL_CACHE_DIR at a private folder under TMPDIR; under a limit on the address
+// space, it holds glibc's malloc to one arena. Call it before any device call and before other
+// threads start. Without it, such a cache leaves no PoCL device, and the error says so.
+PIXSORT_API void pixsort_init(void);
+
+// How many threads the library's own work may use, in the whole process. 0 is one for each core,
+// and with 1 it starts none. It has no bearing on a result, nor on an OpenCL runtime's threads.
+PIXSORT_API void pixsort_set_threads(uint32_t count);
+
+PIXSORT_API pixsort_status pixsort_list_devices(void (*each)(void *user,
+                                                             const pixsort_device *device),
+                                                void *user, pixsort_error *error);
+
+// One device and its compiled kernels. Keep it for as many arrays as there are.
+typedef struct pixsort_context pixsort_context;
+
+// A device is checked once against a known answer. One that fails is passed over with a notice, if
+// the settings allow another.
+PIXSORT_API pixsort_status pixsort_open(const pixsort_settings *settings, pixsort_context **context,
+                                        pixsort_error *error);
+PIXSORT_API void pixsort_close(pixsort_context *context);
+
+// The name lasts as long as the context.
+PIXSORT_API const char *pixsort_device_name(const pixsort_context *context);
+
+// Jobs
+//
+// Streaks, and a job of no passes, need no device: their `context` may be NULL.
+
+// Makes a job of one input, runs it and draws the result.
+PIXSORT_API pixsort_status pixsort_apply(pixsort_context *context, const pixsort_recipe *recipe,
+                                         const pixsort_array *input, pixsort_array **result,
+                                         pixsort_error *error);
+
+// These two come before the inputs are at hand, and look only at the size and content of `like`,
+// and at the names of the recipe's arrays. One refuses a size past the limits, or past the device's
+// memory if there is a `context`. The other compiles the kernels, so that this can overlap reading.
+PIXSORT_API pixsort_status pixsort_recipe_check_size(const pixsort_recipe *recipe,
+                                                     const pixsort_context *context,
+                                                     const pixsort_array *like, size_t count,
+                                                     pixsort_error *error);
+PIXSORT_API pixsort_status pixsort_recipe_prepare(const pixsort_recipe *recipe,
+                                                  pixsort_context *context,
+                                                  const pixsort_array *like, size_t count,
+                                                  pixsort_error *error);
+
+// An input, laid out as a grid of cells and ready to sort.
+typedef struct pixsort_job pixsort_job;
+
+// There is one input, a picture or a table; or none, with "allrgb"; or else they are the pictures
+// of a sheet. The job reads their samples for as long as it lasts, but keeps nothing of the recipe.
+// Making one needs no device, so it can overlap another's run.
+PIXSORT_API pixsort_status pixsort_job_make(const pixsort_recipe *recipe,
+                                            const pixsort_array *const *inputs, size_t count,
+                                            pixsort_job **job, pixsort_error *error);
+PIXSORT_API void pixsort_job_free(pixsort_job *job);
+
+// Shrinks a picture as a sheet would, so that all need not be held at their full size.
+PIXSORT_API pixsort_status pixsort_shrink(const pixsort_recipe *recipe,
+                                          const pixsort_array *picture, pixsort_array **small,
+                                          pixsort_error *error);
+
+// Later versions may add fields.
+typedef struct {
+    uint32_t width, height; // of the result, before "scale"
+    uint32_t columns, rows; // of the cells
+    uint32_t kinds;         // its three PIXSORT_FOR_ bits
+    const char *warning;    // about the guide, or NULL
+} pixsort_facts;
+
+// They last as long as the job.
+PIXSORT_API const pixsort_facts *pixsort_job_facts(const pixsort_job *job);
+
+// The passes that a whole run makes.
+PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
+
+// Makes a full sort go on from `previous`, the result for the frame before its own in a clip, so
+// that the colours stay where they were. `previous` has the size of this job's result, and any
+// form. If it holds the input's own colours, the run only copies its arrangement. A job with a
+// reach, a fade or another kind of sort stays as it is, as does one whose colours are those of
+// another scene. Call it once, before the job runs; the job keeps no pointer to `previous`. Tiles
+// need "sequence" to be set, and numbers are refused.
+PIXSORT_API pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
+                                              pixsort_error *error);
+
+// Times the device on the job, then gives the job as many passes as fit in `seconds`. The same
+// count as "iters" repeats the result. The job must not be running. One that was made for no
+// passes, or with nothing to move, stays as it is. Without this call, a job that has "time" does so
+// at the start of each run, and so may have only one run at a time.
+PIXSORT_API pixsort_status pixsort_job_fit_time(pixsort_job *job, pixsort_context *context,
+                                                double seconds, pixsort_error *error);
+
+typedef enum {
+    PIXSORT_STAGE_SORTING,
+    PIXSORT_STAGE_REHEARSING, // a film's first run, which finds when the picture changes
+    PIXSORT_STAGE_RECORDING,  // its second, which gives the frames
+    PIXSORT_STAGE_DRAWING     // its other frames; `passes` then counts frames
+} pixsort_stage;
+
+// Later versions may add fields.
+typedef struct {
+    struct pixsort_run *run; // the library's own
+    double seconds;          // of sorting so far
+    uint32_t passes, total_passes;
+    uint32_t next_stop; // the observer may lower this, to be called after exactly that many passes
+    uint32_t stage;     // pixsort_stage
+} pixsort_progress;
+
+// It is called before the first pass and then several times a second, but not after the last pass.
+// A run with nothing to do never calls it, and streaks call it again only at a `next_stop` that it
+// lowered. Returning zero cancels the run. Observing never changes the result.
+typedef int pixsort_observer(void *user, pixsort_progress *progress);
+
+// From within an observer, writes the arrangement so far to the run's `origins`.
+PIXSORT_API pixsort_status pixsort_snapshot(const pixsort_progress *progress, pixsort_error *error);
+
+typedef enum {
+    PIXSORT_OUTCOME_SORTED,    // which leaves an array that is in order as it is
+    PIXSORT_OUTCOME_HELD,      // no two cells were free to move
+    PIXSORT_OUTCOME_INPUT_KEPT // the sort came out rougher than the input, and was dropped
+} pixsort_outcome;
+
+typedef struct {
+    size_t size;
+    uint64_t passes, swaps; // for streaks, `swaps` is the cells that moved
+    double seconds;         // of sorting and of projecting numbers, less compiling and observing
+    uint32_t outcome;       // pixsort_outcome
+    uint32_t reserved;
+} pixsort_result;
+
+// Yields a permutation, `origins`, with an index for each cell: in row order, cell i of the result
+// is cell origins[i] of the input as it was laid out. A sheet's cell n holds its picture n, or is
+// empty. Every run starts from the input. `observer` and `result` may be NULL. After
+// PIXSORT_CANCELLED, `origins` and `result` hold the arrangement so far.
+PIXSORT_API pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
+                                           pixsort_observer *observer, void *user,
+                                           uint32_t *origins, pixsort_result *result,
+                                           pixsort_error *error);
+
+// Frees all that only a run needs, which is most of a job's memory. It cannot run after this.
+PIXSORT_API void pixsort_job_trim(pixsort_job *job);
+
+// Below, `origins` is a run's or a snapshot's. NULL is the arrangement that a run starts from.
+
+// The picture in that arrangement, in the input's form. It gains alpha, or a palette entry, only if
+// it has empty cells and no way to show them; a sheet is 8-bit RGB or RGBA. For a table it is the
+// grid: a PIXSORT_U32 for each cell, with its row or PIXSORT_EMPTY.
+PIXSORT_API pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
+                                            pixsort_array **picture, pixsort_error *error);
+
+// pixsort_distance, for the input as it came and for that arrangement.
+PIXSORT_API pixsort_status pixsort_job_measure(const pixsort_job *job, const uint32_t *origins,
+                                               double *before, double *after, pixsort_error *error);
+
+typedef enum {
+    PIXSORT_CHANGED,
+    PIXSORT_UNCHANGED,
+    PIXSORT_NOTHING_TO_SORT // unchanged, as no two cells that may move are different
+} pixsort_change;
+
+// Tells whether a run changed anything. If not, `why` gets one line with the cause and the remedy,
+// in which a pixel is called by `noun`, such as "colour", unless that is NULL.
+enum { PIXSORT_REASON_BYTES = 320 };
+PIXSORT_API pixsort_change pixsort_job_explain(const pixsort_job *job, const uint32_t *origins,
+                                               const pixsort_result *result, const char *noun,
+                                               char why[PIXSORT_REASON_BYTES]);
+
+// Animation
+
+// The cells' way from the input to an arrangement. It keeps no pointer to the job or `origins`.
+typedef struct pixsort_travel pixsort_travel;
+
+PIXSORT_API pixsort_status pixsort_travel_create(const pixsort_job *job, const uint32_t *origins,
+                                                 pixsort_travel **travel, pixsort_error *error);
+PIXSORT_API void pixsort_travel_free(pixsort_travel *travel);
+
+// The frame at any `time` from 0, the input, to 1, the result. It lasts until the next call.
+PIXSORT_API pixsort_status pixsort_travel_draw(pixsort_travel *travel, double time,
+                                               const pixsort_array **frame, pixsort_error *error);
+
+// Takes the next frame, which is shown `count` times and lasts for the call. Zero ends the film.
+typedef int pixsort_frame_sink(void *user, const pixsort_array *frame, uint32_t count);
+
+// pixsort_job_run, which also makes the frames that "motion", "frames", "ease", "hold" and "bounce"
+// ask for. If the observer cancels, the last frame is the arrangement so far. A bounce of the sort
+// at work keeps its arrangements in a temporary file.
+PIXSORT_API pixsort_status pixsort_job_film(const pixsort_job *job, pixsort_context *context,
+                                            pixsort_observer *observer, pixsort_frame_sink *sink,
+                                            void *user, uint32_t *origins, pixsort_result *result,
+                                            pixsort_error *error);
+
+// Options in a struct
+//
+// A short way to set the options of the sort itself, for an array whose cells are the grid's.
 
 typedef enum {
     PIXSORT_MODE_FULL,   // the whole array becomes one smooth field
@@ -115,7 +497,6 @@ typedef enum {
 } pixsort_mode;
 
 typedef enum { PIXSORT_EFFORT_NORMAL, PIXSORT_EFFORT_FAST, PIXSORT_EFFORT_BEST } pixsort_effort;
-typedef enum { PIXSORT_SPACE_LAB, PIXSORT_SPACE_OKLAB, PIXSORT_SPACE_RGB } pixsort_space;
 typedef enum { PIXSORT_EDGES_NEUTRAL, PIXSORT_EDGES_DARK, PIXSORT_EDGES_WRAP } pixsort_edges;
 typedef enum { PIXSORT_WINDOW_DISC, PIXSORT_WINDOW_BOX } pixsort_window;
 
@@ -231,85 +612,10 @@ typedef struct {
     uint32_t reserved_too; // zero
 } pixsort_options;
 
-// Where to sort
-
-typedef enum {
-    PIXSORT_DEVICE_ANY, // a GPU, else a CPU
-    PIXSORT_DEVICE_GPU,
-    PIXSORT_DEVICE_CPU,
-    PIXSORT_DEVICE_INDEX
-} pixsort_device_choice;
-
-// How a GPU's lanes share their cells.
-typedef enum {
-    PIXSORT_SUBGROUPS_AUTO,
-    PIXSORT_SUBGROUPS_EMULATED,
-    PIXSORT_SUBGROUPS_KHR,
-    PIXSORT_SUBGROUPS_PTX,
-    PIXSORT_SUBGROUPS_OFF
-} pixsort_subgroups;
-
-enum { PIXSORT_TILE_AUTO, PIXSORT_TILE_OFF };
-
-// Whether an array's size is compiled into the kernels, which costs a compile for each new size.
-typedef enum { PIXSORT_BUILD_AUTO, PIXSORT_BUILD_SIZED, PIXSORT_BUILD_GENERAL } pixsort_build;
-
-typedef enum {
-    PIXSORT_LOG_NOTICE, // what a user should know, such as a device being passed over
-    PIXSORT_LOG_DETAIL  // the device, the back end and each build
-} pixsort_log_level;
-
-// Nothing here bears on the result.
-typedef struct {
-    size_t size;
-    void (*log)(void *user, pixsort_log_level level, const char *line); // optional
-    void *user;
-    uint32_t device;       // pixsort_device_choice
-    uint32_t device_index; // for PIXSORT_DEVICE_INDEX
-    uint32_t subgroups;    // pixsort_subgroups
-    uint32_t tile;         // PIXSORT_TILE_AUTO or _OFF, or 8, 16 or 32 work-groups to a column
-    uint32_t build;        // pixsort_build
-    uint32_t reserved;     // zero
-} pixsort_settings;
-
-// It and its strings last for one call of the callback. Later versions may add fields.
-typedef struct {
-    const char *name, *platform;
-    const char *kind; // "gpu", "cpu" or "other"
-    uint64_t memory_bytes;
-    uint32_t index;
-} pixsort_device;
-
-// Lets the library adapt the process to OpenCL, which it never does unasked. If PoCL cannot use its
-// cache, this points POCL_CACHE_DIR at a private folder under TMPDIR; under a limit on the address
-// space, it holds glibc's malloc to one arena. Call it before any device call and before other
-// threads start. Without it, such a cache leaves no PoCL device, and the error says so.
-PIXSORT_API void pixsort_init(void);
-
-PIXSORT_API pixsort_status pixsort_list_devices(void (*each)(void *user,
-                                                             const pixsort_device *device),
-                                                void *user, pixsort_error *error);
-
-// One device and its compiled kernels. Keep it for as many arrays as there are.
-typedef struct pixsort_context pixsort_context;
-
-// A device is checked once against a known answer. One that fails is passed over with a notice, if
-// the settings allow another.
-PIXSORT_API pixsort_status pixsort_open(const pixsort_settings *settings, pixsort_context **context,
-                                        pixsort_error *error);
-PIXSORT_API void pixsort_close(pixsort_context *context); // accepts NULL
-
-// The name lasts as long as the context.
-PIXSORT_API const char *pixsort_device_name(const pixsort_context *context);
-
-// Sorting in one call
-
 // `origins` has room for width * height indices.
 PIXSORT_API pixsort_status pixsort_sort(pixsort_context *context, const pixsort_array *array,
                                         const pixsort_options *options, uint32_t *origins,
                                         pixsort_error *error);
-
-// Sorting step by step
 
 // Refuses a size that the device cannot hold. Like pixsort_prepare, it needs no `target` yet,
 // and notes only whether there is a `fade`.
@@ -321,71 +627,10 @@ PIXSORT_API pixsort_status pixsort_check_size(const pixsort_context *context,
 PIXSORT_API pixsort_status pixsort_prepare(pixsort_context *context, const pixsort_options *options,
                                            uint32_t width, uint32_t height, pixsort_error *error);
 
-// An array made ready to sort. Making one needs no device, so it can overlap another's run.
-typedef struct pixsort_job pixsort_job;
-
-// The job keeps no pointer to the array or the options.
+// The job keeps no pointer to the array or the options. So it can run and follow, but not draw.
 PIXSORT_API pixsort_status pixsort_job_create(const pixsort_array *array,
                                               const pixsort_options *options, pixsort_job **job,
                                               pixsort_error *error);
-PIXSORT_API void pixsort_job_free(pixsort_job *job); // accepts NULL
-
-// The passes that a whole run makes.
-PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
-
-// Makes a full sort go on from `previous`, the sorted frame before its own in a clip, so that the
-// colours stay where they were. `previous` has the array's width and height, and any channels. If
-// it holds the array's own colours, the run only copies its arrangement. A job with a reach, a fade
-// or another mode stays as it is, as does one whose colours are those of another scene. Call it
-// once, while the job is not running; the job keeps no pointer to `previous`. A job of numbers is
-// refused.
-PIXSORT_API pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
-                                              pixsort_error *error);
-
-// Times the device on the job, then gives the job as many passes as fit in `seconds`. The same
-// count as `iters` repeats the result. The job must not be running. One that was made for no
-// passes, or with nothing to move, stays as it is.
-PIXSORT_API pixsort_status pixsort_job_fit_time(pixsort_job *job, pixsort_context *context,
-                                                double seconds, pixsort_error *error);
-
-// Later versions may add fields.
-typedef struct {
-    struct pixsort_run *run; // the library's own
-    double seconds;          // of sorting so far
-    uint32_t passes, total_passes;
-    uint32_t next_stop; // the observer may lower this, to be called after exactly that many passes
-} pixsort_progress;
-
-// It is called before the first pass and then several times a second, but not after the last pass.
-// A run with nothing to do never calls it, and streaks call it again only at a `next_stop` that it
-// lowered. Returning zero cancels the run. Observing never changes the result.
-typedef int pixsort_observer(void *user, pixsort_progress *progress);
-
-// From within an observer, writes the arrangement so far to the run's `origins`.
-PIXSORT_API pixsort_status pixsort_snapshot(const pixsort_progress *progress, pixsort_error *error);
-
-typedef enum {
-    PIXSORT_OUTCOME_SORTED,    // which leaves an array that is in order as it is
-    PIXSORT_OUTCOME_HELD,      // no two cells were free to move
-    PIXSORT_OUTCOME_INPUT_KEPT // the sort came out rougher than the input, and was dropped
-} pixsort_outcome;
-
-typedef struct {
-    size_t size;
-    uint64_t passes, swaps; // for streaks, `swaps` is the cells that moved
-    double seconds;         // of sorting and of projecting numbers, less compiling and observing
-    uint32_t outcome;       // pixsort_outcome
-    uint32_t reserved;
-} pixsort_result;
-
-// Every run starts from the job's array. `observer` and `result` may be NULL. After
-// PIXSORT_CANCELLED, `origins` and `result` hold the arrangement so far.
-PIXSORT_API pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
-                                           pixsort_observer *observer, void *user,
-                                           uint32_t *origins, pixsort_result *result,
-                                           pixsort_error *error);
-
-// Questions that need no device
 
 // Writes a byte a cell: 1 where such a sort may move the cell. It is 0 where the cell is empty or
 // is held by its alpha, `movable`, a `fade` of 0 or the streaks' threshold, and everywhere with no
@@ -393,11 +638,6 @@ PIXSORT_API pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_conte
 PIXSORT_API pixsort_status pixsort_find_movable(const pixsort_array *array,
                                                 const pixsort_options *options, uint8_t *movable,
                                                 pixsort_error *error);
-
-// The mean distance between visible 4-neighbours, in the space's usual units (Oklab times 100). For
-// numbers it is Euclidean, in their own units, and `space` must be zero.
-PIXSORT_API pixsort_status pixsort_distance(const pixsort_array *array, pixsort_space space,
-                                            double *distance, pixsort_error *error);
 
 #ifdef __cplusplus
 }

@@ -42,7 +42,7 @@ run() {
     cross_configure macos "$downloads/macos" -Dtests=false -Doptimization=0
     quietly ninja -C "$root/build/macos"
     local file
-    for file in cli/pixsort lib/api/libpixsort.1.dylib; do
+    for file in cli/pixsort lib/libpixsort.1.dylib; do
         # Mach-O's mark, for 64-bit Arm.
         [[ $(od -An -tx1 -N8 "$root/build/macos/src/$file") == ' cf fa ed fe 0c 00 00 01' ]]
         grep -qaF OpenCL.framework "$root/build/macos/src/$file"

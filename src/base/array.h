@@ -4,7 +4,7 @@
 #include "base/image.h"
 #include "pixsort.h"
 
-#include <stdbool.h>
+#include <string.h>
 
 static inline size_t array_cells(const pixsort_array *array) {
     return (size_t)array->width * array->height;
@@ -31,6 +31,10 @@ static inline const uint8_t *array_row(const pixsort_array *array, size_t y) {
     ptrdiff_t packed = (ptrdiff_t)array_row_bytes(array);
     return (const uint8_t *)array->samples +
            (ptrdiff_t)y * (array->row_stride ? array->row_stride : packed);
+}
+
+static inline bool array_rows_match(const pixsort_array *array, size_t one, size_t other) {
+    return !memcmp(array_row(array, one), array_row(array, other), array_row_bytes(array));
 }
 
 // The colours of `count` cells in row order, from index `first`.

@@ -33,6 +33,7 @@ bool image_size_grid(Image *image, size_t count, uint32_t columns, Error *error)
 
 bool image_allocate(Image *image, Error *error) {
     image->samples = NULL;
+    image->is_borrowed = false;
     if (!image_check_size(image->width, image->height, error)) return false;
     image->samples = allocate(image_pixels(image), image_pixel_bytes(image), error);
     return image->samples != NULL;
@@ -46,7 +47,7 @@ bool image_copy(const Image *image, Image *copy, Error *error) {
 }
 
 void image_free(Image *image) {
-    free(image->samples);
+    if (!image->is_borrowed) free(image->samples);
     image->samples = NULL;
 }
 
@@ -101,7 +102,6 @@ typedef struct {
     const Image *from;
     const uint32_t *origins;
     uint8_t *to;
-    size_t first, end; // of the pixels to move
 } Permutation;
 
 static inline void gather(const uint8_t *from, const uint32_t *indices, size_t count, uint8_t *to,
@@ -125,37 +125,65 @@ void image_gather(const Image *image, const uint32_t *indices, size_t count, uin
 
 static void permute_chunk(void *context, size_t chunk) {
     const Permutation *move = context;
-    size_t first = move->first + chunk * PERMUTE_CHUNK;
-    image_gather(move->from, move->origins + first, MIN(move->end - first, PERMUTE_CHUNK),
+    size_t first = chunk * PERMUTE_CHUNK;
+    image_gather(move->from, move->origins + first, MIN(image_pixels(move->from) - first, PERMUTE_CHUNK),
                  move->to + first * image_pixel_bytes(move->from));
-}
-
-static void permute(Permutation move) {
-    parallel_for(divide_up(move.end - move.first, PERMUTE_CHUNK), permute_chunk, &move);
 }
 
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error) {
     *moved = *image;
     if (!image_allocate(moved, error)) return false;
-    permute((Permutation){image, origins, moved->samples, 0, image_pixels(image)});
+    parallel_for(divide_up(image_pixels(image), PERMUTE_CHUNK), permute_chunk,
+                 &(Permutation){image, origins, moved->samples});
     return true;
 }
 
-// A pixel of four bytes replaces its own origin. Smaller ones lag behind theirs, so they go in
-// rounds, each of which writes only over the origins of earlier rounds, or is one chunk.
-bool image_permute_over(const Image *image, uint32_t **origins, Image *moved, Error *error) {
-    const size_t pixels = image_pixels(image), bytes = image_pixel_bytes(image);
-    if (bytes > sizeof **origins) return image_permute(image, *origins, moved, error);
-    Permutation move = {image, *origins, (uint8_t *)*origins, 0, 0};
-    for (; move.first < pixels; move.first = move.end) {
-        size_t safe = bytes == sizeof **origins ? pixels : move.first * sizeof **origins / bytes;
-        move.end = MIN(MAX(safe, move.first + PERMUTE_CHUNK), pixels);
-        permute(move);
-    }
-    *moved = *image;
-    moved->samples = move.to;
-    *origins = NULL;
+bool image_unscale(const Image *scaled, uint32_t factor, Image *image, Error *error) {
+    if (scaled->width % factor || scaled->height % factor)
+        return FAIL(error, "%ux%u is no image enlarged %u times; give the --scale that made it",
+                    scaled->width, scaled->height, factor);
+    *image = *scaled;
+    image->samples = NULL;
+    image->width /= factor;
+    image->height /= factor;
+    if (!image_allocate(image, error)) return false;
+    size_t bytes = image_pixel_bytes(image);
+    uint8_t *to = image->samples;
+    for (size_t y = 0; y < scaled->height; y += factor)
+        for (size_t x = 0; x < scaled->width; x += factor, to += bytes)
+            memcpy(to, scaled->samples + (y * scaled->width + x) * bytes, bytes);
     return true;
+}
+
+pixsort_array image_as_array(const Image *image) {
+    bool is_indexed = image->colour == COLOUR_INDEXED, is_wide = image->depth == 16;
+    return (pixsort_array){.size = sizeof(pixsort_array),
+                           .samples = image->samples,
+                           .width = image->width,
+                           .height = image->height,
+                           .sample_type = is_wide ? PIXSORT_U16 : PIXSORT_U8,
+                           .channels = image_channels(image),
+                           .palette = is_indexed ? *image->palette : NULL,
+                           .palette_size = is_indexed ? image->palette_size : 0,
+                           .clear_colour = image->has_clear_colour ? image->clear_colour : NULL,
+                           .bits = image->depth < 8 ? image->depth : 0,
+                           .is_big_endian = is_wide};
+}
+
+Image image_of_array(const pixsort_array *array) {
+    static const ColourType colours[] = {COLOUR_GREY, COLOUR_GREY_ALPHA, COLOUR_RGB, COLOUR_RGBA};
+    Image image = {.width = array->width,
+                   .height = array->height,
+                   .colour = array->palette ? COLOUR_INDEXED : colours[array->channels - 1],
+                   .depth = array->sample_type == PIXSORT_U16 ? 16 : array->bits ? array->bits : 8,
+                   .samples = (uint8_t *)array->samples,
+                   .palette_size = array->palette_size,
+                   .has_clear_colour = array->clear_colour,
+                   .is_borrowed = true};
+    if (array->palette) memcpy(image.palette, array->palette, array->palette_size * sizeof *image.palette);
+    if (array->clear_colour)
+        memcpy(image.clear_colour, array->clear_colour, array->channels * sizeof *image.clear_colour);
+    return image;
 }
 
 enum { FIRST_BITS = 10 };

@@ -53,6 +53,7 @@ typedef struct {
     uint8_t palette[256][4]; // RGBA
     bool has_clear_colour;   // grey and RGB only: pixels equal to clear_colour are transparent
     uint16_t clear_colour[3];
+    bool is_borrowed; // the samples are another's, and image_free leaves them
 } Image;
 
 // Refuses an empty size or one past the limits.
@@ -88,8 +89,18 @@ void image_gather(const Image *image, const uint32_t *indices, size_t count, uin
 // Makes `moved`, of the same size and format, whose pixel i is pixel origins[i] of `image`.
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error);
 
-// The same, but if the pixels fit in the origins' memory, `moved` takes it and `*origins` is NULL.
-bool image_permute_over(const Image *image, uint32_t **origins, Image *moved, Error *error);
+// Makes `image` of the first pixel of each square of `factor` a side.
+bool image_unscale(const Image *scaled, uint32_t factor, Image *image, Error *error);
+
+static inline Image image_borrow(Image image) {
+    image.is_borrowed = true;
+    return image;
+}
+
+// The same pixels in the other's terms, with no copy. The array points into `image`. One that is
+// to be an image must be in an image's form: RGB, big-endian, and with no gap between its rows.
+pixsort_array image_as_array(const Image *image);
+Image image_of_array(const pixsort_array *array);
 
 // The colours seen so far.
 

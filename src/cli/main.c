@@ -1,9 +1,5 @@
-#include "cli/batch/pipeline.h"
-#include "cli/options/help.h"
-#include "cli/options/rules.h"
-#include "cli/report/report.h"
+#include "cli/task.h"
 #include "cli/verify.h"
-#include "pixsort.h"
 #include "system/system.h"
 
 #include <inttypes.h>
@@ -42,8 +38,10 @@ static Status verify(const Command *command, Console *console) {
     const char *const paths[2] = {command->files[0], command->files[1]};
     Verdict verdict;
     Error error;
-    bool ok = verify_files(paths, command->given[OPTION_UNIQUE], command->given[OPTION_REINDEX],
-                           &verdict, &error);
+    Likeness likeness = command->unique    ? VERIFY_COLOURS
+                        : command->reindex ? VERIFY_PLACES
+                                           : VERIFY_PIXELS;
+    bool ok = verify_files(paths, likeness, &verdict, &error);
     if (!ok)
         console_say(console, "%s", error.message);
     else if (!verdict.same || console->live)
@@ -55,13 +53,13 @@ static Status verify(const Command *command, Console *console) {
 static Status act(const Command *command, Console *console) {
     if (command->brief_help)
         help_print_brief();
-    else if (command->given[OPTION_HELP])
+    else if (command_has(command, "help"))
         help_print();
-    else if (command->given[OPTION_VERSION])
+    else if (command_has(command, "version"))
         printf("pixsort " PIXSORT_VERSION "\n");
-    else if (command->given[OPTION_LIST_DEVICES])
+    else if (command_has(command, "list-devices"))
         return list_devices(console);
-    else if (command->given[OPTION_VERIFY])
+    else if (command_has(command, "verify"))
         return verify(command, console);
     else
         return sort_files(command, console);
@@ -71,7 +69,8 @@ static Status act(const Command *command, Console *console) {
 // Only inputs are expanded, so that `pixsort *.png` cannot take a second match for its output.
 static bool expand_inputs(Command *command) {
     size_t count = command->file_count;
-    bool has_output = count && !command_files_are_inputs(command) && !command->given[OPTION_VERIFY];
+    bool has_output =
+        count && !command_files_are_inputs(command) && !command_has(command, "verify");
     return process_expand_wildcards(&command->files, &command->file_count, count - has_output);
 }
 
@@ -86,12 +85,10 @@ int main(int count, char **arguments) {
     Command command = {0};
     Error error;
     bool valid = read_command(count, arguments, &command, &error);
-    Console console = console_open(command.given[OPTION_QUIET]);
-    if (!valid) {
-        console_say(&console, "%s", error.message);
-        return STATUS_USAGE;
-    }
-    Status status = act(&command, &console);
+    Console console = console_open(command.quiet);
+    if (!valid) console_say(&console, "%s", error.message);
+    Status status = valid ? act(&command, &console) : STATUS_USAGE;
     if (status == STATUS_SUCCESS && !report_flush(&console)) status = STATUS_FAILURE;
+    command_free(&command);
     return (int)status;
 }

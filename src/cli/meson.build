@@ -1,15 +1,8 @@
-pixsort = executable('pixsort', 'main.c', 'verify.c',
-  'options/command.c', 'options/help.c', 'options/recipe.c', 'options/rules.c', 'options/table.c',
-  'options/sheets.c', 'options/streaks.c', 'options/tables.c', 'options/value.c',
-  'files/guard.c', 'files/list.c', 'files/paths.c', 'files/uses.c',
-  'batch/device.c', 'batch/pipeline.c', 'batch/signals.c', 'batch/thread.c',
-  'job/aids.c', 'job/album.c', 'job/arrange.c', 'job/clip.c', 'job/features.c',
-  'job/items.c', 'job/journey.c',
-  'job/load.c', 'job/recording.c', 'job/run.c', 'job/store.c', 'job/task.c', 'job/thumbnails.c',
-  'job/tiles.c',
-  'report/advice.c', 'report/console.c', 'report/json.c', 'report/progress.c', 'report/report.c',
-  'report/reading.c', 'report/stillness.c',
-  dependencies: [base, formats, motion, library], link_args: program_link_args, install: true)
+command_sources = files('main.c', 'clip.c', 'command.c', 'console.c', 'features.c', 'help.c', 'json.c',
+  'load.c', 'pipeline.c', 'reading.c', 'report.c', 'rules.c', 'run.c', 'sheet.c', 'store.c',
+  'threads.c', 'verify.c', 'files/guard.c', 'files/list.c', 'files/paths.c', 'files/uses.c')
+pixsort = executable('pixsort', command_sources, dependencies: [formats, library],
+  link_args: program_link_args, install: true)
 
-completions_generator = executable('completions', 'options/completions.c', 'options/table.c',
+completions_generator = executable('completions', 'completions.c', option_table_source,
   c_args: '-D_GNU_SOURCE', include_directories: base_includes, native: true)

@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 #include "cli/files/files.h"
 #include "formats/read.h"
-#include "lib/cells/layout.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +22,8 @@ static uint64_t to_key(Rgba c) {
 // The visible colours of one image, in order.
 typedef struct {
     const Image *image;
-    uint64_t *keys; // NULL after a failure
+    bool is_distinct; // each is listed once
+    uint64_t *keys;   // NULL after a failure
     size_t count;
     size_t unmatched; // those with no twin left in the other image
     uint64_t example; // the key of one of those
@@ -68,8 +68,10 @@ static void take_census(void *context, size_t side) {
             varying |= keys[count++] ^ keys[0];
         }
     }
-    census->keys = radix_sort(keys, spare, count, varying);
-    census->count = count;
+    keys = census->keys = radix_sort(keys, spare, count, varying);
+    census->count = census->is_distinct ? 0 : count;
+    for (size_t i = 0; census->is_distinct && i < count; i++)
+        if (!i || keys[i] != keys[i - 1]) keys[census->count++] = keys[i];
 }
 
 static void match(Census census[2]) {
@@ -138,16 +140,18 @@ static bool look_alike(const Image *first, const Image *second, Verdict *verdict
     return true;
 }
 
-bool verify_images(const Image *first, const Image *second, bool in_place, Verdict *verdict,
+bool verify_images(const Image *first, const Image *second, Likeness likeness, Verdict *verdict,
                    Error *error) {
     *verdict = (Verdict){0};
-    Census census[2] = {{.image = first}, {.image = second}};
+    Census census[2] = {{.image = first, .is_distinct = likeness == VERIFY_COLOURS},
+                        {.image = second, .is_distinct = likeness == VERIFY_COLOURS}};
     parallel_for(2, take_census, census);
     bool ok = census[0].keys && census[1].keys;
     if (ok) {
         match(census);
         describe(census, verdict);
-        verdict->same = verdict->same && (!in_place || look_alike(first, second, verdict));
+        verdict->same =
+            verdict->same && (likeness != VERIFY_PLACES || look_alike(first, second, verdict));
     } else {
         *error = census[census[0].keys != NULL].error;
     }
@@ -158,7 +162,6 @@ bool verify_images(const Image *first, const Image *second, bool in_place, Verdi
 
 typedef struct {
     const char *path;
-    bool distinct;
     Picture picture;
     bool is_palette, ok;
     Error error;
@@ -176,20 +179,17 @@ static void read_side(void *context, size_t index) {
 // A picture is held to a palette in sRGB, as it would be written to one.
 static void prepare_side(void *context, size_t index) {
     Side *sides = context, *side = sides + index;
-    side->ok = side->ok &&
-               (!sides[!index].is_palette || recolour_to_srgb(&side->picture, &side->error)) &&
-               (!side->distinct || grid_keep_distinct(&side->picture.image, 0, &side->error));
+    side->ok =
+        side->ok && (!sides[!index].is_palette || recolour_to_srgb(&side->picture, &side->error));
 }
 
-bool verify_files(const char *const paths[2], bool distinct, bool in_place, Verdict *verdict,
-                  Error *error) {
-    Side sides[2] = {{.path = paths[0], .distinct = distinct},
-                     {.path = paths[1], .distinct = distinct}};
+bool verify_files(const char *const paths[2], Likeness likeness, Verdict *verdict, Error *error) {
+    Side sides[2] = {{.path = paths[0]}, {.path = paths[1]}};
     parallel_for(2, read_side, sides);
     parallel_for(2, prepare_side, sides);
     const Side *worse = &sides[sides[0].ok];
     *error = worse->error;
-    bool ok = worse->ok ? verify_images(&sides[0].picture.image, &sides[1].picture.image, in_place,
+    bool ok = worse->ok ? verify_images(&sides[0].picture.image, &sides[1].picture.image, likeness,
                                         verdict, error)
                         : blame(error, worse->path);
     for (size_t i = 0; i < 2; i++) {

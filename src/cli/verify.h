@@ -9,12 +9,16 @@ typedef struct {
     const char *warnings[2]; // from reading each file, or NULL
 } Verdict;
 
-// Compares colour and alpha at 16 bits, so sizes and encodings do not matter. With `in_place`, no
-// pixel may have moved either. False means only that the comparison could not be made.
-bool verify_images(const Image *first, const Image *second, bool in_place, Verdict *verdict,
+typedef enum {
+    VERIFY_COLOURS, // each colour counts once
+    VERIFY_PIXELS,
+    VERIFY_PLACES // no pixel may have moved either
+} Likeness;
+
+// Compares colour and alpha at 16 bits, so sizes and encodings do not matter. False means only that
+// the comparison could not be made.
+bool verify_images(const Image *first, const Image *second, Likeness likeness, Verdict *verdict,
                    Error *error);
 
-// The same for two pictures or palettes. With `distinct`, each colour counts once. The warnings are
-// set even after a failure.
-bool verify_files(const char *const paths[2], bool distinct, bool in_place, Verdict *verdict,
-                  Error *error);
+// The same for two pictures or palettes. The warnings are set even after a failure.
+bool verify_files(const char *const paths[2], Likeness likeness, Verdict *verdict, Error *error);

@@ -1,6 +1,6 @@
 formats_sources = files('animation.c', 'bytes.c', 'foreign.c', 'format.c', 'mark.c', 'output.c',
   'read.c', 'source.c', 'write.c',
-  'spool.c',
+ 
   'picture/bmp.c', 'picture/exif.c', 'picture/gif.c', 'picture/jpeg.c', 'picture/picture.c',
   'picture/png_chunk.c', 'picture/png_read.c', 'picture/png_write.c', 'picture/profile.c',
   'picture/recolour.c', 'picture/stb.c', 'picture/tiff.c', 'picture/webp.c', 'picture/y4m.c',

@@ -3,9 +3,26 @@
 
 #include "base/base.h"
 
-// The options as the planner and the streaks take them: checked, and counted in cells.
-typedef pixsort_options SortOptions;
-typedef pixsort_streaks Streaks;
+// What bears on streaks alone. The fields are pixsort_streaks', with their defaults filled in.
+typedef struct {
+    const uint8_t *break_map;
+    double darkest, lightest, centre_x, centre_y, break_edges;
+    uint32_t paths, key, break_random, break_waves, max_length, unsorted;
+} Streaks;
+
+// The options as the planner and the streaks take them: checked, counted in cells, and with their
+// pictures at the grid's size. pixsort_options describes the fields.
+typedef struct {
+    const pixsort_array *target, *guide;
+    const uint8_t *fade;
+    const Streaks *streaks;
+    uint64_t seed;
+    double angle;
+    bool has_iters, has_reach, has_strength, reverse, dither;
+    uint32_t mode, radius, last_radius, effort, iters, reach, space, edges, window, translucent;
+    uint32_t layout, strength, finish, proximity, metric, scale;
+    uint32_t number_channels; // 0 for colours
+} SortOptions;
 
 // What a run is given, and what it gives back.
 typedef struct {

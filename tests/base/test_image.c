@@ -92,8 +92,8 @@ TEST(permuting_moves_whole_pixels) {
     free(origins);
 }
 
-// The picture is large enough for rounds of several chunks, and pixels come from anywhere in it.
-TEST(permuting_over_the_origins_moves_every_size_of_pixel) {
+// The picture has several chunks, and pixels come from anywhere in it.
+TEST(permuting_moves_every_size_of_pixel) {
     enum { WIDTH = 1001, HEIGHT = 601, PIXELS = WIDTH * HEIGHT, STRIDE = 100003 };
     static const uint8_t kinds[][2] = {{COLOUR_GREY, 8}, {COLOUR_GREY, 16}, {COLOUR_RGB, 8},
                                        {COLOUR_RGBA, 8}, {COLOUR_RGB, 16},  {COLOUR_RGBA, 16}};
@@ -104,8 +104,7 @@ TEST(permuting_over_the_origins_moves_every_size_of_pixel) {
         for (size_t i = 0; i < PIXELS * bytes; i++) image.samples[i] = (uint8_t)(i % 251);
         for (uint64_t i = 0; i < PIXELS; i++) origins[i] = (uint32_t)(i * STRIDE % PIXELS);
         Error error;
-        SUCCEED(image_permute_over(&image, &origins, &moved, &error));
-        assert_int_equal(origins == NULL, bytes <= sizeof *origins);
+        SUCCEED(image_permute(&image, origins, &moved, &error));
         for (uint64_t i = 0; i < PIXELS; i++)
             wrong += memcmp(moved.samples + i * bytes, image.samples + i * STRIDE % PIXELS * bytes,
                             bytes) != 0;
@@ -120,7 +119,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_size_limits_are_exact),
         cmocka_unit_test(a_refused_or_freed_image_can_be_freed),
-        cmocka_unit_test(permuting_over_the_origins_moves_every_size_of_pixel),
+        cmocka_unit_test(permuting_moves_every_size_of_pixel),
         cmocka_unit_test(every_format_reads_at_sixteen_bits),
         cmocka_unit_test(only_the_whole_clear_colour_is_transparent),
         cmocka_unit_test(permuting_moves_whole_pixels),

@@ -3,7 +3,7 @@
 #include "images.h"
 
 TEST(every_colour_comes_once) {
-    for (uint32_t bits = ALLRGB_MIN_BITS; bits <= ALLRGB_MAX_BITS; bits++) {
+    for (uint32_t bits = 3; bits <= 24; bits++) {
         Image image;
         Error error;
         uint8_t *seen = allocate(1 << 21, 1, &error);
@@ -32,22 +32,10 @@ TEST(levels_are_evenly_spread) {
     image_free(&image);
 }
 
-TEST(other_counts_are_refused) {
-    static const uint32_t counts[] = {0, 2, 25, UINT32_MAX};
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        Image image;
-        Error error;
-        assert_false(allrgb_create(counts[i], &image, &error));
-        assert_says(error.message, "from 3 to 24");
-        assert_null(image.samples);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_colour_comes_once),
         cmocka_unit_test(levels_are_evenly_spread),
-        cmocka_unit_test(other_counts_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,6 @@ TEST(the_size_limit_holds) {
     assert_true(scale_check_size(4096, 2048, 4, &error));
     assert_false(scale_check_size(4096, 2049, 4, &error));
     assert_says(error.message, "smaller --scale");
-    assert_false(scale_check_size(1, 1, 0, &error));
 
     // 2 * (2^31 + 1) is 2 in 32 bits.
     Image image = blank_image(2, 2, COLOUR_GREY, 8), scaled;

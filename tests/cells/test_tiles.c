@@ -122,13 +122,15 @@ TEST(a_sheet_has_the_fewest_rows_and_is_near_square) {
     Tiling tiling;
     Image sheet;
     for (size_t count = 1; count < 300; count++) {
-        SUCCEED(sheet_lay_out((SheetStyle){5, 2, 0}, count, &tiling, &sheet, &error));
+        SUCCEED(sheet_lay_out((SheetStyle){5, 2, 0, FRAMING_CROP}, count, &tiling, &sheet, &error));
         assert_in_range(tiling_count(tiling) - count, 0, tiling.columns - 1);
         assert_in_range(tiling.columns - tiling.rows, 0, 1);
         assert_int_equal(sheet.width, 7 * tiling.columns - 2);
     }
-    SUCCEED(sheet_lay_out((SheetStyle){1, 0, 1}, IMAGE_MAX_SIDE, &tiling, &sheet, &error));
-    REQUIRE(!sheet_lay_out((SheetStyle){1, 0, 1}, IMAGE_MAX_SIDE + 1, &tiling, &sheet, &error));
+    SUCCEED(sheet_lay_out((SheetStyle){1, 0, 1, FRAMING_CROP}, IMAGE_MAX_SIDE, &tiling, &sheet,
+                          &error));
+    REQUIRE(!sheet_lay_out((SheetStyle){1, 0, 1, FRAMING_CROP}, IMAGE_MAX_SIDE + 1, &tiling, &sheet,
+                           &error));
     assert_says(error.message, "1x65536, past the limit");
 }
 
@@ -136,8 +138,8 @@ TEST(a_thumbnail_averages_fine_detail_and_takes_no_tint_from_what_is_hidden) {
     Image picture = blank_image(90, 60, COLOUR_RGBA, 8), thumbnail;
     for (size_t i = 0; i < image_pixels(&picture); i++)
         memcpy(picture.samples + 4 * i, i % 2 ? "\xff\0\0\0" : "\0\x40\x80\xff", 4);
-    SUCCEED(sheet_shrink(&picture, (Canvas){7, 7, FRAMING_CROP}, &error) &&
-            sheet_thumbnail(&picture, 7, &thumbnail, &error));
+    pixsort_array array = image_as_array(&picture);
+    SUCCEED(sheet_assemble((SheetStyle){.cell = 7}, &array, 1, &(Tiling){0}, &thumbnail, &error));
     for (size_t i = 0; i < image_pixels(&thumbnail); i++) {
         assert_memory_equal(thumbnail.samples + 4 * i, "\0\x40\x80", 3);
         assert_in_range(thumbnail.samples[4 * i + 3], 119, 136);
@@ -148,17 +150,15 @@ TEST(a_thumbnail_averages_fine_detail_and_takes_no_tint_from_what_is_hidden) {
 
 TEST(every_format_gives_its_own_colours) {
     for (size_t f = 0; f < FORMAT_COUNT; f++) {
-        Image picture = random_image(5, 5, formats[f], f), thumbnail, sheet;
-        Tiling tiling;
-        SUCCEED(sheet_shrink(&picture, (Canvas){5, 5, FRAMING_CROP}, &error) &&
-                sheet_thumbnail(&picture, 5, &thumbnail, &error) &&
-                sheet_assemble((SheetStyle){.cell = 5}, &thumbnail, 1, &tiling, &sheet, &error));
+        Image picture = random_image(5, 5, formats[f], f), sheet;
+        pixsort_array array = image_as_array(&picture);
+        SUCCEED(sheet_assemble((SheetStyle){.cell = 5}, &array, 1, &(Tiling){0}, &sheet, &error));
         for (size_t i = 0; i < 25; i++) {
             Rgba own = colour_at(&picture, i % 5, i / 5), shown = colour_at(&sheet, i % 5, i / 5);
             REQUIRE(abs(own.a - shown.a) <= 128);
             REQUIRE(!own.a || (abs(own.r - shown.r) <= 128 && abs(own.b - shown.b) <= 128));
         }
-        image_free(&picture), image_free(&thumbnail), image_free(&sheet);
+        image_free(&picture), image_free(&sheet);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "lib/cells/layout.h"
+#include "lib/cells/forms.h"
 
 #include "images.h"
 

@@ -207,7 +207,8 @@ test_more_pngs_are_mentioned_without_the_flag() {
 test_what_cannot_make_a_clip_is_refused() {
     local option
     for option in --unique --reindex --columns=2 --allrgb=6 --animate=a.y4m --time=1; do
-        refuses 2 "--sequence and ${option%=*} do not combine" in.png - --sequence "$option"
+        refuses 2 "do not combine" in.png - --sequence "$option"
+        says "--sequence and ${option%=*} |${option%=*} and --sequence "
     done
     cp in.png last.png
     refuses 2 'add --out-dir' in.png last.png --sequence

@@ -106,7 +106,7 @@ test_refusals() {
     while read -ra words; do
         refuses 2 "${words[0]} takes" in.png out.png --streak rays "${words[@]}"
     done <<<'--streak diagonal
-        --streak 1e2
+        --streak 1e
         --streak nan
         --by red
         --threshold 0.5

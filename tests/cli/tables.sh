@@ -156,14 +156,14 @@ test_options_with_no_meaning_are_refused() {
         refuses 2 "${option%=*} has no meaning for a table: " in.csv out.npy "$option"
     done
     refuses 2 'write --radius 3:1' in.csv out.npy --radius 3
-    refuses 2 'no item of a table is dark' in.csv out.npy --edges dark
+    refuses 2 'a table has none' in.csv out.npy --edges dark
     refuses 2 'end the name in .npy' in.csv out.png
     refuses 2 'end the name in .npy' in.csv out.gpl
     refuses 2 'end the name in .npy' in.csv out.jpg
     refuses 2 'end the name in .npy' in.csv out.npz
     refuses 2 '--label is for a CSV' in.npy out.npy --label 1
-    refuses 2 '--metric is for a table' in.png out.png --metric cosine
-    refuses 2 '--metric is for a table' --allrgb 6 out.png --metric cosine
+    refuses 2 '--metric needs a table' in.png out.png --metric cosine
+    refuses 2 '--metric needs a table' --allrgb 6 out.png --metric cosine
     refuses 1 'in.npy: this is a table' in.png out.png --mask in.npy
     absent out.npy
 }

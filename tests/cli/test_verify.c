@@ -7,7 +7,8 @@
 static Verdict compare(const Image *first, const Image *second, bool in_place) {
     Verdict verdict;
     Error error;
-    REQUIRE(verify_images(first, second, in_place, &verdict, &error));
+    REQUIRE(
+        verify_images(first, second, in_place ? VERIFY_PLACES : VERIFY_PIXELS, &verdict, &error));
     return verdict;
 }
 

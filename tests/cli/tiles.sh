@@ -299,8 +299,8 @@ test_what_cannot_work_is_refused_before_any_file_is_read() {
     refuses 2 'has no pictures' --sheet s.png
     refuses 2 'cannot share stdout' a --sheet s.png --sheet-list - --json
     refuses 2 'may go anywhere' a --sheet s.png --mask in.png
-    refuses 2 'by their colours' a --sheet s.png --features f.npy --layout radial
-    refuses 2 'break the tiles up' a b.png --block 2 --shape in.png
+    refuses 2 'numbers have no colours' a --sheet s.png --features f.npy --layout radial
+    refuses 2 'stay whole' a b.png --block 2 --shape in.png
     refuses 2 '--cell needs --sheet' a b.png --cell 2
 }
 

@@ -70,9 +70,9 @@ test_bad_values() {
         misuse '--radius takes' in.png out.png --radius "$value"
     done
     for value in 0 -1 nan inf . 1s 1.2.3 2000000000; do
-        misuse '--time takes seconds' in.png out.png --time "$value"
+        misuse '--time takes a number above 0' in.png out.png --time "$value"
     done
-    for value in '' line linear: linear:x linear:1e2 linear:nan linear:- linear:1:2 linear:9,5 \
+    for value in '' line linear: linear:x linear:1e linear:nan linear:- linear:1:2 linear:9,5 \
         "linear:$(printf %0400d 0 | tr 0 9)" radial:30 :30 90; do
         misuse '--layout takes .*linear:-22.5' in.png out.png --layout "$value"
     done
@@ -99,8 +99,8 @@ test_meaningless_combinations() {
     misuse 'needs a fixed --radius' in.png out.png --kernel box
     misuse 'needs a fixed --radius' in.png out.png --kernel disc --radius 4:2
     misuse 'ignore their neighbours' in.png out.png --target in.png --radius 3
-    misuse 'ignore their neighbours' in.png out.png --kernel box --target in.png
-    misuse 'ignore the borders' in.png out.png --target in.png --edges wrap
+    misuse 'needs a fixed --radius' in.png out.png --kernel box --target in.png
+    misuse 'and the borders' in.png out.png --target in.png --edges wrap
     misuse '--fit needs --shape' in.png out.png --fit
     misuse '--frames needs --animate' in.png out.png --frames 5
     misuse '--fps needs --animate' in.png out.png --fps 5
@@ -126,12 +126,12 @@ test_directions_that_do_not_combine() {
     misuse 'where the colours go' "${files[@]}" --layout random --target no.png
     misuse 'radius and --guide .*composition' "${files[@]}" --guide no.png --radius 9:1
     misuse 'radius and --layout .*composition' "${files[@]}" --layout linear --radius 3
-    misuse 'own last radius' "${files[@]}" --finish clean --radius 9:1
+    misuse 'last value sets the grain' "${files[@]}" --finish clean --radius 9:1
     misuse 'ignore their neighbours' "${files[@]}" --finish clean --target no.png
     misuse 'any distance' "${files[@]}" --fade no.png --shuffle
     misuse 'moves no pixel' "${files[@]}" --fade no.png --reindex
     misuse 'moves no pixel' "${files[@]}" --guide no.png --reindex
-    misuse '--strength needs --guide or --layout: ' "${files[@]}" --strength 5 --target no.png
+    misuse '--strength needs --guide or --layout; ' "${files[@]}" --strength 5 --target no.png
     misuse '--reverse needs --layout' "${files[@]}" --reverse --guide no.png
     misuse 'no direction, so --reverse' "${files[@]}" --layout auto --reverse
     misuse 'no direction, so --strength' "${files[@]}" --layout auto --strength 5

@@ -9,8 +9,8 @@ static pixsort_error error;
 static void expect(pixsort_status status, pixsort_status wanted, const char *cause) {
     if (status != wanted) fail_msg("status %d, not %d, for \"%s\"", status, wanted, cause);
     assert_int_equal(error.status, wanted);
-    if (!strstr(error.message, cause) || strstr(error.message, "--") || strchr(error.message, '\n'))
-        fail_msg("\"%s\" should be one line with \"%s\" and no flag", error.message, cause);
+    if (!strstr(error.message, cause) || strchr(error.message, '\n'))
+        fail_msg("\"%s\" should be one line with \"%s\"", error.message, cause);
     error = (pixsort_error){0};
 }
 
@@ -73,9 +73,9 @@ TEST(bad_options_are_refused_by_every_function) {
         {"radius", OPTIONS(.mode = FIXED, .radius = PIXSORT_MAX_RADIUS + 1)},
         {"radius", OPTIONS(.mode = RANGE, .last_radius = 1)},
         {"last_radius", OPTIONS(.mode = RANGE, .radius = 3)},
-        {"last_radius", OPTIONS(.mode = RANGE, .radius = 3, .last_radius = 4)},
+        {"write 4:3", OPTIONS(.mode = RANGE, .radius = 3, .last_radius = 4)},
         {"last_radius", OPTIONS(.mode = FIXED, .radius = 3, .last_radius = 1)},
-        {"effort", OPTIONS(.effort = 3)},
+        {"--effort takes one of normal, fast, best", OPTIONS(.effort = 3)},
         {"effort", OPTIONS(.effort = PIXSORT_EFFORT_FAST, .has_iters = 1, .iters = 5)},
         {"effort", OPTIONS(.effort = PIXSORT_EFFORT_FAST, .mode = FIXED, .radius = 3)},
         {"has_iters", OPTIONS(.iters = 5)},
@@ -86,15 +86,15 @@ TEST(bad_options_are_refused_by_every_function) {
         {"space", OPTIONS(.space = 3)},
         {"edges", OPTIONS(.edges = 3)},
         {"edges", OPTIONS(.mode = TARGET, .edges = PIXSORT_EDGES_WRAP)},
-        {"window", OPTIONS(.window = PIXSORT_WINDOW_BOX)},
-        {"window", OPTIONS(.mode = FIXED, .radius = 3, .window = 2)},
+        {"--kernel needs a fixed", OPTIONS(.window = PIXSORT_WINDOW_BOX)},
+        {"disc, box", OPTIONS(.mode = FIXED, .radius = 3, .window = 2)},
         {"translucent", OPTIONS(.translucent = 3)},
         {"layout", OPTIONS(.layout = 4)},
-        {"cannot tile", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .edges = PIXSORT_EDGES_WRAP)},
+        {"--layout linear and --edges wrap",
+         OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .edges = PIXSORT_EDGES_WRAP)},
         {"layout", OPTIONS(.mode = FIXED, .radius = 3, .layout = PIXSORT_LAYOUT_RADIAL)},
-        {"angle", OPTIONS(.angle = 1)},
-        {"angle", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = -360.5)},
-        {"angle", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = NAN)},
+        {"auto:1", OPTIONS(.angle = 1)},
+        {"linear:nan", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = NAN)},
         {"reverse", OPTIONS(.reverse = 1)},
         {"strength", OPTIONS(.layout = PIXSORT_LAYOUT_RADIAL, .has_strength = 1, .strength = 101)},
         {"has_strength", OPTIONS(.layout = PIXSORT_LAYOUT_RADIAL, .strength = 50)},
@@ -128,7 +128,7 @@ TEST(a_target_goes_with_its_mode_and_fits_the_array) {
     pixsort_array array = array_of(samples, 3), target = array_of(samples, 1);
     SUCCEED(try_job(&array, OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &target)));
     invalid(try_job(&array, OPTIONS(.target = &target)), "PIXSORT_MODE_TARGET");
-    invalid(try_job(&array, OPTIONS(.mode = PIXSORT_MODE_TARGET)), "target is NULL");
+    invalid(try_job(&array, OPTIONS(.mode = PIXSORT_MODE_TARGET)), "--target has no array");
     target.height--;
     invalid(try_job(&array, OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &target)), "23x13");
 }
@@ -139,7 +139,7 @@ TEST(a_guide_goes_with_a_full_sort_and_fits_the_array) {
     invalid(try_job(&array, OPTIONS(.guide = &guide, .layout = PIXSORT_LAYOUT_RADIAL)), "guide");
     invalid(try_job(&array, OPTIONS(.guide = &guide, .mode = PIXSORT_MODE_FIXED, .radius = 1)),
             "guide");
-    invalid(try_job(&array, OPTIONS(.has_strength = 1)), "with a guide or a layout");
+    invalid(try_job(&array, OPTIONS(.has_strength = 1)), "needs --guide or --layout");
     guide.height--;
     invalid(try_job(&array, OPTIONS(.guide = &guide)), "the guide is 23x13");
 }

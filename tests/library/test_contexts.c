@@ -76,7 +76,7 @@ TEST(each_listed_device_opens_by_its_index) {
 
 static void count_line(void *user, pixsort_log_level level, const char *line) {
     assert_true(level <= PIXSORT_LOG_DETAIL && *line && !strchr(line, '\n'));
-    ++*(int *)user;
+    *(int *)user += strncmp(line, "plan: ", 6) != 0; // each run has its plan
 }
 
 TEST(one_context_serves_many_arrays_with_one_build) {

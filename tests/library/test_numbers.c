@@ -374,10 +374,10 @@ TEST(bad_numbers_are_refused_with_their_place) {
     Values values = clusters(), good = values;
     pixsort_array array = numbers_of(values.of, PIXSORT_F64, CHANNELS);
     values.of[NUMBERS - 1] = -INFINITY;
-    refused(array, NULL, "channel 19 in row 13, column 22 is infinite");
+    refused(array, NULL, "channel 19 of item 321 is infinite");
     values.of[30 * CHANNELS + 4] = INFINITY;
     array.item_count = CELLS;
-    refused(array, OPTIONS(.has_iters = 1), "channel 4 of item 30 is infinite");
+    refused(array, NULL, "channel 4 of item 30 is infinite");
     refused(numbers_of(good.of, PIXSORT_F64, CHANNELS),
             OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &array), "target: channel 4 of item 30");
     double distance = 0;
@@ -389,11 +389,12 @@ TEST(limits_and_options_for_colours_are_refused) {
     pixsort_array array = numbers_of(&byte, PIXSORT_U8, 3), other = array_of(&byte, 3);
     refused(numbers_of(&byte, PIXSORT_U8, PIXSORT_MAX_CHANNELS + 1), NULL, "channels");
     refused(numbers_of(&byte, PIXSORT_F64 + 1, 1), NULL, "sample_type");
-    refused(array, OPTIONS(.mode = PIXSORT_MODE_FIXED, .radius = 3), "only for colours");
-    refused(array, OPTIONS(.edges = PIXSORT_EDGES_DARK), "only for colours");
+    refused(array, OPTIONS(.mode = PIXSORT_MODE_FIXED, .radius = 3), "--radius 3:1");
+    refused(array, OPTIONS(.edges = PIXSORT_EDGES_DARK), "--edges dark");
     refused(array, OPTIONS(.layout = PIXSORT_LAYOUT_RADIAL), "layout");
     refused(array, OPTIONS(.number_channels = 4), "number_channels");
-    refused(array, OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &other), "must both hold");
+    refused(array, OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &other),
+            "--target has no meaning for a table");
     refused(other, OPTIONS(.metric = PIXSORT_METRIC_COSINE), "metric");
     array.item_count = CELLS + 1;
     refused(array, NULL, "item_count");

@@ -38,24 +38,24 @@ TEST(bad_options_are_named) {
         {"streaks", OPTIONS(.streaks = STREAKS())},
         {"pixsort_streaks.size", STREAK(.streaks = &(pixsort_streaks){0})},
         {"effort", STREAK(.effort = PIXSORT_EFFORT_FAST)},
-        {"has_iters", STREAK(.has_iters = 1)},
-        {"has_reach", STREAK(.has_reach = 1)},
+        {"--iters", STREAK(.has_iters = 1)},
+        {"--reach", STREAK(.has_reach = 1)},
         {"radius", STREAK(.radius = 1)},
         {"space", STREAK(.space = PIXSORT_SPACE_RGB)},
         {"edges", STREAK(.edges = PIXSORT_EDGES_WRAP)},
         {"layout", STREAK(.layout = PIXSORT_LAYOUT_LINEAR)},
-        {"angle", STREAK(.angle = NAN)},
-        {"angle", STREAK(.angle = 1, .streaks = STREAKS(.paths = PIXSORT_PATHS_FLOW))},
+        {"--streak takes", STREAK(.angle = NAN)},
+        {"flow:1", STREAK(.angle = 1, .streaks = STREAKS(.paths = PIXSORT_PATHS_FLOW))},
         {"paths", STREAK(.streaks = STREAKS(.paths = 4))},
-        {"key", STREAK(.streaks = STREAKS(.key = 5))},
-        {"darkest", STREAK(.streaks = STREAKS(.darkest = 0.1))},
-        {"lightest", STREAK(.streaks = STREAKS(.has_threshold = 1, .darkest = 0.1))},
-        {"has_centre", STREAK(.streaks = STREAKS(.has_centre = 1))},
-        {"centre_y", STREAK(.streaks = STREAKS(.paths = 1, .has_centre = 1, .centre_y = 3))},
-        {"break_edges", STREAK(.streaks = STREAKS(.break_edges = NAN))},
-        {"break_random", STREAK(.streaks = STREAKS(.break_random = PIXSORT_MAX_SIDE + 1))},
-        {"break_waves", STREAK(.streaks = STREAKS(.break_waves = PIXSORT_MAX_SIDE + 1))},
-        {"max_length", STREAK(.streaks = STREAKS(.max_length = PIXSORT_MAX_SIDE + 1))},
+        {"--by takes", STREAK(.streaks = STREAKS(.key = 5))},
+        {"has_threshold", STREAK(.streaks = STREAKS(.darkest = 0.1))},
+        {"write 0:0.1", STREAK(.streaks = STREAKS(.has_threshold = 1, .darkest = 0.1))},
+        {"--centre needs", STREAK(.streaks = STREAKS(.has_centre = 1))},
+        {"--centre takes", STREAK(.streaks = STREAKS(.paths = 1, .has_centre = 1, .centre_y = 3))},
+        {"--break-edges", STREAK(.streaks = STREAKS(.break_edges = NAN))},
+        {"--break-random", STREAK(.streaks = STREAKS(.break_random = PIXSORT_MAX_SIDE + 1))},
+        {"--break-waves", STREAK(.streaks = STREAKS(.break_waves = PIXSORT_MAX_SIDE + 1))},
+        {"--max-length", STREAK(.streaks = STREAKS(.max_length = PIXSORT_MAX_SIDE + 1))},
         {"unsorted", STREAK(.streaks = STREAKS(.unsorted = 101))},
     };
     pixsort_array array = noise();
@@ -64,7 +64,7 @@ TEST(bad_options_are_named) {
         Origins origins;
         assert_int_equal(pixsort_sort(NULL, &array, cases[i].options, origins.of, &error),
                          PIXSORT_INVALID);
-        if (strstr(error.message, cases[i].name) != error.message) fail_msg("%s", error.message);
+        if (!strstr(error.message, cases[i].name)) fail_msg("%s", error.message);
     }
 }
 

@@ -23,7 +23,7 @@ static Pacing *observe(Course *course, uint32_t passes, uint32_t margin) {
     for (size_t i = 0; i < 2 * (size_t)PAIRS; i++) image.samples[i] = i % 2 ? 3 : 1;
     Error error;
     uint32_t *origins = allocate(image_pixels(&image), sizeof *origins, &error);
-    Pacing *pacing = pacing_create(&image, passes, &error);
+    Pacing *pacing = pacing_create(&image, NULL, passes, &error);
     REQUIRE(origins && pacing);
     uint32_t pass = 0, snapshots = 0;
     while (pacing_wanted(pacing) != PACING_DONE) {
@@ -114,7 +114,7 @@ TEST(smoothing_gets_more_frames_than_churning) {
         image.samples[i] = random_below(&random, 2);
     }
     Error error;
-    Pacing *pacing = pacing_create(&image, PASSES, &error);
+    Pacing *pacing = pacing_create(&image, NULL, PASSES, &error);
     REQUIRE(pacing);
     for (uint32_t pass = 0, blacks = 0; pass < PASSES; pass++) {
         uint32_t here = pass % PIXELS, there = random_below(&random, PIXELS), pixel = origins[here];
@@ -135,7 +135,7 @@ TEST(smoothing_gets_more_frames_than_churning) {
 TEST(a_wholly_transparent_image_has_frames) {
     Image image = blank_image(1, 1, COLOUR_RGBA, 8);
     Error error;
-    Pacing *pacing = pacing_create(&image, 10, &error);
+    Pacing *pacing = pacing_create(&image, NULL, 10, &error);
     REQUIRE(pacing);
     while (pacing_wanted(pacing) != PACING_DONE) pacing_observe(pacing, (const uint32_t[]){0});
     pacing_plan(pacing, 3, EASE_LINEAR);

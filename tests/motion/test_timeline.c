@@ -4,7 +4,7 @@
 
 TEST(the_parts_add_up_to_the_frames) {
     for (uint32_t hold = 0; hold < 4; hold++)
-        for (uint32_t frames = timeline_least_frames(hold); frames < 30; frames++) {
+        for (uint32_t frames = 2 * (hold + 1); frames < 30; frames++) {
             Timeline one_way = timeline_of(frames, hold, false),
                      loop = timeline_of(frames, hold, true);
             assert_int_equal(one_way.steps_back, 0);

@@ -2,7 +2,7 @@
 foreach name : ['direction', 'faults', 'pinned', 'target', 'trips']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), 'looks.c', 'sorting.c',
       '../reference/spaces.c', include_directories: reference_includes,
-      dependencies: [library, motion, formats, checks]),
+      dependencies: [library, formats, checks]),
     workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)
 endforeach
 

@@ -1,8 +1,7 @@
 // The files of a run: which becomes which, settled before any work, and which may be replaced.
 #pragma once
 
-#include "cli/options/command.h"
-#include "formats/picture.h"
+#include "cli/command.h"
 #include "system/system.h"
 
 // One sort's files.

@@ -4,7 +4,6 @@
 #include "cli/verify.h"
 #include "formats/read.h"
 #include "formats/write.h"
-#include "lib/cells/layout.h"
 #include "system/system.h"
 
 #include <stdlib.h>
@@ -25,29 +24,15 @@ static bool needs_sheets_mark(const Command *command, const char *path) {
 // Whether there is a file that only its colours could clear for replacing.
 static bool is_at_stake(const Command *command, const char *path) {
     FileFacts facts;
-    return !command->given[OPTION_FORCE] && name_is_file(path, &facts) && facts.size &&
-           !output_is_stdout(path) &&
+    return !command->force && name_is_file(path, &facts) && facts.size && !output_is_stdout(path) &&
            !(needs_sheets_mark(command, path) ? file_is_of_a_sheet(path) : mark_is_on(path));
-}
-
-static bool have_same_colours(Image *old, const Image *input, bool distinct) {
-    Error ignored;
-    Image fewer = {0};
-    Verdict verdict;
-    bool same = (!distinct ||
-                 (image_copy(input, &fewer, &ignored) && grid_keep_distinct(&fewer, 0, &ignored) &&
-                  grid_keep_distinct(old, 0, &ignored))) &&
-                verify_images(old, distinct ? &fewer : input, false, &verdict, &ignored) &&
-                verdict.same;
-    image_free(&fewer);
-    return same;
 }
 
 // Whether the result will hold the colours of the file at `path`. --unique keeps those of a palette
 // but not a picture's, and a reader's warning means that it left part of a file out.
 static bool lives_on(const Command *command, const Entry *entry, const char *path,
                      const Picture *input) {
-    bool unique = command->given[OPTION_UNIQUE];
+    bool unique = command->unique;
     if (!unique && !input->warning && entry_has_input(entry, path)) return true;
     // With the colours of a sorted input, it may be the original: *.png gives out.png photo.png.
     FileFacts facts;
@@ -55,13 +40,16 @@ static bool lives_on(const Command *command, const Entry *entry, const char *pat
     Error ignored;
     InputHeader header;
     Picture old = {0};
+    Verdict verdict;
     Input *file = input_open(path, 0, &header, &ignored);
     bool same =
         file &&
         (format_is_palette(header.format) ||
          (!unique && (size_t)header.width * header.height == image_pixels(&input->image))) &&
         input_decode(file, &old, &ignored) && !old.warning &&
-        have_same_colours(&old.image, &input->image, unique);
+        verify_images(&old.image, &input->image, unique ? VERIFY_COLOURS : VERIFY_PIXELS, &verdict,
+                      &ignored) &&
+        verdict.same;
     input_close(file);
     picture_free(&old);
     return same;

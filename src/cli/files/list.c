@@ -1,8 +1,6 @@
 // Which file becomes which, and which of the named files go on a sheet.
 #include "base/base.h"
 #include "cli/files/files.h"
-#include "cli/options/rules.h"
-#include "cli/options/tables.h"
 #include "formats/read.h"
 #include "formats/write.h"
 #include "system/system.h"
@@ -87,7 +85,7 @@ static InputHeader kind_of(const char *path, const char *name, TableHint hint) {
 
 static bool name_alone(const Command *command, const char *input, Entry *entry, Error *error) {
     const char *output = command_output(command);
-    entry->input = command->given[OPTION_ALLRGB] || command->sheet ? NULL : input;
+    entry->input = command->allrgb || command->sheet ? NULL : input;
     const char *source = command->sheet               ? "sheet"
                          : !entry->input              ? "allrgb"
                          : name_is_dash(entry->input) ? "stdin"
@@ -96,7 +94,7 @@ static bool name_alone(const Command *command, const char *input, Entry *entry, 
 }
 
 static bool name_in_batch(const Command *command, const char *input, Entry *entry, Error *error) {
-    InputHeader kind = kind_of(input, input, tables_hint(command, input, NULL));
+    InputHeader kind = kind_of(input, input, command_table_hint(command, input, NULL));
     const char *extension =
         kind.table ? table_extension(kind.table) : format_extension(kind.format);
     entry->input = input;
@@ -108,7 +106,7 @@ static const char *partial_extension(const Command *command, const Entry *entry)
     const char *input = entry->input, *output = entry->output;
     TableFormat named = table_format_of_name(output), read = TABLE_NONE;
     if (input && !format_has_extension(output, format_extension(FORMAT_PNG)))
-        read = kind_of(input, output, tables_hint(command, input, output)).table;
+        read = kind_of(input, output, command_table_hint(command, input, output)).table;
     return read ? table_extension(named ? named : read) : format_extension(FORMAT_PNG);
 }
 
@@ -135,7 +133,7 @@ bool entry_name_frame(const Command *command, size_t index, Entry *entry, Error 
     char stem[24];
     (void)snprintf(stem, sizeof stem, "%06zu", index + 1);
     return (entry->output = name_in_folder(command->out_dir, stem, ".png", error)) &&
-           (command->given[OPTION_FORCE] || !entry_reads(command, entry, entry->output) ||
+           (command->force || !entry_reads(command, entry, entry->output) ||
             FAIL(error,
                  "%.300s is an input, and would be replaced; choose another --out-dir, or add "
                  "--force",
@@ -158,7 +156,7 @@ static Status name_entry(const Command *command, const char *input, Entry *entry
 
 static Status name_entries(const Command *command, Batch *batch, Error *error) {
     size_t count = batch->count;
-    batch->streams = command->given[OPTION_SEQUENCE] && count == 1 && is_stream(command->files[0]);
+    batch->streams = command->sequence && count == 1 && is_stream(command->files[0]);
     if (batch->streams)
         return entry_name_frame(command, 0, batch->entries, error) ? STATUS_SUCCESS
                                                                    : STATUS_FAILURE;

@@ -44,8 +44,8 @@ static bool reads(const char *input, const FileId *id) {
 bool entry_reads(const Command *command, const Entry *entry, const char *path) {
     FileFacts facts;
     if (file_inspect(path, &facts) != 0) return false;
-    for (size_t i = 0; i < AID_COUNT; i++)
-        if (reads(command->aids[i], &facts.id)) return true;
+    for (size_t i = 0; i < command->picture_count; i++)
+        if (reads(command->pictures[i].path, &facts.id)) return true;
     for (size_t i = 0; i < entry->picture_count; i++)
         if (reads(entry->pictures[i], &facts.id)) return true;
     return reads(entry->input, &facts.id) || reads(command->features, &facts.id);
@@ -112,8 +112,7 @@ static bool add_sheet(Uses *uses, const Command *command, const Entry *entry, Er
 }
 
 static bool add_stdout(Uses *uses, const Command *command, const Batch *batch, Error *error) {
-    bool used = command->given[OPTION_JSON] ||
-                (command->animate && output_is_stdout(command->animate)) ||
+    bool used = command->json || (command->animate && output_is_stdout(command->animate)) ||
                 (command->sheet_list && output_is_stdout(command->sheet_list)) ||
                 (!command->out_dir && output_is_stdout(batch->entries->output));
     Use use = {.role = ROLE_STDOUT};
@@ -124,15 +123,16 @@ static bool add_stdout(Uses *uses, const Command *command, const Batch *batch, E
 // Whatever it returns, free the uses.
 static bool list_uses(const Command *command, const Batch *batch, Uses *uses, Error *error) {
     // An entry has an input, a result, a partial and a recording. One more is for stdout.
-    size_t most = batch->count * (3 + (size_t)count_recorded_files(command)) + AID_COUNT + 1;
+    size_t most =
+        batch->count * (3 + (size_t)count_recorded_files(command)) + command->picture_count + 1;
     most += batch->entries->picture_count + 2; // a sheet has features and a list too
     *uses = (Uses){0};
     bool ok = (uses->list = allocate(most, sizeof *uses->list, error)) &&
               (uses->places = allocate(most, sizeof *uses->places, error)) &&
               add_stdout(uses, command, batch, error) &&
               add_sheet(uses, command, batch->entries, error);
-    for (size_t i = 0; ok && i < AID_COUNT; i++)
-        ok = add_input(uses, command->aids[i], NULL, error);
+    for (size_t i = 0; ok && i < command->picture_count; i++)
+        ok = add_input(uses, command->pictures[i].path, NULL, error);
     for (size_t i = 0; ok && i < batch->count; i++)
         ok = add_entry(uses, command, &batch->entries[i], error);
     return ok;
@@ -169,7 +169,7 @@ static bool spares_input(const Command *command, const Use *input, const Use *ot
     // A lone sort in place is for the guard to judge. Another sort's input may be yet to be read.
     bool is_own = input->entry == other->entry, can_force = is_own || !input->entry;
     if (is_own && other->role == ROLE_RESULT && !command->out_dir) return true;
-    return (can_force && command->given[OPTION_FORCE]) ||
+    return (can_force && command->force) ||
            FAIL(error, "%.300s would replace the input %.300s; choose another %s%s", other->path,
                 input->path,
                 other->role == ROLE_RECORDING ? "--animate path"

@@ -32,12 +32,7 @@ static void fill_red(void *context, size_t r) {
 }
 
 bool allrgb_create(uint32_t bits, Image *image, Error *error) {
-    *image = (Image){.colour = COLOUR_RGB, .depth = 8};
-    if (bits < ALLRGB_MIN_BITS || bits > ALLRGB_MAX_BITS)
-        return FAIL(error, "there is no allRGB image of %u bits; choose from %u to %u", bits,
-                    ALLRGB_MIN_BITS, ALLRGB_MAX_BITS);
-    image->width = 1U << (bits + 1) / 2;
-    image->height = 1U << bits / 2;
+    *image = allrgb_format(bits);
     if (!image_allocate(image, error)) return false;
 
     Cube cube = {.samples = image->samples};

@@ -3,6 +3,7 @@
 
 #include "base/base.h"
 #include "base/image.h"
+#include "lib/options/options.h"
 
 // Plain rows of samples: the form in which masks, shapes and targets are worked on.
 
@@ -49,12 +50,6 @@ bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Filter
                   Error *error);
 
 // How a picture of one size and shape is laid on a canvas of another.
-
-typedef enum {
-    FRAMING_CROP,   // its largest centred part that has the canvas's proportions fills the canvas
-    FRAMING_PAD,    // all of it lies centred, between two bars
-    FRAMING_STRETCH // all of it fills the canvas
-} Framing;
 
 typedef struct {
     uint32_t width, height;

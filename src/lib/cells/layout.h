@@ -10,11 +10,12 @@
 
 // An image that holds every colour once.
 
-#define ALLRGB_MIN_BITS 3U
-#define ALLRGB_MAX_BITS 24U
+// Square, or twice as wide as high if `bits`, from 3 to 24, is odd.
+static inline Image allrgb_format(uint32_t bits) {
+    return (Image){.width = 1U << (bits + 1) / 2, .height = 1U << bits / 2, .colour = COLOUR_RGB, .depth = 8};
+}
 
-// Makes an 8-bit RGB image of 2^bits colours, spread evenly from black to white. It is square, or
-// twice as wide as high if `bits` is odd. Bits left over from a third each go to green, then red.
+// Makes such an image of 2^bits colours, spread evenly from black to white. Bits left over from a third each go to green, then red.
 bool allrgb_create(uint32_t bits, Image *image, Error *error);
 
 // An image's colours as a palette lays them out.
@@ -99,22 +100,6 @@ void area_free(Area *area);
 // `count` are above zero.
 bool trim_to_count(const Plane *levels, size_t count, Error *error);
 
-// The cells in which the items of a table start.
-
-typedef struct {
-    uint32_t *items; // in row order: the number of an item, or PIXSORT_EMPTY. The caller frees it
-    uint32_t width, height;
-} Seats;
-
-// In rows of `columns` (0: near square), with the empty cells at the end of the last.
-bool seats_in_rows(size_t count, uint32_t columns, Seats *seats, Error *error);
-
-// In a shape's area, as shape_pour finds it. One of another size is scaled to hold them exactly.
-bool seats_in_shape(size_t count, const Image *shape, Seats *seats, Error *error);
-
-// Makes `moved`, whose cell i is cell origins[i] of `seats`.
-bool seats_permute(const Seats *seats, const uint32_t *origins, Seats *moved, Error *error);
-
 // A uniformly random starting arrangement.
 
 // `count` origins for image_permute, which deal the pixels whose `movable` byte is not zero among
@@ -128,17 +113,3 @@ bool scale_check_size(uint32_t width, uint32_t height, uint32_t factor, Error *e
 
 // Makes `scaled`, of the same format, in which each pixel is a square of `factor` a side.
 bool scale_image(const Image *image, uint32_t factor, Image *scaled, Error *error);
-
-// Makes `image` of the first pixel of each such square.
-bool scale_undo(const Image *scaled, uint32_t factor, Image *image, Error *error);
-
-// An image as an array that the library can read.
-
-typedef struct {
-    pixsort_array array;
-    void *copy; // NULL where the array is the image's own samples
-} View;
-
-// The image must outlive the view.
-bool view_open(const Image *image, View *view, Error *error);
-void view_close(View *view); // accepts a zeroed one

@@ -1,72 +1,85 @@
-#include "base/base.h"
-#include "base/maths.h"
-#include "base/parallel.h"
+// Cells that are pixels: a picture's own, all colours, or a list of a picture's colours.
+#include "lib/cells/cells.h"
 #include "lib/cells/layout.h"
+#include "lib/sort/sort.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { CHUNK = 1024, CHUNKS_EACH = 64 };
-
-typedef struct {
-    const Image *image;
-    View *view;
-} Copying;
-
-static void copy_part(void *context, size_t part) {
-    const Copying *work = context;
-    const pixsort_array *array = &work->view->array;
-    size_t end = MIN((part + 1) * CHUNKS_EACH * CHUNK, image_pixels(work->image));
-    for (size_t first = part * CHUNKS_EACH * CHUNK; first < end; first += CHUNK) {
-        Rgba colours[CHUNK];
-        size_t count = MIN(end - first, CHUNK), to = first * array->channels;
-        image_read(work->image, first, count, colours);
-        for (const Rgba *colour = colours; colour < colours + count; colour++) {
-            const uint16_t samples[] = {colour->r, array->channels < 3 ? colour->a : colour->g,
-                                        colour->b, colour->a};
-            for (size_t c = 0; c < array->channels && c < COUNT_OF(samples); c++, to++) {
-                if (array->sample_type == PIXSORT_U16)
-                    ((uint16_t *)work->view->copy)[to] = samples[c];
-                else
-                    ((uint8_t *)work->view->copy)[to] = (uint8_t)samples[c];
-            }
-        }
-    }
+// A shape has about as many cells as its input has pixels.
+static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast, Error *error) {
+    if (recipe_has(recipe, OPTION_UNIQUE) || recipe_has(recipe, OPTION_REINDEX) || recipe_has(recipe, OPTION_COLUMNS))
+        return true;
+    Image all = allrgb_format(recipe_count(recipe, OPTION_ALLRGB));
+    forecast->columns = count ? like->width : all.width;
+    forecast->rows = count ? like->height : all.height;
+    return recipe_has(recipe, OPTION_SHAPE) ||
+           scale_check_size(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_SCALE), error);
 }
 
-bool view_open(const Image *image, View *view, Error *error) {
-    bool indexed = image->colour == COLOUR_INDEXED, wide = image->depth == 16;
-    *view = (View){
-        .array = {.size = sizeof view->array,
-                  .samples = image->samples,
-                  .width = image->width,
-                  .height = image->height,
-                  .sample_type = wide ? PIXSORT_U16 : PIXSORT_U8,
-                  .channels = indexed ? 4 : image_channels(image) + image->has_clear_colour}};
-    if (image->depth == 8 && !indexed && !image->has_clear_colour) return true;
-    view->array.samples = view->copy =
-        allocate(image_pixels(image), (size_t)view->array.channels << wide, error);
-    if (!view->copy) return false;
-    parallel_for(divide_up(image_pixels(image), (uint64_t)CHUNKS_EACH * CHUNK), copy_part,
-                 &(Copying){image, view});
+static bool list_palette(Cells *cells, uint32_t columns, Error *error) {
+    if (cells->source.colour != COLOUR_INDEXED)
+        return FAIL(error, "--reindex needs an indexed picture, and this is not one; drop it, "
+                           "or use --unique to sort the colours alone");
+    cells->indexed = cells->source;
+    return reindex_lay_out(&cells->indexed, MAX(columns, 1), &cells->source, error);
+}
+
+static bool pour(Cells *cells, const Recipe *recipe, Error *error) {
+    Image shape = {0};
+    bool ok = image_take(&recipe->of[OPTION_SHAPE].array, &shape, error) &&
+              shape_pour(&cells->source, &shape, recipe_has(recipe, OPTION_FIT), &cells->laid, error);
+    image_free(&shape);
+    return ok;
+}
+
+static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count, Error *error) {
+    uint32_t columns = recipe_count(recipe, OPTION_COLUMNS);
+    bool reindexes = recipe_has(recipe, OPTION_REINDEX), is_unique = recipe_has(recipe, OPTION_UNIQUE);
+    Image *source = &cells->source, *laid = &cells->laid;
+    cells->form = form_of(inputs);
+    if (!(count ? image_take(inputs, source, error) : allrgb_create(recipe_count(recipe, OPTION_ALLRGB), source, error)) ||
+        (reindexes && !list_palette(cells, columns, error)) ||
+        (is_unique && !grid_keep_distinct(source, columns, error)))
+        return false;
+    *laid = image_borrow(*source);
+    if ((recipe_has(recipe, OPTION_SHAPE) && !pour(cells, recipe, error)) ||
+        (columns && !reindexes && !is_unique && !grid_gather(source, columns, laid, error)))
+        return false;
+    cells->tiling = tiling_cut(laid->width, laid->height, 1);
+    cells->filled = image_pixels(laid);
     return true;
 }
 
-void view_close(View *view) { free(view->copy); }
-
-uint32_t *shuffle_origins(const uint8_t *movable, size_t count, uint64_t seed, Error *error) {
-    uint32_t *origins = allocate(count, sizeof *origins, error);
-    if (!origins) return NULL;
-
-    // Fisher-Yates, growing a shuffled list of the movable pixels at the front.
-    Random random = {seed};
-    uint32_t dealt = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!movable[i]) continue;
-        uint32_t place = random_evenly_below(&random, dealt + 1);
-        origins[dealt++] = origins[place];
-        origins[place] = i;
-    }
-    // Spreading it from the back never overwrites an entry that is still to be read.
-    for (size_t i = count; i--;) origins[i] = movable[i] ? origins[--dealt] : i;
-    return origins;
+static uint8_t *find_movable(const Cells *cells, pixsort_translucent translucent, const uint8_t *mask, Error *error) {
+    View view;
+    if (!view_open(&cells->laid, &view, error)) return NULL;
+    view.array.movable = mask;
+    uint8_t *movable = allocate(image_pixels(&cells->laid), 1, error);
+    if (movable) sort_find_movable(&view.array, translucent, movable);
+    view_close(&view);
+    return movable;
 }
+
+static bool match(const Cells *cells, size_t one, size_t other) {
+    size_t bytes = image_pixel_bytes(&cells->laid);
+    return !memcmp(cells->laid.samples + one * bytes, cells->laid.samples + other * bytes, bytes);
+}
+
+static bool describe(const Cells *cells, const Recipe *recipe, const Image *start, const Image *wanted, Sortable *sortable, Error *error) {
+    (void)recipe;
+    bool ok = sortable_view(sortable, start, &sortable->array, error) &&
+              (!wanted->samples || sortable_view(sortable, wanted, &sortable->wanted, error));
+    sortable->array.movable = cells->mask;
+    return ok;
+}
+
+static bool measure(const Cells *cells, const Image *arranged, pixsort_space space, double *distance, Error *error) {
+    (void)cells;
+    View view;
+    bool ok = view_open(arranged, &view, error) && sort_mean_distance(&view.array, space, distance, error);
+    view_close(&view);
+    return ok;
+}
+
+const CellKind pixel_kind = {foresee, lay_out, find_movable, match, describe, measure};

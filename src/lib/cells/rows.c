@@ -1,38 +1,178 @@
-#include "base/base.h"
+// Cells that hold the rows of a table, which are items of any numbers.
+#include "base/array.h"
+#include "lib/cells/cells.h"
 #include "lib/cells/layout.h"
+#include "lib/sort/sort.h"
 
-static size_t count_cells(const Seats *seats) { return (size_t)seats->width * seats->height; }
+#include <stdlib.h>
+#include <string.h>
 
-static bool make_room(uint64_t width, uint64_t height, Seats *seats, Error *error) {
-    *seats = (Seats){NULL, width, height};
-    if (height > PIXSORT_MAX_SIDE || width * height > PIXSORT_MAX_ITEMS)
-        return FAIL(error,
-                    "a grid of %ux%u is past the limit of %u cells and %u a side; choose another "
-                    "--columns or --shape",
-                    seats->width, seats->height, PIXSORT_MAX_ITEMS, PIXSORT_MAX_SIDE);
-    return (seats->items = allocate(count_cells(seats), sizeof *seats->items, error));
+static size_t count_rows(const pixsort_array *array) {
+    return array->item_count ? array->item_count : array_cells(array);
 }
 
-bool seats_in_rows(size_t count, uint32_t columns, Seats *seats, Error *error) {
-    size_t width = columns ? columns : image_square_width(count);
-    if (!make_room(width, divide_up(count, width), seats, error)) return false;
-    for (size_t i = 0; i < count_cells(seats); i++) seats->items[i] = i < count ? i : PIXSORT_EMPTY;
+static uint32_t width_for(const Recipe *recipe, const pixsort_array *array, size_t count) {
+    if (recipe_has(recipe, OPTION_COLUMNS)) return recipe_count(recipe, OPTION_COLUMNS);
+    return array->width ? array->width : (uint32_t)image_square_width(count);
+}
+
+static bool keeps_grid(const Recipe *recipe, const pixsort_array *array) {
+    return array->width && !recipe_has(recipe, OPTION_COLUMNS) && !recipe_has(recipe, OPTION_SHAPE);
+}
+
+static bool check_grid(uint64_t width, uint64_t height, Error *error) {
+    return (height <= PIXSORT_MAX_SIDE && width * height <= PIXSORT_MAX_ITEMS) ||
+           FAIL(error,
+                "a grid of %ux%u is past the limit of %u cells and %u a side; choose another "
+                "--columns or --shape",
+                (uint32_t)width, (uint32_t)height, PIXSORT_MAX_ITEMS, PIXSORT_MAX_SIDE);
+}
+
+static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+                    Forecast *forecast, Error *error) {
+    (void)count;
+    uint32_t width = width_for(recipe, like, count_rows(like));
+    *forecast = (Forecast){
+        width, keeps_grid(recipe, like) ? like->height : divide_up(count_rows(like), width),
+        like->channels};
+    return check_grid(forecast->columns, forecast->rows, error);
+}
+
+// Makes a table of an array that is a grid of items. That takes a copy only if it has gaps.
+static bool take_table(Cells *cells, const pixsort_array *input, Error *error) {
+    pixsort_array *table = &cells->table;
+    *table = (pixsort_array){.size = sizeof *table,
+                             .samples = input->samples,
+                             .sample_type = input->sample_type,
+                             .channels = input->channels,
+                             .content = PIXSORT_NUMBERS,
+                             .item_count = count_rows(input),
+                             .row_stride = input->item_count ? input->row_stride : 0};
+    size_t bytes = array_row_bytes(input);
+    if (input->item_count || !input->row_stride || input->row_stride == (ptrdiff_t)bytes)
+        return true;
+    if (!(table->samples = cells->table_copy = allocate(input->height, bytes, error))) return false;
+    for (size_t y = 0; y < input->height; y++)
+        memcpy((uint8_t *)cells->table_copy + y * bytes, array_row(input, y), bytes);
     return true;
 }
 
-bool seats_in_shape(size_t count, const Image *shape, Seats *seats, Error *error) {
+static uint32_t *items_of(const Image *grid) { return (uint32_t *)grid->samples; }
+
+// Its first `count` cells hold their own numbers, and the rest are empty.
+static bool make_grid(uint64_t width, uint64_t height, size_t count, Image *grid, Error *error) {
+    *grid = (Image){.width = width, .height = height, .colour = COLOUR_RGBA, .depth = 8};
+    if (!check_grid(width, height, error) || !image_allocate(grid, error)) return false;
+    for (size_t i = 0; i < image_pixels(grid); i++)
+        items_of(grid)[i] = i < count ? i : PIXSORT_EMPTY;
+    return true;
+}
+
+// A shape of another area is scaled to hold them exactly.
+static bool make_shaped_grid(const pixsort_array *outline, size_t count, Image *grid,
+                             Error *error) {
+    Image shape = {0};
     Area area = {0};
-    bool ok = area_find(shape, &area, error) && area_check(&area, error) &&
+    bool ok = image_take(outline, &shape, error) && area_find(&shape, &area, error) &&
+              area_check(&area, error) &&
               (area.count == count || area_scale_to(&area, count, error)) &&
-              make_room(area.plane.width, area.plane.height, seats, error);
-    for (uint32_t i = 0, next = 0; ok && i < count_cells(seats); i++)
-        seats->items[i] = area.plane.bytes[i] >= area.least ? next++ : PIXSORT_EMPTY;
+              make_grid(area.plane.width, area.plane.height, 0, grid, error);
+    for (uint32_t i = 0, next = 0; ok && i < image_pixels(grid); i++)
+        if (area.plane.bytes[i] >= area.least) items_of(grid)[i] = next++;
     area_free(&area);
+    image_free(&shape);
     return ok;
 }
 
-bool seats_permute(const Seats *seats, const uint32_t *origins, Seats *moved, Error *error) {
-    if (!make_room(seats->width, seats->height, moved, error)) return false;
-    for (size_t i = 0; i < count_cells(seats); i++) moved->items[i] = seats->items[origins[i]];
+// Gives the grid's places their rows, in order. Unless `in_place`, a row that is left out takes no
+// place, and one with no values goes last: it stays where it starts, and there leaves no hole.
+static bool place_rows(Cells *cells, const uint8_t *left_out, bool in_place, Error *error) {
+    pixsort_array list = cells->table;
+    uint8_t *has_values = allocate(list.item_count, 1, error);
+    if (!has_values) return false;
+    list.width = list.item_count;
+    list.height = 1;
+    sort_find_movable(&list, 0, has_values);
+    uint32_t *place = items_of(&cells->source);
+    for (int is_last = 0; is_last < (in_place ? 1 : 2); is_last++)
+        for (uint32_t row = 0; row < list.item_count; row++) {
+            bool is_out = left_out && left_out[row];
+            if (!in_place && (is_out || has_values[row] == is_last)) continue;
+            while (*place == PIXSORT_EMPTY) place++;
+            *place++ = is_out ? PIXSORT_EMPTY : row;
+        }
+    free(has_values);
     return true;
 }
+
+static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *input, size_t inputs,
+                    Error *error) {
+    (void)inputs;
+    Image *grid = &cells->source;
+    size_t count = cells->filled = count_rows(input);
+    for (size_t row = 0; input->left_out && row < count; row++)
+        cells->filled -= input->left_out[row] != 0;
+    // Whether the cell that a row starts in means something to the user.
+    bool in_place = input->width || recipe_has(recipe, OPTION_MASK) ||
+                    recipe_has(recipe, OPTION_REACH) || recipe_has(recipe, OPTION_RADIUS);
+    if (!in_place) count = cells->filled;
+    if (!count) return FAIL(error, "every row is left out; keep at least one");
+    if (!take_table(cells, input, error)) return false;
+    uint32_t width = width_for(recipe, input, count);
+    if (keeps_grid(recipe, input)) {
+        if (!make_grid(width, input->height, count, grid, error)) return false;
+        if (input->items)
+            memcpy(grid->samples, input->items, array_cells(input) * sizeof *input->items);
+    } else if (input->items) {
+        return FAIL(error, "`items` lays the rows out, and so do --columns and --shape; drop one");
+    } else if (!(recipe_has(recipe, OPTION_SHAPE)
+                     ? make_shaped_grid(&recipe->of[OPTION_SHAPE].array, count, grid, error)
+                     : make_grid(width, divide_up(count, width), count, grid, error)) ||
+               !place_rows(cells, input->left_out, in_place, error)) {
+        return false;
+    }
+    cells->laid = image_borrow(*grid);
+    cells->tiling = tiling_cut(grid->width, grid->height, 1);
+    return true;
+}
+
+static pixsort_array array_of(const Cells *cells, const Image *grid, const uint8_t *mask) {
+    pixsort_array array = cells->table;
+    array.width = grid->width;
+    array.height = grid->height;
+    array.items = items_of(grid);
+    array.movable = mask;
+    return array;
+}
+
+static uint8_t *find_movable(const Cells *cells, pixsort_translucent translucent,
+                             const uint8_t *mask, Error *error) {
+    pixsort_array array = array_of(cells, &cells->laid, mask);
+    uint8_t *movable = allocate(cells_count(cells), 1, error);
+    if (movable) sort_find_movable(&array, translucent, movable);
+    return movable;
+}
+
+static bool match(const Cells *cells, size_t one, size_t other) {
+    uint32_t a = items_of(&cells->laid)[one], b = items_of(&cells->laid)[other];
+    return a == b || (MAX(a, b) != PIXSORT_EMPTY && array_rows_match(&cells->table, a, b));
+}
+
+static bool describe(const Cells *cells, const Recipe *recipe, const Image *start,
+                     const Image *wanted, Sortable *sortable, Error *error) {
+    (void)wanted;
+    sortable->array = array_of(cells, start, cells->mask);
+    sortable->wanted = recipe->of[OPTION_TARGET].array;
+    return !sortable->wanted.samples || sortable->wanted.channels == cells->table.channels ||
+           FAIL(error,
+                "the target and the array must hold as many numbers; give the target %u channels",
+                cells->table.channels);
+}
+
+static bool measure(const Cells *cells, const Image *arranged, pixsort_space space,
+                    double *distance, Error *error) {
+    pixsort_array array = array_of(cells, arranged, NULL);
+    return sort_mean_distance(&array, space, distance, error);
+}
+
+const CellKind row_kind = {foresee, lay_out, find_movable, match, describe, measure};

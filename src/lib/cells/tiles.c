@@ -1,121 +1,178 @@
-#include "lib/cells/tiles.h"
+// Cells that are tiles: the squares of one picture, or the pictures of a sheet. They are judged by
+// their looks or their features, as numbers, unless an option needs colours: then by their means.
+#include "base/array.h"
+#include "lib/cells/cells.h"
+#include "lib/cells/layout.h"
+#include "lib/sort/sort.h"
 
-#include "base/base.h"
-#include "base/maths.h"
-#include "base/parallel.h"
-#include "lib/cells/framing.h"
-
-#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-Tiling tiling_cut(uint32_t width, uint32_t height, uint32_t side) {
-    uint32_t shorter = MIN(width, height);
-    return side > shorter ? (Tiling){shorter, shorter, 1, 1}
-                          : (Tiling){side, side, width / side, height / side};
+// Those of the numbers that judge the tiles, or 0 if their means do.
+static uint32_t count_channels(const Recipe *recipe, uint32_t side, bool fades) {
+    const Value *of = recipe->of;
+    if (of[OPTION_FEATURES].given) return MAX(of[OPTION_FEATURES].array.channels, 1);
+    bool needs_colours = fades || (of[OPTION_RADIUS].given && !of[OPTION_RADIUS].last) ||
+                         of[OPTION_STREAK].given || of[OPTION_EDGES].word == PIXSORT_EDGES_DARK ||
+                         of[OPTION_LAYOUT].word || of[OPTION_FINISH].word ||
+                         of[OPTION_DITHER].given || of[OPTION_PROXIMITY].whole ||
+                         of[OPTION_GUIDE].given || of[OPTION_SEQUENCE].given;
+    return needs_colours ? 0 : looks_channels(side);
 }
 
-void tiling_copy(const Image *from, Corner source, const Image *to, Corner destination,
-                 uint32_t side) {
-    size_t bytes = image_pixel_bytes(from);
-    for (size_t y = 0; y < side; y++)
-        memcpy(to->samples + ((destination.y + y) * to->width + destination.x) * bytes,
-               from->samples + ((source.y + y) * from->width + source.x) * bytes, side * bytes);
-}
-
-typedef struct {
+static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+                    Forecast *forecast, Error *error) {
     Tiling tiling;
-    const Image *from, *to;
-    const uint32_t *origins;
-} Moving;
-
-static void move_row(void *context, size_t row) {
-    const Moving *job = context;
-    Tiling tiling = job->tiling;
-    for (size_t tile = row * tiling.columns; tile < (row + 1) * tiling.columns; tile++)
-        tiling_copy(job->from, tiling_corner(tiling, job->origins[tile]), job->to,
-                    tiling_corner(tiling, tile), tiling.side);
+    Image sheet;
+    if (recipe_has(recipe, OPTION_SHEET)) {
+        if (!sheet_lay_out(sheet_style(recipe), count, &tiling, &sheet, error) ||
+            !scale_check_size(sheet.width, sheet.height, recipe_count(recipe, OPTION_SCALE), error))
+            return false;
+    } else {
+        if (!pixel_kind.foresee(recipe, like, count, forecast, error)) return false;
+        tiling = tiling_cut(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_BLOCK));
+    }
+    *forecast = (Forecast){tiling.columns, tiling.rows,
+                           count_channels(recipe, tiling.side, recipe_has(recipe, OPTION_FADE))};
+    return true;
 }
 
-bool tiling_permute(Tiling tiling, const Image *image, const uint32_t *origins, Image *moved,
+static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
                     Error *error) {
-    if (!image_copy(image, moved, error)) return false;
-    parallel_for(tiling.rows, move_row, &(Moving){tiling, image, moved, origins});
-    return true;
-}
-
-uint8_t *tiling_least(Tiling tiling, const uint8_t *bytes, uint32_t width, Error *error) {
-    uint8_t *least = allocate(tiling_count(tiling), 1, error);
-    for (size_t tile = 0; least && tile < tiling_count(tiling); tile++) {
-        Corner corner = tiling_corner(tiling, tile);
-        uint8_t low = UINT8_MAX;
-        for (size_t y = corner.y; y < corner.y + tiling.side; y++)
-            for (size_t x = corner.x; x < corner.x + tiling.side; x++)
-                low = MIN(low, bytes[y * width + x]);
-        least[tile] = low;
+    if (!recipe_has(recipe, OPTION_SHEET)) {
+        if (!pixel_kind.lay_out(cells, recipe, inputs, count, error)) return false;
+        cells->tiling =
+            tiling_cut(cells->laid.width, cells->laid.height, recipe_count(recipe, OPTION_BLOCK));
+        cells->filled = tiling_count(cells->tiling);
+        return true;
     }
-    return least;
-}
-
-enum { RGB = 3, RGBA = 4 };
-
-bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet, Error *error) {
-    uint64_t columns = style.columns ? MIN(style.columns, count) : integer_sqrt(count - 1) + 1;
-    uint64_t rows = divide_up(count, columns), pitch = style.cell + style.gap;
-    uint64_t width = columns * pitch - style.gap, height = rows * pitch - style.gap;
-    if (!image_check_size(width, height, error))
+    pixsort_array *features = &cells->table;
+    *features = recipe->of[OPTION_FEATURES].array;
+    if (features->samples &&
+        (features->item_count != count || features->items || features->left_out))
         return FAIL(error,
-                    "%zu cells of %u pixels make a sheet of %" PRIu64 "x%" PRIu64
-                    ", past the limit of %u pixels and %u a side; use a smaller --cell%s",
-                    count, style.cell, width, height, IMAGE_MAX_PIXELS, IMAGE_MAX_SIDE,
-                    style.columns ? ", or other --columns" : "");
-    *tiling = (Tiling){style.cell, pitch, columns, rows};
-    *sheet = (Image){.width = width, .height = height, .colour = COLOUR_RGBA, .depth = 8};
-    return true;
-}
-
-static void fill_row(const Image *small, size_t y, uint8_t *row) {
-    for (size_t x = 0; x < small->width; x++) {
-        Rgba colour;
-        image_read(small, y * small->width + x, 1, &colour);
-        const uint16_t samples[RGBA] = {colour.r, colour.g, colour.b, colour.a};
-        for (size_t c = 0; c < RGBA; c++) *row++ = colour.a ? channel_to_byte(samples[c]) : 0;
+                    "--features needs a table with a row for each of the %zu pictures; give one",
+                    count);
+    // The recipe's arrays last only while the job is made, and `match` comes later.
+    size_t bytes = array_row_bytes(features);
+    if (features->samples) {
+        if (!(cells->table_copy = allocate(count, bytes, error))) return false;
+        for (size_t i = 0; i < count; i++)
+            memcpy((uint8_t *)cells->table_copy + i * bytes, array_row(features, i), bytes);
+        features->samples = cells->table_copy;
+        features->row_stride = 0;
     }
+    bool ok =
+        sheet_assemble(sheet_style(recipe), inputs, count, &cells->tiling, &cells->source, error);
+    cells->laid = image_borrow(cells->source);
+    cells->filled = count;
+    return ok;
 }
 
-// The bars are left out of the scaling, for which they would cost a large picture an alpha.
-bool sheet_shrink(Image *picture, Canvas canvas, Error *error) {
-    if (canvas.framing == FRAMING_PAD) canvas = framing_inside(picture, canvas);
-    Image small;
-    if (!target_frame_guide(picture, canvas, &small, error)) return false;
-    image_free(picture);
-    *picture = small;
+// A tile is held by any of its pixels. A picture on a sheet may go anywhere.
+static uint8_t *find_movable(const Cells *cells, pixsort_translucent translucent,
+                             const uint8_t *mask, Error *error) {
+    if (cells->kinds & PIXSORT_FOR_SHEETS) {
+        uint8_t *filled = allocate(cells_count(cells), 1, error);
+        return filled ? memset(filled, 1, cells->filled) : NULL;
+    }
+    uint8_t *pixels = pixel_kind.find_movable(cells, translucent, mask, error);
+    uint8_t *tiles = pixels ? tiling_least(cells->tiling, pixels, cells->laid.width, error) : NULL;
+    free(pixels);
+    return tiles;
+}
+
+static bool match(const Cells *cells, size_t one, size_t other) {
+    if (cells->table.samples)
+        return MAX(one, other) < cells->filled && array_rows_match(&cells->table, one, other);
+    const Image *image = &cells->laid;
+    Corner a = tiling_corner(cells->tiling, one), b = tiling_corner(cells->tiling, other);
+    size_t bytes = image_pixel_bytes(image), side = cells->tiling.side;
+    for (size_t y = 0; y < side; y++)
+        if (memcmp(image->samples + ((a.y + y) * image->width + a.x) * bytes,
+                   image->samples + ((b.y + y) * image->width + b.x) * bytes, side * bytes) != 0)
+            return false;
     return true;
 }
 
-bool sheet_thumbnail(const Image *small, uint32_t cell, Image *thumbnail, Error *error) {
-    *thumbnail = (Image){.width = cell, .height = cell, .colour = COLOUR_RGBA, .depth = 8};
-    if (!image_allocate(thumbnail, error)) return false;
-    size_t left = (cell - small->width) / 2, top = (cell - small->height) / 2;
-    for (size_t y = 0; y < small->height; y++)
-        fill_row(small, y, thumbnail->samples + ((top + y) * cell + left) * RGBA);
-    return true;
+static bool take_least(const Cells *cells, const uint8_t **bytes, Sortable *sortable,
+                       Error *error) {
+    return !*bytes || (*bytes = sortable_keep(sortable, tiling_least(cells->tiling, *bytes,
+                                                                     cells->laid.width, error)));
 }
 
-static void drop_idle_alpha(Image *sheet) {
-    size_t pixels = image_pixels(sheet);
-    for (size_t i = 0; i < pixels; i++)
-        if (sheet->samples[i * RGBA + RGB] != UINT8_MAX) return;
-    for (size_t i = 0; i < pixels; i++)
-        memmove(sheet->samples + i * RGB, sheet->samples + i * RGBA, RGB);
-    sheet->colour = COLOUR_RGB;
+static bool is_all_white(const uint8_t *fade, size_t count) {
+    while (count && fade[count - 1] == UINT8_MAX) count--;
+    return !count;
 }
 
-bool sheet_assemble(SheetStyle style, const Image *thumbnails, size_t count, Tiling *tiling,
-                    Image *sheet, Error *error) {
-    if (!sheet_lay_out(style, count, tiling, sheet, error) || !image_allocate(sheet, error))
+static bool view_means(const Cells *cells, const Image *image, Sortable *sortable,
+                       pixsort_array *array, Error *error) {
+    Image means;
+    return looks_means(cells->tiling, image, &means, error) &&
+           sortable_keep(sortable, means.samples) && sortable_view(sortable, &means, array, error);
+}
+
+static bool view_looks(const Cells *cells, const Image *image, pixsort_space space,
+                       Sortable *sortable, pixsort_array *array, Error *error) {
+    *array = (pixsort_array){
+        .size = sizeof *array,
+        .samples = sortable_keep(sortable, looks_measure(cells->tiling, image, space, error)),
+        .width = cells->columns,
+        .height = cells->rows,
+        .sample_type = PIXSORT_I16,
+        .channels = looks_channels(cells->tiling.side),
+        .content = PIXSORT_NUMBERS};
+    return array->samples;
+}
+
+// Gives each tile its row of the numbers, unless it is wholly transparent or past a sheet's end.
+static bool list_items(const Cells *cells, const Image *start, Sortable *sortable, Error *error) {
+    Image means = {0};
+    uint32_t *items = sortable_keep(sortable, allocate(cells_count(cells), sizeof *items, error));
+    if (!items ||
+        (cells->kinds & PIXSORT_FOR_TILES && !looks_means(cells->tiling, start, &means, error)))
         return false;
-    for (size_t i = 0; i < count; i++)
-        tiling_copy(&thumbnails[i], (Corner){0}, sheet, tiling_corner(*tiling, i), style.cell);
-    drop_idle_alpha(sheet);
+    bool follows_shuffle = cells->table.samples && cells->shuffle;
+    for (size_t tile = 0; tile < cells_count(cells); tile++) {
+        Rgba mean = {.a = tile < cells->filled};
+        if (means.samples) image_read(&means, tile, 1, &mean);
+        items[tile] = !mean.a ? PIXSORT_EMPTY : follows_shuffle ? cells->shuffle[tile] : tile;
+    }
+    image_free(&means);
+    pixsort_array *array = &sortable->array;
+    array->items = items;
+    array->item_count = cells->filled;
+    array->width = cells->columns;
+    array->height = cells->rows;
     return true;
 }
+
+static bool describe(const Cells *cells, const Recipe *recipe, const Image *start,
+                     const Image *wanted, Sortable *sortable, Error *error) {
+    pixsort_array *array = &sortable->array;
+    pixsort_space space = recipe->of[OPTION_SPACE].word;
+    const uint8_t *movable = sortable_keep(sortable, cells_find_movable(cells, error));
+    if (!movable || !take_least(cells, &sortable->fade, sortable, error) ||
+        !take_least(cells, &sortable->breaks, sortable, error))
+        return false;
+    if (sortable->fade && is_all_white(sortable->fade, cells_count(cells))) sortable->fade = NULL;
+    *array = cells->table;
+    bool ok = count_channels(recipe, cells->tiling.side, sortable->fade)
+                  ? (array->samples || view_looks(cells, start, space, sortable, array, error)) &&
+                        list_items(cells, start, sortable, error) &&
+                        (!wanted->samples ||
+                         view_looks(cells, wanted, space, sortable, &sortable->wanted, error))
+                  : view_means(cells, start, sortable, array, error) &&
+                        (!wanted->samples ||
+                         view_means(cells, wanted, sortable, &sortable->wanted, error));
+    array->movable = movable;
+    return ok;
+}
+
+static bool measure(const Cells *cells, const Image *arranged, pixsort_space space,
+                    double *distance, Error *error) {
+    return pixel_kind.measure(cells, arranged, space, distance, error);
+}
+
+const CellKind tile_kind = {foresee, lay_out, find_movable, match, describe, measure};

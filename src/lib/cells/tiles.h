@@ -1,3 +1,4 @@
+// Tiles: their geometry, what they look like, and contact sheets.
 #pragma once
 
 #include "base/image.h"
@@ -6,7 +7,7 @@
 // Square tiles in rows, from a picture's top left corner. What lies between or past them stays put.
 
 typedef struct {
-    uint32_t side;  // in pixels; 0 where there are no tiles
+    uint32_t side;  // in pixels
     uint32_t pitch; // from one tile to the next, which is the side and a gap
     uint32_t columns, rows;
 } Tiling;
@@ -54,23 +55,23 @@ int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, E
 
 // A contact sheet: many pictures, each shrunk to a tile.
 
-#define SHEET_DEFAULT_CELL 128
-
 typedef struct {
     uint32_t cell, gap; // in pixels; there is no gap around the outside
     uint32_t columns;   // 0 for a sheet that is near square
+    Framing framing;
 } SheetStyle;
+
+static inline SheetStyle sheet_style(const Recipe *recipe) {
+    return (SheetStyle){recipe_count(recipe, OPTION_CELL), recipe_count(recipe, OPTION_GAP),
+                        recipe_count(recipe, OPTION_COLUMNS), recipe->of[OPTION_FRAMING].word};
+}
 
 // Sets the tiling and the size for `count` pictures, or refuses a sheet past the limits.
 bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet, Error *error);
 
-// Scales the picture to the size that it has in a cell, without any bars.
-bool sheet_shrink(Image *picture, Canvas canvas, Error *error);
+// Scales a picture to the size that it has in a cell, without any bars.
+bool sheet_shrink(const pixsort_array *array, SheetStyle style, Image *small, Error *error);
 
-// Makes `thumbnail`, 8-bit RGBA, from a shrunken picture. Its bars are transparent.
-bool sheet_thumbnail(const Image *small, uint32_t cell, Image *thumbnail, Error *error);
-
-// Makes `sheet` of `count` thumbnails in row order. The rest of it is transparent. It has 8 bits,
-// and no alpha if it needs none.
-bool sheet_assemble(SheetStyle style, const Image *thumbnails, size_t count, Tiling *tiling,
-                    Image *sheet, Error *error);
+// Makes `sheet` of `count` pictures in row order. The rest of it is transparent. It has 8 bits, and
+// no alpha if it needs none.
+bool sheet_assemble(SheetStyle style, const pixsort_array *pictures, size_t count, Tiling *tiling, Image *sheet, Error *error);

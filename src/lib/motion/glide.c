@@ -30,7 +30,7 @@ static void list_flights(Glide *glide, const GlidePlan *plan) {
     tiling.pitch *= plan->scale;
     Random random = {0};
     for (size_t tile = 0; tile < tiling_count(tiling); tile++) {
-        if (plan->origins[tile] == tile) continue;
+        if (!plan->origins || plan->origins[tile] == tile) continue;
         uint32_t turn = random_evenly_below(&random, glide->moving + 1);
         glide->flights[glide->moving++] = glide->flights[turn];
         glide->flights[turn] =

@@ -8,7 +8,7 @@
 typedef struct {
     const Image *start;
     Tiling tiling;
-    const uint32_t *origins; // of the end's tiles in `start`
+    const uint32_t *origins; // of the end's tiles in `start`, or NULL if none moves
     // Optional, a byte a tile, which is zero where the tile stays and hides those that pass.
     const uint8_t *movable;
     uint32_t scale; // of the frames, as scale_check_size allows

@@ -64,7 +64,7 @@ static void choose_stops(Pacing *pacing) {
     }
 }
 
-Pacing *pacing_create(const Image *image, uint32_t passes, Error *error) {
+Pacing *pacing_create(const Image *image, const uint32_t *start, uint32_t passes, Error *error) {
     Pacing *pacing = allocate(1, sizeof *pacing, error);
     if (!pacing) return NULL;
     pacing->image = image;
@@ -74,7 +74,7 @@ Pacing *pacing_create(const Image *image, uint32_t passes, Error *error) {
         return NULL;
     }
     choose_stops(pacing);
-    pacing_observe(pacing, NULL);
+    pacing_observe(pacing, start);
     return pacing;
 }
 
@@ -97,7 +97,6 @@ static uint32_t distance(const uint8_t *a, const uint8_t *b, size_t colours) {
     return sum;
 }
 
-// NULL `origins` stands for the starting arrangement.
 void pacing_observe(Pacing *pacing, const uint32_t *origins) {
     if (pacing->seen == pacing->stop_count) return;
     uint32_t now = pacing->seen++;

@@ -12,9 +12,10 @@
 
 typedef struct Pacing Pacing;
 
-// `image` is the starting arrangement, borrowed until the last pacing_observe(). `passes` is the
+// `image` is borrowed until the last pacing_observe(). The run starts from its arrangement `start`,
+// or from the image itself if that is NULL. `passes` is the
 // length of the whole run, from 0 to 10^9. Memory is a few megabytes at most.
-Pacing *pacing_create(const Image *image, uint32_t passes, Error *error);
+Pacing *pacing_create(const Image *image, const uint32_t *start, uint32_t passes, Error *error);
 void pacing_free(Pacing *pacing); // accepts NULL
 
 // The pass count of the next snapshot: never 0, always rising, and PACING_DONE once the whole run

@@ -1,13 +1,10 @@
 // What each frame of an animation shows: holds, the way out, and the way back of a bounce.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "lib/options/options.h"
 
 // A moment is a share of the way from the start to the result.
 enum { MOMENT_BITS = 30, MOMENT_END = 1 << MOMENT_BITS };
-
-typedef enum { EASE_LINEAR, EASE_SMOOTH, EASE_IN, EASE_OUT } Ease;
 
 // The moment after `step` of `steps`, which are from 1 to 10^6. It rises with every step.
 uint32_t ease_moment(Ease ease, uint32_t step, uint32_t steps);
@@ -19,7 +16,5 @@ typedef struct {
     uint32_t steps_back; // 0 without a bounce; else `steps_out`, or one fewer to fit an odd count
 } Timeline;
 
-// The frames that the two ends take. A timeline needs at least as many.
-static inline uint32_t timeline_least_frames(uint32_t hold) { return 2 * (hold + 1); }
-
+// `frames` is at least what the two ends take.
 Timeline timeline_of(uint32_t frames, uint32_t hold, bool bounce);

@@ -118,7 +118,8 @@ static bool run_passes(SortRun *run, Error *error) {
         // Cutting a clique short would cost a second trip through memory.
         if (stop < end && done >= finest->first && batch > rounds)
             stop -= (stop - finest->first) % rounds;
-        pixsort_progress progress = {&run->observed, result->seconds, done, total, stop};
+        pixsort_progress progress = {&run->observed, result->seconds,      done, total,
+                                     stop,           PIXSORT_STAGE_SORTING};
         result->stopped = result->observer && !result->observer(result->user, &progress);
         if (result->stopped) break;
         if (progress.next_stop > done) stop = MIN(stop, progress.next_stop);

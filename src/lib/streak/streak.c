@@ -344,8 +344,8 @@ bool streak_job_run(const StreakJob *job, SortResult *result, Error *error) {
     *result = (SortResult){result->observer, result->user, .origins = result->origins};
     Run run = {.observed = {snapshot}, .job = job, .result = result};
     while (result->passes < STREAK_PASSES && !result->stopped) {
-        pixsort_progress progress = {&run.observed, 0, result->passes, STREAK_PASSES,
-                                     STREAK_PASSES};
+        pixsort_progress progress = {
+            &run.observed, 0, result->passes, STREAK_PASSES, STREAK_PASSES, PIXSORT_STAGE_SORTING};
         result->stopped = result->observer && !result->observer(result->user, &progress);
         bool early = progress.next_stop > result->passes && progress.next_stop < STREAK_PASSES;
         if (!result->stopped) result->passes = early ? progress.next_stop : STREAK_PASSES;

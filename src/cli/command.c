@@ -1,0 +1,130 @@
+#include "cli/command.h"
+
+#include "formats/write.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// An abbreviation is only ever a suggestion: a later option could change its meaning.
+static const pixsort_option *find_option(const char *argument, Error *error) {
+    bool is_long = argument[1] == '-';
+    const char *start = argument + 1 + is_long;
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(start, "="), sizeof name - 1),
+                   start);
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
+        if (is_long ? !strcmp(name, option->name) : start[0] == option->letter && !start[1])
+            return option;
+    if ((option = pixsort_option_nearest(name)))
+        error_set(error, "unknown option '%.100s'; did you mean --%s?", argument, option->name);
+    else
+        error_set(
+            error,
+            "unknown option '%.100s'; see pixsort --help, or put -- before a file of that name",
+            argument);
+    return NULL;
+}
+
+double command_number(const Command *command, const char *option) {
+    const char *text = pixsort_recipe_get(command->recipe, option);
+    if (!text) text = pixsort_option_find(option)->default_value;
+    return text ? strtod(text, NULL) : 0;
+}
+
+static bool is(const Command *command, const char *option, const char *word) {
+    const char *text = pixsort_recipe_get(command->recipe, option);
+    return text && !strcmp(text, word);
+}
+
+static TableOptions table_options(const Command *command) {
+    return (TableOptions){
+        .label = pixsort_recipe_get(command->recipe, "label"),
+        .channels = pixsort_recipe_get(command->recipe, "channels"),
+        .header = is(command, "header", "yes")  ? HEADER_YES
+                  : is(command, "header", "no") ? HEADER_NO
+                                                : HEADER_AUTO,
+        .marks = !command_has(command, "missing") || is(command, "missing", "auto") ? MARKS_AUTO
+                 : is(command, "missing", "none")                                   ? MARKS_NONE
+                                                                                    : MARKS_GIVEN,
+        .mark = command_number(command, "missing"),
+        .flatten = command_has(command, "flatten"),
+    };
+}
+
+static bool list_pictures(Command *command, size_t most, Error *error) {
+    if (!(command->pictures = allocate(most, sizeof *command->pictures, error))) return false;
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++) {
+        const char *path = pixsort_recipe_get(command->recipe, option->name);
+        if (option->type == PIXSORT_TYPE_ARRAY && path && path != command->features)
+            command->pictures[command->picture_count++] = (PictureOption){option->name, path};
+    }
+    return true;
+}
+
+static void read_recipe(Command *command) {
+    command->animate = pixsort_recipe_get(command->recipe, "animate");
+    command->out_dir = pixsort_recipe_get(command->recipe, "out-dir");
+    command->sheet = pixsort_recipe_get(command->recipe, "sheet");
+    command->sheet_list = pixsort_recipe_get(command->recipe, "sheet-list");
+    command->features = pixsort_recipe_get(command->recipe, "features");
+    command->json = command_has(command, "json");
+    command->quiet = command_has(command, "quiet");
+    command->verbose = command_has(command, "verbose");
+    command->force = command_has(command, "force");
+    command->skip_existing = command_has(command, "skip-existing");
+    command->sequence = command_has(command, "sequence");
+    command->allrgb = command_has(command, "allrgb");
+    command->unique = command_has(command, "unique");
+    command->reindex = command_has(command, "reindex");
+    command->sorts = !is(command, "iters", "0");
+    command->columns = (uint32_t)command_number(command, "columns");
+    command->scale = (uint32_t)command_number(command, "scale");
+    command->frames = (uint32_t)command_number(command, "frames");
+    command->save_every = command_number(command, "save-every");
+    command->table = table_options(command);
+}
+
+bool command_parse(char **arguments, size_t count, Command *command, Error *error) {
+    *command = (Command){.files = arguments};
+    if (pixsort_recipe_create(NULL, &command->recipe, error)) return false;
+    bool only_files = false;
+    for (size_t i = 0;
+         i < count && !command_has(command, "help") && !command_has(command, "version"); i++) {
+        char *argument = arguments[i];
+        if (only_files || argument[0] != '-' || !argument[1]) {
+            command->files[command->file_count++] = argument;
+            continue;
+        }
+        if ((only_files = strcmp(argument, "--") == 0)) continue;
+
+        const pixsort_option *option = find_option(argument, error);
+        if (!option) return false;
+        const char *equals = strchr(argument, '=');
+        bool is_switch = option->type == PIXSORT_TYPE_SWITCH;
+        if (is_switch && equals) return FAIL(error, "--%s takes no value", option->name);
+        const char *value = equals ? equals + 1 : !is_switch && i + 1 < count ? arguments[++i] : "";
+        if (pixsort_recipe_set(command->recipe, option->name, value, error)) return false;
+        if (!strcmp(option->name, "sheet")) command->sheet_leads = !command->file_count;
+        command->brief_help = strcmp(argument, "-h") == 0;
+    }
+    read_recipe(command);
+    return list_pictures(command, count, error);
+}
+
+void command_free(Command *command) {
+    pixsort_recipe_free(command->recipe);
+    free(command->pictures);
+}
+
+TableHint command_table_hint(const Command *command, const char *input, const char *output) {
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
+        if (!(option->applies_to & PIXSORT_FOR_COLOURS) && command_has(command, option->name))
+            return TABLE_CERTAIN;
+    if (output && table_format_of_name(output)) return TABLE_LIKELY;
+    return output && !strcmp(input, "-") && output_is_stream(output) ? TABLE_POSSIBLE
+                                                                     : TABLE_IF_NAMED;
+}

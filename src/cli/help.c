@@ -1,0 +1,67 @@
+#include "cli/command.h"
+#include "system/system.h"
+
+#include <stdio.h>
+
+enum { HELP_COLUMN = 32 };
+
+// With the usage it must fit 24 lines of 80 columns.
+static const char examples[] =
+    "Rearrange an image's pixels until similar colours are neighbours.\n"
+    "\n"
+    "  pixsort in.jpg out.png                       sort into one smooth field\n"
+    "  pixsort in.jpg out.png --layout linear:90    dark at the top, light below\n"
+    "  pixsort in.jpg out.png --guide sketch.png    put colours where a sketch does\n"
+    "  pixsort in.jpg out.png --finish clean        even colour, for a print\n"
+    "  pixsort in.jpg out.png --radius 12:1         melt detail, keep the composition\n"
+    "  pixsort in.jpg out.png --streak columns      glitch streaks; or 30, rays, flow\n"
+    "  pixsort in.jpg out.png --fade ramp.png       dissolve by degrees\n"
+    "  pixsort in.jpg out.png --target face.jpg     imitate another picture\n"
+    "  pixsort in.jpg out.png --shape a.png --fit   pour the pixels into an outline\n"
+    "  pixsort in.jpg out.png --block 16            move whole tiles, as a mosaic\n"
+    "  pixsort in.jpg out.png --animate sort.apng   film the sort\n"
+    "  pixsort in.jpg out.png --animate fly.apng --motion travel   watch pixels fly\n"
+    "  pixsort in.gpl out.gpl --columns 1           sort a palette into a ramp\n"
+    "  pixsort items.npy grid.npy                   lay out embeddings, or a .csv\n"
+    "  pixsort *.jpg --sheet sheet.png              a contact sheet, like beside like\n"
+    "  pixsort *.jpg --out-dir sorted               sort a batch\n"
+    "  pixsort f*.png --out-dir sorted --sequence   sort a clip, without flicker\n"
+    "\n"
+    "Usage: pixsort [OPTIONS] INPUT OUTPUT\n"
+    "       pixsort [OPTIONS] FILE... --out-dir DIR\n";
+
+static const char more_usage[] =
+    "       pixsort [OPTIONS] FILE... --sheet OUTPUT\n"
+    "       pixsort [OPTIONS] --allrgb BITS OUTPUT\n"
+    "       pixsort --verify A B\n"
+    "Reads PNG, JPEG, WebP, TIFF, GIF, BMP and palettes; writes PNG and palettes.\n"
+    "Tables are read from .npy and CSV, and their grids are written as either.\n"
+    "A file named - is stdin or stdout. In a list of words, the first is the default.\n";
+
+static void print_option(const pixsort_option *option) {
+    const char *value = option->placeholder ? option->placeholder : option->words;
+    int column = printf("  ");
+    if (option->letter) column += printf("-%c, ", option->letter);
+    column += printf("--%s%s%s", option->name, value ? " " : "", value ? value : "");
+    if (column > HELP_COLUMN) {
+        printf("\n");
+        column = 0;
+    }
+    printf("%*s  %s", HELP_COLUMN - column, "", option->help);
+    if (option->default_value && !option->words) printf(" (%s)", option->default_value);
+    printf("\n");
+}
+
+void help_print_brief(void) {
+    printf("%sEvery option: pixsort --help. The manual: %s\n", examples, shell_manual);
+}
+
+void help_print(void) {
+    printf("%s%s", examples, more_usage);
+    for (uint32_t group = 0; pixsort_option_group(group); group++) {
+        printf("\n%s:\n", pixsort_option_group(group));
+        for (uint32_t i = 0; pixsort_option_at(i); i++)
+            if (pixsort_option_at(i)->group == group) print_option(pixsort_option_at(i));
+    }
+    printf("\nExit status: 0 success, 1 failed job, 2 bad usage. The manual: %s\n", shell_manual);
+}

@@ -1,0 +1,287 @@
+// The first stage: reads an input and the options' pictures, and makes the job.
+#include "cli/task.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Up to this size decoding is too brief to be worth holding up: it overlaps the device's opening,
+// and the run checks the size. A larger image is refused from its header.
+#define BRIEF_DECODE_PIXELS (1U << 24)
+
+static bool has_result(const Entry *entry) {
+    FileFacts facts;
+    return !name_is_partial(entry->output) && file_inspect(entry->output, &facts) == 0 &&
+           facts.kind == KIND_REGULAR && facts.size > 0;
+}
+
+static bool fail_as(Task *task, Outcome outcome) {
+    task->outcome = outcome;
+    return false;
+}
+
+static bool blame_input(Task *task) { return blame(&task->error, task->entry->input); }
+
+static bool choose_format(Task *task, Format input) {
+    const char *path = task->entry->output;
+    if (task->command->sequence && format_is_palette(input))
+        return FAIL(&task->error, "%.300s is a palette, which is no frame; sort it on its own",
+                    task->entry->input);
+    if (!format_of_output(path, input, &task->format, &task->error)) {
+        if (format_is_palette(input) && table_format_of_name(path))
+            error_set(&task->error,
+                      "the input reads as a palette; end the name in %s, or if it is a table, add "
+                      "--header no or --header yes",
+                      format_extension(input));
+        return blame(&task->error, path) || fail_as(task, OUTCOME_MISUSED);
+    }
+    bool writes_png = task->format == FORMAT_PNG;
+    return task->command->out_dir ||
+           rules_check_layout(task->command, format_is_palette(input) || !writes_png, writes_png,
+                              &task->error) ||
+           fail_as(task, OUTCOME_MISUSED);
+}
+
+// `image` may be NULL while it is not yet known.
+static bool check_destination(Task *task, const Image *image) {
+    const Entry *entry = task->entry;
+    SaveOptions save = {
+        .path = entry->output, .format = task->format, .metadata = &task->picture.metadata};
+    if (!(task->table_format ? table_check_output(entry->output, task->table_format, &task->error)
+                             : save_check(image, &save, &task->error)))
+        return blame(&task->error, entry->output);
+    return !task->command->save_every || !entry->partial ||
+           output_check(entry->partial, &task->error) || blame(&task->error, entry->partial);
+}
+
+// In a batch it is one file's failure, and the rest go on.
+static bool check_replacing(Task *task, const Picture *input) {
+    return guard_check(task->command, task->entry, task->format, input, &task->error) ||
+           fail_as(task, task->command->out_dir ? OUTCOME_FAILED : OUTCOME_MISUSED);
+}
+
+static bool check_options(Task *task, TableFormat input) {
+    return rules_check_input(task->command, input, &task->error) || blame_input(task) ||
+           fail_as(task, OUTCOME_MISUSED);
+}
+
+// Refuses a size that cannot be sorted, and starts the device for one that can.
+static bool accept_size(Task *task, Loader *loader, const pixsort_array *like, size_t count) {
+    Error *error = &task->error;
+    if (pixsort_recipe_check_size(loader->recipe, NULL, like, count, error))
+        return blame(error, task->command->sheet ? task->command->sheet : task->entry->input);
+    if (!command_needs_device(task->command)) return true;
+    if (!device_start(loader->device, loader->recipe, like, count, error))
+        return fail_as(task, OUTCOME_FATAL);
+    if ((uint64_t)like->width * like->height <= BRIEF_DECODE_PIXELS) return true;
+    const pixsort_context *context = device_opened(loader->device, error);
+    if (!context) return fail_as(task, OUTCOME_FATAL);
+    return succeeded(pixsort_recipe_check_size(loader->recipe, context, like, count, error),
+                     error) ||
+           blame_input(task);
+}
+
+// If one cannot be read, every other file would fail in the same way.
+static bool read_pictures(Task *task, Loader *loader) {
+    const Command *command = task->command;
+    if (loader->pictures) return true;
+    if (!(loader->pictures =
+              allocate(command->picture_count, sizeof *loader->pictures, &task->error)))
+        return false;
+    for (size_t i = 0; i < command->picture_count; i++) {
+        const char *path = command->pictures[i].path;
+        if (!input_read(path, &loader->pictures[i], &task->error))
+            return blame(&task->error, path) || fail_as(task, OUTCOME_FATAL);
+        console_warn(task->console, path, loader->pictures[i].warning);
+    }
+    return true;
+}
+
+void loader_drop_pictures(Loader *loader, const Command *command) {
+    for (size_t i = 0; loader->pictures && i < command->picture_count; i++)
+        picture_free(&loader->pictures[i]);
+    free(loader->pictures);
+    loader->pictures = NULL;
+}
+
+// The input keeps its samples, so a guide or a target, whose colours it is to match, is put in its
+// space. That lies in `converted`, for the caller to free.
+static bool give_pictures(Task *task, const Loader *loader, Image *converted) {
+    const Command *command = task->command;
+    for (size_t i = 0; i < command->picture_count; i++) {
+        const char *option = command->pictures[i].option;
+        const Image *image = &loader->pictures[i].image;
+        if (command->sorts && (!strcmp(option, "guide") || !strcmp(option, "target"))) {
+            Picture borrowed = {*image, loader->pictures[i].metadata, NULL};
+            if (!recolour_like(&borrowed, &task->picture, converted, &task->error)) return false;
+            console_warn(task->console, command->pictures[i].path, borrowed.warning);
+            if (converted->samples) image = converted;
+        }
+        pixsort_array array = image_as_array(image);
+        if (pixsort_recipe_set_array(loader->recipe, option, &array, &task->error)) return false;
+    }
+    return true;
+}
+
+bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, size_t count) {
+    Image converted = {0};
+    bool ok = give_pictures(task, loader, &converted) &&
+              !pixsort_job_make(loader->recipe, inputs, count, &task->job, &task->error);
+    image_free(&converted);
+    if (!ok) return blame_input(task);
+    task->facts = *pixsort_job_facts(task->job);
+    console_warn(task->console, pixsort_recipe_get(loader->recipe, "guide"), task->facts.warning);
+    return true;
+}
+
+pixsort_array table_as_array(const Table *table) {
+    return (pixsort_array){.size = sizeof(pixsort_array),
+                           .samples = table->values,
+                           .width = table->width,
+                           .height = table->height,
+                           .sample_type = table->precise ? PIXSORT_F64 : PIXSORT_F32,
+                           .channels = table->channels,
+                           .content = PIXSORT_NUMBERS,
+                           .item_count = table->count,
+                           .left_out = table->blanks ? table->is_blank : NULL};
+}
+
+// An output whose name implies no format, such as - or /dev/null, gets the input's.
+static bool read_table(Task *task, Input *input, TableFormat format) {
+    const char *output = task->entry->output;
+    if (!rules_check_grid_name(output, &task->error))
+        return blame(&task->error, output) || fail_as(task, OUTCOME_MISUSED);
+    task->table_format = table_format_of_name(output) ? table_format_of_name(output) : format;
+    return check_destination(task, NULL) && check_replacing(task, NULL) &&
+           (input_decode_table(input, &task->command->table, &task->table, &task->error) ||
+            blame_input(task));
+}
+
+static bool make_table_job(Task *task, Loader *loader) {
+    pixsort_array array = table_as_array(&task->table);
+    bool ok = read_pictures(task, loader) && accept_size(task, loader, &array, 1) &&
+              load_job(task, loader, &(const pixsort_array *){&array}, 1);
+    if (ok) reading_say(task);
+    return ok;
+}
+
+// A palette's reader lays it out and drops its repeats, as it has their names to keep. In a mixed
+// batch, --columns is not for the pictures that stay pictures.
+static bool fit_recipe(Task *task, pixsort_recipe *recipe, Format input) {
+    const Command *command = task->command;
+    bool lists = command->unique || command->reindex || format_is_palette(task->format);
+    if (format_is_palette(input) || !lists) pixsort_recipe_set(recipe, "columns", NULL, NULL);
+    if (!format_is_palette(input) || !command->unique) return true;
+    pixsort_recipe_set(recipe, "unique", NULL, NULL);
+    return command_has(command, "translucent") ||
+           !pixsort_recipe_set(recipe, "translucent", "move", &task->error);
+}
+
+// `input` is NULL for --allrgb.
+static bool read_picture(Task *task, Loader *loader, Input *input, const InputHeader *header) {
+    pixsort_array like = {.size = sizeof like, .width = header->width, .height = header->height};
+    return choose_format(task, header->format) && check_destination(task, NULL) &&
+           fit_recipe(task, loader->recipe, header->format) &&
+           accept_size(task, loader, &like, input != NULL) &&
+           (!input || input_decode(input, &task->picture, &task->error) || blame_input(task)) &&
+           check_replacing(task, input ? &task->picture : NULL);
+}
+
+// Whether a palette can hold the colours shows only once they are laid out.
+static bool check_colours(Task *task) {
+    pixsort_array *start = NULL;
+    if (!format_is_palette(task->format)) return true;
+    if (pixsort_job_draw(task->job, NULL, &start, &task->error)) return blame_input(task);
+    Image image = image_of_array(start);
+    bool ok = check_destination(task, &image);
+    pixsort_array_free(start);
+    return ok;
+}
+
+static bool make_picture_job(Task *task, Loader *loader, Format input) {
+    const Command *command = task->command;
+    Picture *picture = &task->picture;
+    Error *error = &task->error;
+    if (!read_pictures(task, loader) || (command->sequence && !clip_mark(task, loader)))
+        return false;
+    // A palette's file has no profile.
+    if ((format_is_palette(task->format) && !recolour_to_srgb(picture, error)) ||
+        (command->unique && format_is_palette(input) &&
+         !palette_drop_repeats(picture, command->columns, error)))
+        return blame_input(task);
+    pixsort_array array = image_as_array(&picture->image);
+    return load_job(task, loader, &(const pixsort_array *){&array}, !command->allrgb) &&
+           check_colours(task) &&
+           (!command->sequence ||
+            clip_check_size(&loader->clip, task->facts.width, task->facts.height, error) ||
+            blame_input(task));
+}
+
+// Repeats may not fit in --columns, so that waits until they are gone. A .gpl's own columns count
+// only for an output that will state them again.
+static uint32_t first_columns(const Task *task) {
+    if (task->command->columns && !task->command->unique) return task->command->columns;
+    Format format;
+    Error ignored;
+    bool known = format_of_output(task->entry->output, &gpl_format, &format, &ignored);
+    return known && format == &gpl_format ? 0 : PALETTE_NEAR_SQUARE;
+}
+
+static bool load_file(Task *task, Loader *loader) {
+    const Entry *entry = task->entry;
+    TableHint hint = command_table_hint(task->command, entry->input,
+                                        task->command->out_dir ? NULL : entry->output);
+    InputHeader header;
+    Input *stream = loader->clip.stream;
+    Input *input =
+        stream ? stream
+               : input_open_any(entry->input, first_columns(task), hint, &header, &task->error);
+    if (!input || (stream && !input_next_frame(stream, &header, &task->error)))
+        return blame_input(task);
+    bool ok = check_options(task, header.table) &&
+              (header.table ? read_table(task, input, header.table)
+                            : read_picture(task, loader, input, &header));
+    if (!stream) input_close(input);
+    return ok && (header.table ? make_table_job(task, loader)
+                               : make_picture_job(task, loader, header.format));
+}
+
+// The device opens while the pictures are decoded.
+static bool load_sheet(Task *task, Loader *loader) {
+    pixsort_array any = {.size = sizeof any};
+    return check_destination(task, NULL) && check_replacing(task, NULL) &&
+           sheet_open(task, loader->recipe) && read_pictures(task, loader) &&
+           accept_size(task, loader, &any, task->entry->picture_count) &&
+           sheet_gather(task, loader);
+}
+
+static bool load_allrgb(Task *task, Loader *loader) {
+    return check_options(task, TABLE_NONE) && read_picture(task, loader, NULL, &(InputHeader){0}) &&
+           make_picture_job(task, loader, FORMAT_PNG);
+}
+
+static bool load(Task *task, Loader *loader) {
+    const Command *command = task->command;
+    if (!clip_resume(task, &loader->clip) ||
+        pixsort_recipe_create(command->recipe, &loader->recipe, &task->error))
+        return false;
+    bool ok = (command->sheet    ? load_sheet
+               : command->allrgb ? load_allrgb
+                                 : load_file)(task, loader);
+    pixsort_recipe_free(loader->recipe);
+    return ok;
+}
+
+void load_task(Task *task, Loader *loader) {
+    const Command *command = task->command;
+    const char *iters = pixsort_recipe_get(command->recipe, "iters");
+    pixsort_recipe_save(command->recipe, task->recipe);
+    (void)snprintf(task->iters, sizeof task->iters, "%s", iters ? iters : "");
+    if (command->skip_existing && has_result(task->entry))
+        task->outcome =
+            !command->sequence || (read_pictures(task, loader) && clip_skip(task, loader))
+                ? OUTCOME_SKIPPED
+                : OUTCOME_FAILED;
+    else if (!load(task, loader) && task->outcome == OUTCOME_GOOD)
+        task->outcome = OUTCOME_FAILED;
+}

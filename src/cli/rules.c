@@ -1,0 +1,170 @@
+// The rules of the command's own files and streams. The library has those of the options.
+#include "cli/command.h"
+#include "cli/files/files.h"
+#include "formats/write.h"
+
+#include <string.h>
+
+static bool check_file_count(const Command *command, Error *error) {
+    size_t count = command->file_count;
+    if (command->allrgb)
+        return count == 1 || FAIL(error, "--allrgb is the input, so name only the output: "
+                                         "pixsort --allrgb BITS out.png");
+    if (command->sheet)
+        return count > 0 || FAIL(error, "--sheet has no pictures; name them first: "
+                                        "pixsort photos/* --sheet sheet.png");
+    if (command->out_dir)
+        return count > 0 || FAIL(error, "--out-dir has no files to sort; name at least one");
+    if (command->sequence)
+        return (count > 1 && output_is_stream(command->files[count - 1])) ||
+               FAIL(error, "--sequence writes a PNG for each frame; add --out-dir DIR, or end with "
+                           "- to write them to stdout");
+    if (count > 2)
+        return FAIL(error, "%zu files, but no --out-dir; add --out-dir DIR to sort them all",
+                    count);
+    return count == 2 || FAIL(error, "name an input and an output: pixsort in.png out.png; "
+                                     "see pixsort --help");
+}
+
+static bool check_stdin(const Command *command, size_t inputs, Error *error) {
+    size_t readers = name_is_dash(command->features);
+    for (size_t i = 0; i < command->picture_count; i++)
+        readers += name_is_dash(command->pictures[i].path);
+    for (size_t i = 0; i < inputs; i++) {
+        if (!name_is_dash(command->files[i])) continue;
+        if (command->sequence && inputs > 1)
+            return FAIL(error, "--sequence takes its frames from stdin or from files, not both; "
+                               "drop one");
+        if (command->out_dir && !command->sequence)
+            return FAIL(error, "stdin has no name to give its output in --out-dir; "
+                               "use pixsort - out.png");
+        readers++;
+    }
+    return readers < 2 || FAIL(error, "stdin holds one file, and - is given twice; name a file");
+}
+
+static bool check_output(const Command *command, const char *output, Error *error) {
+    Format format = FORMAT_PNG;
+    // The input is not yet read. It may be a table, and its name chooses the advice.
+    if (!table_format_of_name(output) && !format_of_output(output, FORMAT_PNG, &format, error)) {
+        if (!command->sheet && table_format_of_name(command->files[0]))
+            rules_check_grid_name(output, error);
+        return blame(error, output);
+    }
+    if (command->reindex && format_is_palette(format))
+        return FAIL(error, "--reindex writes a picture; end the name in .png, or use --unique for "
+                           "the colours alone");
+    if (command->json && output_is_stdout(output))
+        return FAIL(error, "--json and the image cannot share stdout; name an output file");
+    if (command->animate && output_is_stdout(command->animate) && output_is_stdout(output))
+        return FAIL(error, "--animate and the image cannot share stdout; name an output file, "
+                           "or /dev/null");
+    if (command->save_every && output_is_stream(output))
+        return FAIL(error, "--save-every writes beside the output, which is a pipe or a device; "
+                           "name an output file");
+    if (command->skip_existing && output_is_stream(output))
+        return FAIL(error, "--skip-existing looks for an output file, and this is a pipe or a "
+                           "device; name an output file");
+    return true;
+}
+
+static bool check_animation(const Command *command, Error *error) {
+    AnimationKind kind;
+    if (!animation_kind(command->animate, &kind, error))
+        return FAIL(error, "--animate: %s", error->message);
+    if (command->out_dir && !strstr(command->animate, "{stem}"))
+        return FAIL(error, "each file of a batch needs a recording of its own; "
+                           "put {stem} in the --animate path");
+    if (kind == ANIMATION_NUMBERED && command_has(command, "fps"))
+        return FAIL(error, "numbered PNGs have no frame rate; drop --fps, or record to "
+                           ".apng or .y4m");
+    if (command->json && output_is_stdout(command->animate))
+        return FAIL(error, "--json and --animate cannot share stdout; record to a .y4m file");
+    return true;
+}
+
+static bool check_sheet(const Command *command, Error *error) {
+    const char *list = command->sheet_list;
+    Format format;
+    if (!format_of_output(command->sheet, FORMAT_PNG, &format, error) || format != FORMAT_PNG)
+        return FAIL(error,
+                    "--sheet writes a picture, and takes '%.300s' for its name; put one that ends "
+                    "in .png right after --sheet",
+                    command->sheet);
+    if (!list) return true;
+    TableFormat table = table_format_of_name(list);
+    if (table != TABLE_CSV && table != TABLE_TSV && !output_is_stream(list))
+        return FAIL(error, "--sheet-list writes text; end '%.300s' in .csv or .tsv", list);
+    bool is_taken = command->json || output_is_stdout(command->sheet) ||
+                    (command->animate && output_is_stdout(command->animate));
+    return !is_taken || !output_is_stdout(list) ||
+           FAIL(error, "--sheet-list cannot share stdout; name a .csv file");
+}
+
+// `others` names those that do have a meaning, between spaces.
+static bool check_alone(const Command *command, const char *action, const char *others,
+                        Error *error) {
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
+        if (command_has(command, option->name) && strcmp(option->name, action) != 0 &&
+            !strstr(others, option->name))
+            return FAIL(error, "--%s sorts nothing, so --%s has no meaning; drop it", action,
+                        option->name);
+    return true;
+}
+
+static bool check_no_film(const Command *command, Error *error) {
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
+        if (option->role == PIXSORT_ROLE_FILM && command_has(command, option->name))
+            return FAIL(error, "--%s needs --animate; add that, or drop it", option->name);
+    return true;
+}
+
+bool rules_check(const Command *command, Error *error) {
+    size_t count = command->file_count;
+    if (command_has(command, "help") || command_has(command, "version")) return true;
+    for (size_t i = 0; i < count; i++)
+        if (!*command->files[i]) return FAIL(error, "a file name is empty; check the arguments");
+    if (command_has(command, "list-devices"))
+        return check_alone(command, "list-devices", "quiet verbose", error) &&
+               (count == 0 || FAIL(error, "--list-devices takes no files; give it alone"));
+    if (command_has(command, "verify"))
+        return check_alone(command, "verify", "quiet verbose unique reindex", error) &&
+               !pixsort_recipe_check(command->recipe, NULL, error) &&
+               (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
+               check_stdin(command, count, error);
+    return (command->animate || check_no_film(command, error)) &&
+           !pixsort_recipe_check(command->recipe, NULL, error) &&
+           check_file_count(command, error) &&
+           check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
+           (!command->sheet || check_sheet(command, error)) &&
+           (command->out_dir || check_output(command, command_output(command), error)) &&
+           (!command->animate || check_animation(command, error));
+}
+
+bool rules_check_input(const Command *command, TableFormat input, Error *error) {
+    const char *of_text = command->table.label ? "label" : "header";
+    pixsort_array like = {.size = sizeof like,
+                          .content = input ? PIXSORT_NUMBERS : PIXSORT_COLOURS};
+    return !pixsort_recipe_check(command->recipe, &like, error) &&
+           (input != TABLE_NPY || !command_has(command, of_text) || command->out_dir ||
+            FAIL(error, "--%s is for a CSV, and every row and column of a .npy is numbers; drop it",
+                 of_text));
+}
+
+bool rules_check_layout(const Command *command, bool has_palette, bool writes_png, Error *error) {
+    if (command_has(command, "columns") && !has_palette && !command->sheet && !command->unique &&
+        !command->reindex)
+        return FAIL(error, "--columns lays out a palette, and an image keeps its own grid; "
+                           "drop it, or use --unique or --shape");
+    if (command_has(command, "scale") && !writes_png && !command->animate)
+        return FAIL(error, "--scale enlarges an image, and a palette lists each colour once; "
+                           "drop it, or write a .png swatch");
+    return true;
+}
+
+bool rules_check_grid_name(const char *path, Error *error) {
+    return table_format_of_name(path) || !format_is_implied(path) ||
+           FAIL(error, "a table's result is a grid of item numbers; end the name in .npy or .csv");
+}

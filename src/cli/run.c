@@ -1,0 +1,186 @@
+// The middle stage: sorts one task, and records it.
+#include "cli/task.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    Task *task;
+    const Batch *batch;
+    Progress bar;
+    pixsort_stage stage; // that the bar is for
+    double saved_at;     // by clock_seconds
+    bool save_failed;
+
+    Animation *animation; // NULL without --animate
+    AnimationKind kind;
+    uint32_t frames; // written so far
+    bool recording_failed;
+} Run;
+
+// Until this, a signal ends the process and nothing is written: an unsorted image must not replace
+// an earlier partial. The library compiles within its run, so this waits for the first observation.
+static void begin(Run *run) {
+    if (run->task->holds_exit) return;
+    signals_hold();
+    run->task->holds_exit = true;
+    run->saved_at = clock_seconds();
+}
+
+// A signal cuts the repeats short.
+static int record(void *context, const pixsort_array *array, uint32_t count) {
+    Run *run = context;
+    Task *task = run->task;
+    // A pipe's first frame waits for a reader who may never come.
+    if (!run->frames && !output_is_stream(task->command->animate)) begin(run);
+    Picture frame = {image_of_array(array), task->picture.metadata, task->picture.warning};
+    Image converted = {0}; // Y4M has no profile
+    bool ok = run->kind != ANIMATION_Y4M ||
+              recolour_like(&frame, &(Picture){0}, &converted, &task->error);
+    task->picture.warning = frame.warning;
+    for (uint32_t i = 0; ok && i < count && !(i && signals_caught()); i++, run->frames++)
+        ok = animation_add(run->animation, converted.samples ? &converted : &frame.image,
+                           &task->error);
+    image_free(&converted);
+    run->recording_failed = !ok;
+    return ok || blame(&task->error, task->command->animate);
+}
+
+// A partial is a convenience: failing to write one is no reason to throw the sort away.
+static void save_if_due(Run *run, const pixsort_progress *progress) {
+    double interval = run->task->command->save_every;
+    if (!interval || !run->task->entry->partial || !progress->passes ||
+        progress->stage > PIXSORT_STAGE_REHEARSING || clock_seconds() - run->saved_at < interval)
+        return;
+    Error error;
+    // The check keeps a partial that a viewer holds from getting a new copy beside it each time.
+    const char *partial = run->task->entry->partial;
+    bool saved = (output_check(partial, &error) || blame(&error, partial)) &&
+                 succeeded(pixsort_snapshot(progress, &error), &error) &&
+                 store_partial(run->task, progress->passes, &error);
+    if (!saved && !run->save_failed && !run->task->console->quiet)
+        console_say(run->task->console, "%s (the sort goes on)", error.message);
+    run->save_failed = !saved;
+    run->saved_at = clock_seconds();
+}
+
+// A run that has begun makes some passes whatever comes, so that it has something to save.
+static bool must_stop(const pixsort_progress *progress) {
+    return (progress->passes || progress->stage > PIXSORT_STAGE_REHEARSING) && signals_caught();
+}
+
+static void start_bar(Run *run, pixsort_stage stage) {
+    static const char *const activities[] = {"sorting", "rehearsing", "recording", "drawing"};
+    run->stage = stage;
+    run->bar =
+        progress_begin(run->task->console, activities[stage], run->task->index, run->batch->count);
+}
+
+static int observe(void *context, pixsort_progress *progress) {
+    Run *run = context;
+    if (must_stop(progress)) return false;
+    begin(run);
+    save_if_due(run, progress);
+    if (progress->stage != run->stage) start_bar(run, progress->stage);
+    if (progress->total_passes)
+        progress_show(&run->bar, (double)progress->passes / progress->total_passes);
+    return !must_stop(progress);
+}
+
+static bool sort(Run *run, pixsort_context *context) {
+    Task *task = run->task;
+    Error error;
+    task->result.size = sizeof task->result;
+    if (!(task->origins = allocate((size_t)task->facts.columns * task->facts.rows,
+                                   sizeof *task->origins, &task->error)))
+        return blame(&task->error, task->entry->input);
+    start_bar(run, PIXSORT_STAGE_SORTING);
+    pixsort_status status = run->animation
+                                ? pixsort_job_film(task->job, context, observe, record, run,
+                                                   task->origins, &task->result, &error)
+                                : pixsort_job_run(task->job, context, observe, run, task->origins,
+                                                  &task->result, &error);
+    progress_end(&run->bar);
+    task->stopped = status == PIXSORT_CANCELLED;
+    if (task->stopped || succeeded(status, &error)) return !run->recording_failed;
+    task->error = error;
+    return blame(&task->error, task->entry->input);
+}
+
+// After a signal the recording is shorter.
+static bool sort_and_record(Run *run, pixsort_context *context) {
+    Task *task = run->task;
+    const Command *command = task->command;
+    AnimationOptions options = {.path = command->animate,
+                                .stem = task->entry->stem,
+                                .frames = command->frames,
+                                .fps = (uint32_t)command_number(command, "fps"),
+                                .metadata = &task->picture.metadata,
+                                .comment = task->recipe,
+                                .trial = &task->trial};
+    if (!animation_kind(command->animate, &run->kind, &task->error) ||
+        !(run->animation = animation_open(&options, &task->error)))
+        return blame(&task->error, command->animate);
+    if (!sort(run, context)) {
+        animation_discard(run->animation);
+        return false;
+    }
+    task->stopped |= run->frames < command->frames;
+    return animation_finish(run->animation, &task->recording_file, &task->error) ||
+           blame(&task->error, command->animate);
+}
+
+// The recipe then has the passes in place of the time, so that it repeats the result.
+static bool fit_time(Task *task, pixsort_context *context) {
+    Error *error = &task->error;
+    double seconds = command_number(task->command, "time");
+    if (!seconds) return true;
+    if (!succeeded(pixsort_job_fit_time(task->job, context, seconds, error), error)) return false;
+    (void)snprintf(task->iters, sizeof task->iters, "%u", pixsort_job_passes(task->job));
+    pixsort_recipe *recipe = NULL;
+    bool ok = !pixsort_recipe_create(task->command->recipe, &recipe, error) &&
+              !pixsort_recipe_set(recipe, "time", NULL, error) &&
+              !pixsort_recipe_set(recipe, "iters", task->iters, error);
+    if (ok) pixsort_recipe_save(recipe, task->recipe);
+    pixsort_recipe_free(recipe);
+    return ok;
+}
+
+static bool follow(Task *task, pixsort_array **last) {
+    pixsort_array stored = image_as_array(&task->previous.image);
+    const pixsort_array *previous = stored.samples ? &stored : *last;
+    bool ok = !previous || !command_follows_frames(task->command) ||
+              !pixsort_job_follow(task->job, previous, &task->error);
+    pixsort_array_free(*last);
+    *last = NULL;
+    return ok;
+}
+
+static Outcome run_steps(Run *run, pixsort_array **last, Device *device) {
+    Task *task = run->task;
+    const Command *command = task->command;
+    pixsort_context *context = NULL;
+    if (command_needs_device(command)) {
+        if (!(context = device_ready(device, &task->error))) return OUTCOME_FATAL;
+        (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(context));
+    }
+    if (!follow(task, last) || !fit_time(task, context)) {
+        blame(&task->error, task->entry->input);
+        return OUTCOME_FAILED;
+    }
+    // A copy needs no run, unless its origins are wanted.
+    if (command->animate ? !sort_and_record(run, context)
+                         : (command->sorts || command->sheet_list) && !sort(run, context))
+        return OUTCOME_FAILED;
+    begin(run); // a run in which nothing can move is never observed
+    pixsort_job_trim(task->job);
+    if (command->sorts && command_follows_frames(command) &&
+        pixsort_job_draw(task->job, task->origins, last, &task->error))
+        return OUTCOME_FAILED;
+    return task->stopped ? OUTCOME_STOPPED : OUTCOME_GOOD;
+}
+
+void run_task(Task *task, const Batch *batch, pixsort_array **last, Device *device) {
+    if (task->outcome == OUTCOME_GOOD)
+        task->outcome = run_steps(&(Run){.task = task, .batch = batch}, last, device);
+}

@@ -1,0 +1,177 @@
+// --sheet: its files become the pictures of one job, and a list tells where each went.
+#include "base/parallel.h"
+#include "cli/task.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Whatever the count of cores, the decoders hold no more pixels than this, or one larger picture.
+#define BUDGET_PIXELS (1U << 26)
+
+// A codec's own reduction only averages, so the last halving is left to a better filter.
+enum { OVERSAMPLING = 2 };
+
+typedef struct {
+    const Task *task;
+    Image *thumbnails;    // with no samples for a file that cannot be read
+    pthread_mutex_t lock; // guards the rest
+    pthread_cond_t freed;
+    size_t held_pixels, done;
+    Progress bar;
+} Gathering;
+
+static void reserve(Gathering *job, size_t pixels) {
+    pthread_mutex_lock(&job->lock);
+    while (job->held_pixels && job->held_pixels + pixels > BUDGET_PIXELS)
+        pthread_cond_wait(&job->freed, &job->lock);
+    job->held_pixels += pixels;
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void release(Gathering *job, size_t pixels) {
+    pthread_mutex_lock(&job->lock);
+    job->held_pixels -= pixels;
+    pthread_cond_broadcast(&job->freed);
+    pthread_mutex_unlock(&job->lock);
+}
+
+// A picture is put in sRGB once it is small, which is quicker.
+static bool shrink(Gathering *job, Input *input, const char *path, Image *thumbnail, Error *error) {
+    const Command *command = job->task->command;
+    size_t pixels;
+    if (!input_reduce(input, OVERSAMPLING * (uint32_t)command_number(command, "cell"), &pixels,
+                      error))
+        return false;
+    reserve(job, pixels);
+    Picture picture;
+    pixsort_array *small = NULL;
+    if (input_decode(input, &picture, error)) {
+        pixsort_array large = image_as_array(&picture.image);
+        pixsort_shrink(command->recipe, &large, &small, error);
+        image_free(&picture.image);
+    }
+    release(job, pixels);
+    if (small) picture.image = image_of_array(small);
+    bool ok =
+        small && recolour_to_srgb(&picture, error) && image_copy(&picture.image, thumbnail, error);
+    picture_free(&picture);
+    pixsort_array_free(small);
+    console_warn(job->task->console, path, picture.warning);
+    return ok;
+}
+
+static void make_one(void *context, size_t index) {
+    Gathering *job = context;
+    const Entry *entry = job->task->entry;
+    const char *path = entry->pictures[index];
+    Error error;
+    Input *input = input_open_picture(path, &error);
+    bool ok = input && shrink(job, input, path, &job->thumbnails[index], &error);
+    input_close(input);
+    if (!ok) blame(&error, path);
+    pthread_mutex_lock(&job->lock);
+    if (!ok) report_left_out(job->task, path, &error);
+    progress_show(&job->bar, (double)++job->done / (double)entry->picture_count);
+    pthread_mutex_unlock(&job->lock);
+}
+
+static TableFormat list_format(const char *path) {
+    return table_format_of_name(path) == TABLE_TSV ? TABLE_TSV : TABLE_CSV;
+}
+
+static bool read_features(Task *task, pixsort_recipe *recipe) {
+    const char *path = task->command->features;
+    const Entry *entry = task->entry;
+    Album *album = &task->album;
+    TableOptions options = task->command->table;
+    options.keeps_names = true;
+    if (!table_read(path, &options, &album->features, &task->error) ||
+        !features_match(&album->features, options.label, entry->pictures, entry->picture_count,
+                        album->rows, &album->matched_by, &task->error))
+        return blame(&task->error, path);
+    reading_say(task);
+    pixsort_array all = table_as_array(&album->features); // for the device to learn their channels
+    return !pixsort_recipe_set_array(recipe, "features", &all, &task->error);
+}
+
+bool sheet_open(Task *task, pixsort_recipe *recipe) {
+    const Command *command = task->command;
+    const char *list = command->sheet_list;
+    Album *album = &task->album;
+    Error *error = &task->error;
+    size_t count = task->entry->picture_count;
+    if (list && !table_check_output(list, list_format(list), error)) return blame(error, list);
+    return (album->rows = allocate(count, sizeof *album->rows, error)) &&
+           (album->names = allocate(count, sizeof *album->names, error)) &&
+           (!command->features || read_features(task, recipe));
+}
+
+// Gives the recipe a row for each picture on the sheet. They lie in `*rows`, for the caller to
+// free.
+static bool give_features(Task *task, pixsort_recipe *recipe, uint8_t **rows) {
+    const Album *album = &task->album;
+    pixsort_array all = table_as_array(&album->features);
+    size_t bytes = all.channels * (album->features.precise ? sizeof(double) : sizeof(float));
+    if (!(*rows = allocate(album->count, bytes, &task->error))) return false;
+    for (size_t i = 0; i < album->count; i++)
+        memcpy(*rows + i * bytes, (const uint8_t *)all.samples + album->rows[i] * bytes, bytes);
+    pixsort_array own = {sizeof own,
+                         *rows,
+                         .sample_type = all.sample_type,
+                         .channels = all.channels,
+                         .content = PIXSORT_NUMBERS,
+                         .item_count = album->count};
+    return !pixsort_recipe_set_array(recipe, "features", &own, &task->error);
+}
+
+bool sheet_gather(Task *task, Loader *loader) {
+    const Entry *entry = task->entry;
+    Album *album = &task->album;
+    Error *error = &task->error;
+    size_t files = entry->picture_count;
+    Gathering job = {.task = task,
+                     .thumbnails = allocate(files, sizeof *job.thumbnails, error),
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .freed = PTHREAD_COND_INITIALIZER,
+                     .bar = progress_begin(task->console, "reading", 0, 1)};
+    pixsort_array *arrays = allocate(files, sizeof *arrays, error);
+    const pixsort_array **inputs = allocate(files, sizeof(const pixsort_array *), error);
+    uint8_t *features = NULL;
+    bool ok = job.thumbnails && arrays && inputs;
+    if (ok) parallel_for(files, make_one, &job);
+    progress_end(&job.bar);
+    for (size_t i = 0; ok && i < files; i++) {
+        if (!job.thumbnails[i].samples) continue;
+        arrays[i] = image_as_array(&job.thumbnails[i]);
+        inputs[album->count] = &arrays[i];
+        album->names[album->count] = entry->pictures[i];
+        album->rows[album->count++] = album->rows[i];
+    }
+    album->left_out = files - album->count;
+    ok = ok &&
+         (album->count ||
+          FAIL(error, "%.300s: none of its files could be read, so it is not written",
+               entry->output)) &&
+         (!task->command->features || give_features(task, loader->recipe, &features)) &&
+         load_job(task, loader, inputs, album->count);
+    for (size_t i = 0; job.thumbnails && i < files; i++) image_free(&job.thumbnails[i]);
+    free(job.thumbnails);
+    free(arrays);
+    free(inputs);
+    free(features);
+    return ok;
+}
+
+bool sheet_write_list(Task *task) {
+    const char *path = task->command->sheet_list;
+    const Album *album = &task->album;
+    size_t count = (size_t)task->facts.columns * task->facts.rows;
+    int32_t *cells = allocate(count, sizeof *cells, &task->error);
+    if (!cells) return blame(&task->error, path);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = task->origins[i] < album->count ? (int32_t)task->origins[i] : GRID_EMPTY;
+    ItemGrid grid = {cells, task->facts.columns, task->facts.rows, album->count, album->names};
+    task->list_file = table_save_uncommitted(&grid, path, list_format(path), &task->error);
+    free(cells);
+    return task->list_file || blame(&task->error, path);
+}

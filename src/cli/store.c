@@ -1,0 +1,154 @@
+// The last stage: writes a task's result, or its partial.
+#include "base/parallel.h"
+#include "cli/task.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Writes what the job drew, for the caller to commit or discard.
+static Output *save(const Task *task, const pixsort_array *drawn, const SaveOptions *options,
+                    Error *error) {
+    if (task->table_format) {
+        _Static_assert((uint32_t)GRID_EMPTY == PIXSORT_EMPTY, "a grid is written as it stands");
+        ItemGrid grid = {drawn->samples, drawn->width, drawn->height, task->table.count,
+                         task->table.label ? task->table.label->cells : NULL};
+        return table_save_uncommitted(&grid, options->path, task->table_format, error);
+    }
+    Image image = image_of_array(drawn), listed = {0};
+    if (!format_is_palette(options->format)) return save_uncommitted(&image, options, error);
+    // A palette lists each colour once, though its frames and its partial are enlarged.
+    Output *output = image_unscale(&image, task->command->scale, &listed, error)
+                         ? save_uncommitted(&listed, options, error)
+                         : NULL;
+    image_free(&listed);
+    return output;
+}
+
+bool store_partial(const Task *task, uint32_t passes, Error *error) {
+    char comment[sizeof task->recipe + 64];
+    (void)snprintf(comment, sizeof comment, "%s (partial: stopped after %u passes)", task->recipe,
+                   passes);
+    SaveOptions options = {task->entry->partial, FORMAT_PNG, &task->picture.metadata, comment,
+                           NULL};
+    pixsort_array *drawn = NULL;
+    Output *output = pixsort_job_draw(task->job, task->origins, &drawn, error)
+                         ? NULL
+                         : save(task, drawn, &options, error);
+    pixsort_array_free(drawn);
+    return (output && output_commit(output, error)) || blame(error, options.path);
+}
+
+static void drop_input(Task *task) {
+    pixsort_job_free(task->job);
+    free(task->origins);
+    image_free(&task->picture.image);
+    task->job = NULL;
+    task->origins = NULL;
+}
+
+enum { PART_WRITE, PART_MEASURE, PART_COUNT };
+
+typedef struct {
+    Task *task;
+    pixsort_array *drawn;
+} Finish;
+
+static void finish_part(void *context, size_t part) {
+    const Finish *finish = context;
+    Task *task = finish->task;
+    SaveOptions options = {task->entry->output, task->format, &task->picture.metadata, task->recipe,
+                           &task->output_warning};
+    if (part == PART_WRITE)
+        task->result_file = save(task, finish->drawn, &options, &task->error);
+    else // a figure that cannot be had is no reason to throw the result away
+        task->reports_distances =
+            !pixsort_job_measure(task->job, task->origins, &task->distance_before,
+                                 &task->distance_after, NULL) &&
+            isfinite(task->distance_before) && isfinite(task->distance_after);
+}
+
+// Measuring runs beside the encoder, and not beside the sort, which on a CPU it would slow.
+static bool finish(Task *task) {
+    const Command *command = task->command;
+    if (command->sorts && !command->quiet)
+        task->change = pixsort_job_explain(
+            task->job, task->origins, &task->result,
+            format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
+    if (command->sheet_list && !sheet_write_list(task)) return false;
+    Finish work = {task, NULL};
+    if (pixsort_job_draw(task->job, task->origins, &work.drawn, &task->error))
+        return blame(&task->error, task->entry->input);
+    if (!task->reports_distances) drop_input(task);
+    parallel_for(task->reports_distances ? PART_COUNT : PART_WRITE + 1, finish_part, &work);
+    pixsort_array_free(work.drawn);
+    return task->result_file || blame(&task->error, task->entry->output);
+}
+
+static bool commit(Task *task, Output **file, const char *path, Trial *trial) {
+    Output *output = *file;
+    *file = NULL;
+    return !output || output_commit_on_trial(output, trial, &task->error) ||
+           blame(&task->error, path);
+}
+
+// Only a line of JSON can fail after the result, so without one the old result need not be kept.
+static bool commit_files(Task *task) {
+    const Command *command = task->command;
+    return commit(task, &task->list_file, command->sheet_list, &task->trial) &&
+           commit(task, &task->recording_file, command->animate, &task->trial) &&
+           commit(task, &task->result_file, task->entry->output,
+                  command->json ? &task->trial : NULL);
+}
+
+static bool store_stopped(Task *task) {
+    task->saved_partial =
+        task->entry->partial && store_partial(task, (uint32_t)task->result.passes, &task->error);
+    if (!commit(task, &task->recording_file, task->command->animate, NULL)) return false;
+    trial_confirm(&task->trial);
+    return true;
+}
+
+static bool store_good(Task *task) {
+    if (!task->entry->partial) { // a pipe may wait for ever, and a signal must still end the wait
+        task->holds_exit = false;
+        signals_release();
+    }
+    return finish(task) && commit_files(task);
+}
+
+void store_task(Task *task) {
+    if (task->outcome == OUTCOME_GOOD || task->outcome == OUTCOME_STOPPED) {
+        if (task->outcome == OUTCOME_GOOD ? store_good(task) : store_stopped(task)) return;
+        task->outcome = OUTCOME_FAILED;
+    }
+    store_undo(task);
+}
+
+void store_confirm(Task *task) {
+    trial_confirm(&task->trial);
+    // With --skip-existing, the partial is that of the interrupted run which this one resumes.
+    const Command *command = task->command;
+    if (task->outcome == OUTCOME_GOOD && task->entry->partial &&
+        (command->save_every || command->skip_existing))
+        file_remove(task->entry->partial);
+}
+
+void store_undo(Task *task) {
+    output_discard(task->result_file);
+    output_discard(task->recording_file);
+    output_discard(task->list_file);
+    task->result_file = task->recording_file = task->list_file = NULL;
+    trial_undo(&task->trial);
+}
+
+void task_clear(Task *task) {
+    drop_input(task);
+    picture_free(&task->picture);
+    picture_free(&task->previous);
+    table_free(&task->table);
+    free(task->album.names);
+    free(task->album.rows);
+    table_free(&task->album.features);
+    task->album = (Album){.left_out = task->album.left_out};
+}

@@ -1,0 +1,166 @@
+// One picture, palette, table or sheet on its way through the three stages of a batch: load, run
+// and store. Each stage has a thread, and a file of that name.
+#pragma once
+
+#include "cli/console.h"
+#include "cli/files/files.h"
+#include "cli/threads.h"
+#include "formats/write.h"
+
+typedef enum {
+    OUTCOME_GOOD, // so far
+    OUTCOME_SKIPPED,
+    OUTCOME_STOPPED, // by a signal; `origins` is the arrangement so far
+    OUTCOME_FAILED,
+    OUTCOME_MISUSED, // a usage error that only the file's content showed
+    OUTCOME_FATAL,   // every other file would fail in the same way
+    OUTCOME_COUNT,
+} Outcome;
+
+// The files that are on a sheet, in the order that they were named.
+typedef struct {
+    const char **names;
+    uint32_t *rows; // of each in `features`
+    size_t count, left_out;
+    Table features;                // zeroed without --features
+    const TableColumn *matched_by; // of those; NULL if their rows are in the files' order
+} Album;
+
+typedef struct {
+    const Command *command;
+    const Entry *entry;
+    Console *console;
+    size_t index; // among the inputs or the frames, from 0
+    Outcome outcome;
+    Error error;
+    double started; // by clock_seconds
+
+    // The input is one of these three, or --allrgb.
+    Picture picture;
+    Table table;
+    Album album;
+    Picture previous; // in a clip that is resumed at this frame, the result before it
+
+    Format format;            // of the output,
+    TableFormat table_format; // or of a table's
+    pixsort_job *job;
+    pixsort_facts facts;
+    char recipe[PIXSORT_RECIPE_BYTES];
+    char iters[16]; // as given or as --time chose; else empty
+
+    char device[256];  // its name, if one was used
+    uint32_t *origins; // NULL if the job needed no run
+    pixsort_result result;
+    pixsort_change change;
+    char stillness[PIXSORT_REASON_BYTES]; // why there was none
+    bool reports_distances;
+    double distance_before, distance_after;
+
+    const char *output_warning; // or NULL
+    bool stopped;               // by a signal
+    bool holds_exit;            // by signals_hold, until its result is safe
+    bool saved_partial;
+    Output *recording_file, *list_file, *result_file; // written, but not yet in place
+    Trial trial; // the files in place, numbered frames too, until the task is reported
+} Task;
+
+// Takes every file of a batch through the stages. So one image is decoded and another encoded while
+// a third is sorted, and no more are ever in memory. It reports its own failures. After a signal it
+// does not return: the process ends within it.
+Status pipeline_run(const Command *command, const Batch *batch, Console *console);
+
+// Loading
+
+// What --sequence carries from one frame to the next. A frame depends only on its own input, the
+// options and the previous result as it is stored, so a clip that is resumed comes out the same.
+typedef struct {
+    Input *stream;          // of frames, if the batch has one
+    uint32_t width, height; // of the frames so far; 0 before the first
+    char *skipped;          // the last frame's output, if that frame was passed over
+    // Checksums of the options' pictures, and of all the pictures that the last frame depends on.
+    uint32_t options, sources;
+} Clip;
+
+// What loading keeps from one task to the next. All but `device` starts zeroed.
+typedef struct {
+    Device *device;         // which it starts as soon as a size is known
+    Picture *pictures;      // the command's, once they are read
+    pixsort_recipe *recipe; // of the task in hand: the command's, fitted to its files
+    Clip clip;
+} Loader;
+
+// Reads the input, makes the job, and finds all that can go wrong before the sort. It sets the
+// task's outcome.
+void load_task(Task *task, Loader *loader);
+void loader_drop_pictures(Loader *loader, const Command *command);
+
+// The last step of that, once the inputs and the command's pictures are read.
+bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, size_t count);
+
+pixsort_array table_as_array(const Table *table);
+
+// Finds every fault of a sheet that needs no decoding, and reads --features.
+bool sheet_open(Task *task, pixsort_recipe *recipe);
+
+// Reads the pictures on all cores, and makes the job of those that can be read.
+bool sheet_gather(Task *task, Loader *loader);
+
+// Sets rows[i] to the row of --features for files[i]. `by` becomes the column that names them, or
+// NULL if none does and the rows are taken in order. `label` is --label's value, or NULL.
+bool features_match(Table *table, const char *label, const char *const *files, size_t count,
+                    uint32_t *rows, const TableColumn **by, Error *error);
+
+// Has the task's result record what it is sorted from, once that is read.
+bool clip_mark(Task *task, Loader *loader);
+
+// Passes over the task's frame, as its output exists. That is refused unless this run would have
+// made it: with these options, and from these pictures.
+bool clip_skip(Task *task, Loader *loader);
+
+// After a frame that was passed over, reads that frame's output as the task's `previous`.
+bool clip_resume(Task *task, Clip *clip);
+
+// Refuses a size other than that of the frames before.
+bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);
+
+// Running
+
+// Sorts the task, watched by the bar, the recording, --save-every and signals, and sets its
+// outcome. `last`, which starts NULL, is the result that a clip's next frame goes on from.
+void run_task(Task *task, const Batch *batch, pixsort_array **last, Device *device);
+
+// Storing
+
+// Writes STEM.partial.png, or a table's like, for a task that has such a name.
+bool store_partial(const Task *task, uint32_t passes, Error *error);
+
+// Writes --sheet-list, for the caller to commit.
+bool sheet_write_list(Task *task);
+
+// Puts the task's files in place, takes the distances if they are reported, and sets the outcome.
+// If that is a failure, the old files stand.
+void store_task(Task *task);
+
+// One of these follows the task's report, which can fail too. Undoing puts the old files back, and
+// is also for a task that will never be stored.
+void store_confirm(Task *task);
+void store_undo(Task *task);
+
+// Frees what the task holds, and leaves its outcome and its files.
+void task_clear(Task *task);
+
+// Reporting, to people on stderr and to programs on stdout
+
+// False if stdout cannot take the JSON line, which it has then reported.
+bool report_task(const Task *task);
+
+// Flushes stdout, and reports a failure to write it.
+bool report_flush(Console *console);
+
+// Names a file that a sheet goes without. `error` has been blamed on it.
+void report_left_out(const Task *task, const char *path, const Error *error);
+
+// How the task's table, or its sheet's features, were read. The line and its warnings come before
+// the sort, which may be long.
+void reading_say(const Task *task);
+void reading_add_json(const Task *task, Json *json);

@@ -1,0 +1,297 @@
+// The entry points for recipes, jobs and animation. Each checks its arguments, calls the engine,
+// and hands back its failure. Those that cannot fail are beside what they work on.
+#include "lib/api/arguments.h"
+#include "lib/motion/film.h"
+#include "lib/motion/timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+pixsort_status pixsort_distance(const pixsort_array *array, pixsort_space space, double *distance,
+                                pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    Image image = {0};
+    bool ok = argument_array(array, &checked, &own) &&
+              argument_within(space, 0, checked.content ? 0 : PIXSORT_SPACE_RGB, "space", &own) &&
+              argument_given(distance, "distance", &own) &&
+              (checked.content ? sort_mean_distance(&checked, space, distance, &own)
+                               : image_take(&checked, &image, &own) &&
+                                     pixel_kind.measure(NULL, &image, space, distance, &own));
+    image_free(&image);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_recipe_create(const pixsort_recipe *model, pixsort_recipe **recipe,
+                                     pixsort_error *error) {
+    Error own;
+    return conclude(argument_given(recipe, "recipe", &own) &&
+                        (*recipe = recipe_create(model, &own)),
+                    &own, error);
+}
+
+pixsort_status pixsort_recipe_set(pixsort_recipe *recipe, const char *name, const char *value,
+                                  pixsort_error *error) {
+    Error own;
+    OptionId id;
+    bool ok = argument_given(recipe, "recipe", &own) && option_named(name, &id, &own) &&
+              recipe_set(recipe, id, value, &own);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_recipe_set_array(pixsort_recipe *recipe, const char *name,
+                                        const pixsort_array *array, pixsort_error *error) {
+    Error own;
+    OptionId id;
+    pixsort_array checked;
+    bool ok =
+        argument_given(recipe, "recipe", &own) && option_named(name, &id, &own) &&
+        (argument_input(array, &checked, &own) || FAIL(&own, "--%s: %s", name, own.message)) &&
+        recipe_set_array(recipe, id, &checked, &own);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_recipe_load(pixsort_recipe *recipe, const char *text, pixsort_error *error) {
+    Error own;
+    bool ok = argument_given(recipe, "recipe", &own) && argument_given(text, "text", &own) &&
+              recipe_load(recipe, text, &own);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_recipe_check(const pixsort_recipe *recipe, const pixsort_array *input,
+                                    pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    bool ok = ARGUMENT_COPY(pixsort_array, channels, input, &checked, &own) &&
+              (!recipe || recipe_check(recipe, input ? &checked : NULL, &own));
+    return conclude(ok, &own, error);
+}
+
+// A checked copy of the recipe for such inputs, or NULL.
+static Recipe *recipe_like(const pixsort_recipe *given, const pixsort_array *like, size_t count,
+                           pixsort_array *checked, Error *error) {
+    Recipe *recipe = recipe_for_inputs(given, count, error);
+    *checked = (pixsort_array){0};
+    if (recipe &&
+        (!count || recipe_has(recipe, OPTION_SHEET) || argument_shape(like, checked, error)) &&
+        recipe_check(recipe, checked, error))
+        return recipe;
+    pixsort_recipe_free(recipe);
+    return NULL;
+}
+
+pixsort_status pixsort_recipe_check_size(const pixsort_recipe *recipe,
+                                         const pixsort_context *context, const pixsort_array *like,
+                                         size_t count, pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    Recipe *copy = recipe_like(recipe, like, count, &checked, &own);
+    bool ok = copy && job_foresee_size(copy, context, &checked, count, &own);
+    pixsort_recipe_free(copy);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_recipe_prepare(const pixsort_recipe *recipe, pixsort_context *context,
+                                      const pixsort_array *like, size_t count,
+                                      pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    Recipe *copy = recipe_like(recipe, like, count, &checked, &own);
+    bool ok = copy && argument_given(context || !recipe_needs_device(copy), "context", &own) &&
+              job_warm(copy, context, &checked, count, &own);
+    pixsort_recipe_free(copy);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_job_make(const pixsort_recipe *recipe, const pixsort_array *const *inputs,
+                                size_t count, pixsort_job **job, pixsort_error *error) {
+    Error own;
+    if (job) *job = NULL;
+    pixsort_array *checked = allocate(count, sizeof *checked, &own);
+    bool ok = checked && argument_given(job, "job", &own) &&
+              argument_given(inputs || !count, "inputs", &own);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = argument_input(inputs[i], &checked[i], &own) ||
+             (count > 1 && FAIL(&own, "picture %zu: %s", i, own.message));
+    ok = ok && (*job = job_make(recipe, checked, count, &own));
+    free(checked);
+    return conclude(ok, &own, error);
+}
+
+// Gives the caller the image, or frees it.
+static bool hand_over(Image *image, bool is_made, Form form, pixsort_array **array, Error *error) {
+    Drawn *drawn = is_made ? allocate(1, sizeof *drawn, error) : NULL;
+    if (!drawn) {
+        image_free(image);
+        return false;
+    }
+    drawn->image = *image;
+    *array = &drawn->array;
+    if ((!image->is_borrowed || image_copy(image, &drawn->image, error)) &&
+        drawn_show(drawn, form, error))
+        return true;
+    pixsort_array_free(*array);
+    *array = NULL;
+    return false;
+}
+
+pixsort_status pixsort_shrink(const pixsort_recipe *recipe, const pixsort_array *picture,
+                              pixsort_array **small, pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    Image image = {0};
+    if (small) *small = NULL;
+    Recipe *copy = recipe_create(recipe, &own);
+    bool ok = copy && argument_given(small, "small", &own) &&
+              argument_array(picture, &checked, &own) &&
+              sheet_shrink(&checked, sheet_style(copy), &image, &own);
+    pixsort_recipe_free(copy);
+    return conclude(hand_over(&image, ok, ok ? form_of(&checked) : (Form){0}, small, &own), &own,
+                    error);
+}
+
+pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
+                                  pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    bool ok = argument_given(job, "job", &own) && argument_array(previous, &checked, &own) &&
+              job_follow(job, &checked, &own);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_job_fit_time(pixsort_job *job, pixsort_context *context, double seconds,
+                                    pixsort_error *error) {
+    Error own;
+    bool ok = argument_given(job, "job", &own) &&
+              ((seconds > 0 && isfinite(seconds)) ||
+               FAIL(&own, "seconds is %g; it must be finite and above 0", seconds)) &&
+              job_fit_time(job, context, seconds, &own);
+    if (ok) job->seconds = 0;
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_snapshot(const pixsort_progress *progress, pixsort_error *error) {
+    Error own;
+    bool ok = argument_given(progress, "progress", &own) &&
+              (progress->run || FAIL(&own, "this progress has no run of the caller's; take "
+                                           "snapshots while sorting or rehearsing")) &&
+              progress->run->snapshot(progress->run, &own);
+    return conclude(ok, &own, error);
+}
+
+// With no `sink`, it makes no film.
+static bool run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,
+                SortResult sorted, pixsort_result *result, Error *error) {
+    if (!argument_given(job, "job", error) || !argument_given(sorted.origins, "origins", error) ||
+        !argument_result(result, error) || !job_get_ready(job, context, error) ||
+        !(sink ? film_run(job, context, sink, &sorted, error)
+               : job_run(job, context, &sorted, error)))
+        return false;
+    argument_give_result(
+        (pixsort_result){0, sorted.passes, sorted.swaps, sorted.seconds, sorted.outcome, 0},
+        result);
+    return !sorted.stopped ||
+           FAIL_AS(error, PIXSORT_CANCELLED, "the observer cancelled the sort after %u passes",
+                   sorted.passes);
+}
+
+pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
+                               pixsort_observer *observer, void *user, uint32_t *origins,
+                               pixsort_result *result, pixsort_error *error) {
+    Error own;
+    return conclude(
+        run(job, context, NULL, (SortResult){observer, user, .origins = origins}, result, &own),
+        &own, error);
+}
+
+static bool check_arrangement(const Job *job, const uint32_t *origins, Error *error) {
+    if (!argument_given(job, "job", error)) return false;
+    if (!job->cells.laid.samples)
+        return FAIL(error,
+                    "a job from pixsort_job_create keeps no input to draw; use pixsort_job_make");
+    return !origins || cells_check_origins(&job->cells, origins, error);
+}
+
+pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
+                                pixsort_array **picture, pixsort_error *error) {
+    Error own;
+    Image image = {0};
+    if (picture) *picture = NULL;
+    bool ok = argument_given(picture, "picture", &own) && check_arrangement(job, origins, &own) &&
+              hand_over(&image, cells_draw(&job->cells, origins, &image, &own), job->cells.form,
+                        picture, &own);
+    if (ok && job->cells.kinds & PIXSORT_FOR_ROWS) {
+        (*picture)->content = PIXSORT_NUMBERS;
+        (*picture)->sample_type = PIXSORT_U32;
+        (*picture)->channels = 1;
+    }
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_job_measure(const pixsort_job *job, const uint32_t *origins, double *before,
+                                   double *after, pixsort_error *error) {
+    Error own;
+    bool ok = check_arrangement(job, origins, &own) && argument_given(before, "before", &own) &&
+              argument_given(after, "after", &own) &&
+              cells_measure(&job->cells, origins, job->recipe->of[OPTION_SPACE].word, before, after,
+                            &own);
+    return conclude(ok, &own, error);
+}
+
+pixsort_change pixsort_job_explain(const pixsort_job *job, const uint32_t *origins,
+                                   const pixsort_result *result, const char *noun,
+                                   char why[PIXSORT_REASON_BYTES]) {
+    Error unheard;
+    bool has_outcome = result && result->size >= SIZE_THROUGH(pixsort_result, outcome);
+    if (why) *why = '\0';
+    if (!why || !check_arrangement(job, NULL, &unheard)) return PIXSORT_CHANGED;
+    return job_explain(job, origins, has_outcome ? result->outcome : PIXSORT_OUTCOME_SORTED, noun,
+                       why);
+}
+
+pixsort_status pixsort_apply(pixsort_context *context, const pixsort_recipe *recipe,
+                             const pixsort_array *input, pixsort_array **result,
+                             pixsort_error *error) {
+    Error own;
+    pixsort_job *job = NULL;
+    uint32_t *origins = NULL;
+    if (result) *result = NULL;
+    bool ok = argument_given(result, "result", &own) &&
+              !pixsort_job_make(recipe, &input, input != NULL, &job, &own) &&
+              (origins = allocate(cells_count(&job->cells), sizeof *origins, &own)) &&
+              !pixsort_job_run(job, context, NULL, NULL, origins, NULL, &own);
+    pixsort_job_trim(job);
+    ok = ok && !pixsort_job_draw(job, origins, result, &own);
+    free(origins);
+    pixsort_job_free(job);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_travel_create(const pixsort_job *job, const uint32_t *origins,
+                                     pixsort_travel **travel, pixsort_error *error) {
+    Error own;
+    if (travel) *travel = NULL;
+    bool ok = argument_given(travel, "travel", &own) && check_arrangement(job, origins, &own) &&
+              (*travel = journey_create(job, origins, &own));
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_travel_draw(pixsort_travel *travel, double time, const pixsort_array **frame,
+                                   pixsort_error *error) {
+    Error own;
+    bool ok =
+        argument_given(travel, "travel", &own) && argument_given(frame, "frame", &own) &&
+        ((time >= 0 && time <= 1) || FAIL(&own, "time is %g; it must be from 0 to 1", time)) &&
+        (*frame = journey_draw(travel, (uint32_t)lround(time * MOMENT_END), &own));
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_job_film(const pixsort_job *job, pixsort_context *context,
+                                pixsort_observer *observer, pixsort_frame_sink *sink, void *user,
+                                uint32_t *origins, pixsort_result *result, pixsort_error *error) {
+    Error own;
+    bool ok =
+        argument_given(sink, "sink", &own) && check_arrangement(job, NULL, &own) &&
+        run(job, context, sink, (SortResult){observer, user, .origins = origins}, result, &own);
+    return conclude(ok, &own, error);
+}

@@ -1,0 +1,237 @@
+// What the kinds of cell share: the options' pictures, the shuffle, and arranging and drawing.
+#include "lib/cells/cells.h"
+
+#include "base/array.h"
+#include "base/maths.h"
+#include "lib/cells/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const CellKind *kind_of(uint32_t kinds) {
+    if (kinds & PIXSORT_FOR_ROWS) return &row_kind;
+    return kinds & (PIXSORT_FOR_TILES | PIXSORT_FOR_SHEETS) ? &tile_kind : &pixel_kind;
+}
+
+bool cells_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+                   Forecast *forecast, Error *error) {
+    *forecast = (Forecast){0};
+    return kind_of(recipe_kinds(recipe, like))->foresee(recipe, like, count, forecast, error);
+}
+
+static Canvas canvas_of(const Cells *cells, const Recipe *recipe) {
+    return (Canvas){cells->laid.width, cells->laid.height, recipe->of[OPTION_FRAMING].word};
+}
+
+// Leaves `bytes` NULL if the option has no picture.
+static bool frame_greys(const Cells *cells, const Recipe *recipe, OptionId id, uint8_t **bytes,
+                        Error *error) {
+    Canvas canvas = canvas_of(cells, recipe);
+    Image picture = {0};
+    if (!recipe->of[id].array.samples) return true;
+    if (image_take(&recipe->of[id].array, &picture, error))
+        *bytes = id == OPTION_MASK
+                     ? mask_movable(&picture, canvas, recipe_has(recipe, OPTION_INVERT_MASK), error)
+                 : id == OPTION_FADE
+                     ? mask_fade(&picture, canvas, recipe_has(recipe, OPTION_INVERT_FADE), error)
+                     : mask_levels(&picture, canvas, error);
+    image_free(&picture);
+    return *bytes;
+}
+
+// Holds the pixels where `bytes` is zero too.
+static bool narrow_mask(uint8_t **mask, const uint8_t *bytes, size_t count, Error *error) {
+    if (!*mask && (*mask = allocate(count, 1, error))) memset(*mask, 1, count);
+    for (size_t i = 0; *mask && i < count; i++) (*mask)[i] &= bytes[i] != 0;
+    return *mask;
+}
+
+static bool take_movable(Cells *cells, const pixsort_array *input, Error *error) {
+    if (!input->movable) return true;
+    if (input->width != cells->laid.width || input->height != cells->laid.height ||
+        cells->kinds & PIXSORT_FOR_SHEETS)
+        return FAIL(error,
+                    "`movable` is for the input's own grid, and this job has another; use --mask");
+    return narrow_mask(&cells->mask, input->movable, array_cells(input), error);
+}
+
+uint8_t *cells_find_movable(const Cells *cells, Error *error) {
+    if (!cells->fade)
+        return cells->kind->find_movable(cells, cells->translucent, cells->mask, error);
+    size_t pixels = image_pixels(&cells->laid);
+    uint8_t *mask = NULL, *movable = NULL;
+    if (narrow_mask(&mask, cells->fade, pixels, error) &&
+        (!cells->mask || narrow_mask(&mask, cells->mask, pixels, error)))
+        movable = cells->kind->find_movable(cells, cells->translucent, mask, error);
+    free(mask);
+    return movable;
+}
+
+uint32_t *shuffle_origins(const uint8_t *movable, size_t count, uint64_t seed, Error *error) {
+    uint32_t *origins = allocate(count, sizeof *origins, error);
+    if (!origins) return NULL;
+
+    // Fisher-Yates, growing a shuffled list of the movable pixels at the front.
+    Random random = {seed};
+    uint32_t dealt = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!movable[i]) continue;
+        uint32_t place = random_evenly_below(&random, dealt + 1);
+        origins[dealt++] = origins[place];
+        origins[place] = i;
+    }
+    // Spreading it from the back never overwrites an entry that is still to be read.
+    for (size_t i = count; i--;) origins[i] = movable[i] ? origins[--dealt] : i;
+    return origins;
+}
+
+// Options such as --iters 0 or a threshold hold back a sort, but not a shuffle.
+static bool shuffle(Cells *cells, uint64_t seed, Error *error) {
+    uint8_t *movable = cells_find_movable(cells, error);
+    cells->shuffle = movable ? shuffle_origins(movable, cells_count(cells), seed, error) : NULL;
+    free(movable);
+    return cells->shuffle;
+}
+
+bool cells_make(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+                Error *error) {
+    uint32_t kinds = recipe_kinds(recipe, inputs);
+    *cells = (Cells){.kind = kind_of(kinds),
+                     .kinds = kinds,
+                     .scale = recipe_count(recipe, OPTION_SCALE),
+                     .translucent = recipe_word(recipe, OPTION_TRANSLUCENT)};
+    if (!cells->kind->lay_out(cells, recipe, inputs, count, error)) return false;
+    const Image *result = cells->indexed.samples ? &cells->indexed : &cells->laid;
+    cells->columns = cells->tiling.columns;
+    cells->rows = cells->tiling.rows;
+    return scale_check_size(result->width, result->height, cells->scale, error) &&
+           frame_greys(cells, recipe, OPTION_MASK, &cells->mask, error) &&
+           take_movable(cells, inputs, error) &&
+           frame_greys(cells, recipe, OPTION_FADE, &cells->fade, error) &&
+           (!recipe_has(recipe, OPTION_SHUFFLE) ||
+            shuffle(cells, recipe->of[OPTION_SEED].whole, error));
+}
+
+void cells_free(Cells *cells) {
+    image_free(&cells->source);
+    image_free(&cells->laid);
+    image_free(&cells->indexed);
+    free(cells->table_copy);
+    free(cells->mask);
+    free(cells->fade);
+    free(cells->shuffle);
+    cells->table_copy = cells->mask = cells->fade = NULL;
+    cells->shuffle = NULL;
+}
+
+void *sortable_keep(Sortable *sortable, void *memory) {
+    return sortable->memory[sortable->blocks++] = memory;
+}
+
+bool sortable_view(Sortable *sortable, const Image *image, pixsort_array *array, Error *error) {
+    View view;
+    bool ok = view_open(image, &view, error);
+    sortable_keep(sortable, view.copy);
+    *array = view.array;
+    return ok;
+}
+
+void sortable_free(Sortable *sortable) {
+    while (sortable->blocks) free(sortable->memory[--sortable->blocks]);
+}
+
+static void keep_image(Sortable *sortable, const Image *image) {
+    if (!image->is_borrowed) sortable_keep(sortable, image->samples);
+}
+
+// Cropping may have cut off all that was drawn.
+static const char *check_guide(const Image *guide) {
+    size_t pixel = image_pixel_bytes(guide);
+    if (memcmp(guide->samples, guide->samples + pixel, (image_pixels(guide) - 1) * pixel) != 0)
+        return NULL;
+    return "what covers the image is all one colour, so it guides nothing; draw on it, or try "
+           "--framing stretch";
+}
+
+static bool frame_wanted(const Cells *cells, const Recipe *recipe, Image *wanted,
+                         Sortable *sortable, Error *error) {
+    OptionId id = recipe_has(recipe, OPTION_GUIDE) ? OPTION_GUIDE : OPTION_TARGET;
+    const pixsort_array *array = &recipe->of[id].array;
+    Canvas canvas = canvas_of(cells, recipe);
+    if (!array->samples) return true;
+    if ((recipe->is_exact || array->content) &&
+        (array->width != canvas.width || array->height != canvas.height))
+        return FAIL(error, "the %s is %ux%u but the array is %ux%u; scale the %s", option_name(id),
+                    array->width, array->height, canvas.width, canvas.height, option_name(id));
+    if (cells->kind == &row_kind) return true; // numbers are read as they are
+    if (recipe->is_exact) return image_take(array, wanted, error);
+    Image picture = {0};
+    bool ok =
+        image_take(array, &picture, error) &&
+        (id == OPTION_GUIDE ? target_frame_guide : target_frame)(&picture, canvas, wanted, error);
+    image_free(&picture);
+    if (ok && id == OPTION_GUIDE) sortable->warning = check_guide(wanted);
+    return ok;
+}
+
+bool cells_describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error) {
+    *sortable = (Sortable){.fade = cells->fade};
+    Image start = {0}, wanted = {0};
+    uint8_t *breaks = NULL;
+    bool ok = cells_arrange(cells, NULL, &start, error) &&
+              frame_wanted(cells, recipe, &wanted, sortable, error) &&
+              frame_greys(cells, recipe, OPTION_BREAK_AT, &breaks, error);
+    keep_image(sortable, &start);
+    keep_image(sortable, &wanted);
+    sortable->breaks = sortable_keep(sortable, breaks);
+    return ok && cells->kind->describe(cells, recipe, &start, &wanted, sortable, error);
+}
+
+bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *error) {
+    uint32_t most = 0;
+    for (size_t i = 0, count = cells_count(cells); i < count; i++) most = MAX(most, origins[i]);
+    return most < cells_count(cells) ||
+           FAIL(error,
+                "origins has the index %u, and there are %zu cells; pass those of this job's run",
+                most, cells_count(cells));
+}
+
+bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged, Error *error) {
+    *arranged = image_borrow(cells->laid);
+    if (!origins && !(origins = cells->shuffle)) return true;
+    return cells->kind == &tile_kind
+               ? tiling_permute(cells->tiling, &cells->laid, origins, arranged, error)
+               : image_permute(&cells->laid, origins, arranged, error);
+}
+
+bool cells_draw(const Cells *cells, const uint32_t *origins, Image *drawn, Error *error) {
+    if (!cells_arrange(cells, origins, drawn, error)) return false;
+    Image last = *drawn;
+    bool ok = true;
+    if (cells->indexed.samples) {
+        ok = reindex_apply(&cells->indexed, &last, drawn, error);
+        image_free(&last);
+        last = *drawn;
+    }
+    if (!ok || cells->scale == 1) return ok;
+    ok = scale_image(&last, cells->scale, drawn, error);
+    image_free(&last);
+    return ok;
+}
+
+bool cells_measure(const Cells *cells, const uint32_t *origins, pixsort_space space, double *before,
+                   double *after, Error *error) {
+    Image arranged = {0};
+    bool ok = cells->kind->measure(cells, &cells->source, space, before, error) &&
+              cells_arrange(cells, origins, &arranged, error);
+    if (ok) *after = *before;
+    ok = ok && (arranged.samples == cells->source.samples ||
+                cells->kind->measure(cells, &arranged, space, after, error));
+    image_free(&arranged);
+    return ok;
+}
+
+bool cells_colours(const Cells *cells, const Image *arranged, Image *colours, Error *error) {
+    *colours = image_borrow(*arranged);
+    return cells->kind != &tile_kind || looks_means(cells->tiling, arranged, colours, error);
+}

@@ -1,0 +1,107 @@
+// What is sorted: a grid of cells, which are pixels, tiles or a table's rows. Each kind is one
+// struct of functions, and the rest of the library knows no other difference between them.
+#pragma once
+
+#include "lib/cells/forms.h"
+#include "lib/cells/tiles.h"
+#include "lib/options/options.h"
+
+typedef struct CellKind CellKind;
+
+typedef struct {
+    const CellKind *kind;
+    uint32_t kinds; // PIXSORT_FOR_ bits
+    uint32_t columns, rows;
+    size_t filled; // the cells that were given something to hold
+
+    // `source` is the input as it is measured, and `laid` is that in its shape or its columns. For
+    // a table both are the grid, whose every pixel is a uint32_t: a row, or PIXSORT_EMPTY.
+    Image source, laid;
+    Image indexed; // with --reindex, the input, whose palette `source` lists
+    Tiling tiling; // of `laid`; a pixel or a row is a tile of side 1
+    Form form;
+    uint32_t scale;
+    pixsort_translucent translucent;
+
+    pixsort_array table; // a table's rows, or a sheet's features
+    void *table_copy;    // its samples, unless they are the caller's
+
+    uint8_t *mask, *fade; // each NULL, or a byte for each pixel of `laid`
+    uint32_t *shuffle;    // the origins of the arrangement that a sort starts from, or NULL
+} Cells;
+
+// The cells in that arrangement, as a sort reads them. All but `array` may be zero.
+typedef struct {
+    pixsort_array array, wanted; // the second is the target or the guide
+    const uint8_t *fade, *breaks;
+    const char *warning;
+    void *memory[16]; // that they lie in
+    size_t blocks;
+} Sortable;
+
+// What can be known of the grid before the input is read.
+typedef struct {
+    uint32_t columns, rows;   // 0 if they cannot be known
+    uint32_t number_channels; // 0 if the cells will be judged as colours
+} Forecast;
+
+struct CellKind {
+    bool (*foresee)(const Recipe *recipe, const pixsort_array *like, size_t count,
+                    Forecast *forecast, Error *error);
+    // Sets the pictures, the tiling and the table.
+    bool (*lay_out)(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+                    Error *error);
+    // A byte a cell, for the caller to free: whether it may move. `mask` is NULL, or a byte a
+    // pixel.
+    uint8_t *(*find_movable)(const Cells *cells, pixsort_translucent translucent,
+                             const uint8_t *mask, Error *error);
+    // Whether two cells of `laid` hold the same.
+    bool (*match)(const Cells *cells, size_t one, size_t other);
+    // `sortable` comes with a fade and breaks for the pixels. `wanted` may have no samples.
+    bool (*describe)(const Cells *cells, const Recipe *recipe, const Image *start,
+                     const Image *wanted, Sortable *sortable, Error *error);
+    bool (*measure)(const Cells *cells, const Image *arranged, pixsort_space space,
+                    double *distance, Error *error);
+};
+
+extern const CellKind pixel_kind, tile_kind, row_kind;
+
+// The recipe and the arrays have been checked.
+bool cells_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+                   Forecast *forecast, Error *error);
+
+// Whether or not it succeeds, cells_free ends it. That leaves the numbers, and may come twice.
+bool cells_make(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+                Error *error);
+void cells_free(Cells *cells);
+
+static inline size_t cells_count(const Cells *cells) {
+    return (size_t)cells->columns * cells->rows;
+}
+
+// A byte a cell, for the caller to free: whether neither its alpha, the mask nor the fade holds it.
+uint8_t *cells_find_movable(const Cells *cells, Error *error);
+
+// Whether or not it succeeds, sortable_free ends it. An option with no array yet is passed over.
+bool cells_describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error);
+void sortable_free(Sortable *sortable);
+
+// For a kind's `describe`. Each gives the sortable what it must free, and the first passes it on.
+void *sortable_keep(Sortable *sortable, void *memory);
+bool sortable_view(Sortable *sortable, const Image *image, pixsort_array *array, Error *error);
+
+// Refuses indices that lie outside the grid.
+bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *error);
+
+// `laid` in an arrangement, which may borrow its samples. NULL is the one that a sort starts from.
+bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged, Error *error);
+
+// The same as it is written: with its palette in place, and enlarged.
+bool cells_draw(const Cells *cells, const uint32_t *origins, Image *drawn, Error *error);
+
+// The mean distance between neighbours in `source`, and in an arrangement.
+bool cells_measure(const Cells *cells, const uint32_t *origins, pixsort_space space, double *before,
+                   double *after, Error *error);
+
+// A pixel for each cell of an arranged picture: its mean colour. It may borrow the samples.
+bool cells_colours(const Cells *cells, const Image *arranged, Image *colours, Error *error);

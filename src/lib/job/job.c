@@ -1,0 +1,272 @@
+#include "lib/job/job.h"
+
+#include "base/parallel.h"
+
+#include <stdlib.h>
+
+// Lengths are given in pixels, and a sort counts cells. A limit is rounded down, so that it holds.
+// A size is rounded up, so that it is not lost.
+static uint32_t cell_side(const Recipe *recipe) {
+    return MAX(recipe_count(recipe, OPTION_BLOCK), 1);
+}
+
+static Streaks streaks_of(const Recipe *recipe, const uint8_t *breaks) {
+    const Value *of = recipe->of;
+    uint32_t side = cell_side(recipe);
+    return (Streaks){
+        .break_map = breaks,
+        .darkest = of[OPTION_THRESHOLD].decimals[0],
+        .lightest = of[OPTION_THRESHOLD].decimals[1],
+        .centre_x = of[OPTION_CENTRE].decimals[0],
+        .centre_y = of[OPTION_CENTRE].decimals[1],
+        .break_edges = of[OPTION_BREAK_EDGES].decimals[0],
+        .paths = streak_paths(&of[OPTION_STREAK]),
+        .key = of[OPTION_BY].word,
+        .break_random = divide_up(of[OPTION_BREAK_RANDOM].whole, side),
+        .break_waves = divide_up(of[OPTION_BREAK_WAVES].whole, side),
+        .max_length = of[OPTION_MAX_LENGTH].given ? MAX(of[OPTION_MAX_LENGTH].whole / side, 1) : 0,
+        .unsorted = of[OPTION_UNSORTED].whole,
+    };
+}
+
+SortOptions job_sort_options(const Recipe *recipe, const Sortable *sortable, Streaks *streaks) {
+    const Value *of = recipe->of;
+    const pixsort_array *wanted = sortable->wanted.samples ? &sortable->wanted : NULL;
+    bool has_colours = sortable->array.content == PIXSORT_COLOURS,
+         is_streak = of[OPTION_STREAK].given;
+    uint32_t side = cell_side(recipe);
+    *streaks = streaks_of(recipe, sortable->breaks);
+    return (SortOptions){
+        .mode = recipe_mode(recipe),
+        .target = of[OPTION_TARGET].given ? wanted : NULL,
+        .guide = of[OPTION_GUIDE].given ? wanted : NULL,
+        .fade = sortable->fade,
+        .streaks = is_streak ? streaks : NULL,
+        .seed = of[OPTION_SEED].whole,
+        .angle = of[is_streak ? OPTION_STREAK : OPTION_LAYOUT].decimals[0],
+        .radius = divide_up(of[OPTION_RADIUS].whole, side),
+        .last_radius = divide_up(of[OPTION_RADIUS].last, side),
+        .effort = of[OPTION_EFFORT].word,
+        .has_iters = of[OPTION_ITERS].given,
+        .iters = of[OPTION_ITERS].whole,
+        .has_reach = of[OPTION_REACH].given,
+        .reach = of[OPTION_REACH].whole / side,
+        .edges = of[OPTION_EDGES].word,
+        .window = of[OPTION_KERNEL].word,
+        .layout = of[OPTION_LAYOUT].word,
+        .reverse = of[OPTION_REVERSE].given,
+        .has_strength = of[OPTION_STRENGTH].given,
+        .strength = of[OPTION_STRENGTH].whole,
+        .finish = of[OPTION_FINISH].word,
+        .dither = of[OPTION_DITHER].given,
+        .proximity = of[OPTION_PROXIMITY].whole,
+        .metric = of[OPTION_METRIC].word,
+        .scale = of[OPTION_SCALE_COLUMNS].word,
+        // For tiles that are judged by numbers, these two have had their say already.
+        .space = has_colours ? of[OPTION_SPACE].word : 0,
+        .translucent = has_colours ? recipe_word(recipe, OPTION_TRANSLUCENT) : 0,
+        .number_channels = has_colours ? 0 : sortable->array.channels,
+    };
+}
+
+// Leaves `grid` with no columns if the device has nothing to do, or the grid cannot be known.
+static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count, Forecast *grid,
+                    SortOptions *options, Error *error) {
+    static const uint8_t ANY_FADE = 0; // a fade has kernels of its own, whatever its greys
+    if (!cells_foresee(recipe, like, count, grid, error)) return false;
+    Sortable sortable = {
+        .array = {.content = grid->number_channels != 0, .channels = grid->number_channels},
+        .fade = recipe_has(recipe, OPTION_FADE) ? &ANY_FADE : NULL};
+    *options = job_sort_options(recipe, &sortable, &(Streaks){0});
+    options->streaks = NULL;
+    if (!recipe_needs_device(recipe)) grid->columns = 0;
+    return true;
+}
+
+bool job_foresee_size(const Recipe *recipe, const pixsort_context *context,
+                      const pixsort_array *like, size_t count, Error *error) {
+    Forecast grid;
+    SortOptions options;
+    return foresee(recipe, like, count, &grid, &options, error) &&
+           (!context || !grid.columns ||
+            sorter_check_size(context, &options, grid.columns, grid.rows, error));
+}
+
+bool job_warm(const Recipe *recipe, pixsort_context *context, const pixsort_array *like,
+              size_t count, Error *error) {
+    Forecast grid;
+    SortOptions options;
+    return foresee(recipe, like, count, &grid, &options, error) &&
+           (!grid.columns ||
+            (sorter_check_size(context, &options, grid.columns, grid.rows, error) &&
+             sorter_warm(context, &options, grid.columns, grid.rows, error)));
+}
+
+Recipe *recipe_for_inputs(const Recipe *given, size_t count, Error *error) {
+    Recipe *recipe = recipe_create(given, error);
+    if (!recipe) return NULL;
+    if (recipe_has(recipe, OPTION_ALLRGB) == (count > 0))
+        error_set(error, count ? "--allrgb is the input; give no other"
+                               : "there is no input; give one, or set --allrgb");
+    else if (count <= 1 || recipe_set(recipe, OPTION_SHEET, "FILE", error))
+        return recipe;
+    pixsort_recipe_free(recipe);
+    return NULL;
+}
+
+static bool check_arrays(const Recipe *recipe, Error *error) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if (option_table[id].shown.type == PIXSORT_TYPE_ARRAY && recipe_has(recipe, id) &&
+            !recipe->of[id].array.samples)
+            return FAIL(error, "--%s has no array; give it one, or drop it", option_name(id));
+    return true;
+}
+
+static bool start_sort(Job *job, Error *error) {
+    Sortable sortable;
+    Streaks streaks;
+    bool ok = cells_describe(&job->cells, job->recipe, &sortable, error);
+    SortOptions options = job_sort_options(job->recipe, &sortable, &streaks);
+    if (ok && options.streaks)
+        job->streak = streak_job_create(&sortable.array, &options, error);
+    else if (ok)
+        job->sort = sort_job_create(&sortable.array, &options, error);
+    job->facts.warning = sortable.warning;
+    sortable_free(&sortable);
+    return job->streak || job->sort;
+}
+
+static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *error) {
+    Recipe *recipe = job->recipe;
+    const Cells *cells = &job->cells;
+    if (!recipe_check(recipe, inputs, error) || !check_arrays(recipe, error) ||
+        !cells_make(&job->cells, recipe, inputs, count, error))
+        return false;
+    const Image *result = cells->indexed.samples ? &cells->indexed : &cells->laid;
+    job->facts = (pixsort_facts){result->width, result->height, cells->columns,
+                                 cells->rows,   cells->kinds,   NULL};
+    job->seconds = recipe->of[OPTION_TIME].decimals[0];
+    if (recipe_sorts(recipe) && !start_sort(job, error)) return false;
+    for (OptionId id = 0; id < OPTION_COUNT; id++) recipe->of[id].array.samples = NULL;
+    return true;
+}
+
+Job *job_make(const Recipe *recipe, const pixsort_array *inputs, size_t count, Error *error) {
+    Job *job = allocate(1, sizeof *job, error);
+    if (job && (job->recipe = recipe_for_inputs(recipe, count, error)) &&
+        fill(job, inputs, count, error))
+        return job;
+    pixsort_job_free(job);
+    return NULL;
+}
+
+void pixsort_job_trim(Job *job) {
+    if (!job) return;
+    sort_job_free(job->sort);
+    streak_job_free(job->streak);
+    job->sort = NULL;
+    job->streak = NULL;
+    job->is_trimmed = true;
+}
+
+void pixsort_job_free(Job *job) {
+    if (!job) return;
+    pixsort_job_trim(job);
+    cells_free(&job->cells);
+    pixsort_recipe_free(job->recipe);
+    free(job);
+}
+
+const pixsort_facts *pixsort_job_facts(const Job *job) { return job ? &job->facts : NULL; }
+
+uint32_t pixsort_job_passes(const Job *job) {
+    return !job ? 0 : job->streak ? STREAK_PASSES : job->sort ? sort_job_passes(job->sort) : 0;
+}
+
+bool job_follow(Job *job, const pixsort_array *previous, Error *error) {
+    const Cells *cells = &job->cells;
+    uint32_t width = job->facts.width * cells->scale, height = job->facts.height * cells->scale;
+    if (!job->sort) return true;
+    if (previous->content || cells->kinds & (PIXSORT_FOR_NUMBERS | PIXSORT_FOR_ENTRIES))
+        return FAIL(error, "only colours can follow a frame; run the job as it is");
+    if (previous->width != width || previous->height != height)
+        return FAIL(error,
+                    "previous is %ux%u but the result will be %ux%u; a clip's frames have one size",
+                    previous->width, previous->height, width, height);
+    Image given = {0}, unscaled = {0}, colours = {0};
+    View view = {0};
+    bool ok = image_take(previous, &given, error) &&
+              (cells->scale == 1 || image_unscale(&given, cells->scale, &unscaled, error)) &&
+              cells_colours(cells, unscaled.samples ? &unscaled : &given, &colours, error) &&
+              view_open(&colours, &view, error) && sort_job_follow(job->sort, &view.array, error);
+    view_close(&view);
+    image_free(&colours);
+    image_free(&unscaled);
+    image_free(&given);
+    return ok;
+}
+
+static bool check_context(const Job *job, const pixsort_context *context, Error *error) {
+    if (job->is_trimmed)
+        return FAIL(error, "the job is trimmed, and can run no more; make another");
+    return !job->sort || ((context || FAIL(error, "context is NULL; pass one")) &&
+                          sort_job_check_size(job->sort, context, error));
+}
+
+bool job_fit_time(const Job *job, pixsort_context *context, double seconds, Error *error) {
+    if (job->streak)
+        return FAIL(error, "streaks take the time that they take; run the job as it is");
+    return check_context(job, context, error) &&
+           (!job->sort || sort_job_fit_time(job->sort, context, seconds, error));
+}
+
+bool job_get_ready(const Job *job, pixsort_context *context, Error *error) {
+    return job->seconds ? job_fit_time(job, context, job->seconds, error)
+                        : check_context(job, context, error);
+}
+
+// A sort starts from the shuffled cells, and its caller sees origins in the input.
+typedef struct {
+    struct pixsort_run observed;
+    struct pixsort_run *sort;
+    const Cells *cells;
+    SortResult caller;
+} ShuffledRun;
+
+enum { PART = 1 << 16 };
+
+static void unshuffle_part(void *context, size_t part) {
+    const ShuffledRun *run = context;
+    const uint32_t *shuffle = run->cells->shuffle;
+    uint32_t *origins = run->caller.origins;
+    for (size_t i = part * PART, end = MIN(i + PART, cells_count(run->cells)); i < end; i++)
+        origins[i] = shuffle[origins[i]];
+}
+
+static bool unshuffle(ShuffledRun *run) {
+    if (run->cells->shuffle)
+        parallel_for(divide_up(cells_count(run->cells), PART), unshuffle_part, run);
+    return true;
+}
+
+static bool snapshot(struct pixsort_run *observed, Error *error) {
+    ShuffledRun *run = (ShuffledRun *)observed;
+    return run->sort->snapshot(run->sort, error) && unshuffle(run);
+}
+
+static int observe(void *context, pixsort_progress *progress) {
+    ShuffledRun *run = context;
+    run->sort = progress->run;
+    progress->run = &run->observed;
+    return !run->caller.observer || run->caller.observer(run->caller.user, progress);
+}
+
+bool job_run(const Job *job, pixsort_context *context, SortResult *result, Error *error) {
+    ShuffledRun run = {{snapshot}, NULL, &job->cells, *result};
+    *result =
+        (SortResult){observe, &run, .origins = result->origins, .outcome = PIXSORT_OUTCOME_HELD};
+    if (job->streak) return streak_job_run(job->streak, result, error) && unshuffle(&run);
+    if (job->sort) return sort_job_run(job->sort, context, result, error) && unshuffle(&run);
+    for (size_t i = 0; i < cells_count(&job->cells); i++) result->origins[i] = i;
+    return unshuffle(&run);
+}

@@ -1,0 +1,276 @@
+// To show the sort at work, it runs twice: a rehearsal finds when the picture changes, so that the
+// take can space its frames evenly. The frames of a travel are drawn afterwards.
+#include "lib/motion/film.h"
+
+#include "lib/cells/layout.h"
+#include "lib/motion/glide.h"
+#include "lib/motion/pacing.h"
+#include "lib/motion/travel.h"
+#include "system/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct pixsort_travel {
+    // One of these, by what the cells are.
+    Travel *pixels;
+    Glide *tiles;
+    Form form;
+    Drawn frame;
+};
+
+static bool check_moves(const Job *job, Error *error) {
+    return !(job->cells.kinds & (PIXSORT_FOR_ROWS | PIXSORT_FOR_ENTRIES)) ||
+           FAIL(error, "%s makes no frames; run the job without them", job->cells.kinds & PIXSORT_FOR_ROWS ? "a table" : "--reindex");
+}
+
+// The picture that the cells leave: the input, before any shape or shuffle.
+static bool find_departure(const Job *job, Image *start, Error *error) {
+    const Cells *cells = &job->cells;
+    *start = image_borrow(cells->laid);
+    return !recipe_has(job->recipe, OPTION_SHAPE) || shape_centre(&cells->source, start->width, start->height, start, error);
+}
+
+static Travel *plan_travel(const Job *job, const uint32_t *origins, const uint8_t *movable, Error *error) {
+    const Cells *cells = &job->cells;
+    bool is_poured = recipe_has(job->recipe, OPTION_SHAPE);
+    const uint32_t *trips = is_poured || cells->shuffle ? NULL : origins;
+    Image start = {0}, end = {0};
+    Travel *travel = NULL;
+    if (find_departure(job, &start, error) && cells_arrange(cells, origins, &end, error))
+        travel = travel_create(&(TravelPlan){.start = &start,
+                                             .end = &end,
+                                             .movable = is_poured ? NULL : movable,
+                                             .origins = trips,
+                                             // Shorter trips would leave the streaks, and move the pixels between them.
+                                             .keeps_trips = trips && recipe_has(job->recipe, OPTION_STREAK),
+                                             .scale = cells->scale}, error);
+    image_free(&start);
+    image_free(&end);
+    return travel;
+}
+
+Journey *journey_create(const Job *job, const uint32_t *origins, Error *error) {
+    const Cells *cells = &job->cells;
+    uint8_t *movable = check_moves(job, error) ? cells_find_movable(cells, error) : NULL;
+    Journey *journey = movable ? allocate(1, sizeof *journey, error) : NULL;
+    if (journey && cells->kind == &tile_kind) {
+        // A sheet's empty cells are no part of its picture, and so hide nothing.
+        GlidePlan plan = {&cells->laid, cells->tiling, origins ? origins : cells->shuffle,
+                          cells->kinds & PIXSORT_FOR_SHEETS ? NULL : movable, cells->scale};
+        journey->tiles = glide_create(&plan, error);
+    } else if (journey) {
+        journey->pixels = plan_travel(job, origins, movable, error);
+    }
+    free(movable);
+    if (journey && (journey->tiles || journey->pixels)) {
+        journey->form = cells->form;
+        return journey;
+    }
+    free(journey);
+    return NULL;
+}
+
+void pixsort_travel_free(Journey *journey) {
+    if (!journey) return;
+    travel_free(journey->pixels);
+    glide_free(journey->tiles);
+    image_free(&journey->frame.image);
+    free(journey);
+}
+
+const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *error) {
+    image_free(&journey->frame.image);
+    journey->frame.image = image_borrow(journey->tiles ? *glide_draw(journey->tiles, moment) : *travel_draw(journey->pixels, moment));
+    return drawn_show(&journey->frame, journey->form, error) ? &journey->frame.array : NULL;
+}
+
+typedef struct {
+    const Job *job;
+    SortResult caller; // its observer and origins
+    pixsort_frame_sink *sink;
+    Error *error;
+    Timeline timeline;
+    Ease ease;
+    bool travels, failed, stopped;
+    uint32_t shown; // frames so far
+
+    pixsort_stage stage;
+    uint32_t *origins; // of the run under way
+    Pacing *pacing;    // NULL if no frame is taken from the sort at work
+    uint32_t due;      // the pass count of the next such frame
+    uint32_t taken;
+    // Their origins, for a bounce. A sort cannot run backwards, and to repeat it for each frame of
+    // the way back would take too long.
+    File spool;
+
+    Journey *journey;
+} Film;
+
+static bool show(Film *film, const pixsort_array *frame, uint32_t count) {
+    film->shown += count;
+    return frame && (film->sink(film->caller.user, frame, count) ||
+                     FAIL_AS(film->error, PIXSORT_CANCELLED, "the sink ended the film"));
+}
+
+// It frees the image.
+static bool show_drawn(Film *film, Drawn *drawn, bool is_drawn, uint32_t count) {
+    bool ok = is_drawn && drawn_show(drawn, film->job->cells.form, film->error) && show(film, &drawn->array, count);
+    image_free(&drawn->image);
+    return ok;
+}
+
+static bool show_arrangement(Film *film, const uint32_t *origins, uint32_t count) {
+    Drawn drawn = {0};
+    return show_drawn(film, &drawn, cells_draw(&film->job->cells, origins, &drawn.image, film->error), count);
+}
+
+// The first frame waits for the first observation, so that none is written during a compile.
+static bool begin(Film *film) {
+    if (film->shown) return true;
+    if (!film->travels) return show_arrangement(film, NULL, 1 + film->timeline.hold);
+    Image start = {0};
+    Drawn drawn = {0};
+    bool ok = find_departure(film->job, &start, film->error) && scale_image(&start, film->job->cells.scale, &drawn.image, film->error);
+    image_free(&start);
+    return show_drawn(film, &drawn, ok, 1 + film->timeline.hold);
+}
+
+static size_t origins_bytes(const Film *film) { return cells_count(&film->job->cells) * sizeof *film->origins; }
+
+static bool spooled(const Film *film, int cause) {
+    return !cause || FAIL(film->error, "cannot use a temporary file: %s; set %s to a folder with room", strerror(cause), temporary_variable);
+}
+
+static bool read_spool(const Film *film, uint64_t frame, uint32_t *origins) {
+    size_t bytes = origins_bytes(film);
+    int cause = file_seek(film->spool, frame * bytes);
+    for (size_t done = 0, count = 0; !cause && done < bytes; done += count) {
+        cause = file_read(film->spool, (char *)origins + done, bytes - done, &count);
+        if (!cause && !count) cause = EIO;
+    }
+    return spooled(film, cause);
+}
+
+static bool take_frames(Film *film, uint32_t passes) {
+    // The last frame is due at the run's end, where there is no observer: so this ends.
+    uint32_t count = 1;
+    while ((film->due = pacing_next_frame(film->pacing)) == passes) count++;
+    for (uint32_t i = 0; film->timeline.steps_back && i < count; i++)
+        if (!spooled(film, file_write(film->spool, film->origins, origins_bytes(film)))) return false;
+    film->taken += count;
+    return show_arrangement(film, film->origins, count);
+}
+
+static uint32_t next_stop(const Film *film) {
+    return film->stage == PIXSORT_STAGE_REHEARSING ? pacing_wanted(film->pacing) : film->due;
+}
+
+static bool follow_run(Film *film, pixsort_progress *progress) {
+    if (next_stop(film) == progress->passes) {
+        if (!progress->run->snapshot(progress->run, film->error)) return false;
+        if (film->stage == PIXSORT_STAGE_REHEARSING)
+            pacing_observe(film->pacing, film->origins);
+        else if (!take_frames(film, progress->passes))
+            return false;
+    }
+    progress->next_stop = MIN(progress->next_stop, next_stop(film));
+    return true;
+}
+
+static int observe(void *context, pixsort_progress *progress) {
+    Film *film = context;
+    if ((film->failed = !begin(film) || !follow_run(film, progress))) return false;
+    uint32_t stop = progress->next_stop;
+    progress->stage = film->stage;
+    if (film->origins != film->caller.origins) progress->run = NULL; // the caller's are final
+    film->stopped = film->caller.observer && !film->caller.observer(film->caller.user, progress);
+    if (progress->next_stop <= progress->passes || progress->next_stop > stop) progress->next_stop = stop;
+    return !film->stopped;
+}
+
+static bool run(Film *film, pixsort_context *context, uint32_t *origins, SortResult *result) {
+    Error own; // so that the run's end cannot overwrite why a frame failed
+    *result = (SortResult){observe, film, .origins = origins};
+    film->origins = origins;
+    bool ran = job_run(film->job, context, result, &own);
+    if (!ran && !film->failed) *film->error = own;
+    return ran && !film->failed && begin(film); // a run in which nothing can move is never observed
+}
+
+// The take only repeats the rehearsal, whose result stays the caller's even if the take is stopped.
+static bool rehearse_and_take(Film *film, pixsort_context *context, SortResult *result) {
+    const Cells *cells = &film->job->cells;
+    Image colours = {0};
+    film->stage = PIXSORT_STAGE_REHEARSING;
+    bool ok = cells_colours(cells, &cells->laid, &colours, film->error) &&
+              (film->pacing = pacing_create(&colours, cells->shuffle, pixsort_job_passes(film->job), film->error)) &&
+              (!film->timeline.steps_back || spooled(film, file_create_temporary(&film->spool))) &&
+              run(film, context, film->caller.origins, result);
+    // Once, unless the run was never observed.
+    while (ok && !film->stopped && pacing_wanted(film->pacing) != PACING_DONE) pacing_observe(film->pacing, film->origins);
+    image_free(&colours);
+    if (!ok || film->stopped) return ok;
+    pacing_plan(film->pacing, film->timeline.steps_out + 1, film->ease);
+    pacing_next_frame(film->pacing); // the first, which is shown already
+    film->due = pacing_next_frame(film->pacing);
+    film->stage = PIXSORT_STAGE_RECORDING;
+    uint32_t *origins = allocate(1, origins_bytes(film), film->error);
+    ok = origins && run(film, context, origins, &(SortResult){0});
+    free(origins);
+    return ok;
+}
+
+static bool goes_on(Film *film) {
+    uint32_t frames = recipe_count(film->job->recipe, OPTION_FRAMES);
+    pixsort_progress progress = {NULL, 0, film->shown, frames, frames, PIXSORT_STAGE_DRAWING};
+    film->stopped = film->stopped || (film->caller.observer && !film->caller.observer(film->caller.user, &progress));
+    return !film->stopped;
+}
+
+// The frame that lies `step` of `steps` from the start, and at neither end.
+static bool show_between(Film *film, uint32_t step, uint32_t steps) {
+    const uint32_t *end = film->caller.origins;
+    if (film->travels)
+        return (film->journey || (film->journey = journey_create(film->job, end, film->error))) &&
+               show(film, journey_draw(film->journey, ease_moment(film->ease, step, steps), film->error), 1);
+    // A way back that is a step shorter leaves out the middle frame.
+    uint32_t out = step + (steps < film->timeline.steps_out && 2 * step >= steps);
+    if (out > film->taken) return show_arrangement(film, end, 1);
+    uint32_t *origins = allocate(1, origins_bytes(film), film->error);
+    bool ok = origins && read_spool(film, out - 1, origins) && show_arrangement(film, origins, 1);
+    free(origins);
+    return ok;
+}
+
+static bool show_rest(Film *film) {
+    Timeline timeline = film->timeline;
+    bool ok = true;
+    for (uint32_t step = film->taken + 1; ok && step < timeline.steps_out && goes_on(film); step++)
+        ok = show_between(film, step, timeline.steps_out);
+    ok = ok && show_arrangement(film, film->caller.origins, film->stopped ? 1 : 1 + timeline.hold);
+    for (uint32_t step = timeline.steps_back; ok && step > 1 && goes_on(film); step--)
+        ok = show_between(film, step - 1, timeline.steps_back);
+    return ok;
+}
+
+bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink, SortResult *result, Error *error) {
+    const Recipe *recipe = job->recipe;
+    Film film = {.job = job,
+                 .caller = *result,
+                 .sink = sink,
+                 .error = error,
+                 .timeline = timeline_of(recipe_count(recipe, OPTION_FRAMES), recipe_count(recipe, OPTION_HOLD), recipe_has(recipe, OPTION_BOUNCE)),
+                 .ease = recipe_word(recipe, OPTION_EASE),
+                 .travels = recipe->of[OPTION_MOTION].word == MOTION_TRAVEL,
+                 .due = PACING_DONE,
+                 .spool = NO_FILE};
+    bool rehearses = !film.travels && pixsort_job_passes(job) && film.timeline.steps_out > 1;
+    bool ok = check_moves(job, error) &&
+              (rehearses ? rehearse_and_take(&film, context, result) : run(&film, context, result->origins, result)) && show_rest(&film);
+    result->stopped = film.stopped;
+    pacing_free(film.pacing);
+    pixsort_travel_free(film.journey);
+    if (film.spool != NO_FILE) file_close(film.spool);
+    return ok;
+}

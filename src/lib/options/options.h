@@ -1,0 +1,111 @@
+// The table of options, and a recipe: a value for each of them.
+#pragma once
+
+#include "base/base.h"
+
+typedef enum {
+#define OPTION(id, ...) OPTION_##id,
+#include "lib/options/options.def"
+#undef OPTION
+    OPTION_COUNT
+} OptionId;
+
+// The three lists of PIXSORT_FOR_ bits.
+enum { SORT_KINDS = 0x1F, CELL_KINDS = 0x1F00, CONTENT_KINDS = 0x30000 };
+
+typedef struct {
+    pixsort_option shown;
+    // Each list is NULL, or ends with OPTION_COUNT.
+    const OptionId *needs; // one of these
+    const OptionId *excludes;
+    const char *why;      // it excludes them
+    bool is_always_saved; // where it applies, even at its default
+} Option;
+
+extern const Option option_table[OPTION_COUNT];
+
+static inline const char *option_name(OptionId id) { return option_table[id].shown.name; }
+
+#define NO_WORD UINT32_MAX
+
+// The words that no enum of pixsort.h numbers.
+enum { STREAK_ROWS, STREAK_COLUMNS };
+enum { MOTION_SORT, MOTION_TRAVEL };
+typedef enum { EASE_LINEAR, EASE_SMOOTH, EASE_IN, EASE_OUT } Ease;
+typedef enum {
+    FRAMING_CROP,   // its largest centred part that has the canvas's proportions fills the canvas
+    FRAMING_PAD,    // all of it lies centred, between two bars
+    FRAMING_STRETCH // all of it fills the canvas
+} Framing;
+
+// That of an option which is not given is its default, or else zero.
+typedef struct {
+    bool given;
+    uint32_t word;        // its place among the option's words, or NO_WORD
+    uint64_t whole, last; // `last` is the B of A:B, else 0
+    double decimals[2];   // degrees are from 0 to under 360
+    char *text;           // NULL unless it is given
+    pixsort_array array;  // checked, or else zero
+} Value;
+
+static inline pixsort_paths streak_paths(const Value *streak) {
+    return streak->word == NO_WORD || streak->word <= STREAK_COLUMNS
+               ? PIXSORT_PATHS_LINES
+               : streak->word - STREAK_COLUMNS;
+}
+
+enum { VALUE_BYTES = 64 }; // for a value that is not text or a name
+
+// Reads all but `text` and `array`. Neither this nor the rest heeds the locale.
+bool value_read(const pixsort_option *option, const char *text, Value *value, Error *error);
+void value_spell(const pixsort_option *option, const Value *value, char text[VALUE_BYTES]);
+
+typedef struct {
+    char text[VALUE_BYTES / 2];
+} Spelling;
+
+Spelling spell_decimal(double number, int digits);
+
+// The option's word in that place, or else the number.
+Spelling spell_word(const pixsort_option *option, uint32_t word);
+
+typedef struct pixsort_recipe {
+    Value of[OPTION_COUNT];
+    // Its target or guide is used as it stands: at the grid's size, and not laid on black.
+    bool is_exact;
+} Recipe;
+
+// These are as pixsort.h describes them. The array has been checked.
+Recipe *recipe_create(const Recipe *model, Error *error);
+bool recipe_set(Recipe *recipe, OptionId id, const char *text, Error *error);
+bool recipe_set_array(Recipe *recipe, OptionId id, const pixsort_array *array, Error *error);
+bool recipe_load(Recipe *recipe, const char *text, Error *error);
+bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error);
+
+bool option_named(const char *name, OptionId *id, Error *error);
+
+static inline bool recipe_has(const Recipe *recipe, OptionId id) { return recipe->of[id].given; }
+
+// For an option whose values have 32 bits.
+static inline uint32_t recipe_count(const Recipe *recipe, OptionId id) {
+    return (uint32_t)recipe->of[id].whole;
+}
+
+static inline bool recipe_sorts(const Recipe *recipe) {
+    return !recipe_has(recipe, OPTION_ITERS) || recipe->of[OPTION_ITERS].whole;
+}
+
+// An option's word, where its default depends on other options.
+uint32_t recipe_word(const Recipe *recipe, OptionId id);
+
+// The PIXSORT_FOR_ bits of such a job. With no `input`, both of the contents may be set.
+uint32_t recipe_kinds(const Recipe *recipe, const pixsort_array *input);
+
+static inline pixsort_mode recipe_mode(const Recipe *recipe) {
+    _Static_assert(PIXSORT_FOR_STREAKS == 1 << PIXSORT_MODE_STREAK,
+                   "a mode is the place of its bit");
+    return ceil_log2(recipe_kinds(recipe, NULL) & SORT_KINDS);
+}
+
+// Whether the option could be given beside the others.
+bool recipe_allows(const Recipe *recipe, OptionId id);

@@ -1,0 +1,213 @@
+// An option's value from its text, and back.
+#include "lib/options/options.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char DIGITS[] = "0123456789";
+
+// Each scan gives the end of what `text` starts with, or NULL if that is not what the option takes.
+
+static const char *scan_word(const pixsort_option *option, const char *text, uint32_t *word) {
+    size_t length = strcspn(text, ":");
+    const char *at = option->words;
+    for (uint32_t place = 0; at; place++) {
+        size_t own = strcspn(at, "|");
+        if (own == length && !strncmp(at, text, length)) {
+            *word = place;
+            return text + length;
+        }
+        at = at[own] ? at + own + 1 : NULL;
+    }
+    return NULL;
+}
+
+static const char *scan_whole(const pixsort_option *option, const char *text, uint64_t *whole) {
+    if (!strspn(text, DIGITS)) return NULL; // strtoull would take spaces and a minus sign
+    char *end;
+    errno = 0;
+    *whole = strtoull(text, &end, 10);
+    return errno || (double)*whole < option->least || (double)*whole > option->most ? NULL : end;
+}
+
+// strtod goes by the locale's decimal point, so it gets the digits without one, and an exponent.
+static const char *scan_decimal(const pixsort_option *option, const char *text, double *number) {
+    enum { MOST_DIGITS = 400, MOST_EXPONENT = 9999 };
+    int signs = *text == '-' || *text == '+', before = (int)MIN(strspn(text + signs, DIGITS), MOST_DIGITS);
+    const char *fraction = text + signs + before;
+    fraction += *fraction == '.';
+    int after = (int)MIN(strspn(fraction, DIGITS), MOST_DIGITS);
+    const char *end = fraction + after;
+    long exponent = 0;
+    if ((*end == 'e' || *end == 'E') && strspn(end + 1 + (end[1] == '-' || end[1] == '+'), DIGITS)) {
+        char *past;
+        exponent = strtol(end + 1, &past, 10);
+        end = past;
+    }
+    if (!before && !after) return NULL;
+    char plain[2 * MOST_DIGITS + 16];
+    (void)snprintf(plain, sizeof plain, "%.*s%.*se%ld", signs + before, text, after, fraction,
+                   MAX(MIN(exponent, MOST_EXPONENT), -MOST_EXPONENT) - after);
+    *number = strtod(plain, NULL) + 0.0; // not -0
+    return *number >= option->least && *number <= option->most ? end : NULL;
+}
+
+// The sorts take an angle to the thousandth of a degree. Rounding to that here, within one turn,
+// gives each direction one spelling.
+static const char *scan_degrees(const pixsort_option *option, const char *text, double *degrees) {
+    const long turn = 360000;
+    const char *end = scan_decimal(option, text, degrees);
+    if (end) *degrees = (double)((lround(fmod(*degrees, 360) * 1000) + turn) % turn) / 1000;
+    return end;
+}
+
+static const char *scan_pair(const pixsort_option *option, const char *text, const char *separators,
+                             double *pair) {
+    const char *end = scan_decimal(option, text, pair);
+    return end && *end && strchr(separators, *end) ? scan_decimal(option, end + 1, pair + 1) : NULL;
+}
+
+static const char *scan(const pixsort_option *option, const char *text, Value *value) {
+    const char *end = scan_word(option, text, &value->word);
+    if (end)
+        return option->type == PIXSORT_TYPE_DIRECTION && value->word == PIXSORT_LAYOUT_LINEAR && *end
+                   ? scan_degrees(option, end + 1, value->decimals)
+                   : end;
+    switch ((pixsort_type)option->type) {
+    case PIXSORT_TYPE_SWITCH:
+        return !*text || !strcmp(text, "yes") ? "" : NULL;
+    case PIXSORT_TYPE_WORD:
+    case PIXSORT_TYPE_DIRECTION:
+        return NULL;
+    case PIXSORT_TYPE_INTEGER:
+        return scan_whole(option, text, &value->whole);
+    case PIXSORT_TYPE_INTEGERS:
+        end = scan_whole(option, text, &value->whole);
+        return end && *end == ':' ? scan_whole(option, end + 1, &value->last) : end;
+    case PIXSORT_TYPE_DECIMAL:
+        return scan_decimal(option, text, value->decimals);
+    case PIXSORT_TYPE_POSITIVE:
+        end = scan_decimal(option, text, value->decimals);
+        return value->decimals[0] > 0 ? end : NULL;
+    case PIXSORT_TYPE_INTERVAL:
+        return scan_pair(option, text, ":", value->decimals);
+    case PIXSORT_TYPE_POINT:
+        return scan_pair(option, text, ",:", value->decimals);
+    case PIXSORT_TYPE_DEGREES:
+        return scan_degrees(option, text, value->decimals);
+    default:
+        return *text ? "" : NULL;
+    }
+}
+
+// Sets the message to what the option takes.
+static void describe(const pixsort_option *option, Error *wanted) {
+    char words[VALUE_BYTES] = "", *to = words;
+    for (const char *at = option->words; at && *at; at++) {
+        if (*at == '|') *to++ = ',';
+        *to++ = *at == '|' ? ' ' : *at;
+    }
+    double least = option->least, most = option->most;
+    switch ((pixsort_type)option->type) {
+    case PIXSORT_TYPE_SWITCH:
+        error_set(wanted, "yes or no");
+        break;
+    case PIXSORT_TYPE_WORD:
+        error_set(wanted, "one of %s", words);
+        break;
+    case PIXSORT_TYPE_INTEGER:
+    case PIXSORT_TYPE_INTEGERS:
+        error_set(wanted, "a whole number from %.0f to %" PRIu64 "%s", least,
+                  most < 0x1p64 ? (uint64_t)most : UINT64_MAX,
+                  option->type == PIXSORT_TYPE_INTEGERS ? ", or two such as 20:2" : "");
+        if (*words) error_set(wanted, "%s or an index", words);
+        break;
+    case PIXSORT_TYPE_DECIMAL:
+        error_set(wanted, "%s%sa number", words, *words ? " or " : "");
+        break;
+    case PIXSORT_TYPE_POSITIVE:
+        error_set(wanted, "a number above 0 and up to %.0f", most);
+        break;
+    case PIXSORT_TYPE_INTERVAL:
+    case PIXSORT_TYPE_POINT:
+        error_set(wanted, "two numbers from %.0f to %.0f, such as %s", least, most, option->default_value);
+        break;
+    case PIXSORT_TYPE_DEGREES:
+        error_set(wanted, "one of %s, or degrees, such as -22.5", words);
+        break;
+    case PIXSORT_TYPE_DIRECTION:
+        error_set(wanted, "one of %s, or linear with degrees, such as linear:-22.5", words);
+        break;
+    default:
+        error_set(wanted, "%s", option->type == PIXSORT_TYPE_TEXT ? option->placeholder : "a path");
+    }
+}
+
+bool value_read(const pixsort_option *option, const char *text, Value *value, Error *error) {
+    *value = (Value){.given = true, .word = NO_WORD};
+    const char *end = scan(option, text, value);
+    if (!end || *end) {
+        describe(option, error);
+        return FAIL(error, "--%s takes %s%s%.100s%s", option->name, error->message,
+                    *text ? ", not '" : "", text, *text ? "'" : "");
+    }
+    const double *pair = value->decimals;
+    if (value->whole < value->last)
+        return FAIL(error, "--%s A:B shrinks from A to B; write %" PRIu64 ":%" PRIu64, option->name,
+                    value->last, value->whole);
+    if (option->type == PIXSORT_TYPE_INTERVAL && pair[0] > pair[1])
+        return FAIL(error, "--%s A:B rises from A to B; write %s:%s", option->name,
+                    spell_decimal(pair[1], 6).text, spell_decimal(pair[0], 6).text);
+    if (option->type == PIXSORT_TYPE_DEGREES) { // two of its words are angles too
+        if (value->word == STREAK_COLUMNS) value->decimals[0] = 90;
+        if (value->word == NO_WORD && (pair[0] == 0 || pair[0] == 90))
+            value->word = pair[0] ? STREAK_COLUMNS : STREAK_ROWS;
+    }
+    return true;
+}
+
+Spelling spell_decimal(double number, int digits) {
+    Spelling spelling;
+    (void)snprintf(spelling.text, sizeof spelling.text, "%.*g", digits, number);
+    char *point = spelling.text + strspn(spelling.text, "-0123456789");
+    if (isfinite(number) && *point && *point != 'e') { // the locale's, which may have several bytes
+        const char *rest = point + strcspn(point, DIGITS);
+        *point = '.';
+        memmove(point + 1, rest, strlen(rest) + 1);
+    }
+    return spelling;
+}
+
+Spelling spell_word(const pixsort_option *option, uint32_t word) {
+    const char *at = option->words;
+    for (uint32_t place = 0; at && place < word; place++)
+        if ((at = strchr(at, '|'))) at++;
+    if (!at) return spell_decimal(word, 10);
+    Spelling spelling = {""};
+    memcpy(spelling.text, at, strcspn(at, "|"));
+    return spelling;
+}
+
+// Fifteen digits give back any decimal of up to fifteen that was typed.
+void value_spell(const pixsort_option *option, const Value *value, char text[VALUE_BYTES]) {
+    Spelling first = spell_decimal(value->decimals[0], 15), second = spell_decimal(value->decimals[1], 15);
+    pixsort_type type = option->type;
+    if (type == PIXSORT_TYPE_DIRECTION && value->word == PIXSORT_LAYOUT_LINEAR)
+        (void)snprintf(text, VALUE_BYTES, "%s:%s", spell_word(option, value->word).text, first.text);
+    else if (value->word != NO_WORD)
+        (void)snprintf(text, VALUE_BYTES, "%s", spell_word(option, value->word).text);
+    else if (type == PIXSORT_TYPE_SWITCH)
+        (void)snprintf(text, VALUE_BYTES, "yes");
+    else if (value->last)
+        (void)snprintf(text, VALUE_BYTES, "%" PRIu64 ":%" PRIu64, value->whole, value->last);
+    else if (type == PIXSORT_TYPE_INTEGER || type == PIXSORT_TYPE_INTEGERS)
+        (void)snprintf(text, VALUE_BYTES, "%" PRIu64, value->whole);
+    else if (type == PIXSORT_TYPE_INTERVAL || type == PIXSORT_TYPE_POINT)
+        (void)snprintf(text, VALUE_BYTES, "%s%c%s", first.text, type == PIXSORT_TYPE_POINT ? ',' : ':', second.text);
+    else
+        (void)snprintf(text, VALUE_BYTES, "%s", first.text);
+}
