@@ -65,6 +65,20 @@ test_it_sorts_and_scores_with_the_real_program() {
         fail "$(<stdout)"
 }
 
+test_it_makes_a_file_of_all_colours() {
+    exits 0 "$BENCH" --cases allrgb-file --shrink 256 --repeats 1
+    says '^allrgb-file: all colours, 16x16' stdout
+    says '^ +this +[0-9]' stdout
+}
+
+test_a_baseline_is_set_beside_a_fixed_radius() {
+    stand_in baseline 5
+    compare --cases fixed-512 --baseline ./baseline
+    equal "$(<options)" "3 1000 gpu"
+    says '^ +baseline +5\.0000 +- +- ' stdout
+    says '^ +ratio +10\.0000 ' stdout
+}
+
 test_it_makes_a_sheet_of_jpegs() {
     exits 0 "$BENCH" --cases sheet --shrink 100 --repeats 1 in.png
     says '^sheet: in.png, 30x20' stdout
@@ -88,6 +102,7 @@ test_a_fault_in_the_request_is_named_before_any_run() {
     exits 1 "$BENCH" --program ./new --cases noise-64 --device 2
     says "no such device"
     exits 2 "$BENCH" --program ./new --cases noise-64 --repeats 0
+    exits 2 "$BENCH" --program ./new --cases noise-64 --radius 3
     absent log
 }
 
