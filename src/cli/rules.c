@@ -1,6 +1,6 @@
 // The rules of the command's own files and streams. The library has those of the options.
 #include "cli/command.h"
-#include "cli/files/files.h"
+#include "cli/files.h"
 #include "formats/write.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/console.h"
-#include "cli/files/files.h"
+#include "cli/files.h"
 #include "cli/threads.h"
 #include "formats/write.h"
 

@@ -1,7 +1,7 @@
 #include "cli/verify.h"
 
 #include "base/parallel.h"
-#include "cli/files/files.h"
+#include "cli/files.h"
 #include "formats/read.h"
 
 #include <stdio.h>

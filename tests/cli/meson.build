@@ -3,7 +3,7 @@ fixture = executable('fixture', 'fixture.c', 'stb.c', c_args: '-fno-sanitize=shi
   dependencies: [stb, dependency('zlib'), cc.find_library('m')])
 
 test('verify', executable('test_verify', 'test_verify.c', '../../src/cli/verify.c',
-  '../../src/cli/files/paths.c', dependencies: [formats, test_images]), suite: 'cli')
+  '../../src/cli/paths.c', dependencies: [formats, test_images]), suite: 'cli')
 
 cli_env = test_env + {
   'PIXSORT': pixsort.full_path(),

@@ -1,6 +1,6 @@
 // File names: how one is made from another, and where one leads.
 #include "base/base.h"
-#include "cli/files/files.h"
+#include "cli/files.h"
 #include "formats/table.h"
 #include "system/system.h"
 

@@ -50,7 +50,7 @@ bool name_is_partial(const char *path);
 // Puts `path` in front of the message, and yields false. A null `path` leaves the message alone.
 bool blame(Error *error, const char *path);
 
-// The rest is for this folder.
+// The rest is for files.c, paths.c, uses.c and guard.c alone.
 
 // Where a path leads, however it is spelled, and whether or not its file or folders exist yet.
 typedef struct {

@@ -1,7 +1,7 @@
 // Every file that a run reads or writes, and whether two of those uses clash. An option that
 // names another file must be listed here.
 #include "base/base.h"
-#include "cli/files/files.h"
+#include "cli/files.h"
 #include "formats/write.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // The rule for replacing a file. It may go if pixsort wrote it, if it is empty, if the result will
 // hold its colours, or with --force. uses.c also spares the files that the run reads.
-#include "cli/files/files.h"
+#include "cli/files.h"
 #include "cli/verify.h"
 #include "formats/read.h"
 #include "formats/write.h"
