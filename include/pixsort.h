@@ -343,8 +343,9 @@ PIXSORT_API pixsort_status pixsort_recipe_prepare(const pixsort_recipe *recipe,
 typedef struct pixsort_job pixsort_job;
 
 // There is one input, a picture or a table; or none, with "allrgb"; or else they are the pictures
-// of a sheet. The job reads their samples for as long as it lasts, but keeps nothing of the recipe.
-// Making one needs no device, so it can overlap another's run.
+// of a sheet. The job may read the samples of a single input for as long as it lasts, but keeps
+// nothing of a sheet's pictures or of the recipe. Making one needs no device, so it can overlap
+// another's run.
 PIXSORT_API pixsort_status pixsort_job_make(const pixsort_recipe *recipe,
                                             const pixsort_array *const *inputs, size_t count,
                                             pixsort_job **job, pixsort_error *error);

@@ -1,6 +1,6 @@
 // Which file becomes which, and which of the named files go on a sheet.
-#include "base/base.h"
 #include "cli/files.h"
+#include "base/base.h"
 #include "formats/read.h"
 #include "formats/write.h"
 #include "system/system.h"

@@ -15,6 +15,14 @@ pixsort_array array_of(const void *samples, uint32_t channels) {
                            .channels = channels};
 }
 
+pixsort_recipe *recipe_of(const char *text) {
+    pixsort_recipe *recipe;
+    pixsort_error error;
+    SUCCEED(pixsort_recipe_create(NULL, &recipe, &error));
+    SUCCEED(pixsort_recipe_load(recipe, text, &error));
+    return recipe;
+}
+
 Origins sort(pixsort_context *context, const pixsort_array *array, const pixsort_options *options) {
     Origins origins = {0};
     pixsort_error error;

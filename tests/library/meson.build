@@ -3,8 +3,14 @@ caller_needs = [public_library, cmocka, dependency('threads'), cc.find_library('
 caller = declare_dependency(dependencies: caller_needs,
   link_with: static_library('caller', 'caller.c', dependencies: caller_needs))
 
-foreach name : ['arguments', 'arrays', 'contexts', 'follow', 'jobs', 'numbers', 'signals', 'streaks']
+# localedef fails for the categories that are left out, yet writes the locale. A test skips without it.
+comma = custom_target('comma-locale', input: 'comma.locale', output: 'comma',
+  command: ['sh', '-c', 'localedef --quiet --force -i "$0" "$1" || true', '@INPUT@', '@OUTPUT@'])
+
+foreach name : ['arguments', 'arrays', 'contexts', 'follow', 'jobs', 'numbers', 'pictures', 'recipes',
+    'signals', 'streaks']
   test('library_' + name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: caller),
-    suite: 'library', timeout: 300, env: test_env + {'PIXSORT': pixsort.full_path()},
-    depends: pixsort)
+    suite: 'library', timeout: 300, env: test_env + {'PIXSORT': pixsort.full_path(),
+      'LOCPATH': meson.current_build_dir()},
+    depends: [pixsort, comma])
 endforeach

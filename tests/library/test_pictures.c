@@ -1,0 +1,332 @@
+// Pixels in and pixels out: forms, the options' pictures, tiles, sheets, tables, clips and films.
+// The command's tests try each feature in depth, through these same calls.
+#include "caller.h"
+
+#include <math.h>
+
+static pixsort_error error;
+static uint8_t rgba[CELLS * 4];
+
+static pixsort_array noise(uint32_t seed) {
+    fill_with_noise(rgba, sizeof rgba, seed);
+    for (size_t i = 0; i < CELLS; i++) rgba[4 * i + 3] = i % 11 ? 255 : 0;
+    return array_of(rgba, 4);
+}
+
+static size_t bytes_of(const pixsort_array *array) {
+    size_t sample = array->sample_type == PIXSORT_U32   ? 4
+                    : array->sample_type == PIXSORT_U16 ? 2
+                                                        : 1;
+    return sample * array->channels * array->width * array->height;
+}
+
+static bool are_same(const pixsort_array *one, const pixsort_array *other) {
+    return bytes_of(one) == bytes_of(other) && !memcmp(one->samples, other->samples, bytes_of(one));
+}
+
+// `option` may be NULL, or else gets `picture`.
+static pixsort_job *job_of(const char *options, const pixsort_array *input, const char *option,
+                           const pixsort_array *picture) {
+    pixsort_recipe *recipe = recipe_of(options);
+    pixsort_job *job;
+    if (option) SUCCEED(pixsort_recipe_set_array(recipe, option, picture, &error));
+    SUCCEED(pixsort_job_make(recipe, &input, input != NULL, &job, &error));
+    pixsort_recipe_free(recipe);
+    return job;
+}
+
+// It frees the job.
+static pixsort_array *result_of(pixsort_job *job, pixsort_context *context, Origins *origins) {
+    pixsort_array *result;
+    SUCCEED(pixsort_job_run(job, context, NULL, NULL, origins->of, NULL, &error));
+    SUCCEED(pixsort_job_draw(job, origins->of, &result, &error));
+    pixsort_job_free(job);
+    return result;
+}
+
+static pixsort_array *apply(pixsort_context *context, const char *options,
+                            const pixsort_array *input) {
+    pixsort_recipe *recipe = recipe_of(options);
+    pixsort_array *result;
+    SUCCEED(pixsort_apply(context, recipe, input, &result, &error));
+    pixsort_recipe_free(recipe);
+    return result;
+}
+
+static void refused(pixsort_status status, const char *words) {
+    assert_int_equal(status, PIXSORT_INVALID);
+    if (!strstr(error.message, words)) fail_msg("\"%s\" lacks \"%s\"", error.message, words);
+}
+
+TEST(a_recipe_and_a_struct_give_one_arrangement) {
+    pixsort_array input = noise(1),
+                  *result = apply(*state, "--iters 300 --seed 5 --layout linear:30", &input);
+    Origins origins =
+        sort(*state, &input, QUICK(.seed = 5, .layout = PIXSORT_LAYOUT_LINEAR, .angle = -330));
+    assert_true(count_moved(origins) > CELLS / 2);
+    for (size_t i = 0; i < CELLS; i++)
+        assert_memory_equal((const uint8_t *)result->samples + 4 * i, rgba + 4 * origins.of[i], 4);
+    pixsort_array_free(result);
+}
+
+// Bottom row first, with gaps, blue first, and in 8 or 16 bits.
+TEST(every_form_gives_the_same_colours_in_its_own_form) {
+    enum { STRIDE = WIDTH * 4 + 3 };
+    static const char *const recipes[] = {"--streak rows --by hue --threshold 0:1",
+                                          "--iters 300 --shuffle",
+                                          "--block 2 --iters 0 --shuffle --scale 2"};
+    pixsort_array input = noise(2);
+    static uint8_t narrow[HEIGHT][STRIDE];
+    static uint16_t wide[HEIGHT][STRIDE];
+    for (size_t i = 0; i < sizeof rgba; i++) {
+        size_t y = HEIGHT - 1 - i / 4 / WIDTH, x = i / 4 % WIDTH * 4 + (i % 2 ? i % 4 : 2 - i % 4);
+        wide[y][x] = (uint16_t)((narrow[y][x] = rgba[i]) * 257);
+    }
+    for (size_t i = 0; i < 2 * sizeof recipes / sizeof *recipes; i++) {
+        bool is_wide = i % 2;
+        pixsort_array other = array_of(is_wide ? (void *)wide[HEIGHT - 1] : narrow[HEIGHT - 1], 4);
+        other.order = PIXSORT_ORDER_BGRA;
+        other.sample_type = is_wide ? PIXSORT_U16 : PIXSORT_U8;
+        other.row_stride = is_wide ? -2 * STRIDE : -STRIDE;
+        pixsort_array *plain = apply(*state, recipes[i / 2], &input),
+                      *turned = apply(*state, recipes[i / 2], &other);
+        assert_true(turned->order == other.order && turned->sample_type == other.sample_type &&
+                    !are_same(plain, &input));
+        for (size_t s = 0; s < bytes_of(plain); s++) {
+            size_t own = s % 2 ? s : s ^ 2;
+            uint32_t sample = is_wide ? ((const uint16_t *)turned->samples)[own]
+                                      : ((const uint8_t *)turned->samples)[own] * 257;
+            assert_int_equal(sample, ((const uint8_t *)plain->samples)[s] * 257);
+        }
+        pixsort_array_free(plain);
+        pixsort_array_free(turned);
+    }
+}
+
+TEST(sixteen_bits_are_read_in_the_hosts_order) {
+    const uint16_t greys[] = {0x0180, 0x8001, 0x00FF}, rising[] = {0x00FF, 0x0180, 0x8001};
+    pixsort_array input = {sizeof input, greys,         .width = 3,
+                           .height = 1,  .channels = 1, .sample_type = PIXSORT_U16};
+    pixsort_array *result = apply(NULL, "--streak rows --threshold 0:1", &input);
+    assert_memory_equal(result->samples, rising, sizeof rising);
+    pixsort_array_free(result);
+}
+
+TEST(an_indexed_picture_stays_indexed) {
+    const uint8_t palette[] = {255, 255, 255, 255, 0, 0, 0, 255, 90, 90, 90, 255},
+                  indices[] = {0, 1, 2, 1};
+    pixsort_array input = {sizeof input,      indices,       .width = 4,
+                           .height = 1,       .channels = 1, .palette = palette,
+                           .palette_size = 3, .bits = 2};
+    pixsort_array *result = apply(NULL, "--streak rows --threshold 0:1", &input);
+    assert_true(result->bits == 2 && result->palette_size == 3);
+    assert_memory_equal(result->samples, "\1\1\2\0", 4);
+    assert_memory_equal(result->palette, palette, sizeof palette);
+    pixsort_array_free(result);
+}
+
+TEST(a_mask_of_any_size_is_framed_and_origins_count_the_shuffle) {
+    const uint8_t halves[] = {0, 255};
+    pixsort_array input = noise(3),
+                  mask = {sizeof mask, halves, .width = 2, .height = 1, .channels = 1};
+    Origins origins;
+    pixsort_array *result = result_of(
+        job_of("--iters 300 --shuffle --framing stretch", &input, "mask", &mask), *state, &origins);
+    assert_true(is_permutation(origins.of, CELLS) && count_moved(origins) > CELLS / 3);
+    for (size_t i = 0; i < CELLS; i++) {
+        if (i % WIDTH < WIDTH / 2) assert_int_equal(origins.of[i], i);
+        assert_memory_equal((const uint8_t *)result->samples + 4 * i, rgba + 4 * origins.of[i], 4);
+    }
+    pixsort_array_free(result);
+}
+
+TEST(a_white_fade_changes_nothing) {
+    static const char *const recipes[] = {"--iters 300 --block 2",
+                                          "--iters 300 --block 3 --reach 6", "--iters 300",
+                                          "--block 2 --streak 30"};
+    const uint8_t white = 255;
+    pixsort_array input = noise(4),
+                  fade = {sizeof fade, &white, .width = 1, .height = 1, .channels = 1};
+    input.channels = 3;
+    for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++) {
+        pixsort_array *plain = apply(*state, recipes[i], &input);
+        pixsort_array *faded =
+            result_of(job_of(recipes[i], &input, "fade", &fade), *state, &(Origins){0});
+        assert_true(are_same(plain, faded) && !are_same(plain, &input));
+        pixsort_array_free(plain);
+        pixsort_array_free(faded);
+    }
+}
+
+TEST(a_sheet_puts_like_beside_like) {
+    enum { COUNT = 5, SIDE = 4 };
+    const uint8_t greys[COUNT] = {200, 0, 100, 250, 50};
+    pixsort_array pictures[COUNT];
+    const pixsort_array *inputs[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        pictures[i] =
+            (pixsort_array){sizeof *pictures, &greys[i], .width = 1, .height = 1, .channels = 1};
+        inputs[i] = &pictures[i];
+    }
+    pixsort_recipe *recipe = recipe_of("--cell 4 --columns 5 --iters 300");
+    pixsort_job *job;
+    Origins origins;
+    SUCCEED(pixsort_job_make(recipe, inputs, COUNT, &job, &error));
+    assert_true(pixsort_job_facts(job)->kinds & PIXSORT_FOR_SHEETS &&
+                pixsort_job_facts(job)->columns == COUNT);
+    pixsort_array *sheet = result_of(job, *state, &origins);
+    assert_true(sheet->width == COUNT * SIDE && sheet->height == SIDE && sheet->channels == 3);
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(((const uint8_t *)sheet->samples)[3 * SIDE * i], greys[origins.of[i]]);
+        assert_true(!i || abs(greys[origins.of[i]] - greys[origins.of[i - 1]]) <= 100);
+    }
+    pixsort_array_free(sheet);
+    pixsort_recipe_free(recipe);
+}
+
+TEST(a_table_gets_a_grid_of_its_rows) {
+    const float values[] = {3, NAN, 1, 9, 4, 2};
+    const uint8_t left_out[] = {0, 0, 0, 1, 0, 0};
+    pixsort_array table = {sizeof table,
+                           values,
+                           .sample_type = PIXSORT_F32,
+                           .channels = 1,
+                           .content = PIXSORT_NUMBERS,
+                           .item_count = 6,
+                           .left_out = left_out};
+    const uint32_t rising[] = {2, 5, 0, 4, 1, PIXSORT_EMPTY};
+    pixsort_array *grid = apply(*state, "--columns 6 --iters 300", &table);
+    assert_true(grid->width == 6 && grid->height == 1 && grid->sample_type == PIXSORT_U32);
+    assert_memory_equal(grid->samples, rising, sizeof rising);
+    pixsort_array_free(grid);
+}
+
+TEST(a_clip_of_enlarged_tiles_stands_still) {
+    static const char options[] = "--block 2 --scale 3 --sequence --iters 300";
+    pixsort_array input = noise(5);
+    input.channels = 3;
+    pixsort_array *first =
+        apply(*state, "--block 2 --scale 3 --sequence --iters 300 --seed 1", &input);
+    pixsort_array *alone = apply(*state, options, &input);
+    pixsort_job *job = job_of(options, &input, NULL, NULL);
+    refused(pixsort_job_follow(job, &input, &error), "will be 69x42");
+    SUCCEED(pixsort_job_follow(job, first, &error));
+    pixsort_array *second = result_of(job, *state, &(Origins){0});
+    assert_true(are_same(first, second) && !are_same(first, alone));
+    pixsort_array_free(first);
+    pixsort_array_free(second);
+    pixsort_array_free(alone);
+}
+
+TEST(travel_runs_from_the_input_to_the_result) {
+    for (int tiles = 0; tiles < 2; tiles++) {
+        pixsort_array input = noise(6), *end;
+        input.channels = 3;
+        input.order = PIXSORT_ORDER_BGRA;
+        pixsort_job *job =
+            job_of(tiles ? "--shuffle --iters 0 --block 2" : "--streak rows --threshold 0:1",
+                   &input, NULL, NULL);
+        Origins origins;
+        pixsort_travel *travel;
+        const pixsort_array *frame;
+        SUCCEED(pixsort_job_run(job, NULL, NULL, NULL, origins.of, NULL, &error));
+        SUCCEED(pixsort_job_draw(job, origins.of, &end, &error));
+        SUCCEED(pixsort_travel_create(job, origins.of, &travel, &error));
+        pixsort_job_free(job);
+        SUCCEED(pixsort_travel_draw(travel, 1, &frame, &error));
+        assert_true(are_same(frame, end));
+        SUCCEED(pixsort_travel_draw(travel, 0.4, &frame, &error));
+        assert_true(!are_same(frame, end) && !are_same(frame, &input) &&
+                    frame->order == input.order);
+        SUCCEED(pixsort_travel_draw(travel, 0, &frame, &error));
+        assert_true(are_same(frame, &input));
+        refused(pixsort_travel_draw(travel, NAN, &frame, &error), "from 0 to 1");
+        pixsort_travel_free(travel);
+        pixsort_array_free(end);
+    }
+}
+
+typedef struct {
+    uint32_t frames, most, stages;
+    uint8_t first[sizeof rgba], last[sizeof rgba];
+} Screen;
+
+static int show(void *user, const pixsort_array *frame, uint32_t count) {
+    Screen *screen = user;
+    memcpy(screen->frames ? screen->last : screen->first, frame->samples, sizeof rgba);
+    return (screen->frames += count) < screen->most;
+}
+
+static int note_stage(void *user, pixsort_progress *progress) {
+    ((Screen *)user)->stages |= 1U << progress->stage;
+    return 1;
+}
+
+TEST(a_film_has_its_frames_and_the_result_of_a_plain_run) {
+    pixsort_array input = noise(7), *plain = apply(*state, "--iters 300", &input);
+    pixsort_job *job = job_of("--iters 300 --frames 12 --hold 2", &input, NULL, NULL);
+    Origins origins;
+    Screen screen = {.most = 99};
+    SUCCEED(pixsort_job_film(job, *state, note_stage, show, &screen, origins.of, NULL, &error));
+    assert_int_equal(screen.frames, 12);
+    assert_int_equal(screen.stages & 7,
+                     1 << PIXSORT_STAGE_REHEARSING | 1 << PIXSORT_STAGE_RECORDING);
+    assert_memory_equal(screen.first, rgba, sizeof rgba);
+    assert_memory_equal(screen.last, plain->samples, sizeof rgba);
+    screen = (Screen){.most = 5};
+    assert_int_equal(pixsort_job_film(job, *state, NULL, show, &screen, origins.of, NULL, &error),
+                     PIXSORT_CANCELLED);
+    assert_in_range(screen.frames, 5, 6);
+    pixsort_job_free(job);
+    pixsort_array_free(plain);
+}
+
+TEST(the_count_of_threads_has_no_bearing) {
+    pixsort_array *many = apply(NULL, "--allrgb 18 --shuffle --streak flow", NULL);
+    pixsort_set_threads(1);
+    pixsort_array *one = apply(NULL, "--allrgb 18 --shuffle --streak flow", NULL);
+    pixsort_set_threads(0);
+    assert_true(one->width == 512 && are_same(one, many));
+    pixsort_array_free(one);
+    pixsort_array_free(many);
+}
+
+TEST(misuse_is_refused) {
+    pixsort_array input = noise(8), *picture;
+    pixsort_recipe *recipe = recipe_of("--mask FILE");
+    Origins origins = {{CELLS}};
+    refused(pixsort_apply(NULL, recipe, &input, &picture, &error), "--mask has no array");
+    refused(pixsort_apply(NULL, NULL, NULL, &picture, &error), "no input");
+    refused(pixsort_recipe_set_array(recipe, "seed", &input, &error), "takes no array");
+    refused(pixsort_recipe_set_array(recipe, "features", &input, &error), "a table of numbers");
+    pixsort_job *job = job_of("--streak rows", &input, NULL, NULL);
+    refused(pixsort_job_draw(job, origins.of, &picture, &error), "the index 322");
+    pixsort_job_trim(job);
+    refused(pixsort_job_run(job, NULL, NULL, NULL, origins.of, NULL, &error), "trimmed");
+    pixsort_job_free(job);
+    SUCCEED(pixsort_job_create(&input, NULL, &job, &error));
+    refused(pixsort_job_draw(job, NULL, &picture, &error), "pixsort_job_make");
+    input.palette = rgba;
+    refused(pixsort_apply(NULL, NULL, &input, &picture, &error), "palette has a use only");
+    pixsort_job_free(job);
+    pixsort_recipe_free(recipe);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_recipe_and_a_struct_give_one_arrangement),
+        cmocka_unit_test(every_form_gives_the_same_colours_in_its_own_form),
+        cmocka_unit_test(sixteen_bits_are_read_in_the_hosts_order),
+        cmocka_unit_test(an_indexed_picture_stays_indexed),
+        cmocka_unit_test(a_mask_of_any_size_is_framed_and_origins_count_the_shuffle),
+        cmocka_unit_test(a_white_fade_changes_nothing),
+        cmocka_unit_test(a_sheet_puts_like_beside_like),
+        cmocka_unit_test(a_table_gets_a_grid_of_its_rows),
+        cmocka_unit_test(a_clip_of_enlarged_tiles_stands_still),
+        cmocka_unit_test(travel_runs_from_the_input_to_the_result),
+        cmocka_unit_test(a_film_has_its_frames_and_the_result_of_a_plain_run),
+        cmocka_unit_test(the_count_of_threads_has_no_bearing),
+        cmocka_unit_test(misuse_is_refused),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
