@@ -11,7 +11,7 @@ typedef long int64_t;
 #endif
 
 // A key is three 10-bit channels and two flags. The order lets one operation extract each of the
-// three words that the totals add up; see sums.cl. A goal, the colour that a position wants, is a
+// three words that the totals add up; see sums.cl. A goal, the colour that a place wants, is a
 // key without flags.
 #define KEY_MAX 1023U
 #define KEY_SHIFT_0 0

@@ -1,12 +1,13 @@
-// Goals for a window of a few boxes, from the table. Each goal has one writer, so there is no race.
+// Goals for a window of a few boxes, from the integral image. Each goal has one writer, so there is
+// no race.
 #if BOXES
 
 // Leaves the centre out, and keeps 16 bits of the weight, so that one 32-bit division will serve
 // all three channels. A pixel with no neighbours keeps its own colour.
 INLINE uint4 narrowed_total(Grid grid, long4 total, uint key, Blur blur) {
-    int4 own = as_int4(summands(key, blur.dropped_bits));
+    int4 own = as_int4(coarse_channels(key, blur.dropped_bits));
     total = whole_total(grid, total - (long)blur.centre_weight * WIDENED(long4, own), blur);
-    if (total.w == 0) return summands(key | KEY_PRESENT, 0);
+    if (total.w == 0) return channels_of(key | KEY_PRESENT);
     return as_uint8(as_ulong4(total) >> (ulong)max(0, 48 - (int)clz(total.w))).even;
 }
 
@@ -27,7 +28,7 @@ INLINE Word mean_of_boxes(const uint4 totals[SPAN]) {
 // A work-group takes a patch of BLUR_WIDTH by BLUR_HEIGHT pixels.
 KERNEL_OF(GROUP)
 void blur_boxes(Grid given, const global uint *restrict keys, global uint *restrict goals,
-                const global uint4 *restrict table, FewBoxes boxes, Blur blur) {
+                const global uint4 *restrict integral, FewBoxes boxes, Blur blur) {
     if (is_idle(given)) return;
     Grid grid = known_grid(given);
     uint2 patch = tiled_group(get_group_id(0), (grid.width + BLUR_WIDTH - 1) / BLUR_WIDTH,
@@ -46,7 +47,7 @@ void blur_boxes(Grid given, const global uint *restrict keys, global uint *restr
                 int x = min(left + element, grid.width - 1);
                 long4 total = 0;
                 UNROLL for (uint i = 0; i < FEW_BOXES; i++) {
-                    if (i < blur.box_count) total += box_total(grid, table, boxes.at[i], x, y);
+                    if (i < blur.box_count) total += box_total(grid, integral, boxes.at[i], x, y);
                 }
                 totals[element] = narrowed_total(grid, total, keys[cell + x - left], blur);
             }

@@ -65,7 +65,7 @@ INLINE Word place_noise(Word place, uint seed) {
 }
 
 // The channels are below 2^15.
-INLINE Colour dither_goal(const Word *totals, Word own, Word target, Word noise, int stir) {
+INLINE Colour dither_goal(const Word *totals, Word own, Word target, Word noise, int strength) {
     Word weight = (totals[0] + KEY_PRESENT / 2) >> KEY_PRESENT_BIT;
     Int errors[3] = {AS_INT(totals[0] - (weight << KEY_PRESENT_BIT)),
                      AS_INT(totals[1]) >> KEY_SHIFT_1, AS_INT(totals[2])};
@@ -83,10 +83,10 @@ INLINE Colour dither_goal(const Word *totals, Word own, Word target, Word noise,
         Int error = AS_INT(channel_of(own, c)) - wanted;
         Int pull =
             (errors[c] - centre * error) * gain + DITHER_OWN / 2 * error * (gain - DITHER_GAIN_ONE);
-        Int stirred = (AS_INT(channel_of(noise, c) >> 3) - 64) * stir;
+        Int jitter = (AS_INT(channel_of(noise, c) >> 3) - 64) * strength;
         goal[c] =
             AS_WORD(wanted - pull / (DITHER_OWN * DITHER_GAIN_ONE * (GRAIN ? GRAIN_DAMPING : 1)) +
-                    stirred + DITHER_BIAS);
+                    jitter + DITHER_BIAS);
     }
     return (Colour){halves_of(goal[0], goal[1]), halves_of(goal[2], 0)};
 }

@@ -1,4 +1,4 @@
-// A summed-area table, which gives the total of a box at a cost that does not depend on its size.
+// An integral image, which gives the total of a box at a cost that does not depend on its size.
 // Entry (x, y) sums the three channels and the count of the present pixels above and left of
 // (x, y), modulo 2^32, which is enough for any box whose own sum fits. Two launches build it, and
 // in each a cell has one writer and no other reader.
@@ -6,18 +6,17 @@
 
 #define AHEAD 8 // loads in flight on a GPU; no more than BORDER_ROWS
 
-INLINE uint4 summands(uint key, uint dropped_bits) {
-    uint4 shifts = (uint4)(KEY_SHIFT_0, KEY_SHIFT_1, KEY_SHIFT_2, KEY_PRESENT_BIT);
-    return ((uint4)key >> shifts & (uint4)(KEY_MAX, KEY_MAX, KEY_MAX, 1)) >>
-           (uint4)(dropped_bits, dropped_bits, dropped_bits, 0);
+INLINE uint4 coarse_channels(uint key, uint dropped_bits) {
+    return channels_of(key) >> (uint4)(dropped_bits, dropped_bits, dropped_bits, 0);
 }
 
-// Row 0 and column 0 of the table stay zero.
+// Row 0 and column 0 of the integral image stay zero.
 #if SPAN == 1
 // An image has too few columns to keep a GPU busy, so a work-group cuts its own into stretches.
-// Each stretch is summed once for those below it, and again for the table. A barrier lies between.
+// Each stretch is summed once for those below it, and again for the integral image. A barrier lies
+// between.
 KERNEL_OF(COLUMN_GROUP)
-void sum_columns(Grid given, const global uint *restrict keys, global uint4 *restrict table,
+void sum_columns(Grid given, const global uint *restrict keys, global uint4 *restrict integral,
                  uint dropped_bits) {
     local uint4 stretch_sums[COLUMN_GROUP];
     if (is_idle(given)) return;
@@ -28,7 +27,7 @@ void sum_columns(Grid given, const global uint *restrict keys, global uint4 *res
     int top = item / across * rows, end = min(top + rows, grid.height);
     uint4 sum = 0;
     _Pragma("unroll 8") for (int y = top; y < end; y++) sum +=
-        summands(keys[cell_at(grid, x, y)], dropped_bits);
+        coarse_channels(keys[cell_at(grid, x, y)], dropped_bits);
     stretch_sums[item] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
     sum = 0;
@@ -37,35 +36,35 @@ void sum_columns(Grid given, const global uint *restrict keys, global uint4 *res
         uint loaded[AHEAD];
         UNROLL for (int i = 0; i < AHEAD; i++) loaded[i] = keys[cell_at(grid, x, first + i)];
         UNROLL for (int i = 0; i < AHEAD; i++) {
-            sum += summands(loaded[i], dropped_bits);
-            if (first + i < end) table[(first + i + 1) * (grid.width + 1) + x + 1] = sum;
+            sum += coarse_channels(loaded[i], dropped_bits);
+            if (first + i < end) integral[(first + i + 1) * (grid.width + 1) + x + 1] = sum;
         }
     }
 }
 #else
 // A CPU wants to run along rows.
 KERNEL_OF(COLUMN_GROUP)
-void sum_columns(Grid given, const global uint *restrict keys, global uint4 *restrict table,
+void sum_columns(Grid given, const global uint *restrict keys, global uint4 *restrict integral,
                  uint dropped_bits) {
     if (is_idle(given)) return;
     Grid grid = known_grid(given);
     int left = get_global_id(0) * VECTOR_COLUMNS_EACH, pitch = grid.width + 1;
     int columns = min(VECTOR_COLUMNS_EACH, grid.width - left);
-    global uint4 *to = table + pitch + left + 1;
+    global uint4 *to = integral + pitch + left + 1;
     for (int y = 0; y < grid.height; y++, to += pitch)
         for (int x = 0; x < columns; x++)
-            to[x] = to[x - pitch] + summands(keys[cell_at(grid, left + x, y)], dropped_bits);
+            to[x] = to[x - pitch] + coarse_channels(keys[cell_at(grid, left + x, y)], dropped_bits);
 }
 #endif
 
 // A subgroup takes a row.
-KERNEL_OF(GROUP) void sum_rows(Grid given, global uint4 *table) {
+KERNEL_OF(GROUP) void sum_rows(Grid given, global uint4 *integral) {
     DECLARE_SUBGROUP(group, GROUP);
     if (is_idle(given)) return;
     Grid grid = known_grid(given);
     int y = (get_group_id(0) * GROUP + group.item) / LANES;
     int width = y < grid.height ? grid.width : 0;
-    global uint4 *row = table + (min(y, grid.height - 1) + 1) * (grid.width + 1) + 1;
+    global uint4 *row = integral + (min(y, grid.height - 1) + 1) * (grid.width + 1) + 1;
     uint4 carry = 0;
     // Each lane sums a few entries itself, so that one scan serves them all.
     for (int left = 0; left < grid.width; left += LANES * AHEAD / 2) {
@@ -88,16 +87,17 @@ KERNEL_OF(GROUP) void sum_rows(Grid given, global uint4 *table) {
     }
 }
 
-// For wrapped edges the table goes on as if the image repeated.
-INLINE uint4 table_at(Grid grid, const global uint4 *table, int x, int y) {
+// For wrapped edges the integral image goes on as if the image repeated.
+INLINE uint4 integral_at(Grid grid, const global uint4 *integral, int x, int y) {
     int pitch = grid.width + 1;
-    if (!WRAP || ((uint)x <= grid.width && (uint)y <= grid.height)) return (table + y * pitch)[x];
+    if (!WRAP || ((uint)x <= grid.width && (uint)y <= grid.height))
+        return (integral + y * pitch)[x];
     uint laps_x = 0, laps_y = 0;
     for (; x < 0; x += grid.width) laps_x--;
     for (; y < 0; y += grid.height) laps_y--;
     for (; x > grid.width; x -= grid.width) laps_x++;
     for (; y > grid.height; y -= grid.height) laps_y++;
-    const global uint4 *row = table + y * pitch, *last_row = table + grid.height * pitch;
+    const global uint4 *row = integral + y * pitch, *last_row = integral + grid.height * pitch;
     return row[x] + laps_x * row[grid.width] +
            laps_y * (last_row[x] + laps_x * last_row[grid.width]);
 }
@@ -105,14 +105,15 @@ INLINE uint4 table_at(Grid grid, const global uint4 *table, int x, int y) {
 // convert_long4 and its like come apart into scalar pieces on PoCL.
 #define WIDENED(Type, v) ((Type)((v).x, (v).y, (v).z, (v).w))
 
-INLINE long4 box_total(Grid grid, const global uint4 *table, Box box, int x, int y) {
+INLINE long4 box_total(Grid grid, const global uint4 *integral, Box box, int x, int y) {
     int left = x - box.x, right = x + box.x + 1, top = y - box.y, bottom = y + box.y + 1;
     if (!WRAP) {
         left = clamp(left, 0, grid.width), right = min(right, grid.width);
         top = clamp(top, 0, grid.height), bottom = min(bottom, grid.height);
     }
-    int4 sum = as_int4(table_at(grid, table, right, bottom) + table_at(grid, table, left, top) -
-                       table_at(grid, table, left, bottom) - table_at(grid, table, right, top));
+    int4 sum = as_int4(
+        integral_at(grid, integral, right, bottom) + integral_at(grid, integral, left, top) -
+        integral_at(grid, integral, left, bottom) - integral_at(grid, integral, right, top));
     return (long)box.weight * WIDENED(long4, sum);
 }
 
@@ -120,7 +121,7 @@ INLINE long4 box_total(Grid grid, const global uint4 *table, Box box, int x, int
 INLINE long4 whole_total(Grid grid, long4 total, Blur blur) {
     total <<= (long4)(blur.dropped_bits, blur.dropped_bits, blur.dropped_bits, 0);
     if (!grid.border_key) return total;
-    return total + (blur.whole_weight - total.w) * WIDENED(long4, summands(grid.border_key, 0));
+    return total + (blur.whole_weight - total.w) * WIDENED(long4, channels_of(grid.border_key));
 }
 
 #endif

@@ -10,14 +10,13 @@ void pull_goals(Grid given, global uint *restrict goals, const global uint *rest
     Share share = share_of(grid.height * grid.stride / SPAN);
     FOR_SHARE(task, share) {
         int cell = cell_at(grid, 0, 0) + task * SPAN;
-        Word goal = LOAD_WORD(goals + cell), wish = LOAD_WORD(guide + cell), mixed[3];
+        Word goal = LOAD_WORD(goals + cell), guided = LOAD_WORD(guide + cell), mixed[3];
         UNROLL for (int c = 0; c < 3; c++) {
-            mixed[c] = (channel_of(goal, c) * (PULL_ONE - pull) + channel_of(wish, c) * pull +
+            mixed[c] = (channel_of(goal, c) * (PULL_ONE - pull) + channel_of(guided, c) * pull +
                         PULL_ONE / 2) /
                        PULL_ONE;
         }
-        STORE_WORD(mixed[0] << KEY_SHIFT_0 | mixed[1] << KEY_SHIFT_1 | mixed[2] << KEY_SHIFT_2,
-                   goals + cell);
+        STORE_WORD(key_of_channels(mixed[0], mixed[1], mixed[2]), goals + cell);
     }
 }
 

@@ -1,10 +1,11 @@
-// The outer rings of a large disc. Their total varies slowly, so it is taken from the table only at
-// the points of a lattice, each of which has one writer, and interpolated between them.
+// The outer rings of a large disc. Their total varies slowly, so it is taken from the integral
+// image only at the points of a lattice, each of which has one writer, and interpolated between
+// them.
 #if RINGS
 
 // The boxes' weights have 16 bits more than is kept.
 KERNEL_OF(GROUP)
-void sum_rings(Grid given, const global uint4 *restrict table, const global Box *restrict boxes,
+void sum_rings(Grid given, const global uint4 *restrict integral, const global Box *restrict boxes,
                global int4 *restrict rings, Blur blur) {
     if (is_idle(given)) return;
     Grid grid = known_grid(given);
@@ -13,7 +14,8 @@ void sum_rings(Grid given, const global uint4 *restrict table, const global Box 
     FOR_SHARE(point, share) {
         int x = point % across * RING_PITCH, y = point / across * RING_PITCH;
         long4 total = 0;
-        for (uint i = 0; i < blur.box_count; i++) total += box_total(grid, table, boxes[i], x, y);
+        for (uint i = 0; i < blur.box_count; i++)
+            total += box_total(grid, integral, boxes[i], x, y);
         rings[point] = as_int8(as_ulong4(whole_total(grid, total, blur)) >> 16).even;
     }
 }

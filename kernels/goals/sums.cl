@@ -26,7 +26,7 @@ INLINE Word mean_of_totals(const Word *totals, Word reciprocal) {
         means[c] = channel_total(totals, c) * reciprocal + (1U << (RECIPROCAL_BITS - 1));
         means[c] >>= RECIPROCAL_BITS;
     }
-    return means[0] << KEY_SHIFT_0 | means[1] << KEY_SHIFT_1 | means[2] << KEY_SHIFT_2;
+    return key_of_channels(means[0], means[1], means[2]);
 }
 
 INLINE Word without_flags(Word key) { return key & ~(KEY_MOVABLE | KEY_PRESENT); }
@@ -53,9 +53,8 @@ INLINE Word mean_channel(Word total, Word reciprocal) {
 
 INLINE Word mean_of_channels(Word c0, Word c1, Word c2, Word weight) {
     Word reciprocal = 0xFFFFFFFFU / weight;
-    return mean_channel(c0, reciprocal) << KEY_SHIFT_0 |
-           mean_channel(c1, reciprocal) << KEY_SHIFT_1 |
-           mean_channel(c2, reciprocal) << KEY_SHIFT_2;
+    return key_of_channels(mean_channel(c0, reciprocal), mean_channel(c1, reciprocal),
+                           mean_channel(c2, reciprocal));
 }
 
 // Far outside the image, any border cell will do. These leave room in the border for a span and

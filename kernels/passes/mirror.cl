@@ -29,19 +29,14 @@ INLINE Strip strip_of_group(Mirror mirror, Strips strips) {
 // A set of pairs in four columns of a strip. Bit i stands for column i / 16 and line i % 16.
 typedef ulong Pairs;
 
-INLINE int4 channels_of(uint key) {
-    return as_int4((uint4)key >> (uint4)(KEY_SHIFT_0, KEY_SHIFT_1, KEY_SHIFT_2, 0) &
-                   (uint4)(KEY_MAX, KEY_MAX, KEY_MAX, 0));
-}
-
 // No goal is at hand, so the mean of the left and right neighbours stands in. Where one is missing,
 // the cell's own key does.
 INLINE bool spoils_cell(const global uint *cell, uint arriving) {
     uint own = cell[0], left = cell[-1], right = cell[1];
-    int4 goal = (channels_of(left & KEY_PRESENT ? left : own) +
-                 channels_of(right & KEY_PRESENT ? right : own)) >>
+    int4 goal = as_int4(channels_of(left & KEY_PRESENT ? left : own) +
+                        channels_of(right & KEY_PRESENT ? right : own)) >>
                 1;
-    int4 before = channels_of(own) - goal, after = channels_of(arriving) - goal;
+    int4 before = as_int4(channels_of(own)) - goal, after = as_int4(channels_of(arriving)) - goal;
     before *= before, after *= after;
     return SPOILS(after.x + after.y + after.z, before.x + before.y + before.z);
 }

@@ -1,6 +1,6 @@
-// A permutation of 0..count-1 with no table. Each step is a bijection modulo 2^bits: an LCG with
-// an odd multiplier, then an xorshift, without which the low bits would barely mix. Walking the
-// cycle until it is back below the count keeps it one.
+// A permutation of 0..count-1 that needs no memory. Each step is a bijection modulo 2^bits: an LCG
+// with an odd multiplier, then an xorshift, without which the low bits would barely mix. Walking
+// the cycle until it is back below the count keeps it one.
 
 INLINE uint shuffled(Shuffle shuffle, uint index) {
     uint mask = (1U << shuffle.bits) - 1, fold = shuffle.bits / 2 + 1;

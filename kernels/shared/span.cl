@@ -185,3 +185,15 @@ INLINE Share share_of(uint count) {
 }
 
 #define FOR_SHARE(task, share) for (uint task = share.first; task < share.end; task += share.step)
+
+// The number whose bits, other than a zero at `bit` (a power of two), are those of `value`.
+INLINE uint insert_zero(uint value, uint bit) { return value + (value & -bit); }
+
+// The same for each of a clique's pivots, which numbers the cliques.
+INLINE uint insert_zeros(uint value, uint bits) {
+    UNROLL for (int i = 0; i < CLIQUE_BITS; i++) {
+        value = insert_zero(value, bits & -bits);
+        bits &= bits - 1;
+    }
+    return value;
+}

@@ -1,4 +1,45 @@
-// What all the swapping kernels share: the score, and the count of swaps.
+// What all the swapping kernels share: colours, the score of a swap, and the count of swaps.
+
+// Two small signed numbers for each pixel of a span. A CPU keeps them in the halves of a word, and
+// so does twice the work with each instruction; a GPU keeps them in two registers.
+#if SPAN == 1
+typedef int2 Halves;
+typedef int Half;
+
+INLINE Halves halves_of(Word first, Word second) { return (int2)(first, second); }
+INLINE Word first_half(Halves halves) { return halves.x; }
+INLINE Word second_half(Halves halves) { return halves.y; }
+INLINE Halves halves_exchanged(Halves halves) { return halves.yx; }
+INLINE Halves choose_halves(Int condition, Halves yes, Halves no) { return condition ? yes : no; }
+INLINE Int dot_halves(Halves a, Halves b) { return a.x * b.x + a.y * b.y; }
+#else
+typedef short16 Halves;
+typedef short Half;
+
+// These three are for numbers that are not negative.
+INLINE Halves halves_of(Word first, Word second) { return as_short16(first | second << 16); }
+INLINE Word first_half(Halves halves) { return as_uint8(halves) & 0xFFFF; }
+INLINE Word second_half(Halves halves) { return as_uint8(halves) >> 16; }
+
+INLINE Halves halves_exchanged(Halves halves) { return halves.s1032547698badcfe; }
+
+INLINE Halves choose_halves(Int condition, Halves yes, Halves no) {
+    return as_short16(condition ? as_int8(yes) : as_int8(no));
+}
+
+INLINE Int dot_halves(Halves a, Halves b) {
+#if HAS_AVX2
+    return __builtin_ia32_pmaddwd256(a, b);
+#else
+    int8 x = as_int8(a), y = as_int8(b);
+    return (x << 16 >> 16) * (y << 16 >> 16) + (x >> 16) * (y >> 16);
+#endif
+}
+#endif
+
+INLINE Halves least_halves(Halves a, Halves b) { return a < b ? a : b; }
+INLINE Halves most_halves(Halves a, Halves b) { return a > b ? a : b; }
+INLINE Halves halves_apart(Halves a, Halves b) { return most_halves(a - b, -(a - b)); }
 
 typedef struct {
     Halves c0_c1, c2; // the last half is zero
@@ -8,14 +49,24 @@ INLINE Word channel_of(Word key, int channel) {
     return key >> (channel == 0 ? KEY_SHIFT_0 : channel == 1 ? KEY_SHIFT_1 : KEY_SHIFT_2) & KEY_MAX;
 }
 
+// The three channels, and 1 if the key is present.
+INLINE uint4 channels_of(uint key) {
+    uint4 shifts = (uint4)(KEY_SHIFT_0, KEY_SHIFT_1, KEY_SHIFT_2, KEY_PRESENT_BIT);
+    return (uint4)key >> shifts & (uint4)(KEY_MAX, KEY_MAX, KEY_MAX, 1);
+}
+
+INLINE Word key_of_channels(Word c0, Word c1, Word c2) {
+    return c0 << KEY_SHIFT_0 | c1 << KEY_SHIFT_1 | c2 << KEY_SHIFT_2;
+}
+
 INLINE Colour colour_of(Word key) {
     return (Colour){halves_of(channel_of(key, 0), channel_of(key, 1)),
                     halves_of(channel_of(key, 2), 0)};
 }
 
 INLINE Word key_of(Colour colour) {
-    return first_half(colour.c0_c1) << KEY_SHIFT_0 | second_half(colour.c0_c1) << KEY_SHIFT_1 |
-           first_half(colour.c2) << KEY_SHIFT_2;
+    return key_of_channels(first_half(colour.c0_c1), second_half(colour.c0_c1),
+                           first_half(colour.c2));
 }
 
 INLINE Colour colour_minus(Colour a, Colour b) { return (Colour){a.c0_c1 - b.c0_c1, a.c2 - b.c2}; }

@@ -1,5 +1,5 @@
 // Up to seven near passes against fixed goals. A work-item finds what each of a clique's eight
-// items would cost in each of its cells, and makes all the passes on that table, in registers.
+// items would cost in each of its cells, and makes all the passes on those costs, in registers.
 // Cliques are disjoint, so there is no race.
 
 // Element i of each vector is that of the clique's cell i.

@@ -43,7 +43,7 @@ static Shade goal_at(const Reference *sort, Point at) {
     return goal;
 }
 
-static Shade stirred(Shade goal, Point at, const DitherLattice *lattice) {
+static Shade with_noise(Shade goal, Point at, const DitherLattice *lattice) {
     uint32_t hash = ((uint32_t)at.y * 65536 + (uint32_t)at.x + lattice->seed) * 0x9E3779B1U;
     hash = (hash ^ hash / 32768) * 0x85EBCA77U;
     Shade noise = reference_unpack(hash ^ hash / 65536).shade;
@@ -61,6 +61,6 @@ void reference_dither_goals(Reference *sort, const DitherLattice *lattice) {
         for (; reference_lattice_point(lattice, at).x < sort->width; at.x++) {
             Point pixel = reference_lattice_point(lattice, at);
             sort->goals[reference_index(sort, pixel)] =
-                stirred(goal_at(sort, pixel), pixel, lattice);
+                with_noise(goal_at(sort, pixel), pixel, lattice);
         }
 }

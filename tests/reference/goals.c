@@ -185,10 +185,10 @@ static Shade ring_mean(const Reference *sort, const Lattice *lattice, Point at, 
     return large_mean(total);
 }
 
-static Shade drawn_toward(Shade goal, Shade wish, int64_t pull) {
+static Shade drawn_toward(Shade goal, Shade guide, int64_t pull) {
     for (int c = 0; c < 3; c++)
         goal.channel[c] +=
-            (int)floor((double)((wish.channel[c] - goal.channel[c]) * pull) / PULL_ONE + 0.5);
+            (int)floor((double)((guide.channel[c] - goal.channel[c]) * pull) / PULL_ONE + 0.5);
     return goal;
 }
 

@@ -1,5 +1,5 @@
 // The sort in plain C: one pixel and one pass at a time, with direct sums over windows. It takes
-// the job's keys, lists, first goals, dealing and schedules as given, and shares no arithmetic with
+// the job's keys, lists, first goals, pyramid and schedules as given, and shares no arithmetic with
 // the kernels.
 #pragma once
 

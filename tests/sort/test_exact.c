@@ -116,9 +116,9 @@ static const SortOptions BOX_MODES[] = {
 
 static const uint32_t RING_RADII[] = {7, 12, 300, PIXSORT_MAX_RADIUS};
 
-// Whole blocks are assigned before the sketch is sorted, and others after. Holes make the pyramid
+// Whole blocks are assigned before the top level is sorted, and others after. Holes make the pyramid
 // short.
-static const Recipe LADDERS[] = {{184, 176, PAINT_PHOTO, COVER_ALL, 1},
+static const Recipe PYRAMIDS[] = {{184, 176, PAINT_PHOTO, COVER_ALL, 1},
                                  {183, 177, PAINT_NOISE, COVER_ALL, 2},
                                  {193, 185, PAINT_PHOTO, COVER_HOLES, 3},
                                  {221, 215, PAINT_NOISE, COVER_SOFT_DISC, 4}};
@@ -240,11 +240,11 @@ static void matches_the_reference(void **state) {
             kinds |= compare_scene(sorter, build, scenes[i], turn++);
         if (mirrors) kinds |= compare_scene(sorter, build, MIRRORED, turn++);
         // A simulator can afford one pyramid.
-        size_t pyramids = small_run() ? !build->wrap : COUNT_OF(LADDERS);
+        size_t pyramids = small_run() ? !build->wrap : COUNT_OF(PYRAMIDS);
         if (builds_clean(build)) pyramids = !small_run();
         if (build->family != BOXES || build->solo) pyramids = 0;
         for (size_t i = 0; i < pyramids; i++)
-            compare_pyramid(sorter, build, LADDERS[i + small_run()], turn++);
+            compare_pyramid(sorter, build, PYRAMIDS[i + small_run()], turn++);
         if (build->tile && !small_run())
             kinds |= compare_scene(sorter, build, wide_scene(build->tile), turn);
     }

@@ -84,9 +84,9 @@ static void watch_in_every_way(SortOptions options) {
 
 TEST(observing_leaves_the_full_sort_alone) { watch_in_every_way((SortOptions){.iters = 401}); }
 
-// One is assigned before its sketch is sorted, and one after. A short run gives some levels no
+// One is assigned before its top level is sorted, and one after. A short run gives some levels no
 // passes.
-TEST(observing_leaves_a_ladder_alone) {
+TEST(observing_leaves_a_pyramid_alone) {
     if (small_run()) skip();
     static const Recipe RECIPES[] = {{180, 180, PAINT_NOISE, COVER_ALL, 1},
                                      {181, 179, PAINT_NOISE, COVER_ALL, 2}};
@@ -217,7 +217,7 @@ TEST(a_job_fitted_to_a_time_is_the_job_with_those_iters) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(observing_leaves_the_full_sort_alone),
-        cmocka_unit_test(observing_leaves_a_ladder_alone),
+        cmocka_unit_test(observing_leaves_a_pyramid_alone),
         cmocka_unit_test(observing_leaves_a_fixed_radius_alone),
         cmocka_unit_test(observing_leaves_a_target_alone),
         cmocka_unit_test(a_new_size_costs_the_full_sort_no_build),

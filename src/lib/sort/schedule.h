@@ -8,7 +8,7 @@
 // A radius is in 1 / RADIUS_UNIT pixels wherever it can have a fraction.
 enum { RADIUS_UNIT = 16, RING_BOXES = 100 };
 
-// Each is the work of the kernel file of that name in kernels/goals.
+// Each is the work of the file of that name in kernels/goals, but a disc of totals.cl.
 typedef enum { WINDOW_NONE, WINDOW_DISC, WINDOW_SQUARE, WINDOW_BOXES, WINDOW_RINGS } WindowKind;
 
 // The neighbourhood whose mean is a place's goal. It leaves its centre out.
