@@ -94,6 +94,7 @@ test_devices() {
     name=$(sed -nE '1s/^0: [a-z]+, (.*) \(.*/\1/p' stdout)
     exits 0 pixsort in.png out.png --iters 5 --device 0 --verbose
     grep -qF "$name" stderr
+    says 'plan: .* passes from radius' stderr
     refuses 1 'list-devices' in.png none.png --device 999
     refuses 1 'list-devices' in.png none.png --device 999 --iters 0
     absent none.png

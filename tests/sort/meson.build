@@ -12,8 +12,8 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
     '../reference/swaps.c', '../reference/goals.c', '../reference/dither.c', '../reference/vectors.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
 
-foreach name : ['assignment', 'colour', 'keys', 'pyramid', 'opacity', 'opening', 'pairing', 'planes',
-    'schedule', 'tuning', 'window']
+foreach name : ['assignment', 'colour', 'keys', 'opacity', 'opening', 'pairing', 'plan', 'planes',
+    'pyramid', 'schedule', 'tuning', 'window']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support),
     suite: 'sort', timeout: 120)
 endforeach

@@ -116,12 +116,12 @@ static const SortOptions BOX_MODES[] = {
 
 static const uint32_t RING_RADII[] = {7, 12, 300, PIXSORT_MAX_RADIUS};
 
-// Whole blocks are assigned before the top level is sorted, and others after. Holes make the pyramid
-// short.
+// Whole blocks are assigned before the top level is sorted, and others after. Holes make the
+// pyramid short.
 static const Recipe PYRAMIDS[] = {{184, 176, PAINT_PHOTO, COVER_ALL, 1},
-                                 {183, 177, PAINT_NOISE, COVER_ALL, 2},
-                                 {193, 185, PAINT_PHOTO, COVER_HOLES, 3},
-                                 {221, 215, PAINT_NOISE, COVER_SOFT_DISC, 4}};
+                                  {183, 177, PAINT_NOISE, COVER_ALL, 2},
+                                  {193, 185, PAINT_PHOTO, COVER_HOLES, 3},
+                                  {221, 215, PAINT_NOISE, COVER_SOFT_DISC, 4}};
 
 typedef struct {
     const Shape *shape;

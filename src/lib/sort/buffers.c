@@ -15,12 +15,12 @@ bool sorter_holds(const Sorter *sorter, const KernelSpec *spec, Error *error) {
     Grid grid = grid_of_size(width, height);
     uint64_t plane = plane_bytes(&grid);
     uint64_t lists = (uint64_t)width * height * sizeof(uint32_t) * spec->most_lists;
-    uint64_t table = spec->boxes || spec->rings ? integral_bytes(&grid) : 0;
+    uint64_t integral = spec->boxes || spec->rings ? integral_bytes(&grid) : 0;
     uint64_t vectors = vectors_bytes(&grid, spec->axes);
-    if (vectors) table = 2 * vectors;
+    if (vectors) integral = 2 * vectors;
     uint64_t origins = spec->fade ? 2 * plane : plane;
-    uint64_t total = 2 * plane + 2 * vectors + origins + lists + MAX(table, plane),
-             largest = MAX(MAX(origins, lists), table);
+    uint64_t total = 2 * plane + 2 * vectors + origins + lists + MAX(integral, plane),
+             largest = MAX(MAX(origins, lists), integral);
     const DeviceInfo *device = &sorter->device;
     if (total <= device->memory_bytes && largest <= device->max_allocation) return true;
     return FAIL_AS(
@@ -58,9 +58,9 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint
 
 void launcher_free(Launcher *launcher) {
     Planes *planes = &launcher->planes;
-    void *buffers[] = {planes->keys,    planes->goals, planes->origins, planes->lists,
-                       planes->tallies, planes->moved, planes->table,   planes->boxes,
-                       planes->rings,   planes->steps, planes->guide,   planes->items,
+    void *buffers[] = {planes->keys,    planes->goals, planes->origins,  planes->lists,
+                       planes->tallies, planes->moved, planes->integral, planes->boxes,
+                       planes->rings,   planes->steps, planes->guide,    planes->items,
                        planes->weights};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) device_free(launcher->sorter, buffers[i]);
     *planes = (Planes){0};
@@ -123,7 +123,7 @@ static bool upload_vectors(Planes *planes, Sorter *sorter, const SortJob *job,
     planes->goals = device_buffer(sorter, bytes, goals ? goals : vectors->targets);
     free(goals);
     if (vectors->targets) return true;
-    planes->table = device_buffer(sorter, 2 * bytes, NULL);
+    planes->integral = device_buffer(sorter, 2 * bytes, NULL);
     planes->weights = device_buffer(sorter, grid_pixels(grid) * sizeof(int32_t), NULL);
     return true;
 }
@@ -157,13 +157,13 @@ bool launcher_upload(Launcher *launcher, const SortJob *job, Error *error) {
     return launcher_reset_origins(launcher, error) && upload_goals(planes, sorter, job, error);
 }
 
-void launcher_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home,
+void launcher_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *finer,
                      const uint32_t *reaches) {
     Sorter *sorter = launcher->sorter;
     Planes *planes = &launcher->planes;
     size_t bytes = plane_bytes(&launcher->grid);
-    // The goals' plane is free until the first epoch, so it holds the home.
-    planes->goals = device_buffer(sorter, bytes, home);
+    // The goals' plane is free until the first epoch, so it holds `finer`.
+    planes->goals = device_buffer(sorter, bytes, finer);
     planes->keys = device_buffer(sorter, bytes, NULL);
     make_origins(launcher, reaches);
     if (launcher->grid.border_key) device_copy(sorter, planes->keys, planes->goals, bytes);

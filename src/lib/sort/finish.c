@@ -70,6 +70,8 @@ static uint32_t key_at(const Keys *keys, uint32_t index) {
     return keys->keys[index_cell(&keys->grid, index)];
 }
 
+// Keeping the input. Too few passes would leave a smooth image rougher than it came.
+
 typedef struct {
     const Keys *keys;
     const uint32_t *origins;
@@ -184,6 +186,7 @@ static bool can_reach(const Strays *work, uint32_t now, uint32_t end) {
 // What proximity charges it for that.
 static uint64_t trip_cost(const Strays *work, uint32_t now, uint32_t end) {
     const Grid *grid = &work->plan->levels[0].schedule.grid;
+    if (!grid->trip_scale) return 0;
     uint32_t from = index_place(grid, work->origins[now]), to = index_place(grid, end);
     int64_t x = (int64_t)TRIP_UNITS(*grid, to & 0xFFFF) - TRIP_UNITS(*grid, from & 0xFFFF);
     int64_t y = (int64_t)TRIP_UNITS(*grid, to >> 16) - TRIP_UNITS(*grid, from >> 16);

@@ -30,15 +30,15 @@ static void launch_integral(Launcher *launcher, uint32_t dropped_bits) {
     const Tuning *tuning = &launcher->program.tuning;
     Planes *planes = &launcher->planes;
     Grid grid = launcher->grid;
-    if (!planes->table && !is_idle(launcher))
-        planes->table = device_buffer(launcher->sorter, integral_bytes(&grid), NULL);
+    if (!planes->integral && !is_idle(launcher))
+        planes->integral = device_buffer(launcher->sorter, integral_bytes(&grid), NULL);
     uint64_t columns_each = tuning->span == 1 ? MIN(GROUP_COLUMNS, tuning->column_group)
                                               : VECTOR_COLUMNS_EACH * tuning->column_group;
     launch(launcher, "sum_columns", divide_up((uint64_t)grid.width, columns_each),
            tuning->column_group,
-           DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->table), ARG(dropped_bits)));
+           DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->integral), ARG(dropped_bits)));
     launch(launcher, "sum_rows", divide_up((uint64_t)grid.height * tuning->lanes, tuning->group),
-           tuning->group, DEVICE_ARGS(ARG(grid), ARG(planes->table)));
+           tuning->group, DEVICE_ARGS(ARG(grid), ARG(planes->integral)));
 }
 
 static uint64_t patches(const Grid *grid, uint32_t width, uint32_t height) {
@@ -54,13 +54,13 @@ static void launch_window(Launcher *launcher, const Window *window) {
     if (window->kind == WINDOW_BOXES) {
         launch(launcher, "blur_boxes", patches(&grid, tuning->blur_width, tuning->blur_height),
                tuning->group,
-               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->table),
+               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->integral),
                            ARG(window->boxes), ARG(window->blur)));
         return;
     }
     if (window->kind == WINDOW_RINGS)
         launch_tasks(launcher, "sum_rings", ring_points(&grid),
-                     DEVICE_ARGS(ARG(grid), ARG(planes->table), ARG(planes->boxes),
+                     DEVICE_ARGS(ARG(grid), ARG(planes->integral), ARG(planes->boxes),
                                  ARG(planes->rings), ARG(window->blur)));
     if (launcher->schedule->kernels.wrap)
         launch_tasks(launcher, "wrap", (uint64_t)(grid.width + grid.height) * BORDER_ROWS,
@@ -178,7 +178,7 @@ static void launch_vector_steps(Launcher *launcher, uint64_t tasks, uint32_t fir
     launch_tasks(launcher, "vector_steps", tasks,
                  DEVICE_ARGS(ARG(grid), ARG(pitch), ARG(wraps), ARG(planes->keys),
                              ARG(planes->origins), ARG(planes->items), ARG(planes->goals),
-                             ARG(planes->table), ARG(planes->weights), ARG(planes->lists),
+                             ARG(planes->integral), ARG(planes->weights), ARG(planes->lists),
                              ARG(planes->tallies), ARG(planes->steps), ARG(first), ARG(count)));
 }
 

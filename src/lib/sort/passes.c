@@ -191,7 +191,7 @@ static int64_t first_log_radius(const Plan *plan, const Findings *found, const G
         first -= LOG_ONE * 9 / 4 * plan->guide.boldness / BOLDNESS_ONE;
     if (plan->is_confined) first = MIN(first, fixed_log2(confined_radius(grid) + 1));
     if (found->follows) first = MIN(first, fixed_log2(following_radius(grid, found->change) + 1));
-    if (plan->kind == KIND_VECTORS) first -= LOG_ONE * 12 / 10;
+    if (plan->kind == KIND_VECTORS) first -= LOG_ONE * 12 / 10; // they start 1.2 octaves narrower
     return MAX(first, fixed_log2(plan->row->last_radius));
 }
 

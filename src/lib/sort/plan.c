@@ -7,8 +7,8 @@
 #include <string.h>
 
 // Under a fade, blocks hold unlike pixels. Each finer level has to part those, so coarse levels
-// gain less, and a small radius would gather them in dimples. Wide windows cost more, so it has
-// few.
+// gain less, and a small radius would gather them in dimples. Wide windows cost more, so
+// there are fewer epochs.
 //
 // The clean finish's wide goals hardly change and are soon met, so it saves passes. Its top level
 // does not, as a block that it left astray would stay as a blot.
@@ -28,6 +28,7 @@ static const KindRow KINDS[] = {
 };
 
 static const EffortRow EFFORTS[] = {
+    //                       octave     tiny times level 0  quarters
     [PIXSORT_EFFORT_FAST]   = { 140, 1 << 13,   4,   200,  1},
     [PIXSORT_EFFORT_NORMAL] = { 420, 1 << 13,  16,   700,  4},
     [PIXSORT_EFFORT_BEST]   = {3500, 1 << 18, 128, 20000, 40},

@@ -20,11 +20,11 @@ static inline size_t ring_points(const Grid *grid) {
 typedef struct {
     DeviceBuffer *keys, *goals, *origins;
     DeviceBuffer *lists, *tallies;
-    DeviceBuffer *moved;                 // the plane to which a mirror pass writes the keys
-    DeviceBuffer *table, *boxes, *rings; // for windows made of boxes
-    DeviceBuffer *guide;                 // if it pulls on this grid
-    DeviceBuffer *items, *weights;       // vectors have these, and keep their rows' sums in `table`
-    DeviceBuffer *steps;                 // for the solo kernel
+    DeviceBuffer *moved;                    // the plane to which a mirror pass writes the keys
+    DeviceBuffer *integral, *boxes, *rings; // for windows made of boxes
+    DeviceBuffer *guide;                    // if it pulls on this grid
+    DeviceBuffer *items, *weights; // vectors have these, and keep their rows' sums in `integral`
+    DeviceBuffer *steps;           // for the solo kernel
 } Planes;
 
 typedef struct {
@@ -61,12 +61,12 @@ bool launcher_reset_origins(const Launcher *launcher, Error *error);
 // A copy of one of its planes, for the caller to free. It waits for the device.
 uint32_t *launcher_read(const Launcher *launcher, DeviceBuffer *plane, Error *error);
 
-// Makes the grid from a coarser one, whose cells each stand for four of `home`, a plane. So is
+// Makes the grid from a coarser one, whose cells each stand for four of `finer`, a plane. So is
 // `reaches`, or NULL with no fade.
-void launcher_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *home,
+void launcher_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *finer,
                      const uint32_t *reaches);
 
-// Fills the keys and origins from the coarser grid's, and the home that lies in the goals.
+// Fills the keys and origins from the coarser grid's, and from `finer`, which is in the goals.
 void launch_expand(Launcher *launcher, const Launcher *coarser);
 
 // Works out every goal.
