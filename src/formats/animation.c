@@ -1,7 +1,5 @@
 // What an animation's path means, and where each of its frames goes.
-#include "base/base.h"
 #include "formats/picture/internal.h"
-#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>

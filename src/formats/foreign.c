@@ -1,7 +1,5 @@
 // Refuses the formats that have no reader, each by its name and with a command that converts it.
-#include "base/base.h"
 #include "formats/internal.h"
-#include "system/system.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,10 +1,8 @@
 // The list of formats, and how a file's name or its first bytes tell which it is in. A new format
 // is a file in picture/ or palette/, and an entry here.
-#include "base/base.h"
 #include "formats/palette/internal.h"
 #include "formats/picture/internal.h"
 #include "formats/table/internal.h"
-#include "system/system.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -12,12 +10,13 @@
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-static const PictureFormat *const pictures[] = {&png_format,  &jpeg_format, &webp_format,
-                                                &tiff_format, &gif_format,  &bmp_format};
+static const PictureFormat *const pictures[] = {
+    &png_format, &jpeg_format, &webp_format, &tiff_format, &gif_format, &bmp_format, NULL};
 
 // Of two with one extension, the first is the one that a name asks for.
-static const Format palettes[] = {&act_format,  &ase_format, &gpl_format,       &jasc_format,
-                                  &riff_format, &aco_format, &paint_net_format, &hex_format};
+static const Format palettes[] = {&act_format,       &ase_format,  &gpl_format,
+                                  &jasc_format,      &riff_format, &aco_format,
+                                  &paint_net_format, &hex_format,  NULL};
 
 const char *format_extension(Format format) { return format ? format->extension : ".png"; }
 
@@ -63,7 +62,7 @@ bool format_is_implied(const char *path) {
 bool format_of_output(const char *path, Format otherwise, Format *format, Error *error) {
     static const char *const lossy[] = {".jpg", ".jpeg", ".jpe", ".jfif"};
     *format = format_has_extension(path, ".png") ? FORMAT_PNG : otherwise;
-    for (size_t i = 0; i < COUNT_OF(palettes); i++)
+    for (size_t i = 0; palettes[i]; i++)
         if (format_has_extension(path, palettes[i]->extension) &&
             !format_has_extension(path, format_extension(*format)))
             *format = palettes[i];
@@ -102,10 +101,10 @@ static bool guess_palette(const Probe *probe, Format *format, Error *error) {
 // Palettes are asked first, as the colours that open an .act can spell a picture's signature.
 static bool recognise_image(const Probe *probe, Recognised *found, Error *error) {
     if (!probe->size) return FAIL(error, "the file is empty; give a picture or a palette");
-    for (size_t i = 0; i < COUNT_OF(palettes); i++)
+    for (size_t i = 0; palettes[i]; i++)
         if (palettes[i]->recognises && palettes[i]->recognises(probe))
             return (found->palette = palettes[i]);
-    for (size_t i = 0; i < COUNT_OF(pictures); i++)
+    for (size_t i = 0; pictures[i]; i++)
         if (pictures[i]->recognises(probe)) return (found->picture = pictures[i]);
     return check_not_foreign(probe, error) && guess_palette(probe, &found->palette, error);
 }

@@ -1,7 +1,5 @@
 // Files that appear whole or not at all, and trials, which can put the old ones back.
-#include "base/base.h"
 #include "formats/internal.h"
-#include "system/system.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,8 +1,6 @@
 // What the palettes' readers share: lines, words and numbers of text, and binary data within
 // bounds.
-#include "base/base.h"
 #include "formats/palette/internal.h"
-#include "system/system.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -58,6 +58,7 @@ static int choose_filter(const Image *image, size_t y, size_t pitch, uint8_t *sc
     for (int filter = 0; filter < PNG_FILTER_COUNT; filter++) {
         filter_row(image, y, filter, scratch);
         uint32_t cost = 0; // under 128 * 2^19
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the row fills `pitch`
         for (size_t i = 1; i < pitch; i++) cost += (uint32_t)abs((scratch[i] ^ 128) - 128);
         if (cost < least) least = cost, best = filter;
     }

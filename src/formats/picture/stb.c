@@ -2,7 +2,9 @@
 // files that the readers build from checked parts.
 #include "formats/picture/internal.h"
 
+#ifndef __clang_analyzer__ // which would check stb's code as ours
 #define STB_IMAGE_IMPLEMENTATION
+#endif
 #define STBI_ONLY_BMP
 #define STBI_ONLY_GIF
 #define STBI_ONLY_PNG

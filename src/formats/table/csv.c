@@ -1,9 +1,7 @@
 // Tables as text, in the forms that spreadsheets, pandas and NumPy save. Reading takes two passes:
 // one counts the rows and learns what the columns hold, and then all cores read them.
-#include "base/base.h"
 #include "base/parallel.h"
 #include "formats/table/internal.h"
-#include "system/system.h"
 
 #include <ctype.h>
 #include <math.h>
