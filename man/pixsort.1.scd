@@ -383,7 +383,7 @@ fixed radius and those about colour.
 	terminal.
 
 *-v*, *--verbose*
-	Show the device, back end and build options on stderr.
+	Show the device, the kernels' build options and the sort's plan on stderr.
 
 ## Devices
 
@@ -531,5 +531,5 @@ signal, so that a shell's loop stops too. A second signal stops it at once.
 
 *clinfo*(1), *ffmpeg*(1), *parallel*(1)
 
-_docs/guide.md_ shows each effect with its picture. It comes with the source and
-the packages; Debian's puts it under /usr/share/doc/pixsort.
+_docs/guide.md_ shows each effect with its picture. The manual is installed in
+_prefix_/share/doc/pixsort.
