@@ -37,7 +37,14 @@ static inline bool array_rows_match(const pixsort_array *array, size_t one, size
     return !memcmp(array_row(array, one), array_row(array, other), array_row_bytes(array));
 }
 
-// The colours of `count` cells in row order, from index `first`.
+// Whether its samples are bytes that mean just what they say.
+static inline bool array_is_plain(const pixsort_array *array) {
+    return array->sample_type == PIXSORT_U8 && !array->palette && !array->bits &&
+           !array->clear_colour;
+}
+
+// The colours of `count` cells in row order, from index `first`. As in an image, the rows have no
+// gaps, red comes first, and a palette has all 256 entries.
 void array_read(const pixsort_array *array, size_t first, size_t count, Rgba *colours);
 
 // Whether partly transparent pixels move. By default they would scatter from a soft edge as

@@ -1,6 +1,6 @@
 #include "base/image.h"
 
-#include "base/base.h"
+#include "base/array.h"
 #include "base/maths.h"
 #include "base/parallel.h"
 
@@ -64,36 +64,70 @@ size_t image_pixel_bytes(const Image *image) {
     return (size_t)image_channels(image) * (image->depth == 16 ? 2 : 1);
 }
 
-static inline uint32_t sample(const uint8_t *pixel, size_t channel, bool wide) {
-    return wide ? (uint32_t)pixel[2 * channel] << 8 | pixel[2 * channel + 1] : pixel[channel];
+static inline uint32_t sample(const pixsort_array *form, const uint8_t *pixel, size_t channel) {
+    if (form->sample_type == PIXSORT_U8) return pixel[channel];
+    if (form->is_big_endian) return (uint32_t)pixel[2 * channel] << 8 | pixel[2 * channel + 1];
+    uint16_t value;
+    memcpy(&value, pixel + 2 * channel, sizeof value);
+    return value;
+}
+
+static inline void read_bytes(const uint8_t *pixel, size_t channels, size_t count, Rgba *colours) {
+    for (size_t i = 0; i < count; i++, pixel += channels)
+        colours[i] = (Rgba){pixel[0] * 257, pixel[1] * 257, pixel[2] * 257,
+                            channels == 4 ? pixel[3] * 257 : UINT16_MAX};
+}
+
+static void read_any(const pixsort_array form, const uint8_t *pixel, size_t count, Rgba *colours) {
+    size_t step = array_cell_bytes(&form), next = form.channels >= 3;
+    uint32_t top = form.sample_type == PIXSORT_U16 ? UINT16_MAX
+                   : form.bits                     ? (1U << form.bits) - 1
+                                                   : UINT8_MAX;
+    uint32_t scale = UINT16_MAX / top;
+    const uint16_t *clear = form.clear_colour;
+    for (size_t i = 0; i < count; i++, pixel += step) {
+        uint32_t r = sample(&form, pixel, 0), g = sample(&form, pixel, next),
+                 b = sample(&form, pixel, 2 * next);
+        uint32_t a = form.channels % 2 ? top : sample(&form, pixel, form.channels - 1);
+        if (clear && r == clear[0] && g == clear[next] && b == clear[2 * next]) a = 0;
+        colours[i] = (Rgba){r * scale, g * scale, b * scale, a * scale};
+    }
+}
+
+void array_read(const pixsort_array *array, size_t first, size_t count, Rgba *colours) {
+    const uint8_t *pixel = (const uint8_t *)array->samples + first * array_cell_bytes(array);
+    // Constants turn the usual forms into tight loops.
+    if (array->palette)
+        for (size_t i = 0; i < count; i++)
+            read_bytes(array->palette + 4 * pixel[i], 4, 1, colours + i);
+    else if (array_is_plain(array) && array->channels == 3)
+        read_bytes(pixel, 3, count, colours);
+    else if (array_is_plain(array) && array->channels == 4)
+        read_bytes(pixel, 4, count, colours);
+    else
+        read_any(*array, pixel, count, colours);
 }
 
 void image_read(const Image *image, size_t first, size_t count, Rgba *colours) {
-    size_t step = image_pixel_bytes(image), channels = image_channels(image);
-    const uint8_t *pixel = image->samples + first * step;
-    if (image->colour == COLOUR_INDEXED) {
+    pixsort_array array = image_as_array(image);
+    array_read(&array, first, count, colours);
+}
+
+bool translucent_pixels_move(const pixsort_array *array, pixsort_translucent translucent) {
+    enum { CHUNK = 1024 };
+    if (translucent != PIXSORT_TRANSLUCENT_AUTO) return translucent == PIXSORT_TRANSLUCENT_MOVE;
+    if (array->channels % 2 && !array->palette) return false;
+    size_t pixels = array_cells(array), opaque = 0, visible = 0;
+    for (size_t first = 0; first < pixels; first += CHUNK) {
+        Rgba colours[CHUNK];
+        size_t count = MIN(pixels - first, CHUNK);
+        array_read(array, first, count, colours);
         for (size_t i = 0; i < count; i++) {
-            const uint8_t *entry = image->palette[pixel[i]];
-            colours[i] = (Rgba){entry[0] * 257, entry[1] * 257, entry[2] * 257, entry[3] * 257};
+            opaque += colours[i].a == UINT16_MAX;
+            visible += colours[i].a != 0;
         }
-        return;
     }
-    if (image->colour == COLOUR_RGB && image->depth == 8 && !image->has_clear_colour) {
-        for (size_t i = 0; i < count; i++, pixel += 3) // the usual format, with no tests
-            colours[i] = (Rgba){pixel[0] * 257, pixel[1] * 257, pixel[2] * 257, 65535};
-        return;
-    }
-    bool wide = image->depth == 16, grey = channels < 3, has_alpha = channels % 2 == 0;
-    bool keyed = image->has_clear_colour;
-    uint32_t top = (1U << image->depth) - 1, scale = 65535 / top;
-    const uint16_t *clear = image->clear_colour;
-    for (size_t i = 0; i < count; i++, pixel += step) {
-        uint32_t r = sample(pixel, 0, wide);
-        uint32_t g = grey ? r : sample(pixel, 1, wide), b = grey ? r : sample(pixel, 2, wide);
-        uint32_t a = has_alpha ? sample(pixel, channels - 1, wide) : top;
-        if (keyed && r == clear[0] && (grey || (g == clear[1] && b == clear[2]))) a = 0;
-        colours[i] = (Rgba){r * scale, g * scale, b * scale, a * scale};
-    }
+    return visible - opaque > opaque;
 }
 
 enum { PERMUTE_CHUNK = 1 << 16 };
@@ -126,7 +160,8 @@ void image_gather(const Image *image, const uint32_t *indices, size_t count, uin
 static void permute_chunk(void *context, size_t chunk) {
     const Permutation *move = context;
     size_t first = chunk * PERMUTE_CHUNK;
-    image_gather(move->from, move->origins + first, MIN(image_pixels(move->from) - first, PERMUTE_CHUNK),
+    image_gather(move->from, move->origins + first,
+                 MIN(image_pixels(move->from) - first, PERMUTE_CHUNK),
                  move->to + first * image_pixel_bytes(move->from));
 }
 
@@ -175,14 +210,18 @@ Image image_of_array(const pixsort_array *array) {
     Image image = {.width = array->width,
                    .height = array->height,
                    .colour = array->palette ? COLOUR_INDEXED : colours[array->channels - 1],
-                   .depth = array->sample_type == PIXSORT_U16 ? 16 : array->bits ? array->bits : 8,
+                   .depth = array->sample_type == PIXSORT_U16 ? 16
+                            : array->bits                     ? array->bits
+                                                              : 8,
                    .samples = (uint8_t *)array->samples,
                    .palette_size = array->palette_size,
                    .has_clear_colour = array->clear_colour,
                    .is_borrowed = true};
-    if (array->palette) memcpy(image.palette, array->palette, array->palette_size * sizeof *image.palette);
+    if (array->palette)
+        memcpy(image.palette, array->palette, array->palette_size * sizeof *image.palette);
     if (array->clear_colour)
-        memcpy(image.clear_colour, array->clear_colour, array->channels * sizeof *image.clear_colour);
+        memcpy(image.clear_colour, array->clear_colour,
+               array->channels * sizeof *image.clear_colour);
     return image;
 }
 

@@ -128,20 +128,10 @@ void *sortable_keep(Sortable *sortable, void *memory) {
     return sortable->memory[sortable->blocks++] = memory;
 }
 
-bool sortable_view(Sortable *sortable, const Image *image, pixsort_array *array, Error *error) {
-    View view;
-    bool ok = view_open(image, &view, error);
-    sortable_keep(sortable, view.copy);
-    *array = view.array;
-    return ok;
-}
-
 void sortable_free(Sortable *sortable) {
+    image_free(&sortable->start);
+    image_free(&sortable->wanted_picture);
     while (sortable->blocks) free(sortable->memory[--sortable->blocks]);
-}
-
-static void keep_image(Sortable *sortable, const Image *image) {
-    if (!image->is_borrowed) sortable_keep(sortable, image->samples);
 }
 
 // Cropping may have cut off all that was drawn.
@@ -153,11 +143,12 @@ static const char *check_guide(const Image *guide) {
            "--framing stretch";
 }
 
-static bool frame_wanted(const Cells *cells, const Recipe *recipe, Image *wanted,
-                         Sortable *sortable, Error *error) {
+static bool frame_wanted(const Cells *cells, const Recipe *recipe, Sortable *sortable,
+                         Error *error) {
     OptionId id = recipe_has(recipe, OPTION_GUIDE) ? OPTION_GUIDE : OPTION_TARGET;
     const pixsort_array *array = &recipe->of[id].array;
     Canvas canvas = canvas_of(cells, recipe);
+    Image *wanted = &sortable->wanted_picture;
     if (!array->samples) return true;
     if ((recipe->is_exact || array->content) &&
         (array->width != canvas.width || array->height != canvas.height))
@@ -176,15 +167,12 @@ static bool frame_wanted(const Cells *cells, const Recipe *recipe, Image *wanted
 
 bool cells_describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error) {
     *sortable = (Sortable){.fade = cells->fade};
-    Image start = {0}, wanted = {0};
     uint8_t *breaks = NULL;
-    bool ok = cells_arrange(cells, NULL, &start, error) &&
-              frame_wanted(cells, recipe, &wanted, sortable, error) &&
+    bool ok = cells_arrange(cells, NULL, &sortable->start, error) &&
+              frame_wanted(cells, recipe, sortable, error) &&
               frame_greys(cells, recipe, OPTION_BREAK_AT, &breaks, error);
-    keep_image(sortable, &start);
-    keep_image(sortable, &wanted);
     sortable->breaks = sortable_keep(sortable, breaks);
-    return ok && cells->kind->describe(cells, recipe, &start, &wanted, sortable, error);
+    return ok && cells->kind->describe(cells, recipe, sortable, error);
 }
 
 bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *error) {

@@ -30,12 +30,14 @@ typedef struct {
     uint32_t *shuffle;    // the origins of the arrangement that a sort starts from, or NULL
 } Cells;
 
-// The cells in that arrangement, as a sort reads them. All but `array` may be zero.
+// The cells in that arrangement, as a sort reads them. It may not move in memory.
 typedef struct {
-    pixsort_array array, wanted; // the second is the target or the guide
-    const uint8_t *fade, *breaks;
+    pixsort_array array, wanted;  // the second is the target or the guide, or else has no samples
+    const uint8_t *fade, *breaks; // each NULL, or a byte a cell
     const char *warning;
-    void *memory[16]; // that they lie in
+    // What they lie in.
+    Image start, wanted_picture;
+    void *memory[8];
     size_t blocks;
 } Sortable;
 
@@ -57,9 +59,8 @@ struct CellKind {
                              const uint8_t *mask, Error *error);
     // Whether two cells of `laid` hold the same.
     bool (*match)(const Cells *cells, size_t one, size_t other);
-    // `sortable` comes with a fade and breaks for the pixels. `wanted` may have no samples.
-    bool (*describe)(const Cells *cells, const Recipe *recipe, const Image *start,
-                     const Image *wanted, Sortable *sortable, Error *error);
+    // `sortable` comes with its pictures, and with a fade and breaks for their pixels.
+    bool (*describe)(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error);
     bool (*measure)(const Cells *cells, const Image *arranged, pixsort_space space,
                     double *distance, Error *error);
 };
@@ -86,9 +87,8 @@ uint8_t *cells_find_movable(const Cells *cells, Error *error);
 bool cells_describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error);
 void sortable_free(Sortable *sortable);
 
-// For a kind's `describe`. Each gives the sortable what it must free, and the first passes it on.
+// Gives the sortable memory to free, and passes it on.
 void *sortable_keep(Sortable *sortable, void *memory);
-bool sortable_view(Sortable *sortable, const Image *image, pixsort_array *array, Error *error);
 
 // Refuses indices that lie outside the grid.
 bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *error);

@@ -27,9 +27,11 @@ static void swap_bytes(uint8_t *one, uint8_t *other) {
 // Each change is its own inverse, so this serves both ways.
 static void reform_row(void *context, size_t y) {
     const Reforming job = *(const Reforming *)context;
-    size_t pixel = image_pixel_bytes(job.to), size = job.to->width * pixel, sample = job.to->depth == 16 ? 2 : 1;
+    size_t pixel = image_pixel_bytes(job.to), size = job.to->width * pixel,
+           sample = job.to->depth == 16 ? 2 : 1;
     uint8_t *row = memmove(job.to->samples + y * size, array_row(job.from, y), size);
-    for (size_t i = 0; job.form.is_little_endian && i < size; i += 2) swap_bytes(row + i, row + i + 1);
+    for (size_t i = 0; job.form.is_little_endian && i < size; i += 2)
+        swap_bytes(row + i, row + i + 1);
     for (size_t byte = 0; job.form.is_bgr && byte < sample; byte++)
         for (size_t i = byte; i < size; i += pixel) swap_bytes(row + i, row + i + 2 * sample);
 }
@@ -70,51 +72,3 @@ void pixsort_array_free(pixsort_array *array) {
     if (array) image_free(&((Drawn *)array)->image);
     free(array);
 }
-
-enum { CHUNK = 1024, CHUNKS_EACH = 64 };
-
-typedef struct {
-    const Image *image;
-    View *view;
-} Copying;
-
-static void copy_part(void *context, size_t part) {
-    const Copying *work = context;
-    const pixsort_array *array = &work->view->array;
-    size_t end = MIN((part + 1) * CHUNKS_EACH * CHUNK, image_pixels(work->image));
-    for (size_t first = part * CHUNKS_EACH * CHUNK; first < end; first += CHUNK) {
-        Rgba colours[CHUNK];
-        size_t count = MIN(end - first, CHUNK), to = first * array->channels;
-        image_read(work->image, first, count, colours);
-        for (const Rgba *colour = colours; colour < colours + count; colour++) {
-            const uint16_t samples[] = {colour->r, array->channels < 3 ? colour->a : colour->g,
-                                        colour->b, colour->a};
-            for (size_t c = 0; c < array->channels && c < COUNT_OF(samples); c++, to++) {
-                if (array->sample_type == PIXSORT_U16)
-                    ((uint16_t *)work->view->copy)[to] = samples[c];
-                else
-                    ((uint8_t *)work->view->copy)[to] = (uint8_t)samples[c];
-            }
-        }
-    }
-}
-
-bool view_open(const Image *image, View *view, Error *error) {
-    bool indexed = image->colour == COLOUR_INDEXED, wide = image->depth == 16;
-    *view = (View){
-        .array = {.size = sizeof view->array,
-                  .samples = image->samples,
-                  .width = image->width,
-                  .height = image->height,
-                  .sample_type = wide ? PIXSORT_U16 : PIXSORT_U8,
-                  .channels = indexed ? 4 : image_channels(image) + image->has_clear_colour}};
-    if (image->depth == 8 && !indexed && !image->has_clear_colour) return true;
-    view->array.samples = view->copy =
-        allocate(image_pixels(image), (size_t)view->array.channels << wide, error);
-    if (!view->copy) return false;
-    parallel_for(divide_up(image_pixels(image), (uint64_t)CHUNKS_EACH * CHUNK), copy_part,
-                 &(Copying){image, view});
-    return true;
-}
-
-void view_close(View *view) { free(view->copy); }

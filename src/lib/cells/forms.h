@@ -1,4 +1,4 @@
-// Pictures on their way between a caller's arrays, images, and the arrays that a sort reads.
+// Pictures on their way between a caller's arrays and the library's images.
 #pragma once
 
 #include "base/image.h"
@@ -21,13 +21,3 @@ typedef struct {
 
 // Puts the image in the caller's form, and makes the array show it.
 bool drawn_show(Drawn *drawn, Form form, Error *error);
-
-// An image as a plain array: grey or RGB, with or without alpha, of 8 bits or of the host's 16.
-typedef struct {
-    pixsort_array array;
-    void *copy; // NULL where the array is the image's own samples
-} View;
-
-// The image must outlive the view.
-bool view_open(const Image *image, View *view, Error *error);
-void view_close(View *view); // accepts a zeroed one

@@ -1,12 +1,10 @@
 // Laying a picture on a canvas of another size, as a mask, a fade, a target or a guide.
 #pragma once
 
-#include "base/base.h"
 #include "base/image.h"
 #include "lib/options/options.h"
 
 // Plain rows of samples: the form in which masks, shapes and targets are worked on.
-
 typedef struct {
     uint8_t *bytes;
     uint32_t width, height;
@@ -49,8 +47,6 @@ typedef enum {
 bool plane_resize(const Plane *from, const Plane *to, PlaneFormat format, Filter filter,
                   Error *error);
 
-// How a picture of one size and shape is laid on a canvas of another.
-
 typedef struct {
     uint32_t width, height;
     Framing framing;
@@ -75,9 +71,7 @@ typedef enum {
 // Fills the rest of `canvas` from its part `showing`.
 void framing_fill_bars(const Plane *canvas, const Plane *showing, PlaneFormat format, Bars bars);
 
-// Scaling a plane of bytes whose outline, where it crosses INSIDE, is what matters.
-
-enum { INSIDE = 128 }; // this level and above
+enum { INSIDE = 128 }; // the outline of a plane of bytes runs where they reach this
 
 // If the plane has only 0 and 255, gives its staircases the greys of the slopes that they stand
 // for, so that they enlarge as lines and curves. Corners stay sharp, and no pixel changes sides.
@@ -87,8 +81,6 @@ void outline_soften(const Plane *plane);
 static inline bool outline_resize(const Plane *from, const Plane *to, Error *error) {
     return plane_resize(from, to, PLANE_OF_BYTES, FILTER_SOFT, error);
 }
-
-// Pictures that say which pixels may move, and how far.
 
 // A colour is white, and its level INSIDE, if it is lighter than middle grey and more than half
 // opaque. The levels beside an outline say where it runs within a pixel.
@@ -106,8 +98,6 @@ uint8_t *mask_movable(const Image *mask, Canvas canvas, bool inverted, Error *er
 // The grey of `fade` laid on black, or 255 less that, if `inverted`. However it is scaled, a pixel
 // that covers only zeros is zero.
 uint8_t *mask_fade(const Image *fade, Canvas canvas, bool inverted, Error *error);
-
-// The picture that a sort is to imitate or be guided by, at the size of the sort.
 
 // Makes `target`, RGB of 8 bits, or 16 if `picture` has them. Transparency counts as black. A bar
 // has the mean colour of the edge beside it: a black one would take the subject's darkest pixels.

@@ -1,24 +1,17 @@
 // Making the picture that is sorted: of all colours, of a list of them, or in a shape.
 #pragma once
 
-#include "base/base.h"
-#include "base/image.h"
 #include "lib/cells/framing.h"
-
-#include <stddef.h>
-#include <stdint.h>
-
-// An image that holds every colour once.
 
 // Square, or twice as wide as high if `bits`, from 3 to 24, is odd.
 static inline Image allrgb_format(uint32_t bits) {
-    return (Image){.width = 1U << (bits + 1) / 2, .height = 1U << bits / 2, .colour = COLOUR_RGB, .depth = 8};
+    return (Image){
+        .width = 1U << (bits + 1) / 2, .height = 1U << bits / 2, .colour = COLOUR_RGB, .depth = 8};
 }
 
-// Makes such an image of 2^bits colours, spread evenly from black to white. Bits left over from a third each go to green, then red.
+// Makes such an image of 2^bits colours, spread evenly from black to white. Bits left over from a
+// third each go to green, then red.
 bool allrgb_create(uint32_t bits, Image *image, Error *error);
-
-// An image's colours as a palette lays them out.
 
 // Makes `grid` from the visible pixels in row order, `columns` wide (0: near square). Spare cells
 // of the last row are transparent, for which the format may gain an alpha channel or a palette
@@ -28,18 +21,15 @@ bool grid_gather(const Image *image, uint32_t columns, Image *grid, Error *error
 // Turns the image into such a grid of only the first pixel of each colour.
 bool grid_keep_distinct(Image *image, uint32_t columns, Error *error);
 
-// Gives an indexed image's palette a new order, and its pixels the indices to look the same.
-
 // Makes `grid` from every entry of the palette, used or not, `columns` wide. Spare cells of the
 // last row are transparent.
 bool reindex_lay_out(const Image *image, uint32_t columns, Image *grid, Error *error);
 
-// Makes `reindexed`, whose palette is in the order of `grid`: that of reindex_lay_out, rearranged
-// but for its transparent cells.
+// Makes `reindexed`, which looks the same, and whose palette is in the order of `grid`: that of
+// reindex_lay_out, rearranged but for its transparent cells.
 bool reindex_apply(const Image *image, const Image *grid, Image *reindexed, Error *error);
 
 // A format in which an image's pixels can stand beside transparent ones.
-
 typedef struct {
     Image image;      // the same colours as the original
     uint8_t clear[8]; // the samples of one transparent pixel
@@ -48,8 +38,6 @@ typedef struct {
 // Keeps the format if it can say "transparent". If not, adds a palette entry where there is room,
 // or else an alpha channel. The caller frees `clearable->image`.
 bool clearable_create(const Image *image, Clearable *clearable, Error *error);
-
-// Pours one image's pixels into the outline of another.
 
 // Makes `poured`, of the size of `shape`, with the visible pixels (alpha above zero) of `image` in
 // the shape's area and transparency elsewhere. The area is the shape's visible pixels or, if none
@@ -62,16 +50,12 @@ bool clearable_create(const Image *image, Clearable *clearable, Error *error);
 // size of `poured`, and its outline is drawn afresh around just that count.
 bool shape_pour(const Image *image, const Image *shape, bool fit, Image *poured, Error *error);
 
-// The picture as it is before it is poured, on the shape's canvas.
-
 // Makes `centred`, of this size and of the format that shape_pour gives, with `image` in the middle
 // and transparency around it. An image that does not fit is shrunk, by leaving pixels out.
 bool shape_centre(const Image *image, uint32_t width, uint32_t height, Image *centred,
                   Error *error);
 
-// The part of a canvas that a shape covers.
-
-// The plane's rows have no padding.
+// The part of a canvas that a shape covers. The plane's rows have no padding.
 typedef struct {
     Plane plane;
     size_t count;  // of pixels inside
@@ -88,25 +72,15 @@ bool area_check(const Area *area, Error *error);
 // Scales an area that is not empty to just `count` pixels.
 bool area_scale_to(Area *area, size_t count, Error *error);
 
-// For each pixel, its distance from the outside or from beyond the canvas, in thirds of a pixel:
-// 0 outside. The caller frees it. NULL on failure.
-uint16_t *area_depths(const Area *area, Error *error);
-
 void area_free(Area *area);
 
-// Bringing a scaled shape to an exact count of pixels, where that shows least.
-
-// `levels` has no gap between rows, and `count` or more pixels that are INSIDE. Afterward just
-// `count` are above zero.
+// Brings a scaled shape to an exact count of pixels, where that shows least. `levels` has no gap
+// between rows, and `count` or more pixels that are INSIDE. Afterward just `count` are above zero.
 bool trim_to_count(const Plane *levels, size_t count, Error *error);
 
-// A uniformly random starting arrangement.
-
-// `count` origins for image_permute, which deal the pixels whose `movable` byte is not zero among
-// their own places and leave the rest alone. The caller frees them. NULL on failure.
+// Uniformly random origins for image_permute, which deal the pixels whose `movable` byte is not
+// zero among their own places and leave the rest alone. The caller frees them. NULL on failure.
 uint32_t *shuffle_origins(const uint8_t *movable, size_t count, uint64_t seed, Error *error);
-
-// Enlargement by whole pixels.
 
 // Refuses a factor whose result would be past the size limit, so that it is known before a sort.
 bool scale_check_size(uint32_t width, uint32_t height, uint32_t factor, Error *error);

@@ -7,14 +7,17 @@
 #include <string.h>
 
 // A shape has about as many cells as its input has pixels.
-static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast, Error *error) {
-    if (recipe_has(recipe, OPTION_UNIQUE) || recipe_has(recipe, OPTION_REINDEX) || recipe_has(recipe, OPTION_COLUMNS))
+static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+                    Forecast *forecast, Error *error) {
+    if (recipe_has(recipe, OPTION_UNIQUE) || recipe_has(recipe, OPTION_REINDEX) ||
+        recipe_has(recipe, OPTION_COLUMNS))
         return true;
     Image all = allrgb_format(recipe_count(recipe, OPTION_ALLRGB));
     forecast->columns = count ? like->width : all.width;
     forecast->rows = count ? like->height : all.height;
     return recipe_has(recipe, OPTION_SHAPE) ||
-           scale_check_size(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_SCALE), error);
+           scale_check_size(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_SCALE),
+                            error);
 }
 
 static bool list_palette(Cells *cells, uint32_t columns, Error *error) {
@@ -27,18 +30,22 @@ static bool list_palette(Cells *cells, uint32_t columns, Error *error) {
 
 static bool pour(Cells *cells, const Recipe *recipe, Error *error) {
     Image shape = {0};
-    bool ok = image_take(&recipe->of[OPTION_SHAPE].array, &shape, error) &&
-              shape_pour(&cells->source, &shape, recipe_has(recipe, OPTION_FIT), &cells->laid, error);
+    bool ok =
+        image_take(&recipe->of[OPTION_SHAPE].array, &shape, error) &&
+        shape_pour(&cells->source, &shape, recipe_has(recipe, OPTION_FIT), &cells->laid, error);
     image_free(&shape);
     return ok;
 }
 
-static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count, Error *error) {
+static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+                    Error *error) {
     uint32_t columns = recipe_count(recipe, OPTION_COLUMNS);
-    bool reindexes = recipe_has(recipe, OPTION_REINDEX), is_unique = recipe_has(recipe, OPTION_UNIQUE);
+    bool reindexes = recipe_has(recipe, OPTION_REINDEX),
+         is_unique = recipe_has(recipe, OPTION_UNIQUE);
     Image *source = &cells->source, *laid = &cells->laid;
     cells->form = form_of(inputs);
-    if (!(count ? image_take(inputs, source, error) : allrgb_create(recipe_count(recipe, OPTION_ALLRGB), source, error)) ||
+    if (!(count ? image_take(inputs, source, error)
+                : allrgb_create(recipe_count(recipe, OPTION_ALLRGB), source, error)) ||
         (reindexes && !list_palette(cells, columns, error)) ||
         (is_unique && !grid_keep_distinct(source, columns, error)))
         return false;
@@ -51,13 +58,12 @@ static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inp
     return true;
 }
 
-static uint8_t *find_movable(const Cells *cells, pixsort_translucent translucent, const uint8_t *mask, Error *error) {
-    View view;
-    if (!view_open(&cells->laid, &view, error)) return NULL;
-    view.array.movable = mask;
+static uint8_t *find_movable(const Cells *cells, pixsort_translucent translucent,
+                             const uint8_t *mask, Error *error) {
+    pixsort_array array = image_as_array(&cells->laid);
     uint8_t *movable = allocate(image_pixels(&cells->laid), 1, error);
-    if (movable) sort_find_movable(&view.array, translucent, movable);
-    view_close(&view);
+    array.movable = mask;
+    if (movable) sort_find_movable(&array, translucent, movable);
     return movable;
 }
 
@@ -66,20 +72,19 @@ static bool match(const Cells *cells, size_t one, size_t other) {
     return !memcmp(cells->laid.samples + one * bytes, cells->laid.samples + other * bytes, bytes);
 }
 
-static bool describe(const Cells *cells, const Recipe *recipe, const Image *start, const Image *wanted, Sortable *sortable, Error *error) {
-    (void)recipe;
-    bool ok = sortable_view(sortable, start, &sortable->array, error) &&
-              (!wanted->samples || sortable_view(sortable, wanted, &sortable->wanted, error));
+static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error) {
+    (void)recipe, (void)error;
+    sortable->array = image_as_array(&sortable->start);
+    sortable->wanted = image_as_array(&sortable->wanted_picture);
     sortable->array.movable = cells->mask;
-    return ok;
+    return true;
 }
 
-static bool measure(const Cells *cells, const Image *arranged, pixsort_space space, double *distance, Error *error) {
+static bool measure(const Cells *cells, const Image *arranged, pixsort_space space,
+                    double *distance, Error *error) {
     (void)cells;
-    View view;
-    bool ok = view_open(arranged, &view, error) && sort_mean_distance(&view.array, space, distance, error);
-    view_close(&view);
-    return ok;
+    pixsort_array array = image_as_array(arranged);
+    return sort_mean_distance(&array, space, distance, error);
 }
 
 const CellKind pixel_kind = {foresee, lay_out, find_movable, match, describe, measure};

@@ -158,10 +158,8 @@ static bool match(const Cells *cells, size_t one, size_t other) {
     return a == b || (MAX(a, b) != PIXSORT_EMPTY && array_rows_match(&cells->table, a, b));
 }
 
-static bool describe(const Cells *cells, const Recipe *recipe, const Image *start,
-                     const Image *wanted, Sortable *sortable, Error *error) {
-    (void)wanted;
-    sortable->array = array_of(cells, start, cells->mask);
+static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error) {
+    sortable->array = array_of(cells, &sortable->start, cells->mask);
     sortable->wanted = recipe->of[OPTION_TARGET].array;
     return !sortable->wanted.samples || sortable->wanted.channels == cells->table.channels ||
            FAIL(error,

@@ -128,7 +128,9 @@ static void sweep(uint16_t *corner, ptrdiff_t width, ptrdiff_t height, ptrdiff_t
     }
 }
 
-uint16_t *area_depths(const Area *area, Error *error) {
+// For each pixel, its distance from the outside or from beyond the canvas, in thirds of a pixel:
+// 0 outside. The caller frees it. NULL on failure.
+static uint16_t *area_depths(const Area *area, Error *error) {
     size_t width = area->plane.width, height = area->plane.height;
     uint16_t *depths = allocate(width * height, sizeof *depths, error);
     if (!depths) return NULL;

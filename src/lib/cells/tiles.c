@@ -106,11 +106,13 @@ static bool is_all_white(const uint8_t *fade, size_t count) {
     return !count;
 }
 
-static bool view_means(const Cells *cells, const Image *image, Sortable *sortable,
-                       pixsort_array *array, Error *error) {
-    Image means;
-    return looks_means(cells->tiling, image, &means, error) &&
-           sortable_keep(sortable, means.samples) && sortable_view(sortable, &means, array, error);
+// Replaces the picture with its tiles' means.
+static bool view_means(const Cells *cells, Image *picture, pixsort_array *array, Error *error) {
+    Image pixels = *picture;
+    bool ok = looks_means(cells->tiling, &pixels, picture, error);
+    image_free(&pixels);
+    *array = image_as_array(picture);
+    return ok;
 }
 
 static bool view_looks(const Cells *cells, const Image *image, pixsort_space space,
@@ -148,8 +150,8 @@ static bool list_items(const Cells *cells, const Image *start, Sortable *sortabl
     return true;
 }
 
-static bool describe(const Cells *cells, const Recipe *recipe, const Image *start,
-                     const Image *wanted, Sortable *sortable, Error *error) {
+static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error) {
+    Image *start = &sortable->start, *wanted = &sortable->wanted_picture;
     pixsort_array *array = &sortable->array;
     pixsort_space space = recipe->of[OPTION_SPACE].word;
     const uint8_t *movable = sortable_keep(sortable, cells_find_movable(cells, error));
@@ -163,9 +165,8 @@ static bool describe(const Cells *cells, const Recipe *recipe, const Image *star
                         list_items(cells, start, sortable, error) &&
                         (!wanted->samples ||
                          view_looks(cells, wanted, space, sortable, &sortable->wanted, error))
-                  : view_means(cells, start, sortable, array, error) &&
-                        (!wanted->samples ||
-                         view_means(cells, wanted, sortable, &sortable->wanted, error));
+                  : view_means(cells, start, array, error) &&
+                        (!wanted->samples || view_means(cells, wanted, &sortable->wanted, error));
     array->movable = movable;
     return ok;
 }

@@ -194,12 +194,11 @@ bool job_follow(Job *job, const pixsort_array *previous, Error *error) {
                     "previous is %ux%u but the result will be %ux%u; a clip's frames have one size",
                     previous->width, previous->height, width, height);
     Image given = {0}, unscaled = {0}, colours = {0};
-    View view = {0};
     bool ok = image_take(previous, &given, error) &&
               (cells->scale == 1 || image_unscale(&given, cells->scale, &unscaled, error)) &&
-              cells_colours(cells, unscaled.samples ? &unscaled : &given, &colours, error) &&
-              view_open(&colours, &view, error) && sort_job_follow(job->sort, &view.array, error);
-    view_close(&view);
+              cells_colours(cells, unscaled.samples ? &unscaled : &given, &colours, error);
+    pixsort_array array = image_as_array(&colours);
+    ok = ok && sort_job_follow(job->sort, &array, error);
     image_free(&colours);
     image_free(&unscaled);
     image_free(&given);

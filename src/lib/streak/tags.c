@@ -151,7 +151,7 @@ static inline void describe_usual(const Making *work, const uint8_t *bytes, size
 static void describe(const Making *work, size_t x, size_t y, size_t count, Tag *restrict tags) {
     const pixsort_array *array = work->array;
     const uint8_t *bytes = array_row(array, y) + x * array_cell_bytes(array);
-    const bool narrow = array->sample_type == PIXSORT_U8;
+    const bool narrow = array_is_plain(array);
     const bool usual = narrow && work->options->streaks->key == PIXSORT_KEY_LIGHTNESS;
     if (usual && array->channels == 3)
         describe_usual(work, bytes, count, 3, tags);
