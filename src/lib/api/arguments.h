@@ -23,9 +23,10 @@ bool argument_within(uint32_t value, uint32_t least, uint32_t most, const char *
 
 // An older caller's struct lacks fields, which take their defaults. A newer one's has more, and is
 // understood only if it leaves them at theirs. NULL gives all the defaults.
-bool argument_copy(const void *given, void *own, size_t own_size, size_t least, const char *type, Error *error);
+bool argument_copy(const void *given, void *own, size_t own_size, size_t least, const char *type,
+                   Error *error);
 
-#define ARGUMENT_COPY(type, last_of_version_1, given, own, error) \
+#define ARGUMENT_COPY(type, last_of_version_1, given, own, error)                                  \
     argument_copy(given, own, sizeof(type), SIZE_THROUGH(type, last_of_version_1), #type, error)
 
 // Only `size`, the sizes and the content. A table may have no grid.

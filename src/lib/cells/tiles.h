@@ -74,4 +74,5 @@ bool sheet_shrink(const pixsort_array *array, SheetStyle style, Image *small, Er
 
 // Makes `sheet` of `count` pictures in row order. The rest of it is transparent. It has 8 bits, and
 // no alpha if it needs none.
-bool sheet_assemble(SheetStyle style, const pixsort_array *pictures, size_t count, Tiling *tiling, Image *sheet, Error *error);
+bool sheet_assemble(SheetStyle style, const pixsort_array *pictures, size_t count, Tiling *tiling,
+                    Image *sheet, Error *error);

@@ -77,8 +77,11 @@ bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet,
 bool sheet_shrink(const pixsort_array *array, SheetStyle style, Image *small, Error *error) {
     Canvas canvas = {style.cell, style.cell, style.framing};
     Image picture = {0};
-    bool ok = image_take(array, &picture, error) &&
-              target_frame_guide(&picture, style.framing == FRAMING_PAD ? framing_inside(&picture, canvas) : canvas, small, error);
+    bool ok =
+        image_take(array, &picture, error) &&
+        target_frame_guide(&picture,
+                           style.framing == FRAMING_PAD ? framing_inside(&picture, canvas) : canvas,
+                           small, error);
     image_free(&picture);
     return ok;
 }
@@ -126,8 +129,10 @@ static void drop_idle_alpha(Image *sheet) {
     sheet->colour = COLOUR_RGB;
 }
 
-bool sheet_assemble(SheetStyle style, const pixsort_array *pictures, size_t count, Tiling *tiling, Image *sheet, Error *error) {
-    if (!sheet_lay_out(style, count, tiling, sheet, error) || !image_allocate(sheet, error)) return false;
+bool sheet_assemble(SheetStyle style, const pixsort_array *pictures, size_t count, Tiling *tiling,
+                    Image *sheet, Error *error) {
+    if (!sheet_lay_out(style, count, tiling, sheet, error) || !image_allocate(sheet, error))
+        return false;
     Assembly job = {style, pictures, *tiling, sheet, false, error};
     parallel_for(count, place_picture, &job);
     drop_idle_alpha(sheet);

@@ -21,30 +21,36 @@ struct pixsort_travel {
 
 static bool check_moves(const Job *job, Error *error) {
     return !(job->cells.kinds & (PIXSORT_FOR_ROWS | PIXSORT_FOR_ENTRIES)) ||
-           FAIL(error, "%s makes no frames; run the job without them", job->cells.kinds & PIXSORT_FOR_ROWS ? "a table" : "--reindex");
+           FAIL(error, "%s makes no frames; run the job without them",
+                job->cells.kinds & PIXSORT_FOR_ROWS ? "a table" : "--reindex");
 }
 
 // The picture that the cells leave: the input, before any shape or shuffle.
 static bool find_departure(const Job *job, Image *start, Error *error) {
     const Cells *cells = &job->cells;
     *start = image_borrow(cells->laid);
-    return !recipe_has(job->recipe, OPTION_SHAPE) || shape_centre(&cells->source, start->width, start->height, start, error);
+    return !recipe_has(job->recipe, OPTION_SHAPE) ||
+           shape_centre(&cells->source, start->width, start->height, start, error);
 }
 
-static Travel *plan_travel(const Job *job, const uint32_t *origins, const uint8_t *movable, Error *error) {
+static Travel *plan_travel(const Job *job, const uint32_t *origins, const uint8_t *movable,
+                           Error *error) {
     const Cells *cells = &job->cells;
     bool is_poured = recipe_has(job->recipe, OPTION_SHAPE);
     const uint32_t *trips = is_poured || cells->shuffle ? NULL : origins;
     Image start = {0}, end = {0};
     Travel *travel = NULL;
     if (find_departure(job, &start, error) && cells_arrange(cells, origins, &end, error))
-        travel = travel_create(&(TravelPlan){.start = &start,
-                                             .end = &end,
-                                             .movable = is_poured ? NULL : movable,
-                                             .origins = trips,
-                                             // Shorter trips would leave the streaks, and move the pixels between them.
-                                             .keeps_trips = trips && recipe_has(job->recipe, OPTION_STREAK),
-                                             .scale = cells->scale}, error);
+        travel = travel_create(
+            &(TravelPlan){
+                .start = &start,
+                .end = &end,
+                .movable = is_poured ? NULL : movable,
+                .origins = trips,
+                // Shorter trips would leave the streaks, and move the pixels between them.
+                .keeps_trips = trips && recipe_has(job->recipe, OPTION_STREAK),
+                .scale = cells->scale},
+            error);
     image_free(&start);
     image_free(&end);
     return travel;
@@ -81,7 +87,8 @@ void pixsort_travel_free(Journey *journey) {
 
 const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *error) {
     image_free(&journey->frame.image);
-    journey->frame.image = image_borrow(journey->tiles ? *glide_draw(journey->tiles, moment) : *travel_draw(journey->pixels, moment));
+    journey->frame.image = image_borrow(journey->tiles ? *glide_draw(journey->tiles, moment)
+                                                       : *travel_draw(journey->pixels, moment));
     return drawn_show(&journey->frame, journey->form, error) ? &journey->frame.array : NULL;
 }
 
@@ -115,14 +122,16 @@ static bool show(Film *film, const pixsort_array *frame, uint32_t count) {
 
 // It frees the image.
 static bool show_drawn(Film *film, Drawn *drawn, bool is_drawn, uint32_t count) {
-    bool ok = is_drawn && drawn_show(drawn, film->job->cells.form, film->error) && show(film, &drawn->array, count);
+    bool ok = is_drawn && drawn_show(drawn, film->job->cells.form, film->error) &&
+              show(film, &drawn->array, count);
     image_free(&drawn->image);
     return ok;
 }
 
 static bool show_arrangement(Film *film, const uint32_t *origins, uint32_t count) {
     Drawn drawn = {0};
-    return show_drawn(film, &drawn, cells_draw(&film->job->cells, origins, &drawn.image, film->error), count);
+    return show_drawn(film, &drawn,
+                      cells_draw(&film->job->cells, origins, &drawn.image, film->error), count);
 }
 
 // The first frame waits for the first observation, so that none is written during a compile.
@@ -131,15 +140,20 @@ static bool begin(Film *film) {
     if (!film->travels) return show_arrangement(film, NULL, 1 + film->timeline.hold);
     Image start = {0};
     Drawn drawn = {0};
-    bool ok = find_departure(film->job, &start, film->error) && scale_image(&start, film->job->cells.scale, &drawn.image, film->error);
+    bool ok = find_departure(film->job, &start, film->error) &&
+              scale_image(&start, film->job->cells.scale, &drawn.image, film->error);
     image_free(&start);
     return show_drawn(film, &drawn, ok, 1 + film->timeline.hold);
 }
 
-static size_t origins_bytes(const Film *film) { return cells_count(&film->job->cells) * sizeof *film->origins; }
+static size_t origins_bytes(const Film *film) {
+    return cells_count(&film->job->cells) * sizeof *film->origins;
+}
 
 static bool spooled(const Film *film, int cause) {
-    return !cause || FAIL(film->error, "cannot use a temporary file: %s; set %s to a folder with room", strerror(cause), temporary_variable);
+    return !cause ||
+           FAIL(film->error, "cannot use a temporary file: %s; set %s to a folder with room",
+                strerror(cause), temporary_variable);
 }
 
 static bool read_spool(const Film *film, uint64_t frame, uint32_t *origins) {
@@ -157,7 +171,8 @@ static bool take_frames(Film *film, uint32_t passes) {
     uint32_t count = 1;
     while ((film->due = pacing_next_frame(film->pacing)) == passes) count++;
     for (uint32_t i = 0; film->timeline.steps_back && i < count; i++)
-        if (!spooled(film, file_write(film->spool, film->origins, origins_bytes(film)))) return false;
+        if (!spooled(film, file_write(film->spool, film->origins, origins_bytes(film))))
+            return false;
     film->taken += count;
     return show_arrangement(film, film->origins, count);
 }
@@ -185,7 +200,8 @@ static int observe(void *context, pixsort_progress *progress) {
     progress->stage = film->stage;
     if (film->origins != film->caller.origins) progress->run = NULL; // the caller's are final
     film->stopped = film->caller.observer && !film->caller.observer(film->caller.user, progress);
-    if (progress->next_stop <= progress->passes || progress->next_stop > stop) progress->next_stop = stop;
+    if (progress->next_stop <= progress->passes || progress->next_stop > stop)
+        progress->next_stop = stop;
     return !film->stopped;
 }
 
@@ -204,11 +220,13 @@ static bool rehearse_and_take(Film *film, pixsort_context *context, SortResult *
     Image colours = {0};
     film->stage = PIXSORT_STAGE_REHEARSING;
     bool ok = cells_colours(cells, &cells->laid, &colours, film->error) &&
-              (film->pacing = pacing_create(&colours, cells->shuffle, pixsort_job_passes(film->job), film->error)) &&
+              (film->pacing = pacing_create(&colours, cells->shuffle, pixsort_job_passes(film->job),
+                                            film->error)) &&
               (!film->timeline.steps_back || spooled(film, file_create_temporary(&film->spool))) &&
               run(film, context, film->caller.origins, result);
     // Once, unless the run was never observed.
-    while (ok && !film->stopped && pacing_wanted(film->pacing) != PACING_DONE) pacing_observe(film->pacing, film->origins);
+    while (ok && !film->stopped && pacing_wanted(film->pacing) != PACING_DONE)
+        pacing_observe(film->pacing, film->origins);
     image_free(&colours);
     if (!ok || film->stopped) return ok;
     pacing_plan(film->pacing, film->timeline.steps_out + 1, film->ease);
@@ -224,7 +242,8 @@ static bool rehearse_and_take(Film *film, pixsort_context *context, SortResult *
 static bool goes_on(Film *film) {
     uint32_t frames = recipe_count(film->job->recipe, OPTION_FRAMES);
     pixsort_progress progress = {NULL, 0, film->shown, frames, frames, PIXSORT_STAGE_DRAWING};
-    film->stopped = film->stopped || (film->caller.observer && !film->caller.observer(film->caller.user, &progress));
+    film->stopped = film->stopped ||
+                    (film->caller.observer && !film->caller.observer(film->caller.user, &progress));
     return !film->stopped;
 }
 
@@ -233,7 +252,9 @@ static bool show_between(Film *film, uint32_t step, uint32_t steps) {
     const uint32_t *end = film->caller.origins;
     if (film->travels)
         return (film->journey || (film->journey = journey_create(film->job, end, film->error))) &&
-               show(film, journey_draw(film->journey, ease_moment(film->ease, step, steps), film->error), 1);
+               show(film,
+                    journey_draw(film->journey, ease_moment(film->ease, step, steps), film->error),
+                    1);
     // A way back that is a step shorter leaves out the middle frame.
     uint32_t out = step + (steps < film->timeline.steps_out && 2 * step >= steps);
     if (out > film->taken) return show_arrangement(film, end, 1);
@@ -254,20 +275,25 @@ static bool show_rest(Film *film) {
     return ok;
 }
 
-bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink, SortResult *result, Error *error) {
+bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,
+              SortResult *result, Error *error) {
     const Recipe *recipe = job->recipe;
     Film film = {.job = job,
                  .caller = *result,
                  .sink = sink,
                  .error = error,
-                 .timeline = timeline_of(recipe_count(recipe, OPTION_FRAMES), recipe_count(recipe, OPTION_HOLD), recipe_has(recipe, OPTION_BOUNCE)),
+                 .timeline = timeline_of(recipe_count(recipe, OPTION_FRAMES),
+                                         recipe_count(recipe, OPTION_HOLD),
+                                         recipe_has(recipe, OPTION_BOUNCE)),
                  .ease = recipe_word(recipe, OPTION_EASE),
                  .travels = recipe->of[OPTION_MOTION].word == MOTION_TRAVEL,
                  .due = PACING_DONE,
                  .spool = NO_FILE};
     bool rehearses = !film.travels && pixsort_job_passes(job) && film.timeline.steps_out > 1;
     bool ok = check_moves(job, error) &&
-              (rehearses ? rehearse_and_take(&film, context, result) : run(&film, context, result->origins, result)) && show_rest(&film);
+              (rehearses ? rehearse_and_take(&film, context, result)
+                         : run(&film, context, result->origins, result)) &&
+              show_rest(&film);
     result->stopped = film.stopped;
     pacing_free(film.pacing);
     pixsort_travel_free(film.journey);

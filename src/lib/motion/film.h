@@ -11,4 +11,5 @@ Journey *journey_create(const Job *job, const uint32_t *origins, Error *error);
 const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *error);
 
 // job_run, with the frames that pixsort_job_film describes. `sink` has the observer's `user`.
-bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink, SortResult *result, Error *error);
+bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,
+              SortResult *result, Error *error);

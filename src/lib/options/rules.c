@@ -60,7 +60,8 @@ static bool refuse_pair(OptionId one, OptionId other, const char *why, Error *er
 }
 
 // The job is of none of the kinds in `list` that the option applies to.
-static bool refuse_kind(const Recipe *recipe, OptionId id, uint32_t list, uint32_t bits, Error *error) {
+static bool refuse_kind(const Recipe *recipe, OptionId id, uint32_t list, uint32_t bits,
+                        Error *error) {
     uint32_t wanted = option_table[id].shown.applies_to & list;
     const Kind *kind = kinds;
     while (!(kind->bit & (wanted & USUAL_KINDS ? bits & list : wanted))) kind++;
@@ -75,13 +76,15 @@ static bool check_option(const Recipe *recipe, OptionId id, uint32_t bits, Error
     static const uint32_t lists[] = {CELL_KINDS, SORT_KINDS, CONTENT_KINDS};
     const Option *option = &option_table[id];
     for (const uint32_t *list = lists; list < lists + COUNT_OF(lists); list++)
-        if (!(option->shown.applies_to & bits & *list)) return refuse_kind(recipe, id, *list, bits, error);
+        if (!(option->shown.applies_to & bits & *list))
+            return refuse_kind(recipe, id, *list, bits, error);
     OptionId other = first_given(recipe, option->excludes);
     if (other != OPTION_COUNT) return refuse_pair(id, other, option->why, error);
     if (!option->needs || first_given(recipe, option->needs) != OPTION_COUNT) return true;
     error_set(error, "--%s needs --%s", option_name(id), option_name(option->needs[0]));
     for (const OptionId *next = option->needs + 1; *next != OPTION_COUNT; next++)
-        error_set(error, "%s%s--%s", error->message, next[1] == OPTION_COUNT ? " or " : ", ", option_name(*next));
+        error_set(error, "%s%s--%s", error->message, next[1] == OPTION_COUNT ? " or " : ", ",
+                  option_name(*next));
     return FAIL(error, "%s; add that, or drop it", error->message);
 }
 
@@ -97,21 +100,29 @@ static bool check_directions(const Value *of, Error *error) {
         return FAIL(error, "--layout linear and --edges wrap do not combine: a ramp's dark end "
                            "would meet its light one; choose radial or random, which tile");
     if (of[OPTION_LAYOUT].given && layout == PIXSORT_LAYOUT_AUTO && of[steering].given)
-        return FAIL(error, "--layout auto has no direction, so --%s has no meaning; choose linear, "
-                           "radial or random", option_name(steering));
-    return !of[OPTION_CENTRE].given || paths == PIXSORT_PATHS_CIRCLES || paths == PIXSORT_PATHS_RAYS ||
+        return FAIL(error,
+                    "--layout auto has no direction, so --%s has no meaning; choose linear, "
+                    "radial or random",
+                    option_name(steering));
+    return !of[OPTION_CENTRE].given || paths == PIXSORT_PATHS_CIRCLES ||
+           paths == PIXSORT_PATHS_RAYS ||
            FAIL(error, "--centre needs --streak circles or rays: no other paths have one");
 }
 
 static bool check_for_numbers(const Value *of, uint32_t bits, Error *error) {
     const char *subject = bits & PIXSORT_FOR_ROWS ? "a table" : "--features";
     if (bits & PIXSORT_FOR_FIXED)
-        return FAIL(error, "%s needs a radius that shrinks; write --radius %s:1", subject, of[OPTION_RADIUS].text);
+        return FAIL(error, "%s needs a radius that shrinks; write --radius %s:1", subject,
+                    of[OPTION_RADIUS].text);
     if (of[OPTION_EDGES].word == PIXSORT_EDGES_DARK)
-        return FAIL(error, "--edges dark draws dark colours, and %s has none; use neutral or wrap", subject);
-    return !of[OPTION_TARGET].given || (bits & PIXSORT_FOR_ROWS && of[OPTION_TARGET].array.content) ||
-           FAIL(error, "--target has no meaning for %s: a picture says where colours go, and "
-                       "numbers have none; drop it", subject);
+        return FAIL(error, "--edges dark draws dark colours, and %s has none; use neutral or wrap",
+                    subject);
+    return !of[OPTION_TARGET].given ||
+           (bits & PIXSORT_FOR_ROWS && of[OPTION_TARGET].array.content) ||
+           FAIL(error,
+                "--target has no meaning for %s: a picture says where colours go, and "
+                "numbers have none; drop it",
+                subject);
 }
 
 bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error) {
@@ -120,7 +131,9 @@ bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         if (of[id].given && !check_option(recipe, id, bits, error)) return false;
     if (of[OPTION_FRAMES].whole < 2 * (hold + 1ULL))
-        return FAIL(error, "--hold %u keeps %u frames at the ends, and there are %u in all; raise --frames",
-                    hold, 2 * (hold + 1), recipe_count(recipe, OPTION_FRAMES));
-    return check_directions(of, error) && (bits & PIXSORT_FOR_COLOURS || check_for_numbers(of, bits, error));
+        return FAIL(
+            error, "--hold %u keeps %u frames at the ends, and there are %u in all; raise --frames",
+            hold, 2 * (hold + 1), recipe_count(recipe, OPTION_FRAMES));
+    return check_directions(of, error) &&
+           (bits & PIXSORT_FOR_COLOURS || check_for_numbers(of, bits, error));
 }

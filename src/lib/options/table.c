@@ -24,7 +24,8 @@ enum { GROUPS(GROUP_ID) GROUP_COUNT };
 
 // Types.
 #define TYPE(kind, shown_as) .shown.type = PIXSORT_TYPE_##kind, .shown.placeholder = (shown_as)
-#define NUMBER(kind, shown_as, low, high) TYPE(kind, shown_as), .shown.least = (low), .shown.most = (high)
+#define NUMBER(kind, shown_as, low, high)                                                          \
+    TYPE(kind, shown_as), .shown.least = (low), .shown.most = (high)
 #define INTEGER(shown_as, low, high) NUMBER(INTEGER, shown_as, low, high)
 #define PERCENT INTEGER("0..100", 0, 100)
 #define SECONDS NUMBER(POSITIVE, "SECONDS", 0, 1e9)
@@ -49,13 +50,19 @@ enum { GROUPS(GROUP_ID) GROUP_COUNT };
 // ONLY narrows those of the three lists that it names a kind of.
 #define FOR(kind) PIXSORT_FOR_##kind
 #define NARROW(list, kinds) ((kinds) & (list) ? (kinds) & (list) : (list))
-#define ONLY(kinds) .shown.applies_to = (NARROW(SORT_KINDS, kinds) | NARROW(CELL_KINDS, kinds) | NARROW(CONTENT_KINDS, kinds))
+#define ONLY(kinds)                                                                                \
+    .shown.applies_to =                                                                            \
+        (NARROW(SORT_KINDS, kinds) | NARROW(CELL_KINDS, kinds) | NARROW(CONTENT_KINDS, kinds))
 #define NOT(kinds) .shown.applies_to = ((SORT_KINDS | CELL_KINDS | CONTENT_KINDS) & ~(kinds))
 
 #pragma GCC diagnostic ignored "-Woverride-init" // a row's ONLY or NOT replaces the NOT(0)
 #define OPTION(id, called, in_group, acting, takes, ...)                                           \
-    [OPTION_##id] = {.shown.name = (called), .shown.group = GROUP_##in_group,                      \
-                     .shown.role = PIXSORT_ROLE_##acting, NOT(0), takes, .shown.help = __VA_ARGS__},
+    [OPTION_##id] = {.shown.name = (called),                                                       \
+                     .shown.group = GROUP_##in_group,                                              \
+                     .shown.role = PIXSORT_ROLE_##acting,                                          \
+                     NOT(0),                                                                       \
+                     takes,                                                                        \
+                     .shown.help = __VA_ARGS__},
 
 const Option option_table[OPTION_COUNT] = {
 #include "lib/options/options.def"

@@ -37,13 +37,15 @@ static const char *scan_whole(const pixsort_option *option, const char *text, ui
 // strtod goes by the locale's decimal point, so it gets the digits without one, and an exponent.
 static const char *scan_decimal(const pixsort_option *option, const char *text, double *number) {
     enum { MOST_DIGITS = 400, MOST_EXPONENT = 9999 };
-    int signs = *text == '-' || *text == '+', before = (int)MIN(strspn(text + signs, DIGITS), MOST_DIGITS);
+    int signs = *text == '-' || *text == '+',
+        before = (int)MIN(strspn(text + signs, DIGITS), MOST_DIGITS);
     const char *fraction = text + signs + before;
     fraction += *fraction == '.';
     int after = (int)MIN(strspn(fraction, DIGITS), MOST_DIGITS);
     const char *end = fraction + after;
     long exponent = 0;
-    if ((*end == 'e' || *end == 'E') && strspn(end + 1 + (end[1] == '-' || end[1] == '+'), DIGITS)) {
+    if ((*end == 'e' || *end == 'E') &&
+        strspn(end + 1 + (end[1] == '-' || end[1] == '+'), DIGITS)) {
         char *past;
         exponent = strtol(end + 1, &past, 10);
         end = past;
@@ -74,7 +76,8 @@ static const char *scan_pair(const pixsort_option *option, const char *text, con
 static const char *scan(const pixsort_option *option, const char *text, Value *value) {
     const char *end = scan_word(option, text, &value->word);
     if (end)
-        return option->type == PIXSORT_TYPE_DIRECTION && value->word == PIXSORT_LAYOUT_LINEAR && *end
+        return option->type == PIXSORT_TYPE_DIRECTION && value->word == PIXSORT_LAYOUT_LINEAR &&
+                       *end
                    ? scan_degrees(option, end + 1, value->decimals)
                    : end;
     switch ((pixsort_type)option->type) {
@@ -134,7 +137,8 @@ static void describe(const pixsort_option *option, Error *wanted) {
         break;
     case PIXSORT_TYPE_INTERVAL:
     case PIXSORT_TYPE_POINT:
-        error_set(wanted, "two numbers from %.0f to %.0f, such as %s", least, most, option->default_value);
+        error_set(wanted, "two numbers from %.0f to %.0f, such as %s", least, most,
+                  option->default_value);
         break;
     case PIXSORT_TYPE_DEGREES:
         error_set(wanted, "one of %s, or degrees, such as -22.5", words);
@@ -194,10 +198,12 @@ Spelling spell_word(const pixsort_option *option, uint32_t word) {
 
 // Fifteen digits give back any decimal of up to fifteen that was typed.
 void value_spell(const pixsort_option *option, const Value *value, char text[VALUE_BYTES]) {
-    Spelling first = spell_decimal(value->decimals[0], 15), second = spell_decimal(value->decimals[1], 15);
+    Spelling first = spell_decimal(value->decimals[0], 15),
+             second = spell_decimal(value->decimals[1], 15);
     pixsort_type type = option->type;
     if (type == PIXSORT_TYPE_DIRECTION && value->word == PIXSORT_LAYOUT_LINEAR)
-        (void)snprintf(text, VALUE_BYTES, "%s:%s", spell_word(option, value->word).text, first.text);
+        (void)snprintf(text, VALUE_BYTES, "%s:%s", spell_word(option, value->word).text,
+                       first.text);
     else if (value->word != NO_WORD)
         (void)snprintf(text, VALUE_BYTES, "%s", spell_word(option, value->word).text);
     else if (type == PIXSORT_TYPE_SWITCH)
@@ -207,7 +213,8 @@ void value_spell(const pixsort_option *option, const Value *value, char text[VAL
     else if (type == PIXSORT_TYPE_INTEGER || type == PIXSORT_TYPE_INTEGERS)
         (void)snprintf(text, VALUE_BYTES, "%" PRIu64, value->whole);
     else if (type == PIXSORT_TYPE_INTERVAL || type == PIXSORT_TYPE_POINT)
-        (void)snprintf(text, VALUE_BYTES, "%s%c%s", first.text, type == PIXSORT_TYPE_POINT ? ',' : ':', second.text);
+        (void)snprintf(text, VALUE_BYTES, "%s%c%s", first.text,
+                       type == PIXSORT_TYPE_POINT ? ',' : ':', second.text);
     else
         (void)snprintf(text, VALUE_BYTES, "%s", first.text);
 }
