@@ -363,6 +363,25 @@ TEST(a_timed_and_observed_job_is_repeated_by_its_passes) {
     pixsort_job_free(job);
 }
 
+// As the tiles of a grey picture do.
+TEST(items_with_constant_channels_get_their_axes) {
+    static int16_t numbers[120 * 49];
+    for (uint32_t seed = 80; seed < 220; seed++) {
+        uint32_t count = 20 + seed % 100, channels = 9 + seed / 7 % 40, bits = seed;
+        for (uint32_t i = 0; i < count * channels; i++) {
+            bits = bits * 1664525 + 1013904223;
+            numbers[i] = (int16_t)(i % channels % (2 + seed % 3) ? 0 : bits >> 24);
+        }
+        pixsort_array array = numbers_of(numbers, PIXSORT_I16, channels);
+        array.item_count = count;
+        pixsort_job *job;
+        pixsort_error error;
+        SUCCEED(pixsort_job_create(&array, NULL, &job, &error));
+        assert_true(pixsort_job_passes(job) > 0);
+        pixsort_job_free(job);
+    }
+}
+
 static void refused(pixsort_array array, const pixsort_options *options, const char *words) {
     pixsort_error error;
     pixsort_job *job = NULL;
@@ -410,6 +429,7 @@ TEST(limits_and_options_for_colours_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_type_has_no_bearing),
+        cmocka_unit_test(items_with_constant_channels_get_their_axes),
         cmocka_unit_test(any_magnitude_or_offset_is_sorted),
         cmocka_unit_test(the_least_doubles_are_sorted),
         cmocka_unit_test(outliers_leave_the_rest_in_order),

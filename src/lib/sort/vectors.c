@@ -92,10 +92,12 @@ static void multiply_axes(void *context, size_t group) {
 // Where the sample spans too few directions, an axis is drawn at random: items outside the sample
 // may lie along it.
 static void straighten(Search *search, size_t axis, Random *random) {
+    enum { MOST_TRIES = 64 };
     enum { ENOUGH_BITS = FINE_BITS - 6 }; // with less left, rounding would show in the angles
     size_t stride = search->basis->stride, channels = search->channels;
     int32_t *own = search->fine + axis * stride;
-    for (uint64_t left = resize(own, channels, FINE_BITS);;) {
+    uint64_t left = resize(own, channels, FINE_BITS);
+    for (uint32_t tries = 1;; tries++) {
         for (size_t c = 0; !left && c < channels; c++)
             own[c] = (int32_t)random_below(random, 2 << AXIS_BITS) - (1 << AXIS_BITS);
         for (const int32_t *other = search->fine; other < own; other += stride) {
@@ -105,7 +107,9 @@ static void straighten(Search *search, size_t axis, Random *random) {
         }
         left = resize(own, channels, FINE_BITS);
         if (left >> 2 * ENOUGH_BITS) break;
-        if (left < channels * MAX_AXES) left = 0; // it is all rounding
+        // It is all rounding. Where some channels are constant, the rounding can lie along the
+        // other axes again each time, and never be small enough to tell.
+        if (left < channels * MAX_AXES || tries % MOST_TRIES == 0) left = 0;
     }
     int64_t sum = 0; // an axis points to where the channels are greater
     for (size_t c = 0; c < channels; c++) sum += own[c];
