@@ -116,7 +116,7 @@ typedef struct {
     // Colours may come in these forms too, and a picture that the library draws keeps its form.
     const uint8_t *palette;       // `palette_size` of RGBA; the one channel is then an index
     const uint16_t *clear_colour; // a sample a channel: the grey or RGB that is transparent
-    uint32_t palette_size;        // up to 256
+    uint32_t palette_size;        // up to 256, or to 2^bits. An index past it is transparent
     uint32_t bits;                // 1, 2 or 4, if a grey or an index uses only so many of its byte
     uint32_t order;               // pixsort_order
     uint32_t is_big_endian;       // 1 if PIXSORT_U16 has its high byte first, on any host
@@ -225,10 +225,13 @@ PIXSORT_API pixsort_status pixsort_recipe_set_array(pixsort_recipe *recipe, cons
 // The value in its plainest spelling, or NULL if it is not set. It lasts until it is set again.
 PIXSORT_API const char *pixsort_recipe_get(const pixsort_recipe *recipe, const char *name);
 
-// Refuses options that have no meaning together, or for an input of such `content`. Making a job
-// does this too. `input` may be NULL while it is not known.
+// Refuses options that have no meaning together, or for such an input, of which only `content` is
+// read. Making a job does this too. `input` may be NULL while it is not known.
 PIXSORT_API pixsort_status pixsort_recipe_check(const pixsort_recipe *recipe,
                                                 const pixsort_array *input, pixsort_error *error);
+
+// Whether an option has a meaning beside those that are set, so that a form can hide the others.
+PIXSORT_API int pixsort_recipe_allows(const pixsort_recipe *recipe, const char *name);
 
 // The version and all that bears on the result, as the command keeps them in a PNG:
 // "pixsort 1.2.0 --mask FILE --radius 3 --seed 0". Equal recipes give equal texts.
@@ -236,7 +239,8 @@ enum { PIXSORT_RECIPE_BYTES = 4096 };
 PIXSORT_API void pixsort_recipe_save(const pixsort_recipe *recipe, char text[PIXSORT_RECIPE_BYTES]);
 
 // Sets the options that such a text names, of this version or an earlier one. Their arrays are
-// still to be given.
+// still to be given. As the text may be a stranger's, options of the device or the command are
+// refused. A refused text changes nothing.
 PIXSORT_API pixsort_status pixsort_recipe_load(pixsort_recipe *recipe, const char *text,
                                                pixsort_error *error);
 
@@ -342,8 +346,8 @@ PIXSORT_API pixsort_status pixsort_recipe_prepare(const pixsort_recipe *recipe,
 // An input, laid out as a grid of cells and ready to sort.
 typedef struct pixsort_job pixsort_job;
 
-// There is one input, a picture or a table; or none, with "allrgb"; or else they are the pictures
-// of a sheet. The job may read the samples of a single input for as long as it lasts, but keeps
+// There is one input, a picture or a table; or none, with "allrgb"; or any count of pictures, with
+// "sheet" set to any name. The job may read its input's samples for as long as it lasts, but keeps
 // nothing of a sheet's pictures or of the recipe. Making one needs no device, so it can overlap
 // another's run.
 PIXSORT_API pixsort_status pixsort_job_make(const pixsort_recipe *recipe,
@@ -367,15 +371,21 @@ typedef struct {
 // They last as long as the job.
 PIXSORT_API const pixsort_facts *pixsort_job_facts(const pixsort_job *job);
 
+// Writes a byte a cell: 1 where the sort may move it. It is 0 where the cell is empty or is held by
+// its alpha, the mask, the fade or the streaks' threshold, and everywhere if the options allow no
+// move.
+PIXSORT_API pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable,
+                                                    pixsort_error *error);
+
 // The passes that a whole run makes.
 PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
 
 // Makes a full sort go on from `previous`, the result for the frame before its own in a clip, so
-// that the colours stay where they were. `previous` has the size of this job's result, and any
-// form. If it holds the input's own colours, the run only copies its arrangement. A job with a
-// reach, a fade or another kind of sort stays as it is, as does one whose colours are those of
-// another scene. Call it once, before the job runs; the job keeps no pointer to `previous`. Tiles
-// need "sequence" to be set, and numbers are refused.
+// that the colours stay where they were. `previous` has the facts' width and height, and any form.
+// If it holds the input's own colours, the run only copies its arrangement. A job with a reach, a
+// fade or another kind of sort stays as it is, as does one whose colours are those of another
+// scene. Call it once, before the job runs; the job keeps no pointer to `previous`. Tiles need
+// "sequence" to be set, and numbers are refused.
 PIXSORT_API pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
                                               pixsort_error *error);
 
@@ -444,6 +454,11 @@ PIXSORT_API void pixsort_job_trim(pixsort_job *job);
 PIXSORT_API pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
                                             pixsort_array **picture, pixsort_error *error);
 
+// The same, but it passes over "scale".
+PIXSORT_API pixsort_status pixsort_job_draw_unscaled(const pixsort_job *job,
+                                                     const uint32_t *origins,
+                                                     pixsort_array **picture, pixsort_error *error);
+
 // pixsort_distance, for the input as it came and for that arrangement.
 PIXSORT_API pixsort_status pixsort_job_measure(const pixsort_job *job, const uint32_t *origins,
                                                double *before, double *after, pixsort_error *error);
@@ -478,8 +493,8 @@ PIXSORT_API pixsort_status pixsort_travel_draw(pixsort_travel *travel, double ti
 typedef int pixsort_frame_sink(void *user, const pixsort_array *frame, uint32_t count);
 
 // pixsort_job_run, which also makes the frames that "motion", "frames", "ease", "hold" and "bounce"
-// ask for. If the observer cancels, the last frame is the arrangement so far. A bounce of the sort
-// at work keeps its arrangements in a temporary file.
+// ask for. If the observer cancels on the way out, the arrangement so far is the last frame. A
+// bounce of the sort at work keeps its arrangements in a temporary file.
 PIXSORT_API pixsort_status pixsort_job_film(const pixsort_job *job, pixsort_context *context,
                                             pixsort_observer *observer, pixsort_frame_sink *sink,
                                             void *user, uint32_t *origins, pixsort_result *result,
@@ -628,14 +643,13 @@ PIXSORT_API pixsort_status pixsort_check_size(const pixsort_context *context,
 PIXSORT_API pixsort_status pixsort_prepare(pixsort_context *context, const pixsort_options *options,
                                            uint32_t width, uint32_t height, pixsort_error *error);
 
-// The job keeps no pointer to the array or the options. So it can run and follow, but not draw.
+// Unlike a job from pixsort_job_make, it keeps no pointer to the array. So it can follow and run,
+// but not draw.
 PIXSORT_API pixsort_status pixsort_job_create(const pixsort_array *array,
                                               const pixsort_options *options, pixsort_job **job,
                                               pixsort_error *error);
 
-// Writes a byte a cell: 1 where such a sort may move the cell. It is 0 where the cell is empty or
-// is held by its alpha, `movable`, a `fade` of 0 or the streaks' threshold, and everywhere with no
-// passes, a reach of 0, a `max_length` of 1 or an `unsorted` of 100.
+// pixsort_job_find_movable, with no job.
 PIXSORT_API pixsort_status pixsort_find_movable(const pixsort_array *array,
                                                 const pixsort_options *options, uint8_t *movable,
                                                 pixsort_error *error);

@@ -130,7 +130,7 @@ bool translucent_pixels_move(const pixsort_array *array, pixsort_translucent tra
     return visible - opaque > opaque;
 }
 
-enum { PERMUTE_CHUNK = 1 << 16 };
+enum { PERMUTE_CHUNK = 1 << 16, CONVERT_CHUNK = 1 << 11 };
 
 typedef struct {
     const Image *from;
@@ -170,6 +170,37 @@ bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Er
     if (!image_allocate(moved, error)) return false;
     parallel_for(divide_up(image_pixels(image), PERMUTE_CHUNK), permute_chunk,
                  &(Permutation){image, origins, moved->samples});
+    return true;
+}
+
+typedef struct {
+    const Image *from, *to;
+} Conversion;
+
+static void convert_chunk(void *context, size_t chunk) {
+    const Conversion *job = context;
+    Rgba colours[CONVERT_CHUNK];
+    size_t first = chunk * CONVERT_CHUNK, count = MIN(image_pixels(job->to) - first, CONVERT_CHUNK);
+    size_t step = job->to->colour == COLOUR_RGBA ? 1 : 3; // from one of its channels to the next
+    bool wide = job->to->depth == 16;
+    uint8_t *to = job->to->samples + first * image_pixel_bytes(job->to);
+    image_read(job->from, first, count, colours);
+    for (const Rgba *colour = colours; colour < colours + count; colour++) {
+        const uint16_t samples[] = {colour->r, colour->g, colour->b, colour->a};
+        for (size_t c = 0; c < COUNT_OF(samples); c += step) {
+            if (wide) *to++ = samples[c] >> 8;
+            *to++ = wide ? (uint8_t)samples[c] : channel_to_byte(samples[c]);
+        }
+    }
+}
+
+bool image_convert(const Image *image, ColourType colour, uint32_t depth, Image *converted,
+                   Error *error) {
+    *converted =
+        (Image){.width = image->width, .height = image->height, .colour = colour, .depth = depth};
+    if (!image_allocate(converted, error)) return false;
+    parallel_for(divide_up(image_pixels(image), CONVERT_CHUNK), convert_chunk,
+                 &(Conversion){image, converted});
     return true;
 }
 

@@ -89,6 +89,11 @@ void image_gather(const Image *image, const uint32_t *indices, size_t count, uin
 // Makes `moved`, of the same size and format, whose pixel i is pixel origins[i] of `image`.
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error);
 
+// Makes `converted`, of the same colours with alpha, in 8 or 16 bits. `colour` is COLOUR_RGBA, or
+// COLOUR_GREY_ALPHA if the image is grey.
+bool image_convert(const Image *image, ColourType colour, uint32_t depth, Image *converted,
+                   Error *error);
+
 // Makes `image` of the first pixel of each square of `factor` a side.
 bool image_unscale(const Image *scaled, uint32_t factor, Image *image, Error *error);
 

@@ -43,6 +43,14 @@ static bool read_frame(const Clip *clip, const char *path, Picture *picture, Err
            blame(error, path);
 }
 
+static bool read_result(const Task *task, const char *path, Image *image, Error *error) {
+    Picture stored;
+    bool ok = input_read(path, &stored, error) &&
+              image_unscale(&stored.image, task->command->scale, image, error);
+    picture_free(&stored);
+    return ok;
+}
+
 // The part of a recipe that follows the version.
 static const char *options_in(const char *recipe) {
     const char *first = strstr(recipe, "--");
@@ -62,14 +70,11 @@ static bool check_recipe(Task *task, const char *stored) {
 // A frame with no checksum, as 1.1.0 wrote them, must at least hold its input's pixels.
 static bool check_sources(Task *task, const Mark *mark, uint32_t sources, const Image *input) {
     Error *error = &task->error;
-    Picture stored = {0};
+
     Image result = {0};
     Verdict verdict = {.same = mark->sources == sources};
-    bool ok =
-        mark->has_sources || (input_read(task->entry->output, &stored, error) &&
-                              image_unscale(&stored.image, task->command->scale, &result, error) &&
-                              verify_images(&result, input, VERIFY_PIXELS, &verdict, error));
-    picture_free(&stored);
+    bool ok = mark->has_sources || (read_result(task, task->entry->output, &result, error) &&
+                                    verify_images(&result, input, VERIFY_PIXELS, &verdict, error));
     image_free(&result);
     return ok && (verdict.same ||
                   FAIL(error, "it was made from other pictures; choose another --out-dir, "
@@ -94,11 +99,9 @@ bool clip_skip(Task *task, Loader *loader) {
 
 bool clip_resume(Task *task, Clip *clip) {
     if (!clip->skipped) return true;
-    const Image *image = &task->previous.image;
-    uint32_t scale = task->command->scale;
     Error *error = &task->error;
-    if (!input_read(clip->skipped, &task->previous, error) ||
-        !clip_check_size(clip, image->width / scale, image->height / scale, error)) {
+    if (!read_result(task, clip->skipped, &task->previous, error) ||
+        !clip_check_size(clip, task->previous.width, task->previous.height, error)) {
         blame(error, clip->skipped);
         return FAIL(error, "cannot go on from the frame before, %s", error->message);
     }

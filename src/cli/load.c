@@ -15,8 +15,8 @@ static bool has_result(const Entry *entry) {
            facts.kind == KIND_REGULAR && facts.size > 0;
 }
 
-static bool fail_as(Task *task, Outcome outcome) {
-    task->outcome = outcome;
+static bool fail_as(Task *task, TaskState state) {
+    task->state = state;
     return false;
 }
 
@@ -33,13 +33,13 @@ static bool choose_format(Task *task, Format input) {
                       "the input reads as a palette; end the name in %s, or if it is a table, add "
                       "--header no or --header yes",
                       format_extension(input));
-        return blame(&task->error, path) || fail_as(task, OUTCOME_MISUSED);
+        return blame(&task->error, path) || fail_as(task, TASK_MISUSED);
     }
     bool writes_png = task->format == FORMAT_PNG;
     return task->command->out_dir ||
            rules_check_layout(task->command, format_is_palette(input) || !writes_png, writes_png,
                               &task->error) ||
-           fail_as(task, OUTCOME_MISUSED);
+           fail_as(task, TASK_MISUSED);
 }
 
 // `image` may be NULL while it is not yet known.
@@ -57,12 +57,12 @@ static bool check_destination(Task *task, const Image *image) {
 // In a batch it is one file's failure, and the rest go on.
 static bool check_replacing(Task *task, const Picture *input) {
     return guard_check(task->command, task->entry, task->format, input, &task->error) ||
-           fail_as(task, task->command->out_dir ? OUTCOME_FAILED : OUTCOME_MISUSED);
+           fail_as(task, task->command->out_dir ? TASK_FAILED : TASK_MISUSED);
 }
 
 static bool check_options(Task *task, TableFormat input) {
     return rules_check_input(task->command, input, &task->error) || blame_input(task) ||
-           fail_as(task, OUTCOME_MISUSED);
+           fail_as(task, TASK_MISUSED);
 }
 
 // Refuses a size that cannot be sorted, and starts the device for one that can.
@@ -72,10 +72,10 @@ static bool accept_size(Task *task, Loader *loader, const pixsort_array *like, s
         return blame(error, task->command->sheet ? task->command->sheet : task->entry->input);
     if (!command_needs_device(task->command)) return true;
     if (!device_start(loader->device, loader->recipe, like, count, error))
-        return fail_as(task, OUTCOME_FATAL);
+        return fail_as(task, TASK_FATAL);
     if ((uint64_t)like->width * like->height <= BRIEF_DECODE_PIXELS) return true;
     const pixsort_context *context = device_opened(loader->device, error);
-    if (!context) return fail_as(task, OUTCOME_FATAL);
+    if (!context) return fail_as(task, TASK_FATAL);
     return succeeded(pixsort_recipe_check_size(loader->recipe, context, like, count, error),
                      error) ||
            blame_input(task);
@@ -91,7 +91,7 @@ static bool read_pictures(Task *task, Loader *loader) {
     for (size_t i = 0; i < command->picture_count; i++) {
         const char *path = command->pictures[i].path;
         if (!input_read(path, &loader->pictures[i], &task->error))
-            return blame(&task->error, path) || fail_as(task, OUTCOME_FATAL);
+            return blame(&task->error, path) || fail_as(task, TASK_FATAL);
         console_warn(task->console, path, loader->pictures[i].warning);
     }
     return true;
@@ -150,7 +150,7 @@ pixsort_array table_as_array(const Table *table) {
 static bool read_table(Task *task, Input *input, TableFormat format) {
     const char *output = task->entry->output;
     if (!rules_check_grid_name(output, &task->error))
-        return blame(&task->error, output) || fail_as(task, OUTCOME_MISUSED);
+        return blame(&task->error, output) || fail_as(task, TASK_MISUSED);
     task->table_format = table_format_of_name(output) ? table_format_of_name(output) : format;
     return check_destination(task, NULL) && check_replacing(task, NULL) &&
            (input_decode_table(input, &task->command->table, &task->table, &task->error) ||
@@ -191,7 +191,7 @@ static bool read_picture(Task *task, Loader *loader, Input *input, const InputHe
 static bool check_colours(Task *task) {
     pixsort_array *start = NULL;
     if (!format_is_palette(task->format)) return true;
-    if (pixsort_job_draw(task->job, NULL, &start, &task->error)) return blame_input(task);
+    if (pixsort_job_draw_unscaled(task->job, NULL, &start, &task->error)) return blame_input(task);
     Image image = image_of_array(start);
     bool ok = check_destination(task, &image);
     pixsort_array_free(start);
@@ -278,10 +278,9 @@ void load_task(Task *task, Loader *loader) {
     pixsort_recipe_save(command->recipe, task->recipe);
     (void)snprintf(task->iters, sizeof task->iters, "%s", iters ? iters : "");
     if (command->skip_existing && has_result(task->entry))
-        task->outcome =
-            !command->sequence || (read_pictures(task, loader) && clip_skip(task, loader))
-                ? OUTCOME_SKIPPED
-                : OUTCOME_FAILED;
-    else if (!load(task, loader) && task->outcome == OUTCOME_GOOD)
-        task->outcome = OUTCOME_FAILED;
+        task->state = !command->sequence || (read_pictures(task, loader) && clip_skip(task, loader))
+                          ? TASK_SKIPPED
+                          : TASK_FAILED;
+    else if (!load(task, loader) && task->state == TASK_GOOD)
+        task->state = TASK_FAILED;
 }

@@ -16,14 +16,13 @@ typedef struct {
     Entry frames[TASKS_IN_FLIGHT]; // theirs, if they come from a stream
     Handoff loaded, sorted;
     atomic_bool abandoned; // begin no more files
-    atomic_size_t outcomes[OUTCOME_COUNT];
+    atomic_size_t counts[TASK_STATES];
     Status status; // the store stage's to set
 } Pipeline;
 
 // Whether no task after this one may be stored. A clip has no gaps, so any failure ends one.
 static bool task_ends_run(const Task *task) {
-    return task->outcome == OUTCOME_FATAL ||
-           (task->outcome == OUTCOME_FAILED && task->command->sequence);
+    return task->state == TASK_FATAL || (task->state == TASK_FAILED && task->command->sequence);
 }
 
 // Names the task's files. A stream is opened for its first frame.
@@ -54,7 +53,7 @@ static void *load_all(void *argument) {
         if (find_files(pipeline, &loader.clip, task))
             load_task(task, &loader);
         else
-            task->outcome = OUTCOME_FAILED;
+            task->state = TASK_FAILED;
         bool last = (!batch->streams && i + 1 == batch->count) || task_ends_run(task);
         if (last) loader_drop_pictures(&loader, command); // before the sorter takes its memory
         handoff_give(&pipeline->loaded, task);
@@ -95,23 +94,22 @@ static void *store_all(void *argument) {
     bool ended = false;
     for (Task *task; (task = handoff_take(&pipeline->sorted));) {
         if (ended || !store_and_report(task)) {
-            task->outcome = OUTCOME_FATAL;
+            task->state = TASK_FATAL;
             store_undo(task);
             task_clear(task);
         }
         if ((ended = task_ends_run(task))) pipeline->abandoned = true;
-        if (task->outcome == OUTCOME_FAILED || task->outcome == OUTCOME_FATAL ||
-            task->album.left_out)
+        if (task->state == TASK_FAILED || task->state == TASK_FATAL || task->album.left_out)
             pipeline->status = STATUS_FAILURE;
-        if (task->outcome == OUTCOME_MISUSED) pipeline->status = STATUS_USAGE;
-        pipeline->outcomes[task->outcome]++;
+        if (task->state == TASK_MISUSED) pipeline->status = STATUS_USAGE;
+        pipeline->counts[task->state]++;
         if (task->holds_exit) signals_release();
     }
     return NULL;
 }
 
 static size_t count_done(Pipeline *pipeline) {
-    return pipeline->outcomes[OUTCOME_GOOD] + pipeline->outcomes[OUTCOME_SKIPPED];
+    return pipeline->counts[TASK_GOOD] + pipeline->counts[TASK_SKIPPED];
 }
 
 static void say_farewell(void *context) {
@@ -124,7 +122,7 @@ static void say_farewell(void *context) {
         console_say(pipeline->console,
                     "interrupted with %zu of %zu files done; --skip-existing resumes the batch",
                     done, count);
-    else if (done < count && !pipeline->outcomes[OUTCOME_STOPPED])
+    else if (done < count && !pipeline->counts[TASK_STOPPED])
         console_say(pipeline->console, "interrupted; no result or partial was saved");
 }
 
@@ -180,8 +178,7 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
     }
     if (console->live && batch->count > 1 && !pipeline.abandoned)
         console_say(console, "%zu sorted, %zu skipped and %zu failed in %.2f s",
-                    (size_t)pipeline.outcomes[OUTCOME_GOOD],
-                    (size_t)pipeline.outcomes[OUTCOME_SKIPPED],
+                    (size_t)pipeline.counts[TASK_GOOD], (size_t)pipeline.counts[TASK_SKIPPED],
                     batch->count - count_done(&pipeline), clock_seconds() - started);
     return pipeline.status;
 }

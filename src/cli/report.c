@@ -75,12 +75,12 @@ static bool print_json(const Task *task, double total_seconds, Console *console)
     Json json = {0};
     json_text(&json, "input", task->entry->input);
     if (task->command->sequence) json_integer(&json, "frame", task->index + 1);
-    if (task->outcome == OUTCOME_GOOD) {
+    if (task->state == TASK_GOOD) {
         add_result(&json, task, total_seconds);
-    } else if (task->outcome == OUTCOME_SKIPPED) {
+    } else if (task->state == TASK_SKIPPED) {
         json_text(&json, "output", task->entry->output);
         json_true(&json, "skipped");
-    } else if (task->outcome == OUTCOME_STOPPED) {
+    } else if (task->state == TASK_STOPPED) {
         json_text(&json, "error", "interrupted");
         json_text(&json, "partial", task->saved_partial ? task->entry->partial : NULL);
     } else {
@@ -139,13 +139,13 @@ bool report_task(const Task *task) {
     double total_seconds = clock_seconds() - task->started;
     console_warn(console, task->entry->input, task->picture.warning);
     bool reported = !task->command->json || print_json(task, total_seconds, console);
-    if (task->outcome == OUTCOME_GOOD) {
+    if (task->state == TASK_GOOD) {
         warn_of_stillness(task, console);
         console_warn(console, task->entry->output, task->output_warning);
         if (console->live && reported) say_result(task, total_seconds, console);
-    } else if (task->outcome == OUTCOME_SKIPPED) {
+    } else if (task->state == TASK_SKIPPED) {
         if (console->live) console_say(console, "%s exists; skipped", task->entry->output);
-    } else if (task->outcome == OUTCOME_STOPPED) {
+    } else if (task->state == TASK_STOPPED) {
         say_stopped(task, console);
     } else {
         console_say(console, "%s%s", label_of(task).text, task->error.message);

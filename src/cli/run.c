@@ -147,7 +147,7 @@ static bool fit_time(Task *task, pixsort_context *context) {
 }
 
 static bool follow(Task *task, pixsort_array **last) {
-    pixsort_array stored = image_as_array(&task->previous.image);
+    pixsort_array stored = image_as_array(&task->previous);
     const pixsort_array *previous = stored.samples ? &stored : *last;
     bool ok = !previous || !command_follows_frames(task->command) ||
               !pixsort_job_follow(task->job, previous, &task->error);
@@ -156,31 +156,31 @@ static bool follow(Task *task, pixsort_array **last) {
     return ok;
 }
 
-static Outcome run_steps(Run *run, pixsort_array **last, Device *device) {
+static TaskState run_steps(Run *run, pixsort_array **last, Device *device) {
     Task *task = run->task;
     const Command *command = task->command;
     pixsort_context *context = NULL;
     if (command_needs_device(command)) {
-        if (!(context = device_ready(device, &task->error))) return OUTCOME_FATAL;
+        if (!(context = device_ready(device, &task->error))) return TASK_FATAL;
         (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(context));
     }
     if (!follow(task, last) || !fit_time(task, context)) {
         blame(&task->error, task->entry->input);
-        return OUTCOME_FAILED;
+        return TASK_FAILED;
     }
     // A copy needs no run, unless its origins are wanted.
     if (command->animate ? !sort_and_record(run, context)
                          : (command->sorts || command->sheet_list) && !sort(run, context))
-        return OUTCOME_FAILED;
+        return TASK_FAILED;
     begin(run); // a run in which nothing can move is never observed
     pixsort_job_trim(task->job);
     if (command->sorts && command_follows_frames(command) &&
-        pixsort_job_draw(task->job, task->origins, last, &task->error))
-        return OUTCOME_FAILED;
-    return task->stopped ? OUTCOME_STOPPED : OUTCOME_GOOD;
+        pixsort_job_draw_unscaled(task->job, task->origins, last, &task->error))
+        return TASK_FAILED;
+    return task->stopped ? TASK_STOPPED : TASK_GOOD;
 }
 
 void run_task(Task *task, const Batch *batch, pixsort_array **last, Device *device) {
-    if (task->outcome == OUTCOME_GOOD)
-        task->outcome = run_steps(&(Run){.task = task, .batch = batch}, last, device);
+    if (task->state == TASK_GOOD)
+        task->state = run_steps(&(Run){.task = task, .batch = batch}, last, device);
 }

@@ -52,8 +52,11 @@ static bool shrink(Gathering *job, Input *input, const char *path, Image *thumbn
     }
     release(job, pixels);
     if (small) picture.image = image_of_array(small);
+    // A sheet has 8 bits, so the rest would only take up memory.
     bool ok =
-        small && recolour_to_srgb(&picture, error) && image_copy(&picture.image, thumbnail, error);
+        small && recolour_to_srgb(&picture, error) &&
+        (picture.image.depth == 16 ? image_convert(&picture.image, COLOUR_RGBA, 8, thumbnail, error)
+                                   : image_copy(&picture.image, thumbnail, error));
     picture_free(&picture);
     pixsort_array_free(small);
     console_warn(job->task->console, path, picture.warning);
@@ -109,12 +112,14 @@ bool sheet_open(Task *task, pixsort_recipe *recipe) {
 // Gives the recipe a row for each picture on the sheet. They lie in `*rows`, for the caller to
 // free.
 static bool give_features(Task *task, pixsort_recipe *recipe, uint8_t **rows) {
-    const Album *album = &task->album;
+    Album *album = &task->album;
     pixsort_array all = table_as_array(&album->features);
     size_t bytes = all.channels * (album->features.precise ? sizeof(double) : sizeof(float));
     if (!(*rows = allocate(album->count, bytes, &task->error))) return false;
     for (size_t i = 0; i < album->count; i++)
         memcpy(*rows + i * bytes, (const uint8_t *)all.samples + album->rows[i] * bytes, bytes);
+    free(album->features.values);
+    album->features.values = NULL;
     pixsort_array own = {sizeof own,
                          *rows,
                          .sample_type = all.sample_type,

@@ -15,14 +15,8 @@ static Output *save(const Task *task, const pixsort_array *drawn, const SaveOpti
                          task->table.label ? task->table.label->cells : NULL};
         return table_save_uncommitted(&grid, options->path, task->table_format, error);
     }
-    Image image = image_of_array(drawn), listed = {0};
-    if (!format_is_palette(options->format)) return save_uncommitted(&image, options, error);
-    // A palette lists each colour once, though its frames and its partial are enlarged.
-    Output *output = image_unscale(&image, task->command->scale, &listed, error)
-                         ? save_uncommitted(&listed, options, error)
-                         : NULL;
-    image_free(&listed);
-    return output;
+    Image image = image_of_array(drawn);
+    return save_uncommitted(&image, options, error);
 }
 
 bool store_partial(const Task *task, uint32_t passes, Error *error) {
@@ -77,7 +71,9 @@ static bool finish(Task *task) {
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
     if (command->sheet_list && !sheet_write_list(task)) return false;
     Finish work = {task, NULL};
-    if (pixsort_job_draw(task->job, task->origins, &work.drawn, &task->error))
+    // A palette lists each colour once, though its frames and its partial are enlarged.
+    if ((format_is_palette(task->format) ? pixsort_job_draw_unscaled : pixsort_job_draw)(
+            task->job, task->origins, &work.drawn, &task->error))
         return blame(&task->error, task->entry->input);
     if (!task->reports_distances) drop_input(task);
     parallel_for(task->reports_distances ? PART_COUNT : PART_WRITE + 1, finish_part, &work);
@@ -118,9 +114,9 @@ static bool store_good(Task *task) {
 }
 
 void store_task(Task *task) {
-    if (task->outcome == OUTCOME_GOOD || task->outcome == OUTCOME_STOPPED) {
-        if (task->outcome == OUTCOME_GOOD ? store_good(task) : store_stopped(task)) return;
-        task->outcome = OUTCOME_FAILED;
+    if (task->state == TASK_GOOD || task->state == TASK_STOPPED) {
+        if (task->state == TASK_GOOD ? store_good(task) : store_stopped(task)) return;
+        task->state = TASK_FAILED;
     }
     store_undo(task);
 }
@@ -129,7 +125,7 @@ void store_confirm(Task *task) {
     trial_confirm(&task->trial);
     // With --skip-existing, the partial is that of the interrupted run which this one resumes.
     const Command *command = task->command;
-    if (task->outcome == OUTCOME_GOOD && task->entry->partial &&
+    if (task->state == TASK_GOOD && task->entry->partial &&
         (command->save_every || command->skip_existing))
         file_remove(task->entry->partial);
 }
@@ -145,7 +141,7 @@ void store_undo(Task *task) {
 void task_clear(Task *task) {
     drop_input(task);
     picture_free(&task->picture);
-    picture_free(&task->previous);
+    image_free(&task->previous);
     table_free(&task->table);
     free(task->album.names);
     free(task->album.rows);

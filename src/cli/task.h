@@ -8,14 +8,14 @@
 #include "formats/write.h"
 
 typedef enum {
-    OUTCOME_GOOD, // so far
-    OUTCOME_SKIPPED,
-    OUTCOME_STOPPED, // by a signal; `origins` is the arrangement so far
-    OUTCOME_FAILED,
-    OUTCOME_MISUSED, // a usage error that only the file's content showed
-    OUTCOME_FATAL,   // every other file would fail in the same way
-    OUTCOME_COUNT,
-} Outcome;
+    TASK_GOOD, // so far
+    TASK_SKIPPED,
+    TASK_STOPPED, // by a signal; `origins` is the arrangement so far
+    TASK_FAILED,
+    TASK_MISUSED, // a usage error that only the file's content showed
+    TASK_FATAL,   // every other file would fail in the same way
+    TASK_STATES,
+} TaskState;
 
 // The files that are on a sheet, in the order that they were named.
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     const Entry *entry;
     Console *console;
     size_t index; // among the inputs or the frames, from 0
-    Outcome outcome;
+    TaskState state;
     Error error;
     double started; // by clock_seconds
 
@@ -39,7 +39,7 @@ typedef struct {
     Picture picture;
     Table table;
     Album album;
-    Picture previous; // in a clip that is resumed at this frame, the result before it
+    Image previous; // in a clip that is resumed at this frame, the result before it
 
     Format format;            // of the output,
     TableFormat table_format; // or of a table's
@@ -90,7 +90,7 @@ typedef struct {
 } Loader;
 
 // Reads the input, makes the job, and finds all that can go wrong before the sort. It sets the
-// task's outcome.
+// task's state.
 void load_task(Task *task, Loader *loader);
 void loader_drop_pictures(Loader *loader, const Command *command);
 
@@ -126,7 +126,7 @@ bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);
 // Running
 
 // Sorts the task, watched by the bar, the recording, --save-every and signals, and sets its
-// outcome. `last`, which starts NULL, is the result that a clip's next frame goes on from.
+// state. `last`, which starts NULL, is the result that a clip's next frame goes on from.
 void run_task(Task *task, const Batch *batch, pixsort_array **last, Device *device);
 
 // Storing
@@ -137,7 +137,7 @@ bool store_partial(const Task *task, uint32_t passes, Error *error);
 // Writes --sheet-list, for the caller to commit.
 bool sheet_write_list(Task *task);
 
-// Puts the task's files in place, takes the distances if they are reported, and sets the outcome.
+// Puts the task's files in place, takes the distances if they are reported, and sets the state.
 // If that is a failure, the old files stand.
 void store_task(Task *task);
 
@@ -146,7 +146,7 @@ void store_task(Task *task);
 void store_confirm(Task *task);
 void store_undo(Task *task);
 
-// Frees what the task holds, and leaves its outcome and its files.
+// Frees what the task holds, and leaves its state and its files.
 void task_clear(Task *task);
 
 // Reporting, to people on stderr and to programs on stdout

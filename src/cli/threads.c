@@ -60,18 +60,18 @@ static pixsort_context *await(Device *device, DeviceStage stage, Error *error) {
     pthread_mutex_lock(&device->lock);
     while (device->stage < stage) pthread_cond_wait(&device->changed, &device->lock);
     pthread_mutex_unlock(&device->lock);
-    if (!device->sorter) *error = device->error;
-    return device->sorter;
+    if (!device->context) *error = device->error;
+    return device->context;
 }
 
 static void *start_up(void *argument) {
     Device *device = argument;
     bool opened =
-        succeeded(pixsort_open(&device->options, &device->sorter, &device->error), &device->error);
+        succeeded(pixsort_open(&device->options, &device->context, &device->error), &device->error);
     reach(device, STAGE_OPENED);
     // The run meets the same failure as this, and reports it against its image.
     if (opened && !device->closing)
-        pixsort_recipe_prepare(device->recipe, device->sorter, &device->like, device->count, NULL);
+        pixsort_recipe_prepare(device->recipe, device->context, &device->like, device->count, NULL);
     reach(device, STAGE_READY);
     return NULL;
 }
@@ -96,7 +96,7 @@ pixsort_context *device_ready(Device *device, Error *error) {
 void device_close(Device *device) {
     device->closing = true;
     if (device->started) pthread_join(device->thread, NULL);
-    pixsort_close(device->sorter);
+    pixsort_close(device->context);
     pixsort_recipe_free(device->recipe);
 }
 

@@ -28,7 +28,7 @@ void handoff_give(Handoff *handoff, void *item);
 void *handoff_take(Handoff *handoff);
 void handoff_close(Handoff *handoff);
 
-// The sorter, started on a thread of its own so that its start-up overlaps decoding.
+// The device, started on a thread of its own so that its start-up overlaps decoding.
 
 typedef enum { STAGE_CLOSED, STAGE_OPENED, STAGE_READY } DeviceStage;
 
@@ -43,17 +43,17 @@ typedef struct {
     bool started;
     atomic_bool closing; // so that a file refused at once does not wait for a compile
     DeviceStage stage;
-    pixsort_context *sorter; // NULL if opening failed
+    pixsort_context *context; // NULL if opening failed
     Error error;
 } Device;
 
 void device_init(Device *device, const pixsort_settings *options);
 
-// Begins to open and warm the sorter for such a sort, unless that has been begun.
+// Begins to open and warm the device for such a sort, unless that has been begun.
 bool device_start(Device *device, const pixsort_recipe *recipe, const pixsort_array *like,
                   size_t count, Error *error);
 
-// These wait, after device_start, until the sorter can answer questions, or until it can run.
+// These wait, after device_start, until the device can answer questions, or until it can run.
 // NULL means that no image can be sorted.
 const pixsort_context *device_opened(Device *device, Error *error);
 pixsort_context *device_ready(Device *device, Error *error);

@@ -168,7 +168,7 @@ TEST(a_sheet_puts_like_beside_like) {
             (pixsort_array){sizeof *pictures, &greys[i], .width = 1, .height = 1, .channels = 1};
         inputs[i] = &pictures[i];
     }
-    pixsort_recipe *recipe = recipe_of("--cell 4 --columns 5 --iters 300");
+    pixsort_recipe *recipe = recipe_of("--sheet any --cell 4 --columns 5 --iters 300");
     pixsort_job *job;
     Origins origins;
     SUCCEED(pixsort_job_make(recipe, inputs, COUNT, &job, &error));
@@ -201,15 +201,15 @@ TEST(a_table_gets_a_grid_of_its_rows) {
     pixsort_array_free(grid);
 }
 
-TEST(a_clip_of_enlarged_tiles_stands_still) {
-    static const char options[] = "--block 2 --scale 3 --sequence --iters 300";
+TEST(a_clip_of_tiles_stands_still) {
+    static const char options[] = "--block 2 --sequence --iters 300";
     pixsort_array input = noise(5);
     input.channels = 3;
-    pixsort_array *first =
-        apply(*state, "--block 2 --scale 3 --sequence --iters 300 --seed 1", &input);
+    pixsort_array *first = apply(*state, "--block 2 --sequence --iters 300 --seed 1", &input);
     pixsort_array *alone = apply(*state, options, &input);
     pixsort_job *job = job_of(options, &input, NULL, NULL);
-    refused(pixsort_job_follow(job, &input, &error), "will be 69x42");
+    input.width--;
+    refused(pixsort_job_follow(job, &input, &error), "this frame is 23x14");
     SUCCEED(pixsort_job_follow(job, first, &error));
     pixsort_array *second = result_of(job, *state, &(Origins){0});
     assert_true(are_same(first, second) && !are_same(first, alone));
@@ -274,8 +274,11 @@ TEST(a_film_has_its_frames_and_the_result_of_a_plain_run) {
     assert_memory_equal(screen.first, rgba, sizeof rgba);
     assert_memory_equal(screen.last, plain->samples, sizeof rgba);
     screen = (Screen){.most = 5};
-    assert_int_equal(pixsort_job_film(job, *state, NULL, show, &screen, origins.of, NULL, &error),
-                     PIXSORT_CANCELLED);
+    pixsort_result result = {.size = sizeof result};
+    assert_int_equal(
+        pixsort_job_film(job, *state, NULL, show, &screen, origins.of, &result, &error),
+        PIXSORT_CANCELLED);
+    assert_int_equal(result.passes, PASSES);
     assert_in_range(screen.frames, 5, 6);
     pixsort_job_free(job);
     pixsort_array_free(plain);
@@ -301,6 +304,14 @@ TEST(misuse_is_refused) {
     refused(pixsort_recipe_set_array(recipe, "features", &input, &error), "a table of numbers");
     pixsort_job *job = job_of("--streak rows", &input, NULL, NULL);
     refused(pixsort_job_draw(job, origins.of, &picture, &error), "the index 322");
+    pixsort_travel *travel;
+    uint8_t movable[CELLS];
+    SUCCEED(pixsort_job_find_movable(job, movable, &error));
+    assert_true(!movable[0] && memchr(movable, 1, CELLS));
+    origins.of[0] = 0;
+    refused(pixsort_travel_create(job, origins.of, &travel, &error), "origins[1] repeats");
+    for (uint32_t i = 0; i < CELLS; i++) origins.of[i] = i ^ 1;
+    refused(pixsort_travel_create(job, origins.of, &travel, &error), "origins[0]");
     pixsort_job_trim(job);
     refused(pixsort_job_run(job, NULL, NULL, NULL, origins.of, NULL, &error), "trimmed");
     pixsort_job_free(job);
@@ -308,6 +319,10 @@ TEST(misuse_is_refused) {
     refused(pixsort_job_draw(job, NULL, &picture, &error), "pixsort_job_make");
     input.palette = rgba;
     refused(pixsort_apply(NULL, NULL, &input, &picture, &error), "palette has a use only");
+    input = (pixsort_array){sizeof input,      rgba,          .width = 1,
+                            .height = 1,       .channels = 1, .palette = rgba,
+                            .palette_size = 3, .bits = 1};
+    refused(pixsort_apply(NULL, NULL, &input, &picture, &error), "palette_size is 3");
     pixsort_job_free(job);
     pixsort_recipe_free(recipe);
 }
@@ -322,7 +337,7 @@ int main(void) {
         cmocka_unit_test(a_white_fade_changes_nothing),
         cmocka_unit_test(a_sheet_puts_like_beside_like),
         cmocka_unit_test(a_table_gets_a_grid_of_its_rows),
-        cmocka_unit_test(a_clip_of_enlarged_tiles_stands_still),
+        cmocka_unit_test(a_clip_of_tiles_stands_still),
         cmocka_unit_test(travel_runs_from_the_input_to_the_result),
         cmocka_unit_test(a_film_has_its_frames_and_the_result_of_a_plain_run),
         cmocka_unit_test(the_count_of_threads_has_no_bearing),

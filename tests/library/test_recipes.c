@@ -72,8 +72,7 @@ TEST(a_value_is_set_kept_and_unset) {
 
 TEST(equal_settings_are_saved_alike) {
     saves_as("", "--effort normal --seed 0");
-    saves_as("--space lab --seed 007 --block 1 --json --device cpu --frames 9",
-             "--effort normal --seed 7");
+    saves_as("--space lab --seed 007 --block 1 --frames 9", "--effort normal --seed 7");
     saves_as("--streak 450 --threshold .25:.80 --unsorted 0", "--streak columns --seed 0");
     saves_as("--streak rays --centre 0.5:1e-1 --break-edges 0.00001",
              "--streak rays --centre 0.5,0.1 --break-edges 1e-05 --seed 0");
@@ -83,6 +82,20 @@ TEST(equal_settings_are_saved_alike) {
     saves_as("--unique --translucent auto", "--unique --effort normal --translucent auto --seed 0");
     saves_as("--sheet a.png --features $(b) --label $(c)",
              "--sheet FILE --cell 128 --features FILE --label COLUMNS --effort normal --seed 0");
+}
+
+TEST(a_loaded_recipe_can_be_edited) {
+    pixsort_recipe *recipe = recipe_of("--reach 9");
+    const char *reach = pixsort_recipe_get(recipe, "reach");
+    SUCCEED(pixsort_recipe_load(recipe, saved(NULL), &error));
+    assert_string_equal(reach, "9");
+    assert_true(pixsort_recipe_allows(recipe, "guide") && !pixsort_recipe_allows(recipe, "kernel"));
+    SUCCEED(pixsort_recipe_load(recipe, "--radius 3 --iters 9", &error));
+    SUCCEED(pixsort_recipe_check(recipe, NULL, &error));
+    assert_true(!pixsort_recipe_allows(recipe, "guide") && pixsort_recipe_allows(recipe, "kernel"));
+    assert_false(pixsort_recipe_allows(recipe, "time"));
+    refused(pixsort_recipe_load(recipe, "--force", &error), "no part of a saved recipe");
+    pixsort_recipe_free(recipe);
 }
 
 // As 1.1.0 wrote them.
@@ -151,6 +164,7 @@ int main(void) {
         cmocka_unit_test(every_option_is_described_and_takes_its_own_words_and_bounds),
         cmocka_unit_test(a_value_is_set_kept_and_unset),
         cmocka_unit_test(equal_settings_are_saved_alike),
+        cmocka_unit_test(a_loaded_recipe_can_be_edited),
         cmocka_unit_test(stored_recipes_load_whole),
         cmocka_unit_test(rules_follow_the_input),
         cmocka_unit_test(the_locale_has_no_bearing),

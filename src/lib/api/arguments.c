@@ -93,7 +93,8 @@ static bool check_colours(const pixsort_array *array, Error *error) {
                   "a table's item_count, items or left_out", "with PIXSORT_NUMBERS", error) &&
            (array->palette
                 ? unused(!is_one_byte, "palette", one_byte, error) &&
-                      argument_within(array->palette_size, 1, 256, "palette_size", error)
+                      argument_within(array->palette_size, 1, 1U << (bits && bits < 8 ? bits : 8),
+                                      "palette_size", error)
                 : unused(array->palette_size, "palette_size", "with a palette", error)) &&
            unused(array->clear_colour && (array->palette || array->channels % 2 == 0),
                   "clear_colour", "with no alpha and no palette", error) &&

@@ -67,40 +67,33 @@ pixsort_status pixsort_recipe_check(const pixsort_recipe *recipe, const pixsort_
     return conclude(ok, &own, error);
 }
 
-// A checked copy of the recipe for such inputs, or NULL.
-static Recipe *recipe_like(const pixsort_recipe *given, const pixsort_array *like, size_t count,
-                           pixsort_array *checked, Error *error) {
-    Recipe *recipe = recipe_for_inputs(given, count, error);
-    *checked = (pixsort_array){0};
-    if (recipe &&
-        (!count || recipe_has(recipe, OPTION_SHEET) || argument_shape(like, checked, error)) &&
-        recipe_check(recipe, checked, error))
-        return recipe;
+static pixsort_status foresee(const pixsort_recipe *given, const pixsort_array *like, size_t count,
+                              const pixsort_context *holder, pixsort_context *compiler,
+                              pixsort_error *error) {
+    Error own;
+    pixsort_array checked = {0};
+    Recipe *recipe = recipe_create(given, &own);
+    bool ok =
+        recipe &&
+        (!count || recipe_has(recipe, OPTION_SHEET) || argument_shape(like, &checked, &own)) &&
+        job_foresee(recipe, &checked, count, holder, compiler, &own);
     pixsort_recipe_free(recipe);
-    return NULL;
+    return conclude(ok, &own, error);
 }
 
 pixsort_status pixsort_recipe_check_size(const pixsort_recipe *recipe,
                                          const pixsort_context *context, const pixsort_array *like,
                                          size_t count, pixsort_error *error) {
-    Error own;
-    pixsort_array checked;
-    Recipe *copy = recipe_like(recipe, like, count, &checked, &own);
-    bool ok = copy && job_foresee_size(copy, context, &checked, count, &own);
-    pixsort_recipe_free(copy);
-    return conclude(ok, &own, error);
+    return foresee(recipe, like, count, context, NULL, error);
 }
 
 pixsort_status pixsort_recipe_prepare(const pixsort_recipe *recipe, pixsort_context *context,
                                       const pixsort_array *like, size_t count,
                                       pixsort_error *error) {
     Error own;
-    pixsort_array checked;
-    Recipe *copy = recipe_like(recipe, like, count, &checked, &own);
-    bool ok = copy && argument_given(context || !recipe_needs_device(copy), "context", &own) &&
-              job_warm(copy, context, &checked, count, &own);
-    pixsort_recipe_free(copy);
-    return conclude(ok, &own, error);
+    if (!argument_given(context || (recipe && !recipe_needs_device(recipe)), "context", &own))
+        return conclude(false, &own, error);
+    return foresee(recipe, like, count, context, context, error);
 }
 
 pixsort_status pixsort_job_make(const pixsort_recipe *recipe, const pixsort_array *const *inputs,
@@ -191,7 +184,7 @@ static bool run(const Job *job, pixsort_context *context, pixsort_frame_sink *si
         (pixsort_result){0, sorted.passes, sorted.swaps, sorted.seconds, sorted.outcome, 0},
         result);
     return !sorted.stopped ||
-           FAIL_AS(error, PIXSORT_CANCELLED, "the observer cancelled the sort after %u passes",
+           FAIL_AS(error, PIXSORT_CANCELLED, "a callback cancelled the sort after %u passes",
                    sorted.passes);
 }
 
@@ -207,25 +200,44 @@ pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
 static bool check_arrangement(const Job *job, const uint32_t *origins, Error *error) {
     if (!argument_given(job, "job", error)) return false;
     if (!job->cells.laid.samples)
-        return FAIL(error,
-                    "a job from pixsort_job_create keeps no input to draw; use pixsort_job_make");
+        return FAIL(error, "a job from pixsort_job_create keeps no input; use pixsort_job_make");
     return !origins || cells_check_origins(&job->cells, origins, error);
 }
 
-pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
-                                pixsort_array **picture, pixsort_error *error) {
+pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable,
+                                        pixsort_error *error) {
+    Error own;
+    bool ok = check_arrangement(job, NULL, &own) && argument_given(movable, "movable", &own) &&
+              job_find_movable(&job->cells, job->recipe, movable, &own);
+    return conclude(ok, &own, error);
+}
+
+static pixsort_status draw(const pixsort_job *job, const uint32_t *origins, bool scales,
+                           pixsort_array **picture, pixsort_error *error) {
     Error own;
     Image image = {0};
     if (picture) *picture = NULL;
-    bool ok = argument_given(picture, "picture", &own) && check_arrangement(job, origins, &own) &&
-              hand_over(&image, cells_draw(&job->cells, origins, &image, &own), job->cells.form,
-                        picture, &own);
+    bool ok =
+        argument_given(picture, "picture", &own) && check_arrangement(job, origins, &own) &&
+        hand_over(&image,
+                  cells_draw(&job->cells, origins, scales ? job->cells.scale : 1, &image, &own),
+                  job->cells.form, picture, &own);
     if (ok && job->cells.kinds & PIXSORT_FOR_ROWS) {
         (*picture)->content = PIXSORT_NUMBERS;
         (*picture)->sample_type = PIXSORT_U32;
         (*picture)->channels = 1;
     }
     return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
+                                pixsort_array **picture, pixsort_error *error) {
+    return draw(job, origins, true, picture, error);
+}
+
+pixsort_status pixsort_job_draw_unscaled(const pixsort_job *job, const uint32_t *origins,
+                                         pixsort_array **picture, pixsort_error *error) {
+    return draw(job, origins, false, picture, error);
 }
 
 pixsort_status pixsort_job_measure(const pixsort_job *job, const uint32_t *origins, double *before,

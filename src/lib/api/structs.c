@@ -213,21 +213,6 @@ pixsort_status pixsort_sort(pixsort_context *context, const pixsort_array *array
     return status;
 }
 
-static bool find_movable(const Recipe *recipe, const Cells *cells, uint8_t *movable, Error *error) {
-    Sortable sortable;
-    Streaks streaks;
-    uint8_t *marks =
-        cells_describe(cells, recipe, &sortable, error) ? cells_find_movable(cells, error) : NULL;
-    SortOptions options = job_sort_options(recipe, &sortable, &streaks);
-    bool is_found = marks,
-         holds_all = !recipe_sorts(recipe) || (options.has_reach && !options.reach);
-    if (is_found && options.streaks) streak_narrow_movable(&sortable.array, &streaks, marks);
-    for (size_t i = 0; is_found && i < cells_count(cells); i++) movable[i] = marks[i] && !holds_all;
-    free(marks);
-    sortable_free(&sortable);
-    return is_found;
-}
-
 pixsort_status pixsort_find_movable(const pixsort_array *array, const pixsort_options *options,
                                     uint8_t *movable, pixsort_error *error) {
     Error own;
@@ -238,7 +223,7 @@ pixsort_status pixsort_find_movable(const pixsort_array *array, const pixsort_op
               (recipe = recipe_of(options, &checked, false, &own)) &&
               argument_given(movable, "movable", &own) &&
               cells_make(&cells, recipe, &checked, 1, &own) &&
-              find_movable(recipe, &cells, movable, &own);
+              job_find_movable(&cells, recipe, movable, &own);
     cells_free(&cells);
     pixsort_recipe_free(recipe);
     return conclude(ok, &own, error);

@@ -48,8 +48,7 @@ static bool narrow_mask(uint8_t **mask, const uint8_t *bytes, size_t count, Erro
 
 static bool take_movable(Cells *cells, const pixsort_array *input, Error *error) {
     if (!input->movable) return true;
-    if (input->width != cells->laid.width || input->height != cells->laid.height ||
-        cells->kinds & PIXSORT_FOR_SHEETS)
+    if (input->width != cells->laid.width || input->height != cells->laid.height)
         return FAIL(error,
                     "`movable` is for the input's own grid, and this job has another; use --mask");
     return narrow_mask(&cells->mask, input->movable, array_cells(input), error);
@@ -101,7 +100,7 @@ bool cells_make(Cells *cells, const Recipe *recipe, const pixsort_array *inputs,
                      .scale = recipe_count(recipe, OPTION_SCALE),
                      .translucent = recipe_word(recipe, OPTION_TRANSLUCENT)};
     if (!cells->kind->lay_out(cells, recipe, inputs, count, error)) return false;
-    const Image *result = cells->indexed.samples ? &cells->indexed : &cells->laid;
+    const Image *result = cells_result(cells);
     cells->columns = cells->tiling.columns;
     cells->rows = cells->tiling.rows;
     return scale_check_size(result->width, result->height, cells->scale, error) &&
@@ -192,7 +191,8 @@ bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged,
                : image_permute(&cells->laid, origins, arranged, error);
 }
 
-bool cells_draw(const Cells *cells, const uint32_t *origins, Image *drawn, Error *error) {
+bool cells_draw(const Cells *cells, const uint32_t *origins, uint32_t scale, Image *drawn,
+                Error *error) {
     if (!cells_arrange(cells, origins, drawn, error)) return false;
     Image last = *drawn;
     bool ok = true;
@@ -201,8 +201,8 @@ bool cells_draw(const Cells *cells, const uint32_t *origins, Image *drawn, Error
         image_free(&last);
         last = *drawn;
     }
-    if (!ok || cells->scale == 1) return ok;
-    ok = scale_image(&last, cells->scale, drawn, error);
+    if (!ok || scale == 1) return ok;
+    ok = scale_image(&last, scale, drawn, error);
     image_free(&last);
     return ok;
 }

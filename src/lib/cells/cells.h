@@ -1,5 +1,5 @@
 // What is sorted: a grid of cells, which are pixels, tiles or a table's rows. Each kind is one
-// struct of functions, and the rest of the library knows no other difference between them.
+// struct of functions.
 #pragma once
 
 #include "lib/cells/forms.h"
@@ -37,7 +37,7 @@ typedef struct {
     const char *warning;
     // What they lie in.
     Image start, wanted_picture;
-    void *memory[8];
+    void *memory[8]; // tiles take the most, which is seven
     size_t blocks;
 } Sortable;
 
@@ -80,6 +80,11 @@ static inline size_t cells_count(const Cells *cells) {
     return (size_t)cells->columns * cells->rows;
 }
 
+// A picture of the result's size and form, before any enlarging.
+static inline const Image *cells_result(const Cells *cells) {
+    return cells->indexed.samples ? &cells->indexed : &cells->laid;
+}
+
 // A byte a cell, for the caller to free: whether neither its alpha, the mask nor the fade holds it.
 uint8_t *cells_find_movable(const Cells *cells, Error *error);
 
@@ -97,7 +102,8 @@ bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *err
 bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged, Error *error);
 
 // The same as it is written: with its palette in place, and enlarged.
-bool cells_draw(const Cells *cells, const uint32_t *origins, Image *drawn, Error *error);
+bool cells_draw(const Cells *cells, const uint32_t *origins, uint32_t scale, Image *drawn,
+                Error *error);
 
 // The mean distance between neighbours in `source`, and in an arrangement.
 bool cells_measure(const Cells *cells, const uint32_t *origins, pixsort_space space, double *before,

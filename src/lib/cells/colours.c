@@ -115,7 +115,9 @@ bool reindex_apply(const Image *image, const Image *grid, Image *reindexed, Erro
     if (!image_allocate(reindexed, error)) return false;
     memcpy(reindexed->palette, grid->samples, (size_t)image->palette_size * ENTRY_BYTES);
     // Equal entries stay apart, and in their order: a game may recolour one of them.
-    uint8_t new_index[256] = {0};
+    uint8_t new_index[256];
+    for (size_t i = 0; i < COUNT_OF(new_index); i++)
+        new_index[i] = (uint8_t)i; // if past the palette
     bool taken[256] = {0};
     for (size_t old = 0; old < image->palette_size; old++) {
         size_t place = 0;
@@ -129,12 +131,6 @@ bool reindex_apply(const Image *image, const Image *grid, Image *reindexed, Erro
     for (size_t i = 0; i < image_pixels(image); i++)
         reindexed->samples[i] = new_index[image->samples[i]];
     return true;
-}
-
-static uint8_t *put_sample(uint8_t *to, uint32_t value, bool wide) {
-    if (wide) *to++ = value >> 8;
-    *to++ = value;
-    return to;
 }
 
 static bool find_clear_entry(Image *format, uint8_t *clear) {
@@ -153,30 +149,8 @@ static bool find_clear_colour(const Image *format, uint8_t *clear) {
     for (size_t i = 0; i < image_channels(format); i++)
         if (format->clear_colour[i] >> format->depth) return false;
     for (size_t i = 0; i < image_channels(format); i++)
-        clear = put_sample(clear, format->clear_colour[i], format->depth == 16);
+        sample_put(clear, i, format->depth == 16, format->clear_colour[i]);
     return true;
-}
-
-typedef struct {
-    const Image *from, *to;
-} Conversion;
-
-static void add_alpha_to_row(void *context, size_t y) {
-    const Conversion *job = context;
-    size_t width = job->to->width;
-    bool wide = job->to->depth == 16, grey = job->to->colour == COLOUR_GREY_ALPHA;
-    uint8_t *to = job->to->samples + y * width * image_pixel_bytes(job->to);
-    for (size_t x = 0; x < width; x += CHUNK) {
-        Rgba colours[CHUNK];
-        size_t length = width - x < CHUNK ? width - x : CHUNK;
-        image_read(job->from, y * width + x, length, colours);
-        // Up to depth 8 a channel's two bytes are equal, so either is the 8-bit sample.
-        for (size_t i = 0; i < length; i++) {
-            to = put_sample(to, colours[i].r, wide);
-            if (!grey) to = put_sample(put_sample(to, colours[i].g, wide), colours[i].b, wide);
-            to = put_sample(to, colours[i].a, wide);
-        }
-    }
 }
 
 bool clearable_create(const Image *image, Clearable *clearable, Error *error) {
@@ -186,14 +160,8 @@ bool clearable_create(const Image *image, Clearable *clearable, Error *error) {
                     ? find_clear_entry(copy, clearable->clear)
                     : image_channels(image) % 2 == 0 || find_clear_colour(image, clearable->clear);
     if (!kept)
-        *copy = (Image){.width = image->width,
-                        .height = image->height,
-                        .colour = image->colour == COLOUR_GREY ? COLOUR_GREY_ALPHA : COLOUR_RGBA,
-                        .depth = image->depth == 16 ? 16 : 8};
-    if (!image_allocate(copy, error)) return false;
-    if (kept)
-        memcpy(copy->samples, image->samples, image_pixels(image) * image_pixel_bytes(image));
-    else
-        parallel_for(image->height, add_alpha_to_row, &(Conversion){image, copy});
-    return true;
+        return image_convert(image, image->colour == COLOUR_GREY ? COLOUR_GREY_ALPHA : COLOUR_RGBA,
+                             image->depth == 16 ? 16 : 8, copy, error);
+    Image format = *copy;
+    return image_copy(&format, copy, error);
 }

@@ -46,6 +46,10 @@ static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inp
         cells->filled = tiling_count(cells->tiling);
         return true;
     }
+    for (size_t i = 0; i < count; i++)
+        if (inputs[i].movable)
+            return FAIL(
+                error, "picture %zu has `movable`, but a sheet moves it whole; leave that NULL", i);
     pixsort_array *features = &cells->table;
     *features = recipe->of[OPTION_FEATURES].array;
     if (features->samples &&

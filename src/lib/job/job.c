@@ -6,10 +6,6 @@
 
 // Lengths are given in pixels, and a sort counts cells. A limit is rounded down, so that it holds.
 // A size is rounded up, so that it is not lost.
-static uint32_t cell_side(const Recipe *recipe) {
-    return MAX(recipe_count(recipe, OPTION_BLOCK), 1);
-}
-
 static Streaks streaks_of(const Recipe *recipe, const uint8_t *breaks) {
     const Value *of = recipe->of;
     uint32_t side = cell_side(recipe);
@@ -69,49 +65,31 @@ SortOptions job_sort_options(const Recipe *recipe, const Sortable *sortable, Str
     };
 }
 
-// Leaves `grid` with no columns if the device has nothing to do, or the grid cannot be known.
-static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count, Forecast *grid,
-                    SortOptions *options, Error *error) {
-    static const uint8_t ANY_FADE = 0; // a fade has kernels of its own, whatever its greys
-    if (!cells_foresee(recipe, like, count, grid, error)) return false;
-    Sortable sortable = {
-        .array = {.content = grid->number_channels != 0, .channels = grid->number_channels},
-        .fade = recipe_has(recipe, OPTION_FADE) ? &ANY_FADE : NULL};
-    *options = job_sort_options(recipe, &sortable, &(Streaks){0});
-    options->streaks = NULL;
-    if (!recipe_needs_device(recipe)) grid->columns = 0;
-    return true;
-}
-
-bool job_foresee_size(const Recipe *recipe, const pixsort_context *context,
-                      const pixsort_array *like, size_t count, Error *error) {
-    Forecast grid;
-    SortOptions options;
-    return foresee(recipe, like, count, &grid, &options, error) &&
-           (!context || !grid.columns ||
-            sorter_check_size(context, &options, grid.columns, grid.rows, error));
-}
-
-bool job_warm(const Recipe *recipe, pixsort_context *context, const pixsort_array *like,
-              size_t count, Error *error) {
-    Forecast grid;
-    SortOptions options;
-    return foresee(recipe, like, count, &grid, &options, error) &&
-           (!grid.columns ||
-            (sorter_check_size(context, &options, grid.columns, grid.rows, error) &&
-             sorter_warm(context, &options, grid.columns, grid.rows, error)));
-}
-
-Recipe *recipe_for_inputs(const Recipe *given, size_t count, Error *error) {
-    Recipe *recipe = recipe_create(given, error);
-    if (!recipe) return NULL;
+bool job_check_inputs(const Recipe *recipe, const pixsort_array *first, size_t count,
+                      Error *error) {
     if (recipe_has(recipe, OPTION_ALLRGB) == (count > 0))
-        error_set(error, count ? "--allrgb is the input; give no other"
-                               : "there is no input; give one, or set --allrgb");
-    else if (count <= 1 || recipe_set(recipe, OPTION_SHEET, "FILE", error))
-        return recipe;
-    pixsort_recipe_free(recipe);
-    return NULL;
+        return FAIL(error, count ? "--allrgb is the input; give no other"
+                                 : "there is no input; give one, or set --allrgb");
+    if (count > 1 && !recipe_has(recipe, OPTION_SHEET))
+        return FAIL(error, "there are %zu inputs; set --sheet, or make a job of each", count);
+    return recipe_check(recipe, first, error);
+}
+
+bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+                 const pixsort_context *holder, pixsort_context *compiler, Error *error) {
+    static const uint8_t ANY_FADE = 0; // a fade has kernels of its own, whatever its greys
+    Forecast grid;
+    Streaks streaks;
+    if (!job_check_inputs(recipe, like, count, error) ||
+        !cells_foresee(recipe, like, count, &grid, error))
+        return false;
+    if (!holder || !grid.columns || !recipe_needs_device(recipe)) return true;
+    Sortable sortable = {
+        .array = {.content = grid.number_channels != 0, .channels = grid.number_channels},
+        .fade = recipe_has(recipe, OPTION_FADE) ? &ANY_FADE : NULL};
+    SortOptions options = job_sort_options(recipe, &sortable, &streaks);
+    return sorter_check_size(holder, &options, grid.columns, grid.rows, error) &&
+           (!compiler || sorter_warm(compiler, &options, grid.columns, grid.rows, error));
 }
 
 static bool check_arrays(const Recipe *recipe, Error *error) {
@@ -139,10 +117,10 @@ static bool start_sort(Job *job, Error *error) {
 static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *error) {
     Recipe *recipe = job->recipe;
     const Cells *cells = &job->cells;
-    if (!recipe_check(recipe, inputs, error) || !check_arrays(recipe, error) ||
+    if (!job_check_inputs(recipe, inputs, count, error) || !check_arrays(recipe, error) ||
         !cells_make(&job->cells, recipe, inputs, count, error))
         return false;
-    const Image *result = cells->indexed.samples ? &cells->indexed : &cells->laid;
+    const Image *result = cells_result(cells);
     job->facts = (pixsort_facts){result->width, result->height, cells->columns,
                                  cells->rows,   cells->kinds,   NULL};
     job->seconds = recipe->of[OPTION_TIME].decimals[0];
@@ -153,8 +131,7 @@ static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *err
 
 Job *job_make(const Recipe *recipe, const pixsort_array *inputs, size_t count, Error *error) {
     Job *job = allocate(1, sizeof *job, error);
-    if (job && (job->recipe = recipe_for_inputs(recipe, count, error)) &&
-        fill(job, inputs, count, error))
+    if (job && (job->recipe = recipe_create(recipe, error)) && fill(job, inputs, count, error))
         return job;
     pixsort_job_free(job);
     return NULL;
@@ -185,23 +162,43 @@ uint32_t pixsort_job_passes(const Job *job) {
 
 bool job_follow(Job *job, const pixsort_array *previous, Error *error) {
     const Cells *cells = &job->cells;
-    uint32_t width = job->facts.width * cells->scale, height = job->facts.height * cells->scale;
+    uint32_t width = job->facts.width, height = job->facts.height;
     if (!job->sort) return true;
     if (previous->content || cells->kinds & (PIXSORT_FOR_NUMBERS | PIXSORT_FOR_ENTRIES))
         return FAIL(error, "only colours can follow a frame; run the job as it is");
+    if (cells->kind == &tile_kind && !recipe_has(job->recipe, OPTION_SEQUENCE))
+        return FAIL(error, "tiles follow a frame only with --sequence; set that");
     if (previous->width != width || previous->height != height)
         return FAIL(error,
-                    "previous is %ux%u but the result will be %ux%u; a clip's frames have one size",
+                    "previous is %ux%u but this frame is %ux%u; a clip's frames have one size",
                     previous->width, previous->height, width, height);
-    Image given = {0}, unscaled = {0}, colours = {0};
-    bool ok = image_take(previous, &given, error) &&
-              (cells->scale == 1 || image_unscale(&given, cells->scale, &unscaled, error)) &&
-              cells_colours(cells, unscaled.samples ? &unscaled : &given, &colours, error);
+    Image given = {0}, colours = {0};
+    bool ok = image_take(previous, &given, error) && cells_colours(cells, &given, &colours, error);
     pixsort_array array = image_as_array(&colours);
     ok = ok && sort_job_follow(job->sort, &array, error);
     image_free(&colours);
-    image_free(&unscaled);
+
     image_free(&given);
+    return ok;
+}
+
+bool job_narrow_to_streaks(const Cells *cells, const Recipe *recipe, uint8_t *marks, Error *error) {
+    Sortable sortable;
+    if (!recipe_has(recipe, OPTION_STREAK)) return true;
+    Streaks streaks = streaks_of(recipe, NULL);
+    bool ok = cells_describe(cells, recipe, &sortable, error);
+    if (ok) streak_narrow_movable(&sortable.array, &streaks, marks);
+    sortable_free(&sortable);
+    return ok;
+}
+
+bool job_find_movable(const Cells *cells, const Recipe *recipe, uint8_t *movable, Error *error) {
+    const Value *reach = &recipe->of[OPTION_REACH];
+    uint8_t *marks = cells_find_movable(cells, error);
+    bool ok = marks && job_narrow_to_streaks(cells, recipe, marks, error);
+    bool moves = recipe_sorts(recipe) && (!reach->given || reach->whole >= cell_side(recipe));
+    for (size_t i = 0; ok && i < cells_count(cells); i++) movable[i] = marks[i] && moves;
+    free(marks);
     return ok;
 }
 

@@ -17,17 +17,21 @@ typedef struct pixsort_job {
     bool is_trimmed;
 } Job;
 
-// A copy of the recipe, in which several inputs make a sheet.
-Recipe *recipe_for_inputs(const Recipe *given, size_t count, Error *error);
+// Refuses a recipe that has no meaning for this count of inputs like the first.
+bool job_check_inputs(const Recipe *recipe, const pixsort_array *first, size_t count, Error *error);
 
 // `inputs` has at least one array, which is zeroed if `count` is 0.
 Job *job_make(const Recipe *recipe, const pixsort_array *inputs, size_t count, Error *error);
 
-// `context` may be NULL for the first.
-bool job_foresee_size(const Recipe *recipe, const pixsort_context *context,
-                      const pixsort_array *like, size_t count, Error *error);
-bool job_warm(const Recipe *recipe, pixsort_context *context, const pixsort_array *like,
-              size_t count, Error *error);
+// Refuses a size past the limits, or that `holder` cannot hold, and has `compiler` build the
+// kernels. Each is NULL, or else they are one context.
+bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+                 const pixsort_context *holder, pixsort_context *compiler, Error *error);
+
+// Each works on a byte a cell. The second clears those that the recipe's streaks, if any, never
+// move.
+bool job_find_movable(const Cells *cells, const Recipe *recipe, uint8_t *movable, Error *error);
+bool job_narrow_to_streaks(const Cells *cells, const Recipe *recipe, uint8_t *marks, Error *error);
 
 bool job_follow(Job *job, const pixsort_array *previous, Error *error);
 bool job_fit_time(const Job *job, pixsort_context *context, double seconds, Error *error);
@@ -38,6 +42,10 @@ bool job_run(const Job *job, pixsort_context *context, SortResult *result, Error
 
 pixsort_change job_explain(const Job *job, const uint32_t *origins, pixsort_outcome outcome,
                            const char *noun, char *why);
+
+static inline uint32_t cell_side(const Recipe *recipe) {
+    return MAX(recipe_count(recipe, OPTION_BLOCK), 1);
+}
 
 static inline bool recipe_needs_device(const Recipe *recipe) {
     return recipe_sorts(recipe) && !recipe_has(recipe, OPTION_STREAK);

@@ -46,7 +46,7 @@ static bool explain_size(Inquiry *inquiry) {
 
 static bool explain_options(Inquiry *inquiry) {
     const Value *of = inquiry->recipe->of;
-    const uint32_t side = MAX(recipe_count(inquiry->recipe, OPTION_BLOCK), 1);
+    const uint32_t side = cell_side(inquiry->recipe);
     Streaks streaks;
     SortOptions options = job_sort_options(inquiry->recipe, &(Sortable){0}, &streaks);
     if (!recipe_sorts(inquiry->recipe))
@@ -111,23 +111,16 @@ static bool explain_threshold(Inquiry *inquiry) {
     const Cells *cells = inquiry->cells;
     if (!recipe_has(inquiry->recipe, OPTION_STREAK)) return false;
     Error ignored;
-    Sortable sortable;
-    Streaks streaks;
-    uint8_t *marks = cells_describe(cells, inquiry->recipe, &sortable, &ignored)
-                         ? allocate(cells_count(cells), 1, &ignored)
-                         : NULL;
-    job_sort_options(inquiry->recipe, &sortable, &streaks);
-    sortable.array.movable = NULL;
-    if (marks) sort_find_movable(&sortable.array, cells->translucent, marks);
+    const double *range = inquiry->recipe->of[OPTION_THRESHOLD].decimals;
+    uint8_t *marks = cells->kind->find_movable(cells, cells->translucent, NULL, &ignored);
     size_t solid = take_census(cells, cells->shuffle, marks).count;
-    if (marks) streak_narrow_movable(&sortable.array, &streaks, marks);
-    Census within = take_census(cells, cells->shuffle, marks);
+    bool ok = marks && job_narrow_to_streaks(cells, inquiry->recipe, marks, &ignored);
+    Census within = take_census(cells, cells->shuffle, ok ? marks : NULL);
     free(marks);
-    sortable_free(&sortable);
     if (!within.alike && within.count > solid / FEW) return false;
     return BECAUSE(inquiry, "%s %ss are within --threshold %s:%s; widen it, up to --threshold 0:1",
                    within.count ? "too few different" : "no", inquiry->noun,
-                   spell_decimal(streaks.darkest, 6).text, spell_decimal(streaks.lightest, 6).text);
+                   spell_decimal(range[0], 6).text, spell_decimal(range[1], 6).text);
 }
 
 typedef struct {

@@ -56,10 +56,27 @@ static Travel *plan_travel(const Job *job, const uint32_t *origins, const uint8_
     return travel;
 }
 
+// Planning the trips counts on this, and a caller may hand over another job's origins.
+static bool check_trips(const Cells *cells, const uint32_t *origins, const uint8_t *movable,
+                        Error *error) {
+    uint8_t *is_taken = allocate(cells_count(cells), 1, error);
+    bool ok = is_taken;
+    for (size_t i = 0; ok && origins && i < cells_count(cells); i++)
+        ok = ((movable[i] || origins[i] == i) && !is_taken[origins[i]]++) ||
+             FAIL(error,
+                  "origins[%zu] repeats a cell, or moves one that must stay; pass those of this "
+                  "job's run",
+                  i);
+    free(is_taken);
+    return ok;
+}
+
 Journey *journey_create(const Job *job, const uint32_t *origins, Error *error) {
     const Cells *cells = &job->cells;
     uint8_t *movable = check_moves(job, error) ? cells_find_movable(cells, error) : NULL;
-    Journey *journey = movable ? allocate(1, sizeof *journey, error) : NULL;
+    Journey *journey = movable && check_trips(cells, origins, movable, error)
+                           ? allocate(1, sizeof *journey, error)
+                           : NULL;
     if (journey && cells->kind == &tile_kind) {
         // A sheet's empty cells are no part of its picture, and so hide nothing.
         GlidePlan plan = {&cells->laid, cells->tiling, origins ? origins : cells->shuffle,
@@ -100,6 +117,7 @@ typedef struct {
     Timeline timeline;
     Ease ease;
     bool travels, failed, stopped;
+    bool is_closed; // the sink takes no more frames
     uint32_t shown; // frames so far
 
     pixsort_stage stage;
@@ -115,9 +133,10 @@ typedef struct {
 } Film;
 
 static bool show(Film *film, const pixsort_array *frame, uint32_t count) {
+    if (frame && !film->is_closed) film->is_closed = !film->sink(film->caller.user, frame, count);
+    film->stopped |= film->is_closed;
     film->shown += count;
-    return frame && (film->sink(film->caller.user, frame, count) ||
-                     FAIL_AS(film->error, PIXSORT_CANCELLED, "the sink ended the film"));
+    return frame;
 }
 
 // It frees the image.
@@ -130,8 +149,10 @@ static bool show_drawn(Film *film, Drawn *drawn, bool is_drawn, uint32_t count) 
 
 static bool show_arrangement(Film *film, const uint32_t *origins, uint32_t count) {
     Drawn drawn = {0};
-    return show_drawn(film, &drawn,
-                      cells_draw(&film->job->cells, origins, &drawn.image, film->error), count);
+    return show_drawn(
+        film, &drawn,
+        cells_draw(&film->job->cells, origins, film->job->cells.scale, &drawn.image, film->error),
+        count);
 }
 
 // The first frame waits for the first observation, so that none is written during a compile.
@@ -151,9 +172,9 @@ static size_t origins_bytes(const Film *film) {
 }
 
 static bool spooled(const Film *film, int cause) {
-    return !cause ||
-           FAIL(film->error, "cannot use a temporary file: %s; set %s to a folder with room",
-                strerror(cause), temporary_variable);
+    return !cause || FAIL(film->error,
+                          "--bounce cannot use a temporary file: %s; set %s to a folder with room",
+                          strerror(cause), temporary_variable);
 }
 
 static bool read_spool(const Film *film, uint64_t frame, uint32_t *origins) {
@@ -199,7 +220,7 @@ static int observe(void *context, pixsort_progress *progress) {
     uint32_t stop = progress->next_stop;
     progress->stage = film->stage;
     if (film->origins != film->caller.origins) progress->run = NULL; // the caller's are final
-    film->stopped = film->caller.observer && !film->caller.observer(film->caller.user, progress);
+    film->stopped |= film->caller.observer && !film->caller.observer(film->caller.user, progress);
     if (progress->next_stop <= progress->passes || progress->next_stop > stop)
         progress->next_stop = stop;
     return !film->stopped;

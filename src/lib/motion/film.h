@@ -3,6 +3,7 @@
 
 #include "lib/job/job.h"
 
+// The travel of pixels, or the glide of tiles, with its frames in the caller's form.
 typedef struct pixsort_travel Journey;
 
 Journey *journey_create(const Job *job, const uint32_t *origins, Error *error);

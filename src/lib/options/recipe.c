@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const Recipe nothing_set;
+
 static char *copy_text(const char *text, Error *error) {
     char *copy = allocate(strlen(text) + 1, 1, error);
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
@@ -83,6 +85,12 @@ const char *pixsort_recipe_get(const Recipe *recipe, const char *name) {
     return recipe && option_named(name, &id, &unheard) ? recipe->of[id].text : NULL;
 }
 
+int pixsort_recipe_allows(const Recipe *recipe, const char *name) {
+    OptionId id;
+    Error unheard;
+    return option_named(name, &id, &unheard) && recipe_allows(recipe ? recipe : &nothing_set, id);
+}
+
 static uint32_t default_word(const Recipe *recipe, OptionId id) {
     // In a list of colours, a translucent one's place is no soft edge that is worth keeping.
     if (id == OPTION_TRANSLUCENT &&
@@ -134,11 +142,11 @@ static const char *value_to_save(const Recipe *recipe, OptionId id) {
 }
 
 void pixsort_recipe_save(const Recipe *recipe, char text[PIXSORT_RECIPE_BYTES]) {
-    static const Recipe none = {0};
+
     _Static_assert(OPTION_COUNT * 48 < PIXSORT_RECIPE_BYTES, "no option takes 48 with its value");
     int used = snprintf(text, PIXSORT_RECIPE_BYTES, "pixsort %s", PIXSORT_VERSION);
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        const char *value = value_to_save(recipe ? recipe : &none, id);
+        const char *value = value_to_save(recipe ? recipe : &nothing_set, id);
         bool is_switch = option_table[id].shown.type == PIXSORT_TYPE_SWITCH;
         if (value)
             used += snprintf(text + used, PIXSORT_RECIPE_BYTES - used, " --%s%s%s", option_name(id),
@@ -164,26 +172,29 @@ static bool load_words(Recipe *recipe, char *text, Error *error) {
         if (strncmp(word, "--", 2) != 0)
             return FAIL(error, "'%.100s' is no option; a recipe reads like --radius 3 --seed 1",
                         word);
-        if (!option_named(word + 2, &id, error) ||
-            !recipe_set(recipe, id,
-                        option_table[id].shown.type == PIXSORT_TYPE_SWITCH ? "" : take_word(&text),
-                        error))
-            return false;
+        if (!option_named(word + 2, &id, error)) return false;
+        const Option *option = &option_table[id];
+        if (option->shown.role > PIXSORT_ROLE_FILM)
+            return FAIL(error, "%s is no part of a saved recipe; set it by itself", word);
+        const char *value = option->shown.type == PIXSORT_TYPE_SWITCH ? "" : take_word(&text);
+        // Such a default was never asked for, and must not stand in the way of other options.
+        if (option->is_always_saved && !strcmp(value, option->shown.default_value)) value = NULL;
+        if (!recipe_set(recipe, id, value, error)) return false;
     }
     return true;
 }
 
-// It works on a copy, so that a refused text leaves the recipe as it was.
-bool recipe_load(Recipe *recipe, const char *text, Error *error) {
+static bool load_text(Recipe *recipe, const char *text, Error *error) {
     char *words = copy_text(text, error);
-    Recipe *draft = words ? recipe_create(recipe, error) : NULL;
-    bool ok = draft && load_words(draft, words, error);
-    if (ok) {
-        Recipe old = *recipe;
-        *recipe = *draft;
-        *draft = old;
-    }
-    pixsort_recipe_free(draft);
+    bool ok = words && load_words(recipe, words, error);
     free(words);
+    return ok;
+}
+
+// A trial comes first, so that a refused text leaves the recipe as it was.
+bool recipe_load(Recipe *recipe, const char *text, Error *error) {
+    Recipe *trial = recipe_create(NULL, error);
+    bool ok = trial && load_text(trial, text, error) && load_text(recipe, text, error);
+    pixsort_recipe_free(trial);
     return ok;
 }

@@ -90,6 +90,10 @@ static bool check_option(const Recipe *recipe, OptionId id, uint32_t bits, Error
 
 bool recipe_allows(const Recipe *recipe, OptionId id) {
     Error unheard;
+    for (OptionId other = 0; other < OPTION_COUNT; other++)
+        for (const OptionId *next = option_table[other].excludes; next && *next != OPTION_COUNT;
+             next++)
+            if (*next == id && recipe_has(recipe, other)) return false;
     return check_option(recipe, id, recipe_kinds(recipe, NULL), &unheard);
 }
 
