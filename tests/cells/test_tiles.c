@@ -2,8 +2,7 @@
 
 #include "lib/cells/layout.h"
 #include "lib/cells/tiles.h"
-#include "lib/motion/glide.h"
-#include "lib/motion/timeline.h"
+#include "lib/motion/motion.h"
 
 static Error error;
 

@@ -1,4 +1,4 @@
-#include "lib/motion/pacing.h"
+#include "lib/motion/motion.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "lib/motion/timeline.h"
+#include "lib/motion/motion.h"
 
 #include "check.h"
 

@@ -1,7 +1,6 @@
-#include "lib/motion/travel.h"
+#include "lib/motion/motion.h"
 
 #include "lib/cells/layout.h"
-#include "lib/motion/timeline.h"
 #include "lib/motion/trips.h"
 
 #include "images.h"

@@ -2,7 +2,7 @@
 // and hands back its failure. Those that cannot fail are beside what they work on.
 #include "lib/api/arguments.h"
 #include "lib/motion/film.h"
-#include "lib/motion/timeline.h"
+#include "lib/motion/motion.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,9 +3,7 @@
 #include "lib/motion/film.h"
 
 #include "lib/cells/layout.h"
-#include "lib/motion/glide.h"
-#include "lib/motion/pacing.h"
-#include "lib/motion/travel.h"
+#include "lib/motion/motion.h"
 #include "system/system.h"
 
 #include <stdlib.h>

@@ -1,9 +1,8 @@
-#include "lib/motion/glide.h"
+// Draws the frames in which whole tiles glide to their places.
+#include "lib/motion/motion.h"
 
-#include "base/base.h"
 #include "base/maths.h"
 #include "lib/cells/layout.h"
-#include "lib/motion/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>

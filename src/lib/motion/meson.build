@@ -1,1 +1,1 @@
-engine_sources += files('film.c', 'glide.c', 'match.c', 'pacing.c', 'timeline.c', 'travel.c', 'warp.c')
+engine_sources += files('film.c', 'glide.c', 'match.c', 'pacing.c', 'travel.c', 'warp.c')

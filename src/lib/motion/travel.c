@@ -1,8 +1,5 @@
 // The state of a travel, and the two steps that make a frame of it.
-#include "lib/motion/travel.h"
-
 #include "base/parallel.h"
-#include "lib/motion/timeline.h"
 #include "lib/motion/trips.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // What the parts of travel share: who goes where, and how a frame is warped.
 #pragma once
 
-#include "lib/motion/travel.h"
+#include "lib/motion/motion.h"
 
 typedef struct {
     uint16_t x, y;

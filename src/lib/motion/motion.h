@@ -1,0 +1,99 @@
+// The parts of an animation, which film.c puts together.
+#pragma once
+
+#include "base/image.h"
+#include "lib/cells/tiles.h"
+#include "lib/options/options.h"
+
+// The timeline says what each frame shows: holds, the way out, and the way back of a bounce.
+
+// A moment is a share of the way from the start to the result.
+enum { MOMENT_BITS = 30, MOMENT_END = 1 << MOMENT_BITS };
+
+// The moment after `step` of `steps`, which are from 1 to 10^6. It rises with every step.
+uint32_t ease_moment(Ease ease, uint32_t step, uint32_t steps);
+
+// In order: the start, 1 + `hold` times; `steps_out` - 1 frames between; the result, 1 + `hold`
+// times; and in a bounce, `steps_back` - 1 frames between. The loop takes the last step back.
+typedef struct {
+    uint32_t hold, steps_out;
+    uint32_t steps_back; // 0 without a bounce; else `steps_out`, or one fewer to fit an odd count
+} Timeline;
+
+// `frames` is at least what the two ends take.
+Timeline timeline_of(uint32_t frames, uint32_t hold, bool bounce);
+
+// Pacing spaces the frames so that each shows about as much change as the next.
+//
+// A sort is deterministic, so it is run twice. In the first run, stop whenever the passes made
+// equal pacing_wanted() and call pacing_observe(); the last count wanted is the whole run's, which
+// takes the result. Then call pacing_plan(), and pacing_next_frame() for each frame of the second.
+
+#define PACING_DONE UINT32_MAX
+
+typedef struct Pacing Pacing;
+
+// `image` is borrowed until the last pacing_observe(). The run starts from its arrangement `start`,
+// or from the image itself if that is NULL. `passes` is the length of the whole run, from 0 to
+// 10^9. Memory is a few megabytes at most.
+Pacing *pacing_create(const Image *image, const uint32_t *start, uint32_t passes, Error *error);
+void pacing_free(Pacing *pacing); // accepts NULL
+
+// The pass count of the next snapshot: never 0, always rising, and PACING_DONE once the whole run
+// has been seen (at once, for a run of no passes). At most 256 are wanted.
+uint32_t pacing_wanted(const Pacing *pacing);
+
+// Takes the arrangement after pacing_wanted() passes, as origins for image_permute.
+void pacing_observe(Pacing *pacing, const uint32_t *origins);
+
+// Prepares for `frames` frames, at least 2, whose shares of the change follow `ease`. Call it once
+// pacing_wanted() gives PACING_DONE.
+void pacing_plan(Pacing *pacing, uint32_t frames, Ease ease);
+
+// The pass count of the next frame: 0 for the first, `passes` for the last. Counts never fall, and
+// repeat only if the run has fewer arrangements than there are frames.
+uint32_t pacing_next_frame(Pacing *pacing);
+
+// Travel draws the frames in which each pixel glides from its place in one arrangement to its place
+// in another. Every drawn pixel is a copy of one of theirs. All is in integers, and no result
+// depends on the count of threads. docs/method.md has the method.
+
+typedef struct {
+    // Of one size and format. `start` has no colour on the move that `end` lacks.
+    const Image *start, *end;
+    // A byte a place, which is zero where the pixel stays and hides those that pass. With NULL,
+    // every visible pixel travels, and the outline of `start` turns into that of `end`.
+    const uint8_t *movable;
+    const uint32_t *origins; // of `end` in `start`, if they are known
+    bool keeps_trips;        // take the trips that `origins` gives, and seek no shorter ones
+    uint32_t scale;          // of the frames, as scale_check_size allows
+} TravelPlan;
+
+typedef struct Travel Travel;
+
+// Keeps no pointer to the plan or to what it names.
+Travel *travel_create(const TravelPlan *plan, Error *error);
+void travel_free(Travel *travel); // accepts NULL
+
+// The frame lasts until the next call. Moment 0 is exactly the start, and MOMENT_END the end.
+const Image *travel_draw(Travel *travel, uint32_t moment);
+
+// A glide is the same for whole tiles. Unlike pixels of a shade, no two tiles can stand in for each
+// other, so each makes its own trip. They leave one after another, and the start shows wherever
+// none has landed yet, so that a frame has no holes.
+
+typedef struct {
+    const Image *start;
+    Tiling tiling;
+    const uint32_t *origins; // of the end's tiles in `start`, or NULL if none moves
+    // Optional, a byte a tile, which is zero where the tile stays and hides those that pass.
+    const uint8_t *movable;
+    uint32_t scale; // of the frames, as scale_check_size allows
+} GlidePlan;
+
+typedef struct Glide Glide;
+
+// These behave as travel's do.
+Glide *glide_create(const GlidePlan *plan, Error *error);
+void glide_free(Glide *glide);
+const Image *glide_draw(Glide *glide, uint32_t moment);
