@@ -62,7 +62,7 @@ typedef struct {
     Shades shades;
     const Image *image;
     const uint8_t *movable;
-    uint16_t *labels;
+    uint16_t *labels; // each pixel's shade, or NO_SHADE if it does not travel
 } Labelling;
 
 static void label_chunk(void *context, size_t chunk) {
@@ -81,15 +81,6 @@ static void label_chunk(void *context, size_t chunk) {
     }
 }
 
-// Each pixel's shade, or NO_SHADE if it does not travel. The caller frees them. NULL on failure.
-static uint16_t *shades_label(const Shades *shades, const Image *image, const uint8_t *movable,
-                              Error *error) {
-    size_t pixels = image_pixels(image);
-    Labelling job = {*shades, image, movable, allocate(pixels, sizeof *job.labels, error)};
-    if (job.labels) parallel_for(divide_up(pixels, CHUNK), label_chunk, &job);
-    return job.labels;
-}
-
 // Where a shade lies along an axis, in steps.
 static uint32_t shade_coordinate(uint32_t shade, uint32_t axis) {
     while (axis--) shade /= SHADE_SIDE;
@@ -102,14 +93,12 @@ static uint32_t shade_coordinate(uint32_t shade, uint32_t axis) {
 
 enum {
     MAX_SAMPLES = 64,
-    SHARED_LEVELS = 4, // one set may be most of the picture, so threads share its first halvings
-    FEW_PLACES = 6,    // so few are put in order along one axis, and not halved
-    MAX_LEVELS = 32,
+    FEW_PLACES = 6,        // so few are put in order along one axis
+    LEAST_DEPTH = 4,       // and after so many halvings, that order is final
+    MANY_PLACES = 1 << 12, // one set may be most of the picture, so threads share its halves
 };
 
-typedef struct {
-    int32_t x, y;
-} Axis;
+typedef Direction Axis;
 
 // Over half a turn, all of length 13. With only x and y, sheets would tear along a visible grid.
 static const Axis axes[] = {{13, 0}, {0, 13}, {12, 5}, {5, 12}, {-5, 12}, {-12, 5}};
@@ -191,47 +180,25 @@ static void order_few(Place *places, uint32_t count, Axis axis) {
 
 typedef struct {
     Place *from, *to;
-    const uint32_t *starts;
-    uint32_t level;
-} Halving;
+    uint32_t count, depth;
+} Sets;
 
-typedef struct {
-    uint32_t first, count;
-} Part;
-
-static Part half_of(Part part, bool upper) {
-    uint32_t lower = part.count / 2;
-    return upper ? (Part){part.first + lower, part.count - lower} : (Part){part.first, lower};
-}
-
-static void halve(const Halving *job, Part part) {
-    Place *from = job->from + part.first, *to = job->to + part.first;
-    Axis axis = longest_axis(from, to, part.count);
-    (part.count > FEW_PLACES ? halve_list : order_few)(from, part.count, axis);
-    (part.count > FEW_PLACES ? halve_list : order_few)(to, part.count, axis);
-}
-
-// The low bits of `index` are the way down from a set to one of its parts.
-static void pair_part(void *context, size_t index) {
-    const Halving *job = context;
-    const uint32_t *start = job->starts + (index >> job->level);
-    Part pending[MAX_LEVELS] = {{start[0], start[1] - start[0]}};
-    for (uint32_t bit = job->level; bit--;) pending[0] = half_of(pending[0], index >> bit & 1);
-    for (size_t waiting = 1; waiting;) {
-        Part part = pending[--waiting];
-        if (part.count < 2) continue;
-        halve(job, part);
-        if (job->level < SHARED_LEVELS) return;
-        if (part.count <= FEW_PLACES) continue;
-        pending[waiting++] = half_of(part, true);
-        pending[waiting++] = half_of(part, false);
-    }
-}
-
-// Reorders both lists so that from[i] goes to to[i]. Set s is from starts[s] up to starts[s + 1].
-static void pair_by_halving(Place *from, Place *to, const uint32_t *starts, size_t sets) {
-    for (uint32_t level = 0; level <= SHARED_LEVELS; level++)
-        parallel_for(sets << level, pair_part, &(Halving){from, to, starts, level});
+// Reorders both lists of sets[index], so that from[i] goes to to[i].
+static void pair_by_halving(void *sets, size_t index) {
+    const Sets own = ((const Sets *)sets)[index];
+    if (own.count < 2) return;
+    const bool few = own.count <= FEW_PLACES;
+    const Axis axis = longest_axis(own.from, own.to, own.count);
+    (few ? order_few : halve_list)(own.from, own.count, axis);
+    (few ? order_few : halve_list)(own.to, own.count, axis);
+    if (few && own.depth >= LEAST_DEPTH) return;
+    const uint32_t lower = own.count / 2;
+    Sets halves[] = {{own.from, own.to, lower, own.depth + 1},
+                     {own.from + lower, own.to + lower, own.count - lower, own.depth + 1}};
+    if (own.count >= MANY_PLACES)
+        parallel_for(2, pair_by_halving, halves);
+    else
+        for (size_t half = 0; half < 2; half++) pair_by_halving(halves, half);
 }
 
 typedef struct {
@@ -249,9 +216,11 @@ static uint32_t size_of(const uint32_t *starts, size_t shade) {
 static Place *list_places(const Matching *job, const Shades *shades, const Image *image,
                           uint8_t role, uint32_t *starts, Error *error) {
     size_t pixels = image_pixels(image);
-    uint16_t *labels = shades_label(shades, image, job->plan->movable, error);
+    uint16_t *labels = allocate(pixels, sizeof *labels, error);
     Place *places = labels ? allocate(pixels, sizeof *places, error) : NULL;
     if (places) {
+        parallel_for(divide_up(pixels, CHUNK), label_chunk,
+                     &(Labelling){*shades, image, job->plan->movable, labels});
         uint32_t next[NO_SHADE + 1] = {0};
         for (size_t i = 0; i < pixels; i++) next[labels[i]]++;
         for (size_t shade = 0; shade < SHADE_COUNT; shade++)
@@ -285,12 +254,14 @@ static Place true_origin(const TravelPlan *plan, Place to) {
     return place_at(plan->origins[place_index(to, width)], width);
 }
 
-// After a sort that moved little, a scattered shade's own trips may be the shorter.
-static void settle_shade(void *context, size_t shade) {
+static void pair_shade(void *context, size_t shade) {
     Matching *job = context;
     const TravelPlan *plan = job->plan;
     Match *match = job->match;
     uint32_t first = match->starts[shade], end = match->starts[shade + 1];
+    if (!plan->keeps_trips)
+        pair_by_halving(&(Sets){match->from + first, match->to + first, end - first, 0}, 0);
+    // After a sort that moved little, a scattered shade's own trips may be the shorter.
     uint64_t paired = 0, own = 0;
     for (uint32_t i = first; i < end; i++) {
         Place to = match->to[i];
@@ -355,8 +326,7 @@ Match *match_create(const TravelPlan *plan, Error *error) {
         match_free(match);
         return NULL;
     }
-    if (!plan->keeps_trips) pair_by_halving(match->from, match->to, match->starts, SHADE_COUNT);
-    parallel_for(SHADE_COUNT, settle_shade, &job);
+    parallel_for(SHADE_COUNT, pair_shade, &job);
     stack_layers(&job);
     return match;
 }

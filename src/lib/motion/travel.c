@@ -1,4 +1,5 @@
-// The state of a travel, and the two steps that make a frame of it.
+// Draws a travel's frames in two steps: splat the travellers on a canvas, then resolve it to
+// pixels.
 #include "base/parallel.h"
 #include "lib/motion/trips.h"
 
@@ -14,9 +15,7 @@ typedef uint32_t Mark;
 // to a mark count from 1 to TIERS times, by its depth.
 static inline uint32_t mark_reluctance(Mark mark) { return 1 + (mark >> TIER_SHIFT); }
 
-typedef struct {
-    Mark marks[2]; // of a traveller as it leaves, and as it arrives
-} Guises;
+typedef Mark MarkPair[2]; // of a traveller as it leaves, and as it arrives
 
 // Rows are taken in groups. Travellers that leave one group for another are a bundle, and are never
 // more than a group's height apart. So a thread that draws some rows can pass over most bundles.
@@ -29,7 +28,7 @@ struct Travel {
     bool outline_moves;
 
     Trip *trips; // bundle by bundle
-    Guises *guises;
+    MarkPair *marks;
     uint32_t group_rows, groups;
     uint32_t bundles[MAX_GROUPS * MAX_GROUPS + 1]; // where each begins, at [from * groups + to]
     Crowd crowd;
@@ -38,6 +37,18 @@ struct Travel {
     Mark *canvas;    // of the frame's size
     Image frame;
 };
+
+// One frame in the making.
+typedef struct {
+    const Travel *travel;
+    uint32_t time, margin; // the latter is the time to the nearer end
+    // A shade is not quite one colour, so each traveller turns into the pixel that it will replace.
+    // This share of 2^16 have done so.
+    uint32_t turned;
+    uint32_t band_rows, task_rows; // that a thread takes in the first step, and in the second
+    uint64_t rim;                  // see RIM_SHARE
+    Warp warp;
+} Drawing;
 
 // The first step leaves marks. Each thread draws a band of rows, and writes to no others.
 
@@ -52,15 +63,6 @@ enum {
     // sheet that is stretched up to twice then stays solid, where it would be a veil of speckles.
     GROWTH_PIXELS = 4,
 };
-
-typedef struct {
-    const Travel *travel;
-    uint32_t band_rows;
-    uint16_t time, margin; // the latter is the time to the nearer end
-    // A shade is not quite one colour, so each traveller turns into the pixel that it will replace.
-    // This share of 2^16 have done so.
-    uint16_t turned;
-} Splatting;
 
 // Rows or columns of the canvas. It is empty if `last` is under `first`.
 typedef struct {
@@ -98,7 +100,7 @@ static inline Span span_at(uint16_t from, uint16_t to, uint16_t time, uint16_t s
 }
 
 // It has no branch and works in 16 bits, so that the plainest vectors take eight at once.
-static void place_squares(const Splatting *job, Span band, const Trip *trips, size_t count,
+static void place_squares(const Drawing *job, Span band, const Trip *trips, size_t count,
                           Squares *restrict squares) {
     uint16_t time = job->time, margin = job->margin, turned = job->turned;
     uint16_t scale = job->travel->scale;
@@ -118,7 +120,7 @@ static void place_squares(const Splatting *job, Span band, const Trip *trips, si
 
 static void stamp(Mark *at, Mark mark) { *at = MAX(*at, mark); }
 
-static void stamp_squares(const Travel *travel, const Squares *squares, const Guises *guises,
+static void stamp_squares(const Travel *travel, const Squares *squares, MarkPair *marks,
                           size_t count) {
     Mark *canvas = travel->canvas;
     size_t columns = travel->frame.width;
@@ -127,7 +129,7 @@ static void stamp_squares(const Travel *travel, const Squares *squares, const Gu
         size_t top = squares->top[i], bottom = squares->bottom[i];
         if (top > bottom) continue;
         size_t left = squares->left[i], right = squares->right[i];
-        Mark mark = guises[i].marks[squares->turned[i]];
+        Mark mark = marks[i][squares->turned[i]];
         Mark *upper = canvas + top * columns, *lower = canvas + bottom * columns;
         if (small) { // its corners are all of it
             stamp(upper + left, mark), stamp(upper + right, mark);
@@ -139,7 +141,7 @@ static void stamp_squares(const Travel *travel, const Squares *squares, const Gu
     }
 }
 
-static void splat_bundles(const Splatting *job, Span band) {
+static void splat_bundles(const Drawing *job, Span band) {
     const Travel *travel = job->travel;
     // A square covers no row that is 2 or more from its traveller's, in the picture's own pixels.
     int64_t low = (int64_t)(band.first / travel->scale) - 2, high = band.last / travel->scale + 2;
@@ -154,7 +156,7 @@ static void splat_bundles(const Splatting *job, Span band) {
         for (size_t at = starts[first], end = starts[last + 1]; at < end; at += BATCH) {
             Squares squares;
             place_squares(job, band, travel->trips + at, MIN(end - at, BATCH), &squares);
-            stamp_squares(travel, &squares, travel->guises + at, MIN(end - at, BATCH));
+            stamp_squares(travel, &squares, travel->marks + at, MIN(end - at, BATCH));
         }
     }
 }
@@ -175,7 +177,7 @@ static void point_gaps(Mark *row, uint32_t columns, Mark least_mark) {
 }
 
 static void splat_band(void *context, size_t index) {
-    const Splatting *job = context;
+    const Drawing *job = context;
     const Travel *travel = job->travel;
     size_t columns = travel->frame.width, top = index * job->band_rows;
     size_t end = MIN(top + job->band_rows, travel->frame.height);
@@ -183,17 +185,6 @@ static void splat_band(void *context, size_t index) {
     splat_bundles(job, (Span){top, end - 1});
     for (size_t y = top; y < end; y++)
         point_gaps(travel->canvas + y * columns, columns, travel->least_mark);
-}
-
-// Fills the canvas. `time` is over 0 and under TIME_END.
-static void splat_travellers(const Travel *travel, uint32_t time) {
-    const Image *frame = &travel->frame;
-    uint32_t rows =
-        MIN(frame->height / (BANDS_A_CORE * parallel_threads()), BAND_MARKS / frame->width);
-    Splatting job = {
-        travel, MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)), time,
-        MIN(time, TIME_END - time), ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16)};
-    parallel_for(divide_up(frame->height, job.band_rows), splat_band, &job);
 }
 
 // The second turns marks into pixels. A gap shows the nearest traveller, and what may not move
@@ -205,13 +196,6 @@ enum {
     CRACK = 2,         // a gap this near to a traveller is filled from it, whatever its depth
     RIM_SHARE = 16,    // of the width and height together: how far a moving outline bridges gaps
 };
-
-typedef struct {
-    const Travel *travel;
-    uint32_t time, task_rows;
-    uint64_t rim; // squared
-    Warp warp;
-} Developing;
 
 typedef struct {
     uint64_t distance; // squared
@@ -243,22 +227,23 @@ static Mark nearest_mark(const Travel *travel, uint32_t x, uint32_t y, uint64_t 
 }
 
 // For what choose_row cannot settle at once. The warp has brought x, y of the canvas to `place`.
-static __attribute__((noinline)) uint32_t choose_pixel(const Developing *job, uint32_t x,
-                                                       uint32_t y, uint32_t place) {
+static __attribute__((noinline)) uint32_t choose_pixel(const Drawing *job, uint32_t x, uint32_t y,
+                                                       uint32_t place) {
     const Travel *travel = job->travel;
     uint32_t in_end = travel->width * travel->height + place;
     uint8_t roles = travel->roles[place];
     if (!roles && !travel->outline_moves) return in_end;
-    Mark mark = nearest_mark(travel, x, y, roles == ROLE_BOTH ? UINT64_MAX : job->rim + 1);
+    Mark mark =
+        nearest_mark(travel, x, y, roles == ROLE_BOTH ? UINT64_MAX : job->rim * job->rim + 1);
     if (mark) return mark & (travel->least_mark - 1);
     return roles & ROLE_ARRIVES ? place : in_end; // transparent, if either is
 }
 
 // Sets the index, among the pixels of both ends, of each that row `y` of the frame shows.
-static void choose_row(const Developing *job, uint32_t y, uint32_t *restrict chosen) {
+static void choose_row(const Drawing *job, uint32_t y, uint32_t *restrict chosen) {
     const Travel *travel = job->travel;
     uint32_t width = travel->frame.width, scale = travel->scale, first = y / scale * travel->width;
-    if (job->time % TIME_END == 0) {
+    if (!job->margin) { // an end, which needs no canvas
         if (job->time) first += travel->width * travel->height;
         for (uint32_t x = 0; x < width; x++) chosen[x] = first + x / scale;
         return;
@@ -276,8 +261,8 @@ static void choose_row(const Developing *job, uint32_t y, uint32_t *restrict cho
     }
 }
 
-static void develop_rows(void *context, size_t task) {
-    const Developing *job = context;
+static void resolve_rows(void *context, size_t task) {
+    const Drawing *job = context;
     const Image *frame = &job->travel->frame;
     size_t row_bytes = frame->width * image_pixel_bytes(frame), top = task * job->task_rows;
     for (size_t y = top; y < MIN(top + job->task_rows, frame->height); y++) {
@@ -287,29 +272,33 @@ static void develop_rows(void *context, size_t task) {
     }
 }
 
-// Fills the frame from the canvas, which it does not read if `time` is 0 or TIME_END.
-static void develop_frame(const Travel *travel, uint32_t time) {
+const Image *travel_draw(Travel *travel, uint32_t moment) {
     const Image *frame = &travel->frame;
-    uint64_t rim = (uint64_t)(frame->width + frame->height) * MIN(time, TIME_END - time) /
-                   ((uint64_t)RIM_SHARE * TIME_END);
-    Developing job = {travel, time, divide_up(TASK_PIXELS, frame->width), rim * rim,
-                      crowd_warp(&travel->crowd, time)};
-    parallel_for(divide_up(frame->height, job.task_rows), develop_rows, &job);
+    const uint32_t time = moment / (MOMENT_END / TIME_END), margin = MIN(time, TIME_END - time);
+    const uint32_t rows =
+        MIN(frame->height / (BANDS_A_CORE * parallel_threads()), BAND_MARKS / frame->width);
+    Drawing job = {.travel = travel,
+                   .time = time,
+                   .margin = margin,
+                   .turned = ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16),
+                   .band_rows =
+                       MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)),
+                   .task_rows = divide_up(TASK_PIXELS, frame->width),
+                   .rim = (uint64_t)(frame->width + frame->height) * margin / TIME_END / RIM_SHARE,
+                   .warp = crowd_warp(&travel->crowd, time)};
+    if (margin) parallel_for(divide_up(frame->height, job.band_rows), splat_band, &job);
+    parallel_for(divide_up(frame->height, job.task_rows), resolve_rows, &job);
+    return frame;
 }
 
 static uint32_t bundle_of(const Travel *travel, Trip trip) {
     return trip.from.y / travel->group_rows * travel->groups + trip.to.y / travel->group_rows;
 }
 
-// Depth 1 is for those that stay where they are. A huge picture has fewer depths than layers.
-static Mark depth_of(const Travel *travel, const Match *match, size_t shade) {
-    return MAX(match->layers[shade] & -travel->least_mark, 2 * travel->least_mark);
-}
-
-static bool board(Travel *travel, const Match *match, Error *error) {
+static bool bundle_trips(Travel *travel, const Match *match, Error *error) {
     uint32_t count = match->starts[SHADE_COUNT], *bundles = travel->bundles;
     if (!(travel->trips = allocate(count, sizeof *travel->trips, error)) ||
-        !(travel->guises = allocate(count, sizeof *travel->guises, error)))
+        !(travel->marks = allocate(count, sizeof *travel->marks, error)))
         return false;
     uint32_t pixels = travel->width * travel->height;
     travel->group_rows = divide_up(travel->height, MAX_GROUPS);
@@ -319,16 +308,16 @@ static bool board(Travel *travel, const Match *match, Error *error) {
         bundles[bundle_of(travel, (Trip){match->from[i], match->to[i]})]++;
     for (size_t i = 1; i < COUNT_OF(travel->bundles); i++) bundles[i] += bundles[i - 1];
     for (size_t shade = 0; shade < SHADE_COUNT; shade++) {
-        if (match->starts[shade] == match->starts[shade + 1]) continue;
-        Mark depth = depth_of(travel, match, shade);
+        // Depth 1 is for those that stay where they are. A huge picture has fewer depths than
+        // layers.
+        Mark moving = MAX(match->layers[shade] & -travel->least_mark, 2 * travel->least_mark);
         for (uint32_t i = match->starts[shade]; i < match->starts[shade + 1]; i++) {
             Trip trip = {match->from[i], match->to[i]};
-            uint32_t seat = --bundles[bundle_of(travel, trip)];
-            travel->trips[seat] = trip;
-            Mark deep = trip_squared_length(trip) ? depth : travel->least_mark;
-            travel->guises[seat] =
-                (Guises){{deep | place_index(trip.from, travel->width),
-                          deep | (pixels + place_index(trip.to, travel->width))}};
+            uint32_t at = --bundles[bundle_of(travel, trip)];
+            Mark depth = trip_squared_length(trip) ? moving : travel->least_mark;
+            travel->trips[at] = trip;
+            travel->marks[at][0] = depth | place_index(trip.from, travel->width);
+            travel->marks[at][1] = depth | (pixels + place_index(trip.to, travel->width));
         }
     }
     return true;
@@ -336,14 +325,11 @@ static bool board(Travel *travel, const Match *match, Error *error) {
 
 static bool find_travellers(Travel *travel, const TravelPlan *plan, Error *error) {
     Match *match = match_create(plan, error);
-    bool ok = match && board(travel, match, error);
-    if (ok) {
-        crowd_sample(&travel->crowd, travel->width, travel->height, match->from, match->to,
-                     match->starts[SHADE_COUNT]);
-        if (plan->keeps_trips) travel->crowd.strength = 0;
-        travel->roles = match->roles;
-        match->roles = NULL;
-    }
+    if (!match) return false;
+    crowd_sample(&travel->crowd, plan, match);
+    travel->roles = match->roles;
+    match->roles = NULL;
+    bool ok = bundle_trips(travel, match, error);
     match_free(match);
     return ok;
 }
@@ -380,14 +366,7 @@ void travel_free(Travel *travel) {
     image_free(&travel->frame);
     free(travel->roles);
     free(travel->trips);
-    free(travel->guises);
+    free(travel->marks);
     free(travel->canvas);
     free(travel);
-}
-
-const Image *travel_draw(Travel *travel, uint32_t moment) {
-    uint32_t time = moment / (MOMENT_END / TIME_END);
-    if (time % TIME_END) splat_travellers(travel, time);
-    develop_frame(travel, time);
-    return &travel->frame;
 }

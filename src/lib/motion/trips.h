@@ -73,9 +73,7 @@ typedef struct {
     int32_t y[WARP_KNOTS], x[WARP_KNOTS][WARP_KNOTS];
 } Warp;
 
-void crowd_sample(Crowd *crowd, uint32_t width, uint32_t height, const Place *from, const Place *to,
-                  size_t count);
-
+void crowd_sample(Crowd *crowd, const TravelPlan *plan, const Match *match);
 Warp crowd_warp(const Crowd *crowd, uint32_t time);
 
 // Gives the row of the canvas that row `y` of a frame shows, and sets the column that each of its

@@ -148,20 +148,20 @@ uint32_t warp_row(const Warp *warp, uint32_t y, uint32_t width, uint32_t height,
     return (uint32_t)(row * height / GRID_END);
 }
 
-void crowd_sample(Crowd *crowd, uint32_t width, uint32_t height, const Place *from, const Place *to,
-                  size_t count) {
-    crowd->width = width;
-    crowd->height = height;
+void crowd_sample(Crowd *crowd, const TravelPlan *plan, const Match *match) {
+    const size_t count = match->starts[SHADE_COUNT];
+    crowd->width = plan->end->width;
+    crowd->height = plan->end->height;
     uint32_t samples = crowd->sample_count = MIN(count, CROWD_SAMPLES), long_trips = 0;
-    uint64_t limit = (width + height) / LONG_TRIP;
+    uint64_t limit = (crowd->width + crowd->height) / LONG_TRIP;
     Random random = {0};
     for (uint64_t i = 0; i < samples; i++) {
         uint32_t first = count * i / samples, end = count * (i + 1) / samples;
         uint32_t chosen = first + random_below(&random, end - first);
-        crowd->samples[i] = (Trip){from[chosen], to[chosen]};
+        crowd->samples[i] = (Trip){match->from[chosen], match->to[chosen]};
         long_trips += trip_squared_length(crowd->samples[i]) > limit * limit;
     }
-    int percent = (int)(100 * long_trips / MAX(samples, FEW_SAMPLES));
+    int percent = plan->keeps_trips ? 0 : (int)(100 * long_trips / MAX(samples, FEW_SAMPLES));
     crowd->strength = (MIN(MAX(percent, FEW_PERCENT), MANY_PERCENT) - FEW_PERCENT) * 100 /
                       (MANY_PERCENT - FEW_PERCENT);
     crowd->start = density_at(crowd, 0);
