@@ -62,13 +62,10 @@ static void tracks_add(Tracks *tracks, const Direction *pixels, size_t count) {
     tracks->step_count += count;
 }
 
-// Puts a pixel on the path of its neighbour, which lies one step along an axis, `toward` it.
-static void tracks_add_speck(Tracks *tracks, Direction speck, Direction toward) {
-    uint32_t leader = (speck.y + toward.y) * tracks->width + speck.x + toward.x;
+// Puts the pixel at this one of a leader's `neighbours` on the leader's path.
+static void tracks_add_speck(Tracks *tracks, uint32_t leader, uint32_t neighbour) {
     if (!bit_at(tracks->leads, leader)) bit_flip(tracks->leads, leader);
-    for (size_t i = 0; i < COUNT_OF(neighbours); i++)
-        if (neighbours[i].x == -toward.x && neighbours[i].y == -toward.y)
-            bit_flip(tracks->followers, 4 * leader + i);
+    bit_flip(tracks->followers, 4 * leader + neighbour);
     tracks->speck_count++;
 }
 
@@ -225,13 +222,13 @@ static void lay_round(Brush *brush, int32_t pitch, int32_t breadth) {
 // to the left are taken by now, so only the very first pixel can be left to begin a path.
 static void join_speck(Brush *brush, Point speck) {
     const Direction heading = field_heading(brush->field, speck.x, speck.y, (Direction){1, 0});
-    const int32_t steep = abs(heading.y) > abs(heading.x), flat = !steep;
-    const Direction ways[] = {{-steep, -flat}, {steep, flat}, {-flat, -steep}, {flat, steep}};
+    static const uint8_t flat[] = {1, 3, 0, 2}, steep[] = {0, 2, 1, 3}; // of `neighbours`
+    const uint8_t *ways = abs(heading.y) > abs(heading.x) ? steep : flat;
     toggle(brush, speck);
-    for (const Direction *way = ways; way < ways + COUNT_OF(ways); way++) {
-        Point beside = {speck.x + way->x, speck.y + way->y};
-        if (!paths_hold(brush->paths, beside.x, beside.y) || is_bare(brush, beside)) continue;
-        tracks_add_speck(brush->paths->tracks, speck, *way);
+    for (const uint8_t *way = ways; way < ways + COUNT_OF(neighbours); way++) {
+        int32_t x = speck.x - neighbours[*way].x, y = speck.y - neighbours[*way].y;
+        if (!paths_hold(brush->paths, x, y) || is_bare(brush, (Point){x, y})) continue;
+        tracks_add_speck(brush->paths->tracks, paths_place(brush->paths, x, y), *way);
         return;
     }
     tracks_add(brush->paths->tracks, &speck, 1);

@@ -20,28 +20,10 @@ static inline void rank(const Tag *tags, const uint32_t *places, uint32_t count,
     for (uint32_t i = 0; i < count; i++) origins[ranks[i]] = places[i];
 }
 
-// Turns the count of each digit into where its first item goes.
-static void accumulate(uint32_t *counts, uint32_t digits) {
-    for (uint32_t digit = 0, sum = 0; digit < digits; digit++) {
-        uint32_t count = counts[digit];
-        counts[digit] = sum;
-        sum += count;
-    }
-}
-
-static void count_once(const Tag *tags, const uint32_t *places, uint32_t count, uint32_t low,
+// A counting sort. A smooth picture repeats a key, and each use of a counter then waits for the
+// last. So the two halves have counters of their own, and take turns. The second has any odd tag.
+static void count_keys(const Tag *tags, const uint32_t *places, uint32_t count, uint32_t low,
                        uint32_t range, uint32_t *origins) {
-    uint32_t next[1 << MAX_DIGIT_BITS];
-    memset(next, 0, range * sizeof *next);
-    for (uint32_t i = 0; i < count; i++) next[tag_key(tags[i]) - low]++;
-    accumulate(next, range);
-    for (uint32_t i = 0; i < count; i++) origins[next[tag_key(tags[i]) - low]++] = places[i];
-}
-
-// A smooth picture repeats a key, and each use of a counter then waits for the last. So the two
-// halves have counters of their own, and take turns. The second has any odd tag.
-static void count_halves(const Tag *tags, const uint32_t *places, uint32_t count, uint32_t low,
-                         uint32_t range, uint32_t *origins) {
     uint32_t next[1 << MAX_DIGIT_BITS][2];
     const size_t half = count / 2, last = tag_key(tags[count - 1]) - low;
     memset(next, 0, range * sizeof *next);
@@ -68,7 +50,11 @@ static void deal(const uint64_t *from, uint64_t *to, uint32_t count, uint32_t sh
     uint32_t next[1 << MAX_DIGIT_BITS];
     memset(next, 0, digits * sizeof *next);
     for (uint32_t i = 0; i < count; i++) next[from[i] >> shift & (digits - 1)]++;
-    accumulate(next, digits);
+    for (uint32_t digit = 0, sum = 0; digit < digits; digit++) {
+        uint32_t own = next[digit];
+        next[digit] = sum;
+        sum += own;
+    }
     for (uint32_t i = 0; i < count; i++) to[next[from[i] >> shift & (digits - 1)]++] = from[i];
 }
 
@@ -83,7 +69,7 @@ static void sort_many(const Tag *tags, const uint32_t *places, uint32_t count, u
     uint32_t range = high - low + 1, bits = ceil_log2(range);
     uint32_t rounds = divide_up(bits, MIN(ceil_log2(count) + 3, MAX_DIGIT_BITS));
     if (rounds <= 1) {
-        (count > range ? count_halves : count_once)(tags, places, count, low, range, origins);
+        count_keys(tags, places, count, low, range, origins);
         return;
     }
     uint64_t *items = spare, *other = spare + count;

@@ -27,12 +27,12 @@ static Direction border_pixel(const Paths *paths, int32_t index) {
     return index < inner ? (Direction){0, index + 1} : (Direction){width - 1, index - inner + 1};
 }
 
+// Of the turn. An axis belongs to the eighth on its positive side, and a diagonal to the flat one.
 typedef struct {
     const Paths *paths;
     Walker *walker;
     Direction axis, side;
-    uint32_t
-        number; // an axis belongs to the eighth on its positive side, a diagonal to the flat one
+    uint32_t number;
 } Eighth;
 
 typedef struct {

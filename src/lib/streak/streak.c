@@ -13,8 +13,33 @@ struct StreakJob {
     uint32_t edge_step;  // see tags_edge_step
     uint32_t max_length; // UINT32_MAX for none
     uint32_t unsorted;   // of every 100 segments
+    Random for_unsorted, for_rings;
     bool can_move;
 };
+
+StreakJob *streak_job_create(const pixsort_array *array, const SortOptions *options, Error *error) {
+    const Streaks *streaks = options->streaks;
+    StreakJob *job = allocate(1, sizeof *job, error);
+    if (!job) return NULL;
+    job->edge_step = tags_edge_step(streaks);
+    job->max_length = streaks->max_length ? streaks->max_length : UINT32_MAX;
+    job->unsorted = streaks->unsorted;
+    job->for_unsorted = random_for(options->seed, FOR_UNSORTED);
+    job->for_rings = random_for(options->seed, FOR_RINGS);
+    job->can_move = streaks_can_move(streaks);
+    if (paths_make(&job->paths, array, options, error) &&
+        tags_make(&job->tags, array, options, &job->paths, error))
+        return job;
+    streak_job_free(job);
+    return NULL;
+}
+
+void streak_job_free(StreakJob *job) {
+    if (!job) return;
+    paths_free(&job->paths);
+    tags_free(&job->tags);
+    free(job);
+}
 
 // A bundle is neighbouring paths, copied out side by side. A path across the rows meets another
 // page and line of the cache at almost every step, so a bundle's paths go through the picture
@@ -33,12 +58,18 @@ typedef struct {
     uint32_t turned; // how far past its start a ring was opened
 } Strand;
 
+// One thread's bundle, and its room to work in.
 typedef struct {
+    Walker walker;
+    const StreakJob *job;
+    const SortResult *result; // its `origins` are written as they are after its `passes`
     Strand strands[BUNDLE_PATHS];
     uint32_t strand_count, used;
     uint32_t *places;
     Tag *tags;         // with room for SEGMENT_SLACK more
     uint32_t *origins; // of each place, which is itself until it is sorted
+    uint64_t *spare;   // for order_segment
+    uint8_t *joined;   // along one strand: 1 where a pixel is in the same segment as the one before
 } Bundle;
 
 // Returns whether there is room for another.
@@ -53,12 +84,12 @@ static bool bundle_add(Bundle *bundle, const uint32_t *places, uint32_t count, u
     return !is_row && bundle->strand_count < BUNDLE_PATHS && bundle->used < ENOUGH;
 }
 
-typedef void Leg(const Bundle *bundle, size_t first, size_t end, void *picture);
+typedef void Leg(const Bundle *bundle, size_t first, size_t end);
 
 // Neighbours span about the same ground, whatever their counts, so each is cut into as many legs.
-static inline void go_abreast(const Bundle *bundle, Leg *go, void *picture) {
+static inline void go_abreast(const Bundle *bundle, Leg *go) {
     if (bundle->used < FEW || bundle->strand_count == 1) {
-        go(bundle, 0, bundle->used, picture);
+        go(bundle, 0, bundle->used);
         return;
     }
     const Strand *strands = bundle->strands;
@@ -70,66 +101,21 @@ static inline void go_abreast(const Bundle *bundle, Leg *go, void *picture) {
     for (uint32_t leg = 0; leg < legs; leg++)
         for (uint32_t s = 0; s < bundle->strand_count; s++)
             go(bundle, strands[s].first + leg * lengths[s],
-               strands[s].first + MIN((leg + 1) * lengths[s], strands[s].count), picture);
+               strands[s].first + MIN((leg + 1) * lengths[s], strands[s].count));
 }
 
-static inline void read_leg(const Bundle *bundle, size_t first, size_t end, void *picture) {
-    const Tags tags = *(const Tags *)picture;
-    const uint32_t *places = bundle->places;
-    Tag *copies = bundle->tags;
-    for (size_t i = first; i < end; i++) copies[i] = tags_at(tags, places[i]);
+static inline void read_tags(const Bundle *bundle, size_t first, size_t end) {
+    const Tags tags = bundle->job->tags;
+    for (size_t i = first; i < end; i++) bundle->tags[i] = tags_at(tags, bundle->places[i]);
 }
 
-// Fills in `tags` from the picture's, and `origins`.
-static void bundle_read(const Bundle *bundle, Tags tags) {
-    go_abreast(bundle, read_leg, &tags);
-    memset(bundle->tags + bundle->used, 0, SEGMENT_SLACK * sizeof *bundle->tags);
-    memcpy(bundle->origins, bundle->places, bundle->used * sizeof *bundle->origins);
-}
-
-typedef struct {
-    uint32_t gap;
-    uint32_t *origins;
-} Writing;
-
-static inline void write_leg(const Bundle *bundle, size_t first, size_t end, void *picture) {
-    const Writing to = *(const Writing *)picture;
-    const uint32_t *places = bundle->places, *sorted = bundle->origins;
+static inline void write_origins(const Bundle *bundle, size_t first, size_t end) {
+    const uint32_t gap = path_gap(&bundle->job->paths), *places = bundle->places;
+    const uint32_t *sorted = bundle->origins;
+    uint32_t *origins = bundle->result->origins;
     for (size_t i = first; i < end; i++)
-        if (places[i] != to.gap) to.origins[places[i]] = sorted[i];
+        if (places[i] != gap) origins[places[i]] = sorted[i];
 }
-
-// Gives the picture the origins of all places but `gap`, and empties the bundle.
-static void bundle_write(Bundle *bundle, uint32_t gap, uint32_t *origins) {
-    Writing to = {.gap = gap};
-    to.origins = origins;
-    go_abreast(bundle, write_leg, &to);
-    bundle->strand_count = bundle->used = 0;
-}
-
-// Neighbouring paths share lines of the cache, so a thread takes many together.
-enum { MAX_PARTS = 256, LEAST_PART = 64 };
-
-// Whether a segment is left unsorted is drawn once for this much of a path, so that the choice
-// survives its start shifting a little from one frame of a video to the next.
-enum { STRETCH = 16 };
-
-typedef struct {
-    const StreakJob *job;
-    uint32_t passes, part_size;
-    uint32_t *origins;
-    Random unsorted, rings;
-    atomic_bool starved;
-} Sorting;
-
-// One thread's room for its paths.
-typedef struct {
-    Walker walker;
-    const Sorting *sorting;
-    uint64_t *spare;
-    Bundle bundle;
-    uint8_t *joined; // 1 where a pixel is in the same segment as the one before
-} Worker;
 
 static inline bool joins(Tag before, Tag tag, int32_t edge_step) {
     int32_t step = (int32_t)(tag >> TAG_LEVEL_SHIFT) - (int32_t)(before >> TAG_LEVEL_SHIFT);
@@ -138,52 +124,53 @@ static inline bool joins(Tag before, Tag tag, int32_t edge_step) {
 }
 
 static bool places_join(const Walker *walker, uint32_t before, uint32_t place) {
-    const StreakJob *job = ((const Worker *)walker)->sorting->job;
+    const StreakJob *job = ((const Bundle *)walker)->job;
     return joins(tags_at(job->tags, before), tags_at(job->tags, place), job->edge_step);
 }
 
 // A ring is opened where a segment ends anyway. Those with no such place would leave a spoke if
 // they were opened in line, so their openings wind round in a frayed spiral.
-static uint32_t opening(const Worker *worker, const uint32_t *places, uint32_t count) {
+static uint32_t opening(const Bundle *bundle, const uint32_t *places, uint32_t count) {
     enum { FRAY = 12 }; // to a turn
     for (uint32_t i = 0, before = count - 1; i < count; before = i++)
-        if (!places_join(&worker->walker, places[before], places[i])) return i;
-    const Paths *paths = &worker->sorting->job->paths;
+        if (!places_join(&bundle->walker, places[before], places[i])) return i;
+    const Paths *paths = &bundle->job->paths;
     uint64_t radius = places[0] % paths->width - paths->centre_x;
     return (uint32_t)((3 * radius * count / paths->side +
-                       chance_below(worker->sorting->rings, places[0], count / FRAY)) %
+                       chance_below(bundle->job->for_rings, places[0], count / FRAY)) %
                       count);
 }
 
-// The place that begins a stretch. A ring's stretches count from its start, and not its opening.
-static uint32_t anchor_of(const Worker *worker, Strand strand, uint32_t index) {
-    const uint32_t *places = worker->bundle.places + strand.first;
+// Whether a segment is left unsorted is drawn once for each stretch of a path, so that the choice
+// survives its start shifting a little from one frame of a video to the next. This is the place
+// that begins a stretch. A ring's stretches count from its start, and not its opening.
+static uint32_t anchor_of(const Bundle *bundle, Strand strand, uint32_t index) {
+    enum { STRETCH = 16 };
+    const uint32_t *places = bundle->places + strand.first;
     uint32_t back = (index + strand.turned) % STRETCH;
     uint32_t anchor = places[index >= back ? index - back : index + strand.count - back];
-    return anchor == path_gap(&worker->sorting->job->paths) ? places[index] : anchor;
+    return anchor == path_gap(&bundle->job->paths) ? places[index] : anchor;
 }
 
-static void sort_run(const Worker *worker, Strand strand, uint32_t first, uint32_t end) {
-    const Sorting *sorting = worker->sorting;
-    const StreakJob *job = sorting->job;
-    const Bundle *bundle = &worker->bundle;
+static void sort_run(const Bundle *bundle, Strand strand, uint32_t first, uint32_t end) {
+    const StreakJob *job = bundle->job;
     for (uint32_t length; first < end; first += length) {
         length = MIN(end - first, job->max_length);
-        uint32_t grown = (uint32_t)((uint64_t)length * sorting->passes / STREAK_PASSES);
+        uint32_t grown = (uint32_t)((uint64_t)length * bundle->result->passes / STREAK_PASSES);
         if (grown < 2 ||
-            (job->unsorted && chance_below(sorting->unsorted, anchor_of(worker, strand, first),
+            (job->unsorted && chance_below(job->for_unsorted, anchor_of(bundle, strand, first),
                                            100) < job->unsorted))
             continue;
         const size_t at = strand.first + first;
-        order_segment(bundle->tags + at, bundle->places + at, grown, worker->spare,
+        order_segment(bundle->tags + at, bundle->places + at, grown, bundle->spare,
                       bundle->origins + at);
     }
 }
 
-static void sort_strand(const Worker *worker, Strand strand) {
-    const int32_t edge_step = worker->sorting->job->edge_step;
-    const Tag *restrict tags = worker->bundle.tags + strand.first;
-    uint8_t *restrict joined = worker->joined;
+static void sort_strand(const Bundle *bundle, Strand strand) {
+    const int32_t edge_step = bundle->job->edge_step;
+    const Tag *restrict tags = bundle->tags + strand.first;
+    uint8_t *restrict joined = bundle->joined;
     // With no edges to look for, a constant spares half the work.
     if (edge_step == NO_EDGES)
         for (size_t i = 1; i < strand.count; i++) joined[i] = joins(tags[i - 1], tags[i], NO_EDGES);
@@ -194,123 +181,89 @@ static void sort_strand(const Worker *worker, Strand strand) {
     for (const uint8_t *at = joined + 1; (at = memchr(at, 1, joined + strand.count - at));) {
         uint32_t first = at - joined - 1;
         at += strlen((const char *)at);
-        sort_run(worker, strand, first, at - joined);
+        sort_run(bundle, strand, first, at - joined);
     }
 }
 
-static void sort_bundle(Worker *worker) {
-    const StreakJob *job = worker->sorting->job;
-    Bundle *bundle = &worker->bundle;
-    bundle_read(bundle, job->tags);
-    for (uint32_t i = 0; i < bundle->strand_count; i++) sort_strand(worker, bundle->strands[i]);
-    bundle_write(bundle, path_gap(&job->paths), worker->sorting->origins);
+// Sorts the bundle's paths into the result, and empties it.
+static void sort_bundle(Bundle *bundle) {
+    go_abreast(bundle, read_tags);
+    memset(bundle->tags + bundle->used, 0, SEGMENT_SLACK * sizeof *bundle->tags);
+    memcpy(bundle->origins, bundle->places, bundle->used * sizeof *bundle->origins);
+    for (uint32_t i = 0; i < bundle->strand_count; i++) sort_strand(bundle, bundle->strands[i]);
+    go_abreast(bundle, write_origins);
+    bundle->strand_count = bundle->used = 0;
 }
 
 static void take_path(Walker *walker, uint32_t *places, uint32_t count, bool closed) {
-    Worker *worker = (Worker *)walker;
-    const Sorting *sorting = worker->sorting;
+    Bundle *bundle = (Bundle *)walker;
     // Rays hand over each pixel that stays as a path of its own.
-    if (count == 1 && *places != path_gap(&sorting->job->paths))
-        sorting->origins[*places] = *places;
+    if (count == 1 && *places != path_gap(&bundle->job->paths))
+        bundle->result->origins[*places] = *places;
     if (count > 1 &&
-        !bundle_add(&worker->bundle, places, count, closed ? opening(worker, places, count) : 0))
-        sort_bundle(worker);
+        !bundle_add(bundle, places, count, closed ? opening(bundle, places, count) : 0))
+        sort_bundle(bundle);
 }
-
-static void sort_part(void *context, size_t part) {
-    Sorting *sorting = context;
-    const Paths *paths = &sorting->job->paths;
-    size_t room = paths->longest, first = part * sorting->part_size;
-    size_t bundled = ENOUGH + room;
-    // Not zeroed, as few paths come near the longest.
-    Worker worker = {.walker = {malloc(room * sizeof(uint32_t)), take_path, places_join,
-                                sorting->job->max_length == UINT32_MAX},
-                     .sorting = sorting,
-                     .spare = malloc(2 * room * sizeof *worker.spare),
-                     .bundle = {.places = malloc(bundled * sizeof(uint32_t)),
-                                .tags = malloc((bundled + SEGMENT_SLACK) * sizeof(Tag)),
-                                .origins = malloc(bundled * sizeof(uint32_t))},
-                     .joined = malloc(room + 1)};
-    const Bundle *bundle = &worker.bundle;
-    if (bundle->places && bundle->tags && bundle->origins && worker.walker.places && worker.spare &&
-        worker.joined) {
-        for (size_t i = first; i < MIN(first + sorting->part_size, paths->groups); i++)
-            paths->kind->walk(paths, (uint32_t)i, &worker.walker);
-        sort_bundle(&worker);
-    } else {
-        sorting->starved = true;
-    }
-    free(bundle->places);
-    free(bundle->tags);
-    free(bundle->origins);
-    free(worker.walker.places);
-    free(worker.spare);
-    free(worker.joined);
-}
-
-// Writes every pixel's origin, as it is after `passes` of STREAK_PASSES.
-static bool sort_segments(const StreakJob *job, uint32_t passes, uint32_t *origins, Error *error) {
-    const Paths *paths = &job->paths;
-    Sorting sorting = {.job = job,
-                       .passes = passes,
-                       .part_size = MAX(divide_up(paths->groups, MAX_PARTS), LEAST_PART),
-                       .unsorted = random_for(paths->seed, FOR_UNSORTED),
-                       .rings = random_for(paths->seed, FOR_RINGS)};
-    sorting.origins = origins;
-    parallel_for(divide_up(paths->groups, sorting.part_size), sort_part, &sorting);
-    return !sorting.starved ||
-           FAIL_AS(error, PIXSORT_NO_MEMORY, "out of memory; close other programs");
-}
-
-StreakJob *streak_job_create(const pixsort_array *array, const SortOptions *options, Error *error) {
-    const Streaks *streaks = options->streaks;
-    StreakJob *job = allocate(1, sizeof *job, error);
-    if (!job) return NULL;
-    job->edge_step = tags_edge_step(streaks);
-    job->max_length = streaks->max_length ? streaks->max_length : UINT32_MAX;
-    job->unsorted = streaks->unsorted;
-    job->can_move = streaks_can_move(streaks);
-    if (paths_make(&job->paths, array, options, error) &&
-        tags_make(&job->tags, array, options, &job->paths, error))
-        return job;
-    streak_job_free(job);
-    return NULL;
-}
-
-void streak_job_free(StreakJob *job) {
-    if (!job) return;
-    paths_free(&job->paths);
-    tags_free(&job->tags);
-    free(job);
-}
-
-enum { PART = 1 << 18, BLOCK = 256 };
 
 typedef struct {
     struct pixsort_run observed;
     const StreakJob *job;
     SortResult *result;
+    size_t part_size; // the groups of paths that a thread takes at once
+    atomic_bool starved;
     atomic_uchar *taken; // for each pixel, while the result is checked
     atomic_uint moved;
 } Run;
 
+static void sort_part(void *context, size_t part) {
+    Run *run = context;
+    const StreakJob *job = run->job;
+    const Paths *paths = &job->paths;
+    const size_t room = paths->longest, bundled = ENOUGH + room, first = part * run->part_size;
+    // Not zeroed, as few paths come near the longest.
+    Bundle bundle = {.walker = {malloc(room * sizeof(uint32_t)), take_path, places_join,
+                                job->max_length == UINT32_MAX},
+                     .job = job,
+                     .result = run->result,
+                     .places = malloc(bundled * sizeof *bundle.places),
+                     .tags = malloc((bundled + SEGMENT_SLACK) * sizeof *bundle.tags),
+                     .origins = malloc(bundled * sizeof *bundle.origins),
+                     .spare = malloc(2 * room * sizeof *bundle.spare),
+                     .joined = malloc(room + 1)};
+    void *blocks[] = {bundle.walker.places, bundle.places, bundle.tags,
+                      bundle.origins,       bundle.spare,  bundle.joined};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        if (!blocks[i]) run->starved = true;
+    if (!run->starved) {
+        for (size_t i = first; i < MIN(first + run->part_size, paths->groups); i++)
+            paths->kind->walk(paths, (uint32_t)i, &bundle.walker);
+        sort_bundle(&bundle);
+    }
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
+}
+
+static bool snapshot(struct pixsort_run *observed, Error *error) {
+    Run *run = (Run *)observed;
+    // Neighbouring paths share lines of the cache, so a thread takes many together.
+    enum { MAX_PARTS = 256, LEAST_PART = 64 };
+    run->part_size = MAX(divide_up(run->job->paths.groups, MAX_PARTS), LEAST_PART);
+    run->starved = false;
+    parallel_for(divide_up(run->job->paths.groups, run->part_size), sort_part, run);
+    return !run->starved ||
+           FAIL_AS(error, PIXSORT_NO_MEMORY, "out of memory; close other programs");
+}
+
+enum { PART = 1 << 18 };
+
 static void take_part(void *context, size_t part) {
     Run *run = context;
     const uint32_t *origins = run->result->origins, count = path_gap(&run->job->paths);
-    const size_t last = MIN((part + 1) * PART, count);
     atomic_uchar *taken = run->taken;
-    uint32_t moved = 0, outside = 0;
-    // Comparing goes in vectors, and brings a block into the cache for the stores, which cannot.
-    for (size_t first = part * PART; first < last; first += BLOCK) {
-        const size_t end = MIN(first + BLOCK, last);
-        for (size_t i = first; i < end; i++) {
-            moved += origins[i] != (uint32_t)i;
-            outside += origins[i] >= count;
-        }
-        if (outside) return; // which leaves some pixel untaken
-#pragma GCC unroll 8
-        for (size_t i = first; i < end; i++)
-            atomic_store_explicit(taken + origins[i], 1, memory_order_relaxed);
+    uint32_t moved = 0;
+    for (size_t i = part * PART, end = MIN(i + PART, count); i < end; i++) {
+        if (origins[i] >= count) return; // which leaves some pixel untaken
+        moved += origins[i] != i;
+        atomic_store_explicit(taken + origins[i], 1, memory_order_relaxed);
     }
     run->moved += moved;
 }
@@ -325,12 +278,6 @@ static bool check(Run *run, Error *error) {
     run->result->swaps = run->moved;
     return whole || FAIL(error, "the streaks would lose pixels, so they were thrown away; "
                                 "report this as a fault in pixsort");
-}
-
-static bool snapshot(struct pixsort_run *observed, Error *error) {
-    Run *run = (Run *)observed;
-    SortResult *result = run->result;
-    return sort_segments(run->job, result->passes, result->origins, error);
 }
 
 static bool is_held(const StreakJob *job) {
