@@ -63,6 +63,10 @@ static inline bool command_follows_frames(const Command *command) {
            !command_has(command, "target") && !command_has(command, "streak");
 }
 
+// Names what writes to stdout, and gives their count.
+enum { MOST_STDOUT_USERS = 4 };
+size_t command_stdout_users(const Command *command, const char *users[MOST_STDOUT_USERS]);
+
 // How readily an input that is text is taken for a table. `output` is NULL in a batch.
 TableHint command_table_hint(const Command *command, const char *input, const char *output);
 

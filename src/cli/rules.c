@@ -54,11 +54,6 @@ static bool check_output(const Command *command, const char *output, Error *erro
     if (command->reindex && format_is_palette(format))
         return FAIL(error, "--reindex writes a picture; end the name in .png, or use --unique for "
                            "the colours alone");
-    if (command->json && output_is_stdout(output))
-        return FAIL(error, "--json and the image cannot share stdout; name an output file");
-    if (command->animate && output_is_stdout(command->animate) && output_is_stdout(output))
-        return FAIL(error, "--animate and the image cannot share stdout; name an output file, "
-                           "or /dev/null");
     if (command->save_every && output_is_stream(output))
         return FAIL(error, "--save-every writes beside the output, which is a pipe or a device; "
                            "name an output file");
@@ -78,8 +73,6 @@ static bool check_animation(const Command *command, Error *error) {
     if (kind == ANIMATION_NUMBERED && command_has(command, "fps"))
         return FAIL(error, "numbered PNGs have no frame rate; drop --fps, or record to "
                            ".apng or .y4m");
-    if (command->json && output_is_stdout(command->animate))
-        return FAIL(error, "--json and --animate cannot share stdout; record to a .y4m file");
     return true;
 }
 
@@ -95,13 +88,28 @@ static bool check_sheet(const Command *command, Error *error) {
     TableFormat table = table_format_of_name(list);
     if (table != TABLE_CSV && table != TABLE_TSV && !output_is_stream(list))
         return FAIL(error, "--sheet-list writes text; end '%.300s' in .csv or .tsv", list);
-    bool is_taken = command->json || output_is_stdout(command->sheet) ||
-                    (command->animate && output_is_stdout(command->animate));
-    return !is_taken || !output_is_stdout(list) ||
-           FAIL(error, "--sheet-list cannot share stdout; name a .csv file");
+    return true;
 }
 
-// `others` names those that do have a meaning, between spaces.
+size_t command_stdout_users(const Command *command, const char *users[MOST_STDOUT_USERS]) {
+    size_t count = 0;
+    if (command->json) users[count++] = "--json";
+    if (command->animate && output_is_stdout(command->animate)) users[count++] = "--animate";
+    if (command->sheet_list && output_is_stdout(command->sheet_list))
+        users[count++] = "--sheet-list";
+    if (!command->out_dir && output_is_stdout(command_output(command)))
+        users[count++] = "the result";
+    return count;
+}
+
+static bool check_stdout(const Command *command, Error *error) {
+    const char *users[MOST_STDOUT_USERS];
+    return command_stdout_users(command, users) < 2 ||
+           FAIL(error, "%s and %s cannot share stdout; name a file for %s, or /dev/null", users[0],
+                users[1], users[1]);
+}
+
+// `others` names those that do have a meaning.
 static bool check_alone(const Command *command, const char *action, const char *others,
                         Error *error) {
     const pixsort_option *option;
@@ -140,7 +148,7 @@ bool rules_check(const Command *command, Error *error) {
            check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
            (!command->sheet || check_sheet(command, error)) &&
            (command->out_dir || check_output(command, command_output(command), error)) &&
-           (!command->animate || check_animation(command, error));
+           (!command->animate || check_animation(command, error)) && check_stdout(command, error);
 }
 
 bool rules_check_input(const Command *command, TableFormat input, Error *error) {

@@ -41,7 +41,7 @@ static void drop_input(Task *task) {
     task->origins = NULL;
 }
 
-enum { PART_WRITE, PART_MEASURE, PART_COUNT };
+enum { PART_WRITE, PART_INPUT, PART_COUNT };
 
 typedef struct {
     Task *task;
@@ -53,16 +53,20 @@ static void finish_part(void *context, size_t part) {
     Task *task = finish->task;
     SaveOptions options = {task->entry->output, task->format, &task->picture.metadata, task->recipe,
                            &task->output_warning};
-    if (part == PART_WRITE)
+    if (part == PART_WRITE) {
         task->result_file = save(task, finish->drawn, &options, &task->error);
-    else // a figure that cannot be had is no reason to throw the result away
-        task->reports_distances =
-            !pixsort_job_measure(task->job, task->origins, &task->distance_before,
-                                 &task->distance_after, NULL) &&
-            isfinite(task->distance_before) && isfinite(task->distance_after);
+        return;
+    }
+    // A figure that cannot be had is no reason to throw the result away.
+    task->reports_distances = task->reports_distances &&
+                              !pixsort_job_measure(task->job, task->origins, &task->distance_before,
+                                                   &task->distance_after, NULL) &&
+                              isfinite(task->distance_before) && isfinite(task->distance_after);
+    drop_input(task);
 }
 
-// Measuring runs beside the encoder, and not beside the sort, which on a CPU it would slow.
+// Measuring and freeing run beside the encoder, and not beside the sort, which on a CPU they would
+// slow.
 static bool finish(Task *task) {
     const Command *command = task->command;
     if (command->sorts && !command->quiet)
@@ -75,8 +79,8 @@ static bool finish(Task *task) {
     if ((format_is_palette(task->format) ? pixsort_job_draw_unscaled : pixsort_job_draw)(
             task->job, task->origins, &work.drawn, &task->error))
         return blame(&task->error, task->entry->input);
-    if (!task->reports_distances) drop_input(task);
-    parallel_for(task->reports_distances ? PART_COUNT : PART_WRITE + 1, finish_part, &work);
+
+    parallel_for(PART_COUNT, finish_part, &work);
     pixsort_array_free(work.drawn);
     return task->result_file || blame(&task->error, task->entry->output);
 }

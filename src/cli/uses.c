@@ -1,5 +1,5 @@
-// Every file that a run reads or writes, and whether two of those uses clash. An option that
-// names another file must be listed here.
+// Every file that a run reads or writes, and whether two of those uses clash. An option that names
+// a file other than a picture to read must be listed here.
 #include "base/base.h"
 #include "cli/files.h"
 #include "formats/write.h"
@@ -111,13 +111,12 @@ static bool add_sheet(Uses *uses, const Command *command, const Entry *entry, Er
     return ok;
 }
 
-static bool add_stdout(Uses *uses, const Command *command, const Batch *batch, Error *error) {
-    bool used = command->json || (command->animate && output_is_stdout(command->animate)) ||
-                (command->sheet_list && output_is_stdout(command->sheet_list)) ||
-                (!command->out_dir && output_is_stdout(batch->entries->output));
+static bool add_stdout(Uses *uses, const Command *command, Error *error) {
+    const char *users[MOST_STDOUT_USERS];
     Use use = {.role = ROLE_STDOUT};
-    return !used || file_inspect_open(STANDARD_OUTPUT, &use.file) != 0 ||
-           use.file.kind != KIND_REGULAR || add(uses, "-", use, error);
+    return !command_stdout_users(command, users) ||
+           file_inspect_open(STANDARD_OUTPUT, &use.file) != 0 || use.file.kind != KIND_REGULAR ||
+           add(uses, "-", use, error);
 }
 
 // Whatever it returns, free the uses.
@@ -129,8 +128,7 @@ static bool list_uses(const Command *command, const Batch *batch, Uses *uses, Er
     *uses = (Uses){0};
     bool ok = (uses->list = allocate(most, sizeof *uses->list, error)) &&
               (uses->places = allocate(most, sizeof *uses->places, error)) &&
-              add_stdout(uses, command, batch, error) &&
-              add_sheet(uses, command, batch->entries, error);
+              add_stdout(uses, command, error) && add_sheet(uses, command, batch->entries, error);
     for (size_t i = 0; ok && i < command->picture_count; i++)
         ok = add_input(uses, command->pictures[i].path, NULL, error);
     for (size_t i = 0; ok && i < batch->count; i++)

@@ -303,7 +303,7 @@ TEST(misuse_is_refused) {
     refused(pixsort_recipe_set_array(recipe, "seed", &input, &error), "takes no array");
     refused(pixsort_recipe_set_array(recipe, "features", &input, &error), "a table of numbers");
     pixsort_job *job = job_of("--streak rows", &input, NULL, NULL);
-    refused(pixsort_job_draw(job, origins.of, &picture, &error), "the index 322");
+    refused(pixsort_job_draw(job, origins.of, &picture, &error), "past the 322 cells");
     pixsort_travel *travel;
     uint8_t movable[CELLS];
     SUCCEED(pixsort_job_find_movable(job, movable, &error));

@@ -3,8 +3,10 @@
 
 #include "base/array.h"
 #include "base/maths.h"
+#include "base/parallel.h"
 #include "lib/cells/layout.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -174,13 +176,28 @@ bool cells_describe(const Cells *cells, const Recipe *recipe, Sortable *sortable
     return ok && cells->kind->describe(cells, recipe, sortable, error);
 }
 
-bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *error) {
+enum { CHECK_PART = 1 << 18 };
+
+typedef struct {
+    const uint32_t *origins;
+    uint32_t count;
+    atomic_bool is_outside;
+} Check;
+
+static void check_part(void *context, size_t part) {
+    Check *check = context;
     uint32_t most = 0;
-    for (size_t i = 0, count = cells_count(cells); i < count; i++) most = MAX(most, origins[i]);
-    return most < cells_count(cells) ||
-           FAIL(error,
-                "origins has the index %u, and there are %zu cells; pass those of this job's run",
-                most, cells_count(cells));
+    for (size_t i = part * CHECK_PART, end = MIN(i + CHECK_PART, check->count); i < end; i++)
+        most = MAX(most, check->origins[i]);
+    if (most >= check->count) check->is_outside = true;
+}
+
+bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *error) {
+    Check check = {origins, cells_count(cells), false};
+    parallel_for(divide_up(check.count, CHECK_PART), check_part, &check);
+    return !check.is_outside ||
+           FAIL(error, "origins has an index past the %u cells; pass those of this job's run",
+                check.count);
 }
 
 bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged, Error *error) {
