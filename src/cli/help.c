@@ -52,6 +52,14 @@ static void print_option(const pixsort_option *option) {
     printf("\n");
 }
 
+// The options that a default sort takes come first, as the rest depend on them.
+static void print_group(uint32_t group, bool of_default_sort) {
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
+        if (option->group == group && !(option->applies_to & PIXSORT_FOR_FULL) != of_default_sort)
+            print_option(option);
+}
+
 void help_print_brief(void) {
     printf("%sEvery option: pixsort --help. The manual: %s\n", examples, shell_manual);
 }
@@ -60,8 +68,8 @@ void help_print(void) {
     printf("%s%s", examples, more_usage);
     for (uint32_t group = 0; pixsort_option_group(group); group++) {
         printf("\n%s:\n", pixsort_option_group(group));
-        for (uint32_t i = 0; pixsort_option_at(i); i++)
-            if (pixsort_option_at(i)->group == group) print_option(pixsort_option_at(i));
+        print_group(group, true);
+        print_group(group, false);
     }
     printf("\nExit status: 0 success, 1 failed job, 2 bad usage. The manual: %s\n", shell_manual);
 }
