@@ -1,4 +1,4 @@
-// Uses once each thing that the sorting kernels rely on. src/lib/device/check.c has the
+// Uses once each thing that the sorting kernels rely on. src/lib/device/opencl/check.c has the
 // answers. No race: a work-item writes only its own words and the atomic, and a barrier precedes
 // each read of another's local word.
 

@@ -20,13 +20,12 @@ void probe_build(Probe *probe) {
     char options[BUILD_OPTIONS_SIZE];
     tuning_describe(&probe->tuning, &probe->sorter->device, options, sizeof options);
     Error error;
-    size_t limit;
-    probe->program = opencl_ops.compile(probe->sorter, probe_source, options, &limit, &error);
+    probe->program = opencl_compile(probe->sorter, probe_source, options, &error);
     SUCCEED(probe->program);
 }
 
 void probe_close(Probe *probe) {
-    opencl_ops.free_kernels(probe->program);
+    opencl_free_kernels(probe->program);
     sorter_close(probe->sorter);
 }
 

@@ -54,5 +54,5 @@ pixsort_status pixsort_open(const pixsort_settings *settings, pixsort_context **
 void pixsort_close(pixsort_context *context) { sorter_close(context); }
 
 const char *pixsort_device_name(const pixsort_context *context) {
-    return context ? sorter_device_name(context) : "";
+    return context ? context->device.name : "";
 }

@@ -1,8 +1,6 @@
 // What all devices share: listing them, choosing one, and keeping the first failure.
 #include "lib/device/device.h"
 
-#include "lib/device/check.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,34 +47,6 @@ const char *backend_name(pixsort_subgroups backend) {
     return names[backend];
 }
 
-bool backend_choose(const DeviceInfo *device, pixsort_subgroups *backend, Error *error) {
-    if (*backend == PIXSORT_SUBGROUPS_AUTO)
-        *backend = device->has_ptx ? PIXSORT_SUBGROUPS_PTX : PIXSORT_SUBGROUPS_OFF;
-    bool khr = *backend == PIXSORT_SUBGROUPS_KHR;
-    if (khr ? device->has_khr_subgroups : *backend != PIXSORT_SUBGROUPS_PTX || device->has_ptx)
-        return true;
-    return FAIL_AS(error, PIXSORT_UNSUPPORTED,
-                   "%s lacks the %s subgroup back end, which needs %s; leave the choice automatic",
-                   device->name, backend_name(*backend),
-                   khr ? "cl_khr_subgroup_shuffle and cl_khr_subgroup_ballot" : "NVIDIA's driver");
-}
-
-static void drop_device(Sorter *sorter) {
-    if (sorter->device.ops) sorter->device.ops->close(sorter);
-    sorter->device.ops = NULL;
-    sorter->own = NULL;
-}
-
-// A last resort is spared the trial build, as there is nothing to turn to if that fails.
-static bool try_device(Sorter *sorter, const DeviceInfo *device, bool last, Error *error) {
-    sorter->device = *device;
-    sorter->backend = sorter->settings.subgroups;
-    if (!device->ops->open(sorter, error) || !backend_choose(device, &sorter->backend, error))
-        return false;
-    return !device->ops->compile ||
-           (check_answers(sorter, error) && (last || check_builds(sorter, error)));
-}
-
 // Writes the devices that the settings allow, best first, and returns their count.
 static uint32_t list_candidates(const pixsort_settings *settings, const DeviceList *found,
                                 const DeviceInfo **candidates) {
@@ -113,8 +83,10 @@ static bool choose_device(Sorter *sorter, Error *error) {
     if (!count) return explain_absence(&sorter->settings, &found, error);
     for (uint32_t i = 0; i < count; i++) {
         if (i) sorter_log(sorter, PIXSORT_LOG_NOTICE, "passing over a device: %s", error->message);
-        if (try_device(sorter, candidates[i], i + 1 == count, error)) return true;
-        drop_device(sorter);
+        sorter->device = *candidates[i];
+        sorter->own = NULL;
+        if (sorter->device.ops->open(sorter, i + 1 == count, error)) return true;
+        sorter->device.ops->close(sorter);
         if (error->status == PIXSORT_UNSUPPORTED) return false;
     }
     if (sorter->settings.device != PIXSORT_DEVICE_ANY) return false;
@@ -128,7 +100,7 @@ Sorter *sorter_open(const pixsort_settings *settings, Error *error) {
     if (!sorter) return NULL;
     sorter->settings = *settings;
     if (!choose_device(sorter, error)) {
-        sorter_close(sorter);
+        free(sorter);
         return NULL;
     }
     sorter_log(sorter, PIXSORT_LOG_DETAIL, "device: %s (%s)", sorter->device.name,
@@ -139,11 +111,9 @@ Sorter *sorter_open(const pixsort_settings *settings, Error *error) {
 
 void sorter_close(Sorter *sorter) {
     if (!sorter) return;
-    drop_device(sorter);
+    sorter->device.ops->close(sorter);
     free(sorter);
 }
-
-const char *sorter_device_name(const Sorter *sorter) { return sorter->device.name; }
 
 bool sorter_build(Sorter *sorter, const KernelSpec *spec, Error *error) {
     Program program;

@@ -105,23 +105,17 @@ struct DeviceOps {
     // Adds its devices. If it has none, it fails with the reason.
     bool (*list)(DeviceList *found, Error *error);
 
-    // Takes up the sorter's device, and may set its `own`. Slow work waits for the first build.
-    // `close` follows whether or not this succeeds.
-    bool (*open)(Sorter *sorter, Error *error);
+    // Takes up the sorter's device, sets its `backend`, and may set its `own`. Slow work waits for
+    // the first build, unless it tells whether to pass on to another device: `is_last` says that
+    // there is none. `close` follows whether or not this succeeds.
+    bool (*open)(Sorter *sorter, bool is_last, Error *error);
     void (*close)(Sorter *sorter);
 
     // `is_image` is false for a coarser grid, whose size is never compiled in.
     bool (*build)(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
                   Error *error);
 
-    // For any OpenCL C. Both are NULL where the kernels are compiled ahead of time, and such a
-    // device is trusted with no check. `group_limit` becomes the least of the kernels' limits that
-    // are below the work-group which they require, else SIZE_MAX.
-    DeviceKernels *(*compile)(Sorter *sorter, const char *source, const char *options,
-                              size_t *group_limit, Error *error);
-    void (*free_kernels)(DeviceKernels *kernels);
-
-    // These come after a build or a compile, and are called through the functions below.
+    // These come after a build, and are called through the functions below.
     DeviceBuffer *(*make_buffer)(Sorter *sorter, size_t bytes, const void *contents, Error *error);
     void (*free_buffer)(DeviceBuffer *buffer);
     bool (*write)(Sorter *sorter, DeviceBuffer *to, size_t offset, const void *from, size_t bytes,
@@ -153,7 +147,6 @@ bool sorter_list_devices(void (*each)(void *context, const pixsort_device *devic
 // that it is quick, and programs come with first use. A runtime may start threads from here on.
 Sorter *sorter_open(const pixsort_settings *settings, Error *error);
 void sorter_close(Sorter *sorter); // accepts NULL
-const char *sorter_device_name(const Sorter *sorter);
 
 // Does the slow start-up for such a sort ahead of its run.
 bool sorter_build(Sorter *sorter, const KernelSpec *spec, Error *error);
@@ -163,9 +156,6 @@ __attribute__((format(printf, 3, 4))) void sorter_log(const Sorter *sorter, pixs
 
 // A back end is a way for a work-group's lanes to share their keys.
 const char *backend_name(pixsort_subgroups backend);
-
-// Resolves PIXSORT_SUBGROUPS_AUTO, and refuses a back end that the device lacks.
-bool backend_choose(const DeviceInfo *device, pixsort_subgroups *backend, Error *error);
 
 // The calls that follow may return before the device has done the work, though never before it is
 // done with the host's memory. They report nothing: the sorter keeps the first failure, skips what

@@ -105,9 +105,8 @@ bool opencl_count_lanes(Sorter *sorter, Error *error) {
     Opencl *own = opencl_of(sorter);
     if (sorter->backend != PIXSORT_SUBGROUPS_KHR) own->lanes = WARP;
     if (own->lanes) return true;
-    size_t limit;
-    DeviceKernels *kernels = opencl_ops.compile(
-        sorter, source, language_option(&sorter->device, sorter->backend), &limit, error);
+    DeviceKernels *kernels =
+        opencl_compile(sorter, source, language_option(&sorter->device, sorter->backend), error);
     if (!kernels) return false;
     uint32_t found = 0;
     DeviceBuffer *result = device_buffer(sorter, sizeof found, NULL);
@@ -117,30 +116,29 @@ bool opencl_count_lanes(Sorter *sorter, Error *error) {
     device_read(sorter, &found, result, sizeof found);
     bool ok = device_finish(sorter, error);
     device_free(sorter, result);
-    opencl_ops.free_kernels(kernels);
+    opencl_free_kernels(kernels);
     if (ok) own->lanes = found;
     return ok;
 }
 
 // Puts the program first among those that are kept. The one asked for longest ago makes way: a
 // pyramid holds one program while it asks for another.
-static const KeptProgram *find_or_build(Sorter *sorter, const char *source, const char *options,
-                                        Error *error) {
+static DeviceKernels *find_or_build(Sorter *sorter, const char *source, const char *options,
+                                    Error *error) {
     KeptProgram *kept = opencl_of(sorter)->programs;
     size_t at = 0;
     while (at + 1 < KEPT_PROGRAMS && strcmp(kept[at].options, options) != 0) at++;
     KeptProgram wanted = kept[at];
     if (strcmp(wanted.options, options) != 0) {
         sorter_log(sorter, PIXSORT_LOG_DETAIL, "build: %s", options);
-        wanted.kernels = opencl_ops.compile(sorter, source, options, &wanted.group_limit, error);
-        if (!wanted.kernels) return NULL;
+        if (!(wanted.kernels = opencl_compile(sorter, source, options, error))) return NULL;
         (void)snprintf(wanted.options, sizeof wanted.options, "%s", options);
-        opencl_ops.free_kernels(kept[at].kernels);
+        opencl_free_kernels(kept[at].kernels);
         sorter->builds++;
     }
     memmove(kept + 1, kept, at * sizeof *kept);
     kept[0] = wanted;
-    return kept;
+    return wanted.kernels;
 }
 
 // Only mirror passes gain enough from knowing the size, and only in a long run.
@@ -199,14 +197,13 @@ bool opencl_build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program
         describe_vectors(sorter, spec, program, options);
     else
         describe_colours(sorter, spec, sized, program, options);
-    const KeptProgram *kept =
+    program->kernels =
         find_or_build(sorter, spec->axes ? vector_source : kernel_source, options, error);
-    if (!kept) return false;
-    program->kernels = kept->kernels;
-    if (kept->group_limit >= sorter->device.max_group) return true;
+    if (!program->kernels) return false;
+    size_t limit = program->kernels->group_limit;
+    if (limit >= sorter->device.max_group) return true;
     // A kernel may allow smaller work-groups than its device does.
-    sorter_log(sorter, PIXSORT_LOG_DETAIL, "a kernel allows only %zu work-items in a group",
-               kept->group_limit);
-    sorter->device.max_group = kept->group_limit;
+    sorter_log(sorter, PIXSORT_LOG_DETAIL, "a kernel allows only %zu work-items in a group", limit);
+    sorter->device.max_group = limit;
     return opencl_build(sorter, spec, is_image, program, error);
 }

@@ -10,15 +10,6 @@
 
 extern const char builtins_source[];
 
-enum { MAX_KERNELS = 64, KERNEL_NAME_SIZE = 64 };
-
-struct DeviceKernels {
-    cl_program program;
-    cl_uint count;
-    cl_kernel kernels[MAX_KERNELS];
-    char names[MAX_KERNELS][KERNEL_NAME_SIZE];
-};
-
 // Every status passes through here. `action` completes "could not ...".
 __attribute__((format(printf, 4, 5))) static bool succeeded(const Sorter *sorter, cl_int status,
                                                             Error *error, const char *action, ...) {
@@ -40,16 +31,7 @@ __attribute__((format(printf, 4, 5))) static bool succeeded(const Sorter *sorter
                    remedy, blames_cache ? cache : "");
 }
 
-static bool open_device(Sorter *sorter, Error *error) {
-    const DeviceInfo *device = &sorter->device;
-    if (device->version < 12)
-        return FAIL_AS(error, PIXSORT_DEVICE_FAILED,
-                       "%s is too old, with OpenCL %u.%u where 1.2 is needed; update its driver",
-                       device->name, device->version / 10, device->version % 10);
-    return (sorter->own = allocate(1, sizeof(Opencl), error)) != NULL;
-}
-
-static void free_kernels(DeviceKernels *kernels) {
+void opencl_free_kernels(DeviceKernels *kernels) {
     if (!kernels) return;
     for (cl_uint i = 0; i < kernels->count; i++) clReleaseKernel(kernels->kernels[i]);
     if (kernels->program) clReleaseProgram(kernels->program);
@@ -59,7 +41,7 @@ static void free_kernels(DeviceKernels *kernels) {
 static void close_device(Sorter *sorter) {
     Opencl *own = opencl_of(sorter);
     if (!own) return;
-    for (size_t i = 0; i < KEPT_PROGRAMS; i++) free_kernels(own->programs[i].kernels);
+    for (size_t i = 0; i < KEPT_PROGRAMS; i++) opencl_free_kernels(own->programs[i].kernels);
     if (own->queue) clReleaseCommandQueue(own->queue);
     if (own->context) clReleaseContext(own->context);
     free(own);
@@ -118,11 +100,11 @@ static cl_program build_lean(const Sorter *sorter, const char *source, const cha
     return build_texts(sorter, 2, (const char *[]){builtins_source, source}, lean, &ignored);
 }
 
-static cl_int load_kernels(DeviceKernels *all, cl_device_id id, size_t *group_limit) {
+static cl_int load_kernels(DeviceKernels *all, cl_device_id id) {
     cl_uint count = 0;
     cl_int status = clCreateKernelsInProgram(all->program, MAX_KERNELS, all->kernels, &count);
     if (status == CL_SUCCESS) all->count = count;
-    *group_limit = SIZE_MAX;
+    all->group_limit = SIZE_MAX;
     for (cl_uint i = 0; i < all->count && status == CL_SUCCESS; i++) {
         cl_kernel kernel = all->kernels[i];
         size_t limit = 0, required[3] = {0};
@@ -130,15 +112,15 @@ static cl_int load_kernels(DeviceKernels *all, cl_device_id id, size_t *group_li
                                        NULL);
         (void)clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                        sizeof required, required, NULL);
-        if (limit && limit < required[0]) *group_limit = MIN(*group_limit, limit);
+        if (limit && limit < required[0]) all->group_limit = MIN(all->group_limit, limit);
         status =
             clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, KERNEL_NAME_SIZE, all->names[i], NULL);
     }
     return status;
 }
 
-static DeviceKernels *compile(Sorter *sorter, const char *source, const char *options,
-                              size_t *group_limit, Error *error) {
+DeviceKernels *opencl_compile(Sorter *sorter, const char *source, const char *options,
+                              Error *error) {
     enum { POCL_LIBRARY_BYTES = 96 << 20 }; // its built-in functions, which a compile reads
     if (!start_queue(sorter, error)) return NULL;
     if (sorter->device.is_pocl && !runtime_has_room(POCL_LIBRARY_BYTES)) {
@@ -151,10 +133,10 @@ static DeviceKernels *compile(Sorter *sorter, const char *source, const char *op
     if (!kernels) return NULL;
     kernels->program = build_lean(sorter, source, options);
     if (!kernels->program) kernels->program = build_texts(sorter, 1, &source, options, error);
-    if (kernels->program && succeeded(sorter, load_kernels(kernels, sorter->device.id, group_limit),
-                                      error, "load the kernels"))
+    if (kernels->program &&
+        succeeded(sorter, load_kernels(kernels, sorter->device.id), error, "load the kernels"))
         return kernels;
-    free_kernels(kernels);
+    opencl_free_kernels(kernels);
     return NULL;
 }
 
@@ -228,11 +210,9 @@ static bool finish(Sorter *sorter, Error *error) {
 
 const DeviceOps opencl_ops = {
     .list = opencl_list,
-    .open = open_device,
+    .open = opencl_open,
     .close = close_device,
     .build = opencl_build,
-    .compile = compile,
-    .free_kernels = free_kernels,
     .make_buffer = make_buffer,
     .free_buffer = free_buffer,
     .write = write_buffer,

@@ -1,4 +1,4 @@
-// What the files of the OpenCL device share. Its functions are those of DeviceOps.
+// What the files of the OpenCL device share.
 #pragma once
 
 #include "lib/device/device.h"
@@ -11,12 +11,20 @@
 #include <CL/cl.h>
 #endif
 
-enum { BUILD_OPTIONS_SIZE = 704, KEPT_PROGRAMS = 8 };
+enum { MAX_KERNELS = 64, KERNEL_NAME_SIZE = 64, BUILD_OPTIONS_SIZE = 704, KEPT_PROGRAMS = 8 };
+
+struct DeviceKernels {
+    cl_program program;
+    cl_uint count;
+    cl_kernel kernels[MAX_KERNELS];
+    char names[MAX_KERNELS][KERNEL_NAME_SIZE];
+    // The least of the kernels' limits that are below the work-group they require, else SIZE_MAX.
+    size_t group_limit;
+};
 
 typedef struct {
     char options[BUILD_OPTIONS_SIZE];
     DeviceKernels *kernels;
-    size_t group_limit;
 } KeptProgram;
 
 // A sorter's `own`.
@@ -29,12 +37,21 @@ typedef struct {
 
 static inline Opencl *opencl_of(const Sorter *sorter) { return sorter->own; }
 
-bool opencl_list(DeviceList *found, Error *error);
+// For any OpenCL C. Buffers may be made from then on.
+DeviceKernels *opencl_compile(Sorter *sorter, const char *source, const char *options,
+                              Error *error);
+void opencl_free_kernels(DeviceKernels *kernels); // accepts NULL
 
+// These three are as in DeviceOps.
+bool opencl_list(DeviceList *found, Error *error);
+bool opencl_open(Sorter *sorter, bool is_last, Error *error);
 bool opencl_build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
                   Error *error);
 
-// The parts of opencl_build, which the tests' own kernels need too.
+// Their parts, which the tests need too.
+
+// Resolves PIXSORT_SUBGROUPS_AUTO, and refuses a back end that the device lacks.
+bool backend_choose(const DeviceInfo *device, pixsort_subgroups *backend, Error *error);
 
 // Sets the sorter's `lanes`, unless that is done.
 bool opencl_count_lanes(Sorter *sorter, Error *error);

@@ -1,6 +1,7 @@
-#include "lib/device/check.h"
-
+// Opens a device, which must pass two trials before it sorts. Each is held once for each device,
+// driver and version of pixsort, and its verdict is kept in the user's cache.
 #include "kernels/device/check.h"
+#include "lib/device/opencl/opencl.h"
 #include "system/runtime.h"
 
 #include <inttypes.h>
@@ -55,15 +56,13 @@ static const char *find_mistake(const uint32_t *words, const uint32_t *answers, 
 }
 
 static DeviceKernels *build(Sorter *sorter, uint32_t *group, Error *error) {
-    const DeviceOps *ops = sorter->device.ops;
     for (;;) {
         char options[64];
-        size_t limit;
         (void)snprintf(options, sizeof options, "-cl-std=CL1.2 -w -D GROUP=%u", *group);
-        DeviceKernels *kernels = ops->compile(sorter, check_source, options, &limit, error);
-        if (!kernels || limit >= *group) return kernels;
-        while (*group > limit) *group /= 2;
-        ops->free_kernels(kernels);
+        DeviceKernels *kernels = opencl_compile(sorter, check_source, options, error);
+        if (!kernels || kernels->group_limit >= *group) return kernels;
+        while (*group > kernels->group_limit) *group /= 2;
+        opencl_free_kernels(kernels);
     }
 }
 
@@ -89,7 +88,7 @@ static bool run_check(Sorter *sorter, const char **mistake, Error *error) {
     if (ran) *mistake = find_mistake(words, answers, group);
     device_free(sorter, given);
     device_free(sorter, found);
-    device->ops->free_kernels(kernels);
+    opencl_free_kernels(kernels);
     return ran;
 }
 
@@ -134,8 +133,9 @@ static void record(const Verdict *verdict, const char *text) {
     }
 }
 
-// Only a wrong answer is held against a device: failing to run may be for want of memory.
-bool check_answers(Sorter *sorter, Error *error) {
+// Whether it gets a small sum with a known answer right. Only a wrong answer is held against it:
+// failing to run may be for want of memory.
+static bool check_answers(Sorter *sorter, Error *error) {
     const DeviceInfo *device = &sorter->device;
     Verdict verdict = recall(device, "check", check_source);
     if (strcmp(verdict.text, PASSED) == 0) return true;
@@ -152,11 +152,37 @@ bool check_answers(Sorter *sorter, Error *error) {
                                device->name, mistake);
 }
 
-bool check_builds(Sorter *sorter, Error *error) {
+// Whether it can build the kernels of an ordinary sort.
+static bool check_builds(Sorter *sorter, Error *error) {
     static const KernelSpec full_sort = {.width = 1024, .height = 1024, .boxes = true};
     Verdict verdict = recall(&sorter->device, "build", backend_name(sorter->backend));
     if (strcmp(verdict.text, PASSED) == 0) return true;
     if (!sorter_build(sorter, &full_sort, error)) return false;
     record(&verdict, PASSED);
     return true;
+}
+
+bool backend_choose(const DeviceInfo *device, pixsort_subgroups *backend, Error *error) {
+    if (*backend == PIXSORT_SUBGROUPS_AUTO)
+        *backend = device->has_ptx ? PIXSORT_SUBGROUPS_PTX : PIXSORT_SUBGROUPS_OFF;
+    bool khr = *backend == PIXSORT_SUBGROUPS_KHR;
+    if (khr ? device->has_khr_subgroups : *backend != PIXSORT_SUBGROUPS_PTX || device->has_ptx)
+        return true;
+    return FAIL_AS(error, PIXSORT_UNSUPPORTED,
+                   "%s lacks the %s subgroup back end, which needs %s; leave the choice automatic",
+                   device->name, backend_name(*backend),
+                   khr ? "cl_khr_subgroup_shuffle and cl_khr_subgroup_ballot" : "NVIDIA's driver");
+}
+
+// A last resort is spared the trial build, as there is nothing to turn to if that fails.
+bool opencl_open(Sorter *sorter, bool is_last, Error *error) {
+    const DeviceInfo *device = &sorter->device;
+    if (device->version < 12)
+        return FAIL_AS(error, PIXSORT_DEVICE_FAILED,
+                       "%s is too old, with OpenCL %u.%u where 1.2 is needed; update its driver",
+                       device->name, device->version / 10, device->version % 10);
+    sorter->backend = sorter->settings.subgroups;
+    return backend_choose(device, &sorter->backend, error) &&
+           (sorter->own = allocate(1, sizeof(Opencl), error)) && check_answers(sorter, error) &&
+           (is_last || check_builds(sorter, error));
 }
