@@ -182,6 +182,10 @@ void thread_on_fork(void (*in_child)(void));
 // system or a container's quota.
 size_t usable_cores(void);
 
+// That quota, in cores, rounded up, or SIZE_MAX. `membership` is a file like /proc/self/cgroup, and
+// `mount` is the folder of the groups. Windows lacks it.
+size_t quota_cores(const char *membership, const char *mount);
+
 // The process itself: its start, its arguments, the requests to stop it, and its end. These are
 // for a program's own use, and never a library's.
 

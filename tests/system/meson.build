@@ -1,3 +1,6 @@
 if host_machine.system() == 'linux'
-  test('cores', executable('test_cores', 'test_cores.c', dependencies: formats_fixture), suite: 'base')
+  foreach name : ['cores', 'runtime']
+    test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: formats_fixture),
+      suite: 'base')
+  endforeach
 endif

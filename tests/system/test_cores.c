@@ -1,6 +1,5 @@
 #include "fixture.h"
 #include "formats/write.h"
-#include "system/posix/posix.h"
 #include "system/system.h"
 
 #include <sched.h>

@@ -1,5 +1,5 @@
 // Files, paths, drafts and terminals on Linux and macOS.
-#include "system/posix/posix.h"
+#include "system/system.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -143,7 +143,7 @@ int path_follow_links(const char *path, char followed[PATH_BYTES]) {
     return ELOOP;
 }
 
-int path_entropy(uint64_t *number) { return getentropy(number, sizeof *number) == 0 ? 0 : errno; }
+int path_entropy(uint64_t *number) { return outcome(getentropy(number, sizeof *number)); }
 
 // A rename ignores the old file's permissions, and fails late on another user's file in /tmp.
 static int check_replaceable(const char *path, const char *folder, const struct stat *old) {
@@ -156,7 +156,14 @@ static int check_replaceable(const char *path, const char *folder, const struct 
 }
 
 static int create(Draft *draft, const char *folder, mode_t mode) {
-    if ((draft->file = unnamed_create(folder, mode)) != NO_FILE) return 0;
+#ifdef O_TMPFILE
+    // A file with no name. Naming it later needs /proc, and NFS and FAT cannot make one.
+    if (access("/proc/self/fd", X_OK) == 0 &&
+        (draft->file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)) != NO_FILE)
+        return 0;
+#else
+    (void)folder;
+#endif
     draft->file = open(draft->path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
     draft->named = draft->file != NO_FILE;
     return draft->named ? 0 : errno;
@@ -180,12 +187,22 @@ int draft_create(Draft *draft, const char *destination) {
     return 0;
 }
 
-int draft_settle(Draft *draft) {
+static int flush_to_disk(File file) {
+#ifdef F_FULLFSYNC
+    // On macOS fsync leaves the data in the drive's own cache. Network file systems offer no more.
+    if (fcntl(file, F_FULLFSYNC) == 0) return 0;
+#endif
     // A file system that has no way to sync must still be usable.
-    if (flush_to_disk(draft->file) != 0 && errno != EINVAL && errno != ENOTSUP) return errno;
-    if (!draft->named && unnamed_link(draft->file, draft->path) != 0) return errno;
-    draft->named = true;
-    return 0;
+    return fsync(file) == 0 || errno == EINVAL || errno == ENOTSUP ? 0 : errno;
+}
+
+int draft_settle(Draft *draft) {
+    int cause = flush_to_disk(draft->file);
+    if (cause || draft->named) return cause;
+    char self[32];
+    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", draft->file);
+    draft->named = linkat(AT_FDCWD, self, AT_FDCWD, draft->path, AT_SYMLINK_FOLLOW) == 0;
+    return draft->named ? 0 : errno;
 }
 
 int file_rename(const char *from, const char *to) {
@@ -200,9 +217,7 @@ int file_rename(const char *from, const char *to) {
     return 0;
 }
 
-int file_link(const char *existing, const char *added) {
-    return link(existing, added) == 0 ? 0 : errno;
-}
+int file_link(const char *existing, const char *added) { return outcome(link(existing, added)); }
 
 bool terminal_is(File file) { return isatty(file); }
 

@@ -1,5 +1,5 @@
 // The process, its threads, its shell and its text on Linux and macOS.
-#include "system/posix/posix.h"
+#include "system/system.h"
 
 #include <fcntl.h>
 #include <iconv.h>
@@ -113,6 +113,11 @@ size_t text_to_utf16(const char *text, size_t length, uint16_t *to) {
     return convert("UTF-8", text, length, UTF_16, to, 2 * length) / 2;
 }
 
+#ifdef __APPLE__
+static const char utf8_locale_name[] = "en_US.UTF-8";
+#else
+static const char utf8_locale_name[] = "C.UTF-8";
+#endif
 static locale_t utf8;
 
 static void find_locale(void) { utf8 = newlocale(LC_CTYPE_MASK, utf8_locale_name, (locale_t)0); }

@@ -116,18 +116,35 @@ const char *runtime_cpu_hint(void) {
 enum { SIGNALS = 32 }; // the real-time ones follow, and no runtime takes those
 
 // Handlers belong to the whole process, so the first thread to enter saves them for all.
-static struct {
+typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t left;
     unsigned inside;
     struct sigaction actions[SIGNALS];
-} saved = {.lock = PTHREAD_MUTEX_INITIALIZER, .left = PTHREAD_COND_INITIALIZER};
+} Saved;
 
+static Saved saved;
 static _Thread_local stack_t saved_stack;
+
+static void reset_saved(void) {
+    saved = (Saved){.lock = PTHREAD_MUTEX_INITIALIZER, .left = PTHREAD_COND_INITIALIZER};
+}
+
+// A forked child would otherwise wait for threads that it does not have.
+static void start_saving(void) {
+    reset_saved();
+    thread_on_fork(reset_saved);
+}
+
+static void lock_saved(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_saving);
+    pthread_mutex_lock(&saved.lock);
+}
 
 void runtime_enter(void) {
     sigaltstack(NULL, &saved_stack);
-    pthread_mutex_lock(&saved.lock);
+    lock_saved();
     if (saved.inside++ == 0)
         for (int number = 1; number < SIGNALS; number++)
             sigaction(number, NULL, &saved.actions[number]);
@@ -135,7 +152,7 @@ void runtime_enter(void) {
 }
 
 void runtime_leave(void) {
-    pthread_mutex_lock(&saved.lock);
+    lock_saved();
     for (int number = 1; number < SIGNALS; number++) {
         // Setting an action again is not idle: it can discard a pending signal.
         struct sigaction now;
@@ -170,7 +187,7 @@ bool runtime_has_room(size_t bytes) {
     if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) return true;
     if (bytes > SIZE_MAX - SPARE_BYTES) return false;
     bytes += SPARE_BYTES;
-    pthread_mutex_lock(&saved.lock);
+    lock_saved();
     while (saved.inside) pthread_cond_wait(&saved.left, &saved.lock);
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     bool room = memory != MAP_FAILED && munmap(memory, bytes) == 0;

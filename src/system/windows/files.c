@@ -11,62 +11,33 @@
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
-// The errno nearest to GetLastError, or 0 if none is near.
-static int known_cause(void) {
-    switch (GetLastError()) {
-    case ERROR_FILE_NOT_FOUND:
-    case ERROR_PATH_NOT_FOUND:
-    case ERROR_INVALID_DRIVE:
-    case ERROR_INVALID_NAME:
-    case ERROR_BAD_PATHNAME:
-    case ERROR_BAD_NETPATH:
-    case ERROR_BAD_NET_NAME:
-    case ERROR_NOT_READY:
-        return ENOENT;
-    case ERROR_DIRECTORY:
-        return ENOTDIR;
-    case ERROR_ACCESS_DENIED:
-    case ERROR_NETWORK_ACCESS_DENIED:
-        return EACCES;
-    case ERROR_WRITE_PROTECT:
-        return EROFS;
-    case ERROR_SHARING_VIOLATION:
-    case ERROR_LOCK_VIOLATION:
-    case ERROR_USER_MAPPED_FILE:
-    case ERROR_PIPE_BUSY:
-        return EBUSY;
-    case ERROR_FILE_EXISTS:
-    case ERROR_ALREADY_EXISTS:
-        return EEXIST;
-    case ERROR_DISK_FULL:
-    case ERROR_HANDLE_DISK_FULL:
-        return ENOSPC;
-    case ERROR_FILE_TOO_LARGE:
-        return EFBIG;
-    case ERROR_BROKEN_PIPE:
-    case ERROR_NO_DATA:
-    case ERROR_PIPE_NOT_CONNECTED:
-        return EPIPE;
-    case ERROR_FILENAME_EXCED_RANGE:
-    case ERROR_INSUFFICIENT_BUFFER:
-        return ENAMETOOLONG;
-    case ERROR_NOT_ENOUGH_MEMORY:
-    case ERROR_OUTOFMEMORY:
-        return ENOMEM;
-    case ERROR_INVALID_HANDLE:
-        return EBADF;
-    case ERROR_INVALID_FUNCTION:
-    case ERROR_INVALID_PARAMETER:
-    case ERROR_NOT_SUPPORTED:
-        return EINVAL;
-    default:
-        return 0;
-    }
-}
-
+// The errno nearest to GetLastError.
 static int last_cause(void) {
-    int cause = known_cause();
-    return cause ? cause : EIO;
+    static const struct {
+        int cause;
+        DWORD codes[9]; // up to a zero
+    } table[] = {
+        {ENOENT,
+         {ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND, ERROR_INVALID_DRIVE, ERROR_INVALID_NAME,
+          ERROR_BAD_PATHNAME, ERROR_BAD_NETPATH, ERROR_BAD_NET_NAME, ERROR_NOT_READY}},
+        {ENOTDIR, {ERROR_DIRECTORY}},
+        {EACCES, {ERROR_ACCESS_DENIED, ERROR_NETWORK_ACCESS_DENIED}},
+        {EROFS, {ERROR_WRITE_PROTECT}},
+        {EBUSY,
+         {ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION, ERROR_USER_MAPPED_FILE, ERROR_PIPE_BUSY}},
+        {EEXIST, {ERROR_FILE_EXISTS, ERROR_ALREADY_EXISTS}},
+        {ENOSPC, {ERROR_DISK_FULL, ERROR_HANDLE_DISK_FULL}},
+        {EFBIG, {ERROR_FILE_TOO_LARGE}},
+        {EPIPE, {ERROR_BROKEN_PIPE, ERROR_NO_DATA, ERROR_PIPE_NOT_CONNECTED}},
+        {ENAMETOOLONG, {ERROR_FILENAME_EXCED_RANGE, ERROR_INSUFFICIENT_BUFFER}},
+        {ENOMEM, {ERROR_NOT_ENOUGH_MEMORY, ERROR_OUTOFMEMORY}},
+        {EBADF, {ERROR_INVALID_HANDLE}},
+        {EINVAL, {ERROR_INVALID_FUNCTION, ERROR_INVALID_PARAMETER, ERROR_NOT_SUPPORTED}},
+    };
+    for (size_t i = 0; i < ARRAYSIZE(table); i++)
+        for (const DWORD *code = table[i].codes; *code; code++)
+            if (*code == GetLastError()) return table[i].cause;
+    return EIO;
 }
 
 static int outcome(BOOL succeeded) { return succeeded ? 0 : last_cause(); }
@@ -301,23 +272,17 @@ int file_seek(File file, uint64_t offset) { return seek(file, offset, FILE_BEGIN
 int file_seek_end(File file) { return seek(file, 0, FILE_END); }
 int file_close(File file) { return file == NO_FILE || _close(file) == 0 ? 0 : EIO; }
 
-int file_remove(const char *path) {
+static int act_on(const char *path, BOOL(WINAPI *act)(const wchar_t *)) {
     WidePath wide;
     int cause = path_widen(path, &wide);
-    return cause ? cause : outcome(DeleteFileW(wide.text));
+    return cause ? cause : outcome(act(wide.text));
 }
 
-int folder_make(const char *path) {
-    WidePath wide;
-    int cause = path_widen(path, &wide);
-    return cause ? cause : outcome(CreateDirectoryW(wide.text, NULL));
-}
+static BOOL WINAPI make_folder(const wchar_t *path) { return CreateDirectoryW(path, NULL); }
 
-int folder_remove(const char *path) {
-    WidePath wide;
-    int cause = path_widen(path, &wide);
-    return cause ? cause : outcome(RemoveDirectoryW(wide.text));
-}
+int file_remove(const char *path) { return act_on(path, DeleteFileW); }
+int folder_make(const char *path) { return act_on(path, make_folder); }
+int folder_remove(const char *path) { return act_on(path, RemoveDirectoryW); }
 
 // A virus scanner or an indexer holds a new file open for a moment, and so stops a rename.
 enum { RENAME_TRIES = 20, RENAME_PAUSE_MILLISECONDS = 50 };

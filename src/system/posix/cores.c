@@ -1,28 +1,11 @@
-// What Linux does differently from macOS.
-#include "system/posix/posix.h"
+// How many cores the process may use. macOS has no control groups, and so no quota is found there.
+#include "system/system.h"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-const char utf8_locale_name[] = "C.UTF-8";
-
-// Naming it later needs /proc, and some file systems, such as NFS and FAT, cannot make one.
-File unnamed_create(const char *folder, mode_t mode) {
-    if (access("/proc/self/fd", X_OK) != 0) return NO_FILE;
-    return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-}
-
-int unnamed_link(File file, const char *path) {
-    char self[32];
-    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", file);
-    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
-}
-
-int flush_to_disk(File file) { return fsync(file); }
 
 // The first two numbers of a file. One that is missing, or is "max", reads as 0.
 static void read_numbers(const char *folder, const char *name, long long numbers[2]) {
@@ -77,9 +60,11 @@ static void read_quota(void) { quota = quota_cores("/proc/self/cgroup", "/sys/fs
 size_t usable_cores(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_quota);
+    long cores = 0;
+#ifdef __linux__
     cpu_set_t allowed; // too small, and so refused, on a machine with over 1024 cores
-    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                     ? CPU_COUNT(&allowed)
-                     : sysconf(_SC_NPROCESSORS_ONLN);
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+#endif
+    if (!cores) cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores < 1 ? 1 : (size_t)cores < quota ? (size_t)cores : quota;
 }
