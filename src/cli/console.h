@@ -51,7 +51,6 @@ void progress_end(Progress *progress);
 // Starts zeroed.
 typedef struct {
     Bytes text;
-    bool failed; // memory ran out
 } Json;
 
 // NULL gives null. A byte that is not UTF-8 becomes U+FFFD.

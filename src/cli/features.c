@@ -142,14 +142,14 @@ static bool list_names(Search *search, const Table *table, const TableColumn *co
         row.stem = stem;
         row.index = i;
         *any = row.is_row = true;
-        if (!bytes_append(&search->names, &row, sizeof row, error)) return false;
+        bytes_append(&search->names, &row, sizeof row);
     }
     for (size_t i = 0; *any && i < search->count; i++) {
         Name file = read_name(span_of(search->files[i]));
         file.index = i;
-        if (!bytes_append(&search->names, &file, sizeof file, error)) return false;
+        bytes_append(&search->names, &file, sizeof file);
     }
-    return true;
+    return bytes_check(&search->names, error);
 }
 
 static bool share_folder(const Name *names, size_t count) {

@@ -41,7 +41,7 @@ static bool lives_on(const Command *command, const Entry *entry, const char *pat
     InputHeader header;
     Picture old = {0};
     Verdict verdict;
-    Input *file = input_open(path, 0, &header, &ignored);
+    Input *file = input_open(path, (Wanted){0}, &header, &ignored);
     bool same =
         file &&
         (format_is_palette(header.format) ||

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#define ADD(json, ...) ((json)->failed |= !bytes_print(&(json)->text, &(Error){0}, __VA_ARGS__))
+#define ADD(json, ...) bytes_print(&(json)->text, __VA_ARGS__)
 
 static void add_name(Json *json, const char *name) {
     if (name)
@@ -64,7 +64,7 @@ void json_true(Json *json, const char *name) {
 int json_print(Json *json) {
     ADD(json, "}\n");
     int cause =
-        json->failed ? ENOMEM : file_write(STANDARD_OUTPUT, json->text.data, json->text.size);
+        json->text.failed ? ENOMEM : file_write(STANDARD_OUTPUT, json->text.data, json->text.size);
     bytes_free(&json->text);
     return cause;
 }

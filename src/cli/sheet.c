@@ -68,7 +68,7 @@ static void make_one(void *context, size_t index) {
     const Entry *entry = job->task->entry;
     const char *path = entry->pictures[index];
     Error error;
-    Input *input = input_open_picture(path, &error);
+    Input *input = input_open(path, (Wanted){.kind = WANT_PICTURE}, &(InputHeader){0}, &error);
     bool ok = input && shrink(job, input, path, &job->thumbnails[index], &error);
     input_close(input);
     if (!ok) blame(&error, path);

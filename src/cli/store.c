@@ -30,7 +30,7 @@ bool store_partial(const Task *task, uint32_t passes, Error *error) {
                          ? NULL
                          : save(task, drawn, &options, error);
     pixsort_array_free(drawn);
-    return (output && output_commit(output, error)) || blame(error, options.path);
+    return (output && output_commit(output, NULL, error)) || blame(error, options.path);
 }
 
 static void drop_input(Task *task) {
@@ -88,8 +88,7 @@ static bool finish(Task *task) {
 static bool commit(Task *task, Output **file, const char *path, Trial *trial) {
     Output *output = *file;
     *file = NULL;
-    return !output || output_commit_on_trial(output, trial, &task->error) ||
-           blame(&task->error, path);
+    return !output || output_commit(output, trial, &task->error) || blame(&task->error, path);
 }
 
 // Only a line of JSON can fail after the result, so without one the old result need not be kept.

@@ -170,7 +170,7 @@ typedef struct {
 static void read_side(void *context, size_t index) {
     Side *side = (Side *)context + index;
     InputHeader header;
-    Input *input = input_open(side->path, 0, &header, &side->error);
+    Input *input = input_open(side->path, (Wanted){0}, &header, &side->error);
     side->is_palette = input && format_is_palette(header.format);
     side->ok = input && input_decode(input, &side->picture, &side->error);
     input_close(input);

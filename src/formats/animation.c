@@ -49,28 +49,26 @@ char *animation_path(const AnimationOptions *options, uint32_t index, Error *err
     AnimationKind kind;
     if (!animation_kind(options->path, &kind, error)) return NULL;
     Bytes path = {0};
-    bool ok = true;
-    for (const char *at = options->path; ok && *at;) {
+    for (const char *at = options->path; *at;) {
         bool field = kind == ANIMATION_NUMBERED && *at == '%';
         if (options->stem && strncmp(at, STEM_FIELD, strlen(STEM_FIELD)) == 0) {
-            ok = bytes_print(&path, error, "%s", options->stem);
+            bytes_print(&path, "%s", options->stem);
             at += strlen(STEM_FIELD);
         } else if (field && at[1] != '%') {
             int digits;
             at += parse_counter(at, &digits);
-            ok = bytes_print(&path, error, "%0*u", digits, index);
+            bytes_print(&path, "%0*u", digits, index);
         } else {
-            ok = bytes_print(&path, error, "%c", *at);
+            bytes_print(&path, "%c", *at);
             at += field ? 2 : 1;
         }
     }
-    if (!ok) bytes_free(&path);
+    if (!bytes_check(&path, error)) bytes_free(&path);
     return (char *)path.data;
 }
 
 struct Animation {
     AnimationOptions options;
-    char *pattern, *stem; // the copies that `options` points to
     AnimationKind kind;
     Output *output; // NULL for numbered frames, and before the first frame
     Apng apng;
@@ -99,9 +97,6 @@ static bool start(Animation *animation, const AnimationOptions *options, Error *
         return FAIL(error, "an animation needs a frame, and from 1 to %d frames a second",
                     ANIMATION_MAX_FPS);
     animation->options = *options;
-    animation->options.path = animation->pattern = strdup(options->path);
-    animation->options.stem = animation->stem = options->stem ? strdup(options->stem) : NULL;
-    if (!animation->pattern || (options->stem && !animation->stem)) return refuse_memory(error);
     if (!animation_kind(options->path, &animation->kind, error)) return false;
     char *path = prepare_path(animation, error);
     bool ok = path && output_check(path, error) && output_check_not_terminal(path, error);
@@ -116,27 +111,23 @@ Animation *animation_open(const AnimationOptions *options, Error *error) {
     return NULL;
 }
 
-static bool add_numbered(const Animation *animation, const Image *frame, Error *error) {
-    char *path = prepare_path(animation, error);
-    SaveOptions save = {.path = path,
-                        .format = FORMAT_PNG,
-                        .metadata = animation->options.metadata,
-                        .comment = animation->options.comment};
-    Output *output = path ? save_uncommitted(frame, &save, error) : NULL;
-    free(path);
-    return output && output_commit_on_trial(output, animation->options.trial, error);
-}
-
-static bool add_streamed(Animation *animation, const Image *frame, Error *error) {
+static bool write_frame(Animation *animation, const Image *frame, Error *error) {
+    const AnimationOptions *options = &animation->options;
     if (!animation->output) {
         char *path = prepare_path(animation, error);
-        animation->output = path ? output_open(path, error) : NULL;
+        SaveOptions still = {path, FORMAT_PNG, options->metadata, options->comment, NULL};
+        bool is_still = animation->kind == ANIMATION_NUMBERED;
+        if (!path) return false;
+        Output *output =
+            is_still ? save_uncommitted(frame, &still, error) : output_open(path, error);
         free(path);
-        if (!animation->output) return false;
+        if (!output) return false;
+        if (is_still) return output_commit(output, options->trial, error);
+        animation->output = output;
     }
-    if (animation->kind == ANIMATION_APNG)
-        return apng_add(&animation->apng, animation->output, frame, &animation->options, error);
-    return y4m_add(&animation->planes, animation->output, frame, animation->options.fps, error);
+    return animation->kind == ANIMATION_APNG
+               ? apng_add(&animation->apng, animation->output, frame, options, error)
+               : y4m_add(&animation->planes, animation->output, frame, options->fps, error);
 }
 
 bool animation_add(Animation *animation, const Image *frame, Error *error) {
@@ -151,8 +142,7 @@ bool animation_add(Animation *animation, const Image *frame, Error *error) {
         frame->depth != first->depth)
         return FAIL(error, "frame %u does not fit the animation; please report this as a bug",
                     animation->frames);
-    bool ok = animation->kind == ANIMATION_NUMBERED ? add_numbered(animation, frame, error)
-                                                    : add_streamed(animation, frame, error);
+    bool ok = write_frame(animation, frame, error);
     animation->frames += ok;
     animation->failed |= !ok;
     return ok;
@@ -161,16 +151,15 @@ bool animation_add(Animation *animation, const Image *frame, Error *error) {
 bool animation_finish(Animation *animation, Output **file, Error *error) {
     *file = NULL;
     bool ok = !animation->failed || FAIL(error, "a frame could not be written; record it again");
-    if (ok && animation->output) {
-        if (animation->kind == ANIMATION_APNG)
-            ok = apng_finish(&animation->apng, animation->output, &animation->options, error);
-        if (ok) {
-            if (output_can_rewrite(animation->output))
-                *file = animation->output;
-            else
-                ok = output_commit(animation->output, error);
-            animation->output = NULL;
-        }
+    Output *output = animation->output;
+    if (ok && output && animation->kind == ANIMATION_APNG)
+        ok = apng_finish(&animation->apng, output, &animation->options, error);
+    if (ok && output) {
+        animation->output = NULL;
+        if (output_can_seek(output))
+            *file = output;
+        else
+            ok = output_commit(output, NULL, error);
     }
     animation_discard(animation);
     return ok;
@@ -180,7 +169,5 @@ void animation_discard(Animation *animation) {
     if (!animation) return;
     output_discard(animation->output);
     free(animation->planes);
-    free(animation->pattern);
-    free(animation->stem);
     free(animation);
 }

@@ -5,35 +5,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool bytes_reserve(Bytes *bytes, size_t extra, Error *error) {
+bool bytes_reserve(Bytes *bytes, size_t extra) {
     if (bytes->data && extra <= bytes->capacity - bytes->size) return true;
     // Half as much again, so that many small appends take linear time.
     size_t spare = bytes->size + bytes->size / 2 + 64, capacity = 0;
     uint8_t *data = NULL;
     if (!__builtin_add_overflow(spare, extra, &capacity)) data = realloc(bytes->data, capacity);
-    if (!data) return refuse_memory(error);
+    bytes->failed |= !data;
+    if (!data) return false;
     bytes->data = data;
     bytes->capacity = capacity;
     return true;
 }
 
-bool bytes_append(Bytes *bytes, const void *data, size_t size, Error *error) {
-    if (!bytes_reserve(bytes, size, error)) return false;
-    if (size) memcpy(bytes->data + bytes->size, data, size);
+void bytes_append(Bytes *bytes, const void *data, size_t size) {
+    if (!size || !bytes_reserve(bytes, size)) return;
+    memcpy(bytes->data + bytes->size, data, size);
     bytes->size += size;
-    return true;
 }
 
-bool bytes_print(Bytes *bytes, Error *error, const char *format, ...) {
-    va_list arguments, again;
-    va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    bool ok = bytes_reserve(bytes, length + 1, error);
-    if (ok) bytes->size += vsnprintf((char *)bytes->data + bytes->size, length + 1, format, again);
-    va_end(again);
-    va_end(arguments);
-    return ok;
+void bytes_append_number(Bytes *bytes, uint32_t value, size_t size) {
+    uint8_t whole[4];
+    store32(whole, value);
+    bytes_append(bytes, whole + sizeof whole - size, size);
+}
+
+// Most text fits the room that is there, and is printed only once.
+void bytes_print(Bytes *bytes, const char *format, ...) {
+    for (size_t length = 0; bytes_reserve(bytes, length + 1);) {
+        size_t room = bytes->capacity - bytes->size;
+        va_list arguments;
+        va_start(arguments, format);
+        int printed = vsnprintf((char *)bytes->data + bytes->size, room, format, arguments);
+        va_end(arguments);
+        if ((length = (size_t)MAX(printed, 0)) >= room) continue;
+        bytes->failed |= printed < 0;
+        bytes->size += length;
+        return;
+    }
+}
+
+bool bytes_check(const Bytes *bytes, Error *error) {
+    return !bytes->failed || refuse_memory(error);
 }
 
 void bytes_free(Bytes *bytes) {

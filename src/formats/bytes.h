@@ -6,19 +6,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Starts zeroed.
+// Starts zeroed. It remembers having run out of memory, so that a writer need ask only once, at its
+// end.
 typedef struct {
     uint8_t *data;
     size_t size, capacity;
+    bool failed;
 } Bytes;
 
 // Makes room for `extra` bytes after `size`. It may move `data`.
-bool bytes_reserve(Bytes *bytes, size_t extra, Error *error);
-bool bytes_append(Bytes *bytes, const void *data, size_t size, Error *error);
+bool bytes_reserve(Bytes *bytes, size_t extra);
+void bytes_append(Bytes *bytes, const void *data, size_t size);
+void bytes_append_number(Bytes *bytes, uint32_t value, size_t size); // in up to 4 bytes
 
 // Appends text, and leaves a zero byte just past `size`.
-__attribute__((format(printf, 3, 4))) bool bytes_print(Bytes *bytes, Error *error,
-                                                       const char *format, ...);
+__attribute__((format(printf, 2, 3))) void bytes_print(Bytes *bytes, const char *format, ...);
+
+// Fails if anything was left out for lack of memory.
+bool bytes_check(const Bytes *bytes, Error *error);
 
 void bytes_free(Bytes *bytes);
 

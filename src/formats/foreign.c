@@ -5,9 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct {
-    char text[400]; // with the path in front, a message still fits its Error
-} Word;
+enum { WORD_BYTES = 400 }; // with the path in front, a message still fits its Error
 
 // A pipe's data is gone, and a terminal does not show control characters or stray bytes as they
 // are.
@@ -20,11 +18,11 @@ static bool can_be_named(const char *path) {
 }
 
 // To ImageMagick, brackets at the end choose frames, and with them %d stands for a frame's number.
-static bool quote(const char *path, Converter converter, Word *quoted) {
+static bool quote(const char *path, Converter converter, char quoted[WORD_BYTES]) {
     bool takes_first = converter == CONVERT_PICTURE;
-    char spelt[2 * sizeof *quoted + sizeof "[0--1]"];
+    char spelt[2 * (size_t)WORD_BYTES + sizeof "[0--1]"];
     size_t length = 0;
-    if (!*path || strlen(path) >= sizeof *quoted || !can_be_named(path)) return false;
+    if (!*path || strlen(path) >= WORD_BYTES || !can_be_named(path)) return false;
     for (; *path; path++) {
         if (*path == '%' && takes_first) spelt[length++] = '%';
         spelt[length++] = *path;
@@ -34,7 +32,7 @@ static bool quote(const char *path, Converter converter, Word *quoted) {
                    takes_first       ? "[0]"
                    : seems_to_choose ? "[0--1]"
                                      : "");
-    return shell_quote_path(spelt, quoted->text, sizeof quoted->text);
+    return shell_quote_path(spelt, quoted, WORD_BYTES);
 }
 
 // A name in the current folder that needs no quotes. It follows the input's, so that each file of
@@ -78,8 +76,8 @@ static bool advise(Converter converter, const char *path, Error *error) {
     };
     if (converter == CONVERT_BY_EXPORT)
         return FAIL(error, "%s export it as PNG from a program that opens it", error->message);
-    Word input;
-    if (!quote(path, converter, &input))
+    char input[WORD_BYTES];
+    if (!quote(path, converter, input))
         return FAIL(error,
                     "%s save it as a file with a short, plain name, and pixsort will give a "
                     "command that converts that",
@@ -92,12 +90,12 @@ static bool advise(Converter converter, const char *path, Error *error) {
     name_result(path, sort ? "-frames" : "", sort ? "" : ".png", result);
     if (!sort)
         return FAIL(error, "%s convert it with %s: %s%s %s%s %s", error->message, tool, program,
-                    before, input.text, after, result);
+                    before, input, after, result);
     return FAIL(error,
                 "%s split it with %s, and sort the PNGs: mkdir %s%s%s%s %s%s %s/%%06d.png%s"
                 "pixsort %s/*.png --out-dir %s/sorted%s",
-                error->message, tool, result, shell_then, program, before, input.text, after,
-                result, shell_then, result, result, sort);
+                error->message, tool, result, shell_then, program, before, input, after, result,
+                shell_then, result, result, sort);
 }
 
 bool refuse_format(const char *format, Converter converter, const char *path, Error *error) {
@@ -112,36 +110,39 @@ bool refuse_unknown(const char *path, Error *error) {
 
 // The first that matches counts. ImageMagick gets only what version 6 reads with no extra package.
 static const struct {
-    Signature signature;
+    size_t offset;
+    const char *magic;
+    size_t length;
+    const char *name;
     Converter converter;
 } foreign[] = {
-    {SIGNATURE(4, "ftypavis", "animated AVIF"), CONVERT_VIDEO},
-    {SIGNATURE(4, "ftypavi", "AVIF"), CONVERT_PICTURE},
-    {SIGNATURE(4, "ftyphev", "animated HEIC"), CONVERT_VIDEO},
-    {SIGNATURE(4, "ftypmsf1", "animated HEIC"), CONVERT_VIDEO},
-    {SIGNATURE(4, "ftyphe", "HEIC"), CONVERT_PICTURE},
-    {SIGNATURE(4, "ftypmif1", "HEIC"), CONVERT_PICTURE},
-    {SIGNATURE(4, "ftypcrx", "camera raw"), CONVERT_BY_EXPORT},
-    {SIGNATURE(0, "FUJIFILM", "camera raw"), CONVERT_BY_EXPORT},
-    {SIGNATURE(0, "\xff\x0a", "JPEG XL"), CONVERT_JPEG_XL},
-    {SIGNATURE(4, "JXL \r\n", "JPEG XL"), CONVERT_JPEG_XL},
-    {SIGNATURE(4, "jP  \r\n", "JPEG 2000"), CONVERT_PICTURE},
-    {SIGNATURE(0, "\xff\x4f\xff\x51", "JPEG 2000"), CONVERT_PICTURE},
-    {SIGNATURE(0, "8BPS", "Photoshop PSD"), CONVERT_PICTURE},
-    {SIGNATURE(0, "gimp xcf", "GIMP XCF"), CONVERT_BY_EXPORT},
-    {SIGNATURE(0, "qoif", "QOI"), CONVERT_RARE_PICTURE},
-    {SIGNATURE(0, "DDS |", "DDS"), CONVERT_PICTURE},
-    {SIGNATURE(0, "v/1\x01", "OpenEXR"), CONVERT_BY_EXPORT},
-    {SIGNATURE(0, "#?RADIANCE", "Radiance HDR"), CONVERT_PICTURE},
-    {SIGNATURE(0, "#?RGBE", "Radiance HDR"), CONVERT_PICTURE},
-    {SIGNATURE(0, "%PDF-", "PDF"), CONVERT_BY_EXPORT},
-    {SIGNATURE(0, "%!PS", "PostScript"), CONVERT_BY_EXPORT},
-    {SIGNATURE(0, "\x8aMNG", "MNG"), CONVERT_ANIMATION},
-    {SIGNATURE(0, "\0\0\1\0", "ICO"), CONVERT_PICTURE},
-    {SIGNATURE(4, "ftyp", "MP4 or QuickTime video"), CONVERT_VIDEO},
-    {SIGNATURE(0, "\x1a\x45\xdf\xa3", "WebM or Matroska video"), CONVERT_VIDEO},
-    {SIGNATURE(8, "AVI ", "AVI video"), CONVERT_VIDEO},
-    {SIGNATURE(0, "YUV4MPEG2", "Y4M video"), CONVERT_VIDEO},
+    {4, MAGIC("ftypavis"), "animated AVIF", CONVERT_VIDEO},
+    {4, MAGIC("ftypavi"), "AVIF", CONVERT_PICTURE},
+    {4, MAGIC("ftyphev"), "animated HEIC", CONVERT_VIDEO},
+    {4, MAGIC("ftypmsf1"), "animated HEIC", CONVERT_VIDEO},
+    {4, MAGIC("ftyphe"), "HEIC", CONVERT_PICTURE},
+    {4, MAGIC("ftypmif1"), "HEIC", CONVERT_PICTURE},
+    {4, MAGIC("ftypcrx"), "camera raw", CONVERT_BY_EXPORT},
+    {0, MAGIC("FUJIFILM"), "camera raw", CONVERT_BY_EXPORT},
+    {0, MAGIC("\xff\x0a"), "JPEG XL", CONVERT_JPEG_XL},
+    {4, MAGIC("JXL \r\n"), "JPEG XL", CONVERT_JPEG_XL},
+    {4, MAGIC("jP  \r\n"), "JPEG 2000", CONVERT_PICTURE},
+    {0, MAGIC("\xff\x4f\xff\x51"), "JPEG 2000", CONVERT_PICTURE},
+    {0, MAGIC("8BPS"), "Photoshop PSD", CONVERT_PICTURE},
+    {0, MAGIC("gimp xcf"), "GIMP XCF", CONVERT_BY_EXPORT},
+    {0, MAGIC("qoif"), "QOI", CONVERT_RARE_PICTURE},
+    {0, MAGIC("DDS |"), "DDS", CONVERT_PICTURE},
+    {0, MAGIC("v/1\x01"), "OpenEXR", CONVERT_BY_EXPORT},
+    {0, MAGIC("#?RADIANCE"), "Radiance HDR", CONVERT_PICTURE},
+    {0, MAGIC("#?RGBE"), "Radiance HDR", CONVERT_PICTURE},
+    {0, MAGIC("%PDF-"), "PDF", CONVERT_BY_EXPORT},
+    {0, MAGIC("%!PS"), "PostScript", CONVERT_BY_EXPORT},
+    {0, MAGIC("\x8aMNG"), "MNG", CONVERT_ANIMATION},
+    {0, MAGIC("\0\0\1\0"), "ICO", CONVERT_PICTURE},
+    {4, MAGIC("ftyp"), "MP4 or QuickTime video", CONVERT_VIDEO},
+    {0, MAGIC("\x1a\x45\xdf\xa3"), "WebM or Matroska video", CONVERT_VIDEO},
+    {8, MAGIC("AVI "), "AVI video", CONVERT_VIDEO},
+    {0, MAGIC("YUV4MPEG2"), "Y4M video", CONVERT_VIDEO},
 };
 
 // These formats have too short a signature, or none at a fixed place.
@@ -158,9 +159,8 @@ static bool check_by_guess(const Probe *probe, Error *error) {
 }
 
 bool check_not_foreign(const Probe *probe, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(foreign); i++) {
-        const char *name = probe_find(probe, &foreign[i].signature, 1);
-        if (name) return refuse_format(name, foreign[i].converter, probe->path, error);
-    }
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (probe_has(probe, foreign[i].offset, foreign[i].magic, foreign[i].length))
+            return refuse_format(foreign[i].name, foreign[i].converter, probe->path, error);
     return check_by_guess(probe, error);
 }

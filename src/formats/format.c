@@ -78,23 +78,20 @@ bool format_of_output(const char *path, Format otherwise, Format *format, Error 
         path_extension(path));
 }
 
-// The name decides among damaged files, so that the right reader says what is wrong.
-static Format guess_binary(const Probe *probe) {
-    if (format_has_extension(probe->path, aco_format.extension)) return &aco_format;
-    bool is_act = act_may_be(probe) || format_has_extension(probe->path, act_format.extension);
-    return is_act ? &act_format : NULL;
-}
-
-// For a file that nothing recognises: gives the likeliest format, or the refusal.
+// For a file that nothing recognises: gives the likeliest format, or the refusal. The name decides
+// among damaged files, so that the right reader says what is wrong.
 static bool guess_palette(const Probe *probe, Format *format, Error *error) {
-    static const Signature unread[] = {
-        SIGNATURE(4, "\xe0\xa5", "an Aseprite sprite; export it as a PNG, or its palette as .gpl"),
-        SIGNATURE(0, "\xff\xfe", "UTF-16 text; save it as UTF-8"),
-        SIGNATURE(0, "\xfe\xff", "UTF-16 text; save it as UTF-8"),
-    };
-    const char *kind = probe_find(probe, unread, COUNT_OF(unread));
-    if (kind) return FAIL(error, "this is %s", kind);
-    *format = bytes_are_text(probe->start, probe->size) ? &hex_format : guess_binary(probe);
+    if (PROBE_HAS(probe, 4, "\xe0\xa5"))
+        return FAIL(error,
+                    "this is an Aseprite sprite; export it as a PNG, or its palette as .gpl");
+    if (PROBE_HAS(probe, 0, "\xff\xfe") || PROBE_HAS(probe, 0, "\xfe\xff"))
+        return FAIL(error, "this is UTF-16 text; save it as UTF-8");
+    if (bytes_are_text(probe->start, probe->size))
+        *format = &hex_format;
+    else if (format_has_extension(probe->path, aco_format.extension))
+        *format = &aco_format;
+    else if (act_may_be(probe) || format_has_extension(probe->path, act_format.extension))
+        *format = &act_format;
     return *format || refuse_unknown(probe->path, error);
 }
 

@@ -15,19 +15,10 @@ typedef struct {
     size_t size; // PROBE_BYTES, or all of a shorter file
 } Probe;
 
-typedef struct {
-    size_t offset, length;
-    const char *magic, *name;
-} Signature;
+bool probe_has(const Probe *probe, size_t offset, const char *magic, size_t length);
 
-#define SIGNATURE(offset, magic, name)                                                             \
-    { offset, sizeof(magic) - 1, magic, name }
-
-// The name of the first of `count` signatures that the file has, or NULL.
-const char *probe_find(const Probe *probe, const Signature *table, size_t count);
-
-#define PROBE_HAS(probe, offset, magic)                                                            \
-    (probe_find(probe, &(Signature)SIGNATURE(offset, magic, ""), 1) != NULL)
+#define MAGIC(literal) literal, sizeof(literal) - 1
+#define PROBE_HAS(probe, offset, literal) probe_has(probe, offset, MAGIC(literal))
 
 // False if there is a control character of a kind that only binary files have.
 bool bytes_are_text(const void *data, size_t size);
@@ -70,7 +61,7 @@ static inline Probe source_probe(const Source *source) {
     return (Probe){source->path, source->bytes.data, MIN(source->bytes.size, PROBE_BYTES)};
 }
 
-// May be called twice.
+// Call it even after a failure to open.
 void source_close(Source *source);
 
 // The wording that the readers share. Each sets the message and yields false.
@@ -128,9 +119,12 @@ bool output_is_terminal(const char *path);
 // Refuses a terminal, for data that is not text.
 bool output_check_not_terminal(const char *path, Error *error);
 
-// Only a file, not a stream, can have bytes replaced after they were written.
-bool output_can_rewrite(const Output *output);
-bool output_rewrite(Output *output, uint64_t offset, const void *data, size_t size, Error *error);
+// Writes the bytes, unless some were left out, and frees them.
+bool output_send(Output *output, Bytes *bytes, Error *error);
+
+// Only a file, not a stream, can go back to replace what was written.
+bool output_can_seek(const Output *output);
+bool output_seek(Output *output, uint64_t offset, Error *error);
 
 // The keyword of the text chunk that holds a PNG's recipe.
 #define MARK_RECIPE "Software"

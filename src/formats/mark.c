@@ -26,10 +26,12 @@ static Checksum checksum_from(const Bytes *file, size_t start) {
 }
 
 bool mark_add_sources(Metadata *metadata, uint32_t sources, Error *error) {
-    return png_append_text(&metadata->chunks, MARK_SOURCES, checksum_text(sources).text, error);
+    png_append_text(&metadata->chunks, MARK_SOURCES, checksum_text(sources).text);
+    return bytes_check(&metadata->chunks, error);
 }
 
 void mark_seal(Bytes *file, size_t comment_end) {
+    if (file->failed) return;
     memcpy(file->data + comment_end - CHECKSUM_DIGITS, checksum_from(file, comment_end).text,
            CHECKSUM_DIGITS);
 }
@@ -40,12 +42,8 @@ static bool holds(Source *source, uint64_t size) {
            source->bytes.size >= size;
 }
 
-static bool has_at(Source *source, size_t offset, const char *text, size_t length) {
-    return holds(source, offset + length) && memcmp(source->bytes.data + offset, text, length) == 0;
-}
-
-static bool opens_with(Source *source, const char *text) {
-    return has_at(source, 0, text, strlen(text));
+static bool starts_with(const void *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
 // Unless `text` is set already, copies to it that of a text chunk with this keyword.
@@ -76,49 +74,29 @@ static Mark read_png(Source *source) {
     return mark;
 }
 
-// Some of the file as a string, for sscanf.
-typedef struct {
-    char text[96];
-} Header;
-
-static Header header_at(const Source *source, size_t offset) {
-    Header header = {""};
-    if (offset < source->bytes.size)
-        memcpy(header.text, source->bytes.data + offset,
-               MIN(source->bytes.size - offset, sizeof header.text - 1));
-    return header;
-}
-
-// No other common writer has these fields in this order: ffmpeg adds XYSCSS.
-static bool is_video(Source *source) {
-    int end = 0;
-    (void)sscanf(header_at(source, 0).text, "YUV4MPEG2 W%*[0-9] H%*[0-9] F%*[0-9]%n", &end);
-    return end && has_at(source, end, Y4M_HEADER_END, strlen(Y4M_HEADER_END));
-}
-
-static bool is_text_grid(Source *source) {
-    return opens_with(source, "label,row,column\n") || opens_with(source, "label\trow\tcolumn\n");
-}
-
-static bool is_array_grid(Source *source) {
+// Of a video or a grid. No other common writer has Y4M's fields in this order: ffmpeg adds XYSCSS.
+static bool is_own_header(const char *text) {
     enum { DICTIONARY_AT = 10 };
-    int end = 0;
-    (void)sscanf(header_at(source, DICTIONARY_AT).text, NPY_GRID_START "%*[0-9], %*[0-9]%n", &end);
-    return end && has_at(source, DICTIONARY_AT + end, NPY_GRID_END, strlen(NPY_GRID_END));
+    const char *dictionary = text + DICTIONARY_AT;
+    int video = 0, array = 0; // where their numbers end
+    (void)sscanf(text, "YUV4MPEG2 W%*[0-9] H%*[0-9] F%*[0-9]%n", &video);
+    (void)sscanf(dictionary, NPY_GRID_START "%*[0-9], %*[0-9]%n", &array);
+    return (video && starts_with(text + video, Y4M_HEADER_END)) ||
+           (array && starts_with(dictionary + array, NPY_GRID_END)) ||
+           starts_with(text, "label,row,column\n") || starts_with(text, "label\trow\tcolumn\n");
 }
 
 static bool has_comment(Source *source) {
     enum { LAST_LINE = 4, LENGTH = sizeof MARK_COMMENT - 1 };
     const Bytes *file = &source->bytes;
-    Lines lines = lines_start(file->data, file->size);
-    for (Span line; lines.number < LAST_LINE && lines_next(&lines, &line);) {
+    Parser lines = parser_of(file->data, file->size);
+    for (Span line; lines.line < LAST_LINE && lines_next(&lines, &line);) {
         if (line.length < LENGTH ||
             memcmp(line.start + line.length - LENGTH, MARK_COMMENT, LENGTH - CHECKSUM_DIGITS) != 0)
             continue;
         size_t end = (size_t)(line.start + line.length - (const char *)file->data);
         return !holds(source, PALETTE_MAX_FILE_BYTES + 1) &&
-               has_at(source, end - CHECKSUM_DIGITS, checksum_from(file, end).text,
-                      CHECKSUM_DIGITS);
+               starts_with(file->data + end - CHECKSUM_DIGITS, checksum_from(file, end).text);
     }
     return false;
 }
@@ -128,11 +106,12 @@ Mark mark_read(const char *path) {
     Error ignored;
     Mark mark = {0};
     if (source_open_endless(&source, path, &ignored) && holds(&source, 1)) {
-        if (opens_with(&source, PNG_SIGNATURE))
+        char text[PROBE_BYTES + 1] = "";
+        memcpy(text, source.bytes.data, source_probe(&source).size);
+        if (starts_with(text, PNG_SIGNATURE))
             mark = read_png(&source);
         else
-            mark.is_on = is_video(&source) || is_text_grid(&source) || is_array_grid(&source) ||
-                         has_comment(&source);
+            mark.is_on = is_own_header(text) || has_comment(&source);
     }
     source_close(&source);
     return mark;

@@ -26,27 +26,19 @@ static int replace(const char *draft, const char *path, char old[PATH_BYTES]) {
     return cause;
 }
 
-static int place(Trial *trial, const char *draft, const char *path) {
-    Error ignored;
-    bool is_open = trial->names.data;
+// Renames `draft` to `path`, and gives 0 or an errno. After a failure the old file stands.
+static int trial_place(Trial *trial, const char *draft, const char *path) {
+    char old[PATH_BYTES] = "";
+    pthread_mutex_lock(&lock);
+    bool was_open = trial->names.data;
     // The room comes first, as a file that is not on the list could never be put back.
-    if (!bytes_reserve(&trial->names, (size_t)2 * PATH_BYTES, &ignored)) return ENOMEM;
-    if (!is_open) {
+    bool has_room = bytes_reserve(&trial->names, 2 * PATH_BYTES + 1);
+    if (has_room && !was_open) {
         trial->next = open_trials;
         open_trials = trial;
     }
-    char old[PATH_BYTES] = "";
-    int cause = replace(draft, path, old);
-    if (cause) return cause;
-    bytes_append(&trial->names, path, strlen(path) + 1, &ignored);
-    bytes_append(&trial->names, old, strlen(old) + 1, &ignored);
-    return 0;
-}
-
-// Renames `draft` to `path`, and gives 0 or an errno. After a failure the old file stands.
-static int trial_place(Trial *trial, const char *draft, const char *path) {
-    pthread_mutex_lock(&lock);
-    int cause = place(trial, draft, path);
+    int cause = has_room ? replace(draft, path, old) : ENOMEM;
+    if (!cause) bytes_print(&trial->names, "%s%c%s%c", path, '\0', old, '\0');
     pthread_mutex_unlock(&lock);
     return cause;
 }
@@ -196,12 +188,16 @@ bool output_write(Output *output, const void *data, size_t size, Error *error) {
     return written(file_write(output->draft.file, data, size), error);
 }
 
-bool output_can_rewrite(const Output *output) { return *output->path; }
+bool output_send(Output *output, Bytes *bytes, Error *error) {
+    bool ok = bytes_check(bytes, error) && output_write(output, bytes->data, bytes->size, error);
+    bytes_free(bytes);
+    return ok;
+}
 
-bool output_rewrite(Output *output, uint64_t offset, const void *data, size_t size, Error *error) {
-    File file = output->draft.file;
-    return written(file_seek(file, offset), error) && output_write(output, data, size, error) &&
-           written(file_seek_end(file), error);
+bool output_can_seek(const Output *output) { return *output->path; }
+
+bool output_seek(Output *output, uint64_t offset, Error *error) {
+    return written(file_seek(output->draft.file, offset), error);
 }
 
 static int finish_writing(Output *output) {
@@ -230,7 +226,7 @@ static bool keep_beside(Output *output, char kept[PATH_BYTES]) {
     return ok;
 }
 
-bool output_commit_on_trial(Output *output, Trial *trial, Error *error) {
+bool output_commit(Output *output, Trial *trial, Error *error) {
     char kept[PATH_BYTES];
     int cause = finish_writing(output);
     bool is_kept =
@@ -239,10 +235,6 @@ bool output_commit_on_trial(Output *output, Trial *trial, Error *error) {
     return is_kept ? FAIL(error, "another program holds it, so the new file is beside it as %.300s",
                           path_name(kept))
                    : written(cause, error);
-}
-
-bool output_commit(Output *output, Error *error) {
-    return output_commit_on_trial(output, NULL, error);
 }
 
 void output_discard(Output *output) {

@@ -37,20 +37,18 @@ static bool read_header(Input *input, uint32_t columns, InputHeader *header, Err
     return ok;
 }
 
-typedef enum { WANT_ANY, WANT_IMAGE, WANT_PICTURE, WANT_TABLE } Wanted;
-
 // The wrong kind of file is refused unread, as its faults are no help to one who wants none.
-static bool recognise(Input *input, Wanted wanted, TableHint hint, Error *error) {
+static bool recognise(Input *input, Wanted wanted, Error *error) {
     Source *source = &input->source;
     if (!source_fill(source, PROBE_BYTES, error)) return false;
     Probe probe = source_probe(source);
     Recognised *found = &input->format;
-    bool known = format_recognise(&probe, hint, found, error);
-    if (wanted == WANT_TABLE && !found->table)
+    bool known = format_recognise(&probe, wanted.hint, found, error);
+    if (wanted.kind == WANT_TABLE && !found->table)
         return FAIL(error, "this is no table; give a .npy array, or a .csv in UTF-8");
-    if (wanted == WANT_IMAGE && found->table)
+    if (wanted.kind == WANT_IMAGE && found->table)
         return FAIL(error, "this is a table, which has no pixels; give a picture or a palette");
-    if (wanted == WANT_PICTURE && (!probe.size || found->table || found->palette))
+    if (wanted.kind == WANT_PICTURE && (!probe.size || found->table || found->palette))
         return FAIL(error, "this is %s; name only pictures",
                     !probe.size    ? "an empty file"
                     : found->table ? "a table"
@@ -58,27 +56,13 @@ static bool recognise(Input *input, Wanted wanted, TableHint hint, Error *error)
     return known;
 }
 
-static Input *open_as(Wanted wanted, const char *path, uint32_t columns, TableHint hint,
-                      InputHeader *header, Error *error) {
+Input *input_open(const char *path, Wanted wanted, InputHeader *header, Error *error) {
     Input *input = allocate(1, sizeof *input, error);
-    if (input && source_open(&input->source, path, error) &&
-        recognise(input, wanted, hint, error) && read_header(input, columns, header, error))
+    if (input && source_open(&input->source, path, error) && recognise(input, wanted, error) &&
+        read_header(input, wanted.columns, header, error))
         return input;
     input_close(input);
     return NULL;
-}
-
-Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error) {
-    return open_as(WANT_IMAGE, path, columns, TABLE_IF_NAMED, header, error);
-}
-
-Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
-                      Error *error) {
-    return open_as(WANT_ANY, path, columns, hint, header, error);
-}
-
-Input *input_open_picture(const char *path, Error *error) {
-    return open_as(WANT_PICTURE, path, 0, TABLE_IF_NAMED, &(InputHeader){0}, error);
 }
 
 bool input_peek(const char *path, TableHint hint, InputHeader *header) {
@@ -86,7 +70,7 @@ bool input_peek(const char *path, TableHint hint, InputHeader *header) {
     Error ignored;
     bool ok = source_open_endless(&input.source, path, &ignored) &&
               source_fill(&input.source, PROBE_BYTES, &ignored);
-    if (ok) recognise(&input, WANT_ANY, hint, &ignored);
+    if (ok) recognise(&input, (Wanted){WANT_ANY, hint, 0}, &ignored);
     *header = (InputHeader){.format = input.format.palette, .table = input.format.table};
     source_close(&input.source);
     return ok;
@@ -154,7 +138,8 @@ bool input_decode(Input *input, Picture *picture, Error *error) {
     bool ok = format == &png_format
                   ? format->read(&reading, error) && go_past_png(input, &reading.picture, error)
                   : source_fill(&input->source, SIZE_MAX, error) && format->read(&reading, error);
-    ok = ok && reading_turn_upright(&reading, error);
+    ok = ok && bytes_check(&reading.picture.metadata.chunks, error) &&
+         reading_turn_upright(&reading, error);
     if (!ok) picture_free(&reading.picture);
     *picture = reading.picture;
     return ok;
@@ -178,8 +163,7 @@ void input_close(Input *input) {
 
 bool input_read(const char *path, Picture *picture, Error *error) {
     *picture = (Picture){0};
-    InputHeader header;
-    Input *input = input_open(path, 0, &header, error);
+    Input *input = input_open(path, (Wanted){0}, &(InputHeader){0}, error);
     bool ok = input && input_decode(input, picture, error);
     input_close(input);
     return ok;
@@ -187,7 +171,8 @@ bool input_read(const char *path, Picture *picture, Error *error) {
 
 bool table_read(const char *path, const TableOptions *options, Table *table, Error *error) {
     *table = (Table){0};
-    Input *input = open_as(WANT_TABLE, path, 0, TABLE_CERTAIN, &(InputHeader){0}, error);
+    Input *input =
+        input_open(path, (Wanted){WANT_TABLE, TABLE_CERTAIN, 0}, &(InputHeader){0}, error);
     bool ok =
         input && input_decode_table(input, options ? options : &(TableOptions){0}, table, error);
     input_close(input);

@@ -23,16 +23,15 @@ typedef enum {
     TABLE_CERTAIN,
 } TableHint;
 
-// Reads a picture or a palette as far as its header. `path` must outlast the input; "-" is stdin.
-// picture.h explains a palette's `columns`.
-Input *input_open(const char *path, uint32_t columns, InputHeader *header, Error *error);
+// What the caller can use. Zeroed, that is a picture or a palette.
+typedef struct {
+    enum { WANT_IMAGE, WANT_PICTURE, WANT_TABLE, WANT_ANY } kind;
+    TableHint hint;
+    uint32_t columns; // of a palette, as picture.h explains
+} Wanted;
 
-// The same, but the file may be a table too.
-Input *input_open_any(const char *path, uint32_t columns, TableHint hint, InputHeader *header,
-                      Error *error);
-
-// The same, but it may only be a picture.
-Input *input_open_picture(const char *path, Error *error);
+// Reads a file as far as its header. `path` must outlast the input; "-" is stdin.
+Input *input_open(const char *path, Wanted wanted, InputHeader *header, Error *error);
 
 // Lets a picture's codec shrink it while decoding, if it can, as long as no side falls below
 // `least_side`. `held_pixels` is how many the decoder will then hold in memory.

@@ -23,11 +23,8 @@ bool source_open_endless(Source *source, const char *path, Error *error) {
 bool source_open(Source *source, const char *path, Error *error) {
     if (!source_open_endless(source, path, error)) return false;
     FileFacts facts;
-    if (file_inspect_open(source->file, &facts) != 0 || facts.kind == KIND_FOLDER ||
-        source_check_size(facts.size, error))
-        return true;
-    source_close(source);
-    return false;
+    return file_inspect_open(source->file, &facts) != 0 || facts.kind == KIND_FOLDER ||
+           source_check_size(facts.size, error);
 }
 
 static void stop_reading(Source *source) {
@@ -63,7 +60,8 @@ static bool drop_rest(Source *source, Error *error) {
 
 // Memory can run out before a pipe passes the limit, and then more of it would be no remedy.
 static bool make_room(Source *source, Error *error) {
-    if (bytes_reserve(&source->bytes, READ_BYTES, error)) return true;
+    if (bytes_reserve(&source->bytes, READ_BYTES)) return true;
+    refuse_memory(error);
     if (source->bytes.capacity >= READ_BYTES) drop_rest(source, error);
     return false;
 }
@@ -84,7 +82,8 @@ bool source_need(Source *source, uint64_t size, const char *format, Error *error
 bool source_end_at(Source *source, size_t end, Error *error) {
     size_t surplus = source->bytes.size - end;
     source->bytes.size = end;
-    return bytes_append(&source->rest, source->bytes.data + end, surplus, error);
+    bytes_append(&source->rest, source->bytes.data + end, surplus);
+    return bytes_check(&source->rest, error);
 }
 
 void source_go_on(Source *source) {
@@ -104,13 +103,9 @@ void source_close(Source *source) {
 }
 
 // Past the start of a text file, the letters of a signature are just part of a comment or name.
-const char *probe_find(const Probe *probe, const Signature *table, size_t count) {
-    for (const Signature *entry = table; entry < table + count; entry++)
-        if (probe->size >= entry->offset + entry->length &&
-            memcmp(probe->start + entry->offset, entry->magic, entry->length) == 0 &&
-            !(entry->offset && bytes_are_text(probe->start, probe->size)))
-            return entry->name;
-    return NULL;
+bool probe_has(const Probe *probe, size_t offset, const char *magic, size_t length) {
+    return probe->size >= offset + length && memcmp(probe->start + offset, magic, length) == 0 &&
+           !(offset && bytes_are_text(probe->start, probe->size));
 }
 
 bool bytes_are_text(const void *data, size_t size) {

@@ -75,13 +75,6 @@ static inline double table_value(const Table *table, size_t index) {
     return table->precise ? ((double *)table->values)[index] : ((float *)table->values)[index];
 }
 
-static inline bool table_is_blank(const Table *table, size_t row) {
-    return table->blanks && table->is_blank[row];
-}
-
-// Whether any of the row's values is known.
-bool table_has_values(const Table *table, size_t row);
-
 // Accepts a zeroed or half-built table, and leaves it zeroed.
 void table_free(Table *table);
 

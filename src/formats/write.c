@@ -38,7 +38,7 @@ Output *save_uncommitted(const Image *image, const SaveOptions *options, Error *
 
 bool save_image(const Image *image, const SaveOptions *options, Error *error) {
     Output *output = save_uncommitted(image, options, error);
-    return output && output_commit(output, error);
+    return output && output_commit(output, NULL, error);
 }
 
 bool table_check_output(const char *path, TableFormat format, Error *error) {
@@ -48,15 +48,14 @@ bool table_check_output(const char *path, TableFormat format, Error *error) {
 
 Output *table_save_uncommitted(const ItemGrid *grid, const char *path, TableFormat format,
                                Error *error) {
+    Output *output = output_open(path, error);
+    if (!output) return NULL;
     Bytes file = {0};
-    bool ok = format == TABLE_NPY ? npy_print(grid, &file, error)
-                                  : csv_print(grid, format == TABLE_TSV ? '\t' : ',',
-                                              output_is_terminal(path), &file, error);
-    Output *output = ok ? output_open(path, error) : NULL;
-    if (output && !output_write(output, file.data, file.size, error)) {
-        output_discard(output);
-        output = NULL;
-    }
-    bytes_free(&file);
-    return output;
+    if (format == TABLE_NPY)
+        npy_print(grid, &file);
+    else
+        csv_print(grid, format == TABLE_TSV ? '\t' : ',', output_is_terminal(path), &file);
+    if (output_send(output, &file, error)) return output;
+    output_discard(output);
+    return NULL;
 }

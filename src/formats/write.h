@@ -42,12 +42,10 @@ bool output_make_folder(const char *path, Error *error);
 Output *output_open(const char *path, Error *error);
 bool output_write(Output *output, const void *data, size_t size, Error *error);
 
-// Both free `output`, whatever happens. Discarding accepts NULL.
-bool output_commit(Output *output, Error *error);
+// Both free `output`, whatever happens. Discarding accepts NULL. A `trial`, which is optional,
+// keeps the file that was replaced.
+bool output_commit(Output *output, Trial *trial, Error *error);
 void output_discard(Output *output);
-
-// As output_commit, but `trial` keeps the file that was replaced, unless it is NULL.
-bool output_commit_on_trial(Output *output, Trial *trial, Error *error);
 
 typedef struct {
     const char *path;         // "-" is stdout
@@ -90,12 +88,13 @@ typedef enum {
     ANIMATION_Y4M,      // .y4m, "-", a FIFO or a device; composited on black
 } AnimationKind;
 
+// All that it points to must outlast the animation.
 typedef struct {
     // Every {stem} in `path` stands for `stem`, which is taken literally, % signs included.
     const char *path;
     const char *stem;         // optional: without it, {stem} is ordinary text
     uint32_t frames, fps;     // frames planned, at least 1; fps from 1 to ANIMATION_MAX_FPS
-    const Metadata *metadata; // optional; these two are borrowed until the animation is freed
+    const Metadata *metadata; // optional
     const char *comment;      // optional, as in SaveOptions
     Trial *trial;             // optional; numbered frames are committed on it
 } AnimationOptions;

@@ -70,7 +70,6 @@ int file_read(File file, void *data, size_t size, size_t *count);
 int file_write(File file, const void *data, size_t size);
 
 int file_seek(File file, uint64_t offset);
-int file_seek_end(File file);
 
 // Network file systems report failed writes here. Accepts NO_FILE.
 int file_close(File file);

@@ -75,7 +75,7 @@ static bool read_as_table(const char *path) {
 bool exercise(const uint8_t *data, size_t size) {
     Error error = {0};
     Bytes file = {0};
-    require(bytes_append(&file, data, size, &error));
+    bytes_append(&file, data, size);
     mend_checksums(&file);
     int memory = memfd_create("input", 0);
     require(memory >= 0 && write(memory, file.data, size) == (ssize_t)size);
@@ -86,7 +86,7 @@ bool exercise(const uint8_t *data, size_t size) {
     bool is_table = read_as_table(path); // first, as what follows writes to the file
     InputHeader header;
     Picture picture = {0};
-    Input *input = input_open(path, 0, &header, &error);
+    Input *input = input_open(path, (Wanted){0}, &header, &error);
     bool skipped = input && header.width * header.height > MAX_PIXELS;
     bool accepted = input && !skipped && input_decode(input, &picture, &error);
     input_close(input);

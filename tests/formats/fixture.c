@@ -88,7 +88,7 @@ void assert_near(const Image *image, size_t pixel, int red, int green, int blue)
 Bytes bytes_of_profile(cmsHPROFILE profile) {
     Bytes bytes = {0};
     cmsUInt32Number size = 0;
-    EXPECT(cmsSaveProfileToMem(profile, NULL, &size) && bytes_reserve(&bytes, size, &problem) &&
+    EXPECT(cmsSaveProfileToMem(profile, NULL, &size) && bytes_reserve(&bytes, size) &&
            cmsSaveProfileToMem(profile, bytes.data, &size));
     bytes.size = size;
     cmsCloseProfile(profile);
@@ -135,7 +135,7 @@ Bytes get_file(const char *path) {
     EXPECT(file);
     Bytes bytes = {0};
     while (!feof(file) && !ferror(file)) {
-        EXPECT(bytes_reserve(&bytes, BUFSIZ + 1, &problem));
+        EXPECT(bytes_reserve(&bytes, BUFSIZ + 1));
         bytes.size += fread(bytes.data + bytes.size, 1, BUFSIZ, file);
     }
     EXPECT(fclose(file) == 0 && bytes.data);
@@ -178,7 +178,7 @@ Picture read_reduced(const Bytes *file, uint32_t least_side, size_t *held_pixels
     put_file("input", file->data, file->size);
     InputHeader header;
     Picture picture;
-    Input *input = input_open("input", 0, &header, &problem);
+    Input *input = input_open("input", (Wanted){0}, &header, &problem);
     EXPECT(input && input_reduce(input, least_side, held_pixels, &problem) &&
            input_decode(input, &picture, &problem));
     input_close(input);
@@ -194,7 +194,7 @@ void assert_refused(const void *data, size_t size, const char *part) {
 }
 
 void insert_bytes(Bytes *file, size_t offset, const void *data, size_t size) {
-    EXPECT(bytes_reserve(file, size, &problem));
+    EXPECT(bytes_reserve(file, size));
     memmove(file->data + offset + size, file->data + offset, file->size - offset);
     memcpy(file->data + offset, data, size);
     file->size += size;
@@ -221,7 +221,8 @@ uint8_t *find_chunk(const Bytes *png, const char *type) {
 
 void insert_chunk(Bytes *png, const char *before, const char *type, const void *data, size_t size) {
     Bytes chunk = {0};
-    EXPECT(png_chunk_append(&chunk, type, data, size, &problem) && find_chunk(png, before));
+    png_chunk_append(&chunk, type, data, size);
+    EXPECT(find_chunk(png, before));
     insert_bytes(png, (size_t)(find_chunk(png, before) - png->data), chunk.data, chunk.size);
     bytes_free(&chunk);
 }
@@ -255,7 +256,7 @@ Bytes jpeg_by(const Image *image, JpegRecipe recipe) {
         jpeg_write_scanlines(&jpeg, (JSAMPROW[]){image->samples + y * image->width * channels}, 1);
     jpeg_finish_compress(&jpeg);
     jpeg_destroy_compress(&jpeg);
-    return (Bytes){data, size, size};
+    return (Bytes){data, size, .capacity = size};
 }
 
 Bytes jpeg_of(const Image *image) {
@@ -278,7 +279,7 @@ Bytes exif_of(uint32_t orientation, uint32_t dpi) {
     const uint32_t ratios[] = {dpi * 10, 10, dpi * 2, 1};
     for (size_t i = 0; i < 4; i++) store32(tiff + RATIOS + 4 * i, ratios[i]);
     Bytes exif = {0};
-    EXPECT(bytes_append(&exif, "Exif\0", 6, &problem) &&
-           bytes_append(&exif, tiff, sizeof tiff, &problem));
+    bytes_append(&exif, "Exif\0", 6);
+    bytes_append(&exif, tiff, sizeof tiff);
     return exif;
 }

@@ -5,7 +5,8 @@
 
 static bool finish(Animation *animation) {
     Output *file;
-    return animation_finish(animation, &file, &problem) && (!file || output_commit(file, &problem));
+    return animation_finish(animation, &file, &problem) &&
+           (!file || output_commit(file, NULL, &problem));
 }
 
 // Frame i is make_image with seed i.

@@ -12,7 +12,7 @@ typedef struct {
 
 static Bytes bmp_of(const Case *c) {
     size_t start = 14 + c->header + c->gap;
-    Bytes file = {zeroed(start + 200, 1), start + 8, start + 200};
+    Bytes file = {zeroed(start + 200, 1), start + 8, .capacity = start + 200};
     uint8_t *at = file.data;
     bool os2 = c->header == 12;
     store16(at, 'B' << 8 | 'M');
@@ -79,7 +79,7 @@ TEST(profile_and_density_carry_over) {
     store32le(file.data + 70, load32((const uint8_t *)"MBED"));
     store32le(file.data + 126, file.size - 14);
     store32le(file.data + 130, sizeof profile);
-    EXPECT(bytes_append(&file, profile, sizeof profile, &problem));
+    bytes_append(&file, profile, sizeof profile);
     Picture picture = read_bytes(&file);
     assert_carries(&picture, 2835, 11811);
     assert_refused(file.data, file.size - 1, "truncated BMP");
@@ -108,7 +108,7 @@ TEST(runs_literals_and_moves_give_their_indices_unless_they_are_cut) {
         Bytes file = bmp_of(&(Case){40, runs[i].bits, runs[i].method, 3, .gap = 24});
         file.data[18] = 5;
         file.size -= 8;
-        EXPECT(bytes_append(&file, runs[i].data, runs[i].size, &problem));
+        bytes_append(&file, runs[i].data, runs[i].size);
         Picture picture = read_bytes(&file);
         EXPECT(picture.image.colour == COLOUR_INDEXED && picture.image.palette_size == 6);
         assert_memory_equal(picture.image.samples, runs[i].expected, sizeof runs[i].expected);

@@ -15,15 +15,14 @@ static Picture dot(const uint8_t *samples, ColourType colour, uint32_t depth) {
 }
 
 static void add_profile(Picture *picture, Bytes profile) {
-    EXPECT(png_chunk_append_zlib(&picture->metadata.chunks, "iCCP", "a", profile.data, profile.size,
-                                 1, &problem));
+    png_chunk_append_zlib(&picture->metadata.chunks, "iCCP", "a", profile.data, profile.size, 1);
     bytes_free(&profile);
 }
 
 static void add_chunk(Picture *picture, const char *type, const uint32_t *words, size_t count) {
     uint8_t data[32];
     for (size_t i = 0; i < count; i++) store32(data + 4 * i, words[i]);
-    EXPECT(png_chunk_append(&picture->metadata.chunks, type, data, 4 * count, &problem));
+    png_chunk_append(&picture->metadata.chunks, type, data, 4 * count);
 }
 
 static Bytes linear_grey(void) {
@@ -35,7 +34,7 @@ static Bytes linear_grey(void) {
 
 static Bytes adobe_rgb(void) {
     Bytes profile = {0};
-    EXPECT(profile_append_adobe_rgb(&profile, &problem));
+    profile_append_adobe_rgb(&profile);
     return profile;
 }
 
@@ -77,8 +76,7 @@ TEST(a_pngs_chunks_count_in_the_order_of_the_specification) {
         Picture picture = dot(BRICK, COLOUR_RGB, 8);
         if (cases[i].chrm) add_chunk(&picture, "cHRM", cases[i].chrm, 8);
         if (cases[i].gama) add_chunk(&picture, "gAMA", &cases[i].gama, 1);
-        if (cases[i].srgb)
-            EXPECT(png_chunk_append(&picture.metadata.chunks, "sRGB", "", 1, &problem));
+        if (cases[i].srgb) png_chunk_append(&picture.metadata.chunks, "sRGB", "", 1);
         if (cases[i].iccp) add_profile(&picture, adobe_rgb());
         if (cases[i].cicp) add_chunk(&picture, "cICP", &cases[i].cicp, 1);
         const int *looks = cases[i].looks;

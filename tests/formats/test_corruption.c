@@ -49,8 +49,8 @@ TEST(damaged_gifs_and_bmps_are_refused_or_come_through_whole) {
     static const uint8_t bmp[70] = {'B',      'M',      [10] = 62, [14] = 40, [18] = 3,
                                     [22] = 2, [26] = 1, [28] = 4,  [54] = 9,  [62] = 0x10};
     Bytes files[2] = {{0}};
-    EXPECT(bytes_append(&files[0], gif, sizeof gif - 1, &problem) &&
-           bytes_append(&files[1], bmp, sizeof bmp, &problem));
+    bytes_append(&files[0], gif, sizeof gif - 1);
+    bytes_append(&files[1], bmp, sizeof bmp);
     corrupt(files[0], 1000);
     corrupt(files[1], 1000);
 }
@@ -61,7 +61,7 @@ TEST(damaged_palettes_are_refused_or_come_through_whole) {
         "GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 4 b\n0 0 0 0\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Bytes text = {0};
-        EXPECT(bytes_print(&text, &problem, "%s", texts[i]));
+        bytes_print(&text, "%s", texts[i]);
         corrupt(text, 1000);
     }
     static const Format formats[] = {&paint_net_format, &riff_format, &aco_format, &ase_format,
@@ -80,10 +80,9 @@ TEST(damaged_tables_are_refused_or_come_through_whole) {
         "Title\r\n,x,y\r\n\"a,\"\"b\",1.5,2e3\r\nc,-3,4\r\nd,5,6\r\n", "sep=;\n1,5;2\n3;4\n5;6\n",
         "\x93NUMPY\1\1<"};
     Bytes files[COUNT_OF(texts)] = {{0}};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        EXPECT(bytes_print(&files[i], &problem, "%s", texts[i]));
-    EXPECT(bytes_print(&files[2], &problem, "%c%-60s%s", 0,
-                       "{'descr':'>f2','fortran_order':True,'shape':(2,2,2)}", "0123456789abcdef"));
+    for (size_t i = 0; i < COUNT_OF(texts); i++) bytes_print(&files[i], "%s", texts[i]);
+    bytes_print(&files[2], "%c%-60s%s", 0, "{'descr':'>f2','fortran_order':True,'shape':(2,2,2)}",
+                "0123456789abcdef");
     for (size_t i = 0; i < COUNT_OF(texts); i++) corrupt(files[i], 1000);
 }
 

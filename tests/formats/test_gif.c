@@ -8,7 +8,7 @@ static Bytes start_gif(uint8_t width, uint8_t height) {
     screen[6] = width;
     screen[8] = height;
     Bytes file = {0};
-    EXPECT(bytes_append(&file, screen, sizeof screen - 1, &problem));
+    bytes_append(&file, screen, sizeof screen - 1);
     return file;
 }
 
@@ -19,12 +19,11 @@ static void add_frame(Bytes *file, const char *place, bool interlaced, const cha
     uint8_t head[10] = {',', [9] = (colours ? 0x80 : 0) | (interlaced ? 0x40 : 0)};
     for (size_t i = 0; i < 4; i++) head[1 + 2 * i] = place[i];
     file->size--;
-    EXPECT(bytes_append(file, head, sizeof head, &problem) &&
-           bytes_append(file, colours, colours ? 6 : 0, &problem) &&
-           bytes_append(file, "\7\1\x80", 3, &problem));
-    for (; *indices; indices++)
-        EXPECT(bytes_append(file, (uint8_t[]){1, *indices - '0'}, 2, &problem));
-    EXPECT(bytes_append(file, "\1\x81\0;", 4, &problem));
+    bytes_append(file, head, sizeof head);
+    bytes_append(file, colours, colours ? 6 : 0);
+    bytes_append(file, "\7\1\x80", 3);
+    for (; *indices; indices++) bytes_append(file, (uint8_t[]){1, *indices - '0'}, 2);
+    bytes_append(file, "\1\x81\0;", 4);
 }
 
 static void assert_gif(Bytes *file, const char *indices, const char *palette, size_t colours) {

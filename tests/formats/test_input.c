@@ -28,7 +28,7 @@ TEST(a_turned_jpeg_states_its_upright_size_before_decoding) {
     insert_segment(&jpeg, 0xe1, exif.data, exif.size);
     put_file("misnamed.png", jpeg.data, jpeg.size);
     InputHeader header;
-    Input *input = input_open("misnamed.png", 0, &header, &problem);
+    Input *input = input_open("misnamed.png", (Wanted){0}, &header, &problem);
     EXPECT(input && header.format == FORMAT_PNG && header.width == 19 && header.height == 40);
     EXPECT(input_decode(input, &turned, &problem));
     for (size_t y = 0; y < 40; y++)

@@ -229,7 +229,7 @@ TEST(hundreds_of_scans_are_refused) {
     uint8_t *scan = find_marker(&file, 0xda);
     EXPECT(scan);
     for (size_t i = 0; i < 200; i++)
-        EXPECT(bytes_append(&scans, scan, (size_t)(file.data + file.size - 2 - scan), &problem));
+        bytes_append(&scans, scan, (size_t)(file.data + file.size - 2 - scan));
     insert_bytes(&file, file.size - 2, scans.data, scans.size);
     assert_refused(file.data, file.size, "hundreds of scans");
     bytes_free(&file);

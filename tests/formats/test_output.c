@@ -36,7 +36,7 @@ int wrapped_fsync(int descriptor) {
 static bool write_text(const char *path, const char *text) {
     Output *output = output_open(path, &problem);
     if (output && output_write(output, text, strlen(text), &problem))
-        return output_commit(output, &problem);
+        return output_commit(output, NULL, &problem);
     output_discard(output);
     return false;
 }
@@ -61,10 +61,10 @@ TEST(a_file_changes_only_on_commit_and_keeps_its_mode) {
     Output *kept = output_open("a", &problem), *dropped = output_open("a", &problem);
     EXPECT(kept && dropped && output_write(kept, "now", 3, &problem) &&
            output_write(dropped, "x", 1, &problem));
-    EXPECT(output_rewrite(kept, 1, "e", 1, &problem) && output_write(kept, "!", 1, &problem));
+    EXPECT(output_seek(kept, 1, &problem) && output_write(kept, "ew!", 3, &problem));
     output_discard(dropped);
     assert_file_is("a", "old");
-    EXPECT(output_commit(kept, &problem));
+    EXPECT(output_commit(kept, NULL, &problem));
     assert_file_is("a", "new!");
     assert_int_equal(mode_of("a") & 0777, 0640);
     assert_int_equal(count_files("."), 1);
@@ -116,7 +116,7 @@ TEST(a_file_is_synced_before_it_replaces_another_and_its_folder_after) {
 static void try_text(Trial *trial, const char *path, const char *text) {
     Output *output = output_open(path, &problem);
     EXPECT(output && output_write(output, text, strlen(text), &problem) &&
-           output_commit_on_trial(output, trial, &problem));
+           output_commit(output, trial, &problem));
     assert_file_is(path, text);
 }
 
@@ -152,7 +152,7 @@ TEST(a_fifo_is_written_to_and_a_closed_one_is_an_error) {
     EXPECT(reader >= 0 && write_text("pipe", "text") && read(reader, got, 7) == 4);
     assert_string_equal(got, "text");
     Output *output = output_open("pipe", &problem);
-    EXPECT(output && !output_can_rewrite(output) && close(reader) == 0);
+    EXPECT(output && !output_can_seek(output) && close(reader) == 0);
     assert_false(output_write(output, "x", 1, &problem));
     assert_says("Broken pipe");
     output_discard(output);

@@ -207,7 +207,7 @@ TEST(the_size_is_known_or_refused_from_the_header_alone) {
     set_header(&png, 4, 8192);
     put_file("front", png.data, 41);
     InputHeader header;
-    Input *input = input_open("front", 0, &header, &problem);
+    Input *input = input_open("front", (Wanted){0}, &header, &problem);
     EXPECT(input && header.format == FORMAT_PNG && header.width == 16384 && header.height == 8192);
     input_close(input);
     assert_refused(png.data, png.size, "falls short");
@@ -227,8 +227,8 @@ static Bytes png_of_row(ColourType colour, uint8_t width, const char *row, size_
                                                                             packed, sizeof packed);
     libdeflate_free_compressor(compressor);
     Bytes png = {0};
-    EXPECT(bytes_append(&png, PNG_SIGNATURE, 8, &problem) &&
-           png_chunk_append(&png, "IEND", NULL, 0, &problem));
+    bytes_append(&png, PNG_SIGNATURE, 8);
+    png_chunk_append(&png, "IEND", NULL, 0);
     if (apple) insert_chunk(&png, "IEND", "CgBI", "\x50\0\x20\2", 4);
     insert_chunk(&png, "IEND", "IHDR", header, sizeof header);
     if (colour == COLOUR_INDEXED) insert_chunk(&png, "IEND", "PLTE", "abcdef", 6);
@@ -270,9 +270,9 @@ TEST(orientation_is_found_in_each_kind_of_text_chunk) {
                  {"iTXt", "Raw profile type exif\0\0\0en\0x", 29, false},
                  {"iTXt", "Raw profile type exif\0\1\0\0", 26, true}};
     Bytes exif = exif_of(8, 0), text = {0};
-    EXPECT(bytes_print(&text, &problem, "\nexif\n%8zu", exif.size));
+    bytes_print(&text, "\nexif\n%8zu", exif.size);
     for (size_t i = 0; i < exif.size; i++)
-        EXPECT(bytes_print(&text, &problem, "%s%02x", i % 9 ? "" : "\n", exif.data[i]));
+        bytes_print(&text, "%s%02x", i % 9 ? "" : "\n", exif.data[i]);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         uint8_t data[400];

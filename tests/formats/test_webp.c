@@ -13,7 +13,8 @@ static Bytes encode(const Image *image, bool lossless) {
                            : (alpha ? WebPEncodeRGBA : WebPEncodeRGB)(image->samples, width, height,
                                                                       stride, 80, &data);
     Bytes file = {0};
-    EXPECT(size && bytes_append(&file, data, size, &problem));
+    EXPECT(size);
+    bytes_append(&file, data, size);
     WebPFree(data);
     return file;
 }
@@ -21,8 +22,10 @@ static Bytes encode(const Image *image, bool lossless) {
 static void add_chunk(Bytes *file, const char *type, const void *data, size_t size) {
     uint8_t length[4];
     store32le(length, size);
-    EXPECT(bytes_append(file, type, 4, &problem) && bytes_append(file, length, 4, &problem) &&
-           bytes_append(file, data, size, &problem) && bytes_append(file, "", size % 2, &problem));
+    bytes_append(file, type, 4);
+    bytes_append(file, length, 4);
+    bytes_append(file, data, size);
+    bytes_append(file, "", size % 2);
     store32le(file->data + 4, file->size - 8);
 }
 
@@ -31,7 +34,7 @@ static Bytes start_extended(uint8_t flags, uint32_t width, uint32_t height) {
     store32le(header + 4, width - 1);
     store32le(header + 7, height - 1);
     Bytes file = {0};
-    EXPECT(bytes_append(&file, "RIFF....WEBP", 12, &problem));
+    bytes_append(&file, "RIFF....WEBP", 12);
     add_chunk(&file, "VP8X", header, 10);
     return file;
 }

@@ -33,56 +33,48 @@ static bool recognises(const Probe *probe) {
 // Photoshop writes an 8-bit value twice over, and other programs once, followed by zero.
 static uint8_t narrow(uint32_t value) { return value & 255 ? channel_to_byte(value) : value >> 8; }
 
-static bool read_colour(Unread *unread, bool named, Metadata *metadata, Error *error) {
-    const uint8_t *record = take_bytes(unread, RECORD_BYTES + named * NAME_COUNT_BYTES, error);
+static bool read_colour(Parser *parser, bool named) {
+    const uint8_t *record = take_bytes(parser, RECORD_BYTES);
     if (!record) return false;
-    const char *model = model_name(load16(record));
-    if (load16(record) != MODEL_RGB)
-        return refuse_model(model ? model : "of an unknown model", metadata, error);
+    if (load16(record) != MODEL_RGB) return refuse_model(parser, model_name(load16(record)));
     Swatch swatch = {.rgba[3] = 255};
     for (size_t c = 0; c < 3; c++) swatch.rgba[c] = narrow(load16(record + 2 + 2 * c));
-    return swatches_keep(metadata, record, RECORD_BYTES, &swatch.record, error) &&
-           (!named ||
-            take_utf16(unread, load32(record + RECORD_BYTES), metadata, &swatch.name, error)) &&
-           swatches_add(metadata, swatch, error);
+    parser_keep(parser, record, RECORD_BYTES, &swatch.record);
+    return (!named || take_utf16(parser, NAME_COUNT_BYTES, &swatch.name)) &&
+           parser_add(parser, swatch);
 }
 
 // What follows version 2 describes the groups, which a sort breaks up.
-static bool read_aco(const Bytes *file, Metadata *metadata, Error *error) {
-    Unread unread = {file->data, file->size};
+static bool read_aco(Parser *parser) {
+    const Span *rest = &parser->rest;
     for (uint32_t last = 0; last < 2;) {
-        if (last && (!unread.left || (unread.left >= 2 && load16(unread.at) != 2))) break;
-        const uint8_t *head = take_bytes(&unread, HEAD_BYTES, error);
+        if (last && (!rest->length || (rest->length >= 2 && memcmp(rest->start, "\0\2", 2) != 0)))
+            break;
+        const uint8_t *head = take_bytes(parser, HEAD_BYTES);
         if (!head) return false;
         last = load16(head);
         if (last != 1 && last != 2)
-            return FAIL(error, "the file does not start as an .aco does; save it again");
-        metadata->swatches.size = 0; // version 2 repeats version 1
+            return FAIL(parser->error, "the file does not start as an .aco does; save it again");
+        parser->metadata->swatches.size = 0; // version 2 repeats version 1
         for (uint32_t i = 0; i < load16(head + 2); i++)
-            if (!read_colour(&unread, last == 2, metadata, error)) return false;
+            if (!read_colour(parser, last == 2)) return false;
     }
     return true;
 }
 
-static bool write_section(const Listing *listing, uint32_t version, Bytes *file, Error *error) {
-    uint8_t head[HEAD_BYTES];
-    store32(head, version << 16 | (uint32_t)listing_count(listing));
-    bool ok = bytes_append(file, head, sizeof head, error);
-    for (size_t i = 0; ok && i < listing_count(listing); i++) {
-        const Swatch *swatch = listing_at(listing, i);
-        uint8_t record[RECORD_BYTES] = {0};
-        for (size_t c = 0; c < 3; c++) store16(record + 2 + 2 * c, swatch->rgba[c] * 257);
-        if (swatch->record) memcpy(record, listing->text + swatch->record, sizeof record);
-        ColourCode code;
-        ok = bytes_append(file, record, sizeof record, error) &&
-             (version == 1 ||
-              append_utf16(file, listing_name(listing, swatch, &code), NAME_COUNT_BYTES, error));
+static bool write_aco(const Listing *listing, Bytes *file) {
+    for (uint32_t version = 1; version <= 2; version++) {
+        bytes_append_number(file, version << 16 | (uint32_t)listing->count, HEAD_BYTES);
+        for (size_t i = 0; i < listing->count; i++) {
+            const Listed *colour = &listing->colours[i];
+            uint8_t fresh[RECORD_BYTES] = {0};
+            for (size_t c = 0; c < 3; c++) store16(fresh + 2 + 2 * c, colour->rgba[c] * 257);
+            bytes_append(file, colour->record ? colour->record : fresh, RECORD_BYTES);
+            if (version == 2 && !append_utf16(file, NAME_COUNT_BYTES, colour->name, listing->error))
+                return false;
+        }
     }
-    return ok;
-}
-
-static bool write_aco(const Listing *listing, Bytes *file, Error *error) {
-    return write_section(listing, 1, file, error) && write_section(listing, 2, file, error);
+    return true;
 }
 
 const struct PaletteFormat aco_format = {.extension = ".aco",

@@ -16,39 +16,42 @@ static bool recognises(const Probe *probe) {
     return format_has_extension(probe->path, ".act") && act_may_be(probe);
 }
 
-static bool read_act(const Bytes *file, Metadata *metadata, Error *error) {
-    if (file->size != TABLE_BYTES && file->size != FULL_BYTES)
-        return FAIL(error, "the file is %s: an .act has %d or %d bytes, not %zu; save it again",
-                    file->size < FULL_BYTES ? "truncated" : "too long", TABLE_BYTES, FULL_BYTES,
-                    file->size);
-    bool full = file->size == FULL_BYTES;
-    size_t count = full ? load16(file->data + TABLE_BYTES) : COLOURS;
-    size_t transparent = full ? load16(file->data + TABLE_BYTES + 2) : NO_INDEX;
+static bool read_act(Parser *parser) {
+    size_t size = parser->rest.length;
+    if (size != TABLE_BYTES && size != FULL_BYTES)
+        return FAIL(parser->error,
+                    "the file is %s: an .act has %d or %d bytes, not %zu; save it again",
+                    size < FULL_BYTES ? "truncated" : "too long", TABLE_BYTES, FULL_BYTES, size);
+    const uint8_t *table = take_bytes(parser, size);
+    size_t count = size == FULL_BYTES ? load16(table + TABLE_BYTES) : COLOURS;
+    size_t transparent = size == FULL_BYTES ? load16(table + TABLE_BYTES + 2) : NO_INDEX;
     if (count > COLOURS)
-        return FAIL(error, "the .act declares %zu colours but has room for %d; save it again",
-                    count, COLOURS);
+        return FAIL(parser->error,
+                    "the .act declares %zu colours but has room for %d; save it again", count,
+                    COLOURS);
     for (size_t i = 0; i < count; i++) {
         Swatch swatch = {.rgba[3] = i == transparent ? 0 : 255};
-        memcpy(swatch.rgba, file->data + 3 * i, 3);
-        if (!swatches_add(metadata, swatch, error)) return false;
+        memcpy(swatch.rgba, table + 3 * i, 3);
+        if (!parser_add(parser, swatch)) return false;
     }
     return true;
 }
 
-static bool write_act(const Listing *listing, Bytes *file, Error *error) {
+static bool write_act(const Listing *listing, Bytes *file) {
     uint8_t table[FULL_BYTES] = {0};
-    uint32_t count = (uint32_t)listing_count(listing), transparent = NO_INDEX;
+    uint32_t count = (uint32_t)listing->count, transparent = NO_INDEX;
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *rgba = listing_at(listing, i)->rgba;
+        const uint8_t *rgba = listing->colours[i].rgba;
         memcpy(table + 3 * i, rgba, 3);
         if (rgba[3] == 255) continue;
-        if (rgba[3] || transparent != NO_INDEX) return listing_refuse_alpha(".act", error);
+        if (rgba[3] || transparent != NO_INDEX) return listing_refuse_alpha(listing, ".act");
         transparent = (uint32_t)i;
     }
     store16(table + TABLE_BYTES, count);
     store16(table + TABLE_BYTES + 2, transparent);
     bool plain = count == COLOURS && transparent == NO_INDEX; // the form that most programs read
-    return bytes_append(file, table, plain ? TABLE_BYTES : FULL_BYTES, error);
+    bytes_append(file, table, plain ? TABLE_BYTES : FULL_BYTES);
+    return true;
 }
 
 // GIMP knows an .act only by its size.

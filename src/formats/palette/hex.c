@@ -133,9 +133,8 @@ static bool seems_alpha_first(const Habits *habits) {
            habits->start_opaque == habits->longs && habits->end_opaque < habits->longs;
 }
 
-static Habits habits_of(const uint8_t *text, size_t size) {
+static Habits habits_of(Parser lines) {
     Habits habits = {0};
-    Lines lines = lines_start(text, size);
     for (Span line; lines_next(&lines, &line);) {
         Span rest = line;
         if (span_take(&rest, ";")) {
@@ -157,19 +156,19 @@ static Habits habits_of(const uint8_t *text, size_t size) {
 }
 
 // The probe may end in the middle of a word.
-static size_t whole_words(const Probe *probe) {
+static Parser whole_words(const Probe *probe) {
     size_t size = probe->size;
     while (probe->size == PROBE_BYTES && size && !is_separator((char)probe->start[size - 1]) &&
            !isspace(probe->start[size - 1]))
         size--;
-    return size;
+    return parser_of(probe->start, size);
 }
 
 // Eight bare digits could have their alpha at either end. Paint.NET's comment settles it, and so
 // does its extension, unless the colours are all opaque only when read the other way.
 static bool is_paint_net(const Probe *probe) {
     if (!bytes_are_text(probe->start, probe->size)) return false;
-    Habits habits = habits_of(probe->start, whole_words(probe));
+    Habits habits = habits_of(whole_words(probe));
     if (habits.has_header) return habits.longs || !habits.has_short;
     return habits.has_bare_long && format_has_extension(probe->path, ".txt") &&
            (habits.start_opaque == habits.longs || habits.end_opaque < habits.longs);
@@ -188,7 +187,7 @@ static bool is_list_line(Span line, const char *path) {
 
 HexCensus hex_take_census(const Probe *probe) {
     HexCensus census = {0};
-    Lines lines = lines_start(probe->start, whole_words(probe));
+    Parser lines = whole_words(probe);
     for (Span line; lines_next(&lines, &line);) {
         if (is_comment(line) || !has_token(line)) continue;
         *(is_list_line(line, probe->path) ? &census.colours : &census.others) += 1;
@@ -196,30 +195,18 @@ HexCensus hex_take_census(const Probe *probe) {
     return census;
 }
 
-typedef struct {
-    Lines lines;
-    Habits habits;
-    Metadata *metadata;
-    Error *error;
-} Reader;
-
-static bool refuse(const Reader *reader, const char *fault) {
-    return lines_refuse(&reader->lines, fault, reader->error);
-}
-
-static bool add_colour(const Reader *reader, Token token, Span name) {
-    const Habits *habits = &reader->habits;
-    bool is_paint_nets = reader->metadata->format == &paint_net_format;
+static bool add_colour(const Parser *parser, const Habits *habits, Token token, Span name) {
+    bool is_paint_nets = parser->metadata->format == &paint_net_format;
     bool is_css = token.mark == '#' && !seems_alpha_first(habits);
     bool is_known = is_paint_nets ? habits->has_header || token.mark != '#' : is_css;
     if (token.body.length == 8 && !is_known)
-        return refuse(reader, token.mark == '#'
-                                  ? "has 8 digits, and seems to have its alpha first, unlike CSS; "
-                                    "if so, " IF_ALPHA_FIRST ", and if not with \"" CSS_HEADER "\""
-                                  : "has 8 digits, which could be RRGGBBAA or AARRGGBB; for the "
-                                    "first write #RRGGBBAA, and for the second " IF_ALPHA_FIRST);
-    return lines_add_swatch(&reader->lines, swatch_of(token, is_paint_nets), name, reader->metadata,
-                            reader->error);
+        return lines_refuse(parser,
+                            token.mark == '#'
+                                ? "has 8 digits, and seems to have its alpha first, unlike CSS; "
+                                  "if so, " IF_ALPHA_FIRST ", and if not with \"" CSS_HEADER "\""
+                                : "has 8 digits, which could be RRGGBBAA or AARRGGBB; for the "
+                                  "first write #RRGGBBAA, and for the second " IF_ALPHA_FIRST);
+    return lines_add_swatch(parser, swatch_of(token, is_paint_nets), name);
 }
 
 // Whether the rest of a list's line is empty, or a comment that no slip in a colour could make.
@@ -246,33 +233,35 @@ static bool is_remark(Span rest) {
 }
 
 // `rest` follows the first colour, and starts with another.
-static bool read_several(const Reader *reader, Token first, Span rest) {
-    if (!add_colour(reader, first, (Span){0})) return false;
+static bool read_several(const Parser *parser, const Habits *habits, Token first, Span rest) {
+    if (!add_colour(parser, habits, first, (Span){0})) return false;
     bool by_semicolons = is_led_by(rest, ';');
     while (!is_done(rest) && (by_semicolons || !is_remark(rest))) {
         Token token = take_token(&rest);
         if (!token.parses || token.mark != first.mark || (!token.mark && is_english(token)))
-            return FAIL(reader->error,
+            return FAIL(parser->error,
                         "line %u has several colours, and \"%s%.*s\" is not like the first; "
                         "correct it, or put each colour on its own line",
-                        reader->lines.number, token.mark == '#' ? "#" : "",
-                        (int)MIN(token.body.length, 40), token.body.start);
-        if (!add_colour(reader, token, (Span){0})) return false;
+                        parser->line, token.mark == '#' ? "#" : "", (int)MIN(token.body.length, 40),
+                        token.body.start);
+        if (!add_colour(parser, habits, token, (Span){0})) return false;
     }
     return true;
 }
 
 // `rest` follows the colour. Another colour in a name would be lost.
-static bool read_one(const Reader *reader, Token colour, Span rest) {
-    if (is_done(rest) || is_remark(rest)) return add_colour(reader, colour, (Span){0});
+static bool read_one(const Parser *parser, const Habits *habits, Token colour, Span rest) {
+    if (is_done(rest) || is_remark(rest)) return add_colour(parser, habits, colour, (Span){0});
     if (holds_colour(rest))
-        return refuse(reader, "has both a name and several colours; put each on its own line");
+        return lines_refuse(parser,
+                            "has both a name and several colours; put each on its own line");
     bool is_apart = isspace((unsigned char)*rest.start);
     span_take(&rest, ""); // the spaces
     if (!is_apart && !is_comment(rest))
-        return refuse(reader, "has something after its colour; put a space before a name, or ; "
-                              "before a comment");
-    return add_colour(reader, colour, span_is_comment(rest) ? (Span){0} : rest);
+        return lines_refuse(parser,
+                            "has something after its colour; put a space before a name, or ; "
+                            "before a comment");
+    return add_colour(parser, habits, colour, span_is_comment(rest) ? (Span){0} : rest);
 }
 
 // Whether a line that starts with a # and a colour could be a comment, such as #256 colours.
@@ -284,65 +273,66 @@ static bool may_be_comment(const Habits *habits, Token first, Span rest) {
     return habits->has_bare || (habits->threes == 1 && !first.letters && !is_grey);
 }
 
-static bool read_line(const Reader *reader, Span line) {
+static bool read_line(const Parser *parser, const Habits *habits, Span line) {
     Span rest = line;
     Token first = take_token(&rest);
     if (!first.parses && holds_colour(rest))
-        return refuse(reader, "has colours after something that is none; correct or remove that");
+        return lines_refuse(parser,
+                            "has colours after something that is none; correct or remove that");
     if (!first.parses)
-        return refuse(reader, reader->metadata->swatches.size
-                                  ? "is not a colour such as ff8800; correct it, or start it with "
-                                    "; to skip it"
-                                  : "is not a colour such as ff8800, and the file is no picture of "
-                                    "a known kind; if the line is a title, start it with ;");
-    if (resembles_colour(peek_token(rest))) return read_several(reader, first, rest);
-    if (*line.start != '#' || !may_be_comment(&reader->habits, first, rest))
-        return read_one(reader, first, rest);
+        return lines_refuse(parser,
+                            parser->metadata->swatches.size
+                                ? "is not a colour such as ff8800; correct it, or start it with "
+                                  "; to skip it"
+                                : "is not a colour such as ff8800, and the file is no picture of "
+                                  "a known kind; if the line is a title, start it with ;");
+    if (resembles_colour(peek_token(rest))) return read_several(parser, habits, first, rest);
+    if (*line.start != '#' || !may_be_comment(habits, first, rest))
+        return read_one(parser, habits, first, rest);
     // Where no other such colour has a name, #bad colours is no colour with one.
-    return (is_english(first) && is_name(rest) && !reader->habits.has_named) ||
-           refuse(reader, "could be a colour or a comment; start a comment with ;, and write a "
-                          "colour as six digits with no #");
+    return (is_english(first) && is_name(rest) && !habits->has_named) ||
+           lines_refuse(parser,
+                        "could be a colour or a comment; start a comment with ;, and write a "
+                        "colour as six digits with no #");
 }
 
-static bool read_hex(const Bytes *file, Metadata *metadata, Error *error) {
-    Reader reader = {lines_start(file->data, file->size), habits_of(file->data, file->size),
-                     metadata, error};
-    for (Span line; lines_next(&reader.lines, &line);) {
+static bool read_hex(Parser *parser) {
+    Habits habits = habits_of(*parser);
+    for (Span line; lines_next(parser, &line);) {
         Span title = line; // as Lospec gives it
         if (span_take(&title, ";") && span_take(&title, "Palette Name:") &&
-            !lines_keep_name(&reader.lines, title, metadata, &metadata->title, error))
+            !lines_keep_name(parser, title, &parser->metadata->title))
             return false;
-        if (!is_comment(line) && has_token(line) && !read_line(&reader, line)) return false;
+        if (!is_comment(line) && has_token(line) && !read_line(parser, &habits, line)) return false;
     }
     return true;
 }
 
 // Only a list that came with alpha has any.
-static bool write_hex(const Listing *listing, Bytes *file, Error *error) {
+static bool write_hex(const Listing *listing, Bytes *file) {
     Habits habits = {0};
-    for (size_t i = 0; i < listing_count(listing); i++)
-        count_colour(&habits, listing_at(listing, i)->rgba, listing_at(listing, i)->rgba[3] != 255);
-    bool ok = !seems_alpha_first(&habits) || bytes_print(file, error, CSS_HEADER "\n");
-    for (size_t i = 0; ok && i < listing_count(listing); i++) {
-        const uint8_t *rgba = listing_at(listing, i)->rgba;
-        ok = bytes_print(file, error, "%s%06x", listing->has_alpha ? "#" : "", load32(rgba) >> 8) &&
-             (rgba[3] == 255 || bytes_print(file, error, "%02x", rgba[3])) &&
-             bytes_print(file, error, "\n");
+    for (size_t i = 0; i < listing->count; i++)
+        count_colour(&habits, listing->colours[i].rgba, listing->colours[i].rgba[3] != 255);
+    if (seems_alpha_first(&habits)) bytes_print(file, CSS_HEADER "\n");
+    for (size_t i = 0; i < listing->count; i++) {
+        const uint8_t *rgba = listing->colours[i].rgba;
+        bytes_print(file, "%s%06x", listing->has_alpha ? "#" : "", load32(rgba) >> 8);
+        if (rgba[3] != 255) bytes_print(file, "%02x", rgba[3]);
+        bytes_print(file, "\n");
     }
-    return ok;
+    return true;
 }
 
-static bool write_paint_net(const Listing *listing, Bytes *file, Error *error) {
-    bool ok = bytes_print(file, error, PAINT_NET_HEADER MARK_COMMENT);
-    size_t mark_end = file->size;
-    ok = ok && bytes_print(file, error, "\r\n") &&
-         (!listing->title || bytes_print(file, error, "; Palette Name: %s\r\n", listing->title));
-    for (size_t i = 0; ok && i < listing_count(listing); i++) {
-        const uint8_t *rgba = listing_at(listing, i)->rgba;
-        ok = bytes_print(file, error, "%02X%06X\r\n", rgba[3], load32(rgba) >> 8);
+static bool write_paint_net(const Listing *listing, Bytes *file) {
+    bytes_print(file, PAINT_NET_HEADER MARK_COMMENT "\r\n");
+    size_t mark_end = file->size - strlen("\r\n");
+    if (listing->title) bytes_print(file, "; Palette Name: %s\r\n", listing->title);
+    for (size_t i = 0; i < listing->count; i++) {
+        const uint8_t *rgba = listing->colours[i].rgba;
+        bytes_print(file, "%02X%06X\r\n", rgba[3], load32(rgba) >> 8);
     }
-    if (ok) mark_seal(file, mark_end);
-    return ok;
+    mark_seal(file, mark_end);
+    return true;
 }
 
 #define HEX_LIST .is_text = true, .most_colours = PALETTE_MAX_COLOURS, .read = read_hex

@@ -9,13 +9,36 @@ typedef struct {
     size_t record; // likewise: the colour as its file had it, which may say more than `rgba`
 } Swatch;
 
-// An image's colours as a palette's writer takes them.
+// A palette's file as it is read, and where its colours or the refusal go.
+
 typedef struct {
-    Bytes swatches;    // in row order; a record is there only if it suits the format
-    const char *text;  // which their offsets are into
+    const char *start;
+    size_t length;
+} Span;
+
+typedef struct {
+    Span rest;
+    uint32_t line; // the number of the last that was taken, from 1
+    Metadata *metadata;
+    Error *error;
+} Parser;
+
+// An image's colours as a palette's writer takes them.
+
+typedef struct {
+    uint8_t rgba[4];
+    const char *name;      // its own, or else `code`: Aseprite skips a colour that has no name
+    const uint8_t *record; // NULL unless it has one that suits the format
+    char code[sizeof "#rrggbb"];
+} Listed;
+
+typedef struct {
+    Listed *colours; // in row order
+    size_t count;
     const char *title; // or NULL
     uint32_t columns;  // 0 only if the input said so
     bool has_alpha;
+    Error *error; // for what the format cannot hold
 } Listing;
 
 struct PaletteFormat {
@@ -26,8 +49,8 @@ struct PaletteFormat {
     uint32_t most_colours;
     // Whether the file is surely in this format. NULL if nothing can show that.
     bool (*recognises)(const Probe *probe);
-    bool (*read)(const Bytes *file, Metadata *metadata, Error *error);
-    bool (*write)(const Listing *listing, Bytes *file, Error *error);
+    bool (*read)(Parser *parser);
+    bool (*write)(const Listing *listing, Bytes *file);
     const char *(*caveat)(const Bytes *file); // optional: what to tell of a file that was written
 };
 
@@ -62,47 +85,24 @@ static inline Swatch *swatch_at(const Bytes *swatches, size_t index) {
     return (Swatch *)(void *)swatches->data + index;
 }
 
-bool swatches_add(Metadata *metadata, Swatch swatch, Error *error);
+// Fails, with the formats that hold any alpha.
+bool listing_refuse_alpha(const Listing *listing, const char *extension);
+
+// One that only looks, and can neither store nor refuse.
+static inline Parser parser_of(const uint8_t *data, size_t size) {
+    return (Parser){.rest = {(const char *)data, size}};
+}
+
+bool parser_add(const Parser *parser, Swatch swatch);
 
 // Stores a name or a record in the metadata's text, and sets its offset. An empty one is no name.
-bool swatches_keep(Metadata *metadata, const void *bytes, size_t size, size_t *offset,
-                   Error *error);
-
-static inline size_t listing_count(const Listing *listing) {
-    return swatch_count(&listing->swatches);
-}
-
-static inline const Swatch *listing_at(const Listing *listing, size_t index) {
-    return swatch_at(&listing->swatches, index);
-}
-
-typedef struct {
-    char text[sizeof "#rrggbb"];
-} ColourCode;
-
-// The swatch's name, or else its code: Aseprite skips a colour that has no name.
-const char *listing_name(const Listing *listing, const Swatch *swatch, ColourCode *code);
-
-// Fails, with the formats that hold any alpha.
-bool listing_refuse_alpha(const char *extension, Error *error);
+void parser_keep(const Parser *parser, const void *bytes, size_t size, size_t *offset);
 
 // What the text formats share: lines, words and numbers, read without copying them.
 
-typedef struct {
-    const char *start;
-    size_t length;
-} Span;
-
-typedef struct {
-    Span rest;
-    uint32_t number; // of the line last returned, from 1
-} Lines;
-
-Lines lines_start(const uint8_t *text, size_t size);
-
 // The next line that is not blank, trimmed of spaces and of a UTF-8 byte-order mark.
 // A line ends in LF, CRLF or CR.
-bool lines_next(Lines *lines, Span *line);
+bool lines_next(Parser *parser, Span *line);
 
 // Both ignore letter case. span_take also removes the prefix, and any spaces after it.
 bool span_is(Span span, const char *text);
@@ -118,41 +118,34 @@ bool span_take_number(Span *span, uint32_t most, uint32_t *value);
 bool span_take_channels(Span *span, size_t count, uint8_t *channels);
 
 // The next line that is no comment.
-bool lines_next_entry(Lines *lines, Span *line);
+bool lines_next_entry(Parser *parser, Span *line);
 
 // Fails, naming the line last returned. `fault` completes "line 3 ...".
-bool lines_refuse(const Lines *lines, const char *fault, Error *error);
+bool lines_refuse(const Parser *parser, const char *fault);
 
 // Whether the file is text with such a line. A title or comments may stand above it.
 bool lines_have_signature(const Probe *probe, const char *signature);
 
 // Goes past that line, and refuses a colour above it, which would be lost.
-bool lines_skip_signature(Lines *lines, const char *signature, Error *error);
+bool lines_skip_signature(Parser *parser, const char *signature);
 
-// Stores part of the last line as a name, and sets its offset.
-bool lines_keep_name(const Lines *lines, Span name, Metadata *metadata, size_t *offset,
-                     Error *error);
+// Stores part of the last line as a name, which may be empty, and sets its offset.
+bool lines_keep_name(const Parser *parser, Span name, size_t *offset);
 
-// Adds a colour from the last line. `name` may be empty.
-bool lines_add_swatch(const Lines *lines, Swatch swatch, Span name, Metadata *metadata,
-                      Error *error);
+// Adds a colour from the last line, with such a name.
+bool lines_add_swatch(const Parser *parser, Swatch swatch, Span name);
 
 // What the binary formats share: reading within bounds, refusals, and Adobe's names.
 
-// What is still to be read.
-typedef struct {
-    const uint8_t *at;
-    size_t left;
-} Unread;
-
 // The next `size` bytes, or NULL and a message that the palette is truncated.
-const uint8_t *take_bytes(Unread *unread, uint64_t size, Error *error);
+const uint8_t *take_bytes(Parser *parser, uint64_t size);
 
-// Takes `units` of big-endian UTF-16, and stores them as a name on one line.
-bool take_utf16(Unread *unread, uint32_t units, Metadata *metadata, size_t *offset, Error *error);
+// Takes a count of `count_bytes`, 2 or 4, then that many units of big-endian UTF-16. It stores them
+// as a name on one line.
+bool take_utf16(Parser *parser, size_t count_bytes, size_t *offset);
 
-// Appends the count of units in `count_bytes` bytes, then the name as UTF-16 with a closing zero.
-bool append_utf16(Bytes *file, const char *name, size_t count_bytes, Error *error);
+// The reverse, with a closing zero.
+bool append_utf16(Bytes *file, size_t count_bytes, const char *name, Error *error);
 
-// Fails, naming the model of the colour that would have been added next.
-bool refuse_model(const char *model, const Metadata *metadata, Error *error);
+// Fails, naming the model of the colour that would have been added next. NULL is an unknown one.
+bool refuse_model(const Parser *parser, const char *model);

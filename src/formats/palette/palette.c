@@ -5,20 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool swatches_add(Metadata *metadata, Swatch swatch, Error *error) {
-    if (swatch_count(&metadata->swatches) == PALETTE_MAX_COLOURS)
-        return FAIL(error, "the palette has more than %d colours; use a PNG", PALETTE_MAX_COLOURS);
-    return bytes_append(&metadata->swatches, &swatch, sizeof swatch, error);
-}
-
-bool swatches_keep(Metadata *metadata, const void *bytes, size_t size, size_t *offset,
-                   Error *error) {
-    if (!size) return true;
-    *offset = metadata->text.size;
-    return bytes_append(&metadata->text, bytes, size, error) &&
-           bytes_append(&metadata->text, "", 1, error);
-}
-
 // What `count` colours are laid out by when nobody asks: the file's columns, or 0 for near square.
 static uint32_t own_columns(const Metadata *metadata, size_t count) {
     bool fits = metadata->has_columns && count <= (size_t)metadata->columns * IMAGE_MAX_SIDE;
@@ -105,9 +91,7 @@ static bool has_few_colours(const Image *image, size_t most) {
     return few;
 }
 
-static bool add(Listing *listing, Swatch swatch, const Image *image, Format format, Error *error) {
-    if (listing_count(listing) < format->most_colours)
-        return bytes_append(&listing->swatches, &swatch, sizeof swatch, error);
+static bool refuse_count(const Image *image, Format format, Error *error) {
     const char *remedy = has_few_colours(image, format->most_colours)
                              ? "add --unique to take each colour once"
                          : image_pixels(image) <= PALETTE_MAX_COLOURS
@@ -117,41 +101,52 @@ static bool add(Listing *listing, Swatch swatch, const Image *image, Format form
                 format->most_colours, remedy);
 }
 
-static bool collect(const Image *image, const Bytes *known, Entry *entries, Format format,
-                    Listing *listing, Error *error) {
-    for (size_t i = 0; i < image_pixels(image); i++) {
-        Rgba wide;
-        image_read(image, i, 1, &wide);
-        if (wide.a && (wide.r % 257 || wide.g % 257 || wide.b % 257 || wide.a % 257))
-            return FAIL(error,
-                        "a palette cannot hold this image's 16-bit colours; save it as .png");
-        Swatch swatch = {.rgba = {wide.r >> 8, wide.g >> 8, wide.b >> 8, wide.a >> 8}};
-        const Entry *entry = take_entry(entries, swatch_count(known), load32(swatch.rgba));
-        if (entry) swatch = *swatch_at(known, entry->place);
-        if ((entry || wide.a) && !add(listing, swatch, image, format, error)) return false;
-    }
-    // A new shape keeps only visible pixels, but a transparent colour still belongs to the palette.
-    for (size_t i = 0; i < swatch_count(known); i++) {
-        const Swatch *swatch = swatch_at(known, entries[i].place);
-        if (!entries[i].used && !swatch->rgba[3] && !add(listing, *swatch, image, format, error))
-            return false;
-    }
-    return listing_count(listing) ||
-           FAIL(error,
-                "the image is all transparent, so a palette would be empty; save it as .png");
+// It counts a colour even if the format has no room for it.
+static void list(Listing *listing, Swatch swatch, const Metadata *metadata, Format format) {
+    if (listing->count++ >= format->most_colours) return;
+    Listed *colour = &listing->colours[listing->count - 1];
+    memcpy(colour->rgba, swatch.rgba, sizeof swatch.rgba);
+    // Aseprite marks the first colour of every .act as the transparent one.
+    if (metadata->format == &act_format && !format->has_alpha) colour->rgba[3] = 255;
+    listing->has_alpha |= colour->rgba[3] != 255;
+    if (!swatch.name)
+        (void)snprintf(colour->code, sizeof colour->code, "#%06x", load32(swatch.rgba) >> 8);
+    colour->name = swatch.name ? (const char *)metadata->text.data + swatch.name : colour->code;
+    if (swatch.record && metadata->format == format)
+        colour->record = metadata->text.data + swatch.record;
 }
 
-static bool list_colours(const Image *image, const Bytes *known, Format format, Listing *listing,
-                         Error *error) {
+// Finds each colour's name in `metadata`, and leaves out a transparent pixel unless `metadata`
+// lists its colour. `entries` has room for each that it lists.
+static bool list_colours(const Image *image, const Metadata *metadata, Format format,
+                         Entry *entries, Listing *listing) {
+    const Bytes *known = &metadata->swatches;
     size_t count = swatch_count(known);
-    Entry *entries = allocate(count, sizeof *entries, error);
-    if (!entries) return false;
     for (size_t i = 0; i < count; i++)
         entries[i] = (Entry){.colour = load32(swatch_at(known, i)->rgba), .place = (uint32_t)i};
     qsort(entries, count, sizeof *entries, compare_entries);
-    bool ok = collect(image, known, entries, format, listing, error);
-    free(entries);
-    return ok;
+    for (size_t i = 0; i < image_pixels(image) && listing->count <= format->most_colours; i++) {
+        Rgba wide;
+        image_read(image, i, 1, &wide);
+        if (wide.a && (wide.r % 257 || wide.g % 257 || wide.b % 257 || wide.a % 257))
+            return FAIL(listing->error,
+                        "a palette cannot hold this image's 16-bit colours; save it as .png");
+        Swatch swatch = {.rgba = {wide.r >> 8, wide.g >> 8, wide.b >> 8, wide.a >> 8}};
+        const Entry *entry = take_entry(entries, count, load32(swatch.rgba));
+        if (entry) swatch = *swatch_at(known, entry->place);
+        if (entry || wide.a) list(listing, swatch, metadata, format);
+    }
+    // A new shape keeps only visible pixels, but a transparent colour still belongs to the palette.
+    for (size_t i = 0; i < count; i++) {
+        const Swatch *swatch = swatch_at(known, entries[i].place);
+        if (!entries[i].used && !swatch->rgba[3]) list(listing, *swatch, metadata, format);
+    }
+    if (listing->count > format->most_colours) return refuse_count(image, format, listing->error);
+    if (!listing->count)
+        return FAIL(listing->error,
+                    "the image is all transparent, so a palette would be empty; save it as .png");
+    return !listing->has_alpha || format->has_alpha || metadata->format == format ||
+           listing_refuse_alpha(listing, format->extension);
 }
 
 // The file's own count stands if it gave this width, though it may be 0 or more than the colours.
@@ -164,33 +159,8 @@ static uint32_t columns_to_state(const Image *image, const Metadata *metadata, s
     return stands ? metadata->columns : image->width;
 }
 
-// Finds each colour's name in `metadata`, and leaves out a transparent pixel unless `metadata`
-// lists its colour. It refuses what the format cannot hold.
-static bool make_listing(const Image *image, const Metadata *metadata, Format format,
-                         Listing *listing, Error *error) {
-    *listing = (Listing){.text = (const char *)metadata->text.data};
-    if (metadata->title) listing->title = listing->text + metadata->title;
-    if (!list_colours(image, &metadata->swatches, format, listing, error)) return false;
-    listing->columns = columns_to_state(image, metadata, listing_count(listing));
-    for (size_t i = 0; i < listing_count(listing); i++) {
-        Swatch *swatch = swatch_at(&listing->swatches, i);
-        if (metadata->format != format) swatch->record = 0;
-        // Aseprite marks the first colour of every .act as the transparent one.
-        if (metadata->format == &act_format && !format->has_alpha) swatch->rgba[3] = 255;
-        listing->has_alpha |= swatch->rgba[3] != 255;
-    }
-    return !listing->has_alpha || format->has_alpha || metadata->format == format ||
-           listing_refuse_alpha(format->extension, error);
-}
-
-const char *listing_name(const Listing *listing, const Swatch *swatch, ColourCode *code) {
-    if (swatch->name) return listing->text + swatch->name;
-    (void)snprintf(code->text, sizeof code->text, "#%06x", load32(swatch->rgba) >> 8);
-    return code->text;
-}
-
-bool listing_refuse_alpha(const char *extension, Error *error) {
-    return FAIL(error,
+bool listing_refuse_alpha(const Listing *listing, const char *extension) {
+    return FAIL(listing->error,
                 "%s cannot hold these translucent colours; save it as .gpl, .pal, .txt or .png",
                 extension);
 }
@@ -204,8 +174,9 @@ bool palette_read(const Bytes *file, Format format, uint32_t columns, Picture *p
                     PALETTE_MAX_FILE_BYTES >> 20);
     Metadata *metadata = &picture->metadata;
     metadata->format = format;
-    return bytes_append(&metadata->text, "", 1, error) && // so that nothing has offset 0
-           format->read(file, metadata, error) &&
+    bytes_append(&metadata->text, "", 1); // so that nothing has offset 0
+    Parser parser = {{(const char *)file->data, file->size}, 0, metadata, error};
+    return format->read(&parser) && bytes_check(&metadata->text, error) &&
            (metadata->swatches.size ||
             FAIL(error, "the file holds no colours; give a picture or a palette")) &&
            lay_out(picture, columns, error);
@@ -213,9 +184,18 @@ bool palette_read(const Bytes *file, Format format, uint32_t columns, Picture *p
 
 bool palette_print(const Image *image, const Metadata *metadata, Format format, Bytes *file,
                    Error *error) {
-    Listing listing;
-    bool ok = make_listing(image, metadata ? metadata : &(Metadata){0}, format, &listing, error) &&
-              format->write(&listing, file, error);
-    bytes_free(&listing.swatches);
+    static const Metadata none;
+    if (!metadata) metadata = &none;
+    size_t known = swatch_count(&metadata->swatches);
+    size_t room = MIN(image_pixels(image) + known, format->most_colours);
+    Listing listing = {allocate(room, sizeof(Listed), error), .error = error};
+    if (metadata->title) listing.title = (const char *)metadata->text.data + metadata->title;
+    Entry *entries = allocate(known, sizeof *entries, error);
+    bool ok =
+        listing.colours && entries && list_colours(image, metadata, format, entries, &listing);
+    if (ok) listing.columns = columns_to_state(image, metadata, listing.count);
+    ok = ok && format->write(&listing, file) && bytes_check(file, error);
+    free(entries);
+    free(listing.colours);
     return ok;
 }

@@ -7,6 +7,21 @@
 #include <string.h>
 #include <strings.h>
 
+bool parser_add(const Parser *parser, Swatch swatch) {
+    bytes_append(&parser->metadata->swatches, &swatch, sizeof swatch);
+    if (!bytes_check(&parser->metadata->swatches, parser->error)) return false;
+    return swatch_count(&parser->metadata->swatches) <= PALETTE_MAX_COLOURS ||
+           FAIL(parser->error, "the palette has more than %d colours; use a PNG",
+                PALETTE_MAX_COLOURS);
+}
+
+void parser_keep(const Parser *parser, const void *bytes, size_t size, size_t *offset) {
+    if (!size) return;
+    *offset = parser->metadata->text.size;
+    bytes_append(&parser->metadata->text, bytes, size);
+    bytes_append(&parser->metadata->text, "", 1);
+}
+
 enum { DOS_END_OF_FILE = 0x1a };
 
 static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f' || c == DOS_END_OF_FILE; }
@@ -21,19 +36,15 @@ static Span trim(Span span) {
     return span;
 }
 
-Lines lines_start(const uint8_t *text, size_t size) {
-    return (Lines){{(const char *)text, size}, 0};
-}
-
-bool lines_next(Lines *lines, Span *line) {
-    while (lines->rest.length) {
-        Span rest = lines->rest;
+bool lines_next(Parser *parser, Span *line) {
+    while (parser->rest.length) {
+        Span rest = parser->rest;
         size_t end = 0;
         while (end < rest.length && rest.start[end] != '\n' && rest.start[end] != '\r') end++;
         *line = trim((Span){rest.start, end});
         if (end + 1 < rest.length && rest.start[end] == '\r' && rest.start[end + 1] == '\n') end++;
-        lines->rest = after(rest, end < rest.length ? end + 1 : end);
-        lines->number++;
+        parser->rest = after(rest, end < rest.length ? end + 1 : end);
+        parser->line++;
         span_take(line, "\xef\xbb\xbf"); // on any line, since files get joined with cat
         if (line->length) return true;
     }
@@ -81,56 +92,48 @@ bool span_take_channels(Span *span, size_t count, uint8_t *channels) {
     return true;
 }
 
-bool lines_next_entry(Lines *lines, Span *line) {
-    while (lines_next(lines, line))
+bool lines_next_entry(Parser *parser, Span *line) {
+    while (lines_next(parser, line))
         if (!span_is_comment(*line)) return true;
     return false;
 }
 
-bool lines_refuse(const Lines *lines, const char *fault, Error *error) {
-    return FAIL(error, "line %u %s", lines->number, fault);
+bool lines_refuse(const Parser *parser, const char *fault) {
+    return FAIL(parser->error, "line %u %s", parser->line, fault);
 }
 
 bool lines_have_signature(const Probe *probe, const char *signature) {
-    Lines lines = lines_start(probe->start, probe->size);
-    for (Span line; lines_next(&lines, &line);)
+    Parser parser = parser_of(probe->start, probe->size);
+    for (Span line; lines_next(&parser, &line);)
         if (span_is(line, signature)) return bytes_are_text(probe->start, probe->size);
     return false;
 }
 
-bool lines_skip_signature(Lines *lines, const char *signature, Error *error) {
-    for (Span line; lines_next_entry(lines, &line) && !span_is(line, signature);) {
-        uint8_t channels[3];
+bool lines_skip_signature(Parser *parser, const char *signature) {
+    uint8_t channels[3];
+    for (Span line; lines_next_entry(parser, &line) && !span_is(line, signature);)
         if (span_take_channels(&line, 3, channels))
-            return lines_refuse(lines, "is a colour above the palette's header; move it below",
-                                error);
-    }
+            return lines_refuse(parser, "is a colour above the palette's header; move it below");
     return true;
 }
 
-bool lines_keep_name(const Lines *lines, Span name, Metadata *metadata, size_t *offset,
-                     Error *error) {
-    if (!bytes_are_text(name.start, name.length))
-        return lines_refuse(lines, "holds a control character; remove it", error);
-    return swatches_keep(metadata, name.start, name.length, offset, error);
+bool lines_keep_name(const Parser *parser, Span name, size_t *offset) {
+    parser_keep(parser, name.start, name.length, offset);
+    return bytes_are_text(name.start, name.length) ||
+           lines_refuse(parser, "holds a control character; remove it");
 }
 
-bool lines_add_swatch(const Lines *lines, Swatch swatch, Span name, Metadata *metadata,
-                      Error *error) {
-    return lines_keep_name(lines, name, metadata, &swatch.name, error) &&
-           swatches_add(metadata, swatch, error);
+bool lines_add_swatch(const Parser *parser, Swatch swatch, Span name) {
+    return lines_keep_name(parser, name, &swatch.name) && parser_add(parser, swatch);
 }
 
-enum { LONGEST_NAME = UINT16_MAX - 1 }; // in units, as an .ase counts them in 16 bits
-
-const uint8_t *take_bytes(Unread *unread, uint64_t size, Error *error) {
-    if (size > unread->left) {
-        error_set(error, "the palette is truncated; get a complete copy");
+const uint8_t *take_bytes(Parser *parser, uint64_t size) {
+    if (size > parser->rest.length) {
+        error_set(parser->error, "the palette is truncated; get a complete copy");
         return NULL;
     }
-    unread->at += size;
-    unread->left -= size;
-    return unread->at - size;
+    parser->rest = after(parser->rest, size);
+    return (const uint8_t *)parser->rest.start - size;
 }
 
 // A line break in a name would start another colour in a text format. Spaces at the ends are
@@ -146,47 +149,46 @@ static size_t read_units(const uint8_t *from, size_t units, uint16_t *to) {
     return length;
 }
 
-bool take_utf16(Unread *unread, uint32_t units, Metadata *metadata, size_t *offset, Error *error) {
-    const uint8_t *from = take_bytes(unread, 2 * (uint64_t)units, error);
-    uint16_t *wide = from ? allocate(units, sizeof *wide, error) : NULL;
-    char *name = wide ? allocate(units, 3, error) : NULL;
-    size_t length = name ? read_units(from, units, wide) : 0;
-    size_t size = length ? text_from_utf16(wide, length, name) : 0;
-    bool ok = name &&
-              (size || !length ||
-               FAIL(error, "a name in the palette is not valid UTF-16; save the palette again")) &&
-              swatches_keep(metadata, name, size, offset, error);
-    free(wide);
-    free(name);
-    return ok;
-}
-
-bool append_utf16(Bytes *file, const char *name, size_t count_bytes, Error *error) {
-    size_t size = strlen(name);
-    uint16_t *wide = allocate(size + 1, sizeof *wide, error);
+bool take_utf16(Parser *parser, size_t count_bytes, size_t *offset) {
+    const uint8_t *count = take_bytes(parser, count_bytes);
+    if (!count) return false;
+    uint64_t units = count_bytes == 2 ? load16(count) : load32(count);
+    const uint8_t *from = take_bytes(parser, 2 * units);
+    uint16_t *wide = from ? allocate(units, sizeof *wide + 3, parser->error) : NULL;
     if (!wide) return false;
-    size_t length = text_to_utf16(name, size, wide);
-    uint8_t count[4];
-    store32(count, (uint32_t)length + 1);
-    for (size_t i = 0; i < length; i++) store16((uint8_t *)&wide[i], wide[i]);
-    bool ok = (length || FAIL(error,
-                              "the name \"%.60s\" is not UTF-8; save the input as UTF-8, or "
-                              "the result as .gpl",
-                              name)) &&
-              (length <= LONGEST_NAME ||
-               FAIL(error,
-                    "a name is longer than %d characters; shorten it, or save the result as "
-                    ".gpl",
-                    LONGEST_NAME)) &&
-              bytes_append(file, count + sizeof count - count_bytes, count_bytes, error) &&
-              bytes_append(file, wide, 2 * (length + 1), error);
+    char *name = (char *)(wide + units); // a unit gives at most 3 bytes
+    size_t length = read_units(from, units, wide),
+           size = length ? text_from_utf16(wide, length, name) : 0;
+    parser_keep(parser, name, size, offset);
     free(wide);
-    return ok;
+    return size || !length ||
+           FAIL(parser->error, "a name in the palette is not valid UTF-16; save the palette again");
 }
 
-bool refuse_model(const char *model, const Metadata *metadata, Error *error) {
-    return FAIL(error,
+bool append_utf16(Bytes *file, size_t count_bytes, const char *name, Error *error) {
+    enum { LONGEST = UINT16_MAX - 1 }; // in units, as an .ase counts them in 16 bits
+    uint16_t *wide = allocate(strlen(name) + 1, sizeof *wide, error);
+    if (!wide) return false;
+    size_t length = text_to_utf16(name, strlen(name), wide);
+    bytes_append_number(file, (uint32_t)length + 1, count_bytes);
+    for (size_t i = 0; i < length; i++) store16((uint8_t *)&wide[i], wide[i]);
+    bytes_append(file, wide, 2 * (length + 1));
+    free(wide);
+    if (!length)
+        return FAIL(
+            error,
+            "the name \"%.60s\" is not UTF-8; save the input as UTF-8, or the result as .gpl",
+            name);
+    return length <= LONGEST ||
+           FAIL(error,
+                "a name is longer than %d characters; shorten it, or save the result as .gpl",
+                LONGEST);
+}
+
+bool refuse_model(const Parser *parser, const char *model) {
+    return FAIL(parser->error,
                 "colour %zu is %s, which has no exact value in RGB; convert the swatches to RGB in "
                 "the program that made them",
-                swatch_count(&metadata->swatches) + 1, model);
+                swatch_count(&parser->metadata->swatches) + 1,
+                model ? model : "of an unknown model");
 }

@@ -56,10 +56,9 @@ static bool expand_runs(Source *source, uint64_t at, const uint8_t *head, Image 
 
 static bool decode_colours(const uint8_t *head, const uint8_t *rows, size_t size, Image *image) {
     Bytes plain = {0};
-    Error error;
-    if (bytes_append(&plain, head, V4_END, &error) && bytes_append(&plain, rows, size, &error))
-        image->samples = stb_decode(&plain, image_channels(image));
-    bytes_free(&plain);
+    bytes_append(&plain, head, V4_END);
+    bytes_append(&plain, rows, size);
+    image->samples = stb_decode(&plain, image_channels(image));
     // Many writers put alpha in a pixel's spare byte. stb makes it opaque if it is zero throughout.
     bool opaque = image->samples && image->colour == COLOUR_RGBA;
     for (size_t i = 0; opaque && i < image_pixels(image); i++)

@@ -20,9 +20,8 @@ static bool pass_chain(Source *source, size_t *at, Bytes *joined, Error *error) 
     for (size_t size = 1; size; *at += 1 + size) {
         if (!source_need(source, *at + 1, "GIF", error)) return false;
         size = source->bytes.data[*at];
-        if (!source_need(source, *at + size + 2, "GIF", error) ||
-            (joined && !bytes_append(joined, source->bytes.data + *at + 1, size, error)))
-            return false;
+        if (!source_need(source, *at + size + 2, "GIF", error)) return false;
+        if (joined) bytes_append(joined, source->bytes.data + *at + 1, size);
     }
     return true;
 }
@@ -72,11 +71,9 @@ static bool draw_frame(const uint8_t *file, const Parts *parts, Image *image, Er
     descriptor[9] = frame[9] & INTERLACED;
     Bytes plain = {0};
     size_t width = load16le(frame + 5), height = load16le(frame + 7);
-    uint8_t *drawn = NULL; // pairs of an index and whether the data reached that pixel
-    if (bytes_append(&plain, head, sizeof head, error) &&
-        bytes_append(&plain, file + parts->data, parts->end - parts->data, error))
-        drawn = stb_decode(&plain, 2);
-    bytes_free(&plain);
+    bytes_append(&plain, head, sizeof head);
+    bytes_append(&plain, file + parts->data, parts->end - parts->data);
+    uint8_t *drawn = stb_decode(&plain, 2); // each index, and whether the data reached that pixel
     bool whole = drawn && width && height;
     for (size_t y = 0; whole && y < height; y++) {
         uint8_t *row = image->samples + (load16le(frame + 3) + y) * image->width;
@@ -115,6 +112,7 @@ static bool read_gif(Reading *reading, Error *error) {
     if (clear < image->palette_size) image->palette[clear][3] = 0;
     Bytes profile = {0};
     bool ok = (!parts.profile || pass_chain(source, &parts.profile, &profile, error)) &&
+              bytes_check(&profile, error) &&
               reading_carry(reading, profile.data, profile.size, error);
     bytes_free(&profile);
     return ok;

@@ -78,8 +78,8 @@ void samples_unmultiply(Image *image, const Image *alphas);
 // Gives an index past the palette opaque black, as browsers do.
 void samples_pad_palette(Image *image);
 
-// Decodes a PNG, a GIF or a BMP to 8-bit samples, for the caller to free. NULL on failure.
-uint8_t *stb_decode(const Bytes *file, uint32_t channels);
+// Frees a PNG, a GIF or a BMP, and gives its 8-bit samples for the caller to free. NULL on failure.
+uint8_t *stb_decode(Bytes *file, uint32_t channels);
 
 // The colour space that a picture's file states, as an ICC profile.
 
@@ -100,7 +100,7 @@ void profile_forget(Metadata *metadata);
 cmsToneCurve *profile_srgb_curve(double black);
 
 // Adobe RGB (1998), in the same bytes on every system.
-bool profile_append_adobe_rgb(Bytes *profile, Error *error);
+void profile_append_adobe_rgb(Bytes *profile);
 
 // The picture's RGBA holds CMYK, inverted, so that zero is full ink. This makes it sRGB of the same
 // depth: through the profile or, if that is empty, by plain arithmetic.
@@ -130,16 +130,16 @@ uint32_t png_chunk_checksum(const uint8_t *chunk);
 // Frames the `size` bytes of data that lie at chunk + PNG_CHUNK_HEAD.
 void png_chunk_seal(uint8_t *chunk, const char *type, size_t size);
 
-bool png_chunk_append(Bytes *chunks, const char *type, const void *data, size_t size, Error *error);
+void png_chunk_append(Bytes *chunks, const char *type, const void *data, size_t size);
 
 // A chunk of zlib data, at a `level` from 0 to 12. Any `keyword` goes in front, as in iCCP.
-bool png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword, const void *data,
-                           size_t size, int level, Error *error);
+void png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword, const void *data,
+                           size_t size, int level);
 
-bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error);
+void png_append_text(Bytes *chunks, const char *keyword, const char *text);
 
 // Appends the signature, and the IHDR chunk for this size and format.
-bool png_append_header(Bytes *file, const Image *image, Error *error);
+void png_append_header(Bytes *file, const Image *image);
 
 typedef enum { INFLATE_DONE, INFLATE_NO_ROOM, INFLATE_DAMAGED, INFLATE_NO_MEMORY } Inflation;
 

@@ -193,9 +193,10 @@ static bool carry(Codec *codec) {
     JOCTET *data = NULL;
     unsigned size = 0;
     jpeg_read_icc_profile(&codec->in, &data, &size);
-    Bytes profile = {data, size, size};
-    bool implies_one = !size && reading->is_adobe_rgb && codec->in.num_components == 3;
-    bool ok = (!implies_one || profile_append_adobe_rgb(&profile, codec->error)) &&
+    Bytes profile = {data, size, .capacity = size};
+    if (!size && reading->is_adobe_rgb && codec->in.num_components == 3)
+        profile_append_adobe_rgb(&profile);
+    bool ok = bytes_check(&profile, codec->error) &&
               reading_carry(reading, profile.data, profile.size, codec->error);
     bytes_free(&profile);
     return ok;

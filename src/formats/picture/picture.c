@@ -46,15 +46,14 @@ uint32_t pixels_per_metre(double pixels, bool per_centimetre) {
 }
 
 // A picture that was made grey often keeps an sRGB profile, which is no loss.
-static bool carry_profile(Picture *picture, const Bytes *profile, Error *error) {
+static void carry_profile(Picture *picture, const Bytes *profile) {
     Metadata *metadata = &picture->metadata;
     size_t length = profile->size < PROFILE_HEADER_BYTES ? 0 : load32(profile->data);
     if (length >= PROFILE_HEADER_BYTES && length <= profile->size &&
         memcmp(profile->data + PROFILE_SPACE, metadata->grey ? "GRAY" : "RGB ", 4) == 0)
-        return png_chunk_append_zlib(&metadata->chunks, "iCCP", "ICC profile", profile->data,
-                                     length, 6, error);
-    if (!recolour_is_needless(profile)) picture->warning = PROFILE_IS_UNUSABLE;
-    return true;
+        png_chunk_append_zlib(&metadata->chunks, "iCCP", "ICC profile", profile->data, length, 6);
+    else if (!recolour_is_needless(profile))
+        picture->warning = PROFILE_IS_UNUSABLE;
 }
 
 bool reading_carry(Reading *reading, const uint8_t *profile, size_t size, Error *error) {
@@ -65,7 +64,8 @@ bool reading_carry(Reading *reading, const uint8_t *profile, size_t size, Error 
     uint8_t density[9] = {[8] = !reading->density_is_ratio};
     store32(density, reading->density[0]);
     store32(density + 4, reading->density[1]);
-    return (reading->has_inks ? recolour_inks : carry_profile)(picture, &bytes, error) &&
-           (!reading->density[0] || !reading->density[1] ||
-            png_chunk_append(&metadata->chunks, "pHYs", density, sizeof density, error));
+    if (!reading->has_inks) carry_profile(picture, &bytes);
+    if (reading->density[0] && reading->density[1])
+        png_chunk_append(&metadata->chunks, "pHYs", density, sizeof density);
+    return !reading->has_inks || recolour_inks(picture, &bytes, error);
 }

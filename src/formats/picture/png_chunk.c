@@ -13,33 +13,37 @@ void png_chunk_seal(uint8_t *chunk, const char *type, size_t size) {
     store32(chunk + PNG_CHUNK_HEAD + size, png_chunk_checksum(chunk));
 }
 
-bool png_chunk_append(Bytes *chunks, const char *type, const void *data, size_t size,
-                      Error *error) {
-    if (!bytes_reserve(chunks, size + PNG_CHUNK_FRAME, error)) return false;
-    uint8_t *chunk = chunks->data + chunks->size;
-    if (size) memcpy(chunk + PNG_CHUNK_HEAD, data, size);
-    png_chunk_seal(chunk, type, size);
-    chunks->size += size + PNG_CHUNK_FRAME;
-    return true;
+// What is appended between these two is the chunk's data.
+static size_t open_chunk(Bytes *chunks) {
+    bytes_append(chunks, (uint8_t[PNG_CHUNK_HEAD]){0}, PNG_CHUNK_HEAD);
+    return chunks->size - PNG_CHUNK_HEAD;
 }
 
-bool png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword, const void *data,
-                           size_t size, int level, Error *error) {
+static void close_chunk(Bytes *chunks, size_t start, const char *type) {
+    bytes_append_number(chunks, 0, PNG_CHUNK_FRAME - PNG_CHUNK_HEAD);
+    if (chunks->failed)
+        chunks->size = 0; // so that nothing walks into a part of a chunk
+    else
+        png_chunk_seal(chunks->data + start, type, chunks->size - start - PNG_CHUNK_FRAME);
+}
+
+void png_chunk_append(Bytes *chunks, const char *type, const void *data, size_t size) {
+    size_t start = open_chunk(chunks);
+    bytes_append(chunks, data, size);
+    close_chunk(chunks, start, type);
+}
+
+void png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword, const void *data,
+                           size_t size, int level) {
+    size_t start = open_chunk(chunks), bound = libdeflate_zlib_compress_bound(NULL, size);
+    if (keyword) bytes_print(chunks, "%s%c%c", keyword, 0, 0); // its end, and the method
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
-    if (!compressor) return refuse_memory(error);
-    size_t bound = libdeflate_zlib_compress_bound(compressor, size);
-    size_t head = keyword ? strlen(keyword) + 2 : 0; // with its end, and the method: both zero
-    bool ok = bytes_reserve(chunks, head + bound + PNG_CHUNK_FRAME, error);
-    if (ok) {
-        uint8_t *chunk = chunks->data + chunks->size, *start = chunk + PNG_CHUNK_HEAD;
-        if (keyword) memcpy(start, keyword, head - 1), start[head - 1] = 0;
-        png_chunk_seal(chunk, type,
-                       head +
-                           libdeflate_zlib_compress(compressor, data, size, start + head, bound));
-        chunks->size += png_chunk_size(chunk);
-    }
+    chunks->failed |= !compressor;
+    if (compressor && bytes_reserve(chunks, bound))
+        chunks->size +=
+            libdeflate_zlib_compress(compressor, data, size, chunks->data + chunks->size, bound);
     libdeflate_free_compressor(compressor);
-    return ok;
+    close_chunk(chunks, start, type);
 }
 
 uint8_t *png_chunk_find(const Bytes *chunks, const char *type) {
@@ -48,20 +52,18 @@ uint8_t *png_chunk_find(const Bytes *chunks, const char *type) {
     return NULL;
 }
 
-bool png_append_text(Bytes *chunks, const char *keyword, const char *text, Error *error) {
-    Bytes data = {0};
-    bool ok = bytes_print(&data, error, "%s%c%s", keyword, '\0', text) &&
-              png_chunk_append(chunks, "tEXt", data.data, data.size, error);
-    bytes_free(&data);
-    return ok;
+void png_append_text(Bytes *chunks, const char *keyword, const char *text) {
+    size_t start = open_chunk(chunks);
+    bytes_print(chunks, "%s%c%s", keyword, 0, text);
+    close_chunk(chunks, start, "tEXt");
 }
 
-bool png_append_header(Bytes *file, const Image *image, Error *error) {
+void png_append_header(Bytes *file, const Image *image) {
     uint8_t data[13] = {[8] = (uint8_t)image->depth, [9] = (uint8_t)image->colour};
     store32(data, image->width);
     store32(data + 4, image->height);
-    return bytes_append(file, PNG_SIGNATURE, PNG_SIGNATURE_BYTES, error) &&
-           png_chunk_append(file, "IHDR", data, sizeof data, error);
+    bytes_append(file, PNG_SIGNATURE, PNG_SIGNATURE_BYTES);
+    png_chunk_append(file, "IHDR", data, sizeof data);
 }
 
 Inflation png_inflate(const void *packed, size_t packed_size, bool raw, void *out, size_t *size) {

@@ -34,16 +34,11 @@ typedef struct {
 // memory.
 static uint8_t *unfilter(const uint8_t *rows, size_t width, size_t step, size_t height) {
     static const uint8_t colours[] = {COLOUR_GREY, COLOUR_GREY_ALPHA, COLOUR_RGB, COLOUR_RGBA};
-    const Image shape = {width, height, colours[step - 1], .depth = 8};
-    uint8_t *samples = NULL;
     Bytes png = {0};
-    Error error;
-    if (png_append_header(&png, &shape, &error) &&
-        png_chunk_append_zlib(&png, "IDAT", NULL, rows, (width * step + 1) * height, 0, &error) &&
-        png_chunk_append(&png, "IEND", NULL, 0, &error))
-        samples = stb_decode(&png, step);
-    bytes_free(&png);
-    return samples;
+    png_append_header(&png, &(Image){width, height, colours[step - 1], .depth = 8});
+    png_chunk_append_zlib(&png, "IDAT", NULL, rows, (width * step + 1) * height, 0);
+    png_chunk_append(&png, "IEND", NULL, 0);
+    return stb_decode(&png, step);
 }
 
 // Copies `count` runs of `size` bytes.
@@ -233,7 +228,7 @@ static bool take_transparency(Image *image, const uint8_t *data, size_t size, Er
 }
 
 // A malformed or repeated chunk is left behind, so that the output is a valid PNG.
-static bool carry(Bytes *chunks, const uint8_t *chunk, Error *error) {
+static void carry(Bytes *chunks, const uint8_t *chunk) {
     static const struct {
         const char *type;
         uint32_t least, most;
@@ -244,8 +239,7 @@ static bool carry(Bytes *chunks, const uint8_t *chunk, Error *error) {
     for (size_t i = 0; i < COUNT_OF(carried); i++)
         if (png_chunk_is(chunk, carried[i].type) && size >= carried[i].least &&
             size <= carried[i].most && !png_chunk_find(chunks, carried[i].type))
-            return bytes_append(chunks, chunk, png_chunk_size(chunk), error);
-    return true;
+            bytes_append(chunks, chunk, png_chunk_size(chunk));
 }
 
 // ImageMagick and exiv2 keep EXIF in a text chunk: a name, a length and hex digits, each on lines
@@ -295,7 +289,8 @@ static bool take_front_chunk(Reading *reading, const uint8_t *chunk, Error *erro
         return take_palette(&picture->image, data, load32(chunk), error);
     if (png_chunk_is(chunk, "tRNS"))
         return take_transparency(&picture->image, data, load32(chunk), error);
-    return carry(&picture->metadata.chunks, chunk, error) && take_other(reading, chunk, error);
+    carry(&picture->metadata.chunks, chunk);
+    return take_other(reading, chunk, error);
 }
 
 static bool read_front(PngReader *reader, Error *error) {

@@ -182,8 +182,7 @@ static bool write_pixels(Output *output, const Image *image, uint32_t *sequence,
 }
 
 // A shape can have given the image an alpha channel or colour, since the chunk was read.
-static bool append_significant(Bytes *front, const Image *image, const uint8_t *chunk,
-                               Error *error) {
+static void append_significant(Bytes *front, const Image *image, const uint8_t *chunk) {
     bool indexed = image->colour == COLOUR_INDEXED;
     size_t had = load32(chunk), count = indexed ? 3 : image_channels(image);
     const uint8_t *old = chunk + PNG_CHUNK_HEAD;
@@ -191,125 +190,108 @@ static bool append_significant(Bytes *front, const Image *image, const uint8_t *
     for (size_t i = 0; i < count; i++) {
         bool is_alpha = count % 2 == 0 && i + 1 == count;
         bits[i] = !is_alpha ? old[had < 3 ? 0 : i] : had % 2 ? depth : old[had - 1];
-        if (!bits[i] || bits[i] > depth) return true;
+        if (!bits[i] || bits[i] > depth) return;
     }
-    return png_chunk_append(front, "sBIT", bits, count, error);
+    png_chunk_append(front, "sBIT", bits, count);
 }
 
-static bool append_carried(Bytes *front, const Image *image, const Metadata *metadata,
-                           Error *error) {
+static void append_carried(Bytes *front, const Image *image, const Metadata *metadata) {
     // A grey image takes only a grey ICC profile, and a colour image only an RGB one.
     bool profile_applies = metadata->grey == !(image->colour & COLOUR_RGB);
     for (size_t at = 0; at < metadata->chunks.size;) {
         const uint8_t *chunk = metadata->chunks.data + at;
         at += png_chunk_size(chunk);
-        if (png_chunk_is(chunk, "iCCP") && !profile_applies) continue;
-        if (!(png_chunk_is(chunk, "sBIT")
-                  ? append_significant(front, image, chunk, error)
-                  : bytes_append(front, chunk, png_chunk_size(chunk), error)))
-            return false;
+        if (png_chunk_is(chunk, "sBIT"))
+            append_significant(front, image, chunk);
+        else if (profile_applies || !png_chunk_is(chunk, "iCCP"))
+            bytes_append(front, chunk, png_chunk_size(chunk));
     }
-    return true;
 }
 
-static bool append_palette(Bytes *front, const Image *image, Error *error) {
-    uint8_t colours[256][3], alphas[256];
+static void append_palette(Bytes *front, const Image *image) {
+    uint8_t colours[256][3] = {0}, alphas[256];
     size_t alpha_count = 0; // entries past it are opaque
     for (size_t i = 0; i < image->palette_size; i++) {
         memcpy(colours[i], image->palette[i], 3);
         alphas[i] = image->palette[i][3];
         if (alphas[i] != 255) alpha_count = i + 1;
     }
-    return png_chunk_append(front, "PLTE", colours, (size_t)3 * image->palette_size, error) &&
-           (!alpha_count || png_chunk_append(front, "tRNS", alphas, alpha_count, error));
+    png_chunk_append(front, "PLTE", colours, (size_t)3 * image->palette_size);
+    if (alpha_count) png_chunk_append(front, "tRNS", alphas, alpha_count);
 }
 
-static bool append_transparency(Bytes *front, const Image *image, Error *error) {
-    if (image->colour == COLOUR_INDEXED) return append_palette(front, image, error);
-    if (!image->has_clear_colour || image_channels(image) % 2 == 0) return true;
-    uint8_t data[6];
-    for (size_t i = 0; i < 3; i++) store16(data + 2 * i, image->clear_colour[i]);
-    return png_chunk_append(front, "tRNS", data, (size_t)2 * image_channels(image), error);
-}
-
-// Writes all that precedes the pixels, and sets its `size`.
-static bool write_front(Output *output, const Image *image, const Metadata *metadata,
-                        const char *comment, size_t *size, Error *error) {
+// All that precedes the pixels.
+static Bytes front_of(const Image *image, const Metadata *metadata, const char *comment) {
     Bytes front = {0};
-    bool ok = png_append_header(&front, image, error) &&
-              (!metadata || append_carried(&front, image, metadata, error)) &&
-              append_transparency(&front, image, error) &&
-              (!comment || png_append_text(&front, MARK_RECIPE, comment, error)) &&
-              output_write(output, front.data, front.size, error);
-    *size = front.size;
-    bytes_free(&front);
-    return ok;
+    png_append_header(&front, image);
+    if (metadata) append_carried(&front, image, metadata);
+    if (image->colour == COLOUR_INDEXED) {
+        append_palette(&front, image);
+    } else if (image->has_clear_colour && image_channels(image) % 2) {
+        uint8_t clear[6];
+        for (size_t i = 0; i < 3; i++) store16(clear + 2 * i, image->clear_colour[i]);
+        png_chunk_append(&front, "tRNS", clear, (size_t)2 * image_channels(image));
+    }
+    if (comment) png_append_text(&front, MARK_RECIPE, comment);
+    return front;
 }
 
-static bool write_end(Output *output, Error *error) {
-    uint8_t chunk[PNG_CHUNK_FRAME];
-    png_chunk_seal(chunk, "IEND", 0);
-    return output_write(output, chunk, sizeof chunk, error);
+static bool write_chunk(Output *output, const char *type, const void *data, size_t size,
+                        Error *error) {
+    Bytes chunk = {0};
+    png_chunk_append(&chunk, type, data, size);
+    return output_send(output, &chunk, error);
 }
 
 bool png_write(Output *output, const Image *image, const Metadata *metadata, const char *comment,
                Error *error) {
-    return write_front(output, image, metadata, comment, &(size_t){0}, error) &&
-           write_pixels(output, image, NULL, error) && write_end(output, error);
+    Bytes front = front_of(image, metadata, comment);
+    return output_send(output, &front, error) && write_pixels(output, image, NULL, error) &&
+           write_chunk(output, "IEND", NULL, 0, error);
 }
 
 // An animated PNG loops for ever, and each frame replaces the whole of the last.
 
-enum { ACTL_BYTES = 8, FCTL_BYTES = 26 };
-
-typedef struct {
-    uint8_t chunk[PNG_CHUNK_FRAME + ACTL_BYTES];
-} Control;
-
-static Control control_of(uint32_t frames) {
-    Control control = {{0}}; // a count of zero plays has no end
-    store32(control.chunk + PNG_CHUNK_HEAD, frames);
-    png_chunk_seal(control.chunk, "acTL", ACTL_BYTES);
-    return control;
+static bool write_count(Output *output, uint32_t frames, Error *error) {
+    uint8_t data[8] = {0}; // a count of zero plays has no end
+    store32(data, frames);
+    return write_chunk(output, "acTL", data, sizeof data, error);
 }
 
 static bool write_frame(Apng *apng, Output *output, const Image *frame, uint32_t fps,
                         Error *error) {
-    // The zeros put the frame at the top left, with no blending and no disposal.
-    uint8_t chunk[PNG_CHUNK_FRAME + FCTL_BYTES] = {0}, *data = chunk + PNG_CHUNK_HEAD;
+    uint8_t data[26] = {0}; // the zeros put it at the top left, with no blending and no disposal
     store32(data, apng->sequence++);
     store32(data + 4, frame->width);
     store32(data + 8, frame->height);
     store16(data + 20, 1); // the delay in seconds, as a fraction
     store16(data + 22, fps);
-    png_chunk_seal(chunk, "fcTL", FCTL_BYTES);
     bool first = apng->frames++ == 0;
-    return output_write(output, chunk, sizeof chunk, error) &&
+    return write_chunk(output, "fcTL", data, sizeof data, error) &&
            write_pixels(output, frame, first ? NULL : &apng->sequence, error);
 }
 
 bool apng_add(Apng *apng, Output *output, const Image *frame, const AnimationOptions *options,
               Error *error) {
-    Control control = control_of(options->frames);
-    if (!apng->frames && !(write_front(output, frame, options->metadata, options->comment,
-                                       &apng->control_offset, error) &&
-                           output_write(output, &control, sizeof control, error)))
-        return false;
+    if (!apng->frames) {
+        Bytes front = front_of(frame, options->metadata, options->comment);
+        apng->control_offset = front.size;
+        if (!output_send(output, &front, error) || !write_count(output, options->frames, error))
+            return false;
+    }
     apng->corner = (Image){.width = 1, .height = 1, .colour = frame->colour, .depth = frame->depth};
     memcpy(apng->corner_samples, frame->samples, image_pixel_bytes(frame));
     return write_frame(apng, output, frame, options->fps, error);
 }
 
 bool apng_finish(Apng *apng, Output *output, const AnimationOptions *options, Error *error) {
-    if (output_can_rewrite(output)) {
-        Control control = control_of(apng->frames);
-        return output_rewrite(output, apng->control_offset, &control, sizeof control, error) &&
-               write_end(output, error);
-    }
+    if (output_can_seek(output))
+        return write_chunk(output, "IEND", NULL, 0, error) &&
+               output_seek(output, apng->control_offset, error) &&
+               write_count(output, apng->frames, error);
     // A pipe has already been told the count, which is made up with frames that change nothing.
-    Image corner = apng->corner;
-    corner.samples = apng->corner_samples;
+    apng->corner.samples = apng->corner_samples;
     while (apng->frames < options->frames)
-        if (!write_frame(apng, output, &corner, options->fps, error)) return false;
-    return write_end(output, error);
+        if (!write_frame(apng, output, &apng->corner, options->fps, error)) return false;
+    return write_chunk(output, "IEND", NULL, 0, error);
 }

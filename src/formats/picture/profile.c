@@ -77,35 +77,35 @@ cmsToneCurve *profile_srgb_curve(double black) {
 }
 
 // Leaves `profile` empty if the numbers make no space.
-static bool build(const Primaries *space, Bytes *profile, Error *error) {
+static void build(const Primaries *space, Bytes *profile) {
     cmsToneCurve *curve = space->gamma ? cmsBuildGamma(NULL, space->gamma) : profile_srgb_curve(0);
-    if (!curve) return refuse_memory(error);
+    profile->failed |= !curve;
+    if (!curve) return;
     cmsCIExyY white = point_of(space, 0);
     cmsCIExyYTRIPLE corners = {point_of(space, 1), point_of(space, 2), point_of(space, 3)};
     cmsHPROFILE built =
         white.y > 0 ? cmsCreateRGBProfile(&white, &corners, (cmsToneCurve *[]){curve, curve, curve})
                     : NULL;
     cmsFreeToneCurve(curve);
-    if (!built) return true;
     cmsUInt32Number size = 0;
-    bool ok = !cmsSaveProfileToMem(built, NULL, &size) || bytes_reserve(profile, size, error);
-    if (ok && size && cmsSaveProfileToMem(built, profile->data, &size)) profile->size = size;
+    if (built && cmsSaveProfileToMem(built, NULL, &size) && bytes_reserve(profile, size) &&
+        cmsSaveProfileToMem(built, profile->data, &size))
+        profile->size = size;
     cmsCloseProfile(built);
-    return ok;
 }
 
 // Leaves `profile` empty if the chunk is damaged.
-static bool inflate_iccp(const uint8_t *data, Bytes *profile, Error *error) {
+static void inflate_iccp(const uint8_t *data, Bytes *profile) {
     size_t size = load32(data - PNG_CHUNK_HEAD), head = strnlen((const char *)data, size) + 2;
-    if (head > size) return true;
+    if (head > size) return;
     Inflation result = INFLATE_NO_ROOM;
     for (size_t room = 1 << 14; result == INFLATE_NO_ROOM && room <= MAX_PROFILE_BYTES; room *= 4) {
-        if (!bytes_reserve(profile, room, error)) return false;
+        if (!bytes_reserve(profile, room)) return;
         size_t length = room;
         result = png_inflate(data + head, size - head, false, profile->data, &length);
         if (result == INFLATE_DONE) profile->size = length;
     }
-    return result != INFLATE_NO_MEMORY || refuse_memory(error);
+    profile->failed |= result == INFLATE_NO_MEMORY;
 }
 
 // A colour profile has an answer for greys, but not the reverse.
@@ -120,11 +120,10 @@ bool profile_of(const Metadata *metadata, Bytes *profile, const char **warning, 
     enum { CICP_UNSPECIFIED = 2 };
     const uint8_t *cicp = find_data(metadata, "cICP"), *iccp = find_data(metadata, "iCCP");
     Primaries space;
-    bool ok;
     if (cicp && read_cicp(cicp, &space)) {
-        ok = build(&space, profile, error);
+        build(&space, profile);
     } else if (iccp) {
-        ok = inflate_iccp(iccp, profile, error);
+        inflate_iccp(iccp, profile);
     } else {
         if (cicp && cicp[0] != CICP_UNSPECIFIED && cicp[1] != CICP_UNSPECIFIED)
             *warning = "it is in HDR or another video colour space that is not converted, so the "
@@ -132,13 +131,14 @@ bool profile_of(const Metadata *metadata, Bytes *profile, const char **warning, 
         if (find_data(metadata, "sRGB") ||
             !read_gama_and_chrm(find_data(metadata, "gAMA"), find_data(metadata, "cHRM"), &space))
             return true;
-        ok = build(&space, profile, error);
+        build(&space, profile);
     }
-    if (ok && !fits(profile, metadata->grey)) {
+    if (!bytes_check(profile, error)) return false;
+    if (!fits(profile, metadata->grey)) {
         profile->size = 0;
         *warning = PROFILE_IS_UNUSABLE;
     }
-    return ok;
+    return true;
 }
 
 void profile_forget(Metadata *metadata) {
@@ -152,7 +152,7 @@ void profile_forget(Metadata *metadata) {
 
 // A display profile of ICC version 2.1. Little CMS would write the time, the system and its own
 // version into one. The numbers are those of Adobe's specification, in 65536ths.
-bool profile_append_adobe_rgb(Bytes *profile, Error *error) {
+void profile_append_adobe_rgb(Bytes *profile) {
     enum { TAGS = 9, TEXT = 240, WHITE = 252, RED = 272, GREEN = 292, BLUE = 312, CURVE = 332 };
     enum { NAME = 348, SIZE = 468 };
     static const char name[] = "Compatible with Adobe RGB";
@@ -177,5 +177,5 @@ bool profile_append_adobe_rgb(Bytes *profile, Error *error) {
     uint8_t bytes[SIZE];
     for (size_t i = 0; i < COUNT_OF(words); i++) store32(bytes + 4 * i, words[i]);
     memcpy(bytes + NAME + 12, name, sizeof name);
-    return bytes_append(profile, bytes, SIZE, error);
+    bytes_append(profile, bytes, SIZE);
 }

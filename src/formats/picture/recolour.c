@@ -141,17 +141,15 @@ static bool same_route(const Route *a, const Route *b) {
     return a->wide == b->wide && same_profile(&a->from, &b->from) && same_profile(&a->to, &b->to);
 }
 
-static bool copy_profile(const Bytes *profile, Bytes *copy) {
-    Error ignored;
-    return !profile->size || bytes_append(copy, profile->data, profile->size, &ignored);
-}
-
 // NULL if there is no room.
 static const struct Kept *keep(const Route *route) {
     if (kept.count == COUNT_OF(kept.entries)) return NULL;
     Route copy = {.wide = route->wide};
-    if (!copy_profile(&route->from, &copy.from) || !copy_profile(&route->to, &copy.to)) {
+    bytes_append(&copy.from, route->from.data, route->from.size);
+    bytes_append(&copy.to, route->to.data, route->to.size);
+    if (copy.from.failed || copy.to.failed) {
         bytes_free(&copy.from);
+        bytes_free(&copy.to);
         return NULL;
     }
     struct Kept *entry = &kept.entries[kept.count++];

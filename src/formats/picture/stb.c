@@ -16,8 +16,10 @@
 #include <stb/stb_image.h>
 #endif
 
-uint8_t *stb_decode(const Bytes *file, uint32_t channels) {
-    int ignored;
-    return stbi_load_from_memory(file->data, (int)file->size, &ignored, &ignored, &ignored,
-                                 (int)channels);
+uint8_t *stb_decode(Bytes *file, uint32_t channels) {
+    int size = file->failed ? 0 : (int)file->size, ignored;
+    uint8_t *samples =
+        stbi_load_from_memory(file->data, size, &ignored, &ignored, &ignored, (int)channels);
+    bytes_free(file);
+    return samples;
 }

@@ -42,21 +42,15 @@ static void convert(void *context, size_t task) {
     }
 }
 
-static bool write_header(Output *output, const Image *frame, uint32_t fps, Error *error) {
-    Bytes text = {0};
-    bool ok = bytes_print(&text, error, "YUV4MPEG2 W%u H%u F%u" Y4M_HEADER_END, frame->width,
-                          frame->height, fps) &&
-              output_write(output, text.data, text.size, error);
-    bytes_free(&text);
-    return ok;
-}
-
 bool y4m_add(uint8_t **planes, Output *output, const Image *frame, uint32_t fps, Error *error) {
     size_t pixels = image_pixels(frame);
-    if (!*planes &&
-        !((*planes = allocate(pixels, 3, error)) && write_header(output, frame, fps, error)))
-        return false;
+    Bytes head = {0};
+    bool is_first = !*planes;
+    if (is_first && !(*planes = allocate(pixels, 3, error))) return false;
+    if (is_first)
+        bytes_print(&head, "YUV4MPEG2 W%u H%u F%u" Y4M_HEADER_END, frame->width, frame->height,
+                    fps);
+    bytes_print(&head, "FRAME\n");
     parallel_for(divide_up(pixels, TASK_PIXELS), convert, &(Conversion){frame, *planes});
-    return output_write(output, "FRAME\n", 6, error) &&
-           output_write(output, *planes, 3 * pixels, error);
+    return output_send(output, &head, error) && output_write(output, *planes, 3 * pixels, error);
 }

@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -166,10 +165,11 @@ static bool copy_texts(const Reader *reader, size_t index, Error *error) {
     bool padded = reader->layout.is_padded;
     for (size_t row = 0; row < table->count; row++) {
         Field field = reader->texts[index][row];
-        if (!field_copy(padded && !field.quoted ? field_trim(field) : field, &column->text, error))
-            return false;
+        field_copy(padded && !field.quoted ? field_trim(field) : field, &column->text);
     }
-    if (!(column->cells = allocate(table->count, sizeof *column->cells, error))) return false;
+    if (!bytes_check(&column->text, error) ||
+        !(column->cells = allocate(table->count, sizeof *column->cells, error)))
+        return false;
     const char *text = (const char *)column->text.data;
     for (size_t row = 0; row < table->count; row++, text += strlen(text) + 1)
         column->cells[row] = text;
@@ -242,46 +242,44 @@ static bool is_formula(const char *label) {
            cell_meaning(field_of(label)).content != CONTENT_NUMBER;
 }
 
-static bool print_label(const char *label, Bytes *file, Error *error) {
-    if (is_plain(label)) return bytes_append(file, label, strlen(label), error);
-    if (!bytes_reserve(file, 2 * strlen(label) + 3, error)) return false;
-    file->data[file->size++] = '"';
-    if (is_formula(label)) file->data[file->size++] = '\'';
+static void print_label(const char *label, Bytes *file) {
+    if (!bytes_reserve(file, 2 * strlen(label) + 3)) return;
+    bool has_quotes = !is_plain(label);
+    if (has_quotes) file->data[file->size++] = '"';
+    if (has_quotes && is_formula(label)) file->data[file->size++] = '\'';
     for (; *label; label++) {
         if (*label == '"') file->data[file->size++] = '"';
         file->data[file->size++] = *label;
     }
-    file->data[file->size++] = '"';
-    return true;
+    if (has_quotes) file->data[file->size++] = '"';
 }
 
-static bool show_label(const char *label, Bytes *file, Error *error) {
-    char *shown = allocate(4 * strlen(label) + 1, 1, error);
-    if (shown) text_show(label, shown);
-    bool ok = shown && print_label(shown, file, error);
+static void show_label(const char *label, Bytes *file) {
+    char *shown = malloc(4 * strlen(label) + 1);
+    file->failed |= !shown;
+    if (!shown) return;
+    text_show(label, shown);
+    print_label(shown, file);
     free(shown);
-    return ok;
 }
 
 // In the items' order, so that the lines can be set beside those of the input.
-bool csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file, Error *error) {
-    uint32_t *places = allocate(grid->count, sizeof *places, error); // from 1
-    if (!places) return false;
+void csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file) {
+    uint32_t *places = calloc(grid->count + 1, sizeof *places); // from 1
+    file->failed |= !places;
+    if (!places) return;
     for (size_t i = 0; i < (size_t)grid->width * grid->height; i++)
         if (grid->cells[i] != GRID_EMPTY) places[grid->cells[i]] = i + 1;
-    bool ok = bytes_print(file, error, "label%crow%ccolumn\n", separator, separator);
-    for (size_t item = 0; ok && item < grid->count; item++) {
+    bytes_print(file, "label%crow%ccolumn\n", separator, separator);
+    for (size_t item = 0; item < grid->count; item++) {
         if (!places[item]) continue;
         uint32_t row = (places[item] - 1) / grid->width, column = (places[item] - 1) % grid->width;
-        char line[48];
-        int length = grid->labels ? snprintf(line, sizeof line, "%c%u%c%u\n", separator, row,
-                                             separator, column)
-                                  : snprintf(line, sizeof line, "%zu%c%u%c%u\n", item, separator,
-                                             row, separator, column);
-        ok = (!grid->labels ||
-              (for_terminal ? show_label : print_label)(grid->labels[item], file, error)) &&
-             bytes_append(file, line, length, error);
+        if (grid->labels) {
+            (for_terminal ? show_label : print_label)(grid->labels[item], file);
+            bytes_print(file, "%c%u%c%u\n", separator, row, separator, column);
+        } else {
+            bytes_print(file, "%zu%c%u%c%u\n", item, separator, row, separator, column);
+        }
     }
     free(places);
-    return ok;
 }

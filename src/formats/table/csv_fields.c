@@ -98,8 +98,12 @@ static bool take_quoted(Cursor *cursor, const char *start, Field *field) {
     const char *next = at == end ? end : end_after(cursor, at);
     if (!next) return false;
     cursor->line += lines;
-    *field =
-        (Field){start, at - start, true, escapes, .unclosed = at == end, end_field(cursor, next)};
+    *field = (Field){start,
+                     at - start,
+                     .quoted = true,
+                     .escapes = escapes,
+                     .unclosed = at == end,
+                     .last = end_field(cursor, next)};
     return true;
 }
 
@@ -125,15 +129,14 @@ bool field_is(Field field, const char *text) {
     return field.length == strlen(text) && strncasecmp(field.start, text, field.length) == 0;
 }
 
-bool field_copy(Field field, Bytes *text, Error *error) {
-    if (!bytes_reserve(text, field.length + 1, error)) return false;
+void field_copy(Field field, Bytes *text) {
+    if (!bytes_reserve(text, field.length + 1)) return;
     for (size_t i = 0; i < field.length; i++) {
         bool is_paired = field.quoted && i + 1 < field.length && field.start[i + 1] == '"';
         i += is_paired && field.start[i] == (field.escapes ? '\\' : '"');
         text->data[text->size++] = field.start[i];
     }
     text->data[text->size++] = 0;
-    return true;
 }
 
 Excerpt field_excerpt(Field field) {

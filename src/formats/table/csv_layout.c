@@ -323,7 +323,8 @@ static bool take_headings(const Record *header, size_t first, Table *table, Erro
     for (size_t i = first; !field.last && i < table->column_count; i++) {
         field = cursor_take_field(&cursor);
         Bytes text = {0};
-        if (field_trim(field).length && !field_copy(field_trim(field), &text, error)) return false;
+        if (field_trim(field).length) field_copy(field_trim(field), &text);
+        if (!bytes_check(&text, error)) return false;
         table->columns[i].heading = (char *)text.data;
     }
     return true;

@@ -48,7 +48,7 @@ Field field_trim(Field field);
 bool field_is(Field field, const char *text);
 
 // Appends the text that the field stands for, and a zero byte.
-bool field_copy(Field field, Bytes *text, Error *error);
+void field_copy(Field field, Bytes *text);
 
 // The start of a field, fit for a message of one line.
 typedef struct {
@@ -133,7 +133,7 @@ bool csv_read(Source *source, const TableOptions *options, Table *table, Error *
 
 // Appends a header, and a line for each item that has a cell. For a terminal, a label's control
 // characters are spelled out.
-bool csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file, Error *error);
+void csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file);
 
 #define NPY_MAGIC "\x93NUMPY"
 
@@ -146,7 +146,7 @@ bool npy_read(Source *source, const TableOptions *options, Table *table, Error *
 // NumPy never writes, marks the file as pixsort's.
 #define NPY_GRID_START "{'descr': '<i4', 'fortran_order': False, 'shape': ("
 #define NPY_GRID_END "),  }"
-bool npy_print(const ItemGrid *grid, Bytes *file, Error *error);
+void npy_print(const ItemGrid *grid, Bytes *file);
 
 // The steps that both readers take.
 

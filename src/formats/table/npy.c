@@ -1,5 +1,5 @@
 // NumPy's .npy: a magic string, a version, a Python dictionary that describes an array, and then
-// the array's bytes.
+// the array's bytes. Every system that pixsort is built for is little-endian.
 #include "base/maths.h"
 #include "base/parallel.h"
 #include "formats/table/internal.h"
@@ -16,11 +16,10 @@ enum {
     VERSION_AT = sizeof NPY_MAGIC - 1,
     LENGTH_AT = VERSION_AT + 2,
     MAX_HEADER_BYTES = 1 << 20, // a plain array's has about a hundred
+    NPY_MAX_DIMENSIONS = 8,
     ALIGNMENT = 64,
     BAND_ITEMS = 256, // which a thread takes at a time
 };
-
-enum { NPY_MAX_DIMENSIONS = 8 };
 
 typedef struct {
     char kind;   // b, i, u or f, as NumPy has them
@@ -215,8 +214,7 @@ static size_t offset_of(const Array *array, size_t index, size_t first, size_t e
     return first < end ? offset + index * array->strides[first] : 0;
 }
 
-// Every system that pixsort is built for is little-endian. As in NumPy, a long double is the
-// host's.
+// As in NumPy, a long double is the host's.
 static double value_at(const uint8_t *at, const NpyHeader *header) {
     union {
         uint8_t bytes[sizeof(long double)];
@@ -296,16 +294,11 @@ bool npy_read(Source *source, const TableOptions *options, Table *table, Error *
     return convert(&array, error);
 }
 
-bool npy_print(const ItemGrid *grid, Bytes *file, Error *error) {
+void npy_print(const ItemGrid *grid, Bytes *file) {
     enum { LENGTH = 2 * ALIGNMENT - LENGTH_AT - 2 };
-    size_t cells = (size_t)grid->width * grid->height;
     char header[LENGTH];
     (void)snprintf(header, sizeof header, NPY_GRID_START "%u, %u" NPY_GRID_END, grid->height,
                    grid->width);
-    if (!bytes_print(file, error, NPY_MAGIC "\1%c%c%c%-*s\n", 0, LENGTH, 0, LENGTH - 1, header) ||
-        !bytes_reserve(file, cells * sizeof *grid->cells, error))
-        return false;
-    for (size_t i = 0; i < cells; i++, file->size += sizeof *grid->cells)
-        store32le(file->data + file->size, (uint32_t)grid->cells[i]);
-    return true;
+    bytes_print(file, NPY_MAGIC "\1%c%c%c%-*s\n", 0, LENGTH, 0, LENGTH - 1, header);
+    bytes_append(file, grid->cells, (size_t)grid->width * grid->height * sizeof *grid->cells);
 }

@@ -3,18 +3,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-bool table_has_values(const Table *table, size_t row) {
-    for (size_t c = 0; c < table->channels; c++)
-        if (!isnan(table_value(table, row * table->channels + c))) return true;
-    return false;
-}
 
 void table_free(Table *table) {
     for (size_t i = 0; i < table->column_count; i++) {

@@ -114,7 +114,6 @@ int file_seek(File file, uint64_t offset) {
     return lseek(file, (off_t)offset, SEEK_SET) < 0 ? errno : 0;
 }
 
-int file_seek_end(File file) { return lseek(file, 0, SEEK_END) < 0 ? errno : 0; }
 int file_close(File file) { return file == NO_FILE ? 0 : outcome(close(file)); }
 int file_remove(const char *path) { return outcome(unlink(path)); }
 int folder_make(const char *path) { return outcome(mkdir(path, 0777)); }

@@ -263,13 +263,11 @@ int file_write(File file, const void *data, size_t size) {
     return 0;
 }
 
-static int seek(File file, uint64_t offset, DWORD from) {
+int file_seek(File file, uint64_t offset) {
     LARGE_INTEGER distance = {.QuadPart = (LONGLONG)offset};
-    return outcome(SetFilePointerEx(handle_of(file), distance, NULL, from));
+    return outcome(SetFilePointerEx(handle_of(file), distance, NULL, FILE_BEGIN));
 }
 
-int file_seek(File file, uint64_t offset) { return seek(file, offset, FILE_BEGIN); }
-int file_seek_end(File file) { return seek(file, 0, FILE_END); }
 int file_close(File file) { return file == NO_FILE || _close(file) == 0 ? 0 : EIO; }
 
 static int act_on(const char *path, BOOL(WINAPI *act)(const wchar_t *)) {

@@ -1,7 +1,7 @@
 // The binary formats, against files spelled out from their specifications.
 #include "fixture.h"
 
-#define FILE_OF(text) ((Bytes){(uint8_t *)(text), sizeof(text) - 1, 0})
+#define FILE_OF(text) ((Bytes){(uint8_t *)(text), .size = sizeof(text) - 1})
 
 // Each holds ff8800 and 0011aa. Their names are "Café" and a palette emoji, past the 16-bit plane.
 #define CAFE "\0C\0a\0f\0\xe9\0\0"
@@ -154,7 +154,7 @@ TEST(a_file_cut_anywhere_is_refused) {
 
 TEST(an_act_has_a_count_and_one_transparent_colour) {
     uint8_t table[772] = {0xff, 0x88, 0, 0, 0x11, 0xaa, [769] = 2, 0xff, 0xff};
-    Bytes act = {table, sizeof table, 0};
+    Bytes act = {table, .size = sizeof table};
     assert_converts(act, &hex_format, FILE_OF(plain));
     assert_converts(FILE_OF(plain), &act_format, act);
 

@@ -3,7 +3,7 @@
 static Picture read_palette(const char *text, uint32_t columns) {
     put_text("input", text);
     InputHeader header;
-    Input *input = input_open("input", columns, &header, &problem);
+    Input *input = input_open("input", (Wanted){.columns = columns}, &header, &problem);
     Picture picture;
     EXPECT(input && input_decode(input, &picture, &problem) && format_is_palette(header.format));
     EXPECT(header.width == picture.image.width && header.height == picture.image.height);
@@ -110,7 +110,7 @@ TEST(a_bad_line_is_named_by_its_number) {
 
 TEST(a_name_that_would_make_the_output_look_binary_is_refused) {
     Bytes text = {0};
-    EXPECT(bytes_print(&text, &problem, "%*s\nff8800 a\1\n", PROBE_BYTES, ""));
+    bytes_print(&text, "%*s\nff8800 a\1\n", PROBE_BYTES, "");
     assert_refused(text.data, text.size, "line 2 holds a control character");
     bytes_free(&text);
 }
@@ -132,7 +132,7 @@ TEST(names_follow_their_colours_and_stay_as_typed) {
 TEST(any_count_fits_any_grid_and_spare_cells_never_come_out) {
     Bytes text = {0};
     for (uint32_t count = 1; count <= 20; count++) {
-        EXPECT(bytes_print(&text, &problem, "%06x\n", count / 2));
+        bytes_print(&text, "%06x\n", count / 2);
         for (uint32_t columns = 0; columns < 5; columns++) {
             Picture picture = read_palette((char *)text.data, columns);
             uint32_t width = picture.image.width;
@@ -242,8 +242,7 @@ TEST(the_stated_columns_are_the_grid_and_last_unless_it_changes) {
                  {"Columns: 0", 3, 3, "Columns: 3\n"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Bytes text = {0}, file = {0};
-        EXPECT(bytes_print(&text, &problem, "GIMP Palette\n%s\n1 1 1\n2 2 2\n3 3 3\n4 4 4\n5 5 5",
-                           cases[i].line));
+        bytes_print(&text, "GIMP Palette\n%s\n1 1 1\n2 2 2\n3 3 3\n4 4 4\n5 5 5", cases[i].line);
         Picture picture = read_palette((char *)text.data, cases[i].asked);
         assert_int_equal(picture.image.width, cases[i].width);
         EXPECT(palette_print(&picture.image, &picture.metadata, &gpl_format, &file, &problem));

@@ -15,14 +15,14 @@ static void assert_reads(const char *text, TableOptions options, const char *wan
     CHECK(read_text(text, options, &table), "%s: %s", text, problem.message);
     Bytes got = {0};
     for (size_t i = 0; i < table.count; i++) {
-        if (table_is_blank(&table, i)) {
-            EXPECT(bytes_print(&got, &problem, "|"));
+        if (table.is_blank[i]) {
+            bytes_print(&got, "|");
             continue;
         }
-        if (table.label) EXPECT(bytes_print(&got, &problem, "%s:", table.label->cells[i]));
+        if (table.label) bytes_print(&got, "%s:", table.label->cells[i]);
         for (size_t c = 0; c < table.channels; c++)
-            EXPECT(bytes_print(&got, &problem, "%g%c", table_value(&table, i * table.channels + c),
-                               c + 1 < table.channels ? ' ' : '|'));
+            bytes_print(&got, "%g%c", table_value(&table, i * table.channels + c),
+                        c + 1 < table.channels ? ' ' : '|');
     }
     CHECK(got.data && strcmp((char *)got.data, wanted) == 0, "%s gave %s", text, got.data);
     bytes_free(&got);
@@ -147,8 +147,7 @@ TEST(ids_and_counters_are_not_channels) {
 // The x of a raster counts through the first rows, and then starts again.
 TEST(a_counter_counts_to_the_end) {
     Bytes text = {0};
-    for (int i = 0; i < 400; i++)
-        EXPECT(bytes_print(&text, &problem, "%d,%d\n", i % 200, i * i % 7));
+    for (int i = 0; i < 400; i++) bytes_print(&text, "%d,%d\n", i % 200, i * i % 7);
     Table table;
     EXPECT(read_text((char *)text.data, AUTO, &table) && table.channels == 2);
     table_free(&table);
@@ -195,9 +194,9 @@ TEST(an_empty_row_keeps_its_number) {
 static void assert_missing(const char *column, TableOptions options, uint64_t missing,
                            size_t marks) {
     Bytes text = {0};
-    EXPECT(bytes_print(&text, &problem, "x,y\n"));
+    bytes_print(&text, "x,y\n");
     for (const char *at = column; *at; at = strchr(at, ' ') + 1)
-        EXPECT(bytes_print(&text, &problem, "%.*s,0.%d\n", (int)strcspn(at, " "), at, *at));
+        bytes_print(&text, "%.*s,0.%d\n", (int)strcspn(at, " "), at, *at);
     Table table;
     EXPECT(read_text((char *)text.data, options, &table));
     uint64_t found = 0;
@@ -239,8 +238,8 @@ static void assert_wide(const double *scales, double outlier, const char *wanted
     size_t count = strlen(wanted);
     for (size_t i = 0; i < 60 * count; i++) {
         double value = (double)(i * i * 7919 % 1009) * scales[i % count];
-        EXPECT(bytes_print(&text, &problem, "%g%c", i % (7 * count) ? value : value * outlier,
-                           (i + 1) % count ? ',' : '\n'));
+        bytes_print(&text, "%g%c", i % (7 * count) ? value : value * outlier,
+                    (i + 1) % count ? ',' : '\n');
     }
     Table table;
     EXPECT(read_text((char *)text.data, (TableOptions){.header = HEADER_NO}, &table));
@@ -374,13 +373,13 @@ TEST(a_fault_is_refused_with_its_place) {
 TEST(a_long_table_keeps_its_order_and_its_line_numbers) {
     enum { COUNT = 40000 };
     Bytes text = {0};
-    for (int i = 0; i < COUNT; i++) EXPECT(bytes_print(&text, &problem, "item %d,%d\n", i, i));
+    for (int i = 0; i < COUNT; i++) bytes_print(&text, "item %d,%d\n", i, i);
     Table table;
     EXPECT(read_text((char *)text.data, AUTO, &table) && table.count == COUNT);
     for (size_t i = 0; i < COUNT; i++) assert_true(table_value(&table, i) == (double)i);
     assert_string_equal(table.label->cells[COUNT - 1], "item 39999");
     table_free(&table);
-    EXPECT(bytes_print(&text, &problem, "last,oops\n"));
+    bytes_print(&text, "last,oops\n");
     assert_false(read_text((char *)text.data, AUTO, &table));
     assert_says("line 40001, column 2");
     table_free(&table);

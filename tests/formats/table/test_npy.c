@@ -9,9 +9,10 @@ static bool read_array(int version, const char *header, const void *data, size_t
     Bytes file = {0};
     uint8_t length[4];
     store32le(length, strlen(header));
-    EXPECT(bytes_print(&file, &problem, "\x93NUMPY%c%c", version, 0) &&
-           bytes_append(&file, length, version == 1 ? 2 : 4, &problem) &&
-           bytes_print(&file, &problem, "%s", header) && bytes_append(&file, data, size, &problem));
+    bytes_print(&file, "\x93NUMPY%c%c", version, 0);
+    bytes_append(&file, length, version == 1 ? 2 : 4);
+    bytes_print(&file, "%s", header);
+    bytes_append(&file, data, size);
     put_file("in.npy", file.data, file.size);
     bytes_free(&file);
     return table_read("in.npy", &options, table, &problem);
@@ -141,7 +142,7 @@ TEST(pickles_and_archives_are_refused_by_name) {
 TEST(a_grid_is_written_as_numpy_writes_it) {
     ItemGrid grid = {(const int32_t[]){1, 0, GRID_EMPTY}, 3, 1, 2, NULL};
     Output *output = table_save_uncommitted(&grid, "out.npy", TABLE_NPY, &problem);
-    EXPECT(output && output_commit(output, &problem));
+    EXPECT(output && output_commit(output, NULL, &problem));
     static const char start[] =
         "\x93NUMPY\1\0v\0{'descr': '<i4', 'fortran_order': False, 'shape': (1, 3),  } ";
     Bytes file = get_file("out.npy");
