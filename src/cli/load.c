@@ -233,9 +233,10 @@ static bool load_file(Task *task, Loader *loader) {
                                         task->command->out_dir ? NULL : entry->output);
     InputHeader header;
     Input *stream = loader->clip.stream;
-    Input *input = stream ? stream
-                          : input_open(entry->input, (Wanted){WANT_ANY, hint, first_columns(task)},
-                                       &header, &task->error);
+    Input *input =
+        stream ? stream
+               : input_open(entry->input, (Wanted){WANT_ANY, hint, .columns = first_columns(task)},
+                            &header, &task->error);
     if (!input || (stream && !input_next_frame(stream, &header, &task->error)))
         return blame_input(task);
     bool ok = check_options(task, header.table) &&

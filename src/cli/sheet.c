@@ -36,12 +36,9 @@ static void release(Gathering *job, size_t pixels) {
 }
 
 // A picture is put in sRGB once it is small, which is quicker.
-static bool shrink(Gathering *job, Input *input, const char *path, Image *thumbnail, Error *error) {
+static bool shrink(Gathering *job, Input *input, size_t pixels, const char *path, Image *thumbnail,
+                   Error *error) {
     const Command *command = job->task->command;
-    size_t pixels;
-    if (!input_reduce(input, OVERSAMPLING * (uint32_t)command_number(command, "cell"), &pixels,
-                      error))
-        return false;
     reserve(job, pixels);
     Picture picture;
     pixsort_array *small = NULL;
@@ -68,8 +65,12 @@ static void make_one(void *context, size_t index) {
     const Entry *entry = job->task->entry;
     const char *path = entry->pictures[index];
     Error error;
-    Input *input = input_open(path, (Wanted){.kind = WANT_PICTURE}, &(InputHeader){0}, &error);
-    bool ok = input && shrink(job, input, path, &job->thumbnails[index], &error);
+    uint32_t cell = (uint32_t)command_number(job->task->command, "cell");
+    InputHeader header;
+    Input *input = input_open(path, (Wanted){WANT_PICTURE, .least_side = OVERSAMPLING * cell},
+                              &header, &error);
+    bool ok =
+        input && shrink(job, input, header.held_pixels, path, &job->thumbnails[index], &error);
     input_close(input);
     if (!ok) blame(&error, path);
     pthread_mutex_lock(&job->lock);

@@ -11,17 +11,16 @@ struct Input {
     Picture palette; // which is small, and has no size until all of it is read
     bool has_frames;
     uint32_t least_side; // as in Reading
-    size_t pixels;       // of the whole picture
 };
 
 static bool read_picture_header(Input *input, InputHeader *header, Error *error) {
-    Reading reading = {.source = &input->source, .header_only = true};
-    bool ok = input->format.picture->read(&reading, error),
-         sideways = reading_is_sideways(&reading);
+    Reading reading = {&input->source, .header_only = true, .least_side = input->least_side};
+    bool ok = input->format.picture->read(&reading, error);
     const Image *image = &reading.picture.image;
-    *header = (InputHeader){FORMAT_PNG, sideways ? image->height : image->width,
-                            sideways ? image->width : image->height, TABLE_NONE};
-    input->pixels = image_pixels(image);
+    bool sideways = reading_is_sideways(&reading);
+    *header = (InputHeader){.width = sideways ? image->height : image->width,
+                            .height = sideways ? image->width : image->height,
+                            .held_pixels = MAX(reading.held_pixels, image_pixels(image))};
     picture_free(&reading.picture);
     return ok;
 }
@@ -58,7 +57,9 @@ static bool recognise(Input *input, Wanted wanted, Error *error) {
 
 Input *input_open(const char *path, Wanted wanted, InputHeader *header, Error *error) {
     Input *input = allocate(1, sizeof *input, error);
-    if (input && source_open(&input->source, path, error) && recognise(input, wanted, error) &&
+    if (!input) return NULL;
+    input->least_side = wanted.least_side;
+    if (source_open(&input->source, path, error) && recognise(input, wanted, error) &&
         read_header(input, wanted.columns, header, error))
         return input;
     input_close(input);
@@ -70,18 +71,9 @@ bool input_peek(const char *path, TableHint hint, InputHeader *header) {
     Error ignored;
     bool ok = source_open_endless(&input.source, path, &ignored) &&
               source_fill(&input.source, PROBE_BYTES, &ignored);
-    if (ok) recognise(&input, (Wanted){WANT_ANY, hint, 0}, &ignored);
+    if (ok) recognise(&input, (Wanted){WANT_ANY, .hint = hint}, &ignored);
     *header = (InputHeader){.format = input.format.palette, .table = input.format.table};
     source_close(&input.source);
-    return ok;
-}
-
-bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error) {
-    Reading reading = {.source = &input->source, .header_only = true, .least_side = least_side};
-    bool ok = input->format.picture->read(&reading, error);
-    input->least_side = least_side;
-    *held_pixels = reading.holds_all ? input->pixels : image_pixels(&reading.picture.image);
-    picture_free(&reading.picture);
     return ok;
 }
 
@@ -172,7 +164,7 @@ bool input_read(const char *path, Picture *picture, Error *error) {
 bool table_read(const char *path, const TableOptions *options, Table *table, Error *error) {
     *table = (Table){0};
     Input *input =
-        input_open(path, (Wanted){WANT_TABLE, TABLE_CERTAIN, 0}, &(InputHeader){0}, error);
+        input_open(path, (Wanted){WANT_TABLE, .hint = TABLE_CERTAIN}, &(InputHeader){0}, error);
     bool ok =
         input && input_decode_table(input, options ? options : &(TableOptions){0}, table, error);
     input_close(input);

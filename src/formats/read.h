@@ -9,10 +9,11 @@ typedef struct Input Input;
 
 typedef struct {
     Format format;
-    // Upright, and within the limits. The decoded image has them swapped in one case: a PNG that
-    // states its orientation after its pixels.
+    // Upright, as reduced, and within the limits. The decoded image has them swapped in one case: a
+    // PNG that states its orientation after its pixels.
     uint32_t width, height;
-    TableFormat table; // if there is one, the rest is zero
+    size_t held_pixels; // how many a picture's decoder will hold in memory
+    TableFormat table;  // if there is one, the rest is zero
 } InputHeader;
 
 // What the command says of an input that is text.
@@ -28,14 +29,13 @@ typedef struct {
     enum { WANT_IMAGE, WANT_PICTURE, WANT_TABLE, WANT_ANY } kind;
     TableHint hint;
     uint32_t columns; // of a palette, as picture.h explains
+    // If not 0, a picture's codec may shrink it while decoding, as long as no side falls below
+    // this.
+    uint32_t least_side;
 } Wanted;
 
 // Reads a file as far as its header. `path` must outlast the input; "-" is stdin.
 Input *input_open(const char *path, Wanted wanted, InputHeader *header, Error *error);
-
-// Lets a picture's codec shrink it while decoding, if it can, as long as no side falls below
-// `least_side`. `held_pixels` is how many the decoder will then hold in memory.
-bool input_reduce(Input *input, uint32_t least_side, size_t *held_pixels, Error *error);
 
 // Reads, checks and decodes the rest; call it once. On failure `picture` is left zeroed.
 bool input_decode(Input *input, Picture *picture, Error *error);

@@ -178,9 +178,9 @@ Picture read_reduced(const Bytes *file, uint32_t least_side, size_t *held_pixels
     put_file("input", file->data, file->size);
     InputHeader header;
     Picture picture;
-    Input *input = input_open("input", (Wanted){0}, &header, &problem);
-    EXPECT(input && input_reduce(input, least_side, held_pixels, &problem) &&
-           input_decode(input, &picture, &problem));
+    Input *input = input_open("input", (Wanted){.least_side = least_side}, &header, &problem);
+    EXPECT(input && input_decode(input, &picture, &problem));
+    *held_pixels = header.held_pixels;
     input_close(input);
     return picture;
 }

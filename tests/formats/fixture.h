@@ -55,7 +55,7 @@ void drop_mark(Bytes *file);
 size_t count_files(const char *folder);
 
 Picture read_bytes(const Bytes *file);
-// As input_reduce allows.
+// As Wanted.least_side allows.
 Picture read_reduced(const Bytes *file, uint32_t least_side, size_t *held_pixels);
 void assert_refused(const void *data, size_t size, const char *part);
 void insert_bytes(Bytes *file, size_t offset, const void *data, size_t size);

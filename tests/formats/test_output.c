@@ -224,6 +224,23 @@ TEST(permissions_are_respected) {
     assert_int_equal(status_of(child), 0);
 }
 
+TEST(bytes_that_once_lacked_memory_are_never_written) {
+    Bytes bytes = {0};
+    for (int length = 0; length < 300; length++) { // past the end of its room, several times
+        size_t start = bytes.size;
+        bytes_print(&bytes, "%*s", length, "");
+        assert_int_equal(bytes.size, start + length);
+        assert_int_equal(strlen((char *)bytes.data), bytes.size);
+    }
+    EXPECT(bytes_check(&bytes, &problem) && !bytes_reserve(&bytes, SIZE_MAX));
+    bytes_print(&bytes, "more");
+    Output *output = output_open("a", &problem);
+    EXPECT(output && !output_send(output, &bytes, &problem) && !bytes.data);
+    assert_int_equal(problem.status, PIXSORT_NO_MEMORY);
+    EXPECT(output_commit(output, NULL, &problem));
+    assert_file_is("a", "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_file_changes_only_on_commit_and_keeps_its_mode),
@@ -231,6 +248,7 @@ int main(void) {
         IN_SCRATCH(a_failed_write_leaves_the_old_file),
         IN_SCRATCH(a_file_is_synced_before_it_replaces_another_and_its_folder_after),
         IN_SCRATCH(a_commit_on_trial_can_be_taken_back),
+        IN_SCRATCH(bytes_that_once_lacked_memory_are_never_written),
         IN_SCRATCH(links_are_followed_even_to_nothing),
         IN_SCRATCH(a_fifo_is_written_to_and_a_closed_one_is_an_error),
         IN_SCRATCH(devices_are_written_to),

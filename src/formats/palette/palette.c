@@ -51,7 +51,6 @@ bool palette_drop_repeats(Picture *picture, uint32_t columns, Error *error) {
 // names in the order they came.
 typedef struct {
     uint32_t colour, place;
-    uint32_t taken; // in the first entry of each colour: how many of that colour have been used
     bool used;
 } Entry;
 
@@ -61,20 +60,20 @@ static int compare_entries(const void *left, const void *right) {
     return (a->place > b->place) - (a->place < b->place);
 }
 
+// The first of this colour that is not yet used, or NULL.
 static const Entry *take_entry(Entry *entries, size_t count, uint32_t colour) {
     size_t low = 0;
     for (size_t high = count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (entries[middle].colour < colour)
+        const Entry *entry = &entries[middle];
+        if (entry->colour < colour || (entry->colour == colour && entry->used))
             low = middle + 1;
         else
             high = middle;
     }
-    size_t next = low < count ? low + entries[low].taken : count;
-    if (next >= count || entries[next].colour != colour) return NULL;
-    entries[low].taken++;
-    entries[next].used = true;
-    return &entries[next];
+    if (low == count || entries[low].colour != colour) return NULL;
+    entries[low].used = true;
+    return &entries[low];
 }
 
 // Whether the visible pixels are of at most `most` colours.

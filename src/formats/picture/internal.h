@@ -13,7 +13,7 @@ typedef struct {
     Source *source;
     bool header_only;      // stop once the size is known and within the limits
     uint32_t least_side;   // if not 0, the picture may be reduced while its sides stay this long
-    bool holds_all;        // reduced though it is, the decoder holds something for every pixel
+    size_t held_pixels;    // if the decoder holds more than those of the reduced picture
     Picture picture;       // as stored, not yet upright; the caller frees it, even after a failure
     uint32_t orientation;  // EXIF's, 1 to 8
     uint32_t density[2];   // pixels a metre, across and down
@@ -67,6 +67,9 @@ static inline void sample_store(Image *image, size_t index, uint32_t value) {
     else
         image->samples[index] = (uint8_t)value;
 }
+
+// Sets `count` pixels from index `first`, in RGB or RGBA.
+void samples_store(const Rgba *colours, size_t first, size_t count, Image *image);
 
 // Makes RGBA into RGB, laid over black. That also converts CMYK whose samples are inverted.
 void samples_flatten(Image *image);

@@ -90,7 +90,8 @@ static void reduce(Codec *codec) {
     jpeg_calc_output_dimensions(in);
     reading->picture.image.width = in->output_width;
     reading->picture.image.height = in->output_height;
-    reading->holds_all = jpeg_has_multiple_scans(in);
+    if (jpeg_has_multiple_scans(in))
+        reading->held_pixels = (size_t)in->image_width * in->image_height;
 }
 
 static bool read_header(Codec *codec) {

@@ -50,10 +50,10 @@ static bool read_parts(const WebPDemuxer *file, Reading *reading, Error *error) 
     WebPData exif = find_chunk(file, "EXIF"), profile = find_chunk(file, "ICCP");
     if (exif.size) exif_take(reading, exif.bytes, exif.size);
     if (!image_check_size(image->width, image->height, error)) return false;
+    if (!is_lossy_and_opaque(&frame)) reading->held_pixels = image_pixels(image);
     uint32_t reduction = is_part ? 1 : reading_reduction(reading);
     image->width = divide_up(image->width, reduction);
     image->height = divide_up(image->height, reduction);
-    reading->holds_all = !is_lossy_and_opaque(&frame);
     if (reading->header_only) return true;
     if (!image_allocate(image, error)) return false;
     if (!decode(&frame, reduction > 1, image))

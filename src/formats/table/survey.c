@@ -113,8 +113,12 @@ static void erase_mark(Table *table, const Range *ranges, double mark) {
     if (table->marked) table->marks[table->mark_count++] = mark;
 }
 
-// Only an array can have one: a CSV is refused by line as it is read.
-static bool refuse_infinity(const Table *table, Error *error) {
+// Only an array can have an infinity: a CSV is refused by line as it is read.
+static bool check_finite(const Table *table, const Range *ranges, Error *error) {
+    bool is_finite = true;
+    for (const Range *range = ranges; range < ranges + table->channels; range++)
+        is_finite &= MAX(range->ends[0].last, range->ends[1].last) < INFINITY;
+    if (is_finite) return true;
     size_t index = 0, column = 0;
     while (!isinf(table_value(table, index))) index++;
     for (size_t channel = index % table->channels; !table->columns[column].is_used || channel--;)
@@ -125,16 +129,10 @@ static bool refuse_infinity(const Table *table, Error *error) {
                 index / table->channels, column);
 }
 
-static bool has_infinity(const Table *table, const Range *ranges) {
-    for (const Range *range = ranges; range < ranges + table->channels; range++)
-        if (range->ends[0].last == INFINITY || range->ends[1].last == INFINITY) return true;
-    return false;
-}
-
 // `ranges` has room for each channel's.
 static bool find_missing(Table *table, const TableOptions *options, Range *ranges, Error *error) {
     uint64_t missing = find_ranges(table, ranges);
-    if (has_infinity(table, ranges)) return refuse_infinity(table, error);
+    if (!check_finite(table, ranges, error)) return false;
     if (options->marks == MARKS_GIVEN) {
         erase_mark(table, NULL, options->mark);
         missing += table->marked;
