@@ -270,7 +270,8 @@ pixsort_status pixsort_apply(pixsort_context *context, const pixsort_recipe *rec
     if (result) *result = NULL;
     bool ok = argument_given(result, "result", &own) &&
               !pixsort_job_make(recipe, &input, input != NULL, &job, &own) &&
-              (origins = allocate(cells_count(&job->cells), sizeof *origins, &own)) &&
+              (origins = allocate(pixsort_job_facts(job)->rows,
+                                  pixsort_job_facts(job)->columns * sizeof *origins, &own)) &&
               !pixsort_job_run(job, context, NULL, NULL, origins, NULL, &own);
     pixsort_job_trim(job);
     ok = ok && !pixsort_job_draw(job, origins, result, &own);
