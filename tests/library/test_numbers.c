@@ -397,6 +397,14 @@ TEST(bad_numbers_are_refused_with_their_place) {
     values.of[30 * CHANNELS + 4] = INFINITY;
     array.item_count = CELLS;
     refused(array, NULL, "channel 4 of item 30 is infinite");
+    refused(array, OPTIONS(.has_iters = true), "channel 4 of item 30 is infinite");
+    refused(numbers_of(good.of, PIXSORT_F64, CHANNELS),
+            OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &array, .has_iters = true),
+            "target: channel 4 of item 30");
+    pixsort_array narrower = numbers_of(good.of, PIXSORT_F64, CHANNELS - 1);
+    refused(numbers_of(good.of, PIXSORT_F64, CHANNELS),
+            OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &narrower, .has_iters = true),
+            "as many numbers");
     refused(numbers_of(good.of, PIXSORT_F64, CHANNELS),
             OPTIONS(.mode = PIXSORT_MODE_TARGET, .target = &array), "target: channel 4 of item 30");
     double distance = 0;

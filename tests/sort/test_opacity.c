@@ -75,15 +75,15 @@ TEST(a_sample_is_evenly_spread_through_the_lut) {
         uint32_t *lut = zeroed(keys->movable, sizeof *lut);
         opacity_lut_fill(keys, lut);
         for (size_t i = 0; i < COUNT_OF(MOSTS); i++) {
-            uint32_t *places = zeroed(MOSTS[i], sizeof *places), step = 0;
-            uint32_t count = opacity_sample(keys, places, MOSTS[i]);
+            Item *sample = zeroed(MOSTS[i], sizeof *sample);
+            uint32_t count = opacity_sample(keys, sample, MOSTS[i]), step = 0;
             uint32_t most = MIN(MOSTS[i], keys->movable);
             assert_in_range(count, (most + 2) / 3, most);
-            while (count > 1 && step < keys->movable && lut[step] != places[1]) step++;
+            while (count > 1 && step < keys->movable && lut[step] != sample[1].place) step++;
             for (uint32_t k = 0; k < count; k++)
-                assert_true(k * step < keys->movable && places[k] == lut[k * step]);
+                assert_true(k * step < keys->movable && sample[k].place == lut[k * step]);
             if (count > 1) assert_true(count * step >= keys->movable);
-            free(places);
+            free(sample);
         }
         free(lut);
         sort_job_free(job);
@@ -97,9 +97,9 @@ TEST(a_sample_with_as_many_places_as_rows_takes_many_columns) {
     Scene scene = scene_make((Recipe){WIDTH, HEIGHT, PAINT_NOISE, COVER_ALL, 1});
     SortJob *job = scene_job(&scene, &(SortOptions){0});
     const Keys *keys = &job->keys;
-    uint32_t places[HEIGHT], right = 0;
-    uint32_t count = opacity_sample(keys, places, HEIGHT);
-    for (uint32_t i = 0; i < count; i++) right += place_x(places[i]) > WIDTH / 2;
+    Item sample[HEIGHT];
+    uint32_t count = opacity_sample(keys, sample, HEIGHT), right = 0;
+    for (uint32_t i = 0; i < count; i++) right += place_x(sample[i].place) > WIDTH / 2;
     assert_in_range(right, HEIGHT / 3, 2 * HEIGHT / 3);
     sort_job_free(job);
     scene_free(&scene);

@@ -52,8 +52,8 @@ TEST(each_sort_gets_the_stages_that_it_needs) {
          &SMALL,
          WAVY_FADE,
          {.mode = RANGE, .radius = 4, .last_radius = 1, .edges = WRAP}},
-        {HAS(FLATS) | HAS(STRAYS), &SMALL, NO_FADE, {.mode = TARGET}},
-        {HAS(FLATS) | HAS(FADE), &SMALL, WAVY_FADE, {.mode = TARGET}},
+        {HAS(COVERAGE) | HAS(FLATS) | HAS(STRAYS), &SMALL, NO_FADE, {.mode = TARGET}},
+        {HAS(COVERAGE) | HAS(FLATS) | HAS(FADE), &SMALL, WAVY_FADE, {.mode = TARGET}},
         {HAS(COVERAGE) | HAS(TINT) | HAS(STRAYS),
          &SMALL,
          NO_FADE,
@@ -70,9 +70,9 @@ TEST(each_sort_gets_the_stages_that_it_needs) {
 TEST(a_new_count_of_passes_decides_the_last_stages_anew) {
     SortJob *job = job_for(SMALL, (SortOptions){.mode = PIXSORT_MODE_TARGET}, NO_FADE);
     job_set_iters(job, 999);
-    assert_int_equal(stages_in(job), HAS(FLATS));
+    assert_int_equal(stages_in(job), HAS(COVERAGE) | HAS(FLATS));
     job_set_iters(job, 1000);
-    assert_int_equal(stages_in(job), HAS(FLATS) | HAS(STRAYS));
+    assert_int_equal(stages_in(job), HAS(COVERAGE) | HAS(FLATS) | HAS(STRAYS));
     sort_job_free(job);
 }
 

@@ -56,6 +56,12 @@ static Sorter imaginary(uint64_t mebibytes, uint64_t in_one_piece) {
                                .max_allocation = in_one_piece << 20}};
 }
 
+static bool holds(const Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
+                  Error *error) {
+    KernelSpec spec = plan_kernels(options, width, height);
+    return sorter_holds(sorter, &spec, error);
+}
+
 TEST(a_size_past_the_devices_memory_is_refused_with_a_remedy) {
     const Sorter roomy = imaginary(1024, 256), small = imaginary(16, 16),
                  split = imaginary(1024, 3);
@@ -63,20 +69,14 @@ TEST(a_size_past_the_devices_memory_is_refused_with_a_remedy) {
         {0}, {.mode = PIXSORT_MODE_FIXED, .radius = 3}, {.mode = PIXSORT_MODE_TARGET}};
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         Error error;
-        SUCCEED(sorter_check_size(&roomy, &modes[i], 1024, 1024, &error));
-        SUCCEED(sorter_check_size(&small, &modes[i], 100, 100, &error));
-        assert_false(sorter_check_size(&split, &modes[i], 1024, 1024, &error));
-        assert_false(sorter_check_size(&small, &modes[i], 2000, 1000, &error));
+        SUCCEED(holds(&roomy, &modes[i], 1024, 1024, &error));
+        SUCCEED(holds(&small, &modes[i], 100, 100, &error));
+        assert_false(holds(&split, &modes[i], 1024, 1024, &error));
+        assert_false(holds(&small, &modes[i], 2000, 1000, &error));
         assert_non_null(strstr(error.message, "2000x1000"));
         assert_non_null(strstr(error.message, "Imaginary has 16 MiB"));
         assert_int_equal(error.status, PIXSORT_TOO_LARGE);
     }
-}
-
-TEST(a_copy_needs_no_device_memory) {
-    const Sorter sorter = imaginary(1, 1);
-    Error error;
-    SUCCEED(sorter_check_size(&sorter, &(SortOptions){.has_iters = true}, 8192, 8192, &error));
 }
 
 int main(void) {
@@ -84,7 +84,6 @@ int main(void) {
         cmocka_unit_test(a_permutation_of_places_becomes_indices),
         cmocka_unit_test(anything_else_is_rejected),
         cmocka_unit_test(a_size_past_the_devices_memory_is_refused_with_a_remedy),
-        cmocka_unit_test(a_copy_needs_no_device_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

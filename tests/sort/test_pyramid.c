@@ -5,43 +5,55 @@
 #include "scene.h"
 
 TEST(ordering_is_stable_with_one_thread_or_many) {
-    static const Stretch STRETCHES[] = {
-        {0, 300001, 10}, {300001, 0, 0}, {300001, 7, 22}, {300008, 1500, 0}};
-    enum { COUNT = 301508 };
-    Item *from = zeroed(COUNT, sizeof *from), *one = zeroed(COUNT, sizeof *one),
-         *many = zeroed(COUNT, sizeof *many);
+    static const uint32_t COUNTS[] = {0, 7, 1500, 300001};
+    enum { MOST = 300001 };
+    Item *from = zeroed(MOST, sizeof *from), *to = zeroed(MOST, sizeof *to);
     Random random = {1};
-    for (uint32_t i = 0; i < COUNT; i++) from[i] = (Item){(uint32_t)random_next(&random), i};
-    Error error;
-    SUCCEED(order_stretches(from, many, STRETCHES, COUNT_OF(STRETCHES), &error));
-    for (const Stretch *part = STRETCHES; part < STRETCHES + COUNT_OF(STRETCHES); part++) {
-        order_stretch(from, one, *part);
-        for (uint64_t i = part->first, last = 0; i < part->first + part->count; i++) {
-            uint64_t rank =
-                (uint64_t)(one[i].key >> part->shift & KEY_MAX) * COUNT + one[i].place + 1;
-            assert_true(rank > last && one[i].key == from[one[i].place].key);
-            assert_in_range(one[i].place, part->first, part->first + part->count - 1);
+    for (uint32_t i = 0; i < MOST; i++) from[i] = (Item){(uint32_t)random_next(&random), i};
+    for (size_t k = 0; k < COUNT_OF(COUNTS); k++) {
+        uint32_t shift = key_shift((int)k % 3);
+        order_items(from, to, COUNTS[k], shift);
+        for (uint64_t i = 0, last = 0; i < COUNTS[k]; i++) {
+            uint64_t rank = (uint64_t)(to[i].key >> shift & KEY_MAX) * MOST + to[i].place + 1;
+            assert_true(rank > last && to[i].place < COUNTS[k]);
+            assert_int_equal(to[i].key, from[to[i].place].key);
             last = rank;
         }
     }
-    assert_memory_equal(one, many, COUNT * sizeof *one);
     free(from);
-    free(one);
-    free(many);
+    free(to);
+}
+
+TEST(places_that_want_just_the_pixels_keys_get_them) {
+    static const uint32_t COUNTS[] = {1, 5, 1000, 300001};
+    Random random = {1};
+    for (size_t k = 0; k < COUNT_OF(COUNTS); k++) {
+        uint32_t count = COUNTS[k];
+        Item *items = zeroed(count, 4 * sizeof *items);
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t key = 0; // of eight colours, so that most cuts fall among equals
+            for (int c = 0; c < 3; c++) key |= key_bits(random_below(&random, 2) * 700LL, c);
+            items[i] = items[2 * count - 1 - i] = (Item){key, i};
+        }
+        match_colours(items, count);
+        for (uint32_t i = 0; i < count; i++) assert_int_equal(items[i].key, items[count + i].key);
+        free(items);
+    }
 }
 
 enum { BINS = 300, GREYS_EACH = 3 };
 
-static void check_share(void *context, uint32_t bin, Item *share, Item *spare) {
+static void check_share(void *context, uint32_t bin, ItemList share) {
     uint32_t *capacities = context;
-    for (uint32_t i = 0; i < capacities[bin]; i++) assert_int_equal(share[i].key / GREYS_EACH, bin);
-    memset(spare, 0, capacities[bin] * sizeof *spare);
+    assert_int_equal(share.count, capacities[bin]);
+    for (uint32_t i = 0; i < share.count; i++) assert_int_equal(share.at[i].key / GREYS_EACH, bin);
+    memset(share.spare, 0, share.count * sizeof *share.spare);
     capacities[BINS + bin]++;
 }
 
 TEST(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour) {
     uint32_t capacities[2 * BINS] = {0}, count = 0; // then the calls for each
-    Item bins[BINS], *pixels = zeroed(2000 * (size_t)BINS, sizeof *pixels);
+    Item bins[2 * BINS], *pixels = zeroed(2000 * (size_t)BINS, sizeof *pixels);
     Random random = {1};
     for (uint32_t i = 0; i < BINS; i++) {
         uint32_t bin = i * 7 % BINS;
@@ -50,10 +62,11 @@ TEST(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour) {
         for (uint32_t k = 0; k < capacities[bin]; k++)
             pixels[count++].key = bin * GREYS_EACH + random_below(&random, GREYS_EACH);
     }
-    Error error;
-    SUCCEED(split_among_bins(
-        &(Split){pixels, pixels + count, count, bins, BINS, capacities, check_share, capacities},
-        &error));
+    split_among_bins(&(Split){{pixels, pixels + count, count},
+                              {bins, bins + BINS, BINS},
+                              capacities,
+                              check_share,
+                              capacities});
     for (size_t i = 0; i < BINS; i++) assert_int_equal(capacities[BINS + i], 1);
     free(pixels);
 }
@@ -157,6 +170,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clean_finish_saves_no_passes_on_the_top_level),
         cmocka_unit_test(ordering_is_stable_with_one_thread_or_many),
+        cmocka_unit_test(places_that_want_just_the_pixels_keys_get_them),
         cmocka_unit_test(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour),
         cmocka_unit_test(only_a_full_sort_of_many_solid_blocks_has_a_pyramid),
         cmocka_unit_test(assignment_keeps_every_pixel_and_fills_each_block_with_its_own_colour),

@@ -121,7 +121,8 @@ static size_t builds_for_sizes(SortOptions options) {
     Error error;
     options.has_iters = true;
     options.iters = 2;
-    SUCCEED(sorter_warm(sorter, &options, 1000, 1000, &error));
+    KernelSpec spec = plan_kernels(&options, 1000, 1000);
+    SUCCEED(sorter_build(sorter, &spec, &error));
     for (size_t i = 0; i < COUNT_OF(SIZES) - small_run(); i++) {
         Scene scene = scene_make((Recipe){SIZES[i][0], SIZES[i][1], PAINT_NOISE, COVER_ALL, i});
         options.seed = i;
@@ -145,7 +146,8 @@ TEST(a_new_size_costs_a_fixed_radius_no_build) {
 static bool is_sized(pixsort_build build, SortOptions options, uint32_t side) {
     Sorter *sorter = device_open((pixsort_settings){.build = build});
     Error error;
-    SUCCEED(sorter_warm(sorter, &options, side, side, &error));
+    KernelSpec spec = plan_kernels(&options, side, side);
+    SUCCEED(sorter_build(sorter, &spec, &error));
     bool sized = strstr(opencl_of(sorter)->programs[0].options, "-D WIDTH=") != NULL;
     sorter_close(sorter);
     return sized;
@@ -177,18 +179,6 @@ TEST(a_build_spares_the_program_asked_for_just_before) {
     assert_int_equal(sorter->builds, 2);
     assert_ptr_equal(opencl_of(sorter)->programs[0].kernels, second.kernels);
     assert_ptr_equal(opencl_of(sorter)->programs[1].kernels, first.kernels);
-    sorter_close(sorter);
-}
-
-TEST(no_passes_leave_the_image_alone_and_need_no_build) {
-    Sorter *sorter = device_open((pixsort_settings){0});
-    Scene scene = scene_make((Recipe){9, 5, PAINT_NOISE, COVER_ALL, 1});
-    SortResult result = scene_sort(&scene, sorter, (SortOptions){.has_iters = true});
-    for (size_t i = 0; i < image_pixels(&scene.image); i++) assert_int_equal(result.origins[i], i);
-    assert_int_equal(result.passes, 0);
-    assert_int_equal(sorter->builds, 0);
-    free(result.origins);
-    scene_free(&scene);
     sorter_close(sorter);
 }
 
@@ -224,7 +214,6 @@ int main(void) {
         cmocka_unit_test(a_new_size_costs_a_fixed_radius_no_build),
         cmocka_unit_test(a_size_is_compiled_in_when_asked_or_when_it_will_pay),
         cmocka_unit_test(a_build_spares_the_program_asked_for_just_before),
-        cmocka_unit_test(no_passes_leave_the_image_alone_and_need_no_build),
         cmocka_unit_test(a_job_fitted_to_a_time_is_the_job_with_those_iters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

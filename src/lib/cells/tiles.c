@@ -105,11 +105,6 @@ static bool take_least(const Cells *cells, const uint8_t **bytes, Sortable *sort
                                                                      cells->laid.width, error)));
 }
 
-static bool is_all_white(const uint8_t *fade, size_t count) {
-    while (count && fade[count - 1] == UINT8_MAX) count--;
-    return !count;
-}
-
 // Replaces the picture with its tiles' means.
 static bool view_means(const Cells *cells, Image *picture, pixsort_array *array, Error *error) {
     Image pixels = *picture;
@@ -162,7 +157,7 @@ static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortabl
     if (!movable || !take_least(cells, &sortable->fade, sortable, error) ||
         !take_least(cells, &sortable->breaks, sortable, error))
         return false;
-    if (sortable->fade && is_all_white(sortable->fade, cells_count(cells))) sortable->fade = NULL;
+    if (sortable->fade && fade_is_white(sortable->fade, cells_count(cells))) sortable->fade = NULL;
     *array = cells->table;
     bool ok = count_channels(recipe, cells->tiling.side, sortable->fade)
                   ? (array->samples || view_looks(cells, start, space, sortable, array, error)) &&

@@ -88,8 +88,9 @@ bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
         .array = {.content = grid.number_channels != 0, .channels = grid.number_channels},
         .fade = recipe_has(recipe, OPTION_FADE) ? &ANY_FADE : NULL};
     SortOptions options = job_sort_options(recipe, &sortable, &streaks);
-    return sorter_check_size(holder, &options, grid.columns, grid.rows, error) &&
-           (!compiler || sorter_warm(compiler, &options, grid.columns, grid.rows, error));
+    KernelSpec spec = plan_kernels(&options, grid.columns, grid.rows);
+    return sorter_holds(holder, &spec, error) &&
+           (!compiler || sorter_build(compiler, &spec, error));
 }
 
 static bool check_arrays(const Recipe *recipe, Error *error) {
@@ -114,6 +115,20 @@ static bool start_sort(Job *job, Error *error) {
     return job->streak || job->sort;
 }
 
+// With no passes, a job still refuses the arrays that a sort would: wrong sizes, and infinities.
+static bool check_unsorted(Job *job, Error *error) {
+    const Recipe *recipe = job->recipe;
+    bool has_picture = recipe_has(recipe, OPTION_TARGET) || recipe_has(recipe, OPTION_GUIDE);
+    if (!job->cells.table.samples && !(recipe->is_exact && has_picture)) return true;
+    Sortable sortable;
+    bool ok = cells_describe(&job->cells, recipe, &sortable, error) &&
+              (!sortable.array.content ||
+               sort_check_finite(&sortable.array, sortable.wanted.content ? &sortable.wanted : NULL,
+                                 error));
+    sortable_free(&sortable);
+    return ok;
+}
+
 static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *error) {
     Recipe *recipe = job->recipe;
     const Cells *cells = &job->cells;
@@ -124,7 +139,7 @@ static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *err
     job->facts = (pixsort_facts){result->width, result->height, cells->columns,
                                  cells->rows,   cells->kinds,   NULL};
     job->seconds = recipe->of[OPTION_TIME].decimals[0];
-    if (recipe_sorts(recipe) && !start_sort(job, error)) return false;
+    if (!(recipe_sorts(recipe) ? start_sort : check_unsorted)(job, error)) return false;
     for (OptionId id = 0; id < OPTION_COUNT; id++) recipe->of[id].array.samples = NULL;
     return true;
 }

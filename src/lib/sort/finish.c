@@ -176,30 +176,27 @@ static void measure_band(void *context, size_t band) {
     work->sum += sum;
 }
 
-// Whether the pixel that is at `now` may end at `end`. Both are counted in reading order.
-static bool can_reach(const Strays *work, uint32_t now, uint32_t end) {
-    const Grid *grid = &work->keys->grid;
-    uint32_t from = index_place(grid, work->origins[now]), to = index_place(grid, end);
-    return WITHIN_REACH(work->plan->strays_reach, from, to);
-}
-
-// What proximity charges it for that.
-static uint64_t trip_cost(const Strays *work, uint32_t now, uint32_t end) {
-    const Grid *grid = &work->plan->levels[0].schedule.grid;
-    if (!grid->trip_scale) return 0;
-    uint32_t from = index_place(grid, work->origins[now]), to = index_place(grid, end);
+// What proximity charges a pixel for a trip between two places.
+static uint64_t trip_cost(const Grid *grid, uint32_t from, uint32_t to) {
     int64_t x = (int64_t)TRIP_UNITS(*grid, to & 0xFFFF) - TRIP_UNITS(*grid, from & 0xFFFF);
     int64_t y = (int64_t)TRIP_UNITS(*grid, to >> 16) - TRIP_UNITS(*grid, from >> 16);
     return (uint64_t)(x * x + y * y) >> grid->trip_shift;
 }
 
+// `a` and `b` are indices.
 static bool swap_if_better(Strays *work, uint32_t a, uint32_t b) {
+    const Grid *grid = &work->plan->levels[0].schedule.grid;
+    uint32_t place_a = index_place(grid, a), from_a = index_place(grid, work->origins[a]);
+    uint32_t place_b = index_place(grid, b), from_b = index_place(grid, work->origins[b]);
     uint32_t at_a = keys_squared_distance(held(work, b), wanted(work, a));
     uint32_t at_b = keys_squared_distance(held(work, a), wanted(work, b));
-    if ((work->plan->strays_exact && at_a + at_b) || !can_reach(work, a, b) ||
-        !can_reach(work, b, a) ||
-        trip_cost(work, b, a) + trip_cost(work, a, b) + at_a + at_b >=
-            trip_cost(work, a, a) + trip_cost(work, b, b) + work->misfits[a] + work->misfits[b])
+    uint64_t before = trip_cost(grid, from_a, place_a) + trip_cost(grid, from_b, place_b) +
+                      work->misfits[a] + work->misfits[b];
+    uint64_t after =
+        trip_cost(grid, from_a, place_b) + trip_cost(grid, from_b, place_a) + at_a + at_b;
+    uint32_t reach = work->plan->strays_reach;
+    if (after >= before || (work->plan->strays_exact && at_a + at_b) ||
+        !WITHIN_REACH(reach, from_a, place_b) || !WITHIN_REACH(reach, from_b, place_a))
         return false;
     uint32_t origin = work->origins[a];
     work->origins[a] = work->origins[b];
@@ -210,15 +207,14 @@ static bool swap_if_better(Strays *work, uint32_t a, uint32_t b) {
 }
 
 // `items` begins with the strays' places, and has room for four times as many.
-static bool swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t limit,
-                           Error *error) {
+static void swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t limit) {
     for (uint32_t round = 0, swaps = 1; round < MOST_ROUNDS && swaps && count > 1; round++) {
         for (uint32_t i = 0; i < count; i++) {
             uint32_t place = items[i].place;
             items[i].key = held(work, place);
             items[count + i] = (Item){wanted(work, place), place};
         }
-        if (!match_colours(items, count, error)) return false;
+        match_colours(items, count);
         swaps = 0;
         for (uint32_t i = 0; i < count; i++)
             swaps += swap_if_better(work, items[i].place, items[count + i].place);
@@ -227,7 +223,6 @@ static bool swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t l
             if (work->misfits[items[i].place] > limit) items[left++] = items[i];
         count = left;
     }
-    return true;
 }
 
 static bool send_strays_home(const SortJob *job, uint32_t *origins, Error *error) {
@@ -241,7 +236,8 @@ static bool send_strays_home(const SortJob *job, uint32_t *origins, Error *error
     Item *items = allocate(count, 4 * sizeof *items, error);
     for (uint32_t i = 0, listed = 0; items && listed < count; i++)
         if (work.misfits[i] > limit) items[listed++].place = i;
-    bool ok = items && swap_in_rounds(&work, items, count, limit, error);
+    bool ok = items != NULL;
+    if (ok) swap_in_rounds(&work, items, count, limit);
     free(items);
     free(work.misfits);
     return ok;

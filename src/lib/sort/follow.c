@@ -52,26 +52,19 @@ static bool have_same_keys(const Keys *keys, const Keys *wanted) {
 
 // Each item's `place` is a place in the grid: a pixel's is where it came from.
 typedef struct {
-    Item *pixels, *places;
+    const Item *pixels, *places;
     uint32_t count;
 } Pairs;
 
-// Matches up to `most` of the movable pixels. The caller frees `pixels`.
-static bool pair_up(Pairs *pairs, const Keys *keys, const Keys *wanted, uint32_t most,
-                    Error *error) {
-    uint32_t *places = allocate(most, sizeof *places, error);
-    bool ok = places && (pairs->pixels = allocate(4 * (size_t)most, sizeof(Item), error));
-    if (ok) {
-        pairs->count = opacity_sample(keys, places, most);
-        pairs->places = pairs->pixels + pairs->count;
-        for (size_t i = 0; i < pairs->count; i++) {
-            size_t cell = place_cell(&keys->grid, places[i]);
-            pairs->pixels[i] = (Item){keys->keys[cell], places[i]};
-            pairs->places[i] = (Item){wanted->keys[cell], places[i]};
-        }
+// Matches up to `most` of the movable pixels. `items` has room for four times as many.
+static Pairs pair_up(Item *items, const Keys *keys, const Keys *wanted, uint32_t most) {
+    uint32_t count = opacity_sample(keys, items, most);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t place = items[i].place;
+        items[count + i] = (Item){wanted->keys[place_cell(&keys->grid, place)], place};
     }
-    free(places);
-    return ok && match_colours(pairs->pixels, pairs->count, error);
+    match_colours(items, count);
+    return (Pairs){items, items + count, count};
 }
 
 static bool find_sources(Start *start, const Grid *grid, const Pairs *pairs, Error *error) {
@@ -142,13 +135,14 @@ static bool arrange(Start *start, const SortJob *job, const Keys *wanted, Error 
     const Keys *keys = &job->keys;
     start->repeats = have_same_keys(keys, wanted);
     bool places_pixels = start->repeats || !job->found.depth;
-    uint64_t most =
-        places_pixels ? keys->movable : (uint64_t)BLOCK_SAMPLES * job_top_keys(job)->movable;
-    Pairs pairs = {0};
-    bool ok = pair_up(&pairs, keys, wanted, (uint32_t)MIN(most, keys->movable), error) &&
-              (!places_pixels || find_sources(start, &keys->grid, &pairs, error)) &&
+    uint64_t samples = (uint64_t)BLOCK_SAMPLES * job_top_keys(job)->movable;
+    uint32_t most = places_pixels ? keys->movable : (uint32_t)MIN(samples, keys->movable);
+    Item *items = allocate(most, 4 * sizeof *items, error);
+    if (!items) return false;
+    Pairs pairs = pair_up(items, keys, wanted, most);
+    bool ok = (!places_pixels || find_sources(start, &keys->grid, &pairs, error)) &&
               (start->repeats || paint_top(start, job, &pairs, error));
-    free(pairs.pixels);
+    free(items);
     if (start->repeats) start->change = 0;
     return ok;
 }
@@ -163,11 +157,11 @@ static bool are_opposed(Vec3 axis, const uint32_t *guide, const uint32_t *start,
     int64_t count = 0, guide_sum = 0, start_sum = 0, products = 0;
     for (size_t cell = 0; cell < cells; cell++) {
         if (!(start[cell] & KEY_MOVABLE)) continue;
-        int64_t wish = along(axis, guide[cell]), own = along(axis, start[cell]);
+        int64_t asked = along(axis, guide[cell]), own = along(axis, start[cell]);
         count++;
-        guide_sum += wish;
+        guide_sum += asked;
         start_sum += own;
-        products += wish * own;
+        products += asked * own;
     }
     return count &&
            products < guide_sum / count * start_sum + guide_sum % count * (start_sum / count);
@@ -206,13 +200,8 @@ static void take_start(SortJob *job, Start *start) {
 
 bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) {
     enum { CUT = CHANGE_ONE * 6 / 10 }; // another scene is better sorted afresh
-    const Grid *grid = &job->keys.grid;
-    if (job->vectors.axes || previous->content)
+    if (job->vectors.axes)
         return FAIL(error, "only colours can follow a frame; run the job as it is");
-    if (previous->width != (uint32_t)grid->width || previous->height != (uint32_t)grid->height)
-        return FAIL(error,
-                    "previous is %ux%u but the array is %dx%d; a clip's frames have one size",
-                    previous->width, previous->height, grid->width, grid->height);
     if (job->found.follows) return FAIL(error, "the job follows a frame already; make another");
     if (!job->plan.is_free || !job_moves_pixels(job)) return true;
     Start start = {.change = CHANGE_ONE}; // as it stays if `previous` has nothing to follow

@@ -268,16 +268,14 @@ static void fit_band(void *context, size_t band) {
 
 static bool make_planes(Guide *guide, const RawGuide *raw, const GuideSpec *spec,
                         const GuideInputs *inputs, Error *error) {
-    Grid grid = raw->grid;
-    uint32_t **plane = guide->planes + raw->level;
-    if (!(*plane = plane_allocate(&grid, error))) return false;
-    Fitting work = {&grid, raw->at, .plane = *plane};
+    const Grid *grid = &raw->grid;
+    uint32_t *plane = guide->planes[raw->level] = plane_allocate(grid, error);
+    if (!plane) return false;
+    Fitting work = {grid, raw->at, .plane = plane};
     fit(&work, &inputs->survey->moments);
-    parallel_for(band_count(&grid), fit_band, &work);
-    guide->detail = detail_of(spec, inputs, &grid, *plane);
-    for (; plane < guide->planes + inputs->depth; plane++, grid = grid_halved(&grid, 1))
-        if (!(plane[1] = plane_halve(&grid, *plane, error))) return false;
-    return true;
+    parallel_for(band_count(grid), fit_band, &work);
+    guide->detail = detail_of(spec, inputs, grid, plane);
+    return planes_halve(grid, guide->planes + raw->level, inputs->depth - raw->level, error);
 }
 
 bool guide_make(Guide *guide, const GuideSpec *spec, const GuideInputs *inputs, Error *error) {

@@ -95,25 +95,17 @@ static bool make_lists(SortJob *job, Error *error) {
 }
 
 static bool prepare(SortJob *job, const Inputs *given, Error *error) {
-    job->keys.grid = job->plan.keys.grid;
     for (Stage stage = 0; stage < FIRST_STAGE_AFTER; stage++)
         if (job->plan.stages[stage] && !run_stage(job, stage, given, error)) return false;
-    if (!job->keys.keys) return true; // it is only a copy
     plan_complete(&job->plan, &job->found);
     return make_lists(job, error);
-}
-
-static bool is_all_white(const uint8_t *greys, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (greys[i] != UINT8_MAX) return false;
-    return true;
 }
 
 SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options, Error *error) {
     SortJob *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
     SortOptions asked = *options;
-    if (asked.fade && is_all_white(asked.fade, (size_t)array->width * array->height))
+    if (asked.fade && fade_is_white(asked.fade, (size_t)array->width * array->height))
         asked.fade = NULL;
     plan_begin(&job->plan, &asked, array->width, array->height);
     if (prepare(job, &(Inputs){array, asked.target, asked.guide, asked.fade}, error)) return job;

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "lib/sort/plan.h"
-#include "lib/sort/sort.h"
 
 struct SortJob {
     Plan plan;
     Findings found;
-    Keys keys;                        // without planes if the job was made for no passes
+    Keys keys;
     Vectors vectors;                  // for an array of numbers, which has one level
     uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each level
     Guide guide;

@@ -3,7 +3,9 @@
 
 #include "base/array.h"
 #include "base/parallel.h"
+#include "lib/sort/sort.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 // A channel's range is cut into bins, each one key wide until the scale is zoomed.
@@ -82,18 +84,14 @@ static const ColourBounds EMPTY = {{{INT32_MAX, INT32_MAX, INT32_MAX}},
                                    {{INT32_MIN, INT32_MIN, INT32_MIN}}};
 
 typedef struct {
-    ColourBounds bounds;
-    uint32_t movable, pinned;
-} Band;
-
-typedef struct {
     const pixsort_array *array, *target;
     const KeySpec *spec;
     Keys *keys;
     ColourTables tables;
     bool translucent_moves;
-    Band *bands;
+    ColourBounds *bands; // the bounds of each
     Scale scale;
+    _Atomic uint32_t movable, pinned;
 } Conversion;
 
 typedef struct {
@@ -127,7 +125,7 @@ static void measure_band(void *context, size_t band) {
             if (work->target) bounds_include(&bounds, chunk.targets[i]);
         }
     }
-    work->bands[band].bounds = bounds;
+    work->bands[band] = bounds;
 }
 
 static bool has_eight_bits(Rgba colour) {
@@ -179,8 +177,8 @@ static void quantise_band(void *context, size_t band) {
             }
         }
     }
-    work->bands[band].movable = movable;
-    work->bands[band].pinned = pinned;
+    work->movable += movable;
+    work->pinned += pinned;
 }
 
 static bool convert(Conversion *work, Error *error) {
@@ -192,8 +190,7 @@ static bool convert(Conversion *work, Error *error) {
     colour_convert(&work->tables, &(Rgba){0}, 1, &black);
     ColourBounds bounds = EMPTY;
     if (dark_edges) bounds_include(&bounds, black);
-    for (size_t i = 0; i < bands; i++) {
-        const ColourBounds *part = &work->bands[i].bounds;
+    for (const ColourBounds *part = work->bands; part < work->bands + bands; part++) {
         if (part->low.c[0] > part->high.c[0]) continue;
         bounds_include(&bounds, part->low);
         bounds_include(&bounds, part->high);
@@ -208,10 +205,8 @@ static bool convert(Conversion *work, Error *error) {
         for (size_t i = 0; i < grid_cells(&keys->grid); i++) keys->keys[i] = keys->grid.border_key;
     }
     parallel_for(bands, quantise_band, work);
-    for (size_t i = 0; i < bands; i++) {
-        keys->movable += work->bands[i].movable;
-        keys->pinned += work->bands[i].pinned;
-    }
+    keys->movable = work->movable;
+    keys->pinned = work->pinned;
     return true;
 }
 
@@ -232,6 +227,7 @@ bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_array *targ
 void keys_free(Keys *keys) {
     free(keys->keys);
     free(keys->targets);
+    free(keys->coverage);
 }
 
 enum { WHITE = 255, FRACTION_BITS = 16, BOTH_HALVES = 0x10001 };
@@ -256,6 +252,11 @@ static void fade_band(void *context, size_t band) {
             row[x] = ((work->curve[greys[x]] + dither) >> FRACTION_BITS) * BOTH_HALVES;
         }
     }
+}
+
+bool fade_is_white(const uint8_t *fade, size_t count) {
+    while (count && fade[count - 1] == WHITE) count--;
+    return !count;
 }
 
 uint32_t *fade_reaches(const uint8_t *fade, Grid *grid, Error *error) {

@@ -36,14 +36,21 @@ typedef struct {
     bool zoomed;     // the keys were then spread unevenly, toward where most colours lie
 } KeyScale;
 
-enum { COVERAGE_ONE = 128 };
+enum { COVERAGE_ONE = 128, COVERAGE_BITS = 5, COVERAGE_BINS = 1 << 3 * COVERAGE_BITS };
+
+// The share of the targets that the movable pixels can meet, in COVERAGE_ONE. It is all of it if
+// the target is the same pixels in any order.
+typedef struct {
+    uint32_t overall;
+    uint8_t of_bin[COVERAGE_BINS];
+} Coverage;
 
 typedef struct {
     Grid grid;
     uint32_t *keys;           // a plane
     uint32_t *targets;        // a plane of the target picture's keys, or NULL
     uint32_t movable, pinned; // counts of the visible pixels that may move, and that may not
-    uint32_t coverage;        // once measured, the share of the targets that the pixels can meet
+    Coverage *coverage;       // once it is measured
     KeyScale scale;
 } Keys;
 
@@ -92,7 +99,7 @@ void vectors_from_keys(const Grid *grid, const uint32_t *keys, uint32_t axes, in
 
 bool coverage_measure(Keys *keys, Error *error);
 void tint_move_to_shadows(Keys *keys, pixsort_space space);
-bool flats_calm(Keys *keys, pixsort_space space, uint64_t seed, Error *error);
+bool flats_calm(Keys *keys, pixsort_space space, uint64_t seed, Error *error); // needs the coverage
 
 // Moves the keys, and sets `*sources` to the index that each pixel came from, for the caller to
 // free. A picture that has no seam stays as it is, and `*sources` is then NULL.
@@ -100,11 +107,15 @@ bool seams_stir(Keys *keys, uint64_t seed, uint32_t **sources, Error *error);
 
 // survey.c
 
+typedef struct {
+    uint32_t key, place;
+} Item;
+
 // The opacity LUT: the places of the movable keys, in row order.
 void opacity_lut_fill(const Keys *keys, uint32_t *lut);
 
-// Takes up to `most` places, evenly spread through the LUT. Returns how many.
-uint32_t opacity_sample(const Keys *keys, uint32_t *places, uint32_t most);
+// Takes up to `most` keys with their places, evenly spread through the LUT. Returns how many.
+uint32_t opacity_sample(const Keys *keys, Item *sample, uint32_t most);
 
 // The radius of the box in which a typical movable pixel finds six others that are present.
 uint32_t opacity_spacing(const Keys *keys);
@@ -133,7 +144,8 @@ typedef struct {
 // What the planner needs to know of a grid's keys. It comes mostly from a sample.
 typedef struct {
     Grid grid;
-    uint32_t movable, pinned, coverage; // as in Keys
+    uint32_t movable, pinned; // as in Keys
+    uint32_t coverage;        // overall, or 0 with no target
     // So few pixels move, or they lie so thinly, that partners on the grid would be wasted.
     bool sparse;
     uint32_t spacing; // if so, as opacity_spacing finds it; else 0

@@ -3,6 +3,11 @@
 
 #define ARG DEVICE_ARG
 
+// What the near, far and solo kernels begin with.
+#define SWAP_ARGS(grid, planes)                                                                    \
+    ARG(grid), ARG((planes)->keys), ARG((planes)->goals), ARG((planes)->origins),                  \
+        ARG((planes)->lists), ARG((planes)->tallies)
+
 static bool is_idle(const Launcher *launcher) { return !launcher->grid.stride; }
 
 static void launch(Launcher *launcher, const char *kernel, uint64_t groups, uint32_t group_size,
@@ -112,15 +117,11 @@ void launch_swaps(Launcher *launcher, const Step *step) {
     } else if (step->kind == STEP_NEAR) {
         Near near = step->as.near;
         launch_tasks(launcher, "swap_near", (uint64_t)near.extent_x * near.extent_y / CLIQUE_CELLS,
-                     DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
-                                 ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
-                                 ARG(near)));
+                     DEVICE_ARGS(SWAP_ARGS(grid, planes), ARG(near)));
     } else if (step->kind == STEP_FAR) {
         Far far = step->as.far;
         launch_tasks(launcher, "swap_far", (uint64_t)far.runs.count / 2 * FAR_TEAM,
-                     DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals),
-                                 ARG(planes->origins), ARG(planes->lists), ARG(planes->tallies),
-                                 ARG(far)));
+                     DEVICE_ARGS(SWAP_ARGS(grid, planes), ARG(far)));
     } else {
         Polish polish = step->as.polish;
         launch_tasks(launcher, "swap_polish",
@@ -134,9 +135,7 @@ static void launch_solo(Launcher *launcher, uint32_t first, uint32_t count) {
     const Planes *planes = &launcher->planes;
     Grid grid = launcher->grid;
     launch(launcher, "solo", 1, launcher->program.tuning.solo_group,
-           DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->origins),
-                       ARG(planes->lists), ARG(planes->tallies), ARG(planes->steps), ARG(first),
-                       ARG(count)));
+           DEVICE_ARGS(SWAP_ARGS(grid, planes), ARG(planes->steps), ARG(first), ARG(count)));
 }
 
 // Whether the solo kernel needs these goals worked out for it. It sums a small disc itself.

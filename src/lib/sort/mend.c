@@ -91,7 +91,7 @@ static double shorten(const Items *items, size_t channel, int side, double start
 typedef struct {
     const Items *items;
     atomic_bool failed;
-    Error error;
+    Error error; // of the first to fail
 } Drawing;
 
 static void draw_channel(void *context, size_t channel) {

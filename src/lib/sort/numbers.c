@@ -7,38 +7,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define READ_AS(type, convert)                                                                     \
-    for (size_t c = 0; c < channels; c++) {                                                        \
-        type sample;                                                                               \
-        memcpy(&sample, from + c * sizeof sample, sizeof sample);                                  \
-        values[c] = convert(sample);                                                               \
-    }
+#define READ_AS(name, type, convert)                                                               \
+    case name:                                                                                     \
+        for (size_t c = 0; c < channels; c++) {                                                    \
+            type sample;                                                                           \
+            memcpy(&sample, from + c * sizeof sample, sizeof sample);                              \
+            values[c] = convert(sample);                                                           \
+        }                                                                                          \
+        break
 
 static void read_samples(const uint8_t *restrict from, pixsort_sample_type type, size_t channels,
                          double *restrict values) {
     switch (type) {
-    case PIXSORT_U8:
-        READ_AS(uint8_t, (double)) break;
-    case PIXSORT_U16:
-        READ_AS(uint16_t, (double)) break;
-    case PIXSORT_U32:
-        READ_AS(uint32_t, (double)) break;
-    case PIXSORT_U64:
-        READ_AS(uint64_t, (double)) break;
-    case PIXSORT_I8:
-        READ_AS(int8_t, (double)) break;
-    case PIXSORT_I16:
-        READ_AS(int16_t, (double)) break;
-    case PIXSORT_I32:
-        READ_AS(int32_t, (double)) break;
-    case PIXSORT_I64:
-        READ_AS(int64_t, (double)) break;
-    case PIXSORT_F16:
-        READ_AS(uint16_t, double_of_half) break;
-    case PIXSORT_F32:
-        READ_AS(float, (double)) break;
-    case PIXSORT_F64:
-        READ_AS(double, (double)) break;
+        READ_AS(PIXSORT_U8, uint8_t, (double));
+        READ_AS(PIXSORT_U16, uint16_t, (double));
+        READ_AS(PIXSORT_U32, uint32_t, (double));
+        READ_AS(PIXSORT_U64, uint64_t, (double));
+        READ_AS(PIXSORT_I8, int8_t, (double));
+        READ_AS(PIXSORT_I16, int16_t, (double));
+        READ_AS(PIXSORT_I32, int32_t, (double));
+        READ_AS(PIXSORT_I64, int64_t, (double));
+        READ_AS(PIXSORT_F16, uint16_t, double_of_half);
+        READ_AS(PIXSORT_F32, float, (double));
+        READ_AS(PIXSORT_F64, double, (double));
     }
 }
 
@@ -54,14 +45,18 @@ static const uint8_t *samples_in(const pixsort_array *array, size_t cell) {
                                    cell % array->width * array_cell_bytes(array);
 }
 
+static double value_in(const pixsort_array *array, size_t cell, size_t channel) {
+    double value = NAN;
+    read_samples(samples_in(array, cell) + channel * sample_type_bytes(array->sample_type),
+                 array->sample_type, 1, &value);
+    return value;
+}
+
 bool numbers_are_in(const pixsort_array *array, size_t cell) {
     if (item_in(array, cell) == PIXSORT_EMPTY) return false;
-    const uint8_t *from = samples_in(array, cell);
-    double value = NAN;
-    for (size_t c = 0; c < array->channels && isnan(value); c++)
-        read_samples(from + c * sample_type_bytes(array->sample_type), array->sample_type, 1,
-                     &value);
-    return !isnan(value);
+    for (size_t c = 0; c < array->channels; c++)
+        if (!isnan(value_in(array, cell, c))) return true;
+    return false;
 }
 
 bool numbers_read(const pixsort_array *array, size_t cell, double *values) {
@@ -72,15 +67,24 @@ bool numbers_read(const pixsort_array *array, size_t cell, double *values) {
     return finite;
 }
 
-bool numbers_check(const pixsort_array *array, size_t cell, const double *values, Error *error) {
+// It is slow, so a loop that reads every value anyway calls it only to tell what it met.
+static bool check_finite(const pixsort_array *array, Error *error) {
     static const char fault[] = "is infinite, counting from 0; give it a number, or NaN for none";
-    size_t c = 0;
-    while (c < array->channels && !isinf(values[c])) c++;
-    if (c == array->channels) return true;
-    if (array->item_count)
-        return FAIL(error, "channel %zu of item %u %s", c, item_in(array, cell), fault);
-    return FAIL(error, "channel %zu in row %zu, column %zu %s", c, cell / array->width,
-                cell % array->width, fault);
+    for (size_t cell = 0; cell < array_cells(array); cell++) {
+        for (size_t c = 0; item_in(array, cell) != PIXSORT_EMPTY && c < array->channels; c++) {
+            if (!isinf(value_in(array, cell, c))) continue;
+            if (array->item_count)
+                return FAIL(error, "channel %zu of item %u %s", c, item_in(array, cell), fault);
+            return FAIL(error, "channel %zu in row %zu, column %zu %s", c, cell / array->width,
+                        cell % array->width, fault);
+        }
+    }
+    return true;
+}
+
+bool sort_check_finite(const pixsort_array *array, const pixsort_array *target, Error *error) {
+    return check_finite(array, error) &&
+           (!target || check_finite(target, error) || FAIL(error, "target: %s", error->message));
 }
 
 static double sum_of_squares(const double *values, size_t count, double factor) {
@@ -106,13 +110,15 @@ enum { PARTS = 32, PART_NUMBERS = 1 << 16 };
 static const double SHRINK = 0x1p-40;
 
 typedef struct {
+    double sum, shrunk_sum, edges;
+    bool has_infinity;
+} Total;
+
+typedef struct {
     const pixsort_array *array;
     size_t parts;
     double *rows; // two for each part
-    struct {
-        double sum, shrunk_sum;
-        size_t edges, bad; // the first cell that has an infinity, plus one
-    } found[PARTS];
+    Total totals[PARTS];
 } Measure;
 
 // From `own` to a cell's item, times `factor`. It overwrites `other`. A channel that either lacks
@@ -132,28 +138,26 @@ static double distance_to(const pixsort_array *array, size_t cell, const double 
 static void measure_part(void *context, size_t part) {
     Measure *work = context;
     const pixsort_array *array = work->array;
-    size_t cells = array_cells(array), channels = array->channels, edges = 0;
-    double *own = work->rows + 2 * part * channels, *other = own + channels, sums[2] = {0};
+    size_t cells = array_cells(array), channels = array->channels;
+    double *own = work->rows + 2 * part * channels, *other = own + channels;
+    Total total = {0};
     for (size_t i = cells * part / work->parts; i < cells * (part + 1) / work->parts; i++) {
         if (item_in(array, i) == PIXSORT_EMPTY) continue;
-        if (!numbers_read(array, i, own) && !numbers_check(array, i, own, &(Error){0})) {
-            work->found[part].bad = i + 1;
-            return;
-        }
+        bool finite = numbers_read(array, i, own);
+        for (size_t c = 0; !finite && c < channels; c++) total.has_infinity |= isinf(own[c]) != 0;
         size_t next[] = {(i + 1) % array->width ? i + 1 : cells, i + array->width};
         for (size_t side = 0; side < COUNT_OF(next); side++) {
             if (next[side] >= cells || item_in(array, next[side]) == PIXSORT_EMPTY) continue;
             double length = distance_to(array, next[side], own, other, 1);
             if (isnan(length)) continue;
-            sums[0] += length;
-            sums[1] += isfinite(length) ? length * SHRINK
-                                        : distance_to(array, next[side], own, other, SHRINK);
-            edges++;
+            total.sum += length;
+            total.shrunk_sum += isfinite(length)
+                                    ? length * SHRINK
+                                    : distance_to(array, next[side], own, other, SHRINK);
+            total.edges++;
         }
     }
-    work->found[part].sum = sums[0];
-    work->found[part].shrunk_sum = sums[1];
-    work->found[part].edges = edges;
+    work->totals[part] = total;
 }
 
 bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *error) {
@@ -162,16 +166,14 @@ bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *
     if (!(work.rows = allocate(2 * work.parts * array->channels, sizeof *work.rows, error)))
         return false;
     parallel_for(work.parts, measure_part, &work);
-    double sum = 0, shrunk_sum = 0, edges = 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < work.parts; i++) {
-        size_t bad = work.found[i].bad; // the part stopped with its values in its first row
-        ok = !bad || numbers_check(array, bad - 1, work.rows + 2 * i * array->channels, error);
-        sum += work.found[i].sum;
-        shrunk_sum += work.found[i].shrunk_sum;
-        edges += (double)work.found[i].edges;
-    }
-    if (ok) *distance = !edges ? 0 : isfinite(sum) ? sum / edges : shrunk_sum / edges / SHRINK;
     free(work.rows);
-    return ok;
+    double sum = 0, shrunk_sum = 0, edges = 0;
+    for (const Total *part = work.totals; part < work.totals + work.parts; part++) {
+        if (part->has_infinity) return check_finite(array, error);
+        sum += part->sum;
+        shrunk_sum += part->shrunk_sum;
+        edges += part->edges;
+    }
+    *distance = !edges ? 0 : isfinite(sum) ? sum / edges : shrunk_sum / edges / SHRINK;
+    return true;
 }

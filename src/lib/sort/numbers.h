@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/spread.h"
 #include "lib/sort/keys.h"
+#include "lib/sort/sort.h"
 
 // numbers.c reads a caller's array of numbers, whatever their type.
 
@@ -12,9 +13,6 @@ bool numbers_are_in(const pixsort_array *array, size_t cell);
 
 // Writes a double for each channel of such a cell. Returns whether all are finite.
 bool numbers_read(const pixsort_array *array, size_t cell, double *values);
-
-// Fails, saying where, if one of the `values` that were read from the cell is infinite.
-bool numbers_check(const pixsort_array *array, size_t cell, const double *values, Error *error);
 
 // The Euclidean length, which no square overflows or underflows on the way to.
 double numbers_length(const double *values, size_t count);
@@ -52,8 +50,6 @@ bool missing_fill(const Items *items, Error *error);
 // Each float here comes from one exactly rounded operation, in a fixed order, and the build forbids
 // fusing them. So every machine finds the same points.
 
-enum { MOST_PARTS = 32 }; // into which threads divide the items
-
 typedef struct {
     double low, range, mean, deviation; // ((value - low) / range - mean) / deviation is scaled
     double centre;                      // of the values once they are scaled and meet the metric
@@ -84,6 +80,13 @@ void quantiser_free(Quantiser *quantiser);
 
 // Threads may call this at once, each for a part of its own.
 void quantise(const Quantiser *quantiser, size_t part, uint32_t item, int16_t *point);
+
+// Which of the arrays holds an item, and its cell there.
+static inline size_t quantiser_locate(const Quantiser *quantiser, uint32_t item, size_t *cell) {
+    size_t cells = array_cells(quantiser->arrays[0]), which = quantiser->cells[item] >= cells;
+    *cell = quantiser->cells[item] - which * cells;
+    return which;
+}
 
 static inline uint32_t quantiser_part_start(const Quantiser *quantiser, size_t part) {
     return (uint32_t)((uint64_t)quantiser->count * part / quantiser->parts);

@@ -204,19 +204,19 @@ bool curves_make(const Keys *keys, CurveKind kind, uint64_t seed, const uint32_t
                  uint32_t *curves, Error *error) {
     uint32_t count = keys->movable, bits = kind == CURVE_OF_TARGETS ? 3 * DIGIT_BITS : 32;
     Item *both = allocate(2 * (size_t)count, sizeof *both, error);
-    bool ok = both != NULL;
-    for (uint32_t index = 0; ok && index < CURVES; index++) {
+    if (!both) return false;
+    for (uint32_t index = 0; index < CURVES; index++) {
         Random random = random_for(seed, UINT64_MAX - index);
         Drawing work = {keys, kind, index, pairing_shuffle(&random, count), lut, both, NULL};
         work.curve = curves + (size_t)index * count;
         parallel_for(divide_up(count, CHUNK), code_chunk, &work);
-        for (uint32_t shift = 0; ok && shift < bits; shift += DIGIT_BITS) {
+        for (uint32_t shift = 0; shift < bits; shift += DIGIT_BITS) {
             Item *spare = work.items == both ? both + count : both;
-            ok = order_stretches(work.items, spare, &(Stretch){0, count, shift}, 1, error);
+            order_items(work.items, spare, count, shift);
             work.items = spare;
         }
         parallel_for(divide_up(count, CHUNK), list_chunk, &work);
     }
     free(both);
-    return ok;
+    return true;
 }

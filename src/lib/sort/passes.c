@@ -7,8 +7,6 @@ enum {
     LEAST_EACH_OCTAVE = 100,
 };
 
-static bool is_full(const Plan *plan) { return plan->options.mode == PIXSORT_MODE_FULL; }
-
 // A fade is a reach that is shorter in places, and the grid's reach is then the greatest.
 static bool has_reach(const Plan *plan) { return plan->kernels.reach || plan->kernels.fade; }
 
@@ -156,7 +154,7 @@ static void plan_target(Schedule *schedule, const Plan *plan, const Survey *surv
 
 // Other edges, a reach or many pinned pixels set a layout of their own, unless one is asked for.
 static bool opens(const Plan *plan, const Findings *found, const Survey *survey) {
-    return is_full(plan) && !plan->is_confined && !found->follows &&
+    return plan->is_full && !plan->is_confined && !found->follows &&
            (found->guide_detail[found->depth] ||
             (plan->options.edges == PIXSORT_EDGES_NEUTRAL && survey->pinned < survey->movable / 4));
 }
@@ -191,8 +189,7 @@ static int64_t first_log_radius(const Plan *plan, const Findings *found, const G
         first -= LOG_ONE * 9 / 4 * plan->guide.boldness / BOLDNESS_ONE;
     if (plan->is_confined) first = MIN(first, fixed_log2(confined_radius(grid) + 1));
     if (found->follows) first = MIN(first, fixed_log2(following_radius(grid, found->change) + 1));
-    if (plan->kind == KIND_VECTORS) first -= LOG_ONE * 12 / 10; // they start 1.2 octaves narrower
-    return MAX(first, fixed_log2(plan->row->last_radius));
+    return MAX(first - LOG_ONE * plan->row->narrower / 10, fixed_log2(plan->row->last_radius));
 }
 
 // A plane has room for two axes of colour, and small radii fold the third into spots. The clean
@@ -213,9 +210,7 @@ static void shrinking_begin(Schedule *schedule, const Plan *plan, const Moments 
         .heat.evenness = moments->is_gradient ? 0 : moments->evenness,
         .mound = plan->kernels.grain,
         .guide_detail = guide_detail,
-        .spans_reach = !grid->has_fade && is_tethered(plan, grid),
-        .block_tenths = 14,
-        .block_widths = 2};
+        .spans_reach = !grid->has_fade && is_tethered(plan, grid)};
     if (!plan->kernels.grain) return;
     schedule->closing = CLOSE_GRAIN;
     schedule->lattice.most_bits = LEAST_BITS;
@@ -264,7 +259,9 @@ static void plan_shrinking(Schedule *schedule, const Plan *plan, const Findings 
     Shrinking *shrinking = &schedule->shrinking;
     shrinking_begin(schedule, plan, &found->top.moments, found->guide_detail[found->depth]);
     shrinking->spacing = found->top.spacing;
-    if (is_full(plan)) {
+    shrinking->block_tenths = 14;
+    shrinking->block_widths = 2;
+    if (plan->is_full) {
         shrinking->first_log_radius = first_log_radius(plan, found, grid);
         shrinking->last_log_radius = plan->kernels.grain
                                          ? MIN(shrinking->first_log_radius, clean_log_radius(grid))
@@ -286,7 +283,7 @@ static void plan_shrinking(Schedule *schedule, const Plan *plan, const Findings 
     }
     // A short run could not mend what the widest radii do to a photograph, so it leaves them out.
     bool is_photograph = !found->depth && (found->top.smooth || found->follows);
-    if (is_full(plan) && is_photograph && !shrinking->guide_detail &&
+    if (plan->is_full && is_photograph && !shrinking->guide_detail &&
         affordable_log_radius(schedule) < shrinking->first_log_radius) {
         shrinking->first_log_radius = affordable_log_radius(schedule);
         has_opening = false;
@@ -308,7 +305,7 @@ static void plan_shrinking(Schedule *schedule, const Plan *plan, const Findings 
 static void plan_refining(Schedule *schedule, const Plan *plan, const Findings *found,
                           uint32_t level, uint32_t passes) {
     // A long run can use finer radii and a looser polish, and needs less of it.
-    enum { LONG_RUN = 4000, MOST_HEAT = 64 };
+    enum { LONG_RUN = 4000 };
     static const struct {
         uint32_t last_radius, closing_share, slack;
     } runs[] = {{20, 5, 35}, {12, 10, 70}};
@@ -317,19 +314,19 @@ static void plan_refining(Schedule *schedule, const Plan *plan, const Findings *
     shrinking_begin(schedule, plan, &found->image.moments, found->guide_detail[level]);
     schedule->refines = true;
     schedule->passes = passes;
+    shrinking->block_tenths = row->block_tenths;
+    shrinking->block_widths = row->block_widths;
+    // Heat gains nothing in a short epoch, and a CPU is quicker without.
+    shrinking->heat = (Heat){row->cold_passes, 3, 3, row->refining_heat, shrinking->heat.evenness};
     uint32_t closing = passes / row->closing_share;
-    if (plan->kernels.grain) { // it gets no heat, which would only add to the noise
+    if (plan->kernels.grain) {
         shrinking->last_log_radius = clean_log_radius(&schedule->grid);
         shrinking->first_log_radius = shrinking->last_log_radius + LOG_ONE / 2;
-        // However wide the window is, an assigned block's quarters have only a few cells to go.
-        if (plan->is_free) shrinking->block_tenths = 0, shrinking->block_widths = 4;
     } else {
         bool is_long = passes >= LONG_RUN;
         shrinking->last_log_radius = fixed_log2(runs[is_long].last_radius);
         shrinking->first_log_radius =
             MIN(fixed_log2(row->refining_radius * RADIUS_UNIT), affordable_log_radius(schedule));
-        // Heat gains nothing in a short epoch, and a CPU is quicker without.
-        shrinking->heat = (Heat){row->cold_passes, 3, 3, MOST_HEAT, shrinking->heat.evenness};
         schedule->slack = runs[is_long].slack;
         closing = MAX(passes / runs[is_long].closing_share, MIN(passes / 2, LEAST_EACH_OCTAVE));
     }

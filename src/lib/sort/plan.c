@@ -1,8 +1,6 @@
 // The planner's table, and its choice of kernels and stages. passes.c plans the passes.
 #include "lib/sort/plan.h"
 
-#include "lib/sort/sort.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -11,20 +9,22 @@
 // there are fewer epochs.
 //
 // The clean finish's wide goals hardly change and are soon met, so it saves passes. Its top level
-// does not, as a block that it left astray would stay as a blot.
+// does not, as a block that it left astray would stay as a blot. Below the top, heat would only add
+// to its noise, and however wide the window is, an assigned block's quarters have few cells to go.
 //
 // Among a vector's many axes, chance alone makes some swaps look good, so it gets less heat. A
 // cooling toward a target gains more from length than a shrinking radius does.
 // clang-format off
 static const KindRow KINDS[] = {
-    //                   share slack heat last tiny  top growth saving radius cold  epochs
-    [KIND_SMOOTH]      = {  12,   50,  36,  10,   1,   7,    18,     1,     7,  42, {2, 0, 18}},
-    [KIND_FADED]       = {  12,   50,  36,  10,   1,   4,    10,     1,    28, 100, {1, 1,  0}},
-    [KIND_CLEAN]       = {   4,    0,  36,  10,   1,  21,    18,     3,     0,   0, {0, 3,  0}},
-    [KIND_CLEAN_FADED] = {   4,    0,  36,  10,   1,  12,    10,     3,     0,   0, {0, 3,  0}},
-    [KIND_VECTORS]     = {  12,   19,  16,  13,   0,   0,     0,     0,     0,   0, {0, 0,  0}},
-    [KIND_TARGET]      = {   0,    0,  40,  10,   8,   0,     0,     0,     0,   0, {0, 0,  0}},
-    [KIND_FIXED]       = {   0,    0,   0,   0,   0,   0,     0,     0,     0,   0, {0, 0,  0}},
+    //                   share    heat narrower    top  saving    cold  tenths      epochs
+    //                       slack    last    tiny  growth  radius     heat  widths
+    [KIND_SMOOTH]      = { 12, 50, 36, 10,  0,  1,  7, 18,  1,  7,  42, 64, 14,  2, {2, 0, 18}},
+    [KIND_FADED]       = { 12, 50, 36, 10,  0,  1,  4, 10,  1, 28, 100, 64, 14,  2, {1, 1,  0}},
+    [KIND_CLEAN]       = {  4,  0, 36, 10,  0,  1, 21, 18,  3,  0,   0,  0,  0,  4, {0, 3,  0}},
+    [KIND_CLEAN_FADED] = {  4,  0, 36, 10,  0,  1, 12, 10,  3,  0,   0,  0, 14,  2, {0, 3,  0}},
+    [KIND_VECTORS]     = { 12, 19, 16, 13, 12,  0,  0,  0,  0,  0,   0,  0,  0,  0, {0, 0,  0}},
+    [KIND_TARGET]      = {  0,  0, 40, 10,  0,  8,  0,  0,  0,  0,   0,  0,  0,  0, {0, 0,  0}},
+    [KIND_FIXED]       = {  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,   0,  0,  0,  0, {0, 0,  0}},
 };
 
 static const EffortRow EFFORTS[] = {
@@ -36,8 +36,6 @@ static const EffortRow EFFORTS[] = {
 // clang-format on
 
 static bool is_clean(const SortOptions *options) { return options->finish == PIXSORT_FINISH_CLEAN; }
-
-static bool is_full(const Plan *plan) { return plan->options.mode == PIXSORT_MODE_FULL; }
 
 KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height) {
     enum { USUAL_PASSES = 1000 };
@@ -92,6 +90,7 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
                    .kind = kind_of(options),
                    .row = &KINDS[kind_of(options)],
                    .effort = &EFFORTS[options->effort],
+                   .is_full = options->mode == PIXSORT_MODE_FULL,
                    .is_confined = reach_binds || options->fade,
                    .seed = options->seed,
                    .kernels = plan_kernels(options, width, height),
@@ -106,24 +105,23 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
     plan->options.target = plan->options.guide = NULL;
     plan->options.fade = NULL;
 
-    // Numbers are read even for no passes, so that an infinity is refused alike.
-    bool numbers = options->number_channels, colours = !numbers && !options_copy_only(options);
+    bool colours = !options->number_channels;
     bool target = colours && options->mode == PIXSORT_MODE_TARGET;
     // Assignment sends a pixel anywhere, and only a full sort forgets where its pixels were.
-    plan->is_free = colours && is_full(plan) && !plan->is_confined;
+    plan->is_free = colours && plan->is_full && !plan->is_confined;
     bool *stages = plan->stages;
     stages[STAGE_KEYS] = colours;
-    stages[STAGE_VECTORS] = numbers;
-    stages[STAGE_COVERAGE] = target && options->dither;
+    stages[STAGE_VECTORS] = !colours;
+    stages[STAGE_COVERAGE] = target;
     stages[STAGE_TINT] = target && options->dither && options->space != PIXSORT_SPACE_RGB;
     stages[STAGE_FLATS] = target && !options->dither; // a dither stretches no faint difference
     stages[STAGE_FADE] = colours && options->fade;
     // A full sort keeps no edge, and eddies would take pixels past a reach.
-    stages[STAGE_SEAMS] = colours && plan->kernels.wrap && !is_full(plan) && !plan->is_confined;
-    stages[STAGE_SURVEY] = colours || numbers;
+    stages[STAGE_SEAMS] = colours && plan->kernels.wrap && !plan->is_full && !plan->is_confined;
+    stages[STAGE_SURVEY] = true;
     stages[STAGE_GUIDE] = colours && strength;
     stages[STAGE_TOP_BY_COLOUR] = plan->is_free;
-    stages[STAGE_TOP_IN_PLACE] = stages[STAGE_FADE] && is_full(plan);
+    stages[STAGE_TOP_IN_PLACE] = stages[STAGE_FADE] && plan->is_full;
     if (stages[STAGE_TOP_BY_COLOUR] || stages[STAGE_TOP_IN_PLACE]) plan->most_depth = MAX_DEPTH;
 }
 
@@ -137,7 +135,7 @@ static void plan_finish(Plan *plan, const Findings *found) {
     bool moves = plan_passes(plan) && image->movable > 1;
     // A sort that is told where its colours may go pays for that with smoothness.
     bool smooths =
-        moves && is_full(plan) && !plan->kernels.fade && !found->guide_detail[found->depth];
+        moves && plan->is_full && !plan->kernels.fade && !found->guide_detail[found->depth];
     // A clean sort has grain on purpose, a frame that fell back to its input would flash, and keys
     // show too little of vectors. Dark and wrapped edges ask for more than a smooth inside.
     plan->stages[STAGE_KEEP_INPUT] = smooths && plan->kind == KIND_SMOOTH && !found->follows &&

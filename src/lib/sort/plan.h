@@ -2,9 +2,9 @@
 // all that comes after.
 #pragma once
 
-#include "lib/engine.h"
 #include "lib/sort/guide.h"
 #include "lib/sort/schedule.h"
+#include "lib/sort/sort.h"
 
 typedef enum {
     KIND_SMOOTH, // a full sort, or a range of radii
@@ -27,14 +27,15 @@ typedef struct {
     uint8_t closing_share; // one pass in so many closes a shrinking radius
     uint8_t slack, heat;   // at most, in SLACK_ONE and HEAT_ONE
     uint8_t last_radius;   // in RADIUS_UNITs, unless the options give one
-    uint8_t tiny_times;    // a tiny image gets so many times the usual work
+    uint8_t narrower;   // the first radius is less than the widest by so many tenths of an octave
+    uint8_t tiny_times; // a tiny image gets so many times the usual work
 
     // In a pyramid, level 0 gets the effort's passes over `saving`. The top level gets `top` times
     // those, and each level between gets `growth` tenths of those of the one below.
     uint8_t top, growth, saving;
-    // The levels below the top begin at this radius in pixels, and have no heat in an epoch of up
-    // to `cold_passes`.
-    uint8_t refining_radius, cold_passes;
+    // The levels below the top begin at this radius in pixels. They have no heat in an epoch of up
+    // to `cold_passes`, and never more than `refining_heat`. Their blocks are as in Shrinking.
+    uint8_t refining_radius, cold_passes, refining_heat, block_tenths, block_widths;
     EpochRule refining_epochs;
 } KindRow;
 
@@ -89,6 +90,7 @@ typedef struct {
     Kind kind;
     const KindRow *row;
     const EffortRow *effort;
+    bool is_full;     // the radius shrinks from the widest to the finest
     bool is_confined; // a reach or a fade keeps some pixel from some place
 
     // From the options and the size.
@@ -108,9 +110,6 @@ typedef struct {
     uint32_t strays_reach; // how far a stray may end from where it began
     bool strays_exact;     // a stray moves only to a perfect fit
 } Plan;
-
-// For an image that is not yet at hand, and so may turn out too sparse for mirror passes.
-KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height);
 
 // Plans the stages before the passes.
 void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t height);

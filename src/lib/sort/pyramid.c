@@ -63,19 +63,21 @@ static uint32_t leaning_colour(const Blocks *blocks, const uint32_t *plane, uint
     return mean_key(&mean);
 }
 
-// A bin for each block that has movable pixels, with its cell as its `place`. It has that cell's
-// colour in `plane`, unless that is NULL, and if `leaning`, a little of those around. The caller
-// frees them.
-static Item *blocks_bins(const Blocks *blocks, const uint32_t *plane, bool leaning, Error *error) {
-    Item *bins = allocate(blocks->count, sizeof *bins, error), *bin = bins;
-    for (uint32_t cell = 0; bins && cell < grid_cells(&blocks->grid); cell++) {
+// Shares the pixels among the blocks that have any that move; a block's bin is its cell. It wants
+// that cell's colour in `plane`, unless that is NULL, and if `leaning`, a little of those around.
+static bool split_among_blocks(Split split, const Blocks *blocks, const uint32_t *plane,
+                               bool leaning, Error *error) {
+    Item *bins = allocate(blocks->count, 2 * sizeof *bins, error), *bin = bins;
+    if (!bins) return false;
+    for (uint32_t cell = 0; cell < grid_cells(&blocks->grid); cell++) {
         if (!blocks->capacities[cell]) continue;
-        *bin++ = (Item){!plane    ? 0
-                        : leaning ? leaning_colour(blocks, plane, cell)
-                                  : plane[cell],
-                        cell};
+        if (plane) bin->key = leaning ? leaning_colour(blocks, plane, cell) : plane[cell];
+        bin++->place = cell;
     }
-    return bins;
+    split.bins = (ItemList){bins, bin, blocks->count};
+    split_among_bins(&split);
+    free(bins);
+    return true;
 }
 
 typedef struct {
@@ -115,6 +117,14 @@ uint32_t *plane_halve(const Grid *grid, const uint32_t *plane, Error *error) {
         work.to[cell] = grid->border_key;
     parallel_for(band_count(&work.coarse), halve_band, &work);
     return work.to;
+}
+
+bool planes_halve(const Grid *grid, uint32_t **planes, uint32_t count, Error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        Grid finer = grid_halved(grid, i);
+        if (!(planes[i + 1] = plane_halve(&finer, planes[i], error))) return false;
+    }
+    return true;
 }
 
 // The channel that changes along one axis of a gradient.
@@ -190,7 +200,7 @@ static void fill_patch(const Assignment *work, Patch patch, Item *pixels, Item *
     bool across = patch.width > patch.height;
     const Slope *slope = work->slopes ? &work->slopes[across] : NULL;
     uint32_t shift = slope ? slope->shift : widest_shift(pixels, patch.count);
-    order_stretch(pixels, spare, (Stretch){0, patch.count, shift});
+    order_items(pixels, spare, patch.count, shift);
     Patch first = patch;
     *(across ? &first.width : &first.height) /= 2;
     first.count = full ? patch.count / 2 : count_movable(work->keys, first);
@@ -202,17 +212,16 @@ static void fill_patch(const Assignment *work, Patch patch, Item *pixels, Item *
     fill_patch(work, upper, spare + lower.count, pixels + lower.count);
 }
 
-static void fill_block(void *context, uint32_t cell, Item *share, Item *spare) {
+static void fill_block(void *context, uint32_t cell, ItemList share) {
     const Assignment *work = context;
     const Blocks *blocks = work->blocks;
     int32_t side = 1 << blocks->depth, stride = blocks->grid.stride;
     int32_t at = (int32_t)(cell - grid_cell(&blocks->grid, 0, 0));
-    fill_patch(
-        work, (Patch){at % stride * side, at / stride * side, side, side, blocks->capacities[cell]},
-        share, spare);
+    fill_patch(work, (Patch){at % stride * side, at / stride * side, side, side, share.count},
+               share.at, share.spare);
 }
 
-static bool assign(Assignment *work, Item *bins, Error *error) {
+static bool assign(Assignment *work, const uint32_t *colours, Error *error) {
     const Keys *keys = work->keys;
     const Blocks *blocks = work->blocks;
     for (int32_t y = 0; y < blocks->grid.height; y++) {
@@ -223,34 +232,23 @@ static bool assign(Assignment *work, Item *bins, Error *error) {
     if (keys->grid.border_key)
         memcpy(work->pyramid->planes[0], keys->keys, grid_cells(&keys->grid) * sizeof *keys->keys);
     parallel_for((size_t)blocks->grid.height, list_row, work);
-    Split split = {work->pixels,  work->pixels + keys->movable, keys->movable, bins,
-                   blocks->count, blocks->capacities,           fill_block,    work};
-    return split_among_bins(&split, error);
+    ItemList pixels = {work->pixels, work->pixels + keys->movable, keys->movable};
+    Split split = {pixels, .capacities = blocks->capacities, fill_block, work};
+    return split_among_blocks(split, blocks, colours, !work->slopes, error);
 }
 
-static bool halve_upward(Pyramid *pyramid, const Grid *grid, uint32_t depth, Error *error) {
-    for (uint32_t i = 0; i < depth; i++) {
-        Grid finer = grid_halved(grid, i);
-        if (!(pyramid->planes[i + 1] = plane_halve(&finer, pyramid->planes[i], error)))
-            return false;
-    }
-    return true;
-}
-
-static Pyramid allocated(const Grid *grid, Error *error) {
-    return (Pyramid){{plane_allocate(grid, error)},
-                     allocate(grid_pixels(grid), sizeof(uint32_t), error)};
+static bool pyramid_allocate(Pyramid *pyramid, const Grid *grid, Error *error) {
+    *pyramid = (Pyramid){{plane_allocate(grid, error)},
+                         allocate(grid_pixels(grid), sizeof(uint32_t), error)};
+    return pyramid->planes[0] && pyramid->sources;
 }
 
 bool pyramid_assign(Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
                     const uint32_t *colours, bool is_gradient, Error *error) {
-    *pyramid = allocated(&keys->grid, error);
-    Assignment work = {keys,
-                       blocks,
-                       pyramid,
-                       allocate(2 * (size_t)keys->movable, sizeof(Item), error),
-                       allocate((size_t)blocks->grid.height + 1, sizeof(uint32_t), error),
-                       NULL};
+    if (!pyramid_allocate(pyramid, &keys->grid, error)) return false;
+    Assignment work = {
+        keys, blocks, pyramid, .pixels = allocate(keys->movable, 2 * sizeof(Item), error),
+        .firsts = allocate((size_t)blocks->grid.height + 1, sizeof(uint32_t), error)};
     Slope slopes[2];
     if (is_gradient) {
         const Grid *grid = &blocks->grid;
@@ -259,13 +257,10 @@ bool pyramid_assign(Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
         slopes[1] = slope_between(corner, colours[grid_cell(grid, grid->width - 1, 0)]);
         work.slopes = slopes;
     }
-    Item *bins = blocks_bins(blocks, colours, !is_gradient, error);
-    bool ok = pyramid->planes[0] && pyramid->sources && work.pixels && work.firsts && bins &&
-              assign(&work, bins, error);
+    bool ok = work.pixels && work.firsts && assign(&work, colours, error);
     free(work.pixels);
     free(work.firsts);
-    free(bins);
-    return ok && halve_upward(pyramid, &keys->grid, blocks->depth, error);
+    return ok && planes_halve(&keys->grid, pyramid->planes, blocks->depth, error);
 }
 
 void pyramid_free(Pyramid *pyramid) {
@@ -273,44 +268,31 @@ void pyramid_free(Pyramid *pyramid) {
     free(pyramid->sources);
 }
 
-typedef struct {
-    uint32_t *plane;
-    const uint32_t *capacities;
-} Painting;
-
-static void paint_block(void *context, uint32_t cell, Item *share, Item *spare) {
-    const Painting *work = context;
-    (void)spare;
+static void paint_block(void *plane, uint32_t cell, ItemList share) {
     Mean mean = {0};
-    for (uint32_t i = 0; i < work->capacities[cell]; i++) mean_add(&mean, share[i].key);
-    work->plane[cell] = mean_key(&mean) | KEY_MOVABLE;
+    for (uint32_t i = 0; i < share.count; i++) mean_add(&mean, share.at[i].key);
+    ((uint32_t *)plane)[cell] = mean_key(&mean) | KEY_MOVABLE;
 }
 
 // Gives each block that has movable pixels the mean of an equal share of a sample.
-static bool paint_blocks(uint32_t *plane, const Keys *keys, const Blocks *blocks, Error *error) {
+static bool paint_blocks(Keys *top, const Keys *keys, const Blocks *blocks, Error *error) {
     uint32_t most = (uint32_t)MIN((uint64_t)BLOCK_SAMPLES * blocks->count, keys->movable);
-    uint32_t *places = allocate(most, sizeof *places, error);
     uint32_t *shares = plane_allocate(&blocks->grid, error);
-    Item *sample = allocate(2 * (size_t)most, sizeof *sample, error);
-    Item *bins = blocks_bins(blocks, NULL, false, error);
-    bool ok = places && shares && sample && bins;
+    Item *sample = allocate(most, 2 * sizeof *sample, error);
+    bool ok = shares && sample;
     if (ok) {
-        uint64_t count = opacity_sample(keys, places, most);
-        for (size_t i = 0; i < count; i++)
-            sample[i].key = keys->keys[place_cell(&keys->grid, places[i])];
-        for (size_t i = 0; i < blocks->count; i++)
-            shares[bins[i].place] =
-                (uint32_t)(count * (i + 1) / blocks->count - count * i / blocks->count);
-        Painting painting = {NULL, shares};
-        painting.plane = plane;
-        Split split = {sample,        sample + count, (uint32_t)count, bins,
-                       blocks->count, shares,         paint_block,     &painting};
-        ok = split_among_bins(&split, error);
+        uint32_t count = opacity_sample(keys, sample, most);
+        for (uint64_t cell = 0, i = 0; cell < grid_cells(&blocks->grid); cell++) {
+            if (!blocks->capacities[cell]) continue;
+            shares[cell] = (uint32_t)(count * (i + 1) / blocks->count - count * i / blocks->count);
+            i++;
+        }
+        Split split = {
+            {sample, sample + count, count}, .capacities = shares, paint_block, top->keys};
+        ok = split_among_blocks(split, blocks, NULL, false, error);
     }
-    free(places);
     free(shares);
     free(sample);
-    free(bins);
     return ok;
 }
 
@@ -341,7 +323,7 @@ bool top_by_colour(Keys *top, Pyramid *pyramid, const Keys *keys, const Blocks *
                    const uint32_t *gradient, Error *error) {
     if (blocks->full < blocks->count && !gradient) {
         *top = top_of(keys, blocks, from_afar(keys, blocks->depth, error), blocks->count);
-        return top->keys && paint_blocks(top->keys, keys, blocks, error);
+        return top->keys && paint_blocks(top, keys, blocks, error);
     }
     if (!pyramid_assign(pyramid, keys, blocks, gradient, gradient, error)) return false;
     *top = take_top(pyramid, keys, blocks);
@@ -350,11 +332,10 @@ bool top_by_colour(Keys *top, Pyramid *pyramid, const Keys *keys, const Blocks *
 
 bool top_in_place(Keys *top, Pyramid *pyramid, const Keys *keys, const Blocks *blocks,
                   Error *error) {
-    *pyramid = allocated(&keys->grid, error);
-    if (!pyramid->planes[0] || !pyramid->sources) return false;
+    if (!pyramid_allocate(pyramid, &keys->grid, error)) return false;
     memcpy(pyramid->planes[0], keys->keys, grid_cells(&keys->grid) * sizeof *keys->keys);
     origins_reset(&keys->grid, pyramid->sources);
-    if (!halve_upward(pyramid, &keys->grid, blocks->depth, error)) return false;
+    if (!planes_halve(&keys->grid, pyramid->planes, blocks->depth, error)) return false;
     *top = take_top(pyramid, keys, blocks);
     return true;
 }

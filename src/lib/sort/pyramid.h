@@ -6,21 +6,14 @@
 // order.c. No result depends on the count of threads.
 
 typedef struct {
-    uint32_t key, place;
-} Item;
+    Item *at, *spare; // each has room for `count`, and both are overwritten
+    uint32_t count;
+} ItemList;
 
 enum { DIGIT_BITS = 10 };
 
-// Items that are sorted together, by the digit of their keys from bit `shift` up.
-typedef struct {
-    uint32_t first, count, shift;
-} Stretch;
-
-// Stable counting sorts, which write each stretch of `from` to the same stretch of `to`. The second
-// uses every core.
-void order_stretch(const Item *from, Item *to, Stretch stretch);
-bool order_stretches(const Item *from, Item *to, const Stretch *stretches, size_t count,
-                     Error *error);
+// A stable counting sort, by the digit of the keys from bit `shift` up.
+void order_items(const Item *from, Item *to, uint32_t count, uint32_t shift);
 
 // The shift of the channel that varies most, judged by a sample.
 uint32_t widest_shift(const Item *items, uint32_t count);
@@ -29,17 +22,14 @@ uint32_t widest_shift(const Item *items, uint32_t count);
 // the bins whose own colours lie on that side, so a bin gets pixels near its colour. If the bins
 // have no colours, each still gets pixels that are alike.
 typedef struct {
-    Item *pixels, *spare; // as many as the capacities add up to; both are overwritten
-    uint32_t count;
-    Item *bins; // each has a colour, and as its `place` an index into the capacities; reordered
-    uint32_t bin_count;
+    ItemList pixels; // as many as the capacities add up to
+    ItemList bins;   // each has a colour, and as its `place` an index into the capacities
     const uint32_t *capacities;
-    // Called once for each bin, from any thread. It may overwrite its share and as much of `spare`.
-    void (*take)(void *context, uint32_t bin, Item *share, Item *spare);
+    void (*take)(void *context, uint32_t bin, ItemList share); // once for each bin, from any thread
     void *context;
 } Split;
 
-bool split_among_bins(const Split *split, Error *error);
+void split_among_bins(const Split *split);
 
 // Pairs pixels with places that want their colours, rank for rank, by a balanced k-d split of both.
 // Only the order within each channel counts, so the two need not be on one scale.
@@ -47,7 +37,7 @@ bool split_among_bins(const Split *split, Error *error);
 // `items` holds `count` pixels, then as many places with the keys that they want, and has room for
 // both again. Afterwards each pixel lies `count` before its place. If the places want exactly the
 // pixels' keys, each gets what it wants.
-bool match_colours(Item *items, uint32_t count, Error *error);
+void match_colours(Item *items, uint32_t count);
 
 // pyramid.c
 
@@ -71,6 +61,9 @@ bool blocks_choose(Blocks *blocks, const Keys *keys, uint32_t most_depth, Error 
 // A plane of the next coarser grid, for the caller to free. A cell is the mean of those of its four
 // that are present, and may move only if all four may.
 uint32_t *plane_halve(const Grid *grid, const uint32_t *plane, Error *error);
+
+// Makes so many planes after the first, each from the one before.
+bool planes_halve(const Grid *grid, uint32_t **planes, uint32_t count, Error *error);
 
 // Level 0 is the image's pixels, and each level above has a cell for four of the one below. A whole
 // block can then move as one cell, with its mean as its key.

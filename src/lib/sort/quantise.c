@@ -4,10 +4,12 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
+    MOST_PARTS = 32,        // into which threads divide the items
     PART_NUMBERS = 1 << 15, // fewer would not repay a thread
     LEVELS = 1 << 19,       // of a channel, for its variance: 2^25 squares add up within 64 bits
     GAP = 16,               // after a part's row, to keep the threads off one another's cache lines
@@ -19,20 +21,12 @@ enum {
 // The margin is for a difference, and for the root of the count of channels.
 static const double HUGE_VALUE = 0x1p1000, SHRINK = 0x1p-24;
 
-// The array that holds an item, and its cell there.
-static const pixsort_array *locate(const Quantiser *quantiser, uint32_t item, size_t *cell) {
-    size_t cells = array_cells(quantiser->arrays[0]);
-    bool is_target = quantiser->cells[item] >= cells;
-    *cell = quantiser->cells[item] - (is_target ? cells : 0);
-    return quantiser->arrays[is_target];
-}
-
 static double *row_of(const Quantiser *quantiser, size_t part) {
     return quantiser->rows + part * (quantiser->channels + GAP);
 }
 
 // The steps that an item goes through, each with all those before it.
-typedef enum { IN_RANGE, MEASURED, CENTRED } Progress;
+typedef enum { AS_READ, IN_RANGE, MEASURED, CENTRED } Progress;
 
 // The bits of a double that is not negative rise nearly as its logarithm does.
 static uint64_t bits_of(double value) {
@@ -57,7 +51,7 @@ static bool read_values(const Quantiser *quantiser, uint32_t item, double *row) 
         memcpy(row, quantiser->mended + item * channels, channels * sizeof *row);
         return true;
     }
-    const pixsort_array *array = locate(quantiser, item, &cell);
+    const pixsort_array *array = quantiser->arrays[quantiser_locate(quantiser, item, &cell)];
     bool finite = numbers_read(array, cell, row);
     for (size_t c = 0; quantiser->kept_bits && c < channels; c++)
         row[c] = round_to(row[c], quantiser->kept_bits[c]);
@@ -68,6 +62,7 @@ static void read_item(const Quantiser *quantiser, uint32_t item, Progress progre
     const Channel *of = quantiser->of_channel;
     size_t channels = quantiser->channels;
     read_values(quantiser, item, row);
+    if (progress == AS_READ) return;
     for (size_t c = 0; quantiser->is_huge && c < channels; c++) row[c] *= SHRINK;
     for (size_t c = 0; quantiser->spec->scale && c < channels; c++)
         row[c] = (row[c] - of[c].low) / of[c].range;
@@ -89,20 +84,12 @@ typedef struct {
 
 typedef struct {
     const Quantiser *quantiser;
-    Tally *tallies;           // for each part, a row of channels and a gap
-    uint32_t bad[MOST_PARTS]; // the first item that has an infinity, plus one
-    bool lacks[MOST_PARTS];   // some value is missing
+    Tally *tallies;    // for each part, a row of channels and a gap
+    atomic_bool lacks; // some value is not finite
 } Census;
 
 static Tally *tallies_of(const Census *census, size_t part) {
     return census->tallies + part * (census->quantiser->channels + GAP);
-}
-
-static bool check_item(const Quantiser *quantiser, uint32_t item, const double *row, Error *error) {
-    size_t cell = 0;
-    const pixsort_array *array = locate(quantiser, item, &cell);
-    return numbers_check(array, cell, row, error) ||
-           (array != quantiser->arrays[0] && FAIL(error, "target: %s", error->message));
 }
 
 static void bound_part(void *context, size_t part) {
@@ -114,13 +101,7 @@ static void bound_part(void *context, size_t part) {
         tallies[c] = (Tally){INFINITY, -INFINITY, 0, 0};
     uint32_t end = quantiser_part_start(quantiser, part + 1);
     for (uint32_t i = quantiser_part_start(quantiser, part); i < end; i++) {
-        if (!read_values(quantiser, i, row)) {
-            if (!check_item(quantiser, i, row, &(Error){0})) {
-                census->bad[part] = i + 1;
-                return;
-            }
-            census->lacks[part] = true;
-        }
+        if (!read_values(quantiser, i, row) && !census->lacks) census->lacks = true;
         for (size_t c = 0; c < quantiser->channels; c++) { // a NaN compares false, and is left out
             tallies[c].least = MIN(row[c], tallies[c].least);
             tallies[c].most = MAX(row[c], tallies[c].most);
@@ -128,32 +109,30 @@ static void bound_part(void *context, size_t part) {
     }
 }
 
-// Sets `lacks` if a value is missing.
-static bool find_bounds(Census *census, Extent *extents, bool *lacks, Error *error) {
+static bool find_bounds(Census *census, Extent *extents, Error *error) {
     const Quantiser *quantiser = census->quantiser;
     parallel_for(quantiser->parts, bound_part, census);
-    Tally *all = census->tallies;
-    for (size_t part = 0; part < quantiser->parts; part++) {
-        if (census->bad[part])
-            return check_item(quantiser, census->bad[part] - 1, row_of(quantiser, part), error);
-        *lacks |= census->lacks[part];
-        for (size_t c = 0; c < quantiser->channels; c++) {
-            all[c].least = MIN(all[c].least, tallies_of(census, part)[c].least);
-            all[c].most = MAX(all[c].most, tallies_of(census, part)[c].most);
+    for (size_t c = 0; c < quantiser->channels; c++) {
+        double least = INFINITY, most = -INFINITY;
+        for (size_t part = 0; part < quantiser->parts; part++) {
+            least = MIN(least, tallies_of(census, part)[c].least);
+            most = MAX(most, tallies_of(census, part)[c].most);
         }
+        if (least == -INFINITY || most == INFINITY)
+            return sort_check_finite(quantiser->arrays[0], quantiser->arrays[1], error);
+        if (least <= most) extents[c] = (Extent){.least = least, .most = most};
     }
-    for (size_t c = 0; c < quantiser->channels; c++)
-        if (all[c].least <= all[c].most)
-            extents[c] = (Extent){.least = all[c].least, .most = all[c].most};
     return true;
 }
 
-static bool find_spreads(const Quantiser *quantiser, Extent *extents, Error *error) {
-    uint32_t size = MIN(quantiser->count, SPREAD_SAMPLE);
+// From a sample of up to `most` items, each taken so far.
+static bool find_spreads(const Quantiser *quantiser, uint32_t most, Progress progress,
+                         Extent *extents, Error *error) {
+    uint32_t size = MIN(quantiser->count, most);
     double *sample = allocate((size_t)size * quantiser->channels, sizeof *sample, error);
     if (!sample) return false;
     for (uint32_t i = 0; i < size; i++) {
-        read_values(quantiser, sample_item(quantiser->count, i, size), quantiser->rows);
+        read_item(quantiser, sample_item(quantiser->count, i, size), progress, quantiser->rows);
         for (size_t c = 0; c < quantiser->channels; c++) sample[c * size + i] = quantiser->rows[c];
     }
     for (size_t c = 0; c < quantiser->channels; c++)
@@ -185,7 +164,7 @@ static bool round_to_floats(Quantiser *quantiser, Extent *extents, Error *error)
         extents[c].least = round_to(extents[c].least, kept[c]);
         extents[c].most = round_to(extents[c].most, kept[c]);
     }
-    return kept && find_spreads(quantiser, extents, error);
+    return kept && find_spreads(quantiser, SPREAD_SAMPLE, AS_READ, extents, error);
 }
 
 // Under the cosine alone, an outlier turns only its own item. A target's distances must stay true.
@@ -212,17 +191,6 @@ static void set_ranges(Quantiser *quantiser, const Extent *extents) {
         double low = extents[c].least * factor, high = extents[c].most * factor;
         quantiser->of_channel[c] = (Channel){.low = low, .range = high > low ? high - low : 1};
     }
-}
-
-static bool survey(Quantiser *quantiser, Census *census, Error *error) {
-    Extent *extents = allocate(quantiser->channels, sizeof *extents, error);
-    bool lacks = false;
-    bool ok = extents && find_bounds(census, extents, &lacks, error) &&
-              find_spreads(quantiser, extents, error) &&
-              round_to_floats(quantiser, extents, error) && mend(quantiser, extents, lacks, error);
-    if (ok) set_ranges(quantiser, extents);
-    free(extents);
-    return ok;
 }
 
 static void sum_part(void *context, size_t part) {
@@ -254,21 +222,6 @@ static void find_deviations(Quantiser *quantiser, Census *census) {
         quantiser->of_channel[c].mean = mean / LEVELS;
         quantiser->of_channel[c].deviation = variance > 0 ? sqrt(variance) / LEVELS : 1;
     }
-}
-
-// Each channel's median in a small sample, which no outlier drags away from the rest.
-static bool find_centre(Quantiser *quantiser, Error *error) {
-    uint32_t size = MIN(quantiser->count, MEDIAN_SAMPLE);
-    double *sample = allocate((size_t)size * quantiser->channels, sizeof *sample, error);
-    if (!sample) return false;
-    for (uint32_t i = 0; i < size; i++) {
-        read_item(quantiser, sample_item(quantiser->count, i, size), MEASURED, quantiser->rows);
-        for (size_t c = 0; c < quantiser->channels; c++) sample[c * size + i] = quantiser->rows[c];
-    }
-    for (size_t c = 0; c < quantiser->channels; c++)
-        quantiser->of_channel[c].centre = spread_of(sample + c * size, size).centre;
-    free(sample);
-    return true;
 }
 
 static void measure_part(void *context, size_t part) {
@@ -303,6 +256,22 @@ static void find_bulk(Quantiser *quantiser) {
     if (quantiser->farthest / 2 <= quantiser->bulk) quantiser->bulk = quantiser->farthest;
 }
 
+static bool survey(Quantiser *quantiser, Census *census, Extent *extents, Error *error) {
+    if (!find_bounds(census, extents, error) ||
+        !find_spreads(quantiser, SPREAD_SAMPLE, AS_READ, extents, error) ||
+        !round_to_floats(quantiser, extents, error) ||
+        !mend(quantiser, extents, census->lacks, error))
+        return false;
+    set_ranges(quantiser, extents);
+    if (quantiser->spec->scale == PIXSORT_SCALE_STANDARD) find_deviations(quantiser, census);
+    // The centre is each channel's median, which no outlier drags away from the rest.
+    if (!find_spreads(quantiser, MEDIAN_SAMPLE, MEASURED, extents, error)) return false;
+    for (size_t c = 0; c < quantiser->channels; c++)
+        quantiser->of_channel[c].centre = extents[c].spread.centre;
+    find_bulk(quantiser);
+    return true;
+}
+
 static bool list_items(Quantiser *quantiser, Error *error) {
     size_t cells = array_cells(quantiser->arrays[0]), arrays = quantiser->arrays[1] ? 2 : 1;
     if (!(quantiser->cells = allocate(arrays * cells, sizeof *quantiser->cells, error)))
@@ -327,13 +296,12 @@ bool quantiser_make(Quantiser *quantiser, const pixsort_array *array, const pixs
     quantiser->rows = allocate(numbers, sizeof *quantiser->rows, error);
     quantiser->of_channel = allocate(quantiser->channels, sizeof *quantiser->of_channel, error);
     quantiser->lengths = allocate(quantiser->count, sizeof *quantiser->lengths, error);
+    Extent *extents = allocate(quantiser->channels, sizeof *extents, error);
     bool ok = census.tallies && quantiser->rows && quantiser->of_channel && quantiser->lengths &&
-              survey(quantiser, &census, error);
-    if (ok && spec->scale == PIXSORT_SCALE_STANDARD) find_deviations(quantiser, &census);
+              extents && survey(quantiser, &census, extents, error);
     free(census.tallies);
-    if (!ok || !find_centre(quantiser, error)) return false;
-    find_bulk(quantiser);
-    return true;
+    free(extents);
+    return ok;
 }
 
 void quantiser_free(Quantiser *quantiser) {

@@ -152,25 +152,9 @@ bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error)
            sorter_holds(sorter, &job->plan.levels[0].schedule.kernels, error);
 }
 
-bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
-                       uint32_t height, Error *error) {
-    KernelSpec spec = plan_kernels(options, width, height);
-    return options_copy_only(options) || sorter_holds(sorter, &spec, error);
-}
-
-bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
-                 Error *error) {
-    KernelSpec spec = plan_kernels(options, width, height);
-    return options_copy_only(options) || sorter_build(sorter, &spec, error);
-}
-
 bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error *error) {
     *result = (SortResult){result->observer, result->user, .origins = result->origins};
-    SortRun *run = allocate(1, sizeof *run, error);
-    if (!run) return false;
-    run->observed.snapshot = snapshot;
-    run->job = job;
-    run->result = result;
+    SortRun run = {{snapshot}, job, .result = result};
     result->seconds = job->vectors.seconds;
     bool moves = job_moves_pixels(job);
     char line[PLAN_LINE];
@@ -179,15 +163,14 @@ bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error 
     if (!moves) result->passes = sort_job_passes(job);
     if (!moves || job->plan.holds) result->outcome = PIXSORT_OUTCOME_HELD;
     bool ok =
-        (!moves || (descent_begin(&run->descent, job, sorter, error) && run_passes(run, error))) &&
-        snapshot(&run->observed, error);
-    descent_end(&run->descent);
-    free(run);
+        (!moves || (descent_begin(&run.descent, job, sorter, error) && run_passes(&run, error))) &&
+        snapshot(&run.observed, error);
+    descent_end(&run.descent);
     return ok && (!moves || result->stopped || finish_sort(job, result, error));
 }
 
-// Fitting a time. A pass costs less in a longer run, which blurs less
-// often, so each guess is judged by timing slices of its own schedule.
+// Fitting a time. A pass costs less in a longer run, which blurs less often, so each guess is
+// judged by timing slices of its own schedule.
 
 enum { FIRST_GUESS = 16, MOST_GUESSES = 12, MOST_GROWTH = 32, SLICES = 24 };
 

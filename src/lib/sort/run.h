@@ -39,9 +39,6 @@ typedef struct {
     uint64_t swaps;                // up to then
 } Launcher;
 
-// Refuses a sort that the device has no room for. Any thread may call it at any time.
-bool sorter_holds(const Sorter *sorter, const KernelSpec *spec, Error *error);
-
 // Builds the kernels of one of the job's levels, and makes the buffers that do not hold the grid
 // itself. Whether or not this succeeds, launcher_free ends the launcher.
 bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint32_t level,

@@ -41,8 +41,8 @@ static bool has_seam(const Keys *keys, bool columns) {
 typedef struct {
     Keys *keys;
     uint32_t *sources;
-    Point *ring;  // the movable pixels of the ring in hand, in order round it
-    Item *moving; // their keys and sources
+    uint32_t *ring; // the movable places of the ring in hand, in order round it
+    Item *moving;   // their keys and sources
 } Stirring;
 
 // The pixels from `radius` up to `radius` + 1 away. It walks one quarter, four times.
@@ -57,7 +57,7 @@ static uint32_t list_ring(const Stirring *work, Point centre, int32_t radius) {
             at = (Point){(centre.x + at.x + 2 * grid->width) % grid->width,
                          (centre.y + at.y + 2 * grid->height) % grid->height};
             if (work->keys->keys[grid_cell(grid, at.x, at.y)] & KEY_MOVABLE)
-                work->ring[count++] = at;
+                work->ring[count++] = place_at(at.x, at.y);
             if ((x - 1) * (x - 1) + y * y >= inner) {
                 x--;
             } else {
@@ -72,21 +72,18 @@ static uint32_t list_ring(const Stirring *work, Point centre, int32_t radius) {
 // Each ring turns as a whole, the inner ones by up to `twist`, and the outermost not at all.
 static void make_eddy(const Stirring *work, Point centre, int32_t radius, int64_t twist) {
     const Grid *grid = &work->keys->grid;
+    uint32_t *keys = work->keys->keys;
     for (int32_t ring = 1; ring < radius; ring++) {
         uint32_t count = list_ring(work, centre, ring);
         int64_t rest = TURN - (int64_t)TURN * ring / radius * ring / radius;
         int64_t shift = count + count * twist * rest / TURN * rest / TURN / TURN;
-        for (uint32_t i = 0; i < count; i++) {
-            Point at = work->ring[i];
+        for (uint32_t i = 0; i < count; i++)
             work->moving[(i + shift) % count] =
-                (Item){work->keys->keys[grid_cell(grid, at.x, at.y)],
-                       work->sources[(size_t)at.y * (size_t)grid->width + (size_t)at.x]};
-        }
+                (Item){keys[place_cell(grid, work->ring[i])],
+                       work->sources[place_index(grid, work->ring[i])]};
         for (uint32_t i = 0; i < count; i++) {
-            Point at = work->ring[i];
-            work->keys->keys[grid_cell(grid, at.x, at.y)] = work->moving[i].key;
-            work->sources[(size_t)at.y * (size_t)grid->width + (size_t)at.x] =
-                work->moving[i].place;
+            keys[place_cell(grid, work->ring[i])] = work->moving[i].key;
+            work->sources[place_index(grid, work->ring[i])] = work->moving[i].place;
         }
     }
 }

@@ -9,33 +9,34 @@
 
 typedef struct SortJob SortJob;
 
-// Such a sort needs no keys and no device.
-static inline bool options_copy_only(const SortOptions *options) {
-    return options->has_iters && !options->iters;
-}
+// What a device would build and hold for such a sort, of an image that is not yet at hand.
+KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height);
 
-// Refuses a size that the device cannot hold. Any thread may call it at any time.
-bool sorter_check_size(const Sorter *sorter, const SortOptions *options, uint32_t width,
-                       uint32_t height, Error *error);
+// Refuses a sort that the device has no room for. Any thread may call it at any time.
+bool sorter_holds(const Sorter *sorter, const KernelSpec *spec, Error *error);
 
-// Does the slow start-up for such a job ahead of its run, so that it can overlap decoding.
-bool sorter_warm(Sorter *sorter, const SortOptions *options, uint32_t width, uint32_t height,
-                 Error *error);
+// Such a fade counts as none.
+bool fade_is_white(const uint8_t *fade, size_t count);
 
+// The options' `iters`, if they have any, are above 0.
 SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options, Error *error);
 void sort_job_free(SortJob *job); // accepts NULL
 
-// sorter_check_size, for the job's own options and size.
+// sorter_holds, for the job's own kernels.
 bool sort_job_check_size(const SortJob *job, const Sorter *sorter, Error *error);
 
 // Marks, a byte a pixel, the pixels that a sort would move.
 void sort_find_movable(const pixsort_array *array, pixsort_translucent translucent,
                        uint8_t *movable);
 
+// Fails, saying where, if a number is infinite. `target` may be NULL. Creating a job checks this.
+bool sort_check_finite(const pixsort_array *array, const pixsort_array *target, Error *error);
+
 // The passes that a whole run makes.
 uint32_t sort_job_passes(const SortJob *job);
 
-// Makes the job go on from the frame before, as pixsort_job_follow describes.
+// Makes the job go on from the frame before, as pixsort_job_follow describes. `previous` has
+// colours, and the job's size.
 bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error);
 
 // Times the device on this job, then sets the job's `iters` to what fits in `seconds`.

@@ -55,7 +55,7 @@ static bool opacity_is_sparse(const Keys *keys) {
     return 5 * paired < 4ULL * keys->movable; // a fifth of the offers would be wasted
 }
 
-uint32_t opacity_sample(const Keys *keys, uint32_t *places, uint32_t most) {
+uint32_t opacity_sample(const Keys *keys, Item *sample, uint32_t most) {
     const Grid *grid = &keys->grid;
     uint32_t step = (uint32_t)divide_up(keys->movable, most) | 1, skip = 0, count = 0;
     // A step that shared a large factor with the width would keep to a few columns.
@@ -65,7 +65,7 @@ uint32_t opacity_sample(const Keys *keys, uint32_t *places, uint32_t most) {
         const uint32_t *row = keys->keys + grid_cell(grid, 0, y);
         for (int32_t x = 0; x < grid->width; x++) {
             if (!(row[x] & KEY_MOVABLE) || skip--) continue;
-            places[count++] = place_at(x, y);
+            sample[count++] = (Item){row[x], place_at(x, y)};
             skip = step - 1;
         }
     }
@@ -88,21 +88,19 @@ static uint32_t present_on_ring(const Grid *grid, const uint32_t *keys, uint32_t
 uint32_t opacity_spacing(const Keys *keys) {
     const Grid *grid = &keys->grid;
     enum { ASKED = 63, COMPANY = 6 };
-    uint32_t places[ASKED], found[ASKED] = {0}, content = 0;
-    uint32_t count = opacity_sample(keys, places, ASKED);
+    Item asked[ASKED];
+    uint32_t count = opacity_sample(keys, asked, ASKED), found[ASKED] = {0}, content = 0;
     int32_t radius = 0;
     while (2 * content < count && radius < MAX(grid->width, grid->height) / 2) {
         radius++;
         for (uint32_t i = 0; i < count; i++) {
             if (found[i] >= COMPANY) continue;
-            found[i] += present_on_ring(grid, keys->keys, places[i], radius);
+            found[i] += present_on_ring(grid, keys->keys, asked[i].place, radius);
             content += found[i] >= COMPANY;
         }
     }
     return (uint32_t)radius;
 }
-
-enum { SAMPLES = 2048 };
 
 static void find_gradient(Moments *moments) {
     enum { LEAST_EVENNESS = EVENNESS_ONE / 2, FLAT = 100 }; // times less variance
@@ -121,12 +119,12 @@ static void find_gradient(Moments *moments) {
                            FLAT * shared * shared < variances[0] * variances[1];
 }
 
-static Moments moments_of(const uint32_t *sample, int64_t count) {
+static Moments moments_of(const Item *sample, int64_t count) {
     Moments moments = {0};
     if (!count) return moments;
     Vec3 sum = {0}, products[3] = {0};
     for (int64_t i = 0; i < count; i++) {
-        uint32_t key = sample[i];
+        uint32_t key = sample[i].key;
         for (int a = 0; a < 3; a++) {
             sum.c[a] += key_channel(key, a);
             for (int b = 0; b < 3; b++)
@@ -144,7 +142,7 @@ static Moments moments_of(const uint32_t *sample, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         int64_t squared = 0;
         for (int c = 0; c < 3; c++) {
-            int64_t difference = key_channel(sample[i], c) - moments.mean.c[c];
+            int64_t difference = key_channel(sample[i].key, c) - moments.mean.c[c];
             squared += difference * difference;
         }
         second += squared;
@@ -155,32 +153,27 @@ static Moments moments_of(const uint32_t *sample, int64_t count) {
     return moments;
 }
 
-static uint64_t target_variance(const Keys *keys, const uint32_t *places, uint32_t count) {
-    uint32_t sample[SAMPLES];
-    for (uint32_t i = 0; i < count; i++)
-        sample[i] = keys->targets[place_cell(&keys->grid, places[i])];
-    return moments_of(sample, count).variance;
-}
-
 Survey survey_of(const Keys *keys) {
+    enum { SAMPLES = 2048 };
     const Grid *grid = &keys->grid;
-    Survey survey = {*grid, keys->movable, keys->pinned, keys->coverage,
-                     .sparse = opacity_is_sparse(keys)};
-    if (survey.sparse) survey.spacing = opacity_spacing(keys);
-    uint32_t sample[SAMPLES]; // places, then their keys
+    Item sample[SAMPLES];
     uint32_t count = opacity_sample(keys, sample, SAMPLES);
-    if (keys->targets) survey.target_variance = target_variance(keys, sample, count);
+    Survey survey = {*grid, keys->movable, keys->pinned, .sparse = opacity_is_sparse(keys),
+                     .moments = moments_of(sample, count)};
+    if (survey.sparse) survey.spacing = opacity_spacing(keys);
     uint64_t steps = 0, edges = 0; // squared
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *key = keys->keys + place_cell(grid, sample[i]);
-        uint32_t next = key[i % 2 ? grid->stride : 1];
-        sample[i] = *key;
+        uint32_t next = keys->keys[place_cell(grid, sample[i].place) + (i % 2 ? grid->stride : 1)];
         edges += (next & KEY_MOVABLE) != 0;
-        steps += next & KEY_MOVABLE ? keys_squared_distance(*key, next) : 0;
+        steps += next & KEY_MOVABLE ? keys_squared_distance(sample[i].key, next) : 0;
     }
-    survey.moments = moments_of(sample, count);
     // For pixels at random the mean squared step is twice the variance, which is in sixteenths.
     survey.smooth = 16 * steps < survey.moments.variance * edges;
+    if (!keys->targets) return survey;
+    for (uint32_t i = 0; i < count; i++)
+        sample[i].key = keys->targets[place_cell(grid, sample[i].place)];
+    survey.target_variance = moments_of(sample, count).variance;
+    if (keys->coverage) survey.coverage = keys->coverage->overall;
     return survey;
 }
 

@@ -7,14 +7,6 @@
 
 // Colour coverage: how far the movable pixels have the colours that the target wants of them.
 
-enum { COVERAGE_BITS = 5, COVERAGE_BINS = 1 << 3 * COVERAGE_BITS, MOST_PARTS = 16 };
-
-// Both are shares of COVERAGE_ONE, and are all of it if the target is the same pixels in any order.
-typedef struct {
-    uint32_t overall;
-    uint8_t of_bin[COVERAGE_BINS];
-} Coverage;
-
 static inline uint32_t coverage_bin(uint32_t key) {
     uint32_t bin = 0;
     for (int c = 0; c < 3; c++)
@@ -44,9 +36,11 @@ static void count_part(void *context, size_t part) {
     }
 }
 
-static bool coverage_find(Coverage *coverage, const Keys *keys, Error *error) {
+bool coverage_measure(Keys *keys, Error *error) {
+    enum { MOST_PARTS = 16 };
     Counting work = {.keys = keys, .count = MIN(band_count(&keys->grid), MOST_PARTS)};
-    if (!(work.parts = allocate(work.count, sizeof *work.parts, error))) return false;
+    Coverage *coverage = keys->coverage = allocate(1, sizeof *coverage, error);
+    if (!coverage || !(work.parts = allocate(work.count, sizeof *work.parts, error))) return false;
     parallel_for(work.count, count_part, &work);
     uint64_t met = 0;
     for (size_t bin = 0; bin < COVERAGE_BINS; bin++) {
@@ -61,13 +55,6 @@ static bool coverage_find(Coverage *coverage, const Keys *keys, Error *error) {
     }
     coverage->overall = (uint32_t)(met * COVERAGE_ONE / MAX(keys->movable, 1));
     free(work.parts);
-    return true;
-}
-
-bool coverage_measure(Keys *keys, Error *error) {
-    Coverage coverage;
-    if (!coverage_find(&coverage, keys, error)) return false;
-    keys->coverage = coverage.overall;
     return true;
 }
 
@@ -180,7 +167,6 @@ typedef struct {
 
 typedef struct {
     Keys *keys;
-    const Coverage *coverage;
     uint64_t seed;
     int32_t faint[3];     // in FINE
     int64_t per_faint[3]; // 2^32 over its square
@@ -291,7 +277,7 @@ static inline uint32_t key_of(const int32_t fine[3]) {
 }
 
 static inline uint32_t calmed(const Calming *work, uint32_t target, Patch around, uint64_t noise) {
-    int32_t lack = COVERAGE_ONE - work->coverage->of_bin[coverage_bin(key_of(around.c))];
+    int32_t lack = COVERAGE_ONE - work->keys->coverage->of_bin[coverage_bin(key_of(around.c))];
     int32_t weight = around.flatness * lack / COVERAGE_ONE, own[3];
     for (int c = 0; c < 3; c++) own[c] = (int32_t)key_channel(target, c) * FINE;
     int32_t pull = weight * likeness(work, own, around.c) / ONE;
@@ -324,9 +310,7 @@ bool flats_calm(Keys *keys, pixsort_space space, uint64_t seed, Error *error) {
     const Grid *grid = &keys->grid;
     // A zoom is for pictures whose faintest steps count.
     if (!keys->movable || keys->scale.zoomed) return true;
-    Coverage coverage;
-    if (!coverage_find(&coverage, keys, error)) return false;
-    Calming work = {keys, &coverage, .seed = seed};
+    Calming work = {keys, .seed = seed};
     for (int c = 0; c < 3; c++) {
         uint64_t faint = FAINT[space][c] * COLOUR_UNIT * FINE / 10 * keys->scale.factor >> 32;
         // In a picture that is faint all over, faint differences are what there is to see.

@@ -147,15 +147,12 @@ static void drop_faint_chunks(const Search *search) {
 }
 
 static void iterate(Search *search) {
-    enum { THREADED_NUMBERS = 1 << 16 };
     Random random = random_for(0, 0);
     size_t axes = MIN(search->basis->axes, search->channels), groups = divide_up(axes, TOGETHER);
-    bool threaded = (size_t)search->size * search->channels >= THREADED_NUMBERS;
     for (int iteration = 0;; iteration++) {
         for (size_t axis = 0; axis < axes; axis++) straighten(search, axis, &random);
         if (iteration == ITERATIONS) break;
-        if (threaded) parallel_for(groups, multiply_axes, search);
-        for (size_t i = 0; !threaded && i < groups; i++) multiply_axes(search, i);
+        parallel_for(groups, multiply_axes, search);
     }
     drop_faint_chunks(search);
 }
@@ -231,16 +228,15 @@ static void project_part(void *context, size_t part) {
     const Grid *grid = &work->keys->grid;
     const uint8_t *movable = quantiser->arrays[0]->movable;
     int16_t *point = work->points + part * point_pitch(&work->basis);
-    uint32_t cells = grid_pixels(grid);
     uint32_t end = quantiser_part_start(quantiser, part + 1);
     for (uint32_t item = quantiser_part_start(quantiser, part); item < end; item++) {
-        bool is_target = quantiser->cells[item] >= cells;
-        uint32_t index = quantiser->cells[item] - (is_target ? cells : 0);
-        int16_t *vector = (is_target ? work->vectors->targets : work->vectors->items) +
-                          (size_t)index * work->basis.axes;
+        size_t index = 0;
+        bool is_target = quantiser_locate(quantiser, item, &index);
+        int16_t *vector =
+            (is_target ? work->vectors->targets : work->vectors->items) + index * work->basis.axes;
         quantise(quantiser, part, item, point);
         basis_project(&work->basis, point, vector);
-        size_t cell = index_cell(grid, index);
+        size_t cell = index_cell(grid, (uint32_t)index);
         if (is_target)
             work->keys->targets[cell] = key_of(vector);
         else
@@ -258,11 +254,11 @@ static bool project(Projection *work, Error *error) {
     work->points =
         allocate(work->quantiser.parts * point_pitch(&work->basis), sizeof *work->points, error);
     if (!work->points || !(vectors->items = allocate(numbers, sizeof *vectors->items, error)) ||
-        !(keys->keys = allocate(cells, sizeof *keys->keys, error)))
+        !(keys->keys = plane_allocate(&keys->grid, error)))
         return false;
     if (work->quantiser.arrays[1] &&
         (!(vectors->targets = allocate(numbers, sizeof *vectors->targets, error)) ||
-         !(keys->targets = allocate(cells, sizeof *keys->targets, error))))
+         !(keys->targets = plane_allocate(&keys->grid, error))))
         return false;
     parallel_for(work->quantiser.parts, project_part, work);
     for (size_t i = 0; i < cells; i++) {
