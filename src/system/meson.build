@@ -11,7 +11,7 @@ if system_name == 'windows'
   add_project_arguments('-D_WIN32_WINNT=0x0A00', '-Wno-format', '-Wno-format-nonliteral',
     '-Wno-format-security', '-Wno-format-y2k', language: 'c')
 else
-  system_sources = files('posix/cores.c', 'posix/files.c', 'posix/process.c', 'posix/runtime.c')
+  system_sources = files('posix/cores.c', 'posix/command.c', 'posix/files.c', 'posix/process.c', 'posix/runtime.c')
   if system_name != 'darwin'
     # musl would give the OpenCL runtime's threads 128 KiB. glibc's default is this.
     program_link_args += '-Wl,-z,stack-size=8388608'
