@@ -38,13 +38,14 @@ struct Travel {
     Image frame;
 };
 
-// One frame in the making.
+// One frame in the making. Wider fields would cost place_squares its 16-bit vectors.
 typedef struct {
     const Travel *travel;
-    uint32_t time, margin; // the latter is the time to the nearer end
+    uint16_t time, margin; // the latter is the time to the nearer end
+    bool has_arrived;      // the time is TIME_END, which does not fit
     // A shade is not quite one colour, so each traveller turns into the pixel that it will replace.
     // This share of 2^16 have done so.
-    uint32_t turned;
+    uint16_t turned;
     uint32_t band_rows, task_rows; // that a thread takes in the first step, and in the second
     uint64_t rim;                  // see RIM_SHARE
     Warp warp;
@@ -244,7 +245,7 @@ static void choose_row(const Drawing *job, uint32_t y, uint32_t *restrict chosen
     const Travel *travel = job->travel;
     uint32_t width = travel->frame.width, scale = travel->scale, first = y / scale * travel->width;
     if (!job->margin) { // an end, which needs no canvas
-        if (job->time) first += travel->width * travel->height;
+        if (job->has_arrived) first += travel->width * travel->height;
         for (uint32_t x = 0; x < width; x++) chosen[x] = first + x / scale;
         return;
     }
@@ -280,6 +281,7 @@ const Image *travel_draw(Travel *travel, uint32_t moment) {
     Drawing job = {.travel = travel,
                    .time = time,
                    .margin = margin,
+                   .has_arrived = time == TIME_END,
                    .turned = ease_moment(EASE_SMOOTH, time, TIME_END) >> (MOMENT_BITS - 16),
                    .band_rows =
                        MAX(rows, MAX(LEAST_BAND_ROWS, 2 * travel->group_rows * travel->scale)),
