@@ -69,9 +69,9 @@ TEST(each_sort_gets_the_stages_that_it_needs) {
 
 TEST(a_new_count_of_passes_decides_the_last_stages_anew) {
     SortJob *job = job_for(SMALL, (SortOptions){.mode = PIXSORT_MODE_TARGET}, NO_FADE);
-    job_set_iters(job, 999);
+    plan_for_iters(&job->plan, &job->found, 999);
     assert_int_equal(stages_in(job), HAS(COVERAGE) | HAS(FLATS));
-    job_set_iters(job, 1000);
+    plan_for_iters(&job->plan, &job->found, 1000);
     assert_int_equal(stages_in(job), HAS(COVERAGE) | HAS(FLATS) | HAS(STRAYS));
     sort_job_free(job);
 }

@@ -87,7 +87,7 @@ static void check_schedule(const SortJob *job, const Schedule *schedule) {
 }
 
 static void check_iters(SortJob *job, uint32_t iters) {
-    job_set_iters(job, iters);
+    plan_for_iters(&job->plan, &job->found, iters);
     const Plan *plan = &job->plan;
     assert_int_equal(sort_job_passes(job), iters);
     assert_in_range(plan->levels[0].schedule.passes, 1, iters);

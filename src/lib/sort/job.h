@@ -17,11 +17,6 @@ struct SortJob {
     size_t list_entries;
 };
 
-// Plans the job anew, for this count of passes.
-static inline void job_set_iters(SortJob *job, uint32_t iters) {
-    plan_for_iters(&job->plan, &job->found, iters);
-}
-
 static inline const Keys *job_top_keys(const SortJob *job) {
     return job->top.keys ? &job->top : &job->keys;
 }

@@ -105,9 +105,7 @@ typedef struct {
     int64_t x, y, phase;
 } Wave;
 
-typedef struct {
-    Wave waves[WAVES];
-} Swell;
+typedef Wave Swell[WAVES];
 
 typedef struct {
     const GuideSpec *spec;
@@ -146,9 +144,9 @@ static Vec3 radial_amounts(const Drawing *work, Spot at) {
 }
 
 // Within ±ONE.
-static int64_t swell_at(const Drawing *work, const Swell *swell, Spot at) {
+static int64_t swell_at(const Drawing *work, const Swell swell, Spot at) {
     int64_t sum = 0;
-    for (const Wave *wave = swell->waves; wave < swell->waves + WAVES; wave++) {
+    for (const Wave *wave = swell; wave < swell + WAVES; wave++) {
         uint64_t phase = (uint64_t)((wave->x * at.x + wave->y * at.y) / ONE + wave->phase);
         uint64_t step = phase % TURN * SINE_STEPS;
         const int32_t *sine = work->sines + step / TURN;
@@ -159,10 +157,10 @@ static int64_t swell_at(const Drawing *work, const Swell *swell, Spot at) {
 
 // Waves that are looked up at a place which other waves have moved, so that they swirl.
 static Vec3 random_amounts(const Drawing *work, Spot at) {
-    Spot moved = {at.x + swell_at(work, &work->warps[0], at) / 2,
-                  at.y + swell_at(work, &work->warps[1], at) / 2};
+    Spot moved = {at.x + swell_at(work, work->warps[0], at) / 2,
+                  at.y + swell_at(work, work->warps[1], at) / 2};
     return (Vec3){
-        {swell_at(work, &work->swells[0], moved), swell_at(work, &work->swells[1], moved), 0}};
+        {swell_at(work, work->swells[0], moved), swell_at(work, work->swells[1], moved), 0}};
 }
 
 // Wrapped edges need a whole number of turns across each side.
@@ -171,12 +169,11 @@ static int64_t whole_turns(int64_t rate, int64_t half_side) {
     return (rate + (rate < 0 ? -each : each) / 2) / each * each;
 }
 
-static Swell random_swell(const Drawing *work, Random *random) {
+static void draw_swell(const Drawing *work, Random *random, Swell swell) {
     // From half a turn to one and a half across the longer side; wrapped edges need one at least.
     bool wraps = work->spec->wraps;
     uint32_t least = wraps ? TURN * 3 / 8 : TURN / 4;
-    Swell swell;
-    for (Wave *wave = swell.waves; wave < swell.waves + WAVES; wave++) {
+    for (Wave *wave = swell; wave < swell + WAVES; wave++) {
         Direction along = direction_at(random_below(random, 4 * QUARTER_TURN));
         int64_t rate = least + random_below(random, TURN * 3 / 4 - least);
         *wave = (Wave){rate * along.x / UNIT_LENGTH, rate * along.y / UNIT_LENGTH,
@@ -185,7 +182,6 @@ static Swell random_swell(const Drawing *work, Random *random) {
         wave->x = whole_turns(wave->x, work->half.x);
         wave->y = whole_turns(wave->y, work->half.y);
     }
-    return swell;
 }
 
 static void draw_band(void *context, size_t band) {
@@ -242,8 +238,8 @@ void layout_draw(const RawGuide *raw, Vec3 axes[3], const GuideSpec *spec, const
                      ? linear_direction(work.image, spec->angle)
                      : direction_at(random_below(&random, 4 * QUARTER_TURN));
     for (int i = 0; is_random && i < 2; i++) {
-        work.swells[i] = random_swell(&work, &random);
-        work.warps[i] = random_swell(&work, &random);
+        draw_swell(&work, &random, work.swells[i]);
+        draw_swell(&work, &random, work.warps[i]);
     }
     for (int64_t i = 0; is_random && i <= SINE_STEPS; i++)
         work.sines[i] = direction_at(i * 4 * QUARTER_TURN / SINE_STEPS).y / (UNIT_LENGTH / ONE);

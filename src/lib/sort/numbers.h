@@ -1,4 +1,7 @@
-// Turns an array of numbers into points of integers, for vectors.c to project.
+// Turns an array of numbers into points of 16-bit integers, for vectors.c to project.
+//
+// Each float here comes from one exactly rounded operation, in a fixed order, and the build forbids
+// fusing them. So every machine finds the same points.
 #pragma once
 
 #include "base/array.h"
@@ -6,7 +9,7 @@
 #include "lib/sort/keys.h"
 #include "lib/sort/sort.h"
 
-// numbers.c reads a caller's array of numbers, whatever their type.
+// numbers.c
 
 // Whether a cell holds an item that has a value. One that is all NaN counts as an empty cell.
 bool numbers_are_in(const pixsort_array *array, size_t cell);
@@ -20,7 +23,7 @@ double numbers_length(const double *values, size_t count);
 // The mean distance between 4-neighbours that have a channel in common.
 bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *error);
 
-// mend.c mends a copy of the items, so that outliers and missing values do not decide the layout.
+// mend.c
 
 typedef struct {
     double least, most; // of the values that are known, or zero if none is
@@ -44,11 +47,7 @@ bool outliers_draw_in(const Items *items, Error *error);
 // Gives an item the missing values of the one that is most like it in the rest.
 bool missing_fill(const Items *items, Error *error);
 
-// quantise.c turns items of any numbers into points of 16-bit integers, within VECTOR_LENGTH of
-// zero.
-//
-// Each float here comes from one exactly rounded operation, in a fixed order, and the build forbids
-// fusing them. So every machine finds the same points.
+// quantise.c
 
 typedef struct {
     double low, range, mean, deviation; // ((value - low) / range - mean) / deviation is scaled
@@ -78,7 +77,7 @@ bool quantiser_make(Quantiser *quantiser, const pixsort_array *array, const pixs
                     const KeySpec *spec, Error *error);
 void quantiser_free(Quantiser *quantiser);
 
-// Threads may call this at once, each for a part of its own.
+// The point is within VECTOR_LENGTH of zero. Threads may call this at once, each for its own part.
 void quantise(const Quantiser *quantiser, size_t part, uint32_t item, int16_t *point);
 
 // Which of the arrays holds an item, and its cell there.

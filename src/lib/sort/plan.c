@@ -5,8 +5,8 @@
 #include <string.h>
 
 // Under a fade, blocks hold unlike pixels. Each finer level has to part those, so coarse levels
-// gain less, and a small radius would gather them in dimples. Wide windows cost more, so
-// there are fewer epochs.
+// gain less, and a small radius would gather them in dimples. Wide windows cost more, so there are
+// fewer epochs.
 //
 // The clean finish's wide goals hardly change and are soon met, so it saves passes. Its top level
 // does not, as a block that it left astray would stay as a blot. Below the top, heat would only add

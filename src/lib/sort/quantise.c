@@ -230,8 +230,7 @@ static void measure_part(void *context, size_t part) {
     uint32_t end = quantiser_part_start(quantiser, part + 1);
     for (uint32_t i = quantiser_part_start(quantiser, part); i < end; i++) {
         read_item(quantiser, i, CENTRED, row);
-        // A subnormal length may be rounded down by a third, which would put its point out of
-        // bounds.
+        // A subnormal length may be rounded down by a third, and its point be out of bounds.
         double length = numbers_length(row, quantiser->channels);
         quantiser->lengths[i] = length > 0 ? length + 0x1p-1074 : 0;
     }

@@ -220,7 +220,8 @@ static bool fit(SortJob *job, Descent *descent, double seconds, Error *error) {
         if (!estimate(descent, most, &expected, error)) return false;
         most = (uint32_t)MIN(LONGEST_SLICE_SECONDS * iters / expected, PIXSORT_MAX_ITERS);
         double growth = MIN(seconds / expected, MOST_GROWTH);
-        job_set_iters(job, (uint32_t)MAX(MIN(iters * growth, PIXSORT_MAX_ITERS), 1));
+        plan_for_iters(&job->plan, &job->found,
+                       (uint32_t)MAX(MIN(iters * growth, PIXSORT_MAX_ITERS), 1));
         if (iters == sort_job_passes(job) || (growth > 0.85 && growth < 1.15)) break;
     }
     return true;
@@ -228,7 +229,7 @@ static bool fit(SortJob *job, Descent *descent, double seconds, Error *error) {
 
 bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, Error *error) {
     if (!job_moves_pixels(job)) return true;
-    job_set_iters(job, FIRST_GUESS);
+    plan_for_iters(&job->plan, &job->found, FIRST_GUESS);
     Descent descent;
     bool ok = descent_begin(&descent, job, sorter, error) && fit(job, &descent, seconds, error);
     descent_end(&descent);

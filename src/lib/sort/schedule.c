@@ -88,8 +88,7 @@ static uint32_t epoch_bits(const Schedule *schedule, Random *random, uint32_t ep
     if (shrinking->spans_reach && random_below(random, 2)) return schedule->most_bits;
     uint32_t least =
         MAX(ceil_log2(divide_up(radius * shrinking->block_tenths / 10, RADIUS_UNIT)), LEAST_BITS);
-    // Where reaches vary, such partners are at any range. From 4/5 of the cliques, they fall to
-    // 1/5.
+    // Where reaches vary, such partners are at any range: in 4/5 of the cliques, falling to 1/5.
     uint32_t epochs = shrinking->epochs;
     if (schedule->mixes_trips && random_below(random, 5 * epochs) < 4 * epochs - 3 * epoch)
         return bits_of_any_trip(&schedule->grid, random, least + 1);
