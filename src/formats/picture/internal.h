@@ -68,9 +68,6 @@ static inline void sample_store(Image *image, size_t index, uint32_t value) {
         image->samples[index] = (uint8_t)value;
 }
 
-// Sets `count` pixels from index `first`, in RGB or RGBA.
-void samples_store(const Rgba *colours, size_t first, size_t count, Image *image);
-
 // Makes RGBA into RGB, laid over black. That also converts CMYK whose samples are inverted.
 void samples_flatten(Image *image);
 

@@ -9,23 +9,6 @@ void picture_free(Picture *picture) {
     picture->metadata = (Metadata){0};
 }
 
-void samples_store(const Rgba *colours, size_t first, size_t count, Image *image) {
-    size_t channels = image_channels(image);
-    uint8_t *at = image->samples + first * image_pixel_bytes(image);
-    if (image->depth == 8 && channels == 3) { // the usual format, with no tests
-        for (const Rgba *colour = colours; colour < colours + count; colour++, at += 3)
-            at[0] = channel_to_byte(colour->r), at[1] = channel_to_byte(colour->g),
-            at[2] = channel_to_byte(colour->b);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const uint16_t samples[] = {colours[i].r, colours[i].g, colours[i].b, colours[i].a};
-        for (size_t c = 0; c < MIN(channels, COUNT_OF(samples)); c++)
-            sample_store(image, (first + i) * channels + c,
-                         image->depth == 16 ? samples[c] : channel_to_byte(samples[c]));
-    }
-}
-
 void samples_flatten(Image *image) {
     uint32_t depth = image->depth, top = (1U << depth) - 1;
     for (size_t i = 0; i < image_pixels(image); i++) {

@@ -192,6 +192,23 @@ static void recolour(const Mapping *mapping, Rgba *colours, size_t count) {
         colours[i].g = colours[i].b = colours[i].r;
 }
 
+static void store(const Rgba *colours, size_t first, size_t count, Image *image) {
+    size_t channels = image_channels(image);
+    uint8_t *at = image->samples + first * image_pixel_bytes(image);
+    if (image->depth == 8 && channels == 3) { // the usual format, with no tests
+        for (const Rgba *colour = colours; colour < colours + count; colour++, at += 3)
+            at[0] = channel_to_byte(colour->r), at[1] = channel_to_byte(colour->g),
+            at[2] = channel_to_byte(colour->b);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint16_t samples[] = {colours[i].r, colours[i].g, colours[i].b, colours[i].a};
+        for (size_t c = 0; c < MIN(channels, COUNT_OF(samples)); c++)
+            sample_store(image, (first + i) * channels + c,
+                         image->depth == 16 ? samples[c] : channel_to_byte(samples[c]));
+    }
+}
+
 static void convert_part(void *context, size_t part) {
     const Job *job = context;
     size_t end = MIN((part + 1) * TASK_PIXELS, image_pixels(job->from));
@@ -200,7 +217,7 @@ static void convert_part(void *context, size_t part) {
         size_t count = MIN(end - first, CHUNK);
         image_read(job->from, first, count, colours);
         recolour(job->mapping, colours, count);
-        samples_store(colours, first, count, job->to);
+        store(colours, first, count, job->to);
     }
 }
 

@@ -83,7 +83,8 @@ static Layout find_layout(TIFF *tiff) {
     return layout;
 }
 
-// Gives the image its format, with CMYK as RGBA, or names what cannot be read.
+// Gives the image its format, with CMYK as RGBA and an index with alpha as grey, or names what
+// cannot be read.
 static const char *choose_format(TIFF *tiff, Layout layout, Image *image) {
     uint32_t model = layout.model, depth = image->depth;
     uint32_t number = tiff_short(tiff, TIFFTAG_SAMPLEFORMAT);
@@ -96,12 +97,13 @@ static const char *choose_format(TIFF *tiff, Layout layout, Image *image) {
     else if (model == PHOTOMETRIC_RGB || model == PHOTOMETRIC_YCBCR)
         image->colour = layout.alpha ? COLOUR_RGBA : COLOUR_RGB;
     else if (model == PHOTOMETRIC_PALETTE && depth <= 8)
-        image->colour = COLOUR_INDEXED;
+        image->colour = layout.alpha ? COLOUR_GREY_ALPHA : COLOUR_INDEXED;
     else if (model == PHOTOMETRIC_SEPARATED && tiff_short(tiff, TIFFTAG_INKSET) == INKSET_CMYK)
         image->colour = COLOUR_RGBA;
     else
         return "TIFF in this colour model";
-    bool narrow = image_channels(image) == 1 && (depth == 1 || depth == 2 || depth == 4);
+    bool narrow = (image_channels(image) == 1 || model == PHOTOMETRIC_PALETTE) &&
+                  (depth == 1 || depth == 2 || depth == 4);
     bool whole = layout.samples >= layout.colours;
     return whole && (narrow || depth == 8 || depth == 16) ? NULL : "TIFF of this depth";
 }
@@ -114,6 +116,20 @@ static void take_palette(TIFF *tiff, Image *image) {
     for (size_t i = 0; i < 4 * image->palette_size; i++) // old writers put 8 bits in the low byte
         image->palette[i / 4][i % 4] =
             i % 4 == 3 ? 255 : map[i % 4][i / 4] >> (highest > 255 ? 8 : 0);
+}
+
+// A PNG has no alpha beside an index, so the pairs become RGBA.
+static bool look_up_colours(Image *image, Error *error) {
+    Image full = {
+        .width = image->width, .height = image->height, .colour = COLOUR_RGBA, .depth = 8};
+    if (!image_allocate(&full, error)) return false;
+    for (size_t i = 0; i < image_pixels(image); i++) {
+        memcpy(full.samples + 4 * i, image->palette[image->samples[2 * i]], 3);
+        full.samples[4 * i + 3] = image->samples[2 * i + 1] * (255 / ((1U << image->depth) - 1));
+    }
+    image_free(image);
+    *image = full;
+    return true;
 }
 
 // Where one of a pixel's samples goes.
@@ -189,12 +205,12 @@ static bool read_ycbcr(TIFF *tiff, Image *image, Error *error) {
     return true;
 }
 
-// An image has no channel for an alpha beside CMYK or an index, so that waits in `alpha`.
+// An image has four channels at most, so the alpha of CMYK goes to `alpha`, and waits there.
 static bool read_samples(TIFF *tiff, Layout layout, Image *image, Image *alpha, Error *error) {
     Lane lanes[5], *last = lanes + layout.colours;
     for (uint32_t c = 0; c < layout.colours; c++) lanes[c] = (Lane){c, image, c};
     *last = (Lane){layout.alpha, image, layout.colours};
-    if (layout.alpha && layout.colours == image_channels(image)) {
+    if (layout.alpha && layout.model == PHOTOMETRIC_SEPARATED) {
         *alpha = (Image){.width = image->width, .height = image->height, .depth = image->depth};
         *last = (Lane){layout.alpha, alpha, 0};
         if (!image_allocate(alpha, error)) return false;
@@ -211,36 +227,31 @@ static void invert(Image *image, uint32_t colours) {
         for (size_t i = at; i < at + flipped; i++) image->samples[i] ^= flip;
 }
 
-// Makes the image RGBA, and frees `alpha`'s samples.
-static bool add_alpha(Image *image, Image *alpha, Error *error) {
-    enum { CHUNK = 256 };
-    Image full = {image->width, image->height, COLOUR_RGBA, .depth = MAX(image->depth, 8)};
-    if (!image_allocate(&full, error)) return false;
-    for (size_t first = 0; first < image_pixels(image); first += CHUNK) {
-        Rgba colours[CHUNK], greys[CHUNK];
-        size_t count = MIN(image_pixels(image) - first, CHUNK);
-        image_read(image, first, count, colours);
-        image_read(alpha, first, count, greys);
-        for (size_t i = 0; i < count; i++) colours[i].a = greys[i].r;
-        samples_store(colours, first, count, &full);
-    }
-    image_free(alpha);
-    image_free(image);
-    *image = full;
-    return true;
-}
-
 static bool read_pixels(TIFF *tiff, Layout layout, Image *image, Image *alpha, Error *error) {
     uint32_t model = layout.model;
     if (model == PHOTOMETRIC_YCBCR) return read_ycbcr(tiff, image, error);
     if (!read_samples(tiff, layout, image, alpha, error)) return false;
     if (model == PHOTOMETRIC_PALETTE) take_palette(tiff, image);
-    samples_pad_palette(image);
-    if (model == PHOTOMETRIC_PALETTE && layout.alpha && !add_alpha(image, alpha, error))
+    if (model == PHOTOMETRIC_PALETTE && layout.alpha && !look_up_colours(image, error))
         return false;
+    samples_pad_palette(image);
     if (layout.premultiplied) samples_unmultiply(image, alpha->samples ? alpha : image);
     if (model == PHOTOMETRIC_SEPARATED || model == PHOTOMETRIC_MINISWHITE)
         invert(image, layout.colours);
+    return true;
+}
+
+static bool add_alpha(Image *image, const Image *alpha, Error *error) {
+    Image full = *image;
+    full.colour = COLOUR_RGBA;
+    if (!image_allocate(&full, error)) return false;
+    size_t size = image_pixel_bytes(alpha);
+    for (size_t i = 0; i < image_pixels(image); i++) {
+        memcpy(full.samples + 4 * size * i, image->samples + 3 * size * i, 3 * size);
+        memcpy(full.samples + 4 * size * i + 3 * size, alpha->samples + size * i, size);
+    }
+    image_free(image);
+    *image = full;
     return true;
 }
 

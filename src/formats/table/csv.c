@@ -242,16 +242,22 @@ static bool is_formula(const char *label) {
            cell_meaning(field_of(label)).content != CONTENT_NUMBER;
 }
 
-static void print_label(const char *label, Bytes *file) {
+static void quote_label(const char *label, Bytes *file) {
     if (!bytes_reserve(file, 2 * strlen(label) + 3)) return;
-    bool has_quotes = !is_plain(label);
-    if (has_quotes) file->data[file->size++] = '"';
-    if (has_quotes && is_formula(label)) file->data[file->size++] = '\'';
+    file->data[file->size++] = '"';
+    if (is_formula(label)) file->data[file->size++] = '\'';
     for (; *label; label++) {
         if (*label == '"') file->data[file->size++] = '"';
         file->data[file->size++] = *label;
     }
-    if (has_quotes) file->data[file->size++] = '"';
+    file->data[file->size++] = '"';
+}
+
+static void print_label(const char *label, Bytes *file) {
+    if (is_plain(label))
+        bytes_append(file, label, strlen(label));
+    else
+        quote_label(label, file);
 }
 
 static void show_label(const char *label, Bytes *file) {
