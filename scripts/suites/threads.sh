@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The host's threads under ThreadSanitizer: the pool, contexts on several threads, batches, signals,
-# sheets, clips and animations. The pins take the pool through every mode.
+# sheets, clips and animations. The recipes' pictures are large enough for the pool to share out.
 
 fetch() { install_for_sanitizers; }
 
@@ -9,7 +9,9 @@ run() {
         "-Dwerror=$strict"
     # Tests ask for too much memory on purpose, and start threads in a forked child.
     export TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:die_after_fork=0
-    run_tests threads --timeout-multiplier 4 --suite base --suite library --suite pins
+    # A race goes unreported if its first access has left the history, which a long body overruns.
+    TSAN_OPTIONS+=:history_size=64
+    run_tests threads --timeout-multiplier 4 --suite={base,library,pins,manual}
     local named=(cli_{batches,long_runs,tiles,sequences,animation})
     # Meson passes over a name that it does not know.
     (($(meson test -C "$root/build/threads" --list "${named[@]}" | grep -c cli_) == ${#named[@]})) ||
