@@ -15,10 +15,4 @@ TEST(a_long_message_is_cut) {
     assert_int_equal(strlen(error.message), sizeof error.message - 1);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_message_can_quote_the_one_it_replaces),
-        cmocka_unit_test(a_long_message_is_cut),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

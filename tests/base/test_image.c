@@ -115,14 +115,4 @@ TEST(permuting_moves_every_size_of_pixel) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_size_limits_are_exact),
-        cmocka_unit_test(a_refused_or_freed_image_can_be_freed),
-        cmocka_unit_test(permuting_moves_every_size_of_pixel),
-        cmocka_unit_test(every_format_reads_at_sixteen_bits),
-        cmocka_unit_test(only_the_whole_clear_colour_is_transparent),
-        cmocka_unit_test(permuting_moves_whole_pixels),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -73,16 +73,4 @@ TEST(draws_for_consecutive_purposes_are_even) {
     for (size_t i = 0; i < BOUND; i++) assert_in_range(counts[i], EACH - 400, EACH + 400);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(square_roots_round_down),
-        cmocka_unit_test(cube_roots_round_down),
-        cmocka_unit_test(logarithms_are_right_to_their_last_bit_or_two),
-        cmocka_unit_test(powers_are_right_to_nine_digits),
-        cmocka_unit_test(powers_of_two_are_exact),
-        cmocka_unit_test(a_radius_survives_the_round_trip),
-        cmocka_unit_test(directions_are_right_to_eight_digits_and_exact_along_the_axes),
-        cmocka_unit_test(draws_for_consecutive_purposes_are_even),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -178,16 +178,6 @@ TEST(idle_workers_end_and_others_start) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_index_is_visited_once),
-        cmocka_unit_test(loops_can_nest),
-        cmocka_unit_test(a_body_has_a_large_stack),
-        cmocka_unit_test(the_count_of_threads_can_be_set),
-        cmocka_unit_test(a_waiting_caller_helps_with_inner_loops),
-        cmocka_unit_test(loops_can_come_from_several_threads),
-        cmocka_unit_test(a_forked_child_starts_threads_of_its_own),
-        cmocka_unit_test(idle_workers_end_and_others_start),
-    };
     parallel_set_threads(5); // so that the tests mean the same on any machine
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_listed(NULL, NULL);
 }

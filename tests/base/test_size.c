@@ -29,12 +29,4 @@ TEST(an_overflowing_size_is_refused) {
     assert_says(error.message, "out of memory");
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(division_rounds_up),
-        cmocka_unit_test(logarithms_round_up),
-        cmocka_unit_test(no_items_is_not_a_failure),
-        cmocka_unit_test(an_overflowing_size_is_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

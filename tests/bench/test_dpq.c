@@ -70,14 +70,4 @@ TEST(one_colour_has_no_quality) {
     assert_true(isnan(quality_of(greys(2, 2, (uint8_t[]){7, 7, 7, 7}))));
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_gradient_is_perfect_whether_counted_or_sampled),
-        cmocka_unit_test(three_greys_worked_by_hand),
-        cmocka_unit_test(gains_are_joined_by_their_sixteenth_powers),
-        cmocka_unit_test(transparent_pixels_count_for_nothing),
-        cmocka_unit_test(noise_is_far_from_ordered),
-        cmocka_unit_test(one_colour_has_no_quality),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -32,10 +32,4 @@ TEST(levels_are_evenly_spread) {
     image_free(&image);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_colour_comes_once),
-        cmocka_unit_test(levels_are_evenly_spread),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

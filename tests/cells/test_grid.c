@@ -64,11 +64,4 @@ TEST(an_invisible_image_is_refused) {
     image_free(&image);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_format_gives_its_colours_in_order),
-        cmocka_unit_test(a_grid_too_tall_is_refused_with_a_width_that_fits),
-        cmocka_unit_test(an_invisible_image_is_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -102,14 +102,4 @@ TEST(each_framing_puts_a_mask_where_it_says) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_opaque_white_moves),
-        cmocka_unit_test(every_format_is_read_to_the_last_pixel),
-        cmocka_unit_test(a_fade_of_the_right_size_is_taken_exactly),
-        cmocka_unit_test(a_scaled_fade_keeps_its_black),
-        cmocka_unit_test(a_small_ramp_enlarges_with_no_step),
-        cmocka_unit_test(each_framing_puts_a_mask_where_it_says),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

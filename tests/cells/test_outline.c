@@ -174,14 +174,4 @@ TEST(softening_moves_no_pixel_across_the_outline) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(fitted_lettering_has_no_nubs_or_steps),
-        cmocka_unit_test(faint_lettering_is_not_lost_beside_an_opaque_speck),
-        cmocka_unit_test(a_fitted_rectangle_has_no_hole_or_notch),
-        cmocka_unit_test(an_enlarged_mask_has_a_smooth_outline),
-        cmocka_unit_test(a_hard_slope_enlarges_as_a_line),
-        cmocka_unit_test(softening_moves_no_pixel_across_the_outline),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

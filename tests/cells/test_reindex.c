@@ -41,10 +41,4 @@ TEST(equal_entries_stay_apart) {
     image_free(&image);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_new_order_looks_the_same_at_every_depth),
-        cmocka_unit_test(equal_entries_stay_apart),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -33,10 +33,4 @@ TEST(the_size_limit_holds) {
     image_free(&image);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_pixel_becomes_a_square),
-        cmocka_unit_test(the_size_limit_holds),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

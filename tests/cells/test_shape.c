@@ -187,17 +187,4 @@ TEST(a_shape_that_would_be_too_large_is_refused) {
     image_free(&shape);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_area_is_by_alpha_or_else_by_white),
-        cmocka_unit_test(an_opaque_dark_rectangle_is_a_shape_only_with_alpha),
-        cmocka_unit_test(unequal_counts_are_refused_with_both),
-        cmocka_unit_test(no_format_loses_anything),
-        cmocka_unit_test(a_clear_colour_past_the_depth_is_not_used),
-        cmocka_unit_test(a_fitted_disc_is_still_a_disc),
-        cmocka_unit_test(translucent_pixels_make_the_rim),
-        cmocka_unit_test(any_count_fits_any_shape),
-        cmocka_unit_test(a_shape_that_would_be_too_large_is_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

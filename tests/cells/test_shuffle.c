@@ -57,11 +57,4 @@ TEST(the_seed_decides) {
     assert_memory_not_equal(origins[0], origins[2], sizeof origins[0]);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_movable_pixels_trade_places),
-        cmocka_unit_test(every_order_is_as_likely),
-        cmocka_unit_test(the_seed_decides),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

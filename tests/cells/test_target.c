@@ -217,19 +217,4 @@ TEST(any_format_is_framed_in_any_way) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(at_its_own_size_a_picture_is_only_laid_on_black),
-        cmocka_unit_test(the_middle_is_kept_and_the_ends_are_cut),
-        cmocka_unit_test(shrinking_averages_fine_detail),
-        cmocka_unit_test(any_size_covers_any_other),
-        cmocka_unit_test(scaling_is_within_a_level_of_the_exact_filter),
-        cmocka_unit_test(every_build_gives_the_same_bytes),
-        cmocka_unit_test(sixteen_bits_survive_scaling),
-        cmocka_unit_test(bars_have_the_mean_of_their_edge_or_ask_for_nothing),
-        cmocka_unit_test(a_guide_of_the_right_size_is_taken_exactly),
-        cmocka_unit_test(the_clear_ground_of_a_sketch_tints_nothing),
-        cmocka_unit_test(any_format_is_framed_in_any_way),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -161,15 +161,4 @@ TEST(every_format_gives_its_own_colours) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_glide_runs_from_the_start_to_the_permuted_tiles_in_every_format),
-        cmocka_unit_test(a_tile_glides_whole_and_steadily_and_passes_behind_one_that_stays),
-        cmocka_unit_test(looks_do_not_depend_on_the_format_or_on_hidden_colours),
-        cmocka_unit_test(tiles_of_one_mean_differ_by_their_pattern_and_their_grain),
-        cmocka_unit_test(a_sheet_has_the_fewest_rows_and_is_near_square),
-        cmocka_unit_test(a_thumbnail_averages_fine_detail_and_takes_no_tint_from_what_is_hidden),
-        cmocka_unit_test(every_format_gives_its_own_colours),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

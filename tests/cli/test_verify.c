@@ -96,12 +96,4 @@ TEST(in_place_no_pixel_may_move) {
     assert_says(verdict.line, "4x1");
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(order_size_and_encoding_do_not_matter),
-        cmocka_unit_test(any_one_bit_matters),
-        cmocka_unit_test(counts_matter_and_hidden_colours_do_not),
-        cmocka_unit_test(in_place_no_pixel_may_move),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -245,10 +245,4 @@ TEST(a_failure_at_any_call_is_reported_and_leaves_nothing_behind) {
     scene_free(&scene);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_second_device_gives_the_same_permutation),
-        cmocka_unit_test(a_failure_at_any_call_is_reported_and_leaves_nothing_behind),
-    };
-    return cmocka_run_group_tests(tests, device_setup, device_teardown);
-}
+int main(void) { return run_listed(device_setup, device_teardown); }

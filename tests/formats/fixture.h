@@ -16,7 +16,7 @@
 #define EXPECT(condition) CHECK(condition, "%s (last error: %s)", #condition, problem.message)
 
 // Each test runs in an empty folder of its own.
-#define IN_SCRATCH(name) cmocka_unit_test_setup_teardown(name, enter_scratch, leave_scratch)
+#define SCRATCH_TEST(name) TEST_BETWEEN(name, enter_scratch, leave_scratch)
 int enter_scratch(void **state);
 int leave_scratch(void **state);
 

@@ -50,7 +50,7 @@ static void assert_libpng_sees(const char *path, const Image *image) {
     image_free(&judged);
 }
 
-TEST(libpng_reads_what_is_written) {
+SCRATCH_TEST(libpng_reads_what_is_written) {
     for (size_t k = 0; k < KIND_COUNT; k++) {
         Image image = make_image(k % 5 == 4 ? 1001 : 19, 1100, kinds[k], k);
         EXPECT(save_image(&image, &(SaveOptions){.path = "out.png", .comment = "a"}, &problem));
@@ -78,7 +78,7 @@ static void encode_interlaced(const char *path, const Image *image) {
     EXPECT(fclose(file) == 0);
 }
 
-TEST(interlaced_files_from_libpng_are_read) {
+SCRATCH_TEST(interlaced_files_from_libpng_are_read) {
     for (size_t k = 0; k < KIND_COUNT; k++)
         for (uint32_t side = 1; side < 12 && !kinds[k].keyed && kinds[k].colour != COLOUR_INDEXED;
              side++) {
@@ -92,7 +92,7 @@ TEST(interlaced_files_from_libpng_are_read) {
         }
 }
 
-TEST(pngsuite_comes_through_and_its_corrupt_files_are_refused) {
+SCRATCH_TEST(pngsuite_comes_through_and_its_corrupt_files_are_refused) {
     const char *folder = getenv("PIXSORT_PNGSUITE");
     if (!folder || !*folder) {
         print_message("PngSuite is skipped: set PIXSORT_PNGSUITE to its folder's absolute path\n");
@@ -122,11 +122,4 @@ TEST(pngsuite_comes_through_and_its_corrupt_files_are_refused) {
     assert_int_equal(corrupt, 14);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(libpng_reads_what_is_written),
-        IN_SCRATCH(interlaced_files_from_libpng_are_read),
-        IN_SCRATCH(pngsuite_comes_through_and_its_corrupt_files_are_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

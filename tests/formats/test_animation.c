@@ -46,7 +46,7 @@ static void assert_apng(const Bytes *apng, uint32_t declared, uint32_t made, Kin
     assert_int_equal(frames, declared);
 }
 
-TEST(an_apng_is_valid_whether_whole_or_cut_short) {
+SCRATCH_TEST(an_apng_is_valid_whether_whole_or_cut_short) {
     for (uint32_t k = 0; k < KIND_COUNT; k++) {
         record("a.apng", 4, 1 + k % 4, kinds[k]);
         Bytes apng = get_file("a.apng");
@@ -55,7 +55,7 @@ TEST(an_apng_is_valid_whether_whole_or_cut_short) {
     }
 }
 
-TEST(an_apng_cut_short_in_a_pipe_keeps_its_promised_count) {
+SCRATCH_TEST(an_apng_cut_short_in_a_pipe_keeps_its_promised_count) {
     EXPECT(mkfifo("pipe.apng", 0600) == 0);
     int reader = open("pipe.apng", O_RDONLY | O_NONBLOCK);
     EXPECT(reader >= 0);
@@ -66,7 +66,7 @@ TEST(an_apng_cut_short_in_a_pipe_keeps_its_promised_count) {
     assert_apng(&(Bytes){.data = data, .size = (size_t)size}, 5, 2, RGB8);
 }
 
-TEST(y4m_has_the_standard_values_on_black) {
+SCRATCH_TEST(y4m_has_the_standard_values_on_black) {
     uint8_t rgba[] = {255, 255, 255, 255, 255, 0, 0,   255, 0,   0,
                       255, 255, 9,   99,  199, 0, 255, 255, 255, 128};
     Image frame = {.width = 5, .height = 1, .colour = COLOUR_RGBA, .depth = 8, .samples = rgba};
@@ -79,7 +79,7 @@ TEST(y4m_has_the_standard_values_on_black) {
     assert_file_is("a.Y4M", "YUV4MPEG2 W5 H1 F30:1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n" FRAME FRAME);
 }
 
-TEST(numbered_frames_are_stills_in_a_new_folder) {
+SCRATCH_TEST(numbered_frames_are_stills_in_a_new_folder) {
     record("a/b/%03d.png", 9, 3, RGB8);
     assert_int_equal(count_files("a/b"), 3);
     Picture picture;
@@ -90,7 +90,7 @@ TEST(numbered_frames_are_stills_in_a_new_folder) {
     image_free(&last);
 }
 
-TEST(patterns_are_parsed_and_stems_are_only_text) {
+SCRATCH_TEST(patterns_are_parsed_and_stems_are_only_text) {
     static const char *const good[][2] = {{"%d.png", "123.png"},
                                           {"%02d.PNG", "123.PNG"},
                                           {"%%%010d%%.png", "%0000000123%.png"},
@@ -114,7 +114,7 @@ TEST(patterns_are_parsed_and_stems_are_only_text) {
     }
 }
 
-TEST(an_empty_or_discarded_recording_leaves_nothing) {
+SCRATCH_TEST(an_empty_or_discarded_recording_leaves_nothing) {
     record("a.apng", 3, 0, RGB8);
     Image frame = make_image(2, 2, RGB8, 0), other = make_image(3, 2, RGB8, 0);
     Animation *animation =
@@ -130,14 +130,4 @@ TEST(an_empty_or_discarded_recording_leaves_nothing) {
     image_free(&other);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(an_apng_is_valid_whether_whole_or_cut_short),
-        IN_SCRATCH(an_apng_cut_short_in_a_pipe_keeps_its_promised_count),
-        IN_SCRATCH(y4m_has_the_standard_values_on_black),
-        IN_SCRATCH(numbered_frames_are_stills_in_a_new_folder),
-        IN_SCRATCH(patterns_are_parsed_and_stems_are_only_text),
-        IN_SCRATCH(an_empty_or_discarded_recording_leaves_nothing),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -50,7 +50,7 @@ static const Case cases[] = {
     {12, 1, 0, 2, {0}, 6, "\x80...\x7f...", {12, 11, 10, 255, 15, 14, 13, 255}},
 };
 
-TEST(every_header_and_depth_gives_its_colours_unless_it_is_cut) {
+SCRATCH_TEST(every_header_and_depth_gives_its_colours_unless_it_is_cut) {
     for (const Case *c = cases; c < cases + COUNT_OF(cases); c++) {
         Bytes file = bmp_of(c);
         Picture picture = read_bytes(&file);
@@ -71,7 +71,7 @@ TEST(every_header_and_depth_gives_its_colours_unless_it_is_cut) {
     }
 }
 
-TEST(profile_and_density_carry_over) {
+SCRATCH_TEST(profile_and_density_carry_over) {
     uint8_t profile[200] = {[3] = sizeof profile, [16] = 'R', 'G', 'B', ' '};
     Bytes file = bmp_of(&cases[1]);
     store32le(file.data + 38, 2835);
@@ -87,7 +87,7 @@ TEST(profile_and_density_carry_over) {
     bytes_free(&file);
 }
 
-TEST(runs_literals_and_moves_give_their_indices_unless_they_are_cut) {
+SCRATCH_TEST(runs_literals_and_moves_give_their_indices_unless_they_are_cut) {
     static const struct {
         uint32_t bits, method, size;
         char data[24];
@@ -119,7 +119,7 @@ TEST(runs_literals_and_moves_give_their_indices_unless_they_are_cut) {
     }
 }
 
-TEST(compressed_and_oversized_files_are_refused_from_the_header) {
+SCRATCH_TEST(compressed_and_oversized_files_are_refused_from_the_header) {
     Bytes file = bmp_of(&(Case){40, 24, 1, 2, .gap = 0});
     assert_refused(file.data, 54, "BMP with this compression");
     file.data[28] = 1, file.data[30] = 3; // which to OS/2 is fax coding
@@ -129,12 +129,4 @@ TEST(compressed_and_oversized_files_are_refused_from_the_header) {
     bytes_free(&file);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_header_and_depth_gives_its_colours_unless_it_is_cut),
-        IN_SCRATCH(profile_and_density_carry_over),
-        IN_SCRATCH(runs_literals_and_moves_give_their_indices_unless_they_are_cut),
-        IN_SCRATCH(compressed_and_oversized_files_are_refused_from_the_header),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

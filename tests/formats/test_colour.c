@@ -46,7 +46,7 @@ static void assert_looks(Picture *picture, int red, int green, int blue, const c
     picture_free(picture);
 }
 
-TEST(a_pngs_chunks_count_in_the_order_of_the_specification) {
+SCRATCH_TEST(a_pngs_chunks_count_in_the_order_of_the_specification) {
     static const uint32_t usual[] = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000},
                           adobe[] = {31270, 32900, 64000, 33000, 21000, 71000, 15000, 6000},
                           senseless[8] = {0};
@@ -90,7 +90,7 @@ static int srgb_of_light(uint16_t sample) {
                        (light < 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055));
 }
 
-TEST(every_kind_of_picture_is_converted_and_keeps_its_alpha) {
+SCRATCH_TEST(every_kind_of_picture_is_converted_and_keeps_its_alpha) {
     for (size_t k = 0; k < KIND_COUNT; k++) {
         Picture picture = {.image = make_image(k % 8 ? 30 : 3000, 24, kinds[k], k),
                            .metadata.grey = !(kinds[k].colour & COLOUR_RGB)};
@@ -111,7 +111,7 @@ TEST(every_kind_of_picture_is_converted_and_keeps_its_alpha) {
     }
 }
 
-TEST(an_srgb_profile_changes_nothing_whatever_its_rounding) {
+SCRATCH_TEST(an_srgb_profile_changes_nothing_whatever_its_rounding) {
     cmsHPROFILE rounded = cmsCreate_sRGBProfile();
     cmsWriteTag(rounded, cmsSigRedColorantTag, &(cmsCIEXYZ){0.4362, 0.2224, 0.0139});
     Picture picture = dot(BRICK, COLOUR_RGB, 8), plain = {0};
@@ -123,7 +123,7 @@ TEST(an_srgb_profile_changes_nothing_whatever_its_rounding) {
     picture_free(&picture);
 }
 
-TEST(a_picture_is_put_in_the_space_and_depth_of_another) {
+SCRATCH_TEST(a_picture_is_put_in_the_space_and_depth_of_another) {
     Picture red = dot((uint8_t[]){207, 68, 45}, COLOUR_RGB, 8), wide = dot(BRICK, COLOUR_RGB, 8);
     Picture mid = dot((uint8_t[]){128, 128, 128}, COLOUR_RGB, 8),
             grey = dot(BRICK, COLOUR_GREY, 16);
@@ -139,7 +139,7 @@ TEST(a_picture_is_put_in_the_space_and_depth_of_another) {
     picture_free(&red), picture_free(&wide), picture_free(&mid), picture_free(&grey);
 }
 
-TEST(a_profile_that_only_reads_is_no_destination) {
+SCRATCH_TEST(a_profile_that_only_reads_is_no_destination) {
     Picture picture = dot(BRICK, COLOUR_RGB, 8), scan = dot(BRICK, COLOUR_RGB, 8);
     add_profile(&picture, adobe_rgb());
     add_profile(&scan, table_profile(cmsSigRgbData));
@@ -151,7 +151,7 @@ TEST(a_profile_that_only_reads_is_no_destination) {
 }
 
 // There are more of these than are ever kept.
-TEST(a_damaged_profile_is_ignored_with_a_warning) {
+SCRATCH_TEST(a_damaged_profile_is_ignored_with_a_warning) {
     for (size_t size = 1; size < 330; size += 3) {
         Picture picture = dot(BRICK, COLOUR_RGB, 8);
         Bytes profile = adobe_rgb();
@@ -193,7 +193,7 @@ static Picture read_with_profile(Bytes file, Bytes profile) {
     return picture;
 }
 
-TEST(a_cmyk_jpeg_goes_through_its_profile) {
+SCRATCH_TEST(a_cmyk_jpeg_goes_through_its_profile) {
     static const uint8_t cyan[] = {0, 255, 255, 255};
     for (J_COLOR_SPACE space = JCS_CMYK; space <= JCS_YCCK; space++) {
         Picture picture =
@@ -206,7 +206,7 @@ TEST(a_cmyk_jpeg_goes_through_its_profile) {
 }
 
 // In the perceptual table alone, the darkest ink has a lightness of 20.
-TEST(cmyk_is_perceptual_and_its_darkest_ink_is_black) {
+SCRATCH_TEST(cmyk_is_perceptual_and_its_darkest_ink_is_black) {
     static const uint8_t inks[][4] = {{0, 255, 255, 255}, {0, 0, 0, 0}, {255, 255, 255, 255}};
     static const int looks[] = {111, 0, 255};
     for (size_t i = 0; i < COUNT_OF(inks); i++) {
@@ -223,7 +223,7 @@ TEST(cmyk_is_perceptual_and_its_darkest_ink_is_black) {
     }
 }
 
-TEST(a_grey_jpeg_loses_a_colour_profile_with_a_warning_unless_it_is_srgb) {
+SCRATCH_TEST(a_grey_jpeg_loses_a_colour_profile_with_a_warning_unless_it_is_srgb) {
     static const uint8_t grey[] = {128};
     Picture picture = read_with_profile(flat_jpeg(grey, COLOUR_GREY, JCS_GRAYSCALE), adobe_rgb());
     assert_looks(&picture, 128, 128, 128, "does not fit");
@@ -247,7 +247,7 @@ static Bytes camera_jpeg(uint32_t space, const char *index) {
     return file;
 }
 
-TEST(a_cameras_exif_may_state_adobe_rgb) {
+SCRATCH_TEST(a_cameras_exif_may_state_adobe_rgb) {
     static const struct {
         uint32_t space;
         const char *index;
@@ -268,18 +268,4 @@ TEST(a_cameras_exif_may_state_adobe_rgb) {
     assert_looks(&embedded, BRICK[0], BRICK[1], BRICK[2], NULL);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(a_pngs_chunks_count_in_the_order_of_the_specification),
-        IN_SCRATCH(every_kind_of_picture_is_converted_and_keeps_its_alpha),
-        IN_SCRATCH(an_srgb_profile_changes_nothing_whatever_its_rounding),
-        IN_SCRATCH(a_picture_is_put_in_the_space_and_depth_of_another),
-        IN_SCRATCH(a_profile_that_only_reads_is_no_destination),
-        IN_SCRATCH(a_damaged_profile_is_ignored_with_a_warning),
-        IN_SCRATCH(a_cmyk_jpeg_goes_through_its_profile),
-        IN_SCRATCH(cmyk_is_perceptual_and_its_darkest_ink_is_black),
-        IN_SCRATCH(a_grey_jpeg_loses_a_colour_profile_with_a_warning_unless_it_is_srgb),
-        IN_SCRATCH(a_cameras_exif_may_state_adobe_rgb),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

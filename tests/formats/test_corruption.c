@@ -22,7 +22,7 @@ static void corrupt(Bytes file, size_t rounds) {
     bytes_free(&file);
 }
 
-TEST(damaged_pngs_are_refused_or_come_through_whole) {
+SCRATCH_TEST(damaged_pngs_are_refused_or_come_through_whole) {
     for (size_t k = 0; k < KIND_COUNT; k++) {
         Image image = make_image(9, 8, kinds[k], k);
         Bytes png = png_of(&image, NULL), exif = exif_of(6, 72);
@@ -34,7 +34,7 @@ TEST(damaged_pngs_are_refused_or_come_through_whole) {
     }
 }
 
-TEST(damaged_jpegs_are_refused_or_come_through_whole) {
+SCRATCH_TEST(damaged_jpegs_are_refused_or_come_through_whole) {
     Image image = make_image(20, 17, RGB8, 0);
     Bytes jpeg = jpeg_of(&image), exif = exif_of(8, 72);
     insert_segment(&jpeg, 0xe1, exif.data, exif.size);
@@ -43,7 +43,7 @@ TEST(damaged_jpegs_are_refused_or_come_through_whole) {
     image_free(&image);
 }
 
-TEST(damaged_gifs_and_bmps_are_refused_or_come_through_whole) {
+SCRATCH_TEST(damaged_gifs_and_bmps_are_refused_or_come_through_whole) {
     static const char gif[] = "GIF89a\3\0\1\0\x80\0\0abcdef!\xf9\4\1\0\0\1\0"
                               ",\1\0\0\0\2\0\1\0\0\7\4\x80\0\1\x81\0;";
     static const uint8_t bmp[70] = {'B',      'M',      [10] = 62, [14] = 40, [18] = 3,
@@ -55,7 +55,7 @@ TEST(damaged_gifs_and_bmps_are_refused_or_come_through_whole) {
     corrupt(files[1], 1000);
 }
 
-TEST(damaged_palettes_are_refused_or_come_through_whole) {
+SCRATCH_TEST(damaged_palettes_are_refused_or_come_through_whole) {
     static const char *const texts[] = {
         "; a\n#ff8800 b\r\n0011AA\n#123\n", "JASC-PAL\r\n0100\r\n2\r\n1 2 3\r\n4 5 6 7\r\n",
         "GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 4 b\n0 0 0 0\n"};
@@ -75,7 +75,7 @@ TEST(damaged_palettes_are_refused_or_come_through_whole) {
     image_free(&image);
 }
 
-TEST(damaged_tables_are_refused_or_come_through_whole) {
+SCRATCH_TEST(damaged_tables_are_refused_or_come_through_whole) {
     static const char *const texts[] = {
         "Title\r\n,x,y\r\n\"a,\"\"b\",1.5,2e3\r\nc,-3,4\r\nd,5,6\r\n", "sep=;\n1,5;2\n3;4\n5;6\n",
         "\x93NUMPY\1\1<"};
@@ -86,13 +86,4 @@ TEST(damaged_tables_are_refused_or_come_through_whole) {
     for (size_t i = 0; i < COUNT_OF(texts); i++) corrupt(files[i], 1000);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(damaged_pngs_are_refused_or_come_through_whole),
-        IN_SCRATCH(damaged_jpegs_are_refused_or_come_through_whole),
-        IN_SCRATCH(damaged_gifs_and_bmps_are_refused_or_come_through_whole),
-        IN_SCRATCH(damaged_palettes_are_refused_or_come_through_whole),
-        IN_SCRATCH(damaged_tables_are_refused_or_come_through_whole),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

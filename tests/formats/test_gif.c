@@ -39,7 +39,7 @@ static void assert_gif(Bytes *file, const char *indices, const char *palette, si
 
 #define OPAQUE "abc\377def\377ghi\377jkl\377"
 
-TEST(indices_and_palette_are_kept) {
+SCRATCH_TEST(indices_and_palette_are_kept) {
     Bytes file = start_gif(3, 2);
     add_frame(&file, "\0\0\3\2", false, NULL, "012321");
     assert_gif(&file, "012321", OPAQUE, 4);
@@ -51,7 +51,7 @@ TEST(indices_and_palette_are_kept) {
     assert_gif(&file, "102", "mno\377pqr\377\0\0\0\377", 3);
 }
 
-TEST(transparency_and_the_canvas_around_a_frame_are_clear) {
+SCRATCH_TEST(transparency_and_the_canvas_around_a_frame_are_clear) {
     Bytes file = start_gif(3, 2);
     add_frame(&file, "\1\1\2\1", false, NULL, "03");
     assert_gif(&file, "444403", OPAQUE "\0\0\0\0", 5);
@@ -61,7 +61,7 @@ TEST(transparency_and_the_canvas_around_a_frame_are_clear) {
     assert_gif(&file, "103", "abc\377def\0ghi\377jkl\377", 4);
 }
 
-TEST(a_profile_carries_over) {
+SCRATCH_TEST(a_profile_carries_over) {
     uint8_t block[216] = "!\xff\x0bICCRGBG1012\xc8\0\0\0\xc8            RGB ";
     Bytes file = start_gif(1, 1);
     add_frame(&file, "\0\0\1\1", false, NULL, "0");
@@ -72,7 +72,7 @@ TEST(a_profile_carries_over) {
     bytes_free(&file);
 }
 
-TEST(cut_oversized_and_animated_files_are_refused) {
+SCRATCH_TEST(cut_oversized_and_animated_files_are_refused) {
     Bytes file = start_gif(3, 2);
     add_frame(&file, "\0\0\3\2", false, "mnopqr", "01010");
     assert_refused(file.data, file.size, "cut short");
@@ -86,12 +86,4 @@ TEST(cut_oversized_and_animated_files_are_refused) {
     bytes_free(&file);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(indices_and_palette_are_kept),
-        IN_SCRATCH(transparency_and_the_canvas_around_a_frame_are_clear),
-        IN_SCRATCH(a_profile_carries_over),
-        IN_SCRATCH(cut_oversized_and_animated_files_are_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -3,7 +3,7 @@
 
 #include <sys/wait.h>
 
-TEST(every_orientation_is_applied_from_either_side_of_the_pixels) {
+SCRATCH_TEST(every_orientation_is_applied_from_either_side_of_the_pixels) {
     // The stored rows are abc and def. Orientations 0 and 9 are invalid.
     static const char *const upright[] = {"abcdef", "abcdef", "cbafed", "fedcba", "defabc",
                                           "adbecf", "daebfc", "fcebda", "cfbead", "abcdef"};
@@ -21,7 +21,7 @@ TEST(every_orientation_is_applied_from_either_side_of_the_pixels) {
     }
 }
 
-TEST(a_turned_jpeg_states_its_upright_size_before_decoding) {
+SCRATCH_TEST(a_turned_jpeg_states_its_upright_size_before_decoding) {
     Image image = make_image(40, 19, RGB8, 0);
     Bytes jpeg = jpeg_of(&image), exif = exif_of(6, 0);
     Picture stored = read_bytes(&jpeg), turned;
@@ -43,7 +43,7 @@ TEST(a_turned_jpeg_states_its_upright_size_before_decoding) {
     image_free(&image);
 }
 
-TEST(stdin_is_read_to_its_end_in_any_portions) {
+SCRATCH_TEST(stdin_is_read_to_its_end_in_any_portions) {
     Image image = make_image(50, 50, RGB8, 0);
     Bytes png = png_of(&image, NULL);
     int ends[2], saved = dup(STDIN_FILENO), status = -1;
@@ -76,7 +76,7 @@ static void copy_picture(void *context, size_t index) {
     picture_free(&picture);
 }
 
-TEST(threads_reading_and_writing_at_once_give_the_same_files) {
+SCRATCH_TEST(threads_reading_and_writing_at_once_give_the_same_files) {
     Image image = make_image(600, 600, RGB8, 0);
     Bytes png = png_of(&image, NULL), jpeg = jpeg_of(&image);
     Picture decoded = read_bytes(&jpeg);
@@ -98,7 +98,7 @@ TEST(threads_reading_and_writing_at_once_give_the_same_files) {
     image_free(&image);
 }
 
-TEST(other_formats_are_refused_by_name) {
+SCRATCH_TEST(other_formats_are_refused_by_name) {
     static const struct {
         char start[24];
         const char *message;
@@ -117,7 +117,7 @@ TEST(other_formats_are_refused_by_name) {
     assert_refused("", 0, "empty");
 }
 
-TEST(a_missing_file_and_a_folder_are_told_apart) {
+SCRATCH_TEST(a_missing_file_and_a_folder_are_told_apart) {
     Picture picture;
     assert_false(input_read("missing.png", &picture, &problem));
     assert_says("No such file");
@@ -125,7 +125,7 @@ TEST(a_missing_file_and_a_folder_are_told_apart) {
     assert_says("Is a directory");
 }
 
-TEST(an_output_name_gives_its_format) {
+SCRATCH_TEST(an_output_name_gives_its_format) {
     static const struct {
         const char *path;
         Format otherwise, format;
@@ -144,15 +144,4 @@ TEST(an_output_name_gives_its_format) {
     assert_says(".png");
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_orientation_is_applied_from_either_side_of_the_pixels),
-        IN_SCRATCH(a_turned_jpeg_states_its_upright_size_before_decoding),
-        IN_SCRATCH(stdin_is_read_to_its_end_in_any_portions),
-        IN_SCRATCH(threads_reading_and_writing_at_once_give_the_same_files),
-        IN_SCRATCH(other_formats_are_refused_by_name),
-        IN_SCRATCH(a_missing_file_and_a_folder_are_told_apart),
-        IN_SCRATCH(an_output_name_gives_its_format),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

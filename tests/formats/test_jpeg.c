@@ -28,7 +28,7 @@ static void assert_density(const Bytes *jpeg, uint32_t across, uint32_t down, ui
     picture_free(&picture);
 }
 
-TEST(trailing_data_thumbnails_and_padding_change_nothing) {
+SCRATCH_TEST(trailing_data_thumbnails_and_padding_change_nothing) {
     Bytes jpeg = small_jpeg(), other = small_jpeg();
     Picture plain = read_bytes(&jpeg);
     insert_bytes(&jpeg, jpeg.size - 2, "\0\0\0\0\0\0\0\0\xff\xff", 10);
@@ -43,7 +43,7 @@ TEST(trailing_data_thumbnails_and_padding_change_nothing) {
     bytes_free(&other);
 }
 
-TEST(it_is_decoded_upright_at_a_reduced_size) {
+SCRATCH_TEST(it_is_decoded_upright_at_a_reduced_size) {
     static const uint32_t least_sides[] = {25, 24, 12, 6, 1}, widths[] = {48, 24, 12, 6, 6};
     Image image = make_image(80, 48, RGB8, 1);
     for (size_t at = 0; at < 3 * image_pixels(&image); at++)
@@ -67,7 +67,7 @@ TEST(it_is_decoded_upright_at_a_reduced_size) {
     image_free(&image);
 }
 
-TEST(bad_headers_and_tables_are_refused) {
+SCRATCH_TEST(bad_headers_and_tables_are_refused) {
     static const struct {
         uint8_t marker, offset;
         uint16_t value;
@@ -85,7 +85,7 @@ TEST(bad_headers_and_tables_are_refused) {
     }
 }
 
-TEST(a_size_past_the_limit_is_refused_from_the_headers) {
+SCRATCH_TEST(a_size_past_the_limit_is_refused_from_the_headers) {
     Bytes jpeg = small_jpeg();
     uint8_t *frame = find_marker(&jpeg, 0xc0);
     size_t size = (size_t)(find_marker(&jpeg, 0xda) + 14 - jpeg.data);
@@ -96,7 +96,7 @@ TEST(a_size_past_the_limit_is_refused_from_the_headers) {
     bytes_free(&jpeg);
 }
 
-TEST(density_comes_from_jfif_or_exif_and_turns_with_the_image) {
+SCRATCH_TEST(density_comes_from_jfif_or_exif_and_turns_with_the_image) {
     Bytes jpeg = small_jpeg(), bare = exif_of(1, 0), exif = exif_of(1, 300), turned = exif_of(6, 0);
     insert_segment(&jpeg, 0xe1, bare.data, bare.size);
     assert_density(&jpeg, 0, 0, 0);
@@ -144,7 +144,7 @@ static bool carries_profile(const char *space, const char *parts) {
     return carried;
 }
 
-TEST(a_profile_is_carried_if_it_is_whole_and_applies) {
+SCRATCH_TEST(a_profile_is_carried_if_it_is_whole_and_applies) {
     assert_true(carries_profile("RGB ", "12"));
     assert_true(carries_profile("RGB ", "21"));
     assert_false(carries_profile("RGB ", "1"));
@@ -152,14 +152,4 @@ TEST(a_profile_is_carried_if_it_is_whole_and_applies) {
     assert_false(carries_profile("GRAY", "12"));
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(trailing_data_thumbnails_and_padding_change_nothing),
-        IN_SCRATCH(it_is_decoded_upright_at_a_reduced_size),
-        IN_SCRATCH(bad_headers_and_tables_are_refused),
-        IN_SCRATCH(a_size_past_the_limit_is_refused_from_the_headers),
-        IN_SCRATCH(density_comes_from_jfif_or_exif_and_turns_with_the_image),
-        IN_SCRATCH(a_profile_is_carried_if_it_is_whole_and_applies),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -33,7 +33,7 @@ static void assert_same_as_libjpeg(const Bytes *file, const Image *image) {
     jpeg_destroy_decompress(&jpeg);
 }
 
-TEST(every_colour_space_sampling_and_scan_order_is_read) {
+SCRATCH_TEST(every_colour_space_sampling_and_scan_order_is_read) {
     static const JpegRecipe bases[] = {
         {JCS_YCbCr, 1, 1, .restart_interval = 0},     {JCS_YCbCr, 2, 1, .restart_interval = 0},
         {JCS_YCbCr, 1, 2, .restart_interval = 0},     {JCS_YCbCr, 2, 2, .restart_interval = 0},
@@ -70,7 +70,7 @@ static void assert_reads_as(const Bytes *file, const Picture *expected) {
     picture_free(&picture);
 }
 
-TEST(cmyk_is_the_same_without_adobes_marker) {
+SCRATCH_TEST(cmyk_is_the_same_without_adobes_marker) {
     Bytes file = encode(20, 20, (JpegRecipe){JCS_CMYK, 1, 1, .restart_interval = 0});
     Picture marked = read_bytes(&file);
     uint8_t *marker = find_marker(&file, 0xee);
@@ -81,7 +81,7 @@ TEST(cmyk_is_the_same_without_adobes_marker) {
     bytes_free(&file);
 }
 
-TEST(webcams_drones_and_panoramas_give_the_same_pixels) {
+SCRATCH_TEST(webcams_drones_and_panoramas_give_the_same_pixels) {
     Bytes file = encode(64, 48, (JpegRecipe){JCS_YCbCr, 2, 1, .restart_interval = 4});
     Picture plain = read_bytes(&file);
     for (uint8_t *table; (table = find_marker(&file, 0xc4));)
@@ -112,7 +112,7 @@ static void assert_noticed(const uint8_t *data, size_t size, bool progressive) {
     picture_free(&picture);
 }
 
-TEST(a_progression_may_leave_out_detail_if_it_has_its_end) {
+SCRATCH_TEST(a_progression_may_leave_out_detail_if_it_has_its_end) {
     static const jpeg_scan_info scans[] = {{1, {0}, 0, 0, 0, 1},
                                            {1, {0}, 1, 9, 0, 1},
                                            {1, {0}, 10, 63, 0, 0},
@@ -131,7 +131,7 @@ TEST(a_progression_may_leave_out_detail_if_it_has_its_end) {
     }
 }
 
-TEST(an_arithmetic_progression_may_end_in_a_pattern) {
+SCRATCH_TEST(an_arithmetic_progression_may_end_in_a_pattern) {
     enum { SIDE = 512 };
     Image image = make_image(SIDE, SIDE, (Kind){COLOUR_GREY, 8, false}, 3);
     for (size_t i = (size_t)SIDE * 40; i < image_pixels(&image); i++)
@@ -146,7 +146,7 @@ TEST(an_arithmetic_progression_may_end_in_a_pattern) {
 }
 
 // Zeros would decode as noise there, however little of the file is left.
-TEST(an_arithmetic_progression_is_refused_if_it_is_cut_in_a_first_pass) {
+SCRATCH_TEST(an_arithmetic_progression_is_refused_if_it_is_cut_in_a_first_pass) {
     static const jpeg_scan_info scans[] = {{1, {0}, 0, 0, 0, 0}, {1, {0}, 1, 63, 0, 0}};
     JpegRecipe recipe = {JCS_GRAYSCALE, 1, 1, .arithmetic = true, .scans = scans, .scan_count = 2};
     Bytes file = encode(512, 512, recipe);
@@ -159,7 +159,7 @@ TEST(an_arithmetic_progression_is_refused_if_it_is_cut_in_a_first_pass) {
 }
 
 // Two grey pixels: a difference of 0 from the first prediction, which is 128, and then one of 1.
-TEST(a_lossless_jpeg_is_read_or_refused_by_name) {
+SCRATCH_TEST(a_lossless_jpeg_is_read_or_refused_by_name) {
     static const char file[] = "\xff\xd8\xff\xc3\0\x0b\x08\0\1\0\2\1\1\x11\0"
                                "\xff\xc4\0\x15\0\1\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1"
                                "\xff\xda\0\x08\1\1\0\1\0\0\x5f\xff\xd9";
@@ -173,7 +173,7 @@ TEST(a_lossless_jpeg_is_read_or_refused_by_name) {
     assert_refused(file, sizeof file - 4, "JPEG");
 }
 
-TEST(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added) {
+SCRATCH_TEST(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added) {
     static const JpegRecipe recipes[] = {
         {JCS_YCbCr, 2, 2, .restart_interval = 0},
         {JCS_YCbCr, 1, 1, .planar = true},
@@ -193,7 +193,7 @@ TEST(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added) {
     }
 }
 
-TEST(arithmetic_coding_with_an_end_marker_tells_a_cut_from_a_plain_end) {
+SCRATCH_TEST(arithmetic_coding_with_an_end_marker_tells_a_cut_from_a_plain_end) {
     enum { SIDE = 512 };
     for (int progressive = 0; progressive < 2; progressive++) {
         JpegRecipe recipe = {JCS_GRAYSCALE, 1, 1, .arithmetic = true, .progressive = progressive};
@@ -215,7 +215,7 @@ TEST(arithmetic_coding_with_an_end_marker_tells_a_cut_from_a_plain_end) {
     }
 }
 
-TEST(a_lost_restart_interval_is_refused) {
+SCRATCH_TEST(a_lost_restart_interval_is_refused) {
     Bytes file = encode(64, 64, (JpegRecipe){JCS_YCbCr, 2, 2, .restart_interval = 1});
     uint8_t *from = find_marker(&file, 0xd1), *to = find_marker(&file, 0xd2);
     EXPECT(from && to);
@@ -224,7 +224,7 @@ TEST(a_lost_restart_interval_is_refused) {
     bytes_free(&file);
 }
 
-TEST(hundreds_of_scans_are_refused) {
+SCRATCH_TEST(hundreds_of_scans_are_refused) {
     Bytes file = encode(8, 8, (JpegRecipe){JCS_YCbCr, 1, 1, .planar = true}), scans = {0};
     uint8_t *scan = find_marker(&file, 0xda);
     EXPECT(scan);
@@ -236,19 +236,4 @@ TEST(hundreds_of_scans_are_refused) {
     bytes_free(&scans);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_colour_space_sampling_and_scan_order_is_read),
-        IN_SCRATCH(cmyk_is_the_same_without_adobes_marker),
-        IN_SCRATCH(webcams_drones_and_panoramas_give_the_same_pixels),
-        IN_SCRATCH(a_progression_may_leave_out_detail_if_it_has_its_end),
-        IN_SCRATCH(an_arithmetic_progression_may_end_in_a_pattern),
-        IN_SCRATCH(an_arithmetic_progression_is_refused_if_it_is_cut_in_a_first_pass),
-        IN_SCRATCH(a_lossless_jpeg_is_read_or_refused_by_name),
-        IN_SCRATCH(cut_picture_data_is_refused_even_with_an_end_marker_or_zeros_added),
-        IN_SCRATCH(arithmetic_coding_with_an_end_marker_tells_a_cut_from_a_plain_end),
-        IN_SCRATCH(a_lost_restart_interval_is_refused),
-        IN_SCRATCH(hundreds_of_scans_are_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -53,7 +53,7 @@ static int status_of(pid_t child) {
     return status;
 }
 
-TEST(a_file_changes_only_on_commit_and_keeps_its_mode) {
+SCRATCH_TEST(a_file_changes_only_on_commit_and_keeps_its_mode) {
     umask(022);
     EXPECT(write_text("a", "old"));
     assert_int_equal(mode_of("a") & 0777, 0644);
@@ -70,7 +70,7 @@ TEST(a_file_changes_only_on_commit_and_keeps_its_mode) {
     assert_int_equal(count_files("."), 1);
 }
 
-TEST(a_killed_writer_leaves_nothing) {
+SCRATCH_TEST(a_killed_writer_leaves_nothing) {
     put_text("a", "old");
     pid_t child = fork();
     if (child == 0) {
@@ -86,7 +86,7 @@ TEST(a_killed_writer_leaves_nothing) {
     if (unnamed >= 0) close(unnamed);
 }
 
-TEST(a_failed_write_leaves_the_old_file) {
+SCRATCH_TEST(a_failed_write_leaves_the_old_file) {
     put_text("a.png", "old");
     Image image = make_image(64, 64, RGB8, 0);
     struct rlimit before;
@@ -100,7 +100,7 @@ TEST(a_failed_write_leaves_the_old_file) {
     image_free(&image);
 }
 
-TEST(a_file_is_synced_before_it_replaces_another_and_its_folder_after) {
+SCRATCH_TEST(a_file_is_synced_before_it_replaces_another_and_its_folder_after) {
     put_text("a", "old");
     sync_failure = EIO;
     assert_false(write_text("a", "new"));
@@ -120,7 +120,7 @@ static void try_text(Trial *trial, const char *path, const char *text) {
     assert_file_is(path, text);
 }
 
-TEST(a_commit_on_trial_can_be_taken_back) {
+SCRATCH_TEST(a_commit_on_trial_can_be_taken_back) {
     Trial trial = {0}, other = {0};
     put_text("a", "old");
     try_text(&trial, "a", "new");
@@ -137,7 +137,7 @@ TEST(a_commit_on_trial_can_be_taken_back) {
     assert_int_equal(count_files("."), 2);
 }
 
-TEST(links_are_followed_even_to_nothing) {
+SCRATCH_TEST(links_are_followed_even_to_nothing) {
     EXPECT(output_make_folder("x/y/", &problem) && output_make_folder("x", &problem));
     EXPECT(symlink("y/file", "x/inner") == 0 && symlink("x/inner", "outer") == 0);
     EXPECT(write_text("outer", "one") && write_text("outer", "two"));
@@ -145,7 +145,7 @@ TEST(links_are_followed_even_to_nothing) {
     assert_true(S_ISLNK(mode_of("outer")) && S_ISLNK(mode_of("x/inner")));
 }
 
-TEST(a_fifo_is_written_to_and_a_closed_one_is_an_error) {
+SCRATCH_TEST(a_fifo_is_written_to_and_a_closed_one_is_an_error) {
     EXPECT(mkfifo("pipe", 0600) == 0 && output_is_stream("pipe") && output_check("pipe", &problem));
     int reader = open("pipe", O_RDONLY | O_NONBLOCK);
     char got[8] = "";
@@ -159,7 +159,7 @@ TEST(a_fifo_is_written_to_and_a_closed_one_is_an_error) {
     assert_true(S_ISFIFO(mode_of("pipe")));
 }
 
-TEST(devices_are_written_to) {
+SCRATCH_TEST(devices_are_written_to) {
     // Checked first, so that a fault cannot replace them when the tests run as root.
     EXPECT(output_is_stream("/dev/null") && output_is_stream("/dev/full"));
     assert_true(write_text("/dev/null", "x"));
@@ -167,7 +167,7 @@ TEST(devices_are_written_to) {
     assert_says("No space left");
 }
 
-TEST(stdout_is_appended_to_under_any_name) {
+SCRATCH_TEST(stdout_is_appended_to_under_any_name) {
     put_text("log", "0");
     pid_t child = fork();
     if (child == 0) {
@@ -180,7 +180,7 @@ TEST(stdout_is_appended_to_under_any_name) {
     assert_file_is("log", "012");
 }
 
-TEST(a_terminal_takes_a_palette_but_no_png) {
+SCRATCH_TEST(a_terminal_takes_a_palette_but_no_png) {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     EXPECT(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     assert_true(save_check(NULL, &(SaveOptions){.path = ptsname(terminal), .format = &hex_format},
@@ -190,7 +190,7 @@ TEST(a_terminal_takes_a_palette_but_no_png) {
     close(terminal);
 }
 
-TEST(bad_destinations_are_found_by_the_check) {
+SCRATCH_TEST(bad_destinations_are_found_by_the_check) {
     char name[300] = "";
     memset(name, 'n', sizeof name - 1);
     put_text("file", "");
@@ -212,7 +212,7 @@ TEST(bad_destinations_are_found_by_the_check) {
     assert_true(write_text(name, "one") && write_text(name, "two"));
 }
 
-TEST(permissions_are_respected) {
+SCRATCH_TEST(permissions_are_respected) {
     put_text("locked", "old");
     EXPECT(chmod(".", 0777) == 0 && chmod("locked", 0444) == 0 && mkdir("closed", 0555) == 0);
     pid_t child = fork();
@@ -224,7 +224,7 @@ TEST(permissions_are_respected) {
     assert_int_equal(status_of(child), 0);
 }
 
-TEST(bytes_that_once_lacked_memory_are_never_written) {
+SCRATCH_TEST(bytes_that_once_lacked_memory_are_never_written) {
     Bytes bytes = {0};
     for (int length = 0; length < 300; length++) { // past the end of its room, several times
         size_t start = bytes.size;
@@ -242,22 +242,7 @@ TEST(bytes_that_once_lacked_memory_are_never_written) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(a_file_changes_only_on_commit_and_keeps_its_mode),
-        IN_SCRATCH(a_killed_writer_leaves_nothing),
-        IN_SCRATCH(a_failed_write_leaves_the_old_file),
-        IN_SCRATCH(a_file_is_synced_before_it_replaces_another_and_its_folder_after),
-        IN_SCRATCH(a_commit_on_trial_can_be_taken_back),
-        IN_SCRATCH(bytes_that_once_lacked_memory_are_never_written),
-        IN_SCRATCH(links_are_followed_even_to_nothing),
-        IN_SCRATCH(a_fifo_is_written_to_and_a_closed_one_is_an_error),
-        IN_SCRATCH(devices_are_written_to),
-        IN_SCRATCH(stdout_is_appended_to_under_any_name),
-        IN_SCRATCH(a_terminal_takes_a_palette_but_no_png),
-        IN_SCRATCH(bad_destinations_are_found_by_the_check),
-        IN_SCRATCH(permissions_are_respected),
-    };
-    int failed = cmocka_run_group_tests_name("unnamed files", tests, NULL, NULL);
+    int failed = run_listed(NULL, NULL); // with unnamed files, and then with temporary names
     without_proc = true;
-    return failed + cmocka_run_group_tests_name("temporary names", tests, NULL, NULL);
+    return failed + run_listed(NULL, NULL);
 }

@@ -30,21 +30,21 @@ static void set_header(Bytes *png, size_t offset, uint32_t value) {
     png_chunk_seal(header, "IHDR", 13);
 }
 
-TEST(every_format_and_awkward_size_comes_back) {
+SCRATCH_TEST(every_format_and_awkward_size_comes_back) {
     static const uint32_t sizes[][2] = {{1, 1}, {1, 37}, {37, 1}, {13, 67}};
     for (size_t k = 0; k < KIND_COUNT; k++)
         for (size_t i = 0; i < COUNT_OF(sizes); i++)
             assert_round_trip(sizes[i][0], sizes[i][1], kinds[k]);
 }
 
-TEST(the_longest_sides_and_several_waves_of_strips_come_back) {
+SCRATCH_TEST(the_longest_sides_and_several_waves_of_strips_come_back) {
     assert_round_trip(IMAGE_MAX_SIDE, 4, (Kind){COLOUR_RGBA, 16, false});
     assert_round_trip(43691, 260, RGB8); // a strip for each row
     assert_round_trip(3, IMAGE_MAX_SIDE, RGB8);
 }
 
 // Noise gets stored blocks and flat rows get few bits, so the strips end in every way.
-TEST(strips_of_any_content_join_into_one_stream) {
+SCRATCH_TEST(strips_of_any_content_join_into_one_stream) {
     Image image = make_image(IMAGE_MAX_SIDE, 64, RGB8, 0);
     Random random = {1};
     size_t stride = (size_t)3 * image.width; // over half a strip, so each row is one
@@ -64,7 +64,7 @@ static void *copy_image(void *image) {
 }
 
 // With dozens of strips, this thread joins some. The guard is too wide for a frame to step over.
-TEST(a_thread_stack_of_musls_size_is_enough) {
+SCRATCH_TEST(a_thread_stack_of_musls_size_is_enough) {
     Image image = make_image(2000, 2000, RGB8, 0);
     pthread_attr_t small;
     pthread_t thread;
@@ -77,7 +77,7 @@ TEST(a_thread_stack_of_musls_size_is_enough) {
     image_free(&image);
 }
 
-TEST(a_pattern_with_no_runs_packs_small) {
+SCRATCH_TEST(a_pattern_with_no_runs_packs_small) {
     Image image = make_image(512, 512, RGB8, 0);
     Random random = {1};
     for (size_t i = 0; i < image_pixels(&image) * 3; i++)
@@ -88,7 +88,7 @@ TEST(a_pattern_with_no_runs_packs_small) {
     image_free(&image);
 }
 
-TEST(noise_grows_by_less_than_with_stb) {
+SCRATCH_TEST(noise_grows_by_less_than_with_stb) {
     Image image = make_image(1024, 1024, RGB8, 0);
     Random random = {1};
     size_t size = image_pixels(&image) * 3, rows = size + image.height;
@@ -99,7 +99,7 @@ TEST(noise_grows_by_less_than_with_stb) {
     image_free(&image);
 }
 
-TEST(colour_chunks_and_density_are_carried_and_nothing_else) {
+SCRATCH_TEST(colour_chunks_and_density_are_carried_and_nothing_else) {
     static const struct {
         const char *type;
         size_t size;
@@ -122,7 +122,7 @@ TEST(colour_chunks_and_density_are_carried_and_nothing_else) {
     bytes_free(&out);
 }
 
-TEST(malformed_and_repeated_chunks_are_left_behind) {
+SCRATCH_TEST(malformed_and_repeated_chunks_are_left_behind) {
     Bytes png = small_png(RGB8);
     insert_chunk(&png, "IDAT", "pHYs", "abc", 3);
     insert_chunk(&png, "IDAT", "gAMA", "1111", 4);
@@ -134,7 +134,7 @@ TEST(malformed_and_repeated_chunks_are_left_behind) {
     bytes_free(&png);
 }
 
-TEST(a_profile_follows_only_its_own_colour_model) {
+SCRATCH_TEST(a_profile_follows_only_its_own_colour_model) {
     for (size_t from = 0; from < KIND_COUNT; from++) {
         Bytes png = small_png(kinds[from]);
         insert_chunk(&png, "IDAT", "iCCP", "name\0\0data", 10);
@@ -150,7 +150,7 @@ TEST(a_profile_follows_only_its_own_colour_model) {
     }
 }
 
-TEST(the_comment_is_a_text_chunk) {
+SCRATCH_TEST(the_comment_is_a_text_chunk) {
     Image image = make_image(2, 2, RGB8, 0);
     EXPECT(save_image(&image, &(SaveOptions){.path = "a.png", .comment = "100%s"}, &problem));
     Bytes png = get_file("a.png");
@@ -159,7 +159,7 @@ TEST(the_comment_is_a_text_chunk) {
     image_free(&image);
 }
 
-TEST(every_truncation_and_every_flipped_bit_is_refused) {
+SCRATCH_TEST(every_truncation_and_every_flipped_bit_is_refused) {
     Bytes png = small_png((Kind){COLOUR_INDEXED, 2, false});
     for (size_t size = 1; size < png.size; size++) assert_refused(png.data, size, "truncated PNG");
     for (size_t bit = 0; bit < png.size * 8; bit++) {
@@ -170,7 +170,7 @@ TEST(every_truncation_and_every_flipped_bit_is_refused) {
     bytes_free(&png);
 }
 
-TEST(an_optional_chunk_that_fails_its_checksum_is_left_out_with_a_warning) {
+SCRATCH_TEST(an_optional_chunk_that_fails_its_checksum_is_left_out_with_a_warning) {
     static const char *const places[] = {"PLTE", "IDAT", "IEND"};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         Bytes png = small_png((Kind){COLOUR_INDEXED, 8, false});
@@ -186,7 +186,7 @@ TEST(an_optional_chunk_that_fails_its_checksum_is_left_out_with_a_warning) {
     }
 }
 
-TEST(surplus_data_is_passed_over_and_missing_data_is_refused) {
+SCRATCH_TEST(surplus_data_is_passed_over_and_missing_data_is_refused) {
     Image image = make_image(1000, 400, RGB8, 0);
     Bytes png = png_of(&image, NULL);
     set_header(&png, 4, image.height = 399);
@@ -201,7 +201,7 @@ TEST(surplus_data_is_passed_over_and_missing_data_is_refused) {
     image_free(&image);
 }
 
-TEST(the_size_is_known_or_refused_from_the_header_alone) {
+SCRATCH_TEST(the_size_is_known_or_refused_from_the_header_alone) {
     Bytes png = small_png(RGB8);
     set_header(&png, 0, 16384);
     set_header(&png, 4, 8192);
@@ -236,7 +236,7 @@ static Bytes png_of_row(ColourType colour, uint8_t width, const char *row, size_
     return png;
 }
 
-TEST(an_index_past_the_palette_is_opaque_black) {
+SCRATCH_TEST(an_index_past_the_palette_is_opaque_black) {
     Bytes png = png_of_row(COLOUR_INDEXED, 2, "\0\1\3", 3, false);
     Picture picture = read_bytes(&png);
     assert_memory_equal(picture.image.samples, "\1\3", 2);
@@ -246,13 +246,13 @@ TEST(an_index_past_the_palette_is_opaque_black) {
     bytes_free(&png);
 }
 
-TEST(an_unknown_filter_is_refused) {
+SCRATCH_TEST(an_unknown_filter_is_refused) {
     Bytes png = png_of_row(COLOUR_GREY, 1, "\5\0", 2, false);
     assert_refused(png.data, png.size, "unknown filter");
     bytes_free(&png);
 }
 
-TEST(apples_variant_gives_plain_colours) {
+SCRATCH_TEST(apples_variant_gives_plain_colours) {
     Bytes png = png_of_row(COLOUR_RGBA, 3, "\0abc\xff\0\x11\x33\x33\0\0\0\0", 13, true);
     Picture picture = read_bytes(&png);
     assert_memory_equal(picture.image.samples, "cba\xff\xff\x55\0\x33\0\0\0\0", 12);
@@ -260,7 +260,7 @@ TEST(apples_variant_gives_plain_colours) {
     bytes_free(&png);
 }
 
-TEST(orientation_is_found_in_each_kind_of_text_chunk) {
+SCRATCH_TEST(orientation_is_found_in_each_kind_of_text_chunk) {
     static const struct {
         const char *type, *head;
         size_t size;
@@ -294,7 +294,7 @@ TEST(orientation_is_found_in_each_kind_of_text_chunk) {
     bytes_free(&text);
 }
 
-TEST(significant_bits_follow_the_colour_type) {
+SCRATCH_TEST(significant_bits_follow_the_colour_type) {
     static const struct {
         ColourType from, to;
         const char *before, *after;
@@ -318,7 +318,7 @@ TEST(significant_bits_follow_the_colour_type) {
     }
 }
 
-TEST(animations_and_unknown_essential_chunks_are_refused) {
+SCRATCH_TEST(animations_and_unknown_essential_chunks_are_refused) {
     static const char *const cases[][3] = {{"IDAT", "acTL", "ffmpeg"},
                                            {"IEND", "fdAT", "animated PNG"},
                                            {"IDAT", "ABCD", "essential"},
@@ -331,28 +331,4 @@ TEST(animations_and_unknown_essential_chunks_are_refused) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_format_and_awkward_size_comes_back),
-        IN_SCRATCH(the_longest_sides_and_several_waves_of_strips_come_back),
-        IN_SCRATCH(strips_of_any_content_join_into_one_stream),
-        IN_SCRATCH(a_thread_stack_of_musls_size_is_enough),
-        IN_SCRATCH(a_pattern_with_no_runs_packs_small),
-        IN_SCRATCH(noise_grows_by_less_than_with_stb),
-        IN_SCRATCH(colour_chunks_and_density_are_carried_and_nothing_else),
-        IN_SCRATCH(malformed_and_repeated_chunks_are_left_behind),
-        IN_SCRATCH(a_profile_follows_only_its_own_colour_model),
-        IN_SCRATCH(the_comment_is_a_text_chunk),
-        IN_SCRATCH(every_truncation_and_every_flipped_bit_is_refused),
-        IN_SCRATCH(an_optional_chunk_that_fails_its_checksum_is_left_out_with_a_warning),
-        IN_SCRATCH(surplus_data_is_passed_over_and_missing_data_is_refused),
-        IN_SCRATCH(the_size_is_known_or_refused_from_the_header_alone),
-        IN_SCRATCH(an_index_past_the_palette_is_opaque_black),
-        IN_SCRATCH(an_unknown_filter_is_refused),
-        IN_SCRATCH(apples_variant_gives_plain_colours),
-        IN_SCRATCH(orientation_is_found_in_each_kind_of_text_chunk),
-        IN_SCRATCH(significant_bits_follow_the_colour_type),
-        IN_SCRATCH(animations_and_unknown_essential_chunks_are_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -85,7 +85,7 @@ static void finish_refused(TIFF *tiff, const char *part) {
     bytes_free(&file);
 }
 
-TEST(every_layout_gives_the_samples_that_were_written) {
+SCRATCH_TEST(every_layout_gives_the_samples_that_were_written) {
     static const uint16_t compressions[] = {COMPRESSION_NONE, COMPRESSION_LZW,
                                             COMPRESSION_ADOBE_DEFLATE, COMPRESSION_PACKBITS};
     static const char *const modes[] = {"wl", "wb", "w8"};
@@ -109,7 +109,7 @@ TEST(every_layout_gives_the_samples_that_were_written) {
         }
 }
 
-TEST(colour_models_are_converted) {
+SCRATCH_TEST(colour_models_are_converted) {
     static const struct {
         uint16_t model, extra;
         ColourType stored, read;
@@ -165,7 +165,7 @@ TEST(colour_models_are_converted) {
     }
 }
 
-TEST(a_palette_with_alpha_becomes_rgba) {
+SCRATCH_TEST(a_palette_with_alpha_becomes_rgba) {
     for (uint32_t depth = 2; depth <= 8; depth *= 2) {
         Image image = {.width = 2,
                        .height = 1,
@@ -185,7 +185,7 @@ TEST(a_palette_with_alpha_becomes_rgba) {
     }
 }
 
-TEST(orientation_profile_and_density_carry_over_with_or_without_jpeg) {
+SCRATCH_TEST(orientation_profile_and_density_carry_over_with_or_without_jpeg) {
     uint8_t profile[200] = {[3] = sizeof profile, [16] = 'R', 'G', 'B', ' '};
     Image image = make_image(32, 16, RGB8, 0);
     for (size_t i = 0; i < 3 * image_pixels(&image); i++) // red on the left, black on the right
@@ -210,7 +210,7 @@ TEST(orientation_profile_and_density_carry_over_with_or_without_jpeg) {
     image_free(&image);
 }
 
-TEST(jpeg_data_with_no_photometric_tag_is_rgb_or_ycbcr_by_its_other_tags) {
+SCRATCH_TEST(jpeg_data_with_no_photometric_tag_is_rgb_or_ycbcr_by_its_other_tags) {
     Image image = make_image(32, 16, (Kind){COLOUR_RGB, 8, false}, 1);
     for (int ycbcr = 0; ycbcr < 2; ycbcr++) {
         Layout layout = plain;
@@ -260,7 +260,7 @@ static Picture read_channels(const Channels *file, uint32_t depth, bool planar,
     return finish(tiff);
 }
 
-TEST(alpha_is_found_among_the_extra_channels_of_any_model) {
+SCRATCH_TEST(alpha_is_found_among_the_extra_channels_of_any_model) {
     enum { SPARE = EXTRASAMPLE_UNSPECIFIED, TIMES = EXTRASAMPLE_ASSOCALPHA, ALPHA };
     enum { GREY = PHOTOMETRIC_MINISBLACK, RGB = PHOTOMETRIC_RGB, CMYK = PHOTOMETRIC_SEPARATED };
     static const struct {
@@ -294,7 +294,7 @@ TEST(alpha_is_found_among_the_extra_channels_of_any_model) {
     }
 }
 
-TEST(cmyk_goes_through_its_profile) {
+SCRATCH_TEST(cmyk_goes_through_its_profile) {
     Bytes profile = table_profile(cmsSigCmykData);
     for (uint16_t i = 0; i < 4; i++) {
         Channels cyan = {
@@ -336,7 +336,7 @@ static TIFF *write_pages(const Page *pages, uint16_t last_model) {
 
 enum { SMALL = FILETYPE_REDUCEDIMAGE };
 
-TEST(the_picture_is_found_among_its_thumbnails_and_reductions) {
+SCRATCH_TEST(the_picture_is_found_among_its_thumbnails_and_reductions) {
     static const Page files[][5] = {
         {{65, 47, .type = 0}, {8, 8, .type = SMALL}},
         {{8, 8, .type = SMALL}, {65, 47, .type = 0}, {65, 47, .type = FILETYPE_MASK}},
@@ -354,7 +354,7 @@ TEST(the_picture_is_found_among_its_thumbnails_and_reductions) {
     }
 }
 
-TEST(several_pictures_and_camera_raw_are_refused) {
+SCRATCH_TEST(several_pictures_and_camera_raw_are_refused) {
     static const Page several[][4] = {
         {{64, 48, .type = 0}, {64, 48, .type = 0}},
         {{64, 48, .type = 0}, {32, 32, .type = 0}},
@@ -368,7 +368,7 @@ TEST(several_pictures_and_camera_raw_are_refused) {
     finish_refused(write_pages(preview, PHOTOMETRIC_MINISBLACK), "only a preview");
 }
 
-TEST(a_file_is_refused_wherever_it_is_cut) {
+SCRATCH_TEST(a_file_is_refused_wherever_it_is_cut) {
     Image image = make_image(3, 20, (Kind){COLOUR_GREY, 8, false}, 0);
     TIFF *tiff = create("w");
     write_page(tiff, &image, plain);
@@ -380,7 +380,7 @@ TEST(a_file_is_refused_wherever_it_is_cut) {
     image_free(&image);
 }
 
-TEST(sizes_and_kinds_past_the_limits_are_refused_from_the_header) {
+SCRATCH_TEST(sizes_and_kinds_past_the_limits_are_refused_from_the_header) {
     static const struct {
         uint32_t tag, value;
         const char *message;
@@ -402,19 +402,4 @@ TEST(sizes_and_kinds_past_the_limits_are_refused_from_the_header) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_layout_gives_the_samples_that_were_written),
-        IN_SCRATCH(colour_models_are_converted),
-        IN_SCRATCH(a_palette_with_alpha_becomes_rgba),
-        IN_SCRATCH(orientation_profile_and_density_carry_over_with_or_without_jpeg),
-        IN_SCRATCH(jpeg_data_with_no_photometric_tag_is_rgb_or_ycbcr_by_its_other_tags),
-        IN_SCRATCH(alpha_is_found_among_the_extra_channels_of_any_model),
-        IN_SCRATCH(cmyk_goes_through_its_profile),
-        IN_SCRATCH(the_picture_is_found_among_its_thumbnails_and_reductions),
-        IN_SCRATCH(several_pictures_and_camera_raw_are_refused),
-        IN_SCRATCH(a_file_is_refused_wherever_it_is_cut),
-        IN_SCRATCH(sizes_and_kinds_past_the_limits_are_refused_from_the_header),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -47,7 +47,7 @@ static Bytes small_webp(void) {
         true);
 }
 
-TEST(lossless_is_exact_and_lossy_is_what_libwebp_shows) {
+SCRATCH_TEST(lossless_is_exact_and_lossy_is_what_libwebp_shows) {
     for (int i = 0; i < 4; i++) {
         Image image = make_image(37, 22, (Kind){i / 2 ? COLOUR_RGBA : COLOUR_RGB, 8, false}, 1);
         size_t size = image_pixels(&image) * image_channels(&image);
@@ -66,7 +66,7 @@ TEST(lossless_is_exact_and_lossy_is_what_libwebp_shows) {
     }
 }
 
-TEST(it_is_decoded_at_a_reduced_size) {
+SCRATCH_TEST(it_is_decoded_at_a_reduced_size) {
     for (int i = 0; i < 4; i++) {
         Image image = make_image(61, 40, (Kind){i / 2 ? COLOUR_RGBA : COLOUR_RGB, 8, false}, 1);
         memset(image.samples, 100, image_pixels(&image) * image_channels(&image));
@@ -84,7 +84,7 @@ TEST(it_is_decoded_at_a_reduced_size) {
     }
 }
 
-TEST(orientation_profile_and_density_carry_over) {
+SCRATCH_TEST(orientation_profile_and_density_carry_over) {
     uint8_t profile[200] = {[3] = sizeof profile, [16] = 'R', 'G', 'B', ' '};
     Bytes file = start_extended(0x28, 2, 1), still = small_webp(), exif = exif_of(8, 300);
     add_chunk(&file, "ICCP", profile, sizeof profile);
@@ -102,7 +102,7 @@ TEST(orientation_profile_and_density_carry_over) {
     bytes_free(&exif);
 }
 
-TEST(an_animation_is_read_only_if_it_has_one_frame_within_the_limit) {
+SCRATCH_TEST(an_animation_is_read_only_if_it_has_one_frame_within_the_limit) {
     Bytes file = start_extended(0x02, 4, 1), frame = small_webp();
     // The header of a frame 2 from the left and 2 wide takes the place of the file's.
     insert_bytes(&frame, 0, "....", 4);
@@ -122,12 +122,4 @@ TEST(an_animation_is_read_only_if_it_has_one_frame_within_the_limit) {
     bytes_free(&frame);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(lossless_is_exact_and_lossy_is_what_libwebp_shows),
-        IN_SCRATCH(it_is_decoded_at_a_reduced_size),
-        IN_SCRATCH(orientation_profile_and_density_carry_over),
-        IN_SCRATCH(an_animation_is_read_only_if_it_has_one_frame_within_the_limit),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

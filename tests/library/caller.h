@@ -1,17 +1,12 @@
 // What the library's tests share. Nothing here or in them comes from src.
 #pragma once
 
+#include "../support/listed.h"
+
 #include <pixsort.h>
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
-
-#define TEST(name) static void name(__attribute__((unused)) void **state)
 
 // For a call that reports to a local `error`.
 #define SUCCEED(call)                                                                              \

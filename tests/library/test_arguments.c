@@ -287,20 +287,4 @@ TEST(a_later_caller_is_understood_unless_it_sets_a_later_field) {
     invalid(pixsort_open(&settings.known, &context, &error), "later library");
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bad_arrays_are_refused_by_every_function),
-        cmocka_unit_test(bad_options_are_refused_by_every_function),
-        cmocka_unit_test(the_ends_of_each_range_are_taken),
-        cmocka_unit_test(a_target_goes_with_its_mode_and_fits_the_array),
-        cmocka_unit_test(a_guide_goes_with_a_full_sort_and_fits_the_array),
-        cmocka_unit_test(sizes_past_the_limits_are_refused_ahead),
-        cmocka_unit_test(bad_settings_are_refused),
-        cmocka_unit_test(missing_pointers_are_named),
-        cmocka_unit_test(the_other_arguments_are_checked),
-        cmocka_unit_test(success_leaves_the_error_alone),
-        cmocka_unit_test(a_caller_of_the_first_version_is_understood),
-        cmocka_unit_test(a_later_caller_is_understood_unless_it_sets_a_later_field),
-    };
-    return cmocka_run_group_tests(tests, open_context, close_context);
-}
+int main(void) { return run_listed(open_context, close_context); }

@@ -206,15 +206,5 @@ TEST(the_command_gives_the_same_permutation) {
 
 int main(void) {
     fill_with_noise(rgb, sizeof rgb, 1);
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_sort_smooths_and_only_reads_its_array),
-        cmocka_unit_test(rows_may_have_gaps_and_run_upwards),
-        cmocka_unit_test(each_count_of_channels_means_the_same_at_8_and_16_bits),
-        cmocka_unit_test(sixteen_bits_are_in_the_hosts_order_and_all_count),
-        cmocka_unit_test(pinned_and_transparent_cells_stay),
-        cmocka_unit_test(what_is_found_movable_agrees_with_the_sort),
-        cmocka_unit_test(distance_is_the_mean_over_visible_neighbours),
-        cmocka_unit_test(the_command_gives_the_same_permutation),
-    };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    return run_listed(open_context, close_context);
 }

@@ -136,11 +136,5 @@ TEST(nothing_is_printed) {
 
 int main(void) {
     fill_with_noise(rgb, sizeof rgb, 1);
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(two_threads_open_contexts_and_share_a_job),
-        cmocka_unit_test(each_listed_device_opens_by_its_index),
-        cmocka_unit_test(one_context_serves_many_arrays_with_one_build),
-        cmocka_unit_test(nothing_is_printed),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_listed(NULL, NULL);
 }

@@ -91,13 +91,4 @@ TEST(a_wrong_frame_or_a_second_one_is_refused) {
     pixsort_job_free(job);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_repeated_frame_keeps_its_arrangement),
-        cmocka_unit_test(a_cut_out_that_moves_keeps_its_colours_near_and_its_clear_cells_still),
-        cmocka_unit_test(a_blank_frame_before_is_no_guide),
-        cmocka_unit_test(a_sort_that_keeps_to_its_own_frame_is_not_changed),
-        cmocka_unit_test(a_wrong_frame_or_a_second_one_is_refused),
-    };
-    return cmocka_run_group_tests(tests, open_context, close_context);
-}
+int main(void) { return run_listed(open_context, close_context); }

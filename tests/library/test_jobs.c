@@ -114,12 +114,5 @@ TEST(no_passes_give_the_array_as_it_was) {
 
 int main(void) {
     fill_with_noise(rgb, sizeof rgb, 1);
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(progress_rises_and_changes_nothing),
-        cmocka_unit_test(cancelling_leaves_the_arrangement_so_far_and_a_job_that_runs_again),
-        cmocka_unit_test(a_job_keeps_no_pointer_to_what_it_was_made_from),
-        cmocka_unit_test(a_fitted_count_of_passes_repeats_the_result),
-        cmocka_unit_test(no_passes_give_the_array_as_it_was),
-    };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    return run_listed(open_context, close_context);
 }

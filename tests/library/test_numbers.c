@@ -434,32 +434,4 @@ TEST(limits_and_options_for_colours_are_refused) {
                      PIXSORT_INVALID);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_type_has_no_bearing),
-        cmocka_unit_test(items_with_constant_channels_get_their_axes),
-        cmocka_unit_test(any_magnitude_or_offset_is_sorted),
-        cmocka_unit_test(the_least_doubles_are_sorted),
-        cmocka_unit_test(outliers_leave_the_rest_in_order),
-        cmocka_unit_test(outliers_in_one_channel_flatten_neither_it_nor_the_rest),
-        cmocka_unit_test(channels_of_zeros_and_outliers_flatten_nothing),
-        cmocka_unit_test(a_far_cluster_keeps_its_own_order),
-        cmocka_unit_test(a_missing_value_has_no_say),
-        cmocka_unit_test(an_item_with_no_values_is_an_empty_cell),
-        cmocka_unit_test(a_float_and_its_printed_decimal_are_one_value),
-        cmocka_unit_test(timestamps_keep_their_seconds),
-        cmocka_unit_test(a_distance_passes_over_missing_values),
-        cmocka_unit_test(scaling_evens_out_units),
-        cmocka_unit_test(the_cosine_heeds_directions_alone),
-        cmocka_unit_test(identical_items_and_a_lone_one_stay),
-        cmocka_unit_test(one_channel_in_a_line_rises),
-        cmocka_unit_test(empty_and_pinned_cells_stay),
-        cmocka_unit_test(a_shuffled_target_is_met),
-        cmocka_unit_test(a_wide_sheet_is_unrolled),
-        cmocka_unit_test(the_distance_is_euclidean),
-        cmocka_unit_test(a_distance_within_range_is_finite),
-        cmocka_unit_test(a_timed_and_observed_job_is_repeated_by_its_passes),
-        cmocka_unit_test(bad_numbers_are_refused_with_their_place),
-        cmocka_unit_test(limits_and_options_for_colours_are_refused)};
-    return cmocka_run_group_tests(tests, open_context, close_context);
-}
+int main(void) { return run_listed(open_context, close_context); }

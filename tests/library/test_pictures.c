@@ -327,21 +327,4 @@ TEST(misuse_is_refused) {
     pixsort_recipe_free(recipe);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_recipe_and_a_struct_give_one_arrangement),
-        cmocka_unit_test(every_form_gives_the_same_colours_in_its_own_form),
-        cmocka_unit_test(sixteen_bits_are_read_in_the_hosts_order),
-        cmocka_unit_test(an_indexed_picture_stays_indexed),
-        cmocka_unit_test(a_mask_of_any_size_is_framed_and_origins_count_the_shuffle),
-        cmocka_unit_test(a_white_fade_changes_nothing),
-        cmocka_unit_test(a_sheet_puts_like_beside_like),
-        cmocka_unit_test(a_table_gets_a_grid_of_its_rows),
-        cmocka_unit_test(a_clip_of_tiles_stands_still),
-        cmocka_unit_test(travel_runs_from_the_input_to_the_result),
-        cmocka_unit_test(a_film_has_its_frames_and_the_result_of_a_plain_run),
-        cmocka_unit_test(the_count_of_threads_has_no_bearing),
-        cmocka_unit_test(misuse_is_refused),
-    };
-    return cmocka_run_group_tests(tests, open_context, close_context);
-}
+int main(void) { return run_listed(open_context, close_context); }

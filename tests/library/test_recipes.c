@@ -159,15 +159,4 @@ TEST(the_locale_has_no_bearing) {
     assert_non_null(setlocale(LC_NUMERIC, "C"));
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_option_is_described_and_takes_its_own_words_and_bounds),
-        cmocka_unit_test(a_value_is_set_kept_and_unset),
-        cmocka_unit_test(equal_settings_are_saved_alike),
-        cmocka_unit_test(a_loaded_recipe_can_be_edited),
-        cmocka_unit_test(stored_recipes_load_whole),
-        cmocka_unit_test(rules_follow_the_input),
-        cmocka_unit_test(the_locale_has_no_bearing),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

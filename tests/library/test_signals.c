@@ -82,8 +82,4 @@ TEST(handlers_and_stack_stay_the_callers) {
     sigaltstack(&old, NULL);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(only_pixsort_init_moves_the_cache),
-                                       cmocka_unit_test(handlers_and_stack_stay_the_callers)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -113,11 +113,4 @@ TEST(an_observer_sees_streaks_grow_and_can_cancel) {
     pixsort_job_free(job);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_defaults_are_rows_of_the_middle_tones),
-        cmocka_unit_test(bad_options_are_named),
-        cmocka_unit_test(an_observer_sees_streaks_grow_and_can_cancel),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

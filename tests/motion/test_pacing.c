@@ -145,15 +145,4 @@ TEST(a_wholly_transparent_image_has_frames) {
     image_free(&image);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(frames_run_from_start_to_result_and_repeat_only_if_they_must),
-        cmocka_unit_test(each_frame_changes_as_much),
-        cmocka_unit_test(an_ease_shares_out_the_change),
-        cmocka_unit_test(a_mostly_transparent_image_is_paced_as_well),
-        cmocka_unit_test(frames_are_even_in_time_when_nothing_moves),
-        cmocka_unit_test(smoothing_gets_more_frames_than_churning),
-        cmocka_unit_test(a_wholly_transparent_image_has_frames),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -39,11 +39,4 @@ TEST(each_ease_is_slow_where_it_says) {
     assert_int_equal(ease_moment(EASE_SMOOTH, 5, 10), MOMENT_END / 2);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_parts_add_up_to_the_frames),
-        cmocka_unit_test(every_ease_rises_from_end_to_end),
-        cmocka_unit_test(each_ease_is_slow_where_it_says),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

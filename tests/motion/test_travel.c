@@ -291,17 +291,4 @@ TEST(a_picture_flows_into_a_shape_without_holes) {
     image_free(&disc);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_format_and_size_has_exact_ends_and_its_own_colours_between),
-        cmocka_unit_test(the_longest_sides_do_not_overflow),
-        cmocka_unit_test(a_red_square_crosses_whole_and_leaves_no_ghost),
-        cmocka_unit_test(no_traveller_is_lost_between_bands),
-        cmocka_unit_test(nearly_equal_colours_move_together),
-        cmocka_unit_test(matching_uses_each_place_once_and_changes_no_colour_much),
-        cmocka_unit_test(matching_never_lengthens_short_trips),
-        cmocka_unit_test(a_crowd_is_spread_over_the_frame),
-        cmocka_unit_test(a_picture_flows_into_a_shape_without_holes),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

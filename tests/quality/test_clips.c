@@ -87,14 +87,4 @@ TEST(a_cut_leaves_no_rough_frame) {
     smooth_scores(clip, 1.1);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_long_pan_neither_flickers_nor_decays),
-        cmocka_unit_test(a_tile_holds_its_layout),
-        cmocka_unit_test(a_layout_does_not_turn_round),
-        cmocka_unit_test(a_frame_with_a_ladder_is_as_smooth_as_one_alone),
-        cmocka_unit_test(grain_does_not_move_a_still_scene),
-        cmocka_unit_test(a_cut_leaves_no_rough_frame),
-    };
-    return cmocka_run_group_tests(tests, open_all, close_all);
-}
+int main(void) { return run_listed(open_all, close_all); }

@@ -310,18 +310,4 @@ TEST(a_radial_tile_has_no_seam) {
     array_free(&tile);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_guide_is_followed_and_the_sort_stays_smooth),
-        cmocka_unit_test(no_strength_is_no_guide),
-        cmocka_unit_test(a_drawing_on_a_clear_ground_is_a_guide),
-        cmocka_unit_test(a_guide_is_followed_along_the_longest_line),
-        cmocka_unit_test(a_layout_runs_from_dark_to_light),
-        cmocka_unit_test(a_line_takes_a_layout_that_points_across_it),
-        cmocka_unit_test(each_seed_has_a_random_layout_of_its_own),
-        cmocka_unit_test(a_clean_finish_has_few_spots_and_little_grain),
-        cmocka_unit_test(a_melted_tile_has_no_seam_and_one_that_tiles_is_not_stirred),
-        cmocka_unit_test(a_radial_tile_has_no_seam),
-    };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
-}
+int main(void) { return run_listed(set_up, tear_down); }

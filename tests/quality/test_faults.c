@@ -135,15 +135,4 @@ TEST(a_reach_strands_few_specks) {
     check_specks((pixsort_options){.has_reach = 1, .reach = 40}, 25, UINT8_MAX, 100);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_depth_map_with_stray_extremes_is_sorted_to_its_last_bit),
-        cmocka_unit_test(a_short_run_makes_a_photograph_smoother),
-        cmocka_unit_test(a_shuffled_gradient_comes_back_perfect),
-        cmocka_unit_test(what_the_passes_cannot_better_comes_back_as_it_was),
-        cmocka_unit_test(stripes_do_not_pass_for_sorted),
-        cmocka_unit_test(a_small_radius_leaves_no_sparkles_on_flat_areas),
-        cmocka_unit_test(a_reach_strands_few_specks),
-    };
-    return cmocka_run_group_tests(tests, sorting_open, sorting_close);
-}
+int main(void) { return run_listed(sorting_open, sorting_close); }

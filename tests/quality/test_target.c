@@ -101,9 +101,9 @@ TEST(a_flat_colour_is_dithered_evenly_up_to_its_edges_and_a_mask) {
     AT_MOST(unevenness(&result, (Patch){0, 0, MASKED - 6, SIDE}), 1);
     TrueColour mean = mean_of(&result, (Patch){0, 0, MASKED, SIDE}, 1);
     static const Patch LINES[] = {{0, 0, MASKED, 1},
-                                 {0, SIDE - 1, MASKED, SIDE},
-                                 {0, 0, 1, SIDE},
-                                 {MASKED - 1, 0, MASKED, SIDE}};
+                                  {0, SIDE - 1, MASKED, SIDE},
+                                  {0, 0, 1, SIDE},
+                                  {MASKED - 1, 0, MASKED, SIDE}};
     for (size_t i = 0; i < COUNT_OF(LINES); i++)
         AT_MOST(true_distance(mean_of(&result, LINES[i], 1), mean), 6);
     for (int i = 0; i < 16; i++) // no lattice shows
@@ -173,13 +173,4 @@ TEST(a_sky_is_rebuilt_from_its_own_pixels_with_its_blocks) {
     array_free(&colours);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(dithering_brings_all_colours_far_nearer_a_photograph_and_harms_no_other),
-        cmocka_unit_test(a_flat_colour_is_dithered_evenly_up_to_its_edges_and_a_mask),
-        cmocka_unit_test(a_warm_picture_keeps_its_whites_and_cools_its_shadows),
-        cmocka_unit_test(faint_blocks_in_a_sky_do_not_show_but_a_faint_edge_does),
-        cmocka_unit_test(a_sky_is_rebuilt_from_its_own_pixels_with_its_blocks),
-    };
-    return cmocka_run_group_tests(tests, sorting_open, sorting_close);
-}
+int main(void) { return run_listed(sorting_open, sorting_close); }

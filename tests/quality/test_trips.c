@@ -167,14 +167,4 @@ TEST(proximity_shortens_trips_along_its_whole_scale) {
     array_free(&second);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_trip_passes_the_darker_grey_of_its_ends),
-        cmocka_unit_test(mean_travel_rises_along_a_ramp),
-        cmocka_unit_test(a_white_fade_is_no_fade),
-        cmocka_unit_test(the_white_of_a_fade_is_nearly_as_smooth_as_a_free_sort),
-        cmocka_unit_test(a_fade_is_not_undone_for_being_rougher),
-        cmocka_unit_test(proximity_shortens_trips_along_its_whole_scale),
-    };
-    return cmocka_run_group_tests(tests, sorting_open, sorting_close);
-}
+int main(void) { return run_listed(sorting_open, sorting_close); }

@@ -29,7 +29,4 @@ TEST(the_solver_finds_the_least_sum) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_solver_finds_the_least_sum)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

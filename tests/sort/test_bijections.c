@@ -68,10 +68,4 @@ TEST(the_swizzle_visits_each_group_once_by_columns) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_shuffle_permutes_any_count),
-        cmocka_unit_test(the_swizzle_visits_each_group_once_by_columns),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -92,13 +92,4 @@ TEST(the_mean_distance_takes_each_visible_edge_once) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rgb_is_the_samples),
-        cmocka_unit_test(lab_is_within_a_quarter_of_a_key_step),
-        cmocka_unit_test(oklab_is_within_half_a_key_step),
-        cmocka_unit_test(lighter_greys_are_lighter),
-        cmocka_unit_test(the_mean_distance_takes_each_visible_edge_once),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

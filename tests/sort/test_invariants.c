@@ -133,15 +133,4 @@ TEST(all_of_the_seed_counts) {
     scene_free(&scene);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(transparent_and_pinned_pixels_stay),
-        cmocka_unit_test(the_longest_row_and_column_are_permuted),
-        cmocka_unit_test(a_soft_edge_stays_unless_told_to_move),
-        cmocka_unit_test(a_translucent_image_moves_unless_told_to_keep),
-        cmocka_unit_test(pixels_use_their_reach_and_go_no_farther),
-        cmocka_unit_test(hidden_colours_influence_nothing),
-        cmocka_unit_test(all_of_the_seed_counts),
-    };
-    return cmocka_run_group_tests(tests, device_setup, device_teardown);
-}
+int main(void) { return run_listed(device_setup, device_teardown); }

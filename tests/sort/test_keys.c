@@ -111,12 +111,4 @@ TEST(one_colour_gives_one_key) {
     scene_free(&scene);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(keys_span_the_visible_colours_at_one_scale),
-        cmocka_unit_test(dark_edges_make_the_border_and_the_holes_black),
-        cmocka_unit_test(a_target_shares_the_scale),
-        cmocka_unit_test(one_colour_gives_one_key),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

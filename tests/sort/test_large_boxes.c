@@ -52,10 +52,4 @@ TEST(a_box_of_five_million_bright_pixels_does_not_overflow) {
     sorter_close(sorter);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_count_of_dropped_bits_matches_the_reference),
-        cmocka_unit_test(a_box_of_five_million_bright_pixels_does_not_overflow),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

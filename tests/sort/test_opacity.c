@@ -169,15 +169,4 @@ TEST(a_curve_reorders_the_lut_so_that_neighbours_are_alike) {
     scene_free(&scene);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(translucent_pixels_move_when_they_outnumber_opaque_ones),
-        cmocka_unit_test(the_lut_lists_the_movable_pixels_in_row_order),
-        cmocka_unit_test(scattered_pixels_are_sparse_and_a_cut_out_is_not),
-        cmocka_unit_test(a_sample_is_evenly_spread_through_the_lut),
-        cmocka_unit_test(a_sample_with_as_many_places_as_rows_takes_many_columns),
-        cmocka_unit_test(the_spacing_is_the_radius_that_finds_six_others),
-        cmocka_unit_test(a_curve_reorders_the_lut_so_that_neighbours_are_alike),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

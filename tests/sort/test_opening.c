@@ -77,11 +77,4 @@ TEST(one_colour_or_none_gives_a_flat_goal) {
     scene_free(&scene);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_widest_channel_runs_along_the_longer_side_and_the_next_across),
-        cmocka_unit_test(a_ramp_gets_a_gradient_whose_direction_the_seed_chooses),
-        cmocka_unit_test(one_colour_or_none_gives_a_flat_goal),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -139,14 +139,4 @@ TEST(polishing_pairs_never_touch_and_reach_every_pixel) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(cliques_tile_any_image),
-        cmocka_unit_test(cliques_tile_any_curve),
-        cmocka_unit_test(a_far_pass_leaves_out_one_pixel_or_under_a_fiftieth),
-        cmocka_unit_test(a_mirror_covers_the_top_row_and_leaves_few_columns_unpaired),
-        cmocka_unit_test(the_shuffle_pairs_any_run_with_any_other),
-        cmocka_unit_test(polishing_pairs_never_touch_and_reach_every_pixel),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -99,11 +99,4 @@ TEST(a_plan_tells_its_stages_and_each_level) {
                                 "plan: after the passes: nothing", NULL});
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_sort_gets_the_stages_that_it_needs),
-        cmocka_unit_test(a_new_count_of_passes_decides_the_last_stages_anew),
-        cmocka_unit_test(a_plan_tells_its_stages_and_each_level),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -79,11 +79,4 @@ TEST(a_size_past_the_devices_memory_is_refused_with_a_remedy) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_permutation_of_places_becomes_indices),
-        cmocka_unit_test(anything_else_is_rejected),
-        cmocka_unit_test(a_size_past_the_devices_memory_is_refused_with_a_remedy),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

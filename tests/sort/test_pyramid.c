@@ -166,14 +166,4 @@ TEST(a_clean_finish_saves_no_passes_on_the_top_level) {
     scene_free(&scene);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_clean_finish_saves_no_passes_on_the_top_level),
-        cmocka_unit_test(ordering_is_stable_with_one_thread_or_many),
-        cmocka_unit_test(places_that_want_just_the_pixels_keys_get_them),
-        cmocka_unit_test(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour),
-        cmocka_unit_test(only_a_full_sort_of_many_solid_blocks_has_a_pyramid),
-        cmocka_unit_test(assignment_keeps_every_pixel_and_fills_each_block_with_its_own_colour),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

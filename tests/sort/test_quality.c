@@ -303,19 +303,5 @@ TEST(a_stray_is_not_sent_past_its_reach) {
 
 int main(int argc, char **argv) {
     if (argc > 1) cmocka_set_test_filter(argv[1]);
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_full_sort_beats_a_fixed_radius_and_more_effort_helps),
-        cmocka_unit_test(other_shapes_sort_as_well_as_a_square),
-        cmocka_unit_test(one_pixel_in_a_hundred_sorts_as_well_as_a_square),
-        cmocka_unit_test(two_colours_end_as_two_regions),
-        cmocka_unit_test(a_rare_colour_gathers_in_one_region),
-        cmocka_unit_test(seven_greys_run_from_dark_to_light),
-        cmocka_unit_test(shuffled_greys_in_a_row_or_a_column_run_from_dark_to_light),
-        cmocka_unit_test(wrapped_edges_tile_with_no_seam),
-        cmocka_unit_test(only_dark_edges_gather_dark_pixels),
-        cmocka_unit_test(a_target_is_met_within_a_hundredth_of_the_best_assignment),
-        cmocka_unit_test(a_target_of_the_same_few_colours_is_met_with_no_stray),
-        cmocka_unit_test(a_stray_is_not_sent_past_its_reach),
-    };
-    return cmocka_run_group_tests(tests, device_setup, device_teardown);
+    return run_listed(device_setup, device_teardown);
 }

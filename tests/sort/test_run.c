@@ -204,17 +204,4 @@ TEST(a_job_fitted_to_a_time_is_the_job_with_those_iters) {
     sorter_close(sorter);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(observing_leaves_the_full_sort_alone),
-        cmocka_unit_test(observing_leaves_a_pyramid_alone),
-        cmocka_unit_test(observing_leaves_a_fixed_radius_alone),
-        cmocka_unit_test(observing_leaves_a_target_alone),
-        cmocka_unit_test(a_new_size_costs_the_full_sort_no_build),
-        cmocka_unit_test(a_new_size_costs_a_fixed_radius_no_build),
-        cmocka_unit_test(a_size_is_compiled_in_when_asked_or_when_it_will_pay),
-        cmocka_unit_test(a_build_spares_the_program_asked_for_just_before),
-        cmocka_unit_test(a_job_fitted_to_a_time_is_the_job_with_those_iters),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -198,13 +198,4 @@ TEST(near_passes_at_a_large_radius_leave_few_pixels_unpaired) {
     scene_free(&scene);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_count_of_passes_is_covered_exactly),
-        cmocka_unit_test(a_range_shrinks_from_its_first_radius_to_its_last),
-        cmocka_unit_test(without_iters_the_effort_or_the_default_decides),
-        cmocka_unit_test(few_movable_pixels_in_a_large_image_earn_no_extra_passes),
-        cmocka_unit_test(near_passes_at_a_large_radius_leave_few_pixels_unpaired),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -46,10 +46,4 @@ TEST(auto_never_takes_a_back_end_that_the_device_lacks) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(work_groups_and_local_memory_fit_any_device),
-        cmocka_unit_test(auto_never_takes_a_back_end_that_the_device_lacks),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

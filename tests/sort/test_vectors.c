@@ -154,9 +154,6 @@ TEST(scalar_launches_match) { compare_form(*state, (Form){true, false}); }
 TEST(scalar_solo_matches) { compare_form(*state, (Form){true, true}); }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(vector_launches_match), cmocka_unit_test(vector_solo_matches),
-        cmocka_unit_test(scalar_launches_match), cmocka_unit_test(scalar_solo_matches)};
     if (argc > 1) cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, device_setup, device_teardown);
+    return run_listed(device_setup, device_teardown);
 }

@@ -159,14 +159,4 @@ TEST(the_polish_measures_distance_within_four_per_cent) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(small_discs_add_up_to_under_eleven_bits_and_are_exact_to_radius_three),
-        cmocka_unit_test(a_box_weighs_its_outermost_ring_by_the_fraction),
-        cmocka_unit_test(large_discs_are_near_the_true_weights),
-        cmocka_unit_test(every_radius_fits_its_boxes_and_its_sums),
-        cmocka_unit_test(bits_are_dropped_only_from_boxes_of_millions),
-        cmocka_unit_test(the_polish_measures_distance_within_four_per_cent),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

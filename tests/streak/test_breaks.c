@@ -169,17 +169,4 @@ TEST(the_colour_of_transparent_pixels_bears_on_nothing) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_breaks_have_the_mean_length_asked),
-        cmocka_unit_test(waves_are_about_as_far_apart_as_asked_and_sway_smoothly),
-        cmocka_unit_test(the_share_asked_is_left_unsorted),
-        cmocka_unit_test(a_fade_shortens_streaks_by_degrees),
-        cmocka_unit_test(chance_goes_by_the_seed_and_the_place_and_not_the_picture),
-        cmocka_unit_test(whole_rings_are_not_opened_in_line),
-        cmocka_unit_test(the_unsorted_parts_of_a_ring_do_not_depend_on_its_opening),
-        cmocka_unit_test(no_streak_crosses_a_wall_one_pixel_thick),
-        cmocka_unit_test(the_colour_of_transparent_pixels_bears_on_nothing),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -196,10 +196,4 @@ TEST(other_paths_match) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rows_columns_and_diagonals_match),
-        cmocka_unit_test(other_paths_match),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

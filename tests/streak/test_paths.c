@@ -184,16 +184,4 @@ TEST(flow_follows_contours_in_long_strokes) {
     trail_free(&trail);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_pixel_is_on_one_path),
-        cmocka_unit_test(the_longest_sides_are_covered_from_the_farthest_centres),
-        cmocka_unit_test(lines_are_straight_and_unbroken_and_go_the_way_asked),
-        cmocka_unit_test(shallow_lines_change_rows_evenly_in_all_columns),
-        cmocka_unit_test(circles_are_round_and_clockwise_and_break_only_at_the_border),
-        cmocka_unit_test(rays_go_straight_out_to_the_border),
-        cmocka_unit_test(unbroken_rays_begin_near_the_centre),
-        cmocka_unit_test(flow_follows_contours_in_long_strokes),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

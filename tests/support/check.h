@@ -2,13 +2,9 @@
 #pragma once
 
 #include "base/base.h"
+#include "listed.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 // Ends the test with a message unless `condition` holds, in a way that the analyser understands.
 #define CHECK(condition, ...)                                                                      \
@@ -23,8 +19,6 @@
 
 // For a call that reports to a local `error`.
 #define SUCCEED(call) CHECK(call, "%s", error.message)
-
-#define TEST(name) static void name(__attribute__((unused)) void **state)
 
 static inline void *zeroed(size_t count, size_t size) {
     Error error;

@@ -9,7 +9,7 @@ static size_t quota_for(const char *membership) {
     return quota_cores("membership", "groups");
 }
 
-TEST(the_tightest_group_above_sets_the_quota) {
+SCRATCH_TEST(the_tightest_group_above_sets_the_quota) {
     EXPECT(output_make_folder("groups/a/b/c", &problem));
     put_text("groups/a/cpu.max", "250000 100000\n");
     put_text("groups/a/b/cpu.max", "max 100000\n");
@@ -20,7 +20,7 @@ TEST(the_tightest_group_above_sets_the_quota) {
     assert_int_equal(quota_for("0::/\n"), 2);
 }
 
-TEST(version_1_is_read_too) {
+SCRATCH_TEST(version_1_is_read_too) {
     EXPECT(output_make_folder("groups/cpu,cpuacct", &problem));
     put_text("groups/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
     put_text("groups/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
@@ -41,11 +41,4 @@ TEST(affinity_limits_the_cores) {
     EXPECT(sched_setaffinity(0, sizeof all, &all) == 0);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(the_tightest_group_above_sets_the_quota),
-        IN_SCRATCH(version_1_is_read_too),
-        cmocka_unit_test(affinity_limits_the_cores),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

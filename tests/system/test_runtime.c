@@ -23,9 +23,4 @@ TEST(a_forked_child_waits_for_no_thread_of_its_parent) {
     assert_int_equal(status, 0);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_forked_child_waits_for_no_thread_of_its_parent),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -52,7 +52,7 @@ static void assert_refused_as(const char *path, const void *data, size_t size, c
     assert_says(part);
 }
 
-TEST(each_form_that_programs_save_gives_the_same_colours) {
+SCRATCH_TEST(each_form_that_programs_save_gives_the_same_colours) {
     const Bytes files[] = {
         FILE_OF(ACO_1), FILE_OF(ACO_2), FILE_OF(ACO_1 ACO_2 "8BIMphry\0\0\0\0"),
         FILE_OF("\0\1\0\2\0\0\xff\0\x88\0\0\0\0\0\0\0\0\1\x11\x10\xaa\xab\0\0"), // not doubled, or
@@ -65,7 +65,7 @@ TEST(each_form_that_programs_save_gives_the_same_colours) {
         assert_converts(files[i], &hex_format, FILE_OF(plain));
 }
 
-TEST(names_survive_between_the_formats_that_have_them) {
+SCRATCH_TEST(names_survive_between_the_formats_that_have_them) {
     const Bytes gpl = FILE_OF("GIMP Palette\nName: G\n" GPL_COLOURS);
     const Bytes untitled = FILE_OF("GIMP Palette\nName: Untitled\n" GPL_COLOURS);
     assert_converts(gpl, &aco_format, FILE_OF(ACO_1 ACO_2));
@@ -80,7 +80,7 @@ TEST(names_survive_between_the_formats_that_have_them) {
                             "\0\0\0\x08\0#\0f\0f\0\x38\0\x38\0\x30\0\x30\0\0"));
 }
 
-TEST(a_name_stays_text) {
+SCRATCH_TEST(a_name_stays_text) {
     assert_converts(FILE_OF("\0\2\0\1" ACO_ORANGE "\0\0\0\x08\0 \0a\0\n\0\x31\0%\0n\0\r\0\0"),
                     &gpl_format,
                     FILE_OF("GIMP Palette\nName: Untitled\nColumns: 1\n#\n255 136   0\ta 1%n\n"));
@@ -93,7 +93,7 @@ TEST(a_name_stays_text) {
     picture_free(&picture);
 }
 
-TEST(what_8_bits_cannot_say_lasts_in_the_same_format) {
+SCRATCH_TEST(what_8_bits_cannot_say_lasts_in_the_same_format) {
 #define FINE_ACO "\0\0\x12\x34\x56\x78\xfe\xdc\0\0"
     const struct {
         Bytes file;
@@ -115,7 +115,7 @@ TEST(what_8_bits_cannot_say_lasts_in_the_same_format) {
     assert_converts(FILE_OF(plain), &riff_format, FILE_OF(RIFF));
 }
 
-TEST(other_colour_models_are_refused_by_name) {
+SCRATCH_TEST(other_colour_models_are_refused_by_name) {
     static const char *const models[] = {[1] = "colour 2 is HSB",
                                          [2] = "colour 2 is CMYK",
                                          [3] = "Pantone",
@@ -136,7 +136,7 @@ TEST(other_colour_models_are_refused_by_name) {
     assert_file_refused(FILE_OF("\0\1\0\0\xe0\xa5\1\0"), "Aseprite sprite");
 }
 
-TEST(a_file_cut_anywhere_is_refused) {
+SCRATCH_TEST(a_file_cut_anywhere_is_refused) {
     const struct {
         const char *path;
         Bytes file;
@@ -152,7 +152,7 @@ TEST(a_file_cut_anywhere_is_refused) {
     assert_file_refused(FILE_OF(ASE("\1") "\0\1\xff\xff\xff\xff"), "truncated");
 }
 
-TEST(an_act_has_a_count_and_one_transparent_colour) {
+SCRATCH_TEST(an_act_has_a_count_and_one_transparent_colour) {
     uint8_t table[772] = {0xff, 0x88, 0, 0, 0x11, 0xaa, [769] = 2, 0xff, 0xff};
     Bytes act = {table, .size = sizeof table};
     assert_converts(act, &hex_format, FILE_OF(plain));
@@ -170,7 +170,7 @@ TEST(an_act_has_a_count_and_one_transparent_colour) {
     assert_converts(act, &act_format, act);
 }
 
-TEST(an_act_may_start_like_anything) {
+SCRATCH_TEST(an_act_may_start_like_anything) {
     static const char *const starts[] = {"BM\0\0\0",   "\xff\xd8\xff\0\0", "\xff\xfe\0\0\0",
                                          "\0\0\1\0\0", "\0\0\2\0\0",       "\0\2\0\1\0",
                                          "ASEF\0"};
@@ -185,7 +185,7 @@ TEST(an_act_may_start_like_anything) {
     }
 }
 
-TEST(every_level_comes_back_from_every_format) {
+SCRATCH_TEST(every_level_comes_back_from_every_format) {
     static const Format formats[] = {&hex_format,  &paint_net_format, &gpl_format,
                                      &jasc_format, &riff_format,      &act_format,
                                      &aco_format,  &ase_format,       NULL};
@@ -204,17 +204,4 @@ TEST(every_level_comes_back_from_every_format) {
     image_free(&image);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(each_form_that_programs_save_gives_the_same_colours),
-        IN_SCRATCH(names_survive_between_the_formats_that_have_them),
-        IN_SCRATCH(a_name_stays_text),
-        IN_SCRATCH(what_8_bits_cannot_say_lasts_in_the_same_format),
-        IN_SCRATCH(other_colour_models_are_refused_by_name),
-        IN_SCRATCH(a_file_cut_anywhere_is_refused),
-        IN_SCRATCH(an_act_has_a_count_and_one_transparent_colour),
-        IN_SCRATCH(an_act_may_start_like_anything),
-        IN_SCRATCH(every_level_comes_back_from_every_format),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

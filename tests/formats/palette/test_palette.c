@@ -31,7 +31,7 @@ static void assert_converts(const char *text, Format format, const char *expecte
     picture_free(&picture);
 }
 
-TEST(files_as_people_save_them_give_the_same_colours) {
+SCRATCH_TEST(files_as_people_save_them_give_the_same_colours) {
     static const char *const texts[] = {
         "ff8800\n0011aa\nff8800\n",
         "; For a WEBP or <svg>\nff8800\n0011aa\nff8800\n",
@@ -66,7 +66,7 @@ TEST(files_as_people_save_them_give_the_same_colours) {
         assert_converts(texts[i], &hex_format, "ff8800\n0011aa\nff8800\n");
 }
 
-TEST(a_bad_line_is_named_by_its_number) {
+SCRATCH_TEST(a_bad_line_is_named_by_its_number) {
     static const char *const cases[][2] = {
         {"ff8800\r\n\r\nff88zz\r\n", "line 3 "},
         {"ff8800\n#ff880\n", "line 2 "},
@@ -108,14 +108,14 @@ TEST(a_bad_line_is_named_by_its_number) {
         assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
 }
 
-TEST(a_name_that_would_make_the_output_look_binary_is_refused) {
+SCRATCH_TEST(a_name_that_would_make_the_output_look_binary_is_refused) {
     Bytes text = {0};
     bytes_print(&text, "%*s\nff8800 a\1\n", PROBE_BYTES, "");
     assert_refused(text.data, text.size, "line 2 holds a control character");
     bytes_free(&text);
 }
 
-TEST(names_follow_their_colours_and_stay_as_typed) {
+SCRATCH_TEST(names_follow_their_colours_and_stay_as_typed) {
     Picture picture = read_palette("GIMP Palette\nName: Caf\xc3\xa9 %s\n1 1 1 007\n2 2 2 # 50%n  "
                                    "grey\n1 1 1 \xe9t\xe9\n3 3 3\n",
                                    0);
@@ -129,7 +129,7 @@ TEST(names_follow_their_colours_and_stay_as_typed) {
     picture_free(&picture);
 }
 
-TEST(any_count_fits_any_grid_and_spare_cells_never_come_out) {
+SCRATCH_TEST(any_count_fits_any_grid_and_spare_cells_never_come_out) {
     Bytes text = {0};
     for (uint32_t count = 1; count <= 20; count++) {
         bytes_print(&text, "%06x\n", count / 2);
@@ -151,7 +151,7 @@ TEST(any_count_fits_any_grid_and_spare_cells_never_come_out) {
     bytes_free(&text);
 }
 
-TEST(alpha_is_kept_or_refused_but_never_dropped) {
+SCRATCH_TEST(alpha_is_kept_or_refused_but_never_dropped) {
     const char *aseprite = "GIMP Palette\nChannels: RGBA\nName: A\n#\n0 0 0 0 Clear\n1 2 3 128\n"
                            "4 5 6 255\n";
     // GIMP would show a black swatch for any line here that is neither a colour nor a comment.
@@ -189,7 +189,7 @@ static Format format_of_txt(const char *text) {
     return found.palette;
 }
 
-TEST(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise) {
+SCRATCH_TEST(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise) {
     assert_ptr_equal(format_of_txt("FFFF8800\n800011AA\n"), &paint_net_format);
     assert_ptr_equal(format_of_txt("FFFFFFFF\n"), &paint_net_format);
     put_text("rgba.txt", "ff8800ff\n0011aaff\n");
@@ -198,7 +198,7 @@ TEST(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise) {
     assert_says("line 1 has 8 digits");
 }
 
-TEST(eight_digits_after_a_hash_are_in_the_order_of_css) {
+SCRATCH_TEST(eight_digits_after_a_hash_are_in_the_order_of_css) {
     const char *css = "#ff000080\n#0000ffcc\n#102030\n";
     assert_ptr_equal(format_of_txt("#ff000080\n"), &hex_format);
     assert_converts(css, &jasc_format,
@@ -208,13 +208,13 @@ TEST(eight_digits_after_a_hash_are_in_the_order_of_css) {
     assert_converts(reds, &hex_format, reds);
 }
 
-TEST(a_colour_that_could_open_a_comment_is_kept_where_it_does_not) {
+SCRATCH_TEST(a_colour_that_could_open_a_comment_is_kept_where_it_does_not) {
     assert_converts("#facade ; pink\n#bee\n#333 ink\n", &hex_format, "facade\nbbeeee\n333333\n");
     assert_converts("#333 ink\n#102030\n", &hex_format, "333333\n102030\n");
     assert_converts("#369 blue\n#fff\n", &hex_format, "336699\nffffff\n");
 }
 
-TEST(an_output_name_keeps_the_inputs_format_where_two_share_it) {
+SCRATCH_TEST(an_output_name_keeps_the_inputs_format_where_two_share_it) {
     const struct {
         const char *path;
         Format input, output;
@@ -231,7 +231,7 @@ TEST(an_output_name_keeps_the_inputs_format_where_two_share_it) {
                format == cases[i].output);
 }
 
-TEST(the_stated_columns_are_the_grid_and_last_unless_it_changes) {
+SCRATCH_TEST(the_stated_columns_are_the_grid_and_last_unless_it_changes) {
     static const struct {
         const char *line;
         uint32_t asked, width;
@@ -258,7 +258,7 @@ TEST(the_stated_columns_are_the_grid_and_last_unless_it_changes) {
     }
 }
 
-TEST(dropping_repeats_keeps_the_first_of_each_with_its_name) {
+SCRATCH_TEST(dropping_repeats_keeps_the_first_of_each_with_its_name) {
     Picture picture = read_palette("GIMP Palette\nChannels: RGBA\n0 0 0 0 a\n1 1 1 255 b\n"
                                    "0 0 0 0 c\n1 1 1 255 d\n1 1 1 9 e\n",
                                    0);
@@ -270,7 +270,7 @@ TEST(dropping_repeats_keeps_the_first_of_each_with_its_name) {
     picture_free(&picture);
 }
 
-TEST(too_many_colours_get_advice_that_works) {
+SCRATCH_TEST(too_many_colours_get_advice_that_works) {
     Image noise = make_image(40, 40, RGB8, 0),
           greys = make_image(600, 600, (Kind){COLOUR_GREY, 8, false}, 0);
     assert_false(save(&noise, NULL, &act_format));
@@ -283,7 +283,7 @@ TEST(too_many_colours_get_advice_that_works) {
     image_free(&greys);
 }
 
-TEST(an_image_that_no_palette_can_hold_is_refused) {
+SCRATCH_TEST(an_image_that_no_palette_can_hold_is_refused) {
     Image large = make_image(513, 512, RGB8, 0),
           deep = make_image(4, 4, (Kind){COLOUR_RGB, 16, false}, 0);
     Image clear = make_image(1, 1, (Kind){COLOUR_RGB, 8, true}, 0);
@@ -299,22 +299,4 @@ TEST(an_image_that_no_palette_can_hold_is_refused) {
     image_free(&clear);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(files_as_people_save_them_give_the_same_colours),
-        IN_SCRATCH(a_bad_line_is_named_by_its_number),
-        IN_SCRATCH(a_name_that_would_make_the_output_look_binary_is_refused),
-        IN_SCRATCH(names_follow_their_colours_and_stay_as_typed),
-        IN_SCRATCH(any_count_fits_any_grid_and_spare_cells_never_come_out),
-        IN_SCRATCH(alpha_is_kept_or_refused_but_never_dropped),
-        IN_SCRATCH(a_txt_with_no_header_is_paint_nets_unless_it_reads_better_otherwise),
-        IN_SCRATCH(eight_digits_after_a_hash_are_in_the_order_of_css),
-        IN_SCRATCH(a_colour_that_could_open_a_comment_is_kept_where_it_does_not),
-        IN_SCRATCH(an_output_name_keeps_the_inputs_format_where_two_share_it),
-        IN_SCRATCH(the_stated_columns_are_the_grid_and_last_unless_it_changes),
-        IN_SCRATCH(dropping_repeats_keeps_the_first_of_each_with_its_name),
-        IN_SCRATCH(too_many_colours_get_advice_that_works),
-        IN_SCRATCH(an_image_that_no_palette_can_hold_is_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

@@ -31,7 +31,7 @@ static void assert_reads(const char *text, TableOptions options, const char *wan
 
 #define AUTO ((TableOptions){0})
 
-TEST(every_form_of_a_table_gives_the_same_items) {
+SCRATCH_TEST(every_form_of_a_table_gives_the_same_items) {
     static const char *const plain[] = {"1.5,2\n-3,40\n",
                                         "\xef\xbb\xbfx,y\r\n1.5,2\r\n-3,40",
                                         "x;y\r1,5;2\r-3;40\r",
@@ -71,7 +71,7 @@ TEST(every_form_of_a_table_gives_the_same_items) {
     assert_reads("2024-01-02,1\n2024-01-03,2\n", AUTO, "2024-01-02:1|2024-01-03:2|");
 }
 
-TEST(a_number_of_any_length_is_rounded_as_by_strtod) {
+SCRATCH_TEST(a_number_of_any_length_is_rounded_as_by_strtod) {
     Random random = {1};
     for (int trial = 0; trial < 200000; trial++) {
         char text[24] = "-";
@@ -89,7 +89,7 @@ TEST(a_number_of_any_length_is_rounded_as_by_strtod) {
         CHECK(cell_meaning(field_of(others[i])).content != CONTENT_NUMBER, "%s", others[i]);
 }
 
-TEST(a_list_in_a_cell_is_channels) {
+SCRATCH_TEST(a_list_in_a_cell_is_channels) {
     static const char *const lists[] = {"\"[0.5, -2.5, 3]\"",
                                         "[0.5, -2.5, 3]",
                                         "[ 0.5 -2.5  3. ]",
@@ -115,7 +115,7 @@ TEST(a_list_in_a_cell_is_channels) {
     assert_reads("tags,x\n\"['a', 'b']\",1\n[1] Intro,2\n", AUTO, "['a', 'b']:1|[1] Intro:2|");
 }
 
-TEST(ids_and_counters_are_not_channels) {
+SCRATCH_TEST(ids_and_counters_are_not_channels) {
     static const char *const ids[] = {"image_id", "PassengerId", "userID", "ID", "Item Id",
                                       "id_x",     "Unnamed: 0",  "file",   ""},
                              *const measures[] = {"humid", "ACID", "refractive_index", "idle",
@@ -145,7 +145,7 @@ TEST(ids_and_counters_are_not_channels) {
 }
 
 // The x of a raster counts through the first rows, and then starts again.
-TEST(a_counter_counts_to_the_end) {
+SCRATCH_TEST(a_counter_counts_to_the_end) {
     Bytes text = {0};
     for (int i = 0; i < 400; i++) bytes_print(&text, "%d,%d\n", i % 200, i * i % 7);
     Table table;
@@ -154,7 +154,7 @@ TEST(a_counter_counts_to_the_end) {
     bytes_free(&text);
 }
 
-TEST(r_s_files_are_read_as_they_are) {
+SCRATCH_TEST(r_s_files_are_read_as_they_are) {
     static const char *const files[] = {
         "\"\",\"x\",\"y\",\"f\"\n\"4\",1.5,2,\"8\"\n\"9\",NA,40,\"6\"\n",
         "\"\";\"x\";\"y\"\n\"4\";1,5;2\n\"9\";NA;40\n",
@@ -169,7 +169,7 @@ TEST(r_s_files_are_read_as_they_are) {
     assert_reads("\"C:\\a\\\",1\n", AUTO, "C:\\a\\:1|");
 }
 
-TEST(numbers_are_headings_on_two_signs) {
+SCRATCH_TEST(numbers_are_headings_on_two_signs) {
     assert_reads("name,400,410,420\na,.5,.7,.1\n", AUTO, "a:0.5 0.7 0.1|");
     assert_reads("0,1,2\n.5,.7,.1\n", AUTO, "0.5 0.7 0.1|");
     assert_reads(",0\n0,.5\n1,.7\n", AUTO, "0:0.5|1:0.7|");
@@ -183,7 +183,7 @@ TEST(numbers_are_headings_on_two_signs) {
     assert_reads(",2,3\n4,5,6\n", AUTO, "nan 2 3|4 5 6|");
 }
 
-TEST(an_empty_row_keeps_its_number) {
+SCRATCH_TEST(an_empty_row_keeps_its_number) {
     assert_reads("x,y\n,\n1,2\n\n\"\",\n3,4\n,\n", AUTO, "|1 2||3 4|");
     assert_reads("\t\n1\t2\n\t\n3\t4\n", AUTO, "|1 2||3 4|");
     assert_reads("x\n1\n\"\"\n3\n", AUTO, "1||3|");
@@ -208,7 +208,7 @@ static void assert_missing(const char *column, TableOptions options, uint64_t mi
     bytes_free(&text);
 }
 
-TEST(missing_values_are_counted) {
+SCRATCH_TEST(missing_values_are_counted) {
     assert_missing("1  NA NaN -nan null #N/A ? - 2 ", AUTO, 8, 0);
     assert_missing("1 -9999 2 -9999 8000 ", AUTO, 2, 1);
     assert_missing("1013 -999.25 990 -999.25 1001 ", AUTO, 2, 1);
@@ -224,7 +224,7 @@ TEST(missing_values_are_counted) {
     assert_reads("x,y\n-9999,1\n2,-9999\n3,4\n5,7\n", AUTO, "nan 1|2 nan|3 4|5 7|");
 }
 
-TEST(true_values_are_not_taken_for_marks) {
+SCRATCH_TEST(true_values_are_not_taken_for_marks) {
     static const char *const columns[] = {
         "1 -9999 2 3 ",   "0 0 1000.1 1000.2 1000.4 ", "1 1 .001 .002 .004 ", "0 0 1 2 255 255 ",
         "0 5000 0 5000 ", "19 999 450 999 120 ",       "-99 -99 -98 -20 5 ",  "5 6 2000 2000 ",
@@ -249,7 +249,7 @@ static void assert_wide(const double *scales, double outlier, const char *wanted
     bytes_free(&text);
 }
 
-TEST(a_few_columns_in_larger_units_are_found) {
+SCRATCH_TEST(a_few_columns_in_larger_units_are_found) {
     assert_wide((double[]){1, 1, 500, 2}, 1, "..w.");
     assert_wide((double[]){90, 1, 0, 2, 70, 1}, 1, "w...w.");
     assert_wide((double[]){8, 4, 2, 1}, 1, "....");
@@ -257,7 +257,7 @@ TEST(a_few_columns_in_larger_units_are_found) {
     assert_wide((double[]){1, 1, 1}, 1e6, "...");
 }
 
-TEST(the_user_chooses_the_channels) {
+SCRATCH_TEST(the_user_chooses_the_channels) {
     static const char text[] = "who,a,e1,e2,2-3,id\nx,1,2,3,4,5\n";
     static const char *const cases[][2] = {
         {"E2,a", "x:1 3|"}, {"3-5", "x:2 3 4|"},  {"a:e2", "x:1 2 3|"},    {"e*", "x:2 3|"},
@@ -276,7 +276,7 @@ TEST(the_user_chooses_the_channels) {
     table_free(&table);
 }
 
-TEST(the_user_settles_what_is_in_doubt) {
+SCRATCH_TEST(the_user_settles_what_is_in_doubt) {
     assert_reads("0,1\n.5,2\n", (TableOptions){.header = HEADER_YES}, "0.5 2|");
     assert_reads("0,1\n.5,2\n", (TableOptions){.header = HEADER_NO}, "0 1|0.5 2|");
     assert_reads("p,q,x\na,b,1\n", (TableOptions){.label = "Q"}, "b:1|");
@@ -288,7 +288,7 @@ TEST(the_user_settles_what_is_in_doubt) {
     table_free(&table);
 }
 
-TEST(a_guess_that_could_be_wrong_comes_with_a_warning) {
+SCRATCH_TEST(a_guess_that_could_be_wrong_comes_with_a_warning) {
     static const char *const cases[][2] = {
         {"0,1,2\n.5,.7,.1\n", "line 1 is taken as headings"},
         {"1.500;2\n3;4\n", "'1.500' on line 1"},
@@ -302,7 +302,7 @@ TEST(a_guess_that_could_be_wrong_comes_with_a_warning) {
     }
 }
 
-TEST(text_is_told_from_palettes_and_pictures) {
+SCRATCH_TEST(text_is_told_from_palettes_and_pictures) {
     static const struct {
         const char *path, *text;
         TableHint least; // at which it is a table
@@ -327,7 +327,7 @@ TEST(text_is_told_from_palettes_and_pictures) {
     }
 }
 
-TEST(a_fault_is_refused_with_its_place) {
+SCRATCH_TEST(a_fault_is_refused_with_its_place) {
     static const char *const cases[][2] = {
         {"1,2\r\n\r\n-inf,4\r\n", "line 3, column 1: '-inf' is infinite"},
         {"\"a\nb\",2\nc,1e999\n", "line 3, column 2: '1e999' is infinite"},
@@ -370,7 +370,7 @@ TEST(a_fault_is_refused_with_its_place) {
     }
 }
 
-TEST(a_long_table_keeps_its_order_and_its_line_numbers) {
+SCRATCH_TEST(a_long_table_keeps_its_order_and_its_line_numbers) {
     enum { COUNT = 40000 };
     Bytes text = {0};
     for (int i = 0; i < COUNT; i++) bytes_print(&text, "item %d,%d\n", i, i);
@@ -386,25 +386,4 @@ TEST(a_long_table_keeps_its_order_and_its_line_numbers) {
     bytes_free(&text);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_form_of_a_table_gives_the_same_items),
-        IN_SCRATCH(the_user_settles_what_is_in_doubt),
-        IN_SCRATCH(a_guess_that_could_be_wrong_comes_with_a_warning),
-        IN_SCRATCH(text_is_told_from_palettes_and_pictures),
-        IN_SCRATCH(a_fault_is_refused_with_its_place),
-        IN_SCRATCH(a_long_table_keeps_its_order_and_its_line_numbers),
-        IN_SCRATCH(a_number_of_any_length_is_rounded_as_by_strtod),
-        IN_SCRATCH(a_list_in_a_cell_is_channels),
-        IN_SCRATCH(ids_and_counters_are_not_channels),
-        IN_SCRATCH(a_counter_counts_to_the_end),
-        IN_SCRATCH(r_s_files_are_read_as_they_are),
-        IN_SCRATCH(numbers_are_headings_on_two_signs),
-        IN_SCRATCH(an_empty_row_keeps_its_number),
-        IN_SCRATCH(missing_values_are_counted),
-        IN_SCRATCH(true_values_are_not_taken_for_marks),
-        IN_SCRATCH(a_few_columns_in_larger_units_are_found),
-        IN_SCRATCH(the_user_chooses_the_channels),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }

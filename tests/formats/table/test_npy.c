@@ -21,7 +21,7 @@ static bool read_array(int version, const char *header, const void *data, size_t
 #define HEADER(type, order, shape)                                                                 \
     "{'descr': '" type "', 'fortran_order': " order ", 'shape': (" shape "), }\n"
 
-TEST(every_type_is_read_in_both_byte_orders) {
+SCRATCH_TEST(every_type_is_read_in_both_byte_orders) {
     static const struct {
         const char *type, *big_endian;
         double value;
@@ -55,7 +55,7 @@ TEST(every_type_is_read_in_both_byte_orders) {
     }
 }
 
-TEST(items_are_in_row_order_whatever_the_order_in_memory) {
+SCRATCH_TEST(items_are_in_row_order_whatever_the_order_in_memory) {
     static const struct {
         const char *header;
         uint8_t data[12];
@@ -87,7 +87,7 @@ TEST(items_are_in_row_order_whatever_the_order_in_memory) {
     }
 }
 
-TEST(chosen_columns_are_read_and_nan_is_missing) {
+SCRATCH_TEST(chosen_columns_are_read_and_nan_is_missing) {
     const float data[] = {1, 2, 3, 4, 5, NAN};
     Table table;
     options.channels = "-2";
@@ -98,7 +98,7 @@ TEST(chosen_columns_are_read_and_nan_is_missing) {
     table_free(&table);
 }
 
-TEST(a_bad_array_is_refused_with_its_place) {
+SCRATCH_TEST(a_bad_array_is_refused_with_its_place) {
     static const char *const cases[][2] = {
         {HEADER(">f2", "False", "2, 2"), "item 1, column 0 (counting from 0) is infinite"},
         {HEADER(">f2", "True", "2, 2"), "item 0, column 1 (counting from 0) is infinite"},
@@ -129,7 +129,7 @@ TEST(a_bad_array_is_refused_with_its_place) {
     }
 }
 
-TEST(pickles_and_archives_are_refused_by_name) {
+SCRATCH_TEST(pickles_and_archives_are_refused_by_name) {
     Table table;
     put_file("in.npy", "\x80\4\x95\5\0\0\0\0\0\0\0]\x94.", 14);
     assert_false(table_read("in.npy", NULL, &table, &problem));
@@ -139,7 +139,7 @@ TEST(pickles_and_archives_are_refused_by_name) {
     assert_says(".npz archive");
 }
 
-TEST(a_grid_is_written_as_numpy_writes_it) {
+SCRATCH_TEST(a_grid_is_written_as_numpy_writes_it) {
     ItemGrid grid = {(const int32_t[]){1, 0, GRID_EMPTY}, 3, 1, 2, NULL};
     Output *output = table_save_uncommitted(&grid, "out.npy", TABLE_NPY, &problem);
     EXPECT(output && output_commit(output, NULL, &problem));
@@ -152,14 +152,4 @@ TEST(a_grid_is_written_as_numpy_writes_it) {
     bytes_free(&file);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(every_type_is_read_in_both_byte_orders),
-        IN_SCRATCH(items_are_in_row_order_whatever_the_order_in_memory),
-        IN_SCRATCH(chosen_columns_are_read_and_nan_is_missing),
-        IN_SCRATCH(a_bad_array_is_refused_with_its_place),
-        IN_SCRATCH(pickles_and_archives_are_refused_by_name),
-        IN_SCRATCH(a_grid_is_written_as_numpy_writes_it),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+int main(void) { return run_listed(NULL, NULL); }
