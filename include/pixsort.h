@@ -454,13 +454,19 @@ PIXSORT_API void pixsort_job_trim(pixsort_job *job);
 PIXSORT_API pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
                                             pixsort_array **picture, pixsort_error *error);
 
-// The same, but it passes over "scale".
-PIXSORT_API pixsort_status pixsort_job_draw_unscaled(const pixsort_job *job,
-                                                     const uint32_t *origins,
-                                                     pixsort_array **picture, pixsort_error *error);
+enum {
+    PIXSORT_DRAW_UNSCALED = 1, // passes over "scale"
+    // Saves memory and time. The picture may lie in `origins`, which it overwrites, or if that is
+    // NULL, in the input or the job. It lasts no longer than they do, and is still to be freed.
+    PIXSORT_DRAW_IN_PLACE = 2
+};
 
-// pixsort_distance, for the input as it came and for that arrangement.
-PIXSORT_API pixsort_status pixsort_job_measure(const pixsort_job *job, const uint32_t *origins,
+PIXSORT_API pixsort_status pixsort_job_draw_as(const pixsort_job *job, uint32_t *origins,
+                                               uint32_t flags, pixsort_array **picture,
+                                               pixsort_error *error);
+
+// pixsort_distance, for the input as it came and for a `result` that the job drew.
+PIXSORT_API pixsort_status pixsort_job_measure(const pixsort_job *job, const pixsort_array *result,
                                                double *before, double *after, pixsort_error *error);
 
 typedef enum {

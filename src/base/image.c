@@ -136,6 +136,7 @@ typedef struct {
     const Image *from;
     const uint32_t *origins;
     uint8_t *to;
+    size_t first, end; // of the pixels to move
 } Permutation;
 
 static inline void gather(const uint8_t *from, const uint32_t *indices, size_t count, uint8_t *to,
@@ -159,18 +160,35 @@ void image_gather(const Image *image, const uint32_t *indices, size_t count, uin
 
 static void permute_chunk(void *context, size_t chunk) {
     const Permutation *move = context;
-    size_t first = chunk * PERMUTE_CHUNK;
-    image_gather(move->from, move->origins + first,
-                 MIN(image_pixels(move->from) - first, PERMUTE_CHUNK),
+    size_t first = move->first + chunk * PERMUTE_CHUNK;
+    image_gather(move->from, move->origins + first, MIN(move->end - first, PERMUTE_CHUNK),
                  move->to + first * image_pixel_bytes(move->from));
+}
+
+static void permute(Permutation move) {
+    parallel_for(divide_up(move.end - move.first, PERMUTE_CHUNK), permute_chunk, &move);
 }
 
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error) {
     *moved = *image;
     if (!image_allocate(moved, error)) return false;
-    parallel_for(divide_up(image_pixels(image), PERMUTE_CHUNK), permute_chunk,
-                 &(Permutation){image, origins, moved->samples});
+    permute((Permutation){image, origins, moved->samples, 0, image_pixels(image)});
     return true;
+}
+
+// A pixel of four bytes replaces its own origin. Smaller ones lag behind theirs, so they go in
+// rounds, each of which writes only over the origins of earlier rounds, or is one chunk.
+Image image_permute_over(const Image *image, uint32_t *origins) {
+    const size_t pixels = image_pixels(image), bytes = image_pixel_bytes(image);
+    Permutation move = {image, origins, (uint8_t *)origins, 0, 0};
+    for (; move.first < pixels; move.first = move.end) {
+        size_t safe = bytes == sizeof *origins ? pixels : move.first * sizeof *origins / bytes;
+        move.end = MIN(MAX(safe, move.first + PERMUTE_CHUNK), pixels);
+        permute(move);
+    }
+    Image moved = image_borrow(*image);
+    moved.samples = move.to;
+    return moved;
 }
 
 typedef struct {

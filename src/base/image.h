@@ -89,6 +89,10 @@ void image_gather(const Image *image, const uint32_t *indices, size_t count, uin
 // Makes `moved`, of the same size and format, whose pixel i is pixel origins[i] of `image`.
 bool image_permute(const Image *image, const uint32_t *origins, Image *moved, Error *error);
 
+// The same for pixels of up to four bytes, which it writes over the origins, and borrows from
+// there.
+Image image_permute_over(const Image *image, uint32_t *origins);
+
 // Makes `converted`, of the same colours with alpha, in 8 or 16 bits. `colour` is COLOUR_RGBA, or
 // COLOUR_GREY_ALPHA if the image is grey.
 bool image_convert(const Image *image, ColourType colour, uint32_t depth, Image *converted,

@@ -191,7 +191,9 @@ static bool read_picture(Task *task, Loader *loader, Input *input, const InputHe
 static bool check_colours(Task *task) {
     pixsort_array *start = NULL;
     if (!format_is_palette(task->format)) return true;
-    if (pixsort_job_draw_unscaled(task->job, NULL, &start, &task->error)) return blame_input(task);
+    if (pixsort_job_draw_as(task->job, NULL, PIXSORT_DRAW_UNSCALED | PIXSORT_DRAW_IN_PLACE, &start,
+                            &task->error))
+        return blame_input(task);
     Image image = image_of_array(start);
     bool ok = check_destination(task, &image);
     pixsort_array_free(start);

@@ -175,7 +175,7 @@ static TaskState run_steps(Run *run, pixsort_array **last, Device *device) {
     begin(run); // a run in which nothing can move is never observed
     pixsort_job_trim(task->job);
     if (command->sorts && command_follows_frames(command) &&
-        pixsort_job_draw_unscaled(task->job, task->origins, last, &task->error))
+        pixsort_job_draw_as(task->job, task->origins, PIXSORT_DRAW_UNSCALED, last, &task->error))
         return TASK_FAILED;
     return task->stopped ? TASK_STOPPED : TASK_GOOD;
 }

@@ -35,10 +35,8 @@ bool store_partial(const Task *task, uint32_t passes, Error *error) {
 
 static void drop_input(Task *task) {
     pixsort_job_free(task->job);
-    free(task->origins);
     image_free(&task->picture.image);
     task->job = NULL;
-    task->origins = NULL;
 }
 
 enum { PART_WRITE, PART_INPUT, PART_COUNT };
@@ -59,10 +57,10 @@ static void finish_part(void *context, size_t part) {
     }
     // A figure that cannot be had is no reason to throw the result away.
     task->reports_distances = task->reports_distances &&
-                              !pixsort_job_measure(task->job, task->origins, &task->distance_before,
+                              !pixsort_job_measure(task->job, finish->drawn, &task->distance_before,
                                                    &task->distance_after, NULL) &&
                               isfinite(task->distance_before) && isfinite(task->distance_after);
-    drop_input(task);
+    if (task->origins) drop_input(task); // else the result may be the input itself
 }
 
 // Measuring and freeing run beside the encoder, and not beside the sort, which on a CPU they would
@@ -76,8 +74,9 @@ static bool finish(Task *task) {
     if (command->sheet_list && !sheet_write_list(task)) return false;
     Finish work = {task, NULL};
     // A palette lists each colour once, though its frames and its partial are enlarged.
-    if ((format_is_palette(task->format) ? pixsort_job_draw_unscaled : pixsort_job_draw)(
-            task->job, task->origins, &work.drawn, &task->error))
+    uint32_t flags =
+        PIXSORT_DRAW_IN_PLACE | (format_is_palette(task->format) ? PIXSORT_DRAW_UNSCALED : 0);
+    if (pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error))
         return blame(&task->error, task->entry->input);
 
     parallel_for(PART_COUNT, finish_part, &work);
@@ -143,6 +142,8 @@ void store_undo(Task *task) {
 
 void task_clear(Task *task) {
     drop_input(task);
+    free(task->origins);
+    task->origins = NULL;
     picture_free(&task->picture);
     image_free(&task->previous);
     table_free(&task->table);

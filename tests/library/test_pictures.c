@@ -140,6 +140,37 @@ TEST(a_mask_of_any_size_is_framed_and_origins_count_the_shuffle) {
     pixsort_array_free(result);
 }
 
+// Large enough for several rounds of several chunks.
+TEST(drawing_in_place_gives_the_same_picture_and_distance) {
+    enum { SIDE = 701 };
+    static uint8_t samples[SIDE * SIDE * 8];
+    static uint32_t origins[SIDE * SIDE];
+    fill_with_noise(samples, sizeof samples, 9);
+    for (uint32_t form = 0; form < 8; form++) {
+        pixsort_array input = {sizeof input,
+                               samples,
+                               .width = SIDE,
+                               .height = SIDE,
+                               .channels = 1 + form % 4,
+                               .sample_type = form / 4},
+                      *plain, *over;
+        pixsort_job *job =
+            job_of(form == 2 ? "--shuffle --iters 0 --scale 2" : "--shuffle --iters 0", &input,
+                   NULL, NULL);
+        double before, after, wanted;
+        SUCCEED(pixsort_job_run(job, NULL, NULL, NULL, origins, NULL, &error));
+        SUCCEED(pixsort_job_draw_as(job, origins, PIXSORT_DRAW_UNSCALED, &plain, &error));
+        SUCCEED(pixsort_distance(plain, PIXSORT_SPACE_LAB, &wanted, &error));
+        SUCCEED(pixsort_job_draw_as(job, origins, PIXSORT_DRAW_IN_PLACE, &over, &error));
+        SUCCEED(pixsort_job_measure(job, over, &before, &after, &error));
+        assert_true((form == 2 || are_same(plain, over)) && after == wanted && before != after);
+        assert_true(form > 3 || form == 2 || over->samples == origins);
+        pixsort_array_free(plain);
+        pixsort_array_free(over);
+        pixsort_job_free(job);
+    }
+}
+
 TEST(a_white_fade_changes_nothing) {
     static const char *const recipes[] = {"--iters 300 --block 2",
                                           "--iters 300 --block 3 --reach 6", "--iters 300",

@@ -112,17 +112,15 @@ pixsort_status pixsort_job_make(const pixsort_recipe *recipe, const pixsort_arra
 }
 
 // Gives the caller the image, or frees it.
-static bool hand_over(Image *image, bool is_made, Form form, pixsort_array **array, Error *error) {
-    Drawn *drawn = is_made ? allocate(1, sizeof *drawn, error) : NULL;
+static bool hand_over(Image *image, Form form, pixsort_array **array, Error *error) {
+    Drawn *drawn = allocate(1, sizeof *drawn, error);
     if (!drawn) {
         image_free(image);
         return false;
     }
     drawn->image = *image;
     *array = &drawn->array;
-    if ((!image->is_borrowed || image_copy(image, &drawn->image, error)) &&
-        drawn_show(drawn, form, error))
-        return true;
+    if (drawn_show(drawn, form, error)) return true;
     pixsort_array_free(*array);
     *array = NULL;
     return false;
@@ -137,10 +135,10 @@ pixsort_status pixsort_shrink(const pixsort_recipe *recipe, const pixsort_array 
     Recipe *copy = recipe_create(recipe, &own);
     bool ok = copy && argument_given(small, "small", &own) &&
               argument_array(picture, &checked, &own) &&
-              sheet_shrink(&checked, sheet_style(copy), &image, &own);
+              sheet_shrink(&checked, sheet_style(copy), &image, &own) &&
+              hand_over(&image, form_of(&checked), small, &own);
     pixsort_recipe_free(copy);
-    return conclude(hand_over(&image, ok, ok ? form_of(&checked) : (Form){0}, small, &own), &own,
-                    error);
+    return conclude(ok, &own, error);
 }
 
 pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
@@ -212,16 +210,24 @@ pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable
     return conclude(ok, &own, error);
 }
 
-static pixsort_status draw(const pixsort_job *job, const uint32_t *origins, bool scales,
-                           pixsort_array **picture, pixsort_error *error) {
+pixsort_status pixsort_job_draw_as(const pixsort_job *job, uint32_t *origins, uint32_t flags,
+                                   pixsort_array **picture, pixsort_error *error) {
     Error own;
     Image image = {0};
+    bool borrows = flags & PIXSORT_DRAW_IN_PLACE;
     if (picture) *picture = NULL;
     bool ok =
         argument_given(picture, "picture", &own) && check_arrangement(job, origins, &own) &&
-        hand_over(&image,
-                  cells_draw(&job->cells, origins, scales ? job->cells.scale : 1, &image, &own),
-                  job->cells.form, picture, &own);
+        argument_within(flags, 0, PIXSORT_DRAW_UNSCALED | PIXSORT_DRAW_IN_PLACE, "flags", &own) &&
+        (borrows ? cells_arrange_over(&job->cells, origins, &image, &own)
+                 : cells_arrange(&job->cells, origins, &image, &own)) &&
+        cells_dress(&job->cells, flags & PIXSORT_DRAW_UNSCALED ? 1 : job->cells.scale, &image,
+                    &own);
+    if (ok && image.is_borrowed && !borrows) {
+        Image borrowed = image;
+        ok = image_copy(&borrowed, &image, &own);
+    }
+    ok = ok && hand_over(&image, job->cells.form, picture, &own);
     if (ok && job->cells.kinds & PIXSORT_FOR_ROWS) {
         (*picture)->content = PIXSORT_NUMBERS;
         (*picture)->sample_type = PIXSORT_U32;
@@ -232,21 +238,18 @@ static pixsort_status draw(const pixsort_job *job, const uint32_t *origins, bool
 
 pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
                                 pixsort_array **picture, pixsort_error *error) {
-    return draw(job, origins, true, picture, error);
+    return pixsort_job_draw_as(job, (uint32_t *)origins, 0, picture,
+                               error); // which only reads them
 }
 
-pixsort_status pixsort_job_draw_unscaled(const pixsort_job *job, const uint32_t *origins,
-                                         pixsort_array **picture, pixsort_error *error) {
-    return draw(job, origins, false, picture, error);
-}
-
-pixsort_status pixsort_job_measure(const pixsort_job *job, const uint32_t *origins, double *before,
-                                   double *after, pixsort_error *error) {
+pixsort_status pixsort_job_measure(const pixsort_job *job, const pixsort_array *result,
+                                   double *before, double *after, pixsort_error *error) {
     Error own;
-    bool ok = check_arrangement(job, origins, &own) && argument_given(before, "before", &own) &&
-              argument_given(after, "after", &own) &&
-              cells_measure(&job->cells, origins, job->recipe->of[OPTION_SPACE].word, before, after,
-                            &own);
+    pixsort_array checked;
+    bool ok = check_arrangement(job, NULL, &own) && argument_array(result, &checked, &own) &&
+              argument_given(before, "before", &own) && argument_given(after, "after", &own) &&
+              cells_measure(&job->cells, &checked, job->recipe->of[OPTION_SPACE].word, before,
+                            after, &own);
     return conclude(ok, &own, error);
 }
 

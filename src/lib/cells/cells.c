@@ -208,27 +208,54 @@ bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged,
                : image_permute(&cells->laid, origins, arranged, error);
 }
 
-bool cells_draw(const Cells *cells, const uint32_t *origins, uint32_t scale, Image *drawn,
-                Error *error) {
-    if (!cells_arrange(cells, origins, drawn, error)) return false;
-    Image last = *drawn;
-    bool ok = true;
-    if (cells->indexed.samples) {
-        ok = reindex_apply(&cells->indexed, &last, drawn, error);
-        image_free(&last);
-        last = *drawn;
-    }
-    if (!ok || scale == 1) return ok;
-    ok = scale_image(&last, scale, drawn, error);
-    image_free(&last);
-    return ok;
+bool cells_arrange_over(const Cells *cells, uint32_t *origins, Image *arranged, Error *error) {
+    if (!origins || cells->kind == &tile_kind || image_pixel_bytes(&cells->laid) > sizeof *origins)
+        return cells_arrange(cells, origins, arranged, error);
+    *arranged = image_permute_over(&cells->laid, origins);
+    return true;
 }
 
-bool cells_measure(const Cells *cells, const uint32_t *origins, pixsort_space space, double *before,
-                   double *after, Error *error) {
+// Frees the picture, and puts the next in its place.
+static bool advance(Image *picture, const Image *next, bool is_made) {
+    image_free(picture);
+    if (is_made) *picture = *next;
+    return is_made;
+}
+
+bool cells_dress(const Cells *cells, uint32_t scale, Image *picture, Error *error) {
+    Image next;
+    return (!cells->indexed.samples ||
+            advance(picture, &next, reindex_apply(&cells->indexed, picture, &next, error))) &&
+           (scale == 1 || advance(picture, &next, scale_image(picture, scale, &next, error)));
+}
+
+// Gives the arranged picture that a result was made from.
+static bool undress(const Cells *cells, const pixsort_array *result, Image *picture, Error *error) {
+    const Image *own = cells_result(cells);
+    uint32_t scale = result->width == own->width ? 1 : cells->scale;
+    bool is_grid = result->sample_type == PIXSORT_U32 && result->channels == 1 &&
+                   !result->item_count && !result->row_stride;
+    if (result->width != own->width * scale || result->height != own->height * scale ||
+        (cells->kind == &row_kind && !is_grid) || (cells->indexed.samples && !result->palette))
+        return FAIL(error, "that is no result of this job; pass what it drew");
+    if (cells->kind == &row_kind) {
+        *picture = image_borrow(*own);
+        picture->samples = (uint8_t *)result->samples;
+        return true;
+    }
+    Image next;
+    return image_take(result, picture, error) &&
+           (cells->indexed.samples
+                ? advance(picture, &next, reindex_lay_out(picture, cells->columns, &next, error))
+                : scale == 1 ||
+                      advance(picture, &next, image_unscale(picture, scale, &next, error)));
+}
+
+bool cells_measure(const Cells *cells, const pixsort_array *result, pixsort_space space,
+                   double *before, double *after, Error *error) {
     Image arranged = {0};
-    bool ok = cells->kind->measure(cells, &cells->source, space, before, error) &&
-              cells_arrange(cells, origins, &arranged, error);
+    bool ok = undress(cells, result, &arranged, error) &&
+              cells->kind->measure(cells, &cells->source, space, before, error);
     if (ok) *after = *before;
     ok = ok && (arranged.samples == cells->source.samples ||
                 cells->kind->measure(cells, &arranged, space, after, error));

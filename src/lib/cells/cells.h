@@ -101,13 +101,15 @@ bool cells_check_origins(const Cells *cells, const uint32_t *origins, Error *err
 // `laid` in an arrangement, which may borrow its samples. NULL is the one that a sort starts from.
 bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged, Error *error);
 
-// The same as it is written: with its palette in place, and enlarged.
-bool cells_draw(const Cells *cells, const uint32_t *origins, uint32_t scale, Image *drawn,
-                Error *error);
+// The same, but it may also overwrite the origins, and borrow their memory.
+bool cells_arrange_over(const Cells *cells, uint32_t *origins, Image *arranged, Error *error);
 
-// The mean distance between neighbours in `source`, and in an arrangement.
-bool cells_measure(const Cells *cells, const uint32_t *origins, pixsort_space space, double *before,
-                   double *after, Error *error);
+// Turns an arranged picture into the result: with its palette in place, and enlarged.
+bool cells_dress(const Cells *cells, uint32_t scale, Image *picture, Error *error);
+
+// The mean distance between neighbours in `source`, and in such a result, enlarged or not.
+bool cells_measure(const Cells *cells, const pixsort_array *result, pixsort_space space,
+                   double *before, double *after, Error *error);
 
 // A pixel for each cell of an arranged picture: its mean colour. It may borrow the samples.
 bool cells_colours(const Cells *cells, const Image *arranged, Image *colours, Error *error);

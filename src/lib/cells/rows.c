@@ -170,6 +170,11 @@ static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortabl
 static bool measure(const Cells *cells, const Image *arranged, pixsort_space space,
                     double *distance, Error *error) {
     pixsort_array array = array_of(cells, arranged, NULL);
+    for (size_t i = 0; i < image_pixels(arranged); i++) // the caller may have changed it
+        if (array.items[i] >= array.item_count && array.items[i] != PIXSORT_EMPTY)
+            return FAIL(error,
+                        "cell %zu has row %u, and there are %u; pass the grid that the job drew", i,
+                        array.items[i], array.item_count);
     return sort_mean_distance(&array, space, distance, error);
 }
 

@@ -137,32 +137,29 @@ static bool show(Film *film, const pixsort_array *frame, uint32_t count) {
     return frame;
 }
 
-// It frees the image.
+// Enlarges an arranged picture, shows it and frees it.
 static bool show_drawn(Film *film, Drawn *drawn, bool is_drawn, uint32_t count) {
-    bool ok = is_drawn && drawn_show(drawn, film->job->cells.form, film->error) &&
-              show(film, &drawn->array, count);
+    const Cells *cells = &film->job->cells;
+    bool ok = is_drawn && cells_dress(cells, cells->scale, &drawn->image, film->error) &&
+              drawn_show(drawn, cells->form, film->error) && show(film, &drawn->array, count);
     image_free(&drawn->image);
     return ok;
 }
 
 static bool show_arrangement(Film *film, const uint32_t *origins, uint32_t count) {
+    const Cells *cells = &film->job->cells;
     Drawn drawn = {0};
-    return show_drawn(
-        film, &drawn,
-        cells_draw(&film->job->cells, origins, film->job->cells.scale, &drawn.image, film->error),
-        count);
+    return show_drawn(film, &drawn, cells_arrange(cells, origins, &drawn.image, film->error),
+                      count);
 }
 
 // The first frame waits for the first observation, so that none is written during a compile.
 static bool begin(Film *film) {
     if (film->shown) return true;
     if (!film->travels) return show_arrangement(film, NULL, 1 + film->timeline.hold);
-    Image start = {0};
     Drawn drawn = {0};
-    bool ok = find_departure(film->job, &start, film->error) &&
-              scale_image(&start, film->job->cells.scale, &drawn.image, film->error);
-    image_free(&start);
-    return show_drawn(film, &drawn, ok, 1 + film->timeline.hold);
+    return show_drawn(film, &drawn, find_departure(film->job, &drawn.image, film->error),
+                      1 + film->timeline.hold);
 }
 
 static size_t origins_bytes(const Film *film) {
