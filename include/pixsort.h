@@ -47,7 +47,7 @@ PIXSORT_API const char *pixsort_version(void);
 
 typedef enum {
     PIXSORT_OK,
-    PIXSORT_CANCELLED,      // by the observer
+    PIXSORT_CANCELLED,      // by the observer, or by a film's sink
     PIXSORT_INVALID,        // an argument is missing or out of range
     PIXSORT_NO_MEMORY,      // on the host
     PIXSORT_NO_RUNTIME,     // there is no usable OpenCL device at all

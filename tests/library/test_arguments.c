@@ -94,6 +94,7 @@ TEST(bad_options_are_refused_by_every_function) {
          OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .edges = PIXSORT_EDGES_WRAP)},
         {"layout", OPTIONS(.mode = FIXED, .radius = 3, .layout = PIXSORT_LAYOUT_RADIAL)},
         {"auto:1", OPTIONS(.angle = 1)},
+        {"angle is -360.5", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = -360.5)},
         {"linear:nan", OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .angle = NAN)},
         {"reverse", OPTIONS(.reverse = 1)},
         {"strength", OPTIONS(.layout = PIXSORT_LAYOUT_RADIAL, .has_strength = 1, .strength = 101)},

@@ -4,6 +4,7 @@
 #include "lib/api/arguments.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,9 @@ static bool set_pair(Recipe *recipe, OptionId id, uint32_t flag, double first, d
 static bool set_direction(Recipe *recipe, OptionId id, uint32_t word, double angle, Error *error) {
     Spelling name = spell_word(&option_table[id].shown, word),
              degrees = spell_decimal(angle, EXACT);
+    if (fabs(angle) > PIXSORT_MAX_ANGLE)
+        return FAIL(error, "angle is %s; it must be within %d degrees either way", degrees.text,
+                    PIXSORT_MAX_ANGLE);
     if (id == OPTION_STREAK && word == STREAK_ROWS)
         return recipe_set(recipe, id, degrees.text, error);
     return angle != 0 ? set_joined(recipe, id, name, degrees, error)
