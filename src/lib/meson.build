@@ -19,8 +19,8 @@ engine = static_library('engine', engine_sources, dependencies: engine_needs,
 library = declare_dependency(dependencies: base, link_with: engine)
 
 # Everything but the header's functions is hidden, by the project's -fvisibility.
-libpixsort = shared_library('pixsort', link_whole: engine, dependencies: engine_needs,
-  soversion: 1, version: meson.project_version(), install: true)
+libpixsort = shared_library('pixsort', objects: engine.extract_all_objects(recursive: false),
+  dependencies: engine_needs, soversion: 1, version: meson.project_version(), install: true)
 install_headers('../../include/pixsort.h')
 import('pkgconfig').generate(name: 'pixsort', libraries: ['-L${libdir}', '-lpixsort'],
   description: 'Rearranges the cells of an array until similar colours are neighbours')

@@ -16,22 +16,35 @@
 // cooling toward a target gains more from length than a shrinking radius does.
 // clang-format off
 static const KindRow KINDS[] = {
-    //                   share    heat narrower    top  saving    cold  tenths      epochs
-    //                       slack    last    tiny  growth  radius     heat  widths
-    [KIND_SMOOTH]      = { 12, 50, 36, 10,  0,  1,  7, 18,  1,  7,  42, 64, 14,  2, {2, 0, 18}},
-    [KIND_FADED]       = { 12, 50, 36, 10,  0,  1,  4, 10,  1, 28, 100, 64, 14,  2, {1, 1,  0}},
-    [KIND_CLEAN]       = {  4,  0, 36, 10,  0,  1, 21, 18,  3,  0,   0,  0,  0,  4, {0, 3,  0}},
-    [KIND_CLEAN_FADED] = {  4,  0, 36, 10,  0,  1, 12, 10,  3,  0,   0,  0, 14,  2, {0, 3,  0}},
-    [KIND_VECTORS]     = { 12, 19, 16, 13, 12,  0,  0,  0,  0,  0,   0,  0,  0,  0, {0, 0,  0}},
-    [KIND_TARGET]      = {  0,  0, 40, 10,  0,  8,  0,  0,  0,  0,   0,  0,  0,  0, {0, 0,  0}},
-    [KIND_FIXED]       = {  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,   0,  0,  0,  0, {0, 0,  0}},
+    [KIND_SMOOTH] = {
+        .closing_share = 12, .slack = 50, .heat = 36, .last_radius = 10, .tiny_times = 1,
+        .top = 7, .growth = 18, .saving = 1,
+        .refining_radius = 7, .cold_passes = 42, .refining_heat = 64,
+        .block_tenths = 14, .block_widths = 2, .refining_epochs = {.roots = 2, .each_octave = 18}},
+    [KIND_FADED] = {
+        .closing_share = 12, .slack = 50, .heat = 36, .last_radius = 10, .tiny_times = 1,
+        .top = 4, .growth = 10, .saving = 1,
+        .refining_radius = 28, .cold_passes = 100, .refining_heat = 64,
+        .block_tenths = 14, .block_widths = 2, .refining_epochs = {.roots = 1, .extra = 1}},
+    [KIND_CLEAN] = {
+        .closing_share = 4, .heat = 36, .last_radius = 10, .tiny_times = 1,
+        .top = 21, .growth = 18, .saving = 3,
+        .block_widths = 4, .refining_epochs = {.extra = 3}},
+    [KIND_CLEAN_FADED] = {
+        .closing_share = 4, .heat = 36, .last_radius = 10, .tiny_times = 1,
+        .top = 12, .growth = 10, .saving = 3,
+        .block_tenths = 14, .block_widths = 2, .refining_epochs = {.extra = 3}},
+    [KIND_VECTORS] = {
+        .closing_share = 12, .slack = 19, .heat = 16, .last_radius = 13, .narrower = 12},
+    [KIND_TARGET] = {.heat = 40, .last_radius = 10, .tiny_times = 8},
+    [KIND_FIXED] = {0},
 };
 
 static const EffortRow EFFORTS[] = {
-    //                       octave     tiny times level 0  quarters
-    [PIXSORT_EFFORT_FAST]   = { 140, 1 << 13,   4,   200,  1},
-    [PIXSORT_EFFORT_NORMAL] = { 420, 1 << 13,  16,   700,  4},
-    [PIXSORT_EFFORT_BEST]   = {3500, 1 << 18, 128, 20000, 40},
+    //                         each_octave  tiny_pixels  most_times  level_0  vector_quarters
+    [PIXSORT_EFFORT_FAST]   = {        140,     1 << 13,          4,     200,               1},
+    [PIXSORT_EFFORT_NORMAL] = {        420,     1 << 13,         16,     700,               4},
+    [PIXSORT_EFFORT_BEST]   = {       3500,     1 << 18,        128,   20000,              40},
 };
 // clang-format on
 

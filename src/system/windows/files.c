@@ -199,7 +199,7 @@ static int open_as(const char *path, DWORD access, DWORD creation, File *file) {
     int cause = path_widen(path, &wide);
     if (cause) return cause;
     cause = file_adopt(CreateFileW(wide.text, access, SHARE_ALL, NULL, creation, 0, NULL), file);
-    FileFacts facts;
+    FileFacts facts = {0};
     bool folder = cause == EACCES && file_inspect(path, &facts) == 0 && facts.kind == KIND_FOLDER;
     return folder ? EISDIR : cause;
 }
