@@ -18,7 +18,7 @@ else
     # Idle threads outlive a dlclose. macOS never unloads a library with thread-local data.
     system_needs += declare_dependency(link_args: '-Wl,-z,nodelete')
   endif
-  system_needs += dependency('iconv')
+  system_needs += [dependency('iconv'), cc.find_library('dl', required: false)]
 endif
 
 system_includes = include_directories('..')

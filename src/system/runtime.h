@@ -3,6 +3,14 @@
 
 #include "system/system.h"
 
+// The system's OpenCL loader, which then stays loaded, or NULL.
+void *runtime_open_loader(void);
+
+// A function of OpenCL's, or NULL. As if the loader had been linked, a library that was preloaded
+// comes before it, and will do where `loader` is NULL.
+typedef void RuntimeFunction(void);
+RuntimeFunction *runtime_find(void *loader, const char *name);
+
 // What to do when OpenCL offers no GPU, or no CPU, as a phrase such as "install its driver".
 const char *runtime_gpu_hint(void);
 const char *runtime_cpu_hint(void);

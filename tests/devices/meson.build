@@ -2,8 +2,7 @@
 pretender = shared_module('pretender', 'pretender.c', name_prefix: '',
   c_args: '-fno-sanitize=all', link_args: '-fno-sanitize=all',
   include_directories: base_includes,
-  dependencies: [dependency('OpenCL').partial_dependency(compile_args: true, includes: true),
-    cc.find_library('dl', required: false)])
+  dependencies: [opencl_headers, cc.find_library('dl', required: false)])
 
 foreach name : ['choosing', 'caches']
   test('devices_' + name, find_program(name + '.sh'), protocol: 'tap', timeout: 600,

@@ -14,7 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NEXT(function) (__extension__(__typeof__(function) *) dlsym(RTLD_NEXT, #function))
+#define LOADER dlopen("libOpenCL.so.1", RTLD_NOW)
+#define NEXT(function) (__extension__(__typeof__(function) *) dlsym(LOADER, #function))
 #define PRETENDER ((cl_device_id)(void *)&original)
 
 enum { NARROW = 8 };

@@ -1,6 +1,7 @@
 // Finding a runtime, giving it a cache, and keeping it from harming the process.
 #include "system/runtime.h"
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -98,9 +99,16 @@ bool runtime_note_path(unsigned place, const char *name, bool make, char path[PA
 }
 
 #ifdef __APPLE__
+static const char LOADER[] = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
+
 const char *runtime_gpu_hint(void) { return "run outside any virtual machine or sandbox"; }
-const char *runtime_cpu_hint(void) { return "build pixsort against Homebrew's pocl"; }
+
+const char *runtime_cpu_hint(void) {
+    return "install Homebrew's pocl, and name its libOpenCL.dylib in DYLD_INSERT_LIBRARIES";
+}
 #else
+static const char LOADER[] = "libOpenCL.so.1";
+
 static bool is_debian(void) { return access("/etc/debian_version", F_OK) == 0; }
 
 const char *runtime_gpu_hint(void) {
@@ -112,6 +120,14 @@ const char *runtime_cpu_hint(void) {
     return is_debian() ? "install pocl-opencl-icd" : "install the package pocl";
 }
 #endif
+
+void *runtime_open_loader(void) { return dlopen(LOADER, RTLD_NOW | RTLD_LOCAL); }
+
+RuntimeFunction *runtime_find(void *loader, const char *name) {
+    void *found = dlsym(RTLD_DEFAULT, name);
+    if (!found && loader) found = dlsym(loader, name);
+    return __extension__(RuntimeFunction *) found;
+}
 
 enum { SIGNALS = 32 }; // the real-time ones follow, and no runtime takes those
 

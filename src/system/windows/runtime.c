@@ -3,20 +3,16 @@
 
 #include "system/windows/native.h"
 
-#include <delayimp.h>
 #include <stdio.h>
 
-// OpenCL.dll comes with a driver, so the packaged build loads it at the first call. Where it is
-// missing the program still starts, and each call finds no platform.
-static LONG_PTR WINAPI find_no_platform(void) { return -1001; } // CL_PLATFORM_NOT_FOUND_KHR
-
-static FARPROC WINAPI stand_in(unsigned failure, DelayLoadInfo *unused) {
-    (void)unused;
-    // With this program as the library, the function is not found either.
-    return failure == dliFailLoadLib ? (FARPROC)(void *)GetModuleHandleW(NULL) : find_no_platform;
+// A driver puts it in the system's folder. One that lies beside the user's pictures must not run.
+void *runtime_open_loader(void) {
+    return LoadLibraryExW(L"OpenCL.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
 }
 
-PfnDliHook __pfnDliFailureHook2 = stand_in; // NOLINT: the name is the loader's
+RuntimeFunction *runtime_find(void *loader, const char *name) {
+    return loader ? (RuntimeFunction *)GetProcAddress(loader, name) : NULL;
+}
 
 const char *runtime_gpu_hint(void) { return "install the GPU's driver from NVIDIA, AMD or Intel"; }
 const char *runtime_cpu_hint(void) { return "install Intel's CPU Runtime for OpenCL"; }

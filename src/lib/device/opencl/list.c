@@ -7,14 +7,14 @@
 #include <string.h>
 
 // A value that the driver does not give stays zero.
-#define QUERY(id, what, field) (void)clGetDeviceInfo(id, what, sizeof(field), &(field), NULL)
+#define QUERY(id, what, field) (void)cl.GetDeviceInfo(id, what, sizeof(field), &(field), NULL)
 
 static void read_extensions(DeviceInfo *device) {
     size_t size = 0;
-    (void)clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    (void)cl.GetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
     char *list = calloc(size + 1, 1);
     if (!list) return;
-    (void)clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, size, list, NULL);
+    (void)cl.GetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, size, list, NULL);
     bool shuffle = false, ballot = false;
     char *rest = NULL;
     for (char *name = strtok_r(list, " ", &rest); name; name = strtok_r(NULL, " ", &rest)) {
@@ -44,7 +44,7 @@ static uint32_t read_version(cl_device_id id, cl_device_info what) {
 static uint64_t identify(cl_platform_id platform, const DeviceInfo *device) {
     static const cl_device_info facts[] = {CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     char text[TEXT_SIZE] = "";
-    (void)clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text, text, NULL);
+    (void)cl.GetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text, text, NULL);
     uint64_t hash = hash_text(hash_text(HASH_START + device->kind, device->platform), text);
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         QUERY(device->id, facts[i], text);
@@ -84,7 +84,7 @@ static DeviceInfo describe(cl_platform_id platform, const char *platform_name, c
 
 static void add_devices(DeviceList *found, cl_platform_id platform) {
     char name[sizeof found->devices->platform] = "";
-    (void)clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    (void)cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
     if (strcmp(name, POCL) == 0) {
         found->cpu_hint = "set POCL_CACHE_DIR to a writable folder";
         if (runtime_cache_needs_moving()) {
@@ -94,7 +94,7 @@ static void add_devices(DeviceList *found, cl_platform_id platform) {
     }
     cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count)) count = 0;
+    if (cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count)) count = 0;
     for (cl_uint i = 0; i < count && found->count < MAX_DEVICES; i++)
         found->devices[found->count++] = describe(platform, name, ids[i]);
     if (strcmp(name, RUSTICL) == 0)
@@ -116,7 +116,7 @@ bool opencl_list(DeviceList *found, Error *error) {
     cl_uint count = 0, before = found->count;
     pthread_mutex_lock(&starting);
     runtime_enter();
-    if (clGetPlatformIDs(MAX_DEVICES, platforms, &count) != CL_SUCCESS) count = 0;
+    if (!opencl_load() || cl.GetPlatformIDs(MAX_DEVICES, platforms, &count)) count = 0;
     for (cl_uint i = 0; i < MIN(count, MAX_DEVICES); i++) add_devices(found, platforms[i]);
     runtime_leave();
     pthread_mutex_unlock(&starting);

@@ -33,8 +33,8 @@ __attribute__((format(printf, 4, 5))) static bool succeeded(const Sorter *sorter
 
 void opencl_free_kernels(DeviceKernels *kernels) {
     if (!kernels) return;
-    for (cl_uint i = 0; i < kernels->count; i++) clReleaseKernel(kernels->kernels[i]);
-    if (kernels->program) clReleaseProgram(kernels->program);
+    for (cl_uint i = 0; i < kernels->count; i++) cl.ReleaseKernel(kernels->kernels[i]);
+    if (kernels->program) cl.ReleaseProgram(kernels->program);
     free(kernels);
 }
 
@@ -42,8 +42,8 @@ static void close_device(Sorter *sorter) {
     Opencl *own = opencl_of(sorter);
     if (!own) return;
     for (size_t i = 0; i < KEPT_PROGRAMS; i++) opencl_free_kernels(own->programs[i].kernels);
-    if (own->queue) clReleaseCommandQueue(own->queue);
-    if (own->context) clReleaseContext(own->context);
+    if (own->queue) cl.ReleaseCommandQueue(own->queue);
+    if (own->context) cl.ReleaseContext(own->context);
     free(own);
 }
 
@@ -53,8 +53,8 @@ static bool start_queue(Sorter *sorter, Error *error) {
     cl_device_id id = sorter->device.id;
     cl_int status = CL_SUCCESS;
     runtime_enter();
-    if (!own->context) own->context = clCreateContext(NULL, 1, &id, NULL, NULL, &status);
-    if (own->context) own->queue = clCreateCommandQueue(own->context, id, 0, &status);
+    if (!own->context) own->context = cl.CreateContext(NULL, 1, &id, NULL, NULL, &status);
+    if (own->context) own->queue = cl.CreateCommandQueue(own->context, id, 0, &status);
     runtime_leave();
     return succeeded(sorter, status, error, "start");
 }
@@ -62,10 +62,10 @@ static bool start_queue(Sorter *sorter, Error *error) {
 // Quotes the first line of the build's log that tells of an error.
 static void explain_build(const Sorter *sorter, cl_program program, cl_int status, Error *error) {
     size_t size = 0;
-    (void)clGetProgramBuildInfo(program, sorter->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    (void)cl.GetProgramBuildInfo(program, sorter->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = allocate(size + 1, 1, error);
     if (!log) return;
-    (void)clGetProgramBuildInfo(program, sorter->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    (void)cl.GetProgramBuildInfo(program, sorter->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     const char *line = strstr(log, "error");
     if (!line) line = log;
     while (line > log && line[-1] != '\n') line--;
@@ -78,12 +78,12 @@ static cl_program build_texts(const Sorter *sorter, cl_uint count, const char **
     cl_int status = CL_SUCCESS;
     runtime_enter();
     cl_program program =
-        clCreateProgramWithSource(opencl_of(sorter)->context, count, texts, NULL, &status);
-    if (program) status = clBuildProgram(program, 0, NULL, options, NULL, NULL);
+        cl.CreateProgramWithSource(opencl_of(sorter)->context, count, texts, NULL, &status);
+    if (program) status = cl.BuildProgram(program, 0, NULL, options, NULL, NULL);
     runtime_leave();
     if (status == CL_SUCCESS) return program;
     explain_build(sorter, program, status, error);
-    if (program) clReleaseProgram(program);
+    if (program) cl.ReleaseProgram(program);
     return NULL;
 }
 
@@ -102,19 +102,19 @@ static cl_program build_lean(const Sorter *sorter, const char *source, const cha
 
 static cl_int load_kernels(DeviceKernels *all, cl_device_id id) {
     cl_uint count = 0;
-    cl_int status = clCreateKernelsInProgram(all->program, MAX_KERNELS, all->kernels, &count);
+    cl_int status = cl.CreateKernelsInProgram(all->program, MAX_KERNELS, all->kernels, &count);
     if (status == CL_SUCCESS) all->count = count;
     all->group_limit = SIZE_MAX;
     for (cl_uint i = 0; i < all->count && status == CL_SUCCESS; i++) {
         cl_kernel kernel = all->kernels[i];
         size_t limit = 0, required[3] = {0};
-        (void)clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
-                                       NULL);
-        (void)clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                                       sizeof required, required, NULL);
+        (void)cl.GetKernelWorkGroupInfo(kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+                                        NULL);
+        (void)cl.GetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                        sizeof required, required, NULL);
         if (limit && limit < required[0]) all->group_limit = MIN(all->group_limit, limit);
-        status =
-            clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, KERNEL_NAME_SIZE, all->names[i], NULL);
+        status = cl.GetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, KERNEL_NAME_SIZE, all->names[i],
+                                  NULL);
     }
     return status;
 }
@@ -142,21 +142,21 @@ DeviceKernels *opencl_compile(Sorter *sorter, const char *source, const char *op
 
 static bool write_buffer(Sorter *sorter, DeviceBuffer *to, size_t offset, const void *from,
                          size_t bytes, Error *error) {
-    cl_int status = clEnqueueWriteBuffer(opencl_of(sorter)->queue, (cl_mem)to, CL_TRUE, offset,
-                                         bytes, from, 0, NULL, NULL);
+    cl_int status = cl.EnqueueWriteBuffer(opencl_of(sorter)->queue, (cl_mem)to, CL_TRUE, offset,
+                                          bytes, from, 0, NULL, NULL);
     return succeeded(sorter, status, error, "take the image");
 }
 
 static bool read_buffer(Sorter *sorter, void *to, DeviceBuffer *from, size_t bytes, Error *error) {
-    cl_int status = clEnqueueReadBuffer(opencl_of(sorter)->queue, (cl_mem)from, CL_TRUE, 0, bytes,
-                                        to, 0, NULL, NULL);
+    cl_int status = cl.EnqueueReadBuffer(opencl_of(sorter)->queue, (cl_mem)from, CL_TRUE, 0, bytes,
+                                         to, 0, NULL, NULL);
     return succeeded(sorter, status, error, "give back the result");
 }
 
 static bool copy_buffer(Sorter *sorter, DeviceBuffer *to, DeviceBuffer *from, size_t bytes,
                         Error *error) {
-    cl_int status = clEnqueueCopyBuffer(opencl_of(sorter)->queue, (cl_mem)from, (cl_mem)to, 0, 0,
-                                        bytes, 0, NULL, NULL);
+    cl_int status = cl.EnqueueCopyBuffer(opencl_of(sorter)->queue, (cl_mem)from, (cl_mem)to, 0, 0,
+                                         bytes, 0, NULL, NULL);
     return succeeded(sorter, status, error, "copy memory");
 }
 
@@ -164,13 +164,13 @@ static bool copy_buffer(Sorter *sorter, DeviceBuffer *to, DeviceBuffer *from, si
 static bool clear_buffer(Sorter *sorter, DeviceBuffer *buffer, size_t bytes, Error *error) {
     cl_uint zero = 0;
     cl_event filled = NULL;
-    cl_int status = clEnqueueFillBuffer(opencl_of(sorter)->queue, (cl_mem)buffer, &zero,
-                                        sizeof zero, 0, bytes, 0, NULL, &filled);
-    if (filled) clReleaseEvent(filled);
+    cl_int status = cl.EnqueueFillBuffer(opencl_of(sorter)->queue, (cl_mem)buffer, &zero,
+                                         sizeof zero, 0, bytes, 0, NULL, &filled);
+    if (filled) cl.ReleaseEvent(filled);
     return succeeded(sorter, status, error, "clear memory");
 }
 
-static void free_buffer(DeviceBuffer *buffer) { clReleaseMemObject((cl_mem)buffer); }
+static void free_buffer(DeviceBuffer *buffer) { cl.ReleaseMemObject((cl_mem)buffer); }
 
 static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *contents, Error *error) {
     bool on_host = sorter->device.kind == DEVICE_CPU;
@@ -179,8 +179,8 @@ static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *conte
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     DeviceBuffer *buffer = NULL;
     if (!on_host || runtime_has_room(bytes)) // OpenCL has no empty buffers
-        buffer = (DeviceBuffer *)clCreateBuffer(opencl_of(sorter)->context, flags,
-                                                bytes ? bytes : 4, NULL, &status);
+        buffer = (DeviceBuffer *)cl.CreateBuffer(opencl_of(sorter)->context, flags,
+                                                 bytes ? bytes : 4, NULL, &status);
     if (!succeeded(sorter, status, error, "allocate memory") || !bytes) return buffer;
     if (contents ? write_buffer(sorter, buffer, 0, contents, bytes, error)
                  : clear_buffer(sorter, buffer, bytes, error))
@@ -195,17 +195,17 @@ static bool launch_kernel(Sorter *sorter, DeviceKernels *all, DeviceLaunch launc
         if (strcmp(all->names[i], launch.kernel) == 0) kernel = all->kernels[i];
     cl_int status = kernel ? CL_SUCCESS : CL_INVALID_KERNEL_NAME;
     for (cl_uint i = 0; status == CL_SUCCESS && launch.arguments[i].size; i++)
-        status = clSetKernelArg(kernel, i, launch.arguments[i].size, launch.arguments[i].value);
+        status = cl.SetKernelArg(kernel, i, launch.arguments[i].size, launch.arguments[i].value);
     size_t items = launch.groups * launch.group_size;
     if (status == CL_SUCCESS)
-        status = clEnqueueNDRangeKernel(opencl_of(sorter)->queue, kernel, 1, NULL, &items,
-                                        &launch.group_size, 0, NULL, NULL);
+        status = cl.EnqueueNDRangeKernel(opencl_of(sorter)->queue, kernel, 1, NULL, &items,
+                                         &launch.group_size, 0, NULL, NULL);
     return succeeded(sorter, status, error, "run the kernel %s", launch.kernel);
 }
 
 static bool finish(Sorter *sorter, Error *error) {
     cl_command_queue queue = opencl_of(sorter)->queue;
-    return !queue || succeeded(sorter, clFinish(queue), error, "finish its work");
+    return !queue || succeeded(sorter, cl.Finish(queue), error, "finish its work");
 }
 
 const DeviceOps opencl_ops = {

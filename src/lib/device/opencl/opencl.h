@@ -11,6 +11,27 @@
 #include <CL/cl.h>
 #endif
 
+// All that pixsort calls, without the "cl" that starts each name. OpenCL 1.2 has them.
+// clang-format off
+#define OPENCL_FUNCTIONS(X)                                                                        \
+    X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo)                          \
+    X(CreateContext) X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue)                \
+    X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram)            \
+    X(CreateKernelsInProgram) X(GetKernelInfo) X(GetKernelWorkGroupInfo) X(ReleaseKernel)          \
+    X(CreateBuffer) X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueCopyBuffer)                \
+    X(EnqueueFillBuffer) X(ReleaseMemObject)                                                       \
+    X(SetKernelArg) X(EnqueueNDRangeKernel) X(Finish) X(ReleaseEvent)
+// clang-format on
+
+#define OPENCL_POINTER(name) __typeof__(cl##name) *name; // NOLINT(bugprone-macro-parentheses)
+typedef struct {
+    OPENCL_FUNCTIONS(OPENCL_POINTER)
+} OpenclFunctions;
+
+// For use once opencl_load has given true, as it has if a device was listed.
+extern OpenclFunctions cl;
+bool opencl_load(void);
+
 enum { MAX_KERNELS = 64, KERNEL_NAME_SIZE = 64, BUILD_OPTIONS_SIZE = 704, KEPT_PROGRAMS = 8 };
 
 struct DeviceKernels {

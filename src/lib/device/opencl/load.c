@@ -1,0 +1,22 @@
+// Finds OpenCL's functions at run time, so that pixsort starts on a machine that lacks them.
+#include "lib/device/opencl/opencl.h"
+#include "system/runtime.h"
+
+OpenclFunctions cl;
+
+static bool is_whole;
+
+static void find_functions(void) {
+    void *loader = runtime_open_loader();
+    is_whole = true;
+#define FIND(name)                                                                                 \
+    cl.name = (__typeof__(cl.name))runtime_find(loader, "cl" #name);                               \
+    is_whole = is_whole && cl.name;
+    OPENCL_FUNCTIONS(FIND)
+}
+
+bool opencl_load(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_functions);
+    return is_whole;
+}
