@@ -50,7 +50,7 @@ typedef enum {
     PIXSORT_CANCELLED,      // by the observer, or by a film's sink
     PIXSORT_INVALID,        // an argument is missing or out of range
     PIXSORT_NO_MEMORY,      // on the host
-    PIXSORT_NO_RUNTIME,     // there is no usable OpenCL device at all
+    PIXSORT_NO_RUNTIME,     // OpenCL is needed, and has no usable device at all
     PIXSORT_NO_SUCH_DEVICE, // there are some, but not the one asked for
     PIXSORT_UNSUPPORTED,    // the device lacks the back end asked for
     PIXSORT_TOO_LARGE,      // for the device's memory
@@ -247,10 +247,12 @@ PIXSORT_API pixsort_status pixsort_recipe_load(pixsort_recipe *recipe, const cha
 // Devices
 
 typedef enum {
-    PIXSORT_DEVICE_ANY, // a GPU, else a CPU
+    PIXSORT_DEVICE_ANY, // a GPU that works, else as PIXSORT_DEVICE_CPU
     PIXSORT_DEVICE_GPU,
-    PIXSORT_DEVICE_CPU,
-    PIXSORT_DEVICE_INDEX
+    PIXSORT_DEVICE_CPU, // the built-in device, or OpenCL's CPU if the library was built without it
+    PIXSORT_DEVICE_INDEX,
+    PIXSORT_DEVICE_BUILTIN, // the library's own code for the CPU, which never loads OpenCL
+    PIXSORT_DEVICE_OPENCL   // its best device: a GPU, else a CPU
 } pixsort_device_choice;
 
 // How a GPU's lanes share their cells.
@@ -272,7 +274,8 @@ typedef enum {
     PIXSORT_LOG_DETAIL  // the device, the back end, each build and each plan
 } pixsort_log_level;
 
-// Nothing here bears on the result.
+// Nothing here bears on the result. A `subgroups` or a `tile` that is not automatic, or
+// PIXSORT_BUILD_SIZED, leaves only OpenCL's devices to choose from.
 typedef struct {
     size_t size;
     void (*log)(void *user, pixsort_log_level level, const char *line); // optional
@@ -302,10 +305,15 @@ typedef struct {
 // threads start. Without it, such a cache leaves no PoCL device, and the error says so.
 PIXSORT_API void pixsort_init(void);
 
-// How many threads the library's own work may use, in the whole process. 0 is one for each core,
-// and with 1 it starts none. It has no bearing on a result, nor on an OpenCL runtime's threads.
+// The same for a program that opens only such contexts. If they need no OpenCL, it touches no file.
+PIXSORT_API void pixsort_init_for(const pixsort_settings *settings);
+
+// How many threads the library's own work may use, the built-in device's included, in the whole
+// process. 0 is one for each core, and with 1 it starts none. It has no bearing on a result, nor on
+// an OpenCL runtime's threads.
 PIXSORT_API void pixsort_set_threads(uint32_t count);
 
+// OpenCL's come first, and then the built-in one.
 PIXSORT_API pixsort_status pixsort_list_devices(void (*each)(void *user,
                                                              const pixsort_device *device),
                                                 void *user, pixsort_error *error);
@@ -313,8 +321,8 @@ PIXSORT_API pixsort_status pixsort_list_devices(void (*each)(void *user,
 // One device and its compiled kernels. Keep it for as many arrays as there are.
 typedef struct pixsort_context pixsort_context;
 
-// A device is checked once against a known answer. One that fails is passed over with a notice, if
-// the settings allow another.
+// An OpenCL device is checked once against a known answer. One that fails is passed over with a
+// notice, if the settings allow another.
 PIXSORT_API pixsort_status pixsort_open(const pixsort_settings *settings, pixsort_context **context,
                                         pixsort_error *error);
 PIXSORT_API void pixsort_close(pixsort_context *context);

@@ -16,9 +16,9 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 
 # DESCRIPTION
 
-pixsort sorts colours in two dimensions, on a GPU or a CPU, through OpenCL. It
-never changes, adds or drops a pixel. Fully transparent pixels stay in place and
-influence nothing. It also sorts tiles, photographs, palettes and table rows.
+pixsort sorts colours in two dimensions, on a GPU through OpenCL, or on the CPU.
+It never changes, adds or drops a pixel. Fully transparent pixels stay in place
+and influence nothing. It also sorts tiles, photographs, palettes and table rows.
 
 The sort is a series of _passes_, each of which offers the pixels a partner to
 swap with. The default, the _full sort_, shrinks the neighbourhood from half the
@@ -389,12 +389,25 @@ fixed radius and those about colour.
 
 These change the speed, never the result.
 
-*--device* gpu|cpu|_index_
-	The default is a GPU, else a CPU. A device that is too old, cannot build the
-	kernels or fails a known-answer check is skipped with a notice.
+*--device* gpu|cpu|builtin|opencl|_index_
+	The default is a GPU, else the CPU. builtin is pixsort's own code for the CPU,
+	which needs no OpenCL. cpu means that too, or OpenCL's CPU in a build that lacks
+	it. opencl is OpenCL's best device: a GPU, else a CPU. gpu fails, and says why,
+	if there is none. An OpenCL device that is too old, cannot build the kernels or
+	fails a known-answer check is skipped with a notice.
+
+*--threads* _n_
+	Keep at most _n_ cores busy. The default, 0, is all that the process may use,
+	up to 64. With fewer than it may use, a batch takes its files one at a time,
+	where it would read and write some while it sorts another. An OpenCL runtime
+	chooses its own count of threads.
 
 *--list-devices*
-	List each OpenCL device with its index, kind, name, platform and memory.
+	List each device with its index, kind, name, platform and memory. The built-in
+	device is the last.
+
+The next three are for OpenCL. With any value but auto, or general, the built-in
+device is left out of the choice, so *--device* cpu means OpenCL's CPU.
 
 *--subgroups* auto|emulated|khr|ptx|off
 	How a subgroup's lanes share pixels: through local memory, the Khronos
@@ -471,7 +484,8 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 	A list of the numbers that stood for a missing value.
 
 *device*
-	Its name, or null if none was needed.
+	Its name, or null if none was needed. The built-in device's starts with
+	"built-in".
 
 *seed*, *iters*
 	*iters* is what was given or what *--time* chose, else null.
@@ -522,6 +536,10 @@ signal, so that a shell's loop stops too. A second signal stops it at once.
 *TMPDIR*
 	The folder for the temporary file of *--bounce*. The default is /var/tmp.
 	Windows uses *TMP*.
+
+*PIXSORT_CPU*
+	baseline, avx2 or avx512: the widest instruction set that the built-in device
+	may use. The default is the widest that the processor has.
 
 *XDG_CACHE_HOME*, *POCL_CACHE_DIR*, *RUSTICL_ENABLE*
 	The user's cache, PoCL's cache of kernels, and Mesa's OpenCL drivers. See

@@ -83,6 +83,7 @@ static void read_recipe(Command *command) {
     command->columns = (uint32_t)command_number(command, "columns");
     command->scale = (uint32_t)command_number(command, "scale");
     command->frames = (uint32_t)command_number(command, "frames");
+    command->threads = (uint32_t)command_number(command, "threads");
     command->save_every = command_number(command, "save-every");
     command->table = table_options(command);
 }

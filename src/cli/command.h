@@ -23,7 +23,7 @@ typedef struct {
     size_t picture_count;
     bool json, quiet, verbose, force, skip_existing, sequence, allrgb, unique, reindex;
     bool sorts; // it makes passes
-    uint32_t columns, scale, frames;
+    uint32_t columns, scale, frames, threads;
     double save_every; // seconds
     TableOptions table;
 } Command;
@@ -50,11 +50,9 @@ static inline const char *command_output(const Command *command) {
     return command->sheet ? command->sheet : command->files[command->file_count - 1];
 }
 
-// A device that was asked for is opened even for a copy, so that a wrong one is always an error.
-// Streaks ignore it.
+// Streaks and copies ignore --device.
 static inline bool command_needs_device(const Command *command) {
-    return !command_has(command, "streak") &&
-           (command->sorts || command_has(command, "device") || command_has(command, "subgroups"));
+    return command->sorts && !command_has(command, "streak");
 }
 
 // Only a full sort goes on from the frame before.

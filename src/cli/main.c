@@ -23,12 +23,10 @@ static Status sort_files(const Command *command, Console *console) {
     Batch batch;
     Error error;
     Status status = batch_create(command, &batch, &error);
-    if (status == STATUS_SUCCESS) {
-        if (command_needs_device(command)) pixsort_init();
+    if (status == STATUS_SUCCESS)
         status = pipeline_run(command, &batch, console);
-    } else {
+    else
         console_say(console, "%s", error.message);
-    }
     batch_free(&batch);
     return status;
 }
@@ -51,6 +49,7 @@ static Status verify(const Command *command, Console *console) {
 }
 
 static Status act(const Command *command, Console *console) {
+    pixsort_set_threads(command->threads);
     if (command->brief_help)
         help_print_brief();
     else if (command_has(command, "help"))

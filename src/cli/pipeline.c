@@ -14,7 +14,8 @@ typedef struct {
     Device device;
     Task tasks[TASKS_IN_FLIGHT];
     Entry frames[TASKS_IN_FLIGHT]; // theirs, if they come from a stream
-    Handoff loaded, sorted;
+    Handoff loaded, sorted, stored;
+    bool takes_turns; // a task is stored before the next is loaded, so that --threads is a limit
     atomic_bool abandoned; // begin no more files
     atomic_size_t counts[TASK_STATES];
     Status status; // the store stage's to set
@@ -57,6 +58,7 @@ static void *load_all(void *argument) {
         bool last = (!batch->streams && i + 1 == batch->count) || task_ends_run(task);
         if (last) loader_drop_pictures(&loader, command); // before the sorter takes its memory
         handoff_give(&pipeline->loaded, task);
+        if (pipeline->takes_turns) handoff_take(&pipeline->stored);
         if (last || (batch->streams && !input_has_frame(loader.clip.stream))) break;
     }
     loader_drop_pictures(&loader, command);
@@ -104,6 +106,7 @@ static void *store_all(void *argument) {
         if (task->state == TASK_MISUSED) pipeline->status = STATUS_USAGE;
         pipeline->counts[task->state]++;
         if (task->holds_exit) signals_release();
+        if (pipeline->takes_turns) handoff_give(&pipeline->stored, task);
     }
     return NULL;
 }
@@ -161,9 +164,12 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
                          .batch = batch,
                          .console = console,
                          .loaded = HANDOFF_INIT,
-                         .sorted = HANDOFF_INIT};
+                         .sorted = HANDOFF_INIT,
+                         .stored = HANDOFF_INIT,
+                         .takes_turns = command->threads && command->threads < usable_cores()};
     pixsort_settings options = {.size = sizeof options, .log = say_log, .user = &pipeline};
     pixsort_recipe_settings(command->recipe, &options);
+    if (command_needs_device(command)) pixsort_init_for(&options);
     device_init(&pipeline.device, &options);
 
     Error error;

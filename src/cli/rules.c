@@ -138,7 +138,7 @@ bool rules_check(const Command *command, Error *error) {
         return check_alone(command, "list-devices", "quiet verbose", error) &&
                (count == 0 || FAIL(error, "--list-devices takes no files; give it alone"));
     if (command_has(command, "verify"))
-        return check_alone(command, "verify", "quiet verbose unique reindex", error) &&
+        return check_alone(command, "verify", "quiet verbose threads unique reindex", error) &&
                !pixsort_recipe_check(command->recipe, NULL, error) &&
                (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
                check_stdin(command, count, error);

@@ -96,7 +96,6 @@ test_devices() {
     grep -qF "$name" stderr
     says 'plan: .* passes from radius' stderr
     refuses 1 'list-devices' in.png none.png --device 999
-    refuses 1 'list-devices' in.png none.png --device 999 --iters 0
     absent none.png
 }
 

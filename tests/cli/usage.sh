@@ -82,7 +82,11 @@ test_bad_values() {
     misuse '--seed takes' in.png out.png --seed 18446744073709551616
     misuse 'lab, oklab, rgb' in.png out.png --space hsv
     misuse 'auto, off, 8, 16, 32' in.png out.png --tile 4
-    misuse 'gpu, cpu or an index' in.png out.png --device tpu
+    misuse 'gpu, cpu, builtin, opencl or an index' in.png out.png --device tpu
+    misuse 'for an OpenCL device' in.png out.png --device builtin --subgroups off
+    misuse 'for an OpenCL device' in.png out.png --device builtin --tile 8 --iters 0
+    misuse 'for an OpenCL device' in.png out.png --device builtin --build sized
+    misuse 'whole number' in.png out.png --threads -1
     misuse '--frames takes' in.png out.png --animate a.apng --frames 1
     misuse '--allrgb takes' --allrgb 25 out.png
     misuse '--scale takes' in.png out.png --scale 0

@@ -1,5 +1,7 @@
 #include "caller.h"
 
+#include "../support/test_device.h"
+
 void fill_with_noise(void *bytes, size_t count, uint32_t seed) {
     for (size_t i = 0; i < count; i++) {
         seed = seed * 1664525 + 1013904223;
@@ -48,15 +50,7 @@ size_t count_moved(Origins origins) {
     return moved;
 }
 
-pixsort_settings test_settings(void) {
-    pixsort_settings settings = {.size = sizeof settings};
-    const char *index = getenv("PIXSORT_TEST_DEVICE");
-    if (index && *index) {
-        settings.device = PIXSORT_DEVICE_INDEX;
-        settings.device_index = (uint32_t)strtoul(index, NULL, 10);
-    }
-    return settings;
-}
+pixsort_settings test_settings(void) { return on_test_device((pixsort_settings){0}); }
 
 int open_context(void **state) {
     pixsort_settings settings = test_settings();

@@ -40,7 +40,7 @@ bool is_permutation(const uint32_t *origins, size_t count);
 bool same_origins(Origins a, Origins b);
 size_t count_moved(Origins origins);
 
-// The default device, or the one that PIXSORT_TEST_DEVICE numbers.
+// The default device, or the one that PIXSORT_TEST_DEVICE names.
 pixsort_settings test_settings(void);
 
 // A cmocka group's fixture: its state is a context.

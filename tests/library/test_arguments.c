@@ -163,7 +163,9 @@ static pixsort_status try_settings(pixsort_settings settings) {
 TEST(bad_settings_are_refused) {
     pixsort_context *context;
     invalid(pixsort_open(&(pixsort_settings){0}, &context, &error), "pixsort_settings.size");
-    invalid(try_settings((pixsort_settings){.device = 4}), "device");
+    invalid(try_settings((pixsort_settings){.device = 6}), "device");
+    invalid(try_settings((pixsort_settings){.device = PIXSORT_DEVICE_BUILTIN, .tile = 8}),
+            "OpenCL");
     invalid(try_settings((pixsort_settings){.device_index = 1}), "device_index");
     invalid(try_settings((pixsort_settings){.subgroups = 5}), "subgroups");
     invalid(try_settings((pixsort_settings){.tile = 12}), "tile");

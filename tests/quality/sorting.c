@@ -2,11 +2,12 @@
 
 #include "check.h"
 #include "formats/read.h"
+#include "test_device.h"
 
 static pixsort_context *context;
 
 int sorting_open(__attribute__((unused)) void **state) {
-    pixsort_settings settings = {.size = sizeof settings, .build = PIXSORT_BUILD_GENERAL};
+    pixsort_settings settings = on_test_device((pixsort_settings){.build = PIXSORT_BUILD_GENERAL});
     pixsort_error error;
     SUCCEED(pixsort_open(&settings, &context, &error) == PIXSORT_OK);
     return 0;

@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "check.h"
+#include "test_device.h"
 
 #include <stdio.h>
 
@@ -12,13 +13,8 @@ static bool variable_is(const char *name, const char *value) {
 bool small_run(void) { return variable_is("PIXSORT_TEST_SMALL", "1"); }
 
 Sorter *device_open(pixsort_settings options) {
-    const char *index = getenv("PIXSORT_TEST_DEVICE");
-    if (index && *index) {
-        char *end = NULL;
-        options.device = PIXSORT_DEVICE_INDEX;
-        options.device_index = (uint32_t)strtoul(index, &end, 10);
-        CHECK(!*end, "PIXSORT_TEST_DEVICE is %s, not an index", index);
-    }
+    options.device = PIXSORT_DEVICE_OPENCL;
+    options = on_test_device(options);
     Error error;
     Sorter *sorter = sorter_open(&options, &error);
     SUCCEED(sorter);

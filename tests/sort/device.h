@@ -1,6 +1,6 @@
 // The device under test, as the environment chooses it.
 //
-// PIXSORT_TEST_DEVICE   an index from --list-devices, in place of the default device
+// PIXSORT_TEST_DEVICE   as --device takes it, in place of OpenCL's best device
 // PIXSORT_TEST_REQUIRE  khr or ptx: lacking that back end is a failure, not a reason to skip
 // PIXSORT_TEST_SMALL    1: only as much as a simulator can run
 #pragma once

@@ -7,11 +7,6 @@
 
 const char *pixsort_version(void) { return PIXSORT_VERSION; }
 
-void pixsort_init(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, runtime_prepare);
-}
-
 void pixsort_set_threads(uint32_t count) { parallel_set_threads(count); }
 
 pixsort_status pixsort_list_devices(void (*each)(void *user, const pixsort_device *device),
@@ -29,7 +24,7 @@ static bool check_settings(const pixsort_settings *given, pixsort_settings *sett
                            Error *error) {
     if (!ARGUMENT_COPY(pixsort_settings, reserved, given, settings, error)) return false;
     uint32_t tile = settings->tile;
-    return argument_within(settings->device, 0, PIXSORT_DEVICE_INDEX, "device", error) &&
+    return argument_within(settings->device, 0, PIXSORT_DEVICE_OPENCL, "device", error) &&
            (settings->device == PIXSORT_DEVICE_INDEX || !settings->device_index ||
             FAIL(error, "device_index has a use only with PIXSORT_DEVICE_INDEX; leave it zero")) &&
            is_value(OPTION_SUBGROUPS,
@@ -38,7 +33,22 @@ static bool check_settings(const pixsort_settings *given, pixsort_settings *sett
            (tile <= PIXSORT_TILE_OFF || is_value(OPTION_TILE, spell_decimal(tile, 10), error)) &&
            is_value(OPTION_BUILD, spell_word(&option_table[OPTION_BUILD].shown, settings->build),
                     error) &&
-           argument_within(settings->reserved, 0, 0, "reserved", error);
+           argument_within(settings->reserved, 0, 0, "reserved", error) &&
+           settings_check(settings, error);
+}
+
+void pixsort_init_for(const pixsort_settings *settings) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    Error unheard; // pixsort_open reports it
+    pixsort_settings checked;
+    runtime_spare_addresses();
+    if (check_settings(settings, &checked, &unheard) && settings_reach_opencl(&checked))
+        pthread_once(&once, runtime_place_cache);
+}
+
+void pixsort_init(void) {
+    pixsort_init_for(
+        &(pixsort_settings){.size = sizeof(pixsort_settings), .device = PIXSORT_DEVICE_OPENCL});
 }
 
 pixsort_status pixsort_open(const pixsort_settings *settings, pixsort_context **context,

@@ -1,17 +1,28 @@
 // What all devices share: listing them, choosing one, and keeping the first failure.
 #include "lib/device/device.h"
 
+#include "system/runtime.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-// Devices are numbered in this order.
-static const DeviceOps *const ALL_OPS[] = {&opencl_ops, NULL};
+#if HAS_BUILTIN
+static const DeviceOps *const BUILTIN = &builtin_ops;
+#else
+static const DeviceOps *const BUILTIN = NULL;
+#endif
 
-static bool find_devices(DeviceList *found, Error *error) {
+// Devices are numbered in this order. `error` gets the reason if OpenCL is asked and has none.
+static void find_devices(bool asks_opencl, DeviceList *found, Error *error) {
     found->count = 0;
-    for (size_t i = 0; ALL_OPS[i]; i++) ALL_OPS[i]->list(found, error);
-    return found->count;
+    if (asks_opencl) opencl_ops.list(found, error);
+    if (BUILTIN) BUILTIN->list(found, error);
+}
+
+static bool explain_no_runtime(const DeviceList *found, Error *error) {
+    return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; for a GPU, %s; for the CPU, %s", error->message,
+                   found->gpu_hint, found->cpu_hint);
 }
 
 bool sorter_list_devices(void (*each)(void *context, const pixsort_device *device), void *context,
@@ -19,7 +30,8 @@ bool sorter_list_devices(void (*each)(void *context, const pixsort_device *devic
     static const char *const kinds[] = {
         [DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu", [DEVICE_OTHER] = "other"};
     DeviceList found;
-    if (!find_devices(&found, error)) return false;
+    find_devices(true, &found, error);
+    if (!found.count) return explain_no_runtime(&found, error);
     for (uint32_t i = 0; i < found.count; i++) {
         const DeviceInfo *device = &found.devices[i];
         each(context, &(pixsort_device){device->name, device->platform, kinds[device->kind],
@@ -47,38 +59,71 @@ const char *backend_name(pixsort_subgroups backend) {
     return names[backend];
 }
 
+static bool allows_builtin(const pixsort_settings *settings) {
+    return BUILTIN && !settings_shape_opencl(settings) && settings->device != PIXSORT_DEVICE_GPU &&
+           settings->device != PIXSORT_DEVICE_OPENCL;
+}
+
+bool settings_reach_opencl(const pixsort_settings *settings) {
+    if (settings->device == PIXSORT_DEVICE_BUILTIN) return false;
+    if (!allows_builtin(settings) || settings->device == PIXSORT_DEVICE_INDEX) return true;
+    return settings->device == PIXSORT_DEVICE_ANY && runtime_may_have_gpu("");
+}
+
+static bool allows(const pixsort_settings *settings, const DeviceInfo *device, uint32_t index) {
+    if (device->ops == BUILTIN && !allows_builtin(settings)) return false;
+    switch ((pixsort_device_choice)settings->device) {
+    case PIXSORT_DEVICE_GPU:
+        return device->kind == DEVICE_GPU;
+    case PIXSORT_DEVICE_CPU:
+        return device->kind == DEVICE_CPU;
+    case PIXSORT_DEVICE_INDEX:
+        return index == settings->device_index;
+    default:
+        return device->ops == BUILTIN || device->kind == DEVICE_GPU || !allows_builtin(settings);
+    }
+}
+
 // Writes the devices that the settings allow, best first, and returns their count.
 static uint32_t list_candidates(const pixsort_settings *settings, const DeviceList *found,
                                 const DeviceInfo **candidates) {
     uint32_t count = 0;
-    for (DeviceKind kind = DEVICE_GPU; kind <= DEVICE_OTHER; kind++) {
-        for (uint32_t i = 0; i < found->count; i++) {
-            bool allowed[] = {[PIXSORT_DEVICE_ANY] = true,
-                              [PIXSORT_DEVICE_GPU] = kind == DEVICE_GPU,
-                              [PIXSORT_DEVICE_CPU] = kind == DEVICE_CPU,
-                              [PIXSORT_DEVICE_INDEX] = i == settings->device_index};
-            if (found->devices[i].kind == kind && allowed[settings->device])
+    for (DeviceKind kind = DEVICE_GPU; kind <= DEVICE_OTHER; kind++)
+        for (uint32_t i = 0; i < found->count; i++)
+            if (found->devices[i].kind == kind && allows(settings, &found->devices[i], i))
                 candidates[count++] = &found->devices[i];
-        }
-    }
     return count;
 }
 
 static bool explain_absence(const pixsort_settings *settings, const DeviceList *found,
                             Error *error) {
-    if (settings->device == PIXSORT_DEVICE_INDEX)
+    if (settings->device == PIXSORT_DEVICE_BUILTIN)
         return FAIL_AS(error, PIXSORT_NO_SUCH_DEVICE,
-                       "there is no OpenCL device %u; choose another", settings->device_index);
+                       "this pixsort was built without the built-in device; build it again with "
+                       "clang installed, or choose another device");
+    if (!found->count) return explain_no_runtime(found, error);
+    if (settings->device == PIXSORT_DEVICE_INDEX)
+        return FAIL_AS(error, PIXSORT_NO_SUCH_DEVICE, "there is no %sdevice %u; choose another",
+                       allows_builtin(settings) ? "" : "OpenCL ", settings->device_index);
     bool gpu = settings->device == PIXSORT_DEVICE_GPU;
-    return FAIL_AS(error, PIXSORT_NO_SUCH_DEVICE,
-                   "OpenCL found no %s; %s, or choose another device", gpu ? "GPU" : "CPU device",
-                   gpu ? found->gpu_hint : found->cpu_hint);
+    if (found->devices->ops == &opencl_ops) // else the error says why OpenCL has none
+        error_set_as(error, PIXSORT_NO_SUCH_DEVICE, "OpenCL found no %s",
+                     gpu ? "GPU" : "CPU device");
+    if (gpu || settings->device == PIXSORT_DEVICE_CPU)
+        error_set_as(error, error->status, "%s; %s", error->message,
+                     gpu ? found->gpu_hint : found->cpu_hint);
+    else
+        explain_no_runtime(found, error);
+    return FAIL_AS(error, error->status, "%s, or %s", error->message,
+                   BUILTIN && !gpu && settings_shape_opencl(settings)
+                       ? "drop --subgroups, --tile and --build, which need OpenCL"
+                       : "choose another device");
 }
 
 static bool choose_device(Sorter *sorter, Error *error) {
     DeviceList found;
     const DeviceInfo *candidates[MAX_DEVICES];
-    if (!find_devices(&found, error)) return false;
+    find_devices(settings_reach_opencl(&sorter->settings), &found, error);
     uint32_t count = list_candidates(&sorter->settings, &found, candidates);
     if (!count) return explain_absence(&sorter->settings, &found, error);
     for (uint32_t i = 0; i < count; i++) {
@@ -89,8 +134,10 @@ static bool choose_device(Sorter *sorter, Error *error) {
         sorter->device.ops->close(sorter);
         if (error->status == PIXSORT_UNSUPPORTED) return false;
     }
-    if (sorter->settings.device != PIXSORT_DEVICE_ANY) return false;
-    if (sorter->device.is_pocl) return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s", error->message);
+    if (sorter->settings.device != PIXSORT_DEVICE_ANY || sorter->device.ops == BUILTIN)
+        return false;
+    if (BUILTIN || sorter->device.is_pocl)
+        return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s", error->message);
     return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; to sort on the CPU, %s", error->message,
                    found.cpu_hint);
 }

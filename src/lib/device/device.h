@@ -35,7 +35,7 @@ typedef struct {
     bool is_pocl;
 } DeviceInfo;
 
-enum { MAX_DEVICES = 64 };
+enum { MAX_DEVICES = 64 }; // OpenCL leaves the last place for the built-in device
 
 typedef struct {
     DeviceInfo devices[MAX_DEVICES];
@@ -102,7 +102,7 @@ typedef struct {
 } DeviceLaunch;
 
 struct DeviceOps {
-    // Adds its devices. If it has none, it fails with the reason.
+    // Adds its devices. If it has none, it fails with the reason, and the hints are the remedy.
     bool (*list)(DeviceList *found, Error *error);
 
     // Takes up the sorter's device, sets its `backend`, and may set its `own`. Slow work waits for
@@ -126,7 +126,7 @@ struct DeviceOps {
     bool (*finish)(Sorter *sorter, Error *error);
 };
 
-extern const DeviceOps opencl_ops;
+extern const DeviceOps opencl_ops, builtin_ops; // the second exists only with HAS_BUILTIN
 
 struct pixsort_context {
     pixsort_settings settings;
@@ -142,6 +142,15 @@ struct pixsort_context {
 
 bool sorter_list_devices(void (*each)(void *context, const pixsort_device *device), void *context,
                          Error *error);
+
+// Whether they say how OpenCL is to run the kernels, which rules out the built-in device.
+static inline bool settings_shape_opencl(const pixsort_settings *settings) {
+    return settings->subgroups != PIXSORT_SUBGROUPS_AUTO || settings->tile != PIXSORT_TILE_AUTO ||
+           settings->build == PIXSORT_BUILD_SIZED;
+}
+
+// Whether sorter_open would load OpenCL.
+bool settings_reach_opencl(const pixsort_settings *settings);
 
 // Chooses the device and back end. The first time for a device, this builds and runs kernels. After
 // that it is quick, and programs come with first use. A runtime may start threads from here on.

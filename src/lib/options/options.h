@@ -82,6 +82,9 @@ bool recipe_set_array(Recipe *recipe, OptionId id, const pixsort_array *array, E
 bool recipe_load(Recipe *recipe, const char *text, Error *error);
 bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error);
 
+// Refuses a device that has no use for the other settings.
+bool settings_check(const pixsort_settings *settings, Error *error);
+
 bool option_named(const char *name, OptionId *id, Error *error);
 
 static inline bool recipe_has(const Recipe *recipe, OptionId id) { return recipe->of[id].given; }

@@ -106,11 +106,13 @@ uint32_t recipe_word(const Recipe *recipe, OptionId id) {
 
 void pixsort_recipe_settings(const Recipe *recipe, pixsort_settings *settings) {
     if (!recipe || !settings) return;
+    static const pixsort_device_choice named[] = {PIXSORT_DEVICE_GPU, PIXSORT_DEVICE_CPU,
+                                                  PIXSORT_DEVICE_BUILTIN, PIXSORT_DEVICE_OPENCL};
     const Value *device = &recipe->of[OPTION_DEVICE];
     uint32_t tile = recipe->of[OPTION_TILE].word;
     settings->device = !device->given            ? PIXSORT_DEVICE_ANY
                        : device->word == NO_WORD ? PIXSORT_DEVICE_INDEX
-                                                 : PIXSORT_DEVICE_GPU + device->word;
+                                                 : named[device->word];
     settings->device_index = recipe_count(recipe, OPTION_DEVICE);
     settings->subgroups = recipe->of[OPTION_SUBGROUPS].word;
     settings->tile = tile <= PIXSORT_TILE_OFF ? tile : 2U << tile;

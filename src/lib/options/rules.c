@@ -1,6 +1,8 @@
 // Which options make sense together. All but a few rules, on values, come from the table.
 #include "lib/options/options.h"
 
+#include "lib/device/device.h"
+
 #include <string.h>
 
 // A kind of job other than the usual one of its list. Of two that are asked for, the first counts.
@@ -129,6 +131,12 @@ static bool check_for_numbers(const Value *of, uint32_t bits, Error *error) {
                 subject);
 }
 
+bool settings_check(const pixsort_settings *settings, Error *error) {
+    return settings->device != PIXSORT_DEVICE_BUILTIN || !settings_shape_opencl(settings) ||
+           FAIL(error, "--subgroups, --tile and --build sized are for an OpenCL device; drop them, "
+                       "or write --device opencl");
+}
+
 bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error) {
     const Value *of = recipe->of;
     uint32_t bits = recipe_kinds(recipe, input), hold = recipe_count(recipe, OPTION_HOLD);
@@ -138,6 +146,8 @@ bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error
         return FAIL(
             error, "--hold %u keeps %u frames at the ends, and there are %u in all; raise --frames",
             hold, 2 * (hold + 1), recipe_count(recipe, OPTION_FRAMES));
-    return check_directions(of, error) &&
+    pixsort_settings settings;
+    pixsort_recipe_settings(recipe, &settings);
+    return settings_check(&settings, error) && check_directions(of, error) &&
            (bits & PIXSORT_FOR_COLOURS || check_for_numbers(of, bits, error));
 }

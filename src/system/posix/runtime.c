@@ -2,6 +2,7 @@
 #include "system/runtime.h"
 
 #include <dlfcn.h>
+#include <glob.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -63,12 +64,15 @@ bool runtime_cache_path(char path[PATH_BYTES]) {
     return chosen ? join(path, chosen, "") : usual_cache(path) && append(path, "/pocl/kcache");
 }
 
-// Only trying tells whether a folder takes a new entry: access() says yes to root for /proc.
-static bool can_hold_kernels(const char *folder) {
-    char probe[PATH_BYTES];
-    if (!join(probe, folder, "/probe-XXXXXX")) return false;
-    if (access(folder, F_OK) != 0) make_parents(probe);
-    if (!mkdtemp(probe) || rmdir(probe) != 0) return false;
+// Only trying tells whether a folder takes a new entry: access() says yes to root for /proc. PoCL
+// makes a folder that is missing, so the nearest one above it is tried, and nothing is left behind.
+static bool can_hold_kernels(const char *path) {
+    char folder[PATH_BYTES], probe[PATH_BYTES];
+    struct stat status;
+    if (!join(folder, *path == '/' ? "/." : "./", path)) return false;
+    for (char *slash; lstat(folder, &status) && errno == ENOENT && (slash = strrchr(folder, '/'));)
+        *slash = '\0';
+    if (!join(probe, folder, "/probe-XXXXXX") || !mkdtemp(probe) || rmdir(probe) != 0) return false;
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0) return true;
 #ifdef ST_NOEXEC
@@ -77,18 +81,19 @@ static bool can_hold_kernels(const char *folder) {
     return !disk.f_blocks || (double)disk.f_bavail * (double)disk.f_frsize >= BUILD_DISK_BYTES;
 }
 
-static void place_cache(void) {
+static atomic_bool cache_is_placed;
+
+void runtime_place_cache(void) {
     char path[PATH_BYTES];
+    cache_is_placed = true;
     if (!variable("POCL_CACHE_DIR")) unsetenv("POCL_CACHE_DIR"); // an empty one aborts PoCL
     if (runtime_cache_path(path) && can_hold_kernels(path)) return;
     if (spare_cache(path, true) && can_hold_kernels(path)) setenv("POCL_CACHE_DIR", path, 1);
 }
 
-static atomic_bool prepared;
-
 bool runtime_cache_needs_moving(void) {
     char path[PATH_BYTES];
-    return !prepared && runtime_cache_path(path) && !can_hold_kernels(path);
+    return !cache_is_placed && runtime_cache_path(path) && !can_hold_kernels(path);
 }
 
 bool runtime_note_path(unsigned place, const char *name, bool make, char path[PATH_BYTES]) {
@@ -127,6 +132,40 @@ RuntimeFunction *runtime_find(void *loader, const char *name) {
     void *found = dlsym(RTLD_DEFAULT, name);
     if (!found && loader) found = dlsym(loader, name);
     return __extension__(RuntimeFunction *) found;
+}
+
+static size_t count_files(const char *root, const char *pattern) {
+    char path[PATH_BYTES];
+    glob_t found;
+    if (!join(path, root, pattern) || glob(path, GLOB_NOSORT, NULL, &found) != 0) return 0;
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+// Starting PoCL loads LLVM, which takes longer than a small sort. That is spared only if PoCL is
+// the one runtime that is registered, nothing names another, and no GPU's driver shows itself.
+bool runtime_may_have_gpu(const char *root) {
+    static const char *const variables[] = {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",
+                                            "OPENCL_VENDOR_PATH", "POCL_DEVICES"};
+    // PoCL can drive some GPUs, and a board's libOpenCL may be its driver and not a loader.
+    static const char *const drivers[] = {
+        "/dev/dri/renderD*",        // Mesa, Intel, AMD
+        "/dev/nvidia*",             // NVIDIA, whose files...
+        "/usr/bin/nvidia-modprobe", // ...this may make only at their first use
+        "/dev/nvhost-*",            // Jetson
+        "/dev/dxg",                 // WSL
+        "/dev/mali*",               // Arm
+        "/dev/kgsl*",               // Qualcomm
+        "/dev/galcore",             // Vivante
+    };
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        if (variable(variables[i])) return true;
+    for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++)
+        if (count_files(root, drivers[i])) return true;
+    size_t pocls = count_files(root, "/etc/OpenCL/vendors/pocl*.icd");
+    return !pocls || count_files(root, "/etc/OpenCL/vendors/*.icd") > pocls ||
+           runtime_find(NULL, "clGetDeviceIDs");
 }
 
 enum { SIGNALS = 32 }; // the real-time ones follow, and no runtime takes those
@@ -189,9 +228,7 @@ static bool is_limited(int resource) {
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
-void runtime_prepare(void) {
-    prepared = true;
-    place_cache();
+void runtime_spare_addresses(void) {
 #ifdef __GLIBC__
     // Otherwise each thread's heap takes 64 MiB of the addresses.
     if (is_limited(RLIMIT_AS)) mallopt(M_ARENA_MAX, 1);

@@ -14,11 +14,17 @@ RuntimeFunction *runtime_find(void *loader, const char *name) {
     return loader ? (RuntimeFunction *)GetProcAddress(loader, name) : NULL;
 }
 
+bool runtime_may_have_gpu(const char *root) {
+    (void)root;
+    return true;
+}
+
 const char *runtime_gpu_hint(void) { return "install the GPU's driver from NVIDIA, AMD or Intel"; }
 const char *runtime_cpu_hint(void) { return "install Intel's CPU Runtime for OpenCL"; }
 
 // The runtimes here find their own folders, and take no signals.
-void runtime_prepare(void) {}
+void runtime_place_cache(void) {}
+void runtime_spare_addresses(void) {}
 void runtime_enter(void) {}
 void runtime_leave(void) {}
 

@@ -95,7 +95,7 @@ static void add_devices(DeviceList *found, cl_platform_id platform) {
     cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
     if (cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count)) count = 0;
-    for (cl_uint i = 0; i < count && found->count < MAX_DEVICES; i++)
+    for (cl_uint i = 0; i < count && found->count < MAX_DEVICES - 1; i++)
         found->devices[found->count++] = describe(platform, name, ids[i]);
     if (strcmp(name, RUSTICL) == 0)
         found->gpu_hint = "set RUSTICL_ENABLE to Mesa's driver for it (radeonsi for AMD, iris for "
@@ -106,10 +106,11 @@ bool opencl_list(DeviceList *found, Error *error) {
     found->gpu_hint = runtime_gpu_hint();
     found->cpu_hint = runtime_cpu_hint();
     const char *cache = getenv("POCL_CACHE_DIR");
-    if (cache && !*cache)
+    if (cache && !*cache) {
+        found->gpu_hint = found->cpu_hint = "unset it, or call pixsort_init first";
         return FAIL_AS(error, PIXSORT_NO_RUNTIME,
-                       "POCL_CACHE_DIR is empty, which would make PoCL abort; unset it, or call "
-                       "pixsort_init first");
+                       "POCL_CACHE_DIR is empty, which would make PoCL abort");
+    }
     // While one thread starts PoCL, it tells any other that there are no devices.
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
     cl_platform_id platforms[MAX_DEVICES];
@@ -121,7 +122,6 @@ bool opencl_list(DeviceList *found, Error *error) {
     runtime_leave();
     pthread_mutex_unlock(&starting);
     return found->count > before ||
-           FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; for a GPU, %s; for the CPU, %s",
-                   count ? "OpenCL found no device" : "no OpenCL runtime is installed",
-                   found->gpu_hint, found->cpu_hint);
+           FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s",
+                   count ? "OpenCL found no device" : "no OpenCL runtime is installed");
 }
