@@ -20,7 +20,9 @@ void *allocate(size_t count, size_t item_size, Error *error) {
     // If the product wraps around, calloc refuses it.
     bool room = count * item_size < LARGE_BYTES || runtime_has_room(count * item_size);
     void *memory = room ? calloc(count ? count : 1, item_size) : NULL;
-    if (!memory)
+    if (memory)
+        memory_prefer_large_pages(memory, count * item_size);
+    else
         error_set_as(error, PIXSORT_NO_MEMORY,
                      "out of memory; close other programs or use a smaller image");
     return memory;

@@ -185,6 +185,10 @@ size_t usable_cores(void);
 // `mount` is the folder of the groups. Windows lacks it.
 size_t quota_cores(const char *membership, const char *mount);
 
+// Asks for pages of 2 MiB within fresh memory that will all be used. Touching and freeing them
+// takes a fraction of the time. Only Linux heeds it.
+void memory_prefer_large_pages(void *memory, size_t bytes);
+
 // The process itself: its start, its arguments, the requests to stop it, and its end. These are
 // for a program's own use, and never a library's.
 

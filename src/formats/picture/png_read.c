@@ -102,6 +102,7 @@ static bool inflate_rows(const Bytes *packed, bool apple, size_t size, uint8_t *
     if (size / MAX_RATIO > packed->size) return damaged(falls_short, error);
     size_t found = 2 * size + MAX_SURPLUS;
     if (!(*rows = malloc(found))) return refuse_memory(error);
+    memory_prefer_large_pages(*rows, size);
     Inflation result = png_inflate(packed->data, packed->size, apple, *rows, &found);
     if (result == INFLATE_NO_MEMORY) return refuse_memory(error);
     if (result == INFLATE_NO_ROOM)

@@ -1,10 +1,11 @@
-// The process's threads and text on Linux and macOS.
+// The process's threads, memory and text on Linux and macOS.
 #include "system/system.h"
 
 #include <iconv.h>
 #include <locale.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <wchar.h>
 
 // A thread begins with its creator's mask. A fault goes to the thread that causes it, and if it is
@@ -22,6 +23,16 @@ int thread_start_background(size_t stack_bytes, void *(*body)(void *)) {
 }
 
 void thread_on_fork(void (*in_child)(void)) { pthread_atfork(NULL, NULL, in_child); }
+
+void memory_prefer_large_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = 2 << 20, before = -(uintptr_t)memory % page;
+    if (bytes >= before + page)
+        madvise((char *)memory + before, (bytes - before) / page * page, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
 
 // Plain "UTF-16" would bring a byte-order mark.
 #define UTF_16 (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "UTF-16BE" : "UTF-16LE")

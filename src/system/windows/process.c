@@ -152,6 +152,9 @@ size_t usable_cores(void) {
     return allowed ? (size_t)__builtin_popcountll(allowed) : GetActiveProcessorCount(0);
 }
 
+// Large pages need a privilege that users lack.
+void memory_prefer_large_pages(void *memory, size_t bytes) { (void)memory, (void)bytes; }
+
 int thread_start_background(size_t stack_bytes, void *(*body)(void *)) {
     static const wchar_t within_this_module = 0;
     HMODULE module;
