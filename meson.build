@@ -14,6 +14,19 @@ cc = meson.get_compiler('c')
 stb = dependency('stb', required: false, include_type: 'system').partial_dependency(
   compile_args: true, includes: true)
 
+# The built-in device's kernels are OpenCL C, which only clang can compile ahead of time.
+clang_names = ['clang']
+foreach age : range(18)
+  clang_names += 'clang-@0@'.format(30 - age)
+endforeach
+clang = find_program(clang_names, version: '>=13', native: true, required: get_option('builtin'))
+has_builtin = clang.found()
+add_project_arguments('-DHAS_BUILTIN=@0@'.format(has_builtin.to_int()), language: 'c')
+if not has_builtin and not get_option('builtin').disabled()
+  warning('There is no clang 13 or later, so the built-in device is left out.',
+    'This pixsort will sort only where an OpenCL runtime is installed.')
+endif
+
 subdir('src/system')
 subdir('src/base')
 subdir('src/formats')

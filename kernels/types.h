@@ -82,8 +82,19 @@ typedef long int64_t;
 #define TRIP_SIDE 16384 // trips.cl
 #define PULL_ONE 1024U  // pull.cl
 
+// What a sort asks of the kernels. A build at run time has a define for each; the built-in device's
+// kernels read them from the grid.
+#define FEATURE_WRAP 1U
+#define FEATURE_REACH 2U
+#define FEATURE_FADE 4U
+#define FEATURE_PROXIMITY 8U
+#define FEATURE_DITHER 16U
+#define FEATURE_GRAIN 32U
+#define FEATURE_SMALL_DISC 64U
+
 typedef struct {
     int32_t width, height, stride;
+    uint32_t features;
     uint32_t reach, has_fade;        // with a fade, the greatest reach
     uint32_t trip_scale, trip_shift; // for proximity; see trips.cl
     uint32_t border_key;             // zero, or black for dark edges
@@ -226,7 +237,7 @@ typedef struct {
 // Each size is the sum of the fields', so no compiler has added padding, and every field lies at
 // the same offset on the host and the device. OpenCL C 1.2 has no _Static_assert.
 #define HAS_BYTES(type, bytes) typedef char type##HasItsSize[sizeof(type) == (bytes) ? 1 : -1]
-HAS_BYTES(Grid, 36);
+HAS_BYTES(Grid, 40);
 HAS_BYTES(Box, 12);
 HAS_BYTES(Blur, 24);
 HAS_BYTES(FewBoxes, 36);

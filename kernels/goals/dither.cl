@@ -1,12 +1,11 @@
 // The goals of a dithering pass. A cell goals at its target, less the errors of the movable pixels
 // around it, so that together they come right from afar. Only the cells of a lattice move, and no
 // window holds any of them but its own centre: what a work-item reads here, no other writes.
-#if DITHER
 
 #define DITHER_COLUMNS (LATTICE_PITCH * SPAN + DITHER_RADIUS) // that a span's windows cover
 #define DITHER_BIAS 12288 // keeps a goal above zero, and bears on no swap
 
-constant uint DITHER_TAPS[DITHER_RADIUS + 1] = DITHER_WEIGHTS;
+static constant uint DITHER_TAPS[DITHER_RADIUS + 1] = DITHER_WEIGHTS;
 
 // The pixel at (x, y) of the lattice. The top two bits would make a shift that Oclgrind lacks.
 INLINE int2 lattice_point(DitherLattice lattice, int x, int y) {
@@ -64,8 +63,12 @@ INLINE Word place_noise(Word place, uint seed) {
     return mixed ^ mixed >> 16;
 }
 
-// The channels are below 2^15.
-INLINE Colour dither_goal(const Word *totals, Word own, Word target, Word noise, int strength) {
+// The goals of the span at `cell` and `places`, whose channels are below 2^15.
+INLINE Colour dither_goal(Grid grid, const global uint *keys, const global uint *targets,
+                          DitherLattice lattice, int cell, int ahead, Word places, Word own,
+                          Word target) {
+    Word totals[3], noise = place_noise(places, lattice.seed);
+    window_errors(grid, keys, targets, cell, ahead, totals);
     Word weight = (totals[0] + KEY_PRESENT / 2) >> KEY_PRESENT_BIT;
     Int errors[3] = {AS_INT(totals[0] - (weight << KEY_PRESENT_BIT)),
                      AS_INT(totals[1]) >> KEY_SHIFT_1, AS_INT(totals[2])};
@@ -83,12 +86,10 @@ INLINE Colour dither_goal(const Word *totals, Word own, Word target, Word noise,
         Int error = AS_INT(channel_of(own, c)) - wanted;
         Int pull =
             (errors[c] - centre * error) * gain + DITHER_OWN / 2 * error * (gain - DITHER_GAIN_ONE);
-        Int jitter = (AS_INT(channel_of(noise, c) >> 3) - 64) * strength;
+        Int jitter = (AS_INT(channel_of(noise, c) >> 3) - 64) * lattice.noise;
         goal[c] =
             AS_WORD(wanted - pull / (DITHER_OWN * DITHER_GAIN_ONE * (GRAIN ? GRAIN_DAMPING : 1)) +
                     jitter + DITHER_BIAS);
     }
     return (Colour){halves_of(goal[0], goal[1]), halves_of(goal[2], 0)};
 }
-
-#endif

@@ -1,6 +1,5 @@
 // For wrapped edges, copies the opposite side's keys into the border, where the totals find them.
 // It reads only pixels and writes only border cells, each once.
-#if WRAP
 
 #define WRAPPED (RADIUS ? RADIUS : MAX_SQUARE_RADIUS) // cells deep
 
@@ -26,5 +25,3 @@ KERNEL_OF(GROUP) void wrap(Grid given, global uint *keys) {
     if (is_idle(given)) return;
     wrap_border(known_grid(given), keys);
 }
-
-#endif

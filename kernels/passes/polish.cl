@@ -26,9 +26,9 @@ INLINE Halves distances(Both from, Both to) {
 }
 
 // A side too short to hold a pair and a gap does not wrap here.
-INLINE bool side_wraps(int side) { return WRAP && side > 2; }
+INLINE bool side_wraps(Grid grid, int side) { return WRAP && side > 2; }
 
-INLINE Int rolled(Int at, int roll, int side) {
+INLINE Int rolled(Grid grid, Int at, int roll, int side) {
     return !WRAP ? at : at + roll >= side ? at + roll - side : at + roll;
 }
 
@@ -38,8 +38,8 @@ typedef struct {
 
 // Where there is no pair, it is a border cell whose neighbours are border cells too.
 INLINE Cells cells_at(Grid grid, Polish polish, Int x, Int y, Int paired) {
-    x = paired ? rolled(x, polish.roll_x, grid.width) : (Int)-2;
-    y = paired ? rolled(y, polish.roll_y, grid.height) : (Int)-2;
+    x = paired ? rolled(grid, x, polish.roll_x, grid.width) : (Int)-2;
+    y = paired ? rolled(grid, y, polish.roll_y, grid.height) : (Int)-2;
     return (Cells){x, y, (y + BORDER_ROWS) * grid.stride + x + BORDER_COLUMNS};
 }
 
@@ -49,7 +49,7 @@ INLINE Word neighbour(Grid grid, const global uint *keys, Cells at, Cells partne
     int length = side < 2 ? grid.width : grid.height;
     int step = (side < 2 ? 1 : grid.stride) * (side % 2 ? 1 : -1);
     Int cells = at.cell;
-    if (side_wraps(length))
+    if (side_wraps(grid, length))
         cells = (side < 2 ? at.x : at.y) == side % 2 * (length - 1) ? cells - step * length : cells;
     Word key = gather(keys + step, cells);
     return cells + step == partner.cell ? (Word)0 : key;
@@ -72,8 +72,8 @@ INLINE uint swap_cells(Grid grid, global uint *keys, global uint *origins, Int a
 
 INLINE uint polish_pass(Grid grid, global uint *keys, global uint *origins, Polish polish) {
     // Where a side wraps, its last line stays still, as the gap between the two ends.
-    uint end_x = grid.width - side_wraps(grid.width);
-    uint end_y = grid.height - side_wraps(grid.height);
+    uint end_x = grid.width - side_wraps(grid, grid.width);
+    uint end_y = grid.height - side_wraps(grid, grid.height);
     uint across = (polish.columns + SPAN - 1) / SPAN, swaps = 0;
     Share share = share_of(across * polish.rows);
     FOR_SHARE(task, share) {

@@ -5,6 +5,7 @@
 #define INLINE static inline
 #define SHARED                                                                                     \
     static __attribute__((noinline)) // for what is long and seldom run: compiling is slow
+#define HOT INLINE __attribute__((always_inline)) // a call would keep its arrays out of registers
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("nounroll")
 
@@ -26,7 +27,6 @@ typedef int Int;
 #define LOAD_PRIVATE(pointer) (*(pointer))
 #define STORE_WORD(word, pointer) (*(pointer) = (word))
 #define STORE_PRIVATE(word, pointer) (*(pointer) = (word))
-#define UNROLL_IF_SCALAR UNROLL // registers need constant indices; vectors spill anyway
 INLINE Word flip_elements(Word word, uint flip) { return word; }
 INLINE uint add_elements(Word word) { return word; }
 #else
@@ -44,7 +44,6 @@ typedef struct __attribute__((packed)) {
 #define LOAD_PRIVATE(pointer) (((const Unaligned *)(pointer))->elements)
 #define STORE_WORD(word, pointer) (((global Unaligned *)(pointer))->elements = (word))
 #define STORE_PRIVATE(word, pointer) (((Unaligned *)(pointer))->elements = (word))
-#define UNROLL_IF_SCALAR ROLLED
 
 // any() tests element by element, with a branch for each, on PoCL.
 INLINE bool any_element(Int condition) {
@@ -69,6 +68,18 @@ INLINE uint add_elements(Word word) {
     return folded.x + folded.y + folded.z + folded.w;
 }
 #endif
+
+INLINE int sum_of(int4 four) { return four.x + four.y + four.z + four.w; }
+
+// A bit for each element that is true.
+INLINE uint mask_of(int8 condition) {
+#if HAS_AVX2
+    return __builtin_ia32_movmskps256(as_float8(condition));
+#else
+    int8 bits = condition & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    return sum_of(bits.lo + bits.hi);
+#endif
+}
 
 // An empty grid asks a kernel to do nothing; see launch_idle.
 INLINE bool is_idle(Grid given) { return given.stride == 0; }
@@ -104,9 +115,9 @@ typedef struct {
 } Span;
 
 // The pixels from (x, y) on. Those outside the image are border cells.
-INLINE Span span_in_row(Grid grid, int x, int y, uint flip) {
-    Word places = ((uint)y << 16) + AS_WORD(x + (ELEMENTS ^ (int)flip));
-    return (Span){places, touches_image(grid, x, y) ? cell_at(grid, x, y) : 0, flip};
+INLINE Span span_in_row(Grid grid, int x, int y) {
+    Word places = ((uint)y << 16) + AS_WORD(x + ELEMENTS);
+    return (Span){places, touches_image(grid, x, y) ? cell_at(grid, x, y) : 0, 0};
 }
 
 INLINE Span span_of_places(Grid grid, Word places, uint flip) {
@@ -129,9 +140,13 @@ INLINE Word gather(const global uint *from, Int cells) {
 }
 
 #if SPAN > 1
-SHARED Word load_scattered(const global uint *plane, int stride, Word places) {
+INLINE Int cells_of(int stride, Word places) {
     Word cells = ((places >> 16) + BORDER_ROWS) * stride + (places & 0xFFFF) + BORDER_COLUMNS;
-    return gather(plane, AS_INT(places == NOWHERE ? (Word)0 : cells));
+    return AS_INT(places == NOWHERE ? (Word)0 : cells);
+}
+
+SHARED Word load_scattered(const global uint *plane, int stride, Word places) {
+    return gather(plane, cells_of(stride, places));
 }
 
 SHARED void store_scattered(global uint *plane, int stride, Word places, Word word) {

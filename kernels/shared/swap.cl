@@ -89,7 +89,7 @@ INLINE Int squared_distance(Colour a, Colour b) {
 // A highlight gains more by leaving a dark place than a flat place loses by taking it in, but there
 // it would sit as a sparkle. So a place whose pixel fits is kept from one that fits far worse.
 // Only a small disc does so: a large one has to shift whole areas.
-#define SPARES_FLATS(grid) (RADIUS && !RINGS && (grid).has_flats)
+#define SPARES_FLATS(grid) (SMALL_DISC && (grid).has_flats)
 #define SPOILS(arriving_cost, leaving_cost)                                                        \
     ((arriving_cost) > SPOIL_TIMES * (leaving_cost) + SPOIL_LEAST)
 

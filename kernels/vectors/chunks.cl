@@ -36,18 +36,6 @@ typedef union {
 #define EIGHT(array)                                                                               \
     ((uint8)(array[0], array[1], array[2], array[3], array[4], array[5], array[6], array[7]))
 
-INLINE int sum_of(int4 four) { return four.x + four.y + four.z + four.w; }
-
-// A bit for each element that is true.
-INLINE uint mask_of(int8 condition) {
-#if HAS_AVX2
-    return __builtin_ia32_movmskps256(as_float8(condition));
-#else
-    int8 bits = condition & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-    return sum_of(bits.lo + bits.hi);
-#endif
-}
-
 // PoCL breaks convert_int16 and convert_short16 into small pieces.
 #if HAS_AVX2
 #define WIDENED(chunk) __builtin_convertvector(chunk, int16)

@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-enum { MAX_THREADS = 64, IDLE_SECONDS = 2 };
+enum { IDLE_SECONDS = 2 };
 enum { STACK_BYTES = 2 << 20 }; // a body's 1 MiB, and the thread-local data that glibc puts there
 
 typedef struct Loop Loop;
@@ -47,7 +47,7 @@ void parallel_set_threads(uint32_t count) { chosen_threads = count; }
 uint32_t parallel_threads(void) {
     size_t count = chosen_threads;
     if (!count) count = usable_cores();
-    return (uint32_t)MIN(count, MAX_THREADS);
+    return (uint32_t)MIN(count, PARALLEL_MAX_THREADS);
 }
 
 static void work(Loop *loop) {

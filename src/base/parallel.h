@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { PARALLEL_MAX_THREADS = 64 };
+
 typedef void ParallelBody(void *context, size_t index);
 
 // Calls body(context, i) once for each i below `count`, in any order, and waits for them all.
@@ -12,7 +14,7 @@ typedef void ParallelBody(void *context, size_t index);
 void parallel_for(size_t count, ParallelBody *body, void *context);
 
 // How many threads share a loop from here on, the caller included. With 1, none is started. The
-// default, 0, is one for each core that the process may use. More than 64 count as 64.
+// default, 0, is one for each core that the process may use. No more than the most are used.
 void parallel_set_threads(uint32_t count);
 
 // What that comes to, from 1. It may size a loop's parts, but no result may depend on it.

@@ -189,6 +189,9 @@ size_t quota_cores(const char *membership, const char *mount);
 // takes a fraction of the time. Only Linux heeds it.
 void memory_prefer_large_pages(void *memory, size_t bytes);
 
+// The machine's memory, or UINT64_MAX if that is not known.
+uint64_t memory_bytes(void);
+
 // The process itself: its start, its arguments, the requests to stop it, and its end. These are
 // for a program's own use, and never a library's.
 

@@ -1,7 +1,7 @@
 # The linker that PoCL starts loads it too, so it cannot need a sanitizer's runtime.
 pretender = shared_module('pretender', 'pretender.c', name_prefix: '',
   c_args: '-fno-sanitize=all', link_args: '-fno-sanitize=all',
-  include_directories: base_includes,
+  include_directories: [base_includes, sort_includes],
   dependencies: [opencl_headers, cc.find_library('dl', required: false)])
 
 foreach name : ['choosing', 'caches']

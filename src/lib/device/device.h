@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/base.h"
+#include "kernels/types.h"
 
 // One device and its programs. One thread uses it at a time.
 typedef struct pixsort_context Sorter;
@@ -57,6 +58,13 @@ typedef struct {
     uint32_t most_lists; // of a word for each pixel: the opacity LUT and the curves
     uint32_t passes;     // at a fixed radius, else 0: a long run repays compiling the size in
 } KernelSpec;
+
+// For Grid.
+static inline uint32_t kernel_features(const KernelSpec *spec) {
+    return spec->wrap * FEATURE_WRAP | spec->reach * FEATURE_REACH | spec->fade * FEATURE_FADE |
+           spec->proximity * FEATURE_PROXIMITY | spec->dither * FEATURE_DITHER |
+           spec->grain * FEATURE_GRAIN | (spec->radius && !spec->rings) * FEATURE_SMALL_DISC;
+}
 
 // How the work is shaped for a device. None of it changes a result.
 typedef struct {

@@ -37,6 +37,7 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint
     const Grid *grid = &schedule->grid;
     *launcher = (Launcher){
         .sorter = sorter, .schedule = schedule, .grid = *grid, .axes = job->vectors.axes};
+    launcher->grid.features = kernel_features(&schedule->kernels);
     if (!sorter->device.ops->build(sorter, &schedule->kernels, !level, &launcher->program, error))
         return false;
     Planes *planes = &launcher->planes;

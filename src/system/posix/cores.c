@@ -68,3 +68,8 @@ size_t usable_cores(void) {
     if (!cores) cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores < 1 ? 1 : (size_t)cores < quota ? (size_t)cores : quota;
 }
+
+uint64_t memory_bytes(void) {
+    long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : UINT64_MAX;
+}

@@ -172,10 +172,11 @@ static void describe_colours(const Sorter *sorter, const KernelSpec *spec, bool 
     bool has_solo = sized || spec->mirrors ? program->solo : tuning->solo_pixels > 0;
     (void)snprintf(options, BUILD_OPTIONS_SIZE,
                    "%s-D RADIUS=%u -D ITERATIONS=%d -D RINGS=%d -D MIRRORS=%d -D BOXES=%d -D "
-                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d -D GRAIN=%d %s",
+                   "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d -D GRAIN=%d -D "
+                   "SMALL_DISC=%d %s",
                    size, spec->radius, has_solo ? SOLO_STEPS : 1, spec->rings, spec->mirrors,
                    spec->boxes, spec->wrap, spec->reach, spec->fade, spec->proximity, spec->dither,
-                   spec->grain, shape);
+                   spec->grain, spec->radius && !spec->rings, shape);
 }
 
 bool opencl_build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,

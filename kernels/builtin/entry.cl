@@ -1,0 +1,42 @@
+// A unit's function, UNIT. It runs a kernel on its arguments, or returns false if it has no such
+// kernel. Those that it does not name are left out of the unit.
+
+#define VALUE(Type, index) (*(const Type *)arguments[index])
+#define BUFFER(index) (*(global void *const *)arguments[index])
+#define GRID VALUE(Grid, 0)
+
+#define RUNS(name, ...)                                                                            \
+    case KERNEL_##name:                                                                            \
+        name(GRID, __VA_ARGS__);                                                                   \
+        return true
+
+int UNIT(uint number, const void *const *arguments) {
+    switch (number) {
+#ifdef VECTORS
+        RUNS(vector_steps, VALUE(uint, 1), VALUE(uint, 2), BUFFER(3), BUFFER(4), BUFFER(5),
+             BUFFER(6), BUFFER(7), BUFFER(8), BUFFER(9), BUFFER(10), BUFFER(11), VALUE(uint, 12),
+             VALUE(uint, 13));
+#elif RADIUS
+        RUNS(totals, BUFFER(1), BUFFER(2), BUFFER(3));
+        RUNS(wrap, BUFFER(1));
+#if RINGS
+        RUNS(sum_rings, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(Blur, 4));
+#else
+        RUNS(swap_mirror, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), VALUE(Mirror, 5),
+             VALUE(Strips, 6));
+#endif
+#else
+        RUNS(swap_near, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5), VALUE(Near, 6));
+        RUNS(swap_far, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5), VALUE(Far, 6));
+        RUNS(swap_polish, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(Polish, 4));
+        RUNS(blur_square, BUFFER(1), BUFFER(2), VALUE(Square, 3));
+        RUNS(blur_boxes, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(FewBoxes, 4), VALUE(Blur, 5));
+        RUNS(sum_columns, BUFFER(1), BUFFER(2), VALUE(uint, 3));
+        RUNS(sum_rows, BUFFER(1));
+        RUNS(wrap, BUFFER(1));
+        RUNS(pull_goals, BUFFER(1), BUFFER(2), VALUE(uint, 3));
+        RUNS(expand, VALUE(Grid, 1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5));
+#endif
+    }
+    return false;
+}

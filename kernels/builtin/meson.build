@@ -1,0 +1,35 @@
+# Compiles each unit for each instruction set. src/lib/device/builtin/builtin.c lists them too.
+clang_target = meson.get_external_property('clang_target', '')
+if clang_target == ''
+  clang_target = run_command(cc.cmd_array(), '-dumpmachine', check: true).stdout().strip()
+endif
+
+instruction_sets = {'baseline': host_machine.cpu_family() == 'x86' ? ['-msse2'] : []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
+  instruction_sets += {'avx2': avx2, 'avx512': avx2 + ['-mavx512vl', '-mavx512bw', '-mavx512dq']}
+endif
+
+units = {
+  'plain': ['-DRADIUS=0', '-DRINGS=0', '-DFEATURES=0'],
+  'general': ['-DRADIUS=0', '-DRINGS=0'],
+  'rings': ['-DRADIUS=CORE_RADIUS', '-DRINGS=1'],
+  'vectors': ['-DVECTORS'],
+}
+foreach radius : range(1, 7)
+  units += {'disc@0@'.format(radius): ['-DRADIUS=@0@'.format(radius), '-DRINGS=0']}
+endforeach
+
+foreach unit, defines : units
+  foreach file : files('prelude.cl') + (unit == 'vectors' ? vector_kernels : colour_kernels)
+    defines += ['-include', file]
+  endforeach
+  foreach set, flags : instruction_sets
+    name = 'pixsort_@0@_@1@'.format(set, unit)
+    builtin_units += custom_target(name, input: 'entry.cl', output: name + '.o',
+      depfile: name + '.d',
+      command: [clang, '--target=' + clang_target, '-x', 'cl', '-cl-std=CL1.2', '-cl-no-stdinc',
+        '-O2', '-w', '-fvisibility=hidden', system_name == 'windows' ? [] : '-fPIC', flags,
+        '-DUNIT=' + name, defines, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+  endforeach
+endforeach

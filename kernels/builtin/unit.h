@@ -1,0 +1,29 @@
+// What the built-in device and its kernels must agree on. Both compile this file.
+//
+// A unit is some of the kernels, compiled ahead of time for one instruction set. Its one function
+// runs one work-group of a kernel. A work-group has one item, so no barrier is needed.
+#ifndef PIXSORT_KERNEL_UNIT_H
+#define PIXSORT_KERNEL_UNIT_H
+
+#define EACH_KERNEL(DO)                                                                            \
+    DO(swap_near)                                                                                  \
+    DO(swap_polish) DO(swap_far) DO(swap_mirror) DO(blur_square) DO(blur_boxes) DO(sum_columns)    \
+        DO(sum_rows) DO(sum_rings) DO(totals) DO(wrap) DO(pull_goals) DO(expand) DO(vector_steps)
+
+#define KERNEL_NUMBER(name) KERNEL_##name,
+enum { EACH_KERNEL(KERNEL_NUMBER) KERNEL_COUNT };
+
+// The tuning that is compiled in.
+#define UNIT_SPAN 8
+#define UNIT_TOTALS_WIDTH 64
+#define UNIT_TOTALS_LINES 64
+#define UNIT_MIRROR_WIDTH 128
+#define UNIT_MIRROR_LINES 16
+#define UNIT_BLUR_WIDTH 256
+#define UNIT_BLUR_HEIGHT 16
+
+// The work-group that the calling thread is running, and how many its launch has.
+__attribute__((const)) unsigned pixsort_unit_group(void);
+__attribute__((const)) unsigned pixsort_unit_groups(void);
+
+#endif

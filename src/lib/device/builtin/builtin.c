@@ -1,0 +1,214 @@
+// The built-in device: the kernels' CPU form, compiled ahead of time, on the host's own memory.
+#include "base/parallel.h"
+#include "kernels/builtin/unit.h"
+#include "kernels/types.h"
+#include "lib/device/builtin/queue.h"
+#include "system/system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// kernels/builtin/meson.build makes these for each instruction set.
+typedef struct {
+    const char *name, *title;
+    Unit *plain, *general, *vectors, *rings, *discs[MAX_DIRECT_RADIUS];
+} InstructionSet;
+
+#define EACH_UNIT(set)                                                                             \
+    pixsort_##set##_plain, pixsort_##set##_general, pixsort_##set##_vectors,                       \
+        pixsort_##set##_rings, pixsort_##set##_disc1, pixsort_##set##_disc2,                       \
+        pixsort_##set##_disc3, pixsort_##set##_disc4, pixsort_##set##_disc5, pixsort_##set##_disc6
+
+Unit EACH_UNIT(baseline), EACH_UNIT(avx2), EACH_UNIT(avx512);
+
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+
+// Each needs all that those before it do.
+static const InstructionSet SETS[] = {
+#if defined(__x86_64__)
+    {"baseline", "SSE2", EACH_UNIT(baseline)},
+    {"avx2", "AVX2", EACH_UNIT(avx2)},
+    {"avx512", "AVX-512", EACH_UNIT(avx512)},
+#elif defined(__aarch64__)
+    {"baseline", "NEON", EACH_UNIT(baseline)},
+#else
+    {"baseline", "portable", EACH_UNIT(baseline)},
+#endif
+};
+
+static size_t count_usable_sets(void) {
+#if defined(__x86_64__)
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
+        return 1;
+    if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw") ||
+        !__builtin_cpu_supports("avx512dq"))
+        return 2;
+#endif
+    return COUNT_OF(SETS);
+}
+
+static bool list_device(DeviceList *found, Error *error) {
+    (void)error;
+    const char *most = getenv("PIXSORT_CPU");
+    const InstructionSet *set = SETS, *last = SETS + count_usable_sets() - 1;
+    while (set < last && !(most && strcmp(most, set->name) == 0)) set++;
+    uint64_t memory = memory_bytes();
+    DeviceInfo *device = &found->devices[MIN(found->count, MAX_DEVICES - 1)];
+    found->count = (uint32_t)(device - found->devices) + 1;
+    *device = (DeviceInfo){&builtin_ops,
+                           (void *)set,
+                           DEVICE_CPU,
+                           .platform = "pixsort",
+                           .memory_bytes = memory,
+                           .max_allocation = memory};
+    (void)snprintf(device->name, sizeof device->name, "built-in (%s)", set->title);
+    return true;
+}
+
+// A sorter's `own`.
+enum { KEPT_KERNELS = 8 }; // more than a pyramid has levels
+typedef struct {
+    Queue *queue;
+    DeviceKernels kernels[KEPT_KERNELS];
+    size_t builds;
+} Builtin;
+
+static Queue *queue_of(const Sorter *sorter) { return ((Builtin *)sorter->own)->queue; }
+
+static bool open_device(Sorter *sorter, bool is_last, Error *error) {
+    (void)is_last;
+    sorter->backend = PIXSORT_SUBGROUPS_OFF;
+    Builtin *own = sorter->own = allocate(1, sizeof *own, error);
+    return own && (own->queue = queue_create(error));
+}
+
+static void close_device(Sorter *sorter) {
+    if (sorter->own) queue_free(queue_of(sorter));
+    free(sorter->own);
+}
+
+static bool build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
+                  Error *error) {
+    // A thread's share of a launch must outlast its wait for the others. A vector's chunk is about
+    // as much work as four pixels.
+    enum { LEAST_PIXELS_EACH = 6000, CHUNK_PIXELS = 4, GROUPS_EACH = 4 };
+    (void)is_image, (void)error;
+    const InstructionSet *set = sorter->device.id;
+    Builtin *own = sorter->own;
+    uint64_t work =
+        (uint64_t)spec->width * spec->height * MAX(spec->axes / CHUNK_AXES * CHUNK_PIXELS, 1);
+    uint32_t threads = (uint32_t)MIN(MAX(work / LEAST_PIXELS_EACH, 1), parallel_threads());
+    Unit *rest = spec->axes ? set->vectors : kernel_features(spec) ? set->general : set->plain;
+    Unit *disc = spec->rings ? set->rings : spec->radius ? set->discs[spec->radius - 1] : rest;
+    *program = (Program){&own->kernels[own->builds++ % KEPT_KERNELS],
+                         .tuning = {.backend = PIXSORT_SUBGROUPS_OFF,
+                                    .lanes = 1,
+                                    .span = UNIT_SPAN,
+                                    .group = 1,
+                                    .column_group = 1,
+                                    .strip_group = 1,
+                                    .most_groups = threads > 1 ? threads * GROUPS_EACH : 1,
+                                    .totals_width = UNIT_TOTALS_WIDTH,
+                                    .totals_lines = UNIT_TOTALS_LINES,
+                                    .mirror_width = UNIT_MIRROR_WIDTH,
+                                    .mirror_lines = UNIT_MIRROR_LINES,
+                                    .blur_width = UNIT_BLUR_WIDTH,
+                                    .blur_height = UNIT_BLUR_HEIGHT}};
+    *program->kernels = (DeviceKernels){disc, rest, threads};
+    return true;
+}
+
+typedef struct {
+    char *to;
+    const char *from;
+    size_t bytes;
+} Copy;
+
+enum { COPIED_BYTES = 1 << 21 };
+
+static void copy_part(void *context, size_t part) {
+    const Copy *copy = context;
+    size_t at = part * COPIED_BYTES;
+    memcpy(copy->to + at, copy->from + at, MIN(copy->bytes - at, COPIED_BYTES));
+}
+
+static bool copy_memory(Sorter *sorter, void *to, const void *from, size_t bytes) {
+    queue_run(queue_of(sorter));
+    parallel_for(divide_up(bytes, COPIED_BYTES), copy_part, &(Copy){to, from, bytes});
+    return true;
+}
+
+static bool write_buffer(Sorter *sorter, DeviceBuffer *to, size_t offset, const void *from,
+                         size_t bytes, Error *error) {
+    (void)error;
+    return copy_memory(sorter, (char *)to + offset, from, bytes);
+}
+
+static bool read_buffer(Sorter *sorter, void *to, DeviceBuffer *from, size_t bytes, Error *error) {
+    (void)error;
+    return copy_memory(sorter, to, from, bytes);
+}
+
+static bool copy_buffer(Sorter *sorter, DeviceBuffer *to, DeviceBuffer *from, size_t bytes,
+                        Error *error) {
+    return read_buffer(sorter, to, from, bytes, error);
+}
+
+// A DeviceBuffer is the memory itself, as a kernel takes it. This lies just before it.
+typedef struct {
+    void *block;
+    Queue *queue;
+} Header;
+
+enum { ALIGNMENT = 64 }; // that of the widest vector that a buffer holds
+
+static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *contents, Error *error) {
+    char *block = allocate(sizeof(Header) + ALIGNMENT + bytes, 1, error);
+    if (!block) return NULL;
+    char *memory = block + sizeof(Header);
+    memory += -(uintptr_t)memory % ALIGNMENT;
+    ((Header *)memory)[-1] = (Header){block, queue_of(sorter)};
+    if (contents) copy_memory(sorter, memory, contents, bytes);
+    return (DeviceBuffer *)memory;
+}
+
+static void free_buffer(DeviceBuffer *buffer) {
+    Header header = ((Header *)buffer)[-1];
+    queue_run(header.queue);
+    free(header.block);
+}
+
+static bool launch_kernel(Sorter *sorter, DeviceKernels *kernels, DeviceLaunch launch,
+                          Error *error) {
+#define KERNEL_NAME(name) #name,
+    static const char *const NAMES[] = {EACH_KERNEL(KERNEL_NAME)};
+    for (unsigned kernel = 0; kernel < KERNEL_COUNT; kernel++) {
+        if (strcmp(NAMES[kernel], launch.kernel) != 0) continue;
+        queue_add(queue_of(sorter), kernels, kernel, launch);
+        return true;
+    }
+    return FAIL_AS(error, PIXSORT_DEVICE_FAILED, "%s has no kernel %s", sorter->device.name,
+                   launch.kernel);
+}
+
+static bool finish(Sorter *sorter, Error *error) {
+    (void)error;
+    queue_run(queue_of(sorter));
+    return true;
+}
+
+const DeviceOps builtin_ops = {
+    .list = list_device,
+    .open = open_device,
+    .close = close_device,
+    .build = build,
+    .make_buffer = make_buffer,
+    .free_buffer = free_buffer,
+    .write = write_buffer,
+    .read = read_buffer,
+    .copy = copy_buffer,
+    .launch = launch_kernel,
+    .finish = finish,
+};
