@@ -152,15 +152,13 @@ size_t usable_cores(void) {
     return allowed ? (size_t)__builtin_popcountll(allowed) : GetActiveProcessorCount(0);
 }
 
-<<<<<<< HEAD
 // Large pages need a privilege that users lack.
 void memory_prefer_large_pages(void *memory, size_t bytes) { (void)memory, (void)bytes; }
-=======
+
 uint64_t memory_bytes(void) {
     MEMORYSTATUSEX status = {.dwLength = sizeof status};
     return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : UINT64_MAX;
 }
->>>>>>> 21cfca1 (Add a built-in CPU device, and fold cliques into whole vectors)
 
 int thread_start_background(size_t stack_bytes, void *(*body)(void *)) {
     static const wchar_t within_this_module = 0;
