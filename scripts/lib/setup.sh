@@ -48,8 +48,9 @@ install_packages() {
 
 # install_for_build [PACKAGE...]: what the program needs, and those.
 install_for_build() {
-    install_packages gcc libc6-dev meson ninja-build pkg-config libstb-dev libdeflate-dev \
-        libjpeg-dev liblcms2-dev libwebp-dev libtiff-dev zlib1g-dev ocl-icd-opencl-dev "$@"
+    install_packages gcc clang libc6-dev meson ninja-build pkg-config libstb-dev \
+        libdeflate-dev libjpeg-dev liblcms2-dev libwebp-dev libtiff-dev zlib1g-dev \
+        opencl-c-headers "$@"
 }
 
 # quietly COMMAND...: shows its output only if it fails.

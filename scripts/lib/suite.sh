@@ -34,18 +34,54 @@ install_for_sanitizers() {
     install_packages libclang-rt-dev || true # older releases have it in clang's own package
 }
 
+# is_complete NAME REQUEST...: whether $downloads/NAME is marked as holding just that.
+is_complete() { [[ -f $downloads/$1/complete && $(<"$downloads/$1/complete") == "${*:2}" ]]; }
+mark_complete() { echo "${*:2}" >"$downloads/$1/complete"; }
+
 # need_conda NAME MICROMAMBA ARGUMENT...: installs packages of conda-forge in $downloads/NAME.
 need_conda() {
     local prefix=$downloads/$1
-    # The marker holds the request, so that a changed one is installed afresh.
-    [[ ! -f $prefix/complete || $(<"$prefix/complete") != "${*:2}" ]] || return 0
+    ! is_complete "$@" || return 0
     command -v micromamba >/dev/null || install_packages micromamba 2>/dev/null ||
         unavailable "the $1 files come from conda-forge, through micromamba, which apt lacks here;" \
             "get that one program from the mamba project, put it on PATH and run this again"
     say "installing $1 from conda-forge in $prefix"
     quietly micromamba create --yes --prefix "$prefix" --override-channels -c conda-forge "${@:2}" ||
         unavailable "micromamba could not install $1"
-    echo "${*:2}" >"$prefix/complete"
+    mark_complete "$@"
+}
+
+# begin_apt FOLDER TYPE RELEASE [ARCHITECTURE]: sets $side_apt to an apt-get for that release of
+# Debian, from the system's own mirrors. TYPE is deb or deb-src. It takes nothing to be installed,
+# keeps its lists and downloads in FOLDER, and leaves the system's alone.
+begin_apt() {
+    local architecture=${4:-$(dpkg --print-architecture)}
+    mkdir -p "$1"/{lists,archives}/partial
+    # The codename's ending stays, as in -security.
+    # shellcheck disable=SC2016 # apt's own syntax
+    apt-get indextargets --format '$(REPO_URI) $(CODENAME) main' 'Origin: Debian' | sort -u |
+        sed -E "s/ [a-z]+/ $3/; s|^|$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] |" \
+            >"$1/sources.list"
+    [[ -s $1/sources.list ]] || unavailable "this needs Debian, with its package lists"
+    side_apt=(apt-get -qq -y --no-install-recommends -o "Dir::Etc::sourcelist=$1/sources.list"
+        -o Dir::Etc::sourceparts=- -o "Dir::State=$1" -o "Dir::Cache=$1"
+        -o Dir::State::status=/dev/null -o Acquire::Languages=none
+        -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture")
+    quietly "${side_apt[@]}" update || unavailable "could not download the lists of Debian $3"
+}
+
+# need_debs NAME RELEASE ARCHITECTURE PACKAGE...: unpacks them, and all that they need, in
+# $downloads/NAME.
+need_debs() {
+    local prefix=$downloads/$1 package
+    ! is_complete "$@" || return 0
+    say "unpacking $1 from Debian $2 in $prefix"
+    rm -rf "$prefix"
+    begin_apt "$prefix/apt" deb "$2" "$3"
+    quietly "${side_apt[@]}" install --download-only "${@:4}" || unavailable "could not download $1"
+    for package in "$prefix"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$prefix"; done
+    rm -rf "$prefix/apt"
+    mark_complete "$@"
 }
 
 # run_tests BUILD [MESON TEST OPTION...]: builds what those tests need, and runs them.

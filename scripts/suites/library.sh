@@ -18,7 +18,7 @@ check_binary() {
     same "marks against unloading" "$(readelf -d "$1" | grep -o NODELETE)" NODELETE
     same exports "$(nm -D --defined-only -j "$1" | sort)" "$(sort <<<"$declared")"
     same "libraries needed" "$(objdump -p "$1" | awk '$1 == "NEEDED" { print $2 }' |
-        grep -Ev '^(libOpenCL|libc|libm|libpthread|libdl)\.so|^ld-')" ""
+        grep -Ev '^(libc|libm|libpthread|libdl)\.so|^ld-')" ""
     same "calls that print or exit" "$(nm -D --undefined-only -j "$1" |
         grep -E '^_*(v?[fd]?printf|f?puts|putchar|perror|stdout|stderr|[eE]xit|abort)(_chk)?@')" ""
 }

@@ -5,34 +5,24 @@
 
 fetch() {
     need_conda zig zig
-    CONDA_OVERRIDE_OSX=11.0 need_codecs macos osx-arm64
+    CONDA_OVERRIDE_OSX=11.0 need_conda macos --platform osx-arm64 \
+        libjpeg-turbo libdeflate libwebp-base libtiff lcms2 zlib
 }
 
-# library_stub INSTALLED_PATH FUNCTION...: all that a linker needs of a library.
-library_stub() {
-    cat <<END
+# Zig has Apple's C library, but not its iconv, of which a linker needs only the names. Khronos's
+# headers stand in for its OpenCL's.
+stand_in_for_apple() {
+    ln -s /usr/include/CL "$extras/include/OpenCL"
+    cat >"$extras/lib/libiconv.tbd" <<END
 --- !tapi-tbd
 tbd-version: 4
 targets: [ arm64-macos ]
-install-name: $1
+install-name: /usr/lib/libiconv.2.dylib
 exports:
   - targets: [ arm64-macos ]
-    symbols: [ $(printf '_%s\n' "${@:2}" | paste -sd ,) ]
+    symbols: [ _iconv, _iconv_open, _iconv_close ]
 ...
 END
-}
-
-# Zig has Apple's C library, but not its iconv or its OpenCL. The headers of that are Khronos's.
-stand_in_for_apple() {
-    local framework=$extras/OpenCL.framework functions
-    library_stub /usr/lib/libiconv.2.dylib iconv{,_open,_close} >"$extras/lib/libiconv.tbd"
-    mkdir "$framework"
-    ln -s /usr/include/CL "$framework/Headers"
-    mapfile -t functions < <(opencl_functions)
-    library_stub /System/Library/Frameworks/OpenCL.framework/Versions/A/OpenCL "${functions[@]}" \
-        >"$framework/OpenCL.tbd"
-    describe_library OpenCL "-F$extras -framework OpenCL"
-    echo "Cflags: -F$extras" >>"$extras/lib/OpenCL.pc"
 }
 
 run() {

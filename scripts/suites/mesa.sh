@@ -2,29 +2,12 @@
 # Mesa's rusticl, which is what Linux gives AMD, Intel and Apple GPUs. Here it drives llvmpipe,
 # through the same compiler. Debian 13's must give the pinned pixels, and Debian 12's be refused.
 
-# unpack_mesa RELEASE: that release's Mesa and all that it needs, from the system's own mirror.
 unpack_mesa() {
-    local prefix=$downloads/mesa-$1 mirror options package
-    [[ ! -f $prefix/complete ]] || return 0
-    # shellcheck disable=SC2016 # apt's own syntax
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p) || true
-    [[ $mirror ]] || unavailable "this suite needs Debian, with its package lists"
-    say "unpacking the Mesa of Debian $1 in $prefix"
-    rm -rf "$prefix"
-    mkdir -p "$prefix"/apt/{lists,archives}/partial
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" \
-        >"$prefix/apt/sources.list"
-    options=(-qq -y --no-install-recommends -o "Dir::Etc::sourcelist=$prefix/apt/sources.list"
-        -o Dir::Etc::sourceparts=- -o "Dir::State=$prefix/apt" -o "Dir::Cache=$prefix/apt"
-        -o Dir::State::status=/dev/null -o Acquire::Languages=none)
-    { quietly apt-get "${options[@]}" update &&
-        quietly apt-get "${options[@]}" install --download-only mesa-opencl-icd; } ||
-        unavailable "could not download the Mesa of Debian $1"
-    for package in "$prefix"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$prefix"; done
-    rm -rf "$prefix/apt" "$prefix/usr/lib/clc"
+    local prefix=$downloads/mesa-$1
+    need_debs "mesa-$1" "$1" "$(dpkg --print-architecture)" mesa-opencl-icd
+    rm -rf "$prefix/usr/lib/clc"
     # Mesa seeks clang's headers beside the folder that holds its library.
-    ln -s "$prefix"/usr/lib/llvm-*/lib "$prefix/usr/lib/lib"
-    touch "$prefix/complete"
+    ln -sfn "$prefix"/usr/lib/llvm-*/lib "$prefix/usr/lib/lib"
 }
 
 fetch() {

@@ -1,14 +1,14 @@
 # shellcheck shell=bash
 # Makes the zip for Windows, and runs what is in it under Wine.
-# shellcheck source=scripts/lib/cross.sh
-. "$root/scripts/lib/cross.sh"
+# shellcheck source=scripts/lib/windows.sh
+. "$root/scripts/lib/windows.sh"
 
 export WINEPREFIX=$downloads/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
 
 fetch() {
     [[ $(uname -m) == x86_64 ]] || unavailable "this suite needs an x86-64 machine"
     install_for_windows
-    install_packages wine wine64 unzip ffmpeg
+    install_packages wine wine64 unzip ffmpeg libtiff-tools
     [[ ! -f $WINEPREFIX/complete ]] || return 0
     env -u DISPLAY wineboot --init &>/dev/null 8>&-
     wineserver --wait

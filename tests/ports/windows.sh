@@ -13,10 +13,19 @@ as_on_linux() {
 }
 
 test_the_zip_is_complete() {
-    (cd "$PACKAGE" && ls README.txt LICENSE licences/{lcms2,libtiff,libjpeg-turbo,zstd,stb}/*)
+    (cd "$PACKAGE" && ls README.txt LICENSE licences/{lcms2,lerc,libdeflate,libjpeg-turbo}/* \
+        licences/{libwebp,libzstd,tiff,xz-utils,zlib,stb,mingw-w64,gcc}/*)
     says 'out-dir' "$PACKAGE/manual.html"
     "$here/../links/check" "$PACKAGE"
     equal "$(pixsort --version)" "$("$LINUX_PIXSORT" --version)"
+}
+
+# Wine has a Visual C++ Redistributable of its own, so running there does not show this.
+test_it_imports_only_what_windows_ships() {
+    find "$PACKAGE" \( -iname '*.exe' -o -iname '*.dll' \) \
+        -exec x86_64-w64-mingw32-objdump -p {} + >headers
+    equal "$(sed -n 's/^\s*DLL Name: \(.*\)/\L\1/p' headers | sort -u | xargs)" \
+        "$(echo {advapi32,bcrypt,kernel32,msvcrt,shell32,user32}.dll)"
 }
 
 test_wildcards_and_any_name() {
@@ -164,6 +173,19 @@ test_each_input_format() {
     exits 1 "$LINUX_PIXSORT" in/* --out-dir linux
     for format in "${formats[@]}"; do same_picture {linux,sorted}/"$format.png"; done
     cmp {linux,sorted}/colours.hex
+}
+
+# libtiff leaves out, in silence, any codec whose library it does not find.
+test_each_compression_of_tiff() {
+    local method methods=(lzw zip packbits jpeg lzma zstd webp lerc)
+    fixture noise 48 32 1 source.png
+    ffmpeg -nostdin -v error -i source.png -pix_fmt rgb24 source.tiff
+    mkdir in
+    for method in "${methods[@]}"; do tiffcp -r 16 -c "$method" source.tiff "in/$method.tiff"; done
+    pixsort 'in/*' --out-dir sorted --iters 0
+    for method in "${methods[@]}"; do
+        as_on_linux "sorted/$method.png" "in/$method.tiff" --iters 0
+    done
 }
 
 test_colours_are_converted_as_on_linux() {

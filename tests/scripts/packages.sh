@@ -47,14 +47,15 @@ test_another_failure_is_shown_at_once() {
     lacks waiting stderr
 }
 
-test_the_zip_for_windows_says_that_it_needs_micromamba() {
+test_a_missing_micromamba_is_explained() {
     needs dpkg-query
     local PATH=$PWD/bin:/usr/bin:/bin
     if command -v micromamba; then skip "the system has micromamba"; fi
     mkdir bin
     ln -s /bin/false bin/apt-get
     ln -s /bin/false bin/sudo
-    XDG_CACHE_HOME=$PWD exits 1 "$root/scripts/package-windows" dist
+    # shellcheck disable=SC2016 # for the inner shell
+    XDG_CACHE_HOME=$PWD exits 77 bash -c '. "$0" && need_conda zig zig' "$root/scripts/lib/suite.sh"
     equal "$(lines stderr)" 1
     says 'micromamba.*put it on PATH'
 }
