@@ -20,5 +20,5 @@ describe_library() {
 cross_configure() {
     printf "[constants]\nextras = '%s'\ncodecs = '%s'\n" "$extras" "$2" >"$extras/places.ini"
     configure "$1" --cross-file "$extras/places.ini" --cross-file "$root/packaging/cross/$1.ini" \
-        "-Dwerror=$strict" "${@:3}"
+        -Dbuiltin=enabled "-Dwerror=$strict" "${@:3}"
 }

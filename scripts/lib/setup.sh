@@ -48,9 +48,10 @@ install_packages() {
 
 # install_for_build [PACKAGE...]: what the program needs, and those.
 install_for_build() {
-    install_packages gcc clang libc6-dev meson ninja-build pkg-config libstb-dev \
-        libdeflate-dev libjpeg-dev liblcms2-dev libwebp-dev libtiff-dev zlib1g-dev \
-        opencl-c-headers "$@"
+    local clang=(clang) # for the built-in device. Meson finds it under a versioned name too.
+    if grep -qEx 'clang(-[0-9]+)?' < <(compgen -c clang); then clang=(); fi
+    install_packages gcc "${clang[@]}" libc6-dev meson ninja-build pkg-config opencl-c-headers \
+        libstb-dev libdeflate-dev libjpeg-dev liblcms2-dev libwebp-dev libtiff-dev zlib1g-dev "$@"
 }
 
 # quietly COMMAND...: shows its output only if it fails.

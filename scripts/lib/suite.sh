@@ -11,7 +11,9 @@ strict=false
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/pixsort
 pixsort=$root/build/gcc/src/cli/pixsort # once build_gcc has made it
 
-install_for_tests() { install_for_build pocl-opencl-icd libcmocka-dev libpng-dev scdoc; }
+install_for_tests() {
+    install_for_build ocl-icd-libopencl1 pocl-opencl-icd libcmocka-dev libpng-dev scdoc
+}
 
 # What the command's tests call. No build needs them.
 install_test_tools() { install_packages ffmpeg imagemagick libjxl-tools parallel jq zsh fish; }
@@ -110,10 +112,10 @@ check_pins() {
     echo "$count pins hold, in $((SECONDS - start)) s"
 }
 
-# use_runtime NAME: from here on, the only OpenCL runtime is the one that need_conda installed.
+# use_runtime NAME: from here on, the tests run on the OpenCL runtime that need_conda installed.
 use_runtime() {
-    export OCL_ICD_VENDORS=$downloads/$1/etc/OpenCL/vendors
-    unset OCL_ICD_FILENAMES PIXSORT_TEST_DEVICE
+    export OCL_ICD_VENDORS=$downloads/$1/etc/OpenCL/vendors PIXSORT_TEST_DEVICE=opencl
+    unset OCL_ICD_FILENAMES
     # The system's C++ library comes in first, with libtiff, and is too old for these runtimes.
     export LD_PRELOAD=$downloads/$1/lib/libstdc++.so.6
     "$pixsort" --list-devices
@@ -122,7 +124,6 @@ use_runtime() {
 # test_under_oclgrind "OCLGRIND OPTIONS" MESON TEST OPTION...
 test_under_oclgrind() {
     build_gcc
-    unset PIXSORT_TEST_DEVICE
-    PIXSORT_TEST_SMALL=1 run_tests gcc "${@:2}" --timeout-multiplier 4 \
-        --wrapper "'$root/scripts/under-oclgrind' $1"
+    PIXSORT_TEST_DEVICE=opencl PIXSORT_TEST_SMALL=1 run_tests gcc "${@:2}" --no-suite builtin \
+        --timeout-multiplier 4 --wrapper "'$root/scripts/under-oclgrind' $1"
 }

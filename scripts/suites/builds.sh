@@ -21,9 +21,18 @@ check_layouts() {
     done
 }
 
+# hide_clang FOLDER: fills it with the system's other programs.
+hide_clang() {
+    rm -rf "$1" && mkdir "$1"
+    find /usr/bin -maxdepth 1 ! -type d ! -name 'clang*' -exec ln -st "$1" {} +
+}
+
 run() {
     check_layouts
     CC=clang try_build clang
+    # This one also has no built-in device. It must say so, and sort through OpenCL.
+    hide_clang "$root/build/no-clang"
     # ISO C mode alone keeps gcc from fusing multiplies and adds, and a packager may not use it.
-    CC=gcc try_build native -Dc_std=gnu11
+    PATH=$root/build/no-clang CC=gcc try_build native -Dc_std=gnu11
+    grep -o 'no clang.*left out' "$root/build/native/meson-logs/meson-log.txt"
 }

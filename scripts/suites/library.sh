@@ -54,6 +54,8 @@ run() {
     LD_LIBRARY_PATH=$libdir PKG_CONFIG_PATH='' "$root/examples/sort_array.py"
     "$root/examples/sort_array.py"
     # A service's account may have no home to keep compiled kernels in, and pixsort_init finds one.
+    # The example takes PoCL only if that poses as a GPU.
     env -u XDG_CACHE_HOME -u POCL_CACHE_DIR HOME=/proc/none TMPDIR="$root/build" \
-        LD_LIBRARY_PATH="$libdir" ./sort_array
+        LD_LIBRARY_PATH="$libdir:$root/build/gcc/tests/devices" LD_PRELOAD=pretender.so \
+        ./sort_array | grep 'on Pretender'
 }

@@ -19,7 +19,7 @@ fetch() {
 }
 
 # use_mesa RELEASE: sets $on_mesa to a command that runs pixsort with that release's loader and
-# libraries, and ends a hang. Device `cpu` is llvmpipe, and `gpu` is the same posing as a GPU.
+# libraries, and ends a hang. Device 0 is llvmpipe, and `gpu` is the same posing as a GPU.
 use_mesa() {
     local prefix=$downloads/mesa-$1 triplet
     triplet=$(gcc -print-multiarch)
@@ -36,13 +36,15 @@ run() {
     rm -rf "$XDG_CACHE_HOME/pixsort" # so that the devices are checked
 
     use_mesa bookworm
-    if "${on_mesa[@]}" "$root/data/small.png" /dev/null 2>"$root/build/refusal"; then return 1; fi
+    local sort=("${on_mesa[@]}" "$root/data/small.png" /dev/null)
+    if "${sort[@]}" --device opencl 2>"$root/build/refusal"; then return 1; fi
     grep 'failed its check' "$root/build/refusal"
+    "${sort[@]}" --json | grep -o '"device": *"built-in[^"]*"'
 
     use_mesa trixie
     # llvmpipe takes minutes over all the pins, which PIXSORT_TEST_PINS=. asks for.
     local others='^(range-seams|disc-reach|target-fade|table-(missing|wide|long))$'
     check_pins "${PIXSORT_TEST_PINS:-$each_kernel|$others}" "${on_mesa[@]}" --device gpu
     check_pins "$each_kernel" "${on_mesa[@]}" --device gpu --subgroups emulated
-    check_pins "$each_kernel" "${on_mesa[@]}" --device cpu
+    check_pins "$each_kernel" "${on_mesa[@]}" --device 0
 }

@@ -30,5 +30,5 @@ run() {
     begin_extras musl
     borrow_libraries
     cross_configure musl "" -Doptimization=1
-    run_tests musl --suite base --suite formats --suite pins
+    run_tests musl --suite={base,formats,pins,opencl} --no-suite slow
 }

@@ -16,7 +16,7 @@ fetch() {
 }
 
 run() {
-    local folder=$root/build/windows-zip options=()
+    local folder=$root/build/windows-zip options=() level
     build_gcc
     rm -rf "$folder"
     if $strict; then options=(--strict); fi
@@ -28,7 +28,13 @@ run() {
     LC_ALL=C.UTF-8 wineboot &>/dev/null
     PACKAGE=$(echo "$folder"/*/)
     export PACKAGE
+    unset PIXSORT_TEST_DEVICE
+    check_pins "$each_kernel" "$root/tests/ports/under-wine" --device opencl
+    WINEDLLOVERRIDES+=';opencl=' # from here on, there is no OpenCL
     check_pins . "$root/tests/ports/under-wine"
+    for level in baseline avx2; do
+        PIXSORT_CPU=$level check_pins "$each_kernel" "$root/tests/ports/under-wine"
+    done
     LINUX_PIXSORT=$pixsort FIXTURE=$root/build/gcc/tests/cli/fixture "$root/tests/ports/windows.sh" |
         tee "$folder/results"
     [[ $(grep -c '^ok' "$folder/results") == "$(sed -n 's/^1\.\.//p' "$folder/results")" ]]

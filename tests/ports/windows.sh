@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The unpacked zip, PACKAGE, under Wine. Its pixels must be those of LINUX_PIXSORT.
+# The unpacked zip, PACKAGE, under a Wine that has no OpenCL. Its pixels must be those of
+# LINUX_PIXSORT.
 # shellcheck source-path=SCRIPTDIR source=../cli/harness.sh
 . "$(dirname "$0")/../cli/harness.sh"
 
@@ -242,10 +243,12 @@ test_terminal_shows_names_and_takes_no_image() {
     says terminal stdout
 }
 
-test_missing_opencl_gets_advice() {
-    export WINEDLLOVERRIDES="$WINEDLLOVERRIDES;opencl="
-    refuses 1 driver in.png out.png
-    pixsort in.png out.png --iters 0
+test_it_sorts_without_opencl() {
+    exits 0 pixsort in.png out.png --json
+    json '.[0].device | startswith("built-in")'
+    equal "$(<stderr)" ""
+    as_on_linux out.png in.png
+    refuses 1 driver in.png other.png --device gpu
 }
 
 test_library_sorts_for_the_example() {
