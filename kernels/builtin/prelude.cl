@@ -1,6 +1,8 @@
 // Stands in for an OpenCL runtime, so that clang can compile the kernels as plain functions: the
 // defines of a build, and the built-in functions that the kernels use. It has no code of its own
 // that could race.
+// A runtime defines this, but clang does not. It keeps the host's headers out of types.h.
+#define __OPENCL_VERSION__ 120
 #include <opencl-c-base.h>
 
 #include "unit.h"
