@@ -28,8 +28,8 @@ test_each_result_equals_a_single_run() {
 
 test_sizes_share_one_program() {
     make_inputs
-    pixsort photos/[ab]* --out-dir two --radius 3 --iters 40 --verbose 2>two.log
-    pixsort photos/* --out-dir five --radius 3 --iters 40 --verbose 2>five.log
+    pixsort photos/[ab]* --out-dir two --radius 3 --iters 40 --device opencl --verbose 2>two.log
+    pixsort photos/* --out-dir five --radius 3 --iters 40 --device opencl --verbose 2>five.log
     equal "$(grep -c -- -D five.log)" "$(grep -c -- -D two.log)"
     pixsort photos/d.png single.png --radius 3 --iters 40
     cmp single.png five/d.png

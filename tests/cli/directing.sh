@@ -99,8 +99,8 @@ test_a_padded_target_shows_its_ends() {
 
 test_a_fade_builds_only_its_own_kernels() {
     fixture draw 1 fade.png $black $white
-    pixsort in.png out.png --fade fade.png # the device is checked by now
-    pixsort in.png out.png --fade fade.png --verbose 2>log
+    pixsort in.png out.png --fade fade.png --device opencl --iters 1 # the device is checked by now
+    pixsort in.png out.png --fade fade.png --device opencl --iters 1 --verbose 2>log
     equal "$(grep -o 'FADE=.' log)" FADE=1
 }
 

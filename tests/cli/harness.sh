@@ -19,6 +19,7 @@ skip() {
 }
 
 needs() { command -v "$1" >/dev/null || skip "$1 is not installed"; }
+needs_builtin() { [[ $HAS_BUILTIN == true ]] || skip "this build lacks the built-in device"; }
 
 equal() { [[ $1 == "$2" ]] || fail "got '$1', wanted '$2'"; }
 says() { grep -qaE -- "$1" "${2:-stderr}" || fail "no '$1' in: $(<"${2:-stderr}")"; }

@@ -8,6 +8,7 @@ test('verify', executable('test_verify', 'test_verify.c', '../../src/cli/verify.
 cli_env = test_env + {
   'PIXSORT': pixsort.full_path(),
   'FIXTURE': fixture.full_path(),
+  'HAS_BUILTIN': has_builtin.to_string(),
   'MANUAL': meson.project_source_root() / 'man/pixsort.1.scd',
   'GUIDE': meson.project_source_root() / 'docs/guide.md',
 }

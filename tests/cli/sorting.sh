@@ -53,7 +53,7 @@ test_distance_before_is_the_inputs() {
 test_text_chunk_reproduces_the_result() {
     local words
     pixsort in.png out.png --radius 4:2 --effort fast --reach 3 --space oklab --edges wrap \
-        --translucent move --shuffle --scale 2 --seed 18446744073709551615 --tile 8
+        --translucent move --shuffle --scale 2 --seed 18446744073709551615 --device cpu --threads 3
     read -ra words <<<"$(recipe out.png)"
     equal "${words[*]:0:2}" "$(pixsort --version)"
     pixsort in.png again.png "${words[@]:2}"
@@ -114,7 +114,8 @@ test_builds_agree() {
     for options in '--radius 3' ''; do
         for build in auto general sized; do
             # shellcheck disable=SC2086 # several words
-            exits 0 pixsort large.png $build.png --iters 70 $options --build $build --verbose
+            exits 0 pixsort large.png $build.png --iters 70 $options --build $build --verbose \
+                --device opencl
             [[ $build == sized ]] || lacks '-D WIDTH=' stderr
             cmp auto.png $build.png
         done
@@ -123,7 +124,7 @@ test_builds_agree() {
 }
 
 test_missing_back_end() {
-    [[ $(pixsort --list-devices) == *': cpu, '* ]] || skip "there is no CPU device"
+    [[ $(pixsort --list-devices) == *': cpu, '[!b]* ]] || skip "OpenCL has no CPU device"
     refuses 1 ptx in.png out.png --radius 3 --device cpu --subgroups ptx
 }
 
@@ -131,11 +132,10 @@ test_no_opencl_runtime() {
     mkdir none
     export OCL_ICD_VENDORS=$PWD/none
     echo old >out.png
-    refuses 1 'OpenCL.*install' in.png out.png --force
+    refuses 1 'OpenCL.*install' in.png out.png --force --device opencl
     equal "$(<out.png)" old
-    refuses 1 'OpenCL.*install' --list-devices
     cp in.png two.png
-    refuses 1 'OpenCL.*install' in.png two.png --out-dir sorted
+    refuses 1 'OpenCL.*install' in.png two.png --out-dir sorted --device opencl
     pixsort in.png out.png --iters 0 --force
     pixsort --verify in.png out.png
 }
@@ -144,7 +144,7 @@ test_no_opencl_runtime() {
 test_unwritable_home() {
     unset XDG_CACHE_HOME POCL_CACHE_DIR
     mkdir temporary
-    HOME=$PWD/in.png/home TMPDIR=$PWD/temporary pixsort in.png out.png --iters 40
+    HOME=$PWD/in.png/home TMPDIR=$PWD/temporary pixsort in.png out.png --radius 1 --iters 4 --device opencl
     rearranged in.png out.png
     equal "$(stat -c %a temporary/pixsort-cache-*)" 700
 }
@@ -154,6 +154,8 @@ test_writable_home_is_left_to_the_runtime() {
     mkdir temporary
     HOME=$PWD/home TMPDIR=$PWD/temporary pixsort --list-devices
     absent temporary/pixsort-cache-"$(id -u)"
+    HOME=$PWD/unused OCL_ICD_VENDORS=$PWD/temporary pixsort --list-devices || true
+    absent unused
 }
 
 run_tests "$@"

@@ -5,6 +5,8 @@
 # shellcheck source=tests/devices/pocl.sh
 . "$(dirname "$0")/pocl.sh"
 
+brief+=(--device opencl)
+
 # Gives the test a cache of its own, as one run leaves it, and that run's right.png.
 warm() {
     use_pocl
@@ -50,17 +52,29 @@ test_failed_build_names_the_cache() {
     absent out.png
 }
 
+# outlasts_large_file KILOBYTES
+outlasts_large_file() {
+    fixture noise 4096 4096 1 large.png
+    cp in.png last.png
+    ulimit -v "$1"
+    refuses 1 'large.png: .*memory' in.png large.png last.png --out-dir sorted "${brief[@]}"
+    same_picture right.png sorted/in.png
+    same_picture right.png sorted/last.png
+}
+
 test_batch_outlasts_a_file_that_exhausts_memory() {
     warm
     (ulimit -v 650000 && POCL_MAX_PTHREAD_COUNT=2 pixsort --list-devices) ||
         skip "this build does not start within 650 MB"
-    fixture noise 4096 4096 1 large.png
-    cp in.png last.png
-    ulimit -v 650000
-    POCL_MAX_PTHREAD_COUNT=2 refuses 1 'large.png: .*memory' in.png large.png last.png --out-dir sorted \
-        "${brief[@]}"
-    same_picture right.png sorted/in.png
-    same_picture right.png sorted/last.png
+    POCL_MAX_PTHREAD_COUNT=2 outlasts_large_file 650000
+}
+
+test_the_built_in_device_outlasts_it_too() {
+    needs_builtin
+    brief+=(--device builtin)
+    (ulimit -v 250000 && pixsort in.png right.png "${brief[@]}") ||
+        skip "this build does not start within 250 MB"
+    outlasts_large_file 250000
 }
 
 run_tests "$@"

@@ -18,12 +18,12 @@ passes_over() {
     exits 0 pixsort in.png out.png "${brief[@]}" --json
     equal "$(lines stderr)" 1
     says "^pixsort: passing over a device: Pretender .*$1"
-    json '.[0].device != "Pretender"'
+    json ".[0].device | . != \"Pretender\" and startswith(\"built-in\") == $HAS_BUILTIN"
     rearranged in.png out.png
 }
 
 checks() {
-    exits 0 pixsort in.png out.png "${brief[@]}" --device cpu --verbose
+    exits 0 pixsort in.png out.png "${brief[@]}" --device 0 --verbose
     equal "$(grep -c '^pixsort: check: ' stderr || true)" "$1"
 }
 
@@ -33,6 +33,13 @@ test_old_device() {
     refuses 1 'Pretender is too old' in.png out.png --device gpu
     exits 0 pixsort in.png out.png "${brief[@]}" --quiet
     equal "$(lines stderr)" 0
+}
+
+test_opencl_falls_back_on_its_own_cpu() {
+    pretend old
+    exits 0 pixsort in.png out.png "${brief[@]}" --device opencl --verbose
+    says 'passing over a device: Pretender'
+    says 'device: .*Portable Computing'
 }
 
 test_device_that_cannot_build() {
@@ -58,7 +65,7 @@ test_kernels_with_a_lower_limit_than_their_device() {
     pretend narrow
     exits 0 pixsort in.png narrow.png "${brief[@]}" --device gpu --verbose
     says 'allows only 8 work-items'
-    pixsort in.png out.png "${brief[@]}" --device cpu
+    pixsort in.png out.png "${brief[@]}" --device 0
     same_picture narrow.png out.png
 }
 
@@ -99,7 +106,7 @@ test_parallel_runs_share_the_verdict() {
     pretend ''
     local run runs=()
     for run in 1 2 3 4; do
-        pixsort in.png "$run.png" "${brief[@]}" --device cpu &
+        pixsort in.png "$run.png" "${brief[@]}" --device 0 &
         runs+=($!)
     done
     for run in "${runs[@]}"; do wait "$run"; done
@@ -109,7 +116,8 @@ test_parallel_runs_share_the_verdict() {
 
 test_mesa_with_no_driver_enabled() {
     pretend rusticl
-    refuses 1 'no device.*RUSTICL_ENABLE.*install.*pocl' in.png out.png
+    refuses 1 'no device.*RUSTICL_ENABLE' in.png out.png --device gpu
+    refuses 1 'no device.*RUSTICL_ENABLE.*install.*pocl' in.png out.png --device opencl
 }
 
 run_tests "$@"

@@ -9,8 +9,11 @@ comma = custom_target('comma-locale', input: 'comma.locale', output: 'comma',
 
 foreach name : ['arguments', 'arrays', 'contexts', 'follow', 'jobs', 'numbers', 'pictures', 'recipes',
     'signals', 'streaks']
-  test('library_' + name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: caller),
-    suite: 'library', timeout: 300, env: test_env + {'PIXSORT': pixsort.full_path(),
-      'LOCPATH': meson.current_build_dir()},
-    depends: [pixsort, comma])
+  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: caller)
+  test('library_' + name, program, suite: 'library', timeout: 300, depends: [pixsort, comma],
+    env: test_env + {'PIXSORT': pixsort.full_path(), 'LOCPATH': meson.current_build_dir()})
+  if name == 'contexts' and has_builtin
+    test('library_contexts_opencl', program, suite: 'library', timeout: 300,
+      env: test_env + {'PIXSORT_TEST_DEVICE': 'opencl'})
+  endif
 endforeach

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static uint8_t rgb[CELLS][3];
@@ -104,6 +105,37 @@ TEST(one_context_serves_many_arrays_with_one_build) {
     assert_true(same_origins(first, sort(context, &array, QUICK())));
     assert_int_equal(lines, prepared);
     pixsort_close(context);
+}
+
+// The parent's workers are still there when it forks, and the child has none of them.
+TEST(a_forked_child_sorts_on_the_built_in_device) {
+    enum { SIDE = 300 }; // enough to share out
+    static uint8_t noise[SIDE * SIDE][3];
+    static uint32_t first[SIDE * SIDE], again[2][SIDE * SIDE];
+    if (!HAS_BUILTIN) skip();
+    fill_with_noise(noise, sizeof noise, 2);
+    pixsort_array array = array_of(noise, 3);
+    array.width = array.height = SIDE;
+    pixsort_settings settings = {.size = sizeof settings, .device = PIXSORT_DEVICE_BUILTIN};
+    pixsort_context *inherited, *own;
+    pixsort_error error;
+    pixsort_set_threads(3);
+    SUCCEED(pixsort_open(&settings, &inherited, &error));
+    SUCCEED(pixsort_sort(inherited, &array, QUICK(), first, &error));
+    pid_t child = fork();
+    if (!child) {
+        alarm(120);
+        _exit(pixsort_sort(inherited, &array, QUICK(), again[0], NULL) ||
+              pixsort_open(&settings, &own, NULL) ||
+              pixsort_sort(own, &array, QUICK(), again[1], NULL) ||
+              memcmp(first, again[0], sizeof first) != 0 ||
+              memcmp(first, again[1], sizeof first) != 0);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    pixsort_close(inherited);
+    pixsort_set_threads(0);
 }
 
 TEST(nothing_is_printed) {

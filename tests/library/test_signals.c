@@ -24,9 +24,7 @@ static void check_unchanged(void) {
     assert_ptr_equal(stack.ss_sp, stack_memory);
 }
 
-static void count_pocl(void *count, const pixsort_device *device) {
-    *(int *)count += strstr(device->platform, "Portable") != NULL;
-}
+static const pixsort_settings opencl = {.size = sizeof opencl, .device = PIXSORT_DEVICE_OPENCL};
 
 // What a fresh process finds with POCL_CACHE_DIR set so, as a sum of these.
 enum { HAS_POCL = 1, VARIABLE_CHANGED = 2, REMEDY_NAMED = 4 };
@@ -38,11 +36,11 @@ static int finds(const char *cache, bool init) {
         unsetenv("OCL_ICD_FILENAMES");
         if (cache) setenv("POCL_CACHE_DIR", cache, 1);
         if (init) pixsort_init();
-        int count = 0;
+        pixsort_context *context;
         pixsort_error error = {0};
-        pixsort_list_devices(count_pocl, &count, &error);
+        bool opens = pixsort_open(&opencl, &context, &error) == PIXSORT_OK;
         const char *now = getenv("POCL_CACHE_DIR");
-        _exit((count ? HAS_POCL : 0) +
+        _exit((opens ? HAS_POCL : 0) +
               (cache && (!now || strcmp(now, cache) != 0) ? VARIABLE_CHANGED : 0) +
               (strstr(error.message, "pixsort_init") ? REMEDY_NAMED : 0));
     }
@@ -70,14 +68,16 @@ TEST(handlers_and_stack_stay_the_callers) {
     assert_true(signal(SIGINT, own_handler) != SIG_ERR && signal(SIGHUP, SIG_IGN) != SIG_ERR);
     for (int number = 1; number < SIGNALS; number++) sigaction(number, NULL, &before[number]);
 
-    open_context(state);
+    pixsort_context *context;
+    pixsort_error error;
+    SUCCEED(pixsort_open(&opencl, &context, &error));
     check_unchanged();
     static uint8_t rgb[CELLS][3];
     fill_with_noise(rgb, sizeof rgb, 1);
     pixsort_array array = array_of(rgb, 3);
-    sort(*state, &array, QUICK());
+    sort(context, &array, QUICK());
     check_unchanged();
-    close_context(state);
+    pixsort_close(context);
     check_unchanged();
     sigaltstack(&old, NULL);
 }

@@ -1,2 +1,23 @@
-test('pins', find_program('run'), args: pixsort, protocol: 'tap', depends: fixture,
-  env: test_env + {'FIXTURE': fixture.full_path()}, suite: 'pins', timeout: 900, priority: 1)
+pins = find_program('run')
+pins_env = test_env + {'FIXTURE': fixture.full_path()}
+on_pins = {'protocol': 'tap', 'depends': fixture, 'timeout': 900, 'priority': 1}
+
+test('pins', pins, args: pixsort, env: pins_env, suite: 'pins', kwargs: on_pins)
+
+if has_builtin
+  # Each new mix of options takes OpenCL seconds to compile, so the quick run has only a few.
+  on_opencl = pins_env + {'PIXSORT_TEST_DEVICE': 'opencl'}
+  test('pins-opencl', pins, args: pixsort, env: on_opencl, suite: ['opencl', 'slow'], kwargs: on_pins)
+  test('pins-opencl-few', pins, args: pixsort, suite: 'opencl', kwargs: on_pins,
+    env: on_opencl + {'PIXSORT_TEST_PINS': '^(full-gradient|sparse|range|box-large|disc-mirrored)$'})
+
+  on_builtin = pins_env + {'PIXSORT_TEST_DEVICE': 'builtin'}
+  foreach level : ['baseline'] + (host_machine.cpu_family() == 'x86_64' ? ['avx2', 'avx512'] : [])
+    test('pins-' + level, find_program('at-level'), args: [level, pixsort], env: on_builtin,
+      suite: ['builtin'] + (level == 'baseline' ? [] : ['slow']), kwargs: on_pins)
+  endforeach
+  foreach count : ['1', '5']
+    test('pins-threads-' + count, pins, args: [pixsort, '--threads', count], env: on_builtin,
+      suite: ['builtin'] + (count == '5' ? [] : ['slow']), kwargs: on_pins)
+  endforeach
+endif

@@ -2,12 +2,13 @@
 #include "bench/clips.h"
 #include "check.h"
 #include "formats/read.h"
+#include "test_device.h"
 
 static Picture portrait, coffee;
 static pixsort_context *context;
 
 static int open_all(__attribute__((unused)) void **state) {
-    pixsort_settings settings = {.size = sizeof settings, .build = PIXSORT_BUILD_GENERAL};
+    pixsort_settings settings = on_test_device((pixsort_settings){.build = PIXSORT_BUILD_GENERAL});
     Error error;
     SUCCEED(pixsort_open(&settings, &context, &error) == PIXSORT_OK);
     SUCCEED(input_read("sample.png", &portrait, &error) &&

@@ -1,10 +1,10 @@
+#include "fixture.h"
+#include "formats/write.h"
 #include "system/runtime.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "check.h"
 
 // Under a limit, an allocation waits until no thread is inside a runtime.
 TEST(a_forked_child_waits_for_no_thread_of_its_parent) {
@@ -21,6 +21,36 @@ TEST(a_forked_child_waits_for_no_thread_of_its_parent) {
     int status = -1;
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_int_equal(status, 0);
+}
+
+SCRATCH_TEST(only_pocl_alone_with_no_sign_of_a_driver_rules_out_a_gpu) {
+    static const char *const variables[] = {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",
+                                            "OPENCL_VENDOR_PATH", "POCL_DEVICES"};
+    static const char *const signs[] = {"etc/OpenCL/vendors/rusticl.icd",
+                                        "dev/dri/renderD128",
+                                        "dev/nvidiactl",
+                                        "usr/bin/nvidia-modprobe",
+                                        "dev/nvhost-gpu",
+                                        "dev/dxg",
+                                        "dev/mali0"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) unsetenv(variables[i]);
+    EXPECT(output_make_folder("etc/OpenCL/vendors", &problem) &&
+           output_make_folder("dev/dri", &problem) && output_make_folder("usr/bin", &problem));
+    assert_true(runtime_may_have_gpu(".")); // the loader may look elsewhere
+    put_text("etc/OpenCL/vendors/pocl.icd", "");
+    put_text("dev/dri/card0", ""); // a server's display, which cannot compute
+    assert_false(runtime_may_have_gpu("."));
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        put_text(signs[i], "");
+        assert_true(runtime_may_have_gpu("."));
+        unlink(signs[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        setenv(variables[i], "x", 1);
+        assert_true(runtime_may_have_gpu("."));
+        unsetenv(variables[i]);
+    }
+    assert_false(runtime_may_have_gpu("."));
 }
 
 int main(void) { return run_listed(NULL, NULL); }
