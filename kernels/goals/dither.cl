@@ -8,10 +8,11 @@
 static constant uint DITHER_TAPS[DITHER_RADIUS + 1] = DITHER_WEIGHTS;
 
 // The pixel at (x, y) of the lattice. The top two bits would make a shift that Oclgrind lacks.
-INLINE int2 lattice_point(DitherLattice lattice, int x, int y) {
-    return (int2)(x * LATTICE_PITCH + (int)((y + lattice.seed) * 0x9E3779B1U >> 29 & 3),
-                  lattice.top + y * lattice.pitch_y);
+INLINE Int lattice_x(DitherLattice lattice, Int x, Int y) {
+    return x * LATTICE_PITCH + AS_INT((AS_WORD(y) + lattice.seed) * 0x9E3779B1U >> 29 & 3);
 }
+
+INLINE Int lattice_y(DitherLattice lattice, Int y) { return lattice.top + y * lattice.pitch_y; }
 
 // Adds keys less targets, as the words of sums.cl. They wrap, so a total's channels are signed.
 INLINE void add_errors(Word *totals, Word key, Word target, uint weight) {

@@ -7,36 +7,27 @@
 
 INLINE bool is_dithering(Grid grid, const Near *near) { return DITHER && near->lattice.pitch_y; }
 
-// The span at (u, v) of the shifted image, lattice or curve.
-INLINE Span clique_span(Grid grid, const global uint *lists, const Near *near, uint u, uint v) {
-    int x = (int)u - near->shift_x, y = (int)v - near->shift_y;
-    if (near->curve_count) {
-        const global uint *curve = lists + near->curve_at;
-        if (x >= 0 && x + SPAN <= (int)near->curve_count)
-            return span_of_places(grid, LOAD_WORD(curve + x), 0);
-        uint places[SPAN];
-        for (int element = 0; element < SPAN; element++)
-            places[element] =
-                (uint)(x + element) < near->curve_count ? curve[x + element] : NOWHERE;
-        return span_of_places(grid, LOAD_PRIVATE(places), 0);
-    }
-    if (is_dithering(grid, near)) {
-        int2 first = lattice_point(near->lattice, x, y);
-        Int xs = first.x + ELEMENTS * LATTICE_PITCH;
-        Int outside = (xs < 0) | (xs >= grid.width) | ((Int)y < 0) | ((Int)first.y >= grid.height);
-        return span_of_places(grid, outside ? (Word)NOWHERE : (uint)first.y << 16 | AS_WORD(xs), 0);
-    }
-    if (!WRAP || !touches_image(grid, x, y)) return span_in_row(grid, x, y);
-    Int xs = x + ELEMENTS, rolled = xs + near->roll_x;
-    rolled = rolled >= grid.width ? rolled - grid.width : rolled;
-    Word places = (uint)((y + near->roll_y) % grid.height) << 16 | AS_WORD(rolled);
-    return span_of_places(grid, (xs < 0) | (xs >= grid.width) ? (Word)NOWHERE : places, 0);
-}
+#define EACH_MEMBER(i) UNROLL for (int i = 0; i < CLIQUE_CELLS; i++)
 
-// The first cell of the span at (u, v) of a lattice, be it a pixel or not.
-INLINE int lattice_cell(Grid grid, const Near *near, uint u, uint v) {
-    int2 first = lattice_point(near->lattice, (int)u - near->shift_x, (int)v - near->shift_y);
-    return cell_at(grid, first.x, first.y);
+// The pixel at (u, v) of the shifted image, lattice or curve. Where there is none, the cell is 0,
+// which is in the border, and the place has no use.
+HOT void locate(Grid grid, const global uint *lists, const Near *near, Word u, Word v, Word *place,
+                Int *cell) {
+    Int x = AS_INT(u - near->shift_x), y = AS_INT(v - near->shift_y), inside;
+    if (near->curve_count) {
+        inside = AS_WORD(x) < near->curve_count;
+        Word listed = gather(lists + near->curve_at, inside ? x : (Int)0);
+        x = AS_INT(listed & 0xFFFF), y = AS_INT(listed >> 16);
+    } else if (is_dithering(grid, near)) {
+        x = lattice_x(near->lattice, x, y), y = lattice_y(near->lattice, y);
+        inside = (AS_WORD(x) < grid.width) & (AS_WORD(y) < grid.height);
+    } else {
+        inside = (AS_WORD(x) < grid.width) & (AS_WORD(y) < grid.height);
+        x = rolled(grid, x, near->roll_x, grid.width),
+        y = rolled(grid, y, near->roll_y, grid.height);
+    }
+    *place = AS_WORD(y) << 16 | AS_WORD(x);
+    *cell = inside ? CELL_AT(grid, x, y) : (Int)0;
 }
 
 typedef struct {
@@ -54,18 +45,22 @@ INLINE Colour held(Colour colour, Int moves, int member) {
     return (Colour){colour.c0_c1, halves_of(first_half(colour.c2), fourth)};
 }
 
+// Half the rise that such a cost may take, rounded up. It is below 3 * 2^20.
+INLINE Int heat_allows(Int cost, int heat) {
+    return (cost * heat + (2 * HEAT_ONE - 1)) >> (HEAT_BITS + 1);
+}
+
 // Swaps if the pair's squared distances to their goals fall, or rise by less than heat / HEAT_ONE
 // of their sum. Heat in proportion to the pair's own cost suits smooth and rough regions alike.
-INLINE Int try_members(Grid grid, Member *a, Member *b, int heat, uint most_step) {
+HOT Int try_members(Grid grid, Member *a, Member *b, int heat, uint most_step) {
     Int half_rise = colour_dot(colour_minus(a->colour, b->colour), colour_minus(a->goal, b->goal));
     if (PROXIMITY)
         half_rise +=
             trips_half_rise(grid, a->scaled_from - b->scaled_from, a->scaled_here - b->scaled_here);
-    Int allowed = 0; // below 3 * 2^20
-    if (heat) {
-        Int cost = squared_distance(a->colour, a->goal) + squared_distance(b->colour, b->goal);
-        allowed = (cost * heat + (2 * HEAT_ONE - 1)) >> (HEAT_BITS + 1);
-    }
+    Int allowed = 0;
+    if (heat)
+        allowed = heat_allows(
+            squared_distance(a->colour, a->goal) + squared_distance(b->colour, b->goal), heat);
     Int swap = half_rise < allowed;
     // A dithering goal can be far enough out to pay for even that.
     if (DITHER) swap &= second_half(a->colour.c2) == second_half(b->colour.c2);
@@ -88,19 +83,38 @@ INLINE Int try_members(Grid grid, Member *a, Member *b, int heat, uint most_step
     return swap;
 }
 
+// Returns each element's count of swaps.
+HOT Word make_round(Grid grid, const Near *near, Member *members, uint round) {
+    uint most_step = GRAIN ? near->lattice.most_step : 0;
+    Word swaps = 0;
+    UNROLL for (uint pair = 0; pair < CLIQUE_CELLS / 2; pair++) {
+        uint i = insert_zero(pair, (round + 1) & ~round), j = i ^ (round + 1);
+        Int swap = try_members(grid, &members[i], &members[j], near->heat[round], most_step);
+        swaps = SPAN == 1 ? swaps + AS_WORD(swap) : swaps - AS_WORD(swap); // a vector's true is -1
+    }
+    return swaps;
+}
+
 // Under a fade, by a place's word of the reaches.
 INLINE Int takes_part(const Near *near, Word reaches) {
     return (reaches & 0xFFFF) >= near->least_reach;
 }
 
 // Member `index` of a clique, from its words of each plane.
-INLINE Member member_of(Grid grid, const Near *near, int index, Word key, Colour goal, Site site) {
+HOT void set_member(Member *member, Grid grid, const Near *near, int index, Word key, Word goal,
+                    Site site) {
     Int moves = (key & KEY_MOVABLE) != 0;
     if (FADE) moves &= takes_part(near, site.reaches);
-    return (Member){
-        held(colour_of(key), moves, index),       held(goal, moves, index),
-        {site.origin, pixel_reach(site.reaches)}, {site.place, place_reach(site.reaches)},
-        scaled_place(grid, site.origin),          scaled_place(grid, site.place)};
+    member->colour = held(colour_of(key), moves, index);
+    member->goal = held(colour_of(goal), moves, index);
+    member->from.place = site.origin;
+    if (CONFINED) member->here.place = site.place;
+    if (FADE)
+        member->from.reach = pixel_reach(site.reaches),
+        member->here.reach = place_reach(site.reaches);
+    if (!PROXIMITY) return;
+    member->scaled_from = scaled_place(grid, site.origin);
+    member->scaled_here = scaled_place(grid, site.place);
 }
 
 // Returns the count of swaps.

@@ -1,307 +1,204 @@
-// Near passes for a CPU. A task loads eight spans that between them hold eight whole cliques, and
-// folds them so that each element has one clique, and each vector one member. near.cl says why they
-// have no race.
+// Near passes for a CPU. Five cliques in six have nothing to swap, which is quick to see, as no
+// round then waits for another. So they are screened first, and those that are left are sorted
+// eight at a time. near.cl says why there is no race.
 #if !MIRRORS && SPAN > 1
 
-// Where a pivot falls within a span, a clique has several cells in one span, and so lies in fewer
-// than eight. The task then takes the spans beside those too. Each element finds member i in span
-// i ^ sources, and the spans' elements are then flipped by the low bits of that member's mask.
-typedef struct {
-    uint masks[CLIQUE_CELLS]; // of the spans' x, as Near has those of the cells'
-    uint pivots;              // in spans
-    Int sources[CLIQUE_BITS]; // bit by bit
-    bool exchanges[CLIQUE_BITS];
-} Fold;
+// The screen has more colours than there are registers. These stay in memory, where the compiler
+// would otherwise copy them about.
+typedef volatile struct { Halves colour[2], goal[2]; } Screened;
 
-INLINE void plan_fold(Fold *fold, const Near *near) {
-    uint inner = near->pivots_x % SPAN;
-    Int sources = 0;
-    fold->pivots = near->pivots_x / SPAN;
-    ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) {
-        fold->masks[i] = near->mask_x[i] / SPAN * SPAN;
-        if (!near->mask_y[i] && !fold->masks[i])
-            sources = (ELEMENTS & (int)inner) == (int)(near->mask_x[i] & inner) ? (Int)i : sources;
-    }
-    ROLLED for (uint rest = inner; rest; rest &= rest - 1) {
-        uint spare = ~fold->pivots & (fold->pivots + 1);
-        fold->pivots |= spare;
-        ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) {
-            if (near->mask_x[i] & rest & -rest) fold->masks[i] ^= spare * SPAN;
-        }
-    }
-    UNROLL for (int bit = 0; bit < CLIQUE_BITS; bit++) {
-        fold->sources[bit] = (sources & 1 << bit) != 0;
-        fold->exchanges[bit] = ANY(fold->sources[bit]);
-    }
-}
+#define SCREENED(field) ((Colour){(field)[0], (field)[1]})
 
-HOT void exchange_elements(const Fold *fold, Word *words) {
-    UNROLL for (int bit = 0; bit < CLIQUE_BITS; bit++) {
-        if (!fold->exchanges[bit]) continue;
-        UNROLL for (uint pair = 0; pair < CLIQUE_CELLS / 2; pair++) {
-            uint i = insert_zero(pair, 1 << bit), j = i | 1 << bit;
-            Word first = words[i];
-            words[i] = fold->sources[bit] ? words[j] : first;
-            words[j] = fold->sources[bit] ? first : words[j];
-        }
-    }
-}
-
-HOT void flip_members(const Near *near, Word *words) {
-    UNROLL for (int i = 1; i < CLIQUE_CELLS; i++) {
-        words[i] = flip_elements(words[i], near->mask_x[i] % SPAN);
-    }
-}
-
-// From a word for each span to one for each member, and back.
-HOT void fold_words(const Fold *fold, const Near *near, Word *words) {
-    exchange_elements(fold, words);
-    flip_members(near, words);
-}
-
-HOT void unfold_words(const Fold *fold, const Near *near, Word *words) {
-    flip_members(near, words);
-    exchange_elements(fold, words);
-}
-
-// Rounds 1 to 3, 4 and 5, and 6 and 7 each stay within two sets of four members, and such a set
-// fits the registers. Returns each element's count of swaps.
-HOT Word make_rounds(Grid grid, const Near *near, Member *members, bool whole_and_cold) {
-    uint most_step = GRAIN ? near->lattice.most_step : 0;
-    Word swaps = 0;
-    ROLLED for (uint set = 0; set < 6; set++) {
-        uint across = set / 2 * 2 + 2, first = set % 2 * (across == 2 ? 4 : 2);
-        Member *at[4] = {members + first, members + first + 1, members + (first ^ across),
-                         members + (first ^ across) + 1};
-        Member four[4] = {*at[0], *at[1], *at[2], *at[3]};
-        UNROLL for (uint flip = 1; flip < 4; flip++) {
-            uint round = across + flip - 3;
-            if (flip == 1 && across > 2) continue;
-            if (!whole_and_cold && (round < near->first_round || round >= near->end_round))
-                continue;
-            int heat = whole_and_cold ? 0 : near->heat[round];
-            UNROLL for (uint pair = 0; pair < 2; pair++) {
-                uint i = flip == 1 ? 2 * pair : pair;
-                four[i].goal = at[i]->goal, four[i ^ flip].goal = at[i ^ flip]->goal;
-                swaps -= AS_WORD(try_members(grid, &four[i], &four[i ^ flip], heat, most_step));
-            }
-        }
-        UNROLL for (int i = 0; i < 4; i++) {
-            at[i]->colour = four[i].colour, at[i]->from.place = four[i].from.place;
-            if (FADE) at[i]->from.reach = four[i].from.reach;
-            if (PROXIMITY) at[i]->scaled_from = four[i].scaled_from;
-        }
-    }
-    return swaps;
-}
-
-// Most of a full sort is whole cliques with no heat, so those have a copy of their own.
-SHARED Word make_plain_rounds(const Near *near, Member *members) {
-    return make_rounds((Grid){0}, near, members, true);
-}
-
-SHARED Word make_any_rounds(const Grid *grid, const Near *near, Member *members) {
-    return make_rounds(*grid, near, members, false);
-}
-
-// A task's eight spans.
-typedef struct {
-    bool scattered;
-    int firsts[CLIQUE_CELLS]; // unless they are scattered
-    Word places[CLIQUE_CELLS];
-    Int cells[CLIQUE_CELLS];
-} Spans;
-
-SHARED void find_any_spans(const Grid *given, const global uint *lists, const Near *near,
-                           const Fold *fold, uint u, uint v, Spans *spans) {
-    Grid grid = *given;
-    spans->scattered = false;
-    ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) {
-        Span span = clique_span(grid, lists, near, u ^ fold->masks[i], v ^ near->mask_y[i]);
-        spans->scattered |= span.first < 0;
-        spans->firsts[i] = span.first;
-        spans->places[i] = span.places;
-        spans->cells[i] =
-            span.first < 0 ? cells_of(grid.stride, span.places) : span.first + ELEMENTS;
-    }
-}
-
-HOT void find_spans(Grid grid, const global uint *lists, const Near *near, const Fold *fold, uint u,
-                    uint v, Spans *spans) {
-    if (WRAP || near->curve_count || is_dithering(grid, near)) {
-        Grid copy = grid;
-        find_any_spans(&copy, lists, near, fold, u, v, spans);
-        return;
-    }
-    Int xs = AS_INT(u ^ LOAD_PRIVATE(fold->masks)) - near->shift_x;
-    Int ys = AS_INT(v ^ LOAD_PRIVATE(near->mask_y)) - near->shift_y;
-    Int touching = (xs > -SPAN) & (xs < grid.width) & (ys >= 0) & (ys < grid.height);
-    spans->scattered = false;
-    STORE_PRIVATE(AS_WORD((ys * grid.stride + xs + cell_at(grid, 0, 0)) & touching), spans->firsts);
-    if (!CONFINED && !PROXIMITY) return;
-    Word places = AS_WORD((ys << 16) + xs);
-    UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) {
-        spans->places[i] = ((const uint *)&places)[i] + AS_WORD(ELEMENTS);
-    }
-}
-
-SHARED void gather_spans(const global uint *plane, const Spans *spans, Word *words) {
-    ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) {
-        const volatile int *cells = (const int *)&spans->cells[i];
-        words[i] = (Word)(plane[cells[0]], plane[cells[1]], plane[cells[2]], plane[cells[3]],
-                          plane[cells[4]], plane[cells[5]], plane[cells[6]], plane[cells[7]]);
-    }
-}
-
-HOT void load_spans(const global uint *plane, const Spans *spans, Word *words) {
-    if (spans->scattered) {
-        Word gathered[CLIQUE_CELLS];
-        gather_spans(plane, spans, gathered);
-        UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) words[i] = gathered[i];
-        return;
-    }
-    UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) {
-        fetch_ahead(plane + spans->firsts[i] + CELLS_AHEAD);
-        words[i] = LOAD_WORD(plane + spans->firsts[i]);
-    }
-}
-
-// `changed` has a bit for each element of each span, if they are scattered.
-HOT void store_spans(global uint *plane, const Spans *spans, const Word *words, ulong changed) {
-    if (spans->scattered) {
-        Word all[CLIQUE_CELLS];
-        UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) all[i] = words[i];
-        for (; changed; changed &= changed - 1) {
-            uint at = 63 - clz(changed & -changed);
-            plane[((const int *)spans->cells)[at]] = ((const uint *)all)[at];
-        }
-        return;
-    }
-    UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) {
-        if (spans->firsts[i]) STORE_WORD(words[i], plane + spans->firsts[i]);
-    }
-}
-
-SHARED void dither_spans(const Grid *given, const global uint *keys, const global uint *targets,
-                         const Near *near, const Fold *fold, uint u, uint v, const Spans *spans,
-                         Member *members) {
-    Grid grid = *given;
-    Word own[CLIQUE_CELLS], goals[2][CLIQUE_CELLS];
-    gather_spans(keys, spans, own);
-    gather_spans(targets, spans, goals[0]);
-    ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) {
-        int next = (i + 1) % CLIQUE_CELLS;
-        goals[1][i] = 0;
-        if (!ANY((own[i] & KEY_MOVABLE) != 0)) continue;
-        Colour goal =
-            dither_goal(grid, keys, targets, near->lattice,
-                        lattice_cell(grid, near, u ^ fold->masks[i], v ^ near->mask_y[i]),
-                        lattice_cell(grid, near, u ^ fold->masks[next], v ^ near->mask_y[next]),
-                        spans->places[i], own[i], goals[0][i]);
-        goals[0][i] = as_uint8(goal.c0_c1), goals[1][i] = as_uint8(goal.c2);
-    }
-    ROLLED for (int i = 0; i < 2; i++) fold_words(fold, near, goals[i]);
-    ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) {
-        members[i].goal = (Colour){as_short16(goals[0][i]), as_short16(goals[1][i])};
-    }
-}
-
-#define EACH_MEMBER(i) UNROLL for (int i = 0; i < CLIQUE_CELLS; i++)
-
-HOT Word near_task(Grid grid, global uint *keys, const global uint *goals, global uint *origins,
-                   const global uint *lists, const Near *near, const Fold *fold, uint u, uint v,
-                   bool plain) {
-    Spans spans;
-    Member members[CLIQUE_CELLS];
-    Word words[CLIQUE_CELLS], flags[CLIQUE_CELLS], loaded[CLIQUE_CELLS];
-    Int any = 0;
-    find_spans(grid, lists, near, fold, u, v, &spans);
-    if (FADE) {
-        load_spans(reaches_of(grid, origins), &spans, words);
-        fold_words(fold, near, words);
-        Int once = 0;
-        EACH_MEMBER(i) any |= once & takes_part(near, words[i]), once |= takes_part(near, words[i]);
-        if (!ANY(any)) return 0;
-        EACH_MEMBER(i)
-        members[i].from.reach = pixel_reach(words[i]),
-        members[i].here.reach = place_reach(words[i]);
-    }
-    load_spans(keys, &spans, words);
-    Word movable = 0;
-    EACH_MEMBER(i) movable |= words[i];
-    if (!ANY((movable & KEY_MOVABLE) != 0)) return 0;
-    fold_words(fold, near, words);
+// A bit for each clique in which, as it stands, some pair gains by a swap or loses what heat
+// allows.
+HOT uint screen_pairs(const Screened *all, int heat) {
+    Int allowed[CLIQUE_CELLS], signs = 0;
     EACH_MEMBER(i) {
-        Int moves = (words[i] & KEY_MOVABLE) != 0;
-        if (FADE) moves &= takes_part(near, members[i].here.reach);
-        ((volatile Word *)flags)[i] = words[i] & (KEY_MOVABLE | KEY_PRESENT);
-        members[i].colour = held(colour_of(words[i]), moves, i);
-    }
-    if (is_dithering(grid, near)) {
-        Grid copy = grid;
-        dither_spans(&copy, keys, goals, near, fold, u, v, &spans, members);
-    } else {
-        load_spans(goals, &spans, words);
-        fold_words(fold, near, words);
-        EACH_MEMBER(i) {
-            Colour goal = colour_of(words[i]);
-            goal.c2 = halves_of(first_half(goal.c2), second_half(members[i].colour.c2));
-            members[i].goal = goal;
+        Colour colour = SCREENED(all[i].colour), goal = SCREENED(all[i].goal);
+        allowed[i] = heat ? heat_allows(squared_distance(colour, goal), heat) : (Int)0;
+        UNROLL for (int j = 0; j < i; j++) {
+            signs |= colour_dot(colour_minus(colour, SCREENED(all[j].colour)),
+                                colour_minus(goal, SCREENED(all[j].goal))) -
+                     allowed[i] - allowed[j];
         }
     }
-    load_spans(origins, &spans, words);
-    if (spans.scattered) EACH_MEMBER(i) loaded[i] = words[i];
-    fold_words(fold, near, words);
-    EACH_MEMBER(i) members[i].from.place = words[i];
-    if (CONFINED || PROXIMITY) {
-        EACH_MEMBER(i) words[i] = spans.places[i];
-        fold_words(fold, near, words);
-        EACH_MEMBER(i) members[i].here.place = words[i];
-        ROLLED for (int i = 0; PROXIMITY && i < CLIQUE_CELLS; i++) {
-            members[i].scaled_from = scaled_place(grid, members[i].from.place);
-            members[i].scaled_here = scaled_place(grid, members[i].here.place);
-        }
-    }
-
-    Grid copy = grid;
-    Word swaps = plain ? make_plain_rounds(near, members) : make_any_rounds(&copy, near, members);
-    if (!ANY(AS_INT(swaps))) return 0;
-
-    ulong changed = 0;
-    EACH_MEMBER(i) words[i] = members[i].from.place;
-    unfold_words(fold, near, words);
-    if (spans.scattered)
-        EACH_MEMBER(i) changed |= (ulong)mask_of(words[i] != loaded[i]) << i * SPAN;
-    store_spans(origins, &spans, words, changed);
-    EACH_MEMBER(i) words[i] = key_of(members[i].colour) | flags[i];
-    unfold_words(fold, near, words);
-    store_spans(keys, &spans, words, changed);
-    if (FADE) {
-        EACH_MEMBER(i) words[i] = REACHES_WITH(members[i].here.reach, members[i].from.reach);
-        unfold_words(fold, near, words);
-        store_spans(reaches_of(grid, origins), &spans, words, changed);
-    }
-    return swaps;
+    return mask_of(signs < 0);
 }
+
+// A bit for each clique that may have a swap to make. Unless `by_colour`, that is any with two
+// members that can move.
+HOT uint screen(Grid grid, const Pass *pass, const Cliques *task, bool by_colour) {
+    Word keys[CLIQUE_CELLS], goals[CLIQUE_CELLS], every = ~0U, once = 0, twice = 0;
+    load_members_inline(pass, pass->keys, task, keys);
+    if (FADE) {
+        Word reaches[CLIQUE_CELLS];
+        load_members(pass, reaches_of(grid, pass->origins), task, reaches);
+        EACH_MEMBER(i) keys[i] = takes_part(pass->near, reaches[i]) ? keys[i] : (Word)0;
+    }
+    EACH_MEMBER(i) every &= keys[i];
+    bool all_move = !ANY((every & KEY_MOVABLE) == 0);
+    if (!all_move || !by_colour) {
+        EACH_MEMBER(i) twice |= once & keys[i], once |= keys[i];
+        uint paired = mask_of((twice & KEY_MOVABLE) != 0);
+        if (!paired || !by_colour) return paired;
+    }
+
+    Screened all[CLIQUE_CELLS];
+    EACH_MEMBER(i) {
+        Colour colour = colour_of(keys[i]);
+        all[i].colour[0] = colour.c0_c1, all[i].colour[1] = colour.c2;
+    }
+    Word flags[CLIQUE_CELLS];
+    if (!all_move) EACH_MEMBER(i) flags[i] = keys[i];
+    load_members_inline(pass, pass->goals, task, goals);
+    EACH_MEMBER(i) {
+        Colour goal = colour_of(goals[i]);
+        all[i].goal[0] = goal.c0_c1, all[i].goal[1] = goal.c2;
+    }
+    ROLLED for (int i = 0; !all_move && i < CLIQUE_CELLS; i++) {
+        Halves stuck = held((Colour){0, 0}, (flags[i] & KEY_MOVABLE) != 0, i).c2;
+        all[i].colour[1] += stuck, all[i].goal[1] += stuck;
+    }
+    int heat = pass->near->heat[0]; // it only falls
+    return heat ? screen_pairs(all, heat) : screen_pairs(all, 0);
+}
+
+// Unless trips count, a sort needs no origins but those that move. They are seldom in the cache,
+// so they are asked for, and moved after the next eight cliques.
+typedef struct {
+    uint from[CLIQUE_CELLS * SPAN], to[CLIQUE_CELLS * SPAN], count; // cells
+} Moves;
+
+INLINE void make_moves(global uint *origins, Moves *moves) {
+    uint count = moves->count;
+    ROLLED for (uint i = 0; i < count; i++) moves->from[i] = origins[moves->from[i]];
+    ROLLED for (uint i = 0; i < count; i++) origins[moves->to[i]] = moves->from[i];
+    moves->count = 0;
+}
+
+INLINE bool trips_count(Grid grid) { return CONFINED || PROXIMITY; }
+
+// Stores the members that are not where they `began`.
+HOT void store_members(Grid grid, const Pass *pass, const Cliques *cliques, const Member *members,
+                       const Word *began, Moves *moves) {
+    uint keys[CLIQUE_CELLS * SPAN], origins[CLIQUE_CELLS * SPAN], reaches[CLIQUE_CELLS * SPAN];
+    ulong changed = 0;
+    EACH_MEMBER(i) {
+        const Member *member = &members[i];
+        changed |= (ulong)mask_of(member->from.place != began[i]) << i * SPAN;
+        STORE_PRIVATE(key_of(member->colour) | KEY_MOVABLE | KEY_PRESENT, keys + i * SPAN);
+        STORE_PRIVATE(member->from.place, origins + i * SPAN);
+        if (FADE)
+            STORE_PRIVATE(REACHES_WITH(member->here.reach, member->from.reach), reaches + i * SPAN);
+    }
+    make_moves(pass->origins, moves);
+    uint count = 0;
+    for (; changed; changed &= changed - 1) {
+        uint at = lowest_bit(changed), cell = ((const uint *)cliques->cells)[at];
+        pass->keys[cell] = keys[at];
+        if (FADE) reaches_of(grid, pass->origins)[cell] = reaches[at];
+        if (trips_count(grid)) {
+            pass->origins[cell] = origins[at];
+            continue;
+        }
+        fetch_ahead(pass->origins + cell);
+        moves->from[count] = origins[at], moves->to[count++] = cell;
+    }
+    moves->count = count;
+}
+
+// Returns the count of swaps.
+SHARED uint sort_cliques(const Pass *pass, Cliques *cliques, Moves *moves) {
+    const Near *near = pass->near;
+    Grid grid = pass->grid;
+    if (!cliques->is_located) locate_members(pass, cliques);
+    Word keys[CLIQUE_CELLS], goals[CLIQUE_CELLS], origins[CLIQUE_CELLS], reaches[CLIQUE_CELLS];
+    load_members(pass, pass->keys, cliques, keys);
+    if (!is_dithering(grid, near)) load_members(pass, pass->goals, cliques, goals);
+    if (trips_count(grid)) load_members(pass, pass->origins, cliques, origins);
+    if (FADE) load_members(pass, reaches_of(grid, pass->origins), cliques, reaches);
+    const Word *began = trips_count(grid) ? origins : (const Word *)cliques->cells;
+    Member members[CLIQUE_CELLS];
+    ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) {
+        Word goal = is_dithering(grid, near) ? (Word)0 : goals[i];
+        set_member(&members[i], grid, near, i, keys[i], goal,
+                   (Site){cliques->places[i], began[i], FADE ? reaches[i] : (Word)0});
+    }
+    if (is_dithering(grid, near)) dither_members(pass, cliques, members);
+    Word swaps = 0;
+    ROLLED for (uint round = near->first_round; round < near->end_round; round++) {
+        swaps += make_round(grid, near, members, round);
+    }
+    store_members(grid, pass, cliques, members, began, moves);
+    return add_elements(swaps);
+}
+
+#define BATCH 8 // tasks, whose cliques have a bit each in a ulong
+
+// Cliques that the screen let through, by their members 0.
+typedef struct {
+    uint u[(BATCH + 1) * SPAN], v[(BATCH + 1) * SPAN], count;
+} Waiting;
+
+// Sorts the last eight, or all that there are.
+INLINE uint sort_waiting(const Pass *pass, Waiting *waiting, Moves *moves) {
+    uint count = min(waiting->count, (uint)SPAN), first = waiting->count -= count;
+    Cliques cliques;
+    cliques.u =
+        ELEMENTS < (int)count ? LOAD_PRIVATE(waiting->u + first) : (Word)(1U << 31); // no pixel
+    cliques.v = LOAD_PRIVATE(waiting->v + first);
+    cliques.in_rows = cliques.is_located = false;
+    return sort_cliques(pass, &cliques, moves);
+}
+
+// The next number that has those bits clear.
+INLINE uint next_without(uint value, uint bits) { return ((value | bits) + 1) & ~bits; }
 
 INLINE uint near_passes(Grid grid, global uint *keys, const global uint *goals,
                         global uint *origins, const global uint *lists, const Near *near) {
-    Fold fold;
-    plan_fold(&fold, near);
-    uint block = (fold.pivots ? 2U << (31 - clz(fold.pivots)) : 1) * SPAN;
-    uint across = (near->extent_x + block - 1) / block * block / SPAN >> popcount(fold.pivots);
+    Pass pass = {.grid = grid, near, keys, origins, goals, lists};
+    plan_fold(&pass.fold, near);
+    uint pivots = pass.fold.pivots, block = SPAN << (32 - clz(pivots));
+    uint across = (near->extent_x + block - 1) / block * block / SPAN >> popcount(pivots);
     Share share = share_of(across * (near->extent_y >> popcount(near->pivots_y)));
-    bool plain = !CONFINED && !PROXIMITY && !DITHER && !SPARES_FLATS(grid) &&
-                 near->end_round - near->first_round == CLIQUE_ROUNDS && !near->heat[0];
-    Word swaps = 0;
-    uint column = share.first % across, row = share.first / across;
-    uint u = insert_zeros(column, fold.pivots), v = insert_zeros(row, near->pivots_y);
-    FOR_SHARE(task, share) {
-        swaps += near_task(grid, keys, goals, origins, lists, near, &fold, u * SPAN, v, plain);
-        u = (u | fold.pivots) + 1 & ~fold.pivots;
-        if (++column == across) column = u = 0, v = (v | near->pivots_y) + 1 & ~near->pivots_y;
+    uint column = share.first % across, swaps = 0;
+    uint u = insert_zeros(column, pivots), v = insert_zeros(share.first / across, near->pivots_y);
+    // A shorter trip can pay for a worse colour, a dithering goal is dear, and fewer rounds are as
+    // quick to make as to screen.
+    bool by_colour = !PROXIMITY && !is_dithering(grid, near) &&
+                     near->end_round - near->first_round > CLIQUE_ROUNDS / 2;
+    Waiting waiting = {0};
+    Moves moves;
+    moves.count = 0;
+    for (uint first = share.first; first < share.end; first += BATCH) {
+        // Finding the tasks together keeps each one's loads from waiting for their addresses.
+        Cliques tasks[BATCH];
+        uint count = min(share.end - first, (uint)BATCH);
+        ROLLED for (uint i = 0; i < count; i++) {
+            find_task(grid, &pass, u * SPAN, v, &tasks[i]);
+            u = next_without(u, pivots);
+            if (++column == across) column = u = 0, v = next_without(v, near->pivots_y);
+        }
+        ulong left = 0;
+        ROLLED for (uint i = 0; i < count; i++) {
+            uint wanted = screen(grid, &pass, &tasks[i], by_colour);
+            if (popcount(wanted) > (by_colour ? SPAN - 2 : 0))
+                swaps += sort_cliques(&pass, &tasks[i], &moves);
+            else
+                left |= (ulong)wanted << i * SPAN;
+        }
+        uint end = waiting.count;
+        for (; left; left &= left - 1, end++) {
+            uint bit = lowest_bit(left);
+            waiting.u[end] = ((const uint *)&tasks[bit / SPAN].u)[bit % SPAN];
+            waiting.v[end] = tasks[bit / SPAN].v.s0;
+        }
+        waiting.count = end;
+        while (waiting.count >= SPAN) swaps += sort_waiting(&pass, &waiting, &moves);
     }
-    return add_elements(swaps);
+    if (waiting.count) swaps += sort_waiting(&pass, &waiting, &moves);
+    make_moves(origins, &moves);
+    return swaps;
 }
 
 #endif

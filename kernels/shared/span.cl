@@ -9,12 +9,34 @@
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("nounroll")
 
-// Three steps have an instruction on such a CPU that its compiler does not find by itself.
-#if SPAN > 1 && defined(__clang__) && defined(__AVX2__)
+// A few steps have an instruction on such a CPU that its compiler does not find by itself.
+#if SPAN > 1 && defined(__clang__)
+#ifdef __AVX2__
 #define HAS_AVX2 1
-#else
-#define HAS_AVX2 0
+#elif defined(__SSE2__)
+#define HAS_SSE2 1
+#elif defined(__aarch64__)
+#define HAS_NEON 1
 #endif
+#endif
+#define HAS_SIMD (HAS_AVX2 || HAS_SSE2 || HAS_NEON)
+
+INLINE int sum_of(int4 four) { return four.x + four.y + four.z + four.w; }
+
+// A bit for each element that is true.
+INLINE uint mask_of(int8 condition) {
+#if HAS_AVX2
+    return __builtin_ia32_movmskps256(as_float8(condition));
+#elif HAS_SSE2
+    return __builtin_ia32_movmskps(as_float4(condition.lo)) |
+           __builtin_ia32_movmskps(as_float4(condition.hi)) << 4;
+#else
+    int8 bits = condition & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    return sum_of(bits.lo + bits.hi);
+#endif
+}
+
+INLINE uint lowest_bit(ulong bits) { return popcount((bits - 1) & ~bits); }
 
 #if SPAN == 1
 typedef uint Word;
@@ -22,6 +44,7 @@ typedef int Int;
 #define AS_WORD(value) ((uint)(value))
 #define AS_INT(value) ((int)(value))
 #define ANY(condition) (condition)
+#define ELEMENT_BITS(condition) (condition)
 #define ELEMENTS 0
 #define LOAD_WORD(pointer) (*(pointer))
 #define LOAD_PRIVATE(pointer) (*(pointer))
@@ -35,6 +58,7 @@ typedef int8 Int;
 #define AS_WORD(value) as_uint8(value)
 #define AS_INT(value) as_int8(value)
 #define ANY(condition) any_element(condition)
+#define ELEMENT_BITS(condition) mask_of(condition)
 #define ELEMENTS ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 // PoCL breaks vload8 and vstore8 into 64-bit pieces. A packed struct gives one unaligned move.
 typedef struct __attribute__((packed)) {
@@ -47,9 +71,13 @@ typedef struct __attribute__((packed)) {
 
 // any() tests element by element, with a branch for each, on PoCL.
 INLINE bool any_element(Int condition) {
+#if HAS_AVX2 || HAS_SSE2
+    return mask_of(condition);
+#else
     ulong4 pairs = as_ulong4(condition);
     ulong2 folded = pairs.lo | pairs.hi;
     return (folded.x | folded.y) != 0;
+#endif
 }
 
 // Element i takes the value of element i ^ flip.
@@ -69,18 +97,6 @@ INLINE uint add_elements(Word word) {
 }
 #endif
 
-INLINE int sum_of(int4 four) { return four.x + four.y + four.z + four.w; }
-
-// A bit for each element that is true.
-INLINE uint mask_of(int8 condition) {
-#if HAS_AVX2
-    return __builtin_ia32_movmskps256(as_float8(condition));
-#else
-    int8 bits = condition & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-    return sum_of(bits.lo + bits.hi);
-#endif
-}
-
 // An empty grid asks a kernel to do nothing; see launch_idle.
 INLINE bool is_idle(Grid given) { return given.stride == 0; }
 
@@ -94,9 +110,10 @@ INLINE Grid known_grid(Grid grid) {
     return grid;
 }
 
-INLINE int cell_at(Grid grid, int x, int y) {
-    return (y + BORDER_ROWS) * grid.stride + x + BORDER_COLUMNS;
-}
+// For one pixel, or for each element.
+#define CELL_AT(grid, x, y) (((y) + BORDER_ROWS) * (grid).stride + (x) + BORDER_COLUMNS)
+
+INLINE int cell_at(Grid grid, int x, int y) { return CELL_AT(grid, x, y); }
 
 // Cell 0 is in the border, so it stands for any place outside the image.
 INLINE int cell_of(Grid grid, uint place) {
@@ -113,12 +130,6 @@ typedef struct {
     int first; // negative if they are scattered
     uint flip;
 } Span;
-
-// The pixels from (x, y) on. Those outside the image are border cells.
-INLINE Span span_in_row(Grid grid, int x, int y) {
-    Word places = ((uint)y << 16) + AS_WORD(x + ELEMENTS);
-    return (Span){places, touches_image(grid, x, y) ? cell_at(grid, x, y) : 0, 0};
-}
 
 INLINE Span span_of_places(Grid grid, Word places, uint flip) {
 #if SPAN == 1
@@ -181,7 +192,7 @@ INLINE void span_store(Grid grid, global uint *plane, Span span, Word word) {
 // past the plane. OpenCL's own prefetch does nothing on PoCL.
 #define CELLS_AHEAD 64
 INLINE void fetch_ahead(const global uint *cell) {
-#if HAS_AVX2
+#if HAS_SIMD
     __builtin_prefetch((const void *)(size_t)cell);
 #endif
 }

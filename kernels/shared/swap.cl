@@ -1,5 +1,10 @@
 // What all the swapping kernels share: colours, the score of a swap, and the count of swaps.
 
+// With wrapped edges, the image is rotated before its pixels are paired.
+INLINE Int rolled(Grid grid, Int at, int roll, int side) {
+    return !WRAP ? at : at + roll >= side ? at + roll - side : at + roll;
+}
+
 // Two small signed numbers for each pixel of a span. A CPU keeps them in the halves of a word, and
 // so does twice the work with each instruction; a GPU keeps them in two registers.
 #if SPAN == 1
@@ -21,6 +26,10 @@ INLINE Halves halves_of(Word first, Word second) { return as_short16(first | sec
 INLINE Word first_half(Halves halves) { return as_uint8(halves) & 0xFFFF; }
 INLINE Word second_half(Halves halves) { return as_uint8(halves) >> 16; }
 
+// The low halves of two words, side by side, and the high ones.
+INLINE Word low_halves(Word a, Word b) { return (a & 0xFFFF) | b << 16; }
+INLINE Word high_halves(Word a, Word b) { return a >> 16 | (b & 0xFFFF0000U); }
+
 INLINE Halves halves_exchanged(Halves halves) { return halves.s1032547698badcfe; }
 
 INLINE Halves choose_halves(Int condition, Halves yes, Halves no) {
@@ -30,6 +39,11 @@ INLINE Halves choose_halves(Int condition, Halves yes, Halves no) {
 INLINE Int dot_halves(Halves a, Halves b) {
 #if HAS_AVX2
     return __builtin_ia32_pmaddwd256(a, b);
+#elif HAS_SSE2
+    return (int8)(__builtin_ia32_pmaddwd128(a.lo, b.lo), __builtin_ia32_pmaddwd128(a.hi, b.hi));
+#elif HAS_NEON
+    int16 products = __builtin_convertvector(a, int16) * __builtin_convertvector(b, int16);
+    return products.even + products.odd;
 #else
     int8 x = as_int8(a), y = as_int8(b);
     return (x << 16 >> 16) * (y << 16 >> 16) + (x >> 16) * (y >> 16);
@@ -39,7 +53,14 @@ INLINE Int dot_halves(Halves a, Halves b) {
 
 INLINE Halves least_halves(Halves a, Halves b) { return a < b ? a : b; }
 INLINE Halves most_halves(Halves a, Halves b) { return a > b ? a : b; }
-INLINE Halves halves_apart(Halves a, Halves b) { return most_halves(a - b, -(a - b)); }
+
+INLINE Halves halves_apart(Halves a, Halves b) {
+#if HAS_SIMD && __clang_major__ >= 14
+    return __builtin_elementwise_abs(a - b);
+#else
+    return most_halves(a - b, -(a - b));
+#endif
+}
 
 typedef struct {
     Halves c0_c1, c2; // the last half is zero

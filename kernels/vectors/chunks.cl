@@ -4,7 +4,7 @@
 typedef short16 Chunk;
 
 // A call would keep the arrays that it is given out of registers. Mesa must not see this.
-#if HAS_AVX2
+#if HAS_SIMD
 #undef INLINE
 #define INLINE static inline __attribute__((always_inline))
 #endif
@@ -37,7 +37,7 @@ typedef union {
     ((uint8)(array[0], array[1], array[2], array[3], array[4], array[5], array[6], array[7]))
 
 // PoCL breaks convert_int16 and convert_short16 into small pieces.
-#if HAS_AVX2
+#if HAS_SIMD
 #define WIDENED(chunk) __builtin_convertvector(chunk, int16)
 #define NARROWED(sums) __builtin_convertvector(sums, short16)
 #else
@@ -49,6 +49,10 @@ typedef union {
 INLINE Word squares_of(Chunk a, Chunk b) {
 #if HAS_AVX2
     return as_uint8(__builtin_ia32_pmaddwd256(a - b, a - b));
+#elif HAS_SSE2
+    Chunk apart = a - b;
+    return as_uint8((int8)(__builtin_ia32_pmaddwd128(apart.lo, apart.lo),
+                           __builtin_ia32_pmaddwd128(apart.hi, apart.hi)));
 #else
     int16 apart = WIDENED(a) - WIDENED(b);
     uint16 squares = as_uint16(apart) * as_uint16(apart);
