@@ -59,37 +59,51 @@ SCRATCH_TEST(libpng_reads_what_is_written) {
     }
 }
 
-static void encode_interlaced(const char *path, const Image *image) {
+// The rows take the five filters in turn.
+static void encode_with_libpng(const char *path, const Image *image, bool interlaced) {
     FILE *file = fopen(path, "wb");
     EXPECT(file);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
     png_set_IHDR(png, info, image->width, image->height, (int)image->depth, (int)image->colour,
-                 PNG_INTERLACE_ADAM7, 0, 0);
+                 interlaced ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE, 0, 0);
+    png_set_filter(png, 0, PNG_ALL_FILTERS);
     png_set_compression_buffer_size(png, 16); // many IDAT chunks
     png_write_info(png, info);
     png_set_packing(png);
     for (int pass = png_set_interlace_handling(png); pass; pass--)
-        for (size_t y = 0; y < image->height; y++)
+        for (size_t y = 0; y < image->height; y++) {
             png_write_row(png, image->samples + y * image->width * image_pixel_bytes(image));
+            if (image->width > 1 && image->height > 1) // or libpng would warn
+                png_set_filter(png, 0, PNG_FILTER_NONE << y % 5);
+        }
     png_write_end(png, info);
     png_destroy_write_struct(&png, &info);
     EXPECT(fclose(file) == 0);
 }
 
+static void assert_read_from_libpng(uint32_t width, uint32_t height, bool interlaced) {
+    for (size_t k = 0; k < KIND_COUNT; k++) {
+        if (kinds[k].keyed || kinds[k].colour == COLOUR_INDEXED) continue;
+        Image image = make_image(width, height, kinds[k], width);
+        encode_with_libpng("in.png", &image, interlaced);
+        Picture picture;
+        EXPECT(input_read("in.png", &picture, &problem));
+        assert_same_image(&image, &picture.image);
+        picture_free(&picture);
+        image_free(&image);
+    }
+}
+
 SCRATCH_TEST(interlaced_files_from_libpng_are_read) {
-    for (size_t k = 0; k < KIND_COUNT; k++)
-        for (uint32_t side = 1; side < 12 && !kinds[k].keyed && kinds[k].colour != COLOUR_INDEXED;
-             side++) {
-            Image image = make_image(side, 12 - side, kinds[k], side);
-            encode_interlaced("in.png", &image);
-            Picture picture;
-            EXPECT(input_read("in.png", &picture, &problem));
-            assert_same_image(&image, &picture.image);
-            picture_free(&picture);
-            image_free(&image);
-        }
+    for (uint32_t side = 1; side < 12; side++) assert_read_from_libpng(side, 12 - side, true);
+}
+
+SCRATCH_TEST(each_filter_is_undone_across_the_edges_of_patches) {
+    assert_read_from_libpng(2049, 65, false); // even at 1 bit, a row has two patches
+    assert_read_from_libpng(512, 384, false);
+    assert_read_from_libpng(601, 301, true);
 }
 
 SCRATCH_TEST(pngsuite_comes_through_and_its_corrupt_files_are_refused) {

@@ -116,6 +116,11 @@ enum { PNG_SIGNATURE_BYTES = 8, PNG_CHUNK_HEAD = 8, PNG_CHUNK_FRAME = 12 };
 enum { PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVERAGE, PNG_FILTER_PAETH };
 enum { PNG_FILTER_COUNT = 5 };
 
+// What a filter subtracts from a byte of a row's first pixel, given the byte above it.
+static inline uint8_t png_predict_first(int filter, uint8_t above) {
+    return filter <= PNG_FILTER_SUB ? 0 : above >> (filter == PNG_FILTER_AVERAGE);
+}
+
 static inline bool png_chunk_is(const uint8_t *chunk, const char *type) {
     return memcmp(chunk + 4, type, 4) == 0;
 }

@@ -1,8 +1,8 @@
 // Reads a still PNG, taking what browsers take.
 //
 // libdeflate inflates, with the checks and speed that stb_image lacks. stb_image then undoes the
-// filters, given a band of rows at a time as a small 8-bit PNG with no compression. Filters never
-// mix the bytes of a pixel, so those are cut into slices of at most 4 for threads to share.
+// filters, given a patch at a time as a small 8-bit PNG with no compression. A filter looks only up
+// and to the left, so threads share the patches of one diagonal after another.
 #include "formats/picture/internal.h"
 
 #include <stdatomic.h>
@@ -11,7 +11,9 @@
 enum {
     MAX_RATIO = 1032,      // a match of 258 bytes takes at least two bits
     MAX_SURPLUS = 1 << 20, // beside as much again as the image; never touched unless it is there
-    BAND_BYTES = 1 << 16,  // stb copies a band three times, which is cheap while it is in cache
+    // In pixels, or in bytes below 8 bits. stb copies a patch three times, which is cheap in cache.
+    PATCH_WIDTH = 256,
+    PATCH_HEIGHT = 64,
 };
 
 static bool damaged(const char *fault, Error *error) { return refuse_damaged("PNG", fault, error); }
@@ -19,14 +21,14 @@ static bool damaged(const char *fault, Error *error) { return refuse_damaged("PN
 // The pixels that one pass holds, and its rows among the inflated data.
 typedef struct {
     size_t x, y, across, down;
-    size_t width, height, start, pitch, band_rows;
+    size_t width, height, start, pitch;
 } Pass;
 
 typedef struct {
     Image *image;
     uint8_t *rows;
     const Pass *pass;
-    size_t slices;
+    size_t left, top; // of the diagonal's highest patch, in patches
     atomic_bool failed;
 } Decoding;
 
@@ -51,49 +53,75 @@ static void copy_runs(uint8_t *to, size_t to_step, const uint8_t *from, size_t f
             for (size_t x = 0; x < count; x++) to[x * to_step + i] = from[x * from_step + i];
 }
 
-// The first row from `y` on that does not look at the row above, or else `limit`.
-static size_t next_fresh_row(const Decoding *job, size_t y, size_t limit) {
-    const uint8_t *rows = job->rows + job->pass->start;
-    while (y && y < limit && rows[y * job->pass->pitch] > PNG_FILTER_SUB) y++;
-    return MIN(y, limit);
+// Undoes the filters, in place, of `size` bytes of each pixel of a patch, from byte `offset`.
+static bool decode_slice(const Decoding *job, size_t left, size_t top, size_t offset, size_t size) {
+    const size_t step = image_pixel_bytes(job->image), pitch = job->pass->pitch;
+    size_t width = MIN((pitch - 1) / step - left, PATCH_WIDTH), bytes = (width + 1) * size;
+    size_t height = MIN(job->pass->height - top, PATCH_HEIGHT);
+    uint8_t *rows = job->rows + job->pass->start + top * pitch;
+    uint8_t *corner = rows + 1 + left * step + offset;
+    // It opens with the row above and the column to its left, which are zeros past an edge.
+    uint8_t *patch = calloc(height + 1, bytes + 1), above[4] = {0};
+    if (!patch) return false;
+    if (top && left) memcpy(above, corner - pitch - step, size);
+    memcpy(patch + 1, above, size);
+    if (top) copy_runs(patch + 1 + size, size, corner - pitch, step, size, width);
+    for (size_t y = 0; y < height; y++) {
+        uint8_t *to = patch + (y + 1) * (bytes + 1), filter = *to++ = rows[y * pitch];
+        for (size_t i = 0; left && i < size; i++) {
+            uint8_t beside = (corner + y * pitch - step)[i];
+            to[i] = beside - png_predict_first(filter, above[i]);
+            above[i] = beside;
+        }
+        copy_runs(to + size, size, corner + y * pitch, step, size, width);
+    }
+    uint8_t *plain = unfilter(patch, width + 1, size, height + 1);
+    free(patch);
+    if (!plain) return false;
+    for (size_t y = 0; y < height; y++)
+        copy_runs(corner + y * pitch, step, plain + (y + 1) * bytes + size, size, size, width);
+    free(plain);
+    return true;
 }
 
-// Decodes a slice from the first fresh row of a band, if it has one, to that of a later band.
-static void decode_stretch(void *context, size_t index) {
+// Filters never mix the bytes of a pixel, so more than 4 can go as two halves.
+static void decode_patch(void *context, size_t index) {
     Decoding *job = context;
+    size_t left = (job->left - index) * PATCH_WIDTH, top = (job->top + index) * PATCH_HEIGHT;
+    size_t step = image_pixel_bytes(job->image), size = step > 4 ? step / 2 : step;
+    for (size_t offset = 0; offset < step; offset += size)
+        if (!decode_slice(job, left, top, offset, size)) job->failed = true;
+}
+
+static void store_band(void *context, size_t band) {
+    const Decoding *job = context;
     const Pass pass = *job->pass;
     const Image *image = job->image;
-    size_t step = image_pixel_bytes(image), width = (pass.pitch - 1) / step, depth = image->depth;
-    size_t size = step / job->slices, offset = index % job->slices * size, bytes = width * size;
-    size_t top = index / job->slices * pass.band_rows;
-    size_t bottom = MIN(top + pass.band_rows, pass.height);
-    size_t first = next_fresh_row(job, top, bottom);
-    if (first == bottom) return;
-    size_t end = next_fresh_row(job, bottom, pass.height);
-    uint8_t *band = calloc(pass.band_rows + 1, bytes + 1); // it opens with the row above, decoded
-    for (; band && first < end; first += pass.band_rows) {
-        size_t count = MIN(pass.band_rows, end - first);
-        for (size_t y = 0; y < count; y++) {
-            const uint8_t *from = job->rows + pass.start + (first + y) * pass.pitch;
-            uint8_t *to = band + (y + 1) * (bytes + 1);
-            *to = *from;
-            copy_runs(to + 1, size, from + 1 + offset, step, size, width);
-        }
-        uint8_t *plain = unfilter(band, width, size, count + 1);
-        if (!plain) break;
-        for (size_t y = 0; y < count; y++) {
-            const uint8_t *from = plain + (y + 1) * bytes;
-            size_t corner = (pass.y + (first + y) * pass.down) * image->width + pass.x;
-            uint8_t *to = image->samples + corner * step + offset;
-            if (depth >= 8) copy_runs(to, pass.across * step, from, size, size, width);
-            for (size_t x = 0; depth < 8 && x < pass.width; x++)
-                to[x * pass.across] = sample_load(from, x, depth);
-        }
-        memcpy(band + 1, plain + count * bytes, bytes);
-        free(plain);
+    size_t step = image_pixel_bytes(image), depth = image->depth;
+    for (size_t y = band * PATCH_HEIGHT; y < MIN((band + 1) * PATCH_HEIGHT, pass.height); y++) {
+        const uint8_t *from = job->rows + pass.start + y * pass.pitch + 1;
+        uint8_t *to = image->samples + ((pass.y + y * pass.down) * image->width + pass.x) * step;
+        if (depth >= 8) copy_runs(to, pass.across * step, from, step, step, pass.width);
+        for (size_t x = 0; depth < 8 && x < pass.width; x++)
+            to[x * pass.across] = sample_load(from, x, depth);
     }
-    if (first < end) job->failed = true;
-    free(band);
+}
+
+static bool decode_pass(Decoding *job, Error *error) {
+    const Pass *pass = job->pass;
+    for (size_t y = 0; y < pass->height; y++)
+        if (job->rows[pass->start + y * pass->pitch] >= PNG_FILTER_COUNT)
+            return damaged("a row has an unknown filter", error);
+    size_t across = divide_up(pass->pitch - 1, PATCH_WIDTH * image_pixel_bytes(job->image));
+    size_t down = divide_up(pass->height, PATCH_HEIGHT);
+    for (size_t diagonal = 0; diagonal < across + down - 1; diagonal++) {
+        job->left = MIN(diagonal, across - 1);
+        job->top = diagonal - job->left;
+        parallel_for(MIN(job->left + 1, down - job->top), decode_patch, job);
+        if (job->failed) return refuse_memory(error);
+    }
+    parallel_for(down, store_band, job);
+    return true;
 }
 
 static bool inflate_rows(const Bytes *packed, bool apple, size_t size, uint8_t **rows,
@@ -125,25 +153,14 @@ static bool decode_pixels(Image *image, bool interlaced, bool apple, Bytes *pack
         pass.width = divide_up(image->width - pass.x, pass.across);
         pass.height = divide_up(image->height - pass.y, pass.down);
         pass.pitch = png_row_bytes(image, pass.width) + 1;
-        pass.band_rows = BAND_BYTES / pass.pitch + 8;
         size += pass.pitch * pass.height;
         *end++ = pass;
     }
-    // A slice for each byte is half as much work again, so it pays only if each has a core.
-    size_t step = image_pixel_bytes(image);
-    Decoding job = {.image = image,
-                    .slices = parallel_threads() >= step ? step : divide_up(step, 4)};
+    Decoding job = {.image = image};
     bool ok = inflate_rows(packed, apple, size, &job.rows, error);
     bytes_free(packed); // so that at most two copies of the image exist at once
     ok = ok && image_allocate(image, error);
-    for (job.pass = passes; ok && job.pass < end; job.pass++) {
-        for (size_t y = 0; ok && y < job.pass->height; y++)
-            ok = job.rows[job.pass->start + y * job.pass->pitch] < PNG_FILTER_COUNT ||
-                 damaged("a row has an unknown filter", error);
-        size_t bands = divide_up(job.pass->height, job.pass->band_rows);
-        if (ok) parallel_for(bands * job.slices, decode_stretch, &job);
-        ok = ok && (!job.failed || refuse_memory(error));
-    }
+    for (job.pass = passes; ok && job.pass < end; job.pass++) ok = decode_pass(&job, error);
     free(job.rows);
     return ok;
 }

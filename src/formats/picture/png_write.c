@@ -36,8 +36,7 @@ static void filter_row(const Image *image, size_t y, int filter, uint8_t *restri
             out[x * depth / 8] |= row[x] << (8 - depth - x * depth % 8);
         return;
     }
-    for (size_t i = 0; i < step; i++)
-        out[i] = row[i] - (filter <= PNG_FILTER_SUB ? 0 : up[i] >> (filter == PNG_FILTER_AVERAGE));
+    for (size_t i = 0; i < step; i++) out[i] = row[i] - png_predict_first(filter, up[i]);
     if (filter == PNG_FILTER_NONE) memcpy(out, row, size);
     if (filter == PNG_FILTER_SUB)
         for (size_t i = step; i < size; i++) out[i] = row[i] - row[i - step];
