@@ -103,6 +103,12 @@ static inline uint32_t key_bits(int64_t value, int channel) {
     return (uint32_t)MIN(MAX(value, 0), KEY_MAX) << key_shift(channel);
 }
 
+static inline uint32_t count_movable(const uint32_t *keys, int32_t count) {
+    uint32_t movable = 0;
+    for (int32_t i = 0; i < count; i++) movable += keys[i] / KEY_MOVABLE % 2;
+    return movable;
+}
+
 static inline uint32_t keys_squared_distance(uint32_t a, uint32_t b) {
     uint32_t sum = 0;
     for (int c = 0; c < 3; c++) {

@@ -15,14 +15,28 @@ enum {
 
 static inline uint32_t digit(Item item, uint32_t shift) { return (item.key >> shift) % DIGITS; }
 
+// The next two read a batch of digits before they store anything. Where a load may not pass a store
+// whose address is still unknown, as in many virtual machines, that doubles their speed.
+enum { BATCH = 8 };
+
 static inline void count_digits(const Item *from, size_t count, uint32_t shift, uint32_t *counts) {
-    for (const Item *end = from + count; from < end; from++) counts[digit(*from, shift)]++;
+    for (; count >= BATCH; count -= BATCH, from += BATCH) {
+        uint32_t digits[BATCH];
+        for (size_t i = 0; i < BATCH; i++) digits[i] = digit(from[i], shift);
+        for (size_t i = 0; i < BATCH; i++) counts[digits[i]]++;
+    }
+    for (size_t i = 0; i < count; i++) counts[digit(from[i], shift)]++;
 }
 
 static inline void scatter(const Item *from, Item *to, size_t count, uint32_t shift,
                            uint32_t *starts) {
-    for (const Item *end = from + count; from < end; from++)
-        to[starts[digit(*from, shift)]++] = *from;
+    for (; count >= BATCH; count -= BATCH, from += BATCH) {
+        uint32_t digits[BATCH], ranks[BATCH];
+        for (size_t i = 0; i < BATCH; i++) digits[i] = digit(from[i], shift);
+        for (size_t i = 0; i < BATCH; i++) ranks[i] = starts[digits[i]]++;
+        for (size_t i = 0; i < BATCH; i++) to[ranks[i]] = from[i];
+    }
+    for (size_t i = 0; i < count; i++) to[starts[digit(from[i], shift)]++] = from[i];
 }
 
 // Turns each chunk's counts of the digits from `low` to `high` into where those items will start.
@@ -37,13 +51,14 @@ static inline void add_up(uint32_t (*counts)[DIGITS], size_t chunks, uint32_t lo
 }
 
 static void order_alone(const Item *from, Item *to, uint32_t count, uint32_t shift) {
-    uint32_t starts[DIGITS], low = 0, high = DIGITS - 1;
+    uint32_t starts[DIGITS];
+    int16_t low = 0, high = DIGITS - 1; // SSE2 has no wider minimum
     // A few items have only a few digits between them, and the other counts are not worth clearing.
     if (count < DIGITS) {
         low = high, high = 0;
         for (uint32_t i = 0; i < count; i++) {
-            low = MIN(low, digit(from[i], shift));
-            high = MAX(high, digit(from[i], shift));
+            low = MIN(low, (int16_t)digit(from[i], shift));
+            high = MAX(high, (int16_t)digit(from[i], shift));
         }
         if (low > high) return;
     }
@@ -122,31 +137,42 @@ static uint32_t cut_point(const Item *bins, uint32_t count, uint32_t shift) {
     return count / 2;
 }
 
-// What lies from `first` on, once the items have been ordered into their spare room.
-static ItemList part_of(ItemList items, uint32_t first, uint32_t count) {
-    return (ItemList){items.spare + first, items.at + first, count};
+static ItemList ordered(ItemList items, uint32_t shift) {
+    order_items(items.at, items.spare, items.count, shift);
+    return (ItemList){items.spare, items.at, items.count};
 }
 
-static void split_half(void *halves, size_t i) { split_among_bins((const Split *)halves + i); }
+static ItemList part_of(ItemList items, uint32_t first, uint32_t count) {
+    return (ItemList){items.at + first, items.spare + first, count};
+}
+
+typedef struct {
+    const Split *split;
+    ItemList pixels, bins;
+    uint32_t shift; // by which both are in order
+} Part;
 
 // A half has at most about 7/10 of the bins, so it recurses less than 50 deep.
-void split_among_bins(const Split *split) {
-    ItemList pixels = split->pixels, bins = split->bins;
+static void split_half(void *parts, size_t index) {
+    const Part *part = (const Part *)parts + index;
+    const Split *split = part->split;
+    ItemList pixels = part->pixels, bins = part->bins;
     if (bins.count == 1) {
         split->take(split->context, bins.at->place, pixels);
         return;
     }
     uint32_t shift = widest_shift(pixels.at, pixels.count);
-    order_items(pixels.at, pixels.spare, pixels.count, shift);
-    order_items(bins.at, bins.spare, bins.count, shift);
-    uint32_t cut = cut_point(bins.spare, bins.count, shift), lower = 0;
-    for (uint32_t i = 0; i < cut; i++) lower += split->capacities[bins.spare[i].place];
-    Split halves[] = {*split, *split};
-    halves[0].pixels = part_of(pixels, 0, lower);
-    halves[0].bins = part_of(bins, 0, cut);
-    halves[1].pixels = part_of(pixels, lower, pixels.count - lower);
-    halves[1].bins = part_of(bins, cut, bins.count - cut);
+    if (shift != part->shift) pixels = ordered(pixels, shift), bins = ordered(bins, shift);
+    uint32_t cut = cut_point(bins.at, bins.count, shift), lower = 0;
+    for (uint32_t i = 0; i < cut; i++) lower += split->capacities[bins.at[i].place];
+    Part halves[] = {{split, part_of(pixels, 0, lower), part_of(bins, 0, cut), shift},
+                     {split, part_of(pixels, lower, pixels.count - lower),
+                      part_of(bins, cut, bins.count - cut), shift}};
     for_both_halves(pixels.count, split_half, halves);
+}
+
+void split_among_bins(const Split *split) {
+    split_half(&(Part){split, split->pixels, split->bins, NO_SHIFT}, 0);
 }
 
 typedef struct {
@@ -160,14 +186,14 @@ static bool are_equal(ItemList items) {
     return true;
 }
 
-static void order_match(const Match *match, uint32_t shift) {
-    order_items(match->pixels.at, match->pixels.spare, match->pixels.count, shift);
-    order_items(match->places.at, match->places.spare, match->places.count, shift);
+static Match ordered_match(const Match *match, uint32_t shift) {
+    return (Match){ordered(match->pixels, shift), ordered(match->places, shift),
+                   match->orderings + 1};
 }
 
 static Match part_of_match(const Match *match, uint32_t first, uint32_t count) {
     return (Match){part_of(match->pixels, first, count), part_of(match->places, first, count),
-                   match->orderings + 1};
+                   match->orderings};
 }
 
 // It halves the match, so it recurses less than 27 deep.
@@ -181,8 +207,8 @@ static void match_half(void *matches, size_t i) {
         memcpy(match->places.spare, match->places.at, count * sizeof(Item));
         return;
     }
-    order_match(match, widest_shift(match->pixels.at, count));
-    Match halves[] = {part_of_match(match, 0, lower), part_of_match(match, lower, count - lower)};
+    Match whole = ordered_match(match, widest_shift(match->pixels.at, count));
+    Match halves[] = {part_of_match(&whole, 0, lower), part_of_match(&whole, lower, count - lower)};
     for_both_halves(count, match_half, halves);
 }
 
@@ -190,6 +216,6 @@ void match_colours(Item *items, uint32_t count) {
     Item *spare = items + 2 * (size_t)count;
     Match match = {{items, spare, count}, {items + count, spare + count, count}, 0};
     // Where a cut falls among equals, both sides must break the tie alike.
-    for (int c = 3; c--; match = part_of_match(&match, 0, count)) order_match(&match, key_shift(c));
+    for (int c = 3; c--;) match = ordered_match(&match, key_shift(c));
     match_half(&match, 0);
 }

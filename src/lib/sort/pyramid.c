@@ -24,7 +24,8 @@ static void count_row(void *context, size_t row) {
     int32_t end = MIN((int32_t)(row + 1) << depth, grid->height);
     for (int32_t y = (int32_t)row << depth; y < end; y++) {
         const uint32_t *keys = work->keys->keys + grid_cell(grid, 0, y);
-        for (int32_t x = 0; x < grid->width; x++) counts[x >> depth] += keys[x] / KEY_MOVABLE % 2;
+        for (int32_t x = 0; x < grid->width; x += 1 << depth)
+            counts[x >> depth] += count_movable(keys + x, MIN(1 << depth, grid->width - x));
     }
 }
 
@@ -89,19 +90,24 @@ typedef struct {
 static void halve_band(void *context, size_t band) {
     const Halving *work = context;
     const Grid *coarse = &work->coarse;
+    const size_t width = (size_t)coarse->width;
     for (int32_t y = band_start(coarse, band); y < band_start(coarse, band + 1); y++) {
         const uint32_t *upper = work->from + grid_cell(&work->fine, 0, 2 * y);
         const uint32_t *lower = upper + work->fine.stride;
         uint32_t *to = work->to + grid_cell(coarse, 0, y);
-        for (int32_t x = 0; x < coarse->width; x++, upper += 2, lower += 2) {
-            const uint32_t four[] = {upper[0], upper[1], lower[0], lower[1]};
-            uint32_t movable = four[0] & four[1] & four[2] & four[3] & KEY_MOVABLE;
+        // The usual case, in which the count is a constant, is vectorised.
+        for (size_t x = 0; x < width; x++) {
+            const uint32_t four[] = {upper[2 * x], upper[2 * x + 1], lower[2 * x],
+                                     lower[2 * x + 1]};
             Mean mean = {0};
-            if (movable) { // the usual case, in which the count is a constant
-                for (size_t i = 0; i < COUNT_OF(four); i++) mean_add(&mean, four[i]);
-                to[x] = mean_key(&mean) | KEY_MOVABLE;
-                continue;
-            }
+            for (size_t i = 0; i < COUNT_OF(four); i++) mean_add(&mean, four[i]);
+            to[x] = mean_key(&mean) | (four[0] & four[1] & four[2] & four[3] & KEY_MOVABLE);
+        }
+        for (size_t x = 0; x < width; x++) {
+            if (to[x] & KEY_MOVABLE) continue;
+            const uint32_t four[] = {upper[2 * x], upper[2 * x + 1], lower[2 * x],
+                                     lower[2 * x + 1]};
+            Mean mean = {0};
             for (size_t i = 0; i < COUNT_OF(four); i++)
                 if (four[i] & KEY_PRESENT) mean_add(&mean, four[i]);
             to[x] = mean_key(&mean);
@@ -165,60 +171,67 @@ static void list_row(void *context, size_t row) {
     }
 }
 
-typedef struct {
-    int32_t x, y, width, height;
-    uint32_t count; // of its movable pixels
-} Patch;
-
 static bool is_movable(const Keys *keys, int32_t x, int32_t y) {
     const Grid *grid = &keys->grid;
     return x < grid->width && y < grid->height && keys->keys[grid_cell(grid, x, y)] & KEY_MOVABLE;
 }
 
-static uint32_t count_movable(const Keys *keys, Patch patch) {
-    uint32_t count = 0;
-    for (int32_t y = patch.y; y < patch.y + patch.height; y++)
-        for (int32_t x = patch.x; x < patch.x + patch.width; x++) count += is_movable(keys, x, y);
-    return count;
+enum { MOST_AREA = 1 << 2 * MAX_DEPTH };
+
+// Bits 0, 2, 4 and 6, side by side.
+static inline int32_t even_bits(int32_t z) {
+    return (z & 1) | (z >> 1 & 2) | (z >> 2 & 4) | (z >> 3 & 8);
 }
 
-// It halves a block, so it recurses at most 2 * MAX_DEPTH deep.
-static void fill_patch(const Assignment *work, Patch patch, Item *pixels, Item *spare) {
-    const Grid *grid = &work->keys->grid;
-    bool full = patch.count == (uint32_t)(patch.width * patch.height);
-    if (!patch.count) return;
+// Orders a block's pixels by a k-d split, which halves its height and its width in turn. So each
+// part is a stretch of the Z-order curve, where position z has `before[z]` movable places before
+// it.
+static const Item *split_block(const Assignment *work, ItemList share, const uint16_t *before) {
+    uint8_t shifts[MOST_AREA]; // by which the part at each position is in order
+    uint32_t depth = work->blocks->depth, area = 1U << 2 * depth;
+    shifts[0] = NO_SHIFT;
     // The order within the last four is left to the passes, unless it is known.
-    if (patch.width <= (work->slopes ? 1 : 2)) {
-        for (int32_t i = 0; i < patch.width * patch.height; i++) {
-            int32_t x = patch.x + i % 2, y = patch.y + i / 2;
-            if (!full && !is_movable(work->keys, x, y)) continue;
-            work->pyramid->planes[0][grid_cell(grid, x, y)] = pixels->key;
-            work->pyramid->sources[(size_t)y * (size_t)grid->width + (size_t)x] = pixels++->place;
+    for (uint32_t size = area, cuts = 0; size > (work->slopes ? 1 : 4); size /= 2, cuts++) {
+        for (uint32_t z = 0; z < area; z += size) {
+            Item *from = share.at + before[z], *to = share.spare + before[z];
+            uint32_t count = before[z + size] - before[z];
+            uint32_t shift =
+                work->slopes ? work->slopes[cuts % 2].shift : widest_shift(from, count);
+            if (shift == shifts[z])
+                memcpy(to, from, count * sizeof *to);
+            else
+                order_items(from, to, count, shift);
+            shifts[z] = shifts[z + size / 2] = (uint8_t)shift;
         }
-        return;
+        share = (ItemList){share.spare, share.at, share.count};
     }
-    bool across = patch.width > patch.height;
-    const Slope *slope = work->slopes ? &work->slopes[across] : NULL;
-    uint32_t shift = slope ? slope->shift : widest_shift(pixels, patch.count);
-    order_items(pixels, spare, patch.count, shift);
-    Patch first = patch;
-    *(across ? &first.width : &first.height) /= 2;
-    first.count = full ? patch.count / 2 : count_movable(work->keys, first);
-    Patch second = {patch.x + patch.width - first.width, patch.y + patch.height - first.height,
-                    first.width, first.height, patch.count - first.count};
-    Patch lower = slope && slope->falls ? second : first,
-          upper = slope && slope->falls ? first : second;
-    fill_patch(work, lower, spare, pixels);
-    fill_patch(work, upper, spare + lower.count, pixels + lower.count);
+    return share.at;
 }
 
 static void fill_block(void *context, uint32_t cell, ItemList share) {
     const Assignment *work = context;
-    const Blocks *blocks = work->blocks;
-    int32_t side = 1 << blocks->depth, stride = blocks->grid.stride;
-    int32_t at = (int32_t)(cell - grid_cell(&blocks->grid, 0, 0));
-    fill_patch(work, (Patch){at % stride * side, at / stride * side, side, side, share.count},
-               share.at, share.spare);
+    const Grid grid = work->keys->grid, *coarse = &work->blocks->grid;
+    int32_t side = 1 << work->blocks->depth, at = (int32_t)(cell - grid_cell(coarse, 0, 0));
+    // Where a slope falls, the curve starts from the far side.
+    int32_t top =
+        at / coarse->stride * side + (work->slopes && work->slopes[0].falls ? side - 1 : 0);
+    int32_t left =
+        at % coarse->stride * side + (work->slopes && work->slopes[1].falls ? side - 1 : 0);
+    bool full = share.count == (uint32_t)(side * side);
+    uint32_t places[MOST_AREA];
+    uint16_t before[MOST_AREA + 1] = {0};
+    for (int32_t z = 0; z < side * side; z++)
+        places[z] = place_at(left ^ even_bits(z), top ^ even_bits(z >> 1));
+    for (int32_t z = 0, count = 0; z < side * side; z++) {
+        places[count] = places[z];
+        count += full || is_movable(work->keys, place_x(places[z]), place_y(places[z]));
+        before[z + 1] = (uint16_t)count;
+    }
+    const Item *pixels = split_block(work, share, before);
+    for (uint32_t i = 0; i < share.count; i++) {
+        work->pyramid->planes[0][place_cell(&grid, places[i])] = pixels[i].key;
+        work->pyramid->sources[place_index(&grid, places[i])] = pixels[i].place;
+    }
 }
 
 static bool assign(Assignment *work, const uint32_t *colours, Error *error) {

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t count;
 } ItemList;
 
-enum { DIGIT_BITS = 10 };
+enum { DIGIT_BITS = 10, NO_SHIFT = 32 };
 
 // A stable counting sort, by the digit of the keys from bit `shift` up.
 void order_items(const Item *from, Item *to, uint32_t count, uint32_t shift);
