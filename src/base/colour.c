@@ -49,39 +49,46 @@ void colour_tables_fill_mixing(ColourTables *tables, pixsort_space space) {
 }
 
 static inline int64_t light_of(const ColourTables *tables, uint32_t sample) {
+    if (sample >> 8 == sample % 256) return tables->linear[sample >> 8]; // it has only 8 bits
     const int32_t *low = tables->linear + sample / 257;
-    return sample % 257 ? low[0] + (low[1] - low[0]) * (int32_t)(sample % 257) / 257 : low[0];
+    return low[0] + (low[1] - low[0]) * (int32_t)(sample % 257) / 257;
 }
 
 static inline int64_t dot(const int32_t row[3], const int64_t values[3]) {
     return row[0] * values[0] + row[1] * values[1] + row[2] * values[2];
 }
 
-static inline int64_t root_of(const ColourTables *tables, uint64_t light) {
+static inline int32_t root_of(const ColourTables *tables, bool is_lab, uint32_t light) {
     // A true cube root is too steep near zero to interpolate, so scale by 8³ and back by 8.
-    int shift = tables->space == PIXSORT_SPACE_OKLAB && light < 1U << (LIGHT_BITS - 9) ? 3 : 0;
+    int shift = !is_lab && light < 1U << (LIGHT_BITS - 9) ? 3 : 0;
     light <<= 3 * shift;
     const int32_t *low = tables->roots + (light >> (LIGHT_BITS - STEP_BITS));
-    int64_t part = (int64_t)(light % (1U << (LIGHT_BITS - STEP_BITS)));
+    int32_t part = (int32_t)(light % (1U << (LIGHT_BITS - STEP_BITS)));
     return (low[0] + ((low[1] - low[0]) * part >> (LIGHT_BITS - STEP_BITS))) >> shift;
 }
 
-static inline Coordinates convert(const ColourTables *tables, Rgba colour) {
-    const int64_t root_unit = (1 << ROOT_BITS) / COLOUR_UNIT;
-    int64_t light[3] = {light_of(tables, colour.r), light_of(tables, colour.g),
-                        light_of(tables, colour.b)};
-    const int32_t(*matrix)[3] = tables->space == PIXSORT_SPACE_LAB ? TO_XYZ : TO_LMS;
-    int64_t f[3];
-    for (int i = 0; i < 3; i++)
-        f[i] = root_of(tables, (uint64_t)dot(matrix[i], light) >> ROOT_BITS);
-    if (tables->space == PIXSORT_SPACE_LAB)
-        return (Coordinates){{(int32_t)(116 * f[1] / root_unit) - 16 * COLOUR_UNIT,
-                              (int32_t)(500 * (f[0] - f[1]) / root_unit),
-                              (int32_t)(200 * (f[1] - f[2]) / root_unit)}};
-    Coordinates oklab;
-    for (int i = 0; i < 3; i++)
-        oklab.c[i] = (int32_t)(100 * dot(TO_OKLAB[i], f) / (root_unit << ROOT_BITS));
-    return oklab;
+// Each step has a loop of its own, in which the work on many colours overlaps.
+static inline void convert(const ColourTables *tables, bool is_lab, const Rgba *colours,
+                           size_t count, Coordinates *to) {
+    const int32_t(*matrix)[3] = is_lab ? TO_XYZ : TO_LMS,
+          root_unit = (1 << ROOT_BITS) / COLOUR_UNIT;
+    for (size_t i = 0; i < count; i++) {
+        int64_t light[3] = {light_of(tables, colours[i].r), light_of(tables, colours[i].g),
+                            light_of(tables, colours[i].b)};
+        for (int c = 0; c < 3; c++) to[i].c[c] = (int32_t)(dot(matrix[c], light) >> ROOT_BITS);
+    }
+    for (size_t i = 0; i < count; i++)
+        for (int c = 0; c < 3; c++) to[i].c[c] = root_of(tables, is_lab, (uint32_t)to[i].c[c]);
+    for (size_t i = 0; is_lab && i < count; i++) {
+        const int32_t *f = to[i].c;
+        to[i] = (Coordinates){{116 * f[1] / root_unit - 16 * COLOUR_UNIT,
+                               500 * (f[0] - f[1]) / root_unit, 200 * (f[1] - f[2]) / root_unit}};
+    }
+    for (size_t i = 0; !is_lab && i < count; i++) {
+        int64_t f[3] = {to[i].c[0], to[i].c[1], to[i].c[2]};
+        for (int c = 0; c < 3; c++)
+            to[i].c[c] = (int32_t)(100 * dot(TO_OKLAB[c], f) / (root_unit << ROOT_BITS));
+    }
 }
 
 void colour_convert(const ColourTables *tables, const Rgba *colours, size_t count,
@@ -93,8 +100,12 @@ void colour_convert(const ColourTables *tables, const Rgba *colours, size_t coun
         }
         return;
     }
-    if (tables->space != PIXSORT_SPACE_RGB) {
-        for (size_t i = 0; i < count; i++) to[i] = convert(tables, colours[i]);
+    if (tables->space == PIXSORT_SPACE_LAB) {
+        convert(tables, true, colours, count, to);
+        return;
+    }
+    if (tables->space == PIXSORT_SPACE_OKLAB) {
+        convert(tables, false, colours, count, to);
         return;
     }
     for (size_t i = 0; i < count; i++)

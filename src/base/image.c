@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,8 +74,9 @@ static inline uint32_t sample(const pixsort_array *form, const uint8_t *pixel, s
 }
 
 static inline void read_bytes(const uint8_t *pixel, size_t channels, size_t count, Rgba *colours) {
+    size_t next = channels >= 3;
     for (size_t i = 0; i < count; i++, pixel += channels)
-        colours[i] = (Rgba){pixel[0] * 257, pixel[1] * 257, pixel[2] * 257,
+        colours[i] = (Rgba){pixel[0] * 257, pixel[next] * 257, pixel[2 * next] * 257,
                             channels == 4 ? pixel[3] * 257 : UINT16_MAX};
 }
 
@@ -100,6 +102,8 @@ void array_read(const pixsort_array *array, size_t first, size_t count, Rgba *co
     if (array->palette)
         for (size_t i = 0; i < count; i++)
             read_bytes(array->palette + 4 * pixel[i], 4, 1, colours + i);
+    else if (array_is_plain(array) && array->channels == 1)
+        read_bytes(pixel, 1, count, colours);
     else if (array_is_plain(array) && array->channels == 3)
         read_bytes(pixel, 3, count, colours);
     else if (array_is_plain(array) && array->channels == 4)
@@ -113,24 +117,32 @@ void image_read(const Image *image, size_t first, size_t count, Rgba *colours) {
     array_read(&array, first, count, colours);
 }
 
-bool translucent_pixels_move(const pixsort_array *array, pixsort_translucent translucent) {
-    enum { CHUNK = 1024 };
-    if (translucent != PIXSORT_TRANSLUCENT_AUTO) return translucent == PIXSORT_TRANSLUCENT_MOVE;
-    if (array->channels % 2 && !array->palette) return false;
-    size_t pixels = array_cells(array), opaque = 0, visible = 0;
-    for (size_t first = 0; first < pixels; first += CHUNK) {
-        Rgba colours[CHUNK];
-        size_t count = MIN(pixels - first, CHUNK);
-        array_read(array, first, count, colours);
-        for (size_t i = 0; i < count; i++) {
-            opaque += colours[i].a == UINT16_MAX;
-            visible += colours[i].a != 0;
-        }
-    }
-    return visible - opaque > opaque;
+enum { PERMUTE_CHUNK = 1 << 16, CONVERT_CHUNK = 1 << 11 };
+
+typedef struct {
+    const pixsort_array *array;
+    atomic_int lead; // of the translucent pixels over the opaque ones
+} Census;
+
+static void census_chunk(void *context, size_t chunk) {
+    Census *census = context;
+    Rgba colours[CONVERT_CHUNK];
+    size_t first = chunk * CONVERT_CHUNK;
+    size_t count = MIN(array_cells(census->array) - first, CONVERT_CHUNK);
+    array_read(census->array, first, count, colours);
+    int lead = 0;
+    for (size_t i = 0; i < count; i++)
+        lead += (colours[i].a != 0) - 2 * (colours[i].a == UINT16_MAX);
+    census->lead += lead;
 }
 
-enum { PERMUTE_CHUNK = 1 << 16, CONVERT_CHUNK = 1 << 11 };
+bool translucent_pixels_move(const pixsort_array *array, pixsort_translucent translucent) {
+    if (translucent != PIXSORT_TRANSLUCENT_AUTO) return translucent == PIXSORT_TRANSLUCENT_MOVE;
+    if (array->channels % 2 && !array->palette) return false;
+    Census census = {array, 0};
+    parallel_for(divide_up(array_cells(array), CONVERT_CHUNK), census_chunk, &census);
+    return census.lead > 0;
+}
 
 typedef struct {
     const Image *from;

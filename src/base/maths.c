@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+// Rounding to a double, twice, leaves the guess right or one too large.
 uint32_t integer_sqrt(uint64_t value) {
-    uint64_t root = 0;
-    for (uint64_t bit = 1ULL << (63 - __builtin_clzll(value | 1)) / 2; bit; bit /= 2)
-        if ((root + bit) * (root + bit) <= value) root += bit;
-    return (uint32_t)root;
+    uint64_t root = (uint64_t)sqrt((double)value);
+    if (root > UINT32_MAX) return UINT32_MAX;
+    return (uint32_t)(root - (root * root > value));
 }
 
 uint32_t integer_cbrt(uint64_t value) {

@@ -15,32 +15,36 @@ typedef struct {
 
 static void find_band(void *context, size_t band) {
     Finding *work = context;
-    const Grid *grid = &work->keys->grid;
+    const Grid grid = work->keys->grid;
     const Arrangement from = work->arrangement;
-    const Grid coarse = grid_halved(grid, from.level);
+    const Grid coarse = grid_halved(&grid, from.level);
     const int32_t within = (1 << from.level) - 1;
-    for (int32_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
-        const uint32_t *keys = work->keys->keys + grid_cell(grid, 0, y);
+    atomic_uchar *taken = work->taken;
+    bool broken = false;
+    for (int32_t y = band_start(&grid, band); y < band_start(&grid, band + 1); y++) {
+        const uint32_t *keys = work->keys->keys + grid_cell(&grid, 0, y);
         size_t row = grid_cell(&coarse, 0, y >> from.level);
-        uint32_t index = (uint32_t)y * (uint32_t)grid->width;
-        for (int32_t x = 0; x < grid->width; x++, index++) {
+        uint32_t width = (uint32_t)grid.width, first = (uint32_t)y * width;
+        uint32_t *origins = work->origins + first;
+        for (int32_t x = 0; x < grid.width; x++) {
             int32_t from_x = x, from_y = y;
             if (from.places) {
                 uint32_t place = from.places[row + (size_t)(x >> from.level)];
                 from_x = place_x(place) << from.level | (x & within);
                 from_y = place_y(place) << from.level | (y & within);
             }
-            bool inside = from_x < grid->width && from_y < grid->height;
-            uint32_t origin =
-                inside ? (uint32_t)from_y * (uint32_t)grid->width + (uint32_t)from_x : 0;
-            if (from.sources) origin = from.sources[origin];
-            if (!inside || (origin != index && !(keys[x] & KEY_MOVABLE))) work->broken = true;
-            work->origins[index] = origin;
+            bool inside = from_x < grid.width && from_y < grid.height;
+            origins[x] = inside ? (uint32_t)from_y * width + (uint32_t)from_x : 0;
+            broken |= !inside;
         }
-        // In a loop of their own, these scattered writes overlap one another.
-        for (index -= (uint32_t)grid->width; index < (y + 1U) * (uint32_t)grid->width; index++)
-            atomic_store_explicit(work->taken + work->origins[index], 1, memory_order_relaxed);
+        // In loops of their own, the scattered reads and writes overlap one another.
+        for (uint32_t x = 0; from.sources && x < width; x++) origins[x] = from.sources[origins[x]];
+        for (uint32_t x = 0; x < width; x++) {
+            broken |= origins[x] != first + x && !(keys[x] & KEY_MOVABLE);
+            atomic_store_explicit(taken + origins[x], 1, memory_order_relaxed);
+        }
     }
+    if (broken) work->broken = true;
 }
 
 // There are as many origins as pixels, so if each is taken, none is taken twice.

@@ -37,22 +37,34 @@ void opacity_lut_fill(const Keys *keys, uint32_t *lut) {
     }
 }
 
-static bool opacity_is_sparse(const Keys *keys) {
-    const Grid *grid = &keys->grid;
-    uint64_t pixels = (uint64_t)grid->width * (uint64_t)grid->height, paired = 0;
-    if (keys->movable == pixels) return false;
-    if (2ULL * keys->movable < pixels) return true;
-    // Tries each pixel with one typical near partner: a few cells off, and on no lattice of holes.
+typedef struct {
+    const Keys *keys;
+    _Atomic uint32_t paired;
+} Pairs;
+
+// Tries each pixel with one typical near partner: a few cells off, and on no lattice of holes.
+static void pair_band(void *context, size_t band) {
     enum { FLIP_X = 6, FLIP_Y = 5 };
-    for (int32_t y = 0; y < grid->height; y++) {
-        const uint32_t *row = keys->keys + grid_cell(grid, 0, y);
+    Pairs *work = context;
+    const Grid *grid = &work->keys->grid;
+    uint32_t paired = 0;
+    for (int32_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
+        const uint32_t *row = work->keys->keys + grid_cell(grid, 0, y);
         const uint32_t *other =
-            keys->keys + grid_cell(grid, 0, (y ^ FLIP_Y) < grid->height ? y ^ FLIP_Y : y);
+            work->keys->keys + grid_cell(grid, 0, (y ^ FLIP_Y) < grid->height ? y ^ FLIP_Y : y);
         for (int32_t x = 0; x < grid->width; x++)
             paired +=
                 (row[x] & other[(x ^ FLIP_X) < grid->width ? x ^ FLIP_X : x] & KEY_MOVABLE) != 0;
     }
-    return 5 * paired < 4ULL * keys->movable; // a fifth of the offers would be wasted
+    work->paired += paired;
+}
+
+static bool opacity_is_sparse(const Keys *keys) {
+    if (keys->movable == grid_pixels(&keys->grid)) return false;
+    if (2 * keys->movable < grid_pixels(&keys->grid)) return true;
+    Pairs work = {keys, 0};
+    parallel_for(band_count(&keys->grid), pair_band, &work);
+    return 5ULL * work.paired < 4ULL * keys->movable; // a fifth of the offers would be wasted
 }
 
 uint32_t opacity_sample(const Keys *keys, Item *sample, uint32_t most) {
@@ -61,9 +73,14 @@ uint32_t opacity_sample(const Keys *keys, Item *sample, uint32_t most) {
     // A step that shared a large factor with the width would keep to a few columns.
     enum { MOST_SHARED = 15 };
     while (integer_gcd(step, (uint32_t)grid->width) > MOST_SHARED) step += 2;
+    bool all_move = keys->movable == grid_pixels(grid);
     for (int32_t y = 0; y < grid->height; y++) {
         const uint32_t *row = keys->keys + grid_cell(grid, 0, y);
         for (int32_t x = 0; x < grid->width; x++) {
+            // So many cells cannot hold the next sample.
+            int32_t run = MIN((int32_t)skip, grid->width - 1 - x);
+            skip -= all_move ? (uint32_t)run : count_movable(row + x, run);
+            x += run;
             if (!(row[x] & KEY_MOVABLE) || skip--) continue;
             sample[count++] = (Item){row[x], place_at(x, y)};
             skip = step - 1;
