@@ -70,8 +70,8 @@ static inline int32_t root_of(const ColourTables *tables, bool is_lab, uint32_t 
 // Each step has a loop of its own, in which the work on many colours overlaps.
 static inline void convert(const ColourTables *tables, bool is_lab, const Rgba *colours,
                            size_t count, Coordinates *to) {
-    const int32_t(*matrix)[3] = is_lab ? TO_XYZ : TO_LMS,
-          root_unit = (1 << ROOT_BITS) / COLOUR_UNIT;
+    const int32_t(*matrix)[3] = is_lab ? TO_XYZ : TO_LMS;
+    const int32_t root_unit = (1 << ROOT_BITS) / COLOUR_UNIT;
     for (size_t i = 0; i < count; i++) {
         int64_t light[3] = {light_of(tables, colours[i].r), light_of(tables, colours[i].g),
                             light_of(tables, colours[i].b)};

@@ -177,6 +177,7 @@ static bool is_movable(const Keys *keys, int32_t x, int32_t y) {
 }
 
 enum { MOST_AREA = 1 << 2 * MAX_DEPTH };
+_Static_assert(MAX_DEPTH <= 4, "even_bits takes four");
 
 // Bits 0, 2, 4 and 6, side by side.
 static inline int32_t even_bits(int32_t z) {
@@ -184,8 +185,7 @@ static inline int32_t even_bits(int32_t z) {
 }
 
 // Orders a block's pixels by a k-d split, which halves its height and its width in turn. So each
-// part is a stretch of the Z-order curve, where position z has `before[z]` movable places before
-// it.
+// part is a stretch of the Z-order curve, on which `before[z]` movable places precede z.
 static const Item *split_block(const Assignment *work, ItemList share, const uint16_t *before) {
     uint8_t shifts[MOST_AREA]; // by which the part at each position is in order
     uint32_t depth = work->blocks->depth, area = 1U << 2 * depth;
@@ -212,13 +212,12 @@ static void fill_block(void *context, uint32_t cell, ItemList share) {
     const Assignment *work = context;
     const Grid grid = work->keys->grid, *coarse = &work->blocks->grid;
     int32_t side = 1 << work->blocks->depth, at = (int32_t)(cell - grid_cell(coarse, 0, 0));
+    int32_t top = at / coarse->stride * side, left = at % coarse->stride * side;
     // Where a slope falls, the curve starts from the far side.
-    int32_t top =
-        at / coarse->stride * side + (work->slopes && work->slopes[0].falls ? side - 1 : 0);
-    int32_t left =
-        at % coarse->stride * side + (work->slopes && work->slopes[1].falls ? side - 1 : 0);
+    if (work->slopes && work->slopes[0].falls) top += side - 1;
+    if (work->slopes && work->slopes[1].falls) left += side - 1;
     bool full = share.count == (uint32_t)(side * side);
-    uint32_t places[MOST_AREA];
+    uint32_t places[MOST_AREA] = {0};
     uint16_t before[MOST_AREA + 1] = {0};
     for (int32_t z = 0; z < side * side; z++)
         places[z] = place_at(left ^ even_bits(z), top ^ even_bits(z >> 1));
