@@ -8,19 +8,15 @@ enum { MAX_REPEATS = 99 };
 // The command line. The fields are the options of the same names.
 typedef struct {
     const char *cases, *program, *tune;
-    const char *against, *baseline; // optional
-    bool has_device, quick;
-    uint32_t device, noise, radius, iters, efforts, repeats, shrink, clips;
+    const char *against, *baseline, *device; // optional
+    bool quick;
+    uint32_t noise, radius, iters, efforts, repeats, shrink, clips;
     char *const *files; // ending in NULL
     size_t file_count;
 } Request;
 
-static inline pixsort_settings request_settings(const Request *request) {
-    return (pixsort_settings){.size = sizeof(pixsort_settings),
-                              .device =
-                                  request->has_device ? PIXSORT_DEVICE_INDEX : PIXSORT_DEVICE_ANY,
-                              .device_index = request->device};
-}
+// Its device is PIXSORT_DEVICE_ANY if the request has none, or names none that there can be.
+pixsort_settings request_settings(const Request *request);
 
 // Each prints the table of one line of the usage.
 bool kernels_print(const Request *request, Error *error);
@@ -81,6 +77,9 @@ bool inputs_noise(uint32_t width, uint32_t height, uint64_t seed, Image *image, 
 
 // Noise inside the largest ellipse, and transparent outside it.
 bool inputs_disc(uint32_t width, uint32_t height, Image *image, Error *error);
+
+// The same outline, of an 8-bit RGB image, or of white if that is NULL.
+bool inputs_cut_out(const Image *rgb, uint32_t width, uint32_t height, Image *image, Error *error);
 
 // Grey, from black in the first column to white in column `end` and past it.
 bool inputs_ramp(uint32_t width, uint32_t height, uint32_t end, Image *image, Error *error);

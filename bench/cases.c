@@ -15,7 +15,27 @@
 // clang-format off
 const Case CASES[] = {
     // name                versus   figures
-    {"megapixel",          ON_CPU,  0,       PHOTOS | NOISE, 1224, 816, .options = ""},
+    {"megapixel",          ON_CPU,  0,       PHOTOS | NOISE, 1231, 813, .options = ""},
+    {"megapixels-3",       ON_CPU,  0,       PHOTOS, 2131, 1409, .options = ""},
+    {"megapixels-12",      0,       0,       PHOTOS, 4243, 2829, .options = ""},
+    {"cores",              0,       0,       FIRST_PHOTO, 4243, 2829, "", .measure = CORES},
+    {"thumbnail",          ON_CPU,  0,       PHOTOS, 64, 64, .options = ""},
+    {"steer-cut-out",      ON_CPU,  0,       PHOTOS, 1231, 813, "", .outline = CUT_OUT},
+    {"steer-mask",         ON_CPU,  0,       PHOTOS, 1231, 813, "", .outline = MASKED},
+    {"steer-guide",        ON_CPU,  0,       PHOTOS, 1231, 813, "", .target = TARGET_ALIKE, .guides = true},
+    {"steer-clean",        ON_CPU,  0,       PHOTOS, 1231, 813, .options = "--finish clean"},
+    {"steer-target",       ON_CPU,  0,       PHOTOS, 1231, 813, "", .target = TARGET_ALIKE},
+    {"mode-best",          0,       0,       FIRST_PHOTO, 331, 213, .options = BEST},
+    {"mode-range",         0,       0,       FIRST_PHOTO, 641, 427, .options = "--radius 30:2"},
+    {"mode-wrap",          0,       0,       FIRST_PHOTO, 641, 427, .options = "--edges wrap"},
+    {"mode-reach",         0,       0,       FIRST_PHOTO, 641, 427, .options = "--reach 30"},
+    {"mode-fade",          0,       0,       FIRST_PHOTO, 641, 427, "", .fade = FADE_RAMP},
+    {"mode-box",           0,       0,       FIRST_PHOTO, 641, 427, "--kernel box", .radius = 3, .iters = 200},
+    {"mode-disc-wrap",     0,       0,       FIRST_PHOTO, 641, 427, "--edges wrap", .radius = 3, .iters = 200},
+    {"mode-disc-reach",    0,       0,       FIRST_PHOTO, 641, 427, "--reach 30", .radius = 3, .iters = 200},
+    {"mode-dither",        0,       0,       FIRST_PHOTO, 641, 427, "--dither", .target = TARGET_ALIKE},
+    {"mode-proximity",     0,       0,       FIRST_PHOTO, 641, 427, "--proximity 50", .target = TARGET_ALIKE},
+    {"mode-target-reach",  0,       0,       FIRST_PHOTO, 641, 427, "--reach 30", .target = TARGET_ALIKE},
     {"radius-3",           ON_CPU,  0,       PHOTOS | NOISE, 640, 427, RADIUS(3, 1000)},
     {"radius-7",           ON_CPU,  0,       PHOTOS | NOISE, 640, 427, RADIUS(7, 100)},
     {"radius-12",          ON_CPU,  0,       PHOTOS | NOISE, 640, 427, RADIUS(12, 100)},
@@ -108,6 +128,7 @@ void cases_print(void) {
         printf("%-16s %-6s %-8s %-10s %s%s", test->name, devices[test->versus],
                devices[test->figures], size, test->sources == ALLRGB ? "--allrgb " : "",
                test->options);
+        if (test->outline) printf(test->outline == MASKED ? "--mask" : "a cut-out");
         if (test->radius) printf("--radius %u --iters %u", test->radius, test->iters);
         printf("%s%s\n",
                test->guides   ? " --guide"
@@ -141,8 +162,15 @@ static bool make_input(const Subject *subject, uint32_t index, Image *image, Err
         return inputs_noise(width + index % SIDE - SIDE / 2, height + index / SIDE - SIDE / 2,
                             index, image, error);
     default:
-        return inputs_photograph(subject->photograph, width, height, image, error);
+        break;
     }
+    if (subject->test->outline != CUT_OUT)
+        return inputs_photograph(subject->photograph, width, height, image, error);
+    Image whole = {0};
+    bool ok = inputs_photograph(subject->photograph, width, height, &whole, error) &&
+              inputs_cut_out(&whole, whole.width, whole.height, image, error);
+    image_free(&whole);
+    return ok;
 }
 
 // Each is another quarter of the photograph.
@@ -208,18 +236,30 @@ static bool write_fade(const Stage *stage, Error *error) {
     return ok;
 }
 
+static bool write_mask(const Stage *stage, Error *error) {
+    Image image = {0};
+    bool ok = inputs_cut_out(NULL, stage->subject.width, stage->subject.height, &image, error) &&
+              inputs_save_png(&image, stage->mask, error);
+    image_free(&image);
+    return ok;
+}
+
 bool stage_create(const char *program, const Subject *subject, Path folder, Stage *stage,
                   Error *error) {
-    *stage =
-        (Stage){*subject, folder, .output = path_in(&folder, "out/0.png"),
-                .target = path_in(&folder, "target.png"), .fade = path_in(&folder, "fade.png")};
+    *stage = (Stage){*subject,
+                     folder,
+                     .output = path_in(&folder, "out/0.png"),
+                     .target = path_in(&folder, "target.png"),
+                     .fade = path_in(&folder, "fade.png"),
+                     .mask = path_in(&folder, "mask.png")};
     stage->input = nth_input(stage, 0);
     Path outputs = path_in(&folder, "out");
     if (mkdir(folder.text, S_IRWXU) || mkdir(outputs.text, S_IRWXU))
         return FAIL(error, "cannot make %s: %s", outputs.text, strerror(errno));
     return write_inputs(program, stage, error) &&
            (!subject->test->target || write_target(stage, error)) &&
-           (!subject->test->fade || write_fade(stage, error));
+           (!subject->test->fade || write_fade(stage, error)) &&
+           (subject->test->outline != MASKED || write_mask(stage, error));
 }
 
 void stage_arguments(const Stage *stage, Words *words) {
@@ -235,6 +275,8 @@ void stage_arguments(const Stage *stage, Words *words) {
     if (test->target && !subject->is_default)
         words_add(words, "--%s=%s", test->guides ? "guide" : "target", stage->target.text);
     if (test->fade && !subject->is_default) words_add(words, "--fade=%s", stage->fade.text);
+    if (test->outline == MASKED) words_add(words, "--mask=%s", stage->mask.text);
+    if (subject->is_alone) words_add(words, "--threads=1");
     if (test->radius) {
         words_add(words, "--radius=%u", test->radius);
         words_add(words, "--iters=%u", test->iters);

@@ -24,6 +24,9 @@ typedef enum { NO_TARGET, TARGET_ALIKE, TARGET_AS_GIVEN } Target;
 // From black on the left to white on the right, or to white after a sixteenth of the width.
 typedef enum { NO_FADE, FADE_RAMP, FADE_MOSTLY_WHITE } Fade;
 
+// An ellipse, outside which the photograph is transparent, or held by a mask.
+typedef enum { NO_OUTLINE, CUT_OUT, MASKED } Outline;
+
 typedef enum {
     PLAIN,
     COLD,     // the kernel cache is empty for each run
@@ -31,6 +34,7 @@ typedef enum {
     GROWTH,   // the time is set beside that of a square of `base`
     MEMORY,   // likewise the peak memory
     ADDED,    // the time is set beside that of the default sort, with no options or other picture
+    CORES,    // the time is set beside that of one thread
     COPYING,  // the time is set beside that of --iters 0
     OPTIMUM,  // the result is set beside the best assignment
     FRAME_RATE, // it travels for MANY_FRAMES, and is set beside the same with FEW_FRAMES
@@ -49,6 +53,7 @@ typedef struct {
     bool guides; // the target is given as a guide
     bool sheet;  // the inputs are many JPEGs of the size, cut from the photograph
     Fade fade;
+    Outline outline;
     Measure measure;
     uint32_t base;
 } Case;
@@ -68,6 +73,7 @@ typedef struct {
     const char *photograph, *target; // files, where the case uses them
     uint32_t width, height;          // 0 for the photograph's own
     bool is_default;                 // the case's options and fade are left out
+    bool is_alone;                   // it has one thread
     uint32_t frames;                 // of travel, recorded as Y4M to the null device; or 0
 } Subject;
 
@@ -75,7 +81,7 @@ typedef struct {
     Subject subject; // with its size filled in
     Path folder;
     Path input, output; // the first of each, if there are many
-    Path target, fade;
+    Path target, fade, mask;
 } Stage;
 
 // Writes the inputs in a new folder of that name. `program` is a pixsort, to make all colours.

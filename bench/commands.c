@@ -8,11 +8,6 @@
 
 enum { LEAST_SIDE = 8, DPQ_PIXELS = 256 * 256, PROGRAMS = 2 };
 
-typedef struct {
-    uint32_t index;
-    bool is_gpu;
-} Device;
-
 // Each repeat's figures.
 typedef struct {
     double sort_seconds[MAX_REPEATS], whole_seconds[MAX_REPEATS], peak_bytes[MAX_REPEATS];
@@ -32,7 +27,7 @@ typedef struct {
 // One input of one case, for --program and --against.
 typedef struct {
     const Request *request;
-    Device device;
+    bool on_gpu;
     const Case *test;
     Path folder;
     Stage own, base; // the latter is what the case sets beside its own, or zeroed
@@ -63,8 +58,9 @@ static bool run_once(const Comparison *work, size_t program, const Stage *stage,
     Words words = {0};
     words_add(&words, "%s", program ? work->request->against : work->request->program);
     stage_arguments(stage, &words);
-    // A copy would open a device that was named, and so flatter what is set beside it.
-    if (measure != COPYING) words_add(&words, "--device=%u", work->device.index);
+    // In 1.1.0 a copy opens a device that is named, which would flatter what is set beside it.
+    if (work->request->device && measure != COPYING)
+        words_add(&words, "--device=%s", work->request->device);
     Process process;
     if (!process_run(&words, own_cache ? cache.text : NULL, &process, error)) return false;
     samples->sort_seconds[repeat] = process_field(&process, "sort_seconds");
@@ -104,8 +100,10 @@ static bool run_rounds(Comparison *work, Subject subject, Error *error) {
     Subject base = subject;
     if (work->test->base) base.width = base.height = shrunk(work->request, work->test->base);
     base.is_default = measure == ADDED || measure == COPYING;
+    base.is_alone = measure == CORES;
     if (measure == FRAME_RATE) base.frames = FEW_FRAMES, subject.frames = MANY_FRAMES;
-    bool has_base = work->test->base || base.is_default || base.frames || measure == NEW_SIZE;
+    bool has_base =
+        work->test->base || base.is_default || base.is_alone || base.frames || measure == NEW_SIZE;
     bool ok = (!has_base ||
                stage_create(program, &base, path_in(&work->folder, "base"), &work->base, error)) &&
               stage_create(program, &subject, path_in(&work->folder, "own"), &work->own, error);
@@ -158,6 +156,11 @@ static void print_outcome(const Comparison *work, const char *label, const Outco
                own.sort_seconds / base.sort_seconds, base.sort_seconds,
                own.whole_seconds / base.whole_seconds);
         break;
+    case CORES:
+        printf("  %.2f times as fast as one thread's %.4f s of sorting; whole, %.2f times",
+               base.sort_seconds / own.sort_seconds, base.sort_seconds,
+               base.whole_seconds / own.whole_seconds);
+        break;
     case COPYING:
         printf("  %.2f times a copy's %.3f s; %.1f bytes a pixel in all",
                own.whole_seconds / base.whole_seconds, base.whole_seconds, own.peak_bytes / pixels);
@@ -198,8 +201,7 @@ static bool print_baseline(const Comparison *work, Error *error) {
     Outcome outcome = {0};
     double seconds = 0;
     if (!baseline_run(work->request->baseline, work->own.input, work->own.output,
-                      work->test->radius, work->test->iters, work->device.is_gpu, &seconds,
-                      error) ||
+                      work->test->radius, work->test->iters, work->on_gpu, &seconds, error) ||
         !score_output(&work->own, &outcome, error))
         return false;
     for (size_t i = 0; i < MAX_REPEATS; i++) outcome.own.sort_seconds[i] = seconds;
@@ -213,13 +215,13 @@ static const char *source_name(const Subject *subject) {
     return subject->source & (ALL_COLOURS | ALLRGB) ? "all colours" : "noise";
 }
 
-static bool print_comparison(const Request *request, Device device, Subject subject, Error *error) {
+static bool print_comparison(const Request *request, bool on_gpu, Subject subject, Error *error) {
     const Case *test = subject.test;
     subject.width = shrunk(request, test->width);
     subject.height = shrunk(request, test->height);
     if (test->target && subject.source != NOISE)
         subject.target = request->files[test->target == TARGET_ALIKE ? request->file_count - 1 : 0];
-    Comparison work = {request, device, .test = test};
+    Comparison work = {request, on_gpu, .test = test};
     if (!scratch_open(&work.folder, error)) return false;
     bool ok = run_rounds(&work, subject, error);
     if (ok) {
@@ -235,39 +237,49 @@ static bool print_comparison(const Request *request, Device device, Subject subj
     return ok;
 }
 
-static bool print_case(const Request *request, Device device, const Case *test, Error *error) {
+static bool print_case(const Request *request, bool on_gpu, const Case *test, Error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < request->file_count; i++)
         if (test->sources & (i ? OTHER_PHOTOS : FIRST_PHOTO))
-            ok = print_comparison(request, device,
+            ok = print_comparison(request, on_gpu,
                                   (Subject){test, PHOTOS, .photograph = request->files[i]}, error);
     Source made = test->sources & ~(unsigned)PHOTOS;
     return ok &&
-           (!made || print_comparison(request, device, (Subject){test, .source = made}, error));
+           (!made || print_comparison(request, on_gpu, (Subject){test, .source = made}, error));
+}
+
+pixsort_settings request_settings(const Request *request) {
+    static const char *const words[] = {[PIXSORT_DEVICE_GPU] = "gpu",
+                                        [PIXSORT_DEVICE_CPU] = "cpu",
+                                        [PIXSORT_DEVICE_BUILTIN] = "builtin",
+                                        [PIXSORT_DEVICE_OPENCL] = "opencl"};
+    pixsort_settings settings = {.size = sizeof settings};
+    if (!request->device) return settings;
+    char *end = NULL;
+    settings.device_index = (uint32_t)strtoul(request->device, &end, 10);
+    if (end != request->device && !*end) settings.device = PIXSORT_DEVICE_INDEX;
+    for (uint32_t i = 0; i < COUNT_OF(words); i++)
+        if (words[i] && strcmp(request->device, words[i]) == 0) settings.device = i;
+    return settings;
 }
 
 // The program lists them, since a runtime loaded here would keep a GPU awake, and would count in
 // the peak memory of each child.
-static bool choose_device(const Request *request, Device *device, Error *error) {
+static bool find_kind(const Request *request, bool *on_gpu, Error *error) {
     Words words = {0};
     words_add(&words, "%s", request->program);
     words_add(&words, "--list-devices");
     Process process;
     if (!process_run(&words, NULL, &process, error)) return false;
-    const char *chosen = NULL;
-    char *rest = NULL;
-    uint32_t index = 0;
-    for (char *line = strtok_r(process.output, "\n", &rest); line;
-         line = strtok_r(NULL, "\n", &rest), index++) {
-        bool gpu = strstr(line, ": gpu, ");
-        if (request->has_device ? index != request->device : chosen && (device->is_gpu || !gpu))
-            continue;
-        chosen = line;
-        device->index = index;
-        device->is_gpu = gpu;
-    }
-    if (!chosen) return FAIL(error, "there is no such device; see pixsort --list-devices");
-    printf("device %s\n", chosen);
+    printf("devices:\n%s", process.output);
+    pixsort_settings wanted = request_settings(request);
+    *on_gpu = wanted.device != PIXSORT_DEVICE_CPU && wanted.device != PIXSORT_DEVICE_BUILTIN &&
+              strstr(process.output, ": gpu, ");
+    if (wanted.device != PIXSORT_DEVICE_INDEX) return true;
+    char *rest = NULL, *line = strtok_r(process.output, "\n", &rest);
+    for (uint32_t i = 0; line && i < wanted.device_index; i++) line = strtok_r(NULL, "\n", &rest);
+    if (!line) return FAIL(error, "there is no such device; see pixsort --list-devices");
+    *on_gpu = strstr(line, ": gpu, ");
     return true;
 }
 
@@ -304,7 +316,7 @@ static bool check_photographs(const Request *request, Error *error) {
     return true;
 }
 
-static bool print_cases(const Request *request, Device device, const bool *chosen, Error *error) {
+static bool print_cases(const Request *request, bool on_gpu, const bool *chosen, Error *error) {
     printf("this: %s\n", request->program);
     if (request->against) printf("other: %s\n", request->against);
     printf("medians of %u; a ratio is the other's time over this one's, else this over the other\n"
@@ -313,28 +325,28 @@ static bool print_cases(const Request *request, Device device, const bool *chose
     (void)fflush(stdout);
     bool ok = true;
     for (size_t i = 0; ok && i < CASE_COUNT; i++)
-        ok = !chosen[i] || print_case(request, device, &CASES[i], error);
+        ok = !chosen[i] || print_case(request, on_gpu, &CASES[i], error);
     return ok;
 }
 
 bool commands_print(const Request *request, Error *error) {
-    Device device = {0};
+    bool on_gpu = false;
     bool *chosen = allocate(CASE_COUNT, sizeof *chosen, error);
-    bool ok = chosen && choose_device(request, &device, error) &&
-              choose_cases(request, device.is_gpu, chosen, error) &&
-              check_photographs(request, error) && print_cases(request, device, chosen, error);
+    bool ok = chosen && find_kind(request, &on_gpu, error) &&
+              choose_cases(request, on_gpu, chosen, error) && check_photographs(request, error) &&
+              print_cases(request, on_gpu, chosen, error);
     free(chosen);
     return ok;
 }
 
 // The time is the least of the repeats.
-static bool print_table(const Request *request, Device device, const char *path, const char *name,
+static bool print_table(const Request *request, const char *path, const char *name,
                         const Path *folder, Error *error) {
     Words words = {0};
     words_add(&words, "%s", request->program);
     words_add(&words, "%s", path);
     words_add(&words, "%s/grid.npy", folder->text);
-    words_add(&words, "--device=%u", device.index);
+    if (request->device) words_add(&words, "--device=%s", request->device);
     words_split(&words, "--json --quiet");
     Process process;
     double seconds = INFINITY;
@@ -354,18 +366,17 @@ bool vectors_print(const Request *request, Error *error) {
     static const struct {
         uint32_t items, channels;
     } made[] = {{1024, 784}, {10000, 50}, {65536, 12}, {1000000, 14}};
-    Device device = {0};
     Path folder;
-    if (!choose_device(request, &device, error) || !scratch_open(&folder, error)) return false;
+    if (!scratch_open(&folder, error)) return false;
     printf("    items channels   passes   sort s   distance\n");
     bool ok = true;
     for (char *const *file = request->files; ok && *file; file++)
-        ok = print_table(request, device, *file, *file, &folder, error);
+        ok = print_table(request, *file, *file, &folder, error);
     Path noise = path_in(&folder, "noise.npy");
     for (size_t i = 0; ok && !request->file_count && i < COUNT_OF(made); i++) {
         size_t items = divide_up(made[i].items, (uint64_t)request->shrink * request->shrink);
         ok = inputs_save_table(items, made[i].channels, noise, error) &&
-             print_table(request, device, noise.text, "noise", &folder, error);
+             print_table(request, noise.text, "noise", &folder, error);
     }
     scratch_close(&folder);
     return ok;

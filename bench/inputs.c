@@ -43,6 +43,14 @@ bool inputs_disc(uint32_t width, uint32_t height, Image *image, Error *error) {
     return true;
 }
 
+bool inputs_cut_out(const Image *rgb, uint32_t width, uint32_t height, Image *image, Error *error) {
+    static const uint8_t white[] = {UINT8_MAX, UINT8_MAX, UINT8_MAX};
+    if (!inputs_disc(width, height, image, error)) return false;
+    for (size_t i = 0; i < image_pixels(image); i++)
+        memcpy(image->samples + 4 * i, rgb ? rgb->samples + 3 * i : white, 3);
+    return true;
+}
+
 bool inputs_ramp(uint32_t width, uint32_t height, uint32_t end, Image *image, Error *error) {
     *image = (Image){.width = width, .height = height, .colour = COLOUR_GREY, .depth = 8};
     if (!image_allocate(image, error)) return false;

@@ -202,7 +202,7 @@ static bool print_fixed(const Bench *bench, const DeviceInfo *device, Error *err
     bool ok = print_row(bench, request_settings(bench->request), &options, "auto auto", error);
     for (pixsort_subgroups backend = PIXSORT_SUBGROUPS_EMULATED; backend <= PIXSORT_SUBGROUPS_OFF;
          backend++) {
-        if (bench->request->quick ||
+        if (bench->request->quick || device->ops != &opencl_ops ||
             (backend == PIXSORT_SUBGROUPS_KHR && !device->has_khr_subgroups) ||
             (backend == PIXSORT_SUBGROUPS_PTX && !device->has_ptx))
             continue;

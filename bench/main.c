@@ -14,7 +14,7 @@ static const char USAGE[] =
     "       pixsort-bench --vectors [TABLE...]            items of many channels\n"
     "       pixsort-bench --score IMAGE...                distances and DPQ16 of sorted images\n"
     "\n"
-    "  --device INDEX  as pixsort --list-devices numbers them\n"
+    "  --device D      as pixsort takes it; with cpu, an older release uses OpenCL\n"
     "  --baseline CMD  also time CMD IN.png OUT.png R N cpu|gpu, by the sort_seconds it prints\n"
     "Kernels:\n"
     "  --noise SIDE    sort noise of this size (with no IMAGE: 4096 on a GPU, else 512)\n"
@@ -61,7 +61,7 @@ static unsigned parse(Request *request, int argc, char **argv) {
         {"score", SCORES, .suits = SCORES},
         {"list", LIST, .suits = LIST},
         {"help", HELP, .suits = HELP},
-        {"device", 0, ANY, .number = &request->device, .given = &request->has_device},
+        {"device", 0, ANY, .text = &request->device},
         {"baseline", 0, KERNELS | COMMANDS, .text = &request->baseline},
         {"noise", 0, KERNELS, .number = &request->noise},
         {"radius", 0, KERNELS, .number = &request->radius},
@@ -89,6 +89,7 @@ static unsigned parse(Request *request, int argc, char **argv) {
 }
 
 static bool is_valid(const Request *request, unsigned chosen) {
+    if (request->device && request_settings(request).device == PIXSORT_DEVICE_ANY) return false;
     if (chosen == KERNELS)
         return request->file_count <= 1 && request->radius &&
                request->radius <= PIXSORT_MAX_RADIUS && kernels_can_tune(request->tune);

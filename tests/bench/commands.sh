@@ -32,9 +32,9 @@ compare() {
 }
 
 test_programs_take_turns_after_filling_the_cache() {
-    compare --cases fixed-512
+    compare --cases fixed-512 --device cpu
     equal "$(<log)" "$(echo new 32x32 none && printf '%s 32x32 known\n' old new old new old)"
-    says '^--radius=3 --iters=1000 .*--device=1$' options
+    says '^--radius=3 --iters=1000 .*--device=cpu$' options
     says '^ +this +0\.5000 ' stdout
     says '^ +other +2\.0000 ' stdout
     says '^ +ratio +4\.0000 .* 1\.0000 +1\.0000 +1\.0000$' stdout
@@ -50,6 +50,16 @@ test_a_new_size_is_new_every_time() {
     equal "$(sed -n 's/^new //p' log | paste -sd ,)" \
         "40x26 none,40x26 known,41x26 other,40x26 known,42x26 other"
     says "times a known size's" stdout
+}
+
+test_cores_are_set_beside_one_thread() {
+    exits 0 "$BENCH" --cases cores --shrink 100 --repeats 1 in.png
+    says "times as fast as one thread's" stdout
+}
+
+test_a_cut_out_and_a_mask_each_change_the_result() {
+    exits 0 "$BENCH" --cases megapixel,steer-cut-out,steer-mask --shrink 30 --repeats 1 in.png
+    equal "$(awk '$1 == "this" { print $5 }' stdout | sort -u | wc -l)" 4
 }
 
 test_travel_is_set_beside_a_short_one() {
@@ -101,6 +111,7 @@ test_a_fault_in_the_request_is_named_before_any_run() {
     says "missing.png"
     exits 1 "$BENCH" --program ./new --cases noise-64 --device 2
     says "no such device"
+    exits 2 "$BENCH" --program ./new --cases noise-64 --device nonesuch
     exits 2 "$BENCH" --program ./new --cases noise-64 --repeats 0
     exits 2 "$BENCH" --program ./new --cases noise-64 --radius 3
     absent log

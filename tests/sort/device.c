@@ -21,6 +21,14 @@ Sorter *device_open(pixsort_settings options) {
     return sorter;
 }
 
+Sorter *device_open_builtin(void) {
+    Error error;
+    Sorter *sorter = sorter_open(&(pixsort_settings){.device = PIXSORT_DEVICE_BUILTIN}, &error);
+    SUCCEED(sorter);
+    printf("%s\n", sorter->device.name);
+    return sorter;
+}
+
 void device_need_backend(pixsort_subgroups backend) {
     Sorter *sorter = device_open((pixsort_settings){0});
     const DeviceInfo *device = &sorter->device;

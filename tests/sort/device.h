@@ -13,6 +13,7 @@ bool small_run(void);
 
 // Fills in the choice of device.
 Sorter *device_open(pixsort_settings options);
+Sorter *device_open_builtin(void);
 
 // Ends the process, as skipped or failed, unless the device has this back end.
 void device_need_backend(pixsort_subgroups backend);

@@ -42,6 +42,18 @@ foreach shape : ['vector', 'scalar']
     suite: ['device', shape] + (shape == 'scalar' ? ['slow'] : []))
 endforeach
 
+if has_builtin
+  # The quick run has the widest instruction set that the processor does.
+  foreach level : ['widest', 'baseline']
+    on_builtin = {'timeout': 600, 'suite': ['builtin'] + (level == 'widest' ? [] : ['slow']),
+      'env': {'PIXSORT_TEST_DEVICE': 'builtin', 'PIXSORT_CPU': level}}
+    test('exact-builtin-' + level, exact, args: 'builtin', kwargs: on_builtin)
+    test('vectors-builtin-' + level, vectors, args: 'vector_launches*', kwargs: on_builtin)
+  endforeach
+  test('queue', executable('test_queue', 'test_queue.c', dependencies: sort_test_support),
+    suite: 'builtin', timeout: 120)
+endif
+
 subgroup = executable('test_subgroup', 'test_subgroup.c', dependencies: sort_test_support)
 foreach backend : ['off', 'emulated', 'khr', 'ptx']
   test('subgroup-' + backend, subgroup, args: backend, kwargs: on_device,

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-typedef enum { VECTOR = 1, SCALAR = 2, EMULATED = 4, KHR = 8, PTX = 16 } ShapeBit;
+typedef enum { VECTOR = 1, SCALAR = 2, EMULATED = 4, KHR = 8, PTX = 16, BUILTIN = 32 } ShapeBit;
 enum { NATIVE = KHR | PTX, ALL = VECTOR | SCALAR | EMULATED | NATIVE };
 
 typedef struct {
@@ -25,6 +25,7 @@ static const Shape SHAPES[] = {
     {"emulated", EMULATED, PIXSORT_SUBGROUPS_EMULATED, DEVICE_GPU},
     {"khr", KHR, PIXSORT_SUBGROUPS_KHR, DEVICE_GPU},
     {"ptx", PTX, PIXSORT_SUBGROUPS_PTX, DEVICE_GPU},
+    {"builtin", BUILTIN, PIXSORT_SUBGROUPS_AUTO, DEVICE_CPU},
 };
 
 typedef enum { DISC, RINGS, BOXES, TARGET } Family;
@@ -33,7 +34,7 @@ typedef struct {
     unsigned shapes, small_shapes; // those that run it, in a whole run and in a small one
     Family family;
     uint32_t radius, tile;
-    uint32_t lines, columns, lanes; // zero: as tuned
+    uint32_t lines, columns, lanes, groups; // zero: as tuned
     bool wrap, reach, fade, proximity, dither, solo;
     bool sized; // built for one size, so it is run on one scene
 } Build;
@@ -125,13 +126,15 @@ static const Recipe PYRAMIDS[] = {{184, 176, PAINT_PHOTO, COVER_ALL, 1},
 
 typedef struct {
     const Shape *shape;
-    const Build *build;
+    Build build;
+    uint32_t turn;
     char name[120];
 } Case;
 
 static void retune(Tuning *tuning, const void *context) {
     const Build *build = context;
     tuning->solo_pixels = build->solo ? UINT32_MAX : 0;
+    if (build->groups) tuning->most_groups = build->groups;
     if (build->lines) tuning->mirror_lines = build->lines;
     if (build->columns) tuning->mirror_columns = build->columns;
     if (build->lanes) tuning->lanes = MIN(tuning->lanes, build->lanes);
@@ -219,16 +222,19 @@ static void compare_pyramid(Sorter *sorter, const Build *build, Recipe recipe, u
 
 static void matches_the_reference(void **state) {
     const Case *test = *state;
-    const Build *build = test->build;
-    Sorter *sorter = device_open(
-        (pixsort_settings){.subgroups = test->shape->backend,
-                           .tile = build->tile ? build->tile : PIXSORT_TILE_OFF,
-                           .build = build->sized ? PIXSORT_BUILD_SIZED : PIXSORT_BUILD_GENERAL});
+    const Build *build = &test->build;
+    bool builtin = test->shape->bit == BUILTIN;
+    Sorter *sorter =
+        builtin ? device_open_builtin()
+                : device_open((pixsort_settings){
+                      .subgroups = test->shape->backend,
+                      .tile = build->tile ? build->tile : PIXSORT_TILE_OFF,
+                      .build = build->sized ? PIXSORT_BUILD_SIZED : PIXSORT_BUILD_GENERAL});
     sorter->device.kind = test->shape->tuned_for;
     sorter->retune = retune;
     sorter->retune_context = build;
 
-    uint32_t turn = (uint32_t)(build - BUILDS) + test->shape->bit;
+    uint32_t turn = test->turn;
     bool mirrors =
         build->family == DISC && !build->wrap && !build->reach && !build->fade && !build->solo;
     unsigned kinds = 0, wanted = mirrors ? 1U << STEP_MIRROR : 0;
@@ -253,8 +259,8 @@ static void matches_the_reference(void **state) {
     if (build->family != TARGET && !build->reach && !builds_clean(build)) wanted |= 1U << STEP_FAR;
     if (build->family == BOXES && !builds_clean(build)) wanted |= 1U << STEP_POLISH;
     assert_int_equal(kinds & wanted, wanted);
-    assert_in_range(sorter->builds, 1,
-                    1 + (build->family == DISC)); // with mirror passes, and without
+    // A disc has a build with mirror passes, and one without.
+    if (!builtin) assert_in_range(sorter->builds, 1, 1 + (build->family == DISC));
     sorter_close(sorter);
 }
 
@@ -265,19 +271,28 @@ int main(int argc, char **argv) {
     for (size_t i = 0; argc > 1 && i < COUNT_OF(SHAPES); i++)
         if (strcmp(SHAPES[i].name, argv[1]) == 0) shape = &SHAPES[i];
     if (!shape) {
-        (void)fprintf(stderr, "usage: test_exact vector|scalar|emulated|khr|ptx [PATTERN]\n");
+        (void)fprintf(stderr,
+                      "usage: test_exact vector|scalar|emulated|khr|ptx|builtin [PATTERN]\n");
         return EXIT_FAILURE;
     }
-    device_need_backend(shape->backend);
+    if (shape->bit != BUILTIN) device_need_backend(shape->backend);
     if (argc > 2) cmocka_set_test_filter(argv[2]);
 
     static Case cases[COUNT_OF(BUILDS)];
     struct CMUnitTest tests[COUNT_OF(BUILDS)];
     size_t count = 0;
-    for (const Build *build = BUILDS; build < BUILDS + COUNT_OF(BUILDS); build++) {
-        if (!((small_run() ? build->small_shapes : build->shapes) & shape->bit)) continue;
+    for (uint32_t row = 0; row < COUNT_OF(BUILDS); row++) {
         Case *test = &cases[count];
-        *test = (Case){.shape = shape, .build = build};
+        *test = (Case){shape, BUILDS[row], .turn = row + shape->bit};
+        Build *build = &test->build;
+        // The built-in device compiles nothing, so it takes every row, less what only shapes a
+        // build. Its work is cut into several parts even where one thread makes them all.
+        if (shape->bit == BUILTIN) {
+            build->sized = build->solo = false;
+            build->tile = 0;
+            build->groups = 1 + row % 3;
+        } else if (!((small_run() ? build->small_shapes : build->shapes) & shape->bit))
+            continue;
         (void)snprintf(test->name, sizeof test->name,
                        "%s radius=%u tile=%u lines=%u columns=%u lanes=%u%s%s%s%s%s%s%s",
                        FAMILIES[build->family], build->radius, build->tile, build->lines,

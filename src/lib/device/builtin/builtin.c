@@ -117,6 +117,9 @@ static bool build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program
                                     .blur_width = UNIT_BLUR_WIDTH,
                                     .blur_height = UNIT_BLUR_HEIGHT}};
     *program->kernels = (DeviceKernels){disc, rest, threads};
+    Tuning retuned = program->tuning;
+    if (sorter->retune) sorter->retune(&retuned, sorter->retune_context);
+    program->tuning.most_groups = retuned.most_groups; // the rest is compiled in
     return true;
 }
 
