@@ -11,6 +11,8 @@ run() {
     export TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:die_after_fork=0
     # A race goes unreported if its first access has left the history, which a long body overruns.
     TSAN_OPTIONS+=:history_size=64
+    # The pool's threads outlive main, and each run would wait a second for them to race.
+    TSAN_OPTIONS+=:atexit_sleep_ms=20
     run_tests threads --timeout-multiplier 4 --suite={base,library,pins,manual}
     local named=(cli_{batches,long_runs,tiles,sequences,animation})
     # Meson passes over a name that it does not know.
