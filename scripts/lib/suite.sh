@@ -58,12 +58,12 @@ need_conda() {
 # keeps its lists and downloads in FOLDER, and leaves the system's alone.
 begin_apt() {
     local architecture=${4:-$(dpkg --print-architecture)}
+    local keys=/usr/share/keyrings/debian-archive-keyring.gpg
     mkdir -p "$1"/{lists,archives}/partial
     # The codename's ending stays, as in -security.
     # shellcheck disable=SC2016 # apt's own syntax
     apt-get indextargets --format '$(REPO_URI) $(CODENAME) main' 'Origin: Debian' | sort -u |
-        sed -E "s/ [a-z]+/ $3/; s|^|$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] |" \
-            >"$1/sources.list"
+        sed -E "s/ [a-z]+/ $3/; s|^|$2 [signed-by=$keys] |" >"$1/sources.list"
     [[ -s $1/sources.list ]] || unavailable "this needs Debian, with its package lists"
     side_apt=(apt-get -qq -y --no-install-recommends -o "Dir::Etc::sourcelist=$1/sources.list"
         -o Dir::Etc::sourceparts=- -o "Dir::State=$1" -o "Dir::Cache=$1"
@@ -95,6 +95,17 @@ run_tests() {
         return 1
     fi
     "${command[@]}" | sed -Eu '/^(\[[0-9]+\/[0-9]+\] |ninja: (Entering|no work))/d' # the build's chatter
+}
+
+# run_named_tests BUILD NAME...
+run_named_tests() {
+    local name listed
+    listed=$(meson test -C "$root/build/$1" --list)
+    # Meson passes over a name that it does not know.
+    for name in "${@:2}"; do
+        grep -q " / $name$" <<<"$listed" || { say "there is no test named $name" && return 1; }
+    done
+    run_tests "$@" --timeout-multiplier 4
 }
 
 build_gcc() { CC=gcc build gcc "-Dwerror=$strict"; }

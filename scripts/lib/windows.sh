@@ -29,7 +29,8 @@ compile_codecs() {
     cmake_codec libzstd/build/cmake "-O1 -DZSTD_NO_INLINE" \
         -DZSTD_{BUILD_{PROGRAMS,SHARED,DICTBUILDER},{LEGACY,MULTITHREAD}_SUPPORT}=OFF
     cmake_codec xz-utils -O1 -DXZ_{TOOL_{XZ,XZDEC,LZMADEC,LZMAINFO},DOC,NLS,THREADS}=no
-    cmake_codec tiff "-O1 -DLZMA_API_STATIC -DLERC_STATIC" -D{tiff-{tools,tests,contrib,docs},cxx}=OFF
+    cmake_codec tiff "-O1 -DLZMA_API_STATIC -DLERC_STATIC" \
+        -D{tiff-{tools,tests,contrib,docs},cxx}=OFF
     # Little CMS has no CMake files, and nothing to configure.
     (cd lcms2/src && quietly $mingw-gcc -O1 -DNDEBUG -DWIN32_LEAN_AND_MEAN -I../include -c ./*.c)
     $mingw-ar rcs "$codecs/lib/liblcms2.a" lcms2/src/*.o

@@ -1,7 +1,10 @@
 # shellcheck shell=bash
 # Other compilers and flags must give the pinned pixels.
 
-fetch() { need_program clang; }
+fetch() {
+    need_program clang
+    need_program jq
+}
 
 # try_build NAME [MESON OPTION...]
 try_build() {
@@ -30,9 +33,11 @@ hide_clang() {
 run() {
     check_layouts
     CC=clang try_build clang
-    # This one also has no built-in device. It must say so, and sort through OpenCL.
+    # The next also has no built-in device. It must say so, and sort through OpenCL.
     hide_clang "$root/build/no-clang"
+    export PATH=$root/build/no-clang
     # ISO C mode alone keeps gcc from fusing multiplies and adds, and a packager may not use it.
-    PATH=$root/build/no-clang CC=gcc try_build native -Dc_std=gnu11
+    CC=gcc try_build native -Dc_std=gnu11
     grep -o 'no clang.*left out' "$root/build/native/meson-logs/meson-log.txt"
+    run_named_tests native devices_{builtin,choosing}
 }

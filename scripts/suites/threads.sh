@@ -14,9 +14,5 @@ run() {
     # The pool's threads outlive main, and each run would wait a second for them to race.
     TSAN_OPTIONS+=:atexit_sleep_ms=20
     run_tests threads --timeout-multiplier 4 --suite={base,library,pins,manual}
-    local named=(cli_{batches,long_runs,tiles,sequences,animation})
-    # Meson passes over a name that it does not know.
-    (($(meson test -C "$root/build/threads" --list "${named[@]}" | grep -c cli_) == ${#named[@]})) ||
-        { say "there is no test for one of: ${named[*]}" && return 1; }
-    run_tests threads --timeout-multiplier 4 "${named[@]}"
+    run_named_tests threads cli_{batches,long_runs,tiles,sequences,animation}
 }

@@ -51,7 +51,7 @@ if has_builtin
     test('vectors-builtin-' + level, vectors, args: 'vector_launches*', kwargs: on_builtin)
   endforeach
   test('queue', executable('test_queue', 'test_queue.c', dependencies: sort_test_support),
-    suite: 'builtin', timeout: 120)
+    suite: 'base', timeout: 120)
 endif
 
 subgroup = executable('test_subgroup', 'test_subgroup.c', dependencies: sort_test_support)
