@@ -538,8 +538,7 @@ signal, so that a shell's loop stops too. A second signal stops it at once.
 	Windows uses *TMP*.
 
 *PIXSORT_CPU*
-	baseline, avx2 or avx512: the widest instruction set that the built-in device
-	may use. The default is the widest that the processor has.
+	With _baseline_, the built-in device leaves AVX2 unused.
 
 *XDG_CACHE_HOME*, *POCL_CACHE_DIR*, *RUSTICL_ENABLE*
 	The user's cache, PoCL's cache of kernels, and Mesa's OpenCL drivers. See

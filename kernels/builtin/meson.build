@@ -6,8 +6,7 @@ endif
 
 instruction_sets = {'baseline': host_machine.cpu_family() == 'x86' ? ['-msse2'] : []}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
-  instruction_sets += {'avx2': avx2, 'avx512': avx2 + ['-mavx512vl', '-mavx512bw', '-mavx512dq']}
+  instruction_sets += {'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
 endif
 
 units = {

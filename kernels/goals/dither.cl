@@ -14,36 +14,38 @@ INLINE Int lattice_x(DitherLattice lattice, Int x, Int y) {
 
 INLINE Int lattice_y(DitherLattice lattice, Int y) { return lattice.top + y * lattice.pitch_y; }
 
-// Adds keys less targets, as the words of sums.cl. They wrap, so a total's channels are signed.
-INLINE void add_errors(Word *totals, Word key, Word target, uint weight) {
-    target = (key & KEY_MOVABLE) != 0 ? target : key;
-    UNROLL for (int word = 0; word < 3; word++) {
-        totals[word] += (summand(key, word) - summand(target, word)) * weight;
-    }
+// Adds a key less its target, as the words of sums.cl. They wrap, so a total's channels are signed.
+HOT void add_error(Word *totals, const global uint *key_at, const global uint *target_at) {
+    Word key = LOAD_WORD(key_at), target = (key & KEY_MOVABLE) != 0 ? LOAD_WORD(target_at) : key;
+    UNROLL for (int word = 0; word < 3; word++) totals[word] +=
+        summand(key, word) - summand(target, word);
 }
 
-INLINE Word every_fourth(const uint *from) {
-#if SPAN == 1
-    return *from;
-#else
-    return (Word)(from[0], from[4], from[8], from[12], from[16], from[20], from[24], from[28]);
-#endif
+// A CPU's elements come in the order 0, 2, 4, 6, 1, 3, 5, 7, which takes no shuffle.
+HOT Word every_fourth(const uint *from) {
+    Word word = LOAD_PRIVATE(from);
+    UNROLL for (int i = 1; i < SPAN / 2; i++) word =
+        ELEMENTS % 4 == i ? LOAD_PRIVATE(from + 7 * i) : word;
+    return word;
 }
 
 // Of the windows about `cell` and the next cells of its lattice row, with their centres. One of
 // those cells must be a pixel. The windows at `ahead` are wanted next.
-INLINE void window_errors(Grid grid, const global uint *keys, const global uint *targets, int cell,
-                          int ahead, Word *totals) {
+HOT void window_errors(Grid grid, const global uint *keys, const global uint *targets, int cell,
+                       int ahead, Word *totals) {
     uint columns[3][DITHER_COLUMNS];
     ROLLED for (int next = 0; next < DITHER_COLUMNS; next += SPAN) {
         int column = min(next, DITHER_COLUMNS - SPAN);
         Word sums[3] = {0};
-        UNROLL for (int dy = -DITHER_RADIUS; dy <= DITHER_RADIUS; dy++) {
-            int at = dy * grid.stride + column - DITHER_RADIUS;
-            fetch_ahead(keys + ahead + at);
-            fetch_ahead(targets + ahead + at);
-            add_errors(sums, LOAD_WORD(keys + cell + at), LOAD_WORD(targets + cell + at),
-                       DITHER_TAPS[dy < 0 ? -dy : dy]);
+        UNROLL for (int dy = 0; dy <= DITHER_RADIUS; dy++) {
+            Word rows[3] = {0};
+            UNROLL for (int side = dy ? -1 : 1; side <= 1; side += 2) {
+                int at = side * dy * grid.stride + column - DITHER_RADIUS;
+                fetch_ahead(keys + ahead + at);
+                fetch_ahead(targets + ahead + at);
+                add_error(rows, keys + cell + at, targets + cell + at);
+            }
+            UNROLL for (int word = 0; word < 3; word++) sums[word] += rows[word] * DITHER_TAPS[dy];
         }
         UNROLL for (int word = 0; word < 3; word++)
             STORE_PRIVATE(sums[word], columns[word] + column);
@@ -55,6 +57,9 @@ INLINE void window_errors(Grid grid, const global uint *keys, const global uint 
             totals[word] +=
                 (every_fourth(middle - dx) + every_fourth(middle + dx)) * DITHER_TAPS[dx];
         }
+#if SPAN > 1
+        totals[word] = totals[word].s04152637;
+#endif
     }
 }
 

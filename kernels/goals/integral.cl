@@ -88,10 +88,9 @@ KERNEL_OF(GROUP) void sum_rows(Grid given, global uint4 *integral) {
 }
 
 // For wrapped edges the integral image goes on as if the image repeated.
-INLINE uint4 integral_at(Grid grid, const global uint4 *integral, int x, int y) {
+INLINE uint4 wrapped_integral(Grid grid, const global uint4 *integral, int x, int y) {
     int pitch = grid.width + 1;
-    if (!WRAP || ((uint)x <= grid.width && (uint)y <= grid.height))
-        return (integral + y * pitch)[x];
+    if ((uint)x <= grid.width && (uint)y <= grid.height) return (integral + y * pitch)[x];
     uint laps_x = 0, laps_y = 0;
     for (; x < 0; x += grid.width) laps_x--;
     for (; y < 0; y += grid.height) laps_y--;
@@ -105,16 +104,21 @@ INLINE uint4 integral_at(Grid grid, const global uint4 *integral, int x, int y) 
 // convert_long4 and its like come apart into scalar pieces on PoCL.
 #define WIDENED(Type, v) ((Type)((v).x, (v).y, (v).z, (v).w))
 
-INLINE long4 box_total(Grid grid, const global uint4 *integral, Box box, int x, int y) {
+HOT long4 box_total(Grid grid, const global uint4 *integral, Box box, int x, int y) {
     int left = x - box.x, right = x + box.x + 1, top = y - box.y, bottom = y + box.y + 1;
-    if (!WRAP) {
+    uint4 sum;
+    if (WRAP) {
+        sum = wrapped_integral(grid, integral, right, bottom) +
+              wrapped_integral(grid, integral, left, top) -
+              wrapped_integral(grid, integral, left, bottom) -
+              wrapped_integral(grid, integral, right, top);
+    } else {
         left = clamp(left, 0, grid.width), right = min(right, grid.width);
-        top = clamp(top, 0, grid.height), bottom = min(bottom, grid.height);
+        const global uint4 *above = integral + clamp(top, 0, grid.height) * (grid.width + 1);
+        const global uint4 *below = integral + min(bottom, grid.height) * (grid.width + 1);
+        sum = below[right] + above[left] - below[left] - above[right];
     }
-    int4 sum = as_int4(
-        integral_at(grid, integral, right, bottom) + integral_at(grid, integral, left, top) -
-        integral_at(grid, integral, left, bottom) - integral_at(grid, integral, right, top));
-    return (long)box.weight * WIDENED(long4, sum);
+    return (long)box.weight * WIDENED(long4, as_int4(sum));
 }
 
 // Puts back the dropped bits' places, and adds the black that lies past dark edges.

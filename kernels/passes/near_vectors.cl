@@ -107,6 +107,34 @@ HOT void store_members(Grid grid, const Pass *pass, const Cliques *cliques, cons
     moves->count = count;
 }
 
+HOT Word make_rounds_with(uint features, Grid grid, const Near *near, Member *members) {
+    grid.features = features;
+    Word swaps = 0;
+    ROLLED for (uint round = near->first_round; round < near->end_round; round++) {
+        swaps += make_round(grid, near, members, round);
+    }
+    return swaps;
+}
+
+// Where the features are not compiled in, testing them for each pair takes a third of the time. So
+// the usual ones have a copy of their own.
+HOT Word make_rounds(Grid grid, const Near *near, Member *members) {
+#if FEATURES
+#define KNOWING(features)                                                                          \
+    case features:                                                                                 \
+        return make_rounds_with(features, grid, near, members)
+    switch (grid.features & ~FEATURE_WRAP) {
+        KNOWING(0);
+        KNOWING(FEATURE_REACH);
+        KNOWING(FEATURE_FADE);
+        KNOWING(FEATURE_PROXIMITY);
+        KNOWING(FEATURE_DITHER);
+        KNOWING(FEATURE_DITHER | FEATURE_GRAIN);
+    }
+#endif
+    return make_rounds_with(grid.features, grid, near, members);
+}
+
 // Returns the count of swaps.
 SHARED uint sort_cliques(const Pass *pass, Cliques *cliques, Moves *moves) {
     const Near *near = pass->near;
@@ -125,10 +153,7 @@ SHARED uint sort_cliques(const Pass *pass, Cliques *cliques, Moves *moves) {
                    (Site){cliques->places[i], began[i], FADE ? reaches[i] : (Word)0});
     }
     if (is_dithering(grid, near)) dither_members(pass, cliques, members);
-    Word swaps = 0;
-    ROLLED for (uint round = near->first_round; round < near->end_round; round++) {
-        swaps += make_round(grid, near, members, round);
-    }
+    Word swaps = make_rounds(grid, near, members);
     store_members(grid, pass, cliques, members, began, moves);
     return add_elements(swaps);
 }

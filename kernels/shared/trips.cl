@@ -23,20 +23,20 @@ typedef struct {
 // Whether two pixels, which began at `from_a` and `from_b`, may go to `to_a` and `to_b`. A fade
 // holds a trip to the lesser reach of its two ends.
 INLINE Int trips_allowed(Grid grid, End from_a, End to_a, End from_b, End to_b) {
-    Word reach_a = FADE ? (from_a.reach < to_a.reach ? from_a.reach : to_a.reach) : grid.reach;
-    Word reach_b = FADE ? (from_b.reach < to_b.reach ? from_b.reach : to_b.reach) : grid.reach;
+    Word reach_a =
+        FADE ? (from_a.reach < to_a.reach ? from_a.reach : to_a.reach) : grid.reach * 0x10001;
+    Word reach_b =
+        FADE ? (from_b.reach < to_b.reach ? from_b.reach : to_b.reach) : grid.reach * 0x10001;
 #if SPAN > 1
 #define PAST_REACH(a, b, reach) (((a) > (b) ? (a) : (b)) - ((a) < (b) ? (a) : (b)) > (reach))
-    if (FADE)
-        return as_int8(PAST_REACH(as_ushort16(from_a.place), as_ushort16(to_a.place),
-                                  as_ushort16(reach_a)) |
-                       PAST_REACH(as_ushort16(from_b.place), as_ushort16(to_b.place),
-                                  as_ushort16(reach_b))) == 0;
+    return as_int8(PAST_REACH(as_ushort16(from_a.place), as_ushort16(to_a.place),
+                              as_ushort16(reach_a)) |
+                   PAST_REACH(as_ushort16(from_b.place), as_ushort16(to_b.place),
+                              as_ushort16(reach_b))) == 0;
 #else
-    if (FADE) reach_a >>= 16, reach_b >>= 16;
+    return WITHIN_REACH(reach_a >> 16, from_a.place, to_a.place) &
+           WITHIN_REACH(reach_b >> 16, from_b.place, to_b.place);
 #endif
-    return WITHIN_REACH(reach_a, from_a.place, to_a.place) &
-           WITHIN_REACH(reach_b, from_b.place, to_b.place);
 }
 
 // A place, with the origin of the pixel in it and, with a fade, its word of the reaches.

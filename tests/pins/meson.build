@@ -12,10 +12,8 @@ if has_builtin
     env: on_opencl + {'PIXSORT_TEST_PINS': '^(full-gradient|sparse|range|box-large|disc-mirrored)$'})
 
   on_builtin = pins_env + {'PIXSORT_TEST_DEVICE': 'builtin'}
-  foreach level : ['baseline'] + (host_machine.cpu_family() == 'x86_64' ? ['avx2', 'avx512'] : [])
-    test('pins-' + level, find_program('at-level'), args: [level, pixsort], env: on_builtin,
-      suite: ['builtin'] + (level == 'baseline' ? [] : ['slow']), kwargs: on_pins)
-  endforeach
+  test('pins-baseline', pins, args: pixsort, env: on_builtin + {'PIXSORT_CPU': 'baseline'},
+    suite: 'builtin', kwargs: on_pins)
   foreach count : ['1', '5']
     test('pins-threads-' + count, pins, args: [pixsort, '--threads', count], env: on_builtin,
       suite: ['builtin'] + (count == '5' ? [] : ['slow']), kwargs: on_pins)

@@ -11,59 +11,52 @@
 
 // kernels/builtin/meson.build makes these for each instruction set.
 typedef struct {
-    const char *name, *title;
+    const char *name;
     Unit *plain, *general, *vectors, *rings, *discs[MAX_DIRECT_RADIUS];
 } InstructionSet;
 
-#define EACH_UNIT(set)                                                                             \
-    pixsort_##set##_plain, pixsort_##set##_general, pixsort_##set##_vectors,                       \
-        pixsort_##set##_rings, pixsort_##set##_disc1, pixsort_##set##_disc2,                       \
-        pixsort_##set##_disc3, pixsort_##set##_disc4, pixsort_##set##_disc5, pixsort_##set##_disc6
+#define OTHER_UNITS(set)                                                                           \
+    pixsort_##set##_plain, pixsort_##set##_general, pixsort_##set##_vectors, pixsort_##set##_rings
+#define DISC_UNITS(set)                                                                            \
+    pixsort_##set##_disc1, pixsort_##set##_disc2, pixsort_##set##_disc3, pixsort_##set##_disc4,    \
+        pixsort_##set##_disc5, pixsort_##set##_disc6
 
-Unit EACH_UNIT(baseline), EACH_UNIT(avx2), EACH_UNIT(avx512);
+Unit OTHER_UNITS(baseline), DISC_UNITS(baseline), OTHER_UNITS(avx2), DISC_UNITS(avx2);
 
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-
-// Each needs all that those before it do.
-static const InstructionSet SETS[] = {
-#if defined(__x86_64__)
-    {"baseline", "SSE2", EACH_UNIT(baseline)},
-    {"avx2", "AVX2", EACH_UNIT(avx2)},
-    {"avx512", "AVX-512", EACH_UNIT(avx512)},
+#if defined(__x86_64__) || defined(__i386__)
+#define BASELINE "SSE2"
 #elif defined(__aarch64__)
-    {"baseline", "NEON", EACH_UNIT(baseline)},
+#define BASELINE "NEON"
 #else
-    {"baseline", "portable", EACH_UNIT(baseline)},
+#define BASELINE "portable"
 #endif
-};
 
-static size_t count_usable_sets(void) {
-#if defined(__x86_64__)
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
-        !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
-        return 1;
-    if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw") ||
-        !__builtin_cpu_supports("avx512dq"))
-        return 2;
+static const InstructionSet *choose_instructions(void) {
+#ifdef __x86_64__
+    static const InstructionSet avx2 = {"AVX2", OTHER_UNITS(avx2), {DISC_UNITS(avx2)}};
+    const char *asked = getenv("PIXSORT_CPU");
+    if (!(asked && strcmp(asked, "baseline") == 0) && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+        __builtin_cpu_supports("popcnt"))
+        return &avx2;
 #endif
-    return COUNT_OF(SETS);
+    static const InstructionSet baseline = {
+        BASELINE, OTHER_UNITS(baseline), {DISC_UNITS(baseline)}};
+    return &baseline;
 }
 
 static bool list_device(DeviceList *found, Error *error) {
     (void)error;
-    const char *most = getenv("PIXSORT_CPU");
-    const InstructionSet *set = SETS, *last = SETS + count_usable_sets() - 1;
-    while (set < last && !(most && strcmp(most, set->name) == 0)) set++;
+    const InstructionSet *set = choose_instructions();
     uint64_t memory = memory_bytes();
-    DeviceInfo *device = &found->devices[MIN(found->count, MAX_DEVICES - 1)];
-    found->count = (uint32_t)(device - found->devices) + 1;
+    DeviceInfo *device = &found->devices[found->count++];
     *device = (DeviceInfo){&builtin_ops,
                            (void *)set,
                            DEVICE_CPU,
                            .platform = "pixsort",
                            .memory_bytes = memory,
                            .max_allocation = memory};
-    (void)snprintf(device->name, sizeof device->name, "built-in (%s)", set->title);
+    (void)snprintf(device->name, sizeof device->name, "built-in (%s)", set->name);
     return true;
 }
 
