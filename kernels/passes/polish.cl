@@ -39,10 +39,11 @@ typedef struct {
     Int before, after;
 } Pair;
 
-INLINE Pair pair_of(Word key_a, Word key_b) {
-    Both own = both_of(key_a, key_b);
-    Both other = {halves_exchanged(own.c0), halves_exchanged(own.c1), halves_exchanged(own.c2)};
-    return (Pair){own, other, 0, 0};
+HOT void begin_pair(Pair *pair, Word key_a, Word key_b) {
+    Both own = pair->own = both_of(key_a, key_b);
+    pair->other =
+        (Both){halves_exchanged(own.c0), halves_exchanged(own.c1), halves_exchanged(own.c2)};
+    pair->before = pair->after = 0;
 }
 
 HOT void add_neighbours(Pair *pair, Word by_a, Word by_b) {
@@ -126,7 +127,8 @@ INLINE uint polish_span(Grid grid, global uint *keys, global uint *origins, Poli
     Word key_a = gather(keys, a.cell), key_b = gather(keys, b.cell);
     paired = may_swap(key_a, key_b);
     if (!ANY(paired)) return 0;
-    Pair pair = pair_of(key_a, key_b);
+    Pair pair;
+    begin_pair(&pair, key_a, key_b);
     UNROLL for (int side = 0; side < 4; side++) {
         add_neighbours(&pair, neighbour(grid, keys, a, b, side), neighbour(grid, keys, b, a, side));
     }
@@ -168,7 +170,8 @@ HOT uint polish_line(Grid grid, global uint *keys, global uint *origins, Polish 
         Word key_a = load_pitched(at, pitch), key_b = load_pitched(at + step, pitch);
         Int paired = may_swap(key_a, key_b);
         if (!ANY(paired)) continue;
-        Pair pair = pair_of(key_a, key_b);
+        Pair pair;
+        begin_pair(&pair, key_a, key_b);
         UNROLL for (int side = 0; side < 4; side++) {
             int by = (side < 2 ? 1 : grid.stride) * (side % 2 ? 1 : -1);
             if (side % 2 && by == step) continue; // the edge between the two

@@ -36,7 +36,7 @@ run() {
     check_on NEON . qemu-aarch64 -cpu cortex-a53 -L "$sysroot" "$root/build/aarch64/src/cli/pixsort"
     local few='^(full-tiny|range|disc-mirrored|box-large|table)$'
     check_on SSE2 "$few" qemu-x86_64 -cpu qemu64 "$pixsort"
-    # This one has AVX but not AVX2, and the next has AVX2 but not AVX-512.
+    # This one has AVX but not AVX2.
     check_on SSE2 '^range$' qemu-x86_64 -cpu SandyBridge,check=off "$pixsort"
     check_on AVX2 "$few" qemu-x86_64 -cpu Haswell,check=off "$pixsort"
 }
