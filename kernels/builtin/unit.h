@@ -7,8 +7,9 @@
 
 #define EACH_KERNEL(DO)                                                                            \
     DO(swap_near)                                                                                  \
-    DO(swap_polish) DO(swap_far) DO(swap_mirror) DO(blur_square) DO(blur_boxes) DO(sum_columns)    \
-        DO(sum_rows) DO(sum_rings) DO(totals) DO(wrap) DO(pull_goals) DO(expand) DO(vector_steps)
+    DO(swap_polish)                                                                                \
+    DO(swap_far) DO(swap_mirror) DO(blur_square) DO(blur_boxes) DO(sum_columns) DO(sum_rows)       \
+        DO(sum_rings) DO(totals) DO(wrap) DO(pull_goals) DO(expand) DO(vector_steps)
 
 #define KERNEL_NUMBER(name) KERNEL_##name,
 enum { EACH_KERNEL(KERNEL_NUMBER) KERNEL_COUNT };
@@ -20,7 +21,7 @@ enum { EACH_KERNEL(KERNEL_NUMBER) KERNEL_COUNT };
 #define UNIT_MIRROR_WIDTH 128
 #define UNIT_MIRROR_LINES 16
 #define UNIT_BLUR_WIDTH 256
-#define UNIT_BLUR_HEIGHT 16
+#define UNIT_BLUR_HEIGHT 4
 
 // The work-group that the calling thread is running, and how many its launch has.
 __attribute__((const)) unsigned pixsort_unit_group(void);

@@ -146,12 +146,18 @@ INLINE uint polish_pass(Grid grid, global uint *keys, global uint *origins, Poli
     return swaps;
 }
 #else
-// Eight cells that lie `pitch` apart come from as many overlapping loads, with no shuffle, in this
-// order. The last load ends within the border.
+// Eight cells that lie `pitch` apart. If it may `read_between` them, they come from `pitch`
+// overlapping loads with no shuffle, and so in another order. The last load ends within the border.
 #define LOADS_APART(pitch) ((pitch) == 3 ? 8 : 7)
-#define PITCHED_ORDER(pitch) (ELEMENTS + ELEMENTS % (pitch)*LOADS_APART(pitch))
 
-HOT Word load_pitched(const global uint *from, int pitch) {
+HOT Int pitched_order(int pitch, bool read_between) {
+    return read_between ? ELEMENTS + ELEMENTS % pitch * LOADS_APART(pitch) : ELEMENTS * pitch;
+}
+
+HOT Word load_pitched(const global uint *from, int pitch, bool read_between) {
+    if (!read_between)
+        return (Word)(from[0], from[pitch], from[2 * pitch], from[3 * pitch], from[4 * pitch],
+                      from[5 * pitch], from[6 * pitch], from[7 * pitch]);
     Word word = LOAD_WORD(from);
     UNROLL for (int i = 1; i < 4; i++) {
         if (i < pitch)
@@ -162,12 +168,13 @@ HOT Word load_pitched(const global uint *from, int pitch) {
 
 // The pairs from (x, y) to the right edge, where no side wraps.
 HOT uint polish_line(Grid grid, global uint *keys, global uint *origins, Polish polish, int x,
-                     int y, int pitch) {
+                     int y, int pitch, bool read_between) {
     int step = polish.step_y * grid.stride + polish.step_x;
     uint swaps = 0;
     for (; x < grid.width; x += pitch * SPAN) {
         const global uint *at = keys + cell_at(grid, x, y);
-        Word key_a = load_pitched(at, pitch), key_b = load_pitched(at + step, pitch);
+        Word key_a = load_pitched(at, pitch, read_between),
+             key_b = load_pitched(at + step, pitch, read_between);
         Int paired = may_swap(key_a, key_b);
         if (!ANY(paired)) continue;
         Pair pair;
@@ -175,24 +182,25 @@ HOT uint polish_line(Grid grid, global uint *keys, global uint *origins, Polish 
         UNROLL for (int side = 0; side < 4; side++) {
             int by = (side < 2 ? 1 : grid.stride) * (side % 2 ? 1 : -1);
             if (side % 2 && by == step) continue; // the edge between the two
-            add_neighbours(&pair, load_pitched(at + by, pitch),
-                           load_pitched(at + step - by, pitch));
+            add_neighbours(&pair, load_pitched(at + by, pitch, read_between),
+                           load_pitched(at + step - by, pitch, read_between));
         }
-        Cells a = {x + PITCHED_ORDER(pitch), y, cell_at(grid, x, y) + PITCHED_ORDER(pitch)};
+        Int order = pitched_order(pitch, read_between);
+        Cells a = {x + order, y, cell_at(grid, x, y) + order};
         Cells b = {a.x + polish.step_x, a.y + polish.step_y, a.cell + step};
         swaps += swap_cells(grid, keys, origins, a, b, paired & gains(&pair, polish.slack));
     }
     return swaps;
 }
 
-// A line loads the cells between its pairs too, which the lattice's next rows may swap. So the rows
-// that lie beside another work-item's go cell by cell.
+// The cells between a row's pairs may be swapped by the rows of the lattice beside it, but by no
+// others. So they are read only where both those rows are this work-item's.
 INLINE uint polish_pass(Grid grid, global uint *keys, global uint *origins, Polish polish) {
     int lines = polish.shear_y ? 2 : 1, pitch = polish.pitch_x * lines; // in each row
     uint swaps = 0;
     Share share = share_of(polish.rows);
     FOR_SHARE(row, share) {
-        if (WRAP || row == share.first || row + 1 == share.end) {
+        if (WRAP) {
             for (uint column = 0; column < polish.columns; column += SPAN)
                 swaps += polish_span(grid, keys, origins, polish, row, column);
             continue;
@@ -200,9 +208,14 @@ INLINE uint polish_pass(Grid grid, global uint *keys, global uint *origins, Poli
         ROLLED for (int line = 0; line < lines; line++) {
             int x = polish.start_x + row % 2 * polish.shear_x + line * polish.pitch_x;
             int y = polish.start_y + row * polish.pitch_y + line * polish.shear_y;
-            swaps += pitch == 2 ? polish_line(grid, keys, origins, polish, x, y, 2)
-                     : pitch == 3 ? polish_line(grid, keys, origins, polish, x, y, 3)
-                                  : polish_line(grid, keys, origins, polish, x, y, 4);
+            if (row == share.first || row + 1 == share.end)
+                swaps += polish_line(grid, keys, origins, polish, x, y, pitch, false);
+            else if (pitch == 2)
+                swaps += polish_line(grid, keys, origins, polish, x, y, 2, true);
+            else if (pitch == 3)
+                swaps += polish_line(grid, keys, origins, polish, x, y, 3, true);
+            else
+                swaps += polish_line(grid, keys, origins, polish, x, y, 4, true);
         }
     }
     return swaps;

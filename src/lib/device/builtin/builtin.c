@@ -84,15 +84,18 @@ static void close_device(Sorter *sorter) {
 
 static bool build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
                   Error *error) {
-    // A thread's share of a launch must outlast its wait for the others. A vector's chunk is about
-    // as much work as four pixels.
-    enum { LEAST_PIXELS_EACH = 6000, CHUNK_PIXELS = 4, GROUPS_EACH = 4 };
+    // A thread's share of a launch must outlast its wait for the others, and has several
+    // work-groups, so that others can help one that is slow. A vector's chunk is about as much work
+    // as four pixels.
+    enum { LEAST_PIXELS_EACH = 1500, GROUPS_EACH = 8, CHUNK_PIXELS = 4 };
     (void)is_image, (void)error;
     const InstructionSet *set = sorter->device.id;
     Builtin *own = sorter->own;
     uint64_t work =
         (uint64_t)spec->width * spec->height * MAX(spec->axes / CHUNK_AXES * CHUNK_PIXELS, 1);
-    uint32_t threads = (uint32_t)MIN(MAX(work / LEAST_PIXELS_EACH, 1), parallel_threads());
+    uint64_t shares = MAX(work / LEAST_PIXELS_EACH, 1);
+    uint32_t threads = (uint32_t)MIN(shares, parallel_threads());
+    uint32_t groups = threads > 1 ? (uint32_t)MIN(shares, (uint64_t)threads * GROUPS_EACH) : 1;
     Unit *rest = spec->axes ? set->vectors : kernel_features(spec) ? set->general : set->plain;
     Unit *disc = spec->rings ? set->rings : spec->radius ? set->discs[spec->radius - 1] : rest;
     *program = (Program){&own->kernels[own->builds++ % KEPT_KERNELS],
@@ -102,7 +105,7 @@ static bool build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program
                                     .group = 1,
                                     .column_group = 1,
                                     .strip_group = 1,
-                                    .most_groups = threads > 1 ? threads * GROUPS_EACH : 1,
+                                    .most_groups = groups,
                                     .totals_width = UNIT_TOTALS_WIDTH,
                                     .totals_lines = UNIT_TOTALS_LINES,
                                     .mirror_width = UNIT_MIRROR_WIDTH,
