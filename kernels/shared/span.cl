@@ -1,11 +1,9 @@
 // Cells, places and spans. A span is the pixels that a work-item handles at once: one on a GPU,
-// and eight, as explicit vectors, on a CPU. The other kernels are written once, for both.
+// and eight, as explicit vectors, on a CPU. Most kernels are written once, for both.
 // A vector has elements; lanes are a subgroup's.
 
 #define INLINE static inline
-#define SHARED                                                                                     \
-    static __attribute__((noinline)) // for what is long and seldom run: compiling is slow
-#define HOT INLINE __attribute__((always_inline)) // a call would keep its arrays out of registers
+#define SHARED static __attribute__((noinline)) // one copy of what is long: compiling is slow
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("nounroll")
 
@@ -20,6 +18,13 @@
 #endif
 #endif
 #define HAS_SIMD (HAS_AVX2 || HAS_SSE2 || HAS_NEON)
+
+// Where a call would keep a CPU's arrays out of registers. Mesa must not see the attribute.
+#if HAS_SIMD
+#define HOT static inline __attribute__((always_inline))
+#else
+#define HOT static inline
+#endif
 
 INLINE int sum_of(int4 four) { return four.x + four.y + four.z + four.w; }
 

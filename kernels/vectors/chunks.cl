@@ -3,11 +3,9 @@
 
 typedef short16 Chunk;
 
-// A call would keep the arrays that it is given out of registers. Mesa must not see this.
-#if HAS_SIMD
+// Every function of this program is handed arrays.
 #undef INLINE
-#define INLINE static inline __attribute__((always_inline))
-#endif
+#define INLINE HOT
 
 typedef struct {
     Grid grid;
