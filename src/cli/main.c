@@ -23,10 +23,13 @@ static Status sort_files(const Command *command, Console *console) {
     Batch batch;
     Error error;
     Status status = batch_create(command, &batch, &error);
-    if (status == STATUS_SUCCESS)
+    if (status == STATUS_SUCCESS) {
+        if (command_needs_device(command)) pixsort_init();
         status = pipeline_run(command, &batch, console);
-    else
+    } else {
         console_say(console, "%s", error.message);
+    }
+
     batch_free(&batch);
     return status;
 }

@@ -169,7 +169,7 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
                          .takes_turns = command->threads && command->threads < usable_cores()};
     pixsort_settings options = {.size = sizeof options, .log = say_log, .user = &pipeline};
     pixsort_recipe_settings(command->recipe, &options);
-    if (command_needs_device(command)) pixsort_init_for(&options);
+    
     device_init(&pipeline.device, &options);
 
     Error error;

@@ -19,18 +19,15 @@ bool runtime_may_have_gpu(const char *root);
 const char *runtime_gpu_hint(void);
 const char *runtime_cpu_hint(void);
 
-// These two change the process. Call them before threads start, and only where the host asks.
-
-// If PoCL cannot use its cache, points POCL_CACHE_DIR at a folder of this user's under TMPDIR.
-void runtime_place_cache(void);
-
-// Under ulimit -v, holds malloc to one arena.
-void runtime_spare_addresses(void);
+// Makes the process fit for the runtimes: if PoCL cannot use its cache, POCL_CACHE_DIR is pointed
+// at a folder of this user's under TMPDIR, and under ulimit -v, malloc is held to one arena. Call
+// it before threads start, and only where the host asks for it.
+void runtime_prepare(void);
 
 // The folder in which PoCL keeps its compiled kernels. False if that is not known.
 bool runtime_cache_path(char path[PATH_BYTES]);
 
-// Whether PoCL cannot use that folder, and runtime_place_cache has not been called.
+// Whether PoCL cannot use that folder, and runtime_prepare has not had the chance to find another.
 // PoCL offers no device if it cannot write there, and aborts if it cannot run what it wrote.
 bool runtime_cache_needs_moving(void);
 

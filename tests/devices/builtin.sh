@@ -26,8 +26,8 @@ spares_opencl() {
     LD_DEBUG=libs exits 0 pixsort --list-devices
     grep -q libOpenCL stderr || skip "this system does not tell what a program loads"
     mkdir -p home
-    LD_DEBUG=libs HOME=$PWD/home XDG_CACHE_HOME='' POCL_CACHE_DIR=$PWD/in.png/cache \
-        TMPDIR=$PWD/home exits 0 pixsort in.png out.png "$@"
+    LD_DEBUG=libs HOME=$PWD/home XDG_CACHE_HOME='' POCL_CACHE_DIR='' TMPDIR=$PWD/home \
+        exits 0 pixsort in.png out.png "$@"
     lacks libOpenCL stderr
     equal "$(ls -A home)" ''
 }

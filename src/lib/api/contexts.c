@@ -7,6 +7,11 @@
 
 const char *pixsort_version(void) { return PIXSORT_VERSION; }
 
+void pixsort_init(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, runtime_prepare);
+}
+
 void pixsort_set_threads(uint32_t count) { parallel_set_threads(count); }
 
 pixsort_status pixsort_list_devices(void (*each)(void *user, const pixsort_device *device),
@@ -35,20 +40,6 @@ static bool check_settings(const pixsort_settings *given, pixsort_settings *sett
                     error) &&
            argument_within(settings->reserved, 0, 0, "reserved", error) &&
            settings_check(settings, error);
-}
-
-void pixsort_init_for(const pixsort_settings *settings) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    Error unheard; // pixsort_open reports it
-    pixsort_settings checked;
-    runtime_spare_addresses();
-    if (check_settings(settings, &checked, &unheard) && settings_reach_opencl(&checked))
-        pthread_once(&once, runtime_place_cache);
-}
-
-void pixsort_init(void) {
-    pixsort_init_for(
-        &(pixsort_settings){.size = sizeof(pixsort_settings), .device = PIXSORT_DEVICE_OPENCL});
 }
 
 pixsort_status pixsort_open(const pixsort_settings *settings, pixsort_context **context,

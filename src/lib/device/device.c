@@ -64,7 +64,7 @@ static bool allows_builtin(const pixsort_settings *settings) {
            settings->device != PIXSORT_DEVICE_OPENCL;
 }
 
-bool settings_reach_opencl(const pixsort_settings *settings) {
+static bool needs_opencl(const pixsort_settings *settings) {
     if (settings->device == PIXSORT_DEVICE_BUILTIN) return false;
     if (!allows_builtin(settings) || settings->device == PIXSORT_DEVICE_INDEX) return true;
     return settings->device == PIXSORT_DEVICE_ANY && runtime_may_have_gpu("");
@@ -123,7 +123,7 @@ static bool explain_absence(const pixsort_settings *settings, const DeviceList *
 static bool choose_device(Sorter *sorter, Error *error) {
     DeviceList found;
     const DeviceInfo *candidates[MAX_DEVICES];
-    find_devices(settings_reach_opencl(&sorter->settings), &found, error);
+    find_devices(needs_opencl(&sorter->settings), &found, error);
     uint32_t count = list_candidates(&sorter->settings, &found, candidates);
     if (!count) return explain_absence(&sorter->settings, &found, error);
     for (uint32_t i = 0; i < count; i++) {

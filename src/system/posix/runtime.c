@@ -81,19 +81,19 @@ static bool can_hold_kernels(const char *path) {
     return !disk.f_blocks || (double)disk.f_bavail * (double)disk.f_frsize >= BUILD_DISK_BYTES;
 }
 
-static atomic_bool cache_is_placed;
-
-void runtime_place_cache(void) {
+static void place_cache(void) {
     char path[PATH_BYTES];
-    cache_is_placed = true;
+
     if (!variable("POCL_CACHE_DIR")) unsetenv("POCL_CACHE_DIR"); // an empty one aborts PoCL
     if (runtime_cache_path(path) && can_hold_kernels(path)) return;
     if (spare_cache(path, true) && can_hold_kernels(path)) setenv("POCL_CACHE_DIR", path, 1);
 }
 
+static atomic_bool prepared;
+
 bool runtime_cache_needs_moving(void) {
     char path[PATH_BYTES];
-    return !cache_is_placed && runtime_cache_path(path) && !can_hold_kernels(path);
+    return !prepared && runtime_cache_path(path) && !can_hold_kernels(path);
 }
 
 bool runtime_note_path(unsigned place, const char *name, bool make, char path[PATH_BYTES]) {
@@ -228,7 +228,10 @@ static bool is_limited(int resource) {
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
-void runtime_spare_addresses(void) {
+void runtime_prepare(void) {
+    prepared = true;
+    place_cache();
+
 #ifdef __GLIBC__
     // Otherwise each thread's heap takes 64 MiB of the addresses.
     if (is_limited(RLIMIT_AS)) mallopt(M_ARENA_MAX, 1);

@@ -23,8 +23,7 @@ const char *runtime_gpu_hint(void) { return "install the GPU's driver from NVIDI
 const char *runtime_cpu_hint(void) { return "install Intel's CPU Runtime for OpenCL"; }
 
 // The runtimes here find their own folders, and take no signals.
-void runtime_place_cache(void) {}
-void runtime_spare_addresses(void) {}
+void runtime_prepare(void) {}
 void runtime_enter(void) {}
 void runtime_leave(void) {}
 
