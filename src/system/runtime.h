@@ -16,7 +16,7 @@ RuntimeFunction *runtime_find(void *loader, const char *name);
 bool runtime_may_have_gpu(const char *root);
 
 // What to do when OpenCL offers no GPU, or no CPU, as a phrase such as "install its driver".
-const char *runtime_gpu_hint(void);
+const char *runtime_gpu_hint(bool has_loader);
 const char *runtime_cpu_hint(void);
 
 // Makes the process fit for the runtimes: if PoCL cannot use its cache, POCL_CACHE_DIR is pointed

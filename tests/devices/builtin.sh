@@ -62,7 +62,7 @@ test_machine_with_no_loader() {
     sorts_on built-in
     exits 0 pixsort --list-devices
     equal "$(cut -d' ' -f1-3 stdout)" '0: cpu, built-in'
-    refuses 1 'no OpenCL runtime is installed; install' in.png out.png --device gpu
+    refuses 1 'no OpenCL runtime is installed; install .*ocl-icd' in.png out.png --device gpu
     lacks pocl stderr
     refuses 1 'no OpenCL runtime.*pocl.*or choose another' in.png out.png --device opencl
     refuses 1 'no OpenCL runtime.*or drop --subgroups' in.png out.png --tile 8

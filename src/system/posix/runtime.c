@@ -106,7 +106,11 @@ bool runtime_note_path(unsigned place, const char *name, bool make, char path[PA
 #ifdef __APPLE__
 static const char LOADER[] = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
 
-const char *runtime_gpu_hint(void) { return "run outside any virtual machine or sandbox"; }
+const char *runtime_gpu_hint(bool has_loader) {
+    (void)has_loader;
+    return "run outside any virtual machine or sandbox";
+}
+
 
 const char *runtime_cpu_hint(void) {
     return "install Homebrew's pocl, and name its libOpenCL.dylib in DYLD_INSERT_LIBRARIES";
@@ -116,7 +120,11 @@ static const char LOADER[] = "libOpenCL.so.1";
 
 static bool is_debian(void) { return access("/etc/debian_version", F_OK) == 0; }
 
-const char *runtime_gpu_hint(void) {
+// A container is often given a GPU's driver, but no loader.
+const char *runtime_gpu_hint(bool has_loader) {
+    if (!has_loader)
+        return is_debian() ? "install ocl-icd-libopencl1 and the GPU's OpenCL driver"
+                           : "install the package ocl-icd and the GPU's OpenCL driver";
     return is_debian() ? "install NVIDIA's driver, or mesa-opencl-icd for AMD and Intel"
                        : "install NVIDIA's driver, or Mesa's rusticl for AMD and Intel";
 }

@@ -19,7 +19,12 @@ bool runtime_may_have_gpu(const char *root) {
     return true;
 }
 
-const char *runtime_gpu_hint(void) { return "install the GPU's driver from NVIDIA, AMD or Intel"; }
+const char *runtime_gpu_hint(bool has_loader) {
+    (void)has_loader;
+    return "install the GPU's driver from NVIDIA, AMD or Intel";
+}
+
+
 const char *runtime_cpu_hint(void) { return "install Intel's CPU Runtime for OpenCL"; }
 
 // The runtimes here find their own folders, and take no signals.

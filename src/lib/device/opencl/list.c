@@ -103,8 +103,7 @@ static void add_devices(DeviceList *found, cl_platform_id platform) {
 }
 
 bool opencl_list(DeviceList *found, Error *error) {
-    found->gpu_hint = runtime_gpu_hint();
-    found->cpu_hint = runtime_cpu_hint();
+    
     const char *cache = getenv("POCL_CACHE_DIR");
     if (cache && !*cache) {
         found->gpu_hint = found->cpu_hint = "unset it, or call pixsort_init first";
@@ -117,7 +116,10 @@ bool opencl_list(DeviceList *found, Error *error) {
     cl_uint count = 0, before = found->count;
     pthread_mutex_lock(&starting);
     runtime_enter();
-    if (!opencl_load() || cl.GetPlatformIDs(MAX_DEVICES, platforms, &count)) count = 0;
+        bool has_loader = opencl_load();
+    found->gpu_hint = runtime_gpu_hint(has_loader);
+    found->cpu_hint = runtime_cpu_hint();
+    if (!has_loader || cl.GetPlatformIDs(MAX_DEVICES, platforms, &count)) count = 0;
     for (cl_uint i = 0; i < MIN(count, MAX_DEVICES); i++) add_devices(found, platforms[i]);
     runtime_leave();
     pthread_mutex_unlock(&starting);
