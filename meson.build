@@ -15,11 +15,16 @@ stb = dependency('stb', required: false, include_type: 'system').partial_depende
   compile_args: true, includes: true)
 
 # The built-in device's kernels are OpenCL C, which only clang can compile ahead of time.
-clang_names = ['clang']
-foreach age : range(18)
-  clang_names += 'clang-@0@'.format(30 - age)
+# Given several names, Meson checks the version of only the first that it finds.
+clang_names = []
+foreach version : range(13, 31)
+  clang_names = ['clang-@0@'.format(version)] + clang_names
 endforeach
-clang = find_program(clang_names, version: '>=13', native: true, required: get_option('builtin'))
+if find_program('clang', version: '>=13', native: true, required: false).found()
+  clang_names = ['clang']
+endif
+clang = find_program(clang_names, native: true, required: get_option('builtin'))
+
 has_builtin = clang.found()
 add_project_arguments('-DHAS_BUILTIN=@0@'.format(has_builtin.to_int()), language: 'c')
 if not has_builtin and not get_option('builtin').disabled()

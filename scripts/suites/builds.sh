@@ -30,8 +30,21 @@ hide_clang() {
     find /usr/bin -maxdepth 1 ! -type d ! -name 'clang*' -exec ln -st "$1" {} +
 }
 
+# Where `clang` is too old, Meson must take one with a version in its name.
+check_old_clang() (
+    local folder=$root/build/old-clang
+    rm -rf "$folder" && mkdir -p "$folder/bin"
+    printf '#!/bin/sh\necho clang version 11.0.1\n' >"$folder/bin/clang"
+    chmod +x "$folder/bin/clang"
+    ln -s "$(command -v clang)" "$folder/bin/clang-30"
+    PATH=$folder/bin:$PATH CC=gcc configure old-clang/build -Dbuiltin=enabled -Dtests=false
+    grep -qF "$folder/bin/clang-30" "$folder/build/build.ninja"
+)
+
 run() {
-    check_layouts
+
+        check_layouts
+    check_old_clang
     CC=clang try_build clang
     # The next also has no built-in device. It must say so, and sort through OpenCL.
     hide_clang "$root/build/no-clang"
