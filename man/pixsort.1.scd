@@ -398,16 +398,15 @@ These change the speed, never the result.
 
 *--threads* _n_
 	Keep at most _n_ cores busy. The default, 0, is all that the process may use,
-	up to 64. With fewer than it may use, a batch takes its files one at a time,
-	where it would read and write some while it sorts another. An OpenCL runtime
-	chooses its own count of threads.
+	up to 64. With fewer, a batch does not read or write one file while it sorts
+	another. An OpenCL runtime chooses its own count of threads.
 
 *--list-devices*
 	List each device with its index, kind, name, platform and memory. The built-in
 	device is the last.
 
-The next three are for OpenCL. With any value but auto, or general, the built-in
-device is left out of the choice, so *--device* cpu means OpenCL's CPU.
+The next three are for OpenCL. Any value other than auto and general rules out the
+built-in device: *--device* cpu then means OpenCL's CPU, and builtin is refused.
 
 *--subgroups* auto|emulated|khr|ptx|off
 	How a subgroup's lanes share pixels: through local memory, the Khronos

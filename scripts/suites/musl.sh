@@ -16,7 +16,7 @@ borrow_libraries() {
     ln -s /usr/include/webp "$extras/include"
     local pair
     for pair in libjpeg:jpeg libdeflate:deflate libtiff-4:tiff libwebp:webp libwebpdemux:webpdemux \
-        lcms2:lcms2 zlib:z cmocka:cmocka ; do
+        lcms2:lcms2 zlib:z cmocka:cmocka; do
         ln -s "/usr/lib/x86_64-linux-gnu/lib${pair#*:}.so" "$extras/lib"
         describe_library "${pair%:*}" "-L$extras/lib -l${pair#*:}"
     done

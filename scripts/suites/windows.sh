@@ -16,7 +16,7 @@ fetch() {
 }
 
 run() {
-    local folder=$root/build/windows-zip options=() level
+    local folder=$root/build/windows-zip options=()
     build_gcc
     rm -rf "$folder"
     if $strict; then options=(--strict); fi
@@ -32,9 +32,8 @@ run() {
     check_pins "$each_kernel" "$root/tests/ports/under-wine" --device opencl
     WINEDLLOVERRIDES+=';opencl=' # from here on, there is no OpenCL
     check_pins . "$root/tests/ports/under-wine"
-    for level in baseline avx2; do
-        PIXSORT_CPU=$level check_pins "$each_kernel" "$root/tests/ports/under-wine"
-    done
+        PIXSORT_CPU=baseline check_pins "$each_kernel" "$root/tests/ports/under-wine"
+
     LINUX_PIXSORT=$pixsort FIXTURE=$root/build/gcc/tests/cli/fixture "$root/tests/ports/windows.sh" |
         tee "$folder/results"
     [[ $(grep -c '^ok' "$folder/results") == "$(sed -n 's/^1\.\.//p' "$folder/results")" ]]

@@ -8,6 +8,6 @@ builtin_sources = has_builtin ? files('builtin/builtin.c', 'builtin/queue.c') : 
 device_needs = [base, opencl_headers]
 device = declare_dependency(dependencies: device_needs,
   link_with: static_library('device', 'device.c',
-    'opencl/build.c', 'opencl/check.c', 'opencl/list.c', 'opencl/load.c',  'opencl/opencl.c',
+    'opencl/build.c', 'opencl/check.c', 'opencl/list.c', 'opencl/load.c', 'opencl/opencl.c',
     kernel_source, vector_source, check_source, builtins_source, builtin_sources, builtin_units,
     include_directories: include_directories('../../..'), dependencies: device_needs))
