@@ -135,6 +135,6 @@ use_runtime() {
 # test_under_oclgrind "OCLGRIND OPTIONS" MESON TEST OPTION...
 test_under_oclgrind() {
     build_gcc
-    PIXSORT_TEST_DEVICE=opencl PIXSORT_TEST_SMALL=1 run_tests gcc "${@:2}" --no-suite builtin \
-        --timeout-multiplier 4 --wrapper "'$root/scripts/under-oclgrind' $1"
+    PIXSORT_TEST_DEVICE=opencl PIXSORT_TEST_SMALL=1 run_tests gcc "${@:2}" --timeout-multiplier 4 \
+        --no-suite={builtin,repeat} --wrapper "'$root/scripts/under-oclgrind' $1"
 }

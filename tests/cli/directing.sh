@@ -97,13 +97,6 @@ test_a_padded_target_shows_its_ends() {
     sorts_dots .f0.. --target target.png --framing pad
 }
 
-test_a_fade_builds_only_its_own_kernels() {
-    fixture draw 1 fade.png $black $white
-    pixsort in.png out.png --fade fade.png --device opencl --iters 1 # the device is checked by now
-    pixsort in.png out.png --fade fade.png --device opencl --iters 1 --verbose 2>log
-    equal "$(grep -o 'FADE=.' log)" FADE=1
-}
-
 test_black_in_a_scaled_fade_stays() {
     fixture draw 1 fade.png $black $white
     pixsort in.png out.png --fade fade.png --framing stretch

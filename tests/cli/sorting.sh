@@ -107,22 +107,6 @@ test_back_ends_and_tiles_agree() {
     cmp auto.png off.png
 }
 
-# Large enough for mirror passes, and for a full sort to begin on a coarser grid.
-test_builds_agree() {
-    local options build
-    fixture noise 181 179 1 large.png
-    for options in '--radius 3' ''; do
-        for build in auto general sized; do
-            # shellcheck disable=SC2086 # several words
-            exits 0 pixsort large.png $build.png --iters 70 $options --build $build --verbose \
-                --device opencl
-            [[ $build == sized ]] || lacks '-D WIDTH=' stderr
-            cmp auto.png $build.png
-        done
-        says '-D WIDTH=181 -D HEIGHT=179'
-    done
-}
-
 test_missing_back_end() {
     [[ $(pixsort --list-devices) == *': cpu, '[!b]* ]] || skip "OpenCL has no CPU device"
     refuses 1 ptx in.png out.png --radius 3 --device cpu --subgroups ptx

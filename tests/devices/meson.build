@@ -4,9 +4,9 @@ pretender = shared_module('pretender', 'pretender.c', name_prefix: '',
   include_directories: [base_includes, sort_includes],
   dependencies: [opencl_headers, cc.find_library('dl', required: false)])
 
-foreach name : ['builtin', 'choosing', 'caches']
+foreach name : ['builtin', 'choosing', 'builds', 'caches']
   test('devices_' + name, find_program(name + '.sh'), protocol: 'tap', timeout: 600,
-    suite: ['cli'] + (name == 'caches' ? ['slow'] : []),
+    suite: ['cli'] + (name in ['builds', 'caches'] ? ['slow'] : []),
     env: cli_env + {'PRETENDER': pretender.full_path()},
     depends: cli_needs + [pretender])
 endforeach
