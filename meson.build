@@ -24,7 +24,6 @@ if find_program('clang', version: '>=13', native: true, required: false).found()
   clang_names = ['clang']
 endif
 clang = find_program(clang_names, native: true, required: get_option('builtin'))
-
 has_builtin = clang.found()
 add_project_arguments('-DHAS_BUILTIN=@0@'.format(has_builtin.to_int()), language: 'c')
 if not has_builtin and not get_option('builtin').disabled()

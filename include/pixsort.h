@@ -305,8 +305,6 @@ typedef struct {
 // threads start. Without it, such a cache leaves no PoCL device, and the error says so.
 PIXSORT_API void pixsort_init(void);
 
-
-
 // How many threads the library's own work may use, the built-in device's included, in the whole
 // process. 0 is one for each core, and with 1 it starts none. It has no bearing on a result, nor on
 // an OpenCL runtime's threads.

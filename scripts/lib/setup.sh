@@ -49,8 +49,7 @@ install_packages() {
 # install_for_build [PACKAGE...]: what the program needs, and those.
 install_for_build() {
     local clang=(clang) # for the built-in device. Meson finds it under a versioned name too.
-        if grep -qEx 'clang(-1[3-9]|-[23][0-9])?' < <(compgen -c clang); then clang=(); fi
-
+    if grep -qEx 'clang(-1[3-9]|-[23][0-9])?' < <(compgen -c clang); then clang=(); fi
     install_packages gcc "${clang[@]}" libc6-dev meson ninja-build pkg-config opencl-c-headers \
         libstb-dev libdeflate-dev libjpeg-dev liblcms2-dev libwebp-dev libtiff-dev zlib1g-dev "$@"
 }
@@ -72,7 +71,6 @@ build_program() {
             say "building pixsort in $root/build/run"
             quietly meson setup "$root/build/run" "$root" -Dtests=false || exit
             grep -o 'There is no clang.*' "$root/build/run/meson-logs/meson-log.txt" >&2 || true
-
         fi
         quietly ninja -C "$root/build/run" src/cli/pixsort
     ) 9>"$root/build/run.lock"

@@ -42,8 +42,7 @@ check_old_clang() (
 )
 
 run() {
-
-        check_layouts
+    check_layouts
     check_old_clang
     CC=clang try_build clang
     # The next also has no built-in device. It must say so, and sort through OpenCL.

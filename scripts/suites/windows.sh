@@ -32,8 +32,7 @@ run() {
     check_pins "$each_kernel" "$root/tests/ports/under-wine" --device opencl
     WINEDLLOVERRIDES+=';opencl=' # from here on, there is no OpenCL
     check_pins . "$root/tests/ports/under-wine"
-        PIXSORT_CPU=baseline check_pins "$each_kernel" "$root/tests/ports/under-wine"
-
+    PIXSORT_CPU=baseline check_pins "$each_kernel" "$root/tests/ports/under-wine"
     LINUX_PIXSORT=$pixsort FIXTURE=$root/build/gcc/tests/cli/fixture "$root/tests/ports/windows.sh" |
         tee "$folder/results"
     [[ $(grep -c '^ok' "$folder/results") == "$(sed -n 's/^1\.\.//p' "$folder/results")" ]]

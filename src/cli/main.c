@@ -29,7 +29,6 @@ static Status sort_files(const Command *command, Console *console) {
     } else {
         console_say(console, "%s", error.message);
     }
-
     batch_free(&batch);
     return status;
 }

@@ -169,7 +169,6 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
                          .takes_turns = command->threads && command->threads < usable_cores()};
     pixsort_settings options = {.size = sizeof options, .log = say_log, .user = &pipeline};
     pixsort_recipe_settings(command->recipe, &options);
-    
     device_init(&pipeline.device, &options);
 
     Error error;

@@ -37,7 +37,8 @@ foreach shape : ['vector', 'scalar', 'emulated', 'khr', 'ptx']
 endforeach
 
 # The quick run repeats three of those rows: a small disc, a large one, and boxes.
-test('exact-few', exact, args: ['vector', '* tile=8 *'], suite: ['device', 'repeat'], kwargs: on_device)
+test('exact-few', exact, args: ['vector', '* tile=8 *'], suite: ['device', 'repeat'],
+  kwargs: on_device)
 
 vectors = executable('test_vectors', 'test_vectors.c', dependencies: sort_test_support)
 foreach shape : ['vector', 'scalar']
@@ -64,7 +65,7 @@ foreach backend : ['off', 'emulated', 'khr', 'ptx']
 endforeach
 
 foreach name : ['bijections', 'invariants', 'large_boxes', 'run']
-    program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support)
+  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: sort_test_support)
   # The quick run has these on the built-in device, which compiles nothing.
   is_built_in = has_builtin and name in ['invariants', 'large_boxes']
   test(name, program, kwargs: on_device,
@@ -73,5 +74,4 @@ foreach name : ['bijections', 'invariants', 'large_boxes', 'run']
     test(name + '-builtin', program, suite: 'builtin', timeout: 600,
       env: {'PIXSORT_TEST_DEVICE': 'builtin'})
   endif
-
 endforeach

@@ -157,8 +157,6 @@ static inline bool settings_shape_opencl(const pixsort_settings *settings) {
            settings->build == PIXSORT_BUILD_SIZED;
 }
 
-
-
 // Chooses the device and back end. The first time for a device, this builds and runs kernels. After
 // that it is quick, and programs come with first use. A runtime may start threads from here on.
 Sorter *sorter_open(const pixsort_settings *settings, Error *error);

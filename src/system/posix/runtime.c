@@ -83,7 +83,6 @@ static bool can_hold_kernels(const char *path) {
 
 static void place_cache(void) {
     char path[PATH_BYTES];
-
     if (!variable("POCL_CACHE_DIR")) unsetenv("POCL_CACHE_DIR"); // an empty one aborts PoCL
     if (runtime_cache_path(path) && can_hold_kernels(path)) return;
     if (spare_cache(path, true) && can_hold_kernels(path)) setenv("POCL_CACHE_DIR", path, 1);
@@ -110,7 +109,6 @@ const char *runtime_gpu_hint(bool has_loader) {
     (void)has_loader;
     return "run outside any virtual machine or sandbox";
 }
-
 
 const char *runtime_cpu_hint(void) {
     return "install Homebrew's pocl, and name its libOpenCL.dylib in DYLD_INSERT_LIBRARIES";
@@ -239,7 +237,6 @@ static bool is_limited(int resource) {
 void runtime_prepare(void) {
     prepared = true;
     place_cache();
-
 #ifdef __GLIBC__
     // Otherwise each thread's heap takes 64 MiB of the addresses.
     if (is_limited(RLIMIT_AS)) mallopt(M_ARENA_MAX, 1);

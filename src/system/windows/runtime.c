@@ -24,7 +24,6 @@ const char *runtime_gpu_hint(bool has_loader) {
     return "install the GPU's driver from NVIDIA, AMD or Intel";
 }
 
-
 const char *runtime_cpu_hint(void) { return "install Intel's CPU Runtime for OpenCL"; }
 
 // The runtimes here find their own folders, and take no signals.

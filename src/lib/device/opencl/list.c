@@ -103,7 +103,6 @@ static void add_devices(DeviceList *found, cl_platform_id platform) {
 }
 
 bool opencl_list(DeviceList *found, Error *error) {
-    
     const char *cache = getenv("POCL_CACHE_DIR");
     if (cache && !*cache) {
         found->gpu_hint = found->cpu_hint = "unset it, or call pixsort_init first";
@@ -116,7 +115,7 @@ bool opencl_list(DeviceList *found, Error *error) {
     cl_uint count = 0, before = found->count;
     pthread_mutex_lock(&starting);
     runtime_enter();
-        bool has_loader = opencl_load();
+    bool has_loader = opencl_load();
     found->gpu_hint = runtime_gpu_hint(has_loader);
     found->cpu_hint = runtime_cpu_hint();
     if (!has_loader || cl.GetPlatformIDs(MAX_DEVICES, platforms, &count)) count = 0;
