@@ -54,15 +54,14 @@
 
 #define OVERLOADED static inline __attribute__((overloadable, always_inline))
 
-#define DEFINE_BOUNDS(Type, Bound)                                                                 \
-    OVERLOADED Type min(Type a, Bound b) { return a < b ? a : (Type)b; }                           \
-    OVERLOADED Type max(Type a, Bound b) { return a > b ? a : (Type)b; }
+#define DEFINE_BOUNDS(Type)                                                                        \
+    OVERLOADED Type min(Type a, Type b) { return a < b ? a : b; }                                  \
+    OVERLOADED Type max(Type a, Type b) { return a > b ? a : b; }
 
-DEFINE_BOUNDS(int, int)
-DEFINE_BOUNDS(uint, uint)
-DEFINE_BOUNDS(int8, int)
-DEFINE_BOUNDS(int8, int8)
-DEFINE_BOUNDS(uint8, uint8)
+DEFINE_BOUNDS(int)
+DEFINE_BOUNDS(uint)
+DEFINE_BOUNDS(int8)
+DEFINE_BOUNDS(uint8)
 
 OVERLOADED int clamp(int value, int least, int most) { return min(max(value, least), most); }
 

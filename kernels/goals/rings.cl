@@ -52,8 +52,10 @@ INLINE Word goal_with_rings(Grid grid, const Word *core, const global int4 *ring
         totals[c] = AS_INT(inner << RING_FINER_BITS) +
                     BETWEEN(lefts[c], rights[c], (x + ELEMENTS) & (RING_PITCH - 1));
     }
-    Int weight = max(totals[3], LEAST_WEIGHT);
-    UNROLL for (int c = 0; c < 3; c++) totals[c] = min(max(totals[c], 0), weight * (int)KEY_MAX);
+    Int weight = max(totals[3], (Int)LEAST_WEIGHT); // Oclgrind misreads a scalar bound
+    UNROLL for (int c = 0; c < 3; c++) {
+        totals[c] = min(max(totals[c], (Int)0), weight * (int)KEY_MAX);
+    }
     Word mean = mean_of_channels(AS_WORD(totals[0]), AS_WORD(totals[1]), AS_WORD(totals[2]),
                                  AS_WORD(weight));
     return totals[3] < LEAST_WEIGHT ? without_flags(own) : mean;

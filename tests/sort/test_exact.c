@@ -132,7 +132,9 @@ typedef struct {
 } Case;
 
 static void retune(Tuning *tuning, const void *context) {
-    const Build *build = context;
+    const Case *test = context;
+    const Build *build = &test->build;
+    if (small_run()) assert_int_equal(tuning->span > 1, test->shape->tuned_for == DEVICE_CPU);
     tuning->solo_pixels = build->solo ? UINT32_MAX : 0;
     if (build->groups) tuning->most_groups = build->groups;
     if (build->lines) tuning->mirror_lines = build->lines;
@@ -220,6 +222,22 @@ static void compare_pyramid(Sorter *sorter, const Build *build, Recipe recipe, u
     scene_free(&scene);
 }
 
+// A simulator sees a race only where pixels swap, and a short sort leaves its polish little to do.
+// So here noise is polished from the start, on many lattices.
+static void compare_polish(Sorter *sorter, const Build *build, uint32_t turn) {
+    const Recipe recipe = {19, 26, PAINT_NOISE, COVER_ALL, 1};
+    Scene scene = scene_make(recipe);
+    SortOptions options = options_for(build, recipe, 0, turn);
+    options.iters = 50;
+    options.reach = 3;
+    if (build->fade) options.fade = scene.fade;
+    SortJob *job = scene_job(&scene, &options);
+    job->plan.levels[0].schedule.seeking_passes = 0;
+    assert_int_equal(twin_compare_job(sorter, job, "a polish"), 1U << STEP_POLISH);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
 static void matches_the_reference(void **state) {
     const Case *test = *state;
     const Build *build = &test->build;
@@ -231,8 +249,9 @@ static void matches_the_reference(void **state) {
                       .tile = build->tile ? build->tile : PIXSORT_TILE_OFF,
                       .build = build->sized ? PIXSORT_BUILD_SIZED : PIXSORT_BUILD_GENERAL});
     sorter->device.kind = test->shape->tuned_for;
+    if (small_run()) sorter->device.is_scalar = false; // or the simulator would see only one form
     sorter->retune = retune;
-    sorter->retune_context = build;
+    sorter->retune_context = test;
 
     uint32_t turn = test->turn;
     bool mirrors =
@@ -245,6 +264,7 @@ static void matches_the_reference(void **state) {
         for (size_t i = 0; i < (small_run() ? COUNT_OF(SMALL_SCENES) : COUNT_OF(SCENES)); i++)
             kinds |= compare_scene(sorter, build, scenes[i], turn++);
         if (mirrors) kinds |= compare_scene(sorter, build, MIRRORED, turn++);
+        if (build->family == BOXES && !builds_clean(build)) compare_polish(sorter, build, turn);
         // A simulator can afford one pyramid.
         size_t pyramids = small_run() ? !build->wrap : COUNT_OF(PYRAMIDS);
         if (builds_clean(build)) pyramids = !small_run();
