@@ -4,7 +4,8 @@ if clang_target == ''
   clang_target = run_command(cc.cmd_array(), '-dumpmachine', check: true).stdout().strip()
 endif
 
-instruction_sets = {'baseline': host_machine.cpu_family() == 'x86' ? ['-msse2'] : []}
+# gcc -m32 names a 64-bit target.
+instruction_sets = {'baseline': host_machine.cpu_family() == 'x86' ? ['-m32', '-msse2'] : []}
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
 endif
