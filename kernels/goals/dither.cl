@@ -1,4 +1,4 @@
-// The goals of a dithering pass. A cell goals at its target, less the errors of the movable pixels
+// The goals of a dithering pass. A cell wants its target, less the errors of the movable pixels
 // around it, so that together they come right from afar. Only the cells of a lattice move, and no
 // window holds any of them but its own centre: what a work-item reads here, no other writes.
 

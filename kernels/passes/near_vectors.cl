@@ -168,9 +168,9 @@ typedef struct {
 // Sorts the last eight, or all that there are.
 INLINE uint sort_waiting(const Pass *pass, Waiting *waiting, Moves *moves) {
     uint count = min(waiting->count, (uint)SPAN), first = waiting->count -= count;
+    const Word no_pixel = 1U << 31;
     Cliques cliques;
-    cliques.u =
-        ELEMENTS < (int)count ? LOAD_PRIVATE(waiting->u + first) : (Word)(1U << 31); // no pixel
+    cliques.u = ELEMENTS < (int)count ? LOAD_PRIVATE(waiting->u + first) : no_pixel;
     cliques.v = LOAD_PRIVATE(waiting->v + first);
     cliques.in_rows = cliques.is_located = false;
     return sort_cliques(pass, &cliques, moves);
