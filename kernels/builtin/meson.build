@@ -10,6 +10,13 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
 endif
 
+# One object without these marks would take them from the whole program.
+branch_marks = {'x86_64': '-fcf-protection', 'aarch64': '-mbranch-protection=standard'}
+object_flags = system_name == 'windows' ? [] : ['-fPIC']
+if system_name == 'linux'
+  object_flags += branch_marks.get(host_machine.cpu_family(), [])
+endif
+
 units = {
   'plain': ['-DRADIUS=0', '-DRINGS=0', '-DFEATURES=0'],
   'general': ['-DRADIUS=0', '-DRINGS=0'],
@@ -29,7 +36,7 @@ foreach unit, defines : units
     builtin_units += custom_target(name, input: 'entry.cl', output: name + '.o',
       depfile: name + '.d',
       command: [clang, '--target=' + clang_target, '-x', 'cl', '-cl-std=CL1.2', '-cl-no-stdinc',
-        '-O2', '-w', '-fvisibility=hidden', system_name == 'windows' ? [] : '-fPIC', flags,
+        '-O2', '-w', '-fvisibility=hidden', object_flags, flags,
         '-DUNIT=' + name, defines, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
   endforeach
 endforeach
