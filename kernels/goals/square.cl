@@ -18,8 +18,7 @@ INLINE void square_strip(Grid grid, const global uint *keys, global uint *goals,
         fetch_ahead(row + CELLS_AHEAD);
         Word sums[3], middle = LOAD_WORD(row);
         UNROLL for (int word = 0; word < 3; word++) sums[word] = summand(middle, word);
-        UNROLL for (int dx = 1; dx < MAX_SQUARE_RADIUS; dx++) {
-            if (dx >= outer) break;
+        ROLLED for (int dx = 1; dx < outer; dx++) {
             Word left = LOAD_WORD(row - dx), right = LOAD_WORD(row + dx);
             UNROLL for (int word = 0; word < 3; word++) {
                 sums[word] += summand(left, word) + summand(right, word);
