@@ -3,12 +3,15 @@
 
 // Turns each member's target into its dithering goal.
 INLINE void dither_members(Grid grid, const global uint *keys, const global uint *targets,
-                           const Near *near, const Site *sites, const int *cells, Member *members) {
+                           const Near *near, const Site *sites, Member *members) {
+    uint places[CLIQUE_CELLS]; // the loop's index would keep all of the sites out of registers
+    EACH_MEMBER(i) places[i] = sites[i].place;
     ROLLED for (int i = 0; i < CLIQUE_CELLS; i++) { // eight copies take long to compile
         Member *member = &members[i];
         if (second_half(member->colour.c2)) continue;
-        member->goal = dither_goal(grid, keys, targets, near->lattice, cells[i], cells[i],
-                                   sites[i].place, key_of(member->colour), key_of(member->goal));
+        int cell = cell_of(grid, places[i]);
+        member->goal = dither_goal(grid, keys, targets, near->lattice, cell, cell, places[i],
+                                   key_of(member->colour), key_of(member->goal));
     }
 }
 
@@ -39,8 +42,7 @@ INLINE uint near_passes(Grid grid, global uint *keys, const global uint *goals,
             movable += key & KEY_MOVABLE;
         }
         if (movable < 2 * KEY_MOVABLE) continue;
-        if (is_dithering(grid, near))
-            dither_members(grid, keys, goals, near, sites, cells, members);
+        if (is_dithering(grid, near)) dither_members(grid, keys, goals, near, sites, members);
         UNROLL for (uint round = 0; round < CLIQUE_ROUNDS; round++) {
             if (round >= near->first_round && round < near->end_round)
                 swaps += make_round(grid, near, members, round);
