@@ -16,7 +16,8 @@ INLINE Int lattice_y(DitherLattice lattice, Int y) { return lattice.top + y * la
 
 // Adds a key less its target, as the words of sums.cl. They wrap, so a total's channels are signed.
 HOT void add_error(Word *totals, const global uint *key_at, const global uint *target_at) {
-    Word key = LOAD_WORD(key_at), target = (key & KEY_MOVABLE) != 0 ? LOAD_WORD(target_at) : key;
+    Word key = LOAD_WORD(key_at), target = LOAD_WORD(target_at);
+    target = (key & KEY_MOVABLE) != 0 ? target : key;
     UNROLL for (int word = 0; word < 3; word++) totals[word] +=
         summand(key, word) - summand(target, word);
 }
