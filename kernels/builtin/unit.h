@@ -5,12 +5,12 @@
 #ifndef PIXSORT_KERNEL_UNIT_H
 #define PIXSORT_KERNEL_UNIT_H
 
+// clang-format off
 #define EACH_KERNEL(DO)                                                                            \
-    DO(swap_near)                                                                                  \
-    DO(swap_polish)                                                                                \
-    DO(swap_far)                                                                                   \
-    DO(swap_mirror) DO(blur_square) DO(blur_boxes) DO(sum_columns) DO(sum_rows) DO(sum_rings)      \
-        DO(totals) DO(wrap) DO(pull_goals) DO(expand) DO(vector_steps)
+    DO(swap_near) DO(swap_polish) DO(swap_far) DO(swap_mirror) DO(blur_square) DO(blur_boxes)      \
+    DO(sum_columns) DO(sum_rows) DO(sum_rings) DO(totals) DO(wrap) DO(pull_goals) DO(expand)       \
+    DO(vector_steps)
+// clang-format on
 
 #define KERNEL_NUMBER(name) KERNEL_##name,
 enum { EACH_KERNEL(KERNEL_NUMBER) KERNEL_COUNT };
