@@ -43,6 +43,12 @@ const Case CASES[] = {
     {"radius-100",         ON_CPU,  0,       PHOTOS | NOISE, 640, 427, RADIUS(100, 100)},
     {"empty-cache",        ON_CPU,  0,       FIRST_PHOTO, 640, 427, RADIUS(3, 1000), .measure = COLD},
     {"new-size",           ON_BOTH, 0,       FIRST_PHOTO, 640, 427, RADIUS(3, 1000), .measure = NEW_SIZE},
+    {"square-512",         ON_GPU,  0,       PHOTOS, 512, 512, .options = ""},
+    {"square-1024",        ON_GPU,  0,       PHOTOS, 1024, 1024, .options = ""},
+    {"hd",                 ON_GPU,  0,       PHOTOS | NOISE, 1920, 1080, .options = ""},
+    {"hd-clip",            ON_GPU,  0,       FIRST_PHOTO, 1920, 1080, "--sequence", .clip = true},
+    {"camera",             ON_GPU,  0,       FIRST_PHOTO, 6000, 4000, "", .jpeg = true},
+    {"camera-target",      ON_GPU,  0,       FIRST_PHOTO, 6000, 4000, "", .target = TARGET_ALIKE, .jpeg = true},
     {"hd-radius-7",        ON_GPU,  0,       PHOTOS | NOISE, 1920, 1080, RADIUS(7, 200)},
     {"hd-radius-30",       ON_GPU,  0,       PHOTOS | NOISE, 1920, 1080, RADIUS(30, 200)},
     {"allrgb",             ON_GPU,  0,       ALLRGB, 4096, 4096, .options = ""},
@@ -99,7 +105,7 @@ const Case CASES[] = {
     {"streak-rays",        0,       0,       PHOTOS | NOISE, 3840, 2160, "--streak rays", .measure = COPYING},
 
     {"mosaic",             0,       ON_BOTH, FIRST_PHOTO, 2048, 2048, .options = "--block 16"},
-    {"sheet",              0,       ON_CPU,  FIRST_PHOTO, 3000, 2000, "--cell 96", .sheet = true},
+    {"sheet",              0,       ON_CPU,  FIRST_PHOTO, 3000, 2000, "--cell 96", .jpeg = true, .sheet = true},
 
     // Only on a CPU is the device's memory the process's.
     {"memory",             ON_CPU,  ON_CPU,  NOISE, 2048, 2048, FAST, .measure = MEMORY, .base = 256},
@@ -139,16 +145,26 @@ void cases_print(void) {
 }
 
 enum { SIDE = 10, MANY_FILES = SIDE * SIDE }; // of a batch or a sheet
+enum { CLIP_FRAMES = 24 };
 
 static uint32_t colour_bits(const Subject *subject) { return 2 * ceil_log2(subject->width); }
 
 static uint32_t file_count(const Subject *subject) {
+    if (subject->test->clip) return CLIP_FRAMES;
     return subject->test->sheet || subject->source == BATCH ? MANY_FILES
                                                             : subject->source != ALLRGB;
 }
 
+static const char *extension(const Subject *subject) { return subject->test->jpeg ? "jpg" : "png"; }
+
 static Path nth_input(const Stage *stage, uint32_t index) {
-    return path_in(&stage->folder, "%u.%s", index, stage->subject.test->sheet ? "jpg" : "png");
+    return path_in(&stage->folder, "%u.%s", index, extension(&stage->subject));
+}
+
+static bool save(const Subject *subject, const Image *image, Path path, Error *error) {
+    return subject->test->jpeg
+               ? inputs_save_jpeg(image, (Crop){0, 0, image->width, image->height}, path, error)
+               : inputs_save_png(image, path, error);
 }
 
 static bool make_input(const Subject *subject, uint32_t index, Image *image, Error *error) {
@@ -186,6 +202,23 @@ static bool write_album(const Stage *stage, Error *error) {
     return ok;
 }
 
+static bool write_clip(const Stage *stage, Error *error) {
+    enum { STEP = 4 }; // pixels a frame
+    uint32_t width = stage->subject.width, height = stage->subject.height;
+    Image whole = {0};
+    bool ok = inputs_photograph(stage->subject.photograph, width + STEP * CLIP_FRAMES, height,
+                                &whole, error);
+    for (uint32_t i = 0; ok && i < CLIP_FRAMES; i++) {
+        Image frame = {0};
+        Crop crop = {STEP * i, 0, width, height};
+        ok = inputs_stretch(&whole, crop, width, height, &frame, error) &&
+             inputs_save_png(&frame, nth_input(stage, i), error);
+        image_free(&frame);
+    }
+    image_free(&whole);
+    return ok;
+}
+
 static bool write_all_colours(const char *program, const Stage *stage, Error *error) {
     Words words = {0};
     words_add(&words, "%s", program);
@@ -199,12 +232,13 @@ static bool write_all_colours(const char *program, const Stage *stage, Error *er
 static bool write_inputs(const char *program, Stage *stage, Error *error) {
     Subject *subject = &stage->subject;
     if (subject->test->sheet) return write_album(stage, error);
+    if (subject->test->clip) return write_clip(stage, error);
     if (subject->source == ALL_COLOURS) return write_all_colours(program, stage, error);
     bool ok = true;
     for (uint32_t i = 0; ok && i < file_count(subject); i++) {
         Image image = {0};
         ok = make_input(subject, i, &image, error) &&
-             inputs_save_png(&image, nth_input(stage, i), error);
+             save(subject, &image, nth_input(stage, i), error);
         if (subject->source != BATCH) {
             subject->width = image.width;
             subject->height = image.height;
@@ -221,7 +255,7 @@ static bool write_target(Stage *stage, Error *error) {
     bool ok = subject->source == NOISE
                   ? inputs_noise(width, subject->height, 1, &image, error)
                   : inputs_photograph(subject->target, width, subject->height, &image, error);
-    ok = ok && inputs_save_png(&image, stage->target, error);
+    ok = ok && save(subject, &image, stage->target, error);
     image_free(&image);
     return ok;
 }
@@ -249,7 +283,7 @@ bool stage_create(const char *program, const Subject *subject, Path folder, Stag
     *stage = (Stage){*subject,
                      folder,
                      .output = path_in(&folder, "out/0.png"),
-                     .target = path_in(&folder, "target.png"),
+                     .target = path_in(&folder, "target.%s", extension(subject)),
                      .fade = path_in(&folder, "fade.png"),
                      .mask = path_in(&folder, "mask.png")};
     stage->input = nth_input(stage, 0);
@@ -268,7 +302,7 @@ void stage_arguments(const Stage *stage, Words *words) {
     for (uint32_t i = 0; i < file_count(subject); i++)
         words_add(words, "%s", nth_input(stage, i).text);
     if (subject->source == ALLRGB) words_add(words, "--allrgb=%u", colour_bits(subject));
-    if (subject->source == BATCH)
+    if (subject->source == BATCH || test->clip)
         words_add(words, "--out-dir=%s/out", stage->folder.text);
     else
         words_add(words, "%s%s", test->sheet ? "--sheet=" : "", stage->output.text);

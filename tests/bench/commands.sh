@@ -95,6 +95,13 @@ test_it_makes_a_sheet_of_jpegs() {
     says '^ +this +[0-9]' stdout
 }
 
+test_it_makes_a_jpeg_with_a_target_and_a_clip() {
+    exits 0 "$BENCH" --cases camera-target,hd-clip --shrink 100 --repeats 1 in.png in.png
+    says '^camera-target: in.png, 60x40' stdout
+    says '^hd-clip: in.png, 19x10' stdout
+    equal "$(grep -cE '^ +this +[0-9]' stdout)" 2
+}
+
 test_quick_times_only_the_default_back_end() {
     exits 0 "$BENCH" --noise 48 --iters 5 --efforts 0 --quick
     says "^auto auto " stdout
