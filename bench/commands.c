@@ -249,17 +249,12 @@ static bool print_case(const Request *request, bool on_gpu, const Case *test, Er
 }
 
 pixsort_settings request_settings(const Request *request) {
-    static const char *const words[] = {[PIXSORT_DEVICE_GPU] = "gpu",
-                                        [PIXSORT_DEVICE_CPU] = "cpu",
-                                        [PIXSORT_DEVICE_BUILTIN] = "builtin",
-                                        [PIXSORT_DEVICE_OPENCL] = "opencl"};
     pixsort_settings settings = {.size = sizeof settings};
-    if (!request->device) return settings;
-    char *end = NULL;
-    settings.device_index = (uint32_t)strtoul(request->device, &end, 10);
-    if (end != request->device && !*end) settings.device = PIXSORT_DEVICE_INDEX;
-    for (uint32_t i = 0; i < COUNT_OF(words); i++)
-        if (words[i] && strcmp(request->device, words[i]) == 0) settings.device = i;
+    pixsort_recipe *recipe = NULL;
+    if (!pixsort_recipe_create(NULL, &recipe, NULL) &&
+        !pixsort_recipe_set(recipe, "device", request->device, NULL))
+        pixsort_recipe_settings(recipe, &settings);
+    pixsort_recipe_free(recipe);
     return settings;
 }
 

@@ -3,7 +3,7 @@ probe_source = custom_target('probe-source', output: 'probe_source.c',
     '../../kernels/shared/tiling.cl', '../../kernels/shared/shuffle.cl', 'answers.h', 'probes.cl'],
   command: [embed, 'probe_source', '@OUTPUT@', '@INPUT@'])
 
-sort_test_needs = [sort_internals, checks]
+sort_test_needs = [sort_internals, library, checks]
 reference_includes = include_directories('../reference')
 sort_test_support = declare_dependency(include_directories: reference_includes,
   dependencies: sort_test_needs,
