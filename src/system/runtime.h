@@ -42,5 +42,6 @@ void runtime_enter(void);
 void runtime_leave(void);
 
 // Whether the process can take this much more memory and still leave a runtime what it needs. Only
-// a limit such as ulimit -v makes it false. Under one, it waits for other threads to leave.
+// a limit such as ulimit -v makes it false, and only once the loader has been opened. It then waits
+// for other threads to leave.
 bool runtime_has_room(size_t bytes);

@@ -6,8 +6,25 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static bool has_room_under_a_low_limit(void) {
+    struct rlimit before;
+    getrlimit(RLIMIT_AS, &before);
+    setrlimit(RLIMIT_AS, &(struct rlimit){1 << 20, before.rlim_max});
+    bool room = runtime_has_room(1);
+    setrlimit(RLIMIT_AS, &before);
+    return room;
+}
+
+// It comes first, as the loader stays open.
+TEST(no_memory_is_kept_spare_before_there_is_a_runtime) {
+    assert_true(has_room_under_a_low_limit());
+    runtime_open_loader();
+    assert_false(has_room_under_a_low_limit());
+}
+
 // Under a limit, an allocation waits until no thread is inside a runtime.
 TEST(a_forked_child_waits_for_no_thread_of_its_parent) {
+    runtime_open_loader();
     runtime_enter();
     pid_t child = fork();
     if (!child) {

@@ -132,7 +132,12 @@ const char *runtime_cpu_hint(void) {
 }
 #endif
 
-void *runtime_open_loader(void) { return dlopen(LOADER, RTLD_NOW | RTLD_LOCAL); }
+static atomic_bool is_sought; // a runtime may have been loaded
+
+void *runtime_open_loader(void) {
+    is_sought = true;
+    return dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
+}
 
 RuntimeFunction *runtime_find(void *loader, const char *name) {
     void *found = dlsym(RTLD_DEFAULT, name);
@@ -245,7 +250,7 @@ void runtime_prepare(void) {
 
 bool runtime_has_room(size_t bytes) {
     enum { SPARE_BYTES = 48 << 20 }; // PoCL compiles a kernel at its first launch, or aborts
-    if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) return true;
+    if (!is_sought || (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA))) return true;
     if (bytes > SIZE_MAX - SPARE_BYTES) return false;
     bytes += SPARE_BYTES;
     lock_saved();
