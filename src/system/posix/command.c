@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,6 +17,9 @@ bool process_begin(int *count, char ***arguments) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    // NVIDIA's driver makes eight channels to the GPU, where a sort uses one. Making and ending the
+    // others takes a tenth of a second.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     return true;
 }
 
