@@ -383,18 +383,25 @@ fixed radius and those about colour.
 	terminal.
 
 *-v*, *--verbose*
-	Show the device, the kernels' build options and the sort's plan on stderr.
+	Show the device and why it was chosen, the kernels' build options and the sort's
+	plan on stderr.
 
 ## Devices
 
 These change the speed, never the result.
 
 *--device* gpu|cpu|builtin|opencl|_index_
-	The default is a GPU, else the CPU. builtin is pixsort's own code for the CPU,
-	which needs no OpenCL. cpu means that too, or OpenCL's CPU in a build that lacks
-	it. opencl is OpenCL's best device: a GPU, else a CPU. gpu fails, and says why,
-	if there is none. An OpenCL device that is too old, cannot build the kernels or
-	fails a known-answer check is skipped with a notice.
+	builtin is pixsort's own code for the CPU, which needs no OpenCL. cpu means that
+	too, or OpenCL's CPU in a build that lacks it. opencl is OpenCL's best device: a
+	GPU, else a CPU. gpu fails, and says why, if there is none. An OpenCL device
+	that is too old, cannot build the kernels or fails a known-answer check is
+	skipped with a notice.
+
+	The default is whichever should finish first: the built-in device, unless a GPU
+	would save more than the 0.3 seconds that its driver takes to start. That is
+	estimated from the size, the options and the count of threads, over the whole of
+	a batch or a clip. A sort that the GPU has no room for goes to the built-in
+	device, with a notice.
 
 *--threads* _n_
 	Keep at most _n_ cores busy. The default, 0, is all that the process may use,

@@ -7,7 +7,7 @@
 
 // Up to this size decoding is too brief to be worth holding up: it overlaps the device's opening,
 // and the run checks the size. A larger image is refused from its header.
-#define BRIEF_DECODE_PIXELS (1U << 24)
+#define BRIEF_DECODE_PIXELS (1U << 26)
 
 static bool has_result(const Entry *entry) {
     FileFacts facts;
@@ -65,20 +65,29 @@ static bool check_options(Task *task, TableFormat input) {
            fail_as(task, TASK_MISUSED);
 }
 
-// Refuses a size that cannot be sorted, and starts the device for one that can.
+static bool check_room(Task *task, const Loader *loader, const pixsort_array *like, size_t count) {
+    Error *error = &task->error;
+    const pixsort_context *context =
+        devices_await(loader->devices, task->choice, STAGE_OPENED, error);
+    if (!context) return fail_as(task, TASK_FATAL);
+    if (succeeded(pixsort_recipe_check_size(loader->recipe, context, like, count, error), error))
+        return true;
+    return devices_fall_back(loader->devices, &task->choice, error)
+               ? check_room(task, loader, like, count)
+               : blame_input(task);
+}
+
+// Refuses a size that cannot be sorted, and starts a device for one that can.
 static bool accept_size(Task *task, Loader *loader, const pixsort_array *like, size_t count) {
     Error *error = &task->error;
     if (pixsort_recipe_check_size(loader->recipe, NULL, like, count, error))
         return blame(error, task->command->sheet ? task->command->sheet : task->entry->input);
     if (!command_needs_device(task->command)) return true;
-    if (!device_start(loader->device, loader->recipe, like, count, error))
+    size_t more = loader->batch->streams ? 0 : loader->batch->count - task->index - 1;
+    if (!devices_choose(loader->devices, loader->recipe, like, count, more, &task->choice, error))
         return fail_as(task, TASK_FATAL);
-    if ((uint64_t)like->width * like->height <= BRIEF_DECODE_PIXELS) return true;
-    const pixsort_context *context = device_opened(loader->device, error);
-    if (!context) return fail_as(task, TASK_FATAL);
-    return succeeded(pixsort_recipe_check_size(loader->recipe, context, like, count, error),
-                     error) ||
-           blame_input(task);
+    return (uint64_t)like->width * like->height <= BRIEF_DECODE_PIXELS ||
+           check_room(task, loader, like, count);
 }
 
 // If one cannot be read, every other file would fail in the same way.

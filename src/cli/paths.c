@@ -59,7 +59,7 @@ bool name_is_partial(const char *path) {
 bool blame(Error *error, const char *path) {
     if (!path) return false;
     size_t length = strlen(path), cut = length > MAX_SHOWN_BYTES ? length - MAX_SHOWN_BYTES : 0;
-    return FAIL(error, "%s%s: %s", cut ? "..." : "", path + cut, error->message);
+    return FAIL_AS(error, error->status, "%s%s: %s", cut ? "..." : "", path + cut, error->message);
 }
 
 enum { MAX_DEPTH = 64 }; // of missing folders and of links to them; each costs 8 KiB of stack

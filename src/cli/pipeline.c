@@ -11,7 +11,7 @@ typedef struct {
     const Command *command;
     const Batch *batch;
     Console *console;
-    Device device;
+    Devices devices;
     Task tasks[TASKS_IN_FLIGHT];
     Entry frames[TASKS_IN_FLIGHT]; // theirs, if they come from a stream
     Handoff loaded, sorted, stored;
@@ -43,7 +43,7 @@ static void *load_all(void *argument) {
     Pipeline *pipeline = argument;
     const Command *command = pipeline->command;
     const Batch *batch = pipeline->batch;
-    Loader loader = {.device = &pipeline->device};
+    Loader loader = {&pipeline->devices, .batch = batch};
     for (size_t i = 0; !pipeline->abandoned; i++) {
         Task *task = &pipeline->tasks[i % TASKS_IN_FLIGHT];
         *task = (Task){.command = command,
@@ -75,7 +75,7 @@ static void run_all(Pipeline *pipeline) {
             task_clear(task);
             continue;
         }
-        run_task(task, pipeline->batch, &last, &pipeline->device);
+        run_task(task, pipeline->batch, &last, &pipeline->devices);
         if (task_ends_run(task) || signals_caught()) pipeline->abandoned = true;
         handoff_give(&pipeline->sorted, task);
     }
@@ -144,7 +144,7 @@ static bool run_stages(Pipeline *pipeline, Error *error) {
         pthread_join(loader, NULL);
     }
     handoff_close(&pipeline->sorted);
-    device_close(&pipeline->device); // slow on a GPU, so it overlaps the last encoding
+    devices_close(&pipeline->devices); // slow on a GPU, so it overlaps the last encoding
     pthread_join(storer, NULL);
     for (size_t i = 0; i < TASKS_IN_FLIGHT; i++) entry_free(&pipeline->frames[i]);
     return started;
@@ -169,7 +169,7 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
                          .takes_turns = command->threads && command->threads < usable_cores()};
     pixsort_settings options = {.size = sizeof options, .log = say_log, .user = &pipeline};
     pixsort_recipe_settings(command->recipe, &options);
-    device_init(&pipeline.device, &options);
+    devices_init(&pipeline.devices, &options);
 
     Error error;
     Output *held = NULL;

@@ -91,8 +91,8 @@ static bool sort(Run *run, pixsort_context *context) {
     Task *task = run->task;
     Error error;
     task->result.size = sizeof task->result;
-    if (!(task->origins = allocate((size_t)task->facts.columns * task->facts.rows,
-                                   sizeof *task->origins, &task->error)))
+    if (!task->origins && !(task->origins = allocate((size_t)task->facts.columns * task->facts.rows,
+                                                     sizeof *task->origins, &task->error)))
         return blame(&task->error, task->entry->input);
     start_bar(run, PIXSORT_STAGE_SORTING);
     pixsort_status status = run->animation
@@ -156,22 +156,33 @@ static bool follow(Task *task, pixsort_array **last) {
     return ok;
 }
 
-static TaskState run_steps(Run *run, pixsort_array **last, Device *device) {
+// `context` is NULL if the job needs none. A copy needs no run, unless its origins are wanted.
+static bool run_on(Run *run, pixsort_context *context) {
+    Task *task = run->task;
+    const Command *command = task->command;
+    (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(context));
+    if (!fit_time(task, context)) return blame(&task->error, task->entry->input);
+    if (command->animate) return sort_and_record(run, context);
+    return (!command->sorts && !command->sheet_list) || sort(run, context);
+}
+
+static TaskState run_steps(Run *run, pixsort_array **last, Devices *devices) {
     Task *task = run->task;
     const Command *command = task->command;
     pixsort_context *context = NULL;
-    if (command_needs_device(command)) {
-        if (!(context = device_ready(device, &task->error))) return TASK_FATAL;
-        (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(context));
-    }
-    if (!follow(task, last) || !fit_time(task, context)) {
+    if (command_needs_device(command) &&
+        !(context = devices_await(devices, task->choice, STAGE_READY, &task->error)))
+        return TASK_FATAL;
+    if (!follow(task, last)) {
         blame(&task->error, task->entry->input);
         return TASK_FAILED;
     }
-    // A copy needs no run, unless its origins are wanted.
-    if (command->animate ? !sort_and_record(run, context)
-                         : (command->sorts || command->sheet_list) && !sort(run, context))
-        return TASK_FAILED;
+    // Frames that are recorded cannot be taken back.
+    while (!run_on(run, context)) {
+        if (run->frames || !devices_fall_back(devices, &task->choice, &task->error))
+            return TASK_FAILED;
+        context = devices->builtin;
+    }
     begin(run); // a run in which nothing can move is never observed
     pixsort_job_trim(task->job);
     if (command->sorts && command_follows_frames(command) &&
@@ -180,7 +191,7 @@ static TaskState run_steps(Run *run, pixsort_array **last, Device *device) {
     return task->stopped ? TASK_STOPPED : TASK_GOOD;
 }
 
-void run_task(Task *task, const Batch *batch, pixsort_array **last, Device *device) {
+void run_task(Task *task, const Batch *batch, pixsort_array **last, Devices *devices) {
     if (task->state == TASK_GOOD)
-        task->state = run_steps(&(Run){.task = task, .batch = batch}, last, device);
+        task->state = run_steps(&(Run){.task = task, .batch = batch}, last, devices);
 }

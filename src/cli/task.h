@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cli/console.h"
+#include "cli/devices.h"
 #include "cli/files.h"
-#include "cli/threads.h"
 #include "formats/write.h"
 
 typedef enum {
@@ -48,6 +48,7 @@ typedef struct {
     char recipe[PIXSORT_RECIPE_BYTES];
     char iters[16]; // as given or as --time chose; else empty
 
+    DeviceChoice choice;
     char device[256];  // its name, if one was used
     uint32_t *origins; // NULL if the job needed no run
     pixsort_result result;
@@ -81,9 +82,10 @@ typedef struct {
     uint32_t options, sources;
 } Clip;
 
-// What loading keeps from one task to the next. All but `device` starts zeroed.
+// What loading keeps from one task to the next. All but the first two start zeroed.
 typedef struct {
-    Device *device;         // which it starts as soon as a size is known
+    Devices *devices; // of which it chooses one as soon as a size is known
+    const Batch *batch;
     Picture *pictures;      // the command's, once they are read
     pixsort_recipe *recipe; // of the task in hand: the command's, fitted to its files
     Clip clip;
@@ -127,7 +129,7 @@ bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);
 
 // Sorts the task, watched by the bar, the recording, --save-every and signals, and sets its
 // state. `last`, which starts NULL, is the result that a clip's next frame goes on from.
-void run_task(Task *task, const Batch *batch, pixsort_array **last, Device *device);
+void run_task(Task *task, const Batch *batch, pixsort_array **last, Devices *devices);
 
 // Storing
 

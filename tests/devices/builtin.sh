@@ -59,7 +59,8 @@ test_machine_with_no_loader() {
     needs_builtin
     hide_the_loader
     export OCL_ICD_VENDORS=$PWD # so that it is sought
-    sorts_on built-in
+    fixture noise 320 320 1 in.png
+    sorts_on built-in --threads 1 --iters 9000
     exits 0 pixsort --list-devices
     equal "$(cut -d' ' -f1-3 stdout)" '0: cpu, built-in'
     refuses 1 'no OpenCL runtime is installed; install .*ocl-icd' in.png out.png --device gpu
@@ -92,13 +93,24 @@ test_the_cpu_spares_opencl() {
     spares_opencl --device builtin
 }
 
+test_a_small_sort_spares_opencl_where_there_may_be_a_gpu() {
+    needs_builtin
+    export OCL_ICD_VENDORS=$PWD
+    spares_opencl
+    fixture noise 512 512 1 in.png
+    spares_opencl
+}
+
 test_the_default_spares_pocl_on_a_machine_with_no_gpu() {
     needs_builtin
     local signs=(/etc/OpenCL/vendors/* /dev/{dri,nv,dxg,mali,kgsl,galcore}* /usr/bin/nvidia*)
     [[ $(ls -d "${signs[@]}" 2>/dev/null) == /etc/OpenCL/vendors/pocl.icd ]] ||
         skip "this machine may have a GPU, or lacks PoCL"
     unset OCL_ICD_VENDORS OCL_ICD_FILENAMES OPENCL_VENDOR_PATH POCL_DEVICES
-    spares_opencl
+    fixture noise 320 320 1 in.png
+    brief=(--threads 1 --iters 9000)
+    spares_opencl "${brief[@]}" --verbose
+    says 'start: worth it'
     LD_PRELOAD=$PRETENDER XDG_CACHE_HOME=$PWD/cache sorts_on Pretender
 }
 

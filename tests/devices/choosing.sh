@@ -13,13 +13,24 @@ pretend() {
     pixsort() { LD_PRELOAD=$PRETENDER "$PIXSORT" "$@"; }
 }
 
+# A sort of large.png with these is just worth a GPU's start.
+long=(--threads 1 --iters 9000)
+enlarge() { fixture noise 320 320 1 large.png; }
+
 # passes_over PATTERN: the CPU sorts, and one line says why.
 passes_over() {
-    exits 0 pixsort in.png out.png "${brief[@]}" --json
+    enlarge
+    exits 0 pixsort large.png out.png "${long[@]}" --json
     equal "$(lines stderr)" 1
     says "^pixsort: passing over a device: Pretender .*$1"
     json ".[0].device | . != \"Pretender\" and startswith(\"built-in\") == $HAS_BUILTIN"
-    rearranged in.png out.png
+    rearranged large.png out.png
+}
+
+# sorted_on DEVICES ARGUMENTS...: each file's device, as b for the built-in one or P for Pretender.
+sorted_on() {
+    exits 0 pixsort "${@:2}" --json
+    json "map(.device[:1]) | join(\"\") | test(\"^$1\$\")"
 }
 
 checks() {
@@ -27,11 +38,58 @@ checks() {
     equal "$(grep -c '^pixsort: check: ' stderr || true)" "$1"
 }
 
+test_a_long_sort_takes_the_gpu_and_a_short_one_does_not() {
+    needs_builtin
+    pretend ''
+    enlarge
+    sorted_on b large.png out.png --threads 1 --iters 100 --verbose
+    says '^pixsort: choice: a GPU would save 0\.0.* not worth it$'
+    absent cache
+    sorted_on P large.png out.png "${long[@]}" --verbose
+    says '^pixsort: choice: .*start: worth it$'
+    sorted_on b large.png cpu.png --threads 16 --iters 9000
+    cmp out.png cpu.png
+    sorted_on P in.png out.png "${brief[@]}" --tile off
+}
+
+test_a_batch_is_weighed_whole_and_a_stream_as_it_comes() {
+    needs_builtin
+    pretend ''
+    local frame fifth=(--threads 1 --iters 2000)
+    for frame in {1..8}; do fixture noise 320 320 "$frame" "$frame.png"; done
+    sorted_on bb 1.png 2.png --out-dir two "${fifth[@]}"
+    # A GPU is no quicker for the smallest, even once it has started.
+    sorted_on 'P{8}b' ?.png in.png --out-dir all "${fifth[@]}"
+    sorted_on 'P{8}' ?.png --out-dir clip --sequence "${fifth[@]}"
+    cat ?.png | sorted_on 'b+P+' - --out-dir stream --sequence "${fifth[@]}"
+    local stream=(stream/*)
+    same_picture clip/8.png "${stream[-1]}"
+}
+
+test_a_long_time_takes_the_gpu() {
+    needs_builtin
+    pretend ''
+    enlarge
+    sorted_on b large.png out.png --threads 1 --time 0.05
+    sorted_on P large.png out.png --threads 1 --time 0.5
+}
+
+test_a_gpu_with_no_room() {
+    needs_builtin
+    for fault in full small; do
+        pretend $fault
+        passes_over 'has too little memory free'
+        refuses 1 'large.png: .*memory' large.png out.png --device gpu
+    done
+    sorted_on b large.png film.png "${long[@]}" --animate film.apng --frames 3
+    same_picture out.png film.png
+}
+
 test_old_device() {
     pretend old
     passes_over 'too old, with OpenCL 1\.1'
     refuses 1 'Pretender is too old' in.png out.png --device gpu
-    exits 0 pixsort in.png out.png "${brief[@]}" --quiet
+    exits 0 pixsort large.png out.png "${long[@]}" --quiet
     equal "$(lines stderr)" 0
 }
 
@@ -71,7 +129,8 @@ test_kernels_with_a_lower_limit_than_their_device() {
 
 test_the_trial_build_is_the_one_that_a_full_sort_uses() {
     pretend ''
-    exits 0 pixsort in.png out.png --iters 4 --verbose
+    enlarge
+    exits 0 pixsort large.png out.png "${long[@]}" --verbose
     says 'device: Pretender'
     equal "$(grep -c '^pixsort: build: ' stderr)" 1
 }

@@ -6,6 +6,8 @@
 //   no-kernels   Only the sorting kernels fail to build.
 //   wrong        The last word of whatever is read back is off by one.
 //   narrow       No kernel takes more than 8 work-items in a group, though the device would.
+//   small        It has 1 MiB of memory.
+//   full         It claims plenty, but makes no buffer of 64 KiB or more.
 //   rusticl      Not a GPU's fault: the platform is Mesa's, with no driver enabled.
 #include "lib/device/opencl/opencl.h"
 
@@ -61,6 +63,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
     if (device != PRETENDER) return status;
     const char *driver = getenv("PRETEND_DRIVER");
     if (what == CL_DEVICE_TYPE) *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    if (what == CL_DEVICE_GLOBAL_MEM_SIZE && pretends("small")) *(cl_ulong *)value = 1 << 20;
     if (what == CL_DEVICE_NAME) return give_text("Pretender", size, value);
     if (what == CL_DRIVER_VERSION && driver) return give_text(driver, size, value);
     if (what == CL_DEVICE_VERSION && pretends("old")) return give_text("OpenCL 1.1 ", size, value);
@@ -79,6 +82,14 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *status) {
     return NEXT(clCreateCommandQueue)(context, real(device), properties, status);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                      cl_int *status) {
+    if (!in_use || !pretends("full") || size < 1 << 16)
+        return NEXT(clCreateBuffer)(context, flags, size, host, status);
+    *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return NULL;
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,

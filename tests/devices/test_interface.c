@@ -39,7 +39,8 @@ static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *conte
     return buffer;
 }
 
-static void free_buffer(DeviceBuffer *buffer) {
+static void free_buffer(Sorter *sorter, DeviceBuffer *buffer) {
+    (void)sorter;
     free(buffer);
     plain.buffers--;
 }

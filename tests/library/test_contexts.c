@@ -166,6 +166,38 @@ TEST(nothing_is_printed) {
     (void)fclose(screen);
 }
 
+static double saving(const char *options, uint32_t side, uint32_t threads) {
+    pixsort_error error;
+    pixsort_recipe *recipe = recipe_of(options);
+    pixsort_array like = {sizeof like, .width = side, .height = side};
+    double seconds = -1;
+    pixsort_set_threads(threads);
+    SUCCEED(pixsort_recipe_gpu_saving(recipe, &like, 1, &seconds, &error));
+    pixsort_set_threads(0);
+    pixsort_recipe_free(recipe);
+    return seconds;
+}
+
+TEST(a_gpu_saves_more_with_more_work_and_fewer_threads) {
+    const double start = PIXSORT_GPU_START_SECONDS, usual = saving("", 2048, 2);
+    assert_true(saving("", 1024, 16) < start && saving("", 4096, 16) > start);
+    assert_true(saving("", 400, 2) < start && usual > start);
+    assert_true(saving("--effort best", 2048, 2) > 10 * usual);
+    assert_true(saving("--target FILE", 2048, 2) > 2 * usual);
+    assert_true(saving("--radius 30", 2048, 2) > 5 * saving("--radius 3", 2048, 2));
+    assert_true(saving("--time 10", 2048, 2) > 9 && saving("--time 10", 2048, 2) <= 10);
+}
+
+TEST(a_gpu_saves_by_the_cells_and_not_the_pixels) {
+    assert_true(saving("--block 64", 4096, 2) < PIXSORT_GPU_START_SECONDS);
+    assert_true(saving("--reindex", 4096, 2) == 0);
+    assert_true(saving("--streak rows", 4096, 2) == 0);
+    assert_true(saving("--iters 0", 4096, 2) == 0);
+    assert_true(saving("--iters 1000000000", 16, 2) == 0);
+    assert_true(saving("", 1, 2) == 0);
+    assert_int_equal(pixsort_recipe_gpu_saving(NULL, NULL, 1, &(double){0}, NULL), PIXSORT_INVALID);
+}
+
 int main(void) {
     fill_with_noise(rgb, sizeof rgb, 1);
     return run_listed(NULL, NULL);

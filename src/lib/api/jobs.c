@@ -67,16 +67,21 @@ pixsort_status pixsort_recipe_check(const pixsort_recipe *recipe, const pixsort_
     return conclude(ok, &own, error);
 }
 
+// A sheet's size owes nothing to its pictures'.
+static bool check_like(const Recipe *recipe, const pixsort_array *like, size_t count,
+                       pixsort_array *checked, Error *error) {
+    *checked = (pixsort_array){0};
+    return !count || recipe_has(recipe, OPTION_SHEET) || argument_shape(like, checked, error);
+}
+
 static pixsort_status foresee(const pixsort_recipe *given, const pixsort_array *like, size_t count,
                               const pixsort_context *holder, pixsort_context *compiler,
                               pixsort_error *error) {
     Error own;
-    pixsort_array checked = {0};
+    pixsort_array checked;
     Recipe *recipe = recipe_create(given, &own);
-    bool ok =
-        recipe &&
-        (!count || recipe_has(recipe, OPTION_SHEET) || argument_shape(like, &checked, &own)) &&
-        job_foresee(recipe, &checked, count, holder, compiler, &own);
+    bool ok = recipe && check_like(recipe, like, count, &checked, &own) &&
+              job_foresee(recipe, &checked, count, holder, compiler, &own);
     pixsort_recipe_free(recipe);
     return conclude(ok, &own, error);
 }
@@ -94,6 +99,18 @@ pixsort_status pixsort_recipe_prepare(const pixsort_recipe *recipe, pixsort_cont
     if (!argument_given(context || (recipe && !recipe_needs_device(recipe)), "context", &own))
         return conclude(false, &own, error);
     return foresee(recipe, like, count, context, context, error);
+}
+
+pixsort_status pixsort_recipe_gpu_saving(const pixsort_recipe *recipe, const pixsort_array *like,
+                                         size_t count, double *seconds, pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    Recipe *copy = recipe_create(recipe, &own);
+    bool ok = copy && argument_given(seconds, "seconds", &own) &&
+              check_like(copy, like, count, &checked, &own) &&
+              job_gpu_saving(copy, &checked, count, seconds, &own);
+    pixsort_recipe_free(copy);
+    return conclude(ok, &own, error);
 }
 
 pixsort_status pixsort_job_make(const pixsort_recipe *recipe, const pixsort_array *const *inputs,

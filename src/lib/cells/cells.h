@@ -43,8 +43,9 @@ typedef struct {
 
 // What can be known of the grid before the input is read.
 typedef struct {
-    uint32_t columns, rows;   // 0 if they cannot be known
+    uint32_t columns, rows;
     uint32_t number_channels; // 0 if the cells will be judged as colours
+    bool is_bound;            // the grid may be any other of no more cells
 } Forecast;
 
 struct CellKind {

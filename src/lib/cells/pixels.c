@@ -9,13 +9,14 @@
 // A shape has about as many cells as its input has pixels.
 static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
                     Forecast *forecast, Error *error) {
-    if (recipe_has(recipe, OPTION_UNIQUE) || recipe_has(recipe, OPTION_REINDEX) ||
-        recipe_has(recipe, OPTION_COLUMNS))
-        return true;
     Image all = allrgb_format(recipe_count(recipe, OPTION_ALLRGB));
     forecast->columns = count ? like->width : all.width;
     forecast->rows = count ? like->height : all.height;
-    return recipe_has(recipe, OPTION_SHAPE) ||
+    if (recipe_has(recipe, OPTION_REINDEX))
+        *forecast = (Forecast){COUNT_OF(all.palette), .rows = 1};
+    forecast->is_bound = recipe_has(recipe, OPTION_UNIQUE) || recipe_has(recipe, OPTION_REINDEX) ||
+                         recipe_has(recipe, OPTION_COLUMNS);
+    return forecast->is_bound || recipe_has(recipe, OPTION_SHAPE) ||
            scale_check_size(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_SCALE),
                             error);
 }

@@ -34,7 +34,7 @@ static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t coun
     uint32_t width = width_for(recipe, like, count_rows(like));
     *forecast = (Forecast){
         width, keeps_grid(recipe, like) ? like->height : divide_up(count_rows(like), width),
-        like->channels};
+        .number_channels = like->channels};
     return check_grid(forecast->columns, forecast->rows, error);
 }
 

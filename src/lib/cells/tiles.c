@@ -33,7 +33,8 @@ static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t coun
         tiling = tiling_cut(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_BLOCK));
     }
     *forecast = (Forecast){tiling.columns, tiling.rows,
-                           count_channels(recipe, tiling.side, recipe_has(recipe, OPTION_FADE))};
+                           count_channels(recipe, tiling.side, recipe_has(recipe, OPTION_FADE)),
+                           forecast->is_bound};
     return true;
 }
 

@@ -1,8 +1,10 @@
 // What all devices share: listing them, choosing one, and keeping the first failure.
 #include "lib/device/device.h"
 
+#include "base/parallel.h"
 #include "system/runtime.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,9 +22,11 @@ static void find_devices(bool asks_opencl, DeviceList *found, Error *error) {
     if (BUILTIN) BUILTIN->list(found, error);
 }
 
+#define NO_RUNTIME "%s; for a GPU, %s; for the CPU, %s"
+
 static bool explain_no_runtime(const DeviceList *found, Error *error) {
-    return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; for a GPU, %s; for the CPU, %s", error->message,
-                   found->gpu_hint, found->cpu_hint);
+    return FAIL_AS(error, PIXSORT_NO_RUNTIME, NO_RUNTIME, error->message, found->gpu_hint,
+                   found->cpu_hint);
 }
 
 bool sorter_list_devices(void (*each)(void *context, const pixsort_device *device), void *context,
@@ -38,6 +42,13 @@ bool sorter_list_devices(void (*each)(void *context, const pixsort_device *devic
                                         device->memory_bytes, i});
     }
     return true;
+}
+
+// Two threads are 1.8 times as fast as one, and sixteen 10.5 times.
+double builtin_speed(void) {
+    DeviceList found;
+    find_devices(false, &found, &(Error){0});
+    return pow(parallel_threads(), 0.85) / (found.count && found.devices->is_narrow ? 2 : 1);
 }
 
 void sorter_log(const Sorter *sorter, pixsort_log_level level, const char *format, ...) {
@@ -106,18 +117,18 @@ static bool explain_absence(const pixsort_settings *settings, const DeviceList *
         return FAIL_AS(error, PIXSORT_NO_SUCH_DEVICE, "there is no %sdevice %u; choose another",
                        allows_builtin(settings) ? "" : "OpenCL ", settings->device_index);
     bool gpu = settings->device == PIXSORT_DEVICE_GPU;
-    if (found->devices->ops == &opencl_ops) // else the error says why OpenCL has none
-        error_set_as(error, PIXSORT_NO_SUCH_DEVICE, "OpenCL found no %s",
-                     gpu ? "GPU" : "CPU device");
+    const char *other = BUILTIN && !gpu && settings_shape_opencl(settings)
+                            ? "drop --subgroups, --tile and --build, which need OpenCL"
+                            : "choose another device";
+    const char *hint = gpu ? found->gpu_hint : found->cpu_hint;
+    if (found->devices->ops == &opencl_ops)
+        return FAIL_AS(error, PIXSORT_NO_SUCH_DEVICE, "OpenCL found no %s; %s, or %s",
+                       gpu ? "GPU" : "CPU device", hint, other);
+    // The error says why OpenCL has no device at all.
     if (gpu || settings->device == PIXSORT_DEVICE_CPU)
-        error_set_as(error, error->status, "%s; %s", error->message,
-                     gpu ? found->gpu_hint : found->cpu_hint);
-    else
-        explain_no_runtime(found, error);
-    return FAIL_AS(error, error->status, "%s, or %s", error->message,
-                   BUILTIN && !gpu && settings_shape_opencl(settings)
-                       ? "drop --subgroups, --tile and --build, which need OpenCL"
-                       : "choose another device");
+        return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; %s, or %s", error->message, hint, other);
+    return FAIL_AS(error, PIXSORT_NO_RUNTIME, NO_RUNTIME ", or %s", error->message, found->gpu_hint,
+                   found->cpu_hint, other);
 }
 
 static bool choose_device(Sorter *sorter, Error *error) {
@@ -173,7 +184,7 @@ DeviceBuffer *device_buffer(Sorter *sorter, size_t bytes, const void *contents) 
 }
 
 void device_free(Sorter *sorter, DeviceBuffer *buffer) {
-    if (buffer) sorter->device.ops->free_buffer(buffer);
+    if (buffer) sorter->device.ops->free_buffer(sorter, buffer);
 }
 
 void device_write(Sorter *sorter, DeviceBuffer *to, size_t offset, const void *from, size_t bytes) {

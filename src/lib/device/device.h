@@ -24,6 +24,7 @@ typedef struct {
     DeviceKind kind;
     char name[256], platform[256];
     uint64_t memory_bytes, max_allocation;
+    bool is_narrow; // the built-in device has 128-bit vectors, and not 256
     // The rest is for a device that compiles at run time.
     uint64_t identity; // a hash of all that names the device and its driver
     uint32_t version;  // 12 for OpenCL 1.2, 30 for 3.0
@@ -125,7 +126,7 @@ struct DeviceOps {
 
     // These come after a build, and are called through the functions below.
     DeviceBuffer *(*make_buffer)(Sorter *sorter, size_t bytes, const void *contents, Error *error);
-    void (*free_buffer)(DeviceBuffer *buffer);
+    void (*free_buffer)(Sorter *sorter, DeviceBuffer *buffer);
     bool (*write)(Sorter *sorter, DeviceBuffer *to, size_t offset, const void *from, size_t bytes,
                   Error *error);
     bool (*read)(Sorter *sorter, void *to, DeviceBuffer *from, size_t bytes, Error *error);
@@ -150,6 +151,9 @@ struct pixsort_context {
 
 bool sorter_list_devices(void (*each)(void *context, const pixsort_device *device), void *context,
                          Error *error);
+
+// How many times as fast the built-in device is as one core with AVX2.
+double builtin_speed(void);
 
 // Whether they say how OpenCL is to run the kernels, which rules out the built-in device.
 static inline bool settings_shape_opencl(const pixsort_settings *settings) {

@@ -75,22 +75,43 @@ bool job_check_inputs(const Recipe *recipe, const pixsort_array *first, size_t c
     return recipe_check(recipe, first, error);
 }
 
+// It leaves the grid with no cells if there is no sort for a device.
+static bool foresee_sort(const Recipe *recipe, const pixsort_array *like, size_t count,
+                         Forecast *grid, SortOptions *options, Error *error) {
+    static const uint8_t ANY_FADE = 0; // a fade has kernels of its own, whatever its greys
+    Streaks none;
+    if (!job_check_inputs(recipe, like, count, error) ||
+        !cells_foresee(recipe, like, count, grid, error))
+        return false;
+    Sortable sortable = {
+        .array = {.content = grid->number_channels != 0, .channels = grid->number_channels},
+        .fade = recipe_has(recipe, OPTION_FADE) ? &ANY_FADE : NULL};
+    if (recipe_needs_device(recipe) && grid->rows)
+        *options = job_sort_options(recipe, &sortable, &none);
+    else
+        grid->columns = 0;
+    return true;
+}
+
 bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
                  const pixsort_context *holder, pixsort_context *compiler, Error *error) {
-    static const uint8_t ANY_FADE = 0; // a fade has kernels of its own, whatever its greys
     Forecast grid;
-    Streaks streaks;
-    if (!job_check_inputs(recipe, like, count, error) ||
-        !cells_foresee(recipe, like, count, &grid, error))
-        return false;
-    if (!holder || !grid.columns || !recipe_needs_device(recipe)) return true;
-    Sortable sortable = {
-        .array = {.content = grid.number_channels != 0, .channels = grid.number_channels},
-        .fade = recipe_has(recipe, OPTION_FADE) ? &ANY_FADE : NULL};
-    SortOptions options = job_sort_options(recipe, &sortable, &streaks);
+    SortOptions options;
+    if (!foresee_sort(recipe, like, count, &grid, &options, error)) return false;
+    if (!holder || !grid.columns || grid.is_bound) return true;
     KernelSpec spec = plan_kernels(&options, grid.columns, grid.rows);
     return sorter_holds(holder, &spec, error) &&
            (!compiler || sorter_build(compiler, &spec, error));
+}
+
+bool job_gpu_saving(const Recipe *recipe, const pixsort_array *like, size_t count, double *seconds,
+                    Error *error) {
+    Forecast grid;
+    SortOptions options;
+    if (!foresee_sort(recipe, like, count, &grid, &options, error)) return false;
+    double allowed = recipe->of[OPTION_TIME].decimals[0];
+    *seconds = grid.columns ? plan_gpu_saving(&options, grid.columns, grid.rows, allowed) : 0;
+    return true;
 }
 
 static bool check_arrays(const Recipe *recipe, Error *error) {

@@ -28,6 +28,9 @@ Job *job_make(const Recipe *recipe, const pixsort_array *inputs, size_t count, E
 bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
                  const pixsort_context *holder, pixsort_context *compiler, Error *error);
 
+bool job_gpu_saving(const Recipe *recipe, const pixsort_array *like, size_t count, double *seconds,
+                    Error *error);
+
 // Each works on a byte a cell. The second clears those that the recipe's streaks, if any, never
 // move.
 bool job_find_movable(const Cells *cells, const Recipe *recipe, uint8_t *movable, Error *error);

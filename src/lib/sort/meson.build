@@ -1,7 +1,7 @@
 sort_includes = include_directories('../../..')
 sort = declare_dependency(dependencies: base,
   link_with: static_library('sort',
-    'buffers.c', 'finish.c', 'follow.c', 'guide.c', 'job.c', 'keys.c', 'launch.c', 'layout.c',
+    'buffers.c', 'cost.c', 'finish.c', 'follow.c', 'guide.c', 'job.c', 'keys.c', 'launch.c', 'layout.c',
     'mend.c', 'numbers.c', 'order.c', 'pairing.c', 'passes.c', 'plan.c', 'pyramid.c', 'quantise.c',
     'run.c', 'schedule.c', 'seams.c', 'survey.c', 'target.c', 'vectors.c', 'window.c',
     include_directories: sort_includes, dependencies: [base, device]))

@@ -29,9 +29,14 @@ static void count_row(void *context, size_t row) {
     }
 }
 
+uint32_t blocks_deepest(uint32_t movable, uint32_t most_depth) {
+    uint32_t depth = movable < LEAST_PIXELS ? 0 : most_depth;
+    while (depth && movable >> 2 * depth < LEAST_BLOCKS) depth--;
+    return depth;
+}
+
 bool blocks_choose(Blocks *blocks, const Keys *keys, uint32_t most_depth, Error *error) {
-    for (uint32_t depth = most_depth; depth; depth--) {
-        if (keys->movable >> 2 * depth < LEAST_BLOCKS || keys->movable < LEAST_PIXELS) continue;
+    for (uint32_t depth = blocks_deepest(keys->movable, most_depth); depth; depth--) {
         *blocks = (Blocks){.depth = depth, .grid = grid_halved(&keys->grid, depth)};
         size_t cells = grid_cells(&blocks->grid);
         blocks->capacities = allocate(cells, sizeof *blocks->capacities, error);

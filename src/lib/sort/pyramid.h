@@ -58,6 +58,9 @@ typedef struct {
 // Chooses the largest blocks, up to `most_depth`, that are many and mostly full.
 bool blocks_choose(Blocks *blocks, const Keys *keys, uint32_t most_depth, Error *error);
 
+// The depth that it chooses if so many pixels move, and none is still.
+uint32_t blocks_deepest(uint32_t movable, uint32_t most_depth);
+
 // A plane of the next coarser grid, for the caller to free. A cell is the mean of those of its four
 // that are present, and may move only if all four may.
 uint32_t *plane_halve(const Grid *grid, const uint32_t *plane, Error *error);

@@ -12,6 +12,10 @@ typedef struct SortJob SortJob;
 // What a device would build and hold for such a sort, of an image that is not yet at hand.
 KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height);
 
+// About how many seconds a GPU that has started would save on it, against the built-in device. If
+// the sort is `allowed` a time, which is else 0, it makes the passes that the latter fits in that.
+double plan_gpu_saving(const SortOptions *options, uint32_t width, uint32_t height, double allowed);
+
 // Refuses a sort that the device has no room for. Any thread may call it at any time.
 bool sorter_holds(const Sorter *sorter, const KernelSpec *spec, Error *error);
 

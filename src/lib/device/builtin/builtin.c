@@ -55,7 +55,8 @@ static bool list_device(DeviceList *found, Error *error) {
                            DEVICE_CPU,
                            .platform = "pixsort",
                            .memory_bytes = memory,
-                           .max_allocation = memory};
+                           .max_allocation = memory,
+                           .is_narrow = strcmp(set->name, BASELINE) == 0};
     (void)snprintf(device->name, sizeof device->name, "built-in (%s)", set->name);
     return true;
 }
@@ -155,28 +156,22 @@ static bool copy_buffer(Sorter *sorter, DeviceBuffer *to, DeviceBuffer *from, si
     return read_buffer(sorter, to, from, bytes, error);
 }
 
-// A DeviceBuffer is the memory itself, as a kernel takes it. This lies just before it.
-typedef struct {
-    void *block;
-    Queue *queue;
-} Header;
-
 enum { ALIGNMENT = 64 }; // that of the widest vector that a buffer holds
 
+// A DeviceBuffer is the memory itself, as a kernel takes it. Its block's address lies just before.
 static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *contents, Error *error) {
-    char *block = allocate(sizeof(Header) + ALIGNMENT + bytes, 1, error);
+    char *block = allocate(sizeof block + ALIGNMENT + bytes, 1, error);
     if (!block) return NULL;
-    char *memory = block + sizeof(Header);
+    char *memory = block + sizeof block;
     memory += -(uintptr_t)memory % ALIGNMENT;
-    ((Header *)memory)[-1] = (Header){block, queue_of(sorter)};
+    ((void **)memory)[-1] = block;
     if (contents) copy_memory(sorter, memory, contents, bytes);
     return (DeviceBuffer *)memory;
 }
 
-static void free_buffer(DeviceBuffer *buffer) {
-    Header header = ((Header *)buffer)[-1];
-    queue_run(header.queue);
-    free(header.block);
+static void free_buffer(Sorter *sorter, DeviceBuffer *buffer) {
+    queue_run(queue_of(sorter));
+    free(((void **)buffer)[-1]);
 }
 
 static bool launch_kernel(Sorter *sorter, DeviceKernels *kernels, DeviceLaunch launch,

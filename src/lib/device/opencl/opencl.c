@@ -170,7 +170,10 @@ static bool clear_buffer(Sorter *sorter, DeviceBuffer *buffer, size_t bytes, Err
     return succeeded(sorter, status, error, "clear memory");
 }
 
-static void free_buffer(DeviceBuffer *buffer) { cl.ReleaseMemObject((cl_mem)buffer); }
+static void free_buffer(Sorter *sorter, DeviceBuffer *buffer) {
+    (void)sorter;
+    cl.ReleaseMemObject((cl_mem)buffer);
+}
 
 static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *contents, Error *error) {
     bool on_host = sorter->device.kind == DEVICE_CPU;
@@ -185,7 +188,7 @@ static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *conte
     if (contents ? write_buffer(sorter, buffer, 0, contents, bytes, error)
                  : clear_buffer(sorter, buffer, bytes, error))
         return buffer;
-    free_buffer(buffer);
+    free_buffer(sorter, buffer);
     return NULL;
 }
 
