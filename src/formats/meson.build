@@ -1,9 +1,9 @@
 formats_sources = files('animation.c', 'bytes.c', 'foreign.c', 'format.c', 'mark.c', 'output.c',
   'read.c', 'source.c', 'write.c',
- 
   'picture/bmp.c', 'picture/exif.c', 'picture/gif.c', 'picture/jpeg.c', 'picture/picture.c',
-  'picture/png_chunk.c', 'picture/png_read.c', 'picture/png_write.c', 'picture/profile.c',
-  'picture/recolour.c', 'picture/stb.c', 'picture/tiff.c', 'picture/webp.c', 'picture/y4m.c',
+  'picture/png_chunk.c', 'picture/png_read.c', 'picture/png_runs.c', 'picture/png_write.c',
+  'picture/profile.c', 'picture/recolour.c', 'picture/stb.c', 'picture/tiff.c', 'picture/webp.c',
+  'picture/y4m.c',
   'palette/aco.c', 'palette/act.c', 'palette/ase.c', 'palette/gpl.c', 'palette/hex.c',
   'palette/jasc.c', 'palette/palette.c', 'palette/parse.c', 'palette/riff.c',
   'table/csv.c', 'table/csv_fields.c', 'table/csv_layout.c', 'table/npy.c', 'table/survey.c',
