@@ -25,7 +25,7 @@ static uint32_t add_to_checksum(uint32_t sum, const Image *image) {
 static uint32_t trace(const Task *task, Loader *loader, const Image *input) {
     Clip *clip = &loader->clip;
     for (size_t i = 0; !task->index && i < task->command->picture_count; i++)
-        clip->options = add_to_checksum(clip->options, &loader->pictures[i].image);
+        clip->options = add_to_checksum(clip->options, &loader->pictures[i].picture.image);
     bool follows = task->index && command_follows_frames(task->command);
     return clip->sources = add_to_checksum(follows ? clip->sources : clip->options, input);
 }

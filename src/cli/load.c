@@ -1,4 +1,5 @@
 // The first stage: reads an input and the options' pictures, and makes the job.
+#include "base/parallel.h"
 #include "cli/task.h"
 
 #include <stdio.h>
@@ -90,25 +91,53 @@ static bool accept_size(Task *task, Loader *loader, const pixsort_array *like, s
            check_room(task, loader, like, count);
 }
 
+typedef struct {
+    Task *task;
+    Loader *loader;
+    Input *input;
+    bool has_input; // which is decoded
+} Decoding;
+
+static void decode_part(void *context, size_t part) {
+    Decoding *work = context;
+    Task *task = work->task;
+    if (!part) {
+        work->has_input = !work->input || input_decode(work->input, &task->picture, &task->error);
+        return;
+    }
+    LoadedPicture *own = &work->loader->pictures[part - 1];
+    own->is_read = input_read(task->command->pictures[part - 1].path, &own->picture, &own->error);
+}
+
+// Decodes `input`, unless that is NULL. The first time, the options' pictures are read beside it.
+static bool decode(Task *task, Loader *loader, Input *input) {
+    size_t count = loader->pictures ? 0 : task->command->picture_count;
+    if (count && !(loader->pictures = allocate(count, sizeof *loader->pictures, &task->error)))
+        return false;
+    Decoding work = {task, loader, input, false};
+    parallel_for(1 + count, decode_part, &work);
+    for (size_t i = 0; i < count; i++)
+        if (loader->pictures[i].is_read)
+            console_warn(task->console, task->command->pictures[i].path,
+                         loader->pictures[i].picture.warning);
+    return work.has_input || blame_input(task);
+}
+
 // If one cannot be read, every other file would fail in the same way.
 static bool read_pictures(Task *task, Loader *loader) {
     const Command *command = task->command;
-    if (loader->pictures) return true;
-    if (!(loader->pictures =
-              allocate(command->picture_count, sizeof *loader->pictures, &task->error)))
-        return false;
+    if (!decode(task, loader, NULL)) return false;
     for (size_t i = 0; i < command->picture_count; i++) {
-        const char *path = command->pictures[i].path;
-        if (!input_read(path, &loader->pictures[i], &task->error))
-            return blame(&task->error, path) || fail_as(task, TASK_FATAL);
-        console_warn(task->console, path, loader->pictures[i].warning);
+        if (loader->pictures[i].is_read) continue;
+        task->error = loader->pictures[i].error;
+        return blame(&task->error, command->pictures[i].path) || fail_as(task, TASK_FATAL);
     }
     return true;
 }
 
 void loader_drop_pictures(Loader *loader, const Command *command) {
     for (size_t i = 0; loader->pictures && i < command->picture_count; i++)
-        picture_free(&loader->pictures[i]);
+        picture_free(&loader->pictures[i].picture);
     free(loader->pictures);
     loader->pictures = NULL;
 }
@@ -119,9 +148,9 @@ static bool give_pictures(Task *task, const Loader *loader, Image *converted) {
     const Command *command = task->command;
     for (size_t i = 0; i < command->picture_count; i++) {
         const char *option = command->pictures[i].option;
-        const Image *image = &loader->pictures[i].image;
+        const Image *image = &loader->pictures[i].picture.image;
         if (command->sorts && (!strcmp(option, "guide") || !strcmp(option, "target"))) {
-            Picture borrowed = {*image, loader->pictures[i].metadata, NULL};
+            Picture borrowed = {*image, loader->pictures[i].picture.metadata, NULL};
             if (!recolour_like(&borrowed, &task->picture, converted, &task->error)) return false;
             console_warn(task->console, command->pictures[i].path, borrowed.warning);
             if (converted->samples) image = converted;
@@ -191,8 +220,7 @@ static bool read_picture(Task *task, Loader *loader, Input *input, const InputHe
     pixsort_array like = {.size = sizeof like, .width = header->width, .height = header->height};
     return choose_format(task, header->format) && check_destination(task, NULL) &&
            fit_recipe(task, loader->recipe, header->format) &&
-           accept_size(task, loader, &like, input != NULL) &&
-           (!input || input_decode(input, &task->picture, &task->error) || blame_input(task)) &&
+           accept_size(task, loader, &like, input != NULL) && decode(task, loader, input) &&
            check_replacing(task, input ? &task->picture : NULL);
 }
 

@@ -82,12 +82,18 @@ typedef struct {
     uint32_t options, sources;
 } Clip;
 
+typedef struct {
+    Picture picture;
+    bool is_read;
+    Error error; // if it is not
+} LoadedPicture;
+
 // What loading keeps from one task to the next. All but the first two start zeroed.
 typedef struct {
     Devices *devices; // of which it chooses one as soon as a size is known
     const Batch *batch;
-    Picture *pictures;      // the command's, once they are read
-    pixsort_recipe *recipe; // of the task in hand: the command's, fitted to its files
+    LoadedPicture *pictures; // the command's, once they are read
+    pixsort_recipe *recipe;  // of the task in hand: the command's, fitted to its files
     Clip clip;
 } Loader;
 
