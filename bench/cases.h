@@ -50,10 +50,11 @@ typedef struct {
     const char *options;    // besides these two, and separated by spaces
     uint32_t radius, iters; // for a fixed radius
     Target target;
-    bool guides; // the target is given as a guide
-    bool jpeg;   // the input and the target are JPEGs
-    bool sheet;  // the inputs are many JPEGs of the size, cut from the photograph
-    bool clip;   // the inputs are the frames of a pan across the photograph
+    bool guides;  // the target is given as a guide
+    bool chooses; // where there is a GPU, pixsort is not told to use it
+    bool jpeg;    // the input and the target are JPEGs
+    bool sheet;   // the inputs are many JPEGs of the size, cut from the photograph
+    bool clip;    // the inputs are the frames of a pan across the photograph
     Fade fade;
     Outline outline;
     Measure measure;

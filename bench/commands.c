@@ -49,6 +49,11 @@ static Cost cost_of(Samples samples, size_t count) {
                   median(samples.peak_bytes, count)};
 }
 
+// Left to itself, pixsort would keep a small case from the GPU.
+static const char *device_word(const Request *request, bool on_gpu) {
+    return request->device ? request->device : on_gpu ? "gpu" : NULL;
+}
+
 static bool run_once(const Comparison *work, size_t program, const Stage *stage, Samples *samples,
                      uint32_t repeat, Error *error) {
     Measure measure = work->test->measure;
@@ -58,9 +63,9 @@ static bool run_once(const Comparison *work, size_t program, const Stage *stage,
     Words words = {0};
     words_add(&words, "%s", program ? work->request->against : work->request->program);
     stage_arguments(stage, &words);
+    const char *device = device_word(work->request, work->on_gpu && !work->test->chooses);
     // In 1.1.0 a copy opens a device that is named, which would flatter what is set beside it.
-    if (work->request->device && measure != COPYING)
-        words_add(&words, "--device=%s", work->request->device);
+    if (device && measure != COPYING) words_add(&words, "--device=%s", device);
     Process process;
     if (!process_run(&words, own_cache ? cache.text : NULL, &process, error)) return false;
     samples->sort_seconds[repeat] = process_field(&process, "sort_seconds");
@@ -335,13 +340,13 @@ bool commands_print(const Request *request, Error *error) {
 }
 
 // The time is the least of the repeats.
-static bool print_table(const Request *request, const char *path, const char *name,
-                        const Path *folder, Error *error) {
+static bool print_table(const Request *request, const char *device, const char *path,
+                        const char *name, const Path *folder, Error *error) {
     Words words = {0};
     words_add(&words, "%s", request->program);
     words_add(&words, "%s", path);
     words_add(&words, "%s/grid.npy", folder->text);
-    if (request->device) words_add(&words, "--device=%s", request->device);
+    if (device) words_add(&words, "--device=%s", device);
     words_split(&words, "--json --quiet");
     Process process;
     double seconds = INFINITY;
@@ -362,16 +367,18 @@ bool vectors_print(const Request *request, Error *error) {
         uint32_t items, channels;
     } made[] = {{1024, 784}, {10000, 50}, {65536, 12}, {1000000, 14}};
     Path folder;
-    if (!scratch_open(&folder, error)) return false;
+    bool on_gpu = false;
+    if (!find_kind(request, &on_gpu, error) || !scratch_open(&folder, error)) return false;
+    const char *device = device_word(request, on_gpu);
     printf("    items channels   passes   sort s   distance\n");
     bool ok = true;
     for (char *const *file = request->files; ok && *file; file++)
-        ok = print_table(request, *file, *file, &folder, error);
+        ok = print_table(request, device, *file, *file, &folder, error);
     Path noise = path_in(&folder, "noise.npy");
     for (size_t i = 0; ok && !request->file_count && i < COUNT_OF(made); i++) {
         size_t items = divide_up(made[i].items, (uint64_t)request->shrink * request->shrink);
         ok = inputs_save_table(items, made[i].channels, noise, error) &&
-             print_table(request, noise.text, "noise", &folder, error);
+             print_table(request, device, noise.text, "noise", &folder, error);
     }
     scratch_close(&folder);
     return ok;

@@ -40,6 +40,13 @@ test_programs_take_turns_after_filling_the_cache() {
     says '^ +ratio +4\.0000 .* 1\.0000 +1\.0000 +1\.0000$' stdout
 }
 
+test_a_gpu_is_named_unless_the_case_is_of_the_choice() {
+    compare --cases fixed-512
+    says '--device=gpu$' options
+    compare --cases square-512 in.png
+    lacks --device options
+}
+
 test_an_empty_cache_is_empty_every_time() {
     compare --cases radius-3,empty-cache in.png
     equal "$(tail -n 4 log)" "$(printf '%s 40x26 none\n' new old new old)"
