@@ -137,6 +137,11 @@ static Image opaque_format(const Image *picture) {
 }
 
 bool target_frame(const Image *picture, Canvas canvas, Image *target, Error *error) {
+    if (picture->is_borrowed && picture->colour == COLOUR_RGB && !picture->has_clear_colour &&
+        picture->width == canvas.width && picture->height == canvas.height) {
+        *target = *picture;
+        return true;
+    }
     *target = opaque_format(picture);
     return frame(picture, canvas, FILTER_SHARP, target, error);
 }

@@ -101,6 +101,7 @@ uint8_t *mask_fade(const Image *fade, Canvas canvas, bool inverted, Error *error
 
 // Makes `target`, RGB of 8 bits, or 16 if `picture` has them. Transparency counts as black. A bar
 // has the mean colour of the edge beside it: a black one would take the subject's darkest pixels.
+// A borrowed picture that needs no change is borrowed again.
 bool target_frame(const Image *picture, Canvas canvas, Image *target, Error *error);
 
 // The same, but transparency is kept, and bars are transparent. An unseen colour tints nothing.
