@@ -39,7 +39,10 @@ run() {
     local sort=("${on_mesa[@]}" "$root/data/small.png" /dev/null)
     if "${sort[@]}" --device opencl 2>"$root/build/refusal"; then return 1; fi
     grep 'failed its check' "$root/build/refusal"
-    "${sort[@]}" --json | grep -o '"device": *"built-in[^"]*"'
+    # It is long enough to be worth a GPU.
+    "${sort[@]}" --threads 1 --effort best --json 2>"$root/build/refusal" |
+        grep -o '"device": *"built-in[^"]*"'
+    grep 'passing over' "$root/build/refusal"
 
     use_mesa trixie
     # llvmpipe takes minutes over all the pins, which PIXSORT_TEST_PINS=. asks for.

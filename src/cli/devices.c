@@ -1,5 +1,6 @@
 #include "cli/devices.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -7,6 +8,16 @@ void devices_init(Devices *devices, const pixsort_settings *settings) {
     *devices = (Devices){.settings = *settings,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .changed = PTHREAD_COND_INITIALIZER};
+}
+
+__attribute__((format(printf, 3, 4))) static void
+say(const Devices *devices, pixsort_log_level level, const char *format, ...) {
+    char line[400];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    devices->settings.log(devices->settings.user, level, line);
 }
 
 static void reach(Devices *devices, DeviceStage stage) {
@@ -50,17 +61,16 @@ static bool open_builtin(Devices *devices) {
 
 // The files to come are taken to be like this one. The past ones count too, so that a stream of
 // unknown length loses no more than one start's time.
-static bool repays_gpu(Devices *devices, double saving, size_t more) {
+static DeviceChoice weigh(Devices *devices, double saving, size_t more) {
     double in_all = devices->forgone + saving * ((double)more + 1);
     bool repays = saving > 0 && (devices->started || in_all > PIXSORT_GPU_START_SECONDS);
+    if (!repays && !open_builtin(devices)) return DEVICE_MAIN;
     if (!repays) devices->forgone += saving;
-    char line[160];
-    (void)snprintf(line, sizeof line,
-                   "choice: a GPU would save %.3f s here and %.3f s in all, and takes %g s to "
-                   "start: %s",
-                   saving, in_all, PIXSORT_GPU_START_SECONDS, repays ? "worth it" : "not worth it");
-    devices->settings.log(devices->settings.user, PIXSORT_LOG_DETAIL, line);
-    return repays;
+    say(devices, PIXSORT_LOG_DETAIL,
+        "choice: %s. A GPU would save %.3f s here and %.3f s in all, against %g s to start it",
+        repays ? "a GPU, if there is one" : "the built-in device", saving, in_all,
+        devices->started ? 0 : PIXSORT_GPU_START_SECONDS);
+    return repays ? DEVICE_MAIN : DEVICE_BUILTIN;
 }
 
 bool devices_choose(Devices *devices, const pixsort_recipe *recipe, const pixsort_array *like,
@@ -68,9 +78,7 @@ bool devices_choose(Devices *devices, const pixsort_recipe *recipe, const pixsor
     double saving = 0;
     bool is_free = devices->settings.device == PIXSORT_DEVICE_ANY;
     if (is_free && pixsort_recipe_gpu_saving(recipe, like, count, &saving, error)) return false;
-    *choice = is_free && !repays_gpu(devices, saving, more) && open_builtin(devices)
-                  ? DEVICE_BUILTIN
-                  : DEVICE_MAIN;
+    *choice = is_free ? weigh(devices, saving, more) : DEVICE_MAIN;
     return *choice == DEVICE_BUILTIN || start_main(devices, recipe, like, count, error);
 }
 
@@ -90,9 +98,7 @@ bool devices_fall_back(Devices *devices, DeviceChoice *choice, const Error *erro
         return false;
     const char *name = pixsort_device_name(devices->main);
     if (strcmp(name, pixsort_device_name(devices->builtin)) == 0) return false;
-    char line[400];
-    (void)snprintf(line, sizeof line, "passing over a device: %s has too little memory free", name);
-    devices->settings.log(devices->settings.user, PIXSORT_LOG_NOTICE, line);
+    say(devices, PIXSORT_LOG_NOTICE, "passing over a device: %s has too little memory free", name);
     *choice = DEVICE_BUILTIN;
     return true;
 }

@@ -110,7 +110,7 @@ test_the_default_spares_pocl_on_a_machine_with_no_gpu() {
     fixture noise 320 320 1 in.png
     brief=(--threads 1 --iters 9000)
     spares_opencl "${brief[@]}" --verbose
-    says 'start: worth it'
+    says 'choice: a GPU, if'
     LD_PRELOAD=$PRETENDER XDG_CACHE_HOME=$PWD/cache sorts_on Pretender
 }
 

@@ -43,10 +43,10 @@ test_a_long_sort_takes_the_gpu_and_a_short_one_does_not() {
     pretend ''
     enlarge
     sorted_on b large.png out.png --threads 1 --iters 100 --verbose
-    says '^pixsort: choice: a GPU would save 0\.0.* not worth it$'
+    says '^pixsort: choice: the built-in device.* save 0\.0.* against 0\.3 s'
     absent cache
     sorted_on P large.png out.png "${long[@]}" --verbose
-    says '^pixsort: choice: .*start: worth it$'
+    says '^pixsort: choice: a GPU, if'
     sorted_on b large.png cpu.png --threads 16 --iters 9000
     cmp out.png cpu.png
     sorted_on P in.png out.png "${brief[@]}" --tile off
@@ -55,13 +55,13 @@ test_a_long_sort_takes_the_gpu_and_a_short_one_does_not() {
 test_a_batch_is_weighed_whole_and_a_stream_as_it_comes() {
     needs_builtin
     pretend ''
-    local frame fifth=(--threads 1 --iters 2000)
+    local frame brisk=(--threads 1 --iters 1500)
     for frame in {1..8}; do fixture noise 320 320 "$frame" "$frame.png"; done
-    sorted_on bb 1.png 2.png --out-dir two "${fifth[@]}"
+    sorted_on bb 1.png 2.png --out-dir two "${brisk[@]}"
     # A GPU is no quicker for the smallest, even once it has started.
-    sorted_on 'P{8}b' ?.png in.png --out-dir all "${fifth[@]}"
-    sorted_on 'P{8}' ?.png --out-dir clip --sequence "${fifth[@]}"
-    cat ?.png | sorted_on 'b+P+' - --out-dir stream --sequence "${fifth[@]}"
+    sorted_on 'P{8}b' ?.png in.png --out-dir all "${brisk[@]}"
+    sorted_on 'P{8}' ?.png --out-dir clip --sequence "${brisk[@]}"
+    cat ?.png | sorted_on 'b+P+' - --out-dir stream --sequence "${brisk[@]}"
     local stream=(stream/*)
     same_picture clip/8.png "${stream[-1]}"
 }
