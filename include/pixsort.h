@@ -351,7 +351,7 @@ PIXSORT_API pixsort_status pixsort_recipe_prepare(const pixsort_recipe *recipe,
 // This looks at the same, and needs no context. It estimates how much sooner a GPU that has started
 // would end the job than the built-in device, with the threads that it has. If that comes to less
 // than a GPU's start for all of a program's jobs, PIXSORT_DEVICE_CPU is the quicker choice.
-#define PIXSORT_GPU_START_SECONDS 0.3 // with its end, and with the kernels in the driver's cache
+#define PIXSORT_GPU_START_SECONDS 0.25 // with its end, and with the kernels in the driver's cache
 PIXSORT_API pixsort_status pixsort_recipe_gpu_saving(const pixsort_recipe *recipe,
                                                      const pixsort_array *like, size_t count,
                                                      double *seconds, pixsort_error *error);

@@ -398,7 +398,7 @@ These change the speed, never the result.
 	skipped with a notice.
 
 	The default is whichever should finish first: the built-in device, unless a GPU
-	would save more than the 0.3 seconds that its driver takes to start. That is
+	would save more than the 0.25 seconds that its driver takes to start. That is
 	estimated from the size, the options and the count of threads, over the whole of
 	a batch or a clip. A sort that the GPU has no room for goes to the built-in
 	device, with a notice.

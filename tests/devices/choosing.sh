@@ -43,7 +43,7 @@ test_a_long_sort_takes_the_gpu_and_a_short_one_does_not() {
     pretend ''
     enlarge
     sorted_on b large.png out.png --threads 1 --iters 100 --verbose
-    says '^pixsort: choice: the built-in device.* save 0\.0.* against 0\.3 s'
+    says '^pixsort: choice: the built-in device.* save 0\.0.* against 0\.25 s'
     absent cache
     sorted_on P large.png out.png "${long[@]}" --verbose
     says '^pixsort: choice: a GPU, if'
@@ -55,7 +55,7 @@ test_a_long_sort_takes_the_gpu_and_a_short_one_does_not() {
 test_a_batch_is_weighed_whole_and_a_stream_as_it_comes() {
     needs_builtin
     pretend ''
-    local frame brisk=(--threads 1 --iters 1500)
+    local frame brisk=(--threads 1 --iters 1300)
     for frame in {1..8}; do fixture noise 320 320 "$frame" "$frame.png"; done
     sorted_on bb 1.png 2.png --out-dir two "${brisk[@]}"
     # A GPU is no quicker for the smallest, even once it has started.

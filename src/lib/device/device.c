@@ -44,11 +44,11 @@ bool sorter_list_devices(void (*each)(void *context, const pixsort_device *devic
     return true;
 }
 
-// Two threads are 1.8 times as fast as one, and sixteen 10.5 times.
+// Two threads are 1.7 times as fast as one, and sixteen 8 times.
 double builtin_speed(void) {
     DeviceList found;
     find_devices(false, &found, &(Error){0});
-    return pow(parallel_threads(), 0.85) / (found.count && found.devices->is_narrow ? 2 : 1);
+    return pow(parallel_threads(), 0.75) / (found.count && found.devices->is_narrow ? 2 : 1);
 }
 
 void sorter_log(const Sorter *sorter, pixsort_log_level level, const char *format, ...) {

@@ -18,8 +18,9 @@ static double nanoseconds_of(const Schedule *schedule) {
 
 double plan_gpu_saving(const SortOptions *options, uint32_t width, uint32_t height,
                        double allowed) {
-    // A GPU's arithmetic counts as free, but its launches do not.
-    static const double GPU_PASS_SECONDS = 1e-6;
+    // A GPU's arithmetic counts as free, but its launches do not. Threads cannot share a pass that
+    // is shorter than their wait for each other.
+    static const double GPU_PASS_SECONDS = 1.5e-6, SHARED_PASS_SECONDS = 3e-6;
     Plan plan;
     plan_begin(&plan, options, width, height);
     uint32_t pixels = width * height, depth = blocks_deepest(pixels, plan.most_depth);
@@ -31,7 +32,8 @@ double plan_gpu_saving(const SortOptions *options, uint32_t width, uint32_t heig
     double speed = builtin_speed(), seconds = 0, saving = 0;
     for (uint32_t i = 0; i <= plan.depth; i++) {
         const Schedule *schedule = &plan.levels[i].schedule;
-        double pass = grid_pixels(&schedule->grid) * nanoseconds_of(schedule) * 1e-9 / speed;
+        double work = grid_pixels(&schedule->grid) * nanoseconds_of(schedule) * 1e-9;
+        double pass = fmax(work / speed, fmin(work, SHARED_PASS_SECONDS));
         seconds += schedule->passes * pass;
         saving += schedule->passes * fmax(pass - GPU_PASS_SECONDS, 0);
     }
