@@ -59,9 +59,9 @@ test_a_batch_is_weighed_whole_and_a_stream_as_it_comes() {
     for frame in {1..8}; do fixture noise 320 320 "$frame" "$frame.png"; done
     sorted_on bb 1.png 2.png --out-dir two "${brisk[@]}"
     # A GPU is no quicker for the smallest, even once it has started.
-    sorted_on 'P{8}b' ?.png in.png --out-dir all "${brisk[@]}"
-    sorted_on 'P{8}' ?.png --out-dir clip --sequence "${brisk[@]}"
-    cat ?.png | sorted_on 'b+P+' - --out-dir stream --sequence "${brisk[@]}"
+    sorted_on 'P{8}b' [1-8].png in.png --out-dir all "${brisk[@]}"
+    sorted_on 'P{8}' [1-8].png --out-dir clip --sequence "${brisk[@]}"
+    cat [1-8].png | sorted_on 'b+P+' - --out-dir stream --sequence "${brisk[@]}"
     local stream=(stream/*)
     same_picture clip/8.png "${stream[-1]}"
 }
