@@ -442,7 +442,7 @@ typedef enum {
 typedef struct {
     size_t size;
     uint64_t passes, swaps; // for streaks, `swaps` is the cells that moved
-    double seconds;         // of sorting and of projecting numbers, less compiling and observing
+    double seconds;         // as the manual page defines sort_seconds
     uint32_t outcome;       // pixsort_outcome
     uint32_t reserved;
 } pixsort_result;

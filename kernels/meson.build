@@ -2,6 +2,9 @@ embed = find_program('embed.sh')
 subdir('device')
 
 # Each file may use those before it.
+ordering_kernels = files('ordering/team.cl', 'ordering/order.cl', 'ordering/curves.cl',
+  'ordering/origins.cl')
+
 colour_kernels = files('types.h',
   'shared/span.cl', 'shared/subgroup.cl', 'shared/tiling.cl', 'shared/shuffle.cl',
   'shared/swap.cl', 'shared/trips.cl',
@@ -9,12 +12,12 @@ colour_kernels = files('types.h',
   'goals/rings.cl', 'goals/totals.cl', 'goals/pull.cl', 'goals/dither.cl',
   'passes/mirror.cl', 'passes/mirror_lanes.cl', 'passes/mirror_vectors.cl', 'passes/far.cl',
   'passes/near.cl', 'passes/near_lanes.cl', 'passes/cliques.cl', 'passes/near_vectors.cl',
-  'passes/polish.cl', 'passes/expand.cl', 'passes/solo.cl')
+  'passes/polish.cl', 'passes/expand.cl', 'passes/solo.cl') + ordering_kernels + files('ordering/blocks.cl')
 
 # A program of its own, which is small and the same for every sort of vectors.
-vector_kernels = files('types.h', 'shared/span.cl',
+vector_kernels = files('types.h', 'shared/span.cl', 'shared/shuffle.cl',
   'vectors/chunks.cl', 'vectors/sweep.cl', 'vectors/near.cl', 'vectors/polish.cl',
-  'vectors/steps.cl')
+  'vectors/steps.cl') + ordering_kernels
 
 kernel_source = custom_target('kernel-source', output: 'kernel_source.c', input: colour_kernels,
   command: [embed, 'kernel_source', '@OUTPUT@', '@INPUT@'])

@@ -206,6 +206,31 @@ typedef struct {
     } as;
 } Step;
 
+// Lists of items are put in order by one digit of their keys at a time.
+#define DIGIT_BITS 10
+#define DIGITS (1U << DIGIT_BITS)
+#define NO_SHIFT 32U
+
+typedef struct {
+    uint32_t key, place;
+} Item;
+
+// A stretch of such a list. Ordering moves it to its spare room, unless it is in that order.
+typedef struct {
+    uint32_t at, spare, count;
+    uint32_t ordered_by, shift; // of the digit that it is in order by, and of the one wanted
+    uint32_t block;             // the place of the block that gets it, once the split is done
+} Part;
+
+// A block's side is 2^depth. A larger one that is not full would stay too far from its place.
+#define MAX_DEPTH 4
+
+// The channel that changes down a gradient, and across it. With no gradient the shifts are
+// NO_SHIFT.
+typedef struct {
+    uint32_t shifts[2], falls[2];
+} Slopes;
+
 // An item of numbers is a vector of 16-bit coordinates along the main axes, in whole chunks. It is
 // within VECTOR_LENGTH of zero, but for rounding, so a squared distance is below 2^30.
 #define CHUNK_AXES 16
@@ -250,6 +275,9 @@ HAS_BYTES(Polish, 52);
 HAS_BYTES(Mirror, 8);
 HAS_BYTES(Strips, 16);
 HAS_BYTES(Step, 168);
+HAS_BYTES(Item, 8);
+HAS_BYTES(Part, 24);
+HAS_BYTES(Slopes, 16);
 HAS_BYTES(Sweep, 24);
 HAS_BYTES(VectorStep, 172);
 

@@ -504,7 +504,10 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 	times 100). A table's is Euclidean, in its own unscaled units.
 
 *sort_seconds*
-	The time from the first pass to the last, less that for frames and partials.
+	The time of the passes and of the split that assigns pixels to blocks, at any
+	size; for a table, also of projecting its numbers. It leaves out compiling,
+	converting colours, preparing a target, copying the image to and from the
+	device, and frames and partials. *--time* is a budget for the same work.
 
 *total_seconds*
 	The time from starting a file to having written it. In a batch these overlap.

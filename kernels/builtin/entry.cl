@@ -36,6 +36,25 @@ int UNIT(uint number, const void *const *arguments) {
         RUNS(wrap, BUFFER(1));
         RUNS(pull_goals, BUFFER(1), BUFFER(2), VALUE(uint, 3));
         RUNS(expand, VALUE(Grid, 1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5));
+        RUNS(list_pixels, VALUE(Grid, 1), VALUE(uint, 2), BUFFER(3), BUFFER(4), VALUE(uint, 5),
+             BUFFER(6), BUFFER(7));
+        RUNS(choose_channels, BUFFER(1), BUFFER(2), VALUE(uint, 3));
+        RUNS(paint_blocks, BUFFER(1), BUFFER(2), VALUE(uint, 3), BUFFER(4));
+        RUNS(fill_blocks, VALUE(uint, 1), VALUE(Slopes, 2), BUFFER(3), BUFFER(4), VALUE(uint, 5),
+             BUFFER(6), BUFFER(7));
+        RUNS(halve_plane, VALUE(Grid, 1), BUFFER(2), BUFFER(3));
+#endif
+#if !RADIUS
+        RUNS(count_digits, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(uint, 4), VALUE(uint, 5));
+        RUNS(sum_counts, BUFFER(1), VALUE(uint, 2), VALUE(uint, 3));
+        RUNS(scatter_items, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(uint, 4), VALUE(uint, 5));
+        RUNS(code_places, BUFFER(1), VALUE(uint, 2), VALUE(uint, 3), VALUE(Shuffle, 4), BUFFER(5),
+             BUFFER(6));
+        RUNS(list_places, BUFFER(1), VALUE(Part, 2), BUFFER(3), VALUE(uint, 4), BUFFER(5));
+        RUNS(pack_plane, BUFFER(1), BUFFER(2), BUFFER(3));
+        RUNS(number_places, BUFFER(1));
+        RUNS(trace_origins, VALUE(Grid, 1), VALUE(uint, 2), BUFFER(3), BUFFER(4), BUFFER(5),
+             BUFFER(6));
 #endif
     }
     return false;

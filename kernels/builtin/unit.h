@@ -9,7 +9,9 @@
 #define EACH_KERNEL(DO)                                                                            \
     DO(swap_near) DO(swap_polish) DO(swap_far) DO(swap_mirror) DO(blur_square) DO(blur_boxes)      \
     DO(sum_columns) DO(sum_rows) DO(sum_rings) DO(totals) DO(wrap) DO(pull_goals) DO(expand)       \
-    DO(vector_steps)
+    DO(vector_steps) DO(count_digits) DO(sum_counts) DO(scatter_items) DO(code_places)             \
+    DO(list_places) DO(pack_plane) DO(number_places) DO(trace_origins) DO(list_pixels)             \
+    DO(choose_channels) DO(paint_blocks) DO(fill_blocks) DO(halve_plane)
 // clang-format on
 
 #define KERNEL_NUMBER(name) KERNEL_##name,

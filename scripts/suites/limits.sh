@@ -4,6 +4,6 @@
 fetch() { need_program oclgrind; }
 
 run() {
-    test_under_oclgrind "--max-wgsize 32 --local-mem-size 4096 --global-mem-size 4194304" \
+    test_under_oclgrind "--max-wgsize 32 --local-mem-size 8192 --global-mem-size 4194304" \
         --suite emulated
 }

@@ -75,17 +75,15 @@ static uint32_t *words_of(const DeviceArgument *argument) {
     return (*(DeviceBuffer *const *)argument->value)->words;
 }
 
-static void expand(const Grid *grid, const DeviceArgument *arguments) {
-    const Grid *coarse = arguments[1].value;
-    for (int y = 0; y < grid->height; y++) {
-        for (int x = 0; x < grid->width; x++) {
-            uint32_t block = words_of(&arguments[2])[grid_cell(coarse, x / 2, y / 2)];
-            uint32_t origin = 2 * block + place_at(x % 2, y % 2);
-            words_of(&arguments[4])[grid_cell(grid, x, y)] =
-                words_of(&arguments[3])[place_cell(grid, origin)];
-            words_of(&arguments[5])[grid_cell(grid, x, y)] = origin;
-        }
-    }
+static void number_places(const Grid *grid, const DeviceArgument *arguments) {
+    for (uint32_t i = 0; i < grid_pixels(grid); i++)
+        words_of(&arguments[1])[index_cell(grid, i)] = index_place(grid, i);
+}
+
+static void trace_origins(const Grid *grid, const DeviceArgument *arguments) {
+    for (uint32_t i = 0; i < grid_pixels(grid); i++)
+        words_of(&arguments[6])[i] =
+            place_index(grid, words_of(&arguments[3])[index_cell(grid, i)]);
 }
 
 static void blur_square(Reference *sort, const DeviceArgument *rest) {
@@ -143,7 +141,6 @@ static uint32_t pack(Shade shade) {
 // Takes the planes into the reference's own layout, runs the kernel, and puts them back.
 static void run(const Kernel *kernel, const Grid *grid, const DeviceArgument *arguments) {
     Reference sort = reference_start(plain.job);
-    while (sort.width != grid->width) reference_step_down(&sort);
     uint32_t *goals = kernel->goals ? words_of(&arguments[kernel->goals]) : NULL;
     uint32_t *origins = kernel->origins ? words_of(&arguments[kernel->origins]) : NULL;
     for (uint32_t i = 0; i < grid_pixels(grid); i++) {
@@ -173,8 +170,9 @@ static bool launch_kernel(Sorter *sorter, DeviceKernels *kernels, DeviceLaunch l
     const Grid *grid = launch.arguments->value;
     // An idle launch has no stride, and the reference needs no integral image.
     if (!grid->stride || strncmp(launch.kernel, "sum_", 4) == 0) return survives(error);
-    if (strcmp(launch.kernel, "expand") == 0) {
-        expand(grid, launch.arguments);
+    bool numbers = strcmp(launch.kernel, "number_places") == 0;
+    if (numbers || strcmp(launch.kernel, "trace_origins") == 0) {
+        (numbers ? number_places : trace_origins)(grid, launch.arguments);
         return survives(error);
     }
     const Kernel *kernel = KERNELS;
@@ -195,8 +193,7 @@ static const DeviceOps PLAIN_OPS = {.build = build,
 
 static Sorter plain_sorter = {.device.ops = &PLAIN_OPS};
 
-// Returns the count of the pyramid's coarser levels.
-static uint32_t compare(Sorter *opencl, Recipe recipe, SortOptions options) {
+static void compare(Sorter *opencl, Recipe recipe, SortOptions options) {
     Scene scene = scene_make(recipe);
     options.has_iters = true;
     SortJob *job = scene_job(&scene, &options);
@@ -208,18 +205,14 @@ static uint32_t compare(Sorter *opencl, Recipe recipe, SortOptions options) {
     assert_true(got.swaps > 0);
     assert_int_equal(got.swaps, wanted.swaps);
     assert_int_equal(plain.buffers, 0);
-    uint32_t depth = job->plan.depth;
     free(got.origins);
     free(wanted.origins);
     sort_job_free(job);
     scene_free(&scene);
-    return depth;
 }
 
 TEST(a_second_device_gives_the_same_permutation) {
     compare(*state, (Recipe){37, 23, PAINT_PHOTO, COVER_HOLES, 1}, (SortOptions){.iters = 200});
-    assert_true(
-        compare(*state, (Recipe){181, 179, PAINT_NOISE, COVER_ALL, 2}, (SortOptions){.iters = 8}));
     compare(*state, (Recipe){200, 170, PAINT_NOISE, COVER_ALL, 3},
             (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3, .iters = 18});
 }

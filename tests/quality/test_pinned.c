@@ -29,10 +29,10 @@ typedef struct {
 // cent.
 // clang-format off
 static const Pin PINS[] = {
-    {"full sample",        0.5651, 2.0, "sample.png", .options = {0}},
-    {"full large noise",   5.8438, 0.5, .noise = 400, .options = {RGB}},
+    {"full sample",        0.5668, 2.0, "sample.png", .options = {0}},
+    {"full large noise",   5.8387, 0.5, .noise = 400, .options = {RGB}},
     {"full large reach",   5.9223, 0.5, .noise = 400, .options = {RGB, .has_reach = 1, .reach = 398}},
-    {"full long",          9.5472, 1.0, .noise = 180, .options = {RGB, .has_iters = 1, .iters = 12000}},
+    {"full long",          9.5285, 1.0, .noise = 180, .options = {RGB, .has_iters = 1, .iters = 12000}},
     {"full small",         1.4723, 2.0, "small.png",  .options = {0}},
     {"full small noise",  12.1238, 1.5, .noise = 128, .options = {RGB}},
     {"full fast",         12.5254, 1.5, .noise = 128, .options = {RGB, .effort = PIXSORT_EFFORT_FAST}},
@@ -41,8 +41,8 @@ static const Pin PINS[] = {
     {"fixed 3 sample",     2.4346, 3.0, "sample.png", .options = {FIXED(3, 1000)}},
     {"fixed 3 noise",     44.5525, 3.0, .noise = 128, .options = {RGB, FIXED(3, 1000)}},
     {"fixed 12",           6.6833, 4.0, "small.png",  .options = {FIXED(12, 100)}},
-    {"target photograph", 34.1233, 0.5, "small.png",  .target = "planet.png", .options = {TARGET}},
-    {"target noise",       8.4339, 2.0, .noise = 128, .options = {TARGET}},
+    {"target photograph", 34.2207, 0.5, "small.png",  .target = "planet.png", .options = {TARGET}},
+    {"target noise",       8.4099, 2.0, .noise = 128, .options = {TARGET}},
 };
 // clang-format on
 

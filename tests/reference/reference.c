@@ -37,12 +37,30 @@ static void enter_level(Reference *sort, uint32_t level) {
     sort->goals = reference_allocate(cells_of(sort), sizeof *sort->goals);
 }
 
+// A plane for the caller to free.
+static uint32_t *make_top(Reference *sort) {
+    const SortJob *job = sort->job;
+    const Keys *keys = job_top_keys(job);
+    size_t bytes = grid_cells(&keys->grid) * sizeof *keys->keys;
+    uint32_t *top = memcpy(reference_allocate(bytes, 1), keys->keys, bytes);
+    Assignment assignment = job->plan.assignment;
+    if (assignment == ASSIGN_SAMPLE_FIRST) reference_sample_top(job, top);
+    if (assignment == ASSIGN_BY_GRADIENT)
+        opening_goals(&keys->grid, &job->found.image.moments, job->plan.seed, top);
+    if (!sort->level || assignment == ASSIGN_SAMPLE_FIRST || assignment == ASSIGN_TO_TOP)
+        return top;
+    sort->pyramid = reference_pyramid(job, assignment == ASSIGN_BY_GRADIENT ? top : NULL);
+    return memcpy(top, sort->pyramid.planes[sort->level], bytes);
+}
+
 Reference reference_start(const SortJob *job) {
     const Keys *keys = job_top_keys(job);
     Reference sort = {.job = job,
+                      .lists = reference_lists(job),
                       .edges = job->plan.options.edges,
                       .outside = reference_unpack(keys->grid.border_key)};
     enter_level(&sort, job->plan.depth);
+    uint32_t *top = make_top(&sort);
     uint32_t *goals = reference_allocate(grid_cells(&keys->grid), sizeof *goals);
     if (job_given_goals(job))
         memcpy(goals, job_given_goals(job), grid_cells(&keys->grid) * sizeof *goals);
@@ -50,7 +68,7 @@ Reference reference_start(const SortJob *job) {
         opening_goals(&keys->grid, &job->found.top.moments, job->plan.seed, goals);
     for (size_t i = 0; i < cells_of(&sort); i++) {
         Point at = point_of(&sort, i);
-        sort.pixels[i] = reference_unpack(keys->keys[cell_at(&sort, at)]);
+        sort.pixels[i] = reference_unpack(top[cell_at(&sort, at)]);
         sort.pixels[i].origin = at;
         sort.goals[i] = reference_unpack(goals[cell_at(&sort, at)]).shade;
     }
@@ -64,6 +82,7 @@ Reference reference_start(const SortJob *job) {
             vectors_from_keys(&keys->grid, goals, vectors->axes, sort.vector_goals);
     }
     free(goals);
+    free(top);
     return sort;
 }
 
@@ -72,23 +91,17 @@ void reference_free(Reference *sort) {
     free(sort->goals);
     free(sort->vector_goals);
     free(sort->targets);
-    pyramid_free(&sort->assigned);
+    free(sort->lists);
+    reference_pyramid_free(&sort->pyramid);
 }
 
-static const Pyramid *pyramid_of(const Reference *sort) {
-    return sort->job->pyramid.sources ? &sort->job->pyramid : &sort->assigned;
-}
-
-static Pyramid assign_to_top(const Reference *sort) {
+static ReferencePyramid assign_to_top(const Reference *sort) {
     uint32_t *plane = reference_allocate(grid_cells(&sort->schedule->grid), sizeof *plane);
     for (size_t i = 0; i < cells_of(sort); i++)
         for (int c = 0; c < 3; c++)
             plane[cell_at(sort, point_of(sort, i))] |= (uint32_t)sort->pixels[i].shade.channel[c]
                                                        << key_shift(c);
-    Pyramid pyramid;
-    Error error;
-    if (!pyramid_assign(&pyramid, &sort->job->keys, &sort->job->blocks, plane, false, &error))
-        abort();
+    ReferencePyramid pyramid = reference_pyramid(sort->job, plane);
     free(plane);
     return pyramid;
 }
@@ -101,14 +114,14 @@ static Point origin_within(const Reference *coarse, Point at, int side) {
 
 void reference_step_down(Reference *sort) {
     Reference coarse = *sort;
-    bool unassigned = !pyramid_of(sort)->sources;
-    if (unassigned) sort->assigned = assign_to_top(sort);
+    bool unassigned = !sort->pyramid.sources;
+    if (unassigned) sort->pyramid = assign_to_top(sort);
     enter_level(sort, sort->level - 1);
     for (size_t i = 0; i < cells_of(sort); i++) {
         Point origin =
             unassigned ? point_of(sort, i) : origin_within(&coarse, point_of(sort, i), 2);
         sort->pixels[i] =
-            reference_unpack(pyramid_of(sort)->planes[sort->level][cell_at(sort, origin)]);
+            reference_unpack(sort->pyramid.planes[sort->level][cell_at(sort, origin)]);
         sort->pixels[i].origin = origin;
     }
     free(coarse.pixels);
@@ -117,12 +130,14 @@ void reference_step_down(Reference *sort) {
 
 static uint32_t *arrangement(const Reference *sort) {
     const Grid *grid = &sort->job->keys.grid;
-    const uint32_t *sources = sort->passes ? pyramid_of(sort)->sources : NULL;
+    const uint32_t *sources = !sort->passes        ? NULL
+                              : sort->job->sources ? sort->job->sources
+                                                   : sort->pyramid.sources;
     if (sort->passes && sort->level && !sources) {
-        Pyramid pyramid = assign_to_top(sort);
+        ReferencePyramid pyramid = assign_to_top(sort);
         uint32_t *origins = pyramid.sources;
         pyramid.sources = NULL;
-        pyramid_free(&pyramid);
+        reference_pyramid_free(&pyramid);
         return origins;
     }
     uint32_t *origins = reference_allocate(grid_pixels(grid), sizeof *origins);

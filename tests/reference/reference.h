@@ -1,6 +1,6 @@
 // The sort in plain C: one pixel and one pass at a time, with direct sums over windows. It takes
-// the job's keys, lists, first goals, pyramid and schedules as given, and shares no arithmetic with
-// the kernels.
+// the job's keys, first goals, blocks and schedules as given, and shares no arithmetic with the
+// kernels.
 #pragma once
 
 #include "lib/sort/job.h"
@@ -20,11 +20,16 @@ typedef struct {
 } Pixel;
 
 typedef struct {
+    uint32_t *planes[MAX_DEPTH + 1], *sources;
+} ReferencePyramid;
+
+typedef struct {
     const SortJob *job;
     uint32_t level;
     const Schedule *schedule; // that level's
-    Pyramid assigned;         // if the job has none
-    uint32_t passes;          // of the whole sort, so far
+    ReferencePyramid pyramid; // once it is built
+    uint32_t *lists;
+    uint32_t passes; // of the whole sort, so far
     int width, height;
     pixsort_edges edges;
     Pixel outside;         // what lies past an edge that does not wrap
@@ -46,6 +51,12 @@ void reference_step_down(Reference *sort);
 
 // Makes the whole sort's passes up to `stop`, and gives the arrangement for the caller to free.
 uint32_t *reference_advance(Reference *sort, uint32_t stop);
+
+// As pyramid_sample, pyramid_build and launcher_make_lists, but nothing is ever packed.
+void reference_sample_top(const SortJob *job, uint32_t *top);
+ReferencePyramid reference_pyramid(const SortJob *job, const uint32_t *colours);
+void reference_pyramid_free(ReferencePyramid *pyramid);
+uint32_t *reference_lists(const SortJob *job); // for the caller to free
 
 void reference_goals(Reference *sort, const Window *window);
 

@@ -77,7 +77,7 @@ static void offer(Reference *sort, Point a, Point b, uint32_t heat) {
 }
 
 static Point listed(const Reference *sort, size_t entry) {
-    uint32_t place = sort->job->lists[entry];
+    uint32_t place = sort->lists[entry];
     return (Point){(int)(place % 65536), (int)(place / 65536)};
 }
 

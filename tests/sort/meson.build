@@ -10,6 +10,7 @@ sort_test_support = declare_dependency(include_directories: reference_includes,
   link_with: static_library('sort-test-support', 'device.c', 'probe.c', 'scene.c', 'twin.c',
     probe_source, '../reference/assignment.c', '../reference/reference.c', '../reference/spaces.c',
     '../reference/swaps.c', '../reference/goals.c', '../reference/dither.c', '../reference/vectors.c',
+    '../reference/ordering.c',
     include_directories: reference_includes, dependencies: sort_test_needs))
 
 foreach name : ['assignment', 'colour', 'keys', 'opacity', 'opening', 'pairing', 'plan', 'planes',
@@ -46,12 +47,19 @@ foreach shape : ['vector', 'scalar']
     suite: ['device', shape] + (shape == 'scalar' ? ['slow'] : []))
 endforeach
 
+ordering = executable('test_ordering', 'test_ordering.c', dependencies: sort_test_support)
+foreach shape : ['vector', 'scalar']
+  test('ordering-' + shape, ordering, args: shape, kwargs: on_device,
+    suite: ['device', shape, 'slow'])
+endforeach
+
 if has_builtin
   # The quick run has the widest instruction set that the processor does.
   foreach level : ['widest', 'baseline']
     on_builtin = {'timeout': 600, 'suite': ['builtin'] + (level == 'widest' ? [] : ['slow']),
       'env': {'PIXSORT_TEST_DEVICE': 'builtin', 'PIXSORT_CPU': level}}
     test('exact-builtin-' + level, exact, args: 'builtin', kwargs: on_builtin)
+    test('ordering-builtin-' + level, ordering, args: 'builtin', kwargs: on_builtin)
     test('vectors-builtin-' + level, vectors, args: 'vector_launches*', kwargs: on_builtin)
   endforeach
   test('queue', executable('test_queue', 'test_queue.c', dependencies: sort_test_support),

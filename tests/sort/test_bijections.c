@@ -17,7 +17,6 @@ static void check_shuffle(const Probe *probe, uint32_t count) {
         CHECK(to[i] < count && !seen[to[i]], "of %u, %u goes to %u", count, i, to[i]);
         seen[to[i]] = true;
         assert_int_equal(to[i], reference_shuffle(&shuffle, i));
-        assert_int_equal(to[i], pairing_shuffled(&shuffle, i));
     }
     device_free(probe->sorter, out);
     free(seen);

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "check.h"
 #include "lib/sort/keys.h"
+#include "reference.h"
 #include "scene.h"
 
 TEST(translucent_pixels_move_when_they_outnumber_opaque_ones) {
@@ -148,24 +149,22 @@ static int compare_places(const void *a, const void *b) {
 
 TEST(a_curve_reorders_the_lut_so_that_neighbours_are_alike) {
     Scene scene = scene_make((Recipe){400, 300, PAINT_NOISE, COVER_HUNDREDTH, 1});
-    SortJob *job = scene_job(&scene, &(SortOptions){.mode = PIXSORT_MODE_TARGET});
-    const Keys *keys = &job->keys;
-    size_t bytes = keys->movable * sizeof(uint32_t);
-    uint32_t *lut = zeroed(bytes, 1), *curves = zeroed(bytes, CURVES);
-    opacity_lut_fill(keys, lut);
     for (CurveKind kind = CURVE_OF_PLACES; kind <= CURVE_OF_TARGETS; kind++) {
-        Error error;
-        SUCCEED(curves_make(keys, kind, 1, lut, curves, &error));
+        SortJob *job =
+            scene_job(&scene, &(SortOptions){.mode = kind == CURVE_OF_TARGETS ? PIXSORT_MODE_TARGET
+                                                                              : PIXSORT_MODE_FULL});
+        const Keys *keys = &job->keys;
+        assert_int_equal(job_top_schedule(job)->curves, kind);
+        uint32_t *curves = reference_lists(job);
         for (size_t index = 0; index < CURVES; index++) {
             uint32_t *curve = curves + index * keys->movable;
-            assert_true(mean_gap(keys, kind, curve) < mean_gap(keys, kind, lut) / 3);
+            assert_true(mean_gap(keys, kind, curve) < mean_gap(keys, kind, job->lut) / 3);
             qsort(curve, keys->movable, sizeof *curve, compare_places);
-            assert_memory_equal(curve, lut, bytes);
+            assert_memory_equal(curve, job->lut, keys->movable * sizeof *curve);
         }
+        free(curves);
+        sort_job_free(job);
     }
-    free(curves);
-    free(lut);
-    sort_job_free(job);
     scene_free(&scene);
 }
 

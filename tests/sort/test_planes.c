@@ -7,47 +7,33 @@
 enum { WIDTH = 5, HEIGHT = 3, PINNED = 7 };
 
 typedef struct {
-    int32_t index;  // of the pixel
-    uint32_t place; // that the device says it came from
+    uint32_t index, origin;
 } Change;
 
-static bool accepts(Change first, Change second, uint32_t origins[WIDTH * HEIGHT]) {
+static bool accepts(Change first, Change second) {
     Scene scene = scene_make((Recipe){WIDTH, HEIGHT, PAINT_NOISE, COVER_ALL, 1});
     scene.movable[PINNED] = 0;
     SortJob *job = scene_job(&scene, &(SortOptions){0});
-    const Grid *grid = &job->keys.grid;
-    uint32_t *plane = zeroed(grid_cells(grid), sizeof *plane);
-    for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
-        plane[grid_cell(grid, i % WIDTH, i / WIDTH)] = i == first.index ? first.place
-                                                       : i == second.index
-                                                           ? second.place
-                                                           : place_at(i % WIDTH, i / WIDTH);
+    uint32_t origins[WIDTH * HEIGHT];
+    origins_reset(&job->keys.grid, origins);
+    origins[first.index] = first.origin;
+    origins[second.index] = second.origin;
     Error error;
-    bool accepted = origins_find(&job->keys, (Arrangement){.places = plane}, origins, &error);
+    bool accepted = origins_check(&job->keys, origins, &error);
     if (!accepted) assert_non_null(strstr(error.message, "lose pixels"));
-    free(plane);
     sort_job_free(job);
     scene_free(&scene);
     return accepted;
 }
 
-TEST(a_permutation_of_places_becomes_indices) {
-    uint32_t origins[WIDTH * HEIGHT];
-    assert_true(accepts((Change){1, place_at(4, 2)}, (Change){14, place_at(1, 0)}, origins));
-    for (uint32_t i = 0; i < WIDTH * HEIGHT; i++)
-        assert_int_equal(origins[i], i == 1 ? 14 : i == 14 ? 1 : i);
-}
-
-TEST(anything_else_is_rejected) {
-    uint32_t origins[WIDTH * HEIGHT];
-    const Change none = {-1, 0};
-    assert_false(accepts((Change){0, place_at(1, 0)}, none, origins));
-    assert_false(accepts((Change){14, place_at(0, 0)}, none, origins));
-    assert_false(accepts((Change){5, place_at(WIDTH, 0)}, none, origins)); // the right index
-    assert_false(accepts((Change){14, place_at(0, HEIGHT)}, none, origins));
-    assert_false(accepts((Change){3, NOWHERE}, none, origins));
-    assert_false(accepts((Change){0, place_at(PINNED % WIDTH, PINNED / WIDTH)},
-                         (Change){PINNED, place_at(0, 0)}, origins));
+TEST(only_a_permutation_that_leaves_still_pixels_is_accepted) {
+    const Change none = {2, 2};
+    assert_true(accepts((Change){1, 14}, (Change){14, 1}));
+    assert_false(accepts((Change){0, 1}, none));
+    assert_false(accepts((Change){14, 0}, none));
+    assert_false(accepts((Change){14, WIDTH * HEIGHT}, none));
+    assert_false(accepts((Change){3, NOWHERE}, none));
+    assert_false(accepts((Change){0, PINNED}, (Change){PINNED, 0}));
 }
 
 static Sorter imaginary(uint64_t mebibytes, uint64_t in_one_piece) {

@@ -1,7 +1,8 @@
-// The host's part of a full sort: ordering, splitting, assignment to blocks and the top level.
+// Ordering and matching on the host, the choice of blocks, and what their assignment achieves.
 #include "base/maths.h"
 #include "check.h"
 #include "lib/sort/pyramid.h"
+#include "reference.h"
 #include "scene.h"
 
 TEST(ordering_is_stable_with_one_thread_or_many) {
@@ -39,36 +40,6 @@ TEST(places_that_want_just_the_pixels_keys_get_them) {
         for (uint32_t i = 0; i < count; i++) assert_int_equal(items[i].key, items[count + i].key);
         free(items);
     }
-}
-
-enum { BINS = 300, GREYS_EACH = 3 };
-
-static void check_share(void *context, uint32_t bin, ItemList share) {
-    uint32_t *capacities = context;
-    assert_int_equal(share.count, capacities[bin]);
-    for (uint32_t i = 0; i < share.count; i++) assert_int_equal(share.at[i].key / GREYS_EACH, bin);
-    memset(share.spare, 0, share.count * sizeof *share.spare);
-    capacities[BINS + bin]++;
-}
-
-TEST(each_bin_gets_its_own_count_of_the_pixels_nearest_its_colour) {
-    uint32_t capacities[2 * BINS] = {0}, count = 0; // then the calls for each
-    Item bins[2 * BINS], *pixels = zeroed(2000 * (size_t)BINS, sizeof *pixels);
-    Random random = {1};
-    for (uint32_t i = 0; i < BINS; i++) {
-        uint32_t bin = i * 7 % BINS;
-        bins[i] = (Item){bin * GREYS_EACH + 1, bin};
-        capacities[bin] = 1 + random_below(&random, 1000);
-        for (uint32_t k = 0; k < capacities[bin]; k++)
-            pixels[count++].key = bin * GREYS_EACH + random_below(&random, GREYS_EACH);
-    }
-    split_among_bins(&(Split){{pixels, pixels + count, count},
-                              {bins, bins + BINS, BINS},
-                              capacities,
-                              check_share,
-                              capacities});
-    for (size_t i = 0; i < BINS; i++) assert_int_equal(capacities[BINS + i], 1);
-    free(pixels);
 }
 
 static uint32_t depth_of(Recipe recipe, SortOptions options) {
@@ -115,9 +86,8 @@ static void check_assignment(Recipe recipe, pixsort_edges edges) {
     SortJob *job = scene_job(&scene, &(SortOptions){.edges = edges});
     const Grid *grid = &job->keys.grid;
     assert_true(job->blocks.depth > 0);
-    Pyramid pyramid;
-    Error error;
-    SUCCEED(pyramid_assign(&pyramid, &job->keys, &job->blocks, job->top.keys, false, &error));
+    reference_sample_top(job, job->top.keys);
+    ReferencePyramid pyramid = reference_pyramid(job, job->top.keys);
     bool *taken = zeroed(grid_pixels(grid), sizeof *taken);
     uint64_t within = 0, from_top = 0; // summed squared distances
     for (int32_t i = 0; i < grid->width * grid->height; i++) {
@@ -142,7 +112,7 @@ static void check_assignment(Recipe recipe, pixsort_edges edges) {
         check_halved(&fine, pyramid.planes[i], pyramid.planes[i + 1]);
     }
     free(taken);
-    pyramid_free(&pyramid);
+    reference_pyramid_free(&pyramid);
     sort_job_free(job);
     scene_free(&scene);
 }

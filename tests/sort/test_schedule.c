@@ -30,7 +30,8 @@ static void check_near(const SortJob *job, const Scheduled *next) {
     assert_in_range(near->end_round, 1, CLIQUE_ROUNDS);
     for (size_t round = 0; round < CLIQUE_ROUNDS; round++)
         assert_true(near->heat[round] < HEAT_ONE);
-    assert_true((size_t)near->curve_at + near->curve_count <= job->list_entries);
+    assert_true((size_t)near->curve_at + near->curve_count <=
+                schedule_curve_at(job_top_schedule(job), CURVES));
 }
 
 // Each pass of a step, taken alone, must be that step's own.
@@ -58,8 +59,7 @@ static uint32_t walk(const SortJob *job, const Schedule *schedule, uint32_t firs
         assert_int_equal(dithers || next.step.kind == STEP_POLISH,
                          pass >= schedule->seeking_passes);
         if (next.step.kind == STEP_NEAR) check_near(job, &next);
-        if (next.step.kind == STEP_FAR)
-            assert_true(schedule->uses_lut && job->list_entries >= job->keys.movable);
+        if (next.step.kind == STEP_FAR) assert_true(schedule->uses_lut && job->lut);
         check_parts(schedule, pass, &next);
         if (next.step.kind == STEP_MIRROR) assert_true(schedule->kernels.mirrors);
         fresh += next.window.kind != WINDOW_NONE || next.step.kind == STEP_MIRROR;

@@ -17,7 +17,8 @@ Twin twin_start(Sorter *sorter, const SortJob *job, const char *label) {
                  .plane = zeroed(grid_cells(grid), sizeof *twin.plane),
                  .label = label};
     Error error;
-    SUCCEED(descent_begin(&twin.descent, job, sorter, &error));
+    SUCCEED(descent_begin(&twin.descent, job, sorter, &error) &&
+            descent_fill_top(&twin.descent, &error));
     return twin;
 }
 
@@ -33,8 +34,18 @@ static void read_words(Twin *twin, uint32_t *to, DeviceBuffer *from, size_t coun
     CHECK(device_finish(twin_launcher(twin)->sorter, &error), "%s: %s", twin->label, error.message);
 }
 
+// A packed grid's cells go back to their homes.
 static void read_plane(Twin *twin, DeviceBuffer *from) {
-    read_words(twin, twin->plane, from, grid_cells(&twin->reference.schedule->grid));
+    const Schedule *schedule = twin->reference.schedule;
+    const Grid *grid = &schedule->grid;
+    read_words(twin, twin->plane, from, grid_cells(grid));
+    if (!schedule->is_packed) return;
+    uint32_t *packed = zeroed(schedule->movable, sizeof *packed);
+    for (uint32_t i = 0; i < schedule->movable; i++)
+        packed[i] = twin->plane[place_cell(grid, twin->reference.job->lut[i])];
+    for (uint32_t i = 0; i < schedule->movable; i++)
+        twin->plane[place_cell(grid, twin->reference.lists[i])] = packed[i];
+    free(packed);
 }
 
 static uint32_t word_at(const Twin *twin, Point at) {

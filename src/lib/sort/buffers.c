@@ -1,10 +1,8 @@
 // One grid's buffers on a device: what they take, filling them and reading them back.
-#include "base/parallel.h"
 #include "lib/sort/run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static size_t vectors_bytes(const Grid *grid, uint32_t axes) {
     return (size_t)grid_pixels(grid) * axes * sizeof(int16_t);
@@ -19,8 +17,11 @@ bool sorter_holds(const Sorter *sorter, const KernelSpec *spec, Error *error) {
     uint64_t vectors = vectors_bytes(&grid, spec->axes);
     if (vectors) integral = 2 * vectors;
     uint64_t origins = spec->fade ? 2 * plane : plane;
-    uint64_t total = 2 * plane + 2 * vectors + origins + lists + MAX(integral, plane),
-             largest = MAX(MAX(origins, lists), integral);
+    uint64_t items = (uint64_t)width * height * 2 * sizeof(Item); // while the curves are made
+    bool may_pack = !spec->boxes && !spec->radius;
+    uint64_t sorting = 2 * plane + 2 * vectors + origins + MAX(integral, plane);
+    uint64_t total = lists + MAX(sorting, items + 2 * vectors + (may_pack ? 3 : 1) * plane);
+    uint64_t largest = MAX(MAX(origins, lists), MAX(integral, items));
     const DeviceInfo *device = &sorter->device;
     if (total <= device->memory_bytes && largest <= device->max_allocation) return true;
     return FAIL_AS(
@@ -62,7 +63,7 @@ void launcher_free(Launcher *launcher) {
     void *buffers[] = {planes->keys,    planes->goals, planes->origins,  planes->lists,
                        planes->tallies, planes->moved, planes->integral, planes->boxes,
                        planes->rings,   planes->steps, planes->guide,    planes->items,
-                       planes->weights};
+                       planes->weights, planes->homes};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) device_free(launcher->sorter, buffers[i]);
     *planes = (Planes){0};
 }
@@ -79,27 +80,9 @@ bool launcher_finish(Launcher *launcher, Error *error) {
     return true;
 }
 
-typedef struct {
-    const Grid *grid;
-    uint32_t *plane;
-} Numbering;
-
-static void number_band(void *context, size_t band) {
-    const Numbering *work = context;
-    for (int32_t y = band_start(work->grid, band); y < band_start(work->grid, band + 1); y++) {
-        uint32_t *row = work->plane + grid_cell(work->grid, 0, y);
-        for (int32_t x = 0; x < work->grid->width; x++) row[x] = place_at(x, y);
-    }
-}
-
-bool launcher_reset_origins(const Launcher *launcher, Error *error) {
-    const Grid *grid = &launcher->grid;
-    Numbering work = {grid, allocate(plane_bytes(grid), 1, error)};
-    if (!work.plane) return false;
-    parallel_for(band_count(grid), number_band, &work);
-    device_write(launcher->sorter, launcher->planes.origins, 0, work.plane, plane_bytes(grid));
-    free(work.plane);
-    return true;
+void launch_numbering(Launcher *launcher, DeviceBuffer *plane) {
+    launch_tasks(launcher, "number_places", grid_pixels(&launcher->grid),
+                 DEVICE_ARGS(DEVICE_ARG(launcher->grid), DEVICE_ARG(plane)));
 }
 
 // `reaches` follow the origins in their buffer, unless that is NULL.
@@ -148,43 +131,32 @@ bool launcher_upload(Launcher *launcher, const SortJob *job, Error *error) {
     Sorter *sorter = launcher->sorter;
     Planes *planes = &launcher->planes;
     size_t bytes = plane_bytes(&launcher->grid);
+    // The lists take the most memory while they are made, so the planes that can wait come after.
+    if (!upload_goals(planes, sorter, job, error)) return false;
+    launcher_make_lists(launcher, job);
     planes->keys = device_buffer(sorter, bytes, job_top_keys(job)->keys);
+    if (planes->homes) launcher_pack(launcher, &planes->keys);
     make_origins(launcher, job->reaches[job->plan.depth]);
+    if (planes->homes)
+        device_copy(sorter, planes->origins, planes->homes, bytes);
+    else
+        launch_numbering(launcher, planes->origins);
     if (launcher->schedule->kernels.mirrors) {
         planes->moved = device_buffer(sorter, bytes, NULL);
         device_copy(sorter, planes->moved, planes->keys, bytes); // for its border
     }
-    planes->lists = device_buffer(sorter, job->list_entries * sizeof *job->lists, job->lists);
-    return launcher_reset_origins(launcher, error) && upload_goals(planes, sorter, job, error);
+    return true;
 }
 
-void launcher_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *finer,
+void launcher_expand(Launcher *launcher, const Launcher *coarser, DeviceBuffer *finer,
                      const uint32_t *reaches) {
     Sorter *sorter = launcher->sorter;
     Planes *planes = &launcher->planes;
     size_t bytes = plane_bytes(&launcher->grid);
     // The goals' plane is free until the first epoch, so it holds `finer`.
-    planes->goals = device_buffer(sorter, bytes, finer);
+    planes->goals = finer;
     planes->keys = device_buffer(sorter, bytes, NULL);
     make_origins(launcher, reaches);
     if (launcher->grid.border_key) device_copy(sorter, planes->keys, planes->goals, bytes);
     launch_expand(launcher, coarser);
-}
-
-enum { TOUCHED_BYTES = 1 << 21 };
-
-static void touch_part(void *memory, size_t part) {
-    memset((char *)memory + part * TOUCHED_BYTES, 0, TOUCHED_BYTES);
-}
-
-uint32_t *launcher_read(const Launcher *launcher, DeviceBuffer *plane, Error *error) {
-    size_t bytes = plane_bytes(&launcher->grid);
-    uint32_t *copy = allocate(bytes, 1, error);
-    if (!copy) return NULL;
-    // A driver would fault the pages in one by one, which takes longer than its copying.
-    parallel_for(bytes / TOUCHED_BYTES, touch_part, copy);
-    device_read(launcher->sorter, copy, plane, bytes);
-    if (device_finish(launcher->sorter, error)) return copy;
-    free(copy);
-    return NULL;
 }

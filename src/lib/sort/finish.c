@@ -7,41 +7,24 @@
 
 typedef struct {
     const Keys *keys;
-    Arrangement arrangement;
-    uint32_t *origins;
+    const uint32_t *origins;
     atomic_uchar *taken; // for each pixel of the image
     atomic_bool broken;
-} Finding;
+} Checking;
 
-static void find_band(void *context, size_t band) {
-    Finding *work = context;
+static void take_band(void *context, size_t band) {
+    Checking *work = context;
     const Grid grid = work->keys->grid;
-    const Arrangement from = work->arrangement;
-    const Grid coarse = grid_halved(&grid, from.level);
-    const int32_t within = (1 << from.level) - 1;
     atomic_uchar *taken = work->taken;
     bool broken = false;
     for (int32_t y = band_start(&grid, band); y < band_start(&grid, band + 1); y++) {
         const uint32_t *keys = work->keys->keys + grid_cell(&grid, 0, y);
-        size_t row = grid_cell(&coarse, 0, y >> from.level);
         uint32_t width = (uint32_t)grid.width, first = (uint32_t)y * width;
-        uint32_t *origins = work->origins + first;
-        for (int32_t x = 0; x < grid.width; x++) {
-            int32_t from_x = x, from_y = y;
-            if (from.places) {
-                uint32_t place = from.places[row + (size_t)(x >> from.level)];
-                from_x = place_x(place) << from.level | (x & within);
-                from_y = place_y(place) << from.level | (y & within);
-            }
-            bool inside = from_x < grid.width && from_y < grid.height;
-            origins[x] = inside ? (uint32_t)from_y * width + (uint32_t)from_x : 0;
-            broken |= !inside;
-        }
-        // In loops of their own, the scattered reads and writes overlap one another.
-        for (uint32_t x = 0; from.sources && x < width; x++) origins[x] = from.sources[origins[x]];
         for (uint32_t x = 0; x < width; x++) {
-            broken |= origins[x] != first + x && !(keys[x] & KEY_MOVABLE);
-            atomic_store_explicit(taken + origins[x], 1, memory_order_relaxed);
+            uint32_t origin = work->origins[first + x];
+            broken |= origin != first + x && !(keys[x] & KEY_MOVABLE);
+            if (origin < grid_pixels(&grid))
+                atomic_store_explicit(taken + origin, 1, memory_order_relaxed);
         }
     }
     if (broken) work->broken = true;
@@ -49,7 +32,7 @@ static void find_band(void *context, size_t band) {
 
 // There are as many origins as pixels, so if each is taken, none is taken twice.
 static void check_band(void *context, size_t band) {
-    Finding *work = context;
+    Checking *work = context;
     const Grid *grid = &work->keys->grid;
     unsigned all = 1;
     for (size_t i = band_index(grid, band), end = band_index(grid, band + 1); i < end; i++)
@@ -57,12 +40,11 @@ static void check_band(void *context, size_t band) {
     if (!all) work->broken = true;
 }
 
-bool origins_find(const Keys *keys, Arrangement arrangement, uint32_t *origins, Error *error) {
-    Finding work = {keys, arrangement,
-                    .taken = allocate(grid_pixels(&keys->grid), sizeof *work.taken, error)};
-    work.origins = origins;
+bool origins_check(const Keys *keys, const uint32_t *origins, Error *error) {
+    Checking work = {keys, origins,
+                     .taken = allocate(grid_pixels(&keys->grid), sizeof *work.taken, error)};
     if (!work.taken) return false;
-    parallel_for(band_count(&keys->grid), find_band, &work);
+    parallel_for(band_count(&keys->grid), take_band, &work);
     parallel_for(band_count(&keys->grid), check_band, &work);
     free(work.taken);
     return !work.broken || FAIL_AS(error, PIXSORT_DEVICE_FAILED,

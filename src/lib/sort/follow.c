@@ -184,13 +184,12 @@ static bool align_layout(SortJob *job, const Start *start, Error *error) {
     return ok;
 }
 
-// The same cells may move as before, so the lists and the survey stand.
+// The same cells may move as before, so the LUT and the survey stand.
 static void take_start(SortJob *job, Start *start) {
     Keys top = *job_top_keys(job);
     keys_free(&job->top);
     job->top = (Keys){top.grid, start->top, .movable = top.movable, .pinned = top.pinned};
-    pyramid_free(&job->pyramid);
-    job->pyramid = (Pyramid){.sources = start->sources};
+    job->sources = start->sources;
     job->found.follows = true;
     job->found.repeats = start->repeats;
     job->found.change = start->change;

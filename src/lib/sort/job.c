@@ -11,6 +11,7 @@ typedef struct {
 static bool survey(SortJob *job, Error *error) {
     if (!blocks_choose(&job->blocks, &job->keys, job->plan.most_depth, error)) return false;
     job->found.depth = job->blocks.depth;
+    job->found.has_full_blocks = job->blocks.full == job->blocks.count;
     job->found.image = job->found.top = survey_of(&job->keys);
     return true;
 }
@@ -23,18 +24,14 @@ static bool make_guide(SortJob *job, const Inputs *given, Error *error) {
     return true;
 }
 
+// The run gives the blocks their colours, which lie as the image's do.
 static bool make_top_by_colour(SortJob *job, Error *error) {
     Findings *found = &job->found;
-    uint32_t *gradient = NULL;
-    if (plan_is_gradient(&job->plan, found)) {
-        if (!(gradient = plane_allocate(&job->blocks.grid, error))) return false;
-        opening_goals(&job->blocks.grid, &found->image.moments, job->plan.seed, gradient);
-    }
-    bool ok = top_by_colour(&job->top, &job->pyramid, &job->keys, &job->blocks, gradient, error);
-    if (ok) found->top = survey_of(&job->top);
-    if (gradient) found->top.moments = found->image.moments; // so that the opening agrees
-    free(gradient);
-    return ok;
+    bool all_move = plan_assignment(&job->plan, found) == ASSIGN_SAMPLE_FIRST;
+    if (!top_from_afar(&job->top, &job->keys, &job->blocks, all_move, error)) return false;
+    found->top = survey_of(&job->top);
+    found->top.moments = found->image.moments;
+    return true;
 }
 
 // Assignment would take pixels past their reach, so blocks hold the neighbours that they had.
@@ -43,7 +40,7 @@ static bool make_top_in_place(SortJob *job, Error *error) {
         Grid grid = grid_halved(&job->keys.grid, i);
         if (!(job->reaches[i + 1] = reaches_halve(&grid, job->reaches[i], error))) return false;
     }
-    if (!top_in_place(&job->top, &job->pyramid, &job->keys, &job->blocks, error)) return false;
+    if (!top_from_afar(&job->top, &job->keys, &job->blocks, false, error)) return false;
     job->found.top = survey_of(&job->top);
     return true;
 }
@@ -66,7 +63,7 @@ static bool run_stage(SortJob *job, Stage stage, const Inputs *given, Error *err
     case STAGE_FADE:
         return (job->reaches[0] = fade_reaches(given->fade, &keys->grid, error)) != NULL;
     case STAGE_SEAMS:
-        return seams_stir(keys, plan->seed, &job->pyramid.sources, error);
+        return seams_stir(keys, plan->seed, &job->sources, error);
     case STAGE_SURVEY:
         return survey(job, error);
     case STAGE_GUIDE:
@@ -80,25 +77,19 @@ static bool run_stage(SortJob *job, Stage stage, const Inputs *given, Error *err
     }
 }
 
-static bool make_lists(SortJob *job, Error *error) {
-    const Schedule *schedule = job_top_schedule(job);
+static bool make_lut(SortJob *job, Error *error) {
     const Keys *keys = job_top_keys(job);
-    job->list_entries =
-        (schedule->uses_lut + (schedule->curves ? CURVES : 0U)) * (size_t)keys->movable;
-    job->lists = allocate(job->list_entries, sizeof *job->lists, error);
-    if (!job->lists || !job->list_entries) return job->lists != NULL;
-    uint32_t *lut = job->lists + (schedule->uses_lut ? 0 : job->list_entries - keys->movable);
-    opacity_lut_fill(keys, lut);
-    return !schedule->curves ||
-           curves_make(keys, schedule->curves, job->plan.seed, lut,
-                       job->lists + (schedule->uses_lut ? keys->movable : 0), error);
+    if (!schedule_curve_at(job_top_schedule(job), CURVES)) return true;
+    if (!(job->lut = allocate(keys->movable, sizeof *job->lut, error))) return false;
+    opacity_lut_fill(keys, job->lut);
+    return true;
 }
 
 static bool prepare(SortJob *job, const Inputs *given, Error *error) {
     for (Stage stage = 0; stage < FIRST_STAGE_AFTER; stage++)
         if (job->plan.stages[stage] && !run_stage(job, stage, given, error)) return false;
     plan_complete(&job->plan, &job->found);
-    return make_lists(job, error);
+    return make_lut(job, error);
 }
 
 SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options, Error *error) {
@@ -121,8 +112,8 @@ void sort_job_free(SortJob *job) {
     guide_free(&job->guide);
     free(job->blocks.capacities);
     keys_free(&job->top);
-    pyramid_free(&job->pyramid);
-    free(job->lists);
+    free(job->sources);
+    free(job->lut);
     free(job);
 }
 

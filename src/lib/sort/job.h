@@ -11,10 +11,10 @@ struct SortJob {
     uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each level
     Guide guide;
     Blocks blocks;
-    Keys top;        // the top level's keys, if there are several levels or the job follows a frame
-    Pyramid pyramid; // empty if the pixels must be assigned in the run; see top_by_colour
-    uint32_t *lists; // the top level's opacity LUT and curves, as its schedule lays them out
-    size_t list_entries;
+    Keys top; // the top level's keys, if there are several levels or the job follows a frame
+    // If the keys were moved on the host: for each pixel, in row order, its index in the image.
+    uint32_t *sources;
+    uint32_t *lut; // the top level's opacity LUT, if its schedule has any lists
 };
 
 static inline const Keys *job_top_keys(const SortJob *job) {
@@ -37,16 +37,8 @@ static inline bool job_moves_pixels(const SortJob *job) {
 
 // finish.c
 
-// What a device has done.
-typedef struct {
-    uint32_t level;          // a cell of its grid stands for a block of side 2^level
-    const uint32_t *places;  // a plane of that grid: where each cell began; NULL if none has moved
-    const uint32_t *sources; // those of the pyramid that the cells began in, if any
-} Arrangement;
-
-// Turns that into a permutation of the image. Fails unless it is one, and leaves the pixels that
-// may not move where they were.
-bool origins_find(const Keys *keys, Arrangement arrangement, uint32_t *origins, Error *error);
+// Fails unless it is a permutation of the image that leaves still pixels where they were.
+bool origins_check(const Keys *keys, const uint32_t *origins, Error *error);
 
 // Runs the plan's stages that come after the passes.
 bool finish_sort(const SortJob *job, SortResult *result, Error *error);

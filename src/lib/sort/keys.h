@@ -107,10 +107,6 @@ bool seams_stir(Keys *keys, uint64_t seed, uint32_t **sources, Error *error);
 
 // survey.c
 
-typedef struct {
-    uint32_t key, place;
-} Item;
-
 // The opacity LUT: the places of the movable keys, in row order.
 void opacity_lut_fill(const Keys *keys, uint32_t *lut);
 

@@ -16,12 +16,20 @@ static void launch(Launcher *launcher, const char *kernel, uint64_t groups, uint
                   (DeviceLaunch){kernel, groups, group_size, arguments});
 }
 
-// For a kernel that shares out its tasks over however many work-items there are.
-static void launch_tasks(Launcher *launcher, const char *kernel, uint64_t tasks,
-                         const DeviceArgument *arguments) {
+void launch_tasks(Launcher *launcher, const char *kernel, uint64_t tasks,
+                  const DeviceArgument *arguments) {
     const Tuning *tuning = &launcher->program.tuning;
     uint64_t groups = MIN(divide_up(tasks, tuning->group), tuning->most_groups);
     launch(launcher, kernel, groups, tuning->group, arguments);
+}
+
+void launch_teams(Launcher *launcher, const char *kernel, uint64_t tasks,
+                  const DeviceArgument *arguments) {
+    const Tuning *tuning = &launcher->program.tuning;
+    if (tuning->span > 1)
+        launch_tasks(launcher, kernel, tasks, arguments);
+    else
+        launch(launcher, kernel, tasks, tuning->group, arguments);
 }
 
 void launch_expand(Launcher *launcher, const Launcher *coarser) {

@@ -2,8 +2,8 @@ sort_includes = include_directories('../../..')
 sort = declare_dependency(dependencies: base,
   link_with: static_library('sort',
     'buffers.c', 'cost.c', 'finish.c', 'follow.c', 'guide.c', 'job.c', 'keys.c', 'launch.c', 'layout.c',
-    'mend.c', 'numbers.c', 'order.c', 'pairing.c', 'passes.c', 'plan.c', 'pyramid.c', 'quantise.c',
-    'run.c', 'schedule.c', 'seams.c', 'survey.c', 'target.c', 'vectors.c', 'window.c',
+    'lists.c', 'mend.c', 'numbers.c', 'order.c', 'pairing.c', 'passes.c', 'plan.c', 'pyramid.c', 'quantise.c',
+    'run.c', 'schedule.c', 'seams.c', 'split.c', 'survey.c', 'target.c', 'vectors.c', 'window.c',
     include_directories: sort_includes, dependencies: [base, device]))
 
 # For the tests and the benchmark, which look inside.

@@ -1,4 +1,4 @@
-// Orders pixels by colour, and by cutting those orders shares them among bins or places.
+// Orders items by colour, and by cutting those orders matches pixels with places.
 #include "base/parallel.h"
 #include "lib/sort/pyramid.h"
 
@@ -6,14 +6,11 @@
 #include <string.h>
 
 enum {
-    DIGITS = 1 << DIGIT_BITS,
     CHUNK = 1 << 17,        // items that one thread orders
     THREAD_SHARE = 1 << 14, // fewer pixels are left to one thread, with all their halves
     SAMPLES = 48,           // enough to tell a wide channel from a narrow one
     MOST_SAMPLES = 4096,
 };
-
-static inline uint32_t digit(Item item, uint32_t shift) { return (item.key >> shift) % DIGITS; }
 
 // The next two read a batch of digits before they store anything. Where a load may not pass a store
 // whose address is still unknown, as in many virtual machines, that doubles their speed.
@@ -22,21 +19,21 @@ enum { BATCH = 8 };
 static inline void count_digits(const Item *from, size_t count, uint32_t shift, uint32_t *counts) {
     for (; count >= BATCH; count -= BATCH, from += BATCH) {
         uint32_t digits[BATCH];
-        for (size_t i = 0; i < BATCH; i++) digits[i] = digit(from[i], shift);
+        for (size_t i = 0; i < BATCH; i++) digits[i] = item_digit(from[i], shift);
         for (size_t i = 0; i < BATCH; i++) counts[digits[i]]++;
     }
-    for (size_t i = 0; i < count; i++) counts[digit(from[i], shift)]++;
+    for (size_t i = 0; i < count; i++) counts[item_digit(from[i], shift)]++;
 }
 
 static inline void scatter(const Item *from, Item *to, size_t count, uint32_t shift,
                            uint32_t *starts) {
     for (; count >= BATCH; count -= BATCH, from += BATCH) {
         uint32_t digits[BATCH], ranks[BATCH];
-        for (size_t i = 0; i < BATCH; i++) digits[i] = digit(from[i], shift);
+        for (size_t i = 0; i < BATCH; i++) digits[i] = item_digit(from[i], shift);
         for (size_t i = 0; i < BATCH; i++) ranks[i] = starts[digits[i]]++;
         for (size_t i = 0; i < BATCH; i++) to[ranks[i]] = from[i];
     }
-    for (size_t i = 0; i < count; i++) to[starts[digit(from[i], shift)]++] = from[i];
+    for (size_t i = 0; i < count; i++) to[starts[item_digit(from[i], shift)]++] = from[i];
 }
 
 // Turns each chunk's counts of the digits from `low` to `high` into where those items will start.
@@ -57,8 +54,8 @@ static void order_alone(const Item *from, Item *to, uint32_t count, uint32_t shi
     if (count < DIGITS) {
         low = high, high = 0;
         for (uint32_t i = 0; i < count; i++) {
-            low = MIN(low, (int16_t)digit(from[i], shift));
-            high = MAX(high, (int16_t)digit(from[i], shift));
+            low = MIN(low, (int16_t)item_digit(from[i], shift));
+            high = MAX(high, (int16_t)item_digit(from[i], shift));
         }
         if (low > high) return;
     }
@@ -101,7 +98,8 @@ void order_items(const Item *from, Item *to, uint32_t count, uint32_t shift) {
     free(work.starts);
 }
 
-uint32_t widest_shift(const Item *items, uint32_t count) {
+// The shift of the channel that varies most, judged by a sample.
+static uint32_t widest_shift(const Item *items, uint32_t count) {
     // A part of many thousand pixels shapes the picture, and is worth a closer look.
     uint32_t step = count / MAX(SAMPLES, MIN(count >> 6, MOST_SAMPLES)) | 1;
     uint64_t taken = 0, sums[3] = {0}, squares[3] = {0}, most = 0;
@@ -121,58 +119,9 @@ uint32_t widest_shift(const Item *items, uint32_t count) {
     return key_shift(widest);
 }
 
-static void for_both_halves(uint32_t pixels, ParallelBody *body, void *halves) {
-    if (pixels > THREAD_SHARE)
-        parallel_for(2, body, halves);
-    else
-        for (size_t i = 0; i < 2; i++) body(halves, i);
-}
-
-// Near the middle, and if it can be, not among equal bins: they want the same range of the channel.
-static uint32_t cut_point(const Item *bins, uint32_t count, uint32_t shift) {
-    for (uint32_t i = 0; i <= count / 5 * 2; i++) {
-        uint32_t cut = i % 2 ? count / 2 + i / 2 + 1 : count / 2 - i / 2;
-        if (digit(bins[cut - 1], shift) != digit(bins[cut], shift)) return cut;
-    }
-    return count / 2;
-}
-
-static ItemList ordered(ItemList items, uint32_t shift) {
+ItemList items_ordered(ItemList items, uint32_t shift) {
     order_items(items.at, items.spare, items.count, shift);
     return (ItemList){items.spare, items.at, items.count};
-}
-
-static ItemList part_of(ItemList items, uint32_t first, uint32_t count) {
-    return (ItemList){items.at + first, items.spare + first, count};
-}
-
-typedef struct {
-    const Split *split;
-    ItemList pixels, bins;
-    uint32_t shift; // by which both are in order
-} Part;
-
-// A half has at most about 7/10 of the bins, so it recurses less than 50 deep.
-static void split_half(void *parts, size_t index) {
-    const Part *part = (const Part *)parts + index;
-    const Split *split = part->split;
-    ItemList pixels = part->pixels, bins = part->bins;
-    if (bins.count == 1) {
-        split->take(split->context, bins.at->place, pixels);
-        return;
-    }
-    uint32_t shift = widest_shift(pixels.at, pixels.count);
-    if (shift != part->shift) pixels = ordered(pixels, shift), bins = ordered(bins, shift);
-    uint32_t cut = cut_point(bins.at, bins.count, shift), lower = 0;
-    for (uint32_t i = 0; i < cut; i++) lower += split->capacities[bins.at[i].place];
-    Part halves[] = {{split, part_of(pixels, 0, lower), part_of(bins, 0, cut), shift},
-                     {split, part_of(pixels, lower, pixels.count - lower),
-                      part_of(bins, cut, bins.count - cut), shift}};
-    for_both_halves(pixels.count, split_half, halves);
-}
-
-void split_among_bins(const Split *split) {
-    split_half(&(Part){split, split->pixels, split->bins, NO_SHIFT}, 0);
 }
 
 typedef struct {
@@ -187,12 +136,12 @@ static bool are_equal(ItemList items) {
 }
 
 static Match ordered_match(const Match *match, uint32_t shift) {
-    return (Match){ordered(match->pixels, shift), ordered(match->places, shift),
+    return (Match){items_ordered(match->pixels, shift), items_ordered(match->places, shift),
                    match->orderings + 1};
 }
 
 static Match part_of_match(const Match *match, uint32_t first, uint32_t count) {
-    return (Match){part_of(match->pixels, first, count), part_of(match->places, first, count),
+    return (Match){items_part(match->pixels, first, count), items_part(match->places, first, count),
                    match->orderings};
 }
 
@@ -209,7 +158,10 @@ static void match_half(void *matches, size_t i) {
     }
     Match whole = ordered_match(match, widest_shift(match->pixels.at, count));
     Match halves[] = {part_of_match(&whole, 0, lower), part_of_match(&whole, lower, count - lower)};
-    for_both_halves(count, match_half, halves);
+    if (count > THREAD_SHARE)
+        parallel_for(2, match_half, halves);
+    else
+        for (size_t k = 0; k < 2; k++) match_half(halves, k);
 }
 
 void match_colours(Item *items, uint32_t count) {

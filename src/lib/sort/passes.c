@@ -148,6 +148,9 @@ static void plan_target(Schedule *schedule, const Plan *plan, const Survey *surv
     schedule->target.grid_share = SHARE_ONE / 2 + plan->options.proximity;
     if (seeks && !is_tethered(plan, &schedule->grid) && schedule->target.grid_share < SHARE_ONE)
         schedule->curves = CURVE_OF_TARGETS;
+    // Partners then lie close in memory, but a cell's place means nothing.
+    schedule->is_packed = schedule->curves == CURVE_OF_TARGETS && !has_reach(plan) &&
+                          !plan->kernels.proximity && !plan->kernels.dither && !plan->kernels.axes;
 }
 
 // A shrinking radius
@@ -160,9 +163,16 @@ static bool opens(const Plan *plan, const Findings *found, const Survey *survey)
 }
 
 // Swaps alone would leave faults in a gradient's rows.
-bool plan_is_gradient(const Plan *plan, const Findings *found) {
+static bool is_gradient(const Plan *plan, const Findings *found) {
     return found->image.moments.is_gradient && !found->guide_detail[found->depth] &&
            opens(plan, found, &found->image);
+}
+
+Assignment plan_assignment(const Plan *plan, const Findings *found) {
+    if (!found->depth || !plan->is_free) return ASSIGN_NONE;
+    if (found->follows) return ASSIGN_TO_TOP;
+    if (is_gradient(plan, found)) return ASSIGN_BY_GRADIENT;
+    return found->has_full_blocks ? ASSIGN_FIRST : ASSIGN_SAMPLE_FIRST;
 }
 
 // Goals from farther off would draw pixels to the end of their reach, and strand them there.
@@ -380,7 +390,8 @@ static Schedule top_schedule(const Plan *plan, const Findings *found, uint64_t s
         plan_target(&schedule, plan, survey);
     else
         plan_shrinking(&schedule, plan, found, passes);
-    if (survey->movable < 2) schedule.curves = CURVE_NONE, schedule.uses_lut = false;
+    if (survey->movable < 2)
+        schedule.curves = CURVE_NONE, schedule.uses_lut = schedule.is_packed = false;
     return schedule;
 }
 

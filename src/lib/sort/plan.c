@@ -167,6 +167,7 @@ static void plan_finish(Plan *plan, const Findings *found) {
 
 void plan_complete(Plan *plan, const Findings *found) {
     plan->depth = found->repeats ? 0 : found->depth;
+    plan->assignment = plan_assignment(plan, found);
     plan->holds = (plan->kernels.reach || plan->kernels.fade) && !found->image.grid.reach;
     if (!found->depth) plan->stages[STAGE_TOP_BY_COLOUR] = plan->stages[STAGE_TOP_IN_PLACE] = false;
     if (found->repeats)

@@ -46,7 +46,7 @@ typedef struct {
     uint32_t vector_quarters;         // of the normal effort's passes, for vectors
 } EffortRow;
 
-// What the host does around the passes, in order. job.c runs them.
+// What is done around the passes, in order. job.c runs them, but leaves the split to the device.
 typedef enum {
     STAGE_KEYS,
     STAGE_VECTORS,
@@ -72,11 +72,23 @@ enum { CHANGE_ONE = 1024 };
 typedef struct {
     Survey image, top; // the same if there is one level
     uint32_t depth;
+    bool has_full_blocks;                 // and no others with a movable pixel
     uint32_t guide_detail[MAX_DEPTH + 1]; // for each level that the guide has a plane for
     bool follows;                         // the layout comes from the frame before,
     bool repeats;                         // which had the very same keys,
     uint32_t change;                      // or else differed by so much; see follow.c
 } Findings;
+
+// When a pyramid's pixels are assigned to its blocks.
+typedef enum {
+    ASSIGN_NONE,        // each block holds the pixels that it came with
+    ASSIGN_FIRST,       // before the top level is sorted, as full blocks can trade places
+    ASSIGN_BY_GRADIENT, // likewise, and straight by the opening's goals
+    // After it is sorted: only then is it known how many pixels each of its colours needs. Its
+    // colours come from a sample, or else from the job.
+    ASSIGN_SAMPLE_FIRST,
+    ASSIGN_TO_TOP
+} Assignment;
 
 // A sort's passes are counted by their work: four on one level are one on the next finer.
 typedef struct {
@@ -105,6 +117,7 @@ typedef struct {
     // From the findings too, as are the stages after the passes.
     uint32_t depth; // the number of the top level; level 0 is the image
     Level levels[MAX_DEPTH + 1];
+    Assignment assignment;
     bool holds;            // a reach of 0 keeps every pixel where it is
     uint32_t keep_percent; // a result rougher than so much of the input is thrown away
     uint32_t strays_reach; // how far a stray may end from where it began
@@ -114,8 +127,8 @@ typedef struct {
 // Plans the stages before the passes.
 void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t height);
 
-// Whether the pixels should be assigned to blocks straight by the opening's goals.
-bool plan_is_gradient(const Plan *plan, const Findings *found);
+// The findings need no survey of the top level yet.
+Assignment plan_assignment(const Plan *plan, const Findings *found);
 
 // Plans the rest. It may be called again when the findings have changed.
 void plan_complete(Plan *plan, const Findings *found);

@@ -3,6 +3,11 @@
 #include "lib/sort/run.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static Pyramid pyramid_begin(Sorter *sorter, const Keys *keys) {
+    return (Pyramid){.planes = {device_buffer(sorter, plane_bytes(&keys->grid), keys->keys)}};
+}
 
 bool descent_begin(Descent *descent, const SortJob *job, Sorter *sorter, Error *error) {
     *descent = (Descent){.job = job, .level = job->plan.depth};
@@ -11,45 +16,74 @@ bool descent_begin(Descent *descent, const SortJob *job, Sorter *sorter, Error *
         ok = launcher_begin(&descent->levels[i], sorter, job, i, error);
         if (ok) launch_idle(&descent->levels[i]);
     }
+    if (ok && descent->level) {
+        launch_idle_split(descent->levels);
+        descent->pyramid = pyramid_begin(sorter, &job->keys);
+    }
+    if (job->sources && ok)
+        descent->pyramid.sources =
+            device_buffer(sorter, grid_pixels(&job->keys.grid) * sizeof(uint32_t), job->sources);
     ok = ok && launcher_upload(&descent->levels[descent->level], job, error);
     return device_finish(sorter, error) && ok; // in any case, so that no failure is left over
 }
 
 void descent_end(Descent *descent) {
     for (size_t i = 0; i < COUNT_OF(descent->levels); i++) launcher_free(&descent->levels[i]);
-    pyramid_free(&descent->assigned);
+    pyramid_free(&descent->pyramid, descent->levels->sorter);
 }
 
-// Empty while the level in hand is a top level that no pixels have been assigned to.
-static const Pyramid *pyramid_of(const Descent *descent) {
-    return descent->job->pyramid.sources ? &descent->job->pyramid : &descent->assigned;
-}
-
-static bool assign_to_top(const Descent *descent, Pyramid *pyramid, Error *error) {
+bool descent_fill_top(Descent *descent, Error *error) {
     const SortJob *job = descent->job;
+    Launcher *top = &descent->levels[descent->level];
+    Pyramid *pyramid = &descent->pyramid;
+    Assignment assignment = job->plan.assignment;
+    if (assignment == ASSIGN_SAMPLE_FIRST)
+        return pyramid_sample(pyramid, descent->levels, job, top->planes.keys, error);
+    if (assignment != ASSIGN_FIRST && assignment != ASSIGN_BY_GRADIENT) return true;
+    uint32_t *gradient = NULL;
+    if (assignment == ASSIGN_BY_GRADIENT) {
+        if (!(gradient = plane_allocate(&top->grid, error))) return false;
+        opening_goals(&top->grid, &job->found.image.moments, job->plan.seed, gradient);
+    }
+    bool ok = pyramid_build(pyramid, descent->levels, job, gradient, error);
+    if (ok)
+        device_copy(top->sorter, top->planes.keys, pyramid->planes[descent->level],
+                    plane_bytes(&top->grid));
+    free(gradient);
+    return ok;
+}
+
+// For the top level as it stands.
+static bool build_under_top(Descent *descent, Pyramid *pyramid, Error *error) {
     const Launcher *top = &descent->levels[descent->level];
-    uint32_t *colours = launcher_read(top, top->planes.keys, error);
-    bool ok = colours && pyramid_assign(pyramid, &job->keys, &job->blocks, colours, false, error);
+    uint32_t *colours = plane_allocate(&top->grid, error);
+    if (!colours) return false;
+    device_read(top->sorter, colours, top->planes.keys, plane_bytes(&top->grid));
+    bool ok = device_finish(top->sorter, error) &&
+              pyramid_build(pyramid, descent->levels, descent->job, colours, error);
     free(colours);
     return ok;
 }
 
 bool descent_step_down(Descent *descent, Error *error) {
     Launcher *coarser = &descent->levels[descent->level];
+    Pyramid *pyramid = &descent->pyramid;
     if (!launcher_finish(coarser, error)) return false;
-    if (!pyramid_of(descent)->sources && !(assign_to_top(descent, &descent->assigned, error) &&
-                                           launcher_reset_origins(coarser, error)))
-        return false;
-    descent->level--;
-    launcher_expand(&descent->levels[descent->level], coarser,
-                    pyramid_of(descent)->planes[descent->level],
-                    descent->job->reaches[descent->level]);
+    if (!pyramid->is_built) {
+        if (!build_under_top(descent, pyramid, error)) return false;
+        if (pyramid->sources) launch_numbering(coarser, coarser->planes.origins);
+    }
+    uint32_t level = --descent->level;
+    launcher_expand(&descent->levels[level], coarser, pyramid->planes[level],
+                    descent->job->reaches[level]);
+    pyramid->planes[level] = NULL;
     return true;
 }
 
 bool descent_advance(Descent *descent, uint32_t stop, Error *error) {
     uint32_t first = descent->passes;
     descent->passes = stop;
+    if (!first && !descent_fill_top(descent, error)) return false;
     for (bool fresh = !first;; fresh = true) {
         Launcher *launcher = &descent->levels[descent->level];
         const Level *level = &descent->job->plan.levels[descent->level];
@@ -67,23 +101,31 @@ uint64_t descent_swaps(const Descent *descent) {
     return swaps;
 }
 
-bool descent_read(const Descent *descent, uint32_t *origins, Error *error) {
-    const Launcher *launcher = &descent->levels[descent->level];
-    Arrangement arrangement = {descent->level, NULL, pyramid_of(descent)->sources};
+bool descent_read(Descent *descent, uint32_t *origins, Error *error) {
+    const SortJob *job = descent->job;
+    Sorter *sorter = descent->levels->sorter;
+    size_t bytes = grid_pixels(&job->keys.grid) * sizeof *origins;
     Pyramid meanwhile = {0};
-    uint32_t *places = NULL;
+    DeviceBuffer *indices = NULL;
     bool ok = true;
-    if (descent->level && !arrangement.sources) {
-        ok = assign_to_top(descent, &meanwhile, error);
-        arrangement.sources = meanwhile.sources;
+    if (job->plan.assignment && !descent->pyramid.is_built) {
+        meanwhile = pyramid_begin(sorter, &job->keys);
+        ok = build_under_top(descent, &meanwhile, error);
+        if (ok) device_read(sorter, origins, meanwhile.sources, bytes);
     } else {
-        ok = (arrangement.places = places =
-                  launcher_read(launcher, launcher->planes.origins, error)) != NULL;
+        indices = device_buffer(sorter, bytes, NULL);
+        const Launcher *from = &descent->levels[descent->level];
+        launch_tasks(descent->levels, "trace_origins", grid_pixels(&job->keys.grid),
+                     DEVICE_ARGS(DEVICE_ARG(job->keys.grid), DEVICE_ARG(from->grid),
+                                 DEVICE_ARG(descent->level), DEVICE_ARG(from->planes.origins),
+                                 DEVICE_ARG(descent->pyramid.sources),
+                                 DEVICE_ARG(from->planes.homes), DEVICE_ARG(indices)));
+        device_read(sorter, origins, indices, bytes);
     }
-    ok = ok && origins_find(&descent->job->keys, arrangement, origins, error);
-    pyramid_free(&meanwhile);
-    free(places);
-    return ok;
+    ok = device_finish(sorter, error) && ok;
+    pyramid_free(&meanwhile, sorter);
+    device_free(sorter, indices);
+    return ok && origins_check(&job->keys, origins, error);
 }
 
 // A run goes in batches that are short enough to keep the observer informed.
@@ -140,9 +182,11 @@ static bool run_passes(SortRun *run, Error *error) {
 static bool snapshot(struct pixsort_run *observed, Error *error) {
     SortRun *run = (SortRun *)observed;
     if (run->descent.passes) return descent_read(&run->descent, run->result->origins, error);
-    if (run->job->found.repeats)
-        return origins_find(&run->job->keys, (Arrangement){.sources = run->job->pyramid.sources},
-                            run->result->origins, error);
+    if (run->job->found.repeats) {
+        memcpy(run->result->origins, run->job->sources,
+               grid_pixels(&run->job->keys.grid) * sizeof(uint32_t));
+        return origins_check(&run->job->keys, run->result->origins, error);
+    }
     origins_reset(&run->job->keys.grid, run->result->origins);
     return true;
 }
@@ -208,8 +252,9 @@ static bool estimate(Descent *descent, uint32_t most, double *seconds, Error *er
 }
 
 static bool fit(SortJob *job, Descent *descent, double seconds, Error *error) {
-    // Stepping down costs the same however many passes there are.
+    // The split and the steps down cost the same however many passes there are.
     double start = clock_seconds();
+    if (!descent_fill_top(descent, error)) return false;
     while (descent->level)
         if (!descent_step_down(descent, error)) return false;
     if (!launcher_finish(descent->levels, error)) return false;

@@ -24,7 +24,9 @@ typedef struct {
     DeviceBuffer *integral, *boxes, *rings; // for windows made of boxes
     DeviceBuffer *guide;                    // if it pulls on this grid
     DeviceBuffer *items, *weights; // vectors have these, and keep their rows' sums in `integral`
-    DeviceBuffer *steps;           // for the solo kernel
+    // If the grid is packed: for each cell, the place in the image that it stands for.
+    DeviceBuffer *homes;
+    DeviceBuffer *steps; // for the solo kernel
 } Planes;
 
 typedef struct {
@@ -52,16 +54,21 @@ bool launcher_finish(Launcher *launcher, Error *error);
 // Makes the grid from the job's top level.
 bool launcher_upload(Launcher *launcher, const SortJob *job, Error *error);
 
-// Sets each origin to its own place.
-bool launcher_reset_origins(const Launcher *launcher, Error *error);
+// Sets each cell of a plane to its own place.
+void launch_numbering(Launcher *launcher, DeviceBuffer *plane);
 
-// A copy of one of its planes, for the caller to free. It waits for the device.
-uint32_t *launcher_read(const Launcher *launcher, DeviceBuffer *plane, Error *error);
-
-// Makes the grid from a coarser one, whose cells each stand for four of `finer`, a plane. So is
-// `reaches`, or NULL with no fade.
-void launcher_expand(Launcher *launcher, const Launcher *coarser, const uint32_t *finer,
+// Makes the grid from a coarser one, whose cells each stand for four of `finer`, a plane that it
+// takes over. `reaches` is a plane too, or NULL with no fade.
+void launcher_expand(Launcher *launcher, const Launcher *coarser, DeviceBuffer *finer,
                      const uint32_t *reaches);
+
+// For a kernel that shares out its tasks over however many work-items there are.
+void launch_tasks(Launcher *launcher, const char *kernel, uint64_t tasks,
+                  const DeviceArgument *arguments);
+
+// For one that gives each task to a team; see kernels/ordering/team.cl.
+void launch_teams(Launcher *launcher, const char *kernel, uint64_t tasks,
+                  const DeviceArgument *arguments);
 
 // Fills the keys and origins from the coarser grid's, and from `finer`, which is in the goals.
 void launch_expand(Launcher *launcher, const Launcher *coarser);
@@ -79,19 +86,79 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop);
 // this keeps that out of the time of the passes. It needs no grid.
 void launch_idle(Launcher *launcher);
 
+// lists.c
+
+// A list of items on the device, with as much spare room after it.
+typedef struct {
+    Launcher *launcher;
+    uint32_t count;
+    DeviceBuffer *items, *parts, *counts;
+} DeviceItems;
+
+DeviceItems items_make(Launcher *launcher, uint32_t count, uint32_t most_parts);
+void items_free(DeviceItems *list);
+
+// Orders the first so many of its parts, as they stand on the device.
+void launch_ordering(const DeviceItems *list, uint32_t parts);
+
+// The host's copy of a part that has been ordered.
+static inline Part part_ordered(Part part) {
+    if (part.shift == part.ordered_by) return part;
+    return (Part){part.spare, part.at, part.count, .ordered_by = part.shift};
+}
+
+// Makes the lists from the job's opacity LUT, and packs the goals if the schedule says so.
+void launcher_make_lists(Launcher *launcher, const SortJob *job);
+
+// Replaces one of a packed grid's planes by its packed form.
+void launcher_pack(Launcher *launcher, DeviceBuffer **plane);
+
+// split.c
+
+// Level 0 is the image's pixels, and each level above has a cell for four of the one below. A whole
+// block can then move as one cell, with its mean as its key.
+typedef struct {
+    DeviceBuffer *planes[MAX_DEPTH + 1];
+    DeviceBuffer *sources; // as a job's, or NULL if each pixel is where it came
+    bool is_built;
+} Pyramid;
+
+// In the next two, `image` is the launcher of level 0, and the pyramid begins as one plane: the
+// job's keys. Whether or not they succeed, pyramid_free ends it.
+
+// Gives each of the blocks in `top`, a plane, the mean of an equal share of a sample of the pixels.
+bool pyramid_sample(const Pyramid *pyramid, Launcher *image, const SortJob *job, DeviceBuffer *top,
+                    Error *error);
+
+// Makes the planes. If the plan assigns the pixels, every aligned block of any size then holds like
+// colours, and each block those near its own in `colours`, a plane of the top level. If that is
+// NULL, the blocks come in no useful order.
+bool pyramid_build(Pyramid *pyramid, Launcher *image, const SortJob *job, const uint32_t *colours,
+                   Error *error);
+
+void pyramid_free(Pyramid *pyramid, Sorter *sorter);
+
+// As launch_idle, for these kernels.
+void launch_idle_split(Launcher *image);
+
+// run.c
+
 // A job on its way down its pyramid.
 typedef struct {
     const SortJob *job;
     Launcher levels[MAX_DEPTH + 1];
-    uint32_t level;   // the one in hand
-    uint32_t passes;  // of the whole sort, so far
-    Pyramid assigned; // if the job has none of its own
+    uint32_t level;  // the one in hand
+    uint32_t passes; // of the whole sort, so far
+    Pyramid pyramid;
 } Descent;
 
-// Builds and warms the kernels, and puts the top level on the device. Whether or not this succeeds,
-// descent_end ends it.
+// Builds and warms the kernels, and puts the job's keys on the device. Whether or not this
+// succeeds, descent_end ends it.
 bool descent_begin(Descent *descent, const SortJob *job, Sorter *sorter, Error *error);
 void descent_end(Descent *descent);
+
+// Gives the top level its colours, where a split finds them. The first advance does this.
+bool descent_fill_top(Descent *descent, Error *error);
 
 // Makes the sort's passes up to `stop`, and waits for them.
 bool descent_advance(Descent *descent, uint32_t stop, Error *error);
@@ -102,4 +169,4 @@ bool descent_step_down(Descent *descent, Error *error);
 uint64_t descent_swaps(const Descent *descent);
 
 // The arrangement so far, as a checked permutation.
-bool descent_read(const Descent *descent, uint32_t *origins, Error *error);
+bool descent_read(Descent *descent, uint32_t *origins, Error *error);

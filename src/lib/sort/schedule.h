@@ -76,6 +76,7 @@ typedef struct {
     uint32_t clique_rounds;  // passes made with each clique
 
     CurveKind curves;
+    bool is_packed;     // the device keeps the movable cells in the order of the first curve
     bool uses_lut;      // the device's lists are the opacity LUT, if so, and then any curves
     uint32_t most_bits; // no clique's block is wider than 2^most_bits
     bool mixes_trips;   // short trips and long ones are both wanted, so blocks have every width
@@ -119,6 +120,11 @@ static inline uint32_t schedule_cliques(const Schedule *schedule) {
     return (uint32_t)divide_up(schedule->seeking_passes, schedule->clique_rounds);
 }
 
+// Where a curve begins in the device's lists. That of number CURVES is their end.
+static inline uint32_t schedule_curve_at(const Schedule *schedule, uint32_t curve) {
+    return (schedule->uses_lut + (schedule->curves ? curve : 0)) * schedule->movable;
+}
+
 // The first and the last window of a shrinking radius. Other schedules give none.
 void schedule_end_windows(const Schedule *schedule, Window ends[2]);
 
@@ -158,12 +164,6 @@ Near pairing_on_lattice(Random *random, const Grid *grid, uint32_t bits);
 Near pairing_on_curve(Random *random, uint32_t at, uint32_t count, uint32_t bits);
 
 Shuffle pairing_shuffle(Random *random, uint32_t count);
-uint32_t pairing_shuffled(const Shuffle *shuffle, uint32_t index); // as shuffle.cl has it
 Far pairing_far(Random *random, uint32_t lut_count);
 Mirror pairing_mirror(Random *random, const Grid *grid);
 Polish pairing_polish(Random *random, const Grid *grid, bool wrap);
-
-// Writes the curves one after another. `lut` is the opacity LUT, and may lie where the last one
-// goes.
-bool curves_make(const Keys *keys, CurveKind kind, uint64_t seed, const uint32_t *lut,
-                 uint32_t *curves, Error *error);

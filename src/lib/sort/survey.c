@@ -28,13 +28,45 @@ void sort_find_movable(const pixsort_array *array, pixsort_translucent transluce
     }
 }
 
-void opacity_lut_fill(const Keys *keys, uint32_t *lut) {
-    const Grid *grid = &keys->grid;
-    for (int32_t y = 0; y < grid->height; y++) {
-        const uint32_t *row = keys->keys + grid_cell(grid, 0, y);
-        for (int32_t x = 0; x < grid->width; x++)
+enum { LUT_STRIPS = 64 };
+
+typedef struct {
+    const Keys *keys;
+    uint32_t *lut;
+    size_t strips;
+    uint32_t firsts[LUT_STRIPS + 1]; // of each strip of rows, in the LUT
+} Listing;
+
+static int32_t strip_start(const Listing *work, size_t strip) {
+    return (int32_t)((size_t)work->keys->grid.height * strip / work->strips);
+}
+
+static void count_strip(void *context, size_t strip) {
+    Listing *work = context;
+    const Grid *grid = &work->keys->grid;
+    uint32_t count = 0;
+    for (int32_t y = strip_start(work, strip); y < strip_start(work, strip + 1); y++)
+        count += count_movable(work->keys->keys + grid_cell(grid, 0, y), grid->width);
+    work->firsts[strip + 1] = count;
+}
+
+static void list_strip(void *context, size_t strip) {
+    const Listing *work = context;
+    const Grid grid = work->keys->grid;
+    uint32_t *lut = work->lut + work->firsts[strip];
+    for (int32_t y = strip_start(work, strip); y < strip_start(work, strip + 1); y++) {
+        const uint32_t *row = work->keys->keys + grid_cell(&grid, 0, y);
+        for (int32_t x = 0; x < grid.width; x++)
             if (row[x] & KEY_MOVABLE) *lut++ = place_at(x, y);
     }
+}
+
+void opacity_lut_fill(const Keys *keys, uint32_t *lut) {
+    Listing work = {keys, .strips = MIN(band_count(&keys->grid), LUT_STRIPS)};
+    work.lut = lut;
+    parallel_for(work.strips, count_strip, &work);
+    for (size_t i = 0; i < work.strips; i++) work.firsts[i + 1] += work.firsts[i];
+    parallel_for(work.strips, list_strip, &work);
 }
 
 typedef struct {

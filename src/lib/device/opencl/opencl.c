@@ -1,6 +1,7 @@
 // The OpenCL device: one context and one in-order queue, with their programs and buffers.
 #include "lib/device/opencl/opencl.h"
 
+#include "base/parallel.h"
 #include "system/runtime.h"
 
 #include <stdarg.h>
@@ -147,7 +148,15 @@ static bool write_buffer(Sorter *sorter, DeviceBuffer *to, size_t offset, const 
     return succeeded(sorter, status, error, "take the image");
 }
 
+enum { TOUCHED_BYTES = 1 << 21 };
+
+static void touch_part(void *memory, size_t part) {
+    memset((char *)memory + part * TOUCHED_BYTES, 0, TOUCHED_BYTES);
+}
+
 static bool read_buffer(Sorter *sorter, void *to, DeviceBuffer *from, size_t bytes, Error *error) {
+    // A driver would fault the pages in one by one, which takes longer than its copying.
+    parallel_for(bytes / TOUCHED_BYTES, touch_part, to);
     cl_int status = cl.EnqueueReadBuffer(opencl_of(sorter)->queue, (cl_mem)from, CL_TRUE, 0, bytes,
                                          to, 0, NULL, NULL);
     return succeeded(sorter, status, error, "give back the result");
