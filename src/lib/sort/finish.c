@@ -140,6 +140,9 @@ typedef struct {
     uint32_t *origins;
     uint32_t *misfits; // the squared error at each place, or 0 if it may not move
     _Atomic uint64_t sum;
+    uint32_t limit;   // a greater misfit is a stray's
+    uint32_t *firsts; // of each band's strays, in the items
+    Item *items;      // begins with the strays' places, and has room for four times as many
 } Strays;
 
 static uint32_t held(const Strays *work, uint32_t place) {
@@ -150,16 +153,38 @@ static uint32_t wanted(const Strays *work, uint32_t place) {
     return work->keys->targets[index_cell(&work->keys->grid, place)];
 }
 
+// In a loop of their own, the scattered reads overlap one another.
 static void measure_band(void *context, size_t band) {
     Strays *work = context;
-    const Grid *grid = &work->keys->grid;
+    const Grid grid = work->keys->grid;
     uint64_t sum = 0;
-    for (uint32_t i = band_index(grid, band), end = band_index(grid, band + 1); i < end; i++) {
-        uint32_t key = held(work, i);
-        if (key & KEY_MOVABLE)
-            sum += work->misfits[i] = keys_squared_distance(key, wanted(work, i));
+    for (int32_t y = band_start(&grid, band); y < band_start(&grid, band + 1); y++) {
+        size_t width = (size_t)grid.width, first = (size_t)y * width;
+        const uint32_t *targets = work->keys->targets + grid_cell(&grid, 0, y);
+        uint32_t *misfits = work->misfits + first;
+        for (size_t x = 0; x < width; x++) misfits[x] = index_cell(&grid, work->origins[first + x]);
+        for (size_t x = 0; x < width; x++) misfits[x] = work->keys->keys[misfits[x]];
+        for (size_t x = 0; x < width; x++)
+            sum += misfits[x] =
+                misfits[x] & KEY_MOVABLE ? keys_squared_distance(misfits[x], targets[x]) : 0;
     }
     work->sum += sum;
+}
+
+static void count_band(void *context, size_t band) {
+    const Strays *work = context;
+    const Grid *grid = &work->keys->grid;
+    uint32_t count = 0;
+    for (size_t i = band_index(grid, band), end = band_index(grid, band + 1); i < end; i++)
+        count += work->misfits[i] > work->limit;
+    work->firsts[band + 1] = count;
+}
+
+static void list_band(void *context, size_t band) {
+    const Strays *work = context;
+    uint32_t listed = work->firsts[band], end = work->firsts[band + 1];
+    for (uint32_t i = band_index(&work->keys->grid, band); listed < end; i++)
+        if (work->misfits[i] > work->limit) work->items[listed++].place = i;
 }
 
 // What proximity charges a pixel for a trip between two places.
@@ -192,8 +217,8 @@ static bool swap_if_better(Strays *work, uint32_t a, uint32_t b) {
     return true;
 }
 
-// `items` begins with the strays' places, and has room for four times as many.
-static void swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t limit) {
+static void swap_in_rounds(Strays *work, uint32_t count) {
+    Item *items = work->items;
     for (uint32_t round = 0, swaps = 1; round < MOST_ROUNDS && swaps && count > 1; round++) {
         for (uint32_t i = 0; i < count; i++) {
             uint32_t place = items[i].place;
@@ -206,25 +231,32 @@ static void swap_in_rounds(Strays *work, Item *items, uint32_t count, uint32_t l
             swaps += swap_if_better(work, items[i].place, items[count + i].place);
         uint32_t left = 0;
         for (uint32_t i = 0; i < count; i++)
-            if (work->misfits[items[i].place] > limit) items[left++] = items[i];
+            if (work->misfits[items[i].place] > work->limit) items[left++] = items[i];
         count = left;
     }
 }
 
+static bool find_strays(Strays *work, size_t bands, Error *error) {
+    parallel_for(bands, measure_band, work);
+    work->limit = (uint32_t)(STRAY_TIMES * work->sum / work->keys->movable);
+    parallel_for(bands, count_band, work);
+    for (size_t i = 0; i < bands; i++) work->firsts[i + 1] += work->firsts[i];
+    if (!(work->items = allocate(work->firsts[bands], 4 * sizeof *work->items, error))) return false;
+    parallel_for(bands, list_band, work);
+    return true;
+}
+
 static bool send_strays_home(const SortJob *job, uint32_t *origins, Error *error) {
     const Keys *keys = &job->keys;
-    uint32_t pixels = grid_pixels(&keys->grid), count = 0;
-    Strays work = {&job->plan, keys, origins, allocate(pixels, sizeof *work.misfits, error), 0};
-    if (!work.misfits) return false;
-    parallel_for(band_count(&keys->grid), measure_band, &work);
-    uint32_t limit = (uint32_t)(STRAY_TIMES * work.sum / keys->movable);
-    for (uint32_t i = 0; i < pixels; i++) count += work.misfits[i] > limit;
-    Item *items = allocate(count, 4 * sizeof *items, error);
-    for (uint32_t i = 0, listed = 0; items && listed < count; i++)
-        if (work.misfits[i] > limit) items[listed++].place = i;
-    bool ok = items != NULL;
-    if (ok) swap_in_rounds(&work, items, count, limit);
-    free(items);
+    size_t bands = band_count(&keys->grid);
+    Strays work = {&job->plan, keys,
+                   .misfits = allocate(grid_pixels(&keys->grid), sizeof *work.misfits, error),
+                   .firsts = allocate(bands + 1, sizeof *work.firsts, error)};
+    work.origins = origins;
+    bool ok = work.misfits && work.firsts && find_strays(&work, bands, error);
+    if (ok) swap_in_rounds(&work, work.firsts[bands]);
+    free(work.items);
+    free(work.firsts);
     free(work.misfits);
     return ok;
 }
