@@ -111,4 +111,33 @@ TEST(one_colour_gives_one_key) {
     scene_free(&scene);
 }
 
+// The corners of the cube have the least and the greatest coordinates that are ever stored.
+TEST(the_greatest_stress_loses_no_colour) {
+    enum { SIDE = 24, STRESS = 96 };
+    Scene scene = scene_make((Recipe){SIDE, SIDE, PAINT_EXTREMES, COVER_ALL, 1});
+    pixsort_array array = array_of(&scene.image);
+    for (pixsort_space space = 0; space < 3; space++) {
+        KeySpec spec = {grid_of_size(SIDE, SIDE), space, .stress = STRESS};
+        Keys keys;
+        ColourTables tables;
+        Error error;
+        SUCCEED(keys_make(&keys, &array, NULL, &spec, &error));
+        colour_tables_fill(&tables, space);
+        for (size_t i = 0; i < image_pixels(&scene.image); i++) {
+            Rgba colour;
+            Coordinates point;
+            image_read(&scene.image, i, 1, &colour);
+            colour_convert(&tables, &colour, 1, &point);
+            colour_stress_lightness(space, STRESS, &point, 1);
+            for (int c = 0; c < 3; c++) {
+                uint64_t above = (uint64_t)(point.c[c] - keys.scale.bounds.low.c[c]);
+                assert_int_equal(key_channel(keys.keys[cell_of_pixel(&keys, i)], c),
+                                 (above * keys.scale.factor + (1U << 31)) >> 32);
+            }
+        }
+        keys_free(&keys);
+    }
+    scene_free(&scene);
+}
+
 int main(void) { return run_listed(NULL, NULL); }

@@ -241,7 +241,8 @@ static bool find_strays(Strays *work, size_t bands, Error *error) {
     work->limit = (uint32_t)(STRAY_TIMES * work->sum / work->keys->movable);
     parallel_for(bands, count_band, work);
     for (size_t i = 0; i < bands; i++) work->firsts[i + 1] += work->firsts[i];
-    if (!(work->items = allocate(work->firsts[bands], 4 * sizeof *work->items, error))) return false;
+    if (!(work->items = allocate(work->firsts[bands], 4 * sizeof *work->items, error)))
+        return false;
     parallel_for(bands, list_band, work);
     return true;
 }

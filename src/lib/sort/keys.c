@@ -89,6 +89,7 @@ typedef struct {
     Keys *keys;
     ColourTables tables;
     bool translucent_moves;
+    uint32_t *rests[2];  // planes of the high words of what is stored for the pixels and targets
     ColourBounds *bands; // the bounds of each
     Scale scale;
     _Atomic uint32_t movable, pinned;
@@ -110,22 +111,56 @@ static void read_chunk(const Conversion *work, size_t first, size_t count, Chunk
         colour_stress_lightness(work->tables.space, work->spec->stress, chunk->points, count);
 }
 
+// Converting a colour is slow, so its coordinates are stored until the scale is known: in the word
+// that its key will take, and one more. With a stress of up to six times they lie between -255 and
+// 1792 units, so the second word is not zero. The top bit tells whether it moves.
+enum { STORED_BITS = 21, STORED_LEAST = -256 * COLOUR_UNIT };
+
+static inline void store(Coordinates point, bool moves, uint32_t *low, uint32_t *high) {
+    uint64_t bits = moves;
+    for (int c = 3; c--;) bits = bits << STORED_BITS | (uint32_t)(point.c[c] - STORED_LEAST);
+    *low = (uint32_t)bits;
+    *high = (uint32_t)(bits >> 32);
+}
+
+static inline Coordinates stored(uint32_t low, uint32_t high) {
+    uint64_t bits = (uint64_t)high << 32 | low;
+    Coordinates point;
+    for (int c = 0; c < 3; c++, bits >>= STORED_BITS)
+        point.c[c] = (int32_t)(bits % (1U << STORED_BITS)) + STORED_LEAST;
+    return point;
+}
+
 static void measure_band(void *context, size_t band) {
     Conversion *work = context;
-    const Grid *grid = &work->keys->grid;
-    size_t end = band_index(grid, band + 1);
+    const Keys *keys = work->keys;
+    const Grid grid = keys->grid;
+    uint32_t visible = 0, movable = 0;
     ColourBounds bounds = EMPTY;
-    for (size_t first = band_index(grid, band); first < end; first += CHUNK) {
-        Chunk chunk;
-        size_t count = MIN(end - first, CHUNK);
-        read_chunk(work, first, count, &chunk);
-        for (size_t i = 0; i < count; i++) {
-            if (!chunk.colours[i].a) continue;
-            bounds_include(&bounds, chunk.points[i]);
-            if (work->target) bounds_include(&bounds, chunk.targets[i]);
+    for (int32_t y = band_start(&grid, band); y < band_start(&grid, band + 1); y++) {
+        for (int32_t x = 0; x < grid.width; x += CHUNK) {
+            Chunk chunk;
+            size_t count = (size_t)MIN(grid.width - x, CHUNK), cell = grid_cell(&grid, x, y);
+            size_t first = (size_t)y * (size_t)grid.width + (size_t)x;
+            read_chunk(work, first, count, &chunk);
+            for (size_t i = 0; i < count; i++, cell++) {
+                uint16_t alpha = chunk.colours[i].a;
+                if (!alpha) continue;
+                bool moves =
+                    pixel_moves(alpha, work->translucent_moves, work->array->movable, first + i);
+                visible++;
+                movable += moves;
+                bounds_include(&bounds, chunk.points[i]);
+                store(chunk.points[i], moves, keys->keys + cell, work->rests[0] + cell);
+                if (!work->target) continue;
+                bounds_include(&bounds, chunk.targets[i]);
+                store(chunk.targets[i], false, keys->targets + cell, work->rests[1] + cell);
+            }
         }
     }
     work->bands[band] = bounds;
+    work->movable += movable;
+    work->pinned += visible - movable;
 }
 
 static bool has_eight_bits(Rgba colour) {
@@ -153,32 +188,18 @@ static bool zoom(Conversion *work, Error *error) {
 }
 
 static void quantise_band(void *context, size_t band) {
-    Conversion *work = context;
-    Keys *keys = work->keys;
-    const Grid *grid = &keys->grid;
-    uint32_t movable = 0, pinned = 0;
-    for (int32_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
-        for (int32_t x = 0; x < grid->width; x += CHUNK) {
-            Chunk chunk;
-            size_t count = (size_t)MIN(grid->width - x, CHUNK), cell = grid_cell(grid, x, y);
-            size_t first = (size_t)y * (size_t)grid->width + (size_t)x;
-            read_chunk(work, first, count, &chunk);
-            for (size_t i = 0; i < count; i++) {
-                uint16_t alpha = chunk.colours[i].a;
-                if (!alpha) continue;
-                bool moves =
-                    pixel_moves(alpha, work->translucent_moves, work->array->movable, first + i);
-                keys->keys[cell + i] = scale_key(&work->scale, chunk.points[i]) | KEY_PRESENT |
-                                       (moves ? KEY_MOVABLE : 0);
-                if (work->target)
-                    keys->targets[cell + i] = scale_key(&work->scale, chunk.targets[i]);
-                movable += moves;
-                pinned += !moves;
-            }
-        }
+    const Conversion *work = context;
+    const Grid *grid = &work->keys->grid;
+    uint32_t *restrict keys = work->keys->keys, *restrict targets = work->keys->targets;
+    size_t end = grid_cell(grid, 0, band_start(grid, band + 1));
+    for (size_t cell = grid_cell(grid, 0, band_start(grid, band)); cell < end; cell++) {
+        uint32_t rest = work->rests[0][cell];
+        if (!rest) continue;
+        keys[cell] = scale_key(&work->scale, stored(keys[cell], rest)) | KEY_PRESENT |
+                     (rest >> 31 ? KEY_MOVABLE : 0);
+        if (targets)
+            targets[cell] = scale_key(&work->scale, stored(targets[cell], work->rests[1][cell]));
     }
-    work->movable += movable;
-    work->pinned += pinned;
 }
 
 static bool convert(Conversion *work, Error *error) {
@@ -198,13 +219,14 @@ static bool convert(Conversion *work, Error *error) {
     work->scale.fit = scale_fit(bounds);
     if (!zoom(work, error)) return false;
     keys->scale = work->scale.fit;
+    parallel_for(bands, quantise_band, work);
 
     // Leaving the totals un-normalised is the same as making the border and the holes black.
     if (dark_edges) {
         keys->grid.border_key = scale_key(&work->scale, black) | KEY_PRESENT;
-        for (size_t i = 0; i < grid_cells(&keys->grid); i++) keys->keys[i] = keys->grid.border_key;
+        for (size_t i = 0; i < grid_cells(&keys->grid); i++)
+            if (!keys->keys[i]) keys->keys[i] = keys->grid.border_key;
     }
-    parallel_for(bands, quantise_band, work);
     keys->movable = work->movable;
     keys->pinned = work->pinned;
     return true;
@@ -217,10 +239,13 @@ bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_array *targ
                        .translucent_moves = translucent_pixels_move(array, spec->translucent)};
     (spec->mixes ? colour_tables_fill_mixing : colour_tables_fill)(&work.tables, spec->space);
     bool ok = (keys->keys = plane_allocate(&keys->grid, error)) &&
-              (!target || (keys->targets = plane_allocate(&keys->grid, error))) &&
+              (work.rests[0] = plane_allocate(&keys->grid, error)) &&
+              (!target || ((keys->targets = plane_allocate(&keys->grid, error)) &&
+                           (work.rests[1] = plane_allocate(&keys->grid, error)))) &&
               (work.bands = allocate(band_count(&keys->grid), sizeof *work.bands, error)) &&
               convert(&work, error);
     free(work.bands);
+    for (size_t i = 0; i < COUNT_OF(work.rests); i++) free(work.rests[i]);
     return ok;
 }
 

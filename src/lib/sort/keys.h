@@ -13,7 +13,7 @@ typedef struct {
     pixsort_translucent translucent;
     bool mixes;            // a mean of keys must be the colour that their pixels have from afar
     bool dark_edges;       // the border and the holes count as black
-    int32_t stress;        // on lightness, in sixteenths; 0 for none
+    int32_t stress;        // on lightness, in sixteenths, up to 96; 0 for none
     pixsort_metric metric; // for numbers,
     pixsort_scale scale;   // which heed only these two and the grid
 } KeySpec;
