@@ -90,7 +90,11 @@ const Case CASES[] = {
 
     {"fixed-photo",        0,       ON_CPU,  PHOTOS, RADIUS(3, 1000)},
     {"fixed-512",          0,       ON_CPU,  NOISE, 512, 512, RADIUS(3, 1000)},
-    {"fixed-1024",         0,       ON_GPU,  NOISE, 1024, 1024, RADIUS(3, 1000)},
+    {"fixed-1024",         0,       ON_BOTH, NOISE, 1024, 1024, RADIUS(3, 1000)},
+    {"fixed-1024-photo",   0,       0,       PHOTOS, 1024, 1024, RADIUS(3, 1000)},
+    {"fixed-1024-disc",    0,       ON_CPU,  DISC, 1024, 1024, RADIUS(3, 1000)},
+    {"fixed-1024-2",       0,       ON_BOTH, FIRST_PHOTO | NOISE, 1024, 1024, RADIUS(2, 1000)},
+    {"fixed-1024-5",       0,       ON_BOTH, FIRST_PHOTO | NOISE, 1024, 1024, RADIUS(5, 1000)},
     {"fixed-1024-wide",    0,       ON_GPU,  NOISE, 1024, 1024, RADIUS(100, 10)},
     {"fixed-4096",         ON_GPU,  ON_GPU,  NOISE, 4096, 4096, RADIUS(3, 1000)},
     {"fixed-4096-disc",    0,       ON_GPU,  DISC, 4096, 4096, RADIUS(3, 1000)},

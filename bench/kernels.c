@@ -21,7 +21,7 @@ typedef struct {
 
 // A kind of step, or the kernels that work out goals.
 typedef uint32_t Timed;
-enum { TIMED_GOALS = STEP_MIRROR + 1, TIMED_KINDS };
+enum { TIMED_GOALS = STEP_RESIDENT + 1, TIMED_KINDS };
 
 static Job *job_of(const Image *image, const pixsort_options *options, Error *error) {
     pixsort_array array = array_copy(image, error);
@@ -72,7 +72,7 @@ static bool time_kernel(Launcher *launcher, Timed kind, double *seconds, Error *
             if (kind == TIMED_GOALS)
                 launch_goals(launcher, &uses[i].window);
             else
-                launch_swaps(launcher, &uses[i].step);
+                launch_swaps(launcher, &uses[i]);
         }
         if (!device_finish(launcher->sorter, error)) return false;
         *seconds = fmin(*seconds, (clock_seconds() - start) / count);
@@ -126,11 +126,10 @@ static bool retune(Tuning *tuning, const char *settings) {
     static const struct {
         const char *prefix;
         size_t offset;
-    } fields[] = {FIELD(group),         FIELD(column_group), FIELD(solo_group),
-                  FIELD(most_groups),   FIELD(solo_pixels),  FIELD(totals_width),
-                  FIELD(totals_lines),  FIELD(mirror_width), FIELD(strip_group),
-                  FIELD(mirror_lines),  FIELD(blur_width),   FIELD(blur_height),
-                  FIELD(mirror_columns)};
+    } fields[] = {FIELD(group),        FIELD(column_group),   FIELD(solo_group),
+                  FIELD(most_groups),  FIELD(solo_pixels),    FIELD(totals_width),
+                  FIELD(totals_lines), FIELD(resident_group), FIELD(strip_group),
+                  FIELD(blur_width),   FIELD(blur_height)};
     while (*settings) {
         size_t i = 0;
         while (i < COUNT_OF(fields) &&
@@ -156,9 +155,9 @@ typedef struct {
 
 // The fewest bytes that each kernel must move for a pixel, when nothing is swapped.
 static const double BYTES[TIMED_KINDS] = {
-    [STEP_MIRROR] = 8, [TIMED_GOALS] = 8, [STEP_FAR] = 12, [STEP_NEAR] = 12, [STEP_POLISH] = 4};
+    [STEP_RESIDENT] = 4, [TIMED_GOALS] = 8, [STEP_FAR] = 12, [STEP_NEAR] = 12, [STEP_POLISH] = 4};
 static const char KERNEL_HEADINGS[] =
-    "            near             far          polish          mirror            goals";
+    "            near             far          polish        resident           goals";
 
 static void apply_tuning(Tuning *tuning, const void *settings) { retune(tuning, settings); }
 

@@ -10,7 +10,7 @@ colour_kernels = files('types.h',
   'shared/swap.cl', 'shared/trips.cl',
   'goals/sums.cl', 'goals/wrap.cl', 'goals/square.cl', 'goals/integral.cl', 'goals/boxes.cl',
   'goals/rings.cl', 'goals/totals.cl', 'goals/pull.cl', 'goals/dither.cl',
-  'passes/mirror.cl', 'passes/mirror_lanes.cl', 'passes/mirror_vectors.cl', 'passes/far.cl',
+  'passes/resident.cl', 'passes/resident_lanes.cl', 'passes/resident_vectors.cl', 'passes/far.cl',
   'passes/near.cl', 'passes/near_lanes.cl', 'passes/cliques.cl', 'passes/near_vectors.cl',
   'passes/polish.cl', 'passes/expand.cl', 'passes/solo.cl') + ordering_kernels + files('ordering/blocks.cl')
 

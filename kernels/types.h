@@ -3,6 +3,7 @@
 #define PIXSORT_KERNEL_TYPES_H
 
 #ifdef __OPENCL_VERSION__
+typedef ushort uint16_t;
 typedef uint uint32_t;
 typedef int int32_t;
 typedef long int64_t;
@@ -40,13 +41,14 @@ typedef long int64_t;
 // The high half is that of the pixel in it, and moves with the pixel.
 
 // Up to this radius a disc is summed tap by tap, with weights DISC_SCALE / (d² + 1), rounded. They
-// are exact up to radius 3, and add up to less than 2^11.
+// are exact up to radius 3, and add up to less than 2^10.
 #define MAX_DIRECT_RADIUS 6
-#define DISC_SCALE 180
+#define DISC_SCALE 90
 
 // A larger disc is a core of this radius, summed tap by tap, and rings that are summed only at
 // every RING_PITCH pixels. The rings' weight is flat, at RING_FLOOR, across the core's square.
 #define CORE_RADIUS 3
+#define RING_SCALE 180 // in place of DISC_SCALE
 #define RING_PITCH 4
 #define RING_FLOOR 12
 #define RING_FINER_BITS 7 // the rings' totals keep this many more bits than the core's
@@ -177,32 +179,30 @@ typedef struct {
     uint32_t slack;
 } Polish;
 
-// Axes lie above row first_axis and every 2 * MIRROR_BAND rows on. Each folds the rows about it:
-// for i below MIRROR_BAND, (x, axis - 1 - i) is paired with (x + shift, axis + i).
-#define MIRROR_BAND 16
+// Tiles lie `across` by `down` from (left, top), with a gutter of one radius between them. A pass
+// pairs the cells of each by XOR with a mask: y << MASK_Y_SHIFT | x, where y is never 0.
+#define RESIDENT_WIDTH 64
+#define RESIDENT_HEIGHT 32
+#define RESIDENT_PASSES 128        // the most in a launch: the kernel's ITERATIONS
+#define RESIDENT_LOCAL_BYTES 32768 // what a GPU needs for one: the least that OpenCL 1.2 promises
+#define MASK_Y_SHIFT 8
 typedef struct {
-    int32_t first_axis, shift;
-} Mirror;
-
-#define MAX_MIRROR_SHIFT 32
-
-// A mirror pass is cut into strips, each some lines of one fold high.
-typedef struct {
-    int32_t left; // where they begin, on the upper side
+    int32_t left, top;
     uint32_t across, down;
-    uint32_t backward; // the direction in which they are taken
-} Strips;
+    uint32_t first_pass, end_pass;
+    uint16_t masks[RESIDENT_PASSES];
+} Resident;
 
-enum { STEP_NEAR, STEP_FAR, STEP_POLISH, STEP_MIRROR };
+enum { STEP_NEAR, STEP_FAR, STEP_POLISH, STEP_RESIDENT };
 
-// One pass, or several rounds of one clique.
+// One pass, or several rounds of one clique. The passes of resident tiles are too large to lie
+// here.
 typedef struct {
     uint32_t kind;
     union {
         Near near;
         Far far;
         Polish polish;
-        Mirror mirror;
     } as;
 } Step;
 
@@ -272,8 +272,7 @@ HAS_BYTES(Near, 164);
 HAS_BYTES(Shuffle, 24);
 HAS_BYTES(Far, 40);
 HAS_BYTES(Polish, 52);
-HAS_BYTES(Mirror, 8);
-HAS_BYTES(Strips, 16);
+HAS_BYTES(Resident, 280);
 HAS_BYTES(Step, 168);
 HAS_BYTES(Item, 8);
 HAS_BYTES(Part, 24);

@@ -426,8 +426,7 @@ built-in device: *--device* cpu then means OpenCL's CPU, and builtin is refused.
 
 *--build* auto|sized|general
 	sized compiles the width and height into the kernels, which gains a few per
-	cent but takes seconds for each new size. auto does so only for a radius up to
-	6 and a run of minutes.
+	cent at most and takes seconds for each new size. auto is general.
 
 ## Other
 

@@ -22,8 +22,7 @@ int UNIT(uint number, const void *const *arguments) {
 #if RINGS
         RUNS(sum_rings, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(Blur, 4));
 #else
-        RUNS(swap_mirror, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), VALUE(Mirror, 5),
-             VALUE(Strips, 6));
+        RUNS(swap_resident, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), VALUE(Resident, 5));
 #endif
 #else
         RUNS(swap_near, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5), VALUE(Near, 6));

@@ -13,18 +13,16 @@
 #define COLUMN_GROUP 1
 #define STRIP_GROUP 1
 #define TILE 0
-#define ITERATIONS 1
+#define ITERATIONS (RESIDENT ? RESIDENT_PASSES : 1)
 #define SPAN UNIT_SPAN
 #define TOTALS_WIDTH UNIT_TOTALS_WIDTH
 #define TOTALS_LINES UNIT_TOTALS_LINES
-#define MIRROR_WIDTH UNIT_MIRROR_WIDTH
-#define MIRROR_LINES UNIT_MIRROR_LINES
 #define BLUR_WIDTH UNIT_BLUR_WIDTH
 #define BLUR_HEIGHT UNIT_BLUR_HEIGHT
 
 // A unit is for one small disc, or else for all that has no radius compiled in.
 #define BOXES (RADIUS == 0)
-#define MIRRORS (RADIUS && !RINGS)
+#define RESIDENT (RADIUS && !RINGS)
 
 // A runtime builds each mix of features anew. Here the grid that is in scope tells them, and a unit
 // heeds those of its FEATURES, or else all.

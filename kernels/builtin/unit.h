@@ -7,7 +7,7 @@
 
 // clang-format off
 #define EACH_KERNEL(DO)                                                                            \
-    DO(swap_near) DO(swap_polish) DO(swap_far) DO(swap_mirror) DO(blur_square) DO(blur_boxes)      \
+    DO(swap_near) DO(swap_polish) DO(swap_far) DO(swap_resident) DO(blur_square) DO(blur_boxes)    \
     DO(sum_columns) DO(sum_rows) DO(sum_rings) DO(totals) DO(wrap) DO(pull_goals) DO(expand)       \
     DO(vector_steps) DO(count_digits) DO(sum_counts) DO(scatter_items) DO(code_places)             \
     DO(list_places) DO(pack_plane) DO(number_places) DO(trace_origins) DO(list_pixels)             \
@@ -21,8 +21,6 @@ enum { EACH_KERNEL(KERNEL_NUMBER) KERNEL_COUNT };
 #define UNIT_SPAN 8
 #define UNIT_TOTALS_WIDTH 64
 #define UNIT_TOTALS_LINES 64
-#define UNIT_MIRROR_WIDTH 128
-#define UNIT_MIRROR_LINES 16
 #define UNIT_BLUR_WIDTH 256
 #define UNIT_BLUR_HEIGHT 4
 

@@ -20,12 +20,13 @@ INLINE Word channel_total(const Word *totals, int channel) {
 #define RECIPROCAL_OF(weight) (((1U << RECIPROCAL_BITS) + (weight) / 2) / (weight))
 
 // A total is below 1024 times its weight, so its product with the reciprocal fits 32 bits.
+#define MEAN_OF_TOTAL(total, reciprocal)                                                           \
+    (((total) * (reciprocal) + (1U << (RECIPROCAL_BITS - 1))) >> RECIPROCAL_BITS)
+
 INLINE Word mean_of_totals(const Word *totals, Word reciprocal) {
     Word means[3];
-    UNROLL for (int c = 0; c < 3; c++) {
-        means[c] = channel_total(totals, c) * reciprocal + (1U << (RECIPROCAL_BITS - 1));
-        means[c] >>= RECIPROCAL_BITS;
-    }
+    UNROLL for (int c = 0; c < 3; c++) means[c] =
+        MEAN_OF_TOTAL(channel_total(totals, c), reciprocal);
     return key_of_channels(means[0], means[1], means[2]);
 }
 

@@ -8,7 +8,14 @@
 INLINE uint disc_weight(int dx, int dy) {
     int d2 = dx * dx + dy * dy;
     if (d2 == 0 || d2 > RADIUS * RADIUS) return 0;
-    return (DISC_SCALE + (d2 + 1) / 2) / (d2 + 1) - (RINGS ? RING_FLOOR : 0);
+    return ((RINGS ? RING_SCALE : DISC_SCALE) + (d2 + 1) / 2) / (d2 + 1) - (RINGS ? RING_FLOOR : 0);
+}
+
+// How far the disc extends each way in one of its rows.
+INLINE int disc_half_width(int dy) {
+    int cells = 0;
+    UNROLL for (int dx = 1; dx <= RADIUS; dx++) cells += dx * dx + dy * dy <= RADIUS * RADIUS;
+    return cells;
 }
 
 // Sums over the disc while moving down the image. Each row is read once, and its weighted sums are
@@ -57,26 +64,33 @@ INLINE uint whole_disc_weight(void) {
     return sum;
 }
 
+// Adds the span at (x, y) to a disc for each word, and gives the totals of the span R rows above.
+COLLECTIVE void discs_add_row(Grid grid, const global uint *keys, Subgroup group, int x, int y,
+                              bool shuffle, Disc *discs, Word *totals) {
+    Word samples[DISC_WIDTH];
+    if (shuffle) {
+        sample_by_shuffle(grid, keys, group, x, clamped_y(grid, y), samples);
+    } else {
+        const global uint *row =
+            keys + cell_at(grid, clamped_x(grid, x) - RADIUS, clamped_y(grid, y));
+        fetch_ahead(row + CELLS_AHEAD);
+        UNROLL for (int i = 0; i < DISC_WIDTH; i++) samples[i] = LOAD_WORD(row + i);
+    }
+    UNROLL for (int word = 0; word < 3; word++) {
+        Word summands[DISC_WIDTH];
+        UNROLL for (int i = 0; i < DISC_WIDTH; i++) summands[i] = summand(samples[i], word);
+        totals[word] = disc_add_row(&discs[word], summands);
+    }
+}
+
 // One span wide, and `lines` rows down from (x, top).
 COLLECTIVE void strip_goals(Grid grid, const global uint *keys, global uint *goals,
                             const global int4 *rings, Subgroup group, int x, int top, int lines,
                             bool shuffle) {
     Disc discs[3] = {0};
     for (int y = top - 2 * RADIUS; y < top + lines; y++) {
-        Word samples[DISC_WIDTH], totals[3];
-        int lowest = clamped_y(grid, y + RADIUS);
-        if (shuffle) {
-            sample_by_shuffle(grid, keys, group, x, lowest, samples);
-        } else {
-            const global uint *row = keys + cell_at(grid, clamped_x(grid, x) - RADIUS, lowest);
-            fetch_ahead(row + CELLS_AHEAD);
-            UNROLL for (int i = 0; i < DISC_WIDTH; i++) samples[i] = LOAD_WORD(row + i);
-        }
-        UNROLL for (int word = 0; word < 3; word++) {
-            Word summands[DISC_WIDTH];
-            UNROLL for (int i = 0; i < DISC_WIDTH; i++) summands[i] = summand(samples[i], word);
-            totals[word] = disc_add_row(&discs[word], summands);
-        }
+        Word totals[3];
+        discs_add_row(grid, keys, group, x, y + RADIUS, shuffle, discs, totals);
         int cell = cell_at(grid, x, y);
         if (y < top || !touches_image(grid, x, y)) continue;
         fetch_ahead(goals + cell + CELLS_AHEAD);

@@ -1,6 +1,6 @@
 // How a CPU finds and loads eight cliques at once, with one in each element of a vector and a
 // vector for each member. This has no kernel, so no race.
-#if !MIRRORS && SPAN > 1
+#if !RESIDENT && SPAN > 1
 
 // A task is eight spans that between them hold eight whole cliques. Where a pivot falls within a
 // span, a clique has several cells in one span, so the task takes in the spans beside that too.

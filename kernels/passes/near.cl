@@ -3,7 +3,7 @@
 // Cliques are cosets of one XOR subgroup, so they are disjoint and there is no race. A dithering
 // pass has its cliques on a lattice, and `goals` holds the targets; see dither.cl. The loop has two
 // forms, near_lanes.cl and near_vectors.cl.
-#if !MIRRORS
+#if !RESIDENT
 
 INLINE bool is_dithering(Grid grid, const Near *near) { return DITHER && near->lattice.pitch_y; }
 

@@ -1,5 +1,5 @@
 // Near passes for a GPU, with a clique for each work-item. near.cl says why they have no race.
-#if !MIRRORS && SPAN == 1
+#if !RESIDENT && SPAN == 1
 
 // Turns each member's target into its dithering goal.
 INLINE void dither_members(Grid grid, const global uint *keys, const global uint *targets,

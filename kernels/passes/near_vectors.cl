@@ -1,7 +1,7 @@
 // Near passes for a CPU. Five cliques in six have nothing to swap, which is quick to see, as no
 // round then waits for another. So they are screened first, and those that are left are sorted
 // eight at a time. near.cl says why there is no race.
-#if !MIRRORS && SPAN > 1
+#if !RESIDENT && SPAN > 1
 
 // The screen has more colours than there are registers. These stay in memory, where the compiler
 // would otherwise copy them about.

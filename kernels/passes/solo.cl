@@ -1,7 +1,7 @@
 // Makes up to ITERATIONS steps in one launch, for an image so small that launches would cost more
 // than the work. It runs as a single work-group, which owns all that it reads, so barriers order
 // the steps.
-#if ITERATIONS > 1
+#if ITERATIONS > 1 && !RESIDENT
 
 #if RADIUS && !RINGS
 #define SOLO_LINES (SPAN == 1 ? 2 : 64)

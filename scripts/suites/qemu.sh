@@ -34,7 +34,7 @@ run() {
     export PIXSORT_TEST_DEVICE=builtin
     # The Cortex-A53 has only what every 64-bit Arm does.
     check_on NEON . qemu-aarch64 -cpu cortex-a53 -L "$sysroot" "$root/build/aarch64/src/cli/pixsort"
-    local few='^(full-tiny|range|disc-mirrored|box-large|table)$'
+    local few='^(full-tiny|range|disc-resident|box-large|table)$'
     check_on SSE2 "$few" qemu-x86_64 -cpu qemu64 "$pixsort"
     # This one has AVX but not AVX2.
     check_on SSE2 '^range$' qemu-x86_64 -cpu SandyBridge,check=off "$pixsort"

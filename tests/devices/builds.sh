@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/harness.sh
 . "$(dirname "$0")/../cli/harness.sh"
 
-# Large enough for mirror passes, and for a full sort to begin on a coarser grid.
+# Large enough for resident tiles, and for a full sort to begin on a coarser grid.
 test_builds_agree() {
     local options build
     fixture noise 181 179 1 large.png

@@ -114,22 +114,27 @@ static void swap_polish(Reference *sort, const DeviceArgument *rest) {
     reference_polish(sort, rest->value);
 }
 
-static void swap_mirror(Reference *sort, const DeviceArgument *rest) {
-    reference_mirror(sort, rest->value);
+static void swap_resident(Reference *sort, const DeviceArgument *rest) {
+    const Resident *resident = rest->value;
+    for (uint32_t pass = resident->first_pass; pass < resident->end_pass; pass++)
+        reference_resident(sort, resident, pass);
 }
 
 // Argument 0 is always the grid, and 1 the keys. The others' numbers are here, or 0 for none.
 typedef struct {
     const char *name;
     void (*run)(Reference *sort, const DeviceArgument *rest);
-    int new_keys, goals, origins, tallies, rest;
+    int goals, origins, tallies, rest;
 } Kernel;
 
 static const Kernel KERNELS[] = {
-    {"blur_square", blur_square, 1, 2, 0, 0, 3}, {"blur_boxes", blur_boxes, 1, 2, 0, 0, 4},
-    {"totals", totals, 1, 2, 0, 0, 3},           {"swap_near", swap_near, 1, 2, 3, 5, 6},
-    {"swap_far", swap_far, 1, 2, 3, 5, 6},       {"swap_polish", swap_polish, 1, 0, 2, 3, 4},
-    {"swap_mirror", swap_mirror, 2, 0, 3, 4, 5},
+    {"blur_square", blur_square, 2, 0, 0, 3},
+    {"blur_boxes", blur_boxes, 2, 0, 0, 4},
+    {"totals", totals, 2, 0, 0, 3},
+    {"swap_near", swap_near, 2, 3, 5, 6},
+    {"swap_far", swap_far, 2, 3, 5, 6},
+    {"swap_polish", swap_polish, 0, 2, 3, 4},
+    {"swap_resident", swap_resident, 2, 3, 4, 5},
 };
 
 static uint32_t pack(Shade shade) {
@@ -154,9 +159,8 @@ static void run(const Kernel *kernel, const Grid *grid, const DeviceArgument *ar
     for (uint32_t i = 0; i < grid_pixels(grid); i++) {
         size_t cell = index_cell(grid, i);
         Pixel pixel = sort.pixels[i];
-        words_of(&arguments[kernel->new_keys])[cell] = pack(pixel.shade) |
-                                                       (pixel.present ? KEY_PRESENT : 0) |
-                                                       (pixel.movable ? KEY_MOVABLE : 0);
+        words_of(&arguments[1])[cell] = pack(pixel.shade) | (pixel.present ? KEY_PRESENT : 0) |
+                                        (pixel.movable ? KEY_MOVABLE : 0);
         if (origins) origins[cell] = place_at(pixel.origin.x, pixel.origin.y);
         if (goals) goals[cell] = pack(sort.goals[i]);
     }

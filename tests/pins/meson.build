@@ -9,7 +9,7 @@ if has_builtin
   on_opencl = pins_env + {'PIXSORT_TEST_DEVICE': 'opencl'}
   test('pins-opencl', pins, args: pixsort, env: on_opencl, suite: ['opencl', 'slow'], kwargs: on_pins)
   test('pins-opencl-few', pins, args: pixsort, suite: 'opencl', kwargs: on_pins,
-    env: on_opencl + {'PIXSORT_TEST_PINS': '^(full-gradient|sparse|range|box-large|disc-mirrored)$'})
+    env: on_opencl + {'PIXSORT_TEST_PINS': '^(full-gradient|sparse|range|box-large|disc-resident)$'})
 
   on_builtin = pins_env + {'PIXSORT_TEST_DEVICE': 'builtin'}
   test('pins-baseline', pins, args: pixsort, env: on_builtin + {'PIXSORT_CPU': 'baseline'},

@@ -17,13 +17,13 @@ static void add(Total *total, const Pixel *pixel, int64_t weight, int coarseness
     total->weight += weight;
 }
 
-DiscWeights reference_disc(int radius) {
+DiscWeights reference_disc(int radius, int scale) {
     DiscWeights disc = {0};
     for (int dy = 0; dy <= radius; dy++) {
         for (int dx = 0; dx <= radius; dx++) {
             int squared = dx * dx + dy * dy;
             if (squared > 0 && squared <= radius * radius)
-                disc.at[dy][dx] = (int)lround((double)DISC_SCALE / (squared + 1));
+                disc.at[dy][dx] = (int)lround((double)scale / (squared + 1));
         }
     }
     return disc;
@@ -64,7 +64,8 @@ static Quadrant small_window(const Window *window, int radius, int less) {
     bool square = window->kind == WINDOW_SQUARE;
     int extent = square ? window->square.whole + 1 : radius;
     Quadrant quadrant = quadrant_of((Point){extent, extent});
-    DiscWeights disc = reference_disc(radius);
+    DiscWeights disc =
+        reference_disc(radius, window->kind == WINDOW_RINGS ? RING_SCALE : DISC_SCALE);
     for (int dy = 0; dy <= extent; dy++)
         for (int dx = 0; dx <= extent; dx++)
             *weight_at(quadrant, dx, dy) = square ? reference_square_weight(window->square, dx, dy)
@@ -84,6 +85,14 @@ static Total small_total(const Reference *sort, Point at, Quadrant window) {
 // A small window's mean is defined with the reciprocal of the weight rounded to 22 bits.
 static Shade small_mean(Total total) {
     return scaled(total, round(0x1p22 / (double)total.weight) / 0x1p22);
+}
+
+Shade reference_disc_mean(const DiscWeights *disc, Shade totals) {
+    Total total = {{totals.channel[0], totals.channel[1], totals.channel[2]}, 0};
+    for (int dy = -MAX_DIRECT_RADIUS; dy <= MAX_DIRECT_RADIUS; dy++)
+        for (int dx = -MAX_DIRECT_RADIUS; dx <= MAX_DIRECT_RADIUS; dx++)
+            total.weight += disc->at[abs(dy)][abs(dx)];
+    return small_mean(total);
 }
 
 int64_t reference_box_weight(Blur blur, const Box *boxes, int dx, int dy) {

@@ -166,8 +166,8 @@ void reference_passes(Reference *sort, uint32_t first, uint32_t stop) {
                 reference_near(sort, near, round);
         } else if (step->kind == STEP_FAR) {
             reference_far(sort, &step->as.far);
-        } else if (step->kind == STEP_MIRROR) {
-            reference_mirror(sort, &step->as.mirror);
+        } else if (step->kind == STEP_RESIDENT) {
+            reference_resident(sort, &next.resident, next.resident.first_pass);
         } else {
             reference_polish(sort, &step->as.polish);
         }

@@ -71,7 +71,7 @@ int64_t reference_vectors_apart(const Reference *sort, Point a, Point b);
 
 void reference_near(Reference *sort, const Near *near, uint32_t round);
 void reference_far(Reference *sort, const Far *far);
-void reference_mirror(Reference *sort, const Mirror *mirror);
+void reference_resident(Reference *sort, const Resident *resident, uint32_t pass);
 void reference_polish(Reference *sort, const Polish *polish);
 
 typedef struct {
@@ -79,11 +79,17 @@ typedef struct {
 } DiscWeights;
 
 // The parts of those, which tests also hold to definitions.
-DiscWeights reference_disc(int radius);
+DiscWeights reference_disc(int radius, int scale);
+Shade reference_disc_mean(const DiscWeights *disc, Shade totals);
 int64_t reference_box_weight(Blur blur, const Box *boxes, int dx, int dy);
 int reference_square_weight(Square square, int dx, int dy);
 int64_t reference_polish_distance(Shade a, Shade b);
 uint32_t reference_shuffle(const Shuffle *shuffle, uint32_t index);
+
+// Returns whether `at` is the first of a pair in a pass of resident tiles. Its partner may lie
+// outside the image.
+bool reference_resident_partner(const Resident *resident, uint32_t pass, int radius, Point at,
+                                Point *partner);
 
 // The pair at a point of the lattice, or false if it has none.
 bool reference_polish_pair(const Reference *sort, const Polish *polish, int column, int row,

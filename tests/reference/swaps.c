@@ -148,57 +148,56 @@ void reference_far(Reference *sort, const Far *far) {
     }
 }
 
-// (p1 - p2) · (T1 - T2), with the totals in quarters, rounded down. The upper window is upside
-// down, and an offset counts only where both windows find a pixel.
-static double mirror_score(const Reference *sort, const DiscWeights *disc, int radius, Point upper,
-                           Point lower) {
-    int totals[3] = {0};
+// The disc's weighted sums around a place. Its goal stands in for each neighbour that is absent.
+static Shade resident_totals(const Reference *sort, const DiscWeights *disc, Point at) {
+    int radius = (int)sort->job->plan.options.radius;
+    Shade totals = {{0}};
     for (int dy = -radius; dy <= radius; dy++) {
         for (int dx = -radius; dx <= radius; dx++) {
-            const Pixel *a = reference_look(sort, (Point){upper.x + dx, upper.y - dy});
-            const Pixel *b = reference_look(sort, (Point){lower.x + dx, lower.y + dy});
-            if (!a->present || !b->present) continue;
+            const Pixel *pixel = reference_look(sort, (Point){at.x + dx, at.y + dy});
+            Shade shade = pixel->present ? pixel->shade : sort->goals[reference_index(sort, at)];
             for (int c = 0; c < 3; c++)
-                totals[c] +=
-                    disc->at[abs(dy)][abs(dx)] * (a->shade.channel[c] - b->shade.channel[c]);
+                totals.channel[c] += disc->at[abs(dy)][abs(dx)] * shade.channel[c];
         }
     }
-    Shade a = pixel_at(sort, upper)->shade, b = pixel_at(sort, lower)->shade;
+    return totals;
+}
+
+// (p1 - p2) · (T1 - T2), with the second factor in 32s, rounded down. The keys break its ties.
+static bool resident_wants(const Reference *sort, const DiscWeights *disc, Point a, Point b) {
+    Shade own_a = pixel_at(sort, a)->shade, totals_a = resident_totals(sort, disc, a);
+    Shade own_b = pixel_at(sort, b)->shade, totals_b = resident_totals(sort, disc, b);
     double score = 0;
-    for (int c = 0; c < 3; c++) score += (a.channel[c] - b.channel[c]) * floor(totals[c] / 4.0);
-    return score;
+    for (int c = 0; c < 3; c++) {
+        int apart = own_a.channel[c] - own_b.channel[c];
+        score += apart * floor((totals_a.channel[c] - totals_b.channel[c] + apart / 2048.0) / 32);
+    }
+    return score < 0 && !spoils(sort, own_b, own_a, reference_disc_mean(disc, totals_a)) &&
+           !spoils(sort, own_a, own_b, reference_disc_mean(disc, totals_b));
 }
 
-static bool spoils_row(const Reference *sort, Point at, Point from) {
-    const Pixel *own = pixel_at(sort, at);
-    const Pixel *left = reference_look(sort, (Point){at.x - 1, at.y});
-    const Pixel *right = reference_look(sort, (Point){at.x + 1, at.y});
-    Shade goal;
-    for (int c = 0; c < 3; c++)
-        goal.channel[c] = ((left->present ? left : own)->shade.channel[c] +
-                           (right->present ? right : own)->shade.channel[c]) /
-                          2;
-    return spoils(sort, pixel_at(sort, from)->shade, own->shade, goal);
+bool reference_resident_partner(const Resident *resident, uint32_t pass, int radius, Point at,
+                                Point *partner) {
+    int mask_x = resident->masks[pass] % 256, mask_y = resident->masks[pass] / 256;
+    int x = (at.x - resident->left) % (RESIDENT_WIDTH + radius);
+    int y = (at.y - resident->top) % (RESIDENT_HEIGHT + radius);
+    *partner = (Point){at.x - x + (x ^ mask_x), at.y - y + (y ^ mask_y)};
+    return x < RESIDENT_WIDTH && y < RESIDENT_HEIGHT && !(y & mask_y & -mask_y);
 }
 
-void reference_mirror(Reference *sort, const Mirror *mirror) {
+// It sums every total afresh.
+void reference_resident(Reference *sort, const Resident *resident, uint32_t pass) {
     int radius = (int)sort->job->plan.options.radius;
-    DiscWeights disc = reference_disc(radius);
+    DiscWeights disc = reference_disc(radius, DISC_SCALE);
     size_t count = (size_t)sort->width * (size_t)sort->height;
     Reference before = *sort;
     before.pixels = reference_allocate(count, sizeof *before.pixels);
     memcpy(before.pixels, sort->pixels, count * sizeof *before.pixels);
-    for (int axis = mirror->first_axis; axis < sort->height; axis += 2 * MIRROR_BAND) {
-        for (int i = 0; i < MIRROR_BAND; i++) {
-            for (int x = 0; x < sort->width; x++) {
-                Point upper = {x, axis - 1 - i}, lower = {x + mirror->shift, axis + i};
-                if (reference_contains(sort, upper) && reference_contains(sort, lower) &&
-                    mirror_score(&before, &disc, radius, upper, lower) < 0 &&
-                    !spoils_row(&before, upper, lower) && !spoils_row(&before, lower, upper))
-                    swap_if_allowed(sort, upper, lower);
-            }
-        }
-    }
+    for (Point a = {0, 0}, b; a.y < sort->height; a.y++)
+        for (a.x = 0; a.x < sort->width; a.x++)
+            if (reference_resident_partner(resident, pass, radius, a, &b) &&
+                reference_contains(sort, b) && resident_wants(&before, &disc, a, b))
+                swap_if_allowed(sort, a, b);
     free(before.pixels);
 }
 

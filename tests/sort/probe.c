@@ -12,7 +12,7 @@ Probe probe_open(pixsort_subgroups backend) {
     sorter->device.kind = DEVICE_GPU; // for work-groups of many items
     Tuning tuning =
         tuning_for(&sorter->device, backend, opencl_of(sorter)->lanes, PIXSORT_TILE_OFF);
-    tuning_settle(&tuning, &sorter->device, 0);
+    tuning_settle(&tuning, &sorter->device);
     return (Probe){.sorter = sorter, .tuning = tuning};
 }
 

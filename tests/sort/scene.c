@@ -43,6 +43,14 @@ static void paint_greys(Image *image, Random *random) {
     }
 }
 
+static void paint_chequers(Image *image, Random *random) {
+    for (size_t i = 0; i < image_pixels(image); i++) {
+        bool white =
+            (i % image->width / 17 + i / image->width / 17 + !random_below(random, 50)) % 2;
+        memset(rgba_at(image, i), white ? 255 : 0, 3);
+    }
+}
+
 static void paint_at_random(Image *image, Paint paint, Random *random) {
     static const uint8_t TWO[2][3] = {{200, 30, 40}, {20, 90, 220}};
     for (size_t i = 0; i < image_pixels(image); i++) {
@@ -103,6 +111,8 @@ Scene scene_make(Recipe recipe) {
     Random random = random_for(recipe.seed, count);
     if (recipe.paint == PAINT_PHOTO)
         paint_photo(&scene.image, &random);
+    else if (recipe.paint == PAINT_CHEQUERS)
+        paint_chequers(&scene.image, &random);
     else if (recipe.paint == PAINT_GREYS)
         paint_greys(&scene.image, &random);
     else

@@ -12,6 +12,7 @@ typedef enum {
     PAINT_RARE_COLOUR, // likewise, but one of them is a twentieth
     PAINT_EXTREMES,    // the corners of the RGB cube, mostly white, for the largest sums
     PAINT_GREYS,       // an even ramp from black to white, shuffled
+    PAINT_CHEQUERS,    // black and white squares with specks, for the largest differences
 } Paint;
 
 typedef enum {

@@ -34,7 +34,7 @@ typedef struct {
     unsigned shapes, small_shapes; // those that run it, in a whole run and in a small one
     Family family;
     uint32_t radius, tile;
-    uint32_t lines, columns, lanes, groups; // zero: as tuned
+    uint32_t items, lanes, groups; // zero: as tuned
     bool wrap, reach, fade, proximity, dither, solo;
     bool sized; // built for one size, so it is run on one scene
 } Build;
@@ -42,13 +42,13 @@ typedef struct {
 // NVIDIA's compiler is quick, so it takes every row. test_run.c has more of the solo kernel.
 static const Build BUILDS[] = {
     {ALL, ALL, DISC, .radius = 3, .tile = 8},
-    {VECTOR | PTX, 0, DISC, .radius = 1, .sized = true, .lines = 16, .columns = 1, .tile = 16},
+    {VECTOR | PTX, 0, DISC, .radius = 1, .sized = true, .items = 256, .tile = 16},
     {VECTOR | SCALAR | PTX, VECTOR, DISC, .radius = 2, .wrap = true, .reach = true},
-    {SCALAR | PTX, 0, DISC, .radius = 1, .lines = 4, .columns = 1, .tile = 32},
-    {VECTOR | PTX, 0, DISC, .radius = 6, .lines = 4},
-    {NATIVE, 0, DISC, .radius = 2, .sized = true, .lines = 4, .lanes = 8, .tile = 16},
+    {SCALAR, 0, DISC, .radius = 1, .items = 4, .tile = 32},
+    {VECTOR | SCALAR | PTX, 0, DISC, .radius = 6, .items = 32},
+    {NATIVE, 0, DISC, .radius = 2, .sized = true, .lanes = 8, .tile = 16},
     {PTX, 0, DISC, .radius = 5, .lanes = 16},
-    {PTX, 0, DISC, .radius = 4, .sized = true, .columns = 1},
+    {PTX, 0, DISC, .radius = 4, .sized = true, .items = 64},
     {VECTOR | PTX, VECTOR, DISC, .radius = 3, .solo = true, .sized = true},
     {PTX, SCALAR, DISC, .radius = 2, .solo = true, .wrap = true, .reach = true},
     {ALL, VECTOR | SCALAR | EMULATED, RINGS, .tile = 8},
@@ -90,13 +90,13 @@ static const Recipe SMALL_SCENES[] = {
     {35, 10, PAINT_PHOTO, COVER_HOLES, 3},
 };
 
-// The least that takes mirror passes.
-static const Recipe MIRRORED = {4 * MIRROR_BAND + 3, 4 * MIRROR_BAND + 1, PAINT_PHOTO, COVER_HOLES,
-                                1};
+// It has a whole resident tile, however they shift.
+static const Recipe TILED = {2 * RESIDENT_WIDTH + 9, 2 * RESIDENT_HEIGHT + 7, PAINT_PHOTO,
+                             COVER_HOLES, 1};
 
 // More than one column of that many work-groups, in any kernel, and a ragged last one.
 static Recipe wide_scene(uint32_t tile) {
-    return (Recipe){tile * 260 + 41, 4 * MIRROR_BAND + 3, PAINT_NOISE, COVER_ALL, 1};
+    return (Recipe){tile * 260 + 41, 2 * RESIDENT_HEIGHT + 3, PAINT_NOISE, COVER_ALL, 1};
 }
 
 // The ways to ask for boxes. The first few have windows small enough for the reference to sum over
@@ -128,17 +128,18 @@ typedef struct {
     const Shape *shape;
     Build build;
     uint32_t turn;
+    bool has_room; // in local memory, for a resident tile
     char name[120];
 } Case;
 
 static void retune(Tuning *tuning, const void *context) {
     const Case *test = context;
     const Build *build = &test->build;
-    if (small_run()) assert_int_equal(tuning->span > 1, test->shape->tuned_for == DEVICE_CPU);
+    if (small_run() && test->has_room)
+        assert_int_equal(tuning->span > 1, test->shape->tuned_for == DEVICE_CPU);
     tuning->solo_pixels = build->solo ? UINT32_MAX : 0;
     if (build->groups) tuning->most_groups = build->groups;
-    if (build->lines) tuning->mirror_lines = build->lines;
-    if (build->columns) tuning->mirror_columns = build->columns;
+    if (build->items && tuning->span == 1) tuning->resident_group = build->items;
     if (build->lanes) tuning->lanes = MIN(tuning->lanes, build->lanes);
 }
 
@@ -238,8 +239,30 @@ static void compare_polish(Sorter *sorter, const Build *build, uint32_t turn) {
     scene_free(&scene);
 }
 
+// A short sort's launches have a pass or two, and would patch few totals. These are long. On noise
+// they begin with more swaps than a device lists at once.
+static unsigned compare_resident(Sorter *sorter, const Build *build, Paint paint, Cover cover,
+                                 uint32_t turn) {
+    Recipe recipe = {TILED.width, TILED.height, paint, cover, turn};
+    if (small_run()) recipe.width = RESIDENT_WIDTH + 9, recipe.height = RESIDENT_HEIGHT + 7;
+    Scene scene = scene_make(recipe);
+    SortOptions options = options_for(build, recipe, 0, turn);
+    options.iters = small_run() ? 5 : paint == PAINT_NOISE ? RESIDENT_PASSES + 9 : 30;
+    if (paint == PAINT_CHEQUERS) options.space = PIXSORT_SPACE_RGB;
+    SortJob *job = scene_job(&scene, &options);
+    Schedule *schedule = &job->plan.levels[0].schedule;
+    schedule->clique_rounds = RESIDENT_PASSES;
+    schedule->fixed.far_period = 2 * RESIDENT_PASSES;
+    schedule->grid.has_flats = paint == PAINT_PHOTO;
+    unsigned kinds = twin_compare_job(sorter, job, "resident tiles");
+    assert_true(kinds & 1U << STEP_RESIDENT);
+    sort_job_free(job);
+    scene_free(&scene);
+    return kinds;
+}
+
 static void matches_the_reference(void **state) {
-    const Case *test = *state;
+    Case *test = *state;
     const Build *build = &test->build;
     bool builtin = test->shape->bit == BUILTIN;
     Sorter *sorter =
@@ -250,20 +273,25 @@ static void matches_the_reference(void **state) {
                       .build = build->sized ? PIXSORT_BUILD_SIZED : PIXSORT_BUILD_GENERAL});
     sorter->device.kind = test->shape->tuned_for;
     if (small_run()) sorter->device.is_scalar = false; // or the simulator would see only one form
+    test->has_room = sorter->device.local_bytes >= RESIDENT_LOCAL_BYTES;
     sorter->retune = retune;
     sorter->retune_context = test;
 
     uint32_t turn = test->turn;
-    bool mirrors =
+    bool resident =
         build->family == DISC && !build->wrap && !build->reach && !build->fade && !build->solo;
-    unsigned kinds = 0, wanted = mirrors ? 1U << STEP_MIRROR : 0;
+    unsigned kinds = 0, wanted = 0;
+    if (resident) {
+        kinds |= compare_resident(sorter, build, PAINT_NOISE, COVER_PINS, turn);
+        kinds |= compare_resident(sorter, build, PAINT_PHOTO, COVER_HOLES, turn + 1);
+        if (!small_run()) compare_resident(sorter, build, PAINT_CHEQUERS, COVER_ALL, turn + 2);
+    }
     if (build->sized) {
-        kinds = compare_scene(sorter, build, mirrors ? MIRRORED : SMALL_SCENES[2], turn);
+        kinds |= compare_scene(sorter, build, resident ? TILED : SMALL_SCENES[2], turn);
     } else {
         const Recipe *scenes = small_run() ? SMALL_SCENES : SCENES;
         for (size_t i = 0; i < (small_run() ? COUNT_OF(SMALL_SCENES) : COUNT_OF(SCENES)); i++)
             kinds |= compare_scene(sorter, build, scenes[i], turn++);
-        if (mirrors) kinds |= compare_scene(sorter, build, MIRRORED, turn++);
         if (build->family == BOXES && !builds_clean(build)) compare_polish(sorter, build, turn);
         // A simulator can afford one pyramid.
         size_t pyramids = small_run() ? !build->wrap : COUNT_OF(PYRAMIDS);
@@ -275,11 +303,11 @@ static void matches_the_reference(void **state) {
             kinds |= compare_scene(sorter, build, wide_scene(build->tile), turn);
     }
     // A comparison in which nothing swapped would show little.
-    if (!mirrors || !build->sized) wanted |= 1U << STEP_NEAR;
+    if (!resident || !build->sized) wanted |= 1U << STEP_NEAR;
     if (build->family != TARGET && !build->reach && !builds_clean(build)) wanted |= 1U << STEP_FAR;
     if (build->family == BOXES && !builds_clean(build)) wanted |= 1U << STEP_POLISH;
     assert_int_equal(kinds & wanted, wanted);
-    // A disc has a build with mirror passes, and one without.
+    // A disc has a build with resident tiles, and one without.
     if (!builtin) assert_in_range(sorter->builds, 1, 1 + (build->family == DISC));
     sorter_close(sorter);
 }
@@ -313,13 +341,12 @@ int main(int argc, char **argv) {
             build->groups = 1 + row % 3;
         } else if (!((small_run() ? build->small_shapes : build->shapes) & shape->bit))
             continue;
-        (void)snprintf(test->name, sizeof test->name,
-                       "%s radius=%u tile=%u lines=%u columns=%u lanes=%u%s%s%s%s%s%s%s",
-                       FAMILIES[build->family], build->radius, build->tile, build->lines,
-                       build->columns, build->lanes, build->wrap ? " wrap" : "",
-                       build->reach ? " reach" : "", build->fade ? " fade" : "",
-                       build->proximity ? " proximity" : "", build->dither ? " dither" : "",
-                       build->solo ? " solo" : "", build->sized ? " sized" : "");
+        (void)snprintf(
+            test->name, sizeof test->name, "%s radius=%u tile=%u items=%u lanes=%u%s%s%s%s%s%s%s",
+            FAMILIES[build->family], build->radius, build->tile, build->items, build->lanes,
+            build->wrap ? " wrap" : "", build->reach ? " reach" : "", build->fade ? " fade" : "",
+            build->proximity ? " proximity" : "", build->dither ? " dither" : "",
+            build->solo ? " solo" : "", build->sized ? " sized" : "");
         tests[count++] = (struct CMUnitTest){test->name, matches_the_reference, NULL, NULL, test};
     }
     return _cmocka_run_group_tests(shape->name, tests, count, NULL, NULL);

@@ -69,13 +69,64 @@ TEST(a_far_pass_leaves_out_one_pixel_or_under_a_fiftieth) {
     }
 }
 
-TEST(a_mirror_covers_the_top_row_and_leaves_few_columns_unpaired) {
-    Random random = {6};
-    for (uint32_t width = 4 * MIRROR_BAND; width <= PIXSORT_MAX_SIDE; width += 1 + width / 500) {
-        Grid grid = grid_of_size(width, 100);
-        Mirror mirror = pairing_mirror(&random, &grid);
-        assert_true(mirror.first_axis - MIRROR_BAND <= 0 && mirror.first_axis + MIRROR_BAND > 0);
-        assert_in_range(abs(mirror.shift), 0, width / 8);
+static Resident launch_at(uint32_t side, uint32_t radius, uint64_t seed, uint32_t launch,
+                          uint32_t launches) {
+    Schedule schedule = {.grid = grid_of_size(side, side),
+                         .seed = seed,
+                         .passes = launches * RESIDENT_PASSES,
+                         .clique_rounds = RESIDENT_PASSES,
+                         .fixed.radius = radius};
+    schedule.grid.has_flats = seed % 2;
+    Random random = random_for(seed, launch);
+    return pairing_resident(&schedule, &random, launch * RESIDENT_PASSES);
+}
+
+TEST(every_row_lies_in_a_gutter_about_as_often) {
+    enum { LAUNCHES = 12, RADIUS = MAX_DIRECT_RADIUS, PITCH = RESIDENT_HEIGHT + RADIUS };
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        int times[PITCH] = {0};
+        for (uint32_t launch = 0; launch < LAUNCHES; launch++) {
+            int top = launch_at(500, RADIUS, seed, launch, LAUNCHES).top;
+            for (int y = 0; y < PITCH; y++) times[y] += (y - top) % PITCH >= RESIDENT_HEIGHT;
+        }
+        for (int y = 0; y < PITCH; y++) assert_in_range(times[y], 1, 3);
+    }
+}
+
+TEST(resident_tiles_cover_every_side_and_none_begins_past_it) {
+    for (uint32_t side = 1; side <= PIXSORT_MAX_SIDE; side += 1 + side / 500) {
+        uint32_t radius = 1 + side % MAX_DIRECT_RADIUS;
+        uint32_t pitch_x = RESIDENT_WIDTH + radius, pitch_y = RESIDENT_HEIGHT + radius;
+        Resident tiles = launch_at(side, radius, side, side % 7, 7);
+        assert_in_range(-tiles.left, 0, pitch_x - 1);
+        assert_in_range(-tiles.top, 0, pitch_y - 1);
+        assert_in_range(tiles.across * pitch_x + (uint32_t)tiles.left - side, 0, pitch_x - 1);
+        assert_in_range(tiles.down * pitch_y + (uint32_t)tiles.top - side, 0, pitch_y - 1);
+        for (size_t pass = 0; pass < RESIDENT_PASSES; pass++) {
+            assert_in_range(tiles.masks[pass] >> MASK_Y_SHIFT, 1, RESIDENT_HEIGHT - 1);
+            assert_in_range(tiles.masks[pass] % (1 << MASK_Y_SHIFT), 0, RESIDENT_WIDTH - 1);
+        }
+    }
+}
+
+// The manual gives these shares, for a megapixel.
+TEST(resident_tiles_offer_most_pixels_a_partner) {
+    enum { SIDE = 1024, LAUNCHES = 200, SAMPLES = 2000 };
+    static const int PERCENT[MAX_DIRECT_RADIUS] = {93, 89, 85, 82, 78, 75};
+    const Reference image = {.width = SIDE, .height = SIDE};
+    Random random = {7};
+    for (int radius = 1; radius <= MAX_DIRECT_RADIUS; radius++) {
+        int offered = 0;
+        for (uint32_t launch = 0; launch < LAUNCHES; launch++) {
+            Resident tiles = launch_at(SIDE, (uint32_t)radius, 0, launch, LAUNCHES);
+            for (int i = 0; i < SAMPLES; i++) {
+                Point at = {(int)random_below(&random, SIDE), (int)random_below(&random, SIDE)}, to;
+                offered += 2 * (reference_resident_partner(&tiles, 0, radius, at, &to) &&
+                                reference_contains(&image, to));
+            }
+        }
+        assert_in_range(offered * 1000LL / (LAUNCHES * SAMPLES), PERCENT[radius - 1] * 10 - 5,
+                        PERCENT[radius - 1] * 10 + 5);
     }
 }
 

@@ -93,10 +93,11 @@ TEST(a_plan_tells_its_stages_and_each_level) {
                                 "plan: 64x48: ", "plan: 128x96: ",
                                 "plan: 256x192: 1120 passes from radius 7.0 to 1.2 in ",
                                 "plan: after the passes: keep a smoother input", NULL});
-    check_told(LARGE, (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3},
-               (const char *[]){"plan: before the passes: keys, survey",
-                                "plan: 256x192: 1000 passes in a disc of radius 3, by mirrors",
-                                "plan: after the passes: nothing", NULL});
+    check_told(
+        LARGE, (SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3},
+        (const char *[]){"plan: before the passes: keys, survey",
+                         "plan: 256x192: 1000 passes in a disc of radius 3, in resident tiles",
+                         "plan: after the passes: nothing", NULL});
 }
 
 int main(void) { return run_listed(NULL, NULL); }

@@ -111,6 +111,22 @@ TEST(observing_leaves_a_fixed_radius_alone) {
     watch_in_every_way((SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3, .iters = 2100});
 }
 
+// A stop cuts a launch in two, and the second part sums its totals afresh.
+TEST(observing_leaves_resident_tiles_alone) {
+    if (small_run()) skip();
+    Scene scene = scene_make((Recipe){90, 70, PAINT_PHOTO, COVER_HOLES, 1});
+    SortOptions options = {
+        .mode = PIXSORT_MODE_FIXED, .radius = 3, .has_iters = true, .iters = 130};
+    SortJob *job = scene_job(&scene, &options);
+    assert_true(job->plan.levels[0].schedule.kernels.resident);
+    Sorter *sorter = device_open((pixsort_settings){0});
+    run_watched(job, sorter, 1, UINT32_MAX);
+    run_watched(job, sorter, 7, 120);
+    sorter_close(sorter);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
 TEST(observing_leaves_a_target_alone) {
     watch_in_every_way((SortOptions){.mode = PIXSORT_MODE_TARGET, .iters = 200});
 }
@@ -140,7 +156,7 @@ TEST(a_new_size_costs_the_full_sort_no_build) {
 
 TEST(a_new_size_costs_a_fixed_radius_no_build) {
     assert_int_equal(builds_for_sizes((SortOptions){.mode = PIXSORT_MODE_FIXED, .radius = 3}),
-                     2); // for mirror passes, and for the tiny images
+                     2); // for resident tiles, and for the tiny images
 }
 
 static bool is_sized(pixsort_build build, SortOptions options, uint32_t side) {
@@ -153,14 +169,11 @@ static bool is_sized(pixsort_build build, SortOptions options, uint32_t side) {
     return sized;
 }
 
-TEST(a_size_is_compiled_in_when_asked_or_when_it_will_pay) {
-    SortOptions brief = {.mode = PIXSORT_MODE_FIXED, .radius = 3}, endless = brief;
-    endless.has_iters = true;
-    endless.iters = PIXSORT_MAX_ITERS;
-    assert_false(is_sized(PIXSORT_BUILD_AUTO, brief, 1000));
-    assert_true(is_sized(PIXSORT_BUILD_AUTO, endless, 1000));
-    assert_false(is_sized(PIXSORT_BUILD_GENERAL, endless, 1000));
-    assert_true(is_sized(PIXSORT_BUILD_SIZED, brief, 1000));
+TEST(a_size_is_compiled_in_only_when_asked) {
+    SortOptions fixed = {.mode = PIXSORT_MODE_FIXED, .radius = 3};
+    assert_false(is_sized(PIXSORT_BUILD_AUTO, fixed, 1000));
+    assert_false(is_sized(PIXSORT_BUILD_GENERAL, fixed, 1000));
+    assert_true(is_sized(PIXSORT_BUILD_SIZED, fixed, 1000));
     assert_true(is_sized(PIXSORT_BUILD_SIZED, (SortOptions){0}, 1000));
 }
 

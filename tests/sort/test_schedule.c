@@ -41,6 +41,12 @@ static void check_parts(const Schedule *schedule, uint32_t pass, const Scheduled
         assert_int_equal(part.passes, 1);
         assert_int_equal(part.step.kind, whole->step.kind);
         assert_int_equal(part.window.kind, i ? WINDOW_NONE : whole->window.kind);
+        if (part.step.kind == STEP_RESIDENT) {
+            Resident wanted = whole->resident;
+            wanted.first_pass += i;
+            wanted.end_pass = wanted.first_pass + 1;
+            assert_memory_equal(&part.resident, &wanted, sizeof wanted);
+        }
         if (part.step.kind != STEP_NEAR) continue;
         Near wanted = whole->step.as.near;
         wanted.first_round += i;
@@ -61,8 +67,8 @@ static uint32_t walk(const SortJob *job, const Schedule *schedule, uint32_t firs
         if (next.step.kind == STEP_NEAR) check_near(job, &next);
         if (next.step.kind == STEP_FAR) assert_true(schedule->uses_lut && job->lut);
         check_parts(schedule, pass, &next);
-        if (next.step.kind == STEP_MIRROR) assert_true(schedule->kernels.mirrors);
-        fresh += next.window.kind != WINDOW_NONE || next.step.kind == STEP_MIRROR;
+        if (next.step.kind == STEP_RESIDENT) assert_true(schedule->kernels.resident);
+        fresh += next.step.kind == STEP_RESIDENT ? next.passes : next.window.kind != WINDOW_NONE;
         pass += next.passes;
     }
     return fresh;

@@ -3,12 +3,12 @@
 #include "kernels/types.h"
 #include "lib/device/opencl/opencl.h"
 
-static void check_tuning(const DeviceInfo *device, pixsort_subgroups backend, uint32_t radius) {
+static void check_tuning(const DeviceInfo *device, pixsort_subgroups backend) {
     Tuning tuning = tuning_for(device, backend, 32, PIXSORT_TILE_AUTO);
-    tuning_settle(&tuning, device, radius);
+    tuning_settle(&tuning, device);
     assert_in_range(tuning.column_group, 1, device->max_group);
     assert_in_range(tuning.solo_group, 1, device->max_group);
-    const uint32_t with_subgroups[] = {tuning.group, tuning.strip_group};
+    const uint32_t with_subgroups[] = {tuning.group, tuning.strip_group, tuning.resident_group};
     for (size_t i = 0; i < COUNT_OF(with_subgroups); i++) {
         assert_in_range(with_subgroups[i], 1, device->max_group);
         assert_int_equal(with_subgroups[i] % tuning.lanes, 0);
@@ -16,8 +16,6 @@ static void check_tuning(const DeviceInfo *device, pixsort_subgroups backend, ui
             assert_true(with_subgroups[i] * sizeof(uint32_t) <= device->local_bytes);
     }
     assert_true(tuning.most_groups > 0);
-    assert_in_range(tuning.mirror_width, 1, INT32_MAX);
-    assert_int_equal(MIRROR_BAND % tuning.mirror_lines, 0);
 }
 
 TEST(work_groups_and_local_memory_fit_any_device) {
@@ -29,10 +27,8 @@ TEST(work_groups_and_local_memory_fit_any_device) {
                                  .max_group = most,
                                  .local_bytes = LOCAL_BYTES[turn / 2]};
             for (pixsort_subgroups backend = PIXSORT_SUBGROUPS_EMULATED;
-                 backend <= PIXSORT_SUBGROUPS_OFF; backend++) {
-                for (uint32_t radius = 0; radius <= MAX_DIRECT_RADIUS; radius++)
-                    check_tuning(&device, backend, radius);
-            }
+                 backend <= PIXSORT_SUBGROUPS_OFF; backend++)
+                check_tuning(&device, backend);
         }
     }
 }

@@ -130,7 +130,6 @@ static void retune(Tuning *tuning, const void *context) {
     tuning->solo_pixels = form->solo ? UINT32_MAX : 0;
     tuning->span = form->scalar ? 1 : 8;
     tuning->group = form->scalar ? 32 : 1;
-    tuning->mirror_columns = 1; // the scalar form is settled by it
 }
 
 static void compare_form(Sorter *sorter, Form form) {

@@ -6,19 +6,19 @@
 
 static const WindowBounds ROOMY = {8192, 8192, PIXSORT_EDGES_NEUTRAL};
 
-TEST(small_discs_add_up_to_under_eleven_bits_and_are_exact_to_radius_three) {
+TEST(small_discs_add_up_to_under_ten_bits_and_are_exact_to_radius_three) {
     for (int radius = 1; radius <= MAX_DIRECT_RADIUS; radius++) {
         int sum = 0;
         for (int dy = -radius; dy <= radius; dy++) {
             for (int dx = -radius; dx <= radius; dx++) {
-                int weight = reference_disc(radius).at[abs(dy)][abs(dx)],
+                int weight = reference_disc(radius, DISC_SCALE).at[abs(dy)][abs(dx)],
                     squared = dx * dx + dy * dy;
                 sum += weight;
                 assert_int_equal(weight > 0, squared > 0 && squared <= radius * radius);
                 if (weight && radius <= 3) assert_int_equal(weight * (squared + 1), DISC_SCALE);
             }
         }
-        assert_in_range(sum, 1, (1 << 11) - 1);
+        assert_in_range(sum, 1, (1 << 10) - 1);
     }
 }
 
@@ -56,7 +56,7 @@ static double rings_weight(Blur blur, const Box *boxes, Point phase, int dx, int
     }
     weight /= 1 << (RING_FINER_BITS + 16);
     if (dx * dx + dy * dy > CORE_RADIUS * CORE_RADIUS) return weight;
-    return weight + reference_disc(CORE_RADIUS).at[abs(dy)][abs(dx)] - RING_FLOOR;
+    return weight + reference_disc(CORE_RADIUS, RING_SCALE).at[abs(dy)][abs(dx)] - RING_FLOOR;
 }
 
 // Both windows are scaled to a sum of one. The figures are means over pixels of every phase, or for

@@ -117,7 +117,7 @@ static uint32_t twin_step(Twin *twin) {
     static const char *const SWAPPERS[] = {[STEP_NEAR] = "near",
                                            [STEP_FAR] = "far",
                                            [STEP_POLISH] = "polish",
-                                           [STEP_MIRROR] = "mirror"};
+                                           [STEP_RESIDENT] = "resident"};
     static const char *const FINDERS[] = {[WINDOW_DISC] = "totals",
                                           [WINDOW_SQUARE] = "square",
                                           [WINDOW_BOXES] = "boxes",
@@ -137,7 +137,7 @@ static uint32_t twin_step(Twin *twin) {
         launch_goals(launcher, &next.window);
         if (kind != WINDOW_NONE && kind != WINDOW_BOXES && schedule->kernels.wrap)
             compare_wrapped_border(twin, radius ? radius : MAX_SQUARE_RADIUS);
-        launch_swaps(launcher, &next.step);
+        launch_swaps(launcher, &next);
     }
     reference_passes(&twin->reference, twin->pass, stop);
     if (finder) twin_compare_goals(twin, finder);

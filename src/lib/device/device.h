@@ -53,11 +53,10 @@ typedef struct {
     uint32_t radius; // of the disc or core that is summed tap by tap; 0 for none
     bool rings;      // lie around that core. They need an integral image, as boxes do
     bool boxes;      // square windows, and all else that a shrinking radius needs
-    bool mirrors;    // mirror passes take the place of near ones
+    bool resident;   // resident tiles take the place of near passes
     bool wrap, reach, fade, proximity, dither;
     bool grain;          // the dither is the clean finish's gentler one
     uint32_t most_lists; // of a word for each pixel: the opacity LUT and the curves
-    uint32_t passes;     // at a fixed radius, else 0: a long run repays compiling the size in
 } KernelSpec;
 
 // For Grid.
@@ -77,12 +76,8 @@ typedef struct {
     uint32_t group, column_group, solo_group; // work-items in each kind of work-group
     uint32_t most_groups;                     // in a launch that shares out tasks
     uint32_t solo_pixels;                     // the largest image that one work-group sorts alone
-    uint32_t strip_group;                     // of the small disc's kernels
+    uint32_t strip_group, resident_group;     // of the small disc's kernels
     uint32_t totals_width, totals_lines;      // the pixels that a work-group takes in each kernel
-    uint32_t mirror_width, mirror_lines;      // the lines divide MIRROR_BAND
-    uint32_t mirror_columns;                  // that each lane takes: 1 or 2
-    uint32_t mirror_apron;                    // lanes at each end of a subgroup that only share
-    uint64_t sized_work; // pixels times passes that repay compiling the size in
     uint32_t blur_width, blur_height;
 } Tuning;
 

@@ -60,10 +60,10 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint
 
 void launcher_free(Launcher *launcher) {
     Planes *planes = &launcher->planes;
-    void *buffers[] = {planes->keys,    planes->goals, planes->origins,  planes->lists,
-                       planes->tallies, planes->moved, planes->integral, planes->boxes,
-                       planes->rings,   planes->steps, planes->guide,    planes->items,
-                       planes->weights, planes->homes};
+    void *buffers[] = {planes->keys,    planes->goals,    planes->origins, planes->lists,
+                       planes->tallies, planes->integral, planes->boxes,   planes->rings,
+                       planes->steps,   planes->guide,    planes->items,   planes->weights,
+                       planes->homes};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) device_free(launcher->sorter, buffers[i]);
     *planes = (Planes){0};
 }
@@ -141,10 +141,6 @@ bool launcher_upload(Launcher *launcher, const SortJob *job, Error *error) {
         device_copy(sorter, planes->origins, planes->homes, bytes);
     else
         launch_numbering(launcher, planes->origins);
-    if (launcher->schedule->kernels.mirrors) {
-        planes->moved = device_buffer(sorter, bytes, NULL);
-        device_copy(sorter, planes->moved, planes->keys, bytes); // for its border
-    }
     return true;
 }
 

@@ -13,7 +13,7 @@ static double nanoseconds_of(const Schedule *schedule) {
     if (schedule->seeking == SEEK_TARGET) return kernels->dither ? 1.7 : 0.8;
     if (schedule->seeking == SEEK_SHRINKING) return schedule->refines ? 0.4 : 0.7;
     if (radius > MAX_DIRECT_RADIUS) return 14;
-    return (kernels->mirrors ? 0.7 : 3) + radius * radius / 16;
+    return kernels->resident ? 0.25 + radius * radius / 40 : 3 + radius * radius / 16;
 }
 
 double plan_gpu_saving(const SortOptions *options, uint32_t width, uint32_t height,

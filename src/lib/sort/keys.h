@@ -142,8 +142,8 @@ typedef struct {
     Grid grid;
     uint32_t movable, pinned; // as in Keys
     uint32_t coverage;        // overall, or 0 with no target
-    // So few pixels move, or they lie so thinly, that partners on the grid would be wasted.
-    bool sparse;
+    bool porous;      // the movable pixels lie so thinly that partners on the grid would be wasted
+    bool sparse;      // that, or under half the pixels move
     uint32_t spacing; // if so, as opacity_spacing finds it; else 0
     Moments moments;
     bool smooth; // neighbours are far more alike than two pixels at random, as in a photograph

@@ -97,31 +97,16 @@ void launch_goals(Launcher *launcher, const Window *window) {
                              ARG(window->pull)));
 }
 
-// The strips cover every pixel on both sides of each fold, paired or not, so that all are copied.
-static void launch_mirror(Launcher *launcher, Mirror mirror) {
-    const Tuning *tuning = &launcher->program.tuning;
-    Planes *planes = &launcher->planes;
-    Grid grid = launcher->grid;
-    DeviceBuffer *from = planes->keys, *to = planes->moved;
-    int32_t left = -(MAX(mirror.shift, 0) + 7) / 8 * 8; // the upper side starts on a 32-byte sector
-    int32_t width = grid.width - MIN(mirror.shift, 0) - left;
-    int32_t height = grid.height - mirror.first_axis + MIRROR_BAND;
-    uint32_t folds = (uint32_t)divide_up((uint64_t)height, 2ULL * MIRROR_BAND);
-    Strips strips = {left, (uint32_t)divide_up((uint64_t)width, tuning->mirror_width),
-                     folds * MIRROR_BAND / tuning->mirror_lines, launcher->backward};
-    launch(launcher, "swap_mirror", (uint64_t)strips.across * strips.down, tuning->strip_group,
-           DEVICE_ARGS(ARG(grid), ARG(from), ARG(to), ARG(planes->origins), ARG(planes->tallies),
-                       ARG(mirror), ARG(strips)));
-    launcher->backward = !launcher->backward;
-    planes->keys = to;
-    planes->moved = from;
-}
-
-void launch_swaps(Launcher *launcher, const Step *step) {
+void launch_swaps(Launcher *launcher, const Scheduled *next) {
+    const Step *step = &next->step;
     const Planes *planes = &launcher->planes;
     Grid grid = launcher->grid;
-    if (step->kind == STEP_MIRROR) {
-        launch_mirror(launcher, step->as.mirror);
+    if (step->kind == STEP_RESIDENT) {
+        Resident resident = next->resident;
+        launch(launcher, "swap_resident", (uint64_t)resident.across * resident.down,
+               launcher->program.tuning.resident_group,
+               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->origins),
+                           ARG(planes->tallies), ARG(resident)));
     } else if (step->kind == STEP_NEAR) {
         Near near = step->as.near;
         launch_tasks(launcher, "swap_near", (uint64_t)near.extent_x * near.extent_y / CLIQUE_CELLS,
@@ -230,7 +215,7 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
         }
         Scheduled next = schedule_step(launcher->schedule, pass, stop);
         launch_goals(launcher, &next.window);
-        launch_swaps(launcher, &next.step);
+        launch_swaps(launcher, &next);
         pass += next.passes;
     }
 }

@@ -92,12 +92,44 @@ Far pairing_far(Random *random, uint32_t lut_count) {
     return far;
 }
 
-// Those that the shift takes past an edge have no partner, so it stays small beside the width.
-Mirror pairing_mirror(Random *random, const Grid *grid) {
-    int32_t wanted = MAX_MIRROR_SHIFT >> random_below(random, 3),
-            most = MIN(wanted, grid->width / 8);
-    int32_t shift = (int32_t)random_below(random, 2 * (uint32_t)most + 1) - most;
-    return (Mirror){MIRROR_BAND - (int32_t)random_below(random, 2 * MIRROR_BAND), shift};
+// Shifts tiles along a side by `turn` / 2^32 of their pitch, and returns how many cover it.
+static uint32_t lay_tiles(int32_t side, uint32_t pitch, uint32_t turn, int32_t *first) {
+    *first = -(int32_t)((uint64_t)turn * pitch >> 32);
+    return (uint32_t)divide_up((uint64_t)(side - *first), pitch);
+}
+
+// Wide masks carry colours far, and narrow ones find a better fit, so they narrow with each quarter
+// of the run. Some stay wide, or stray pixels would be left as sparkles. A photograph's colours are
+// near their kind from the start, so it begins a row down.
+static void draw_resident_masks(const Schedule *schedule, Random *random, uint32_t first,
+                                uint16_t *masks) {
+    enum { APART = 32 }; // a mask that came again sooner would find little to do
+    static const uint8_t SIDES[][3] = {{64, 64, 64}, {64, 64, 32}, {64, 32, 16}, {64, 16, 8}};
+    uint64_t row = 4ULL * first / schedule->passes + schedule->grid.has_flats;
+    const uint8_t *sides = SIDES[MIN(row, COUNT_OF(SIDES) - 1)];
+    for (uint32_t pass = 0; pass < schedule->clique_rounds;) {
+        uint32_t side = sides[random_below(random, COUNT_OF(*SIDES))];
+        uint32_t y = 1 + random_below(random, MIN(side, RESIDENT_HEIGHT) - 1);
+        masks[pass] = (uint16_t)(y << MASK_Y_SHIFT | random_below(random, side));
+        uint32_t same = pass - MIN(pass, APART);
+        while (masks[same] != masks[pass]) same++;
+        pass += same == pass;
+    }
+}
+
+// The tiles move on by an irrational share of their pitch, so that every row and column lies in a
+// gutter about as often. Random shifts would leave faint stripes.
+Resident pairing_resident(const Schedule *schedule, Random *random, uint32_t first) {
+    static const uint32_t ROOT_TWO = 0x6A09E667, GOLDEN = 0x9E3779B9; // their fractions
+    uint32_t launch = first / schedule->clique_rounds, radius = schedule->fixed.radius;
+    uint64_t start = random_for(schedule->seed, UINT32_MAX).state;
+    Resident resident = {.end_pass = schedule->clique_rounds};
+    resident.across = lay_tiles(schedule->grid.width, RESIDENT_WIDTH + radius,
+                                (uint32_t)start + launch * ROOT_TWO, &resident.left);
+    resident.down = lay_tiles(schedule->grid.height, RESIDENT_HEIGHT + radius,
+                              (uint32_t)(start >> 32) + launch * GOLDEN, &resident.top);
+    draw_resident_masks(schedule, random, first, resident.masks);
+    return resident;
 }
 
 // No pixel of one pair is, or is a 4-neighbour of, a pixel of another.

@@ -74,17 +74,31 @@ static uint32_t passes_wanted(const Plan *plan, const Schedule *schedule, int64_
 
 // A fixed radius
 
+// The tiles shift at each launch, often enough that their gutters leave no trace. Only far passes
+// carry pixels between islands, or far along a narrow image, so those get more.
+static void plan_resident(Schedule *schedule, const Survey *survey) {
+    enum { LAUNCHES = 12, FAR_PERIOD = 100, CRAMPED_PERIOD = 8 };
+    bool cramped = survey->sparse || MIN(survey->grid.width, survey->grid.height) <= RESIDENT_WIDTH;
+    uint32_t each = (uint32_t)divide_up(MAX(schedule->passes, 1), LAUNCHES);
+    each = schedule->clique_rounds = MIN(each, cramped ? CRAMPED_PERIOD : RESIDENT_PASSES);
+    schedule->fixed.far_period =
+        each * (uint32_t)divide_up(cramped ? CRAMPED_PERIOD : FAR_PERIOD, each);
+    schedule->curves = CURVE_NONE;
+}
+
 static void plan_fixed(Schedule *schedule, const Plan *plan, const Survey *survey) {
-    enum { FAR_PERIOD = 3, FAR_PERIOD_AMONG_MIRRORS = 64 }; // a far pass costs several mirror ones
+    enum { USUAL_PASSES = 1000, FAR_PERIOD = 3 };
     KernelSpec *kernels = &schedule->kernels;
     uint32_t radius = schedule->fixed.radius = plan->options.radius;
-    kernels->mirrors &= !survey->sparse;
+    kernels->resident &= !survey->porous;
     schedule->seeking = SEEK_FIXED;
-    schedule->passes = schedule->seeking_passes = kernels->passes;
+    schedule->passes = schedule->seeking_passes =
+        plan->options.has_iters ? plan->options.iters : USUAL_PASSES;
     schedule->clique_rounds = 1;
     schedule->grid.has_flats = survey->smooth;
     schedule->uses_lut = !is_tethered(plan, &schedule->grid);
-    schedule->fixed.far_period = kernels->mirrors ? FAR_PERIOD_AMONG_MIRRORS : FAR_PERIOD;
+    schedule->fixed.far_period = FAR_PERIOD;
+    if (kernels->resident) plan_resident(schedule, survey);
     Box boxes[RING_BOXES];
     schedule->fixed.window = kernels->rings ? window_rings(schedule->bounds, radius, boxes)
                              : kernels->boxes

@@ -51,7 +51,6 @@ static const EffortRow EFFORTS[] = {
 static bool is_clean(const SortOptions *options) { return options->finish == PIXSORT_FINISH_CLEAN; }
 
 KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t height) {
-    enum { USUAL_PASSES = 1000 };
     bool fixed = options->mode == PIXSORT_MODE_FIXED;
     bool disc = fixed && options->window == PIXSORT_WINDOW_DISC;
     bool rings = disc && options->radius > MAX_DIRECT_RADIUS;
@@ -68,10 +67,9 @@ KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t hei
                        .grain = is_clean(options),
                        .most_lists = CURVES + fixed};
     if (disc) spec.radius = rings ? CORE_RADIUS : options->radius;
-    if (fixed) spec.passes = options->has_iters ? options->iters : USUAL_PASSES;
-    // A mirror pass knows nothing of wrapping or reach, and leaves much of a small image unpaired.
-    spec.mirrors = disc && !rings && !spec.wrap && !spec.reach && !spec.fade &&
-                   MIN(width, height) > 4 * MIRROR_BAND;
+    // Resident tiles know nothing of wrapping or reach, and leave much of a narrow image unpaired.
+    spec.resident = disc && !rings && !spec.wrap && !spec.reach && !spec.fade &&
+                    MIN(width, height) > RESIDENT_HEIGHT;
     return spec;
 }
 
@@ -180,7 +178,6 @@ void plan_complete(Plan *plan, const Findings *found) {
 void plan_for_iters(Plan *plan, const Findings *found, uint32_t iters) {
     plan->options.has_iters = true;
     plan->options.iters = iters;
-    if (plan->kind == KIND_FIXED) plan->kernels.passes = iters;
     plan_complete(plan, found);
 }
 
@@ -223,7 +220,7 @@ static void describe_schedule(const Schedule *schedule, char line[PLAN_LINE]) {
                shrinking->epochs, shrinking->heat.most, HEAT_ONE);
     else if (schedule->seeking == SEEK_FIXED)
         APPEND(line, "in a %s of radius %u%s", schedule->kernels.boxes ? "square" : "disc",
-               schedule->fixed.radius, schedule->kernels.mirrors ? ", by mirrors" : "");
+               schedule->fixed.radius, schedule->kernels.resident ? ", in resident tiles" : "");
     else
         APPEND(line, "toward the target, heat up to %u/%d", schedule->target.heat, HEAT_ONE);
     if (schedule->curves) APPEND(line, ", along curves");

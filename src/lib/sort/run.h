@@ -20,7 +20,6 @@ static inline size_t ring_points(const Grid *grid) {
 typedef struct {
     DeviceBuffer *keys, *goals, *origins;
     DeviceBuffer *lists, *tallies;
-    DeviceBuffer *moved;                    // the plane to which a mirror pass writes the keys
     DeviceBuffer *integral, *boxes, *rings; // for windows made of boxes
     DeviceBuffer *guide;                    // if it pulls on this grid
     DeviceBuffer *items, *weights; // vectors have these, and keep their rows' sums in `integral`
@@ -36,7 +35,6 @@ typedef struct {
     Program program;
     Planes planes;
     uint32_t axes;                 // of the vectors, if it sorts those
-    uint32_t backward;             // the direction of the next mirror pass
     uint32_t tallies[TALLY_SLOTS]; // as last read
     uint64_t swaps;                // up to then
 } Launcher;
@@ -76,8 +74,8 @@ void launch_expand(Launcher *launcher, const Launcher *coarser);
 // Works out every goal.
 void launch_goals(Launcher *launcher, const Window *window);
 
-// Swaps against the goals as they stand. A mirror pass works out its own totals.
-void launch_swaps(Launcher *launcher, const Step *step);
+// Swaps against the goals as they stand. Resident tiles keep totals of their own.
+void launch_swaps(Launcher *launcher, const Scheduled *next);
 
 // Enqueues the passes from `first` up to `stop`.
 void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop);

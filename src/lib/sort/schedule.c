@@ -123,15 +123,18 @@ static Scheduled shrinking_step(const Schedule *schedule, Random *random, uint32
     return next;
 }
 
+static Scheduled far_step(const Schedule *schedule, Random *random) {
+    Step step = {STEP_FAR, {.far = pairing_far(random, schedule->movable)}};
+    return (Scheduled){schedule->fixed.window, step, .passes = 1};
+}
+
 // Every pass is judged against goals that are current at its start.
 static Scheduled fixed_step(const Schedule *schedule, Random *random, uint32_t pass) {
+    if (schedule->kernels.resident)
+        return (Scheduled){.step.kind = STEP_RESIDENT,
+                           .resident = pairing_resident(schedule, random, pass)};
     const Grid *grid = &schedule->grid;
     Window window = schedule->fixed.window;
-    if (schedule->uses_lut && pass % schedule->fixed.far_period == 0)
-        return (Scheduled){window,
-                           .step = {STEP_FAR, {.far = pairing_far(random, schedule->movable)}}};
-    if (schedule->kernels.mirrors)
-        return (Scheduled){.step = {STEP_MIRROR, {.mirror = pairing_mirror(random, grid)}}};
     uint32_t bits =
         MAX(ceil_log2(schedule->fixed.radius), LEAST_BITS) + 1 + random_below(random, 3);
     // Blocks that overhang an edge leave pixels unpaired, so they stay small beside the image.
@@ -188,14 +191,20 @@ Scheduled schedule_step(const Schedule *schedule, uint32_t pass, uint32_t stop) 
         [SEEK_SHRINKING] = shrinking_step, [SEEK_FIXED] = fixed_step, [SEEK_TARGET] = target_step};
     if (pass >= schedule->seeking_passes)
         return (Scheduled){.step = closing_step(schedule, pass), .passes = 1};
+
     uint32_t rounds = schedule->clique_rounds, start = pass / rounds * rounds;
     Random random = random_for(schedule->seed, start);
+    if (schedule->uses_lut && pass % schedule->fixed.far_period == 0)
+        return far_step(schedule, &random);
     Scheduled next = step_of[schedule->seeking](schedule, &random, start);
     next.passes = MIN(MIN(start + rounds, schedule->seeking_passes), stop) - pass;
     if (pass > start) next.window.kind = WINDOW_NONE;
     if (next.step.kind == STEP_NEAR) {
         next.step.as.near.first_round = pass - start;
         next.step.as.near.end_round = pass - start + next.passes;
+    } else {
+        next.resident.first_pass = pass - start;
+        next.resident.end_pass = pass - start + next.passes;
     }
     return next;
 }

@@ -36,6 +36,7 @@ typedef enum {
 enum { CURVES = 3 };
 
 // Most passes seek goals: local means at a radius that shrinks or is fixed, or a target's colours.
+
 typedef enum { SEEK_SHRINKING, SEEK_FIXED, SEEK_TARGET } Seeking;
 
 // The rest close the sort. Grain is a gentle dither toward the last local means.
@@ -73,7 +74,7 @@ typedef struct {
 
     uint32_t passes, seeking_passes;
     uint32_t opening_epochs; // the first, whose goals are given
-    uint32_t clique_rounds;  // passes made with each clique
+    uint32_t clique_rounds;  // passes made with each clique, or in each launch of resident tiles
 
     CurveKind curves;
     bool is_packed;     // the device keeps the movable cells in the order of the first curve
@@ -107,8 +108,9 @@ enum { LEAST_BITS = 2, SHARE_ONE = 50 }; // a narrower block would hold hardly m
 typedef struct {
     Window window; // with which goals are worked out first, if any
     Step step;
-    uint32_t passes; // that the step makes
-    uint32_t radius; // of its epoch; 0 unless the radius shrinks
+    Resident resident; // if the step is of that kind
+    uint32_t passes;   // that the step makes
+    uint32_t radius;   // of its epoch; 0 unless the radius shrinks
 } Scheduled;
 
 // schedule.c
@@ -165,5 +167,8 @@ Near pairing_on_curve(Random *random, uint32_t at, uint32_t count, uint32_t bits
 
 Shuffle pairing_shuffle(Random *random, uint32_t count);
 Far pairing_far(Random *random, uint32_t lut_count);
-Mirror pairing_mirror(Random *random, const Grid *grid);
+
+// The whole launch that begins at the pass `first`.
+Resident pairing_resident(const Schedule *schedule, Random *random, uint32_t first);
+
 Polish pairing_polish(Random *random, const Grid *grid, bool wrap);

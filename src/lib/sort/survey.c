@@ -91,9 +91,8 @@ static void pair_band(void *context, size_t band) {
     work->paired += paired;
 }
 
-static bool opacity_is_sparse(const Keys *keys) {
+static bool opacity_is_porous(const Keys *keys) {
     if (keys->movable == grid_pixels(&keys->grid)) return false;
-    if (2 * keys->movable < grid_pixels(&keys->grid)) return true;
     Pairs work = {keys, 0};
     parallel_for(band_count(&keys->grid), pair_band, &work);
     return 5ULL * work.paired < 4ULL * keys->movable; // a fifth of the offers would be wasted
@@ -207,8 +206,9 @@ Survey survey_of(const Keys *keys) {
     const Grid *grid = &keys->grid;
     Item sample[SAMPLES];
     uint32_t count = opacity_sample(keys, sample, SAMPLES);
-    Survey survey = {*grid, keys->movable, keys->pinned, .sparse = opacity_is_sparse(keys),
+    Survey survey = {*grid, keys->movable, keys->pinned, .porous = opacity_is_porous(keys),
                      .moments = moments_of(sample, count)};
+    survey.sparse = survey.porous || 2 * keys->movable < grid_pixels(grid);
     if (survey.sparse) survey.spacing = opacity_spacing(keys);
     uint64_t steps = 0, edges = 0; // squared
     for (uint32_t i = 0; i < count; i++) {

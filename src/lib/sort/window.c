@@ -102,7 +102,7 @@ Window window_rings(WindowBounds bounds, uint32_t radius, Box boxes[RING_BOXES])
         int64_t hole = inner >= SHORTEST_ARM ? cross_area(inner) : core_area;
         uint64_t roots = (uint64_t)integer_sqrt((uint64_t)cross_area(arm) << 16) *
                          integer_sqrt((uint64_t)hole << 16);
-        int32_t weight = (int32_t)((DISC_SCALE * unit << 16) / (roots * 113 / 355 + (1U << 16)));
+        int32_t weight = (int32_t)((RING_SCALE * unit << 16) / (roots * 113 / 355 + (1U << 16)));
         int32_t width = arm_width(arm);
         add_box(&window, bounds, boxes, (Box){weight - outer_weight, arm, width});
         add_box(&window, bounds, boxes, (Box){weight - outer_weight, width, arm});

@@ -109,8 +109,7 @@ static bool build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program
                                     .most_groups = groups,
                                     .totals_width = UNIT_TOTALS_WIDTH,
                                     .totals_lines = UNIT_TOTALS_LINES,
-                                    .mirror_width = UNIT_MIRROR_WIDTH,
-                                    .mirror_lines = UNIT_MIRROR_LINES,
+                                    .resident_group = 1,
                                     .blur_width = UNIT_BLUR_WIDTH,
                                     .blur_height = UNIT_BLUR_HEIGHT}};
     *program->kernels = (DeviceKernels){disc, rest, threads};

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COMMANDS = 512, MOST_ARGUMENTS = 16, ARGUMENT_WORDS = 40, CACHE_LINE = 64 };
+enum { MOST_COMMANDS = 512, MOST_ARGUMENTS = 16, ARGUMENT_WORDS = 48, CACHE_LINE = 64 };
 
 typedef struct {
     DeviceKernels kernels;

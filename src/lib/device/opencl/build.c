@@ -19,9 +19,8 @@ static const Tuning VECTORS = {
     .strip_group = 1,
     .totals_width = 64,
     .totals_lines = 64,
-    .mirror_width = 128,
-    .sized_work = 1ULL << 36,
-    .mirror_lines = 16,
+    .resident_group = 1,
+
     .blur_width = 256,
     .blur_height = 16,
 };
@@ -36,9 +35,8 @@ static const Tuning LANES = {
 
     .strip_group = 64,
     .totals_lines = 16,
-    .mirror_lines = 8,
-    .mirror_columns = 2,
-    .sized_work = 1ULL << 42,
+    .resident_group = 128,
+
     .blur_width = 32,
     .blur_height = 16,
 };
@@ -56,7 +54,7 @@ Tuning tuning_for(const DeviceInfo *device, pixsort_subgroups backend, uint32_t 
     return tuning;
 }
 
-void tuning_settle(Tuning *tuning, const DeviceInfo *device, uint32_t radius) {
+void tuning_settle(Tuning *tuning, const DeviceInfo *device) {
     // The emulated back end takes a word of local memory for each work-item.
     uint32_t most = 1024;
     while (most > 1 && most > MIN(device->max_group, device->local_bytes / 4)) most /= 2;
@@ -65,13 +63,8 @@ void tuning_settle(Tuning *tuning, const DeviceInfo *device, uint32_t radius) {
     tuning->column_group = MIN(tuning->column_group, MAX(most / 4, 1)); // it takes four words each
     tuning->solo_group = MIN(tuning->solo_group, most);
     tuning->strip_group = MIN(tuning->strip_group, most);
-    if (tuning->span > 1) return;
-    if (radius > 4) tuning->mirror_columns = 1; // two would take too many registers
-    uint32_t lanes = tuning->lanes, apron = (uint32_t)divide_up(radius, tuning->mirror_columns);
-    tuning->mirror_apron = 5 * apron / 2 < lanes / 2 ? apron : 0; // or it would be mostly apron
-    tuning->totals_width = tuning->strip_group;
-    tuning->mirror_width =
-        tuning->strip_group / lanes * (lanes - 2 * tuning->mirror_apron) * tuning->mirror_columns;
+    tuning->resident_group = MIN(tuning->resident_group, most);
+    if (tuning->span == 1) tuning->totals_width = tuning->strip_group;
 }
 
 static const char *language_option(const DeviceInfo *device, pixsort_subgroups backend) {
@@ -86,14 +79,12 @@ void tuning_describe(const Tuning *tuning, const DeviceInfo *device, char *text,
         text, size,
         "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
         "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u "
-        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D TOTALS_LINES=%u -D MIRROR_WIDTH=%u "
-        "-D MIRROR_LINES=%u -D MIRROR_COLUMNS=%u -D MIRROR_APRON=%u -D BLUR_WIDTH=%u -D "
-        "BLUR_HEIGHT=%u",
+        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D TOTALS_LINES=%u -D RESIDENT_GROUP=%u "
+        "-D BLUR_WIDTH=%u -D BLUR_HEIGHT=%u",
         language_option(device, tuning->backend), backend_name(tuning->backend), tuning->lanes,
         tuning->device_lanes, tuning->span, tuning->tile, tuning->group, tuning->column_group,
         tuning->solo_group, tuning->strip_group, tuning->totals_width, tuning->totals_lines,
-        tuning->mirror_width, tuning->mirror_lines, tuning->mirror_columns, tuning->mirror_apron,
-        tuning->blur_width, tuning->blur_height);
+        tuning->resident_group, tuning->blur_width, tuning->blur_height);
 }
 
 // OpenCL 1.2 has no call that tells the width of a khr subgroup, so a kernel reports it.
@@ -141,14 +132,6 @@ static DeviceKernels *find_or_build(Sorter *sorter, const char *source, const ch
     return wanted.kernels;
 }
 
-// Only mirror passes gain enough from knowing the size, and only in a long run.
-static bool is_sized(const Sorter *sorter, const KernelSpec *spec, const Tuning *tuning) {
-    if (sorter->settings.build == PIXSORT_BUILD_GENERAL) return false;
-    return sorter->settings.build == PIXSORT_BUILD_SIZED ||
-           (spec->mirrors &&
-            (uint64_t)spec->width * spec->height * spec->passes >= tuning->sized_work);
-}
-
 // Vectors use no subgroups, and have one build for each shape of work-group.
 static void describe_vectors(const Sorter *sorter, const KernelSpec *spec, Program *program,
                              char options[BUILD_OPTIONS_SIZE]) {
@@ -164,34 +147,41 @@ static void describe_vectors(const Sorter *sorter, const KernelSpec *spec, Progr
 static void describe_colours(const Sorter *sorter, const KernelSpec *spec, bool sized,
                              Program *program, char options[BUILD_OPTIONS_SIZE]) {
     const Tuning *tuning = &program->tuning;
-    program->solo = spec->width * spec->height <= tuning->solo_pixels && !spec->mirrors;
+    program->solo = spec->width * spec->height <= tuning->solo_pixels && !spec->resident;
     char shape[BUILD_OPTIONS_SIZE - 224], size[48] = "";
     tuning_describe(tuning, &sorter->device, shape, sizeof shape);
     if (sized)
         (void)snprintf(size, sizeof size, "-D WIDTH=%u -D HEIGHT=%u ", spec->width, spec->height);
-    bool has_solo = sized || spec->mirrors ? program->solo : tuning->solo_pixels > 0;
+    bool has_solo = sized ? program->solo : tuning->solo_pixels > 0;
     (void)snprintf(options, BUILD_OPTIONS_SIZE,
-                   "%s-D RADIUS=%u -D ITERATIONS=%d -D RINGS=%d -D MIRRORS=%d -D BOXES=%d -D "
+                   "%s-D RADIUS=%u -D ITERATIONS=%d -D RINGS=%d -D RESIDENT=%d -D BOXES=%d -D "
                    "WRAP=%d -D REACH=%d -D FADE=%d -D PROXIMITY=%d -D DITHER=%d -D GRAIN=%d -D "
                    "SMALL_DISC=%d %s",
-                   size, spec->radius, has_solo ? SOLO_STEPS : 1, spec->rings, spec->mirrors,
-                   spec->boxes, spec->wrap, spec->reach, spec->fade, spec->proximity, spec->dither,
-                   spec->grain, spec->radius && !spec->rings, shape);
+                   size, spec->radius,
+                   spec->resident ? RESIDENT_PASSES
+                   : has_solo     ? SOLO_STEPS
+                                  : 1,
+                   spec->rings, spec->resident, spec->boxes, spec->wrap, spec->reach, spec->fade,
+                   spec->proximity, spec->dither, spec->grain, spec->radius && !spec->rings, shape);
 }
 
 bool opencl_build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
                   Error *error) {
     if (!opencl_count_lanes(sorter, error)) return false;
     Tuning *tuning = &program->tuning;
-    *tuning = tuning_for(&sorter->device, spec->axes ? PIXSORT_SUBGROUPS_OFF : sorter->backend,
+    DeviceInfo shape = sorter->device;
+    // The CPU's form of the kernels needs no local memory, and runs anywhere.
+    bool lacks_room = spec->resident && shape.local_bytes < RESIDENT_LOCAL_BYTES;
+    if (lacks_room) shape.kind = DEVICE_CPU, shape.is_scalar = false;
+    *tuning = tuning_for(&shape, spec->axes || lacks_room ? PIXSORT_SUBGROUPS_OFF : sorter->backend,
                          opencl_of(sorter)->lanes, sorter->settings.tile);
-    bool sized = is_image && is_sized(sorter, spec, tuning);
+    bool sized = is_image && sorter->settings.build == PIXSORT_BUILD_SIZED;
     // The solo kernel has no use for subgroups or tiles, so asking for either turns it off.
     if (sorter->settings.subgroups != PIXSORT_SUBGROUPS_AUTO ||
         sorter->settings.tile != PIXSORT_TILE_AUTO)
         tuning->solo_pixels = 0;
     if (sorter->retune) sorter->retune(tuning, sorter->retune_context);
-    tuning_settle(tuning, &sorter->device, spec->radius);
+    tuning_settle(tuning, &sorter->device);
 
     char options[BUILD_OPTIONS_SIZE];
     if (spec->axes)

@@ -81,7 +81,7 @@ Tuning tuning_for(const DeviceInfo *device, pixsort_subgroups backend, uint32_t 
                   uint32_t tile);
 
 // Brings a tuning within the device's limits, and works out the numbers that follow from others.
-void tuning_settle(Tuning *tuning, const DeviceInfo *device, uint32_t radius);
+void tuning_settle(Tuning *tuning, const DeviceInfo *device);
 
 // The build options that follow from it.
 void tuning_describe(const Tuning *tuning, const DeviceInfo *device, char *text, size_t size);
