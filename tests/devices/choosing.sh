@@ -55,7 +55,7 @@ test_a_long_sort_takes_the_gpu_and_a_short_one_does_not() {
 test_a_batch_is_weighed_whole_and_a_stream_as_it_comes() {
     needs_builtin
     pretend ''
-    local frame brisk=(--threads 1 --iters 1300)
+    local frame brisk=(--threads 1 --iters 1100)
     for frame in {1..8}; do fixture noise 320 320 "$frame" "$frame.png"; done
     sorted_on bb 1.png 2.png --out-dir two "${brisk[@]}"
     # A GPU is no quicker for the smallest, even once it has started.

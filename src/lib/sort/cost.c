@@ -11,7 +11,7 @@ static double nanoseconds_of(const Schedule *schedule) {
     double radius = schedule->fixed.radius;
     if (kernels->axes) return 3.5 + kernels->axes / 16.0;
     if (schedule->seeking == SEEK_TARGET) return kernels->dither ? 1.7 : 0.8;
-    if (schedule->seeking == SEEK_SHRINKING) return schedule->refines ? 0.4 : 0.7;
+    if (schedule->seeking == SEEK_SHRINKING) return schedule->refines ? 0.5 : 0.7;
     if (radius > MAX_DIRECT_RADIUS) return 14;
     return kernels->resident ? 0.25 + radius * radius / 40 : 3 + radius * radius / 16;
 }
