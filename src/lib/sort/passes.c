@@ -296,7 +296,8 @@ static void plan_shrinking(Schedule *schedule, const Plan *plan, const Findings 
         shrinking->last_log_radius = fixed_log2(MIN(options->last_radius, radius) * RADIUS_UNIT);
     }
     if (!found->depth) passes = passes_wanted(plan, schedule, span_of(schedule));
-    bool closes = plan->kernels.grain ? !found->depth : options->last_radius <= 1;
+    // Means are not worth closing, and each such pass would cost a GPU a launch.
+    bool closes = !found->depth && (plan->kernels.grain || options->last_radius <= 1);
     schedule->passes = passes;
     schedule->seeking_passes = passes - (closes ? passes / plan->row->closing_share : 0);
     schedule->slack = plan->row->slack;
