@@ -87,6 +87,7 @@ void launcher_make_lists(Launcher *launcher, const SortJob *job) {
     const Schedule *schedule = launcher->schedule;
     Sorter *sorter = launcher->sorter;
     size_t bytes = schedule->movable * sizeof *lut;
+    if (!lut) return; // each buffer that a kernel is given adds to the cost of its launch
     DeviceBuffer *lists = launcher->planes.lists =
         device_buffer(sorter, schedule_curve_at(schedule, CURVES) * sizeof *lut, NULL);
     if (schedule->uses_lut) device_write(sorter, lists, 0, lut, bytes);

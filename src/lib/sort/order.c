@@ -48,6 +48,15 @@ static inline void add_up(uint32_t (*counts)[DIGITS], size_t chunks, uint32_t lo
 }
 
 static void order_alone(const Item *from, Item *to, uint32_t count, uint32_t shift) {
+    if (count <= BATCH) { // so few are quickest ranked by counting the lesser ones
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t rank = 0, own = item_digit(from[i], shift) * BATCH + i;
+            for (uint32_t k = 0; k < count; k++)
+                rank += item_digit(from[k], shift) * BATCH + k < own;
+            to[rank] = from[i];
+        }
+        return;
+    }
     uint32_t starts[DIGITS];
     int16_t low = 0, high = DIGITS - 1; // SSE2 has no wider minimum
     // A few items have only a few digits between them, and the other counts are not worth clearing.
@@ -57,7 +66,6 @@ static void order_alone(const Item *from, Item *to, uint32_t count, uint32_t shi
             low = MIN(low, (int16_t)item_digit(from[i], shift));
             high = MAX(high, (int16_t)item_digit(from[i], shift));
         }
-        if (low > high) return;
     }
     memset(starts + low, 0, (high - low + 1) * sizeof *starts);
     count_digits(from, count, shift, starts);

@@ -68,15 +68,33 @@ static uint32_t leaning_colour(const Blocks *blocks, const uint32_t *plane, uint
     return mean_key(&mean);
 }
 
+typedef struct {
+    const Blocks *blocks;
+    const uint32_t *plane;
+    Item *bins;
+} Leaning;
+
+enum { LEANED_BINS = 1024 }; // that a thread takes at a time
+
+static void lean_bins(void *context, size_t part) {
+    const Leaning *work = context;
+    const Blocks *blocks = work->blocks;
+    for (size_t i = part * LEANED_BINS; i < MIN((part + 1) * LEANED_BINS, blocks->count); i++)
+        work->bins[i].key = leaning_colour(
+            blocks, work->plane, (uint32_t)place_cell(&blocks->grid, work->bins[i].place));
+}
+
 void blocks_list(const Blocks *blocks, const uint32_t *plane, bool leaning, Item *bins) {
+    Item *bin = bins;
     for (int32_t y = 0; y < blocks->grid.height; y++) {
         for (int32_t x = 0; x < blocks->grid.width; x++) {
-            uint32_t cell = (uint32_t)grid_cell(&blocks->grid, x, y);
-            if (!blocks->capacities[cell]) continue;
-            uint32_t key = !plane ? 0 : leaning ? leaning_colour(blocks, plane, cell) : plane[cell];
-            *bins++ = (Item){key, place_at(x, y)};
+            size_t cell = grid_cell(&blocks->grid, x, y);
+            if (blocks->capacities[cell]) *bin++ = (Item){plane ? plane[cell] : 0, place_at(x, y)};
         }
     }
+    if (plane && leaning)
+        parallel_for(divide_up(blocks->count, LEANED_BINS), lean_bins,
+                     &(Leaning){blocks, plane, bins});
 }
 
 // Near the middle, and if it can be, not among equal bins: they want the same range of the channel.

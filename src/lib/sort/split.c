@@ -22,6 +22,7 @@ typedef struct {
     Part *parts, *leaves; // the branches' own, as the device takes them, and those of single bins
     uint32_t count, leaf_count;
     size_t threads;
+    bool has_colours; // or else the bins are all equal, and in any order that is wanted
 } Tree;
 
 static void halve_branches(void *context, size_t thread) {
@@ -30,9 +31,9 @@ static void halve_branches(void *context, size_t thread) {
     for (size_t i = (uint64_t)tree->count * thread / tree->threads; i < end; i++) {
         Branch whole = tree->branches[i];
         uint32_t shift = whole.part.shift = tree->parts[i].shift % NO_SHIFT;
-        ItemList bins =
-            shift == whole.part.ordered_by ? whole.bins : items_ordered(whole.bins, shift);
-        uint32_t cut = bins_cut(bins, shift), lower = 0;
+        ItemList bins = whole.bins;
+        if (tree->has_colours && shift != whole.part.ordered_by) bins = items_ordered(bins, shift);
+        uint32_t cut = tree->has_colours ? bins_cut(bins, shift) : bins.count / 2, lower = 0;
         for (uint32_t k = 0; k < cut; k++)
             lower += tree->capacities[place_cell(tree->grid, bins.at[k].place)];
         Part low = part_ordered(whole.part), high = low;
@@ -86,7 +87,8 @@ static bool split(const DeviceItems *list, const Blocks *blocks, const uint32_t 
                  .branches = allocate(count / 2, sizeof(Branch), error),
                  .halves = allocate(count, sizeof(Branch), error),
                  .parts = allocate(count / 2, sizeof(Part), error),
-                 .leaves = allocate(count, sizeof(Part), error)};
+                 .leaves = allocate(count, sizeof(Part), error),
+                 .has_colours = colours != NULL};
     bool ok = bins && tree.branches && tree.halves && tree.parts && tree.leaves;
     if (ok) blocks_list(blocks, colours, leaning, bins);
     ok = ok && grow(&tree, list, (ItemList){bins, bins + count, count}, error);
