@@ -126,10 +126,10 @@ static bool retune(Tuning *tuning, const char *settings) {
     static const struct {
         const char *prefix;
         size_t offset;
-    } fields[] = {FIELD(group),        FIELD(column_group),   FIELD(solo_group),
-                  FIELD(most_groups),  FIELD(solo_pixels),    FIELD(totals_width),
-                  FIELD(totals_lines), FIELD(resident_group), FIELD(strip_group),
-                  FIELD(blur_width),   FIELD(blur_height)};
+    } fields[] = {FIELD(group),        FIELD(column_group), FIELD(solo_group),
+                  FIELD(most_groups),  FIELD(solo_pixels),  FIELD(least_patches),
+                  FIELD(totals_width), FIELD(totals_lines), FIELD(resident_group),
+                  FIELD(strip_group),  FIELD(blur_width),   FIELD(blur_height)};
     while (*settings) {
         size_t i = 0;
         while (i < COUNT_OF(fields) &&

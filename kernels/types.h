@@ -159,6 +159,15 @@ typedef struct {
     uint32_t least_reach;           // with a fade, places that have less take no part
 } Near;
 
+// A burst is some cliques in a row whose blocks all lie within the tiles of one tiling. Those have
+// the side BURST_SIDE, and are shifted and rolled as blocks are.
+#define BURST_SIDE 32
+#define BURST_CLIQUES 8
+typedef struct {
+    int32_t shift_x, shift_y;
+    uint32_t across, down;
+} Burst;
+
 typedef struct {
     uint32_t count, bits; // shuffles 0..count-1; count <= 2^bits
     uint32_t multiplier[2], increment[2];
@@ -269,6 +278,7 @@ HAS_BYTES(FewBoxes, 36);
 HAS_BYTES(Square, 8);
 HAS_BYTES(DitherLattice, 20);
 HAS_BYTES(Near, 164);
+HAS_BYTES(Burst, 16);
 HAS_BYTES(Shuffle, 24);
 HAS_BYTES(Far, 40);
 HAS_BYTES(Polish, 52);

@@ -17,7 +17,7 @@ int UNIT(uint number, const void *const *arguments) {
              BUFFER(6), BUFFER(7), BUFFER(8), BUFFER(9), BUFFER(10), BUFFER(11), VALUE(uint, 12),
              VALUE(uint, 13));
 #elif RADIUS
-        RUNS(totals, BUFFER(1), BUFFER(2), BUFFER(3));
+        RUNS(totals, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(int, 4));
         RUNS(wrap, BUFFER(1));
 #if RINGS
         RUNS(sum_rings, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(Blur, 4));
@@ -28,7 +28,7 @@ int UNIT(uint number, const void *const *arguments) {
         RUNS(swap_near, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5), VALUE(Near, 6));
         RUNS(swap_far, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5), VALUE(Far, 6));
         RUNS(swap_polish, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(Polish, 4));
-        RUNS(blur_square, BUFFER(1), BUFFER(2), VALUE(Square, 3));
+        RUNS(blur_square, BUFFER(1), BUFFER(2), VALUE(Square, 3), VALUE(int, 4));
         RUNS(blur_boxes, BUFFER(1), BUFFER(2), BUFFER(3), VALUE(FewBoxes, 4), VALUE(Blur, 5));
         RUNS(sum_columns, BUFFER(1), BUFFER(2), VALUE(uint, 3));
         RUNS(sum_rows, BUFFER(1));

@@ -20,7 +20,6 @@ enum { EACH_KERNEL(KERNEL_NUMBER) KERNEL_COUNT };
 // The tuning that is compiled in.
 #define UNIT_SPAN 8
 #define UNIT_TOTALS_WIDTH 64
-#define UNIT_TOTALS_LINES 64
 #define UNIT_BLUR_WIDTH 256
 #define UNIT_BLUR_HEIGHT 4
 

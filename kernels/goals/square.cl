@@ -5,10 +5,10 @@
 
 #define KEPT_ROWS 16 // a power of two, above 2 * MAX_SQUARE_RADIUS
 
-// One span wide, and TOTALS_LINES rows down from (x, top).
+// One span wide, and `lines` rows down from (x, top).
 INLINE void square_strip(Grid grid, const global uint *keys, global uint *goals, Square square,
-                         int x, int top) {
-    int outer = square.whole + 1, end = min(top + TOTALS_LINES, grid.height);
+                         int x, int top, int lines) {
+    int outer = square.whole + 1, end = min(top + lines, grid.height);
     uint side = 2 * square.whole + 1;
     uint whole = SQUARE_WEIGHT * (side * side - 1) + square.part * 8 * outer;
     uint reciprocal = RECIPROCAL_OF(whole);
@@ -48,13 +48,13 @@ INLINE void square_strip(Grid grid, const global uint *keys, global uint *goals,
 
 KERNEL_OF(STRIP_GROUP)
 void blur_square(Grid given, const global uint *restrict keys, global uint *restrict goals,
-                 Square square) {
+                 Square square, int lines) {
     if (is_idle(given)) return;
     Grid grid = known_grid(given);
-    int2 corner = patch_corner(grid);
+    int2 corner = patch_corner(grid, lines);
     int end = min(corner.x + TOTALS_WIDTH, grid.width);
     for (int x = corner.x + get_local_id(0) * SPAN; x < end; x += STRIP_GROUP * SPAN)
-        square_strip(grid, keys, goals, square, x, corner.y);
+        square_strip(grid, keys, goals, square, x, corner.y, lines);
 }
 
 #endif

@@ -68,9 +68,9 @@ INLINE int clamped_y(Grid grid, int y) {
     return clamp(y, -BORDER_ROWS, grid.height + BORDER_ROWS - 1);
 }
 
-// The corner of the patch, TOTALS_WIDTH by TOTALS_LINES, whose goals this work-group finds.
-INLINE int2 patch_corner(Grid grid) {
+// The corner of the patch, TOTALS_WIDTH by `lines`, whose goals this work-group finds.
+INLINE int2 patch_corner(Grid grid, int lines) {
     uint2 patch = tiled_group(get_group_id(0), (grid.width + TOTALS_WIDTH - 1) / TOTALS_WIDTH,
-                              (grid.height + TOTALS_LINES - 1) / TOTALS_LINES);
-    return (int2)(patch.x * TOTALS_WIDTH, patch.y * TOTALS_LINES);
+                              (grid.height + lines - 1) / lines);
+    return (int2)(patch.x * TOTALS_WIDTH, patch.y * lines);
 }

@@ -106,15 +106,15 @@ COLLECTIVE void strip_goals(Grid grid, const global uint *keys, global uint *goa
 
 KERNEL_OF(STRIP_GROUP)
 void totals(Grid given, const global uint *restrict keys, global uint *restrict goals,
-            const global int4 *restrict rings) {
+            const global int4 *restrict rings, int lines) {
     DECLARE_SUBGROUP(group, STRIP_GROUP);
     if (is_idle(given)) return;
     Grid grid = known_grid(given);
-    int2 corner = patch_corner(grid);
+    int2 corner = patch_corner(grid, lines);
     for (int sweep = 0; sweep < TOTALS_WIDTH; sweep += STRIP_GROUP * SPAN) {
         int x = corner.x + sweep + group.item * SPAN;
         if (LANES == 1 && x >= grid.width) break;
-        strip_goals(grid, keys, goals, rings, group, x, corner.y, TOTALS_LINES, LANES > 1);
+        strip_goals(grid, keys, goals, rings, group, x, corner.y, lines, LANES > 1);
     }
 }
 

@@ -15,10 +15,15 @@ INLINE void dither_members(Grid grid, const global uint *keys, const global uint
     }
 }
 
-INLINE uint near_passes(Grid grid, global uint *keys, const global uint *goals,
-                        global uint *origins, const global uint *lists, const Near *near) {
+INLINE uint count_cliques(const Near *near) {
+    return near->extent_x * near->extent_y / CLIQUE_CELLS;
+}
+
+// Returns the count of swaps.
+INLINE uint sort_cliques(Grid grid, global uint *keys, const global uint *goals,
+                         global uint *origins, const global uint *lists, const Near *near,
+                         Share share) {
     uint across = near->extent_x >> popcount(near->pivots_x), swaps = 0;
-    Share share = share_of(across * (near->extent_y >> popcount(near->pivots_y)));
     global uint *reaches = reaches_of(grid, origins);
     FOR_SHARE(task, share) {
         uint u = insert_zeros(task % across, near->pivots_x);
@@ -57,5 +62,35 @@ INLINE uint near_passes(Grid grid, global uint *keys, const global uint *goals,
     }
     return swaps;
 }
+
+INLINE uint near_passes(Grid grid, global uint *keys, const global uint *goals,
+                        global uint *origins, const global uint *lists, const Near *near) {
+    return sort_cliques(grid, keys, goals, origins, lists, near, share_of(count_cliques(near)));
+}
+
+#if BOXES
+// A whole burst in one launch. A work-group owns a tile, which stays in its cache, and barriers
+// order the cliques.
+KERNEL_OF(GROUP)
+void swap_burst(Grid given, global uint *restrict keys, const global uint *restrict goals,
+                global uint *restrict origins, const global uint *restrict lists,
+                global uint *tallies, const global Step *restrict steps, uint first, uint count,
+                Burst burst) {
+    DECLARE_SUBGROUP(group, GROUP);
+    if (is_idle(given)) return;
+    uint2 corner = tiled_group(get_group_id(0), burst.across, burst.down) * BURST_SIDE;
+    uint swaps = 0;
+    ROLLED for (uint i = first; i < first + count; i++) {
+        Near near = steps[i].as.near;
+        near.shift_x = burst.shift_x - corner.x, near.shift_y = burst.shift_y - corner.y;
+        near.extent_x = near.extent_y = BURST_SIDE;
+        near.curve_count = near.lattice.pitch_y = 0; // as they are, but now the compiler knows
+        swaps += sort_cliques(known_grid(given), keys, goals, origins, lists, &near,
+                              (Share){group.item, count_cliques(&near), GROUP});
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    tally_swaps(group, tallies, swaps);
+}
+#endif
 
 #endif

@@ -29,10 +29,10 @@ typedef struct {
 // cent.
 // clang-format off
 static const Pin PINS[] = {
-    {"full sample",        0.5684, 2.0, "sample.png", .options = {0}},
-    {"full large noise",   5.8528, 0.5, .noise = 400, .options = {RGB}},
+    {"full sample",        0.5693, 2.0, "sample.png", .options = {0}},
+    {"full large noise",   5.8609, 0.5, .noise = 400, .options = {RGB}},
     {"full large reach",   5.9223, 0.5, .noise = 400, .options = {RGB, .has_reach = 1, .reach = 398}},
-    {"full long",          9.5204, 1.0, .noise = 180, .options = {RGB, .has_iters = 1, .iters = 12000}},
+    {"full long",          9.5259, 1.0, .noise = 180, .options = {RGB, .has_iters = 1, .iters = 12000}},
     {"full small",         1.4723, 2.0, "small.png",  .options = {0}},
     {"full small noise",  12.1238, 1.5, .noise = 128, .options = {RGB}},
     {"full fast",         12.5254, 1.5, .noise = 128, .options = {RGB, .effort = PIXSORT_EFFORT_FAST}},

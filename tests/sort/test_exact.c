@@ -205,6 +205,7 @@ static unsigned compare_scene(Sorter *sorter, const Build *build, Recipe recipe,
 }
 
 // The top level is cut to a few passes, as the reference sums its wide windows pixel by pixel.
+// The next has one long epoch, for bursts, and some of its blocks are too wide for those.
 static void compare_pyramid(Sorter *sorter, const Build *build, Recipe recipe, uint32_t turn) {
     Scene scene = scene_make(recipe);
     SortOptions options = options_for(build, recipe, NARROW_MODES, turn);
@@ -218,6 +219,12 @@ static void compare_pyramid(Sorter *sorter, const Build *build, Recipe recipe, u
     Schedule *top = &job->plan.levels[job->plan.depth].schedule;
     top->passes = top->seeking_passes = 2;
     top->shrinking.epochs = 1;
+    Schedule *next = &job->plan.levels[job->plan.depth - 1].schedule;
+    next->clique_rounds = small_run() ? 1 : 2;
+    next->passes = next->seeking_passes = small_run() ? 3 : 5 * BURST_CLIQUES;
+    next->shrinking.epochs = 1;
+    next->shrinking.block_widths = 5;
+    job->plan.levels[0].end = job->plan.levels[0].first + job->plan.levels[0].schedule.passes;
     twin_compare_job(sorter, job, "a pyramid");
     sort_job_free(job);
     scene_free(&scene);

@@ -78,6 +78,7 @@ typedef struct {
     uint32_t solo_pixels;                     // the largest image that one work-group sorts alone
     uint32_t strip_group, resident_group;     // of the small disc's kernels
     uint32_t totals_width, totals_lines;      // the pixels that a work-group takes in each kernel
+    uint32_t least_patches; // a small grid has fewer lines in each, to have so many
     uint32_t blur_width, blur_height;
 } Tuning;
 
@@ -87,6 +88,7 @@ typedef struct {
     DeviceKernels *kernels; // the sorter's; they outlast the builds of one pyramid
     Tuning tuning;
     bool solo; // one work-group sorts the grid alone, from a list of steps
+
 } Program;
 
 typedef struct {

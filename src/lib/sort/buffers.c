@@ -45,7 +45,8 @@ bool launcher_begin(Launcher *launcher, Sorter *sorter, const SortJob *job, uint
     planes->tallies = device_buffer(sorter, sizeof launcher->tallies, NULL);
     if (schedule->kernels.axes)
         planes->steps = device_buffer(sorter, SOLO_STEPS * sizeof(VectorStep), NULL);
-    else if (launcher->program.solo)
+    else if (launcher->program.solo ||
+             (schedule->shrinking.bursts && launcher->program.tuning.span == 1))
         planes->steps = device_buffer(sorter, SOLO_STEPS * sizeof(Step), NULL);
     if (schedule->kernels.rings) {
         Box boxes[RING_BOXES] = {{0}};

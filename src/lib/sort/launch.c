@@ -78,13 +78,18 @@ static void launch_window(Launcher *launcher, const Window *window) {
     if (launcher->schedule->kernels.wrap)
         launch_tasks(launcher, "wrap", (uint64_t)(grid.width + grid.height) * BORDER_ROWS,
                      DEVICE_ARGS(ARG(grid), ARG(planes->keys)));
-    uint64_t groups = patches(&grid, tuning->totals_width, tuning->totals_lines);
+    uint32_t lines = tuning->totals_lines;
+    while (lines > 1 && patches(&grid, tuning->totals_width, lines) < tuning->least_patches)
+        lines /= 2;
+    uint64_t groups = patches(&grid, tuning->totals_width, lines);
     if (window->kind == WINDOW_SQUARE)
         launch(launcher, "blur_square", groups, tuning->strip_group,
-               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(window->square)));
+               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(window->square),
+                           ARG(lines)));
     else
         launch(launcher, "totals", groups, tuning->strip_group,
-               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->rings)));
+               DEVICE_ARGS(ARG(grid), ARG(planes->keys), ARG(planes->goals), ARG(planes->rings),
+                           ARG(lines)));
 }
 
 void launch_goals(Launcher *launcher, const Window *window) {
@@ -124,38 +129,54 @@ void launch_swaps(Launcher *launcher, const Scheduled *next) {
     }
 }
 
-static void launch_solo(Launcher *launcher, uint32_t first, uint32_t count) {
-    const Planes *planes = &launcher->planes;
-    Grid grid = launcher->grid;
-    launch(launcher, "solo", 1, launcher->program.tuning.solo_group,
-           DEVICE_ARGS(SWAP_ARGS(grid, planes), ARG(planes->steps), ARG(first), ARG(count)));
-}
-
 // Whether the solo kernel needs these goals worked out for it. It sums a small disc itself.
 static bool interrupts_solo(const Window *window) {
     return window->kind != WINDOW_NONE && window->kind != WINDOW_DISC;
 }
 
-// Uploads as many steps as the solo kernel takes, and launches them. Returns the next pass.
-static uint32_t launch_solo_steps(Launcher *launcher, uint32_t first, uint32_t stop) {
+static bool shares_launch(const Launcher *launcher, const Scheduled *last, const Scheduled *next) {
+    if (launcher->program.solo) return !interrupts_solo(&next->window);
+    return last->burst.across && next->burst.across && last->burst_pass == next->burst_pass;
+}
+
+// Makes `count` steps of the list in one launch. `head` is the first.
+static void launch_together(Launcher *launcher, const Scheduled *head, uint32_t first,
+                            uint32_t count) {
+    const Tuning *tuning = &launcher->program.tuning;
+    const Planes *planes = &launcher->planes;
+    Grid grid = launcher->grid;
+    Burst burst = head->burst;
+    if (!launcher->program.solo || interrupts_solo(&head->window))
+        launch_goals(launcher, &head->window);
+    if (launcher->program.solo)
+        launch(launcher, "solo", 1, tuning->solo_group,
+               DEVICE_ARGS(SWAP_ARGS(grid, planes), ARG(planes->steps), ARG(first), ARG(count)));
+    else if (burst.across)
+        launch(launcher, "swap_burst", (uint64_t)burst.across * burst.down, tuning->group,
+               DEVICE_ARGS(SWAP_ARGS(grid, planes), ARG(planes->steps), ARG(first), ARG(count),
+                           ARG(burst)));
+    else
+        launch_swaps(launcher, head);
+}
+
+// Uploads a list of steps, and makes them in as few launches as it can. Returns the next pass.
+static uint32_t launch_listed(Launcher *launcher, uint32_t first, uint32_t stop) {
     Step steps[SOLO_STEPS];
-    uint32_t passes[SOLO_STEPS + 1] = {first}, count = 0, launched = 0; // at which each begins
-    bool interrupts[SOLO_STEPS];
-    do {
+    uint32_t passes[SOLO_STEPS + 1] = {first}, count = 0; // at which each begins
+    bool shares[SOLO_STEPS];
+    for (Scheduled last = {0}; count < SOLO_STEPS && passes[count] < stop; count++) {
         Scheduled next = schedule_step(launcher->schedule, passes[count], stop);
         steps[count] = next.step;
-        interrupts[count] = interrupts_solo(&next.window);
+        shares[count] = shares_launch(launcher, &last, &next);
         passes[count + 1] = passes[count] + next.passes;
-    } while (++count < SOLO_STEPS && passes[count] < stop);
-    device_write(launcher->sorter, launcher->planes.steps, 0, steps, count * sizeof *steps);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!interrupts[i]) continue;
-        if (i > launched) launch_solo(launcher, launched, i - launched);
-        Scheduled next = schedule_step(launcher->schedule, passes[i], stop);
-        launch_goals(launcher, &next.window);
-        launched = i;
+        last = next;
     }
-    launch_solo(launcher, launched, count - launched);
+    device_write(launcher->sorter, launcher->planes.steps, 0, steps, count * sizeof *steps);
+    for (uint32_t i = 0, end = 1; i < count; i = end++) {
+        while (end < count && shares[end]) end++;
+        Scheduled head = schedule_step(launcher->schedule, passes[i], stop);
+        launch_together(launcher, &head, i, end - i);
+    }
     return passes[count];
 }
 
@@ -209,8 +230,8 @@ void launch_passes(Launcher *launcher, uint32_t first, uint32_t stop) {
         return;
     }
     for (uint32_t pass = first; pass < stop;) {
-        if (launcher->program.solo) {
-            pass = launch_solo_steps(launcher, pass, stop);
+        if (launcher->planes.steps) {
+            pass = launch_listed(launcher, pass, stop);
             continue;
         }
         Scheduled next = schedule_step(launcher->schedule, pass, stop);
@@ -232,7 +253,8 @@ void launch_idle(Launcher *launcher) {
     if (schedule->refines) launch_expand(&idle, launcher);
     if (!schedule->passes) return;
     // Between them, these use every kernel that the schedule does.
-    uint32_t last = schedule->passes - 1, passes[] = {0, MIN(1, last), last};
+    uint32_t last = schedule->passes - 1;
+    uint32_t passes[] = {0, MIN(1, last), MAX(schedule->seeking_passes, 1) - 1, last};
     for (size_t i = 0; i < COUNT_OF(passes); i++) launch_passes(&idle, passes[i], passes[i] + 1);
     Window ends[2];
     schedule_end_windows(schedule, ends);

@@ -31,9 +31,21 @@ static int32_t draw_shift(Random *random, uint32_t side, uint32_t bits) {
     return (int32_t)random_below(random, block >= side ? block - side + 1 : block);
 }
 
+static uint32_t block_of(const uint32_t masks[CLIQUE_CELLS]) {
+    return 1U << ceil_log2((masks[1] | masks[2] | masks[4]) + 1ULL);
+}
+
 static uint32_t extent(uint32_t side, int32_t shift, const uint32_t masks[CLIQUE_CELLS]) {
-    uint32_t block = 1U << ceil_log2((masks[1] | masks[2] | masks[4]) + 1ULL);
-    return (uint32_t)divide_up(side + (uint32_t)shift, block) * block;
+    return (uint32_t)divide_up(side + (uint32_t)shift, block_of(masks)) * block_of(masks);
+}
+
+// Covers the grid with blocks, once they have their shifts.
+static void cover(Near *near, Random *random, const Grid *grid, bool wrap) {
+    near->extent_x = extent((uint32_t)grid->width, near->shift_x, near->mask_x);
+    near->extent_y = extent((uint32_t)grid->height, near->shift_y, near->mask_y);
+    if (!wrap) return;
+    near->roll_x = (int32_t)random_below(random, (uint32_t)grid->width);
+    near->roll_y = (int32_t)random_below(random, (uint32_t)grid->height);
 }
 
 Near pairing_on_grid(Random *random, const Grid *grid, uint32_t bits, bool wrap) {
@@ -43,13 +55,24 @@ Near pairing_on_grid(Random *random, const Grid *grid, uint32_t bits, bool wrap)
     draw_masks(random, &near, bits_x, bits_y);
     near.shift_x = draw_shift(random, width, bits_x);
     near.shift_y = draw_shift(random, height, bits_y);
-    near.extent_x = extent(width, near.shift_x, near.mask_x);
-    near.extent_y = extent(height, near.shift_y, near.mask_y);
-    if (wrap) {
-        near.roll_x = (int32_t)random_below(random, width);
-        near.roll_y = (int32_t)random_below(random, height);
-    }
+    cover(&near, random, grid, wrap);
     return near;
+}
+
+Burst pairing_burst(Random *random, const Grid *grid, bool wrap, Near *near) {
+    uint32_t width = (uint32_t)grid->width, height = (uint32_t)grid->height;
+    uint32_t block_x = block_of(near->mask_x), block_y = block_of(near->mask_y);
+    if (near->curve_count || MAX(block_x, block_y) > BURST_SIDE ||
+        MIN(width, height) <= 2 * BURST_SIDE)
+        return (Burst){0};
+    Burst burst = {.shift_x = (int32_t)random_below(random, BURST_SIDE)};
+    burst.shift_y = (int32_t)random_below(random, BURST_SIDE);
+    burst.across = (uint32_t)divide_up(width + (uint32_t)burst.shift_x, BURST_SIDE);
+    burst.down = (uint32_t)divide_up(height + (uint32_t)burst.shift_y, BURST_SIDE);
+    near->shift_x = burst.shift_x % (int32_t)block_x;
+    near->shift_y = burst.shift_y % (int32_t)block_y;
+    cover(near, random, grid, wrap);
+    return burst;
 }
 
 // With one pitch, a pixel could only ever reach every fourth row.

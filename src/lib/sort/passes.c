@@ -233,6 +233,8 @@ static void shrinking_begin(Schedule *schedule, const Plan *plan, const Moments 
         // gradient may lie in perfect rows, which no swaps could mend once heat broke them.
         .heat.evenness = moments->is_gradient ? 0 : moments->evenness,
         .mound = plan->kernels.grain,
+        // They cost a pyramid no smoothness. Pixels that have far to go would lose up to 5%.
+        .bursts = plan->depth,
         .guide_detail = guide_detail,
         .spans_reach = !grid->has_fade && is_tethered(plan, grid)};
     if (!plan->kernels.grain) return;

@@ -118,6 +118,12 @@ static Scheduled shrinking_step(const Schedule *schedule, Random *random, uint32
     for (uint32_t round = 0; round < rounds; round++)
         near.heat[round] = cooled(heat, pass + round - begin, passes);
     Scheduled next = {.step = near_step(near), .radius = radius};
+    if (schedule->shrinking.bursts) {
+        next.burst_pass = pass - (uint32_t)((pass - begin) % (BURST_CLIQUES * rounds));
+        Random shared = random_for(schedule->seed, 1ULL << 32 | next.burst_pass);
+        next.burst =
+            pairing_burst(&shared, &schedule->grid, schedule->kernels.wrap, &next.step.as.near);
+    }
     if (pass == begin && epoch >= schedule->opening_epochs)
         next.window = epoch_window(schedule, radius);
     return next;

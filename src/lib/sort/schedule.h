@@ -59,6 +59,7 @@ typedef struct {
     uint32_t spacing;      // as in Survey
     uint32_t guide_detail; // as in Guide; 0 if none pulls on this grid
     bool spans_reach;      // half the cliques span the whole reach
+    bool bursts;           // the narrow cliques come in those
     // A clique's block is at least so many tenths of the radius across, and has one of so many
     // widths, each twice the last.
     uint32_t block_tenths, block_widths;
@@ -108,9 +109,11 @@ enum { LEAST_BITS = 2, SHARE_ONE = 50 }; // a narrower block would hold hardly m
 typedef struct {
     Window window; // with which goals are worked out first, if any
     Step step;
-    Resident resident; // if the step is of that kind
-    uint32_t passes;   // that the step makes
-    uint32_t radius;   // of its epoch; 0 unless the radius shrinks
+    Resident resident;   // if the step is of that kind
+    Burst burst;         // that it belongs to, if that has tiles
+    uint32_t burst_pass; // at which that began
+    uint32_t passes;     // that the step makes
+    uint32_t radius;     // of its epoch; 0 unless the radius shrinks
 } Scheduled;
 
 // schedule.c
@@ -158,6 +161,9 @@ uint32_t vector_steps_of(const Schedule *schedule, const Scheduled *next, uint32
 
 // Cliques within blocks of side 2^bits, or as much of that as the image has.
 Near pairing_on_grid(Random *random, const Grid *grid, uint32_t bits, bool wrap);
+
+// Lines the blocks of `near` up with tiles that `random` lays. There are none if they do not fit.
+Burst pairing_burst(Random *random, const Grid *grid, bool wrap, Near *near);
 
 // Cliques within blocks of side 2^bits, counted in the cells of a lattice that it draws too.
 Near pairing_on_lattice(Random *random, const Grid *grid, uint32_t bits);

@@ -108,7 +108,8 @@ static bool build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program
                                     .strip_group = 1,
                                     .most_groups = groups,
                                     .totals_width = UNIT_TOTALS_WIDTH,
-                                    .totals_lines = UNIT_TOTALS_LINES,
+                                    .totals_lines = 64,
+                                    .least_patches = threads,
                                     .resident_group = 1,
                                     .blur_width = UNIT_BLUR_WIDTH,
                                     .blur_height = UNIT_BLUR_HEIGHT}};

@@ -35,6 +35,7 @@ static const Tuning LANES = {
 
     .strip_group = 64,
     .totals_lines = 16,
+    .least_patches = 8, // for each compute unit
     .resident_group = 128,
 
     .blur_width = 32,
@@ -51,6 +52,7 @@ Tuning tuning_for(const DeviceInfo *device, pixsort_subgroups backend, uint32_t 
     tuning.lanes = backend == PIXSORT_SUBGROUPS_OFF ? 1 : MIN(device_lanes, 32);
     tuning.tile = tile == PIXSORT_TILE_AUTO || tile == PIXSORT_TILE_OFF ? 0 : tile;
     tuning.most_groups *= MAX(device->compute_units, 1);
+    tuning.least_patches *= device->compute_units;
     return tuning;
 }
 
@@ -79,12 +81,12 @@ void tuning_describe(const Tuning *tuning, const DeviceInfo *device, char *text,
         text, size,
         "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
         "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u "
-        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D TOTALS_LINES=%u -D RESIDENT_GROUP=%u "
+        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u  -D RESIDENT_GROUP=%u "
         "-D BLUR_WIDTH=%u -D BLUR_HEIGHT=%u",
         language_option(device, tuning->backend), backend_name(tuning->backend), tuning->lanes,
         tuning->device_lanes, tuning->span, tuning->tile, tuning->group, tuning->column_group,
-        tuning->solo_group, tuning->strip_group, tuning->totals_width, tuning->totals_lines,
-        tuning->resident_group, tuning->blur_width, tuning->blur_height);
+        tuning->solo_group, tuning->strip_group, tuning->totals_width, tuning->resident_group,
+        tuning->blur_width, tuning->blur_height);
 }
 
 // OpenCL 1.2 has no call that tells the width of a khr subgroup, so a kernel reports it.
