@@ -64,39 +64,6 @@ static void *copy_image(void *image) {
 }
 
 // With dozens of strips, this thread joins some. The guard is too wide for a frame to step over.
-static void assert_runs_come_back(const uint8_t *bytes, size_t size) {
-    uint8_t *stream = malloc(2 * png_runs_bound(size)), *back = malloc(2 * size);
-    size_t first = png_pack_runs(bytes, size, false, stream), found = 2 * size;
-    size_t packed = first + png_pack_runs(bytes, size, true, stream + first);
-    assert_true(first + sizeof(uint64_t) <= png_runs_bound(size));
-    assert_int_equal(png_inflate(stream, packed, true, back, &found), INFLATE_DONE);
-    assert_int_equal(found, 2 * size);
-    assert_memory_equal(back, bytes, size);
-    assert_memory_equal(back + size, bytes, size);
-    free(stream);
-    free(back);
-}
-
-TEST(runs_of_every_length_come_back) {
-    static uint8_t bytes[200000];
-    size_t size = 0;
-    for (size_t length = 1; length <= 600; size += length++) {
-        memset(bytes + size, (int)length, length);
-        assert_runs_come_back(bytes + size, length);
-    }
-    assert_runs_come_back(bytes, size);
-}
-
-// Each byte is half as common as the one before, which would make codes of 16 bits and more.
-TEST(rare_bytes_among_common_ones_come_back) {
-    static uint8_t bytes[(1 << 17) + 1];
-    for (uint32_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)__builtin_ctz(i + 1);
-    assert_runs_come_back(bytes, sizeof bytes);
-    // The rarest come side by side, and their lengths are as uneven.
-    for (uint32_t i = 0; i < 256; i++) bytes[i + 1] = (uint8_t)i;
-    assert_runs_come_back(bytes, sizeof bytes);
-}
-
 SCRATCH_TEST(a_thread_stack_of_musls_size_is_enough) {
     Image image = make_image(2000, 2000, RGB8, 0);
     pthread_attr_t small;

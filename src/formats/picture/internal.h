@@ -152,11 +152,6 @@ typedef enum { INFLATE_DONE, INFLATE_NO_ROOM, INFLATE_DAMAGED, INFLATE_NO_MEMORY
 // no zlib header or checksum around it.
 Inflation png_inflate(const void *packed, size_t packed_size, bool raw, void *out, size_t *size);
 
-// Deflates at least one byte, as a raw stream that another may follow unless it `is_last`. `stream`
-// has room for the bound, which is enough for zlib too. Returns the size.
-size_t png_pack_runs(const uint8_t *bytes, size_t size, bool is_last, uint8_t *stream);
-size_t png_runs_bound(size_t size);
-
 // The first chunk of this type in a run of whole chunks, or NULL.
 uint8_t *png_chunk_find(const Bytes *chunks, const char *type);
 

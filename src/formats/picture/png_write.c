@@ -78,14 +78,16 @@ enum {
     STRIP_BYTES = 1 << 18, // or one row, if that is longer
     WAVE_STRIPS = 64,      // are compressed at once, while as many are written
     SAMPLE_BYTES = 1 << 12,
-    LEVEL = 2,            // for matches
+    LEVEL = 2,            // for matches; runs have no levels
     MEMORY_LEVEL = 8,     // zlib's default
     ZLIB_HEADER = 0x7801, // a 32 KiB window, the fastest compression
-
+    FLUSH_BYTES = 16,     // for an empty block, with some to spare
     // Around a strip's stream: the chunk's frame, a sequence number, zlib's header and checksum.
     ROOM_BEFORE = PNG_CHUNK_HEAD + 4 + 2,
     ROOM_AFTER = 4 + 4,
 };
+
+typedef enum { STORED, RUNS, MATCHES } Method;
 
 typedef struct {
     uint8_t *packed;               // the stream lies at packed + ROOM_BEFORE
@@ -107,41 +109,43 @@ typedef struct {
     Error *error;
 } Encoder;
 
+static size_t bound(size_t size) { return compressBound(size) + FLUSH_BYTES; }
+
 // Unlike libdeflate, zlib can leave a stream open for the next to follow. Returns the size, or 0 if
 // out of memory.
-static size_t pack(const uint8_t *rows, size_t size, int level, bool is_last, uint8_t *stream) {
-    z_stream z = {.next_in = rows, .avail_in = size, .avail_out = png_runs_bound(size)};
+static size_t pack(const uint8_t *rows, size_t size, Method method, int flush, uint8_t *stream) {
+    z_stream z = {.next_in = rows, .avail_in = size, .avail_out = bound(size)};
     z.next_out = stream;
-    if (deflateInit2(&z, level, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+    if (deflateInit2(&z, method == STORED ? 0 : LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
+                     method == RUNS ? Z_RLE : Z_DEFAULT_STRATEGY) != Z_OK)
         return 0;
-    deflate(&z, is_last ? Z_FINISH : Z_SYNC_FLUSH);
+    deflate(&z, flush);
     deflateEnd(&z);
     return z.avail_out ? z.total_out : 0;
 }
 
 // A smooth picture packs a quarter smaller if only runs of one byte are sought, and a dithered one
 // twice as large. A sample from the middle of the rows decides.
-static size_t pack_best(const uint8_t *rows, size_t size, bool is_last, uint8_t *stream) {
+static size_t pack_best(const uint8_t *rows, size_t size, int flush, uint8_t *stream) {
     size_t length = MIN(size, SAMPLE_BYTES);
     const uint8_t *sample = rows + (size - length) / 2;
-    size_t by_runs = png_pack_runs(sample, length, true, stream);
-    size_t packed = by_runs <= pack(sample, length, LEVEL, true, stream)
-                        ? png_pack_runs(rows, size, is_last, stream)
-                        : pack(rows, size, LEVEL, is_last, stream);
-    return packed <= size ? packed : pack(rows, size, Z_NO_COMPRESSION, is_last, stream);
+    size_t by_runs = pack(sample, length, RUNS, Z_FINISH, stream);
+    size_t by_matches = pack(sample, length, MATCHES, Z_FINISH, stream);
+    size_t packed = pack(rows, size, by_runs <= by_matches ? RUNS : MATCHES, flush, stream);
+    return packed <= size ? packed : pack(rows, size, STORED, flush, stream); // in fewer blocks
 }
 
 static void compress_strip(Encoder *encoder, size_t index) {
     size_t first = index * encoder->strip_rows;
     size_t count = MIN(encoder->strip_rows, encoder->image->height - first);
     size_t size = count * encoder->pitch;
-    Strip strip = {malloc(ROOM_BEFORE + png_runs_bound(size) + ROOM_AFTER), .rows_size = size};
+    Strip strip = {malloc(ROOM_BEFORE + bound(size) + ROOM_AFTER), .rows_size = size};
     uint8_t *rows = malloc(size);
     if (strip.packed && rows) {
         filter_rows(encoder->image, first, count, rows);
         strip.adler = libdeflate_adler32(1, rows, size);
-        bool is_last = index + 1 == encoder->strip_count;
-        strip.packed_size = pack_best(rows, size, is_last, strip.packed + ROOM_BEFORE);
+        int flush = index + 1 < encoder->strip_count ? Z_SYNC_FLUSH : Z_FINISH;
+        strip.packed_size = pack_best(rows, size, flush, strip.packed + ROOM_BEFORE);
     }
     free(rows);
     encoder->strips[index % COUNT_OF(encoder->strips)] = strip;
