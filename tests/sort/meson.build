@@ -47,10 +47,11 @@ foreach shape : ['vector', 'scalar']
     suite: ['device', shape] + (shape == 'scalar' ? ['slow'] : []))
 endforeach
 
+# The suites of other compilers, and of tiny limits, take the GPU's form too.
 ordering = executable('test_ordering', 'test_ordering.c', dependencies: sort_test_support)
 foreach shape : ['vector', 'scalar']
   test('ordering-' + shape, ordering, args: shape, kwargs: on_device,
-    suite: ['device', shape, 'slow'])
+    suite: ['device', shape, 'slow'] + (shape == 'scalar' ? ['khr', 'emulated'] : []))
 endforeach
 
 if has_builtin

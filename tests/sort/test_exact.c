@@ -216,6 +216,11 @@ static void compare_pyramid(Sorter *sorter, const Build *build, Recipe recipe, u
     options.translucent = PIXSORT_TRANSLUCENT_MOVE;
     SortJob *job = scene_job(&scene, &options);
     assert_true(job->plan.depth > 0);
+    if (small_run()) { // it would take many minutes over this split, and test_ordering.c has others
+        job->plan.assignment = ASSIGN_NONE;
+        keys_free(&job->top);
+        assert_true(top_from_afar(&job->top, &job->keys, &job->blocks, false, &(Error){0}));
+    }
     Schedule *top = &job->plan.levels[job->plan.depth].schedule;
     top->passes = top->seeking_passes = 2;
     top->shrinking.epochs = 1;

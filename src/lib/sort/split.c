@@ -189,15 +189,16 @@ void launch_idle_split(Launcher *image) {
     Grid grid = idle.grid = (Grid){0};
     DeviceBuffer *none = NULL;
     uint32_t one = 1;
-    DeviceItems list = {&idle, .count = grid_pixels(&image->grid)};
+    // Intel's compiler moves the load of the first part ahead of the test for idleness.
+    DeviceItems list = {&idle, grid_pixels(&image->grid), .parts = image->planes.tallies};
     launch_tasks(&idle, "list_pixels", 1,
                  DEVICE_ARGS(ARG(grid), ARG(grid), ARG(one), ARG(none), ARG(none), ARG(one),
                              ARG(none), ARG(none)));
     launch_teams(&idle, "choose_channels", 1,
-                 DEVICE_ARGS(ARG(grid), ARG(none), ARG(none), ARG(one)));
+                 DEVICE_ARGS(ARG(grid), ARG(none), ARG(list.parts), ARG(one)));
     launch_ordering(&list, 1);
     launch_tasks(&idle, "paint_blocks", 1,
-                 DEVICE_ARGS(ARG(grid), ARG(none), ARG(none), ARG(one), ARG(none)));
+                 DEVICE_ARGS(ARG(grid), ARG(none), ARG(list.parts), ARG(one), ARG(none)));
     launch_fill(&list, &(Pyramid){0}, &(Blocks){.count = 1}, (Slopes){0});
     launch_tasks(&idle, "halve_plane", 1, DEVICE_ARGS(ARG(grid), ARG(grid), ARG(none), ARG(none)));
 }
