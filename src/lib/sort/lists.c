@@ -22,7 +22,7 @@ DeviceItems items_make(Launcher *launcher, uint32_t count, uint32_t most_parts) 
 }
 
 void items_free(DeviceItems *list) {
-    DeviceBuffer *buffers[] = {list->items, list->parts, list->counts};
+    void *buffers[] = {list->items, list->parts, list->counts};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) device_free(list->launcher->sorter, buffers[i]);
 }
 

@@ -180,7 +180,7 @@ bool pyramid_build(Pyramid *pyramid, Launcher *image, const SortJob *job, const 
 }
 
 void pyramid_free(Pyramid *pyramid, Sorter *sorter) {
-    for (size_t i = 0; i < COUNT_OF(pyramid->planes); i++) device_free(sorter, pyramid->planes[i]);
+    for (size_t i = 0; i <= MAX_DEPTH; i++) device_free(sorter, pyramid->planes[i]);
     device_free(sorter, pyramid->sources);
 }
 
