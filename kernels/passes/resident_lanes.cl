@@ -98,10 +98,13 @@ INLINE void read_pair(local Cache *cache, uint4 pair, uint *a, uint *b) {
 
 // Of the pairs from `first` on, those that should swap if they may.
 INLINE uint wanted_pairs(Grid grid, local Cache *cache, uint item, uint first, uint2 mask) {
-    uint wanted = mask.x % 4 == 0   ? judge_pairs(cache, item, first, mask, 0)
-                  : mask.x % 4 == 1 ? judge_pairs(cache, item, first, mask, 1)
-                  : mask.x % 4 == 2 ? judge_pairs(cache, item, first, mask, 2)
-                                    : judge_pairs(cache, item, first, mask, 3);
+    uint wanted; // Oclgrind gets a switch on two bits wrong
+    if (mask.x & 2)
+        wanted = mask.x & 1 ? judge_pairs(cache, item, first, mask, 3)
+                            : judge_pairs(cache, item, first, mask, 2);
+    else
+        wanted = mask.x & 1 ? judge_pairs(cache, item, first, mask, 1)
+                            : judge_pairs(cache, item, first, mask, 0);
     for (uint rest = grid.has_flats ? wanted : 0; rest;) {
         uint bit = 31 - clz(rest), a[3], b[3];
         rest ^= 1U << bit;
