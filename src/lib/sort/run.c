@@ -152,8 +152,11 @@ static bool run_passes(SortRun *run, Error *error) {
     const Plan *plan = &run->job->plan;
     const Level *finest = plan->levels;
     uint32_t total = plan_passes(plan), rounds = finest->schedule.clique_rounds;
-    // The first batch is about 2^21 visits to a pixel, or one step, which is short on any device.
-    uint32_t batch = (uint32_t)divide_up(1 << 21, grid_cells(&finest->schedule.grid)) * rounds;
+    uint64_t cells = grid_cells(&finest->schedule.grid);
+    // The least batch is one step, or for a huge image as much of one as takes a CPU a second or
+    // two.
+    uint32_t least = (uint32_t)MIN(divide_up(1ULL << 31, cells), rounds);
+    uint32_t batch = (uint32_t)divide_up(1 << 21, cells) * least; // which is short on any device
     while (result->passes < total) {
         uint32_t done = result->passes, end = stretch_end(plan, done);
         uint32_t stop = MIN(done + batch, end);
@@ -174,7 +177,7 @@ static bool run_passes(SortRun *run, Error *error) {
         result->swaps = descent_swaps(&run->descent);
         // The pace of one stretch says little of the next's, so that begins with a shorter batch.
         double fitting = BATCH_SECONDS * (stop - done) / (seconds + 1e-9) / (stop == end ? 4 : 1);
-        batch = (uint32_t)MAX(MIN(MIN(fitting, 32.0 * batch), 1 << 20), rounds);
+        batch = (uint32_t)MAX(MIN(MIN(fitting, 32.0 * batch), 1 << 20), least);
     }
     return true;
 }
