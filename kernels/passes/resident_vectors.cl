@@ -5,8 +5,7 @@
 
 // A margin takes the patches that reach past the tile. That of one row serves the next as well.
 #define LINE (RESIDENT_WIDTH + SPAN)
-#define PATCH_SPANS ((DISC_WIDTH + SPAN - 1) / SPAN)
-#define CHANNEL_WORDS (LINE * (RESIDENT_HEIGHT + 2 * RADIUS) + 2 * SPAN)
+#define CHANNEL_WORDS (LINE * (RESIDENT_HEIGHT + 2 * RADIUS))
 
 typedef struct {
     uint words[3][CHANNEL_WORDS] __attribute__((aligned(32)));
@@ -97,43 +96,53 @@ HOT uint make_swaps(Grid grid, global uint *keys, global uint *origins, const Ca
     return count;
 }
 
-// A span of a row of the disc, which begins at the row's first tap.
-HOT Word patch_weights(int dy, int span) {
-    uint weights[SPAN];
-    UNROLL for (int i = 0; i < SPAN; i++) {
-        weights[i] = patch_weight(span * SPAN + i - disc_half_width(dy), dy);
+// What patch_weight gives, by |dy| and by dx + WEIGHTS_CENTRE.
+#define WEIGHTS_CENTRE (2 * SPAN)
+typedef struct {
+    uint at[RADIUS][2 * WEIGHTS_CENTRE];
+} Weights;
+
+HOT void find_weights(Weights *weights) {
+    UNROLL for (int dy = 0; dy < RADIUS; dy++) {
+        UNROLL for (int i = 0; i < 2 * WEIGHTS_CENTRE; i++) weights->at[dy][i] =
+            patch_weight(i - WEIGHTS_CENTRE, dy);
     }
-    return LOAD_PRIVATE(weights);
 }
 
-HOT void patch(uint *a, uint *b, uint rise) {
-    UNROLL for (int dy = -RADIUS; dy <= RADIUS; dy++) {
-        int half_width = disc_half_width(dy);
-        UNROLL for (int span = 0; span < PATCH_SPANS; span++) {
-            int at = dy * LINE + span * SPAN - half_width;
-            if (span * SPAN > 2 * half_width) continue;
-            if (span * SPAN == 2 * half_width) {
-                a[at] += rise * patch_weight(half_width, dy);
-                b[at] -= rise * patch_weight(half_width, dy);
-                continue;
+// Patches the totals around a cell whose keys rise. The spans of a row begin on as round an address
+// as their spare elements allow, since a store that straddles two takes twice as long.
+HOT void patch(Cache *cache, const Weights *weights, int cell, const uint *rises) {
+    UNROLL for (int dy = 0; dy < RADIUS; dy++) {
+        int half_width = disc_half_width(dy), spans = 2 * half_width / SPAN + 1;
+        int spare = spans * SPAN - 2 * half_width - 1;
+        int first = (cell - half_width) & (spare >= 7 ? -8 : spare >= 3 ? -4 : -1);
+        UNROLL for (int span = 0; span < DISC_WIDTH / SPAN + 1; span++) {
+            if (span >= spans) continue;
+            int at = first + span * SPAN;
+            Word weight = LOAD_PRIVATE(weights->at[dy] + WEIGHTS_CENTRE + (at - cell));
+            UNROLL for (int c = 0; c < 3; c++) {
+                uint *above = cache->words[c] + at - dy * LINE, *below = above + 2 * dy * LINE;
+                STORE_PRIVATE(LOAD_PRIVATE(above) + rises[c] * weight, above);
+                if (dy) STORE_PRIVATE(LOAD_PRIVATE(below) + rises[c] * weight, below);
             }
-            Word gain = rise * patch_weights(dy, span);
-            STORE_PRIVATE(LOAD_PRIVATE(a + at) + gain, a + at);
-            STORE_PRIVATE(LOAD_PRIVATE(b + at) - gain, b + at);
         }
+    }
+    UNROLL for (int c = 0; c < 3; c++) {
+        uint *word = cache->words[c] + cell;
+        word[-RADIUS * LINE] += rises[c] * patch_weight(0, RADIUS);
+        word[RADIUS * LINE] += rises[c] * patch_weight(0, RADIUS);
     }
 }
 
-HOT void patch_swaps(Cache *cache, const Swap *list, uint count) {
+HOT void patch_swaps(Cache *cache, const Weights *weights, const Swap *list, uint count) {
     ROLLED for (uint i = 0; i < count; i++) {
-        uint4 rises = channels_of(list[i].key_b) - channels_of(list[i].key_a);
-        UNROLL for (int c = 0; c < 3; c++) {
-            patch(cache->words[c] + list[i].a, cache->words[c] + list[i].b, ((uint *)&rises)[c]);
-        }
+        uint4 rises = channels_of(list[i].key_b) - channels_of(list[i].key_a), falls = -rises;
+        patch(cache, weights, list[i].a, (const uint *)&rises);
+        patch(cache, weights, list[i].b, (const uint *)&falls);
     }
 }
 
-#define MOST_PATCHES 160 // with more, it is quicker to sum the tile afresh
+#define MOST_PATCHES 250 // with more, it is quicker to sum the tile afresh
 
 KERNEL_OF(1)
 void swap_resident(Grid given, global uint *restrict keys, const global uint *restrict goals,
@@ -144,6 +153,8 @@ void swap_resident(Grid given, global uint *restrict keys, const global uint *re
     int2 corner = resident_corner(&resident);
     int first = cell_at(grid, corner.x, corner.y);
     Cache cache;
+    Weights weights;
+    find_weights(&weights);
     Swap list[RESIDENT_CELLS / 2];
     uint swaps = 0, count = MOST_PATCHES + 1;
     ROLLED for (uint pass = resident.first_pass; pass < ITERATIONS && pass < resident.end_pass;
@@ -151,7 +162,7 @@ void swap_resident(Grid given, global uint *restrict keys, const global uint *re
         if (count > MOST_PATCHES)
             fill_cache(grid, keys, goals, corner, &cache);
         else
-            patch_swaps(&cache, list, count);
+            patch_swaps(&cache, &weights, list, count);
         ulong wanted[RESIDENT_HEIGHT];
         uint2 mask = mask_parts(resident.masks[pass]);
         uint rows = judge_rows(&cache, mask, wanted);
