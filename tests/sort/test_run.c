@@ -127,6 +127,28 @@ TEST(observing_leaves_resident_tiles_alone) {
     scene_free(&scene);
 }
 
+static int note_first_stop(void *stop, pixsort_progress *progress) {
+    *(uint32_t *)stop = progress->next_stop;
+    return false;
+}
+
+// A whole launch would keep Ctrl-C and a desktop's watchdog waiting, on a device of unknown speed.
+TEST(a_large_image_begins_with_part_of_a_resident_launch) {
+    if (small_run()) skip();
+    Scene scene = scene_make((Recipe){2048, 1100, PAINT_NOISE, COVER_ALL, 1});
+    SortOptions options = {
+        .mode = PIXSORT_MODE_FIXED, .radius = 3, .has_iters = true, .iters = 2000};
+    SortJob *job = scene_job(&scene, &options);
+    assert_int_equal(job->plan.levels[0].schedule.clique_rounds, RESIDENT_PASSES);
+    Sorter *sorter = device_open((pixsort_settings){0});
+    uint32_t stop = 0;
+    free(job_sort(job, sorter, note_first_stop, &stop).origins);
+    assert_in_range(stop, 1, RESIDENT_PASSES / 2);
+    sorter_close(sorter);
+    sort_job_free(job);
+    scene_free(&scene);
+}
+
 TEST(observing_leaves_a_target_alone) {
     watch_in_every_way((SortOptions){.mode = PIXSORT_MODE_TARGET, .iters = 200});
 }

@@ -130,7 +130,8 @@ bool descent_read(Descent *descent, uint32_t *origins, Error *error) {
 
 // A run goes in batches that are short enough to keep the observer informed.
 
-static const double BATCH_SECONDS = 0.08;
+// Cutting a step short costs a second trip through memory, so a batch may be longer to hold one.
+static const double BATCH_SECONDS = 0.08, STEP_SECONDS = 0.5;
 
 typedef struct {
     struct pixsort_run observed;
@@ -152,16 +153,16 @@ static bool run_passes(SortRun *run, Error *error) {
     const Plan *plan = &run->job->plan;
     const Level *finest = plan->levels;
     uint32_t total = plan_passes(plan), rounds = finest->schedule.clique_rounds;
+    // A clique is always kept whole, but a launch of resident tiles may last for many seconds.
+    uint32_t least = MIN(rounds, CLIQUE_ROUNDS);
+    // The first batch is short on any device: about 2^21 cells in a step, or 2^27 in a pass.
     uint64_t cells = grid_cells(&finest->schedule.grid);
-    // The least batch is one step, or for a huge image as much of one as takes a CPU a second or
-    // two.
-    uint32_t least = (uint32_t)MIN(divide_up(1ULL << 31, cells), rounds);
-    uint32_t batch = (uint32_t)divide_up(1 << 21, cells) * least; // which is short on any device
+    uint32_t batch =
+        (uint32_t)MAX(MIN(divide_up(1 << 21, cells) * rounds, (1 << 27) / cells), least);
     while (result->passes < total) {
         uint32_t done = result->passes, end = stretch_end(plan, done);
         uint32_t stop = MIN(done + batch, end);
-        // Cutting a clique short would cost a second trip through memory.
-        if (stop < end && done >= finest->first && batch > rounds)
+        if (stop < end && done >= finest->first && (stop - finest->first) % rounds < stop - done)
             stop -= (stop - finest->first) % rounds;
         pixsort_progress progress = {&run->observed, result->seconds,      done, total,
                                      stop,           PIXSORT_STAGE_SORTING};
@@ -176,7 +177,8 @@ static bool run_passes(SortRun *run, Error *error) {
         result->passes = stop;
         result->swaps = descent_swaps(&run->descent);
         // The pace of one stretch says little of the next's, so that begins with a shorter batch.
-        double fitting = BATCH_SECONDS * (stop - done) / (seconds + 1e-9) / (stop == end ? 4 : 1);
+        double pace = (stop - done) / (seconds + 1e-9) / (stop == end ? 4 : 1);
+        double fitting = MAX(BATCH_SECONDS * pace, MIN(STEP_SECONDS * pace, rounds));
         batch = (uint32_t)MAX(MIN(MIN(fitting, 32.0 * batch), 1 << 20), least);
     }
     return true;
