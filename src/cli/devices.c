@@ -49,7 +49,7 @@ static bool start_main(Devices *devices, const pixsort_recipe *recipe, const pix
     return devices->started = thread_start(&devices->thread, start_up, devices, error);
 }
 
-// False if the build lacks it, or an option such as --tile rules it out.
+// False if the build has no built-in device, or an option such as --tile rules it out.
 static bool open_builtin(Devices *devices) {
     pixsort_settings settings = devices->settings;
     settings.device = PIXSORT_DEVICE_BUILTIN;

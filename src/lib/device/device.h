@@ -88,7 +88,6 @@ typedef struct {
     DeviceKernels *kernels; // the sorter's; they outlast the builds of one pyramid
     Tuning tuning;
     bool solo; // one work-group sorts the grid alone, from a list of steps
-
 } Program;
 
 typedef struct {

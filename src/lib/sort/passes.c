@@ -233,7 +233,7 @@ static void shrinking_begin(Schedule *schedule, const Plan *plan, const Moments 
         // gradient may lie in perfect rows, which no swaps could mend once heat broke them.
         .heat.evenness = moments->is_gradient ? 0 : moments->evenness,
         .mound = plan->kernels.grain,
-        // They cost a pyramid no smoothness. Pixels that have far to go would lose up to 5%.
+        // Bursts cost a pyramid no smoothness, but would cost a single grid up to 5%.
         .bursts = plan->depth,
         .guide_detail = guide_detail,
         .spans_reach = !grid->has_fade && is_tethered(plan, grid)};
@@ -298,7 +298,7 @@ static void plan_shrinking(Schedule *schedule, const Plan *plan, const Findings 
         shrinking->last_log_radius = fixed_log2(MIN(options->last_radius, radius) * RADIUS_UNIT);
     }
     if (!found->depth) passes = passes_wanted(plan, schedule, span_of(schedule));
-    // Means are not worth closing, and each such pass would cost a GPU a launch.
+    // A top level's cells are means, which are not worth a launch for each pass of polish.
     bool closes = !found->depth && (plan->kernels.grain || options->last_radius <= 1);
     schedule->passes = passes;
     schedule->seeking_passes = passes - (closes ? passes / plan->row->closing_share : 0);

@@ -36,7 +36,6 @@ typedef enum {
 enum { CURVES = 3 };
 
 // Most passes seek goals: local means at a radius that shrinks or is fixed, or a target's colours.
-
 typedef enum { SEEK_SHRINKING, SEEK_FIXED, SEEK_TARGET } Seeking;
 
 // The rest close the sort. Grain is a gentle dither toward the last local means.
@@ -59,7 +58,7 @@ typedef struct {
     uint32_t spacing;      // as in Survey
     uint32_t guide_detail; // as in Guide; 0 if none pulls on this grid
     bool spans_reach;      // half the cliques span the whole reach
-    bool bursts;           // the narrow cliques come in those
+    bool bursts;           // the narrow cliques come in bursts; see types.h
     // A clique's block is at least so many tenths of the radius across, and has one of so many
     // widths, each twice the last.
     uint32_t block_tenths, block_widths;

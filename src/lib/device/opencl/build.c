@@ -81,7 +81,7 @@ void tuning_describe(const Tuning *tuning, const DeviceInfo *device, char *text,
         text, size,
         "%s -w -D BACKEND=BACKEND_%s -D LANES=%u -D DEVICE_LANES=%u -D SPAN=%u -D TILE=%u "
         "-D GROUP=%u -D COLUMN_GROUP=%u -D SOLO_GROUP=%u "
-        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u  -D RESIDENT_GROUP=%u "
+        "-D STRIP_GROUP=%u -D TOTALS_WIDTH=%u -D RESIDENT_GROUP=%u "
         "-D BLUR_WIDTH=%u -D BLUR_HEIGHT=%u",
         language_option(device, tuning->backend), backend_name(tuning->backend), tuning->lanes,
         tuning->device_lanes, tuning->span, tuning->tile, tuning->group, tuning->column_group,
