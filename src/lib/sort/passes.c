@@ -233,8 +233,8 @@ static void shrinking_begin(Schedule *schedule, const Plan *plan, const Moments 
         // gradient may lie in perfect rows, which no swaps could mend once heat broke them.
         .heat.evenness = moments->is_gradient ? 0 : moments->evenness,
         .mound = plan->kernels.grain,
-        // Bursts cost a pyramid no smoothness, but would cost a single grid up to 5%.
-        .bursts = plan->depth,
+        // Bursts cost assigned pixels no smoothness. Those with farther to go would lose 1 to 5%.
+        .bursts = plan->depth && plan->is_free,
         .guide_detail = guide_detail,
         .spans_reach = !grid->has_fade && is_tethered(plan, grid)};
     if (!plan->kernels.grain) return;
