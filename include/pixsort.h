@@ -141,13 +141,14 @@ typedef enum {
     PIXSORT_TYPE_SWITCH, // yes or no
     PIXSORT_TYPE_WORD,
     PIXSORT_TYPE_INTEGER,
-    PIXSORT_TYPE_INTEGERS, // one, or a falling pair such as 12:1
+    PIXSORT_TYPE_LENGTH,  // an integer, or a share of the longer side such as 2.5%
+    PIXSORT_TYPE_LENGTHS, // one, or a falling pair such as 12:1
     PIXSORT_TYPE_DECIMAL,
     PIXSORT_TYPE_POSITIVE, // a decimal above 0
-    PIXSORT_TYPE_INTERVAL, // a rising pair of decimals, such as 0.25:0.8
+    PIXSORT_TYPE_INTERVAL, // a pair of decimals such as 0.25:0.8, or of percentiles: 25%:80%
     PIXSORT_TYPE_POINT,    // such as 0.5,0.25
     PIXSORT_TYPE_DEGREES,
-    PIXSORT_TYPE_DIRECTION, // a word, of which linear may have degrees: linear:90
+    PIXSORT_TYPE_DIRECTION, // a word, of which linear and bands may have degrees: linear:90
     PIXSORT_TYPE_TEXT,
     PIXSORT_TYPE_ARRAY, // see pixsort_recipe_set_array; its text is only a name
     PIXSORT_TYPE_FILE,
@@ -221,6 +222,9 @@ PIXSORT_API pixsort_status pixsort_recipe_set(pixsort_recipe *recipe, const char
 PIXSORT_API pixsort_status pixsort_recipe_set_array(pixsort_recipe *recipe, const char *name,
                                                     const pixsort_array *array,
                                                     pixsort_error *error);
+
+// Whether the option is set, and to an array's name and not to one of its words.
+PIXSORT_API int pixsort_recipe_names_array(const pixsort_recipe *recipe, const char *name);
 
 // The value in its plainest spelling, or NULL if it is not set. It lasts until it is set again.
 PIXSORT_API const char *pixsort_recipe_get(const pixsort_recipe *recipe, const char *name);
@@ -471,7 +475,10 @@ enum {
     PIXSORT_DRAW_UNSCALED = 1, // passes over "scale"
     // Saves memory and time. The picture may lie in `origins`, which it overwrites, or if that is
     // NULL, in the input or the job. It lasts no longer than they do, and is still to be freed.
-    PIXSORT_DRAW_IN_PLACE = 2
+    PIXSORT_DRAW_IN_PLACE = 2,
+    // Draws where each pixel came from: a PIXSORT_U32 with its index in the input, in row order, or
+    // PIXSORT_EMPTY where there was none. It is not for a table, a sheet or "reindex".
+    PIXSORT_DRAW_ORDER = 4
 };
 
 PIXSORT_API pixsort_status pixsort_job_draw_as(const pixsort_job *job, uint32_t *origins,
@@ -557,7 +564,8 @@ typedef enum {
     PIXSORT_LAYOUT_AUTO,   // wherever is smoothest, or where `guide` says
     PIXSORT_LAYOUT_LINEAR, // dark to light along `angle`; not with wrapped edges
     PIXSORT_LAYOUT_RADIAL, // dark to light from the centre outward
-    PIXSORT_LAYOUT_RANDOM  // a composition of its own for each seed
+    PIXSORT_LAYOUT_RANDOM, // a composition of its own for each seed
+    PIXSORT_LAYOUT_BANDS   // the main axis of colour along `angle`; not with wrapped edges
 } pixsort_layout;
 
 typedef enum {
@@ -573,12 +581,19 @@ typedef enum {
 } pixsort_paths;
 
 // The first three are HSL's. Then come the sum of red, green and blue, and the least of them.
+// Luma is Rec. 709's, value is the greatest of the three, and chroma is that less the least.
 typedef enum {
     PIXSORT_KEY_LIGHTNESS,
     PIXSORT_KEY_HUE,
     PIXSORT_KEY_SATURATION,
     PIXSORT_KEY_INTENSITY,
-    PIXSORT_KEY_MINIMUM
+    PIXSORT_KEY_MINIMUM,
+    PIXSORT_KEY_LUMA,
+    PIXSORT_KEY_RED,
+    PIXSORT_KEY_GREEN,
+    PIXSORT_KEY_BLUE,
+    PIXSORT_KEY_VALUE,
+    PIXSORT_KEY_CHROMA
 } pixsort_key;
 
 // Paths cover the array, and each segment of a path gets a stable sort. A segment is a run of cells
@@ -625,7 +640,7 @@ typedef struct {
     // Optional, a byte a cell with no gaps: how far the cell may go. 0 is nowhere, 255 anywhere.
     // Between them, it is (byte / 255)^3 of the longer side, or of `reach`, along either axis.
     const uint8_t *fade;
-    double angle;                    // of a linear layout or lines: 0 is rightward, 90 downward
+    double angle;                    // of a ramp, bands or lines: 0 is rightward, 90 downward
     uint32_t layout;                 // pixsort_layout; in a full sort only
     uint32_t reverse;                // 1 turns a layout or a streak's order round
     uint32_t has_strength, strength; // 0 to 100: how closely a guide or a layout is followed

@@ -58,7 +58,7 @@ static bool list_pictures(Command *command, size_t most, Error *error) {
     const pixsort_option *option;
     for (uint32_t i = 0; (option = pixsort_option_at(i)); i++) {
         const char *path = pixsort_recipe_get(command->recipe, option->name);
-        if (option->type == PIXSORT_TYPE_ARRAY && path && path != command->features)
+        if (pixsort_recipe_names_array(command->recipe, option->name) && path != command->features)
             command->pictures[command->picture_count++] = (PictureOption){option->name, path};
     }
     return true;

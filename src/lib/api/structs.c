@@ -76,7 +76,8 @@ static bool set_streaks(Recipe *recipe, const pixsort_options *options, const pi
                         Error *error) {
     pixsort_streaks s;
     if (!ARGUMENT_COPY(pixsort_streaks, unsorted, options->streaks, &s, error)) return false;
-    const Field fields[] = {{OPTION_BY, s.key, NULL},
+    const Field fields[] = {{OPTION_BY, s.key, &(const uint32_t){1}}, // zero is lightness
+
                             {OPTION_BREAK_RANDOM, s.break_random, NULL},
                             {OPTION_BREAK_WAVES, s.break_waves, NULL},
                             {OPTION_MAX_LENGTH, s.max_length, NULL},

@@ -15,10 +15,20 @@ static const CellKind *kind_of(uint32_t kinds) {
     return kinds & (PIXSORT_FOR_TILES | PIXSORT_FOR_SHEETS) ? &tile_kind : &pixel_kind;
 }
 
-bool cells_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
-                   Forecast *forecast, Error *error) {
+// --block goes by the input, as no shape or columns can change the size of a picture of tiles.
+static void fit_to_input(Recipe *recipe, const pixsort_array *like, size_t count) {
+    Image all = allrgb_format(recipe_count(recipe, OPTION_ALLRGB));
+    recipe_fit_lengths(recipe, count ? like->width : all.width, count ? like->height : all.height);
+}
+
+bool cells_foresee(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
+                   Error *error) {
+    uint32_t kinds = recipe_kinds(recipe, like);
     *forecast = (Forecast){0};
-    return kind_of(recipe_kinds(recipe, like))->foresee(recipe, like, count, forecast, error);
+    fit_to_input(recipe, like, count);
+    if (!kind_of(kinds)->foresee(recipe, like, count, forecast, error)) return false;
+    if (!(kinds & PIXSORT_FOR_TILES)) recipe_fit_lengths(recipe, forecast->columns, forecast->rows);
+    return true;
 }
 
 static Canvas canvas_of(const Cells *cells, const Recipe *recipe) {
@@ -94,17 +104,19 @@ static bool shuffle(Cells *cells, uint64_t seed, Error *error) {
     return cells->shuffle;
 }
 
-bool cells_make(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+bool cells_make(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_t count,
                 Error *error) {
     uint32_t kinds = recipe_kinds(recipe, inputs);
     *cells = (Cells){.kind = kind_of(kinds),
                      .kinds = kinds,
                      .scale = recipe_count(recipe, OPTION_SCALE),
                      .translucent = recipe_word(recipe, OPTION_TRANSLUCENT)};
+    fit_to_input(recipe, inputs, count);
     if (!cells->kind->lay_out(cells, recipe, inputs, count, error)) return false;
     const Image *result = cells_result(cells);
     cells->columns = cells->tiling.columns;
     cells->rows = cells->tiling.rows;
+    if (!(kinds & PIXSORT_FOR_TILES)) recipe_fit_lengths(recipe, cells->columns, cells->rows);
     return scale_check_size(result->width, result->height, cells->scale, error) &&
            frame_greys(cells, recipe, OPTION_MASK, &cells->mask, error) &&
            take_movable(cells, inputs, error) &&
@@ -146,7 +158,9 @@ static const char *check_guide(const Image *guide) {
 
 static bool frame_wanted(const Cells *cells, const Recipe *recipe, Sortable *sortable,
                          Error *error) {
-    OptionId id = recipe_has(recipe, OPTION_GUIDE) ? OPTION_GUIDE : OPTION_TARGET;
+    OptionId id = recipe_has(recipe, OPTION_GUIDE) ? OPTION_GUIDE
+                  : recipe_has(recipe, OPTION_BY)  ? OPTION_BY
+                                                   : OPTION_TARGET;
     const pixsort_array *array = &recipe->of[id].array;
     Canvas canvas = canvas_of(cells, recipe);
     Image *wanted = &sortable->wanted_picture;

@@ -32,7 +32,7 @@ typedef struct {
 
 // The cells in that arrangement, as a sort reads them. It may not move in memory.
 typedef struct {
-    pixsort_array array, wanted;  // the second is the target or the guide, or else has no samples
+    pixsort_array array, wanted; // the second is the target, the guide or --by's, or has no samples
     const uint8_t *fade, *breaks; // each NULL, or a byte a cell
     const char *warning;
     // What they lie in.
@@ -68,12 +68,12 @@ struct CellKind {
 
 extern const CellKind pixel_kind, tile_kind, row_kind;
 
-// The recipe and the arrays have been checked.
-bool cells_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
-                   Forecast *forecast, Error *error);
+// The recipe and the arrays have been checked. Both fit the recipe's lengths to the cells.
+bool cells_foresee(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
+                   Error *error);
 
 // Whether or not it succeeds, cells_free ends it. That leaves the numbers, and may come twice.
-bool cells_make(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+bool cells_make(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_t count,
                 Error *error);
 void cells_free(Cells *cells);
 

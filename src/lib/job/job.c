@@ -76,8 +76,8 @@ bool job_check_inputs(const Recipe *recipe, const pixsort_array *first, size_t c
 }
 
 // It leaves the grid with no cells if there is no sort for a device.
-static bool foresee_sort(const Recipe *recipe, const pixsort_array *like, size_t count,
-                         Forecast *grid, SortOptions *options, Error *error) {
+static bool foresee_sort(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *grid,
+                         SortOptions *options, Error *error) {
     static const uint8_t ANY_FADE = 0; // a fade has kernels of its own, whatever its greys
     Streaks none;
     if (!job_check_inputs(recipe, like, count, error) ||
@@ -93,7 +93,7 @@ static bool foresee_sort(const Recipe *recipe, const pixsort_array *like, size_t
     return true;
 }
 
-bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+bool job_foresee(Recipe *recipe, const pixsort_array *like, size_t count,
                  const pixsort_context *holder, pixsort_context *compiler, Error *error) {
     Forecast grid;
     SortOptions options;
@@ -104,7 +104,7 @@ bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
            (!compiler || sorter_build(compiler, &spec, error));
 }
 
-bool job_gpu_saving(const Recipe *recipe, const pixsort_array *like, size_t count, double *seconds,
+bool job_gpu_saving(Recipe *recipe, const pixsort_array *like, size_t count, double *seconds,
                     Error *error) {
     Forecast grid;
     SortOptions options;
@@ -116,8 +116,7 @@ bool job_gpu_saving(const Recipe *recipe, const pixsort_array *like, size_t coun
 
 static bool check_arrays(const Recipe *recipe, Error *error) {
     for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if (option_table[id].shown.type == PIXSORT_TYPE_ARRAY && recipe_has(recipe, id) &&
-            !recipe->of[id].array.samples)
+        if (recipe_names_array(recipe, id) && !recipe->of[id].array.samples)
             return FAIL(error, "--%s has no array; give it one, or drop it", option_name(id));
     return true;
 }

@@ -24,11 +24,11 @@ bool job_check_inputs(const Recipe *recipe, const pixsort_array *first, size_t c
 Job *job_make(const Recipe *recipe, const pixsort_array *inputs, size_t count, Error *error);
 
 // Refuses a size past the limits, or that `holder` cannot hold, and has `compiler` build the
-// kernels. Each is NULL, or else they are one context.
-bool job_foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
+// kernels. Each is NULL, or else they are one context. This and the next fit the recipe's lengths.
+bool job_foresee(Recipe *recipe, const pixsort_array *like, size_t count,
                  const pixsort_context *holder, pixsort_context *compiler, Error *error);
 
-bool job_gpu_saving(const Recipe *recipe, const pixsort_array *like, size_t count, double *seconds,
+bool job_gpu_saving(Recipe *recipe, const pixsort_array *like, size_t count, double *seconds,
                     Error *error);
 
 // Each works on a byte a cell. The second clears those that the recipe's streaks, if any, never

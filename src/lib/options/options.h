@@ -44,6 +44,7 @@ typedef struct {
     uint32_t word;        // its place among the option's words, or NO_WORD
     uint64_t whole, last; // `last` is the B of A:B, else 0
     double decimals[2];   // degrees are from 0 to under 360
+    bool in_percent[2];   // each decimal is then one; a length is 1 until recipe_fit_lengths
     char *text;           // NULL unless it is given
     pixsort_array array;  // checked, or else zero
 } Value;
@@ -52,6 +53,10 @@ static inline pixsort_paths streak_paths(const Value *streak) {
     return streak->word == NO_WORD || streak->word <= STREAK_COLUMNS
                ? PIXSORT_PATHS_LINES
                : streak->word - STREAK_COLUMNS;
+}
+
+static inline bool layout_has_angle(uint32_t layout) {
+    return layout == PIXSORT_LAYOUT_LINEAR || layout == PIXSORT_LAYOUT_BANDS;
 }
 
 enum { VALUE_BYTES = 64 }; // for a value that is not text or a name
@@ -82,12 +87,20 @@ bool recipe_set_array(Recipe *recipe, OptionId id, const pixsort_array *array, E
 bool recipe_load(Recipe *recipe, const char *text, Error *error);
 bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error);
 
+// Turns the lengths that are in per cent into whole ones, for a picture of this size.
+void recipe_fit_lengths(Recipe *recipe, uint32_t width, uint32_t height);
+
 // Refuses a device that has no use for the other settings.
 bool settings_check(const pixsort_settings *settings, Error *error);
 
 bool option_named(const char *name, OptionId *id, Error *error);
 
 static inline bool recipe_has(const Recipe *recipe, OptionId id) { return recipe->of[id].given; }
+
+static inline bool recipe_names_array(const Recipe *recipe, OptionId id) {
+    return option_table[id].shown.type == PIXSORT_TYPE_ARRAY && recipe_has(recipe, id) &&
+           recipe->of[id].word == NO_WORD;
+}
 
 // For an option whose values have 32 bits.
 static inline uint32_t recipe_count(const Recipe *recipe, OptionId id) {

@@ -1,6 +1,7 @@
 // Setting a recipe's options, and saving and loading them as text.
 #include "lib/options/options.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +58,8 @@ bool recipe_set(Recipe *recipe, OptionId id, const char *text, Error *error) {
     Value value = default_of(id);
     bool unsets = !text || (option->type == PIXSORT_TYPE_SWITCH && !strcmp(text, "no"));
     if (!unsets && !value_read(option, text, &value, error)) return false;
-    if (id == OPTION_BLOCK && value.whole == 1) value = default_of(id); // such tiles are pixels
+    if (id == OPTION_BLOCK && value.whole == 1 && !value.in_percent[0])
+        value = default_of(id); // such tiles are pixels
     if (value.given) {
         char plain[VALUE_BYTES];
         value_spell(option, &value, plain);
@@ -74,9 +76,32 @@ bool recipe_set_array(Recipe *recipe, OptionId id, const pixsort_array *array, E
     if (id != OPTION_TARGET && array->content != (id == OPTION_FEATURES))
         return FAIL(error, "--%s takes %s; give that", option_name(id),
                     array->content ? "a picture" : "a table of numbers");
-    if (!recipe_has(recipe, id) && !recipe_set(recipe, id, "FILE", error)) return false;
+    if (!recipe_names_array(recipe, id) && !recipe_set(recipe, id, "FILE", error)) return false;
     recipe->of[id].array = *array;
     return true;
+}
+
+// One that is above 0% stays above 0, and a radius that shrinks never grows.
+void recipe_fit_lengths(Recipe *recipe, uint32_t width, uint32_t height) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        pixsort_type type = option_table[id].shown.type;
+        if (type != PIXSORT_TYPE_LENGTH && type != PIXSORT_TYPE_LENGTHS) continue;
+        Value *value = &recipe->of[id];
+        uint64_t *ends[] = {&value->whole, &value->last};
+        for (size_t end = 0; end < COUNT_OF(ends); end++) {
+            double percent = value->decimals[end];
+            if (value->in_percent[end])
+                *ends[end] = MAX(lround(percent * MAX(width, height) / 100), percent > 0);
+        }
+        if (value->in_percent[0]) value->whole = MAX(value->whole, value->last);
+        value->last = MIN(value->last, value->whole);
+    }
+}
+
+int pixsort_recipe_names_array(const Recipe *recipe, const char *name) {
+    OptionId id;
+    Error unheard;
+    return recipe && option_named(name, &id, &unheard) && recipe_names_array(recipe, id);
 }
 
 const char *pixsort_recipe_get(const Recipe *recipe, const char *name) {
@@ -135,6 +160,7 @@ static const char *value_to_save(const Recipe *recipe, OptionId id) {
     const Option *option = &option_table[id];
     const char *text = recipe->of[id].text, *usual = option->shown.default_value;
     if (option->shown.role > PIXSORT_ROLE_READER) return NULL;
+    if (recipe_names_array(recipe, id)) return saved_text(&option->shown, text);
     if (option->is_always_saved) return text ? text : recipe_allows(recipe, id) ? usual : NULL;
     if (!text) return NULL;
     bool is_usual = option->shown.type == PIXSORT_TYPE_WORD

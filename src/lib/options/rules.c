@@ -102,13 +102,15 @@ bool recipe_allows(const Recipe *recipe, OptionId id) {
 static bool check_directions(const Value *of, Error *error) {
     uint32_t layout = of[OPTION_LAYOUT].word, paths = streak_paths(&of[OPTION_STREAK]);
     OptionId steering = of[OPTION_REVERSE].given ? OPTION_REVERSE : OPTION_STRENGTH;
-    if (layout == PIXSORT_LAYOUT_LINEAR && of[OPTION_EDGES].word == PIXSORT_EDGES_WRAP)
-        return FAIL(error, "--layout linear and --edges wrap do not combine: a ramp's dark end "
-                           "would meet its light one; choose radial or random, which tile");
+    if (layout_has_angle(layout) && of[OPTION_EDGES].word == PIXSORT_EDGES_WRAP)
+        return FAIL(error,
+                    "--layout %s and --edges wrap do not combine: a ramp's dark end "
+                    "would meet its light one; choose radial or random, which tile",
+                    spell_word(&option_table[OPTION_LAYOUT].shown, layout).text);
     if (of[OPTION_LAYOUT].given && layout == PIXSORT_LAYOUT_AUTO && of[steering].given)
         return FAIL(error,
                     "--layout auto has no direction, so --%s has no meaning; choose linear, "
-                    "radial or random",
+                    "bands, radial or random",
                     option_name(steering));
     return !of[OPTION_CENTRE].given || paths == PIXSORT_PATHS_CIRCLES ||
            paths == PIXSORT_PATHS_RAYS ||

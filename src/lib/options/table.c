@@ -27,6 +27,7 @@ enum { GROUPS(GROUP_ID) GROUP_COUNT };
 #define NUMBER(kind, shown_as, low, high)                                                          \
     TYPE(kind, shown_as), .shown.least = (low), .shown.most = (high)
 #define INTEGER(shown_as, low, high) NUMBER(INTEGER, shown_as, low, high)
+#define LENGTH(low) NUMBER(LENGTH, "N|P%", low, PIXSORT_MAX_SIDE)
 #define PERCENT INTEGER("0..100", 0, 100)
 #define SECONDS NUMBER(POSITIVE, "SECONDS", 0, 1e9)
 #define SWITCH TYPE(SWITCH, NULL)
@@ -38,6 +39,7 @@ enum { GROUPS(GROUP_ID) GROUP_COUNT };
 
 // The rest of a row. Words are in the order of their enum.
 #define OR(list) .shown.words = (list)
+#define KEYS "lightness|hue|saturation|intensity|minimum|luma|red|green|blue|value|chroma"
 #define DEFAULT(text) .shown.default_value = (text)
 #define LETTER(short_form) .shown.letter = (short_form)
 #define ALWAYS_SAVED .is_always_saved = true

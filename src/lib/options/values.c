@@ -67,6 +67,25 @@ static const char *scan_degrees(const pixsort_option *option, const char *text, 
     return end;
 }
 
+// `end` names the first of a pair, or the second.
+static const char *scan_percent(const char *text, Value *value, size_t end) {
+    double percent;
+    const char *sign = scan_decimal(&(pixsort_option){.most = 100}, text, &percent);
+    if (!sign || *sign != '%') return NULL;
+    value->decimals[end] = percent;
+    value->in_percent[end] = true;
+    return sign + 1;
+}
+
+static const char *scan_length(const pixsort_option *option, const char *text, Value *value,
+                               size_t end) {
+    uint64_t *whole = end ? &value->last : &value->whole;
+    const char *past = scan_percent(text, value, end);
+    if (!past) return scan_whole(option, text, whole);
+    *whole = 1;
+    return value->decimals[end] > 0 || option->least == 0 ? past : NULL;
+}
+
 static const char *scan_pair(const pixsort_option *option, const char *text, const char *separators,
                              double *pair) {
     const char *end = scan_decimal(option, text, pair);
@@ -75,11 +94,9 @@ static const char *scan_pair(const pixsort_option *option, const char *text, con
 
 static const char *scan(const pixsort_option *option, const char *text, Value *value) {
     const char *end = scan_word(option, text, &value->word);
-    if (end)
-        return option->type == PIXSORT_TYPE_DIRECTION && value->word == PIXSORT_LAYOUT_LINEAR &&
-                       *end
-                   ? scan_degrees(option, end + 1, value->decimals)
-                   : end;
+    if (end && *end && option->type == PIXSORT_TYPE_DIRECTION && layout_has_angle(value->word))
+        return scan_degrees(option, end + 1, value->decimals);
+    if (end) return end;
     switch ((pixsort_type)option->type) {
     case PIXSORT_TYPE_SWITCH:
         return !*text || !strcmp(text, "yes") ? "" : NULL;
@@ -88,28 +105,35 @@ static const char *scan(const pixsort_option *option, const char *text, Value *v
         return NULL;
     case PIXSORT_TYPE_INTEGER:
         return scan_whole(option, text, &value->whole);
-    case PIXSORT_TYPE_INTEGERS:
-        end = scan_whole(option, text, &value->whole);
-        return end && *end == ':' ? scan_whole(option, end + 1, &value->last) : end;
+    case PIXSORT_TYPE_LENGTH:
+        return scan_length(option, text, value, 0);
+    case PIXSORT_TYPE_LENGTHS:
+        end = scan_length(option, text, value, 0);
+        return end && *end == ':' ? scan_length(option, end + 1, value, 1) : end;
     case PIXSORT_TYPE_DECIMAL:
         return scan_decimal(option, text, value->decimals);
     case PIXSORT_TYPE_POSITIVE:
         end = scan_decimal(option, text, value->decimals);
         return value->decimals[0] > 0 ? end : NULL;
     case PIXSORT_TYPE_INTERVAL:
-        return scan_pair(option, text, ":", value->decimals);
+        if (!(end = scan_percent(text, value, 0)))
+            return scan_pair(option, text, ":", value->decimals);
+        return *end == ':' ? scan_percent(end + 1, value, 1) : NULL;
     case PIXSORT_TYPE_POINT:
         return scan_pair(option, text, ",:", value->decimals);
     case PIXSORT_TYPE_DEGREES:
         return scan_degrees(option, text, value->decimals);
-    default:
+    default: // among words, only what looks like a name is one, so that a slip is refused as a slip
+        if (option->words)
+            return strpbrk(text, "./\\") || !strcmp(text, "-") || !strncmp(text, "FILE", 4) ? ""
+                                                                                            : NULL;
         return *text ? "" : NULL;
     }
 }
 
 // Sets the message to what the option takes.
 static void describe(const pixsort_option *option, Error *wanted) {
-    char words[VALUE_BYTES] = "", *to = words;
+    char words[2 * VALUE_BYTES] = "", *to = words;
     for (const char *at = option->words; at && *at; at++) {
         if (*at == '|') *to++ = ',';
         *to++ = *at == '|' ? ' ' : *at;
@@ -123,11 +147,15 @@ static void describe(const pixsort_option *option, Error *wanted) {
         error_set(wanted, "one of %s", words);
         break;
     case PIXSORT_TYPE_INTEGER:
-    case PIXSORT_TYPE_INTEGERS:
-        error_set(wanted, "a whole number from %.0f to %" PRIu64 "%s", least,
-                  most < 0x1p64 ? (uint64_t)most : UINT64_MAX,
-                  option->type == PIXSORT_TYPE_INTEGERS ? ", or two such as 20:2" : "");
+        error_set(wanted, "a whole number from %.0f to %" PRIu64, least,
+                  most < 0x1p64 ? (uint64_t)most : UINT64_MAX);
         if (*words) error_set(wanted, "%s or an index", words);
+        break;
+    case PIXSORT_TYPE_LENGTH:
+    case PIXSORT_TYPE_LENGTHS:
+        error_set(wanted, "a whole number from %.0f to %.0f, or up to 100%% of the longer side%s",
+                  least, most,
+                  option->type == PIXSORT_TYPE_LENGTHS ? ", or two such as 20:2 or 2%:1" : "");
         break;
     case PIXSORT_TYPE_DECIMAL:
         error_set(wanted, "%s%sa number", words, *words ? " or " : "");
@@ -137,18 +165,34 @@ static void describe(const pixsort_option *option, Error *wanted) {
         break;
     case PIXSORT_TYPE_INTERVAL:
     case PIXSORT_TYPE_POINT:
-        error_set(wanted, "two numbers from %.0f to %.0f, such as %s", least, most,
-                  option->default_value);
+        error_set(wanted, "two numbers from %.0f to %.0f, such as %s%s", least, most,
+                  option->default_value,
+                  option->type == PIXSORT_TYPE_INTERVAL ? ", or two percentiles, such as 25%:80%"
+                                                        : "");
         break;
     case PIXSORT_TYPE_DEGREES:
         error_set(wanted, "one of %s, or degrees, such as -22.5", words);
         break;
     case PIXSORT_TYPE_DIRECTION:
-        error_set(wanted, "one of %s, or linear with degrees, such as linear:-22.5", words);
+        error_set(wanted, "one of %s, or linear or bands with degrees, such as linear:-22.5",
+                  words);
         break;
     default:
         error_set(wanted, "%s", option->type == PIXSORT_TYPE_TEXT ? option->placeholder : "a path");
+        if (*words) error_set(wanted, "one of %s, or a picture such as ./map", words);
     }
+}
+
+// The first number of a value, or the second. Fifteen digits give back any decimal of up to fifteen
+// that was typed.
+static Spelling spell_end(const pixsort_option *option, const Value *value, size_t end) {
+    Spelling spelling = spell_decimal(value->decimals[end], 15);
+    if (value->in_percent[end])
+        spelling.text[strlen(spelling.text)] = '%';
+    else if (option->type >= PIXSORT_TYPE_INTEGER && option->type <= PIXSORT_TYPE_LENGTHS)
+        (void)snprintf(spelling.text, sizeof spelling.text, "%" PRIu64,
+                       end ? value->last : value->whole);
+    return spelling;
 }
 
 bool value_read(const pixsort_option *option, const char *text, Value *value, Error *error) {
@@ -160,12 +204,10 @@ bool value_read(const pixsort_option *option, const char *text, Value *value, Er
                     *text ? ", not '" : "", text, *text ? "'" : "");
     }
     const double *pair = value->decimals;
-    if (value->whole < value->last)
-        return FAIL(error, "--%s A:B shrinks from A to B; write %" PRIu64 ":%" PRIu64, option->name,
-                    value->last, value->whole);
-    if (option->type == PIXSORT_TYPE_INTERVAL && pair[0] > pair[1])
-        return FAIL(error, "--%s A:B rises from A to B; write %s:%s", option->name,
-                    spell_decimal(pair[1], 6).text, spell_decimal(pair[0], 6).text);
+    if (value->in_percent[0] == value->in_percent[1] && value->last &&
+        (value->whole < value->last || pair[0] < pair[1]))
+        return FAIL(error, "--%s A:B shrinks from A to B; write %s:%s", option->name,
+                    spell_end(option, value, 1).text, spell_end(option, value, 0).text);
     if (option->type == PIXSORT_TYPE_DEGREES) { // two of its words are angles too
         if (value->word == STREAK_COLUMNS) value->decimals[0] = 90;
         if (value->word == NO_WORD && (pair[0] == 0 || pair[0] == 90))
@@ -175,13 +217,13 @@ bool value_read(const pixsort_option *option, const char *text, Value *value, Er
 }
 
 Spelling spell_decimal(double number, int digits) {
-    Spelling spelling;
+    Spelling spelling = {""};
     (void)snprintf(spelling.text, sizeof spelling.text, "%.*g", digits, number);
     char *point = spelling.text + strspn(spelling.text, "-0123456789");
     if (isfinite(number) && *point && *point != 'e') { // the locale's, which may have several bytes
         const char *rest = point + strcspn(point, DIGITS);
         *point = '.';
-        memmove(point + 1, rest, strlen(rest) + 1);
+        memmove(point + 1, rest, spelling.text + sizeof spelling.text - rest);
     }
     return spelling;
 }
@@ -196,23 +238,17 @@ Spelling spell_word(const pixsort_option *option, uint32_t word) {
     return spelling;
 }
 
-// Fifteen digits give back any decimal of up to fifteen that was typed.
 void value_spell(const pixsort_option *option, const Value *value, char text[VALUE_BYTES]) {
-    Spelling first = spell_decimal(value->decimals[0], 15),
-             second = spell_decimal(value->decimals[1], 15);
+    Spelling first = spell_end(option, value, 0), second = spell_end(option, value, 1);
     pixsort_type type = option->type;
-    if (type == PIXSORT_TYPE_DIRECTION && value->word == PIXSORT_LAYOUT_LINEAR)
+    if (type == PIXSORT_TYPE_DIRECTION && layout_has_angle(value->word))
         (void)snprintf(text, VALUE_BYTES, "%s:%s", spell_word(option, value->word).text,
                        first.text);
     else if (value->word != NO_WORD)
         (void)snprintf(text, VALUE_BYTES, "%s", spell_word(option, value->word).text);
     else if (type == PIXSORT_TYPE_SWITCH)
         (void)snprintf(text, VALUE_BYTES, "yes");
-    else if (value->last)
-        (void)snprintf(text, VALUE_BYTES, "%" PRIu64 ":%" PRIu64, value->whole, value->last);
-    else if (type == PIXSORT_TYPE_INTEGER || type == PIXSORT_TYPE_INTEGERS)
-        (void)snprintf(text, VALUE_BYTES, "%" PRIu64, value->whole);
-    else if (type == PIXSORT_TYPE_INTERVAL || type == PIXSORT_TYPE_POINT)
+    else if (value->last || type == PIXSORT_TYPE_INTERVAL || type == PIXSORT_TYPE_POINT)
         (void)snprintf(text, VALUE_BYTES, "%s%c%s", first.text,
                        type == PIXSORT_TYPE_POINT ? ',' : ':', second.text);
     else
