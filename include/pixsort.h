@@ -239,14 +239,39 @@ PIXSORT_API int pixsort_recipe_allows(const pixsort_recipe *recipe, const char *
 
 // The version and all that bears on the result, as the command keeps them in a PNG:
 // "pixsort 1.2.0 --mask FILE --radius 3 --seed 0". Equal recipes give equal texts.
-enum { PIXSORT_RECIPE_BYTES = 4096 };
+enum { PIXSORT_RECIPE_BYTES = 4096, PIXSORT_MAX_STEPS = 16, PIXSORT_NAME_BYTES = 22 };
 PIXSORT_API void pixsort_recipe_save(const pixsort_recipe *recipe, char text[PIXSORT_RECIPE_BYTES]);
 
-// Sets the options that such a text names, of this version or an earlier one. Their arrays are
-// still to be given. As the text may be a stranger's, options of the device or the command are
-// refused. A refused text changes nothing.
-PIXSORT_API pixsort_status pixsort_recipe_load(pixsort_recipe *recipe, const char *text,
-                                               pixsort_error *error);
+// FILE, a colon and a hash of the picture's colours, which is the same in any form. Set an option
+// to this before giving it the array, and it is saved so. Any other name is saved as FILE.
+PIXSORT_API pixsort_status pixsort_array_name(const pixsort_array *picture,
+                                              char name[PIXSORT_NAME_BYTES], pixsort_error *error);
+
+// Saves a recipe as the step after `earlier`, which is the input's own text or NULL, and may be
+// `text`. Earlier steps that cannot be read, or are past the limits, are left out with a remark.
+PIXSORT_API void pixsort_history_add(const char *earlier, const pixsort_recipe *recipe,
+                                     char text[PIXSORT_RECIPE_BYTES]);
+
+typedef struct {
+    pixsort_recipe *recipe; // the history's own, which may be changed
+    char version[16];       // that made it
+    uint32_t is_partial;    // it was stopped before its end
+} pixsort_step;
+
+// The steps that made a picture, each from the result of the one before. Later versions may add
+// fields.
+typedef struct {
+    pixsort_step steps[PIXSORT_MAX_STEPS];
+    uint32_t count;  // from 1
+    uint32_t is_cut; // there were earlier ones
+} pixsort_history;
+
+// Reads such a text, of this version or an earlier one. As it may be a stranger's, it can set only
+// options that are saved, and can name no file. A value that starts with FILE or is COLUMNS stands
+// for what is still to be given.
+PIXSORT_API pixsort_status pixsort_history_read(const char *text, pixsort_history **history,
+                                                pixsort_error *error);
+PIXSORT_API void pixsort_history_free(pixsort_history *history);
 
 // Devices
 

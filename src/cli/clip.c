@@ -8,31 +8,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Of the colours and not the samples, so that a frame is the same in any format.
-static uint32_t add_to_checksum(uint32_t sum, const Image *image) {
-    Rgba colours[1024];
-    sum = libdeflate_crc32(sum, &image->width, sizeof image->width);
-    for (size_t first = 0, pixels = image_pixels(image); first < pixels;
-         first += COUNT_OF(colours)) {
-        size_t count = MIN(pixels - first, COUNT_OF(colours));
-        image_read(image, first, count, colours);
-        sum = libdeflate_crc32(sum, colours, count * sizeof *colours);
-    }
-    return sum;
-}
-
 // Call it once for each frame, in order.
-static uint32_t trace(const Task *task, Loader *loader, const Image *input) {
+static bool trace(Task *task, Loader *loader, const Image *input) {
+    const Command *command = task->command;
     Clip *clip = &loader->clip;
-    for (size_t i = 0; !task->index && i < task->command->picture_count; i++)
-        clip->options = add_to_checksum(clip->options, &loader->pictures[i].picture.image);
-    bool follows = task->index && command_follows_frames(task->command);
-    return clip->sources = add_to_checksum(follows ? clip->sources : clip->options, input);
+    char name[PIXSORT_NAME_BYTES];
+    pixsort_array array = image_as_array(input);
+    if (pixsort_array_name(&array, name, &task->error)) return false;
+    if (!task->index || !step_follows_frames(command, command->recipe)) clip->sources = 0;
+    for (size_t i = 0; i < command->picture_count; i++)
+        clip->sources = libdeflate_crc32(clip->sources, loader->pictures[i].name, sizeof name);
+    clip->sources = libdeflate_crc32(clip->sources, name, sizeof name);
+    return true;
 }
 
 bool clip_mark(Task *task, Loader *loader) {
-    return mark_add_sources(&task->picture.metadata, trace(task, loader, &task->picture.image),
-                            &task->error);
+    return trace(task, loader, &task->picture.image) &&
+           mark_add_sources(&task->picture.metadata, loader->clip.sources, &task->error);
 }
 
 static bool read_frame(const Clip *clip, const char *path, Picture *picture, Error *error) {
@@ -51,20 +43,30 @@ static bool read_result(const Task *task, const char *path, Image *image, Error 
     return ok;
 }
 
-// The part of a recipe that follows the version.
-static const char *options_in(const char *recipe) {
-    const char *first = strstr(recipe, "--");
-    return first ? first : "";
+// Gives the part of `text` that follows the version. The pictures' hashes are left to the checksum.
+static const char *save_options(pixsort_recipe *recipe, char text[PIXSORT_RECIPE_BYTES]) {
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
+        if (pixsort_recipe_names_array(recipe, option->name))
+            pixsort_recipe_set(recipe, option->name, "FILE", NULL);
+    pixsort_recipe_save(recipe, text);
+    return strstr(text, "--");
 }
 
 static bool check_recipe(Task *task, const char *stored) {
-    if (!stored)
+    pixsort_history *history;
+    if (!stored || pixsort_history_read(stored, &history, NULL))
         return FAIL(&task->error, "it is no frame that pixsort wrote; choose another --out-dir");
-    return strcmp(options_in(stored), options_in(task->recipe)) == 0 ||
-           FAIL(&task->error,
-                "it was made with other options, %.300s; give those, or drop "
-                "--skip-existing to sort the clip anew",
-                options_in(stored));
+    char its[PIXSORT_RECIPE_BYTES], own[PIXSORT_RECIPE_BYTES];
+    const pixsort_step *last = &history->steps[history->count - 1];
+    const char *options = save_options(last->recipe, its);
+    pixsort_recipe_save(task->command->recipe, own);
+    bool is_same = !last->is_partial && strcmp(options, strstr(own, "--")) == 0;
+    pixsort_history_free(history);
+    return is_same || FAIL(&task->error,
+                           "it was made with other options, %.300s; give those, or drop "
+                           "--skip-existing to sort the clip anew",
+                           options);
 }
 
 // A frame with no checksum, as 1.1.0 wrote them, must at least hold its input's pixels.
@@ -87,8 +89,8 @@ bool clip_skip(Task *task, Loader *loader) {
     Picture input = {0};
     Mark mark = mark_read(entry->output);
     bool ok = read_frame(clip, entry->input, &input, &task->error) &&
-              ((check_recipe(task, mark.recipe) &&
-                check_sources(task, &mark, trace(task, loader, &input.image), &input.image)) ||
+              ((check_recipe(task, mark.recipe) && trace(task, loader, &input.image) &&
+                check_sources(task, &mark, clip->sources, &input.image)) ||
                blame(&task->error, entry->output));
     picture_free(&input);
     free(mark.recipe);

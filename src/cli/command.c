@@ -27,6 +27,24 @@ static const pixsort_option *find_option(const char *argument, Error *error) {
     return NULL;
 }
 
+// The saved option that an argument of the form --no-OPTION drops, or NULL.
+static const pixsort_option *find_dropped(const char *argument) {
+    const pixsort_option *option =
+        strncmp(argument, "--no-", 5) == 0 ? pixsort_option_find(argument + 5) : NULL;
+    return option && option->role <= PIXSORT_ROLE_READER ? option : NULL;
+}
+
+bool step_sorts(const pixsort_recipe *step) {
+    const char *iters = pixsort_recipe_get(step, "iters");
+    return !iters || strcmp(iters, "0") != 0;
+}
+
+bool command_ever_has(const Command *command, const char *option) {
+    for (size_t i = 0; i < command->step_count; i++)
+        if (pixsort_recipe_get(command->steps[i], option)) return true;
+    return false;
+}
+
 double command_number(const Command *command, const char *option) {
     const char *text = pixsort_recipe_get(command->recipe, option);
     if (!text) text = pixsort_option_find(option)->default_value;
@@ -53,17 +71,6 @@ static TableOptions table_options(const Command *command) {
     };
 }
 
-static bool list_pictures(Command *command, size_t most, Error *error) {
-    if (!(command->pictures = allocate(most, sizeof *command->pictures, error))) return false;
-    const pixsort_option *option;
-    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++) {
-        const char *path = pixsort_recipe_get(command->recipe, option->name);
-        if (pixsort_recipe_names_array(command->recipe, option->name) && path != command->features)
-            command->pictures[command->picture_count++] = (PictureOption){option->name, path};
-    }
-    return true;
-}
-
 static void read_recipe(Command *command) {
     command->animate = pixsort_recipe_get(command->recipe, "animate");
     command->out_dir = pixsort_recipe_get(command->recipe, "out-dir");
@@ -75,11 +82,11 @@ static void read_recipe(Command *command) {
     command->verbose = command_has(command, "verbose");
     command->force = command_has(command, "force");
     command->skip_existing = command_has(command, "skip-existing");
-    command->sequence = command_has(command, "sequence");
+    command->sequence = command_typed(command, "sequence"); // a recipe makes no clip of the files
     command->allrgb = command_has(command, "allrgb");
     command->unique = command_has(command, "unique");
     command->reindex = command_has(command, "reindex");
-    command->sorts = !is(command, "iters", "0");
+
     command->columns = (uint32_t)command_number(command, "columns");
     command->scale = (uint32_t)command_number(command, "scale");
     command->frames = (uint32_t)command_number(command, "frames");
@@ -90,10 +97,12 @@ static void read_recipe(Command *command) {
 
 bool command_parse(char **arguments, size_t count, Command *command, Error *error) {
     *command = (Command){.files = arguments};
-    if (pixsort_recipe_create(NULL, &command->recipe, error)) return false;
+    if (pixsort_recipe_create(NULL, &command->typed, error) ||
+        !(command->flags = allocate(count, sizeof *command->flags, error)))
+        return false;
     bool only_files = false;
     for (size_t i = 0;
-         i < count && !command_has(command, "help") && !command_has(command, "version"); i++) {
+         i < count && !command_typed(command, "help") && !command_typed(command, "version"); i++) {
         char *argument = arguments[i];
         if (only_files || argument[0] != '-' || !argument[1]) {
             command->files[command->file_count++] = argument;
@@ -101,22 +110,46 @@ bool command_parse(char **arguments, size_t count, Command *command, Error *erro
         }
         if ((only_files = strcmp(argument, "--") == 0)) continue;
 
-        const pixsort_option *option = find_option(argument, error);
+        const pixsort_option *dropped = find_dropped(argument),
+                             *option = dropped ? dropped : find_option(argument, error);
         if (!option) return false;
         const char *equals = strchr(argument, '=');
         bool is_switch = option->type == PIXSORT_TYPE_SWITCH;
         if (is_switch && equals) return FAIL(error, "--%s takes no value", option->name);
-        const char *value = equals ? equals + 1 : !is_switch && i + 1 < count ? arguments[++i] : "";
-        if (pixsort_recipe_set(command->recipe, option->name, value, error)) return false;
+        const char *value = dropped                       ? NULL
+                            : equals                      ? equals + 1
+                            : !is_switch && i + 1 < count ? arguments[++i]
+                                                          : "";
+        if (pixsort_recipe_set(command->typed, option->name, value, error)) return false;
+        command->flags[command->flag_count++] = (Flag){option, value};
         if (!strcmp(option->name, "sheet")) command->sheet_leads = !command->file_count;
         command->brief_help = strcmp(argument, "-h") == 0;
     }
+    return true;
+}
+
+// The flags that took its place were at least one argument, so there is room.
+static void name_missing_output(Command *command) {
+    static char nowhere[] = "/dev/null"; // on every system
+    command->only_films = command->animate && !command_files_are_inputs(command) &&
+                          command->file_count == !command->allrgb;
+    if (command->only_films) command->files[command->file_count++] = nowhere;
+}
+
+Status command_settle(Command *command, Console *console, Error *error) {
+    Status status = replay_merge(command, console, error);
+    if (status != STATUS_SUCCESS) return status;
+    command->recipe = command->steps[0];
     read_recipe(command);
-    return list_pictures(command, count, error);
+    name_missing_output(command);
+    return STATUS_SUCCESS;
 }
 
 void command_free(Command *command) {
-    pixsort_recipe_free(command->recipe);
+    for (size_t i = 0; i < command->step_count; i++) pixsort_recipe_free(command->steps[i]);
+    pixsort_recipe_free(command->typed);
+    free(command->flags);
+    free(command->replayed);
     free(command->pictures);
 }
 

@@ -1,28 +1,47 @@
 // The command line, parsed and checked. The library's table has the options.
 #pragma once
 
+#include "cli/console.h"
 #include "formats/read.h"
 
 typedef enum { STATUS_SUCCESS = 0, STATUS_FAILURE = 1, STATUS_USAGE = 2 } Status;
 
+// An option as it was typed.
+typedef struct {
+    const pixsort_option *option;
+    const char *value; // NULL for --no-OPTION
+} Flag;
+
 // An option that names a picture, which serves every input of a batch.
 typedef struct {
     const char *option, *path;
+    uint32_t steps;                    // a bit for each that takes it
+    char recorded[PIXSORT_NAME_BYTES]; // what --recipe has in its place, or empty
 } PictureOption;
 
 typedef struct {
-    pixsort_recipe *recipe; // every option that was given
+    Flag *flags;
+    size_t flag_count;
+    pixsort_recipe *typed; // what they come to
     char **files;
     size_t file_count;
     bool brief_help;  // -h, and not --help
     bool sheet_leads; // no file is named before --sheet
+    bool only_films;  // no output was named, and the null device stands in
 
-    // What the command itself acts on, from the recipe.
+    // What is done to each input, in turn. With no --recipe, the only step is what was typed. Each
+    // has the options that are not saved.
+    pixsort_recipe *steps[PIXSORT_MAX_STEPS];
+    size_t step_count;
+    char *replayed;               // the text of --recipe, or NULL
+    const pixsort_recipe *recipe; // the first step, which says how the input is read
+
+    // What the command itself acts on, from that.
     const char *animate, *out_dir, *sheet, *sheet_list, *features;
     PictureOption *pictures;
     size_t picture_count;
     bool json, quiet, verbose, force, skip_existing, sequence, allrgb, unique, reindex;
-    bool sorts; // it makes passes
+
     uint32_t columns, scale, frames, threads;
     double save_every; // seconds
     TableOptions table;
@@ -32,6 +51,27 @@ typedef struct {
 // of `arguments`, which leave out the program's name. Whatever it returns, free the command.
 bool command_parse(char **arguments, size_t count, Command *command, Error *error);
 void command_free(Command *command);
+
+// Makes the steps of a parsed command, and fills in the rest.
+Status command_settle(Command *command, Console *console, Error *error);
+
+// For that: makes the steps from --recipe and the flags, and lists their pictures.
+Status replay_merge(Command *command, Console *console, Error *error);
+
+// Whether there is nothing to do but print the steps as a command.
+bool replay_only_prints(const Command *command);
+void replay_print(const Command *command);
+
+// How many of the steps a picture with this recipe, or NULL, has been through. The last is never
+// one.
+size_t replay_steps_done(const Command *command, const char *recipe);
+
+static inline bool command_typed(const Command *command, const char *option) {
+    return pixsort_recipe_get(command->typed, option);
+}
+
+// Whether any step has it.
+bool command_ever_has(const Command *command, const char *option);
 
 static inline bool command_has(const Command *command, const char *option) {
     return pixsort_recipe_get(command->recipe, option);
@@ -50,15 +90,19 @@ static inline const char *command_output(const Command *command) {
     return command->sheet ? command->sheet : command->files[command->file_count - 1];
 }
 
+// Whether it makes passes.
+bool step_sorts(const pixsort_recipe *step);
+
 // Streaks and copies ignore --device.
-static inline bool command_needs_device(const Command *command) {
-    return command->sorts && !command_has(command, "streak");
+static inline bool step_needs_device(const pixsort_recipe *step) {
+    return step_sorts(step) && !pixsort_recipe_get(step, "streak");
 }
 
 // Only a full sort goes on from the frame before.
-static inline bool command_follows_frames(const Command *command) {
-    return command->sequence && !command_has(command, "radius") &&
-           !command_has(command, "target") && !command_has(command, "streak");
+static inline bool step_follows_frames(const Command *command, const pixsort_recipe *step) {
+    return command->sequence && pixsort_recipe_get(step, "sequence") &&
+           !pixsort_recipe_get(step, "radius") && !pixsort_recipe_get(step, "target") &&
+           !pixsort_recipe_get(step, "streak");
 }
 
 // Names what writes to stdout, and gives their count.

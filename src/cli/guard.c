@@ -32,7 +32,7 @@ static bool is_at_stake(const Command *command, const char *path) {
 // but not a picture's, and a reader's warning means that it left part of a file out.
 static bool lives_on(const Command *command, const Entry *entry, const char *path,
                      const Picture *input) {
-    bool unique = command->unique;
+    bool unique = command_ever_has(command, "unique");
     if (!unique && !input->warning && entry_has_input(entry, path)) return true;
     // With the colours of a sorted input, it may be the original: *.png gives out.png photo.png.
     FileFacts facts;

@@ -33,8 +33,12 @@ static const char examples[] =
 static const char more_usage[] =
     "       pixsort [OPTIONS] FILE... --sheet OUTPUT\n"
     "       pixsort [OPTIONS] --allrgb BITS OUTPUT\n"
+    "       pixsort [OPTIONS] INPUT --animate PATH\n"
+    "       pixsort --recipe PNG\n"
     "       pixsort --verify A B\n"
     "Reads PNG, JPEG, WebP, TIFF, GIF, BMP and palettes; writes PNG and palettes.\n"
+    "An OUTPUT named .npy gets the order of the pixels.\n"
+    "A length may be in per cent of the longer side, such as 2.5%.\n"
     "Tables are read from .npy and CSV, and their grids are written as either.\n"
     "A file named - is stdin or stdout. In a list of words, the first is the default.\n";
 

@@ -28,7 +28,8 @@ static bool choose_format(Task *task, Format input) {
     if (task->command->sequence && format_is_palette(input))
         return FAIL(&task->error, "%.300s is a palette, which is no frame; sort it on its own",
                     task->entry->input);
-    if (!format_of_output(path, input, &task->format, &task->error)) {
+    task->writes_order = !format_is_palette(input) && table_format_of_name(path) == TABLE_NPY;
+    if (!task->writes_order && !format_of_output(path, input, &task->format, &task->error)) {
         if (format_is_palette(input) && table_format_of_name(path))
             error_set(&task->error,
                       "the input reads as a palette; end the name in %s, or if it is a table, add "
@@ -57,6 +58,7 @@ static bool check_destination(Task *task, const Image *image) {
 
 // In a batch it is one file's failure, and the rest go on.
 static bool check_replacing(Task *task, const Picture *input) {
+    if (task->writes_order) input = NULL; // of which nothing would be left
     return guard_check(task->command, task->entry, task->format, input, &task->error) ||
            fail_as(task, task->command->out_dir ? TASK_FAILED : TASK_MISUSED);
 }
@@ -69,13 +71,23 @@ static bool check_options(Task *task, TableFormat input) {
 static bool check_room(Task *task, const Loader *loader, const pixsort_array *like, size_t count) {
     Error *error = &task->error;
     const pixsort_context *context =
-        devices_await(loader->devices, task->choice, STAGE_OPENED, error);
+        devices_await(loader->devices, *task->choices, STAGE_OPENED, error);
     if (!context) return fail_as(task, TASK_FATAL);
     if (succeeded(pixsort_recipe_check_size(loader->recipe, context, like, count, error), error))
         return true;
-    return devices_fall_back(loader->devices, &task->choice, error)
+    return devices_fall_back(loader->devices, task->choices, error)
                ? check_room(task, loader, like, count)
                : blame_input(task);
+}
+
+static bool choose_device(Task *task, Loader *loader, size_t step, const pixsort_array *like,
+                          size_t count) {
+    const pixsort_recipe *recipe = step ? task->command->steps[step] : loader->recipe;
+    size_t more = loader->batch->streams ? 0 : loader->batch->count - task->index - 1;
+    return !step_needs_device(recipe) ||
+           devices_choose(loader->devices, recipe, like, count, more, &task->choices[step],
+                          &task->error) ||
+           fail_as(task, task->error.status == PIXSORT_INVALID && step ? TASK_FAILED : TASK_FATAL);
 }
 
 // Refuses a size that cannot be sorted, and starts a device for one that can.
@@ -83,12 +95,10 @@ static bool accept_size(Task *task, Loader *loader, const pixsort_array *like, s
     Error *error = &task->error;
     if (pixsort_recipe_check_size(loader->recipe, NULL, like, count, error))
         return blame(error, task->command->sheet ? task->command->sheet : task->entry->input);
-    if (!command_needs_device(task->command)) return true;
-    size_t more = loader->batch->streams ? 0 : loader->batch->count - task->index - 1;
-    if (!devices_choose(loader->devices, loader->recipe, like, count, more, &task->choice, error))
-        return fail_as(task, TASK_FATAL);
-    return (uint64_t)like->width * like->height <= BRIEF_DECODE_PIXELS ||
-           check_room(task, loader, like, count);
+    return choose_device(task, loader, 0, like, count) &&
+           (!step_needs_device(loader->recipe) ||
+            (uint64_t)like->width * like->height <= BRIEF_DECODE_PIXELS ||
+            check_room(task, loader, like, count));
 }
 
 typedef struct {
@@ -107,6 +117,19 @@ static void decode_part(void *context, size_t part) {
     }
     LoadedPicture *own = &work->loader->pictures[part - 1];
     own->is_read = input_read(task->command->pictures[part - 1].path, &own->picture, &own->error);
+    pixsort_array array = image_as_array(&own->picture.image);
+    own->is_read = own->is_read && !pixsort_array_name(&array, own->name, &own->error);
+}
+
+static void warn_of_picture(Console *console, const PictureOption *option,
+                            const LoadedPicture *loaded) {
+    char other[128];
+    (void)snprintf(other, sizeof other,
+                   "it is not the --%s that the recipe was made with, so the result will differ",
+                   option->option);
+    console_warn(console, option->path, loaded->picture.warning);
+    if (*option->recorded && strcmp(option->recorded, loaded->name) != 0)
+        console_warn(console, option->path, other);
 }
 
 // Decodes `input`, unless that is NULL. The first time, the options' pictures are read beside it.
@@ -118,8 +141,8 @@ static bool decode(Task *task, Loader *loader, Input *input) {
     parallel_for(1 + count, decode_part, &work);
     for (size_t i = 0; i < count; i++)
         if (loader->pictures[i].is_read)
-            console_warn(task->console, task->command->pictures[i].path,
-                         loader->pictures[i].picture.warning);
+            warn_of_picture(task->console, &task->command->pictures[i], &loader->pictures[i]);
+    task->pictures = loader->pictures;
     return work.has_input || blame_input(task);
 }
 
@@ -142,34 +165,21 @@ void loader_drop_pictures(Loader *loader, const Command *command) {
     loader->pictures = NULL;
 }
 
-// The input keeps its samples, so a guide or a target, whose colours it is to match, is put in its
-// space. That lies in `converted`, for the caller to free.
-static bool give_pictures(Task *task, const Loader *loader, Image *converted) {
-    const Command *command = task->command;
-    for (size_t i = 0; i < command->picture_count; i++) {
-        const char *option = command->pictures[i].option;
-        const Image *image = &loader->pictures[i].picture.image;
-        if (command->sorts && (!strcmp(option, "guide") || !strcmp(option, "target"))) {
-            Picture borrowed = {*image, loader->pictures[i].picture.metadata, NULL};
-            if (!recolour_like(&borrowed, &task->picture, converted, &task->error)) return false;
-            console_warn(task->console, command->pictures[i].path, borrowed.warning);
-            if (converted->samples) image = converted;
-        }
-        pixsort_array array = image_as_array(image);
-        if (pixsort_recipe_set_array(loader->recipe, option, &array, &task->error)) return false;
-    }
-    return true;
-}
-
+// Later steps are taken to have about the size of this one's result.
 bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, size_t count) {
-    Image converted = {0};
-    bool ok = give_pictures(task, loader, &converted) &&
-              !pixsort_job_make(loader->recipe, inputs, count, &task->job, &task->error);
-    image_free(&converted);
-    if (!ok) return blame_input(task);
-    task->facts = *pixsort_job_facts(task->job);
-    console_warn(task->console, pixsort_recipe_get(loader->recipe, "guide"), task->facts.warning);
-    return true;
+    const Command *command = task->command;
+    task->step = replay_steps_done(command, task->picture.metadata.recipe);
+    if (task->step && !task->console->quiet)
+        console_say(task->console,
+                    "%s has been through the recipe's earlier steps; going on from step %zu",
+                    task->entry->input, task->step + 1);
+    bool ok = task->step ? step_make_later(task, *inputs)
+                         : step_make(task, loader->recipe, inputs, count);
+    pixsort_array like = {
+        .size = sizeof like, .width = task->facts.width, .height = task->facts.height};
+    for (size_t step = MAX(task->step, 1); ok && step < command->step_count; step++)
+        ok = choose_device(task, loader, step, &like, 1);
+    return ok;
 }
 
 pixsort_array table_as_array(const Table *table) {
@@ -203,23 +213,11 @@ static bool make_table_job(Task *task, Loader *loader) {
     return ok;
 }
 
-// A palette's reader lays it out and drops its repeats, as it has their names to keep. In a mixed
-// batch, --columns is not for the pictures that stay pictures.
-static bool fit_recipe(Task *task, pixsort_recipe *recipe, Format input) {
-    const Command *command = task->command;
-    bool lists = command->unique || command->reindex || format_is_palette(task->format);
-    if (format_is_palette(input) || !lists) pixsort_recipe_set(recipe, "columns", NULL, NULL);
-    if (!format_is_palette(input) || !command->unique) return true;
-    pixsort_recipe_set(recipe, "unique", NULL, NULL);
-    return command_has(command, "translucent") ||
-           !pixsort_recipe_set(recipe, "translucent", "move", &task->error);
-}
-
 // `input` is NULL for --allrgb.
 static bool read_picture(Task *task, Loader *loader, Input *input, const InputHeader *header) {
     pixsort_array like = {.size = sizeof like, .width = header->width, .height = header->height};
     return choose_format(task, header->format) && check_destination(task, NULL) &&
-           fit_recipe(task, loader->recipe, header->format) &&
+           step_fit(task, loader->recipe, header->format) &&
            accept_size(task, loader, &like, input != NULL) && decode(task, loader, input) &&
            check_replacing(task, input ? &task->picture : NULL);
 }
@@ -314,9 +312,7 @@ static bool load(Task *task, Loader *loader) {
 
 void load_task(Task *task, Loader *loader) {
     const Command *command = task->command;
-    const char *iters = pixsort_recipe_get(command->recipe, "iters");
-    pixsort_recipe_save(command->recipe, task->recipe);
-    (void)snprintf(task->iters, sizeof task->iters, "%s", iters ? iters : "");
+
     if (command->skip_existing && has_result(task->entry))
         task->state = !command->sequence || (read_pictures(task, loader) && clip_skip(task, loader))
                           ? TASK_SKIPPED

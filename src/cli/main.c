@@ -24,7 +24,10 @@ static Status sort_files(const Command *command, Console *console) {
     Error error;
     Status status = batch_create(command, &batch, &error);
     if (status == STATUS_SUCCESS) {
-        if (command_needs_device(command)) pixsort_init();
+        bool needs_device = false;
+        for (size_t i = 0; i < command->step_count; i++)
+            needs_device |= step_needs_device(command->steps[i]);
+        if (needs_device) pixsort_init();
         status = pipeline_run(command, &batch, console);
     } else {
         console_say(console, "%s", error.message);
@@ -62,6 +65,8 @@ static Status act(const Command *command, Console *console) {
         return list_devices(console);
     else if (command_has(command, "verify"))
         return verify(command, console);
+    else if (replay_only_prints(command))
+        replay_print(command);
     else
         return sort_files(command, console);
     return STATUS_SUCCESS;
@@ -75,20 +80,29 @@ static bool expand_inputs(Command *command) {
     return process_expand_wildcards(&command->files, &command->file_count, count - has_output);
 }
 
-static bool read_command(int count, char **arguments, Command *command, Error *error) {
+static Status read_command(int count, char **arguments, Command *command, Console *console,
+                           Error *error) {
     static const char no_memory[] = "out of memory; close other programs";
-    return (process_begin(&count, &arguments) || FAIL(error, "%s", no_memory)) &&
-           command_parse(arguments + 1, count > 0 ? (size_t)count - 1 : 0, command, error) &&
-           (expand_inputs(command) || FAIL(error, "%s", no_memory)) && rules_check(command, error);
+    if (!(process_begin(&count, &arguments) || FAIL(error, "%s", no_memory)) ||
+        !command_parse(arguments + 1, count > 0 ? (size_t)count - 1 : 0, command, error))
+        return STATUS_USAGE;
+    *console = console_open(command_typed(command, "quiet"));
+    Status status = command_settle(command, console, error);
+    if (status != STATUS_SUCCESS) return status;
+    return (expand_inputs(command) || FAIL(error, "%s", no_memory)) && rules_check(command, error)
+               ? STATUS_SUCCESS
+               : STATUS_USAGE;
 }
 
 int main(int count, char **arguments) {
     Command command = {0};
+    Console console = {0};
     Error error;
-    bool valid = read_command(count, arguments, &command, &error);
-    Console console = console_open(command.quiet);
-    if (!valid) console_say(&console, "%s", error.message);
-    Status status = valid ? act(&command, &console) : STATUS_USAGE;
+    Status status = read_command(count, arguments, &command, &console, &error);
+    if (status == STATUS_SUCCESS)
+        status = act(&command, &console);
+    else
+        console_say(&console, "%s", error.message);
     if (status == STATUS_SUCCESS && !report_flush(&console)) status = STATUS_FAILURE;
     command_free(&command);
     return (int)status;

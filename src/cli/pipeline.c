@@ -12,6 +12,7 @@ typedef struct {
     const Batch *batch;
     Console *console;
     Devices devices;
+    Loader loader;
     Task tasks[TASKS_IN_FLIGHT];
     Entry frames[TASKS_IN_FLIGHT]; // theirs, if they come from a stream
     Handoff loaded, sorted, stored;
@@ -43,7 +44,7 @@ static void *load_all(void *argument) {
     Pipeline *pipeline = argument;
     const Command *command = pipeline->command;
     const Batch *batch = pipeline->batch;
-    Loader loader = {&pipeline->devices, .batch = batch};
+    Loader *loader = &pipeline->loader;
     for (size_t i = 0; !pipeline->abandoned; i++) {
         Task *task = &pipeline->tasks[i % TASKS_IN_FLIGHT];
         *task = (Task){.command = command,
@@ -51,35 +52,35 @@ static void *load_all(void *argument) {
                        .started = clock_seconds(),
                        .console = pipeline->console,
                        .reports_distances = command->json || pipeline->console->live};
-        if (find_files(pipeline, &loader.clip, task))
-            load_task(task, &loader);
+        if (find_files(pipeline, &loader->clip, task))
+            load_task(task, loader);
         else
             task->state = TASK_FAILED;
         bool last = (!batch->streams && i + 1 == batch->count) || task_ends_run(task);
-        if (last) loader_drop_pictures(&loader, command); // before the sorter takes its memory
+        // Before the sorter takes its memory.
+        if (last && command->step_count == 1) loader_drop_pictures(loader, command);
         handoff_give(&pipeline->loaded, task);
         if (pipeline->takes_turns) handoff_take(&pipeline->stored);
-        if (last || (batch->streams && !input_has_frame(loader.clip.stream))) break;
+        if (last || (batch->streams && !input_has_frame(loader->clip.stream))) break;
     }
-    loader_drop_pictures(&loader, command);
-    input_close(loader.clip.stream);
-    free(loader.clip.skipped);
+    input_close(loader->clip.stream);
+    free(loader->clip.skipped);
     handoff_close(&pipeline->loaded);
     return NULL;
 }
 
 static void run_all(Pipeline *pipeline) {
-    pixsort_array *last = NULL;
+    pixsort_array *last[PIXSORT_MAX_STEPS] = {0};
     for (Task *task; (task = handoff_take(&pipeline->loaded));) {
         if (pipeline->abandoned) {
             task_clear(task);
             continue;
         }
-        run_task(task, pipeline->batch, &last, &pipeline->devices);
+        run_task(task, pipeline->batch, last, &pipeline->devices);
         if (task_ends_run(task) || signals_caught()) pipeline->abandoned = true;
         handoff_give(&pipeline->sorted, task);
     }
-    pixsort_array_free(last);
+    for (size_t i = 0; i < COUNT_OF(last); i++) pixsort_array_free(last[i]);
 }
 
 // Exit status 1 says that the old files stand, so a result that cannot be reported is taken back.
@@ -143,6 +144,7 @@ static bool run_stages(Pipeline *pipeline, Error *error) {
         run_all(pipeline);
         pthread_join(loader, NULL);
     }
+    loader_drop_pictures(&pipeline->loader, pipeline->command);
     handoff_close(&pipeline->sorted);
     devices_close(&pipeline->devices); // slow on a GPU, so it overlaps the last encoding
     pthread_join(storer, NULL);
@@ -163,6 +165,7 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
     Pipeline pipeline = {.command = command,
                          .batch = batch,
                          .console = console,
+                         .loader = {&pipeline.devices, .batch = batch},
                          .loaded = HANDOFF_INIT,
                          .sorted = HANDOFF_INIT,
                          .stored = HANDOFF_INIT,

@@ -20,7 +20,7 @@ bool report_flush(Console *console) {
 
 static void add_result(Json *json, const Task *task, double total_seconds) {
     const pixsort_result *result = &task->result;
-    json_text(json, "output", task->entry->output);
+    json_text(json, "output", task->command->only_films ? NULL : task->entry->output);
     json_integer(json, "width", task->facts.width);
     json_integer(json, "height", task->facts.height);
     if (task->facts.kinds & (PIXSORT_FOR_TILES | PIXSORT_FOR_SHEETS)) {
@@ -33,10 +33,11 @@ static void add_result(Json *json, const Task *task, double total_seconds) {
     }
     if (task->table_format || task->command->features) reading_add_json(task, json);
     json_text(json, "device", *task->device ? task->device : NULL);
-    const char *seed = pixsort_recipe_get(task->command->recipe, "seed");
+    const char *seed = pixsort_recipe_get(task->recorded, "seed"),
+               *iters = pixsort_recipe_get(task->recorded, "iters");
     json_integer(json, "seed", seed ? strtoull(seed, NULL, 10) : 0);
-    if (*task->iters)
-        json_integer(json, "iters", strtoull(task->iters, NULL, 10));
+    if (iters)
+        json_integer(json, "iters", strtoull(iters, NULL, 10));
     else
         json_text(json, "iters", NULL);
     json_integer(json, "passes", result->passes);
@@ -101,14 +102,18 @@ static Label label_of(const Task *task) {
     return label;
 }
 
+static const char *result_name(const Task *task) {
+    return task->command->only_films ? task->command->animate : task->entry->output;
+}
+
 static void say_result(const Task *task, double total_seconds, Console *console) {
     char distances[64] = "";
     if (task->reports_distances)
         (void)snprintf(distances, sizeof distances, ", distance %.2f -> %.2f",
                        task->distance_before, task->distance_after);
-    bool streaks = command_has(task->command, "streak");
+    bool streaks = pixsort_recipe_get(task->recorded, "streak");
     console_say(console, "%s%s: %" PRIu64 " %s in %.2f s (%.2f s in all)%s", label_of(task).text,
-                task->entry->output, streaks ? task->result.swaps : task->result.passes,
+                result_name(task), streaks ? task->result.swaps : task->result.passes,
                 streaks ? "pixels moved" : "passes", task->result.seconds, total_seconds,
                 distances);
 }
@@ -119,6 +124,8 @@ static void say_stopped(const Task *task, Console *console) {
                     task->result.passes, task->entry->partial);
     else if (task->entry->partial)
         console_say(console, "interrupted, and the state so far is lost: %s", task->error.message);
+    else if (task->command->only_films)
+        console_say(console, "interrupted; the recording ends early");
     else
         console_say(console, "interrupted; nothing is saved beside a pipe or a device");
 }
@@ -131,7 +138,7 @@ static void warn_of_stillness(const Task *task, Console *console) {
         console->told_of_still_frame = true;
     }
     console_say(console, "%s%s: warning: the sort moved nothing: %s", label_of(task).text,
-                task->entry->output, task->stillness);
+                result_name(task), task->stillness);
 }
 
 bool report_task(const Task *task) {

@@ -27,7 +27,8 @@ static bool check_file_count(const Command *command, Error *error) {
 }
 
 static bool check_stdin(const Command *command, size_t inputs, Error *error) {
-    size_t readers = name_is_dash(command->features);
+    size_t readers = name_is_dash(command->features) +
+                     name_is_dash(pixsort_recipe_get(command->typed, "recipe"));
     for (size_t i = 0; i < command->picture_count; i++)
         readers += name_is_dash(command->pictures[i].path);
     for (size_t i = 0; i < inputs; i++) {
@@ -54,6 +55,12 @@ static bool check_output(const Command *command, const char *output, Error *erro
     if (command->reindex && format_is_palette(format))
         return FAIL(error, "--reindex writes a picture; end the name in .png, or use --unique for "
                            "the colours alone");
+    if (table_format_of_name(output) == TABLE_NPY && command_ever_has(command, "reindex"))
+        return FAIL(
+            error, "--reindex moves no pixel, so there is no order to write; end the name in .png");
+    if (command->only_films && (command->save_every || command->skip_existing))
+        return FAIL(error, "--%s needs an output file; name one after the input",
+                    command->save_every ? "save-every" : "skip-existing");
     if (command->save_every && output_is_stream(output))
         return FAIL(error, "--save-every writes beside the output, which is a pipe or a device; "
                            "name an output file");
@@ -121,6 +128,18 @@ static bool check_alone(const Command *command, const char *action, const char *
     return true;
 }
 
+static bool check_steps(const Command *command, Error *error) {
+    for (size_t i = 0; i < command->step_count; i++) {
+        if (!pixsort_recipe_check(command->steps[i], NULL, error)) continue;
+        if (command->replayed)
+            error_set(error, "%s (--no-OPTION drops an option of the recipe)", error->message);
+        return false;
+    }
+    return command->step_count == 1 || !command->sequence || !command->skip_existing ||
+           FAIL(error, "--skip-existing cannot resume a clip of several steps, as only the last "
+                       "one's frames are kept; drop it");
+}
+
 static bool check_no_film(const Command *command, Error *error) {
     const pixsort_option *option;
     for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
@@ -142,8 +161,8 @@ bool rules_check(const Command *command, Error *error) {
                !pixsort_recipe_check(command->recipe, NULL, error) &&
                (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
                check_stdin(command, count, error);
-    return (command->animate || check_no_film(command, error)) &&
-           !pixsort_recipe_check(command->recipe, NULL, error) &&
+    if (replay_only_prints(command)) return check_steps(command, error);
+    return (command->animate || check_no_film(command, error)) && check_steps(command, error) &&
            check_file_count(command, error) &&
            check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
            (!command->sheet || check_sheet(command, error)) &&
@@ -156,17 +175,20 @@ bool rules_check_input(const Command *command, TableFormat input, Error *error) 
     pixsort_array like = {.size = sizeof like,
                           .content = input ? PIXSORT_NUMBERS : PIXSORT_COLOURS};
     return !pixsort_recipe_check(command->recipe, &like, error) &&
+           (!input || command->step_count == 1 ||
+            FAIL(error,
+                 "a table's grid is no input for the recipe's second step; give a picture")) &&
            (input != TABLE_NPY || !command_has(command, of_text) || command->out_dir ||
             FAIL(error, "--%s is for a CSV, and every row and column of a .npy is numbers; drop it",
                  of_text));
 }
 
 bool rules_check_layout(const Command *command, bool has_palette, bool writes_png, Error *error) {
-    if (command_has(command, "columns") && !has_palette && !command->sheet && !command->unique &&
+    if (command_typed(command, "columns") && !has_palette && !command->sheet && !command->unique &&
         !command->reindex)
         return FAIL(error, "--columns lays out a palette, and an image keeps its own grid; "
                            "drop it, or use --unique or --shape");
-    if (command_has(command, "scale") && !writes_png && !command->animate)
+    if (command_typed(command, "scale") && !writes_png && !command->animate)
         return FAIL(error, "--scale enlarges an image, and a palette lists each colour once; "
                            "drop it, or write a .png swatch");
     return true;

@@ -21,10 +21,10 @@ typedef struct {
 // Until this, a signal ends the process and nothing is written: an unsorted image must not replace
 // an earlier partial. The library compiles within its run, so this waits for the first observation.
 static void begin(Run *run) {
+    if (!run->saved_at) run->saved_at = clock_seconds();
     if (run->task->holds_exit) return;
     signals_hold();
     run->task->holds_exit = true;
-    run->saved_at = clock_seconds();
 }
 
 // A signal cuts the repeats short.
@@ -133,28 +133,27 @@ static bool sort_and_record(Run *run, pixsort_context *context) {
 // The recipe then has the passes in place of the time, so that it repeats the result.
 static bool fit_time(Task *task, pixsort_context *context) {
     Error *error = &task->error;
-    double seconds = command_number(task->command, "time");
+    const char *seconds = pixsort_recipe_get(task->command->steps[task->step], "time");
     if (!seconds) return true;
-    if (!succeeded(pixsort_job_fit_time(task->job, context, seconds, error), error)) return false;
-    (void)snprintf(task->iters, sizeof task->iters, "%u", pixsort_job_passes(task->job));
-    pixsort_recipe *recipe = NULL;
-    bool ok = !pixsort_recipe_create(task->command->recipe, &recipe, error) &&
-              !pixsort_recipe_set(recipe, "time", NULL, error) &&
-              !pixsort_recipe_set(recipe, "iters", task->iters, error);
-    if (ok) pixsort_recipe_save(recipe, task->recipe);
-    pixsort_recipe_free(recipe);
-    return ok;
+    if (!succeeded(pixsort_job_fit_time(task->job, context, strtod(seconds, NULL), error), error))
+        return false;
+    char passes[16];
+    (void)snprintf(passes, sizeof passes, "%u", pixsort_job_passes(task->job));
+    return !pixsort_recipe_set(task->recorded, "time", NULL, error) &&
+           !pixsort_recipe_set(task->recorded, "iters", passes, error);
 }
 
 static bool follow(Task *task, pixsort_array **last) {
     pixsort_array stored = image_as_array(&task->previous);
     const pixsort_array *previous = stored.samples ? &stored : *last;
-    bool ok = !previous || !command_follows_frames(task->command) ||
+    bool ok = !previous || !step_follows_frames(task->command, task->recorded) ||
               !pixsort_job_follow(task->job, previous, &task->error);
     pixsort_array_free(*last);
     *last = NULL;
     return ok;
 }
+
+static bool is_last_step(const Task *task) { return task->step + 1 == task->command->step_count; }
 
 // `context` is NULL if the job needs none. A copy needs no run, unless its origins are wanted.
 static bool run_on(Run *run, pixsort_context *context) {
@@ -162,16 +161,19 @@ static bool run_on(Run *run, pixsort_context *context) {
     const Command *command = task->command;
     (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(context));
     if (!fit_time(task, context)) return blame(&task->error, task->entry->input);
-    if (command->animate) return sort_and_record(run, context);
-    return (!command->sorts && !command->sheet_list) || sort(run, context);
+    step_record(task);
+    if (command->animate && is_last_step(task)) return sort_and_record(run, context);
+    return (!step_sorts(command->steps[task->step]) && !command->sheet_list) || sort(run, context);
 }
 
-static TaskState run_steps(Run *run, pixsort_array **last, Devices *devices) {
+static TaskState run_step(Run *run, pixsort_array **last, Devices *devices) {
     Task *task = run->task;
     const Command *command = task->command;
     pixsort_context *context = NULL;
-    if (command_needs_device(command) &&
-        !(context = devices_await(devices, task->choice, STAGE_READY, &task->error)))
+    const pixsort_recipe *step = command->steps[task->step];
+    DeviceChoice *choice = &task->choices[task->step];
+    if (step_needs_device(step) &&
+        !(context = devices_await(devices, *choice, STAGE_READY, &task->error)))
         return TASK_FATAL;
     if (!follow(task, last)) {
         blame(&task->error, task->entry->input);
@@ -179,19 +181,24 @@ static TaskState run_steps(Run *run, pixsort_array **last, Devices *devices) {
     }
     // Frames that are recorded cannot be taken back.
     while (!run_on(run, context)) {
-        if (run->frames || !devices_fall_back(devices, &task->choice, &task->error))
-            return TASK_FAILED;
+        if (run->frames || !devices_fall_back(devices, choice, &task->error)) return TASK_FAILED;
         context = devices->builtin;
     }
     begin(run); // a run in which nothing can move is never observed
     pixsort_job_trim(task->job);
-    if (command->sorts && command_follows_frames(command) &&
+    if (!task->step && command->sheet_list && !task->stopped && !sheet_write_list(task))
+        return TASK_FAILED;
+    if (step_sorts(step) && step_follows_frames(command, step) &&
         pixsort_job_draw_as(task->job, task->origins, PIXSORT_DRAW_UNSCALED, last, &task->error))
         return TASK_FAILED;
     return task->stopped ? TASK_STOPPED : TASK_GOOD;
 }
 
-void run_task(Task *task, const Batch *batch, pixsort_array **last, Devices *devices) {
-    if (task->state == TASK_GOOD)
-        task->state = run_steps(&(Run){.task = task, .batch = batch}, last, devices);
+void run_task(Task *task, const Batch *batch, pixsort_array *last[PIXSORT_MAX_STEPS],
+              Devices *devices) {
+    while (task->state == TASK_GOOD) {
+        task->state = run_step(&(Run){.task = task, .batch = batch}, &last[task->step], devices);
+        if (task->state != TASK_GOOD || is_last_step(task)) break;
+        if (!step_advance(task)) task->state = TASK_FAILED;
+    }
 }

@@ -9,11 +9,12 @@
 // Writes what the job drew, for the caller to commit or discard.
 static Output *save(const Task *task, const pixsort_array *drawn, const SaveOptions *options,
                     Error *error) {
-    if (task->table_format) {
+    if (drawn->content == PIXSORT_NUMBERS) {
         _Static_assert((uint32_t)GRID_EMPTY == PIXSORT_EMPTY, "a grid is written as it stands");
         ItemGrid grid = {drawn->samples, drawn->width, drawn->height, task->table.count,
                          task->table.label ? task->table.label->cells : NULL};
-        return table_save_uncommitted(&grid, options->path, task->table_format, error);
+        return table_save_uncommitted(&grid, options->path,
+                                      task->writes_order ? TABLE_NPY : task->table_format, error);
     }
     Image image = image_of_array(drawn);
     return save_uncommitted(&image, options, error);
@@ -36,7 +37,9 @@ bool store_partial(const Task *task, uint32_t passes, Error *error) {
 static void drop_input(Task *task) {
     pixsort_job_free(task->job);
     image_free(&task->picture.image);
+    pixsort_array_free(task->between);
     task->job = NULL;
+    task->between = NULL;
 }
 
 enum { PART_WRITE, PART_INPUT, PART_COUNT };
@@ -52,7 +55,9 @@ static void finish_part(void *context, size_t part) {
     SaveOptions options = {task->entry->output, task->format, &task->picture.metadata, task->recipe,
                            &task->output_warning};
     if (part == PART_WRITE) {
-        task->result_file = save(task, finish->drawn, &options, &task->error);
+        if (!task->command->only_films)
+            task->result_file =
+                save(task, task->order ? task->order : finish->drawn, &options, &task->error);
         return;
     }
     // A figure that cannot be had is no reason to throw the result away.
@@ -67,21 +72,22 @@ static void finish_part(void *context, size_t part) {
 // slow.
 static bool finish(Task *task) {
     const Command *command = task->command;
-    if (command->sorts && !command->quiet)
+    if (step_sorts(task->recorded) && !command->quiet)
         task->change = pixsort_job_explain(
             task->job, task->origins, &task->result,
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
-    if (command->sheet_list && !sheet_write_list(task)) return false;
+
     Finish work = {task, NULL};
     // A palette lists each colour once, though its frames and its partial are enlarged.
     uint32_t flags =
         PIXSORT_DRAW_IN_PLACE | (format_is_palette(task->format) ? PIXSORT_DRAW_UNSCALED : 0);
-    if (pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error))
+    if ((task->writes_order && !step_draw_order(task)) ||
+        pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error))
         return blame(&task->error, task->entry->input);
 
     parallel_for(PART_COUNT, finish_part, &work);
     pixsort_array_free(work.drawn);
-    return task->result_file || blame(&task->error, task->entry->output);
+    return task->result_file || command->only_films || blame(&task->error, task->entry->output);
 }
 
 static bool commit(Task *task, Output **file, const char *path, Trial *trial) {
@@ -100,6 +106,8 @@ static bool commit_files(Task *task) {
 }
 
 static bool store_stopped(Task *task) {
+    output_discard(task->list_file);
+    task->list_file = NULL;
     task->saved_partial =
         task->entry->partial && store_partial(task, (uint32_t)task->result.passes, &task->error);
     if (!commit(task, &task->recording_file, task->command->animate, NULL)) return false;
@@ -144,6 +152,10 @@ void task_clear(Task *task) {
     drop_input(task);
     free(task->origins);
     task->origins = NULL;
+    pixsort_recipe_free(task->recorded);
+    pixsort_array_free(task->order);
+    task->recorded = NULL;
+    task->order = NULL;
     picture_free(&task->picture);
     image_free(&task->previous);
     table_free(&task->table);

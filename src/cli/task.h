@@ -26,6 +26,14 @@ typedef struct {
     const TableColumn *matched_by; // of those; NULL if their rows are in the files' order
 } Album;
 
+// One of the command's pictures.
+typedef struct {
+    Picture picture;
+    char name[PIXSORT_NAME_BYTES]; // in a recipe
+    bool is_read;
+    Error error; // if it is not
+} LoadedPicture;
+
 typedef struct {
     const Command *command;
     const Entry *entry;
@@ -41,14 +49,23 @@ typedef struct {
     Album album;
     Image previous; // in a clip that is resumed at this frame, the result before it
 
+    const LoadedPicture *pictures; // the loader's, which last while any job is still to be made
+
     Format format;            // of the output,
     TableFormat table_format; // or of a table's
+    bool writes_order;        // as .npy, in place of a picture
+
+    // Of the step in hand.
+    size_t step;
+    pixsort_array *between; // its input, if the step before drew that
+    pixsort_array *order;   // of that input, if the task writes one
     pixsort_job *job;
     pixsort_facts facts;
-    char recipe[PIXSORT_RECIPE_BYTES];
-    char iters[16]; // as given or as --time chose; else empty
+    pixsort_recipe *recorded; // with its pictures' hashes, and the passes that --time chose
+    char earlier[PIXSORT_RECIPE_BYTES],
+        recipe[PIXSORT_RECIPE_BYTES]; // the steps before it, and with it
 
-    DeviceChoice choice;
+    DeviceChoice choices[PIXSORT_MAX_STEPS];
     char device[256];  // its name, if one was used
     uint32_t *origins; // NULL if the job needed no run
     pixsort_result result;
@@ -78,15 +95,8 @@ typedef struct {
     Input *stream;          // of frames, if the batch has one
     uint32_t width, height; // of the frames so far; 0 before the first
     char *skipped;          // the last frame's output, if that frame was passed over
-    // Checksums of the options' pictures, and of all the pictures that the last frame depends on.
-    uint32_t options, sources;
+    uint32_t sources;       // a checksum of all the pictures that the last frame depends on
 } Clip;
-
-typedef struct {
-    Picture picture;
-    bool is_read;
-    Error error; // if it is not
-} LoadedPicture;
 
 // What loading keeps from one task to the next. All but the first two start zeroed.
 typedef struct {
@@ -102,7 +112,7 @@ typedef struct {
 void load_task(Task *task, Loader *loader);
 void loader_drop_pictures(Loader *loader, const Command *command);
 
-// The last step of that, once the inputs and the command's pictures are read.
+// The last part of that, once the inputs and the command's pictures are read.
 bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, size_t count);
 
 pixsort_array table_as_array(const Table *table);
@@ -131,11 +141,31 @@ bool clip_resume(Task *task, Clip *clip);
 // Refuses a size other than that of the frames before.
 bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);
 
+// Steps
+
+// Makes the job of the step in hand from `recipe`, a copy of its own that has been fitted to the
+// input's format. For any step but the first, the last function does both.
+bool step_fit(Task *task, pixsort_recipe *recipe, Format input);
+bool step_make(Task *task, pixsort_recipe *recipe, const pixsort_array *const *inputs,
+               size_t count);
+bool step_make_later(Task *task, const pixsort_array *input);
+
+// Writes the task's `recipe`.
+void step_record(Task *task);
+
+// After a run, takes the task's `order` on to its result.
+bool step_draw_order(Task *task);
+
+// After a run, makes the next step's job from its result.
+bool step_advance(Task *task);
+
 // Running
 
 // Sorts the task, watched by the bar, the recording, --save-every and signals, and sets its
-// state. `last`, which starts NULL, is the result that a clip's next frame goes on from.
-void run_task(Task *task, const Batch *batch, pixsort_array **last, Devices *devices);
+// state. `last`, which starts zeroed, has each step's result, for a clip's next frame to go on
+// from.
+void run_task(Task *task, const Batch *batch, pixsort_array *last[PIXSORT_MAX_STEPS],
+              Devices *devices);
 
 // Storing
 

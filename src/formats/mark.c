@@ -46,32 +46,64 @@ static bool starts_with(const void *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-// Unless `text` is set already, copies to it that of a text chunk with this keyword.
-static void take_text(const uint8_t *chunk, const char *keyword, char **text) {
-    size_t length = load32(chunk), skipped = strlen(keyword) + 1;
-    const uint8_t *data = chunk + PNG_CHUNK_HEAD;
-    if (!*text && png_chunk_is(chunk, "tEXt") && length >= skipped &&
-        memcmp(data, keyword, skipped) == 0 && (*text = calloc(length - skipped + 1, 1)))
-        memcpy(*text, data + skipped, length - skipped);
+static char *recipe_in(const uint8_t *chunk) {
+    char *text = png_chunk_text(chunk, MARK_RECIPE), digit;
+    if (text && sscanf(text, "pixsort %*[0-9].%*[0-9].%c", &digit) == 1) return text;
+    free(text);
+    return NULL;
+}
+
+char *mark_take_recipe(const uint8_t *chunk) {
+    return png_chunk_is(chunk, "tEXt") ? recipe_in(chunk) : NULL;
+}
+
+// The chunk at an offset, which it moves on. NULL if that is of the type `end`, or is not whole.
+static const uint8_t *next_chunk(Source *source, size_t *at, const char *end) {
+    if (!holds(source, *at + PNG_CHUNK_HEAD) || png_chunk_is(source->bytes.data + *at, end) ||
+        !holds(source, (uint64_t)*at + load32(source->bytes.data + *at) + PNG_CHUNK_FRAME))
+        return NULL;
+    const uint8_t *chunk = source->bytes.data + *at;
+    *at += png_chunk_size(chunk);
+    return chunk;
 }
 
 // Text after the pixels is not pixsort's: an editor puts there what it carries over.
 static Mark read_png(Source *source) {
-    char *recipe = NULL, *sources = NULL, digit;
-    for (size_t at = PNG_SIGNATURE_BYTES;
-         holds(source, at + PNG_CHUNK_HEAD) && !png_chunk_is(source->bytes.data + at, "IDAT") &&
-         holds(source, (uint64_t)at + load32(source->bytes.data + at) + PNG_CHUNK_FRAME);
-         at += png_chunk_size(source->bytes.data + at)) {
-        take_text(source->bytes.data + at, MARK_RECIPE, &recipe);
-        take_text(source->bytes.data + at, MARK_SOURCES, &sources);
+    char *recipe = NULL, *sources = NULL;
+    size_t at = PNG_SIGNATURE_BYTES;
+    for (const uint8_t *chunk; (chunk = next_chunk(source, &at, "IDAT"));) {
+        if (!recipe) recipe = mark_take_recipe(chunk);
+        if (!sources) sources = png_chunk_text(chunk, MARK_SOURCES);
     }
-    Mark mark = {0};
-    if (recipe && sscanf(recipe, "pixsort %*[0-9].%*[0-9].%c", &digit) == 1)
-        mark = (Mark){true, recipe, sources, sources ? (uint32_t)strtoul(sources, NULL, 16) : 0};
-    else
-        free(recipe);
+    Mark mark = {recipe, recipe, sources, sources ? (uint32_t)strtoul(sources, NULL, 16) : 0};
     free(sources);
     return mark;
+}
+
+static char *find_recipe(Source *source, Error *error) {
+    if (!source_fill(source, PNG_SIGNATURE_BYTES, error)) return NULL;
+    bool is_png = source->bytes.size >= PNG_SIGNATURE_BYTES &&
+                  !memcmp(source->bytes.data, PNG_SIGNATURE, PNG_SIGNATURE_BYTES);
+    size_t at = PNG_SIGNATURE_BYTES;
+    for (const uint8_t *chunk; is_png && (chunk = next_chunk(source, &at, "IEND"));) {
+        char *recipe = recipe_in(chunk);
+        if (!recipe) continue;
+        if (png_chunk_checksum(chunk) == load32(source->bytes.data + at - 4)) return recipe;
+        free(recipe);
+        error_set(error, "its recipe is damaged; get another copy");
+        return NULL;
+    }
+    error_set(error, "it holds no recipe; give a PNG as pixsort wrote it, since editors and web "
+                     "sites may strip that");
+    return NULL;
+}
+
+char *mark_find_recipe(const char *path, Error *error) {
+    Source source;
+    char *recipe = source_open(&source, path, error) ? find_recipe(&source, error) : NULL;
+    if (recipe) source_drain(&source, &(Error){0}); // for the sake of a pipe's writer
+    source_close(&source);
+    return recipe;
 }
 
 // Of a video or a grid. No other common writer has Y4M's fields in this order: ffmpeg adds XYSCSS.

@@ -42,6 +42,7 @@ typedef struct {
     Format format;  // of the records
     bool has_columns;
     uint32_t columns; // as the palette states them
+    char *recipe;     // of a PNG that pixsort wrote, or NULL. No writer carries it over
 } Metadata;
 
 typedef struct {

@@ -76,3 +76,7 @@ typedef struct {
 // These take a regular file. One that cannot be read has no mark.
 Mark mark_read(const char *path);
 bool mark_is_on(const char *path);
+
+// The recipe in a PNG or an APNG, even where an editor has moved or compressed it, for the caller
+// to free. NULL on failure.
+char *mark_find_recipe(const char *path, Error *error);

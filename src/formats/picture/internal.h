@@ -143,6 +143,13 @@ void png_chunk_append_zlib(Bytes *chunks, const char *type, const char *keyword,
 
 void png_append_text(Bytes *chunks, const char *keyword, const char *text);
 
+// If this is a tEXt, zTXt or iTXt chunk with that keyword, up to a megabyte of its text, for the
+// caller to free. Else NULL.
+char *png_chunk_text(const uint8_t *chunk, const char *keyword);
+
+// The same for a recipe as pixsort writes it.
+char *mark_take_recipe(const uint8_t *chunk);
+
 // Appends the signature, and the IHDR chunk for this size and format.
 void png_append_header(Bytes *file, const Image *image);
 

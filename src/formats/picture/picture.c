@@ -1,11 +1,14 @@
 // The steps that the readers share, from a file's samples and metadata to a Picture.
 #include "formats/picture/internal.h"
 
+#include <stdlib.h>
+
 void picture_free(Picture *picture) {
     image_free(&picture->image);
     bytes_free(&picture->metadata.chunks);
     bytes_free(&picture->metadata.swatches);
     bytes_free(&picture->metadata.text);
+    free(picture->metadata.recipe);
     picture->metadata = (Metadata){0};
 }
 

@@ -2,6 +2,7 @@
 #include "formats/picture/internal.h"
 
 #include <libdeflate.h>
+#include <stdlib.h>
 
 uint32_t png_chunk_checksum(const uint8_t *chunk) {
     return libdeflate_crc32(0, chunk + 4, (size_t)load32(chunk) + 4);
@@ -56,6 +57,29 @@ void png_append_text(Bytes *chunks, const char *keyword, const char *text) {
     size_t start = open_chunk(chunks);
     bytes_print(chunks, "%s%c%s", keyword, 0, text);
     close_chunk(chunks, start, "tEXt");
+}
+
+char *png_chunk_text(const uint8_t *chunk, const char *keyword) {
+    enum { MOST = 1 << 20 };
+    const uint8_t *at = chunk + PNG_CHUNK_HEAD, *end = at + load32(chunk);
+    size_t skipped = strlen(keyword) + 1;
+    bool international = png_chunk_is(chunk, "iTXt"), packed = png_chunk_is(chunk, "zTXt");
+    if (!(international || packed || png_chunk_is(chunk, "tEXt")) || load32(chunk) < skipped + 2 ||
+        memcmp(at, keyword, skipped) != 0)
+        return NULL;
+    at += skipped;
+    packed |= international && *at;
+    at += international ? 2 : packed;
+    for (int names = international ? 2 : 0; names && at < end;) names -= !*at++;
+    size_t stored = MIN(end - at, MOST), size = packed ? MOST : stored;
+    char *text = calloc(size + 1, 1);
+    if (text && !packed) return memcpy(text, at, size);
+    if (text && png_inflate(at, stored, false, text, &size) == INFLATE_DONE) {
+        text[size] = '\0';
+        return text;
+    }
+    free(text);
+    return NULL;
 }
 
 void png_append_header(Bytes *file, const Image *image) {

@@ -263,27 +263,17 @@ static void carry(Bytes *chunks, const uint8_t *chunk) {
 // ImageMagick and exiv2 keep EXIF in a text chunk: a name, a length and hex digits, each on lines
 // of their own.
 static void take_raw_profile(Reading *reading, const uint8_t *chunk) {
-    enum { KEYWORD_BYTES = sizeof "Raw profile type exif", MAX_TEXT = 1 << 20 };
-    const uint8_t *at = chunk + PNG_CHUNK_HEAD, *end = at + load32(chunk);
-    if (end - at < KEYWORD_BYTES + 2 || (memcmp(at, "Raw profile type exif", KEYWORD_BYTES) != 0 &&
-                                         memcmp(at, "Raw profile type APP1", KEYWORD_BYTES) != 0))
-        return;
-    at += KEYWORD_BYTES;
-    bool international = chunk[4] == 'i', packed = chunk[4] == 'z' || (international && at[0]);
-    at += international ? 2 : packed;
-    for (int names = international ? 2 : 0; names && at < end;) names -= !*at++;
-    uint8_t *text = malloc(MAX_TEXT);
-    size_t stored = MIN(end - at, MAX_TEXT), size = packed ? MAX_TEXT : stored, digits = 0;
-    if (text && !packed) memcpy(text, at, size);
-    if (text && (!packed || png_inflate(at, stored, false, text, &size) == INFLATE_DONE)) {
-        for (size_t i = 0, lines = 0; i < size; lines += text[i++] == '\n') {
-            if (lines < 3 || text[i] < '0') continue;
-            uint32_t value = (text[i] & 15) + (text[i] > '9' ? 9 : 0);
-            text[digits / 2] = digits % 2 ? text[digits / 2] | value : value << 4;
-            digits++;
-        }
-        exif_take(reading, text, digits / 2);
+    char *text = png_chunk_text(chunk, "Raw profile type exif");
+    if (!text && !(text = png_chunk_text(chunk, "Raw profile type APP1"))) return;
+    uint8_t *bytes = (uint8_t *)text;
+    size_t digits = 0;
+    for (size_t i = 0, lines = 0, size = strlen(text); i < size; lines += text[i++] == '\n') {
+        if (lines < 3 || bytes[i] < '0') continue;
+        uint32_t value = (bytes[i] & 15) + (bytes[i] > '9' ? 9 : 0);
+        bytes[digits / 2] = digits % 2 ? bytes[digits / 2] | value : value << 4;
+        digits++;
     }
+    exif_take(reading, bytes, digits / 2);
     free(text);
 }
 
@@ -291,8 +281,7 @@ static void take_raw_profile(Reading *reading, const uint8_t *chunk) {
 static bool take_other(Reading *reading, const uint8_t *chunk, Error *error) {
     const uint8_t *data = chunk + PNG_CHUNK_HEAD;
     if (png_chunk_is(chunk, "eXIf")) exif_take(reading, data, load32(chunk));
-    if (png_chunk_is(chunk, "tEXt") || png_chunk_is(chunk, "zTXt") || png_chunk_is(chunk, "iTXt"))
-        take_raw_profile(reading, chunk);
+    take_raw_profile(reading, chunk);
     if (png_chunk_is(chunk, "fdAT") ||
         (png_chunk_is(chunk, "acTL") && load32(chunk) == 8 && load32(data) > 1))
         return refuse_format("animated PNG", CONVERT_APNG, reading->source->path, error);
@@ -308,6 +297,7 @@ static bool take_front_chunk(Reading *reading, const uint8_t *chunk, Error *erro
     if (png_chunk_is(chunk, "tRNS"))
         return take_transparency(&picture->image, data, load32(chunk), error);
     carry(&picture->metadata.chunks, chunk);
+    if (!picture->metadata.recipe) picture->metadata.recipe = mark_take_recipe(chunk);
     return take_other(reading, chunk, error);
 }
 

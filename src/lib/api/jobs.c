@@ -51,10 +51,26 @@ pixsort_status pixsort_recipe_set_array(pixsort_recipe *recipe, const char *name
     return conclude(ok, &own, error);
 }
 
-pixsort_status pixsort_recipe_load(pixsort_recipe *recipe, const char *text, pixsort_error *error) {
+pixsort_status pixsort_array_name(const pixsort_array *picture, char name[PIXSORT_NAME_BYTES],
+                                  pixsort_error *error) {
     Error own;
-    bool ok = argument_given(recipe, "recipe", &own) && argument_given(text, "text", &own) &&
-              recipe_load(recipe, text, &own);
+    pixsort_array checked;
+    Image image = {0};
+    bool ok = argument_given(name, "name", &own) && argument_array(picture, &checked, &own) &&
+              (!checked.content || FAIL(&own, "numbers have no such name; pass a picture")) &&
+              image_take(&checked, &image, &own);
+    checked = image_as_array(&image);
+    if (ok) picture_name(&checked, name);
+    image_free(&image);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_history_read(const char *text, pixsort_history **history,
+                                    pixsort_error *error) {
+    Error own;
+    if (history) *history = NULL;
+    bool ok = argument_given(text, "text", &own) && argument_given(history, "history", &own) &&
+              (*history = history_read(text, &own));
     return conclude(ok, &own, error);
 }
 

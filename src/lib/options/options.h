@@ -80,12 +80,15 @@ typedef struct pixsort_recipe {
     bool is_exact;
 } Recipe;
 
+extern const Recipe nothing_set; // it lacks the defaults
+
 // These are as pixsort.h describes them. The array has been checked.
 Recipe *recipe_create(const Recipe *model, Error *error);
 bool recipe_set(Recipe *recipe, OptionId id, const char *text, Error *error);
 bool recipe_set_array(Recipe *recipe, OptionId id, const pixsort_array *array, Error *error);
-bool recipe_load(Recipe *recipe, const char *text, Error *error);
 bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error);
+pixsort_history *history_read(const char *text, Error *error);
+void picture_name(const pixsort_array *picture, char name[PIXSORT_NAME_BYTES]); // for array_read
 
 // Turns the lengths that are in per cent into whole ones, for a picture of this size.
 void recipe_fit_lengths(Recipe *recipe, uint32_t width, uint32_t height);
@@ -113,6 +116,7 @@ static inline bool recipe_sorts(const Recipe *recipe) {
 
 // An option's word, where its default depends on other options.
 uint32_t recipe_word(const Recipe *recipe, OptionId id);
+uint32_t recipe_default_word(const Recipe *recipe, OptionId id);
 
 // The PIXSORT_FOR_ bits of such a job. With no `input`, both of the contents may be set.
 uint32_t recipe_kinds(const Recipe *recipe, const pixsort_array *input);

@@ -1,12 +1,11 @@
-// Setting a recipe's options, and saving and loading them as text.
+// Setting and getting a recipe's options.
 #include "lib/options/options.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const Recipe nothing_set;
+const Recipe nothing_set;
 
 static char *copy_text(const char *text, Error *error) {
     char *copy = allocate(strlen(text) + 1, 1, error);
@@ -116,7 +115,7 @@ int pixsort_recipe_allows(const Recipe *recipe, const char *name) {
     return option_named(name, &id, &unheard) && recipe_allows(recipe ? recipe : &nothing_set, id);
 }
 
-static uint32_t default_word(const Recipe *recipe, OptionId id) {
+uint32_t recipe_default_word(const Recipe *recipe, OptionId id) {
     // In a list of colours, a translucent one's place is no soft edge that is worth keeping.
     if (id == OPTION_TRANSLUCENT &&
         (recipe_has(recipe, OPTION_UNIQUE) || recipe_has(recipe, OPTION_REINDEX)))
@@ -126,7 +125,7 @@ static uint32_t default_word(const Recipe *recipe, OptionId id) {
 }
 
 uint32_t recipe_word(const Recipe *recipe, OptionId id) {
-    return recipe_has(recipe, id) ? recipe->of[id].word : default_word(recipe, id);
+    return recipe_has(recipe, id) ? recipe->of[id].word : recipe_default_word(recipe, id);
 }
 
 void pixsort_recipe_settings(const Recipe *recipe, pixsort_settings *settings) {
@@ -142,87 +141,4 @@ void pixsort_recipe_settings(const Recipe *recipe, pixsort_settings *settings) {
     settings->subgroups = recipe->of[OPTION_SUBGROUPS].word;
     settings->tile = tile <= PIXSORT_TILE_OFF ? tile : 2U << tile;
     settings->build = recipe->of[OPTION_BUILD].word;
-}
-
-// A recipe gets pasted into a shell, so a name, or text that is not plain, is left to be filled in.
-static const char *saved_text(const pixsort_option *option, const char *text) {
-    enum { LONGEST = 32 };
-    if (!is_any_text(option)) return text;
-    if (option->type != PIXSORT_TYPE_TEXT) return "FILE";
-    size_t plain =
-        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-,:.");
-    return text[plain] || plain > LONGEST ? "COLUMNS" : text;
-}
-
-// NULL for an option that is left out, as most defaults are: equal settings then give equal files
-// however they are typed.
-static const char *value_to_save(const Recipe *recipe, OptionId id) {
-    const Option *option = &option_table[id];
-    const char *text = recipe->of[id].text, *usual = option->shown.default_value;
-    if (option->shown.role > PIXSORT_ROLE_READER) return NULL;
-    if (recipe_names_array(recipe, id)) return saved_text(&option->shown, text);
-    if (option->is_always_saved) return text ? text : recipe_allows(recipe, id) ? usual : NULL;
-    if (!text) return NULL;
-    bool is_usual = option->shown.type == PIXSORT_TYPE_WORD
-                        ? recipe->of[id].word == default_word(recipe, id)
-                        : usual && !strcmp(text, usual);
-    return is_usual ? NULL : saved_text(&option->shown, text);
-}
-
-void pixsort_recipe_save(const Recipe *recipe, char text[PIXSORT_RECIPE_BYTES]) {
-
-    _Static_assert(OPTION_COUNT * 48 < PIXSORT_RECIPE_BYTES, "no option takes 48 with its value");
-    int used = snprintf(text, PIXSORT_RECIPE_BYTES, "pixsort %s", PIXSORT_VERSION);
-    for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        const char *value = value_to_save(recipe ? recipe : &nothing_set, id);
-        bool is_switch = option_table[id].shown.type == PIXSORT_TYPE_SWITCH;
-        if (value)
-            used += snprintf(text + used, PIXSORT_RECIPE_BYTES - used, " --%s%s%s", option_name(id),
-                             is_switch ? "" : " ", is_switch ? "" : value);
-    }
-}
-
-// Cuts the next word from the text. It is empty at the end.
-static char *take_word(char **text) {
-    static const char spaces[] = " \t\r\n";
-    char *word = *text + strspn(*text, spaces), *end = word + strcspn(word, spaces);
-    *text = *end ? end + 1 : end;
-    *end = '\0';
-    return word;
-}
-
-// A partial's recipe ends in a remark in brackets.
-static bool load_words(Recipe *recipe, char *text, Error *error) {
-    char *word = take_word(&text);
-    if (!strcmp(word, "pixsort")) word = take_word(&text);
-    if (*word >= '0' && *word <= '9') word = take_word(&text); // the version
-    for (OptionId id; *word && *word != '('; word = take_word(&text)) {
-        if (strncmp(word, "--", 2) != 0)
-            return FAIL(error, "'%.100s' is no option; a recipe reads like --radius 3 --seed 1",
-                        word);
-        if (!option_named(word + 2, &id, error)) return false;
-        const Option *option = &option_table[id];
-        if (option->shown.role > PIXSORT_ROLE_FILM)
-            return FAIL(error, "%s is no part of a saved recipe; set it by itself", word);
-        const char *value = option->shown.type == PIXSORT_TYPE_SWITCH ? "" : take_word(&text);
-        // Such a default was never asked for, and must not stand in the way of other options.
-        if (option->is_always_saved && !strcmp(value, option->shown.default_value)) value = NULL;
-        if (!recipe_set(recipe, id, value, error)) return false;
-    }
-    return true;
-}
-
-static bool load_text(Recipe *recipe, const char *text, Error *error) {
-    char *words = copy_text(text, error);
-    bool ok = words && load_words(recipe, words, error);
-    free(words);
-    return ok;
-}
-
-// A trial comes first, so that a refused text leaves the recipe as it was.
-bool recipe_load(Recipe *recipe, const char *text, Error *error) {
-    Recipe *trial = recipe_create(NULL, error);
-    bool ok = trial && load_text(trial, text, error) && load_text(recipe, text, error);
-    pixsort_recipe_free(trial);
-    return ok;
 }

@@ -74,6 +74,19 @@ static bool refuse_kind(const Recipe *recipe, OptionId id, uint32_t list, uint32
     return FAIL(error, "--%s has no meaning for a table: %s; drop it", option_name(id), kind->why);
 }
 
+// Some options need another to have certain words.
+static bool check_words(const Value *of, OptionId id, Error *error) {
+    uint32_t paths = streak_paths(&of[OPTION_STREAK]);
+    if ((id == OPTION_REVERSE || id == OPTION_STRENGTH) && of[OPTION_LAYOUT].given &&
+        of[OPTION_LAYOUT].word == PIXSORT_LAYOUT_AUTO)
+        return FAIL(error,
+                    "--layout auto has no direction, so --%s has no meaning; choose linear, bands, "
+                    "radial or random",
+                    option_name(id));
+    return id != OPTION_CENTRE || paths == PIXSORT_PATHS_CIRCLES || paths == PIXSORT_PATHS_RAYS ||
+           FAIL(error, "--centre needs --streak circles or rays: no other paths have one");
+}
+
 static bool check_option(const Recipe *recipe, OptionId id, uint32_t bits, Error *error) {
     static const uint32_t lists[] = {CELL_KINDS, SORT_KINDS, CONTENT_KINDS};
     const Option *option = &option_table[id];
@@ -82,7 +95,8 @@ static bool check_option(const Recipe *recipe, OptionId id, uint32_t bits, Error
             return refuse_kind(recipe, id, *list, bits, error);
     OptionId other = first_given(recipe, option->excludes);
     if (other != OPTION_COUNT) return refuse_pair(id, other, option->why, error);
-    if (!option->needs || first_given(recipe, option->needs) != OPTION_COUNT) return true;
+    if (!option->needs || first_given(recipe, option->needs) != OPTION_COUNT)
+        return check_words(recipe->of, id, error);
     error_set(error, "--%s needs --%s", option_name(id), option_name(option->needs[0]));
     for (const OptionId *next = option->needs + 1; *next != OPTION_COUNT; next++)
         error_set(error, "%s%s--%s", error->message, next[1] == OPTION_COUNT ? " or " : ", ",
@@ -99,22 +113,13 @@ bool recipe_allows(const Recipe *recipe, OptionId id) {
     return check_option(recipe, id, recipe_kinds(recipe, NULL), &unheard);
 }
 
-static bool check_directions(const Value *of, Error *error) {
-    uint32_t layout = of[OPTION_LAYOUT].word, paths = streak_paths(&of[OPTION_STREAK]);
-    OptionId steering = of[OPTION_REVERSE].given ? OPTION_REVERSE : OPTION_STRENGTH;
-    if (layout_has_angle(layout) && of[OPTION_EDGES].word == PIXSORT_EDGES_WRAP)
-        return FAIL(error,
-                    "--layout %s and --edges wrap do not combine: a ramp's dark end "
-                    "would meet its light one; choose radial or random, which tile",
-                    spell_word(&option_table[OPTION_LAYOUT].shown, layout).text);
-    if (of[OPTION_LAYOUT].given && layout == PIXSORT_LAYOUT_AUTO && of[steering].given)
-        return FAIL(error,
-                    "--layout auto has no direction, so --%s has no meaning; choose linear, "
-                    "bands, radial or random",
-                    option_name(steering));
-    return !of[OPTION_CENTRE].given || paths == PIXSORT_PATHS_CIRCLES ||
-           paths == PIXSORT_PATHS_RAYS ||
-           FAIL(error, "--centre needs --streak circles or rays: no other paths have one");
+static bool check_edges(const Value *of, Error *error) {
+    uint32_t layout = of[OPTION_LAYOUT].word;
+    return !layout_has_angle(layout) || of[OPTION_EDGES].word != PIXSORT_EDGES_WRAP ||
+           FAIL(error,
+                "--layout %s and --edges wrap do not combine: a ramp's dark end would meet its "
+                "light one; choose radial or random, which tile",
+                spell_word(&option_table[OPTION_LAYOUT].shown, layout).text);
 }
 
 static bool check_for_numbers(const Value *of, uint32_t bits, Error *error) {
@@ -150,6 +155,6 @@ bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error
             hold, 2 * (hold + 1), recipe_count(recipe, OPTION_FRAMES));
     pixsort_settings settings;
     pixsort_recipe_settings(recipe, &settings);
-    return settings_check(&settings, error) && check_directions(of, error) &&
+    return settings_check(&settings, error) && check_edges(of, error) &&
            (bits & PIXSORT_FOR_COLOURS || check_for_numbers(of, bits, error));
 }

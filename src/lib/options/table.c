@@ -15,6 +15,7 @@
     GROUP(PALETTES, "Palettes and pixel art")                                                      \
     GROUP(TABLES, "Tables (.npy or .csv, an item a row)")                                          \
     GROUP(ANIMATING, "Animating")                                                                  \
+    GROUP(RECIPES, "Recipes (--no-OPTION drops a recorded option)")                                \
     GROUP(BATCHES, "Batches and scripts")                                                          \
     GROUP(DEVICES, "Devices (the result is the same on all)")                                      \
     GROUP(OTHER, "Other")
