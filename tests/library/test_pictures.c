@@ -3,6 +3,7 @@
 #include "caller.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static pixsort_error error;
 static uint8_t rgba[CELLS * 4];
@@ -169,6 +170,154 @@ TEST(drawing_in_place_gives_the_same_picture_and_distance) {
         pixsort_array_free(over);
         pixsort_job_free(job);
     }
+}
+
+enum { MOST_SIDE = 20, FORMS = 10 };
+
+// Few colours, so that some repeat, with clear and translucent pixels where the form has them. It
+// may lie bottom row first, with gaps, and blue first.
+static pixsort_array form_of(uint32_t form, const uint8_t dice[4], uint32_t seed) {
+    static const uint8_t levels[] = {0, 90, 255, 255, 255},
+                         palette[] = {9, 9, 9, 0, 1, 2, 3, 90, 4, 5, 6, 255, 7, 8, 9, 255};
+    static const uint16_t clear[3] = {255, 255, 255};
+    static _Alignas(2) uint8_t samples[MOST_SIDE][MOST_SIDE * 8];
+    fill_with_noise(samples, sizeof samples, seed);
+    for (uint8_t *at = (uint8_t *)samples; at < (uint8_t *)samples + sizeof samples; at++)
+        *at = form == 8 ? *at % 4 : levels[*at % sizeof levels];
+    pixsort_array input = {sizeof input,
+                           samples,
+                           .width = 1 + dice[0] % MOST_SIDE,
+                           .height = 1 + dice[1] % MOST_SIDE,
+                           .channels = form == 9 ? 3 : 1 + form % 4,
+                           .sample_type = form / 4 == 1 ? PIXSORT_U16 : PIXSORT_U8,
+                           .palette = form == 8 ? palette : NULL,
+                           .palette_size = form == 8 ? 4 : 0,
+                           .clear_colour = form == 9 ? clear : NULL};
+    // One pixel at least is visible.
+    memset(dice[2] % 2 ? samples[MOST_SIDE - 1] : samples[0], 3, 8);
+    if (dice[2] % 2) {
+        input.samples = samples[MOST_SIDE - 1];
+        input.row_stride = -(ptrdiff_t)sizeof *samples;
+    }
+    if (input.channels >= 3 && dice[3] % 2) input.order = PIXSORT_ORDER_BGRA;
+    return input;
+}
+
+static size_t pixel_bytes(const pixsort_array *array) {
+    return bytes_of(array) / array->width / array->height;
+}
+
+static const uint8_t *pixel_at(const pixsort_array *array, size_t i) {
+    ptrdiff_t stride =
+        array->row_stride ? array->row_stride : (ptrdiff_t)(pixel_bytes(array) * array->width);
+    return (const uint8_t *)array->samples + (ptrdiff_t)(i / array->width) * stride +
+           i % array->width * pixel_bytes(array);
+}
+
+static bool is_clear(const pixsort_array *array, size_t i) {
+    const uint8_t *pixel = pixel_at(array, i);
+    size_t bytes = pixel_bytes(array);
+    if (array->palette) return !((const uint8_t *)array->palette)[4 * *pixel + 3];
+    if (array->clear_colour) return !memcmp(pixel, "\xff\xff\xff", 3);
+    return array->channels % 2 == 0 && !pixel[bytes - 1] && !pixel[bytes - bytes / array->channels];
+}
+
+// The picture may have gained alpha, which comes last.
+static void check_order(const pixsort_array *input, const pixsort_array *picture,
+                        const pixsort_array *order, uint32_t scale, bool is_unique) {
+    uint32_t uses[MOST_SIDE * MOST_SIDE] = {0}, count = input->width * input->height;
+    assert_true(order->width == picture->width && order->height == picture->height &&
+                order->content == PIXSORT_NUMBERS && order->sample_type == PIXSORT_U32 &&
+                order->channels == 1 && !order->palette &&
+                pixel_at(order, order->width) == pixel_at(order, 0) + 4 * order->width);
+    for (size_t i = 0; i < (size_t)order->width * order->height; i++) {
+        uint32_t from = ((const uint32_t *)order->samples)[i];
+        if (from == PIXSORT_EMPTY) {
+            assert_true(is_clear(picture, i));
+            continue;
+        }
+        assert_true(from < count);
+        assert_memory_equal(pixel_at(picture, i), pixel_at(input, from), pixel_bytes(input));
+        uses[from]++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t first = is_unique ? 0 : i;
+        while (memcmp(pixel_at(input, first), pixel_at(input, i), pixel_bytes(input)) != 0) first++;
+        if (!is_clear(input, i)) assert_int_equal(uses[i], first == i ? scale * scale : 0);
+    }
+}
+
+// Each of the flags' mixes, for the start and for a result.
+static void check_orders(pixsort_job *job, const pixsort_array *input, uint32_t scale,
+                         bool is_unique) {
+    enum { MOST_CELLS = 8 * MOST_SIDE * MOST_SIDE };
+    static uint32_t origins[MOST_CELLS], copy[MOST_CELLS];
+    assert_true(pixsort_job_facts(job)->columns * pixsort_job_facts(job)->rows <= MOST_CELLS);
+    SUCCEED(pixsort_job_run(job, NULL, NULL, NULL, origins, NULL, &error));
+    pixsort_job_trim(job);
+    for (uint32_t mix = 0; mix < 8; mix++) {
+        uint32_t unscaled = mix & PIXSORT_DRAW_UNSCALED, in_place = mix & PIXSORT_DRAW_IN_PLACE,
+                 *given = mix / 4 ? memcpy(copy, origins, sizeof copy) : NULL;
+        pixsort_array *picture, *order;
+        SUCCEED(pixsort_job_draw_as(job, given, unscaled, &picture, &error));
+        SUCCEED(pixsort_job_draw_as(job, given, unscaled | in_place | PIXSORT_DRAW_ORDER, &order,
+                                    &error));
+        check_order(input, picture, order, unscaled ? 1 : scale, is_unique);
+        if (given && !in_place) assert_memory_equal(copy, origins, sizeof copy);
+        pixsort_array_free(picture);
+        pixsort_array_free(order);
+    }
+    pixsort_job_free(job);
+}
+
+TEST(the_order_names_the_input_pixel_in_each_place) {
+    static const char *const layouts[] = {
+        "",      "--block 3",     "--columns 7", "--unique", "--unique --columns 3",
+        "--fit", "--unique --fit"};
+    static const char *const moves[] = {"--iters 0", "--iters 0 --shuffle",
+                                        "--streak 30 --threshold 0:1 --shuffle"};
+    enum { LAYOUTS = sizeof layouts / sizeof *layouts, MOVES = sizeof moves / sizeof *moves };
+    const uint8_t cross[] = {0, 255, 0, 255, 255, 255, 0, 255, 0};
+    pixsort_array shape = {sizeof shape, cross, .width = 3, .height = 3, .channels = 1};
+    for (uint32_t seed = 0; seed < LAYOUTS * MOVES * FORMS * 2; seed++) {
+        uint8_t dice[5];
+        char options[128];
+        fill_with_noise(dice, sizeof dice, seed);
+        pixsort_array input = form_of(seed % FORMS, dice, seed);
+        uint32_t scale = 1 + dice[4] % 3;
+        (void)snprintf(options, sizeof options, "%s %s --scale %u --seed %u",
+                       layouts[seed % LAYOUTS], moves[seed % MOVES], scale, seed);
+        check_orders(job_of(options, &input, strstr(options, "--fit") ? "shape" : NULL, &shape),
+                     &input, scale, strstr(options, "--unique"));
+    }
+}
+
+TEST(all_colours_and_an_unscaled_shape_have_an_order_too) {
+    uint8_t square[9 * 9];
+    for (size_t i = 0; i < sizeof square; i++) square[i] = i % 9 && i / 9 ? 255 : 0;
+    pixsort_array shape = {sizeof shape, square, .width = 9, .height = 9, .channels = 1},
+                  *all = apply(NULL, "--allrgb 6 --iters 0", NULL);
+    check_orders(job_of("--allrgb 6 --iters 0 --shuffle", NULL, NULL, NULL), all, 1, false);
+    check_orders(job_of("--allrgb 6 --iters 0 --shuffle", NULL, "shape", &shape), all, 1, false);
+    check_orders(job_of("--iters 0 --shuffle", all, "shape", &shape), all, 1, false);
+    pixsort_array_free(all);
+}
+
+static void refuses_order(const char *options, const pixsort_array *input, const char *words) {
+    pixsort_job *job = job_of(options, input, NULL, NULL);
+    pixsort_array *order;
+    refused(pixsort_job_draw_as(job, NULL, PIXSORT_DRAW_ORDER, &order, &error), words);
+    assert_null(order);
+    pixsort_job_free(job);
+}
+
+TEST(only_pixels_that_move_have_an_order) {
+    pixsort_array input = form_of(8, (const uint8_t[]){4, 4, 0, 0}, 1);
+    refuses_order("--reindex --iters 0", &input, "--reindex moves no pixel");
+    refuses_order("--sheet any --cell 4 --iters 0", &input, "many pictures");
+    input = array_of(rgba, 1);
+    input.content = PIXSORT_NUMBERS;
+    refuses_order("--iters 0", &input, "a table");
 }
 
 TEST(a_white_fade_changes_nothing) {

@@ -227,25 +227,32 @@ pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable
     return conclude(ok, &own, error);
 }
 
+static bool arrange(const Job *job, uint32_t *origins, uint32_t flags, Image *image, Error *error) {
+    bool overwrites = flags & PIXSORT_DRAW_IN_PLACE;
+    if (flags & PIXSORT_DRAW_ORDER)
+        return cells_arrange_order(&job->cells, job->recipe, origins, overwrites, image, error);
+    return overwrites ? cells_arrange_over(&job->cells, origins, image, error)
+                      : cells_arrange(&job->cells, origins, image, error);
+}
+
 pixsort_status pixsort_job_draw_as(const pixsort_job *job, uint32_t *origins, uint32_t flags,
                                    pixsort_array **picture, pixsort_error *error) {
     Error own;
     Image image = {0};
-    bool borrows = flags & PIXSORT_DRAW_IN_PLACE;
+    enum { ALL_FLAGS = PIXSORT_DRAW_UNSCALED | PIXSORT_DRAW_IN_PLACE | PIXSORT_DRAW_ORDER };
+    bool borrows = flags & PIXSORT_DRAW_IN_PLACE, is_order = flags & PIXSORT_DRAW_ORDER;
     if (picture) *picture = NULL;
-    bool ok =
-        argument_given(picture, "picture", &own) && check_arrangement(job, origins, &own) &&
-        argument_within(flags, 0, PIXSORT_DRAW_UNSCALED | PIXSORT_DRAW_IN_PLACE, "flags", &own) &&
-        (borrows ? cells_arrange_over(&job->cells, origins, &image, &own)
-                 : cells_arrange(&job->cells, origins, &image, &own)) &&
-        cells_dress(&job->cells, flags & PIXSORT_DRAW_UNSCALED ? 1 : job->cells.scale, &image,
-                    &own);
+    bool ok = argument_given(picture, "picture", &own) && check_arrangement(job, origins, &own) &&
+              argument_within(flags, 0, ALL_FLAGS, "flags", &own) &&
+              arrange(job, origins, flags, &image, &own) &&
+              cells_dress(&job->cells, flags & PIXSORT_DRAW_UNSCALED ? 1 : job->cells.scale, &image,
+                          &own);
     if (ok && image.is_borrowed && !borrows) {
         Image borrowed = image;
         ok = image_copy(&borrowed, &image, &own);
     }
-    ok = ok && hand_over(&image, job->cells.form, picture, &own);
-    if (ok && job->cells.kinds & PIXSORT_FOR_ROWS) {
+    ok = ok && hand_over(&image, is_order ? (Form){0} : job->cells.form, picture, &own);
+    if (ok && (is_order || job->cells.kinds & PIXSORT_FOR_ROWS)) {
         (*picture)->content = PIXSORT_NUMBERS;
         (*picture)->sample_type = PIXSORT_U32;
         (*picture)->channels = 1;

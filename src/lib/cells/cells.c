@@ -126,6 +126,7 @@ bool cells_make(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_
 }
 
 void cells_free(Cells *cells) {
+    image_free(&cells->input);
     image_free(&cells->source);
     image_free(&cells->laid);
     image_free(&cells->indexed);
@@ -227,6 +228,32 @@ bool cells_arrange_over(const Cells *cells, uint32_t *origins, Image *arranged, 
         return cells_arrange(cells, origins, arranged, error);
     *arranged = image_permute_over(&cells->laid, origins);
     return true;
+}
+
+static bool check_has_order(uint32_t kinds, Error *error) {
+    if (kinds & PIXSORT_FOR_ROWS)
+        return FAIL(error, "a table has no pixels, and its grid is its order already; draw that");
+    if (kinds & PIXSORT_FOR_SHEETS)
+        return FAIL(error, "a sheet's pixels come from many pictures, so they have no order in "
+                           "one; its origins say where each picture went");
+    return !(kinds & PIXSORT_FOR_ENTRIES) ||
+           FAIL(error, "--reindex moves no pixel, so there is no order to give; drop it");
+}
+
+bool cells_arrange_order(const Cells *cells, const Recipe *recipe, uint32_t *origins,
+                         bool overwrites, Image *order, Error *error) {
+    if (!check_has_order(cells->kinds, error)) return false;
+    Cells traced = *cells;
+    traced.laid = (Image){cells->laid.width, cells->laid.height, COLOUR_RGBA, .depth = 8,
+                          .samples = (uint8_t *)pixels_trace(cells, recipe, error)};
+    bool ok =
+        traced.laid.samples && (overwrites ? cells_arrange_over(&traced, origins, order, error)
+                                           : cells_arrange(&traced, origins, order, error));
+    if (ok && order->samples == traced.laid.samples)
+        *order = traced.laid;
+    else
+        image_free(&traced.laid);
+    return ok;
 }
 
 // Frees the picture, and puts the next in its place.

@@ -17,6 +17,7 @@ typedef struct {
     // `source` is the input as it is measured, and `laid` is that in its shape or its columns. For
     // a table both are the grid, whose every pixel is a uint32_t: a row, or PIXSORT_EMPTY.
     Image source, laid;
+    Image input;   // a picture as it came, which `source` borrows unless it lists its colours
     Image indexed; // with --reindex, the input, whose palette `source` lists
     Tiling tiling; // of `laid`; a pixel or a row is a tile of side 1
     Form form;
@@ -68,6 +69,10 @@ struct CellKind {
 
 extern const CellKind pixel_kind, tile_kind, row_kind;
 
+// For each pixel of `laid`, its index in the input or PIXSORT_EMPTY. The caller frees them. NULL on
+// failure. They are worked out afresh, so that a job which never asks keeps nothing for it.
+uint32_t *pixels_trace(const Cells *cells, const Recipe *recipe, Error *error);
+
 // The recipe and the arrays have been checked. Both fit the recipe's lengths to the cells.
 bool cells_foresee(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
                    Error *error);
@@ -104,6 +109,10 @@ bool cells_arrange(const Cells *cells, const uint32_t *origins, Image *arranged,
 
 // The same, but it may also overwrite the origins, and borrow their memory.
 bool cells_arrange_over(const Cells *cells, uint32_t *origins, Image *arranged, Error *error);
+
+// Like those two, but each pixel is a uint32_t from pixels_trace. It refuses cells that have none.
+bool cells_arrange_order(const Cells *cells, const Recipe *recipe, uint32_t *origins,
+                         bool overwrites, Image *order, Error *error);
 
 // Turns an arranged picture into the result: with its palette in place, and enlarged.
 bool cells_dress(const Cells *cells, uint32_t scale, Image *picture, Error *error);

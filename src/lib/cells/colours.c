@@ -100,6 +100,17 @@ bool grid_keep_distinct(Image *image, uint32_t columns, Error *error) {
     return ok;
 }
 
+uint32_t *grid_trace(const Image *image, bool distinct, size_t cells, Error *error) {
+    size_t count = 0;
+    uint32_t *chosen = allocate(MAX(image_pixels(image), cells), sizeof *chosen, error);
+    if (!chosen || !choose(image, distinct, chosen, &count, error)) {
+        free(chosen);
+        return NULL;
+    }
+    while (count < cells) chosen[count++] = PIXSORT_EMPTY;
+    return chosen;
+}
+
 enum { ENTRY_BYTES = 4 };
 
 bool reindex_lay_out(const Image *image, uint32_t columns, Image *grid, Error *error) {

@@ -21,6 +21,10 @@ bool grid_gather(const Image *image, uint32_t columns, Image *grid, Error *error
 // Turns the image into such a grid of only the first pixel of each colour.
 bool grid_keep_distinct(Image *image, uint32_t columns, Error *error);
 
+// For each of the `cells` of either grid, the index of its pixel in `image`, or PIXSORT_EMPTY. The
+// caller frees them. NULL on failure.
+uint32_t *grid_trace(const Image *image, bool distinct, size_t cells, Error *error);
+
 // Makes `grid` from every entry of the palette, used or not, `columns` wide. Spare cells of the
 // last row are transparent.
 bool reindex_lay_out(const Image *image, uint32_t columns, Image *grid, Error *error);
@@ -49,6 +53,10 @@ bool clearable_create(const Image *image, Clearable *clearable, Error *error);
 // Unequal counts are an error, unless `fit` is set: then the shape is scaled, which changes the
 // size of `poured`, and its outline is drawn afresh around just that count.
 bool shape_pour(const Image *image, const Image *shape, bool fit, Image *poured, Error *error);
+
+// For each pixel that shape_pour made, its index in `image`, or PIXSORT_EMPTY. The caller frees
+// them. NULL on failure.
+uint32_t *shape_trace(const Image *image, const Image *poured, Error *error);
 
 // Makes `centred`, of this size and of the format that shape_pour gives, with `image` in the middle
 // and transparency around it. An image that does not fit is shrunk, by leaving pixels out.

@@ -45,9 +45,11 @@ static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inp
          is_unique = recipe_has(recipe, OPTION_UNIQUE);
     Image *source = &cells->source, *laid = &cells->laid;
     cells->form = form_of(inputs);
-    if (!(count ? image_take(inputs, source, error)
-                : allrgb_create(recipe_count(recipe, OPTION_ALLRGB), source, error)) ||
-        (reindexes && !list_palette(cells, columns, error)) ||
+    if (!(count ? image_take(inputs, &cells->input, error)
+                : allrgb_create(recipe_count(recipe, OPTION_ALLRGB), &cells->input, error)))
+        return false;
+    *source = image_borrow(cells->input);
+    if ((reindexes && !list_palette(cells, columns, error)) ||
         (is_unique && !grid_keep_distinct(source, columns, error)))
         return false;
     *laid = image_borrow(*source);
@@ -57,6 +59,28 @@ static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inp
     cells->tiling = tiling_cut(laid->width, laid->height, 1);
     cells->filled = image_pixels(laid);
     return true;
+}
+
+// For the picture before it takes any shape.
+static uint32_t *trace_grid(const Cells *cells, const Recipe *recipe, Error *error) {
+    bool is_unique = recipe_has(recipe, OPTION_UNIQUE);
+    size_t count = image_pixels(is_unique ? &cells->source : &cells->laid);
+    if (is_unique || recipe_has(recipe, OPTION_COLUMNS))
+        return grid_trace(&cells->input, is_unique, count, error);
+    uint32_t *pixels = allocate(count, sizeof *pixels, error);
+    for (size_t i = 0; pixels && i < count; i++) pixels[i] = i;
+    return pixels;
+}
+
+uint32_t *pixels_trace(const Cells *cells, const Recipe *recipe, Error *error) {
+    if (!recipe_has(recipe, OPTION_SHAPE)) return trace_grid(cells, recipe, error);
+    if (!recipe_has(recipe, OPTION_UNIQUE)) return shape_trace(&cells->input, &cells->laid, error);
+    uint32_t *firsts = trace_grid(cells, recipe, error),
+             *pixels = firsts ? shape_trace(&cells->source, &cells->laid, error) : NULL;
+    for (size_t i = 0; pixels && i < image_pixels(&cells->laid); i++)
+        if (pixels[i] != PIXSORT_EMPTY) pixels[i] = firsts[pixels[i]];
+    free(firsts);
+    return pixels;
 }
 
 static uint8_t *find_movable(const Cells *cells, pixsort_translucent translucent,

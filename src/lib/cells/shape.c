@@ -165,7 +165,7 @@ typedef struct {
     Area area;
     uint16_t *depths;
     uint32_t *ranks; // for each depth, the rank of its next pixel, counting inward from the rim
-    Clearable source;
+    uint32_t next;   // every pixel before it has a place, or is not for the interior
 } Pour;
 
 static uint8_t coarse_alpha(Rgba colour) {
@@ -229,43 +229,63 @@ static bool rank_places(Pour *pour, Error *error) {
     return true;
 }
 
-// From the rim inward: the soft pixels come first. All the other places are filled in row order.
-static bool fill(Pour *pour, Image *poured, Error *error) {
-    const Image *source = &pour->source.image;
-    *poured = *source;
+// The pixel for each place, which must be asked in row order, or PIXSORT_EMPTY. From the rim
+// inward, the soft pixels come first. The other places take the other pixels in their order.
+static inline uint32_t pixel_for(Pour *pour, size_t place) {
+    if (!pour->depths[place]) return PIXSORT_EMPTY;
+    size_t rank = pour->ranks[pour->depths[place]]++;
+    if (rank < pour->soft_count) return pour->soft[rank];
+    while (!pour->alphas[pour->next]) pour->next++;
+    return pour->next++;
+}
+
+static bool fill(Pour *pour, const Clearable *source, Image *poured, Error *error) {
+    *poured = source->image;
     poured->width = pour->area.plane.width;
     poured->height = pour->area.plane.height;
     if (!image_allocate(poured, error)) return false;
 
-    size_t bytes = image_pixel_bytes(source), places = image_pixels(poured);
-    size_t next = 0;
+    size_t bytes = image_pixel_bytes(poured), places = image_pixels(poured);
     for (size_t i = 0; i < places; i++) {
-        const uint8_t *pixel = pour->source.clear;
-        size_t depth = pour->depths[i], rank = depth ? pour->ranks[depth]++ : 0;
-        if (depth && rank >= pour->soft_count) {
-            while (!pour->alphas[next]) next++;
-            pixel = source->samples + next++ * bytes;
-        } else if (depth) {
-            pixel = source->samples + pour->soft[rank] * bytes;
-        }
-        memcpy(poured->samples + i * bytes, pixel, bytes);
+        uint32_t pixel = pixel_for(pour, i);
+        memcpy(poured->samples + i * bytes,
+               pixel == PIXSORT_EMPTY ? source->clear : source->image.samples + pixel * bytes,
+               bytes);
     }
     return true;
+}
+
+static void pour_free(Pour *pour) {
+    free(pour->alphas);
+    free(pour->soft);
+    area_free(&pour->area);
+    free(pour->depths);
+    free(pour->ranks);
 }
 
 bool shape_pour(const Image *image, const Image *shape, bool fit, Image *poured, Error *error) {
     *poured = (Image){0};
     Pour pour = {0};
+    Clearable source = {0};
     bool ok = survey(&pour, image, error) && find_room(&pour, shape, fit, error) &&
-              rank_places(&pour, error) && clearable_create(image, &pour.source, error) &&
-              fill(&pour, poured, error);
-    free(pour.alphas);
-    free(pour.soft);
-    area_free(&pour.area);
-    free(pour.depths);
-    free(pour.ranks);
-    image_free(&pour.source.image);
+              rank_places(&pour, error) && clearable_create(image, &source, error) &&
+              fill(&pour, &source, poured, error);
+    pour_free(&pour);
+    image_free(&source.image);
     return ok;
+}
+
+// What was poured is visible just where its area lay, so it can stand in for the shape.
+uint32_t *shape_trace(const Image *image, const Image *poured, Error *error) {
+    Pour pour = {0};
+    bool ok = survey(&pour, image, error) && measure(poured, true, &pour.area, error) &&
+              (pour.area.count == pour.visible ||
+               FAIL(error, "the input has changed since it was poured; make the job again")) &&
+              rank_places(&pour, error);
+    uint32_t *pixels = ok ? allocate(image_pixels(poured), sizeof *pixels, error) : NULL;
+    for (size_t i = 0; pixels && i < image_pixels(poured); i++) pixels[i] = pixel_for(&pour, i);
+    pour_free(&pour);
+    return pixels;
 }
 
 static void draw_centred(const Clearable *source, const Image *centred) {
