@@ -6,6 +6,7 @@
 //   fixture copy FILE OUT                 the pixels that stb finds, as a PNG or a .bmp
 //   fixture crop FILE LEFT TOP W H OUT    that part of it
 //   fixture cut FILE GREYS OUT            with the greys of a picture of its size as alpha
+//   fixture stamp FILE TEXT OUT           a small PNG, with TEXT in a Software chunk
 //   fixture deepen FILE OUT               16 bits a sample: a dim copy with a few white pixels
 #include "stb.h"
 
@@ -114,6 +115,22 @@ static bool deepen(const char *from, const char *to) {
     return file && fclose(file) == 0 && ok;
 }
 
+static bool stamp(const char *from, const char *text, const char *to) {
+    enum { FRONT = 33, ROOM = 1 << 16 }; // the signature and IHDR
+    static uint8_t png[ROOM], chunk[ROOM];
+    FILE *file = fopen(from, "rb");
+    size_t size = file ? fread(png, 1, ROOM, file) : 0;
+    int typed = snprintf((char *)chunk + 4, ROOM - 8, "tEXtSoftware%c%s", 0, text);
+    if (!file || fclose(file) != 0 || size < FRONT || size == ROOM || typed >= ROOM - 8)
+        return false;
+    put_big_endian(chunk, (uint32_t)typed - 4, 4);
+    put_big_endian(chunk + 4 + typed, (uint32_t)crc32(0, chunk + 4, (uInt)typed), 4);
+    bool ok = (file = fopen(to, "wb")) && fwrite(png, FRONT, 1, file) &&
+              fwrite(chunk, (size_t)typed + 8, 1, file) &&
+              fwrite(png + FRONT, size - FRONT, 1, file);
+    return file && fclose(file) == 0 && ok;
+}
+
 int main(int count, char **words) {
     bool ok = false;
     if (count == 6 && strcmp(words[1], "noise") == 0)
@@ -130,6 +147,8 @@ int main(int count, char **words) {
         ok = cut(words[2], words[3], words[4]);
     else if (count == 4 && strcmp(words[1], "deepen") == 0)
         ok = deepen(words[2], words[3]);
+    else if (count == 5 && strcmp(words[1], "stamp") == 0)
+        ok = stamp(words[2], words[3], words[4]);
     if (!ok) (void)fprintf(stderr, "fixture: bad arguments, or a file that stb cannot handle\n");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

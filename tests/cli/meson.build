@@ -10,6 +10,7 @@ cli_env = test_env + {
   'FIXTURE': fixture.full_path(),
   'HAS_BUILTIN': has_builtin.to_string(),
   'MANUAL': meson.project_source_root() / 'man/pixsort.1.scd',
+  'STORED': meson.current_source_dir() / 'stored',
   'GUIDE': meson.project_source_root() / 'docs/guide.md',
 }
 cli_needs = [pixsort, fixture]
@@ -20,7 +21,7 @@ endforeach
 
 foreach name : ['usage', 'advice', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
     'colours', 'directing', 'tables', 'tiles',
-    'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'replacing',
+    'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'recipes', 'lengths', 'order', 'replacing',
     'sequences', 'stillness',
     'streaks']
   test('cli_' + name, find_program(name + '.sh'), protocol: 'tap', env: cli_env,

@@ -30,7 +30,7 @@ void fill_with_noise(void *bytes, size_t count, uint32_t seed);
 // WIDTH by HEIGHT, of 8 bits and with no gaps.
 pixsort_array array_of(const void *samples, uint32_t channels);
 
-// Fails the test unless the text loads.
+// Of options as a user would type them. Fails the test unless they are taken.
 pixsort_recipe *recipe_of(const char *text);
 
 // Fails the test unless the sort succeeds with a permutation.

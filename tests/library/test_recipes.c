@@ -60,7 +60,7 @@ TEST(a_value_is_set_kept_and_unset) {
     refused(pixsort_recipe_set(recipe, "space", "2", &error), "one of lab, oklab, rgb, not '2'");
     refused(pixsort_recipe_set(recipe, "raduis", "1", &error), "did you mean radius?");
     refused(pixsort_recipe_set(recipe, NULL, "1", &error), "unknown option");
-    refused(pixsort_recipe_load(recipe, "--radius 5 --seed x", &error), "--seed takes");
+
     assert_string_equal(pixsort_recipe_get(recipe, "radius"), "12:1");
     SUCCEED(pixsort_recipe_set(recipe, "radius", NULL, &error));
     SUCCEED(pixsort_recipe_set(recipe, "dither", "no", &error));
@@ -73,54 +73,54 @@ TEST(a_value_is_set_kept_and_unset) {
 TEST(equal_settings_are_saved_alike) {
     saves_as("", "--effort normal --seed 0");
     saves_as("--space lab --seed 007 --block 1 --frames 9", "--effort normal --seed 7");
-    saves_as("--streak 450 --threshold .25:.80 --unsorted 0", "--streak columns --seed 0");
+    saves_as("--streak 450 --threshold .25:.80 --unsorted 0",
+             "--streak columns --by luma --seed 0");
     saves_as("--streak rays --centre 0.5:1e-1 --break-edges 0.00001",
-             "--streak rays --centre 0.5,0.1 --break-edges 1e-05 --seed 0");
+             "--streak rays --centre 0.5,0.1 --by luma --break-edges 1e-05 --seed 0");
     saves_as("--layout linear:-22.5 --strength 50 --iters 9",
              "--layout linear:337.5 --iters 9 --seed 0");
+    saves_as("--streak 0 --by a.png --threshold 80.0%:5% --max-length 04.50%",
+             "--streak rows --by FILE --threshold 80%:5% --max-length 4.5% --seed 0");
+    saves_as("--layout bands:-90 --reach 0%",
+             "--layout bands:270 --effort normal --reach 0% --seed 0");
     saves_as("--unique --translucent move", "--unique --effort normal --seed 0");
     saves_as("--unique --translucent auto", "--unique --effort normal --translucent auto --seed 0");
     saves_as("--sheet a.png --features $(b) --label $(c)",
              "--sheet FILE --cell 128 --features FILE --label COLUMNS --effort normal --seed 0");
 }
 
-TEST(a_loaded_recipe_can_be_edited) {
+TEST(what_is_allowed_follows_what_is_set) {
     pixsort_recipe *recipe = recipe_of("--reach 9");
-    const char *reach = pixsort_recipe_get(recipe, "reach");
-    SUCCEED(pixsort_recipe_load(recipe, saved(NULL), &error));
-    assert_string_equal(reach, "9");
     assert_true(pixsort_recipe_allows(recipe, "guide") && !pixsort_recipe_allows(recipe, "kernel"));
-    SUCCEED(pixsort_recipe_load(recipe, "--radius 3 --iters 9", &error));
-    SUCCEED(pixsort_recipe_check(recipe, NULL, &error));
+    SUCCEED(pixsort_recipe_set(recipe, "radius", "3", &error));
+    SUCCEED(pixsort_recipe_set(recipe, "iters", "9", &error));
     assert_true(!pixsort_recipe_allows(recipe, "guide") && pixsort_recipe_allows(recipe, "kernel"));
     assert_false(pixsort_recipe_allows(recipe, "time"));
-    refused(pixsort_recipe_load(recipe, "--force", &error), "no part of a saved recipe");
+    pixsort_recipe_free(recipe);
+    recipe = recipe_of("--streak rows");
+    assert_false(pixsort_recipe_allows(recipe, "centre"));
+    SUCCEED(pixsort_recipe_set(recipe, "streak", "rays", &error));
+    assert_true(pixsort_recipe_allows(recipe, "centre"));
     pixsort_recipe_free(recipe);
 }
 
-// As 1.1.0 wrote them.
-TEST(stored_recipes_load_whole) {
-    static const char *const stored[] = {
-        "--radius 3 --iters 1000 --reach 0 --space rgb --edges wrap --kernel box --seed "
-        "18446744073709551615 --scale 2",
-        "--block 8 --mask FILE --fade FILE --guide FILE --invert-mask --invert-fade --framing pad "
-        "--strength 80 --finish clean --effort best --sequence --seed 0",
-        "--allrgb 12 --shape FILE --target FILE --fit --shuffle --dither --proximity 20 --effort "
-        "fast --translucent keep --seed 3",
-        "--break-at FILE --streak 30.5 --by hue --threshold 0:1 --break-edges 0.08 --break-random "
-        "9 --break-waves 7 --max-length 40 --unsorted 5 --reverse --seed 0",
-        "--sheet FILE --cell 64 --gap 2 --features FILE --metric cosine --scale-columns range "
-        "--columns 4 --radius 9:2 --effort normal --seed 1",
-    };
-    for (size_t i = 0; i < sizeof stored / sizeof *stored; i++) {
-        char text[PIXSORT_RECIPE_BYTES];
-        (void)snprintf(text, sizeof text, "pixsort 1.1.0 %s (partial: stopped after 9 passes)",
-                       stored[i]);
-        saves_as(text, stored[i]);
-        pixsort_recipe *recipe = recipe_of(text);
-        SUCCEED(pixsort_recipe_check(recipe, NULL, &error));
-        pixsort_recipe_free(recipe);
-    }
+TEST(per_cents_and_names_are_checked) {
+    static const char *const cases[][3] = {{"max-length", "0%", "of the longer side"},
+                                           {"reach", "101%", "of the longer side"},
+                                           {"block", "-1%", "of the longer side"},
+                                           {"reach", "5 %", "of the longer side"},
+                                           {"reach", "2.5", "whole number"},
+                                           {"radius", "1%:2%", "write 2%:1%"},
+                                           {"radius", "2%:0%", "of the longer side"},
+                                           {"cell", "5%", "whole number"},
+                                           {"threshold", "25%:0.8", "two percentiles"},
+                                           {"threshold", "0:80%", "two percentiles"},
+                                           {"by", "lumma", "chroma, or a picture"},
+                                           {"threshold-by", "a.png", "one of"}};
+    pixsort_recipe *recipe = recipe_of("");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        refused(pixsort_recipe_set(recipe, cases[i][0], cases[i][1], &error), cases[i][2]);
+    pixsort_recipe_free(recipe);
 }
 
 TEST(rules_follow_the_input) {
@@ -155,7 +155,8 @@ TEST(the_locale_has_no_bearing) {
     }
     assert_string_equal(localeconv()->decimal_point, ",");
     saves_as("--streak rays --centre 0.25,1.5 --threshold 0.125:1",
-             "--streak rays --centre 0.25,1.5 --threshold 0.125:1 --seed 0");
+             "--streak rays --centre 0.25,1.5 --by luma --threshold 0.125:1 --seed 0");
+    saves_as("--radius 2.5%:0.25%", "--radius 2.5%:0.25% --effort normal --seed 0");
     assert_non_null(setlocale(LC_NUMERIC, "C"));
 }
 

@@ -105,7 +105,7 @@ static bool read_option(Recipe *recipe, char **text, Error *error) {
     OptionId id;
     if (!option_named(word + 2, &id, error)) return false;
     const pixsort_option *option = &option_table[id].shown;
-    if (option->role > PIXSORT_ROLE_READER || id == OPTION_TIME)
+    if (option->role > PIXSORT_ROLE_READER)
         return FAIL(error, "%s is no part of a recipe", word);
     const char *value = option->type == PIXSORT_TYPE_SWITCH ? "" : take_word(text);
     return recipe_set(recipe, id, value, error) &&
