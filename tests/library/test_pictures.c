@@ -320,6 +320,60 @@ TEST(only_pixels_that_move_have_an_order) {
     refuses_order("--iters 0", &input, "a table");
 }
 
+// The size is foreseen both before the target is at hand, and after.
+static pixsort_facts facts_toward(const char *options, uint32_t width, uint32_t height) {
+    static const uint8_t black[PIXSORT_MAX_SIDE];
+    pixsort_array target = {sizeof target, black, .width = width, .height = height, .channels = 1};
+    pixsort_recipe *recipe = recipe_of(options);
+    pixsort_job *job;
+    SUCCEED(pixsort_recipe_set(recipe, "target", "any", &error));
+    SUCCEED(pixsort_recipe_check_size(recipe, NULL, NULL, 0, &error));
+    SUCCEED(pixsort_recipe_set_array(recipe, "target", &target, &error));
+    SUCCEED(pixsort_recipe_check_size(recipe, NULL, NULL, 0, &error));
+    SUCCEED(pixsort_job_make(recipe, NULL, 0, &job, &error));
+    pixsort_facts facts = *pixsort_job_facts(job);
+    pixsort_job_free(job);
+    pixsort_recipe_free(recipe);
+    return facts;
+}
+
+TEST(all_colours_take_the_shape_nearest_the_targets) {
+    static const struct {
+        const char *options;
+        uint32_t target[2], size[2], columns;
+    } cases[] = {
+        {"--allrgb 12", {30, 20}, {64, 64}, 64},
+        {"--allrgb 12", {10, 30}, {32, 128}, 32},
+        {"--allrgb 12 --block 12.5%", {40, 10}, {128, 32}, 8},
+        {"--allrgb 12 --block 8", {10, 40}, {32, 128}, 4},
+        {"--allrgb 12 --columns 64", {40, 10}, {64, 64}, 64},
+        {"--allrgb 12 --unique", {40, 10}, {64, 64}, 64},
+        {"--allrgb 6 --scale 1400", {9000, 1}, {32, 2}, 32},
+        {"--allrgb 18 --iters 0", {1, 65535}, {8, 32768}, 8},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        pixsort_facts facts =
+            facts_toward(cases[i].options, cases[i].target[0], cases[i].target[1]);
+        assert_int_equal(facts.width, cases[i].size[0]);
+        assert_int_equal(facts.height, cases[i].size[1]);
+        assert_int_equal(facts.columns, cases[i].columns);
+    }
+}
+
+TEST(columns_keep_all_colours_square_under_a_wide_target) {
+    pixsort_array target = noise(9), *all = apply(NULL, "--allrgb 8 --iters 0", NULL);
+    target.height = 4;
+    pixsort_array *kept =
+        result_of(job_of("--allrgb 8 --columns 16 --iters 300", NULL, "target", &target), *state,
+                  &(Origins){0});
+    pixsort_array *plain =
+        result_of(job_of("--iters 300", all, "target", &target), *state, &(Origins){0});
+    assert_true(kept->width == 16 && are_same(kept, plain) && !are_same(kept, all));
+    pixsort_array_free(all);
+    pixsort_array_free(kept);
+    pixsort_array_free(plain);
+}
+
 TEST(a_white_fade_changes_nothing) {
     static const char *const recipes[] = {"--iters 300 --block 2",
                                           "--iters 300 --block 3 --reach 6", "--iters 300",

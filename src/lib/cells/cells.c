@@ -15,17 +15,10 @@ static const CellKind *kind_of(uint32_t kinds) {
     return kinds & (PIXSORT_FOR_TILES | PIXSORT_FOR_SHEETS) ? &tile_kind : &pixel_kind;
 }
 
-// --block goes by the input, as no shape or columns can change the size of a picture of tiles.
-static void fit_to_input(Recipe *recipe, const pixsort_array *like, size_t count) {
-    Image all = allrgb_format(recipe_count(recipe, OPTION_ALLRGB));
-    recipe_fit_lengths(recipe, count ? like->width : all.width, count ? like->height : all.height);
-}
-
 bool cells_foresee(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
                    Error *error) {
     uint32_t kinds = recipe_kinds(recipe, like);
     *forecast = (Forecast){0};
-    fit_to_input(recipe, like, count);
     if (!kind_of(kinds)->foresee(recipe, like, count, forecast, error)) return false;
     if (!(kinds & PIXSORT_FOR_TILES)) recipe_fit_lengths(recipe, forecast->columns, forecast->rows);
     return true;
@@ -111,7 +104,6 @@ bool cells_make(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_
                      .kinds = kinds,
                      .scale = recipe_count(recipe, OPTION_SCALE),
                      .translucent = recipe_word(recipe, OPTION_TRANSLUCENT)};
-    fit_to_input(recipe, inputs, count);
     if (!cells->kind->lay_out(cells, recipe, inputs, count, error)) return false;
     const Image *result = cells_result(cells);
     cells->columns = cells->tiling.columns;

@@ -50,10 +50,10 @@ typedef struct {
 } Forecast;
 
 struct CellKind {
-    bool (*foresee)(const Recipe *recipe, const pixsort_array *like, size_t count,
-                    Forecast *forecast, Error *error);
+    bool (*foresee)(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
+                    Error *error);
     // Sets the pictures, the tiling and the table.
-    bool (*lay_out)(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+    bool (*lay_out)(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_t count,
                     Error *error);
     // A byte a cell, for the caller to free: whether it may move. `mask` is NULL, or a byte a
     // pixel.
@@ -68,6 +68,12 @@ struct CellKind {
 };
 
 extern const CellKind pixel_kind, tile_kind, row_kind;
+
+// Whether the picture's sides depend on a target whose array is still to come.
+static inline bool pixels_await_target(const Recipe *recipe) {
+    return recipe_has(recipe, OPTION_ALLRGB) && recipe_has(recipe, OPTION_TARGET) &&
+           !recipe->of[OPTION_TARGET].array.samples;
+}
 
 // For each pixel of `laid`, its index in the input or PIXSORT_EMPTY. The caller frees them. NULL on
 // failure. They are worked out afresh, so that a job which never asks keeps nothing for it.

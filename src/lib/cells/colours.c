@@ -42,6 +42,17 @@ bool allrgb_create(uint32_t bits, Image *image, Error *error) {
     return true;
 }
 
+// A step makes the ratio four times as large, so it comes nearer if it is out by more than two.
+void allrgb_reshape(Image *format, uint64_t width, uint64_t height, uint32_t longest) {
+    uint32_t *along = width < height ? &format->height : &format->width,
+             *across = width < height ? &format->width : &format->height;
+    while (*across > 1 && 2 * *along <= longest &&
+           MAX(width, height) * *across > 2 * MIN(width, height) * *along) {
+        *along *= 2;
+        *across /= 2;
+    }
+}
+
 enum { CHUNK = 1 << 10 };
 
 // Lists the indices of the pixels to take.

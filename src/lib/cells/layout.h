@@ -9,8 +9,12 @@ static inline Image allrgb_format(uint32_t bits) {
         .width = 1U << (bits + 1) / 2, .height = 1U << bits / 2, .colour = COLOUR_RGB, .depth = 8};
 }
 
-// Makes such an image of 2^bits colours, spread evenly from black to white. Bits left over from a
-// third each go to green, then red.
+// Gives that format the sides, powers of two, whose ratio is nearest to width:height. A tie goes to
+// the squarer, and no side grows past `longest`.
+void allrgb_reshape(Image *format, uint64_t width, uint64_t height, uint32_t longest);
+
+// Makes an image in allrgb_format of 2^bits colours, spread evenly from black to white. Bits left
+// over from a third each go to green, then red.
 bool allrgb_create(uint32_t bits, Image *image, Error *error);
 
 // Makes `grid` from the visible pixels in row order, `columns` wide (0: near square). Spare cells
@@ -81,6 +85,15 @@ bool area_check(const Area *area, Error *error);
 bool area_scale_to(Area *area, size_t count, Error *error);
 
 void area_free(Area *area);
+
+// The side at which an area of `have` pixels would have `want`, rounded up. A result past
+// IMAGE_MAX_SIDE says only that it is too large.
+uint32_t area_side_for(uint64_t side, uint64_t have, uint64_t want);
+
+// Scales an area whose outline is at INSIDE, and runs only across and down, so that just `count`
+// pixels are above zero. Only the end of its last row is missing. It leaves `scaled` with no bytes
+// for any other area, and for one that would be distorted or pass the size limit.
+bool rectilinear_scale(const Area *area, size_t count, Plane *scaled, Error *error);
 
 // Brings a scaled shape to an exact count of pixels, where that shows least. `levels` has no gap
 // between rows, and `count` or more pixels that are INSIDE. Afterward just `count` are above zero.

@@ -6,10 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A shape has about as many cells as its input has pixels.
-static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
-                    Forecast *forecast, Error *error) {
+// All colours take the target's proportions, unless another option lays them out.
+static Image format_of_all(const Recipe *recipe) {
+    const pixsort_array *target = &recipe->of[OPTION_TARGET].array;
     Image all = allrgb_format(recipe_count(recipe, OPTION_ALLRGB));
+    if (target->samples && !recipe_has(recipe, OPTION_SHAPE) &&
+        !recipe_has(recipe, OPTION_COLUMNS) && !recipe_has(recipe, OPTION_UNIQUE))
+        allrgb_reshape(&all, target->width, target->height,
+                       IMAGE_MAX_SIDE / recipe_count(recipe, OPTION_SCALE));
+    return all;
+}
+
+// A shape has about as many cells as its input has pixels. A target that is still to come changes
+// neither the count of all colours nor whether they can be enlarged.
+static bool foresee(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
+                    Error *error) {
+    Image all = format_of_all(recipe);
     forecast->columns = count ? like->width : all.width;
     forecast->rows = count ? like->height : all.height;
     if (recipe_has(recipe, OPTION_REINDEX))
@@ -19,6 +31,14 @@ static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t coun
     return forecast->is_bound || recipe_has(recipe, OPTION_SHAPE) ||
            scale_check_size(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_SCALE),
                             error);
+}
+
+static bool make_all(const Recipe *recipe, Image *image, Error *error) {
+    Image format = format_of_all(recipe);
+    if (!allrgb_create(recipe_count(recipe, OPTION_ALLRGB), image, error)) return false;
+    image->width = format.width;
+    image->height = format.height;
+    return true;
 }
 
 static bool list_palette(Cells *cells, uint32_t columns, Error *error) {
@@ -38,7 +58,7 @@ static bool pour(Cells *cells, const Recipe *recipe, Error *error) {
     return ok;
 }
 
-static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+static bool lay_out(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_t count,
                     Error *error) {
     uint32_t columns = recipe_count(recipe, OPTION_COLUMNS);
     bool reindexes = recipe_has(recipe, OPTION_REINDEX),
@@ -46,7 +66,7 @@ static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inp
     Image *source = &cells->source, *laid = &cells->laid;
     cells->form = form_of(inputs);
     if (!(count ? image_take(inputs, &cells->input, error)
-                : allrgb_create(recipe_count(recipe, OPTION_ALLRGB), &cells->input, error)))
+                : make_all(recipe, &cells->input, error)))
         return false;
     *source = image_borrow(cells->input);
     if ((reindexes && !list_palette(cells, columns, error)) ||

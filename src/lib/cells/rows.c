@@ -28,8 +28,8 @@ static bool check_grid(uint64_t width, uint64_t height, Error *error) {
                 (uint32_t)width, (uint32_t)height, PIXSORT_MAX_ITEMS, PIXSORT_MAX_SIDE);
 }
 
-static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
-                    Forecast *forecast, Error *error) {
+static bool foresee(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
+                    Error *error) {
     (void)count;
     uint32_t width = width_for(recipe, like, count_rows(like));
     *forecast = (Forecast){
@@ -105,7 +105,7 @@ static bool place_rows(Cells *cells, const uint8_t *left_out, bool in_place, Err
     return true;
 }
 
-static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *input, size_t inputs,
+static bool lay_out(Cells *cells, Recipe *recipe, const pixsort_array *input, size_t inputs,
                     Error *error) {
     (void)inputs;
     Image *grid = &cells->source;

@@ -20,8 +20,14 @@ static uint32_t count_channels(const Recipe *recipe, uint32_t side, bool fades) 
     return needs_colours ? 0 : looks_channels(side);
 }
 
-static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t count,
-                    Forecast *forecast, Error *error) {
+// Lengths go by the picture's pixels, and --block is one of them.
+static Tiling cut(Recipe *recipe, uint32_t width, uint32_t height) {
+    recipe_fit_lengths(recipe, width, height);
+    return tiling_cut(width, height, recipe_count(recipe, OPTION_BLOCK));
+}
+
+static bool foresee(Recipe *recipe, const pixsort_array *like, size_t count, Forecast *forecast,
+                    Error *error) {
     Tiling tiling;
     Image sheet;
     if (recipe_has(recipe, OPTION_SHEET)) {
@@ -30,7 +36,13 @@ static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t coun
             return false;
     } else {
         if (!pixel_kind.foresee(recipe, like, count, forecast, error)) return false;
-        tiling = tiling_cut(forecast->columns, forecast->rows, recipe_count(recipe, OPTION_BLOCK));
+        tiling = cut(recipe, forecast->columns, forecast->rows);
+        // A longer shape has tiles no smaller, but may waste less in its margin.
+        if (pixels_await_target(recipe)) {
+            tiling.columns = divide_up(forecast->columns, tiling.side);
+            tiling.rows = divide_up(forecast->rows, tiling.side);
+            forecast->is_bound = true;
+        }
     }
     *forecast = (Forecast){tiling.columns, tiling.rows,
                            count_channels(recipe, tiling.side, recipe_has(recipe, OPTION_FADE)),
@@ -38,12 +50,11 @@ static bool foresee(const Recipe *recipe, const pixsort_array *like, size_t coun
     return true;
 }
 
-static bool lay_out(Cells *cells, const Recipe *recipe, const pixsort_array *inputs, size_t count,
+static bool lay_out(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_t count,
                     Error *error) {
     if (!recipe_has(recipe, OPTION_SHEET)) {
         if (!pixel_kind.lay_out(cells, recipe, inputs, count, error)) return false;
-        cells->tiling =
-            tiling_cut(cells->laid.width, cells->laid.height, recipe_count(recipe, OPTION_BLOCK));
+        cells->tiling = cut(recipe, cells->laid.width, cells->laid.height);
         cells->filled = tiling_count(cells->tiling);
         return true;
     }
