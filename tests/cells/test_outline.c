@@ -110,14 +110,15 @@ TEST(faint_lettering_is_not_lost_beside_an_opaque_speck) {
     image_free(&shape);
 }
 
-// With no curve to take them from, the pixels to spare must come off an edge.
-TEST(a_fitted_rectangle_has_no_hole_or_notch) {
+// With little curve to take them from, the pixels to spare must come off an edge.
+TEST(a_fitted_rectangle_with_cut_corners_has_no_hole_or_notch) {
     Image shape = blank_image(30, 20, COLOUR_GREY, 1);
     for (size_t margin = 0; margin < 4; margin += 3)
         for (uint32_t rows = 43; rows < 60; rows += 2) {
-            for (size_t i = 0; i < image_pixels(&shape); i++)
-                shape.samples[i] =
-                    i % 30 - margin < 30 - 2 * margin && i / 30 - margin < 20 - 2 * margin;
+            for (size_t i = 0; i < image_pixels(&shape); i++) {
+                size_t x = MIN(i % 30, 29 - i % 30), y = MIN(i / 30, 19 - i / 30);
+                shape.samples[i] = MIN(x, y) >= margin && x + y > 2 * margin;
+            }
             Drawing drawing = fit(&shape, rows);
             assert_no_nubs(drawing);
             for (int y = 0; y < drawing.height; y++) {

@@ -42,6 +42,17 @@ test_shape_of_another_count_needs_fit() {
     same_pixels in.png out.png
 }
 
+test_a_fitted_rectangle_lacks_only_the_end_of_its_last_row() {
+    fixture draw 1 square.png $white
+    pixsort in.png out.png --shape square.png --fit --iters 40
+    equal "$(size out.png)" '11 11'
+    same_pixels in.png out.png
+    equal "$(pixels out.png | sed 1,120d | cut -c13-)" 0000
+    seq 23 >numbers.csv
+    pixsort numbers.csv grid.csv --shape square.png --iters 0
+    equal "$(sed -n '2p;$p' grid.csv | xargs)" '0,0,0 22,4,2'
+}
+
 test_shuffle_follows_the_seed() {
     pixsort in.png one.png --shuffle --iters 0
     pixsort in.png two.png --shuffle --iters 0 --seed 1
@@ -73,6 +84,18 @@ test_allrgb() {
     pixsort --allrgb 9 out.png --iters 40
     equal "$(size out.png)" '32 16'
     equal "$(pixels out.png | sort -u | wc -l)" 512
+}
+
+test_allrgb_takes_the_shape_nearest_the_targets() {
+    fixture noise 40 9 1 wide.png
+    fixture noise 9 20 1 tall.png
+    pixsort --allrgb 8 out.png --target wide.png --iters 40
+    equal "$(size out.png)" '32 8'
+    equal "$(pixels out.png | sort -u | wc -l)" 256
+    pixsort --allrgb 9 tiles.png --target tall.png --block 12.5% --iters 40
+    equal "$(size tiles.png)" '16 32'
+    pixsort --allrgb 8 guided.png --guide wide.png --iters 40
+    equal "$(size guided.png)" '16 16'
 }
 
 test_scale() {

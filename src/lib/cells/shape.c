@@ -61,9 +61,8 @@ static void centre_outline(Area *area) {
     area->count = count_from(area, INSIDE);
 }
 
-// The side at which an area of `have` pixels would have `want`, rounded up. The products are under
-// 2^34 * 2^27; a result past IMAGE_MAX_SIDE says only that it is too large.
-static uint32_t side_for(uint64_t side, uint64_t have, uint64_t want) {
+// The products are under 2^34 * 2^27.
+uint32_t area_side_for(uint64_t side, uint64_t have, uint64_t want) {
     uint64_t low = 1, high = IMAGE_MAX_SIDE + 1;
     while (low < high) {
         uint64_t middle = (low + high) / 2;
@@ -92,25 +91,33 @@ static bool resize(const Plane *from, uint64_t side, Area *to, Error *error) {
     return true;
 }
 
-bool area_scale_to(Area *area, size_t count, Error *error) {
-    centre_outline(area);
+static bool scale_by_filter(const Area *area, size_t count, Plane *plane, Error *error) {
     outline_soften(&area->plane);
     Area scaled;
-    uint32_t side = side_for(longer_side(&area->plane), area->count, count);
+    uint32_t side = area_side_for(longer_side(&area->plane), area->count, count);
     while (resize(&area->plane, side, &scaled, error)) {
         if (scaled.count >= count) {
-            area_free(area);
-            *area = (Area){.plane = scaled.plane, .count = count, .least = 1};
-            return trim_to_count(&area->plane, count, error);
+            *plane = scaled.plane;
+            return trim_to_count(plane, count, error);
         }
         // Thin strokes vanish when shrunk and return all at once, so the estimate can be far too
         // large: grow by a sixteenth at most.
-        uint32_t estimate = side_for(side, scaled.count, count), most = side + side / 16 + 1;
+        uint32_t estimate = area_side_for(side, scaled.count, count), most = side + side / 16 + 1;
         side = estimate < most ? estimate : most;
         area_free(&scaled);
     }
     area_free(&scaled);
     return false;
+}
+
+bool area_scale_to(Area *area, size_t count, Error *error) {
+    centre_outline(area);
+    Plane scaled;
+    bool ok = rectilinear_scale(area, count, &scaled, error) &&
+              (scaled.bytes || scale_by_filter(area, count, &scaled, error));
+    area_free(area);
+    *area = (Area){.plane = scaled, .count = count, .least = 1};
+    return ok;
 }
 
 enum { STRAIGHT = 3, DIAGONAL = 4 };
