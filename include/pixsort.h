@@ -366,8 +366,9 @@ PIXSORT_API pixsort_status pixsort_apply(pixsort_context *context, const pixsort
                                          pixsort_error *error);
 
 // These two come before the inputs are at hand, and look only at the size and content of `like`,
-// and at the names of the recipe's arrays. One refuses a size past the limits, or past the device's
-// memory if there is a `context`. The other compiles the kernels, so that this can overlap reading.
+// the names of the recipe's arrays, and a target's size if it is set. One refuses a size past the
+// limits, or past the device's memory if there is a `context`. The other compiles the kernels, so
+// that this can overlap reading.
 PIXSORT_API pixsort_status pixsort_recipe_check_size(const pixsort_recipe *recipe,
                                                      const pixsort_context *context,
                                                      const pixsort_array *like, size_t count,

@@ -29,8 +29,7 @@ typedef struct {
     bool sheet_leads; // no file is named before --sheet
     bool only_films;  // no output was named, and the null device stands in
 
-    // What is done to each input, in turn. With no --recipe, the only step is what was typed. Each
-    // has the options that are not saved.
+    // What is done to each input, in turn. With no --recipe, the only step is what was typed.
     pixsort_recipe *steps[PIXSORT_MAX_STEPS];
     size_t step_count;
     char *replayed;               // the text of --recipe, or NULL

@@ -22,10 +22,11 @@ static int is_file(const pixsort_option *option) {
 }
 
 static void print_bash_case(const pixsort_option *option) {
-    if (option->type == PIXSORT_TYPE_SWITCH || is_file(option)) return;
+    if (option->type == PIXSORT_TYPE_SWITCH || (is_file(option) && !option->words)) return;
     printf("    --%s) ", option->name);
     if (option->words)
-        printf("mapfile -t COMPREPLY < <(compgen -W '%s' -- \"$word\")", words_of(option).text);
+        printf("mapfile -t COMPREPLY < <(compgen%s -W '%s' -- \"$word\")",
+               is_file(option) ? " -f" : "", words_of(option).text);
     else if (option->type == PIXSORT_TYPE_FOLDER)
         printf("_pixsort_paths -d \"$word\"");
     else
@@ -65,7 +66,9 @@ static void print_zsh(void) {
         if (option->letter) printf("    '-%c[%s]' \\\n", option->letter, option->help);
         printf("    '--%s%s[%s]", option->name, option->type == PIXSORT_TYPE_SWITCH ? "" : "=",
                option->help);
-        if (option->words)
+        if (option->words && is_file(option))
+            printf(":%s:{compadd %s; _files}", option->name, words_of(option).text);
+        else if (option->words)
             printf(":%s:(%s)", option->name, words_of(option).text);
         else if (is_file(option))
             printf(":file:_files");
@@ -84,7 +87,7 @@ static void print_fish(void) {
         printf("complete -c pixsort -l %s", option->name);
         if (option->letter) printf(" -s %c", option->letter);
         if (option->words)
-            printf(" -x -a '%s'", words_of(option).text);
+            printf(" %s -a '%s'", is_file(option) ? "-r -F" : "-x", words_of(option).text);
         else if (is_file(option))
             printf(" -r -F");
         else if (option->type == PIXSORT_TYPE_FOLDER)

@@ -2,6 +2,7 @@
 #include "system/system.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { HELP_COLUMN = 32 };
 
@@ -10,7 +11,7 @@ static const char examples[] =
     "Rearrange an image's pixels until similar colours are neighbours.\n"
     "\n"
     "  pixsort in.jpg out.png                       sort into one smooth field\n"
-    "  pixsort in.jpg out.png --layout linear:90    dark at the top, light below\n"
+    "  pixsort in.jpg out.png --layout bands:90     bands of colour, top to bottom\n"
     "  pixsort in.jpg out.png --guide sketch.png    put colours where a sketch does\n"
     "  pixsort in.jpg out.png --finish clean        even colour, for a print\n"
     "  pixsort in.jpg out.png --radius 12:1         melt detail, keep the composition\n"
@@ -19,8 +20,8 @@ static const char examples[] =
     "  pixsort in.jpg out.png --target face.jpg     imitate another picture\n"
     "  pixsort in.jpg out.png --shape a.png --fit   pour the pixels into an outline\n"
     "  pixsort in.jpg out.png --block 16            move whole tiles, as a mosaic\n"
-    "  pixsort in.jpg out.png --animate sort.apng   film the sort\n"
-    "  pixsort in.jpg out.png --animate fly.apng --motion travel   watch pixels fly\n"
+    "  pixsort in.jpg out.png --recipe old.png      make it as old.png was made\n"
+    "  pixsort in.jpg --animate a.apng              film it; or add --motion travel\n"
     "  pixsort in.gpl out.gpl --columns 1           sort a palette into a ramp\n"
     "  pixsort items.npy grid.npy                   lay out embeddings, or a .csv\n"
     "  pixsort *.jpg --sheet sheet.png              a contact sheet, like beside like\n"
@@ -52,8 +53,11 @@ static void print_option(const pixsort_option *option) {
         column = 0;
     }
     printf("%*s  %s", HELP_COLUMN - column, "", option->help);
-    if (option->default_value && !option->words) printf(" (%s)", option->default_value);
+    bool has_many = option->words && strlen(option->words) > 2 * (size_t)HELP_COLUMN; // for a line
+    if (option->default_value && (!option->words || has_many))
+        printf(" (%s)", option->default_value);
     printf("\n");
+    if (has_many) printf("    %s\n", option->words);
 }
 
 // The options that a default sort takes come first, as the rest depend on them.

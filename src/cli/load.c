@@ -29,6 +29,10 @@ static bool choose_format(Task *task, Format input) {
         return FAIL(&task->error, "%.300s is a palette, which is no frame; sort it on its own",
                     task->entry->input);
     task->writes_order = !format_is_palette(input) && table_format_of_name(path) == TABLE_NPY;
+    if (task->writes_order && command_ever_has(task->command, "reindex"))
+        return FAIL(&task->error, "--reindex moves no pixel, so there is no order to write; end "
+                                  "the name in .png") ||
+               fail_as(task, TASK_MISUSED);
     if (!task->writes_order && !format_of_output(path, input, &task->format, &task->error)) {
         if (format_is_palette(input) && table_format_of_name(path))
             error_set(&task->error,

@@ -19,8 +19,6 @@ static const char *recorded(const Replay *replay, size_t step, const char *optio
     return replay->history ? pixsort_recipe_get(replay->history->steps[step].recipe, option) : NULL;
 }
 
-static bool is_saved(const pixsort_option *option) { return option->role <= PIXSORT_ROLE_READER; }
-
 // A bit for each step that recorded the option, as `value` unless that is NULL.
 static uint32_t steps_with(const Replay *replay, const char *option, const char *value) {
     uint32_t steps = 0;
@@ -49,17 +47,19 @@ static uint32_t steps_of_picture(const Replay *replay, const Flag *flag) {
 }
 
 // A flag goes to the steps that recorded its option, or else to the last in which it has a meaning.
+// Those about the files are the first step's, and the last is the one that is filmed.
 static uint32_t steps_of(const Replay *replay, const Flag *flag) {
     const Command *command = replay->command;
     const char *option = flag->option->name;
     size_t last = command->step_count - 1;
-    if (!is_saved(flag->option)) return UINT32_MAX;
+    if (!strcmp(option, "sequence")) return UINT32_MAX;
+    if (!strcmp(option, "allrgb") || !strcmp(option, "sheet")) return 1;
+    if (flag->option->role > PIXSORT_ROLE_READER)
+        return 1 | (flag->option->group == pixsort_option_find("animate")->group) << last;
     uint32_t steps = flag->value && pixsort_recipe_names_array(command->typed, option)
                          ? steps_of_picture(replay, flag)
                          : 0;
     if (steps || (steps = steps_with(replay, option, NULL))) return steps;
-    if (!strcmp(option, "sequence")) return UINT32_MAX;
-    if (!strcmp(option, "allrgb") || !strcmp(option, "sheet")) return 1;
     for (size_t i = command->step_count; i--;)
         if (pixsort_recipe_allows(command->steps[i], option)) return 1U << i;
     return 1U << last;
@@ -130,7 +130,7 @@ static bool check_given(const Replay *replay, const uint32_t *typed, size_t step
 // Steps that name the same file for an option, in place of the same picture, share one reading.
 static void add_picture(const Replay *replay, size_t step, const char *option) {
     Command *command = replay->command;
-    PictureOption own = {option, pixsort_recipe_get(command->steps[step], option)};
+    PictureOption own = {option, .path = pixsort_recipe_get(command->steps[step], option)};
     const char *name = recorded(replay, step, option);
     if (name && !strncmp(name, "FILE:", 5))
         (void)snprintf(own.recorded, sizeof own.recorded, "%s", name);

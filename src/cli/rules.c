@@ -55,9 +55,7 @@ static bool check_output(const Command *command, const char *output, Error *erro
     if (command->reindex && format_is_palette(format))
         return FAIL(error, "--reindex writes a picture; end the name in .png, or use --unique for "
                            "the colours alone");
-    if (table_format_of_name(output) == TABLE_NPY && command_ever_has(command, "reindex"))
-        return FAIL(
-            error, "--reindex moves no pixel, so there is no order to write; end the name in .png");
+
     if (command->only_films && (command->save_every || command->skip_existing))
         return FAIL(error, "--%s needs an output file; name one after the input",
                     command->save_every ? "save-every" : "skip-existing");
@@ -185,7 +183,7 @@ bool rules_check_input(const Command *command, TableFormat input, Error *error) 
 
 bool rules_check_layout(const Command *command, bool has_palette, bool writes_png, Error *error) {
     if (command_typed(command, "columns") && !has_palette && !command->sheet && !command->unique &&
-        !command->reindex)
+        !command->reindex && !command->allrgb)
         return FAIL(error, "--columns lays out a palette, and an image keeps its own grid; "
                            "drop it, or use --unique or --shape");
     if (command_typed(command, "scale") && !writes_png && !command->animate)

@@ -47,7 +47,8 @@ bool step_make(Task *task, pixsort_recipe *recipe, const pixsort_array *const *i
 // batch, --columns is not for the pictures that stay pictures.
 bool step_fit(Task *task, pixsort_recipe *recipe, Format input) {
     bool unique = pixsort_recipe_get(recipe, "unique");
-    bool lists = unique || pixsort_recipe_get(recipe, "reindex") || format_is_palette(task->format);
+    bool lists = unique || pixsort_recipe_get(recipe, "reindex") ||
+                 pixsort_recipe_get(recipe, "allrgb") || format_is_palette(task->format);
     if (format_is_palette(input) || !lists) pixsort_recipe_set(recipe, "columns", NULL, NULL);
     if (!format_is_palette(input) || !unique) return true;
     pixsort_recipe_set(recipe, "unique", NULL, NULL);

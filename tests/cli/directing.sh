@@ -34,7 +34,7 @@ changed_rows() {
 
 settings() {
     pixsort in.png out.png --iters 0 "$@"
-    recipe out.png | sed -E 's/^pixsort [^ ]+ ?//; s/ ?--iters 0 --seed 0$//'
+    recipe_of_options out.png | sed -E 's/^pixsort [^ ]+ ?//; s/ ?--iters 0 --seed 0$//'
 }
 
 test_layouts() {
@@ -150,7 +150,7 @@ test_the_recipe_names_each_option() {
         read -ra words <<<"$options"
         pixsort in.png out.png "${words[@]}"
         rearranged in.png out.png
-        equal "$(recipe out.png)" "$(pixsort --version) $options --effort normal --seed 0"
+        equal "$(recipe_of_options out.png)" "$(pixsort --version) $options --effort normal --seed 0"
     done
 }
 
@@ -162,7 +162,7 @@ test_a_long_recipe_is_whole() {
     options+=' --translucent keep --seed 18446744073709551615 --scale 100'
     # shellcheck disable=SC2086 # several words
     pixsort out.png $options
-    equal "$(recipe out.png)" "$(pixsort --version) $options"
+    equal "$(recipe_of_options out.png)" "$(pixsort --version) $options"
 }
 
 run_tests "$@"

@@ -70,6 +70,9 @@ recipe() {
     dd if="$1" bs=1 skip=$((at + 13)) count=$((length - 9)) status=none
 }
 
+# The same, without its pictures' hashes.
+recipe_of_options() { recipe "$1" | sed -E 's/FILE:[0-9a-f]{16}/FILE/g'; }
+
 # json FILTER: holds for the array of the lines in the file stdout.
 json() {
     needs jq

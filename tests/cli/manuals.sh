@@ -53,6 +53,7 @@ test_bash_completion() {
     equal "$(complete_in_bash --space =)" $'lab\noklab\nrgb'
     equal "$(complete_in_bash --layout ra)" $'radial\nrandom'
     equal "$(complete_in_bash --mask 'in t')" 'in two.png'
+    equal "$(complete_in_bash --by in | xargs)" 'in two.png in.png inner intensity'
     equal "$(complete_in_bash --out-dir in)" inner
     equal "$(complete_in_bash --iters in)" ''
 }

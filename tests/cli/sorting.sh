@@ -64,7 +64,7 @@ test_text_chunk_has_no_paths() {
     cp in.png secret.png
     pixsort "$PWD/secret.png" secret-out.png --iters 0 --mask secret.png --target secret.png \
         --animate secret.apng --frames 2
-    equal "$(recipe secret-out.png | cut -d' ' -f3-)" '--mask FILE --target FILE --iters 0 --seed 0'
+    equal "$(recipe_of_options secret-out.png | cut -d' ' -f3-)" '--mask FILE --target FILE --iters 0 --seed 0'
     lacks secret secret-out.png
     lacks secret secret.apng
 }

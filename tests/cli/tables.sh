@@ -176,7 +176,8 @@ test_palettes_and_pictures_stay_so_under_the_name_of_a_table() {
     pixsort colours.csv out.csv --iters 0 --header no
     says '^1,0,1$' out.csv
     cp in.png picture.npy
-    refuses 2 'cannot be saved as .npy' picture.npy out.npy --iters 0
+    pixsort picture.npy out.png --iters 0
+    same_picture in.png out.png
 }
 
 test_equal_values_give_one_grid_and_each_option_another() {

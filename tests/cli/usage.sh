@@ -113,7 +113,6 @@ test_meaningless_combinations() {
     misuse 'one image' --allrgb 6 in.png --out-dir sorted
     misuse 'own grid' in.png out.png --columns 2
     misuse 'own grid' in.png --out-dir sorted --columns 2
-    misuse 'own grid' --allrgb 6 out.png --columns 2
     misuse 'each colour once' in.png out.hex --scale 2
     misuse 'sorts nothing' --verify in.png in.png --seed 1
     misuse 'sorts nothing' --list-devices --json
@@ -168,6 +167,19 @@ test_spellings_agree() {
     cp in.png ./-in.png
     pixsort --seed=1 --seed=7 -q --shuffle --space lab --iters=0 -- -in.png -two.png
     cmp one.png ./-two.png
+}
+
+test_a_recording_needs_no_still_output() {
+    pixsort in.png still.png --animate with.apng --frames 3 --iters 30
+    rm still.png
+    exits 0 pixsort in.png --animate alone.apng --frames 3 --iters 30 --json
+    json '.[0] | .output == null and .distance_after < .distance_before'
+    cmp with.apng alone.apng
+    pixsort --allrgb 6 --animate - --frames 3 --iters 30 >all.y4m
+    says '^YUV4MPEG2 W8 H8 ' all.y4m
+    equal "$(echo *.png)" in.png
+    refuses 2 'needs an output file' in.png --animate alone.apng --skip-existing
+    refuses 2 'name an input' --animate alone.apng
 }
 
 run_tests "$@"

@@ -89,7 +89,7 @@ TEST(bad_options_are_refused_by_every_function) {
         {"--kernel needs a fixed", OPTIONS(.window = PIXSORT_WINDOW_BOX)},
         {"disc, box", OPTIONS(.mode = FIXED, .radius = 3, .window = 2)},
         {"translucent", OPTIONS(.translucent = 3)},
-        {"layout", OPTIONS(.layout = 4)},
+        {"layout", OPTIONS(.layout = 5)},
         {"--layout linear and --edges wrap",
          OPTIONS(.layout = PIXSORT_LAYOUT_LINEAR, .edges = PIXSORT_EDGES_WRAP)},
         {"layout", OPTIONS(.mode = FIXED, .radius = 3, .layout = PIXSORT_LAYOUT_RADIAL)},
