@@ -11,6 +11,8 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 *pixsort* [_options_] *--sequence* _frame_...|*-* *--out-dir* _dir_|*-*++
 *pixsort* [_options_] _file_... *--sheet* _output_++
 *pixsort* [_options_] *--allrgb* _bits_ _output_++
+*pixsort* [_options_] _picture_ *--animate* _path_++
+*pixsort* *--recipe* _png_++
 *pixsort* *--verify* [*--unique*|*--reindex*] _a_ _b_++
 *pixsort* *--list-devices*
 
@@ -43,6 +45,12 @@ after *=*, and the last one given counts. Where the value is one of a list of
 words, the first is the default unless stated otherwise. A combination that has
 no meaning is a usage error.
 
+A length may be in per cent of the longer side, such as 2.5%, so that the same
+options look the same at any size. That holds for *--radius*, *--reach*, *--block*,
+*--break-random*, *--break-waves* and *--max-length*. It is rounded to the nearest
+pixel, and is at least one unless it is 0%. The side is that of the grid that is
+sorted: after *--shape* or *--columns*, and before *--scale*.
+
 ## Sorting
 
 *--effort* normal|fast|best
@@ -51,7 +59,7 @@ no meaning is a usage error.
 *--radius* _R_|_A_:_B_
 	_R_ fixes the neighbourhood's radius, which gathers colours into blobs, and
 	does not take *--effort*. _A_:_B_ shrinks it from _A_ to _B_, which preserves
-	features much larger than _A_. From 1 to 65535.
+	features much larger than _A_. From 1 to 65535, or in per cent, as in 2%:1.
 
 *--iters* _N_
 	Make _N_ passes at a fixed radius (default 1000), or spread that much work
@@ -207,7 +215,9 @@ the options that pace or direct the other sorts.
 
 *--fit*
 	Scale the shape to hold exactly the input's pixels. Its outline is redrawn at
-	middle grey, or at half the opacity of its ink.
+	middle grey, or at half the opacity of its ink. A rectangle keeps its corners
+	and lacks only the end of its last row, or nothing if proportions within 2% hold
+	the pixels exactly. So do most other shapes with only level and upright edges.
 
 ## Mosaics and contact sheets
 
@@ -247,7 +257,9 @@ counts with a fixed *--radius*, *--edges dark*, *--guide*, *--layout*,
 
 *--allrgb* _bits_
 	Use every colour of that depth once, in place of an input. From 3 to 24: 18
-	gives 512×512, and 24 gives 4096×4096.
+	gives 512×512, and 24 gives 4096×4096. With *--target*, the sides are the
+	powers of two whose ratio is nearest the target's: 19 gives 512×1024 for an
+	upright one. *--columns* sets the width instead.
 
 *--unique*
 	Take each distinct colour of the input once, as a palette. Colours that differ
@@ -313,7 +325,7 @@ fixed radius and those about colour.
 	- a .png name with one %d or %04d, for PNGs numbered from 0 (%% is a %).
 
 	{stem} stands for the input's name without folder or extension, and is
-	required in a batch. Missing folders are made.
+	required in a batch. Missing folders are made. The still output may be left out.
 
 *--motion* sort|travel
 	sort shows the sort's own arrangements, spaced by how much they change, which
@@ -342,6 +354,28 @@ fixed radius and those about colour.
 *--bounce*
 	Return the same way, for a seamless loop. *--motion sort* then keeps its frames
 	in a temporary file, at 4 bytes a pixel each.
+
+## Recipes
+
+Each PNG that pixsort writes holds its _recipe_: the version, and the options that
+bear on the picture. If the input had a recipe, those _steps_ come first, up to 16
+in all.
+
+*--recipe* _png_
+	Take the input through the steps that made _png_. With no files, print them as
+	a command instead. If the input has been through the first steps already, they
+	are passed over. An input takes the place of a recorded *--allrgb*.
+
+	A flag beside it overrides the option in each step that has it, or else joins
+	the last step in which it has a meaning. *--no-*_option_ drops one, such as
+	*--no-reverse*. Recorded options that thereby lose their meaning are left out,
+	with a notice.
+
+	A recipe has only a hash of a mask, guide or the like. Give that option again,
+	once for each different picture, in order. A warning says if it is not the same.
+	*--sheet* and *--sequence* must be given again too: a recipe never decides
+	which files are read or written. *--animate*, the JSON and the warning that
+	nothing moved are about the last step.
 
 ## Batches and scripts
 
@@ -448,6 +482,9 @@ and writes palettes (.hex, .txt, .gpl, .pal, .act, .aco, .ase) and tables (.npy,
 .csv, .tsv). A file named *-* is stdin or stdout. Image data never goes to a
 terminal, or to stdout together with *--json*.
 
+A picture's output may be named .npy. It then gets the _order_ of the pixels: an
+array of the result's size, with each pixel's index in the input.
+
 An output appears whole or not at all. Without *--force*, an existing file is
 replaced only if pixsort wrote it or nothing in it would be lost. _docs/formats.md_
 has the exact rule, and the limits of each format.
@@ -458,7 +495,8 @@ Each line is one object, in the order of the inputs. Later versions may add
 fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 
 *input*, *output*
-	The paths. *input* is null for *--allrgb* and *--sheet*.
+	The paths. *input* is null for *--allrgb* and *--sheet*, and *output* if there
+	is only a recording.
 
 *frame*
 	With *--sequence*, the frame's number, from 1.

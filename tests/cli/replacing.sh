@@ -215,7 +215,7 @@ test_a_name_has_a_format_that_is_written_or_none() {
         absent "$name"
     done
     refuses 2 'saved as .csv' in.png out.csv
-    refuses 2 'saved as .npy' red.hex out.npy
+    refuses 2 'reads as a palette' red.hex out.npy
     touch made.qwerty
     for name in out .hidden out.png.tmp frame.0001 v1.2 tmp.Ab3dE9xQzk made.qwerty 'Dr. No'; do
         copy in.png "$name"
