@@ -8,6 +8,10 @@ typedef struct {
     const uint8_t *break_map;
     double darkest, lightest, centre_x, centre_y, break_edges;
     uint32_t paths, key, break_random, break_waves, max_length, unsorted;
+    // Only a recipe sets these. A picture of the grid's size gives the keys, unless it is NULL.
+    const pixsort_array *key_picture;
+    uint32_t threshold_key;
+    bool by_rank; // `darkest` and `lightest` are shares of the visible cells
 } Streaks;
 
 // The options as the planner and the streaks take them: checked, counted in cells, and with their

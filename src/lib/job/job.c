@@ -6,18 +6,22 @@
 
 // Lengths are given in pixels, and a sort counts cells. A limit is rounded down, so that it holds.
 // A size is rounded up, so that it is not lost.
-static Streaks streaks_of(const Recipe *recipe, const uint8_t *breaks) {
-    const Value *of = recipe->of;
+static Streaks streaks_of(const Recipe *recipe, const Sortable *sortable) {
+    const Value *of = recipe->of, *threshold = &of[OPTION_THRESHOLD];
+    const double whole = threshold->in_percent[0] ? 100 : 1;
     uint32_t side = cell_side(recipe);
     return (Streaks){
-        .break_map = breaks,
-        .darkest = of[OPTION_THRESHOLD].decimals[0],
-        .lightest = of[OPTION_THRESHOLD].decimals[1],
+        .break_map = sortable->breaks,
+        .darkest = threshold->decimals[0] / whole,
+        .lightest = threshold->decimals[1] / whole,
+        .by_rank = threshold->in_percent[0],
+        .threshold_key = of[OPTION_THRESHOLD_BY].word,
         .centre_x = of[OPTION_CENTRE].decimals[0],
         .centre_y = of[OPTION_CENTRE].decimals[1],
         .break_edges = of[OPTION_BREAK_EDGES].decimals[0],
         .paths = streak_paths(&of[OPTION_STREAK]),
-        .key = of[OPTION_BY].word,
+        .key = recipe_names_array(recipe, OPTION_BY) ? PIXSORT_KEY_LUMA : of[OPTION_BY].word,
+        .key_picture = sortable->wanted.samples ? &sortable->wanted : NULL,
         .break_random = divide_up(of[OPTION_BREAK_RANDOM].whole, side),
         .break_waves = divide_up(of[OPTION_BREAK_WAVES].whole, side),
         .max_length = of[OPTION_MAX_LENGTH].given ? MAX(of[OPTION_MAX_LENGTH].whole / side, 1) : 0,
@@ -31,7 +35,7 @@ SortOptions job_sort_options(const Recipe *recipe, const Sortable *sortable, Str
     bool has_colours = sortable->array.content == PIXSORT_COLOURS,
          is_streak = of[OPTION_STREAK].given;
     uint32_t side = cell_side(recipe);
-    *streaks = streaks_of(recipe, sortable->breaks);
+    *streaks = streaks_of(recipe, sortable);
     return (SortOptions){
         .mode = recipe_mode(recipe),
         .target = of[OPTION_TARGET].given ? wanted : NULL,
@@ -220,9 +224,9 @@ bool job_follow(Job *job, const pixsort_array *previous, Error *error) {
 bool job_narrow_to_streaks(const Cells *cells, const Recipe *recipe, uint8_t *marks, Error *error) {
     Sortable sortable;
     if (!recipe_has(recipe, OPTION_STREAK)) return true;
-    Streaks streaks = streaks_of(recipe, NULL);
     bool ok = cells_describe(cells, recipe, &sortable, error);
-    if (ok) streak_narrow_movable(&sortable.array, &streaks, marks);
+    Streaks streaks = streaks_of(recipe, &sortable);
+    ok = ok && streak_narrow_movable(&sortable.array, &streaks, marks, error);
     sortable_free(&sortable);
     return ok;
 }

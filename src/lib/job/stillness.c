@@ -111,16 +111,21 @@ static bool explain_threshold(Inquiry *inquiry) {
     const Cells *cells = inquiry->cells;
     if (!recipe_has(inquiry->recipe, OPTION_STREAK)) return false;
     Error ignored;
-    const double *range = inquiry->recipe->of[OPTION_THRESHOLD].decimals;
     uint8_t *marks = cells->kind->find_movable(cells, cells->translucent, NULL, &ignored);
     size_t solid = take_census(cells, cells->shuffle, marks).count;
     bool ok = marks && job_narrow_to_streaks(cells, inquiry->recipe, marks, &ignored);
     Census within = take_census(cells, cells->shuffle, ok ? marks : NULL);
     free(marks);
     if (!within.alike && within.count > solid / FEW) return false;
-    return BECAUSE(inquiry, "%s %ss are within --threshold %s:%s; widen it, up to --threshold 0:1",
-                   within.count ? "too few different" : "no", inquiry->noun,
-                   spell_decimal(range[0], 6).text, spell_decimal(range[1], 6).text);
+    const Value *of = inquiry->recipe->of;
+    const uint32_t key = of[OPTION_THRESHOLD_BY].word;
+    char range[VALUE_BYTES];
+    value_spell(&option_table[OPTION_THRESHOLD].shown, &of[OPTION_THRESHOLD], range);
+    return BECAUSE(
+        inquiry, "%s %ss are within --threshold %s%s%s%s; widen it, up to --threshold 0:1",
+        within.count ? "too few different" : "no", inquiry->noun, range, key ? " of " : "",
+        key ? spell_word(&option_table[OPTION_THRESHOLD_BY].shown, key).text : "",
+        key == PIXSORT_KEY_HUE ? ", which greys lack" : "");
 }
 
 typedef struct {

@@ -15,7 +15,6 @@ enum {
     FINE_RADIUS = 3,    // in cells, of the blur that follows contours
     BROAD_RADIUS = 12,  // and of that which fills the flat areas, at half the weight
     ROWS_READ = 3,      // at least, of each cell
-    CHUNK = 1024,
 };
 
 typedef struct {

@@ -1,12 +1,21 @@
 // What the parts of streaks share.
 #pragma once
 
+#include "base/image.h"
 #include "base/maths.h"
 #include "lib/streak/streak.h"
 
 // Chances that depend on the seed and a place alone, so that they hold still through a video.
 
-typedef enum { FOR_BREAKS, FOR_FADE, FOR_UNSORTED, FOR_WAVES, FOR_RINGS, FOR_STROKES } Purpose;
+typedef enum {
+    FOR_BREAKS,
+    FOR_FADE,
+    FOR_UNSORTED,
+    FOR_WAVES,
+    FOR_RINGS,
+    FOR_STROKES,
+    FOR_CUTS
+} Purpose;
 
 static inline uint32_t chance_at(Random source, uint32_t place) {
     source.state += place * 0xD1B54A32D192ED03U;
@@ -92,6 +101,35 @@ bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *
 // The heading at a pixel, which may lie outside: of the two, the one nearer to `before`. It is at
 // most HEADING_ONE long, and never nothing.
 Direction field_heading(const Field *field, int32_t x, int32_t y, Direction before);
+
+// Keys and thresholds.
+
+enum {
+    CHUNK = 1024, // the most colours that are worked on at once
+    LUMA_SHIFT =
+        7, // leaves half levels, as lightness has: a finer key looks the same, and is slower
+};
+
+// `share` of `whole`, rounded up or down. The product's last bits are dropped first, so that 0.8 of
+// 510 is 408 although no double is 0.8.
+static inline uint32_t share_of(double share, uint32_t whole, bool up) {
+    const int64_t one = 1 << 30;
+    return (uint32_t)((llround(share * (double)(whole * one)) + (up ? one - 1 : 0)) / one);
+}
+
+// Unless they are `wide`, the keys are those of the samples' high bytes.
+void keys_find(const Rgba *colours, size_t count, pixsort_key key, bool wide, uint32_t *keys);
+
+// It takes the wide keys from `first` to before `end`, and if it `wraps`, by way of the top and 0.
+typedef struct {
+    pixsort_key key;
+    uint32_t first, end;
+    bool wraps;
+} Threshold;
+
+bool threshold_find(Threshold *threshold, const pixsort_array *array, const Streaks *streaks,
+                    Error *error);
+void threshold_test(Threshold threshold, const Rgba *colours, size_t count, uint8_t *within);
 
 // A tag is all that cutting and sorting need to know of a pixel, in one word.
 

@@ -13,7 +13,7 @@ struct StreakJob {
     uint32_t edge_step;  // see tags_edge_step
     uint32_t max_length; // UINT32_MAX for none
     uint32_t unsorted;   // of every 100 segments
-    Random for_unsorted, for_rings;
+    Random for_unsorted, for_rings, for_cuts;
     bool can_move;
 };
 
@@ -26,6 +26,7 @@ StreakJob *streak_job_create(const pixsort_array *array, const SortOptions *opti
     job->unsorted = streaks->unsorted;
     job->for_unsorted = random_for(options->seed, FOR_UNSORTED);
     job->for_rings = random_for(options->seed, FOR_RINGS);
+    job->for_cuts = random_for(options->seed, FOR_CUTS);
     job->can_move = streaks_can_move(streaks);
     if (paths_make(&job->paths, array, options, error) &&
         tags_make(&job->tags, array, options, &job->paths, error))
@@ -152,16 +153,29 @@ static uint32_t anchor_of(const Bundle *bundle, Strand strand, uint32_t index) {
     return anchor == path_gap(&bundle->job->paths) ? places[index] : anchor;
 }
 
+// The length of the first piece of a run. One that is too long is cut at the place within reach
+// that draws the least. Neighbouring paths then share no cuts, and two runs that begin apart on one
+// path soon fall in step, so cuts hold still in a clip.
+static uint32_t first_piece(const StreakJob *job, const uint32_t *places, uint32_t count) {
+    if (count <= job->max_length) return count;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t i = 1; i <= job->max_length; i++) {
+        uint64_t drawn = (uint64_t)chance_at(job->for_cuts, places[i]) << 32 | i;
+        least = MIN(least, drawn);
+    }
+    return (uint32_t)least;
+}
+
 static void sort_run(const Bundle *bundle, Strand strand, uint32_t first, uint32_t end) {
     const StreakJob *job = bundle->job;
     for (uint32_t length; first < end; first += length) {
-        length = MIN(end - first, job->max_length);
+        const size_t at = strand.first + first;
+        length = first_piece(job, bundle->places + at, end - first);
         uint32_t grown = (uint32_t)((uint64_t)length * bundle->result->passes / STREAK_PASSES);
         if (grown < 2 ||
             (job->unsorted && chance_below(job->for_unsorted, anchor_of(bundle, strand, first),
                                            100) < job->unsorted))
             continue;
-        const size_t at = strand.first + first;
         order_segment(bundle->tags + at, bundle->places + at, grown, bundle->spare,
                       bundle->origins + at);
     }

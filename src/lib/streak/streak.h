@@ -15,7 +15,8 @@ StreakJob *streak_job_create(const pixsort_array *array, const SortOptions *opti
 void streak_job_free(StreakJob *job); // accepts NULL
 
 // Clears the marks, a byte a cell, of the cells that such streaks can never move.
-void streak_narrow_movable(const pixsort_array *array, const Streaks *streaks, uint8_t *movable);
+bool streak_narrow_movable(const pixsort_array *array, const Streaks *streaks, uint8_t *movable,
+                           Error *error);
 
 // The result's `swaps` counts the cells that moved.
 bool streak_job_run(const StreakJob *job, SortResult *result, Error *error);

@@ -4,11 +4,10 @@
 #include "base/array.h"
 #include "base/parallel.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK = 1024, PART_PIXELS = 1 << 16, WHITE = 2 * UINT16_MAX }; // white's max + min
+enum { PART_PIXELS = 1 << 16, SUMS = 2 * UINT8_MAX + 1 };
 
 typedef struct {
     const pixsort_array *array;
@@ -16,110 +15,47 @@ typedef struct {
     const Paths *paths;
     Tags tags;
     size_t part_rows;
-    uint32_t least_alpha;       // of a pixel that may move
-    Tag reversal;               // to be xored with a key
-    uint32_t darkest, lightest; // of max + min
-    uint32_t fade_odds[256];    // of a break at each grey, in 2^-32
-    Tag by_sum[511]; // an opaque 8-bit colour's, by its max + min, if grey or by lightness
+    uint32_t least_alpha; // of a pixel that may move
+    Tag reversal;         // to be xored with a key
+    Threshold threshold;
+    uint32_t fade_odds[256]; // of a break at each grey, in 2^-32
+    Tag by_sum[SUMS];        // an opaque 8-bit colour's, by its max + min, if that settles it
 } Making;
-
-// `share` of `whole`, rounded up or down. The product's last bits are dropped first, so that 0.8 of
-// 510 is 408 although no double is 0.8.
-static uint32_t share_of(double share, uint32_t whole, bool up) {
-    const int64_t one = 1 << 30;
-    return (uint32_t)((llround(share * (double)(whole * one)) + (up ? one - 1 : 0)) / one);
-}
 
 uint32_t tags_edge_step(const Streaks *streaks) {
     if (streaks->break_edges) return MAX(share_of(streaks->break_edges, UINT8_MAX, true), 1);
     return streaks->break_map ? UINT8_MAX : NO_EDGES;
 }
 
-static inline uint32_t greatest(Rgba c) { return MAX(MAX(c.r, c.g), c.b); }
-static inline uint32_t least(Rgba c) { return MIN(MIN(c.r, c.g), c.b); }
-
-void streak_narrow_movable(const pixsort_array *array, const Streaks *streaks, uint8_t *movable) {
-    const bool any = streaks_can_move(streaks);
-    const uint32_t darkest = share_of(streaks->darkest, WHITE, true),
-                   lightest = share_of(streaks->lightest, WHITE, false);
-    for (size_t first = 0; first < array_cells(array); first += CHUNK) {
-        Rgba colours[CHUNK];
-        size_t count = MIN(array_cells(array) - first, CHUNK);
-        array_read(array, first, count, colours);
-        for (size_t i = 0; i < count; i++) {
-            uint32_t sum = greatest(colours[i]) + least(colours[i]);
-            movable[first + i] &= any && sum >= darkest && sum <= lightest;
-        }
-    }
+// The picture that the keys are read from.
+static const pixsort_array *keyed(const pixsort_array *array, const Streaks *streaks) {
+    return streaks->key_picture ? streaks->key_picture : array;
 }
 
-// Two unequal fractions of 8-bit samples differ within 16 bits, and a short key sorts sooner.
-static inline uint32_t fraction(uint32_t part, uint32_t whole, bool wide, int wide_bits) {
-    return wide ? (uint32_t)(((uint64_t)part << wide_bits) / whole) : (part << 16) / whole;
-}
-
-// From red, through green and blue. Grey counts as red.
-static inline uint32_t hue_of(Rgba c, bool wide) {
-    uint32_t top = greatest(c), chroma = top - least(c);
-    uint32_t sixths = top == c.r   ? (c.g < c.b ? 6 * chroma : 0) + c.g - c.b
-                      : top == c.g ? 2 * chroma + c.b - c.r
-                                   : 4 * chroma + c.r - c.g;
-    return fraction(sixths, MAX(chroma, 1), wide, 18);
-}
-
-static inline uint32_t saturation_of(Rgba c, bool wide) {
-    uint32_t sum = greatest(c) + least(c), room = MIN(sum, (wide ? WHITE : 2 * UINT8_MAX) - sum);
-    return fraction(greatest(c) - least(c), MAX(room, 1), wide, 20);
-}
-
-static inline uint32_t key_of(Rgba c, pixsort_key key, bool wide) {
-    if (!wide) c = (Rgba){c.r >> 8, c.g >> 8, c.b >> 8, 0};
-    switch (key) {
-    case PIXSORT_KEY_HUE:
-        return hue_of(c, wide);
-    case PIXSORT_KEY_SATURATION:
-        return saturation_of(c, wide);
-    case PIXSORT_KEY_INTENSITY:
-        return (uint32_t)c.r + c.g + c.b;
-    case PIXSORT_KEY_MINIMUM:
-        return least(c);
-    case PIXSORT_KEY_LIGHTNESS:
-        break;
-    }
-    return greatest(c) + least(c);
-}
-
-// The key comes apart from `work`, so that a constant can choose it.
-static inline Tag tag_of(const Making *work, Rgba colour, pixsort_key key, bool wide) {
-    uint32_t sum = greatest(colour) + least(colour);
-    bool loose = (sum >= work->darkest) & (sum <= work->lightest) & (colour.a >= work->least_alpha);
-    return (key_of(colour, key, wide) ^ work->reversal) << TAG_KEY_SHIFT | loose * TAG_LOOSE |
-           (sum >> 9 << TAG_LEVEL_SHIFT);
-}
-
-static inline void describe_by(const Making *work, const Rgba *colours, size_t count,
-                               pixsort_key key, Tag *restrict tags) {
-    if (work->array->sample_type == PIXSORT_U16)
-        for (size_t i = 0; i < count; i++) tags[i] = tag_of(work, colours[i], key, true);
-    else
-        for (size_t i = 0; i < count; i++) tags[i] = tag_of(work, colours[i], key, false);
+static void describe_colours(const Making *work, const Rgba *colours, const Rgba *key_colours,
+                             size_t count, Tag *restrict tags) {
+    const Streaks *streaks = work->options->streaks;
+    const uint32_t least_alpha = work->least_alpha;
+    const Tag reversal = work->reversal;
+    uint8_t within[CHUNK];
+    threshold_test(work->threshold, colours, count, within);
+    keys_find(key_colours, count, streaks->key,
+              keyed(work->array, streaks)->sample_type == PIXSORT_U16, tags);
+    for (size_t i = 0; i < count; i++)
+        tags[i] = (tags[i] ^ reversal) << TAG_KEY_SHIFT |
+                  (within[i] & (colours[i].a >= least_alpha)) * TAG_LOOSE;
+    if (!streaks->break_edges) return;
+    uint32_t sums[CHUNK];
+    keys_find(colours, count, PIXSORT_KEY_LIGHTNESS, true, sums);
+    for (size_t i = 0; i < count; i++) tags[i] |= sums[i] >> 9 << TAG_LEVEL_SHIFT;
 }
 
 static void describe_any(const Making *work, size_t first, size_t count, Tag *tags) {
-    const pixsort_key key = work->options->streaks->key;
-    Rgba colours[CHUNK];
+    const pixsort_array *picture = work->options->streaks->key_picture;
+    Rgba colours[CHUNK], others[CHUNK];
     array_read(work->array, first, count, colours);
-    // Each branch is a loop with one key and no choice left in it.
-    if (key == PIXSORT_KEY_HUE)
-        describe_by(work, colours, count, PIXSORT_KEY_HUE, tags);
-    else if (key == PIXSORT_KEY_SATURATION)
-        describe_by(work, colours, count, PIXSORT_KEY_SATURATION, tags);
-    else if (key == PIXSORT_KEY_INTENSITY)
-        describe_by(work, colours, count, PIXSORT_KEY_INTENSITY, tags);
-    else if (key == PIXSORT_KEY_MINIMUM)
-        describe_by(work, colours, count, PIXSORT_KEY_MINIMUM, tags);
-    else
-        describe_by(work, colours, count, PIXSORT_KEY_LIGHTNESS, tags);
+    if (picture) array_read(picture, first, count, others);
+    describe_colours(work, colours, picture ? others : colours, count, tags);
 }
 
 // The max + min of the three bytes from each of `count` on. Most straddle two pixels and go unused,
@@ -133,15 +69,25 @@ static void sum_extremes(const uint8_t *bytes, size_t count, uint16_t *restrict 
     }
 }
 
-// The usual case, 8-bit colour by lightness, where max + min settles all but alpha.
+// The same for luma, which in 16 bits has the quickest multiplies.
+static void weigh_lumas(const uint8_t *bytes, size_t count, uint16_t *restrict keys) {
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (uint16_t)luma_times_256(bytes[i], bytes[i + 1], bytes[i + 2]) >> LUMA_SHIFT;
+}
+
+// The usual case: 8-bit colour by luma or lightness, within a threshold of lightness. Max + min
+// then settles all but alpha and luma. The table's key is the sum, so xor trades one for the other.
 static inline void describe_usual(const Making *work, const uint8_t *bytes, size_t count,
                                   size_t channels, Tag *restrict tags) {
     const uint8_t least_alpha = (uint8_t)work->least_alpha;
-    uint16_t sums[4 * CHUNK];
+    const bool by_luma = work->options->streaks->key == PIXSORT_KEY_LUMA;
+    uint16_t sums[4 * CHUNK], lumas[4 * CHUNK];
     sum_extremes(bytes, count * channels - 2, sums);
+    if (by_luma) weigh_lumas(bytes, count * channels - 2, lumas);
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        Tag made = work->by_sum[sums[i * channels]];
+        const uint32_t sum = sums[i * channels];
+        Tag made = work->by_sum[sum] ^ (by_luma ? (sum ^ lumas[i * channels]) << TAG_KEY_SHIFT : 0);
         bool moves = channels == 3 || bytes[i * channels + 3] >= least_alpha;
         tags[i] = moves ? made : made & ~(Tag)TAG_LOOSE;
     }
@@ -151,8 +97,10 @@ static inline void describe_usual(const Making *work, const uint8_t *bytes, size
 static void describe(const Making *work, size_t x, size_t y, size_t count, Tag *restrict tags) {
     const pixsort_array *array = work->array;
     const uint8_t *bytes = array_row(array, y) + x * array_cell_bytes(array);
-    const bool narrow = array_is_plain(array);
-    const bool usual = narrow && work->options->streaks->key == PIXSORT_KEY_LIGHTNESS;
+    const Streaks *streaks = work->options->streaks;
+    const bool narrow = array_is_plain(array) && !streaks->key_picture;
+    const bool usual = narrow && work->threshold.key == PIXSORT_KEY_LIGHTNESS &&
+                       (streaks->key == PIXSORT_KEY_LUMA || streaks->key == PIXSORT_KEY_LIGHTNESS);
     if (usual && array->channels == 3)
         describe_usual(work, bytes, count, 3, tags);
     else if (usual && array->channels == 4)
@@ -257,9 +205,20 @@ static void weigh_fade(Making *work) {
     }
 }
 
+// Each sum is that of a grey, or of a colour half a level above one. In half levels, the luma of
+// either is its sum.
+static void tabulate_sums(Making *work) {
+    Rgba colours[SUMS];
+    for (uint32_t sum = 0; sum < SUMS; sum++) {
+        uint16_t low = sum / 2 * 257, high = (sum - sum / 2) * 257;
+        colours[sum] = (Rgba){low, high, high, UINT16_MAX};
+    }
+    describe_colours(work, colours, colours, SUMS, work->by_sum);
+}
+
 // Half a tag has 13 bits for its key, and none for a level.
 static bool halves_suffice(const pixsort_array *array, const Streaks *streaks) {
-    return array->sample_type == PIXSORT_U8 && streaks->key != PIXSORT_KEY_HUE &&
+    return keyed(array, streaks)->sample_type == PIXSORT_U8 && streaks->key != PIXSORT_KEY_HUE &&
            streaks->key != PIXSORT_KEY_SATURATION && tags_edge_step(streaks) == NO_EDGES;
 }
 
@@ -277,15 +236,10 @@ bool tags_make(Tags *tags, const pixsort_array *array, const SortOptions *option
                    .part_rows = divide_up(PART_PIXELS, array->width),
                    .least_alpha =
                        translucent_pixels_move(array, options->translucent) ? 1 : UINT16_MAX,
-                   .reversal = options->reverse ? TAG_KEY : 0,
-                   .darkest = share_of(options->streaks->darkest, WHITE, true),
-                   .lightest = share_of(options->streaks->lightest, WHITE, false)};
+                   .reversal = options->reverse ? TAG_KEY : 0};
+    if (!threshold_find(&work.threshold, array, options->streaks, error)) return false;
     weigh_fade(&work);
-    for (uint32_t sum = 0; sum < COUNT_OF(work.by_sum); sum++) {
-        uint16_t low = sum / 2 * 257, high = (sum - sum / 2) * 257;
-        work.by_sum[sum] =
-            tag_of(&work, (Rgba){low, high, high, UINT16_MAX}, options->streaks->key, false);
-    }
+    tabulate_sums(&work);
     parallel_for(divide_up(array->height, work.part_rows), make_part, &work);
     return true;
 }
