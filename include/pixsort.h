@@ -603,7 +603,8 @@ typedef struct {
     size_t size;
     // Optional, a byte a cell with no gaps: a break is wherever it passes between 127 and 128.
     const uint8_t *break_map;
-    double darkest, lightest;  // the threshold of lightness, inclusive, from 0 to 1
+    // The threshold of lightness, inclusive, from 0 to 1. If it falls, it takes what lies outside.
+    double darkest, lightest;
     double centre_x, centre_y; // 0 is the first cell of an axis and 1 the last; from -1 to 2
     // A break is at each step of this size, up to 1, in lightness or else in `break_map`'s bytes.
     double break_edges;
@@ -613,7 +614,7 @@ typedef struct {
     uint32_t key;           // pixsort_key
     uint32_t break_random;  // the mean length between breaks that fall by chance
     uint32_t break_waves;   // the length between wavy bands of breaks
-    uint32_t max_length;    // a longer segment is cut into pieces of this
+    uint32_t max_length;    // a longer segment is cut into pieces of at most this
     uint32_t unsorted;      // 0 to 100: the chance that a segment is left as it is
 } pixsort_streaks;
 

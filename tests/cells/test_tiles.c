@@ -34,7 +34,8 @@ TEST(a_glide_runs_from_the_start_to_the_permuted_tiles_in_every_format) {
             REQUIRE(same_square(&end, tiling_corner(tiling, tile), &start,
                                 tiling_corner(tiling, origins[tile]), 3));
         REQUIRE(same_square(&end, (Corner){15, 12}, &start, (Corner){15, 12}, 2));
-        Glide *glide = glide_create(&(GlidePlan){&start, tiling, origins, movable, scale}, &error);
+        Glide *glide =
+            glide_create(&(GlidePlan){&start, tiling, origins, movable, scale, NULL}, &error);
         SUCCEED(glide && scale_image(&start, scale, &scaled[0], &error) &&
                 scale_image(&end, scale, &scaled[1], &error));
         for (uint32_t i = 0; i < 2; i++)
@@ -54,9 +55,9 @@ TEST(a_tile_glides_whole_and_steadily_and_passes_behind_one_that_stays) {
     Tiling tiling = tiling_cut(start.width, start.height, SIDE);
     // Only the first tile's trip is drawn, as nothing here need be a permutation.
     const uint32_t origins[TILES] = {0, 1, 2, 3, 4, 0};
-    Glide *open = glide_create(&(GlidePlan){&start, tiling, origins, NULL, 1}, &error);
+    Glide *open = glide_create(&(GlidePlan){&start, tiling, origins, NULL, 1, NULL}, &error);
     Glide *walled = glide_create(
-        &(GlidePlan){&start, tiling, origins, (uint8_t[TILES]){1, 1, 0, 1, 1, 1}, 1}, &error);
+        &(GlidePlan){&start, tiling, origins, (uint8_t[TILES]){1, 1, 0, 1, 1, 1}, 1, NULL}, &error);
     SUCCEED(open && walled);
     uint32_t x = 0;
     for (uint32_t step = 1; step <= STEPS; step++) {

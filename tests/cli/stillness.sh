@@ -36,6 +36,12 @@ test_a_threshold_that_leaves_nothing() {
     fixture draw 3 night.png 303030ff 202020ff 101010ff
     still 'within --threshold 0.25:0.8; .*--threshold 0:1' night.png --streak rows
     moves night.png --streak rows --threshold 0:1
+    moves night.png --streak rows --threshold 0%:60%
+    still 'too few different pixels are within --threshold 40%:60%;' night.png --streak rows \
+        --threshold 40%:60%
+    still 'no pixels are within --threshold 0.9:0.1 of hue, which greys lack' night.png \
+        --streak rows --threshold-by hue --threshold 0.9:0.1
+    moves night.png --streak rows --threshold-by hue --threshold 0:1
 }
 
 test_a_mask_or_a_fade_that_holds_everything() {

@@ -183,12 +183,11 @@ static uint64_t total_squares(const Match *match) {
     return sum;
 }
 
-static uint64_t squares_for(TravelPlan plan, bool keeps_trips) {
-    plan.keeps_trips = keeps_trips;
-    Match *match = match_create(&plan, &error);
-    SUCCEED(match);
-    uint64_t sum = total_squares(match);
-    match_free(match);
+// Of the trips that the origins give.
+static uint64_t own_squares(const Scene *scene) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0, width = scene->start.width; i < image_pixels(&scene->start); i++)
+        sum += trip_squared_length((Trip){place_at(scene->origins[i], width), place_at(i, width)});
     return sum;
 }
 
@@ -231,7 +230,7 @@ TEST(matching_uses_each_place_once_and_changes_no_colour_much) {
     }
     for (size_t i = 0; i < 2 * image_pixels(&scene.start); i++)
         assert_int_equal(uses[i], scene.movable[i / 2]);
-    assert_true(total_squares(match) < squares_for(scene.plan, true) / 4);
+    assert_true(total_squares(match) < own_squares(&scene) / 4);
     free(uses);
     match_free(match);
     scene_close(&scene);
@@ -243,8 +242,10 @@ TEST(matching_never_lengthens_short_trips) {
     for (uint32_t i = 0; i < 150 * 120; i++) scene.origins[i] = i ^ 1;
     image_free(&scene.end);
     SUCCEED(image_permute(&scene.start, scene.origins, &scene.end, &error));
-    assert_int_equal(squares_for(scene.plan, true), 150 * 120);
-    assert_in_range(squares_for(scene.plan, false), 1, 150 * 120);
+    Match *match = match_create(&scene.plan, &error);
+    SUCCEED(match);
+    assert_in_range(total_squares(match), 1, own_squares(&scene));
+    match_free(match);
     scene_close(&scene);
 }
 
@@ -254,17 +255,14 @@ TEST(a_crowd_is_spread_over_the_frame) {
     enum { SIDE = 48 };
     Scene scene;
     scene_open(&scene, random_image(SIDE, SIDE, (Format){COLOUR_RGB, 8, 0, false}, 7), 0);
-    uint32_t changes[2] = {0};
-    for (int straight = 0; straight < 2; straight++) {
-        scene.plan.keeps_trips = straight;
-        Travel *travel = open_travel(&scene.plan);
-        const Image *frame = travel_draw(travel, MOMENT_END / 2);
-        for (uint32_t i = 1; i < SIDE; i++)
-            changes[straight] += !same_colour(colour_at(frame, i, 2), colour_at(frame, i - 1, 2)) +
-                                 !same_colour(colour_at(frame, 2, i), colour_at(frame, 2, i - 1));
-        travel_free(travel);
-    }
-    CHECK(changes[0] > SIDE && changes[0] > changes[1], "%u against %u", changes[0], changes[1]);
+    Travel *travel = open_travel(&scene.plan);
+    const Image *frame = travel_draw(travel, MOMENT_END / 2);
+    uint32_t changes = 0;
+    for (uint32_t i = 1; i < SIDE; i++)
+        changes += !same_colour(colour_at(frame, i, 2), colour_at(frame, i - 1, 2)) +
+                   !same_colour(colour_at(frame, 2, i), colour_at(frame, 2, i - 1));
+    assert_in_range(changes, SIDE + 1, 2 * SIDE);
+    travel_free(travel);
     scene_close(&scene);
 }
 

@@ -51,15 +51,49 @@ TEST(waves_are_about_as_far_apart_as_asked_and_sway_smoothly) {
     free(origins);
 }
 
+static uint32_t count_moved(Streaks streaks) {
+    uint32_t *origins = sort_ramp(streaks, (SortOptions){0}, 1), moved = 0;
+    for (uint32_t i = 0; i < PIXELS; i++) moved += origins[i] != i;
+    free(origins);
+    return moved;
+}
+
 TEST(the_share_asked_is_left_unsorted) {
-    static const uint32_t shares[] = {0, 30, 100};
-    for (size_t s = 0; s < COUNT_OF(shares); s++) {
-        Streaks streaks = {.max_length = 20, .unsorted = shares[s]};
-        uint32_t *origins = sort_ramp(streaks, (SortOptions){0}, 1), still = 0;
-        for (uint32_t i = 0; i < PIXELS; i++) still += origins[i] == i;
-        REQUIRE(abs((int)(100 * still / PIXELS - shares[s])) <= (shares[s] % 100 ? 4 : 0));
-        free(origins);
+    const uint32_t all = count_moved((Streaks){.max_length = 20});
+    assert_in_range(count_moved((Streaks){.max_length = 20, .unsorted = 30}), all * 66 / 100,
+                    all * 74 / 100);
+    assert_int_equal(count_moved((Streaks){.max_length = 20, .unsorted = 100}), 0);
+}
+
+// Blinds would fill some columns with cuts, and diagonals would repeat a cut at one offset.
+TEST(long_segments_are_cut_short_and_in_no_pattern) {
+    enum { MOST = 20 };
+    uint32_t *origins = sort_ramp((Streaks){.max_length = MOST}, (SortOptions){0}, 1);
+    uint32_t in_column[WIDTH] = {0}, echoes[2 * MOST + 1] = {0},
+             cuts = count_segments(origins, 0, HEIGHT);
+    for (uint32_t i = 0; i < PIXELS; i++) {
+        if (!begins(origins, i)) continue;
+        assert_in_range(origins[i] - i, 0, MOST - 1);
+        in_column[i % WIDTH]++;
+        for (uint32_t k = 0; i % WIDTH && i >= 2 * WIDTH && k <= 2 * MOST; k++)
+            echoes[k] += begins(origins, i - WIDTH - MOST + k);
     }
+    assert_in_range(PIXELS / cuts, MOST / 2, MOST);
+    for (size_t x = 1; x < WIDTH; x++) assert_in_range(in_column[x], 0, HEIGHT / 4);
+    for (size_t k = 0; k <= 2 * MOST; k++) assert_in_range(echoes[k], 0, cuts / 8);
+    free(origins);
+}
+
+// As when a dark object comes in at the left.
+TEST(cuts_hold_still_when_a_segment_begins_elsewhere) {
+    const Streaks streaks = {.darkest = 0.0001, .lightest = 1, .max_length = 20};
+    uint32_t *before = sort_ramp(streaks, (SortOptions){0}, 100), changed = 0;
+    for (size_t y = 0; y < HEIGHT; y++) memset(samples + y * WIDTH, 0, 7 * sizeof *samples);
+    uint32_t *after = streaked(&ramp, &(SortOptions){.streaks = &streaks});
+    for (uint32_t i = 0; i < PIXELS; i++) changed += i % WIDTH >= 70 && before[i] != after[i];
+    assert_in_range(changed, 0, PIXELS / 200);
+    free(before);
+    free(after);
 }
 
 TEST(a_fade_shortens_streaks_by_degrees) {
@@ -75,8 +109,10 @@ TEST(a_fade_shortens_streaks_by_degrees) {
 }
 
 TEST(chance_goes_by_the_seed_and_the_place_and_not_the_picture) {
-    static const Streaks kinds[] = {
-        {.break_random = 20}, {.break_waves = 20}, {.max_length = 20, .unsorted = 50}};
+    static const Streaks kinds[] = {{.break_random = 20},
+                                    {.break_waves = 20},
+                                    {.max_length = 20},
+                                    {.max_length = 20, .unsorted = 50}};
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         uint32_t *first = sort_ramp(kinds[k], (SortOptions){.seed = 1}, 1);
         uint32_t *steeper = sort_ramp(kinds[k], (SortOptions){.seed = 1}, 150);

@@ -3,19 +3,25 @@
 
 #include "base/maths.h"
 
-enum { MAX_PIXELS = 8192, MAX_SIDE = 3000, THOUSAND = 1000 };
+enum {
+    MAX_PIXELS = 8192,
+    MAX_SIDE = 3000,
+    MAX_RANKED = 300,
+    THOUSAND = 1000,
+    KEYS = PIXSORT_KEY_CHROMA + 1
+};
 
 typedef struct {
     int64_t over, under;
 } Fraction;
 
 typedef struct {
-    pixsort_array array;
+    pixsort_array array, key_picture;
     SortOptions options;
     Streaks streaks;
     int64_t top, darkest, lightest; // the last two in thousandths
     int64_t step;                   // of an edge, in 255ths
-    uint16_t wide[4 * MAX_PIXELS];
+    uint16_t wide[4 * MAX_PIXELS], depths[MAX_PIXELS];
     uint8_t narrow[4 * MAX_PIXELS], movable[MAX_PIXELS], map[MAX_PIXELS], loose[MAX_PIXELS];
     uint32_t origins[MAX_PIXELS];
 } Scene;
@@ -32,33 +38,77 @@ static Fraction key_at(uint32_t place, pixsort_key key) {
     int64_t r = sample(place, 0), g = sample(place, 1), b = sample(place, 2);
     int64_t max = MAX(r, MAX(g, b)), min = MIN(r, MIN(g, b)), chroma = max - min;
     if (key == PIXSORT_KEY_LIGHTNESS) return (Fraction){max + min, 2 * scene.top};
-    if (key == PIXSORT_KEY_INTENSITY) return (Fraction){r + g + b, 1};
-    if (key == PIXSORT_KEY_MINIMUM) return (Fraction){min, 1};
+    if (key == PIXSORT_KEY_INTENSITY) return (Fraction){r + g + b, 3 * scene.top};
+    if (key == PIXSORT_KEY_MINIMUM) return (Fraction){min, scene.top};
+    if (key == PIXSORT_KEY_VALUE) return (Fraction){max, scene.top};
+    if (key == PIXSORT_KEY_CHROMA) return (Fraction){chroma, scene.top};
+    if (key == PIXSORT_KEY_LUMA) return (Fraction){luma_times_256(r, g, b), 256 * scene.top};
+    if (key >= PIXSORT_KEY_RED) return (Fraction){sample(place, key - PIXSORT_KEY_RED), scene.top};
     if (!chroma) return (Fraction){0, 1};
     Fraction exact = {chroma, scene.top - llabs(max + min - scene.top)};
     if (key == PIXSORT_KEY_HUE) {
         int64_t sixths = b == max ? 4 * chroma + r - g : g == max ? 2 * chroma + b - r : g - b;
-        exact = (Fraction){(sixths + 6 * chroma) % (6 * chroma), chroma};
+        exact = (Fraction){(sixths + 6 * chroma) % (6 * chroma), 6 * chroma};
     }
     // At 16 bits, hues and saturations within a millionth or so are equal.
-    int64_t unit = key == PIXSORT_KEY_HUE ? 1 << 18 : 1 << 20;
+    int64_t unit = key == PIXSORT_KEY_HUE ? 6 << 18 : 1 << 20;
     return scene.top == UINT8_MAX ? exact : (Fraction){exact.over * unit / exact.under, unit};
 }
 
+// Luma goes by half levels, where white has this level.
+static Fraction rounded_key_at(uint32_t place, pixsort_key key, int64_t white) {
+    Fraction exact = key_at(place, key);
+    return key == PIXSORT_KEY_LUMA ? (Fraction){exact.over * 2 * white / exact.under, 2 * white}
+                                   : exact;
+}
+
+static Fraction order_at(uint32_t place) {
+    return scene.streaks.key_picture ? (Fraction){scene.depths[place], 1}
+                                     : rounded_key_at(place, scene.streaks.key, scene.top);
+}
+
 static bool goes_before(uint32_t one, uint32_t other) {
-    Fraction a = key_at(one, scene.streaks.key), b = key_at(other, scene.streaks.key);
+    Fraction a = order_at(one), b = order_at(other);
     return scene.options.reverse ? a.over * b.under > b.over * a.under
                                  : a.over * b.under < b.over * a.under;
 }
 
+static Fraction tested_at(uint32_t place) {
+    return rounded_key_at(place, scene.streaks.threshold_key, UINT16_MAX);
+}
+
+static bool lacks_key(uint32_t place) {
+    Fraction chroma = key_at(place, PIXSORT_KEY_CHROMA);
+    return scene.streaks.threshold_key == PIXSORT_KEY_HUE &&
+           chroma.over * (UINT16_MAX / scene.top) < UINT16_MAX / 10;
+}
+
+// The share of the visible pixels that have a lower key, and half that of those with the same.
+static Fraction rank_at(uint32_t place) {
+    Fraction rank = {0}, own = tested_at(place);
+    for (uint32_t i = 0; i < scene.array.width * scene.array.height; i++) {
+        if (!sample(i, 3) || lacks_key(i)) continue;
+        Fraction other = tested_at(i);
+        int64_t lead = own.over * other.under - other.over * own.under;
+        rank = (Fraction){rank.over + (lead > 0) + (lead >= 0), rank.under + 2};
+    }
+    return rank;
+}
+
+static bool is_within(uint32_t place) {
+    if (!scene.darkest && scene.lightest == THOUSAND) return true;
+    if (lacks_key(place)) return false;
+    Fraction key = scene.streaks.by_rank ? rank_at(place) : tested_at(place);
+    bool above = key.over * THOUSAND >= scene.darkest * key.under;
+    bool below = key.over * THOUSAND <= scene.lightest * key.under;
+    return scene.darkest > scene.lightest ? above || below : above && below;
+}
+
 static bool is_loose(uint32_t place) {
-    Fraction lightness = key_at(place, PIXSORT_KEY_LIGHTNESS);
     int64_t alpha = sample(place, 3);
     return (scene.options.translucent == PIXSORT_TRANSLUCENT_MOVE ? alpha > 0
                                                                   : alpha == scene.top) &&
-           (!scene.array.movable || scene.movable[place]) &&
-           lightness.over * THOUSAND >= scene.darkest * lightness.under &&
-           lightness.over * THOUSAND <= scene.lightest * lightness.under;
+           (!scene.array.movable || scene.movable[place]) && is_within(place);
 }
 
 // In a byte, as the high byte of its 16 bits.
@@ -74,12 +124,22 @@ static bool continues(uint32_t before, uint32_t place) {
     return !scene.streaks.break_map || (scene.map[before] < 128) == (scene.map[place] < 128);
 }
 
-// Goes once along a path from `start`, and slides each pixel back through its segment.
+// Where the piece that begins at `first` ends: with its segment, if that is near enough, or else at
+// the place within reach that draws the least.
+static uint32_t piece_end(const uint32_t *places, uint32_t count, uint32_t start, uint32_t first) {
+    const Random source = random_for(scene.options.seed, FOR_CUTS);
+    for (uint32_t i = first + 1, cut = i;; i++) {
+        uint32_t place = places[(start + i) % count];
+        if (i == count || !continues(places[(start + i - 1) % count], place)) return i;
+        if (chance_at(source, place) < chance_at(source, places[(start + cut) % count])) cut = i;
+        if (i - first == scene.streaks.max_length) return cut;
+    }
+}
+
+// Goes once along a path from `start`, and slides each pixel back through its piece.
 static void sort_path(const uint32_t *places, uint32_t count, uint32_t start) {
-    for (uint32_t i = 1, first = 0; i < count; i++) {
-        if (!continues(places[(start + i - 1) % count], places[(start + i) % count]) ||
-            i - first == scene.streaks.max_length)
-            first = i;
+    for (uint32_t i = 0, first = 0, end = 0; i < count; i++) {
+        if (i == end) end = piece_end(places, count, start, first = i);
         for (uint32_t j = i; j > first; j--) {
             uint32_t *here = scene.origins + places[(start + j) % count], moving = *here;
             uint32_t *back = scene.origins + places[(start + j - 1) % count];
@@ -104,8 +164,8 @@ static void draw_samples(Random *random, uint32_t count) {
 }
 
 static void draw_scene(Random *random, uint32_t width, uint32_t height) {
-    static const int64_t limits[][2] = {{0, 1000},  {0, 1000}, {250, 800}, {200, 600},
-                                        {400, 400}, {1, 999},  {502, 1000}};
+    static const int64_t limits[][2] = {{0, 1000}, {0, 1000},   {250, 800}, {200, 600}, {400, 400},
+                                        {1, 999},  {502, 1000}, {800, 200}, {950, 50},  {1000, 0}};
     const int64_t *limit = limits[random_below(random, COUNT_OF(limits))];
     bool wide = random_below(random, 2);
     scene.top = wide ? UINT16_MAX : UINT8_MAX;
@@ -121,7 +181,16 @@ static void draw_scene(Random *random, uint32_t width, uint32_t height) {
     scene.streaks = (Streaks){.darkest = (double)limit[0] / THOUSAND,
                               .lightest = (double)limit[1] / THOUSAND,
                               .break_edges = (double)scene.step / 255};
-    scene.streaks.key = random_below(random, PIXSORT_KEY_MINIMUM + 1);
+    scene.streaks.key = random_below(random, 3) ? random_below(random, KEYS) : PIXSORT_KEY_LUMA;
+    if (random_below(random, 2)) scene.streaks.threshold_key = random_below(random, KEYS);
+    scene.streaks.by_rank = width * height < MAX_RANKED && random_below(random, 2);
+    scene.key_picture = (pixsort_array){.samples = scene.depths,
+                                        .width = width,
+                                        .height = height,
+                                        .sample_type = PIXSORT_U16,
+                                        .channels = 1};
+    if (scene.streaks.key == PIXSORT_KEY_LUMA && !random_below(random, 4))
+        scene.streaks.key_picture = &scene.key_picture;
     if (!random_below(random, 5)) scene.streaks.break_map = scene.map;
     if (!random_below(random, 5)) scene.streaks.max_length = 1 + random_below(random, 40);
     scene.options = (SortOptions){.streaks = &scene.streaks, .reverse = random_below(random, 2)};
@@ -130,12 +199,24 @@ static void draw_scene(Random *random, uint32_t width, uint32_t height) {
     for (uint32_t i = 0; i < width * height; i++) {
         scene.movable[i] = (uint8_t)random_below(random, 30);
         scene.map[i] = (uint8_t)(random_below(random, 8) ? 127 : 126 + random_below(random, 130));
+        scene.depths[i] = (uint16_t)(4000 + random_below(random, 300));
         scene.origins[i] = i;
     }
     for (uint32_t i = 0; i < width * height; i++) scene.loose[i] = is_loose(i);
 }
 
+static void check_movable(uint32_t round) {
+    Error error;
+    uint8_t movable[MAX_PIXELS];
+    memset(movable, 1, sizeof movable);
+    SUCCEED(streak_narrow_movable(&scene.array, &scene.streaks, movable, &error));
+    for (uint32_t i = 0; i < scene.array.width * scene.array.height; i++)
+        CHECK(!sample(i, 3) || movable[i] == (scene.streaks.max_length != 1 && is_within(i)),
+              "round %u: pixel %u is marked %u", round, i, movable[i]);
+}
+
 static void compare(uint32_t round) {
+    check_movable(round);
     uint32_t *origins = streaked(&scene.array, &scene.options);
     for (uint32_t i = 0; i < scene.array.width * scene.array.height; i++)
         CHECK(origins[i] == scene.origins[i], "round %u: pixel %u came from %u, not %u", round, i,

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Lengths are given in pixels, and a sort counts cells. A limit is rounded down, so that it holds.
 // A size is rounded up, so that it is not lost.
@@ -130,6 +131,8 @@ static bool start_sort(Job *job, Error *error) {
     Streaks streaks;
     bool ok = cells_describe(&job->cells, job->recipe, &sortable, error);
     SortOptions options = job_sort_options(job->recipe, &sortable, &streaks);
+    ok = ok && (!sortable.breaks || (job->breaks = allocate(cells_count(&job->cells), 1, error)));
+    if (job->breaks) memcpy(job->breaks, sortable.breaks, cells_count(&job->cells));
     if (ok && options.streaks)
         job->streak = streak_job_create(&sortable.array, &options, error);
     else if (ok)
@@ -190,6 +193,7 @@ void pixsort_job_free(Job *job) {
     pixsort_job_trim(job);
     cells_free(&job->cells);
     pixsort_recipe_free(job->recipe);
+    free(job->breaks);
     free(job);
 }
 
@@ -238,6 +242,30 @@ bool job_find_movable(const Cells *cells, const Recipe *recipe, uint8_t *movable
     bool moves = recipe_sorts(recipe) && (!reach->given || reach->whole >= cell_side(recipe));
     for (size_t i = 0; ok && i < cells_count(cells); i++) movable[i] = marks[i] && moves;
     free(marks);
+    return ok;
+}
+
+// The recipe has no arrays by now. Of those, only the breaks bear on where segments lie.
+static StreakJob *remake_streaks(const Job *job, Error *error) {
+    Sortable sortable;
+    Streaks streaks;
+    bool ok = cells_describe(&job->cells, job->recipe, &sortable, error);
+    sortable.breaks = job->breaks;
+    SortOptions options = job_sort_options(job->recipe, &sortable, &streaks);
+    StreakJob *remade = ok ? streak_job_create(&sortable.array, &options, error) : NULL;
+    sortable_free(&sortable);
+    return remade;
+}
+
+bool job_trace_streaks(const Job *job, const uint32_t *origins, Segments *segments, Error *error) {
+    *segments = (Segments){0};
+    if (!origins || !recipe_has(job->recipe, OPTION_STREAK) || job->cells.shuffle ||
+        recipe_has(job->recipe, OPTION_SHAPE))
+        return true;
+    StreakJob *remade = job->streak ? NULL : remake_streaks(job, error);
+    const StreakJob *streak = job->streak ? job->streak : remade;
+    bool ok = streak && streak_job_trace(streak, origins, segments, error);
+    streak_job_free(remade);
     return ok;
 }
 

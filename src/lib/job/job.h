@@ -13,7 +13,8 @@ typedef struct pixsort_job {
     // It has one of these, unless it makes no passes or is trimmed.
     SortJob *sort;
     StreakJob *streak;
-    double seconds; // that each run is fitted to, or 0
+    uint8_t *breaks; // --break-at's, a byte a cell, for finding the streaks again after a trim
+    double seconds;  // that each run is fitted to, or 0
     bool is_trimmed;
 } Job;
 
@@ -35,6 +36,9 @@ bool job_gpu_saving(Recipe *recipe, const pixsort_array *like, size_t count, dou
 // move.
 bool job_find_movable(const Cells *cells, const Recipe *recipe, uint8_t *movable, Error *error);
 bool job_narrow_to_streaks(const Cells *cells, const Recipe *recipe, uint8_t *marks, Error *error);
+
+// As streak_job_trace, from the input. It has no segments unless streaks alone moved the cells.
+bool job_trace_streaks(const Job *job, const uint32_t *origins, Segments *segments, Error *error);
 
 bool job_follow(Job *job, const pixsort_array *previous, Error *error);
 bool job_fit_time(const Job *job, pixsort_context *context, double seconds, Error *error);

@@ -12,6 +12,7 @@
 struct pixsort_travel {
     // One of these, by what the cells are.
     Travel *pixels;
+    Slide *streaks;
     Glide *tiles;
     Form form;
     Drawn frame;
@@ -39,16 +40,12 @@ static Travel *plan_travel(const Job *job, const uint32_t *origins, const uint8_
     Image start = {0}, end = {0};
     Travel *travel = NULL;
     if (find_departure(job, &start, error) && cells_arrange(cells, origins, &end, error))
-        travel = travel_create(
-            &(TravelPlan){
-                .start = &start,
-                .end = &end,
-                .movable = is_poured ? NULL : movable,
-                .origins = trips,
-                // Shorter trips would leave the streaks, and move the pixels between them.
-                .keeps_trips = trips && recipe_has(job->recipe, OPTION_STREAK),
-                .scale = cells->scale},
-            error);
+        travel = travel_create(&(TravelPlan){.start = &start,
+                                             .end = &end,
+                                             .movable = is_poured ? NULL : movable,
+                                             .origins = trips,
+                                             .scale = cells->scale},
+                               error);
     image_free(&start);
     image_free(&end);
     return travel;
@@ -75,16 +72,25 @@ Journey *journey_create(const Job *job, const uint32_t *origins, Error *error) {
     Journey *journey = movable && check_trips(cells, origins, movable, error)
                            ? allocate(1, sizeof *journey, error)
                            : NULL;
-    if (journey && cells->kind == &tile_kind) {
+    Segments segments = {0};
+    bool ok = journey && job_trace_streaks(job, origins, &segments, error);
+    if (ok && cells->kind == &tile_kind) {
         // A sheet's empty cells are no part of its picture, and so hide nothing.
-        GlidePlan plan = {&cells->laid, cells->tiling, origins ? origins : cells->shuffle,
-                          cells->kinds & PIXSORT_FOR_SHEETS ? NULL : movable, cells->scale};
+        GlidePlan plan = {&cells->laid,
+                          cells->tiling,
+                          origins ? origins : cells->shuffle,
+                          cells->kinds & PIXSORT_FOR_SHEETS ? NULL : movable,
+                          cells->scale,
+                          &segments};
         journey->tiles = glide_create(&plan, error);
-    } else if (journey) {
+    } else if (ok && segments.count) {
+        journey->streaks = slide_create(&cells->laid, &segments, cells->scale, error);
+    } else if (ok) {
         journey->pixels = plan_travel(job, origins, movable, error);
     }
+    segments_free(&segments);
     free(movable);
-    if (journey && (journey->tiles || journey->pixels)) {
+    if (journey && (journey->tiles || journey->streaks || journey->pixels)) {
         journey->form = cells->form;
         return journey;
     }
@@ -95,6 +101,7 @@ Journey *journey_create(const Job *job, const uint32_t *origins, Error *error) {
 void pixsort_travel_free(Journey *journey) {
     if (!journey) return;
     travel_free(journey->pixels);
+    slide_free(journey->streaks);
     glide_free(journey->tiles);
     image_free(&journey->frame.image);
     free(journey);
@@ -102,8 +109,9 @@ void pixsort_travel_free(Journey *journey) {
 
 const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *error) {
     image_free(&journey->frame.image);
-    journey->frame.image = image_borrow(journey->tiles ? *glide_draw(journey->tiles, moment)
-                                                       : *travel_draw(journey->pixels, moment));
+    journey->frame.image = image_borrow(journey->tiles     ? *glide_draw(journey->tiles, moment)
+                                        : journey->streaks ? *slide_draw(journey->streaks, moment)
+                                                           : *travel_draw(journey->pixels, moment));
     return drawn_show(&journey->frame, journey->form, error) ? &journey->frame.array : NULL;
 }
 

@@ -11,44 +11,64 @@
 // tiles would crowd into the middle at once.
 enum { FLIGHT = MOMENT_END / 8 * 5 };
 
+// Each is an index in the glide's stops. A flight along a segment passes all those between.
 typedef struct {
-    Corner from, to;
+    uint32_t from, to;
 } Flight;
 
 struct Glide {
     Image start, frame;
     uint32_t side;
+    Corner *stops; // of each tile, and then of each slot of the segments
+    uint32_t tiles;
     // Those that move, in the order that they leave, which is from the back to the front. Then
     // those that must stay.
     Flight *flights;
     uint32_t moving, count;
 };
 
+static void add_flight(Glide *glide, Flight flight, Random *random) {
+    uint32_t turn = random_evenly_below(random, glide->moving + 1);
+    glide->flights[glide->moving++] = glide->flights[turn];
+    glide->flights[turn] = flight;
+}
+
+static uint32_t count_slots(const Segments *segments) {
+    return segments && segments->count ? segments->starts[segments->count] : 0;
+}
+
 static void list_flights(Glide *glide, const GlidePlan *plan) {
+    const uint32_t tiles = glide->tiles, slots = count_slots(plan->segments);
     Tiling tiling = plan->tiling;
     tiling.pitch *= plan->scale;
     Random random = {0};
-    for (size_t tile = 0; tile < tiling_count(tiling); tile++) {
-        if (!plan->origins || plan->origins[tile] == tile) continue;
-        uint32_t turn = random_evenly_below(&random, glide->moving + 1);
-        glide->flights[glide->moving++] = glide->flights[turn];
-        glide->flights[turn] =
-            (Flight){tiling_corner(tiling, plan->origins[tile]), tiling_corner(tiling, tile)};
+    for (uint32_t tile = 0; tile < tiles; tile++) {
+        glide->stops[tile] = tiling_corner(tiling, tile);
+        if (!slots && plan->origins && plan->origins[tile] != tile)
+            add_flight(glide, (Flight){plan->origins[tile], tile}, &random);
+    }
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        const uint32_t source = plan->segments->sources[slot];
+        glide->stops[tiles + slot] = glide->stops[plan->segments->places[slot]];
+        if (source != slot) add_flight(glide, (Flight){tiles + source, tiles + slot}, &random);
     }
     glide->count = glide->moving;
-    for (size_t tile = 0; plan->movable && tile < tiling_count(tiling); tile++)
-        if (!plan->movable[tile]) glide->flights[glide->count++].from = tiling_corner(tiling, tile);
+    for (uint32_t tile = 0; plan->movable && tile < tiles; tile++)
+        if (!plan->movable[tile]) glide->flights[glide->count++].from = tile;
 }
 
 Glide *glide_create(const GlidePlan *plan, Error *error) {
     Glide *glide = allocate(1, sizeof *glide, error);
     if (!glide || !scale_image(plan->start, plan->scale, &glide->start, error) ||
         !image_copy(&glide->start, &glide->frame, error) ||
+        !(glide->stops = allocate(tiling_count(plan->tiling) + count_slots(plan->segments),
+                                  sizeof(Corner), error)) ||
         !(glide->flights = allocate(tiling_count(plan->tiling), sizeof(Flight), error))) {
         glide_free(glide);
         return NULL;
     }
     glide->side = plan->tiling.side * plan->scale;
+    glide->tiles = tiling_count(plan->tiling);
     list_flights(glide, plan);
     return glide;
 }
@@ -57,12 +77,23 @@ void glide_free(Glide *glide) {
     if (!glide) return;
     image_free(&glide->start);
     image_free(&glide->frame);
+    free(glide->stops);
     free(glide->flights);
     free(glide);
 }
 
 static uint32_t between(uint64_t from, uint64_t to, uint64_t moment) {
     return (uint32_t)((from * (MOMENT_END - moment) + to * moment + MOMENT_END / 2) / MOMENT_END);
+}
+
+static Corner corner_at(const Glide *glide, Flight flight, uint64_t gone) {
+    if (flight.from >= glide->tiles) { // find the two stops that it is between
+        const uint64_t along = flight.from * (MOMENT_END - gone) + flight.to * gone;
+        flight = (Flight){along / MOMENT_END, divide_up(along, MOMENT_END)};
+        gone = along % MOMENT_END;
+    }
+    const Corner from = glide->stops[flight.from], to = glide->stops[flight.to];
+    return (Corner){between(from.x, to.x, gone), between(from.y, to.y, gone)};
 }
 
 const Image *glide_draw(Glide *glide, uint32_t moment) {
@@ -77,12 +108,12 @@ const Image *glide_draw(Glide *glide, uint32_t moment) {
         uint32_t gone =
             step ? ease_moment(EASE_SMOOTH, step, STEPS) / 2 + step * (MOMENT_END / STEPS / 2) : 0;
         Flight flight = glide->flights[i];
-        Corner at = {between(flight.from.x, flight.to.x, gone),
-                     between(flight.from.y, flight.to.y, gone)};
-        tiling_copy(start, flight.from, &glide->frame, at, glide->side);
-    }
-    for (size_t i = glide->moving; i < glide->count; i++)
-        tiling_copy(start, glide->flights[i].from, &glide->frame, glide->flights[i].from,
+        tiling_copy(start, glide->stops[flight.from], &glide->frame, corner_at(glide, flight, gone),
                     glide->side);
+    }
+    for (size_t i = glide->moving; i < glide->count; i++) {
+        const Corner corner = glide->stops[glide->flights[i].from];
+        tiling_copy(start, corner, &glide->frame, corner, glide->side);
+    }
     return &glide->frame;
 }

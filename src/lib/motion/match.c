@@ -259,8 +259,7 @@ static void pair_shade(void *context, size_t shade) {
     const TravelPlan *plan = job->plan;
     Match *match = job->match;
     uint32_t first = match->starts[shade], end = match->starts[shade + 1];
-    if (!plan->keeps_trips)
-        pair_by_halving(&(Sets){match->from + first, match->to + first, end - first, 0}, 0);
+    pair_by_halving(&(Sets){match->from + first, match->to + first, end - first, 0}, 0);
     // After a sort that moved little, a scattered shade's own trips may be the shorter.
     uint64_t paired = 0, own = 0;
     for (uint32_t i = first; i < end; i++) {
@@ -268,7 +267,7 @@ static void pair_shade(void *context, size_t shade) {
         paired += trip_squared_length((Trip){match->from[i], to});
         if (plan->origins) own += trip_squared_length((Trip){true_origin(plan, to), to});
     }
-    bool keeps = plan->origins && (plan->keeps_trips || own < paired);
+    bool keeps = plan->origins && own < paired;
     for (uint32_t i = first; keeps && i < end; i++)
         match->from[i] = true_origin(plan, match->to[i]);
     job->squares[shade] = keeps ? own : paired;

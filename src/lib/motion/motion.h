@@ -4,6 +4,7 @@
 #include "base/image.h"
 #include "lib/cells/tiles.h"
 #include "lib/options/options.h"
+#include "lib/streak/streak.h"
 
 // The timeline says what each frame shows: holds, the way out, and the way back of a bounce.
 
@@ -65,7 +66,6 @@ typedef struct {
     // every visible pixel travels, and the outline of `start` turns into that of `end`.
     const uint8_t *movable;
     const uint32_t *origins; // of `end` in `start`, if they are known
-    bool keeps_trips;        // take the trips that `origins` gives, and seek no shorter ones
     uint32_t scale;          // of the frames, as scale_check_size allows
 } TravelPlan;
 
@@ -78,6 +78,16 @@ void travel_free(Travel *travel); // accepts NULL
 // The frame lasts until the next call. Moment 0 is exactly the start, and MOMENT_END the end.
 const Image *travel_draw(Travel *travel, uint32_t moment);
 
+// A slide is the travel of streaks: each pixel keeps to its segment, and each frame is a
+// permutation.
+
+typedef struct Slide Slide;
+
+// These behave as travel's do. The first may take over `segments`, and then zeroes them.
+Slide *slide_create(const Image *start, Segments *segments, uint32_t scale, Error *error);
+void slide_free(Slide *slide);
+const Image *slide_draw(Slide *slide, uint32_t moment);
+
 // A glide is the same for whole tiles. Unlike pixels of a shade, no two tiles can stand in for each
 // other, so each makes its own trip. They leave one after another, and the start shows wherever
 // none has landed yet, so that a frame has no holes.
@@ -88,7 +98,8 @@ typedef struct {
     const uint32_t *origins; // of the end's tiles in `start`, or NULL if none moves
     // Optional, a byte a tile, which is zero where the tile stays and hides those that pass.
     const uint8_t *movable;
-    uint32_t scale; // of the frames, as scale_check_size allows
+    uint32_t scale;           // of the frames, as scale_check_size allows
+    const Segments *segments; // optional; if there are any, tiles go along them, and not straight
 } GlidePlan;
 
 typedef struct Glide Glide;

@@ -161,7 +161,7 @@ void crowd_sample(Crowd *crowd, const TravelPlan *plan, const Match *match) {
         crowd->samples[i] = (Trip){match->from[chosen], match->to[chosen]};
         long_trips += trip_squared_length(crowd->samples[i]) > limit * limit;
     }
-    int percent = plan->keeps_trips ? 0 : (int)(100 * long_trips / MAX(samples, FEW_SAMPLES));
+    int percent = (int)(100 * long_trips / MAX(samples, FEW_SAMPLES));
     crowd->strength = (MIN(MAX(percent, FEW_PERCENT), MANY_PERCENT) - FEW_PERCENT) * 100 /
                       (MANY_PERCENT - FEW_PERCENT);
     crowd->start = density_at(crowd, 0);

@@ -64,6 +64,7 @@ typedef struct {
     Walker walker;
     const StreakJob *job;
     const SortResult *result; // its `origins` are written as they are after its `passes`
+    Segments *listed;         // if it is given, segments are added to it, and left unsorted
     Strand strands[BUNDLE_PATHS];
     uint32_t strand_count, used;
     uint32_t *places;
@@ -166,6 +167,12 @@ static uint32_t first_piece(const StreakJob *job, const uint32_t *places, uint32
     return (uint32_t)least;
 }
 
+static void segments_add(Segments *segments, const uint32_t *places, uint32_t count) {
+    const uint32_t first = segments->starts[segments->count++];
+    memcpy(segments->places + first, places, count * sizeof *places);
+    segments->starts[segments->count] = first + count;
+}
+
 static void sort_run(const Bundle *bundle, Strand strand, uint32_t first, uint32_t end) {
     const StreakJob *job = bundle->job;
     for (uint32_t length; first < end; first += length) {
@@ -176,8 +183,11 @@ static void sort_run(const Bundle *bundle, Strand strand, uint32_t first, uint32
             (job->unsorted && chance_below(job->for_unsorted, anchor_of(bundle, strand, first),
                                            100) < job->unsorted))
             continue;
-        order_segment(bundle->tags + at, bundle->places + at, grown, bundle->spare,
-                      bundle->origins + at);
+        if (bundle->listed)
+            segments_add(bundle->listed, bundle->places + at, grown);
+        else
+            order_segment(bundle->tags + at, bundle->places + at, grown, bundle->spare,
+                          bundle->origins + at);
     }
 }
 
@@ -223,6 +233,7 @@ typedef struct {
     struct pixsort_run observed;
     const StreakJob *job;
     SortResult *result;
+    Segments *listed; // as in Bundle
     size_t part_size; // the groups of paths that a thread takes at once
     atomic_bool starved;
     atomic_uchar *taken; // for each pixel, while the result is checked
@@ -239,6 +250,7 @@ static void sort_part(void *context, size_t part) {
                                 job->max_length == UINT32_MAX},
                      .job = job,
                      .result = run->result,
+                     .listed = run->listed,
                      .places = malloc(bundled * sizeof *bundle.places),
                      .tags = malloc((bundled + SEGMENT_SLACK) * sizeof *bundle.tags),
                      .origins = malloc(bundled * sizeof *bundle.origins),
@@ -260,7 +272,9 @@ static bool snapshot(struct pixsort_run *observed, Error *error) {
     Run *run = (Run *)observed;
     // Neighbouring paths share lines of the cache, so a thread takes many together.
     enum { MAX_PARTS = 256, LEAST_PART = 64 };
-    run->part_size = MAX(divide_up(run->job->paths.groups, MAX_PARTS), LEAST_PART);
+    // One thread makes a whole list.
+    run->part_size =
+        MAX(divide_up(run->job->paths.groups, run->listed ? 1 : MAX_PARTS), LEAST_PART);
     run->starved = false;
     parallel_for(divide_up(run->job->paths.groups, run->part_size), sort_part, run);
     return !run->starved ||
@@ -316,4 +330,44 @@ bool streak_job_run(const StreakJob *job, SortResult *result, Error *error) {
     result->seconds = clock_seconds() - start;
     if (!result->swaps && is_held(job)) result->outcome = PIXSORT_OUTCOME_HELD;
     return ok;
+}
+
+// `slots` has room for each cell. Returns whether all the cells that move stay on their segments.
+static bool find_sources(const Segments *segments, const uint32_t *origins, uint32_t cells,
+                         uint32_t *slots) {
+    const uint32_t *places = segments->places, *starts = segments->starts;
+    memset(slots, UINT8_MAX, cells * sizeof *slots);
+    for (uint32_t slot = 0; slot < starts[segments->count]; slot++) slots[places[slot]] = slot;
+    for (uint32_t i = 0; i < cells; i++)
+        if (slots[i] == UINT32_MAX && origins[i] != i) return false;
+    for (uint32_t i = 0; i < segments->count; i++)
+        for (uint32_t slot = starts[i]; slot < starts[i + 1]; slot++) {
+            const uint32_t source = segments->sources[slot] = slots[origins[places[slot]]];
+            if (source < starts[i] || source >= starts[i + 1]) return false;
+        }
+    return true;
+}
+
+bool streak_job_trace(const StreakJob *job, const uint32_t *origins, Segments *segments,
+                      Error *error) {
+    const uint32_t cells = path_gap(&job->paths);
+    SortResult unsorted = {.passes = STREAK_PASSES};
+    Run run = {.job = job, .result = &unsorted, .listed = segments};
+    *segments = (Segments){0};
+    // A segment has two cells or more. Pages past the last are never touched.
+    bool ok = (unsorted.origins = allocate(cells, sizeof(uint32_t), error)) &&
+              (segments->places = allocate(cells, sizeof(uint32_t), error)) &&
+              (segments->sources = allocate(cells, sizeof(uint32_t), error)) &&
+              (segments->starts = allocate(cells / 2 + 1, sizeof(uint32_t), error)) &&
+              snapshot(&run.observed, error);
+    if (ok && !find_sources(segments, origins, cells, unsorted.origins)) segments_free(segments);
+    free(unsorted.origins);
+    return ok;
+}
+
+void segments_free(Segments *segments) {
+    free(segments->places);
+    free(segments->sources);
+    free(segments->starts);
+    *segments = (Segments){0};
 }

@@ -20,3 +20,18 @@ bool streak_narrow_movable(const pixsort_array *array, const Streaks *streaks, u
 
 // The result's `swaps` counts the cells that moved.
 bool streak_job_run(const StreakJob *job, SortResult *result, Error *error);
+
+// An arrangement as trips along segments. These lie end to end in a list, with a slot for each
+// cell.
+typedef struct {
+    uint32_t *places;  // of each slot
+    uint32_t *sources; // the slot whose cell ends in each
+    uint32_t *starts;  // each segment's first slot, and then the count of slots
+    uint32_t count;
+} Segments;
+
+// Leaves `segments` zeroed if `origins`, a permutation, takes some cell off its segment, as no run
+// of this job does. Whether or not it succeeds, segments_free ends it.
+bool streak_job_trace(const StreakJob *job, const uint32_t *origins, Segments *segments,
+                      Error *error);
+void segments_free(Segments *segments); // and zeroes it

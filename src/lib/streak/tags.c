@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PART_PIXELS = 1 << 16, SUMS = 2 * UINT8_MAX + 1 };
+enum { PART_PIXELS = 1 << 16, GREYS = UINT8_MAX + 1 };
 
 typedef struct {
     const pixsort_array *array;
@@ -18,8 +18,8 @@ typedef struct {
     uint32_t least_alpha; // of a pixel that may move
     Tag reversal;         // to be xored with a key
     Threshold threshold;
-    uint32_t fade_odds[256]; // of a break at each grey, in 2^-32
-    Tag by_sum[SUMS];        // an opaque 8-bit colour's, by its max + min, if that settles it
+    uint32_t fade_odds[GREYS]; // of a break at each, in 2^-32
+    Tag by_grey[GREYS];        // an opaque 8-bit pixel's
 } Making;
 
 uint32_t tags_edge_step(const Streaks *streaks) {
@@ -58,39 +58,38 @@ static void describe_any(const Making *work, size_t first, size_t count, Tag *ta
     describe_colours(work, colours, picture ? others : colours, count, tags);
 }
 
-// The max + min of the three bytes from each of `count` on. Most straddle two pixels and go unused,
-// but with no gaps between them they are found in vectors, which is quicker.
-static void sum_extremes(const uint8_t *bytes, size_t count, uint16_t *restrict sums) {
-    for (size_t i = 0; i < count; i++) {
-        uint8_t high = MAX(bytes[i], bytes[i + 1]), low = MIN(bytes[i], bytes[i + 1]);
-        high = MAX(high, bytes[i + 2]);
-        low = MIN(low, bytes[i + 2]);
-        sums[i] = high + low;
-    }
-}
-
-// The same for luma, which in 16 bits has the quickest multiplies.
-static void weigh_lumas(const uint8_t *bytes, size_t count, uint16_t *restrict keys) {
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (uint16_t)luma_times_256(bytes[i], bytes[i + 1], bytes[i + 2]) >> LUMA_SHIFT;
-}
-
-// The usual case: 8-bit colour by luma or lightness, within a threshold of lightness. Max + min
-// then settles all but alpha and luma. The table's key is the sum, so xor trades one for the other.
-static inline void describe_usual(const Making *work, const uint8_t *bytes, size_t count,
-                                  size_t channels, Tag *restrict tags) {
-    const uint8_t least_alpha = (uint8_t)work->least_alpha;
+// The usual case: 8-bit colour by luma or lightness, within a threshold of lightness. With four
+// bytes to a pixel and 16 bits to a number, the plainest vectors take eight at once.
+static void describe_usual(const Making *work, const uint8_t *rgba, size_t count,
+                           uint8_t least_alpha, Tag *restrict tags) {
     const bool by_luma = work->options->streaks->key == PIXSORT_KEY_LUMA;
-    uint16_t sums[4 * CHUNK], lumas[4 * CHUNK];
-    sum_extremes(bytes, count * channels - 2, sums);
-    if (by_luma) weigh_lumas(bytes, count * channels - 2, lumas);
-#pragma GCC unroll 4
+    const int16_t first = (int16_t)divide_up(work->threshold.first, 257);
+    const int16_t end = (int16_t)divide_up(work->threshold.end, 257);
+    const uint16_t wraps = work->threshold.wraps;
+    const Tag reversal = work->reversal << TAG_KEY_SHIFT;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t sum = sums[i * channels];
-        Tag made = work->by_sum[sum] ^ (by_luma ? (sum ^ lumas[i * channels]) << TAG_KEY_SHIFT : 0);
-        bool moves = channels == 3 || bytes[i * channels + 3] >= least_alpha;
-        tags[i] = moves ? made : made & ~(Tag)TAG_LOOSE;
+        const uint8_t r = rgba[4 * i], g = rgba[4 * i + 1], b = rgba[4 * i + 2];
+        uint8_t high = MAX(r, g), low = MIN(r, g);
+        high = MAX(high, b);
+        low = MIN(low, b);
+        const int16_t sum = (int16_t)(high + low);
+        const uint16_t key = by_luma ? (uint16_t)luma_times_256(r, g, b) >> LUMA_SHIFT : sum;
+        const uint16_t within = (uint16_t)((sum >= first) + (sum < end) + wraps) >> 1;
+        const uint16_t half =
+            key << TAG_KEY_SHIFT | (within & (rgba[4 * i + 3] >= least_alpha)) * TAG_LOOSE;
+        const uint16_t level = (uint16_t)(sum + (sum >> 8)) >> 1; // as from 257 times the sum
+        tags[i] = (half ^ reversal) | (Tag)level << TAG_LEVEL_SHIFT;
     }
+}
+
+// Each pixel's fourth byte is the next one's red, which a least alpha of 0 passes over.
+static void describe_rgb(const Making *work, const uint8_t *rgb, size_t count, Tag *tags) {
+    uint8_t rgba[4 * CHUNK];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count - 1; i++) memcpy(rgba + 4 * i, rgb + 3 * i, 4);
+    memcpy(rgba + 4 * (count - 1), rgb + 3 * (count - 1), 3);
+    rgba[4 * count - 1] = 0;
+    describe_usual(work, rgba, count, 0, tags);
 }
 
 // Here and below, `tags` are those of at most CHUNK pixels of one row.
@@ -102,11 +101,11 @@ static void describe(const Making *work, size_t x, size_t y, size_t count, Tag *
     const bool usual = narrow && work->threshold.key == PIXSORT_KEY_LIGHTNESS &&
                        (streaks->key == PIXSORT_KEY_LUMA || streaks->key == PIXSORT_KEY_LIGHTNESS);
     if (usual && array->channels == 3)
-        describe_usual(work, bytes, count, 3, tags);
+        describe_rgb(work, bytes, count, tags);
     else if (usual && array->channels == 4)
-        describe_usual(work, bytes, count, 4, tags);
+        describe_usual(work, bytes, count, (uint8_t)work->least_alpha, tags);
     else if (narrow && array->channels == 1)
-        for (size_t i = 0; i < count; i++) tags[i] = work->by_sum[2 * bytes[i]];
+        for (size_t i = 0; i < count; i++) tags[i] = work->by_grey[bytes[i]];
     else
         describe_any(work, y * array->width + x, count, tags);
 }
@@ -205,15 +204,10 @@ static void weigh_fade(Making *work) {
     }
 }
 
-// Each sum is that of a grey, or of a colour half a level above one. In half levels, the luma of
-// either is its sum.
-static void tabulate_sums(Making *work) {
-    Rgba colours[SUMS];
-    for (uint32_t sum = 0; sum < SUMS; sum++) {
-        uint16_t low = sum / 2 * 257, high = (sum - sum / 2) * 257;
-        colours[sum] = (Rgba){low, high, high, UINT16_MAX};
-    }
-    describe_colours(work, colours, colours, SUMS, work->by_sum);
+static void tabulate_greys(Making *work) {
+    Rgba greys[GREYS];
+    for (uint32_t i = 0; i < GREYS; i++) greys[i] = (Rgba){i * 257, i * 257, i * 257, UINT16_MAX};
+    describe_colours(work, greys, greys, GREYS, work->by_grey);
 }
 
 // Half a tag has 13 bits for its key, and none for a level.
@@ -239,7 +233,7 @@ bool tags_make(Tags *tags, const pixsort_array *array, const SortOptions *option
                    .reversal = options->reverse ? TAG_KEY : 0};
     if (!threshold_find(&work.threshold, array, options->streaks, error)) return false;
     weigh_fade(&work);
-    tabulate_sums(&work);
+    tabulate_greys(&work);
     parallel_for(divide_up(array->height, work.part_rows), make_part, &work);
     return true;
 }
