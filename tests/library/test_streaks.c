@@ -129,7 +129,7 @@ TEST(an_observer_sees_streaks_grow_and_can_cancel) {
 
 // Travel is tested on pixels that each hold their own place, and noise to be ordered by.
 
-enum { SIDE = 96, AREA = SIDE * SIDE };
+enum { SIDE = 96, MIDDLE = SIDE / 2, AREA = SIDE * SIDE };
 
 typedef struct {
     pixsort_travel *travel;
@@ -165,8 +165,8 @@ static void read_frame(const Trial *trial, double time, uint32_t *origins) {
     for (uint32_t i = 0; i < AREA; i++, pixel += 3) origins[i] = pixel[1] * SIDE + pixel[0];
 }
 
-static double x_of(uint32_t place) { return (int)(place % SIDE) - SIDE / 2; }
-static double y_of(uint32_t place) { return (int)(place / SIDE - SIDE / 2); }
+static int x_of(uint32_t place) { return (int)(place % SIDE) - MIDDLE; }
+static int y_of(uint32_t place) { return (int)(place / SIDE) - MIDDLE; }
 
 // How far `place` lies off the path through `origin`. Flow has no formula.
 static double drift(const char *paths, uint32_t origin, uint32_t place) {

@@ -126,13 +126,18 @@ static bool check_arrays(const Recipe *recipe, Error *error) {
     return true;
 }
 
+static bool keep_breaks(Job *job, const uint8_t *breaks, Error *error) {
+    const size_t count = cells_count(&job->cells);
+    return !breaks ||
+           ((job->breaks = allocate(count, 1, error)) && memcpy(job->breaks, breaks, count));
+}
+
 static bool start_sort(Job *job, Error *error) {
     Sortable sortable;
     Streaks streaks;
     bool ok = cells_describe(&job->cells, job->recipe, &sortable, error);
     SortOptions options = job_sort_options(job->recipe, &sortable, &streaks);
-    ok = ok && (!sortable.breaks || (job->breaks = allocate(cells_count(&job->cells), 1, error)));
-    if (job->breaks) memcpy(job->breaks, sortable.breaks, cells_count(&job->cells));
+    ok = ok && keep_breaks(job, sortable.breaks, error);
     if (ok && options.streaks)
         job->streak = streak_job_create(&sortable.array, &options, error);
     else if (ok)

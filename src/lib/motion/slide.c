@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { PART = 1 << 15 }; // of the segments' slots or a frame's pixels, which a thread takes at once
+enum { PART = 1 << 15 }; // slots that a thread takes at once
 
 struct Slide {
     Segments segments;
@@ -33,9 +33,8 @@ static void slide_segment(const Slide *slide, uint32_t segment) {
     const uint32_t turns[] = {0, 0, random_below(&random, 2), random_below(&random, 3)};
     const uint32_t gone = (slide->longest[segment] * slide->gone + lead) >> MOMENT_BITS;
     for (uint32_t slot = first, laid = first; slot < end; slot++) {
-        // At most three have reached it: one on its way forward, one that stays, and one going
-        // back.
-        uint32_t met[3], count = 0;
+        // At most three have reached it: one going forward, one that stays, and one going back.
+        uint32_t met[3] = {0}, count = 0;
         if (slot - first >= gone && destinations[slot - gone] > slot) met[count++] = slot - gone;
         if (sources[slot] + gone - slot <= 2 * gone) met[count++] = sources[slot];
         if (slot + gone < end && destinations[slot + gone] < slot) met[count++] = slot + gone;

@@ -105,9 +105,8 @@ Direction field_heading(const Field *field, int32_t x, int32_t y, Direction befo
 // Keys and thresholds.
 
 enum {
-    CHUNK = 1024, // the most colours that are worked on at once
-    LUMA_SHIFT =
-        7, // leaves half levels, as lightness has: a finer key looks the same, and is slower
+    CHUNK = 1024,   // the most colours that are worked on at once
+    LUMA_SHIFT = 7, // leaves half levels, as lightness has; finer looks much alike, and is slower
 };
 
 // `share` of `whole`, rounded up or down. The product's last bits are dropped first, so that 0.8 of
