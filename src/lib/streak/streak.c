@@ -13,7 +13,7 @@ struct StreakJob {
     uint32_t edge_step;  // see tags_edge_step
     uint32_t max_length; // UINT32_MAX for none
     uint32_t unsorted;   // of every 100 segments
-    Random for_unsorted, for_rings;
+    Random for_unsorted, for_rings, for_cuts;
     bool can_move;
 };
 
@@ -26,6 +26,7 @@ StreakJob *streak_job_create(const pixsort_array *array, const SortOptions *opti
     job->unsorted = streaks->unsorted;
     job->for_unsorted = random_for(options->seed, FOR_UNSORTED);
     job->for_rings = random_for(options->seed, FOR_RINGS);
+    job->for_cuts = random_for(options->seed, FOR_CUTS);
     job->can_move = streaks_can_move(streaks);
     if (paths_make(&job->paths, array, options, error) &&
         tags_make(&job->tags, array, options, &job->paths, error))
@@ -63,6 +64,7 @@ typedef struct {
     Walker walker;
     const StreakJob *job;
     const SortResult *result; // its `origins` are written as they are after its `passes`
+    Segments *listed;         // if it is given, segments are added to it, and left unsorted
     Strand strands[BUNDLE_PATHS];
     uint32_t strand_count, used;
     uint32_t *places;
@@ -152,18 +154,40 @@ static uint32_t anchor_of(const Bundle *bundle, Strand strand, uint32_t index) {
     return anchor == path_gap(&bundle->job->paths) ? places[index] : anchor;
 }
 
+// The length of the first piece of a run. One that is too long is cut at the place within reach
+// that draws the least. Neighbouring paths then share no cuts, and two runs that begin apart on one
+// path soon fall in step, so cuts hold still in a clip.
+static uint32_t first_piece(const StreakJob *job, const uint32_t *places, uint32_t count) {
+    if (count <= job->max_length) return count;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t i = 1; i <= job->max_length; i++) {
+        uint64_t drawn = (uint64_t)chance_at(job->for_cuts, places[i]) << 32 | i;
+        least = MIN(least, drawn);
+    }
+    return (uint32_t)least;
+}
+
+static void segments_add(Segments *segments, const uint32_t *places, uint32_t count) {
+    const uint32_t first = segments->starts[segments->count++];
+    memcpy(segments->places + first, places, count * sizeof *places);
+    segments->starts[segments->count] = first + count;
+}
+
 static void sort_run(const Bundle *bundle, Strand strand, uint32_t first, uint32_t end) {
     const StreakJob *job = bundle->job;
     for (uint32_t length; first < end; first += length) {
-        length = MIN(end - first, job->max_length);
+        const size_t at = strand.first + first;
+        length = first_piece(job, bundle->places + at, end - first);
         uint32_t grown = (uint32_t)((uint64_t)length * bundle->result->passes / STREAK_PASSES);
         if (grown < 2 ||
             (job->unsorted && chance_below(job->for_unsorted, anchor_of(bundle, strand, first),
                                            100) < job->unsorted))
             continue;
-        const size_t at = strand.first + first;
-        order_segment(bundle->tags + at, bundle->places + at, grown, bundle->spare,
-                      bundle->origins + at);
+        if (bundle->listed)
+            segments_add(bundle->listed, bundle->places + at, grown);
+        else
+            order_segment(bundle->tags + at, bundle->places + at, grown, bundle->spare,
+                          bundle->origins + at);
     }
 }
 
@@ -209,6 +233,7 @@ typedef struct {
     struct pixsort_run observed;
     const StreakJob *job;
     SortResult *result;
+    Segments *listed; // as in Bundle
     size_t part_size; // the groups of paths that a thread takes at once
     atomic_bool starved;
     atomic_uchar *taken; // for each pixel, while the result is checked
@@ -225,6 +250,7 @@ static void sort_part(void *context, size_t part) {
                                 job->max_length == UINT32_MAX},
                      .job = job,
                      .result = run->result,
+                     .listed = run->listed,
                      .places = malloc(bundled * sizeof *bundle.places),
                      .tags = malloc((bundled + SEGMENT_SLACK) * sizeof *bundle.tags),
                      .origins = malloc(bundled * sizeof *bundle.origins),
@@ -246,7 +272,9 @@ static bool snapshot(struct pixsort_run *observed, Error *error) {
     Run *run = (Run *)observed;
     // Neighbouring paths share lines of the cache, so a thread takes many together.
     enum { MAX_PARTS = 256, LEAST_PART = 64 };
-    run->part_size = MAX(divide_up(run->job->paths.groups, MAX_PARTS), LEAST_PART);
+    // One thread makes a whole list.
+    run->part_size =
+        MAX(divide_up(run->job->paths.groups, run->listed ? 1 : MAX_PARTS), LEAST_PART);
     run->starved = false;
     parallel_for(divide_up(run->job->paths.groups, run->part_size), sort_part, run);
     return !run->starved ||
@@ -302,4 +330,44 @@ bool streak_job_run(const StreakJob *job, SortResult *result, Error *error) {
     result->seconds = clock_seconds() - start;
     if (!result->swaps && is_held(job)) result->outcome = PIXSORT_OUTCOME_HELD;
     return ok;
+}
+
+// `slots` has room for each cell. Returns whether all the cells that move stay on their segments.
+static bool find_sources(const Segments *segments, const uint32_t *origins, uint32_t cells,
+                         uint32_t *slots) {
+    const uint32_t *places = segments->places, *starts = segments->starts;
+    memset(slots, UINT8_MAX, cells * sizeof *slots);
+    for (uint32_t slot = 0; slot < starts[segments->count]; slot++) slots[places[slot]] = slot;
+    for (uint32_t i = 0; i < cells; i++)
+        if (slots[i] == UINT32_MAX && origins[i] != i) return false;
+    for (uint32_t i = 0; i < segments->count; i++)
+        for (uint32_t slot = starts[i]; slot < starts[i + 1]; slot++) {
+            const uint32_t source = segments->sources[slot] = slots[origins[places[slot]]];
+            if (source < starts[i] || source >= starts[i + 1]) return false;
+        }
+    return true;
+}
+
+bool streak_job_trace(const StreakJob *job, const uint32_t *origins, Segments *segments,
+                      Error *error) {
+    const uint32_t cells = path_gap(&job->paths);
+    SortResult unsorted = {.passes = STREAK_PASSES};
+    Run run = {.job = job, .result = &unsorted, .listed = segments};
+    *segments = (Segments){0};
+    // A segment has two cells or more. Pages past the last are never touched.
+    bool ok = (unsorted.origins = allocate(cells, sizeof(uint32_t), error)) &&
+              (segments->places = allocate(cells, sizeof(uint32_t), error)) &&
+              (segments->sources = allocate(cells, sizeof(uint32_t), error)) &&
+              (segments->starts = allocate(cells / 2 + 1, sizeof(uint32_t), error)) &&
+              snapshot(&run.observed, error);
+    if (ok && !find_sources(segments, origins, cells, unsorted.origins)) segments_free(segments);
+    free(unsorted.origins);
+    return ok;
+}
+
+void segments_free(Segments *segments) {
+    free(segments->places);
+    free(segments->sources);
+    free(segments->starts);
+    *segments = (Segments){0};
 }
