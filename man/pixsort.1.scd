@@ -156,13 +156,23 @@ the options that pace or direct the other sorts.
 	The centre of circles or rays, as fractions of the width and height from the
 	top left, from -1 to 2. The default is 0.5,0.5.
 
-*--by* lightness|hue|saturation|intensity|minimum
-	The sort key. The first three are HSL's. intensity is the sum of red, green
-	and blue, and minimum the least of them.
+*--by* _key_|_file_
+	The sort key. The default is luma, with Rec. 709's weights. lightness, hue and
+	saturation are HSL's. red, green and blue are the channels; intensity is their
+	sum, minimum the least, value the greatest, and chroma the greatest less the
+	least. With _file_, whose name must have a dot or a slash, a pixel's key is that
+	picture's grey at the place where the pixel starts.
 
-*--threshold* _A_:_B_
-	Sort only pixels whose HSL lightness is from _A_ to _B_ inclusive. The default
-	is 0.25:0.8, and 0:1 takes every pixel.
+*--threshold-by* _key_
+	The key that the threshold tests, on a scale of 0 to 1. The default is
+	lightness. Hue is 0 at red, 0.33 at green and 0.67 at blue. A colour with a
+	chroma under 0.1 has no hue, so only the whole range takes it.
+
+*--threshold* _A_:_B_|_A_%:_B_%
+	Sort only pixels from _A_ to _B_ inclusive. The default is 0.25:0.8, and 0:1
+	takes every pixel. If _A_ is above _B_, it takes those from _A_ up and from _B_
+	down, which for hue wraps round through red. With %, they are percentiles of the
+	visible pixels, masked or not. Equal pixels are taken or left together.
 
 *--break-edges* _step_
 	Break where lightness changes by at least _step_, of 1, between two pixels.
@@ -179,7 +189,8 @@ the options that pace or direct the other sorts.
 	Break where _file_ crosses middle grey, or with *--break-edges* at its edges.
 
 *--max-length* _N_
-	Cut longer segments into pieces of _N_ pixels.
+	Cut longer segments into pieces of at most _N_ pixels, and about 0.6 _N_ on
+	average. The cuts are staggered by the seed and the position.
 
 *--unsorted* 0..100
 	Leave this percentage of the segments unsorted. The default is 0.
@@ -203,10 +214,10 @@ the options that pace or direct the other sorts.
 	White stays, and black or transparent is free.
 
 *--framing* crop|pad|stretch
-	How a mask, fade, guide, target or map of breaks is scaled to an image of
-	other proportions. pad shows all of it between two bars, in which a mask or
-	fade repeats its edge, a guide asks for nothing, and a target has its edge's
-	mean colour.
+	How a mask, fade, guide, target, or map of breaks or keys is scaled to an image
+	of other proportions. pad shows all of it between two bars, in which a mask or
+	fade repeats its edge, a guide asks for nothing, and a target or a map of keys
+	has its edge's mean colour.
 
 *--shape* _file_
 	First pour the visible pixels into the opaque area of _file_, or its white
@@ -335,7 +346,8 @@ fixed radius and those about colour.
 	travel glides each pixel or tile from its place in the input to its place in
 	the result, behind any that may not move. The frames between have only the
 	picture's colours, but not each pixel once. With *--shape*, the input starts
-	centred on the shape's canvas, shrunk if need be.
+	centred on the shape's canvas, shrunk if need be. Streaks slide along their own
+	paths, unless there is a *--shuffle* or a *--shape*.
 
 *--frames* _N_
 	The total count of frames, including holds and the way back, from 2 to
