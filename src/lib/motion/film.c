@@ -1,9 +1,9 @@
 // To show the sort at work, it runs twice: a rehearsal finds when the picture changes, so that the
-// take can space its frames evenly. The frames of a travel are drawn afterwards.
+// take can space its frames evenly. The frames of a melt or a travel are drawn afterwards.
 #include "lib/motion/film.h"
 
 #include "lib/cells/layout.h"
-#include "lib/motion/motion.h"
+#include "lib/motion/melt.h"
 #include "system/system.h"
 
 #include <stdlib.h>
@@ -114,19 +114,22 @@ typedef struct {
     Error *error;
     Timeline timeline;
     Ease ease;
-    bool travels, failed, stopped;
+    bool travels, melts, failed, stopped;
     bool is_closed; // the sink takes no more frames
     uint32_t shown; // frames so far
 
     pixsort_stage stage;
     uint32_t *origins; // of the run under way
     Pacing *pacing;    // NULL if no frame is taken from the sort at work
-    uint32_t due;      // the pass count of the next such frame
+    uint64_t due;      // the tick of the next such frame
+    uint32_t *before;  // the arrangement that its pass began with, once `has_before`
+    bool has_before;
     uint32_t taken;
     // Their origins, for a bounce. A sort cannot run backwards, and to repeat it for each frame of
     // the way back would take too long.
     File spool;
 
+    Melt *melt;
     Journey *journey;
 } Film;
 
@@ -182,19 +185,52 @@ static bool read_spool(const Film *film, uint64_t frame, uint32_t *origins) {
     return spooled(film, cause);
 }
 
+// Asks the observer between frames, where there is no run to look at.
+static bool goes_on(Film *film, pixsort_stage stage, uint32_t done, uint32_t total) {
+    pixsort_progress progress = {NULL, 0, done, total, total, stage};
+    film->stopped = film->stopped ||
+                    (film->caller.observer && !film->caller.observer(film->caller.user, &progress));
+    return !film->stopped;
+}
+
+static bool take_frame(Film *film, const uint32_t *origins) {
+    film->taken++;
+    film->due = pacing_next_frame(film->pacing);
+    return (!film->timeline.steps_back ||
+            spooled(film, file_write(film->spool, origins, origins_bytes(film)))) &&
+           show_arrangement(film, origins, 1);
+}
+
+static bool is_confined(const Job *job) {
+    return job->cells.fade || recipe_has(job->recipe, OPTION_REACH);
+}
+
+// The frames that are due before `passes` are made, which leave the arrangement `after`.
+static bool take_within_pass(Film *film, uint32_t passes, const uint32_t *after) {
+    Dissolve dissolve = {film->before, after, cells_count(&film->job->cells),
+                         is_confined(film->job)};
+    bool ok = true;
+    while (ok && film->due >> TICK_BITS < passes && goes_on(film, film->stage, passes, pixsort_job_passes(film->job))) {
+        uint32_t moment = film->due % PASS_TICKS << (MOMENT_BITS - TICK_BITS);
+        uint32_t *origins = dissolve_arrange(&dissolve, moment, film->error);
+        ok = origins && take_frame(film, origins);
+        free(origins);
+    }
+    film->has_before = false;
+    return ok;
+}
+
 static bool take_frames(Film *film, uint32_t passes) {
-    // The last frame is due at the run's end, where there is no observer: so this ends.
-    uint32_t count = 1;
-    while ((film->due = pacing_next_frame(film->pacing)) == passes) count++;
-    for (uint32_t i = 0; film->timeline.steps_back && i < count; i++)
-        if (!spooled(film, file_write(film->spool, film->origins, origins_bytes(film))))
-            return false;
-    film->taken += count;
-    return show_arrangement(film, film->origins, count);
+    if (!take_within_pass(film, passes, film->origins)) return false;
+    if ((film->has_before = film->due >> TICK_BITS == passes))
+        memcpy(film->before, film->origins, origins_bytes(film));
+    return true;
 }
 
 static uint32_t next_stop(const Film *film) {
-    return film->stage == PIXSORT_STAGE_REHEARSING ? pacing_wanted(film->pacing) : film->due;
+    if (!film->pacing) return PACING_DONE;
+    if (film->stage == PIXSORT_STAGE_REHEARSING) return pacing_wanted(film->pacing);
+    return (uint32_t)(film->due >> TICK_BITS) + film->has_before;
 }
 
 static bool follow_run(Film *film, pixsort_progress *progress) {
@@ -250,17 +286,17 @@ static bool rehearse_and_take(Film *film, pixsort_context *context, SortResult *
     film->due = pacing_next_frame(film->pacing);
     film->stage = PIXSORT_STAGE_RECORDING;
     uint32_t *origins = allocate(1, origins_bytes(film), film->error);
-    ok = origins && run(film, context, origins, &(SortResult){0});
+    // No observer follows the last pass.
+    ok = origins && (film->before = allocate(1, origins_bytes(film), film->error)) &&
+         run(film, context, origins, &(SortResult){0}) &&
+         (!film->has_before || take_within_pass(film, pixsort_job_passes(film->job), origins));
+    free(film->before);
     free(origins);
     return ok;
 }
 
-static bool goes_on(Film *film) {
-    uint32_t frames = recipe_count(film->job->recipe, OPTION_FRAMES);
-    pixsort_progress progress = {NULL, 0, film->shown, frames, frames, PIXSORT_STAGE_DRAWING};
-    film->stopped = film->stopped ||
-                    (film->caller.observer && !film->caller.observer(film->caller.user, &progress));
-    return !film->stopped;
+static bool draws_on(Film *film) {
+    return goes_on(film, PIXSORT_STAGE_DRAWING, film->shown, recipe_count(film->job->recipe, OPTION_FRAMES));
 }
 
 // The frame that lies `step` of `steps` from the start, and at neither end.
@@ -273,6 +309,13 @@ static bool show_between(Film *film, uint32_t step, uint32_t steps) {
                     1);
     // A way back that is a step shorter leaves out the middle frame.
     uint32_t out = step + (steps < film->timeline.steps_out && 2 * step >= steps);
+    if (film->melts) {
+        const Cells *cells = &film->job->cells;
+        uint32_t moment = ease_moment(film->ease, out, film->timeline.steps_out);
+        return (film->melt ||
+                (film->melt = melt_create(&cells->laid, cells->shuffle, end, film->error))) &&
+               show_arrangement(film, melt_arrange(film->melt, moment), 1);
+    }
     if (out > film->taken) return show_arrangement(film, end, 1);
     uint32_t *origins = allocate(1, origins_bytes(film), film->error);
     bool ok = origins && read_spool(film, out - 1, origins) && show_arrangement(film, origins, 1);
@@ -283,12 +326,20 @@ static bool show_between(Film *film, uint32_t step, uint32_t steps) {
 static bool show_rest(Film *film) {
     Timeline timeline = film->timeline;
     bool ok = true;
-    for (uint32_t step = film->taken + 1; ok && step < timeline.steps_out && goes_on(film); step++)
+    for (uint32_t step = film->taken + 1; ok && step < timeline.steps_out && draws_on(film); step++)
         ok = show_between(film, step, timeline.steps_out);
     ok = ok && show_arrangement(film, film->caller.origins, film->stopped ? 1 : 1 + timeline.hold);
-    for (uint32_t step = timeline.steps_back; ok && step > 1 && goes_on(film); step--)
+    for (uint32_t step = timeline.steps_back; ok && step > 1 && draws_on(film); step--)
         ok = show_between(film, step - 1, timeline.steps_back);
     return ok;
+}
+
+// A shrinking radius or a target throws the picture away in its first passes, and the rest only
+// tidy, so those are no sight. But a melt would break a reach, and tells tiles only by one colour.
+static bool suits_melting(const Job *job) {
+    const Value *radius = &job->recipe->of[OPTION_RADIUS];
+    return job->sort && job->cells.kind == &pixel_kind && !is_confined(job) &&
+           (!radius->given || radius->last);
 }
 
 bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,
@@ -303,15 +354,16 @@ bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink
                                          recipe_has(recipe, OPTION_BOUNCE)),
                  .ease = recipe_word(recipe, OPTION_EASE),
                  .travels = recipe->of[OPTION_MOTION].word == MOTION_TRAVEL,
-                 .due = PACING_DONE,
+                 .melts = suits_melting(job),
                  .spool = NO_FILE};
-    bool rehearses = !film.travels && pixsort_job_passes(job) && film.timeline.steps_out > 1;
+    bool rehearses = !film.travels && !film.melts && pixsort_job_passes(job) && film.timeline.steps_out > 1;
     bool ok = check_moves(job, error) &&
               (rehearses ? rehearse_and_take(&film, context, result)
                          : run(&film, context, result->origins, result)) &&
               show_rest(&film);
     result->stopped = film.stopped;
     pacing_free(film.pacing);
+    melt_free(film.melt);
     pixsort_travel_free(film.journey);
     if (film.spool != NO_FILE) file_close(film.spool);
     return ok;

@@ -34,13 +34,13 @@ Timeline timeline_of(uint32_t frames, uint32_t hold, bool bounce);
 typedef struct Pacing Pacing;
 
 // `image` is borrowed until the last pacing_observe(). The run starts from its arrangement `start`,
-// or from the image itself if that is NULL. `passes` is the length of the whole run, from 0 to
+// or from the image itself if that is NULL. `passes` is the length of the whole run, from 1 to
 // 10^9. Memory is a few megabytes at most.
 Pacing *pacing_create(const Image *image, const uint32_t *start, uint32_t passes, Error *error);
 void pacing_free(Pacing *pacing); // accepts NULL
 
 // The pass count of the next snapshot: never 0, always rising, and PACING_DONE once the whole run
-// has been seen (at once, for a run of no passes). At most 256 are wanted.
+// has been seen. At most 256 are wanted.
 uint32_t pacing_wanted(const Pacing *pacing);
 
 // Takes the arrangement after pacing_wanted() passes, as origins for image_permute.
@@ -50,9 +50,11 @@ void pacing_observe(Pacing *pacing, const uint32_t *origins);
 // pacing_wanted() gives PACING_DONE.
 void pacing_plan(Pacing *pacing, uint32_t frames, Ease ease);
 
-// The pass count of the next frame: 0 for the first, `passes` for the last. Counts never fall, and
-// repeat only if the run has fewer arrangements than there are frames.
-uint32_t pacing_next_frame(Pacing *pacing);
+// A frame may fall within a pass, so its time is counted in ticks.
+enum { TICK_BITS = 20, PASS_TICKS = 1 << TICK_BITS };
+
+// The tick of the next frame: 0 for the first, and the run's end for the last. They always rise.
+uint64_t pacing_next_frame(Pacing *pacing);
 
 // Travel draws the frames in which each pixel glides from its place in one arrangement to its place
 // in another. Every drawn pixel is a copy of one of theirs. All is in integers, and no result

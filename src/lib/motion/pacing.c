@@ -29,7 +29,7 @@ Timeline timeline_of(uint32_t frames, uint32_t hold, bool bounce) {
 // Pacing reduces each snapshot to the colours at a few thousand places. The change between any two
 // pass counts is interpolated from the differences between snapshots. Differences do not add up
 // along the run (pixels may churn and get nowhere), so frames are laid out like a walk with
-// dividers: each is the first pass that differs enough from the frame before.
+// dividers: each is the first tick that differs enough from the frame before.
 
 enum {
     MAX_PROBES = 8192, // so a sum of distances is under 2^13 * 4 * 2^8 = 2^23
@@ -48,7 +48,8 @@ struct Pacing {
     uint8_t colours[MAX_SNAPSHOTS][MAX_PROBES * 4]; // rows not reached are never touched
     uint32_t grains[MAX_SNAPSHOTS]; // the distances from each probe to the next pixel, summed
     uint32_t differences[MAX_SNAPSHOTS][MAX_SNAPSHOTS]; // [earlier][later], under 2^25
-    uint32_t frames, frame, pass;
+    uint32_t frames, frame;
+    uint64_t tick;
     Ease ease;
     uint64_t stride; // the mean change from frame to frame, in the units of change()
 };
@@ -75,14 +76,16 @@ static bool place_probes(Pacing *pacing, Error *error) {
 }
 
 // Intervals grow by a quarter, as a sort changes most at its start, up to a 96th of the run. That
-// makes under 100 + log(10^9) / log(1.25) < 200 of them.
+// makes under 100 + log(10^9) / log(1.25) < 200 of them. The last pass has one of its own, as
+// the stages after it may change much.
 static void choose_stops(Pacing *pacing) {
     uint32_t longest = divide_up(pacing->passes, 96);
     pacing->stop_count = 1;
-    for (uint32_t pass = 0; pass < pacing->passes;) {
-        pass += pass / 4 < longest ? pass / 4 + 1 : longest;
-        pacing->stops[pacing->stop_count++] = pass < pacing->passes ? pass : pacing->passes;
+    for (uint32_t pass = 0, last = pacing->passes - 1; pass < last;) {
+        pass += MIN(pass / 4 + 1, longest);
+        pacing->stops[pacing->stop_count++] = MIN(pass, last);
     }
+    pacing->stops[pacing->stop_count++] = pacing->passes;
 }
 
 Pacing *pacing_create(const Image *image, const uint32_t *start, uint32_t passes, Error *error) {
@@ -135,21 +138,25 @@ void pacing_observe(Pacing *pacing, const uint32_t *origins) {
             GRAIN_WEIGHT * abs((int)pacing->grains[now] - (int)pacing->grains[then]);
 }
 
-// A pass count, as a fraction (of ONE) of the way from one snapshot to the next.
+// A tick, as a fraction (of ONE) of the way from one snapshot to the next.
 typedef struct {
-    uint32_t pass, interval;
-    uint64_t fraction;
+    uint64_t tick, fraction;
+    uint32_t interval;
 } Moment;
 
-static Moment moment(const Pacing *pacing, uint32_t interval, uint32_t pass) {
-    uint32_t start = pacing->stops[interval], end = pacing->stops[interval + 1];
-    return (Moment){pass, interval, (uint64_t)(pass - start) * ONE / (end - start)};
+static uint64_t stop_tick(const Pacing *pacing, uint32_t stop) {
+    return (uint64_t)pacing->stops[stop] << TICK_BITS;
+}
+
+static Moment moment(const Pacing *pacing, uint32_t interval, uint64_t tick) {
+    uint64_t start = stop_tick(pacing, interval), end = stop_tick(pacing, interval + 1);
+    return (Moment){tick, (tick - start) / ((end - start) / ONE), interval};
 }
 
 // In 2^-32 of a level of one channel of one probe, so under 2^58. The whole run counts for one
 // level more, which spaces the frames evenly if the probes see nothing happen.
 static uint64_t change(const Pacing *pacing, Moment from, Moment to) {
-    uint64_t time = ((uint64_t)(to.pass - from.pass) << 32) / pacing->passes;
+    uint64_t time = ((to.tick - from.tick) << (32 - TICK_BITS)) / pacing->passes;
     const uint32_t *early = pacing->differences[from.interval] + to.interval;
     const uint32_t *late = pacing->differences[from.interval + 1] + to.interval;
     if (from.interval == to.interval) return time + (to.fraction - from.fraction) * ONE * early[1];
@@ -158,19 +165,21 @@ static uint64_t change(const Pacing *pacing, Moment from, Moment to) {
            from.fraction * ((ONE - to.fraction) * late[0] + to.fraction * late[1]);
 }
 
-// The first pass after `pass` that differs from it by `stride`, or PACING_DONE if none does.
-static uint32_t advance(const Pacing *pacing, uint32_t pass, uint64_t stride) {
-    if (pass >= pacing->passes) return PACING_DONE;
-    uint32_t interval = 0;
-    while (pacing->stops[interval + 1] <= pass) interval++;
-    Moment from = moment(pacing, interval, pass);
-    while (change(pacing, from, moment(pacing, interval, pacing->stops[interval + 1])) < stride)
-        if (++interval == pacing->stop_count - 1) return PACING_DONE;
+#define NO_TICK UINT64_MAX
 
-    uint32_t low = (interval == from.interval ? pass : pacing->stops[interval]) + 1;
-    uint32_t high = pacing->stops[interval + 1];
+// The first tick after `tick` that differs from it by `stride`, or NO_TICK if none does.
+static uint64_t advance(const Pacing *pacing, uint64_t tick, uint64_t stride) {
+    uint32_t interval = 0, intervals = pacing->stop_count - 1;
+    if (tick >= stop_tick(pacing, intervals)) return NO_TICK;
+    while (stop_tick(pacing, interval + 1) <= tick) interval++;
+    Moment from = moment(pacing, interval, tick);
+    while (change(pacing, from, moment(pacing, interval, stop_tick(pacing, interval + 1))) < stride)
+        if (++interval == intervals) return NO_TICK;
+
+    uint64_t low = MAX(tick, stop_tick(pacing, interval)) + 1;
+    uint64_t high = stop_tick(pacing, interval + 1);
     while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
+        uint64_t middle = low + (high - low) / 2;
         if (change(pacing, from, moment(pacing, interval, middle)) >= stride)
             high = middle;
         else
@@ -190,32 +199,25 @@ static uint64_t eased(const Pacing *pacing, uint64_t stride, uint32_t frame) {
 }
 
 static bool frames_fit(const Pacing *pacing, uint64_t stride) {
-    uint32_t pass = 0;
-    for (uint32_t frame = 1; frame < pacing->frames && pass != PACING_DONE; frame++)
-        pass = advance(pacing, pass, eased(pacing, stride, frame));
-    return pass != PACING_DONE;
+    uint64_t tick = 0;
+    for (uint32_t frame = 1; frame < pacing->frames && tick != NO_TICK; frame++)
+        tick = advance(pacing, tick, eased(pacing, stride, frame));
+    return tick != NO_TICK;
 }
 
 void pacing_plan(Pacing *pacing, uint32_t frames, Ease ease) {
     pacing->frames = frames;
     pacing->ease = ease;
-    pacing->frame = pacing->pass = 0;
-    pacing->stride = 0; // a pass a frame, which fits unless frames must repeat
-    if (frames > pacing->passes) return;
-    for (uint64_t bit = (uint64_t)1 << 57; bit; bit >>= 1)
+    pacing->tick = pacing->frame = 0;
+    pacing->stride = 0; // a tick a frame, which always fits
+    // Past its top twenty bits, a stride is too near the best to matter.
+    for (uint64_t bit = (uint64_t)1 << 57; bit > pacing->stride >> 20; bit >>= 1)
         if (frames_fit(pacing, pacing->stride | bit)) pacing->stride |= bit;
 }
 
-uint32_t pacing_next_frame(Pacing *pacing) {
+uint64_t pacing_next_frame(Pacing *pacing) {
     uint32_t frame = pacing->frame++;
-    if (frame + 1 >= pacing->frames) return pacing->passes;
-    if (pacing->frames > pacing->passes) {
-        uint64_t arrangements = (uint64_t)pacing->passes + 1;
-        return pacing->ease == EASE_LINEAR
-                   ? frame * arrangements / pacing->frames
-                   : ease_moment(pacing->ease, frame, pacing->frames - 1) * arrangements >>
-                         MOMENT_BITS;
-    }
-    if (frame) pacing->pass = advance(pacing, pacing->pass, eased(pacing, pacing->stride, frame));
-    return pacing->pass;
+    if (frame + 1 >= pacing->frames) return stop_tick(pacing, pacing->stop_count - 1);
+    if (frame) pacing->tick = advance(pacing, pacing->tick, eased(pacing, pacing->stride, frame));
+    return pacing->tick;
 }
