@@ -15,7 +15,7 @@ test_frames_run_from_the_start_to_the_result() {
     for frame in 1 2 3 4; do rearranged "frames/000$((frame - 1)).png" "frames/000$frame.png"; done
 }
 
-test_frames_repeat_when_passes_are_few() {
+test_frames_may_outnumber_the_passes() {
     local iters frames
     for iters in 0 1 2 5; do
         for frames in 2 3 9; do
@@ -71,18 +71,20 @@ test_holds_and_bounces_fit_the_count_of_frames() {
         tells ab --motion $motion --bounce
     done
     tells abcdedb --bounce
+    tells abcdedb --bounce --radius 3
     refuses 2 'raise --frames' in.png out.png --animate a.apng --hold 30
     refuses 2 'needs --animate' in.png out.png --motion travel
 }
 
-test_a_sort_bounces_through_a_temporary_file() {
+test_only_passes_bounce_through_a_temporary_file() {
     mkdir room
     TMPDIR=room pixsort in.png out.png --radius 3 --iters 2 --animate frames/%02d.png --frames 12 \
         --bounce
-    equal "$(story frames)" aaabbcccbbaa
+    equal "$(story frames)" abcdefgfedcb
     rmdir room
-    TMPDIR=room refuses 1 'set TMPDIR' in.png new.png --iters 40 --animate film.y4m --bounce
+    TMPDIR=room refuses 1 'set TMPDIR' in.png new.png --radius 3 --animate film.y4m --bounce
     absent film.y4m
+    TMPDIR=room pixsort in.png new.png --iters 40 --animate film.y4m --bounce
     TMPDIR=room pixsort in.png new.png --iters 40 --animate film.y4m --bounce --motion travel
 }
 

@@ -294,8 +294,8 @@ static int note_stage(void *user, pixsort_progress *progress) {
 }
 
 TEST(a_film_has_its_frames_and_the_result_of_a_plain_run) {
-    pixsort_array input = noise(7), *plain = apply(*state, "--iters 300", &input);
-    pixsort_job *job = job_of("--iters 300 --frames 12 --hold 2", &input, NULL, NULL);
+    pixsort_array input = noise(7), *plain = apply(*state, "--radius 3 --iters 300", &input);
+    pixsort_job *job = job_of("--radius 3 --iters 300 --frames 12 --hold 2", &input, NULL, NULL);
     Origins origins;
     Screen screen = {.most = 99};
     SUCCEED(pixsort_job_film(job, *state, note_stage, show, &screen, origins.of, NULL, &error));

@@ -13,6 +13,7 @@ static double still(double time) { return 0 * time; }
 static double steady(double time) { return time; }
 static double early(double time) { return pow(time, .25); }
 static double late(double time) { return pow(time, 4); }
+static double sudden(double time) { return time < 1 ? .5 : 1; }
 static double paused(double time) { return time < .1 ? 5 * time : time > .9 ? 5 * time - 4 : .5; }
 
 // Plays a run in which black and white neighbours swap, one pair after another. They are followed
@@ -40,26 +41,40 @@ static Pacing *observe(Course *course, uint32_t passes, uint32_t margin) {
     return pacing;
 }
 
-TEST(frames_run_from_start_to_result_and_repeat_only_if_they_must) {
-    static const uint32_t runs[] = {0, 1, 2, 9, 10, 11, 1000, 1000000000},
+static double next_pass(Pacing *pacing) { return (double)pacing_next_frame(pacing) / PASS_TICKS; }
+
+TEST(frames_run_from_start_to_result_and_never_repeat) {
+    static const uint32_t runs[] = {1, 2, 9, 10, 11, 1000, 1000000000},
                           counts[] = {2, 3, 10, 11, 12, 999};
     for (size_t r = 0; r < COUNT_OF(runs); r++) {
         Pacing *pacing = observe(r % 2 ? early : late, runs[r], 0);
+        uint64_t end = (uint64_t)runs[r] * PASS_TICKS;
         for (size_t c = 0; c < COUNT_OF(counts); c++) {
-            pacing_plan(pacing, counts[c], EASE_LINEAR);
-            uint32_t pass = pacing_next_frame(pacing), distinct = 1;
-            assert_int_equal(pass, 0);
+            pacing_plan(pacing, counts[c], c % 2 ? EASE_LINEAR : EASE_SMOOTH);
+            uint64_t tick = pacing_next_frame(pacing);
+            assert_int_equal(tick, 0);
             for (uint32_t frame = 1; frame < counts[c]; frame++) {
-                uint32_t next = pacing_next_frame(pacing);
-                assert_in_range(next, pass, runs[r]);
-                distinct += next != pass;
-                pass = next;
+                uint64_t next = pacing_next_frame(pacing);
+                assert_in_range(next, tick + 1, end);
+                tick = next;
             }
-            assert_int_equal(pass, runs[r]);
-            assert_int_equal(distinct, counts[c] <= runs[r] ? counts[c] : runs[r] + 1);
+            assert_int_equal(tick, end);
         }
         pacing_free(pacing);
     }
+}
+
+// Half of the change is in the first pass, and the rest in the last.
+TEST(a_pass_that_changes_much_gets_many_frames) {
+    enum { PASSES = 5000, STEPS = 20 };
+    Pacing *pacing = observe(sudden, PASSES, 0);
+    pacing_plan(pacing, STEPS + 1, EASE_LINEAR);
+    for (int step = 0; step <= STEPS; step++) {
+        double pass = next_pass(pacing);
+        double made = MIN(pass, 1) + MAX(pass - (PASSES - 1), 0);
+        REQUIRE(fabs(made * STEPS / 2 - step) < 1);
+    }
+    pacing_free(pacing);
 }
 
 // `measure` is the course whose steps must be even.
@@ -67,9 +82,9 @@ static void assert_even(Course *course, Course *measure, uint32_t passes, uint32
     enum { STEPS = 15 };
     Pacing *pacing = observe(course, passes, margin);
     pacing_plan(pacing, STEPS + 1, EASE_LINEAR);
-    double before = measure(pacing_next_frame(pacing));
+    double before = measure(next_pass(pacing));
     for (int step = 0; step < STEPS; step++) {
-        double after = measure((double)pacing_next_frame(pacing) / passes);
+        double after = measure(next_pass(pacing) / passes);
         assert_in_range((int)((after - before) * STEPS * 100), 88, 112);
         before = after;
     }
@@ -92,7 +107,7 @@ TEST(an_ease_shares_out_the_change) {
             pacing_plan(pacing, STEPS + 1, ease);
             for (uint32_t step = 0; step <= STEPS; step++) {
                 double wanted = (double)ease_moment(ease, step, STEPS) / MOMENT_END * runs[r];
-                REQUIRE(fabs(pacing_next_frame(pacing) - wanted) <= 1 + runs[r] * .02);
+                REQUIRE(fabs(next_pass(pacing) - wanted) <= runs[r] * .03);
             }
         }
         pacing_free(pacing);
@@ -125,8 +140,7 @@ TEST(smoothing_gets_more_frames_than_churning) {
     }
     pacing_plan(pacing, FRAMES, EASE_LINEAR);
     uint32_t smoothing = 0;
-    for (uint32_t frame = 0; frame < FRAMES; frame++)
-        smoothing += pacing_next_frame(pacing) > PIXELS;
+    for (uint32_t frame = 0; frame < FRAMES; frame++) smoothing += next_pass(pacing) > PIXELS;
     assert_in_range(smoothing, 14, 18);
     pacing_free(pacing);
     image_free(&image);
@@ -140,7 +154,7 @@ TEST(a_wholly_transparent_image_has_frames) {
     while (pacing_wanted(pacing) != PACING_DONE) pacing_observe(pacing, (const uint32_t[]){0});
     pacing_plan(pacing, 3, EASE_LINEAR);
     for (uint32_t frame = 0; frame < 3; frame++)
-        assert_int_equal(pacing_next_frame(pacing), 5 * frame);
+        assert_int_equal(pacing_next_frame(pacing), 5 * frame * PASS_TICKS);
     pacing_free(pacing);
     image_free(&image);
 }

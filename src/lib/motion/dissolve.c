@@ -1,10 +1,9 @@
-// Part of a pass. The difference between two arrangements is a set of cycles, most of them swaps,
-// and any of those can be made without the others.
+// The difference between two arrangements is a set of cycles, and any of those can be made
+// without the others. Those of one pass are mostly single swaps.
 #include "base/maths.h"
 #include "lib/motion/melt.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define PASSED UINT32_MAX
 
@@ -25,15 +24,16 @@ static void make_cycle(const Dissolve *dissolve, uint32_t first, uint32_t moment
 }
 
 uint32_t *dissolve_arrange(const Dissolve *dissolve, uint32_t moment, Error *error) {
-    const uint32_t *before = dissolve->before, *after = dissolve->after;
+    const uint32_t *after = dissolve->after;
     uint32_t *places = allocate(dissolve->count, sizeof *places, error);
     uint32_t *origins = places ? allocate(dissolve->count, sizeof *origins, error) : NULL;
     if (origins) {
-        memcpy(origins, before, dissolve->count * sizeof *origins);
+        for (uint32_t i = 0; i < dissolve->count; i++) {
+            origins[i] = origin_in(dissolve->before, i);
+            if (origins[i] != after[i]) places[origins[i]] = i;
+        }
         for (uint32_t i = 0; i < dissolve->count; i++)
-            if (before[i] != after[i]) places[before[i]] = i;
-        for (uint32_t i = 0; i < dissolve->count; i++)
-            if (before[i] != after[i] && places[after[i]] != PASSED)
+            if (origins[i] != after[i] && places[after[i]] != PASSED)
                 make_cycle(dissolve, i, moment, places, origins);
     }
     free(places);

@@ -1,5 +1,5 @@
 // To show the sort at work, it runs twice: a rehearsal finds when the picture changes, so that the
-// take can space its frames evenly. The frames of a melt or a travel are drawn afterwards.
+// take can space its frames evenly. Every other kind of frame is drawn after a single run.
 #include "lib/motion/film.h"
 
 #include "lib/cells/layout.h"
@@ -107,6 +107,9 @@ const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *erro
     return drawn_show(&journey->frame, journey->form, error) ? &journey->frame.array : NULL;
 }
 
+// What the frames between the two ends show.
+typedef enum { SHOW_PASSES, SHOW_MELT, SHOW_DISSOLVE, SHOW_TRAVEL } Show;
+
 typedef struct {
     const Job *job;
     SortResult caller; // its observer and origins
@@ -114,7 +117,8 @@ typedef struct {
     Error *error;
     Timeline timeline;
     Ease ease;
-    bool travels, melts, failed, stopped;
+    Show shows;
+    bool failed, stopped;
     bool is_closed; // the sink takes no more frames
     uint32_t shown; // frames so far
 
@@ -159,7 +163,7 @@ static bool show_arrangement(Film *film, const uint32_t *origins, uint32_t count
 // The first frame waits for the first observation, so that none is written during a compile.
 static bool begin(Film *film) {
     if (film->shown) return true;
-    if (!film->travels) return show_arrangement(film, NULL, 1 + film->timeline.hold);
+    if (film->shows != SHOW_TRAVEL) return show_arrangement(film, NULL, 1 + film->timeline.hold);
     Drawn drawn = {0};
     return show_drawn(film, &drawn, find_departure(film->job, &drawn.image, film->error),
                       1 + film->timeline.hold);
@@ -210,7 +214,8 @@ static bool take_within_pass(Film *film, uint32_t passes, const uint32_t *after)
     Dissolve dissolve = {film->before, after, cells_count(&film->job->cells),
                          is_confined(film->job)};
     bool ok = true;
-    while (ok && film->due >> TICK_BITS < passes && goes_on(film, film->stage, passes, pixsort_job_passes(film->job))) {
+    while (ok && film->due >> TICK_BITS < passes &&
+           goes_on(film, film->stage, passes, pixsort_job_passes(film->job))) {
         uint32_t moment = film->due % PASS_TICKS << (MOMENT_BITS - TICK_BITS);
         uint32_t *origins = dissolve_arrange(&dissolve, moment, film->error);
         ok = origins && take_frame(film, origins);
@@ -221,7 +226,9 @@ static bool take_within_pass(Film *film, uint32_t passes, const uint32_t *after)
 }
 
 static bool take_frames(Film *film, uint32_t passes) {
-    if (!take_within_pass(film, passes, film->origins)) return false;
+    if (!take_within_pass(film, passes, film->origins) ||
+        (film->due == (uint64_t)passes << TICK_BITS && !take_frame(film, film->origins)))
+        return false;
     if ((film->has_before = film->due >> TICK_BITS == passes))
         memcpy(film->before, film->origins, origins_bytes(film));
     return true;
@@ -296,26 +303,41 @@ static bool rehearse_and_take(Film *film, pixsort_context *context, SortResult *
 }
 
 static bool draws_on(Film *film) {
-    return goes_on(film, PIXSORT_STAGE_DRAWING, film->shown, recipe_count(film->job->recipe, OPTION_FRAMES));
+    return goes_on(film, PIXSORT_STAGE_DRAWING, film->shown,
+                   recipe_count(film->job->recipe, OPTION_FRAMES));
+}
+
+static bool show_melt(Film *film, uint32_t moment) {
+    const Cells *cells = &film->job->cells;
+    Image colours = {0};
+    if (!film->melt && cells_colours(cells, &cells->laid, &colours, film->error))
+        film->melt = melt_create(&colours, cells->shuffle, film->caller.origins, film->error);
+    image_free(&colours);
+    return film->melt && show_arrangement(film, melt_arrange(film->melt, moment), 1);
+}
+
+static bool show_dissolve(Film *film, uint32_t moment) {
+    const Cells *cells = &film->job->cells;
+    Dissolve dissolve = {cells->shuffle, film->caller.origins, .count = cells_count(cells)};
+    uint32_t *origins = dissolve_arrange(&dissolve, moment, film->error);
+    bool ok = origins && show_arrangement(film, origins, 1);
+    free(origins);
+    return ok;
 }
 
 // The frame that lies `step` of `steps` from the start, and at neither end.
 static bool show_between(Film *film, uint32_t step, uint32_t steps) {
     const uint32_t *end = film->caller.origins;
-    if (film->travels)
+    if (film->shows == SHOW_TRAVEL)
         return (film->journey || (film->journey = journey_create(film->job, end, film->error))) &&
                show(film,
                     journey_draw(film->journey, ease_moment(film->ease, step, steps), film->error),
                     1);
     // A way back that is a step shorter leaves out the middle frame.
     uint32_t out = step + (steps < film->timeline.steps_out && 2 * step >= steps);
-    if (film->melts) {
-        const Cells *cells = &film->job->cells;
-        uint32_t moment = ease_moment(film->ease, out, film->timeline.steps_out);
-        return (film->melt ||
-                (film->melt = melt_create(&cells->laid, cells->shuffle, end, film->error))) &&
-               show_arrangement(film, melt_arrange(film->melt, moment), 1);
-    }
+    uint32_t moment = ease_moment(film->ease, out, film->timeline.steps_out);
+    if (film->shows == SHOW_MELT) return show_melt(film, moment);
+    if (film->shows == SHOW_DISSOLVE) return show_dissolve(film, moment);
     if (out > film->taken) return show_arrangement(film, end, 1);
     uint32_t *origins = allocate(1, origins_bytes(film), film->error);
     bool ok = origins && read_spool(film, out - 1, origins) && show_arrangement(film, origins, 1);
@@ -335,11 +357,15 @@ static bool show_rest(Film *film) {
 }
 
 // A shrinking radius or a target throws the picture away in its first passes, and the rest only
-// tidy, so those are no sight. But a melt would break a reach, and tells tiles only by one colour.
-static bool suits_melting(const Job *job) {
+// tidy. So those passes are shown only where a reach must hold, which no other frames would keep.
+static Show choose_show(const Job *job) {
+    enum {
+        MOST_MELTING_SIDE = 4
+    }; // a melt keeps trading like tiles, and larger ones would flicker
     const Value *radius = &job->recipe->of[OPTION_RADIUS];
-    return job->sort && job->cells.kind == &pixel_kind && !is_confined(job) &&
-           (!radius->given || radius->last);
+    if (job->recipe->of[OPTION_MOTION].word == MOTION_TRAVEL) return SHOW_TRAVEL;
+    if (!job->sort || is_confined(job) || (radius->given && !radius->last)) return SHOW_PASSES;
+    return job->cells.tiling.side <= MOST_MELTING_SIDE ? SHOW_MELT : SHOW_DISSOLVE;
 }
 
 bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,
@@ -353,10 +379,10 @@ bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink
                                          recipe_count(recipe, OPTION_HOLD),
                                          recipe_has(recipe, OPTION_BOUNCE)),
                  .ease = recipe_word(recipe, OPTION_EASE),
-                 .travels = recipe->of[OPTION_MOTION].word == MOTION_TRAVEL,
-                 .melts = suits_melting(job),
+                 .shows = choose_show(job),
                  .spool = NO_FILE};
-    bool rehearses = !film.travels && !film.melts && pixsort_job_passes(job) && film.timeline.steps_out > 1;
+    bool rehearses =
+        film.shows == SHOW_PASSES && pixsort_job_passes(job) && film.timeline.steps_out > 1;
     bool ok = check_moves(job, error) &&
               (rehearses ? rehearse_and_take(&film, context, result)
                          : run(&film, context, result->origins, result)) &&

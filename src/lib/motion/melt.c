@@ -31,14 +31,14 @@ typedef struct {
 typedef struct {
     Course *courses;
     Ranks ranks;
-    uint32_t *pixels; // for each rank, the course that its pixel starts at, or else its origin
-    uint32_t *filled; // those, by the courses' places
+    uint32_t *pixels; // the origin of each rank
+    uint32_t *filled; // and of each place; at first, those of the start
     uint32_t time;
 } Blend;
 
 struct Melt {
     Blend blend;
-    uint64_t changes[STOPS + 1]; // up to each stop; always rising, and under 2^33
+    uint64_t changes[STOPS + 1]; // up to each stop; always rising, and under 2^32
 };
 
 static bool blend_begin(Blend *blend, uint32_t count, size_t places, Error *error) {
@@ -81,7 +81,6 @@ static void fill_chunk(void *context, size_t chunk) {
         blend->filled[blend->ranks.items[i].index] = blend->pixels[i];
 }
 
-// Ranks the pixels of the start, each by the name that its place has in `filled`.
 static void blend_learn(Blend *blend) {
     parallel_for(divide_up(blend->ranks.count, CHUNK), list_chunk, blend);
     ranks_learn(&blend->ranks);
@@ -144,7 +143,8 @@ static int32_t lead_at(const Image *image, uint32_t place) {
 
 // `filled` has the start.
 static bool set_courses(Blend *blend, const Image *image, const uint32_t *end, Error *error) {
-    Differences plane = {allocate(image_pixels(image), sizeof(Tone), error), image->width, image->height};
+    Differences plane = {allocate(image_pixels(image), sizeof(Tone), error), image->width,
+                         image->height};
     if (!plane.tones) return false;
     Course *course = blend->courses;
     for (uint32_t place = 0; place < image_pixels(image); place++) {
@@ -193,10 +193,10 @@ static bool measure_changes(Melt *melt, Error *error) {
 
 Melt *melt_create(const Image *image, const uint32_t *start, const uint32_t *end, Error *error) {
     uint32_t places = image_pixels(image), count = 0;
-    for (uint32_t i = 0; i < places; i++) count += end[i] != (start ? start[i] : i);
+    for (uint32_t i = 0; i < places; i++) count += end[i] != origin_in(start, i);
     Melt *melt = allocate(1, sizeof *melt, error);
     bool ok = melt && blend_begin(&melt->blend, count, places, error);
-    for (uint32_t i = 0; ok && i < places; i++) melt->blend.filled[i] = start ? start[i] : i;
+    for (uint32_t i = 0; ok && i < places; i++) melt->blend.filled[i] = origin_in(start, i);
     if (ok && set_courses(&melt->blend, image, end, error) && measure_changes(melt, error)) {
         blend_learn(&melt->blend);
         return melt;

@@ -7,6 +7,10 @@
 // A melt blends the two pictures, and gives each place the pixel of the same rank as its blend.
 // Pixels go any distance, but one that is in the same place at both ends stays there.
 
+static inline uint32_t origin_in(const uint32_t *origins, uint32_t place) {
+    return origins ? origins[place] : place;
+}
+
 typedef struct Melt Melt;
 
 // Both are origins in `image`, and a `start` of NULL is the image itself. Keeps no pointer to them.
@@ -19,7 +23,7 @@ const uint32_t *melt_arrange(Melt *melt, uint32_t moment);
 // A dissolve makes a share of the exchanges that turn one arrangement into the other.
 
 typedef struct {
-    const uint32_t *before, *after;
+    const uint32_t *before, *after; // the first may be NULL, for the image itself
     size_t count;
     // Every pixel is then at one of its two places, so any reach holds. Otherwise a long cycle is
     // made bit by bit, and one of its pixels waits at a third place.

@@ -185,7 +185,13 @@ static uint64_t advance(const Pacing *pacing, uint64_t tick, uint64_t stride) {
         else
             low = middle + 1;
     }
-    return low;
+    // A frame within a pass costs two snapshots, so a pass's start is taken if it is nearly as
+    // good.
+    uint64_t whole = low - low % PASS_TICKS;
+    return whole > tick &&
+                   change(pacing, from, moment(pacing, interval, whole)) >= stride - stride / 8
+               ? whole
+               : low;
 }
 
 // The change that leads to `frame`. An ease is under twice as quick as the mean.
