@@ -84,7 +84,7 @@ static void film(const char *file, const char *options, const char *option,
     pixsort_job *job;
     pixsort_array *plain;
     char text[200];
-    snprintf(text, sizeof text, "--frames %d %s", FRAMES, options);
+    REQUIRE(snprintf(text, sizeof text, "--frames %d %s", FRAMES, options) > 0);
     frame_count = 0;
     SUCCEED(!pixsort_recipe_create(NULL, &recipe, &error) &&
             !pixsort_recipe_load(recipe, text, &error) &&

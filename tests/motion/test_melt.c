@@ -9,7 +9,7 @@ static uint32_t *shuffled(uint32_t count, uint64_t seed) {
     Random random = {seed};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = random_below(&random, i + 1);
-        if (i % 5 == 4 || other % 5 == 4) other = i;
+        other = i % 5 == 4 ? i : other - (other % 5 == 4);
         origins[i] = origins[other];
         origins[other] = i;
     }
@@ -130,7 +130,7 @@ TEST(a_dissolve_makes_its_share_of_long_cycles_and_of_swaps) {
         REQUIRE(!astray && all > PLACES / 2.);
         for (uint32_t step = 0; step < STEPS; step++) {
             uint32_t arrived = dissolve_to(&dissolves[i], MOMENT_END / STEPS * step, &astray);
-            REQUIRE(fabs(arrived / all - (double)step / STEPS) < .03 && astray < PLACES / 20);
+            REQUIRE(fabs(arrived / all - (double)step / STEPS) < .03 && astray < 20);
         }
     }
     dissolve_to(&(Dissolve){before, mixed, PLACES, true}, MOMENT_END / 2, &astray);

@@ -359,9 +359,8 @@ static bool show_rest(Film *film) {
 // A shrinking radius or a target throws the picture away in its first passes, and the rest only
 // tidy. So those passes are shown only where a reach must hold, which no other frames would keep.
 static Show choose_show(const Job *job) {
-    enum {
-        MOST_MELTING_SIDE = 4
-    }; // a melt keeps trading like tiles, and larger ones would flicker
+    // A melt keeps trading tiles of like colour, and larger ones would flicker.
+    enum { MOST_MELTING_SIDE = 4 };
     const Value *radius = &job->recipe->of[OPTION_RADIUS];
     if (job->recipe->of[OPTION_MOTION].word == MOTION_TRAVEL) return SHOW_TRAVEL;
     if (!job->sort || is_confined(job) || (radius->given && !radius->last)) return SHOW_PASSES;

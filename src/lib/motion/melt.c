@@ -156,7 +156,8 @@ static bool set_courses(Blend *blend, const Image *image, const uint32_t *end, E
     }
     parallel_for(plane.height, blur_row, &plane);
     parallel_for(plane.width, blur_column, &plane);
-    while (course-- != blend->courses) course->blurred = plane.tones[course->place];
+    for (Course *each = blend->courses; each < course; each++)
+        each->blurred = plane.tones[each->place];
     free(plane.tones);
     return true;
 }

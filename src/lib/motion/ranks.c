@@ -9,7 +9,7 @@
 
 enum {
     CHANNELS = 4,
-    FEW_ITEMS = 24, // are ordered by insertion
+    FEW_ITEMS = 24, // are ordered by comparing every pair
     MANY_ITEMS = 1 << 12,
     MOST_BINS = 1 << 12,
     MOST_PIECES = 8,
