@@ -1,9 +1,9 @@
 // To show the sort at work, it runs twice: a rehearsal finds when the picture changes, so that the
-// take can space its frames evenly. The frames of a travel are drawn afterwards.
+// take can space its frames evenly. Every other kind of frame is drawn after a single run.
 #include "lib/motion/film.h"
 
 #include "lib/cells/layout.h"
-#include "lib/motion/motion.h"
+#include "lib/motion/melt.h"
 #include "system/system.h"
 
 #include <stdlib.h>
@@ -115,6 +115,9 @@ const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *erro
     return drawn_show(&journey->frame, journey->form, error) ? &journey->frame.array : NULL;
 }
 
+// What the frames between the two ends show.
+typedef enum { SHOW_PASSES, SHOW_MELT, SHOW_DISSOLVE, SHOW_TRAVEL } Show;
+
 typedef struct {
     const Job *job;
     SortResult caller; // its observer and origins
@@ -122,19 +125,23 @@ typedef struct {
     Error *error;
     Timeline timeline;
     Ease ease;
-    bool travels, failed, stopped;
+    Show shows;
+    bool failed, stopped;
     bool is_closed; // the sink takes no more frames
     uint32_t shown; // frames so far
 
     pixsort_stage stage;
     uint32_t *origins; // of the run under way
     Pacing *pacing;    // NULL if no frame is taken from the sort at work
-    uint32_t due;      // the pass count of the next such frame
+    uint64_t due;      // the tick of the next such frame
+    uint32_t *before;  // the arrangement that its pass began with, once `has_before`
+    bool has_before;
     uint32_t taken;
     // Their origins, for a bounce. A sort cannot run backwards, and to repeat it for each frame of
     // the way back would take too long.
     File spool;
 
+    Melt *melt;
     Journey *journey;
 } Film;
 
@@ -164,7 +171,7 @@ static bool show_arrangement(Film *film, const uint32_t *origins, uint32_t count
 // The first frame waits for the first observation, so that none is written during a compile.
 static bool begin(Film *film) {
     if (film->shown) return true;
-    if (!film->travels) return show_arrangement(film, NULL, 1 + film->timeline.hold);
+    if (film->shows != SHOW_TRAVEL) return show_arrangement(film, NULL, 1 + film->timeline.hold);
     Drawn drawn = {0};
     return show_drawn(film, &drawn, find_departure(film->job, &drawn.image, film->error),
                       1 + film->timeline.hold);
@@ -190,19 +197,55 @@ static bool read_spool(const Film *film, uint64_t frame, uint32_t *origins) {
     return spooled(film, cause);
 }
 
+// Asks the observer between frames, where there is no run to look at.
+static bool goes_on(Film *film, pixsort_stage stage, uint32_t done, uint32_t total) {
+    pixsort_progress progress = {NULL, 0, done, total, total, stage};
+    film->stopped = film->stopped ||
+                    (film->caller.observer && !film->caller.observer(film->caller.user, &progress));
+    return !film->stopped;
+}
+
+static bool take_frame(Film *film, const uint32_t *origins) {
+    film->taken++;
+    film->due = pacing_next_frame(film->pacing);
+    return (!film->timeline.steps_back ||
+            spooled(film, file_write(film->spool, origins, origins_bytes(film)))) &&
+           show_arrangement(film, origins, 1);
+}
+
+static bool is_confined(const Job *job) {
+    return job->cells.fade || recipe_has(job->recipe, OPTION_REACH);
+}
+
+// The frames that are due before `passes` are made, which leave the arrangement `after`.
+static bool take_within_pass(Film *film, uint32_t passes, const uint32_t *after) {
+    Dissolve dissolve = {film->before, after, cells_count(&film->job->cells),
+                         is_confined(film->job)};
+    bool ok = true;
+    while (ok && film->due >> TICK_BITS < passes &&
+           goes_on(film, film->stage, passes, pixsort_job_passes(film->job))) {
+        uint32_t moment = film->due % PASS_TICKS << (MOMENT_BITS - TICK_BITS);
+        uint32_t *origins = dissolve_arrange(&dissolve, moment, film->error);
+        ok = origins && take_frame(film, origins);
+        free(origins);
+    }
+    film->has_before = false;
+    return ok;
+}
+
 static bool take_frames(Film *film, uint32_t passes) {
-    // The last frame is due at the run's end, where there is no observer: so this ends.
-    uint32_t count = 1;
-    while ((film->due = pacing_next_frame(film->pacing)) == passes) count++;
-    for (uint32_t i = 0; film->timeline.steps_back && i < count; i++)
-        if (!spooled(film, file_write(film->spool, film->origins, origins_bytes(film))))
-            return false;
-    film->taken += count;
-    return show_arrangement(film, film->origins, count);
+    if (!take_within_pass(film, passes, film->origins) ||
+        (film->due == (uint64_t)passes << TICK_BITS && !take_frame(film, film->origins)))
+        return false;
+    if ((film->has_before = film->due >> TICK_BITS == passes))
+        memcpy(film->before, film->origins, origins_bytes(film));
+    return true;
 }
 
 static uint32_t next_stop(const Film *film) {
-    return film->stage == PIXSORT_STAGE_REHEARSING ? pacing_wanted(film->pacing) : film->due;
+    if (!film->pacing) return PACING_DONE;
+    if (film->stage == PIXSORT_STAGE_REHEARSING) return pacing_wanted(film->pacing);
+    return (uint32_t)(film->due >> TICK_BITS) + film->has_before;
 }
 
 static bool follow_run(Film *film, pixsort_progress *progress) {
@@ -258,29 +301,51 @@ static bool rehearse_and_take(Film *film, pixsort_context *context, SortResult *
     film->due = pacing_next_frame(film->pacing);
     film->stage = PIXSORT_STAGE_RECORDING;
     uint32_t *origins = allocate(1, origins_bytes(film), film->error);
-    ok = origins && run(film, context, origins, &(SortResult){0});
+    // No observer follows the last pass.
+    ok = origins && (film->before = allocate(1, origins_bytes(film), film->error)) &&
+         run(film, context, origins, &(SortResult){0}) &&
+         (!film->has_before || take_within_pass(film, pixsort_job_passes(film->job), origins));
+    free(film->before);
     free(origins);
     return ok;
 }
 
-static bool goes_on(Film *film) {
-    uint32_t frames = recipe_count(film->job->recipe, OPTION_FRAMES);
-    pixsort_progress progress = {NULL, 0, film->shown, frames, frames, PIXSORT_STAGE_DRAWING};
-    film->stopped = film->stopped ||
-                    (film->caller.observer && !film->caller.observer(film->caller.user, &progress));
-    return !film->stopped;
+static bool draws_on(Film *film) {
+    return goes_on(film, PIXSORT_STAGE_DRAWING, film->shown,
+                   recipe_count(film->job->recipe, OPTION_FRAMES));
+}
+
+static bool show_melt(Film *film, uint32_t moment) {
+    const Cells *cells = &film->job->cells;
+    Image colours = {0};
+    if (!film->melt && cells_colours(cells, &cells->laid, &colours, film->error))
+        film->melt = melt_create(&colours, cells->shuffle, film->caller.origins, film->error);
+    image_free(&colours);
+    return film->melt && show_arrangement(film, melt_arrange(film->melt, moment), 1);
+}
+
+static bool show_dissolve(Film *film, uint32_t moment) {
+    const Cells *cells = &film->job->cells;
+    Dissolve dissolve = {cells->shuffle, film->caller.origins, .count = cells_count(cells)};
+    uint32_t *origins = dissolve_arrange(&dissolve, moment, film->error);
+    bool ok = origins && show_arrangement(film, origins, 1);
+    free(origins);
+    return ok;
 }
 
 // The frame that lies `step` of `steps` from the start, and at neither end.
 static bool show_between(Film *film, uint32_t step, uint32_t steps) {
     const uint32_t *end = film->caller.origins;
-    if (film->travels)
+    if (film->shows == SHOW_TRAVEL)
         return (film->journey || (film->journey = journey_create(film->job, end, film->error))) &&
                show(film,
                     journey_draw(film->journey, ease_moment(film->ease, step, steps), film->error),
                     1);
     // A way back that is a step shorter leaves out the middle frame.
     uint32_t out = step + (steps < film->timeline.steps_out && 2 * step >= steps);
+    uint32_t moment = ease_moment(film->ease, out, film->timeline.steps_out);
+    if (film->shows == SHOW_MELT) return show_melt(film, moment);
+    if (film->shows == SHOW_DISSOLVE) return show_dissolve(film, moment);
     if (out > film->taken) return show_arrangement(film, end, 1);
     uint32_t *origins = allocate(1, origins_bytes(film), film->error);
     bool ok = origins && read_spool(film, out - 1, origins) && show_arrangement(film, origins, 1);
@@ -291,12 +356,23 @@ static bool show_between(Film *film, uint32_t step, uint32_t steps) {
 static bool show_rest(Film *film) {
     Timeline timeline = film->timeline;
     bool ok = true;
-    for (uint32_t step = film->taken + 1; ok && step < timeline.steps_out && goes_on(film); step++)
+    for (uint32_t step = film->taken + 1; ok && step < timeline.steps_out && draws_on(film); step++)
         ok = show_between(film, step, timeline.steps_out);
     ok = ok && show_arrangement(film, film->caller.origins, film->stopped ? 1 : 1 + timeline.hold);
-    for (uint32_t step = timeline.steps_back; ok && step > 1 && goes_on(film); step--)
+    for (uint32_t step = timeline.steps_back; ok && step > 1 && draws_on(film); step--)
         ok = show_between(film, step - 1, timeline.steps_back);
     return ok;
+}
+
+// A shrinking radius or a target throws the picture away in its first passes, and the rest only
+// tidy. So those passes are shown only where a reach must hold, which no other frames would keep.
+static Show choose_show(const Job *job) {
+    // A melt keeps trading tiles of like colour, and larger ones would flicker.
+    enum { MOST_MELTING_SIDE = 4 };
+    const Value *radius = &job->recipe->of[OPTION_RADIUS];
+    if (job->recipe->of[OPTION_MOTION].word == MOTION_TRAVEL) return SHOW_TRAVEL;
+    if (!job->sort || is_confined(job) || (radius->given && !radius->last)) return SHOW_PASSES;
+    return job->cells.tiling.side <= MOST_MELTING_SIDE ? SHOW_MELT : SHOW_DISSOLVE;
 }
 
 bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,
@@ -310,16 +386,17 @@ bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink
                                          recipe_count(recipe, OPTION_HOLD),
                                          recipe_has(recipe, OPTION_BOUNCE)),
                  .ease = recipe_word(recipe, OPTION_EASE),
-                 .travels = recipe->of[OPTION_MOTION].word == MOTION_TRAVEL,
-                 .due = PACING_DONE,
+                 .shows = choose_show(job),
                  .spool = NO_FILE};
-    bool rehearses = !film.travels && pixsort_job_passes(job) && film.timeline.steps_out > 1;
+    bool rehearses =
+        film.shows == SHOW_PASSES && pixsort_job_passes(job) && film.timeline.steps_out > 1;
     bool ok = check_moves(job, error) &&
               (rehearses ? rehearse_and_take(&film, context, result)
                          : run(&film, context, result->origins, result)) &&
               show_rest(&film);
     result->stopped = film.stopped;
     pacing_free(film.pacing);
+    melt_free(film.melt);
     pixsort_travel_free(film.journey);
     if (film.spool != NO_FILE) file_close(film.spool);
     return ok;

@@ -1,2 +1,2 @@
-engine_sources += files('film.c', 'glide.c', 'match.c', 'pacing.c', 'slide.c', 'travel.c',
-  'warp.c')
+engine_sources += files('dissolve.c', 'film.c', 'glide.c', 'match.c', 'melt.c',
+  'pacing.c', 'ranks.c', 'slide.c', 'travel.c', 'warp.c')
