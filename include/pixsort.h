@@ -441,7 +441,7 @@ PIXSORT_API pixsort_status pixsort_job_fit_time(pixsort_job *job, pixsort_contex
 
 typedef enum {
     PIXSORT_STAGE_SORTING,
-    PIXSORT_STAGE_REHEARSING, // a film's first run, which finds when the picture changes
+    PIXSORT_STAGE_REHEARSING, // the first run of a film of passes, which finds when they change
     PIXSORT_STAGE_RECORDING,  // its second, which gives the frames
     PIXSORT_STAGE_DRAWING     // its other frames; `passes` then counts frames
 } pixsort_stage;
@@ -546,7 +546,7 @@ typedef int pixsort_frame_sink(void *user, const pixsort_array *frame, uint32_t 
 
 // pixsort_job_run, which also makes the frames that "motion", "frames", "ease", "hold" and "bounce"
 // ask for. If the observer cancels on the way out, the arrangement so far is the last frame. A
-// bounce of the sort at work keeps its arrangements in a temporary file.
+// bounce that shows a sort's passes keeps them in a temporary file.
 PIXSORT_API pixsort_status pixsort_job_film(const pixsort_job *job, pixsort_context *context,
                                             pixsort_observer *observer, pixsort_frame_sink *sink,
                                             void *user, uint32_t *origins, pixsort_result *result,

@@ -339,9 +339,10 @@ fixed radius and those about colour.
 	required in a batch. Missing folders are made. The still output may be left out.
 
 *--motion* sort|travel
-	sort shows the sort's own arrangements, spaced by how much they change, which
-	takes sorting twice. A large full sort appears as a mosaic that grows finer,
-	and streaks grow from their starts.
+	With sort, every frame has each pixel once. The picture melts into the result,
+	and tiles of over 4 pixels take their places a few at a time. With a fixed
+	*--radius*, *--reach*, *--fade* or *--streak*, the frames show the sort's own
+	passes, spaced by how much they change, which takes sorting twice.
 
 	travel glides each pixel or tile from its place in the input to its place in
 	the result, behind any that may not move. The frames between have only the
@@ -351,7 +352,7 @@ fixed radius and those about colour.
 
 *--frames* _N_
 	The total count of frames, including holds and the way back, from 2 to
-	1000000; the default is 60. Frames repeat if a sort has fewer passes.
+	1000000; the default is 60.
 
 *--fps* _N_
 	Frames a second, from 1 to 1000; the default is 30.
@@ -364,7 +365,7 @@ fixed radius and those about colour.
 	Show the start and the result for _N_ more frames each; the default is 0.
 
 *--bounce*
-	Return the same way, for a seamless loop. *--motion sort* then keeps its frames
+	Return the same way, for a seamless loop. Frames that show passes are then kept
 	in a temporary file, at 4 bytes a pixel each.
 
 ## Recipes

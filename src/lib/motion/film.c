@@ -2,118 +2,11 @@
 // take can space its frames evenly. Every other kind of frame is drawn after a single run.
 #include "lib/motion/film.h"
 
-#include "lib/cells/layout.h"
 #include "lib/motion/melt.h"
 #include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-struct pixsort_travel {
-    // One of these, by what the cells are.
-    Travel *pixels;
-    Slide *streaks;
-    Glide *tiles;
-    Form form;
-    Drawn frame;
-};
-
-static bool check_moves(const Job *job, Error *error) {
-    return !(job->cells.kinds & (PIXSORT_FOR_ROWS | PIXSORT_FOR_ENTRIES)) ||
-           FAIL(error, "%s makes no frames; run the job without them",
-                job->cells.kinds & PIXSORT_FOR_ROWS ? "a table" : "--reindex");
-}
-
-// The picture that the cells leave: the input, before any shape or shuffle.
-static bool find_departure(const Job *job, Image *start, Error *error) {
-    const Cells *cells = &job->cells;
-    *start = image_borrow(cells->laid);
-    return !recipe_has(job->recipe, OPTION_SHAPE) ||
-           shape_centre(&cells->source, start->width, start->height, start, error);
-}
-
-static Travel *plan_travel(const Job *job, const uint32_t *origins, const uint8_t *movable,
-                           Error *error) {
-    const Cells *cells = &job->cells;
-    bool is_poured = recipe_has(job->recipe, OPTION_SHAPE);
-    const uint32_t *trips = is_poured || cells->shuffle ? NULL : origins;
-    Image start = {0}, end = {0};
-    Travel *travel = NULL;
-    if (find_departure(job, &start, error) && cells_arrange(cells, origins, &end, error))
-        travel = travel_create(&(TravelPlan){.start = &start,
-                                             .end = &end,
-                                             .movable = is_poured ? NULL : movable,
-                                             .origins = trips,
-                                             .scale = cells->scale},
-                               error);
-    image_free(&start);
-    image_free(&end);
-    return travel;
-}
-
-// Planning the trips counts on this, and a caller may hand over another job's origins.
-static bool check_trips(const Cells *cells, const uint32_t *origins, const uint8_t *movable,
-                        Error *error) {
-    uint8_t *is_taken = allocate(cells_count(cells), 1, error);
-    bool ok = is_taken;
-    for (size_t i = 0; ok && origins && i < cells_count(cells); i++)
-        ok = ((movable[i] || origins[i] == i) && !is_taken[origins[i]]++) ||
-             FAIL(error,
-                  "origins[%zu] repeats a cell, or moves one that must stay; pass those of this "
-                  "job's run",
-                  i);
-    free(is_taken);
-    return ok;
-}
-
-Journey *journey_create(const Job *job, const uint32_t *origins, Error *error) {
-    const Cells *cells = &job->cells;
-    uint8_t *movable = check_moves(job, error) ? cells_find_movable(cells, error) : NULL;
-    Journey *journey = movable && check_trips(cells, origins, movable, error)
-                           ? allocate(1, sizeof *journey, error)
-                           : NULL;
-    Segments segments = {0};
-    bool ok = journey && job_trace_streaks(job, origins, &segments, error);
-    if (ok && cells->kind == &tile_kind) {
-        // A sheet's empty cells are no part of its picture, and so hide nothing.
-        GlidePlan plan = {&cells->laid,
-                          cells->tiling,
-                          origins ? origins : cells->shuffle,
-                          cells->kinds & PIXSORT_FOR_SHEETS ? NULL : movable,
-                          cells->scale,
-                          &segments};
-        journey->tiles = glide_create(&plan, error);
-    } else if (ok && segments.count) {
-        journey->streaks = slide_create(&cells->laid, &segments, cells->scale, error);
-    } else if (ok) {
-        journey->pixels = plan_travel(job, origins, movable, error);
-    }
-    segments_free(&segments);
-    free(movable);
-    if (journey && (journey->tiles || journey->streaks || journey->pixels)) {
-        journey->form = cells->form;
-        return journey;
-    }
-    free(journey);
-    return NULL;
-}
-
-void pixsort_travel_free(Journey *journey) {
-    if (!journey) return;
-    travel_free(journey->pixels);
-    slide_free(journey->streaks);
-    glide_free(journey->tiles);
-    image_free(&journey->frame.image);
-    free(journey);
-}
-
-const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *error) {
-    image_free(&journey->frame.image);
-    journey->frame.image = image_borrow(journey->tiles     ? *glide_draw(journey->tiles, moment)
-                                        : journey->streaks ? *slide_draw(journey->streaks, moment)
-                                                           : *travel_draw(journey->pixels, moment));
-    return drawn_show(&journey->frame, journey->form, error) ? &journey->frame.array : NULL;
-}
 
 // What the frames between the two ends show.
 typedef enum { SHOW_PASSES, SHOW_MELT, SHOW_DISSOLVE, SHOW_TRAVEL } Show;
@@ -173,7 +66,7 @@ static bool begin(Film *film) {
     if (film->shown) return true;
     if (film->shows != SHOW_TRAVEL) return show_arrangement(film, NULL, 1 + film->timeline.hold);
     Drawn drawn = {0};
-    return show_drawn(film, &drawn, find_departure(film->job, &drawn.image, film->error),
+    return show_drawn(film, &drawn, journey_find_start(film->job, &drawn.image, film->error),
                       1 + film->timeline.hold);
 }
 
@@ -390,7 +283,7 @@ bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink
                  .spool = NO_FILE};
     bool rehearses =
         film.shows == SHOW_PASSES && pixsort_job_passes(job) && film.timeline.steps_out > 1;
-    bool ok = check_moves(job, error) &&
+    bool ok = journey_check(job, error) &&
               (rehearses ? rehearse_and_take(&film, context, result)
                          : run(&film, context, result->origins, result)) &&
               show_rest(&film);

@@ -14,3 +14,9 @@ const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *erro
 // job_run, with the frames that pixsort_job_film describes. `sink` has the observer's `user`.
 bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,
               SortResult *result, Error *error);
+
+// Refuses a job that makes no frames.
+bool journey_check(const Job *job, Error *error);
+
+// The picture that the cells leave: the input, before any shape or shuffle.
+bool journey_find_start(const Job *job, Image *start, Error *error);

@@ -1,2 +1,2 @@
-engine_sources += files('dissolve.c', 'film.c', 'glide.c', 'match.c', 'melt.c',
+engine_sources += files('dissolve.c', 'film.c', 'glide.c', 'journey.c', 'match.c', 'melt.c',
   'pacing.c', 'ranks.c', 'slide.c', 'travel.c', 'warp.c')
