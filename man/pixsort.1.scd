@@ -386,9 +386,9 @@ in all.
 
 	A recipe has only a hash of a mask, guide or the like. Give that option again,
 	once for each different picture, in order. A warning says if it is not the same.
-	*--sheet* and *--sequence* must be given again too: a recipe never decides
-	which files are read or written. *--animate*, the JSON and the warning that
-	nothing moved are about the last step.
+	*--allrgb*, *--sheet* and *--sequence* count only if given again too: a recipe
+	never decides which files are read or written. *--animate*, the JSON and the
+	warning that nothing moved are about the last step.
 
 ## Batches and scripts
 

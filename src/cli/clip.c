@@ -15,7 +15,7 @@ static bool trace(Task *task, Loader *loader, const Image *input) {
     char name[PIXSORT_NAME_BYTES];
     pixsort_array array = image_as_array(input);
     if (pixsort_array_name(&array, name, &task->error)) return false;
-    if (!task->index || !step_follows_frames(command, command->recipe)) clip->sources = 0;
+    if (!task->index || !step_follows_frames(command->recipe)) clip->sources = 0;
     for (size_t i = 0; i < command->picture_count; i++)
         clip->sources = libdeflate_crc32(clip->sources, loader->pictures[i].name, sizeof name);
     clip->sources = libdeflate_crc32(clip->sources, name, sizeof name);

@@ -45,21 +45,26 @@ bool command_ever_has(const Command *command, const char *option) {
     return false;
 }
 
+const char *command_value(const Command *command, const char *option) {
+    bool is_saved = pixsort_option_find(option)->role <= PIXSORT_ROLE_READER;
+    return pixsort_recipe_get(is_saved ? command->recipe : command->typed, option);
+}
+
 double command_number(const Command *command, const char *option) {
-    const char *text = pixsort_recipe_get(command->recipe, option);
+    const char *text = command_value(command, option);
     if (!text) text = pixsort_option_find(option)->default_value;
     return text ? strtod(text, NULL) : 0;
 }
 
 static bool is(const Command *command, const char *option, const char *word) {
-    const char *text = pixsort_recipe_get(command->recipe, option);
+    const char *text = command_value(command, option);
     return text && !strcmp(text, word);
 }
 
 static TableOptions table_options(const Command *command) {
     return (TableOptions){
-        .label = pixsort_recipe_get(command->recipe, "label"),
-        .channels = pixsort_recipe_get(command->recipe, "channels"),
+        .label = command_value(command, "label"),
+        .channels = command_value(command, "channels"),
         .header = is(command, "header", "yes")  ? HEADER_YES
                   : is(command, "header", "no") ? HEADER_NO
                                                 : HEADER_AUTO,
@@ -72,17 +77,17 @@ static TableOptions table_options(const Command *command) {
 }
 
 static void read_recipe(Command *command) {
-    command->animate = pixsort_recipe_get(command->recipe, "animate");
-    command->out_dir = pixsort_recipe_get(command->recipe, "out-dir");
-    command->sheet = pixsort_recipe_get(command->recipe, "sheet");
-    command->sheet_list = pixsort_recipe_get(command->recipe, "sheet-list");
-    command->features = pixsort_recipe_get(command->recipe, "features");
+    command->animate = command_value(command, "animate");
+    command->out_dir = command_value(command, "out-dir");
+    command->sheet = command_value(command, "sheet");
+    command->sheet_list = command_value(command, "sheet-list");
+    command->features = command_value(command, "features");
     command->json = command_has(command, "json");
     command->quiet = command_has(command, "quiet");
     command->verbose = command_has(command, "verbose");
     command->force = command_has(command, "force");
     command->skip_existing = command_has(command, "skip-existing");
-    command->sequence = command_typed(command, "sequence"); // a recipe makes no clip of the files
+    command->sequence = command_typed(command, "sequence"); // which only some steps may have
     command->allrgb = command_has(command, "allrgb");
     command->unique = command_has(command, "unique");
     command->reindex = command_has(command, "reindex");
@@ -121,7 +126,7 @@ bool command_parse(char **arguments, size_t count, Command *command, Error *erro
                             : !is_switch && i + 1 < count ? arguments[++i]
                                                           : "";
         if (pixsort_recipe_set(command->typed, option->name, value, error)) return false;
-        command->flags[command->flag_count++] = (Flag){option, value};
+        command->flags[command->flag_count++] = (Flag){option, value, 0};
         if (!strcmp(option->name, "sheet")) command->sheet_leads = !command->file_count;
         command->brief_help = strcmp(argument, "-h") == 0;
     }

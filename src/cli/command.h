@@ -10,6 +10,7 @@ typedef enum { STATUS_SUCCESS = 0, STATUS_FAILURE = 1, STATUS_USAGE = 2 } Status
 typedef struct {
     const pixsort_option *option;
     const char *value; // NULL for --no-OPTION
+    uint32_t steps;    // a bit for each that it goes to
 } Flag;
 
 // An option that names a picture, which serves every input of a batch.
@@ -61,9 +62,9 @@ Status replay_merge(Command *command, Console *console, Error *error);
 bool replay_only_prints(const Command *command);
 void replay_print(const Command *command);
 
-// How many of the steps a picture with this recipe, or NULL, has been through. The last is never
-// one.
-size_t replay_steps_done(const Command *command, const char *recipe);
+// How many of the steps an input with this recipe, or NULL, has been through, which it tells the
+// user. The last is never one.
+size_t replay_skip(const Command *command, const char *input, const char *recipe, Console *console);
 
 static inline bool command_typed(const Command *command, const char *option) {
     return pixsort_recipe_get(command->typed, option);
@@ -72,8 +73,11 @@ static inline bool command_typed(const Command *command, const char *option) {
 // Whether any step has it.
 bool command_ever_has(const Command *command, const char *option);
 
+// The first step's value of a saved option, or what was typed for another. NULL if it is not set.
+const char *command_value(const Command *command, const char *option);
+
 static inline bool command_has(const Command *command, const char *option) {
-    return pixsort_recipe_get(command->recipe, option);
+    return command_value(command, option);
 }
 
 // An option's number, or its default, or else 0.
@@ -98,10 +102,9 @@ static inline bool step_needs_device(const pixsort_recipe *step) {
 }
 
 // Only a full sort goes on from the frame before.
-static inline bool step_follows_frames(const Command *command, const pixsort_recipe *step) {
-    return command->sequence && pixsort_recipe_get(step, "sequence") &&
-           !pixsort_recipe_get(step, "radius") && !pixsort_recipe_get(step, "target") &&
-           !pixsort_recipe_get(step, "streak");
+static inline bool step_follows_frames(const pixsort_recipe *step) {
+    return pixsort_recipe_get(step, "sequence") && !pixsort_recipe_get(step, "radius") &&
+           !pixsort_recipe_get(step, "target") && !pixsort_recipe_get(step, "streak");
 }
 
 // Names what writes to stdout, and gives their count.

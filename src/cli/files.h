@@ -78,5 +78,5 @@ uint32_t count_recorded_files(const Command *command);
 // Whether the entry's partial may take its name, which is asked before the input is read.
 bool guard_allows_partial(const Command *command, const Entry *entry);
 
-// Whether a regular file has pixsort's mark and, if it is a PNG, was made with --sheet.
+// Whether a regular file has pixsort's mark and, if it is a PNG, was made with --sheet alone.
 bool file_is_of_a_sheet(const char *path);

@@ -11,7 +11,8 @@
 
 bool file_is_of_a_sheet(const char *path) {
     Mark mark = mark_read(path);
-    bool found = mark.recipe ? strstr(mark.recipe, " --sheet FILE") != NULL : mark.is_on;
+    bool found = mark.recipe ? strstr(mark.recipe, " --sheet FILE") && !strchr(mark.recipe, '|')
+                             : mark.is_on;
     free(mark.recipe);
     return found;
 }

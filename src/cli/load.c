@@ -172,11 +172,8 @@ void loader_drop_pictures(Loader *loader, const Command *command) {
 // Later steps are taken to have about the size of this one's result.
 bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, size_t count) {
     const Command *command = task->command;
-    task->step = replay_steps_done(command, task->picture.metadata.recipe);
-    if (task->step && !task->console->quiet)
-        console_say(task->console,
-                    "%s has been through the recipe's earlier steps; going on from step %zu",
-                    task->entry->input, task->step + 1);
+    task->step =
+        replay_skip(command, task->entry->input, task->picture.metadata.recipe, task->console);
     bool ok = task->step ? step_make_later(task, *inputs)
                          : step_make(task, loader->recipe, inputs, count);
     pixsort_array like = {
@@ -304,9 +301,7 @@ static bool load_allrgb(Task *task, Loader *loader) {
 
 static bool load(Task *task, Loader *loader) {
     const Command *command = task->command;
-    if (!clip_resume(task, &loader->clip) ||
-        pixsort_recipe_create(command->recipe, &loader->recipe, &task->error))
-        return false;
+    if (!clip_resume(task, &loader->clip) || !step_begin(task, &loader->recipe)) return false;
     bool ok = (command->sheet    ? load_sheet
                : command->allrgb ? load_allrgb
                                  : load_file)(task, loader);

@@ -171,7 +171,7 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
                          .stored = HANDOFF_INIT,
                          .takes_turns = command->threads && command->threads < usable_cores()};
     pixsort_settings options = {.size = sizeof options, .log = say_log, .user = &pipeline};
-    pixsort_recipe_settings(command->recipe, &options);
+    pixsort_recipe_settings(command->typed, &options);
     devices_init(&pipeline.devices, &options);
 
     Error error;

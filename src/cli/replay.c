@@ -46,83 +46,115 @@ static uint32_t steps_of_picture(const Replay *replay, const Flag *flag) {
     return steps;
 }
 
-// A flag goes to the steps that recorded its option, or else to the last in which it has a meaning.
-// Those about the files are the first step's, and the last is the one that is filmed.
-static uint32_t steps_of(const Replay *replay, const Flag *flag) {
-    const Command *command = replay->command;
-    const char *option = flag->option->name;
-    size_t last = command->step_count - 1;
-    if (!strcmp(option, "sequence")) return UINT32_MAX;
-    if (!strcmp(option, "allrgb") || !strcmp(option, "sheet")) return 1;
-    if (flag->option->role > PIXSORT_ROLE_READER)
-        return 1 | (flag->option->group == pixsort_option_find("animate")->group) << last;
-    uint32_t steps = flag->value && pixsort_recipe_names_array(command->typed, option)
-                         ? steps_of_picture(replay, flag)
-                         : 0;
-    if (steps || (steps = steps_with(replay, option, NULL))) return steps;
-    for (size_t i = command->step_count; i--;)
-        if (pixsort_recipe_allows(command->steps[i], option)) return 1U << i;
-    return 1U << last;
+// Whether a flag has given the step this option.
+static bool is_typed(const Command *command, const pixsort_option *option, uint32_t steps) {
+    for (const Flag *flag = command->flags; flag < command->flags + command->flag_count; flag++)
+        if (flag->option == option && flag->steps & steps) return true;
+    return false;
 }
 
-// Sets a bit in typed[i] for each step that gets the option with index i from a flag.
-static bool apply_flags(const Replay *replay, uint32_t *typed, Error *error) {
-    Command *command = replay->command;
-    for (const Flag *flag = command->flags; flag < command->flags + command->flag_count; flag++) {
-        uint32_t steps = steps_of(replay, flag), index = 0;
-        while (pixsort_option_at(index) != flag->option) index++;
-        typed[index] |= steps;
-        for (size_t i = 0; i < command->step_count; i++)
-            if (steps >> i & 1 &&
-                pixsort_recipe_set(command->steps[i], flag->option->name, flag->value, error))
-                return false;
-    }
-    return true;
-}
-
-// An input takes the place of a recorded --allrgb. Where one file could be either, it is not taken
-// for the output.
+// Else a recorded --allrgb has no input to give way to.
 static bool names_an_input(const Command *command) {
-    return command->file_count > !(command_typed(command, "animate") ||
-                                   command_typed(command, "out-dir") ||
-                                   command_typed(command, "sheet"));
+    return command->file_count >
+           !(command_typed(command, "animate") || command_typed(command, "out-dir"));
 }
 
+// These two say what the files are, which no recipe may.
+static bool yields_to_files(const Command *command, const char *option) {
+    return !replay_only_prints(command) &&
+           (!strcmp(option, "sequence") || (!strcmp(option, "allrgb") && names_an_input(command)));
+}
+
+// Drops what was recorded and has lost its meaning, but never `kept`, and tells of it if `tells`.
 // One option's going can take the meaning from another, so the search then starts again.
-static void drop_overridden(const Replay *replay, const uint32_t *typed, size_t step) {
-    pixsort_recipe *recipe = replay->command->steps[step];
+static void drop_overridden(const Replay *replay, size_t step, pixsort_recipe *recipe,
+                            const pixsort_option *kept, bool tells) {
     const pixsort_option *option;
-    for (uint32_t i = 0; (option = pixsort_option_at(i));) {
-        const char *value = pixsort_recipe_get(recipe, option->name);
-        bool has_meaning =
-            pixsort_recipe_allows(recipe, option->name) &&
-            (strcmp(option->name, "allrgb") != 0 || !names_an_input(replay->command));
-        if (typed[i++] >> step & 1 || !value || has_meaning) continue;
-        if (!replay->console->quiet &&
-            !(option->default_value && !strcmp(value, option->default_value)))
-            console_say(replay->console, "%s: leaving out its --%s, which has no meaning here",
-                        replay->path, option->name);
-        pixsort_recipe_set(recipe, option->name, NULL, NULL);
+    for (uint32_t i = 0; (option = pixsort_option_at(i++));) {
+        const char *name = option->name, *value = pixsort_recipe_get(recipe, name);
+        if (!value || option == kept || is_typed(replay->command, option, 1U << step) ||
+            (pixsort_recipe_allows(recipe, name) && !yields_to_files(replay->command, name)))
+            continue;
+        if (tells && !(option->default_value && !strcmp(value, option->default_value)))
+            console_say(replay->console, "%s: leaving out its --%s, %s", replay->path, name,
+                        strcmp(name, "sequence")
+                            ? "which has no meaning here"
+                            : "so each file is sorted alone; give that too for a clip");
+        pixsort_recipe_set(recipe, name, NULL, NULL);
         i = 0;
     }
 }
 
-static bool check_given(const Replay *replay, const uint32_t *typed, size_t step, Error *error) {
+// The bit of the last of these steps in which the flag would have a meaning, or 0.
+static uint32_t last_to_allow(const Replay *replay, const Flag *flag, uint32_t steps) {
+    for (size_t i = replay->command->step_count; i--;) {
+        pixsort_recipe *trial = NULL;
+        bool allows = steps >> i & 1 &&
+                      !pixsort_recipe_create(replay->command->steps[i], &trial, NULL) &&
+                      !pixsort_recipe_set(trial, flag->option->name, flag->value, NULL);
+        if (allows) drop_overridden(replay, i, trial, flag->option, false);
+        allows = allows && pixsort_recipe_allows(trial, flag->option->name);
+        pixsort_recipe_free(trial);
+        if (allows) return 1U << i;
+    }
+    return 0;
+}
+
+// A flag goes to the steps that recorded its option, or else joins the last in which it has a
+// meaning, by choice one of `near`. Those about the files are the first step's, and the last is the
+// one that is filmed.
+static uint32_t steps_of(const Replay *replay, const Flag *flag, uint32_t near) {
+    const pixsort_option *option = flag->option;
+    uint32_t last = 1U << (replay->command->step_count - 1), all = 2 * last - 1, steps = 0;
+    if (last == 1 || !strcmp(option->name, "allrgb") || !strcmp(option->name, "sheet")) return 1;
+    if (option->group == pixsort_option_find("animate")->group) return last;
+    if (option->role > PIXSORT_ROLE_READER && option->applies_to & PIXSORT_FOR_STREAKS) return 1;
+    if (flag->value && pixsort_recipe_names_array(replay->command->typed, option->name))
+        steps = steps_of_picture(replay, flag);
+    if (!steps) steps = steps_with(replay, option->name, NULL);
+    if (!steps && !strcmp(option->name, "sequence")) steps = all;
+    if (!steps) steps = last_to_allow(replay, flag, near);
+    if (!steps) steps = last_to_allow(replay, flag, all);
+    return steps ? steps : last;
+}
+
+// Flags that have a meaning only beside another come second, so that they can go where that went.
+static bool apply_flags(const Replay *replay, Error *error) {
+    Command *command = replay->command;
+    uint32_t joined = 0;
+    for (int second = 0; second < 2; second++)
+        for (Flag *flag = command->flags; flag < command->flags + command->flag_count; flag++) {
+            const char *option = flag->option->name;
+            if (pixsort_recipe_allows(NULL, option) == second) continue;
+            flag->steps = steps_of(replay, flag, second ? joined : 0);
+            if (flag->option->role <= PIXSORT_ROLE_READER)
+                joined |= flag->steps & ~steps_with(replay, option, NULL);
+            for (size_t i = 0; i < command->step_count; i++)
+                if (flag->steps >> i & 1 &&
+                    pixsort_recipe_set(command->steps[i], option, flag->value, error))
+                    return false;
+        }
+    return true;
+}
+
+static bool check_given(const Replay *replay, size_t step, Error *error) {
     const pixsort_option *option;
     for (uint32_t i = 0; (option = pixsort_option_at(i)); i++) {
         const char *name = option->name,
                    *value = pixsort_recipe_get(replay->command->steps[step], name);
-        if (!value || typed[i] >> step & 1 ||
-            (option->type == PIXSORT_TYPE_TEXT ? strcmp(value, "COLUMNS")
-                                               : strncmp(value, "FILE", 4)))
-            continue;
-        if (typed[i])
+        if (!value || is_typed(replay->command, option, 1U << step)) continue;
+        if (!strcmp(name, "allrgb"))
             return FAIL(error,
-                        "its step %zu was made with another --%s; give one for each, in order",
+                        "it was made from all colours; add --allrgb %s, or name an input too",
+                        value);
+        const char *blank = option->type == PIXSORT_TYPE_TEXT ? "COLUMNS" : "FILE";
+        if (strncmp(value, blank, strlen(blank)) != 0) continue;
+        if (is_typed(replay->command, option, UINT32_MAX))
+            return FAIL(error, "its step %zu has a --%s of its own; give one for each, in order",
                         step + 1, name);
         return FAIL(error,
                     "it was made with a --%s, which it does not hold; add --%s %s, or --no-%s",
-                    name, name, option->type == PIXSORT_TYPE_TEXT ? "COLUMNS" : "FILE", name);
+                    name, name, blank, name);
     }
     return true;
 }
@@ -142,13 +174,13 @@ static void add_picture(const Replay *replay, size_t step, const char *option) {
     picture->steps |= 1U << step;
 }
 
-static bool list_pictures(const Replay *replay, size_t options, Error *error) {
+static bool list_pictures(const Replay *replay, Error *error) {
     Command *command = replay->command;
-    if (!(command->pictures =
-              allocate(options * command->step_count, sizeof *command->pictures, error)))
-        return false;
+    size_t most = command->flag_count * command->step_count;
+    if (replay_only_prints(command)) return true;
+    if (!(command->pictures = allocate(most, sizeof *command->pictures, error))) return false;
     for (size_t step = 0; step < command->step_count; step++)
-        for (uint32_t i = 0; i < options; i++) {
+        for (uint32_t i = 0; pixsort_option_at(i); i++) {
             const char *option = pixsort_option_at(i)->name;
             if (pixsort_recipe_names_array(command->steps[step], option) &&
                 strcmp(option, "features") != 0)
@@ -177,32 +209,25 @@ static void tell_of_differences(const Replay *replay) {
                     replay->path);
     if (history->is_cut)
         console_say(replay->console, "%s: its earliest steps are not recorded", replay->path);
-    if (steps_with(replay, "sequence", NULL) && !command_typed(replay->command, "sequence"))
-        console_say(replay->console,
-                    "%s: it is a frame of a clip; add --sequence to sort the inputs as one",
-                    replay->path);
 }
 
 static Status merge(const Replay *replay, Error *error) {
     Command *command = replay->command;
     const pixsort_history *history = replay->history;
-    uint32_t options = 0;
-    while (pixsort_option_at(options)) options++;
-    uint32_t *typed = allocate(options, sizeof *typed, error);
-    bool ok = typed, is_complete = true;
+    bool ok = true, is_complete = true;
     for (size_t i = 0; ok && i < (history ? history->count : 1); i++)
         ok = !pixsort_recipe_create(history ? history->steps[i].recipe : NULL,
                                     &command->steps[command->step_count++], error);
-    ok = ok && apply_flags(replay, typed, error);
+    ok = ok && apply_flags(replay, error);
     for (size_t i = 0; ok && is_complete && i < command->step_count; i++) {
-        drop_overridden(replay, typed, i);
-        is_complete = replay_only_prints(command) || check_given(replay, typed, i, error) ||
+        drop_overridden(replay, i, command->steps[i], NULL, !replay->console->quiet);
+        is_complete = replay_only_prints(command) || check_given(replay, i, error) ||
                       blame(error, replay->path);
     }
-    free(typed);
+
     if (ok && is_complete && history) tell_of_differences(replay);
     if (!is_complete) return STATUS_USAGE;
-    return ok && list_pictures(replay, options, error) ? STATUS_SUCCESS : STATUS_FAILURE;
+    return ok && list_pictures(replay, error) ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
 Status replay_merge(Command *command, Console *console, Error *error) {
@@ -236,25 +261,33 @@ void replay_print(const Command *command) {
         bool is_last = i + 1 == command->step_count;
         char text[PIXSORT_RECIPE_BYTES];
         pixsort_recipe_save(step, text);
-        const char *options = strstr(text, "--"), *output = is_last ? "out.png" : "-";
+        bool is_clip = pixsort_recipe_get(step, "sequence");
+        const char *options = strstr(text, "--"), *output = is_last && !is_clip ? "out.png" : "-";
+        const char *input = pixsort_recipe_get(step, "allrgb") ? ""
+                            : i || is_clip                     ? "- "
+                                                               : "in.png ";
         if (!strncmp(options, sheet, strlen(sheet)))
             printf("pixsort *.jpg --sheet %s%s", output, options + strlen(sheet));
         else
-            printf("pixsort %s%s %s",
-                   i                                    ? "- "
-                   : pixsort_recipe_get(step, "allrgb") ? ""
-                                                        : "in.png ",
-                   output, options);
+            printf("pixsort %s%s %s", input, output, options);
         printf(is_last ? "\n" : " | ");
     }
 }
 
-size_t replay_steps_done(const Command *command, const char *recipe) {
+size_t replay_skip(const Command *command, const char *input, const char *recipe,
+                   Console *console) {
     static const char next[] = " | ";
     size_t length = recipe ? strlen(recipe) : 0, steps = 1;
     if (!length || !command->replayed || strncmp(command->replayed, recipe, length) != 0 ||
         strncmp(command->replayed + length, next, strlen(next)) != 0)
         return 0;
     while ((recipe = strstr(recipe, next))) steps++, recipe++;
+    if (console->quiet) return steps;
+    console_say(console, "%s has been through the recipe's earlier steps; going on from step %zu",
+                input, steps + 1);
+    for (const Flag *flag = command->flags; flag < command->flags + command->flag_count; flag++)
+        if (flag->value && flag->option->role <= PIXSORT_ROLE_READER && !(flag->steps >> steps))
+            console_say(console, "%s: warning: --%s has no effect, as it is for one of those steps",
+                        input, flag->option->name);
     return steps;
 }

@@ -125,7 +125,8 @@ static void say_stopped(const Task *task, Console *console) {
     else if (task->entry->partial)
         console_say(console, "interrupted, and the state so far is lost: %s", task->error.message);
     else if (task->command->only_films)
-        console_say(console, "interrupted; the recording ends early");
+        console_say(console, "interrupted; the recording %s",
+                    task->step + 1 < task->command->step_count ? "had not begun" : "ends early");
     else
         console_say(console, "interrupted; nothing is saved beside a pipe or a device");
 }

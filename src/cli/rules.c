@@ -27,8 +27,8 @@ static bool check_file_count(const Command *command, Error *error) {
 }
 
 static bool check_stdin(const Command *command, size_t inputs, Error *error) {
-    size_t readers = name_is_dash(command->features) +
-                     name_is_dash(pixsort_recipe_get(command->typed, "recipe"));
+    size_t readers =
+        name_is_dash(command->features) + name_is_dash(command_value(command, "recipe"));
     for (size_t i = 0; i < command->picture_count; i++)
         readers += name_is_dash(command->pictures[i].path);
     for (size_t i = 0; i < inputs; i++) {
@@ -133,6 +133,9 @@ static bool check_steps(const Command *command, Error *error) {
             error_set(error, "%s (--no-OPTION drops an option of the recipe)", error->message);
         return false;
     }
+    if (command->sequence && (command->allrgb || command->sheet || command->animate))
+        return FAIL(error, "--sequence takes a clip's frames, and goes with none of --allrgb, "
+                           "--sheet and --animate; drop one");
     return command->step_count == 1 || !command->sequence || !command->skip_existing ||
            FAIL(error, "--skip-existing cannot resume a clip of several steps, as only the last "
                        "one's frames are kept; drop it");
@@ -182,8 +185,8 @@ bool rules_check_input(const Command *command, TableFormat input, Error *error) 
 }
 
 bool rules_check_layout(const Command *command, bool has_palette, bool writes_png, Error *error) {
-    if (command_typed(command, "columns") && !has_palette && !command->sheet && !command->unique &&
-        !command->reindex && !command->allrgb)
+    if (command_typed(command, "columns") && !has_palette && !command->sheet && !command->allrgb &&
+        !command_ever_has(command, "unique") && !command_ever_has(command, "reindex"))
         return FAIL(error, "--columns lays out a palette, and an image keeps its own grid; "
                            "drop it, or use --unique or --shape");
     if (command_typed(command, "scale") && !writes_png && !command->animate)

@@ -146,7 +146,7 @@ static bool fit_time(Task *task, pixsort_context *context) {
 static bool follow(Task *task, pixsort_array **last) {
     pixsort_array stored = image_as_array(&task->previous);
     const pixsort_array *previous = stored.samples ? &stored : *last;
-    bool ok = !previous || !step_follows_frames(task->command, task->recorded) ||
+    bool ok = !previous || !step_follows_frames(task->recorded) ||
               !pixsort_job_follow(task->job, previous, &task->error);
     pixsort_array_free(*last);
     *last = NULL;
@@ -188,7 +188,7 @@ static TaskState run_step(Run *run, pixsort_array **last, Devices *devices) {
     pixsort_job_trim(task->job);
     if (!task->step && command->sheet_list && !task->stopped && !sheet_write_list(task))
         return TASK_FAILED;
-    if (step_sorts(step) && step_follows_frames(command, step) &&
+    if (step_sorts(step) && step_follows_frames(step) &&
         pixsort_job_draw_as(task->job, task->origins, PIXSORT_DRAW_UNSCALED, last, &task->error))
         return TASK_FAILED;
     return task->stopped ? TASK_STOPPED : TASK_GOOD;

@@ -4,6 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool step_begin(Task *task, pixsort_recipe **recipe) {
+    const pixsort_recipe *step = task->command->steps[task->step];
+    pixsort_recipe_free(task->recorded);
+    task->recorded = *recipe = NULL;
+    return !pixsort_recipe_create(step, &task->recorded, &task->error) &&
+           !pixsort_recipe_create(step, recipe, &task->error);
+}
+
 // The input keeps its samples, so a guide or a target, whose colours it is to match, is put in its
 // space. That lies in `converted`, for the caller to free.
 static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted) {
@@ -30,12 +38,8 @@ static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted) 
 bool step_make(Task *task, pixsort_recipe *recipe, const pixsort_array *const *inputs,
                size_t count) {
     Image converted = {0};
-    pixsort_recipe_free(task->recorded);
-    task->recorded = NULL;
-    bool ok =
-        !pixsort_recipe_create(task->command->steps[task->step], &task->recorded, &task->error) &&
-        give_pictures(task, recipe, &converted) &&
-        !pixsort_job_make(recipe, inputs, count, &task->job, &task->error);
+    bool ok = give_pictures(task, recipe, &converted) &&
+              !pixsort_job_make(recipe, inputs, count, &task->job, &task->error);
     image_free(&converted);
     if (!ok) return blame(&task->error, task->entry->input);
     task->facts = *pixsort_job_facts(task->job);
@@ -50,6 +54,8 @@ bool step_fit(Task *task, pixsort_recipe *recipe, Format input) {
     bool lists = unique || pixsort_recipe_get(recipe, "reindex") ||
                  pixsort_recipe_get(recipe, "allrgb") || format_is_palette(task->format);
     if (format_is_palette(input) || !lists) pixsort_recipe_set(recipe, "columns", NULL, NULL);
+    if (!format_is_palette(input) && !lists)
+        pixsort_recipe_set(task->recorded, "columns", NULL, NULL);
     if (!format_is_palette(input) || !unique) return true;
     pixsort_recipe_set(recipe, "unique", NULL, NULL);
     return pixsort_recipe_get(recipe, "translucent") ||
@@ -58,8 +64,8 @@ bool step_fit(Task *task, pixsort_recipe *recipe, Format input) {
 
 bool step_make_later(Task *task, const pixsort_array *input) {
     pixsort_recipe *recipe = NULL;
-    bool ok = !pixsort_recipe_create(task->command->steps[task->step], &recipe, &task->error) &&
-              step_fit(task, recipe, FORMAT_PNG) && step_make(task, recipe, &input, 1);
+    bool ok = step_begin(task, &recipe) && step_fit(task, recipe, FORMAT_PNG) &&
+              step_make(task, recipe, &input, 1);
     pixsort_recipe_free(recipe);
     return ok;
 }
@@ -86,7 +92,7 @@ bool step_draw_order(Task *task) {
 bool step_advance(Task *task) {
     pixsort_array *drawn = NULL;
     if ((task->writes_order && !step_draw_order(task)) ||
-        pixsort_job_draw(task->job, task->origins, &drawn, &task->error))
+        pixsort_job_draw_as(task->job, task->origins, step_draw_flags(task), &drawn, &task->error))
         return blame(&task->error, task->entry->input);
     pixsort_job_free(task->job);
     pixsort_array_free(task->between);

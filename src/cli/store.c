@@ -78,9 +78,7 @@ static bool finish(Task *task) {
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
 
     Finish work = {task, NULL};
-    // A palette lists each colour once, though its frames and its partial are enlarged.
-    uint32_t flags =
-        PIXSORT_DRAW_IN_PLACE | (format_is_palette(task->format) ? PIXSORT_DRAW_UNSCALED : 0);
+    uint32_t flags = PIXSORT_DRAW_IN_PLACE | step_draw_flags(task);
     if ((task->writes_order && !step_draw_order(task)) ||
         pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error))
         return blame(&task->error, task->entry->input);

@@ -143,12 +143,18 @@ bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);
 
 // Steps
 
-// Makes the job of the step in hand from `recipe`, a copy of its own that has been fitted to the
-// input's format. For any step but the first, the last function does both.
+// In turn, these give the caller a copy of the step in hand to free, fit it to the input's format,
+// and make the job from it. For any step but the first, the last does all three.
+bool step_begin(Task *task, pixsort_recipe **recipe);
 bool step_fit(Task *task, pixsort_recipe *recipe, Format input);
 bool step_make(Task *task, pixsort_recipe *recipe, const pixsort_array *const *inputs,
                size_t count);
 bool step_make_later(Task *task, const pixsort_array *input);
+
+// A palette lists each colour once, though its frames and its partial are enlarged.
+static inline uint32_t step_draw_flags(const Task *task) {
+    return format_is_palette(task->format) ? PIXSORT_DRAW_UNSCALED : 0;
+}
 
 // Writes the task's `recipe`.
 void step_record(Task *task);

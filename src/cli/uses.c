@@ -48,7 +48,8 @@ bool entry_reads(const Command *command, const Entry *entry, const char *path) {
         if (reads(command->pictures[i].path, &facts.id)) return true;
     for (size_t i = 0; i < entry->picture_count; i++)
         if (reads(entry->pictures[i], &facts.id)) return true;
-    return reads(entry->input, &facts.id) || reads(command->features, &facts.id);
+    return reads(entry->input, &facts.id) || reads(command->features, &facts.id) ||
+           reads(command_value(command, "recipe"), &facts.id);
 }
 
 bool entry_has_input(const Entry *entry, const char *path) {
@@ -121,14 +122,17 @@ static bool add_stdout(Uses *uses, const Command *command, Error *error) {
 
 // Whatever it returns, free the uses.
 static bool list_uses(const Command *command, const Batch *batch, Uses *uses, Error *error) {
-    // An entry has an input, a result, a partial and a recording. One more is for stdout.
+    // An entry has an input, a result, a partial and a recording. Two more are for stdout and
+    // --recipe.
     size_t most =
-        batch->count * (3 + (size_t)count_recorded_files(command)) + command->picture_count + 1;
+        batch->count * (3 + (size_t)count_recorded_files(command)) + command->picture_count + 2;
     most += batch->entries->picture_count + 2; // a sheet has features and a list too
     *uses = (Uses){0};
     bool ok = (uses->list = allocate(most, sizeof *uses->list, error)) &&
               (uses->places = allocate(most, sizeof *uses->places, error)) &&
-              add_stdout(uses, command, error) && add_sheet(uses, command, batch->entries, error);
+              add_stdout(uses, command, error) &&
+              add_input(uses, command_value(command, "recipe"), NULL, error) &&
+              add_sheet(uses, command, batch->entries, error);
     for (size_t i = 0; ok && i < command->picture_count; i++)
         ok = add_input(uses, command->pictures[i].path, NULL, error);
     for (size_t i = 0; ok && i < batch->count; i++)

@@ -63,6 +63,8 @@ test_steps_that_the_input_has_been_through_are_not_repeated() {
     exits 0 pixsort first.png new.png --recipe old.png
     says 'going on from step 2'
     cmp old.png new.png
+    exits 0 pixsort first.png new.png --recipe old.png --shuffle
+    says 'warning: --shuffle has no effect'
     pixsort first.png twice.png --recipe first.png
     rearranged first.png twice.png
 }
@@ -93,7 +95,7 @@ test_steps_with_different_pictures_take_them_in_order() {
     fixture noise 12 10 3 b.png
     pixsort in.png - --streak rows --mask a.png | pixsort - - --shuffle --iters 0 --mask b.png |
         pixsort - old.png --streak columns --mask a.png
-    refuses 2 'step 2 was made with another --mask' in.png new.png --recipe old.png --mask a.png
+    refuses 2 'step 2 has a --mask of its own' in.png new.png --recipe old.png --mask a.png
     exits 0 pixsort in.png new.png --recipe old.png --mask - --mask b.png <a.png
     equal "$(<stderr)" ''
     cmp old.png new.png
@@ -101,7 +103,10 @@ test_steps_with_different_pictures_take_them_in_order() {
 
 test_an_input_takes_the_place_of_allrgb() {
     pixsort --allrgb 6 old.png --iters 30
-    pixsort new.png --recipe old.png
+    pixsort in.png mine.png --iters 0
+    refuses 2 'add --allrgb 6, or name an input' mine.png --recipe old.png
+    same_picture in.png mine.png
+    pixsort --allrgb 6 new.png --recipe old.png
     cmp old.png new.png
     pixsort in.png new.png --recipe old.png
     rearranged in.png new.png
@@ -122,11 +127,55 @@ test_a_clip_replays_only_with_sequence() {
     cat in.png next.png | pixsort - - --sequence --iters 50 |
         pixsort - --out-dir old --sequence --iters 30 --space rgb
     exits 0 pixsort in.png one.png --recipe old/000002.png
-    says 'add --sequence'
+    says 'leaving out its --sequence'
+    lacks sequence one.png
     same_picture one.png old/000001.png
     pixsort in.png next.png --out-dir new --recipe old/000002.png --sequence
     same_picture new/next.png old/000002.png
     refuses 2 'cannot resume' in.png --out-dir new --recipe one.png --sequence --skip-existing
+}
+
+test_sequence_goes_only_to_the_steps_that_had_it() {
+    fixture noise 12 10 2 next.png
+    pixsort in.png next.png --out-dir first --iters 50
+    pixsort first/*.png --out-dir old --sequence --streak rows
+    pixsort in.png next.png --out-dir new --sequence --recipe old/next.png
+    same_picture new/next.png old/next.png
+    equal "$(recipe new/next.png)" "$(recipe old/next.png)"
+}
+
+test_the_order_of_flags_has_no_bearing_on_their_steps() {
+    pixsort in.png - --effort fast | pixsort - old.png --streak 30
+    local one other wanted
+    while IFS=';' read -r one other wanted; do
+        wanted="pixsort in.png - $wanted --seed 0 | pixsort - out.png --streak 30 --by luma --seed 0"
+        # shellcheck disable=SC2086 # several options
+        equal "$(printed old.png $one $other)$(printed old.png $other $one)" "$wanted$wanted"
+    done <<'END'
+--framing pad;--guide in.png;--guide FILE --framing pad --effort fast
+--dither;--target in.png;--target FILE --dither --effort fast
+--reverse;--layout radial;--layout radial --reverse --effort fast
+--kernel box;--radius 3;--radius 3 --kernel box
+--iters 5;--save-every 9;--iters 5
+END
+    refuses 2 'framing needs' in.png out.png --streak rows --by red --framing pad
+}
+
+test_a_palette_keeps_each_colour_once() {
+    printf '%s\n' 102030 405060 708090 a0b0c0 >in.hex
+    pixsort in.hex - --iters 0 | pixsort - swatch.png --columns 2 --scale 3 --iters 9
+    pixsort swatch.png old.png --streak rows
+    pixsort in.hex out.hex --recipe old.png
+    equal "$(sort out.hex)" "$(<in.hex)"
+    pixsort in.png picture.png --recipe swatch.png
+    lacks columns picture.png
+}
+
+test_the_recipes_own_file_and_a_sheets_descendant_are_kept() {
+    pixsort in.png old.png --streak rows
+    refuses 2 'would replace the input old.png' in.png old.png --recipe old.png
+    pixsort in.png in.png --sheet - --cell 4 --iters 0 | pixsort - art.png --streak rows
+    refuses 2 'not marked as a sheet' --sheet art.png in.png old.png
 }
 
 test_a_strangers_recipe_touches_no_file() {

@@ -1,8 +1,7 @@
 #include "caller.h"
 
 #include "../support/test_device.h"
-
-#include <stdio.h>
+#include "../support/typed.h"
 
 void fill_with_noise(void *bytes, size_t count, uint32_t seed) {
     for (size_t i = 0; i < count; i++) {
@@ -23,14 +22,7 @@ pixsort_recipe *recipe_of(const char *text) {
     pixsort_recipe *recipe;
     pixsort_error error;
     SUCCEED(pixsort_recipe_create(NULL, &recipe, &error));
-    char name[32], value[64];
-    for (int used; sscanf(text, " --%31s%n", name, &used) == 1;) {
-        text += used;
-        bool is_switch = pixsort_option_find(name)->type == PIXSORT_TYPE_SWITCH;
-        if (!is_switch && sscanf(text, " %63s%n", value, &used) == 1) text += used;
-        SUCCEED(pixsort_recipe_set(recipe, name, is_switch ? "yes" : value, &error));
-    }
-    assert_string_equal(text, "");
+    if (!set_typed(recipe, text, &error)) fail_msg("%s", error.message);
     return recipe;
 }
 

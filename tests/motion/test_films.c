@@ -86,8 +86,7 @@ static void film(const char *file, const char *options, const char *option,
     char text[200];
     REQUIRE(snprintf(text, sizeof text, "--frames %d %s", FRAMES, options) > 0);
     frame_count = 0;
-    SUCCEED(!pixsort_recipe_create(NULL, &recipe, &error) &&
-            !pixsort_recipe_load(recipe, text, &error) &&
+    SUCCEED(!pixsort_recipe_create(NULL, &recipe, &error) && set_typed(recipe, text, &error) &&
             (!option || !pixsort_recipe_set_array(recipe, option, picture, &error)) &&
             !pixsort_job_make(recipe, &inputs, 1, &job, &error) &&
             !pixsort_job_film(job, context, NULL, keep_frame, NULL, origins, NULL, &error) &&

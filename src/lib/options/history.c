@@ -57,7 +57,8 @@ static const char *saved_text(const Recipe *recipe, OptionId id) {
     const char *text = recipe->of[id].text;
     pixsort_type type = option_table[id].shown.type;
     if (type < PIXSORT_TYPE_TEXT || recipe->of[id].word != NO_WORD) return text;
-    if (type != PIXSORT_TYPE_TEXT) return is_picture_name(text) ? text : "FILE";
+    if (type != PIXSORT_TYPE_TEXT)
+        return type == PIXSORT_TYPE_ARRAY && is_picture_name(text) ? text : "FILE";
     size_t plain =
         strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-,:.");
     return text[plain] || plain > LONGEST ? "COLUMNS" : text;
@@ -103,10 +104,9 @@ static char *take_word(char **text) {
 static bool read_option(Recipe *recipe, char **text, Error *error) {
     const char *word = take_word(text);
     OptionId id;
-    if (!option_named(word + 2, &id, error)) return false;
+    if (!option_named(word + 2, &id, error)) return FAIL(error, "there is no option %.100s", word);
     const pixsort_option *option = &option_table[id].shown;
-    if (option->role > PIXSORT_ROLE_READER)
-        return FAIL(error, "%s is no part of a recipe", word);
+    if (option->role > PIXSORT_ROLE_READER) return FAIL(error, "%s is no part of a recipe", word);
     const char *value = option->type == PIXSORT_TYPE_SWITCH ? "" : take_word(text);
     return recipe_set(recipe, id, value, error) &&
            (option->type < PIXSORT_TYPE_TEXT || !strcmp(value, saved_text(recipe, id)) ||

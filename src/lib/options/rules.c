@@ -50,9 +50,15 @@ uint32_t recipe_kinds(const Recipe *recipe, const pixsort_array *input) {
     return !input && bits & PIXSORT_FOR_PIXELS ? bits | PIXSORT_FOR_NUMBERS : bits;
 }
 
+// One that takes a picture or a word counts only with a picture.
+static bool counts_as_given(const Recipe *recipe, OptionId id) {
+    return option_table[id].shown.type == PIXSORT_TYPE_ARRAY ? recipe_names_array(recipe, id)
+                                                             : recipe_has(recipe, id);
+}
+
 // OPTION_COUNT if none is.
 static OptionId first_given(const Recipe *recipe, const OptionId *ids) {
-    while (ids && *ids != OPTION_COUNT && !recipe_has(recipe, *ids)) ids++;
+    while (ids && *ids != OPTION_COUNT && !counts_as_given(recipe, *ids)) ids++;
     return ids ? *ids : OPTION_COUNT;
 }
 
