@@ -101,9 +101,9 @@ static uint32_t last_to_allow(const Replay *replay, const Flag *flag, uint32_t s
 }
 
 // A flag goes to the steps that recorded its option, or else joins the last in which it has a
-// meaning, by choice one of `near`. Those about the files are the first step's, and the last is the
-// one that is filmed.
-static uint32_t steps_of(const Replay *replay, const Flag *flag, uint32_t near) {
+// meaning, by choice one of `likely`. Those about the files are the first step's, and the last is
+// the one that is filmed.
+static uint32_t steps_of(const Replay *replay, const Flag *flag, uint32_t likely) {
     const pixsort_option *option = flag->option;
     uint32_t last = 1U << (replay->command->step_count - 1), all = 2 * last - 1, steps = 0;
     if (last == 1 || !strcmp(option->name, "allrgb") || !strcmp(option->name, "sheet")) return 1;
@@ -113,7 +113,7 @@ static uint32_t steps_of(const Replay *replay, const Flag *flag, uint32_t near) 
         steps = steps_of_picture(replay, flag);
     if (!steps) steps = steps_with(replay, option->name, NULL);
     if (!steps && !strcmp(option->name, "sequence")) steps = all;
-    if (!steps) steps = last_to_allow(replay, flag, near);
+    if (!steps) steps = last_to_allow(replay, flag, likely);
     if (!steps) steps = last_to_allow(replay, flag, all);
     return steps ? steps : last;
 }

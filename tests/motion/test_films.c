@@ -2,6 +2,7 @@
 #include "check.h"
 #include "formats/read.h"
 #include "test_device.h"
+#include "typed.h"
 
 // Enough pixels for a pyramid.
 enum { WIDTH = 224, HEIGHT = 148, PIXELS = WIDTH * HEIGHT, FRAMES = 40, BLUR = 4 };
