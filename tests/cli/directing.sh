@@ -42,6 +42,8 @@ test_layouts() {
     sorts_dots 0..f. --layout linear:90
     sorts_dots f..0. --layout linear:-90.5
     sorts_dots f..0. --layout linear:90 --reverse --strength 100
+    sorts_dots 0..f. --layout bands:90
+    sorts_dots .f0.. --layout bands --reverse --space rgb
     sorts_dots ffff0 --layout radial
     sorts_dots 0000f --layout radial --reverse
 }

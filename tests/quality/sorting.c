@@ -46,8 +46,8 @@ uint32_t *origins_of(const pixsort_array *array, pixsort_options options) {
     return origins;
 }
 
-pixsort_array sorted(const pixsort_array *array, pixsort_options options) {
-    uint32_t *origins = origins_of(array, options);
+// It frees the origins.
+static pixsort_array permuted(const pixsort_array *array, uint32_t *origins) {
     size_t bytes = (size_t)array->channels * (array->sample_type == PIXSORT_U16 ? 2 : 1);
     const uint8_t *from = array->samples;
     uint8_t *to = zeroed(cells_of(array), bytes);
@@ -57,6 +57,23 @@ pixsort_array sorted(const pixsort_array *array, pixsort_options options) {
     pixsort_array result = *array;
     result.samples = to;
     return result;
+}
+
+pixsort_array sorted(const pixsort_array *array, pixsort_options options) {
+    return permuted(array, origins_of(array, options));
+}
+
+pixsort_array sorted_after(const pixsort_array *array, const pixsort_array *previous,
+                           pixsort_options options) {
+    uint32_t *origins = zeroed(cells_of(array), sizeof *origins);
+    pixsort_error error;
+    pixsort_job *job;
+    options.size = sizeof options;
+    SUCCEED(pixsort_job_create(array, &options, &job, &error) == PIXSORT_OK);
+    SUCCEED(pixsort_job_follow(job, previous, &error) == PIXSORT_OK);
+    SUCCEED(pixsort_job_run(job, context, NULL, NULL, origins, NULL, &error) == PIXSORT_OK);
+    pixsort_job_free(job);
+    return permuted(array, origins);
 }
 
 void array_free(const pixsort_array *array) { free((void *)array->samples); }

@@ -12,9 +12,11 @@ int sorting_close(void **state);
 // Of 8-bit RGB.
 pixsort_array array_of(const uint8_t *samples, uint32_t width, uint32_t height);
 
-// These two give an array for array_free.
+// These give an array for array_free.
 pixsort_array picture(const char *file);
 pixsort_array sorted(const pixsort_array *array, pixsort_options options);
+pixsort_array sorted_after(const pixsort_array *array, const pixsort_array *previous,
+                           pixsort_options options);
 void array_free(const pixsort_array *array);
 
 // For the caller to free.

@@ -173,6 +173,170 @@ TEST(a_layout_runs_from_dark_to_light) {
     }
 }
 
+// The variance of the mean colours of thin slices across the direction, over that of the colours.
+// Only the cells that `counted` marks count, unless it is NULL.
+static double share_along(const pixsort_array *array, double angle, const uint8_t *counted) {
+    enum { SLICES = 64 };
+    TrueColour *colours = colours_from_afar(array, 0), sums[SLICES + 1] = {0}; // the last is of all
+    double counts[SLICES + 1] = {0}, squares = 0, between = 0;
+    double dx = cos(angle * acos(-1) / 180), dy = sin(angle * acos(-1) / 180);
+    double length = fabs(dx) * array->width + fabs(dy) * array->height;
+    for (uint32_t y = 0, i = 0; y < array->height; y++) {
+        for (uint32_t x = 0; x < array->width; x++, i++) {
+            if (counted && !counted[i]) continue;
+            double along =
+                (x + 0.5 - array->width / 2.0) * dx + (y + 0.5 - array->height / 2.0) * dy;
+            size_t slice = (size_t)((along / length + 0.5) * SLICES);
+            counts[slice]++, counts[SLICES]++;
+            for (int c = 0; c < 3; c++) {
+                sums[slice].c[c] += colours[i].c[c], sums[SLICES].c[c] += colours[i].c[c];
+                squares += pow(colours[i].c[c], 2);
+            }
+        }
+    }
+    free(colours);
+    for (size_t i = 0; i < SLICES; i++)
+        between += pow(true_distance(sums[i], (TrueColour){0}), 2) / fmax(counts[i], 1);
+    double level = pow(true_distance(sums[SLICES], (TrueColour){0}), 2) / counts[SLICES];
+    return (between - level) / (squares - level);
+}
+
+// Sand and sky, each in up to 131 shades. They differ in hue, and the sand is a little darker.
+static pixsort_array dunes(uint32_t width, uint32_t height, uint32_t shades) {
+    static const uint8_t COLOURS[2][CHANNELS] = {{110, 60, 0}, {35, 85, 125}};
+    uint8_t *samples = zeroed((size_t)width * height, CHANNELS);
+    for (size_t i = 0; i < (size_t)width * height * CHANNELS; i++)
+        samples[i] =
+            (uint8_t)(COLOURS[i / CHANNELS % 2][i % CHANNELS] + i / CHANNELS * 37 % shades);
+    return array_of(samples, width, height);
+}
+
+TEST(bands_go_by_hue_where_that_differs_most_and_begin_at_the_darker_end) {
+    static const struct {
+        uint32_t width, height;
+        pixsort_options options;
+    } CASES[] = {
+        {120, 80, {.angle = 90}},
+        {120, 80, {.angle = 90, .reverse = 1, .space = PIXSORT_SPACE_OKLAB, .seed = 1}},
+        {80, 120, {.angle = 200, .space = PIXSORT_SPACE_RGB, .finish = PIXSORT_FINISH_CLEAN}},
+        {640, 420, {.angle = 90, .finish = PIXSORT_FINISH_CLEAN, .seed = 2}},
+        {1, 200, {.angle = 90, .seed = 3}},
+        {200, 1, {.reverse = 1}},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        pixsort_options options = CASES[i].options;
+        options.layout = PIXSORT_LAYOUT_BANDS;
+        options.effort = PIXSORT_EFFORT_FAST;
+        pixsort_array array = dunes(CASES[i].width, CASES[i].height, 61),
+                      result = sorted(&array, options);
+        double share = share_along(&result, options.angle, NULL);
+        double rise = correlation(&result, &options) * (options.reverse ? -1 : 1);
+        CHECK(share >= 0.9 && rise >= 0.2, "case %zu: %.3f of the variance, rising by %.3f", i,
+              share, rise);
+        array_free(&result);
+        array_free(&array);
+    }
+}
+
+// Its straight main axis holds under 0.6 of the variance.
+TEST(bands_bend_their_axis_to_hold_most_of_a_photograph_and_heed_the_strength) {
+    pixsort_array array = photographs[SMALL];
+    uint8_t *mask = zeroed(cells_of(&array), 1);
+    for (size_t i = 0; i < cells_of(&array); i++) mask[i] = i % array.width < i / array.width;
+    for (int i = 0; i < 3; i++) {
+        pixsort_options options = {.layout = PIXSORT_LAYOUT_BANDS,
+                                   .angle = 35.0 * i,
+                                   .finish = i == 1 ? PIXSORT_FINISH_CLEAN : 0};
+        array.movable = i == 2 ? mask : NULL;
+        pixsort_array usual = sorted(&array, options);
+        options.has_strength = 1, options.strength = 10;
+        pixsort_array weak = sorted(&array, options);
+        double share = share_along(&usual, options.angle, array.movable);
+        CHECK(share >= (options.finish ? 0.7 : 0.8) &&
+                  share > share_along(&weak, options.angle, array.movable),
+              "case %d: %.3f of the variance", i, share);
+        array_free(&usual);
+        array_free(&weak);
+    }
+    free(mask);
+}
+
+// Each cell is the mean of a square of that side.
+static pixsort_array shrunk(const pixsort_array *array, uint32_t side) {
+    size_t width = array->width / side, height = array->height / side;
+    const uint8_t *from = array->samples;
+    uint8_t *samples = zeroed(width * height, CHANNELS);
+    for (size_t i = 0; i < width * height * CHANNELS; i++) {
+        size_t x = i / CHANNELS % width * side, y = i / CHANNELS / width * side, sum = 0;
+        for (size_t k = 0; k < (size_t)side * side; k++)
+            sum += from[((y + k / side) * array->width + x + k % side) * CHANNELS + i % CHANNELS];
+        samples[i] = (uint8_t)(sum / side / side);
+    }
+    return array_of(samples, (uint32_t)width, (uint32_t)height);
+}
+
+// Each cell becomes a square of that side.
+static pixsort_array enlarged(const pixsort_array *array, uint32_t side) {
+    size_t width = (size_t)array->width * side, height = (size_t)array->height * side;
+    const uint8_t *from = array->samples;
+    uint8_t *samples = zeroed(width * height, CHANNELS);
+    for (size_t i = 0; i < width * height; i++)
+        memcpy(samples + i * CHANNELS,
+               from + (i / width / side * array->width + i % width / side) * CHANNELS, CHANNELS);
+    return array_of(samples, (uint32_t)width, (uint32_t)height);
+}
+
+static pixsort_array thumbnail_of_sort(const pixsort_array *array, pixsort_options options) {
+    enum { WIDTH = 40 };
+    options.effort = PIXSORT_EFFORT_FAST;
+    pixsort_array result = sorted(array, options),
+                  thumbnail = shrunk(&result, array->width / WIDTH);
+    array_free(&result);
+    return thumbnail;
+}
+
+static double difference_after(const pixsort_array *seen, const pixsort_array *array,
+                               pixsort_options options) {
+    pixsort_array thumbnail = thumbnail_of_sort(array, options);
+    double difference = difference_from_afar(seen, &thumbnail, 1);
+    array_free(&thumbnail);
+    return difference;
+}
+
+TEST(a_seed_keeps_its_composition_from_400_pixels_to_1200) {
+    enum { CLEAN = PIXSORT_FINISH_CLEAN, RANDOM = PIXSORT_LAYOUT_RANDOM };
+    enum { PHOTOGRAPH, DUNES }; // whose main axis would turn if lightness counted for more
+    static const struct {
+        size_t picture;
+        pixsort_options options;
+    } CASES[] = {
+        {PHOTOGRAPH, {.seed = 1}},
+        {PHOTOGRAPH, {.seed = 2, .finish = CLEAN}},
+        {PHOTOGRAPH, {.seed = 3, .layout = RANDOM}},
+        {DUNES, {.seed = 4, .layout = RANDOM, .finish = CLEAN}},
+        {DUNES, {.seed = 5, .layout = PIXSORT_LAYOUT_BANDS, .angle = 90}},
+    };
+    pixsort_array sample = picture("sample.png");
+    const pixsort_array previews[] = {cropped(&sample, 400, 240), dunes(400, 240, 131)};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const pixsort_array *preview = &previews[CASES[i].picture];
+        pixsort_options options = CASES[i].options;
+        pixsort_array print = enlarged(preview, 3), seen = thumbnail_of_sort(preview, options);
+        double by_size = difference_after(&seen, &print, options), by_seed = 0;
+        // Without a layout there are only eight openings, so one other seed may well be alike.
+        for (int k = 0; k < 3; k++) {
+            options.seed++;
+            by_seed = fmax(by_seed, difference_after(&seen, preview, options));
+        }
+        CHECK(by_size < 5 && (by_seed > 15 || options.layout == PIXSORT_LAYOUT_BANDS),
+              "case %zu: %.1f by the size, and %.1f by the seed", i, by_size, by_seed);
+        array_free(&seen);
+        array_free(&print);
+    }
+    for (size_t i = 0; i < COUNT_OF(previews); i++) array_free(&previews[i]);
+    array_free(&sample);
+}
+
 // As a palette's colours lie. Without a layout, a line runs from dark to light.
 TEST(a_line_takes_a_layout_that_points_across_it) {
     enum { LINEAR = PIXSORT_LAYOUT_LINEAR, LENGTH = 64, SEEDS = 3 };
@@ -253,8 +417,8 @@ static Finish finish_of(const pixsort_array *array) {
 }
 
 TEST(a_clean_finish_has_few_spots_and_little_grain) {
-    // Real outlines count as spots here too, and a small picture has more of them.
-    static const double MOST_SPOTS[] = {[LARGE] = 0.5, [SMALL] = 0.75};
+    // Real outlines and a gathered colour count as spots too. A small picture has more outlines.
+    static const double MOST_SPOTS[] = {[LARGE] = 0.55, [SMALL] = 0.75};
     for (size_t i = 0; i < PHOTOGRAPHS; i++) {
         pixsort_array result =
             sorted(&photographs[i], (pixsort_options){.finish = PIXSORT_FINISH_CLEAN});

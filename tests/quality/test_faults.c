@@ -135,4 +135,149 @@ TEST(a_reach_strands_few_specks) {
     check_specks((pixsort_options){.has_reach = 1, .reach = 40}, 25, UINT8_MAX, 100);
 }
 
+enum { MEADOW_WIDTH = 300, MEADOW_HEIGHT = 200, MEADOW = MEADOW_WIDTH * MEADOW_HEIGHT };
+enum { RED, GREEN, BLUE };
+
+// Greens from dark to light, with one pixel in 300 of some shade of red, and as many of blue.
+static pixsort_array meadow(void) {
+    uint8_t *samples = zeroed(MEADOW, CHANNELS), *cell = samples;
+    Random random = {1};
+    for (size_t i = 0; i < MEADOW; i++, cell += CHANNELS) {
+        uint32_t lot = random_below(&random, 300), own = lot == 0 ? RED : lot == 1 ? BLUE : GREEN;
+        uint32_t shade =
+            own == GREEN ? 30 + random_below(&random, 220) : 150 + random_below(&random, 100);
+        for (uint32_t c = 0; c < CHANNELS; c++)
+            cell[c] =
+                (uint8_t)(c == own
+                              ? shade
+                              : shade * (own == GREEN ? 30 + random_below(&random, 50) : 30) / 100);
+    }
+    return array_of(samples, MEADOW_WIDTH, MEADOW_HEIGHT);
+}
+
+typedef struct {
+    size_t count;
+    int deepest; // the distance of the farthest of their pixels from the border
+} Stains;
+
+// Of the cells in which that channel is the greatest, inside a margin. Close ones make one stain.
+static Stains stains_of(const pixsort_array *array, int channel, int margin) {
+    enum { CLOSE = 6 };
+    static struct { int x, y; } cells[MEADOW], held;
+    size_t count = 0;
+    Stains stains = {0};
+    for (int i = 0; i < MEADOW; i++) {
+        const uint8_t *cell = (const uint8_t *)array->samples + (ptrdiff_t)i * CHANNELS;
+        int x = i % MEADOW_WIDTH, y = i / MEADOW_WIDTH;
+        int depth = MIN(MIN(x, MEADOW_WIDTH - 1 - x), MIN(y, MEADOW_HEIGHT - 1 - y)) - margin;
+        if (depth < 0 || cell[channel] <= cell[GREEN]) continue;
+        cells[count].x = x, cells[count++].y = y;
+        stains.deepest = MAX(stains.deepest, depth);
+    }
+    for (size_t i = 0, reached = 0; i < count; i++) {
+        if (i == reached) stains.count++, reached++;
+        for (size_t k = reached; k < count; k++) {
+            if (MAX(abs(cells[k].x - cells[i].x), abs(cells[k].y - cells[i].y)) > CLOSE) continue;
+            held = cells[k], cells[k] = cells[reached], cells[reached++] = held;
+        }
+    }
+    return stains;
+}
+
+enum { GLOW_DEPTH = 20 }; // 200 pixels fill a quarter of a disc of radius 16
+
+TEST(a_clean_finish_gathers_each_rare_colour_in_one_place_at_the_border) {
+    static const struct {
+        int margin; // that a mask holds still
+        pixsort_options options;
+    } CASES[] = {
+        {0, {0}},
+        {0, {.seed = 1, .space = PIXSORT_SPACE_RGB}},
+        {0, {.seed = 2, .edges = PIXSORT_EDGES_DARK}},
+        {0, {.layout = PIXSORT_LAYOUT_RADIAL}},
+        {0, {.layout = PIXSORT_LAYOUT_BANDS, .angle = 90}},
+        {13, {.seed = 3}},
+        {60, {.layout = PIXSORT_LAYOUT_RANDOM}}, // too few move for a pyramid
+    };
+    static uint8_t mask[MEADOW];
+    pixsort_array array = meadow();
+    array.movable = mask;
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        int margin = CASES[i].margin;
+        memset(mask, 0, sizeof mask);
+        for (int y = margin; y < MEADOW_HEIGHT - margin; y++)
+            memset(mask + (ptrdiff_t)y * MEADOW_WIDTH + margin, 1,
+                   (size_t)(MEADOW_WIDTH - 2 * margin));
+        pixsort_options options = CASES[i].options;
+        options.finish = PIXSORT_FINISH_CLEAN;
+        pixsort_array result = sorted(&array, options);
+        for (int channel = RED; channel <= BLUE; channel += BLUE) {
+            Stains stains = stains_of(&result, channel, margin);
+            CHECK(stains.count == 1 && stains.deepest <= GLOW_DEPTH,
+                  "case %zu, channel %d: %zu stains, up to %d deep", i, channel, stains.count,
+                  stains.deepest);
+        }
+        array_free(&result);
+    }
+    array_free(&array);
+}
+
+TEST(a_guide_places_the_rare_colour_that_it_shows_and_no_other) {
+    uint8_t *drawing = zeroed(MEADOW, CHANNELS);
+    for (int i = 0; i < MEADOW; i++) {
+        bool is_spot = abs(i % MEADOW_WIDTH - MEADOW_WIDTH / 2) < 20 &&
+                       abs(i / MEADOW_WIDTH - MEADOW_HEIGHT / 2) < 20;
+        memcpy(drawing + (ptrdiff_t)i * CHANNELS,
+               is_spot ? (uint8_t[]){200, 40, 40} : (uint8_t[]){70, 140, 70}, CHANNELS);
+    }
+    pixsort_array array = meadow(), guide = array_of(drawing, MEADOW_WIDTH, MEADOW_HEIGHT);
+    pixsort_array result =
+        sorted(&array, (pixsort_options){.guide = &guide, .finish = PIXSORT_FINISH_CLEAN});
+    assert_in_range(stains_of(&result, RED, 0).deepest, MEADOW_HEIGHT / 2 - 20, MEADOW_HEIGHT);
+    assert_in_range(stains_of(&result, BLUE, 0).deepest, 1, GLOW_DEPTH);
+    array_free(&result);
+    array_free(&guide);
+    array_free(&array);
+}
+
+// Each seed would choose corners of its own, as may each frame of a clip.
+TEST(a_rare_colour_stays_in_its_corner_from_frame_to_frame) {
+    pixsort_options options = {.finish = PIXSORT_FINISH_CLEAN};
+    pixsort_array array = meadow(), first = sorted(&array, options);
+    for (options.seed = 1; options.seed < 5; options.seed++) {
+        // After the first, which repeats its frame, they have a pixel or more of other greens.
+        for (size_t i = 1; i < options.seed; i++)
+            memcpy((uint8_t *)array.samples + i * CHANNELS, (uint8_t[]){60, 120, 60}, CHANNELS);
+        pixsort_array next = sorted_after(&array, &first, options);
+        const uint8_t *a = first.samples, *b = next.samples;
+        size_t changed = 0;
+        for (size_t i = 0; i < MEADOW; i++, a += CHANNELS, b += CHANNELS)
+            changed += (a[RED] > a[GREEN]) != (b[RED] > b[GREEN]) ||
+                       (a[BLUE] > a[GREEN]) != (b[BLUE] > b[GREEN]);
+        assert_in_range(changed, 0, 4);
+        array_free(&next);
+    }
+    array_free(&first);
+    array_free(&array);
+}
+
+// Gathered pixels would lie in the same places after any count of passes.
+TEST(many_scarce_colours_are_not_rare) {
+    pixsort_array array = meadow();
+    uint8_t *samples = (uint8_t *)array.samples;
+    Random random = {2};
+    for (size_t i = 0; i < (size_t)MEADOW * CHANNELS / 2; i++)
+        samples[i] = (uint8_t)random_next(&random);
+    uint32_t *origins[2], same = 0;
+    for (uint32_t i = 0; i < 2; i++)
+        origins[i] = origins_of(
+            &array,
+            (pixsort_options){.finish = PIXSORT_FINISH_CLEAN, .has_iters = 1, .iters = 100 << i});
+    for (size_t i = 0; i < MEADOW; i++) same += origins[0][i] == origins[1][i];
+    assert_in_range(same, 0, MEADOW / 20);
+    free(origins[0]);
+    free(origins[1]);
+    array_free(&array);
+}
+
 int main(void) { return run_listed(sorting_open, sorting_close); }

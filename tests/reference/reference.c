@@ -184,5 +184,9 @@ uint32_t *reference_advance(Reference *sort, uint32_t stop) {
         }
         reference_passes(sort, first, level_passes_by(level, sort->passes + 1));
     }
-    return arrangement(sort);
+    uint32_t *origins = arrangement(sort);
+    const uint32_t *gathered = sort->passes ? sort->job->gathering.sources : NULL;
+    for (uint32_t i = 0; gathered && i < grid_pixels(&sort->job->keys.grid); i++)
+        origins[i] = gathered[origins[i]];
+    return origins;
 }

@@ -52,6 +52,14 @@ bool origins_check(const Keys *keys, const uint32_t *origins, Error *error) {
                                    "try another device");
 }
 
+bool origins_accept(const SortJob *job, uint32_t *origins, Error *error) {
+    if (!origins_check(&job->keys, origins, error)) return false;
+    const uint32_t *sources = job->gathering.sources;
+    for (uint32_t i = 0, count = sources ? grid_pixels(&job->keys.grid) : 0; i < count; i++)
+        origins[i] = sources[origins[i]];
+    return true;
+}
+
 static uint32_t key_at(const Keys *keys, uint32_t index) {
     return keys->keys[index_cell(&keys->grid, index)];
 }
@@ -97,19 +105,14 @@ static bool is_rougher(const Keys *keys, const uint32_t *origins, uint32_t perce
     return 100 * work.after > percent * work.before;
 }
 
-// Lightness is the first channel, but in RGB it is a mixture.
-static int64_t lightness(uint32_t key, pixsort_space space) {
-    if (space != PIXSORT_SPACE_RGB) return key_channel(key, 0);
-    return luma_times_256(key_channel(key, 0), key_channel(key, 1), key_channel(key, 2));
-}
-
 // For an image that is a single line.
 static void turn_dark_to_light(const Keys *keys, pixsort_space space, uint32_t *origins) {
     uint32_t count = grid_pixels(&keys->grid);
     int64_t trend = 0, rank = 0;
     for (uint32_t i = 0; i < count; i++)
         if (key_at(keys, i) & KEY_MOVABLE)
-            trend += (2 * rank++ + 1 - keys->movable) * lightness(key_at(keys, origins[i]), space);
+            trend +=
+                (2 * rank++ + 1 - keys->movable) * key_lightness(key_at(keys, origins[i]), space);
     for (uint32_t low = 0, high = count - 1; trend < 0 && low < high;) {
         if (!(key_at(keys, low) & KEY_MOVABLE)) {
             low++;

@@ -147,10 +147,7 @@ static bool arrange(Start *start, const SortJob *job, const Keys *wanted, Error 
     return ok;
 }
 
-static int64_t along(Vec3 axis, uint32_t key) {
-    Vec3 colour = {{key_channel(key, 0), key_channel(key, 1), key_channel(key, 2)}};
-    return dot3(axis, colour) / AXIS_LENGTH;
-}
+static int64_t along(Vec3 axis, uint32_t key) { return dot3(axis, key_colour(key)) / AXIS_LENGTH; }
 
 // Whether along this colour axis, the guide falls where the start rises.
 static bool are_opposed(Vec3 axis, const uint32_t *guide, const uint32_t *start, size_t cells) {
@@ -170,8 +167,9 @@ static bool are_opposed(Vec3 axis, const uint32_t *guide, const uint32_t *start,
 // A layout's axes come from the frame's colours, and the least change in those may turn one round.
 static bool align_layout(SortJob *job, const Start *start, Error *error) {
     GuideSpec spec = job->plan.guide;
-    GuideInputs inputs = {.survey = &job->found.image, .depth = job->found.depth};
-    if (!spec.layout || !job->guide.detail || start->repeats) return true;
+    GuideInputs inputs = {
+        .keys = &job->keys, .survey = &job->found.image, .depth = job->found.depth};
+    if (!spec.layout || !job->guide.planes[inputs.depth] || start->repeats) return true;
     for (uint32_t i = 0; i < COUNT_OF(job->guide.axes); i++)
         if (are_opposed(job->guide.axes[i], job->guide.planes[inputs.depth], start->top,
                         grid_cells(&job->blocks.grid)))
@@ -182,6 +180,20 @@ static bool align_layout(SortJob *job, const Start *start, Error *error) {
     guide_free(ok ? &job->guide : &aligned);
     if (ok) job->guide = aligned;
     return ok;
+}
+
+// A rare colour would else jump between corners that suit it equally.
+static bool keep_corners(Start *start, SortJob *job, const Keys *wanted, Error *error) {
+    if (!job->gathering.rare.count) return true;
+    if (!job_gather_as_in(job, wanted->keys, error)) {
+        job->keys.movable = 0; // it is half made, so a run must do nothing
+        return false;
+    }
+    if (!job->gathering.has_moved) return true;
+    free(start->sources);
+    free(start->top);
+    *start = (Start){0};
+    return arrange(start, job, wanted, error);
 }
 
 // The same cells may move as before, so the LUT and the survey stand.
@@ -207,9 +219,11 @@ bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) 
     Keys wanted;
     bool ok = make_wanted(&wanted, previous, &job->plan.keys, error) &&
               (!wanted.movable || arrange(&start, job, &wanted, error));
+    if (ok && start.change <= CUT) {
+        ok = keep_corners(&start, job, &wanted, error) && align_layout(job, &start, error);
+        if (ok) take_start(job, &start);
+    }
     keys_free(&wanted);
-    if (ok && start.change <= CUT && (ok = align_layout(job, &start, error)))
-        take_start(job, &start);
     free(start.sources);
     free(start.top);
     return ok;

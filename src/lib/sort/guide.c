@@ -289,7 +289,7 @@ bool guide_make(Guide *guide, const GuideSpec *spec, const GuideInputs *inputs, 
     if (!(raw.at = allocate(cells, sizeof *raw.at, error))) return false;
     bool ok = true, is_flat = false;
     if (spec->layout) {
-        layout_draw(&raw, guide->axes, spec, inputs->survey);
+        ok = layout_draw(&raw, guide->axes, spec, inputs, error);
     } else {
         read_picture(&raw, spec, inputs);
         ok = sharpen(&raw, spec->boldness, error);

@@ -12,16 +12,54 @@ static bool survey(SortJob *job, Error *error) {
     if (!blocks_choose(&job->blocks, &job->keys, job->plan.most_depth, error)) return false;
     job->found.depth = job->blocks.depth;
     job->found.has_full_blocks = job->blocks.full == job->blocks.count;
-    job->found.image = job->found.top = survey_of(&job->keys);
+    job->found.image = survey_of(&job->keys);
+    const KeySpec *spec = &job->plan.keys;
+    covariance_restress(&job->found.image.moments, spec->space, spec->stress, AXES_STRESS);
+    job->found.top = job->found.image;
     return true;
 }
 
 static bool make_guide(SortJob *job, const Inputs *given, Error *error) {
-    GuideInputs inputs = {given->array, given->guide, &job->found.image, job->found.depth};
+    GuideInputs inputs = {given->array, given->guide, &job->keys, &job->found.image,
+                          job->found.depth};
     if (!guide_make(&job->guide, &job->plan.guide, &inputs, error)) return false;
     for (uint32_t i = 0; i <= job->found.depth; i++)
         job->found.guide_detail[i] = job->guide.planes[i] ? job->guide.detail : 0;
     return true;
+}
+
+// For when other pixels have come to be the movable ones. New moments might turn an axis round.
+static bool survey_again(SortJob *job, Error *error) {
+    Moments moments = job->found.image.moments;
+    free(job->blocks.capacities);
+    job->blocks.capacities = NULL;
+    bool ok = survey(job, error);
+    job->found.image.moments = job->found.top.moments = moments;
+    return ok;
+}
+
+// The guide or the opening tells what each corner will be like.
+static bool gather_by_goals(SortJob *job, Error *error) {
+    Outlook outlook = {job->guide.planes[job->found.depth], .level = job->found.depth};
+    uint32_t *opening = NULL;
+    if (!outlook.plane) {
+        if (!(outlook.plane = opening = plane_allocate(&job->blocks.grid, error))) return false;
+        opening_goals(&job->blocks.grid, &job->found.image.moments, job->plan.seed, opening);
+    }
+    bool ok = rare_gather(&job->gathering, &job->keys, outlook, job->plan.keys.space, error);
+    free(opening);
+    return ok;
+}
+
+static bool gather_rare_colours(SortJob *job, const Inputs *given, Error *error) {
+    const pixsort_array *guide = job->guide.detail ? given->guide : NULL;
+    if (!rare_find(&job->gathering.rare, &job->keys, given->array, guide, error)) return false;
+    if (!job->gathering.rare.count) return true;
+    if (!gather_by_goals(job, error) || !survey_again(job, error)) return false;
+    // With fewer pixels, the pyramid may have another depth.
+    guide_free(&job->guide);
+    job->guide = (Guide){0};
+    return !job->plan.stages[STAGE_GUIDE] || make_guide(job, given, error);
 }
 
 // The run gives the blocks their colours, which lie as the image's do.
@@ -68,6 +106,8 @@ static bool run_stage(SortJob *job, Stage stage, const Inputs *given, Error *err
         return survey(job, error);
     case STAGE_GUIDE:
         return make_guide(job, given, error);
+    case STAGE_RARE_COLOURS:
+        return gather_rare_colours(job, given, error);
     case STAGE_TOP_BY_COLOUR:
         return !job->blocks.depth || make_top_by_colour(job, error);
     case STAGE_TOP_IN_PLACE:
@@ -88,6 +128,22 @@ static bool make_lut(SortJob *job, Error *error) {
 static bool prepare(SortJob *job, const Inputs *given, Error *error) {
     for (Stage stage = 0; stage < FIRST_STAGE_AFTER; stage++)
         if (job->plan.stages[stage] && !run_stage(job, stage, given, error)) return false;
+    plan_complete(&job->plan, &job->found);
+    return make_lut(job, error);
+}
+
+bool job_gather_as_in(SortJob *job, const uint32_t *previous, Error *error) {
+    Outlook outlook = {previous, .has_glows = true};
+    if (!rare_gather(&job->gathering, &job->keys, outlook, job->plan.keys.space, error))
+        return false;
+    if (!job->gathering.has_moved) return true;
+    keys_free(&job->top);
+    free(job->lut);
+    job->top = (Keys){0};
+    job->lut = NULL;
+    job->plan.most_depth = job->found.depth; // the guide has no coarser plane
+    if (!survey_again(job, error) || !run_stage(job, STAGE_TOP_BY_COLOUR, &(Inputs){0}, error))
+        return false;
     plan_complete(&job->plan, &job->found);
     return make_lut(job, error);
 }
@@ -113,6 +169,7 @@ void sort_job_free(SortJob *job) {
     free(job->blocks.capacities);
     keys_free(&job->top);
     free(job->sources);
+    gathering_free(&job->gathering);
     free(job->lut);
     free(job);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/sort/plan.h"
+#include "lib/sort/rare.h"
 
 struct SortJob {
     Plan plan;
@@ -14,7 +15,8 @@ struct SortJob {
     Keys top; // the top level's keys, if there are several levels or the job follows a frame
     // If the keys were moved on the host: for each pixel, in row order, its index in the image.
     uint32_t *sources;
-    uint32_t *lut; // the top level's opacity LUT, if its schedule has any lists
+    Gathering gathering; // which moves them before that, and of which the device knows nothing
+    uint32_t *lut;       // the top level's opacity LUT, if its schedule has any lists
 };
 
 static inline const Keys *job_top_keys(const SortJob *job) {
@@ -35,10 +37,19 @@ static inline bool job_moves_pixels(const SortJob *job) {
     return plan_passes(&job->plan) && job->keys.movable > 1;
 }
 
+// job.c
+
+// Takes the rare colours to where they are in `previous`, a plane of keys. If that moves any, the
+// job is planned anew.
+bool job_gather_as_in(SortJob *job, const uint32_t *previous, Error *error);
+
 // finish.c
 
 // Fails unless it is a permutation of the image that leaves still pixels where they were.
 bool origins_check(const Keys *keys, const uint32_t *origins, Error *error);
+
+// That check, for origins among the job's keys, which it then turns into origins in its image.
+bool origins_accept(const SortJob *job, uint32_t *origins, Error *error);
 
 // Runs the plan's stages that come after the passes.
 bool finish_sort(const SortJob *job, SortResult *result, Error *error);

@@ -54,6 +54,12 @@ typedef struct {
     KeyScale scale;
 } Keys;
 
+// In 256ths of a key. It is the first channel, but in RGB it is a mixture.
+static inline uint32_t key_lightness(uint32_t key, pixsort_space space) {
+    if (space != PIXSORT_SPACE_RGB) return 256 * key_channel(key, 0);
+    return luma_times_256(key_channel(key, 0), key_channel(key, 1), key_channel(key, 2));
+}
+
 // `target` may be NULL. Whether or not this succeeds, keys_free ends the keys.
 bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_array *target,
                const KeySpec *spec, Error *error);
@@ -124,11 +130,15 @@ static inline int64_t dot3(Vec3 a, Vec3 b) {
     return a.c[0] * b.c[0] + a.c[1] * b.c[1] + a.c[2] * b.c[2];
 }
 
+static inline Vec3 key_colour(uint32_t key) {
+    return (Vec3){{key_channel(key, 0), key_channel(key, 1), key_channel(key, 2)}};
+}
+
 enum { EVENNESS_ONE = 256 };
 
 typedef struct {
     Vec3 mean;
-    Vec3 covariance[3]; // in sixteenths, so within ±2^23
+    Vec3 covariance[3]; // in sixteenths, so within ±2^23; see AXES_STRESS
     uint64_t variance;  // of all three channels, likewise
     // E[d²]² / E[d⁴] for the distance d from the mean: about 0.8 for noise, 0.5 for a photograph,
     // and near 0 where a few pixels stand far from the rest.
@@ -136,6 +146,9 @@ typedef struct {
     int widest[3];    // the channels, from the one that varies most
     bool is_gradient; // the colours fill a rectangle of two channels evenly
 } Moments;
+
+// Of up to 2048 keys, or 2^15 whose channels are under 256.
+Moments moments_of(const Item *sample, int64_t count);
 
 // What the planner needs to know of a grid's keys. It comes mostly from a sample.
 typedef struct {

@@ -4,15 +4,13 @@
 
 #include <stdlib.h>
 
-static Vec3 axis_along(Vec3 vector) {
+Vec3 axis_along(Vec3 vector) {
     int64_t length = integer_sqrt((uint64_t)dot3(vector, vector)) + 1LL;
     for (int c = 0; c < 3; c++) vector.c[c] = vector.c[c] * AXIS_LENGTH / length;
     return vector;
 }
 
-// At right angles to `taken`, which may be zero, by power iteration. It is zero if the colours do
-// not vary so, and chance decides which way it points.
-static Vec3 axis_of_most_variance(const Moments *moments, Vec3 taken, Random *random) {
+Vec3 axis_of_most_variance(const Moments *moments, Vec3 taken, Random *random) {
     enum { STEPS = 24 };
     Vec3 axis;
     for (int c = 0; c < 3; c++)
@@ -32,6 +30,24 @@ static Vec3 axis_of_lightness(pixsort_space space) {
     if (space != PIXSORT_SPACE_RGB) return (Vec3){{AXIS_LENGTH, 0, 0}};
     return axis_along(
         (Vec3){{luma_times_256(255, 0, 0), luma_times_256(0, 255, 0), luma_times_256(0, 0, 255)}});
+}
+
+// Takes a key's colour from one stress on lightness to another. A `from` of 0 changes nothing.
+static Vec3 restressed(Vec3 colour, pixsort_space space, int32_t from, int32_t to) {
+    Vec3 lightness = axis_of_lightness(space);
+    Vec3 grey = space == PIXSORT_SPACE_RGB ? (Vec3){{1, 1, 1}} : (Vec3){{1, 0, 0}};
+    int64_t added = from ? dot3(colour, lightness) * (to - from) / from : 0;
+    for (int c = 0; c < 3; c++) colour.c[c] += added * grey.c[c] / dot3(lightness, grey);
+    return colour;
+}
+
+void covariance_restress(Moments *moments, pixsort_space space, int32_t from, int32_t to) {
+    // Its rows, and then its columns.
+    for (int side = 0; side < 2; side++) {
+        Vec3 rows[3];
+        for (int i = 0; i < 3; i++) rows[i] = restressed(moments->covariance[i], space, from, to);
+        for (int i = 0; i < 9; i++) moments->covariance[i % 3].c[i / 3] = rows[i / 3].c[i % 3];
+    }
 }
 
 // At right angles to two axes that are at right angles themselves.
@@ -92,6 +108,7 @@ enum {
     TURN = 1 << 20,
     SINE_STEPS = 1000,
     WAVES = 3,
+    NO_STRESS = 16,
     BOUND_BITS = 7, // takes an amount of an axis down to what a raw guide may hold
 };
 
@@ -115,6 +132,7 @@ typedef struct {
     Vec3 axes[3];
     int64_t shares[3]; // of each axis, in 256ths
     Direction along;
+    Vec3 path[BAND_SLICES + 1]; // for bands, what the first axis bends into
     Swell swells[2], warps[2];
     int32_t sines[SINE_STEPS + 1];
     Coordinates *colours;
@@ -184,23 +202,48 @@ static void draw_swell(const Drawing *work, Random *random, Swell swell) {
     }
 }
 
+// Of a cell of the grid that has so many halvings.
+static Spot spot_of(const Grid *image, int64_t x, int64_t y, uint32_t halvings) {
+    int64_t side = grid_longer_side(image);
+    return (Spot){(((2 * x + 1) << halvings) - image->width) * ONE / side,
+                  (((2 * y + 1) << halvings) - image->height) * ONE / side};
+}
+
+enum { SLICE = 2 * ONE / BAND_SLICES }; // as an amount
+
+static uint32_t slice_at(int64_t amount) {
+    return (uint32_t)MIN(MAX((amount + ONE) / SLICE, 0), BAND_SLICES - 1);
+}
+
+// That amount of the first axis.
+static Vec3 along_first_axis(const Drawing *work, int64_t amount) {
+    Vec3 colour = work->axes[0];
+    const Vec3 *path = work->path + slice_at(amount);
+    int64_t past = amount + ONE - (path - work->path) * SLICE;
+    for (int c = 0; c < 3; c++)
+        colour.c[c] = work->spec->layout == PIXSORT_LAYOUT_BANDS
+                          ? path[0].c[c] * (SLICE - past) + path[1].c[c] * past
+                          : colour.c[c] * amount * work->shares[0] / 256;
+    return colour;
+}
+
 static void draw_band(void *context, size_t band) {
     static Vec3 (*const amounts_of[])(const Drawing *,
                                       Spot) = {[PIXSORT_LAYOUT_LINEAR] = linear_amounts,
                                                [PIXSORT_LAYOUT_RADIAL] = radial_amounts,
-                                               [PIXSORT_LAYOUT_RANDOM] = random_amounts};
+                                               [PIXSORT_LAYOUT_RANDOM] = random_amounts,
+                                               [PIXSORT_LAYOUT_BANDS] = linear_amounts};
     const Drawing *work = context;
-    const Grid *image = work->image, *grid = work->grid;
-    int64_t side = grid_longer_side(image);
+    const Grid *grid = work->grid;
     Coordinates *colour = work->colours + (size_t)band_start(grid, band) * (size_t)grid->width;
     for (int64_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
         for (int64_t x = 0; x < grid->width; x++, colour++) {
-            Spot at = {(((2 * x + 1) << work->halvings) - image->width) * ONE / side,
-                       (((2 * y + 1) << work->halvings) - image->height) * ONE / side};
+            Spot at = spot_of(work->image, x, y, work->halvings);
             Vec3 amounts = amounts_of[work->spec->layout](work, at);
+            Vec3 first = along_first_axis(work, amounts.c[0]);
             for (int c = 0; c < 3; c++) {
-                int64_t sum = 0;
-                for (int i = 0; i < 3; i++)
+                int64_t sum = 256 * first.c[c];
+                for (int i = 1; i < 3; i++)
                     sum += amounts.c[i] * work->shares[i] * work->axes[i].c[c];
                 colour->c[c] = (int32_t)(sum / (256 << BOUND_BITS));
             }
@@ -216,27 +259,56 @@ static Direction linear_direction(const Grid *image, double angle) {
     return along;
 }
 
-void layout_draw(const RawGuide *raw, Vec3 axes[3], const GuideSpec *spec, const Survey *survey) {
-    const Moments *moments = &survey->moments;
+// The bands are those of the colours as they look, though a clean finish stresses their lightness.
+static bool trace_bands(Drawing *work, const Keys *keys, Error *error) {
+    enum { SAMPLES = 4096 };
+    const GuideSpec *spec = work->spec;
+    Item *items = allocate(SAMPLES, sizeof *items, error);
+    Sliced *sample = allocate(SAMPLES, sizeof *sample, error);
+    bool ok = items && sample;
+    uint32_t count = ok ? opacity_sample(keys, items, SAMPLES) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Spot at = spot_of(work->image, place_x(items[i].place), place_y(items[i].place), 0);
+        sample[i] =
+            (Sliced){restressed(key_colour(items[i].key), spec->space, spec->stress, NO_STRESS),
+                     slice_at(amount_along(work->half, at, work->along))};
+    }
+    Vec3 axis = work->axes[0];
+    if ((dot3(axis, axis_of_lightness(spec->space)) < 0) != (work->shares[0] < 0))
+        for (int c = 0; c < 3; c++) axis.c[c] *= -1;
+    if (ok) bands_trace(work->path, sample, count, axis);
+    free(sample);
+    free(items);
+    return ok;
+}
+
+bool layout_draw(const RawGuide *raw, Vec3 axes[3], const GuideSpec *spec,
+                 const GuideInputs *inputs, Error *error) {
+    bool is_random = spec->layout == PIXSORT_LAYOUT_RANDOM;
+    bool is_bands = spec->layout == PIXSORT_LAYOUT_BANDS;
+    bool by_lightness = !is_random && !is_bands;
+    Moments moments = inputs->survey->moments;
+    if (is_bands && spec->stress)
+        covariance_restress(&moments, spec->space, AXES_STRESS, NO_STRESS);
     Random random = random_for(spec->seed, 1ULL << 33);
-    Drawing work = {spec, &survey->grid, &raw->grid, raw->level, .colours = raw->at};
+    Drawing work = {spec, &inputs->survey->grid, &raw->grid, raw->level, .colours = raw->at};
     int64_t side = grid_longer_side(work.image);
     work.half = (Spot){MAX((int64_t)ONE * work.image->width / side, 1),
                        MAX((int64_t)ONE * work.image->height / side, 1)};
-    bool is_random = spec->layout == PIXSORT_LAYOUT_RANDOM;
-    work.axes[0] = is_random ? axis_of_most_variance(moments, (Vec3){0}, &random)
-                             : axis_of_lightness(spec->space);
-    work.axes[1] = axis_of_most_variance(moments, work.axes[0], &random);
+    work.axes[0] = by_lightness ? axis_of_lightness(spec->space)
+                                : axis_of_most_variance(&moments, (Vec3){0}, &random);
+    work.axes[1] = axis_of_most_variance(&moments, work.axes[0], &random);
     work.axes[2] = axis_across(work.axes[0], work.axes[1]);
     work.shares[0] = spec->reverse ? -256 : 256;
-    work.shares[1] = work.shares[2] = is_random ? 128 : 36;
-    for (int i = !is_random; i < 3; i++) {
+    work.shares[1] = work.shares[2] = is_random ? 128 : is_bands ? 18 : 36;
+    for (int i = by_lightness; i < 3; i++) {
         axes[i] = work.axes[i];
         if (spec->turned >> i & 1) work.shares[i] *= -1;
     }
-    work.along = spec->layout == PIXSORT_LAYOUT_LINEAR
+    work.along = spec->layout == PIXSORT_LAYOUT_LINEAR || is_bands
                      ? linear_direction(work.image, spec->angle)
                      : direction_at(random_below(&random, 4 * QUARTER_TURN));
+    if (is_bands && !trace_bands(&work, inputs->keys, error)) return false;
     for (int i = 0; is_random && i < 2; i++) {
         draw_swell(&work, &random, work.swells[i]);
         draw_swell(&work, &random, work.warps[i]);
@@ -244,4 +316,5 @@ void layout_draw(const RawGuide *raw, Vec3 axes[3], const GuideSpec *spec, const
     for (int64_t i = 0; is_random && i <= SINE_STEPS; i++)
         work.sines[i] = direction_at(i * 4 * QUARTER_TURN / SINE_STEPS).y / (UNIT_LENGTH / ONE);
     parallel_for(band_count(work.grid), draw_band, &work);
+    return true;
 }

@@ -113,6 +113,7 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
                              options->edges == PIXSORT_EDGES_WRAP, options->seed,
                              .strength = MIN(strength, PIXSORT_DEFAULT_STRENGTH),
                              .boldness = strength - MIN(strength, PIXSORT_DEFAULT_STRENGTH)}};
+    plan->guide.stress = plan->keys.stress;
     plan->options.target = plan->options.guide = NULL;
     plan->options.fade = NULL;
 
@@ -131,6 +132,9 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
     stages[STAGE_SEAMS] = colours && plan->kernels.wrap && !plan->is_full && !plan->is_confined;
     stages[STAGE_SURVEY] = true;
     stages[STAGE_GUIDE] = colours && strength;
+    // Wrapped edges leave no corner, and a line has room for only one axis of colour.
+    stages[STAGE_RARE_COLOURS] =
+        is_clean(options) && plan->is_free && !plan->kernels.wrap && !grid_is_line(&grid);
     stages[STAGE_TOP_BY_COLOUR] = plan->is_free;
     stages[STAGE_TOP_IN_PLACE] = stages[STAGE_FADE] && plan->is_full;
     if (stages[STAGE_TOP_BY_COLOUR] || stages[STAGE_TOP_IN_PLACE]) plan->most_depth = MAX_DEPTH;
@@ -195,6 +199,7 @@ static void describe_stages(const Plan *plan, Stage first, Stage end, char line[
                                         [STAGE_SEAMS] = "seams",
                                         [STAGE_SURVEY] = "survey",
                                         [STAGE_GUIDE] = "guide",
+                                        [STAGE_RARE_COLOURS] = "rare colours",
                                         [STAGE_TOP_BY_COLOUR] = "assignment to blocks",
                                         [STAGE_TOP_IN_PLACE] = "blocks in place",
                                         [STAGE_KEEP_INPUT] = "keep a smoother input",

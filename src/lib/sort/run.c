@@ -125,7 +125,7 @@ bool descent_read(Descent *descent, uint32_t *origins, Error *error) {
     ok = device_finish(sorter, error) && ok;
     pyramid_free(&meanwhile, sorter);
     device_free(sorter, indices);
-    return ok && origins_check(&job->keys, origins, error);
+    return ok && origins_accept(job, origins, error);
 }
 
 // A run goes in batches that are short enough to keep the observer informed.
@@ -190,7 +190,7 @@ static bool snapshot(struct pixsort_run *observed, Error *error) {
     if (run->job->found.repeats) {
         memcpy(run->result->origins, run->job->sources,
                grid_pixels(&run->job->keys.grid) * sizeof(uint32_t));
-        return origins_check(&run->job->keys, run->result->origins, error);
+        return origins_accept(run->job, run->result->origins, error);
     }
     origins_reset(&run->job->keys.grid, run->result->origins);
     return true;
