@@ -93,7 +93,10 @@ sorted: after *--shape* or *--columns*, and before *--scale*.
 	neighbours. With *--unique* or *--reindex* the default is move.
 
 *--seed* _N_
-	Choose another arrangement, from 0 (the default) to 2⁶⁴-1.
+	Choose another arrangement, from 0 (the default) to 2⁶⁴-1. A full sort keeps
+	its composition from a preview of 400 pixels to the print: the same colours lie in
+	the same parts, though outlines shift. Rarely it comes out mirrored, as it may
+	where a guide leaves a choice.
 
 *--shuffle*
 	Start from a uniformly random arrangement. With *--iters 0*, only shuffle.
@@ -106,12 +109,14 @@ These steer the full sort, and cannot be combined with *--radius* or *--target*.
 	Put the colours where _file_ has them. Its transparent parts ask for nothing.
 	A guide of one colour is ignored, with a warning.
 
-*--layout* auto|linear:_deg_|radial|random
+*--layout* auto|linear:_deg_|bands:_deg_|radial|random
 	Where dark and light go, in place of a guide. linear runs from dark to light
 	at any angle: 0, the default, is left to right and 90 is top to bottom. A
 	single row or column begins dark at 0 and 90, and light at 180 and 270.
-	radial has a dark centre. random gives each seed its own composition. linear
-	cannot be combined with *--edges wrap*.
+	bands lays the picture's main axis of colour along the angle, darker end first,
+	which suits hues that differ more than their lightness. radial has a dark
+	centre. random gives each seed its own composition. linear and bands cannot be
+	combined with *--edges wrap*.
 
 *--reverse*
 	Run a layout from light to dark, or sort streaks in falling order.
@@ -123,7 +128,8 @@ These steer the full sort, and cannot be combined with *--radius* or *--target*.
 *--finish* smooth|clean
 	smooth makes neighbours as alike as possible, which can leave faint pink and
 	green patches. clean replaces those with fine grain, and looks frosted with
-	*--fade* or a short *--reach*.
+	*--fade* or a short *--reach*. It gathers a rare colour into a glow in one
+	corner, unless a guide shows that colour, or there is a reach, a fade or wrapping.
 
 ## Imitating a picture
 
