@@ -113,8 +113,8 @@ These steer the full sort, and cannot be combined with *--radius* or *--target*.
 	Where dark and light go, in place of a guide. linear runs from dark to light
 	at any angle: 0, the default, is left to right and 90 is top to bottom. A
 	single row or column begins dark at 0 and 90, and light at 180 and 270.
-	bands lays the picture's main axis of colour along the angle, darker end first,
-	which suits hues that differ more than their lightness. radial has a dark
+	bands lays the picture's main axis of colour along the angle, usually darker end
+	first. It suits hues that differ more than their lightness. radial has a dark
 	centre. random gives each seed its own composition. linear and bands cannot be
 	combined with *--edges wrap*.
 

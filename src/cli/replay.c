@@ -105,7 +105,7 @@ static uint32_t last_to_allow(const Replay *replay, const Flag *flag, uint32_t s
 // the one that is filmed.
 static uint32_t steps_of(const Replay *replay, const Flag *flag, uint32_t likely) {
     const pixsort_option *option = flag->option;
-    uint32_t last = 1U << (replay->command->step_count - 1), all = 2 * last - 1, steps = 0;
+    uint32_t all = (1U << replay->command->step_count) - 1, last = all - all / 2, steps = 0;
     if (last == 1 || !strcmp(option->name, "allrgb") || !strcmp(option->name, "sheet")) return 1;
     if (option->group == pixsort_option_find("animate")->group) return last;
     if (option->role > PIXSORT_ROLE_READER && option->applies_to & PIXSORT_FOR_STREAKS) return 1;
