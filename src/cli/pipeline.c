@@ -80,7 +80,7 @@ static void run_all(Pipeline *pipeline) {
         if (task_ends_run(task) || signals_caught()) pipeline->abandoned = true;
         handoff_give(&pipeline->sorted, task);
     }
-    for (size_t i = 0; i < COUNT_OF(last); i++) pixsort_array_free(last[i]);
+    for (size_t i = 0; i < PIXSORT_MAX_STEPS; i++) pixsort_array_free(last[i]);
 }
 
 // Exit status 1 says that the old files stand, so a result that cannot be reported is taken back.
