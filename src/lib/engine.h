@@ -23,6 +23,7 @@ typedef struct {
     uint64_t seed;
     double angle;
     bool has_iters, has_reach, has_strength, reverse, dither;
+    bool is_frame; // of a clip
     uint32_t mode, radius, last_radius, effort, iters, reach, space, edges, window, translucent;
     uint32_t layout, strength, finish, proximity, metric, scale;
     uint32_t number_channels; // 0 for colours

@@ -60,6 +60,7 @@ SortOptions job_sort_options(const Recipe *recipe, const Sortable *sortable, Str
         .strength = of[OPTION_STRENGTH].whole,
         .finish = of[OPTION_FINISH].word,
         .dither = of[OPTION_DITHER].given,
+        .is_frame = of[OPTION_SEQUENCE].given,
         .proximity = of[OPTION_PROXIMITY].whole,
         .metric = of[OPTION_METRIC].word,
         .scale = of[OPTION_SCALE_COLUMNS].word,

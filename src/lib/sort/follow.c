@@ -182,20 +182,6 @@ static bool align_layout(SortJob *job, const Start *start, Error *error) {
     return ok;
 }
 
-// A rare colour would else jump between corners that suit it equally.
-static bool keep_corners(Start *start, SortJob *job, const Keys *wanted, Error *error) {
-    if (!job->gathering.rare.count) return true;
-    if (!job_gather_as_in(job, wanted->keys, error)) {
-        job->keys.movable = 0; // it is half made, so a run must do nothing
-        return false;
-    }
-    if (!job->gathering.has_moved) return true;
-    free(start->sources);
-    free(start->top);
-    *start = (Start){0};
-    return arrange(start, job, wanted, error);
-}
-
 // The same cells may move as before, so the LUT and the survey stand.
 static void take_start(SortJob *job, Start *start) {
     Keys top = *job_top_keys(job);
@@ -215,15 +201,18 @@ bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) 
         return FAIL(error, "only colours can follow a frame; run the job as it is");
     if (job->found.follows) return FAIL(error, "the job follows a frame already; make another");
     if (!job->plan.is_free || !job_moves_pixels(job)) return true;
+    // A job that was not told of its clip may have gathered a colour that the last frame did not.
+    if (!job_undo_gathering(job, error)) {
+        job->keys.movable = 0; // so that a run does nothing
+        return false;
+    }
     Start start = {.change = CHANGE_ONE}; // as it stays if `previous` has nothing to follow
     Keys wanted;
     bool ok = make_wanted(&wanted, previous, &job->plan.keys, error) &&
               (!wanted.movable || arrange(&start, job, &wanted, error));
-    if (ok && start.change <= CUT) {
-        ok = keep_corners(&start, job, &wanted, error) && align_layout(job, &start, error);
-        if (ok) take_start(job, &start);
-    }
     keys_free(&wanted);
+    if (ok && start.change <= CUT && (ok = align_layout(job, &start, error)))
+        take_start(job, &start);
     free(start.sources);
     free(start.top);
     return ok;

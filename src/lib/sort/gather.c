@@ -105,14 +105,9 @@ typedef struct {
 // A colour glows on a dark ground, and looks like dirt on a light one, so hue only breaks a tie.
 // Its lightness goes outward toward the ground's.
 static void judge_site(const Work *work, Site *site, uint32_t count, uint32_t colour) {
-    const Outlook *outlook = &work->outlook;
-    const Grid *grid = &work->keys->grid;
-    uint32_t ground = mean_of(site->places, count, outlook, grid);
-    uint32_t inside =
-        outlook->has_glows ? mean_of(site->places, count / 2 + 1, outlook, grid) : colour;
-    site->cost = keys_squared_distance(ground, colour) +
-                 (outlook->has_glows ? 0 : 8 * key_lightness(ground, work->space));
-    site->falls = key_lightness(inside, work->space) > key_lightness(ground, work->space);
+    uint32_t ground = mean_of(site->places, count, &work->outlook, &work->keys->grid);
+    site->cost = keys_squared_distance(ground, colour) + 8 * key_lightness(ground, work->space);
+    site->falls = key_lightness(colour, work->space) > key_lightness(ground, work->space);
 }
 
 // Whether or not this succeeds, the caller frees its places.
@@ -186,45 +181,37 @@ static bool gather_kind(Work *work, uint8_t kind, Error *error) {
     Site site;
     bool ok =
         choose_site(work, &site, count, mean_of(pixels, count, NULL, &work->keys->grid), error);
-    Glow *glow = &work->gathering->glows[kind - 1];
-    glow->pixels = site.places;
+    work->gathering->glows[kind - 1] = (Glow){site.places, ok ? count : 0};
     if (ok) {
         for (uint32_t i = 0; i < count; i++)
             pixels[i].key = shade_of(pixels[i].key, work->space) ^ (site.falls ? UINT32_MAX : 0);
         qsort(pixels, count, sizeof *pixels, by_key);
         move_pixels(work, kind, pixels, site.places, count);
-        work->gathering->has_moved |= glow->corner != work->corners[site.corner];
-        glow->count = count;
-        glow->corner = work->corners[site.corner];
         work->corners[site.corner] = work->corners[--work->free_corners];
     }
     free(pixels);
     return ok;
 }
 
-// Lets its pixels move again, from where they are.
-static void release(Glow *glow, Keys *keys) {
-    for (uint32_t i = 0; i < glow->count; i++)
-        keys->keys[place_cell(&keys->grid, glow->pixels[i].place)] = glow->pixels[i].key;
-    keys->movable += glow->count;
-    free(glow->pixels);
-    *glow = (Glow){.corner = glow->corner};
-}
-
 bool rare_gather(Gathering *gathering, Keys *keys, Outlook outlook, pixsort_space space,
                  Error *error) {
-    if (!gathering->sources) {
-        gathering->sources = allocate(grid_pixels(&keys->grid), sizeof(uint32_t), error);
-        if (!gathering->sources) return false;
-        origins_reset(&keys->grid, gathering->sources);
-    }
-    for (uint32_t i = 0; i < gathering->rare.count; i++) release(&gathering->glows[i], keys);
-    gathering->has_moved = false;
+    gathering->sources = allocate(grid_pixels(&keys->grid), sizeof(uint32_t), error);
+    if (!gathering->sources) return false;
+    origins_reset(&keys->grid, gathering->sources);
     Work work = {gathering, keys, outlook, space, .free_corners = CORNERS};
     find_corners(keys, work.corners);
     for (uint32_t kind = 1; kind <= gathering->rare.count; kind++)
         if (!gather_kind(&work, (uint8_t)kind, error)) return false;
     return true;
+}
+
+void rare_release(Gathering *gathering, Keys *keys) {
+    for (; gathering->rare.count; gathering->rare.count--) {
+        const Glow *glow = &gathering->glows[gathering->rare.count - 1];
+        for (uint32_t i = 0; i < glow->count; i++)
+            keys->keys[place_cell(&keys->grid, glow->pixels[i].place)] = glow->pixels[i].key;
+        keys->movable += glow->count;
+    }
 }
 
 void gathering_free(Gathering *gathering) {

@@ -132,11 +132,9 @@ static bool prepare(SortJob *job, const Inputs *given, Error *error) {
     return make_lut(job, error);
 }
 
-bool job_gather_as_in(SortJob *job, const uint32_t *previous, Error *error) {
-    Outlook outlook = {previous, .has_glows = true};
-    if (!rare_gather(&job->gathering, &job->keys, outlook, job->plan.keys.space, error))
-        return false;
-    if (!job->gathering.has_moved) return true;
+bool job_undo_gathering(SortJob *job, Error *error) {
+    if (!job->gathering.rare.count) return true;
+    rare_release(&job->gathering, &job->keys);
     keys_free(&job->top);
     free(job->lut);
     job->top = (Keys){0};

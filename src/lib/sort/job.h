@@ -39,9 +39,8 @@ static inline bool job_moves_pixels(const SortJob *job) {
 
 // job.c
 
-// Takes the rare colours to where they are in `previous`, a plane of keys. If that moves any, the
-// job is planned anew.
-bool job_gather_as_in(SortJob *job, const uint32_t *previous, Error *error);
+// Gives any gathered pixels back to the sort, and plans it anew. A failure leaves the job half made.
+bool job_undo_gathering(SortJob *job, Error *error);
 
 // finish.c
 

@@ -132,9 +132,10 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
     stages[STAGE_SEAMS] = colours && plan->kernels.wrap && !plan->is_full && !plan->is_confined;
     stages[STAGE_SURVEY] = true;
     stages[STAGE_GUIDE] = colours && strength;
-    // Wrapped edges leave no corner, and a line has room for only one axis of colour.
-    stages[STAGE_RARE_COLOURS] =
-        is_clean(options) && plan->is_free && !plan->kernels.wrap && !grid_is_line(&grid);
+    // Wrapped edges leave no corner, and a line has room for only one axis of colour. In a clip, a
+    // colour that is only just rare would flash.
+    stages[STAGE_RARE_COLOURS] = is_clean(options) && plan->is_free && !plan->kernels.wrap &&
+                                 !grid_is_line(&grid) && !options->is_frame;
     stages[STAGE_TOP_BY_COLOUR] = plan->is_free;
     stages[STAGE_TOP_IN_PLACE] = stages[STAGE_FADE] && plan->is_full;
     if (stages[STAGE_TOP_BY_COLOUR] || stages[STAGE_TOP_IN_PLACE]) plan->most_depth = MAX_DEPTH;

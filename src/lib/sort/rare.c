@@ -5,7 +5,6 @@
 
 #include "base/array.h"
 #include "base/parallel.h"
-#include "lib/sort/guide.h"
 
 #include <stdlib.h>
 
@@ -21,7 +20,12 @@ enum {
     AROUND = 3,
     RARE_GAP = 30,     // in hue, from a rare colour to the common one that it would lie in
     FRINGE_GAP = 16,   // and from a mixture of the two that goes with it
-    LEAST_SAMPLES = 8, // fewer would make no stain
+    // A colour holds together by itself if one sample in so many has a hue within KIN_GAP of it.
+    // That is over RARE_GAP, so it hardly matters whether those samples just count as common.
+    PATCH_SHARE = 100,
+    KIN_GAP = 36,
+    STAIN_SHARE = 2500, // less than one sample in so many would make no stain
+    LEAST_SAMPLES = 8,  // fewer may be chance
     MOTLEY_SHARE = 25, // if over one sample in so many is rare, the image just has many colours
     CHUNK = 512,
 };
@@ -38,7 +42,6 @@ typedef struct {
     uint32_t counts[CUBES];
     Cube cubes[SAMPLES]; // those with samples: the common ones, then the rare ones
     uint32_t common, rare, samples;
-    Vec3 hue_axis;
     uint8_t kinds[CUBES];                   // the number of its rare colour, from 1
     uint8_t mark_of[MOST_RARE_COLOURS + 1]; // each kind; 0 if it is left alone
     uint8_t *marks;
@@ -102,13 +105,8 @@ static bool take_census(Census *census, Error *error) {
     for (uint32_t i = 0; i < census->samples; i++) {
         Rgba colour;
         array_read(census->array, place_index(&census->keys->grid, sample[i].place), 1, &colour);
-        int32_t number = number_of(census, colour);
-        census->counts[number]++;
-        sample[i].key =
-            key_bits(cube_at(census, number).a, 1) | key_bits(cube_at(census, number).b, 2);
+        census->counts[number_of(census, colour)]++;
     }
-    Moments hues = moments_of(sample, census->samples);
-    census->hue_axis = axis_of_most_variance(&hues, (Vec3){0}, &(Random){0});
     free(sample);
     return true;
 }
@@ -161,16 +159,13 @@ static Cube most_plentiful_rare(const Census *census) {
     return cube_mean(most);
 }
 
-// A colour that can fill the last window holds together. If it also lies at one end of the main
-// axis of hue, the sort takes it to a border, and blends it in better than a gathering would.
-static bool finds_a_border(const Census *census, Cube rare) {
-    enum { WINDOW_SHARE = 200, END_SHARE = 20 };
-    int64_t own = dot3(census->hue_axis, (Vec3){{0, rare.a, rare.b}});
-    uint32_t sides[2] = {0};
-    for (const Cube *cube = census->cubes; cube < census->cubes + census->common; cube++)
-        sides[dot3(census->hue_axis, (Vec3){{0, cube->a, cube->b}}) < own] += cube->count;
-    return rare.count * WINDOW_SHARE >= census->samples &&
-           MIN(sides[0], sides[1]) * END_SHARE < census->samples;
+// The sort joins a colour to its kin of any lightness, and blends it in better than a gathering.
+static bool holds_together(const Census *census, Cube rare) {
+    uint32_t kin = 0;
+    for (int32_t i = 0; i < CUBES; i++)
+        if (census->counts[i] && hue_gap(cube_at(census, i), rare) <= KIN_GAP * KIN_GAP)
+            kin += census->counts[i];
+    return kin * PATCH_SHARE >= census->samples;
 }
 
 // Whether some of the guide is more like that colour than like any common one.
@@ -187,10 +182,11 @@ static bool is_asked_for(const Census *census, const pixsort_array *guide, Cube 
     return found >= LEAST_SAMPLES;
 }
 
-// Gives that kind to the rare colour's shades, its purer forms and the mixtures that lie toward it,
-// and takes those off the list. Returns their mean.
-static Cube claim_cubes(Census *census, Cube rare, uint8_t kind) {
-    Cube common = nearest_common(census, rare), sum = {0};
+// Gives that kind to the rare colour's shades, its purer forms and the mixtures that lie toward it.
+// Returns the count of their samples.
+static uint32_t claim_cubes(Census *census, Cube rare, uint8_t kind) {
+    Cube common = nearest_common(census, rare);
+    uint32_t claimed = 0;
     int64_t span = hue_gap(rare, common);
     for (int32_t i = 0; i < CUBES; i++) {
         Cube cube = cube_at(census, i);
@@ -201,13 +197,18 @@ static Cube claim_cubes(Census *census, Cube rare, uint8_t kind) {
         along -= hue_along(common, rare, nearest_common(census, cube));
         if (along <= 0 || along * along < span * FRINGE_GAP * FRINGE_GAP) continue;
         census->kinds[i] = kind;
-        cube_add(&sum, cube);
+        claimed += cube.count;
     }
+    return claimed;
+}
+
+// Its kin go even if they were not claimed, or the same colour would be found again.
+static void strike_off(Census *census, Cube rare) {
     for (Cube *cube = census->cubes + census->common;
          cube < census->cubes + census->common + census->rare; cube++)
-        if (census->kinds[(cube->lightness * HUES * HUES + cube->a * HUES + cube->b) / CUBE])
+        if (hue_gap(*cube, rare) <= KIN_GAP * KIN_GAP ||
+            census->kinds[(cube->lightness * HUES * HUES + cube->a * HUES + cube->b) / CUBE])
             cube->count = 0;
-    return cube_mean(sum);
 }
 
 static void mark_band(void *context, size_t band) {
@@ -237,9 +238,11 @@ bool rare_find(RareColours *rare, const Keys *keys, const pixsort_array *array,
     if (ok) list_cubes(census);
     for (int kind = 1; ok && kind <= MOST_RARE_COLOURS; kind++) {
         Cube colour = most_plentiful_rare(census);
-        if (colour.count < LEAST_SAMPLES) break;
-        Cube claimed = claim_cubes(census, colour, (uint8_t)kind);
-        if (!finds_a_border(census, claimed) && !(guide && is_asked_for(census, guide, colour)))
+        if (colour.count < MAX(LEAST_SAMPLES, census->samples / STAIN_SHARE)) break;
+        uint32_t claimed = claim_cubes(census, colour, (uint8_t)kind);
+        strike_off(census, colour);
+        if (claimed >= LEAST_SAMPLES && !holds_together(census, colour) &&
+            !(guide && is_asked_for(census, guide, colour)))
             census->mark_of[kind] = (uint8_t)++rare->count;
     }
     if (rare->count) {

@@ -12,7 +12,7 @@ typedef struct {
     uint8_t *marks; // if any, for the caller to free: each pixel's rare colour from 1, or 0
 } RareColours;
 
-// Leaves out those that reach a border by themselves, or that `guide` shows, unless it is NULL.
+// Leaves out those that hold together by themselves, or that `guide` shows, unless it is NULL.
 bool rare_find(RareColours *rare, const Keys *keys, const pixsort_array *array,
                const pixsort_array *guide, Error *error);
 
@@ -21,25 +21,24 @@ bool rare_find(RareColours *rare, const Keys *keys, const pixsort_array *array,
 // One rare colour, where it was put.
 typedef struct {
     Item *pixels;
-    uint32_t count, corner;
+    uint32_t count;
 } Glow;
 
 typedef struct {
     RareColours rare;
     Glow glows[MOST_RARE_COLOURS];
     uint32_t *sources; // if any are rare: for each pixel of the keys, its index in the image
-    bool has_moved;    // the last gathering took some colour to another corner
 } Gathering;
 
 // A plane of the colours that the sort will be drawn toward, with so many halvings.
 typedef struct {
     const uint32_t *plane;
     uint32_t level;
-    bool has_glows; // it is the frame before, so they stay where they were
 } Outlook;
 
 // Moves the pixels of each rare colour into a corner of the movable ones, and makes them absent.
-// It may be called again, with another outlook.
 bool rare_gather(Gathering *gathering, Keys *keys, Outlook outlook, pixsort_space space,
                  Error *error);
+// Lets them move again, from where they are.
+void rare_release(Gathering *gathering, Keys *keys);
 void gathering_free(Gathering *gathering);
