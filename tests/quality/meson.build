@@ -1,8 +1,8 @@
 # Every device gives the same pixels, so one run is enough.
-foreach name : ['direction', 'faults', 'pinned', 'target', 'trips']
+foreach name : ['direction', 'faults', 'pinned', 'rare', 'target', 'trips']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), 'looks.c', 'sorting.c',
       '../reference/spaces.c', include_directories: reference_includes,
-      dependencies: [library, formats, checks]),
+      dependencies: [sort_internals, library, formats, checks]),
     workdir: meson.project_source_root() / 'data', env: test_env, suite: 'quality', timeout: 600)
 endforeach
 

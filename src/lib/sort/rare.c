@@ -18,15 +18,15 @@ enum {
     OWN_SHARE = 4000,
     COMMON_SHARE = 50,
     AROUND = 3,
-    RARE_GAP = 30,     // in hue, from a rare colour to the common one that it would lie in
-    FRINGE_GAP = 16,   // and from a mixture of the two that goes with it
+    RARE_GAP = 30,   // in hue, from a rare colour to the common one that it would lie in
+    FRINGE_GAP = 16, // and from a mixture of the two that goes with it
     // A colour holds together by itself if one sample in so many has a hue within KIN_GAP of it.
     // That is over RARE_GAP, so it hardly matters whether those samples just count as common.
     PATCH_SHARE = 100,
     KIN_GAP = 36,
     STAIN_SHARE = 2500, // less than one sample in so many would make no stain
     LEAST_SAMPLES = 8,  // fewer may be chance
-    MOTLEY_SHARE = 25, // if over one sample in so many is rare, the image just has many colours
+    MOTLEY_SHARE = 25,  // if over one sample in so many is rare, the image just has many colours
     CHUNK = 512,
 };
 
