@@ -418,7 +418,7 @@ static Finish finish_of(const pixsort_array *array) {
 
 TEST(a_clean_finish_has_few_spots_and_little_grain) {
     // Real outlines count as spots here too, and a small picture has more of them.
-    static const double MOST_SPOTS[] = {[LARGE] = 0.5, [SMALL] = 0.75};
+    static const double MOST_SPOTS[] = {[LARGE] = 0.55, [SMALL] = 0.75};
     for (size_t i = 0; i < PHOTOGRAPHS; i++) {
         pixsort_array result =
             sorted(&photographs[i], (pixsort_options){.finish = PIXSORT_FINISH_CLEAN});

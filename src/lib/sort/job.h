@@ -39,8 +39,7 @@ static inline bool job_moves_pixels(const SortJob *job) {
 
 // job.c
 
-// Gives any gathered pixels back to the sort, and plans it anew. A failure leaves the job half
-// made.
+// Gives any gathered pixels back to the sort, and plans it anew. A failure leaves it half made.
 bool job_undo_gathering(SortJob *job, Error *error);
 
 // finish.c
