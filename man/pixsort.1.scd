@@ -128,8 +128,9 @@ These steer the full sort, and cannot be combined with *--radius* or *--target*.
 *--finish* smooth|clean
 	smooth makes neighbours as alike as possible, which can leave faint pink and
 	green patches. clean replaces those with fine grain, and looks frosted with
-	*--fade* or a short *--reach*. It gathers a rare colour into a glow in one
-	corner, unless a guide shows that colour, or there is a reach, a fade or wrapping.
+	*--fade* or a short *--reach*. It gathers up to four rare colours, each into a
+	glow in a corner, unless a guide shows that colour, or there is a reach, a fade,
+	wrapping or *--sequence*.
 
 ## Imitating a picture
 
