@@ -1,4 +1,4 @@
-// To show the sort at work, it runs twice: a rehearsal finds when the picture changes, so that the
+// To show a sort's passes, it runs twice: a rehearsal finds when the picture changes, so that the
 // take can space its frames evenly. Every other kind of frame is drawn after a single run.
 #include "lib/motion/film.h"
 
