@@ -15,7 +15,7 @@ static bool trace(Task *task, Loader *loader, const Image *input) {
     char name[PIXSORT_NAME_BYTES];
     pixsort_array array = image_as_array(input);
     if (pixsort_array_name(&array, name, &task->error)) return false;
-    if (!task->index || !step_follows_frames(command->recipe)) clip->sources = 0;
+    if (!task->index || !step_follows_frames(command->steps[0])) clip->sources = 0;
     for (size_t i = 0; i < command->picture_count; i++)
         clip->sources = libdeflate_crc32(clip->sources, loader->pictures[i].name, sizeof name);
     clip->sources = libdeflate_crc32(clip->sources, name, sizeof name);
@@ -60,7 +60,7 @@ static bool check_recipe(Task *task, const char *stored) {
     char its[PIXSORT_RECIPE_BYTES], own[PIXSORT_RECIPE_BYTES];
     const pixsort_step *last = &history->steps[history->count - 1];
     const char *options = save_options(last->recipe, its);
-    pixsort_recipe_save(task->command->recipe, own);
+    pixsort_recipe_save(task->command->steps[0], own);
     bool is_same = !last->is_partial && strcmp(options, strstr(own, "--")) == 0;
     pixsort_history_free(history);
     return is_same || FAIL(&task->error,

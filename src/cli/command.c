@@ -47,7 +47,7 @@ bool command_ever_has(const Command *command, const char *option) {
 
 const char *command_value(const Command *command, const char *option) {
     bool is_saved = pixsort_option_find(option)->role <= PIXSORT_ROLE_READER;
-    return pixsort_recipe_get(is_saved ? command->recipe : command->typed, option);
+    return pixsort_recipe_get(is_saved ? command->steps[0] : command->typed, option);
 }
 
 double command_number(const Command *command, const char *option) {
@@ -91,7 +91,6 @@ static void read_recipe(Command *command) {
     command->allrgb = command_has(command, "allrgb");
     command->unique = command_has(command, "unique");
     command->reindex = command_has(command, "reindex");
-
     command->columns = (uint32_t)command_number(command, "columns");
     command->scale = (uint32_t)command_number(command, "scale");
     command->frames = (uint32_t)command_number(command, "frames");
@@ -144,7 +143,6 @@ static void name_missing_output(Command *command) {
 Status command_settle(Command *command, Console *console, Error *error) {
     Status status = replay_merge(command, console, error);
     if (status != STATUS_SUCCESS) return status;
-    command->recipe = command->steps[0];
     read_recipe(command);
     name_missing_output(command);
     return STATUS_SUCCESS;

@@ -31,17 +31,16 @@ typedef struct {
     bool only_films;  // no output was named, and the null device stands in
 
     // What is done to each input, in turn. With no --recipe, the only step is what was typed.
+    // The first says how the input is read.
     pixsort_recipe *steps[PIXSORT_MAX_STEPS];
     size_t step_count;
-    char *replayed;               // the text of --recipe, or NULL
-    const pixsort_recipe *recipe; // the first step, which says how the input is read
+    char *replayed; // the text of --recipe, or NULL
 
-    // What the command itself acts on, from that.
+    // What the command itself acts on, as command_value gives it.
     const char *animate, *out_dir, *sheet, *sheet_list, *features;
     PictureOption *pictures;
     size_t picture_count;
     bool json, quiet, verbose, force, skip_existing, sequence, allrgb, unique, reindex;
-
     uint32_t columns, scale, frames, threads;
     double save_every; // seconds
     TableOptions table;

@@ -311,7 +311,6 @@ static bool load(Task *task, Loader *loader) {
 
 void load_task(Task *task, Loader *loader) {
     const Command *command = task->command;
-
     if (command->skip_existing && has_result(task->entry))
         task->state = !command->sequence || (read_pictures(task, loader) && clip_skip(task, loader))
                           ? TASK_SKIPPED

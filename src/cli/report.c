@@ -126,7 +126,7 @@ static void say_stopped(const Task *task, Console *console) {
         console_say(console, "interrupted, and the state so far is lost: %s", task->error.message);
     else if (task->command->only_films)
         console_say(console, "interrupted; the recording %s",
-                    task->step + 1 < task->command->step_count ? "had not begun" : "ends early");
+                    step_is_last(task) ? "ends early" : "had not begun");
     else
         console_say(console, "interrupted; nothing is saved beside a pipe or a device");
 }

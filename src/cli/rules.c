@@ -55,7 +55,6 @@ static bool check_output(const Command *command, const char *output, Error *erro
     if (command->reindex && format_is_palette(format))
         return FAIL(error, "--reindex writes a picture; end the name in .png, or use --unique for "
                            "the colours alone");
-
     if (command->only_films && (command->save_every || command->skip_existing))
         return FAIL(error, "--%s needs an output file; name one after the input",
                     command->save_every ? "save-every" : "skip-existing");
@@ -159,7 +158,7 @@ bool rules_check(const Command *command, Error *error) {
                (count == 0 || FAIL(error, "--list-devices takes no files; give it alone"));
     if (command_has(command, "verify"))
         return check_alone(command, "verify", "quiet verbose threads unique reindex", error) &&
-               !pixsort_recipe_check(command->recipe, NULL, error) &&
+               !pixsort_recipe_check(command->steps[0], NULL, error) &&
                (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
                check_stdin(command, count, error);
     if (replay_only_prints(command)) return check_steps(command, error);
@@ -175,7 +174,7 @@ bool rules_check_input(const Command *command, TableFormat input, Error *error) 
     const char *of_text = command->table.label ? "label" : "header";
     pixsort_array like = {.size = sizeof like,
                           .content = input ? PIXSORT_NUMBERS : PIXSORT_COLOURS};
-    return !pixsort_recipe_check(command->recipe, &like, error) &&
+    return !pixsort_recipe_check(command->steps[0], &like, error) &&
            (!input || command->step_count == 1 ||
             FAIL(error,
                  "a table's grid is no input for the recipe's second step; give a picture")) &&

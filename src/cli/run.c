@@ -153,8 +153,6 @@ static bool follow(Task *task, pixsort_array **last) {
     return ok;
 }
 
-static bool is_last_step(const Task *task) { return task->step + 1 == task->command->step_count; }
-
 // `context` is NULL if the job needs none. A copy needs no run, unless its origins are wanted.
 static bool run_on(Run *run, pixsort_context *context) {
     Task *task = run->task;
@@ -162,7 +160,7 @@ static bool run_on(Run *run, pixsort_context *context) {
     (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(context));
     if (!fit_time(task, context)) return blame(&task->error, task->entry->input);
     step_record(task);
-    if (command->animate && is_last_step(task)) return sort_and_record(run, context);
+    if (command->animate && step_is_last(task)) return sort_and_record(run, context);
     return (!step_sorts(command->steps[task->step]) && !command->sheet_list) || sort(run, context);
 }
 
@@ -198,7 +196,7 @@ void run_task(Task *task, const Batch *batch, pixsort_array *last[PIXSORT_MAX_ST
               Devices *devices) {
     while (task->state == TASK_GOOD) {
         task->state = run_step(&(Run){.task = task, .batch = batch}, &last[task->step], devices);
-        if (task->state != TASK_GOOD || is_last_step(task)) break;
+        if (task->state != TASK_GOOD || step_is_last(task)) break;
         if (!step_advance(task)) task->state = TASK_FAILED;
     }
 }

@@ -44,7 +44,7 @@ static bool shrink(Gathering *job, Input *input, size_t pixels, const char *path
     pixsort_array *small = NULL;
     if (input_decode(input, &picture, error)) {
         pixsort_array large = image_as_array(&picture.image);
-        pixsort_shrink(command->recipe, &large, &small, error);
+        pixsort_shrink(command->steps[0], &large, &small, error);
         image_free(&picture.image);
     }
     release(job, pixels);

@@ -89,16 +89,21 @@ bool step_draw_order(Task *task) {
     return true;
 }
 
+void step_drop_input(Task *task) {
+    pixsort_job_free(task->job);
+    image_free(&task->picture.image);
+    pixsort_array_free(task->between);
+    task->job = NULL;
+    task->between = NULL;
+}
+
 bool step_advance(Task *task) {
     pixsort_array *drawn = NULL;
     if ((task->writes_order && !step_draw_order(task)) ||
         pixsort_job_draw_as(task->job, task->origins, step_draw_flags(task), &drawn, &task->error))
         return blame(&task->error, task->entry->input);
-    pixsort_job_free(task->job);
-    pixsort_array_free(task->between);
-    image_free(&task->picture.image);
+    step_drop_input(task);
     free(task->origins);
-    task->job = NULL;
     task->origins = NULL;
     task->between = drawn;
     task->result = (pixsort_result){0};

@@ -34,14 +34,6 @@ bool store_partial(const Task *task, uint32_t passes, Error *error) {
     return (output && output_commit(output, NULL, error)) || blame(error, options.path);
 }
 
-static void drop_input(Task *task) {
-    pixsort_job_free(task->job);
-    image_free(&task->picture.image);
-    pixsort_array_free(task->between);
-    task->job = NULL;
-    task->between = NULL;
-}
-
 enum { PART_WRITE, PART_INPUT, PART_COUNT };
 
 typedef struct {
@@ -65,7 +57,7 @@ static void finish_part(void *context, size_t part) {
                               !pixsort_job_measure(task->job, finish->drawn, &task->distance_before,
                                                    &task->distance_after, NULL) &&
                               isfinite(task->distance_before) && isfinite(task->distance_after);
-    if (task->origins) drop_input(task); // else the result may be the input itself
+    if (task->origins) step_drop_input(task); // else the result may be the input itself
 }
 
 // Measuring and freeing run beside the encoder, and not beside the sort, which on a CPU they would
@@ -76,7 +68,6 @@ static bool finish(Task *task) {
         task->change = pixsort_job_explain(
             task->job, task->origins, &task->result,
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
-
     Finish work = {task, NULL};
     uint32_t flags = PIXSORT_DRAW_IN_PLACE | step_draw_flags(task);
     if ((task->writes_order && !step_draw_order(task)) ||
@@ -147,7 +138,7 @@ void store_undo(Task *task) {
 }
 
 void task_clear(Task *task) {
-    drop_input(task);
+    step_drop_input(task);
     free(task->origins);
     task->origins = NULL;
     pixsort_recipe_free(task->recorded);

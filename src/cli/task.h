@@ -162,6 +162,13 @@ void step_record(Task *task);
 // After a run, takes the task's `order` on to its result.
 bool step_draw_order(Task *task);
 
+// Frees the job, and the samples that it was made from.
+void step_drop_input(Task *task);
+
+static inline bool step_is_last(const Task *task) {
+    return task->step + 1 == task->command->step_count;
+}
+
 // After a run, makes the next step's job from its result.
 bool step_advance(Task *task);
 

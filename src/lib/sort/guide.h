@@ -49,10 +49,6 @@ void covariance_restress(Moments *moments, pixsort_space space, int32_t from, in
 // About AXIS_LENGTH long, or zero.
 Vec3 axis_along(Vec3 vector);
 
-// At right angles to `taken`, which may be zero, by power iteration. It is zero if the colours do
-// not vary so, and chance decides which way it points.
-Vec3 axis_of_most_variance(const Moments *moments, Vec3 taken, Random *random);
-
 // The colours that a guide asks for, before they are fitted to the image's keys. Only their
 // differences count, so they may have any origin and any scale, within ±2^20.
 typedef struct {

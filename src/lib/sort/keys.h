@@ -147,9 +147,6 @@ typedef struct {
     bool is_gradient; // the colours fill a rectangle of two channels evenly
 } Moments;
 
-// Of up to 2048 keys, or 2^15 whose channels are under 256.
-Moments moments_of(const Item *sample, int64_t count);
-
 // What the planner needs to know of a grid's keys. It comes mostly from a sample.
 typedef struct {
     Grid grid;

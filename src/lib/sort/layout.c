@@ -10,7 +10,9 @@ Vec3 axis_along(Vec3 vector) {
     return vector;
 }
 
-Vec3 axis_of_most_variance(const Moments *moments, Vec3 taken, Random *random) {
+// At right angles to `taken`, which may be zero, by power iteration. It is zero if the colours do
+// not vary so, and chance decides which way it points.
+static Vec3 axis_of_most_variance(const Moments *moments, Vec3 taken, Random *random) {
     enum { STEPS = 24 };
     Vec3 axis;
     for (int c = 0; c < 3; c++)

@@ -167,7 +167,7 @@ static void find_gradient(Moments *moments) {
                            FLAT * shared * shared < variances[0] * variances[1];
 }
 
-Moments moments_of(const Item *sample, int64_t count) {
+static Moments moments_of(const Item *sample, int64_t count) {
     Moments moments = {0};
     if (!count) return moments;
     Vec3 sum = {0}, products[3] = {0};
