@@ -1,7 +1,7 @@
 // Bundles an entry point with its workers, the library and its pictures inside it.
 
 import { resolve } from "node:path";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Format, type Plugin } from "esbuild";
 
 export interface Bundle {
   script: string;
@@ -10,7 +10,11 @@ export interface Bundle {
   inputs: string[];
 }
 
-export async function bundle(entry: string, wasm: string): Promise<Bundle> {
+export async function bundle(
+  entry: string,
+  wasm: string,
+  format: Format = "iife",
+): Promise<Bundle> {
   const inputs: string[] = [];
   const embed: Plugin = {
     name: "embed",
@@ -31,6 +35,7 @@ export async function bundle(entry: string, wasm: string): Promise<Bundle> {
     entryPoints: [entry],
     outdir: "out",
     bundle: true,
+    format,
     minify: true,
     write: false,
     metafile: true,

@@ -1,0 +1,184 @@
+// Painting a mask, a fade or a guide. Each stroke becomes a new picture, so undo needs nothing more.
+
+import { computed, effect, signal } from "@preact/signals";
+import type { Picture, Size } from "../engine/api.ts";
+import { engine, longerSide } from "./library.ts";
+import { LOOKS } from "./looks.ts";
+import { painted } from "./opening.ts";
+import { chooseLook, inForce, pictureOf, recipe, setOption, source, textOf } from "./project.ts";
+import { abortable, complain } from "./tasks.ts";
+import { frame, mode, type Point } from "./view.ts";
+
+export const LAYERS = ["mask", "fade", "guide"] as const;
+export type Layer = (typeof LAYERS)[number];
+
+const MOST_SIDE = 1024;
+const VEIL = [255, 60, 90] as const;
+/** The share of the brush's radius that is solid, and its opacity there. */
+const BRUSHES = { mask: [0.98, 1], fade: [0, 0.3], guide: [0.7, 1] } as const;
+
+export const layer = signal<Layer>("mask");
+/** In a mask or a fade, to erase is to let pixels move. */
+export const isErasing = signal(false);
+export const colour = signal("#ffffff");
+/** In CSS pixels. */
+export const brushWidth = signal(Math.round(Math.min(innerWidth, innerHeight) / 9));
+/** Counts changes to `sheet`. */
+export const revision = signal(0);
+
+/** A guide's own colours. For a mask or a fade, a veil that is opaque where pixels stay. */
+export const sheet = document.createElement("canvas");
+const pen = sheet.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
+
+const current = computed(() => pictureOf(layer.value));
+const isInverted = computed(() => textOf(`invert-${layer.value}`) === "yes");
+const framing = computed(() => textOf("framing"));
+
+/** The strokes that are under way or still becoming a picture. */
+let unfinished = 0;
+let latest: Picture | undefined;
+const reloads = signal(0);
+let last: Point | undefined;
+
+/** Where a picture lies in a box that it covers, or else that it fits within. */
+export function placed(
+  picture: Size,
+  box: Size,
+  covers: boolean,
+): [number, number, number, number] {
+  const scale = (covers ? Math.max : Math.min)(
+    box.width / picture.width,
+    box.height / picture.height,
+  );
+  const [width, height] = [picture.width * scale, picture.height * scale];
+  return [(box.width - width) / 2, (box.height - height) / 2, width, height];
+}
+
+function load(image: ImageBitmap): void {
+  if (framing.value === "stretch") pen.drawImage(image, 0, 0, sheet.width, sheet.height);
+  else pen.drawImage(image, ...placed(image, sheet, framing.value !== "pad"));
+  if (layer.value === "guide") return;
+  const pixels = pen.getImageData(0, 0, sheet.width, sheet.height);
+  const { data } = pixels;
+  for (let i = 0; i < data.length; i += 4) {
+    const grey = ((data[i + 1] ?? 0) * (data[i + 3] ?? 0)) / 255;
+    data.set(VEIL, i);
+    data[i + 3] = isInverted.value ? grey : 255 - grey;
+  }
+  pen.putImageData(pixels, 0, 0);
+}
+
+function pixelsOfSheet(): ImageData {
+  const pixels = pen.getImageData(0, 0, sheet.width, sheet.height);
+  if (layer.value === "guide") return pixels;
+  const { data } = pixels;
+  const flip = isInverted.value ? 0 : 255;
+  for (let i = 0; i < data.length; i += 4) {
+    data[i] = data[i + 1] = data[i + 2] = (data[i + 3] ?? 0) ^ flip;
+    data[i + 3] = 255;
+  }
+  return pixels;
+}
+
+effect(() => {
+  if (mode.value !== "paint") return;
+  const picture = current.value;
+  [isInverted.value, framing.value, reloads.value];
+  const scale = Math.min(MOST_SIDE / longerSide(source.value), 1);
+  if (unfinished && picture === latest) return;
+  return abortable(async (signal) => {
+    const image = picture && (await engine.show(picture, { side: MOST_SIDE, signal }));
+    sheet.width = Math.max(Math.round(source.peek().width * scale), 1);
+    sheet.height = Math.max(Math.round(source.peek().height * scale), 1);
+    if (image) load(image);
+    image?.close();
+    revision.value = revision.peek() + 1;
+  });
+});
+
+export function startPainting(name: Layer): void {
+  // A guide steers only the full sort.
+  if (!inForce({ ...recipe.value, [name]: source.value })[name]) chooseLook(LOOKS.field);
+  layer.value = name;
+  mode.value = "paint";
+}
+
+function dab({ x, y }: Point, radius: number): void {
+  const [solid, opacity] = BRUSHES[layer.value];
+  const ink = layer.value === "guide" ? colour.value : `rgb(${VEIL.join(" ")})`;
+  const tip = pen.createRadialGradient(x, y, radius * solid, x, y, radius);
+  tip.addColorStop(0, ink);
+  tip.addColorStop(1, `color-mix(in srgb, ${ink}, transparent 100%)`);
+  pen.save();
+  pen.globalCompositeOperation = isErasing.value ? "destination-out" : "source-over";
+  pen.globalAlpha = opacity;
+  pen.fillStyle = tip;
+  pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+  pen.restore();
+}
+
+/** Starts or continues a stroke. The point is in shares of the picture. */
+export function strokeTo(point: Point): void {
+  const to = { x: point.x * sheet.width, y: point.y * sheet.height };
+  const radius = Math.max((brushWidth.value / 2) * (sheet.width / frame.value.width), 1);
+  if (!last) {
+    // With no mask everything moves, so a first stroke that frees pixels must hold the rest.
+    if (!unfinished && !current.value && isErasing.value && layer.value !== "guide") {
+      pen.fillStyle = `rgb(${VEIL.join(" ")})`;
+      pen.fillRect(0, 0, sheet.width, sheet.height);
+    }
+    unfinished++;
+    last = to;
+    dab(to, radius);
+  }
+  const spacing = radius / 5;
+  for (let gap = Math.hypot(to.x - last.x, to.y - last.y); gap >= spacing; gap -= spacing) {
+    const share: number = spacing / gap;
+    last = { x: last.x + (to.x - last.x) * share, y: last.y + (to.y - last.y) * share };
+    dab(last, radius);
+  }
+  revision.value++;
+}
+
+export async function endStroke(): Promise<void> {
+  if (!last) return;
+  last = undefined;
+  const name = layer.value;
+  // A browser renames a second download of one name, and a command would then read the first.
+  const file = `${name}-${Math.random().toString(36).slice(2, 6)}.png`;
+  try {
+    latest = await engine.fromPixels(pixelsOfSheet(), file);
+    painted.add(latest);
+    setOption(name, latest);
+  } catch (error) {
+    complain(error);
+  } finally {
+    unfinished--;
+  }
+}
+
+/** For a first finger that turns out to be half of a pinch. */
+export function dropStroke(): void {
+  if (!last) return;
+  last = undefined;
+  unfinished--;
+  reloads.value++;
+}
+
+/** A few of the picture's own colours, far apart, as a guide works best in those. */
+export function swatches(image: ImageBitmap, count: number): string[] {
+  const small = new OffscreenCanvas(24, 24).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  small.drawImage(image, 0, 0, 24, 24);
+  const { data } = small.getImageData(0, 0, 24, 24);
+  const colours = Array.from({ length: 24 * 24 }, (_, i) => [...data.subarray(4 * i, 4 * i + 4)])
+    .filter((rgba) => rgba[3])
+    .map((rgba) => rgba.slice(0, 3));
+  const chosen = colours.slice(0, 1);
+  const gap = (rgb: number[]) =>
+    Math.min(...chosen.map((other) => Math.hypot(...rgb.map((v, i) => v - (other[i] ?? 0)))));
+  while (chosen.length && chosen.length < count)
+    chosen.push(colours.reduce((best, rgb) => (gap(rgb) > gap(best) ? rgb : best)));
+  const sum = (rgb: number[]) => rgb.reduce((a, b) => a + b);
+  const hex = (rgb: number[]) => `#${rgb.map((v) => v.toString(16).padStart(2, "0")).join("")}`;
+  return [...new Set(chosen.sort((a, b) => sum(a) - sum(b)).map(hex))];
+}
