@@ -33,9 +33,13 @@ endif
 
 subdir('src/system')
 subdir('src/base')
-subdir('src/formats')
 subdir('kernels')
 subdir('src/lib')
+if system_name == 'wasi'
+  subdir('shells/web')
+  subdir_done()
+endif
+subdir('src/formats')
 subdir('src/cli')
 subdir('man')
 subdir('data')

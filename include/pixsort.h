@@ -420,6 +420,13 @@ PIXSORT_API const pixsort_facts *pixsort_job_facts(const pixsort_job *job);
 PIXSORT_API pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable,
                                                     pixsort_error *error);
 
+// Counts the visible cells of a job of streaks by what its threshold tests, in equal steps from 0
+// to 1. A grey has no hue, and is not counted by that.
+enum { PIXSORT_HISTOGRAM_STEPS = 256 };
+PIXSORT_API pixsort_status pixsort_job_histogram(const pixsort_job *job,
+                                                 uint32_t counts[PIXSORT_HISTOGRAM_STEPS],
+                                                 pixsort_error *error);
+
 // The passes that a whole run makes.
 PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
 

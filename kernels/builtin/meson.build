@@ -10,9 +10,12 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
 endif
 
+# Debian's own clang is too old for WebAssembly, where it gives `long` 32 bits.
+kernel_compiler = system_name == 'wasi' ? cc.cmd_array() : [clang, '--target=' + clang_target]
+
 # One object without these marks would take them from the whole program.
 branch_marks = {'x86_64': '-fcf-protection', 'aarch64': '-mbranch-protection=standard'}
-object_flags = system_name == 'windows' ? [] : ['-fPIC']
+object_flags = system_name in ['windows', 'wasi'] ? [] : ['-fPIC']
 if system_name == 'linux'
   object_flags += branch_marks.get(host_machine.cpu_family(), [])
 endif
@@ -35,7 +38,7 @@ foreach unit, defines : units
     name = 'pixsort_@0@_@1@'.format(set, unit)
     builtin_units += custom_target(name, input: 'entry.cl', output: name + '.o',
       depfile: name + '.d',
-      command: [clang, '--target=' + clang_target, '-x', 'cl', '-cl-std=CL1.2', '-cl-no-stdinc',
+      command: [kernel_compiler, '-x', 'cl', '-cl-std=CL1.2', '-cl-no-stdinc',
         '-O2', '-w', '-fvisibility=hidden', object_flags, flags,
         '-DUNIT=' + name, defines, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
   endforeach

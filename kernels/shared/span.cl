@@ -15,9 +15,11 @@
 #define HAS_SSE2 1
 #elif defined(__aarch64__)
 #define HAS_NEON 1
+#elif defined(__wasm_simd128__)
+#define HAS_WASM 1
 #endif
 #endif
-#define HAS_SIMD (HAS_AVX2 || HAS_SSE2 || HAS_NEON)
+#define HAS_SIMD (HAS_AVX2 || HAS_SSE2 || HAS_NEON || HAS_WASM)
 
 // Where a call would keep a CPU's arrays out of registers. Mesa must not see the attribute.
 #if HAS_SIMD
@@ -35,6 +37,9 @@ INLINE uint mask_of(int8 condition) {
 #elif HAS_SSE2
     return __builtin_ia32_movmskps(as_float4(condition.lo)) |
            __builtin_ia32_movmskps(as_float4(condition.hi)) << 4;
+#elif HAS_WASM
+    return __builtin_wasm_bitmask_i16x8(
+        __builtin_wasm_narrow_s_i16x8_i32x4(condition.lo, condition.hi));
 #else
     int8 bits = condition & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
     return sum_of(bits.lo + bits.hi);
@@ -78,6 +83,8 @@ typedef struct __attribute__((packed)) {
 INLINE bool any_element(Int condition) {
 #if HAS_AVX2 || HAS_SSE2
     return mask_of(condition);
+#elif HAS_WASM
+    return __builtin_wasm_bitmask_i32x4(condition.lo | condition.hi);
 #else
     ulong4 pairs = as_ulong4(condition);
     ulong2 folded = pairs.lo | pairs.hi;

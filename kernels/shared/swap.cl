@@ -41,6 +41,9 @@ INLINE Int dot_halves(Halves a, Halves b) {
     return __builtin_ia32_pmaddwd256(a, b);
 #elif HAS_SSE2
     return (int8)(__builtin_ia32_pmaddwd128(a.lo, b.lo), __builtin_ia32_pmaddwd128(a.hi, b.hi));
+#elif HAS_WASM
+    return (int8)(__builtin_wasm_dot_s_i32x4_i16x8(a.lo, b.lo),
+                  __builtin_wasm_dot_s_i32x4_i16x8(a.hi, b.hi));
 #elif HAS_NEON
     int16 products = __builtin_convertvector(a, int16) * __builtin_convertvector(b, int16);
     return products.even + products.odd;

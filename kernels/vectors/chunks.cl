@@ -51,6 +51,10 @@ INLINE Word squares_of(Chunk a, Chunk b) {
     Chunk apart = a - b;
     return as_uint8((int8)(__builtin_ia32_pmaddwd128(apart.lo, apart.lo),
                            __builtin_ia32_pmaddwd128(apart.hi, apart.hi)));
+#elif HAS_WASM
+    Chunk apart = a - b;
+    return as_uint8((int8)(__builtin_wasm_dot_s_i32x4_i16x8(apart.lo, apart.lo),
+                           __builtin_wasm_dot_s_i32x4_i16x8(apart.hi, apart.hi)));
 #else
     int16 apart = WIDENED(a) - WIDENED(b);
     uint16 squares = as_uint16(apart) * as_uint16(apart);

@@ -18,6 +18,10 @@ engine = static_library('engine', engine_sources, dependencies: engine_needs,
 # The command links it statically, so that it runs from wherever it is copied to.
 library = declare_dependency(dependencies: base, link_with: engine)
 
+if system_name == 'wasi' # which has no shared libraries
+  subdir_done()
+endif
+
 # Everything but the header's functions is hidden, by the project's -fvisibility.
 libpixsort = shared_library('pixsort', objects: engine.extract_all_objects(recursive: false),
   dependencies: engine_needs, soversion: 1, version: meson.project_version(), install: true)

@@ -243,6 +243,15 @@ pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable
     return conclude(ok, &own, error);
 }
 
+pixsort_status pixsort_job_histogram(const pixsort_job *job,
+                                     uint32_t counts[PIXSORT_HISTOGRAM_STEPS],
+                                     pixsort_error *error) {
+    Error own;
+    bool ok = check_arrangement(job, NULL, &own) && argument_given(counts, "counts", &own) &&
+              job_histogram(job, counts, &own);
+    return conclude(ok, &own, error);
+}
+
 static bool arrange(const Job *job, uint32_t *origins, uint32_t flags, Image *image, Error *error) {
     bool overwrites = flags & PIXSORT_DRAW_IN_PLACE;
     if (flags & PIXSORT_DRAW_ORDER)

@@ -251,6 +251,17 @@ bool job_find_movable(const Cells *cells, const Recipe *recipe, uint8_t *movable
     return ok;
 }
 
+bool job_histogram(const Job *job, uint32_t *counts, Error *error) {
+    Sortable sortable;
+    if (!recipe_has(job->recipe, OPTION_STREAK))
+        return FAIL(error, "only streaks have a threshold; set --streak");
+    bool ok =
+        cells_describe(&job->cells, job->recipe, &sortable, error) &&
+        streak_histogram(&sortable.array, job->recipe->of[OPTION_THRESHOLD_BY].word, counts, error);
+    sortable_free(&sortable);
+    return ok;
+}
+
 // The recipe has no arrays by now. Of those, only the breaks bear on where segments lie.
 static StreakJob *remake_streaks(const Job *job, Error *error) {
     Sortable sortable;

@@ -37,6 +37,8 @@ bool job_gpu_saving(Recipe *recipe, const pixsort_array *like, size_t count, dou
 bool job_find_movable(const Cells *cells, const Recipe *recipe, uint8_t *movable, Error *error);
 bool job_narrow_to_streaks(const Cells *cells, const Recipe *recipe, uint8_t *marks, Error *error);
 
+bool job_histogram(const Job *job, uint32_t *counts, Error *error);
+
 // As streak_job_trace, from the input. It has no segments unless streaks alone moved the cells.
 bool job_trace_streaks(const Job *job, const uint32_t *origins, Segments *segments, Error *error);
 

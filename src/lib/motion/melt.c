@@ -103,7 +103,7 @@ typedef struct {
 } Differences;
 
 // An exponential filter, twice each way, is near enough to a Gaussian.
-static void blur_line(const Differences *plane, Tone *line, ptrdiff_t step, uint32_t count) {
+static void blur_line(const Differences *plane, Tone *line, ptrdiff_t step, ptrdiff_t count) {
     enum { SWEEPS = 4, FINE = 1 << 16 };
     int64_t pull = FINE * BLUR_SHARE / (MAX(plane->width, plane->height) + BLUR_SHARE);
     int64_t means[CHANNELS] = {0};

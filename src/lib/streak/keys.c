@@ -4,6 +4,7 @@
 #include "base/array.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { HUE_BITS = 18, SATURATION_BITS = 20 }; // of a sixth of the turn, and of the whole
 
@@ -101,6 +102,17 @@ static uint32_t *count_keys(const pixsort_array *array, pixsort_key key, Error *
     }
     counts[all] = total;
     return counts;
+}
+
+bool streak_histogram(const pixsort_array *array, pixsort_key key, uint32_t *steps, Error *error) {
+    const uint32_t top = top_of(key);
+    uint32_t *counts = count_keys(array, key, error);
+    if (!counts) return false;
+    memset(steps, 0, PIXSORT_HISTOGRAM_STEPS * sizeof *steps);
+    for (uint32_t value = 0; value <= top; value++) // under 2^21
+        steps[value * PIXSORT_HISTOGRAM_STEPS / (top + 1)] += counts[value];
+    free(counts);
+    return true;
 }
 
 // Pixels with equal keys are taken or left together, by the middle of their ranks. A mask is not

@@ -18,6 +18,9 @@ void streak_job_free(StreakJob *job); // accepts NULL
 bool streak_narrow_movable(const pixsort_array *array, const Streaks *streaks, uint8_t *movable,
                            Error *error);
 
+// As pixsort_job_histogram.
+bool streak_histogram(const pixsort_array *array, pixsort_key key, uint32_t *steps, Error *error);
+
 // The result's `swaps` counts the cells that moved.
 bool streak_job_run(const StreakJob *job, SortResult *result, Error *error);
 
