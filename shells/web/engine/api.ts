@@ -63,6 +63,9 @@ export interface Step {
  */
 export type Recipe = Readonly<Record<string, string | Picture>>;
 
+/** Several recipes are steps, each from the result of the one before. */
+export type Recipes = Recipe | readonly Recipe[];
+
 export interface Verdict {
   /** The library's reason for refusing the recipe, or null. */
   readonly error: string | null;
@@ -104,13 +107,11 @@ export interface Travel extends Size {
 export interface Engine {
   readonly version: string;
   readonly options: readonly Option[];
-  /** The licences of what the engine is built from, for the page to show. */
-  readonly notices: string;
 
   /** These two are immediate. */
   check(recipe: Recipe): Verdict;
   /** For a POSIX shell. Each picture goes by its `name`. */
-  commandLine(picture: Picture, recipe: Recipe, output: string): string;
+  commandLine(picture: Picture, recipes: Recipes, output: string): string;
 
   /** For the input and for an option's picture alike. */
   open(file: Blob, name: string, work?: Work): Promise<Picture>;
@@ -122,13 +123,16 @@ export interface Engine {
   /** The picture as it is. */
   show(picture: Picture, view?: View): Promise<ImageBitmap>;
   /** Abort the last preview before asking for the next. */
-  render(picture: Picture, recipe: Recipe, preview?: Preview): Promise<Rendering>;
-  /** Opaque white where pixels are free to move, by the threshold, mask and fade; else clear. */
-  selection(picture: Picture, recipe: Recipe, view?: View): Promise<ImageBitmap>;
-  /** 256 counts, from 0 to 1, of what a streak's threshold tests. */
-  histogram(picture: Picture, recipe: Recipe, work?: Work): Promise<Uint32Array>;
-  /** Sorts, and then draws the pixels on their way. */
-  travel(picture: Picture, recipe: Recipe, view?: View): Promise<Travel>;
+  render(picture: Picture, recipes: Recipes, preview?: Preview): Promise<Rendering>;
   /** The full-size result, with its recipe. Previews go on meanwhile. */
-  save(picture: Picture, recipe: Recipe, work?: Work): Promise<Blob>;
+  save(picture: Picture, recipes: Recipes, work?: Work): Promise<Blob>;
+
+  // These three are about the last step.
+
+  /** Opaque white where pixels are free to move, by the threshold, mask and fade; else clear. */
+  selection(picture: Picture, recipes: Recipes, view?: View): Promise<ImageBitmap>;
+  /** 256 counts, from 0 to 1, of what a streak's threshold tests. */
+  histogram(picture: Picture, recipes: Recipes, work?: Work): Promise<Uint32Array>;
+  /** Sorts, and then draws the pixels on their way. */
+  travel(picture: Picture, recipes: Recipes, view?: View): Promise<Travel>;
 }

@@ -1,0 +1,23 @@
+// Opens engine-page.ts from a file, as the real page is opened.
+
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Browser, Page } from "playwright-core";
+import { bundle } from "../bundler.ts";
+
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
+export const command = resolve(process.env.PIXSORT ?? join(root, "build/gcc/src/cli/pixsort"));
+const wasm = process.env.PIXSORT_WASM ?? join(root, "build/web/shells/web/pixsort.wasm");
+
+export async function openHarness(browser: Browser, folder: string): Promise<Page> {
+  const { script } = await bundle(fileURLToPath(new URL("engine-page.ts", import.meta.url)), wasm);
+  writeFileSync(join(folder, "harness.js"), script);
+  // tsx wraps named functions in __name, even those that go to the page.
+  const html = '<meta charset="utf-8"><body><script>__name = (f) => f</script><script src="harness.js"></script>';
+  writeFileSync(join(folder, "harness.html"), html);
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(join(folder, "harness.html")).href);
+  await page.waitForFunction(() => globalThis.harness);
+  return page;
+}
