@@ -14,7 +14,8 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 *pixsort* [_options_] _picture_ *--animate* _path_++
 *pixsort* *--recipe* _png_++
 *pixsort* *--verify* [*--unique*|*--reindex*] _a_ _b_++
-*pixsort* *--list-devices*
+*pixsort* *--list-devices*++
+*pixsort* *--web*
 
 # DESCRIPTION
 
@@ -483,6 +484,11 @@ built-in device: *--device* cpu then means OpenCL's CPU, and builtin is refused.
 	cent at most and takes seconds for each new size. auto is general.
 
 ## Other
+
+*--web*
+	Open the web app, which has a live preview, in the default browser. It is one
+	file, _pixsort.html_, in _share/doc/pixsort_ or beside the program. It makes no
+	network request.
 
 *--verify*
 	Exit 0 if two files hold the same visible pixels, whatever their sizes and

@@ -37,6 +37,7 @@ static const char more_usage[] =
     "       pixsort [OPTIONS] INPUT --animate PATH\n"
     "       pixsort --recipe PNG\n"
     "       pixsort --verify A B\n"
+    "       pixsort --web\n"
     "Reads PNG, JPEG, WebP, TIFF, GIF, BMP and palettes; writes PNG and palettes.\n"
     "An OUTPUT named .npy gets the order of the pixels.\n"
     "A length may be in per cent of the longer side, such as 2.5%.\n"

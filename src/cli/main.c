@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static void print_device(void *unused, const pixsort_device *device) {
     (void)unused;
@@ -15,6 +16,34 @@ static Status list_devices(Console *console) {
     Error error;
     pixsort_init();
     if (pixsort_list_devices(print_device, NULL, &error) == PIXSORT_OK) return STATUS_SUCCESS;
+    console_say(console, "%s", error.message);
+    return STATUS_FAILURE;
+}
+
+// Ubuntu confines its browsers, which may read no part of /usr/share but the documents.
+static bool find_page(char page[PATH_BYTES], Error *error) {
+    static const char *const places[] = {"../share/doc/pixsort/pixsort.html", "pixsort.html"};
+    char program[PATH_BYTES];
+    FileFacts facts;
+    int cause = process_path(program);
+    for (size_t i = 0; !cause && i < COUNT_OF(places); i++)
+        if (!(cause = path_beside(program, places[i], page)) && file_inspect(page, &facts) == 0)
+            return true;
+    return cause ? FAIL(error, "cannot find the web page: %s; open pixsort.html yourself",
+                        strerror(cause))
+                 : FAIL(error,
+                        "the web page is not installed; build it with scripts/package-web, and "
+                        "copy it to %.700s",
+                        page);
+}
+
+static Status open_page(Console *console) {
+    char page[PATH_BYTES];
+    Error error;
+    if (find_page(page, &error) &&
+        (process_open_document(page) ||
+         FAIL(&error, "no browser could be started; open %.700s in one", page)))
+        return STATUS_SUCCESS;
     console_say(console, "%s", error.message);
     return STATUS_FAILURE;
 }
@@ -63,6 +92,8 @@ static Status act(const Command *command, Console *console) {
         printf("pixsort " PIXSORT_VERSION "\n");
     else if (command_has(command, "list-devices"))
         return list_devices(console);
+    else if (command_has(command, "web"))
+        return open_page(console);
     else if (command_has(command, "verify"))
         return verify(command, console);
     else if (replay_only_prints(command))

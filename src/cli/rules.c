@@ -156,6 +156,9 @@ bool rules_check(const Command *command, Error *error) {
     if (command_has(command, "list-devices"))
         return check_alone(command, "list-devices", "quiet verbose", error) &&
                (count == 0 || FAIL(error, "--list-devices takes no files; give it alone"));
+    if (command_has(command, "web"))
+        return check_alone(command, "web", "quiet verbose", error) &&
+               (count == 0 || FAIL(error, "--web takes no files; drop them on the page"));
     if (command_has(command, "verify"))
         return check_alone(command, "verify", "quiet verbose threads unique reindex", error) &&
                !pixsort_recipe_check(command->steps[0], NULL, error) &&

@@ -203,6 +203,13 @@ bool process_begin(int *count, char ***arguments);
 // its matches, if there are any. The list lasts for the process. False if memory runs out.
 bool process_expand_wildcards(char ***names, size_t *count, size_t patterns);
 
+// The program's own file, by an absolute path with no link in it.
+int process_path(char path[PATH_BYTES]);
+
+// Hands the file at an absolute path to the user's program for its kind, through no shell. False if
+// there is none.
+bool process_open_document(const char *path);
+
 // Call it before any other thread starts. From then on Ctrl-C and its like reach only
 // process_await_stop, and a closed pipe or a file size limit is a write error.
 void process_claim_stops(void);

@@ -4,10 +4,15 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 bool process_begin(int *count, char ***arguments) {
     (void)count;
@@ -28,6 +33,30 @@ bool process_expand_wildcards(char ***names, size_t *count, size_t patterns) {
     (void)count;
     (void)patterns;
     return true;
+}
+
+#ifdef __APPLE__
+#define OPENER "open"
+#else
+#define OPENER "xdg-open"
+#endif
+
+int process_path(char path[PATH_BYTES]) {
+    char own[PATH_BYTES] = "/proc/self/exe";
+#ifdef __APPLE__
+    if (_NSGetExecutablePath(own, &(uint32_t){sizeof own}) != 0) return ENAMETOOLONG;
+#endif
+    return realpath(own, path) ? 0 : errno;
+}
+
+bool process_open_document(const char *path) {
+    extern char **environ; // NOLINT(readability-redundant-declaration): macOS has no header for it
+    pid_t child;
+    int status;
+    char *const arguments[] = {OPENER, (char *)path, NULL};
+    (void)signal(SIGCHLD, SIG_DFL); // a child that is ignored leaves no status
+    return posix_spawnp(&child, OPENER, NULL, NULL, arguments, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
 }
 
 static sigset_t stops;

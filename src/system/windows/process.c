@@ -24,6 +24,19 @@ bool process_begin(int *count, char ***arguments) {
     return ok;
 }
 
+int process_path(char path[PATH_BYTES]) {
+    wchar_t wide[PATH_BYTES];
+    DWORD length = GetModuleFileNameW(NULL, wide, PATH_BYTES);
+    return length && length < PATH_BYTES ? path_narrow(wide, path) : ENAMETOOLONG;
+}
+
+// It takes no path with path_widen's prefix. Results up to 32 are failures.
+bool process_open_document(const char *path) {
+    wchar_t wide[PATH_BYTES];
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, PATH_BYTES) &&
+           (INT_PTR)ShellExecuteW(NULL, NULL, wide, NULL, NULL, SW_SHOWNORMAL) > 32;
+}
+
 enum { HANGUP = 1, INTERRUPT = 2, TERMINATE = 15 }; // as POSIX numbers them
 
 static HANDLE arrivals;
