@@ -561,4 +561,31 @@ TEST(misuse_is_refused) {
     pixsort_recipe_free(recipe);
 }
 
+TEST(a_histogram_counts_visible_cells_by_what_the_threshold_tests) {
+    const uint8_t rgba[][4] = {
+        {0, 0, 0, 255}, {255, 255, 255, 255}, {0, 255, 255, 255}, {7, 0, 0, 0}};
+    const struct {
+        const char *options;
+        uint32_t counts[PIXSORT_HISTOGRAM_STEPS];
+    } cases[] = {{"--streak rows", {[0] = 1, [127] = 1, [255] = 1}},
+                 {"--streak rows --threshold-by red", {[0] = 2, [255] = 1}},
+                 {"--streak rows --threshold-by hue", {[127] = 1}},
+                 {"--radius 2", {0}}};
+    const pixsort_array input = {sizeof input, rgba, .width = 4, .height = 1, .channels = 4};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        pixsort_recipe *recipe = recipe_of(cases[i].options);
+        pixsort_job *job;
+        uint32_t counts[PIXSORT_HISTOGRAM_STEPS];
+        SUCCEED(pixsort_job_make(recipe, &(const pixsort_array *){&input}, 1, &job, &error));
+        if (pixsort_recipe_get(recipe, "streak")) {
+            SUCCEED(pixsort_job_histogram(job, counts, &error));
+            assert_memory_equal(counts, cases[i].counts, sizeof counts);
+        } else {
+            refused(pixsort_job_histogram(job, counts, &error), "set --streak");
+        }
+        pixsort_job_free(job);
+        pixsort_recipe_free(recipe);
+    }
+}
+
 int main(void) { return run_listed(open_context, close_context); }

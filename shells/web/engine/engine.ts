@@ -129,7 +129,9 @@ export async function startEngine(): Promise<Engine> {
 
   function renderNow(picture: Picture, recipes: Recipes, preview: Preview): Promise<Rendering> {
     const rendering = render(picture, recipes, preview);
-    const over: Promise<unknown> = Promise.allSettled([rendering]).then(() => previews.delete(over));
+    const over: Promise<unknown> = Promise.allSettled([rendering]).then(() =>
+      previews.delete(over),
+    );
     previews.add(over);
     return rendering;
   }

@@ -1,6 +1,6 @@
 // Reads a still PNG to its exact samples. It takes and refuses what the command does.
 
-import { buf as crc32 } from "crc-32";
+import crc32 from "crc-32";
 import { orientationIn } from "./exif.ts";
 import {
   inflate,
@@ -83,7 +83,7 @@ function* chunksOf(file: Bytes, onLeftOut?: () => void): Generator<Chunk, undefi
     const end = at + 12 > file.length ? Infinity : at + 8 + view.getUint32(at);
     if (end + 4 > file.length) throw damaged("it is cut short");
     const type = latin1(file.subarray(at + 4, at + 8));
-    if (crc32(file.subarray(at + 4, end)) !== view.getInt32(end)) {
+    if (crc32.buf(file.subarray(at + 4, end)) !== view.getInt32(end)) {
       if (!isOptional(type)) throw damaged("a chunk fails its checksum");
       onLeftOut?.();
     } else if (type === "IEND") return;

@@ -1,6 +1,6 @@
 // Writes a raster as a PNG of the same form, with the chunks that the command would give it.
 
-import { buf as crc32 } from "crc-32";
+import crc32 from "crc-32";
 import { Deflate, deflate, Z_DEFAULT_STRATEGY, Z_RLE } from "pako";
 import { ascii, join, paeth, RECIPE_KEYWORD, rowBytes, SIGNATURE } from "./png.ts";
 import { type Bytes, type Image, isGrey, pixelBytes, type Raster } from "./raster.ts";
@@ -14,7 +14,7 @@ export const be32 = (value: number): number[] => [...be16(value >> 16), ...be16(
 
 function chunk(type: string, data: Bytes | readonly number[]): Bytes[] {
   const body = data instanceof Uint8Array ? data : Uint8Array.from(data);
-  const sum = crc32(body, crc32(ascii(type)));
+  const sum = crc32.buf(body, crc32.buf(ascii(type)));
   return [join([be32(body.length), ascii(type)]), body, Uint8Array.from(be32(sum))];
 }
 

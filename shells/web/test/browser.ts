@@ -12,6 +12,9 @@ function onPath(program: string): string {
   throw new Error(`${program} is not on PATH`);
 }
 
-export function launch(): Promise<Browser> {
-  return chromium.launch({ executablePath: onPath("chromium"), args: ["--disable-quic"] });
+export function launch(...flags: string[]): Promise<Browser> {
+  return chromium.launch({
+    executablePath: onPath("chromium"),
+    args: ["--disable-quic", ...flags],
+  });
 }

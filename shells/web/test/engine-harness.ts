@@ -14,7 +14,8 @@ export async function openHarness(browser: Browser, folder: string): Promise<Pag
   const { script } = await bundle(fileURLToPath(new URL("engine-page.ts", import.meta.url)), wasm);
   writeFileSync(join(folder, "harness.js"), script);
   // tsx wraps named functions in __name, even those that go to the page.
-  const html = '<meta charset="utf-8"><body><script>__name = (f) => f</script><script src="harness.js"></script>';
+  const html =
+    '<meta charset="utf-8"><body><script>__name = (f) => f</script><script src="harness.js"></script>';
   writeFileSync(join(folder, "harness.html"), html);
   const page = await browser.newPage();
   await page.goto(pathToFileURL(join(folder, "harness.html")).href);

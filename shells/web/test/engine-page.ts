@@ -11,7 +11,7 @@ export interface Harness {
   /** Of a file that the page's input holds. */
   open(name: string): Promise<Picture>;
   recipe(texts: Texts): Promise<Recipe>;
-  download(blob: Blob): void;
+  base64(blob: Blob): Promise<string>;
   pixels(image: ImageBitmap): number[];
 }
 
@@ -19,7 +19,9 @@ declare global {
   var harness: Harness;
 }
 
-const input = document.body.appendChild(Object.assign(document.createElement("input"), { type: "file", multiple: true }));
+const input = document.body.appendChild(
+  Object.assign(document.createElement("input"), { type: "file", multiple: true }),
+);
 
 void startEngine().then((engine) => {
   globalThis.harness = {
@@ -35,9 +37,12 @@ void startEngine().then((engine) => {
       }
       return recipe;
     },
-    download(blob) {
-      Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: "out" }).click();
-    },
+    base64: (blob) =>
+      new Promise((resolve) => {
+        const reader = new FileReader();
+        reader.onload = () => resolve(`${reader.result}`.replace(/.*?,/, ""));
+        reader.readAsDataURL(blob);
+      }),
     pixels(image) {
       const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
       canvas?.drawImage(image, 0, 0);

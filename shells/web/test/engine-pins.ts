@@ -31,15 +31,21 @@ function read(path: string) {
     return library.picture({ width, height, channels: 3, depth: 8, samples });
   }
   const [, last] = options.channels?.split("-") ?? [];
-  const rows = linesOf(path).map((line) => line.split(",").slice(1, last ? Number(last) : undefined));
+  const rows = linesOf(path).map((line) =>
+    line.split(",").slice(1, last ? Number(last) : undefined),
+  );
   const values = Float32Array.from(rows.flat(), (cell) => (MISSING.includes(cell) ? NaN : +cell));
   return library.table(values, values.length / rows.length);
 }
 
 function writeGrid(path: string, grid: ArrayLike<number>, columns: number, names: string[]) {
   const cells = Array.from(grid);
-  const place = (item: number) => `${Math.floor(cells.indexOf(item) / columns)},${cells.indexOf(item) % columns}`;
-  writeFileSync(path, `label,row,column\n${names.map((name, i) => `${name},${place(i)}\n`).join("")}`);
+  const place = (item: number) =>
+    `${Math.floor(cells.indexOf(item) / columns)},${cells.indexOf(item) % columns}`;
+  writeFileSync(
+    path,
+    `label,row,column\n${names.map((name, i) => `${name},${place(i)}\n`).join("")}`,
+  );
 }
 
 function write(path: string, raster: Raster) {
@@ -47,7 +53,9 @@ function write(path: string, raster: Raster) {
   if (path.endsWith(".png")) {
     writeFileSync(path, Buffer.concat(writePng({ raster, metadata: { chunks: {} } })));
   } else if (path.endsWith(".hex")) {
-    const colours = Buffer.from(samples).toString("hex").match(new RegExp(`.{${2 * channels}}`, "g"));
+    const colours = Buffer.from(samples)
+      .toString("hex")
+      .match(new RegExp(`.{${2 * channels}}`, "g"));
     writeFileSync(path, colours?.map((colour) => `${colour.slice(0, 6)}\n`).join("") ?? "");
   } else {
     const names = linesOf(files[0] ?? "").map((line) => line.split(",")[0] ?? "");
