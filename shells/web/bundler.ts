@@ -1,6 +1,9 @@
 // Bundles an entry point with its workers, the library and its pictures inside it.
 
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { deflateSync } from "node:zlib";
 import { type BuildOptions, build, type Format, type Plugin } from "esbuild";
 
 export interface Bundle {
@@ -20,6 +23,13 @@ export async function bundle(
     name: "embed",
     setup(plugin) {
       plugin.onResolve({ filter: /^pixsort\.wasm$/ }, () => ({ path: resolve(wasm) }));
+      // WebAssembly would be most of the page, and deflates to a third.
+      plugin.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
+        contents: `import { inflate } from "pako";
+          const text = atob("${deflateSync(readFileSync(path), { level: 9 }).toString("base64")}");
+          export default inflate(Uint8Array.from(text, (letter) => letter.charCodeAt(0)));`,
+        resolveDir: fileURLToPath(new URL(".", import.meta.url)),
+      }));
       plugin.onResolve({ filter: /^worker:/ }, ({ path, resolveDir }) => ({
         path: resolve(resolveDir, path.slice("worker:".length)),
         namespace: "worker",
@@ -41,7 +51,7 @@ export async function bundle(
     metafile: true,
     legalComments: "none",
     target: ["chrome111", "firefox115", "safari16.4"],
-    loader: { ".wasm": "binary", ".png": "binary", ".woff2": "dataurl" },
+    loader: { ".png": "binary", ".woff2": "dataurl" },
     plugins: [embed],
   } satisfies BuildOptions;
   const { outputFiles, metafile } = await build(options);

@@ -7,7 +7,7 @@ import { sample } from "./library.ts";
 import { chooseFile, openFile } from "./opening.ts";
 import { Panel } from "./panel.tsx";
 import { remark } from "./preview.ts";
-import { endGesture, future, past, project, redo, undo } from "./project.ts";
+import { endGesture, future, past, project, redo, source, undo } from "./project.ts";
 import { savePng } from "./saving.ts";
 import { Stage } from "./stage.tsx";
 import { type Message, message, tasks } from "./tasks.ts";
@@ -23,7 +23,13 @@ function Header(): JSX.Element {
   return (
     <header class="top">
       <h1>pixsort</h1>
-      <Button label="Open" icon="open" kind="outline" onClick={() => chooseFile(openFile)} />
+      <Button
+        label="Open"
+        icon="open"
+        kind="outline"
+        hint="Open a picture or a recipe"
+        onClick={() => chooseFile(openFile)}
+      />
       <p class="subject">
         {picture === sample ? (
           <span>This is a sample. Drop or paste a picture of your own.</span>
@@ -48,7 +54,7 @@ function Header(): JSX.Element {
         bare="narrow"
         onClick={() => (isCommandOpen.value = true)}
       />
-      <Button label="Save PNG" kind="primary" onClick={savePng} />
+      <Button label="Save" kind="primary" hint="Save a full-size PNG" onClick={savePng} />
       {isCommandOpen.value && <CommandLine onClose={() => (isCommandOpen.value = false)} />}
     </header>
   );
@@ -83,10 +89,11 @@ function Notes(): JSX.Element {
 }
 
 function App(): JSX.Element {
+  const { width, height } = source.value;
   return (
     <>
       <Header />
-      <main>
+      <main style={{ "--aspect": width / height }}>
         <Stage />
         <Notes />
         <Toolbar />
@@ -121,7 +128,6 @@ function onKeyDown(event: KeyboardEvent): void {
 export function start(): void {
   addEventListener("keydown", onKeyDown);
   addEventListener("pointerdown", endGesture, { capture: true });
-  addEventListener("focusin", endGesture);
   addEventListener("dragover", (event) => {
     event.preventDefault();
     isDropping.value = true;

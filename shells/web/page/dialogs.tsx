@@ -6,7 +6,7 @@ import { useRef } from "preact/hooks";
 import { CREDITS, engine } from "./library.ts";
 import { onDisk } from "./opening.ts";
 import { project, recipes } from "./project.ts";
-import { outputName, savePicture } from "./saving.ts";
+import { outputStem, savePicture } from "./saving.ts";
 import { Thumbnail } from "./thumbnails.tsx";
 import { Button, Dialog } from "./widgets.tsx";
 
@@ -16,7 +16,7 @@ interface Props {
 
 export function CommandLine({ onClose }: Props): JSX.Element {
   const { picture } = project.value;
-  const text = engine.commandLine(picture, recipes.value, outputName(".png"));
+  const text = engine.commandLine(picture, recipes.value, `${outputStem()}.png`);
   const used = recipes.value.flatMap(Object.values).filter((value) => typeof value !== "string");
   const pictures = [...new Set([picture, ...used])];
   const unsaved = pictures.filter((each) => !onDisk.has(each));
@@ -48,7 +48,7 @@ export function CommandLine({ onClose }: Props): JSX.Element {
         <div class="file" key={each}>
           <Thumbnail picture={each} />
           <span class="name">{each.name}</span>
-          <Button label="Save" kind="outline" onClick={() => savePicture(each)} />
+          <Button label="Download" kind="outline" onClick={() => savePicture(each)} />
         </div>
       ))}
     </Dialog>

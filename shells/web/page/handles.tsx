@@ -38,6 +38,7 @@ function Handle(props: HandleProps): JSX.Element {
       class="handle"
       role="slider"
       tabIndex={0}
+      aria-label={props.label}
       title={props.label}
       aria-valuemin={0}
       aria-valuemax={props.most}

@@ -14,7 +14,7 @@ export const LOOKS = {
   field: {
     name: "Smooth field",
     preset: { layout: "random", finish: "clean", seed: "3" },
-    controls: ["layout", "strength", "finish", "seed"],
+    controls: ["seed", "layout", "strength", "finish"],
   },
   bands: {
     name: "Bands",
@@ -23,28 +23,28 @@ export const LOOKS = {
   },
   melt: {
     name: "Melt",
-    preset: { radius: "3%:1", reach: "8%" },
-    controls: ["radius", "reach", "edges", "seed"],
+    preset: { radius: "2.5%:1", reach: "8%" },
+    controls: ["radius", "reach", "edges"],
   },
   streaks: {
     name: "Streaks",
-    preset: { streak: "90", threshold: "25%:92%", reverse: "yes" },
+    preset: { streak: "90", threshold: "10%:78%", "max-length": "50%" },
     controls: ["threshold", "streak", "max-length", "reverse"],
   },
   rays: {
     name: "Rays",
     preset: { streak: "rays", threshold: "0:1", "max-length": "25%", reverse: "yes" },
-    controls: ["threshold", "max-length", "reverse", "seed"],
+    controls: ["threshold", "streak", "max-length", "reverse"],
   },
   brush: {
     name: "Brush strokes",
     preset: { streak: "flow", threshold: "0:1", "max-length": "14%" },
-    controls: ["max-length", "break-edges", "threshold", "seed"],
+    controls: ["max-length", "break-edges", "threshold", "reverse"],
   },
   dissolve: {
     name: "Dissolve",
     preset: { fade: sampleFade },
-    controls: ["fade", "invert-fade", "reach", "seed"],
+    controls: ["fade", "invert-fade", "reach", "finish"],
   },
   mosaic: {
     name: "Mosaic",

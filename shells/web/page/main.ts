@@ -1,4 +1,8 @@
-import "./style.css";
+import "./style/frame.css";
+import "./style/stage.css";
+import "./style/panel.css";
+import "./style/widgets.css";
+import "./style/devices.css";
 
 // The other modules need the engine as they load, so its failure to start shows up here.
 import("./app.tsx")

@@ -14,7 +14,7 @@ import {
   setSteps,
   withOption,
 } from "./project.ts";
-import { message, runTask } from "./tasks.ts";
+import { message, reasonFor, runTask } from "./tasks.ts";
 
 /** The pictures that the person has as files. The rest must be saved for a command to read. */
 export const onDisk = new WeakSet<Picture>();
@@ -90,7 +90,9 @@ function takeRecipe(from: Picture): void {
 }
 
 async function read(file: File, work: Work, isPasted = false): Promise<Picture> {
-  const picture = await engine.open(file, file.name, work);
+  const picture = await engine.open(file, file.name, work).catch((error) => {
+    throw new Error(`Cannot open ${file.name}. ${reasonFor(error)}`);
+  });
   if (!isPasted) onDisk.add(picture);
   return picture;
 }

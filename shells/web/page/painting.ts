@@ -13,7 +13,6 @@ export const LAYERS = ["mask", "fade", "guide"] as const;
 export type Layer = (typeof LAYERS)[number];
 
 const MOST_SIDE = 1024;
-const VEIL = [255, 60, 90] as const;
 /** The share of the brush's radius that is solid, and its opacity there. */
 const BRUSHES = { mask: [0.98, 1], fade: [0, 0.3], guide: [0.7, 1] } as const;
 
@@ -26,7 +25,7 @@ export const brushWidth = signal(Math.round(Math.min(innerWidth, innerHeight) / 
 /** Counts changes to `sheet`. */
 export const revision = signal(0);
 
-/** A guide's own colours. For a mask or a fade, a veil that is opaque where pixels stay. */
+/** A guide's own colours. For a mask or a fade, it is opaque where pixels stay. */
 export const sheet = document.createElement("canvas");
 const pen = sheet.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
 
@@ -35,7 +34,8 @@ const isInverted = computed(() => textOf(`invert-${layer.value}`) === "yes");
 const framing = computed(() => textOf("framing"));
 
 /** The strokes that are under way or still becoming a picture. */
-let unfinished = 0;
+export const unfinished = signal(0);
+let isLoaded = false;
 let latest: Picture | undefined;
 const reloads = signal(0);
 let last: Point | undefined;
@@ -62,7 +62,6 @@ function load(image: ImageBitmap): void {
   const { data } = pixels;
   for (let i = 0; i < data.length; i += 4) {
     const grey = ((data[i + 1] ?? 0) * (data[i + 3] ?? 0)) / 255;
-    data.set(VEIL, i);
     data[i + 3] = isInverted.value ? grey : 255 - grey;
   }
   pen.putImageData(pixels, 0, 0);
@@ -85,30 +84,40 @@ effect(() => {
   const picture = current.value;
   [isInverted.value, framing.value, reloads.value];
   const scale = Math.min(MOST_SIDE / longerSide(source.value), 1);
-  if (unfinished && picture === latest) return;
+  if (unfinished.peek() && picture === latest) return;
+  isLoaded = false;
   return abortable(async (signal) => {
     const image = picture && (await engine.show(picture, { side: MOST_SIDE, signal }));
     sheet.width = Math.max(Math.round(source.peek().width * scale), 1);
     sheet.height = Math.max(Math.round(source.peek().height * scale), 1);
     if (image) load(image);
     image?.close();
+    isLoaded = true;
     revision.value = revision.peek() + 1;
   });
 });
 
+/** A guide steers only the full sort. */
+const canPaint = (name: Layer): boolean =>
+  name in inForce({ ...recipe.value, [name]: source.value });
+
+effect(() => {
+  if (mode.value === "paint" && !canPaint(layer.value)) mode.value = "result";
+});
+
 export function startPainting(name: Layer): void {
-  // A guide steers only the full sort.
-  if (!inForce({ ...recipe.value, [name]: source.value })[name]) chooseLook(LOOKS.field);
+  if (!canPaint(name)) chooseLook(LOOKS.field);
+  if (name !== layer.value) isErasing.value = false;
   layer.value = name;
   mode.value = "paint";
 }
 
 function dab({ x, y }: Point, radius: number): void {
   const [solid, opacity] = BRUSHES[layer.value];
-  const ink = layer.value === "guide" ? colour.value : `rgb(${VEIL.join(" ")})`;
+  const ink = layer.value === "guide" ? colour.value : "#000000";
   const tip = pen.createRadialGradient(x, y, radius * solid, x, y, radius);
   tip.addColorStop(0, ink);
-  tip.addColorStop(1, `color-mix(in srgb, ${ink}, transparent 100%)`);
+  tip.addColorStop(1, `${ink}00`);
   pen.save();
   pen.globalCompositeOperation = isErasing.value ? "destination-out" : "source-over";
   pen.globalAlpha = opacity;
@@ -119,15 +128,14 @@ function dab({ x, y }: Point, radius: number): void {
 
 /** Starts or continues a stroke. The point is in shares of the picture. */
 export function strokeTo(point: Point): void {
+  if (!isLoaded) return;
   const to = { x: point.x * sheet.width, y: point.y * sheet.height };
   const radius = Math.max((brushWidth.value / 2) * (sheet.width / frame.value.width), 1);
   if (!last) {
     // With no mask everything moves, so a first stroke that frees pixels must hold the rest.
-    if (!unfinished && !current.value && isErasing.value && layer.value !== "guide") {
-      pen.fillStyle = `rgb(${VEIL.join(" ")})`;
+    if (!unfinished.value && !current.value && isErasing.value && layer.value !== "guide")
       pen.fillRect(0, 0, sheet.width, sheet.height);
-    }
-    unfinished++;
+    unfinished.value++;
     last = to;
     dab(to, radius);
   }
@@ -153,7 +161,7 @@ export async function endStroke(): Promise<void> {
   } catch (error) {
     complain(error);
   } finally {
-    unfinished--;
+    unfinished.value--;
   }
 }
 
@@ -161,7 +169,7 @@ export async function endStroke(): Promise<void> {
 export function dropStroke(): void {
   if (!last) return;
   last = undefined;
-  unfinished--;
+  unfinished.value--;
   reloads.value++;
 }
 

@@ -12,6 +12,7 @@ import {
   allSteps,
   chooseLook,
   look,
+  pictureOf,
   recipe,
   type Step,
   setInStep,
@@ -60,9 +61,11 @@ function Steps(): JSX.Element | null {
   );
 }
 
-function More({ options }: { options: Option[] }): JSX.Element {
+function More({ options, first }: { options: Option[]; first: Option[] }): JSX.Element {
   const isOpen = useSignal(false);
-  const groups = [...new Set(options.map((option) => option.group))];
+  const groups = [...new Set([...first, ...options].map(({ group }) => group))].filter((group) =>
+    options.some((option) => option.group === group),
+  );
   const changed = options.filter(({ name }) => recipe.value[name] !== look.value.preset[name]);
   return (
     <details onToggle={(event) => (isOpen.value = event.currentTarget.open)}>
@@ -87,7 +90,8 @@ function More({ options }: { options: Option[] }): JSX.Element {
 }
 
 export function Panel(): JSX.Element {
-  const { controls } = look.value;
+  const pictures = Object.keys(recipe.value).filter(pictureOf);
+  const controls = [...new Set([...look.value.controls, ...pictures])];
   const isAllowed = (option: Option) => allowed.value.has(option.name);
   const own = controls.flatMap((name) => optionNamed(name) ?? []).filter(isAllowed);
   const rest = engine.options.filter((option) => isAllowed(option) && !own.includes(option));
@@ -104,7 +108,7 @@ export function Panel(): JSX.Element {
       {own.map((option) => (
         <Control key={option.name} option={option} />
       ))}
-      <More options={rest} />
+      <More options={rest} first={own} />
       <footer>
         <Button label="Reset this look" onClick={() => chooseLook(look.value)} />
         <Button label="About" onClick={() => (isAboutOpen.value = true)} />

@@ -41,6 +41,10 @@ const usefulSide = computed(() => {
 let finished: { picture: Picture; settings: Recipes; side: number; isQuick: boolean } | undefined;
 
 function show(image: ImageBitmap, picture: Picture, isExact: boolean): void {
+  if (picture !== source.peek()) {
+    image.close();
+    return;
+  }
   const factor = isExact ? 1 : longerSide(picture) / longerSide(image);
   const size = { width: image.width * factor, height: image.height * factor };
   const slip = Math.abs(size.width - picture.width) + Math.abs(size.height - picture.height);
@@ -107,20 +111,21 @@ function restart(): void {
   );
 }
 
-effect(() => {
-  [source.value, recipes.value, usefulSide.value, isZoomed.value];
-  untracked(restart);
-});
-
 // A new picture shows as it is until its first result comes.
 effect(() => {
   const picture = source.value;
+  finished = undefined;
   replace(result, null);
   replace(original, null);
   return abortable(async (signal) => {
     const image = await engine.show(picture, { side: PREVIEW_SIDE, signal });
     if (!original.peek()) replace(original, image);
   });
+});
+
+effect(() => {
+  [source.value, recipes.value, usefulSide.value, isZoomed.value];
+  untracked(restart);
 });
 
 effect(() => {

@@ -1,6 +1,6 @@
 // The picture: drawing it, and the pointer and keys on it.
 
-import { signal, useSignalEffect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Handles, onStage } from "./handles.tsx";
@@ -14,6 +14,7 @@ import {
   revision,
   sheet,
   strokeTo,
+  unfinished,
 } from "./painting.ts";
 import { original, progress, result, selection } from "./preview.ts";
 import { look, project } from "./project.ts";
@@ -33,6 +34,13 @@ import {
   toggleZoom,
   visible,
 } from "./view.ts";
+
+/** Light and dark, so that they show on any picture. */
+const STRIPES = Object.assign(document.createElement("canvas"), { width: 8, height: 8 });
+const stripes = new ImageData(8, 8);
+for (let i = 0; i < 64; i++)
+  stripes.data.set((i + (i >> 3)) % 8 < 2 ? [235, 235, 235, 220] : [90, 90, 90, 200], 4 * i);
+STRIPES.getContext("2d")?.putImageData(stripes, 0, 0);
 
 function draw(canvas: HTMLCanvasElement): void {
   canvas.width = Math.round(stageSize.value.width * devicePixelRatio);
@@ -54,24 +62,35 @@ function draw(canvas: HTMLCanvasElement): void {
     else pen.drawImage(image, left + x, top + y, wide, high);
   }
 
-  if (mode.value === "selection" && selection.value) {
-    put(selection.value);
-    pen.globalCompositeOperation = "source-in";
-    put(original.value);
+  /** Hatches where pixels stay, which is inside or outside what is opaque in `area`. */
+  function hatch(area: ImageBitmap | HTMLCanvasElement, side: "in" | "out", opacity: number): void {
+    put(area);
+    pen.globalCompositeOperation = `source-${side}`;
+    pen.globalAlpha = opacity;
+    pen.fillStyle = pen.createPattern(STRIPES, "repeat") ?? "";
+    pen.fillRect(left, top, width, height);
+    pen.globalAlpha = 1;
     pen.globalCompositeOperation = "destination-over";
-    pen.globalAlpha = 0.12;
+  }
+
+  const isPainting = mode.value === "paint" && revision.value > 0;
+  if (mode.value === "selection" && selection.value) {
+    hatch(selection.value, "out", 1);
     put(original.value);
     return;
   }
+  // What is painted stands out until the result has caught up with it.
+  const isAhead = isPainting && (unfinished.value > 0 || progress.value !== null);
+  if (isPainting && layer.value !== "guide") hatch(sheet, "in", isAhead ? 0.75 : 0.4);
   put((mode.value === "travel" && travelFrame.value) || (result.value ?? original.value));
-  if (mode.value === "compare") {
+  if (isPainting && layer.value === "guide") {
+    pen.globalAlpha = isAhead ? 0.9 : 0.25;
+    put(sheet);
+  } else if (mode.value === "compare") {
     pen.rect(0, 0, visible.value.left + split.value * visible.value.width, canvas.height);
     pen.clip();
     pen.clearRect(left, top, width, height);
     put(original.value);
-  } else if (mode.value === "paint" && revision.value) {
-    pen.globalAlpha = layer.value === "guide" ? 0.75 : 0.35;
-    put(sheet);
   }
 }
 
@@ -167,7 +186,7 @@ function Backing(): JSX.Element {
 
 export function Stage(): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
-  useSignalEffect(() => draw(canvas.current as HTMLCanvasElement));
+  useEffect(() => effect(() => draw(canvas.current as HTMLCanvasElement)), []);
   useEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
       const { width = 0, height = 0 } = entry?.contentRect ?? {};
@@ -181,13 +200,12 @@ export function Stage(): JSX.Element {
     ? "Arrows move the brush, and paint while Shift is down."
     : "Plus and minus zoom, and arrows move it.";
   return (
-    <div
-      class={`stage ${isPainting ? "painting" : isZoomed.value ? "zoomed" : ""}`}
-      data-mode={mode.value}
-    >
+    <div class={`stage ${isPainting ? "painting" : isZoomed.value ? "zoomed" : ""}`}>
       <Backing />
+      {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: it takes arrow keys */}
       <canvas
         ref={canvas}
+        role="application"
         tabIndex={0}
         aria-label={`${project.value.picture.name}, as ${look.value.name}. ${keys}`}
         onPointerDown={onPointerDown}

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Picture, Recipe } from "../engine/api.ts";
-import { engine } from "./library.ts";
+import { clamp, engine, longerSide } from "./library.ts";
 import { LOOKS } from "./looks.ts";
 import {
   chooseLook,
@@ -18,7 +18,7 @@ import {
 import { abortable, pause } from "./tasks.ts";
 import { Button } from "./widgets.tsx";
 
-const LOOK_SIDE = 256;
+const LOOK_SIDE = 240;
 /** The least at which a seed keeps its composition. */
 const SEED_SIDE = 400;
 const SEEDS = 5n;
@@ -45,7 +45,10 @@ interface ThumbnailProps {
 }
 
 export function Thumbnail(props: ThumbnailProps): JSX.Element {
-  const { picture, settings, side = LOOK_SIDE, delay = 0 } = props;
+  const { picture, settings, delay = 0 } = props;
+  // Only the middle of a long picture shows.
+  const length = longerSide(picture) / Math.min(picture.width, picture.height);
+  const side = Math.max(props.side ?? 0, Math.round(LOOK_SIDE * clamp(length / 1.5, 1, 3)));
   const canvas = useRef<HTMLCanvasElement>(null);
   const steps = settings && [...earlierRecipes.value, settings];
   const key = keyOf(picture, steps ?? []);
@@ -75,6 +78,7 @@ export function Thumbnail(props: ThumbnailProps): JSX.Element {
   );
 }
 
+/** Streaks are quick, so they are asked for first. */
 export function Looks(): JSX.Element {
   return (
     <div class="looks" role="radiogroup" aria-label="Look">
@@ -86,7 +90,11 @@ export function Looks(): JSX.Element {
             checked={each === look.value}
             onChange={() => chooseLook(each)}
           />
-          <Thumbnail picture={source.value} settings={each.preset} />
+          <Thumbnail
+            picture={source.value}
+            settings={each.preset}
+            delay={"streak" in each.preset ? 0 : 50}
+          />
           {each.name}
         </label>
       ))}

@@ -37,7 +37,7 @@ function Colours(): JSX.Element {
           key={each}
           type="button"
           aria-label={`Colour ${each}`}
-          aria-pressed={each === colour.value}
+          aria-pressed={each === colour.value && !isErasing.value}
           style={{ color: each }}
           onClick={() => choose(each)}
         />
@@ -49,23 +49,32 @@ function Colours(): JSX.Element {
         value={colour.value}
         onInput={(event) => choose(event.currentTarget.value)}
       />
+      <Button
+        label="Erase"
+        icon="erase"
+        bare="always"
+        pressed={isErasing.value}
+        onClick={() => (isErasing.value = !isErasing.value)}
+      />
     </div>
   );
 }
 
 function PaintTools(): JSX.Element {
   const name = layer.value;
-  const [ink, eraser] = name === "guide" ? ["colour", "erase"] : ["keep", "sort"];
   return (
     <div class="tray">
       <Segments label="Paint a" words={LAYERS} value={name} onChange={startPainting} />
-      <Segments
-        label="Brush"
-        words={[ink, eraser]}
-        value={isErasing.value ? eraser : ink}
-        onChange={(word) => (isErasing.value = word === eraser)}
-      />
-      {name === "guide" && <Colours />}
+      {name === "guide" ? (
+        <Colours />
+      ) : (
+        <Segments
+          label="The brush’s effect"
+          words={["keep", "sort"]}
+          value={isErasing.value ? "sort" : "keep"}
+          onChange={(word) => (isErasing.value = word === "sort")}
+        />
+      )}
       <div class="sized">
         Size
         <Slider
@@ -107,7 +116,7 @@ function TravelTools(): JSX.Element {
             }}
           />
         ) : (
-          "Working out each pixel’s way…"
+          "Preparing…"
         )}
       </div>
       <Button label="Save clip" kind="outline" onClick={saveClip} />

@@ -74,7 +74,7 @@ export async function makeClip(
   picture: Picture,
   settings: Recipes,
   { signal, onProgress }: Required<Work>,
-): Promise<{ file: Blob; extension: string }> {
+): Promise<Blob> {
   const travel = await engine.travel(picture, settings, {
     side: MOST_CLIP_SIDE,
     signal,
@@ -114,8 +114,7 @@ export async function makeClip(
       onProgress(1 / 4 + (3 / 4) * (index / (SECONDS * FPS)));
     }
     await output.finalize();
-    const file = new Blob([target.buffer ?? ""], { type: format.mimeType });
-    return { file, extension: format.fileExtension };
+    return new Blob([target.buffer ?? ""], { type: format.mimeType });
   } finally {
     travel.close();
     if (output?.state === "started") await output.cancel();
