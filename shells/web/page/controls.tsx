@@ -17,7 +17,7 @@ interface Props {
   option: Option;
 }
 
-const labelOf = (option: Option): string => capitalised(option.name.replaceAll("-", " "));
+export const labelOf = ({ name }: Option): string => capitalised(name.replaceAll("-", " "));
 
 /** The value as the command spells it, to read or to type. */
 function Text({ option }: Props): JSX.Element {
@@ -125,6 +125,23 @@ function Words({ option }: Props): JSX.Element {
   );
 }
 
+export function PictureRow({ name }: { name: string }): JSX.Element | null {
+  const picture = pictureOf(name);
+  if (!picture) return null;
+  return (
+    <div class="file">
+      <Thumbnail picture={picture} />
+      <bdi class="name">{picture.name}</bdi>
+      <Button
+        label={`Remove the ${name}`}
+        icon="close"
+        bare="always"
+        onClick={() => setOption(name, null)}
+      />
+    </div>
+  );
+}
+
 function pictureParts(option: Option): [ComponentChildren, ComponentChildren] {
   const { name } = option;
   const picture = pictureOf(name);
@@ -139,18 +156,7 @@ function pictureParts(option: Option): [ComponentChildren, ComponentChildren] {
         onClick={() => chooseFile((file) => openForOption(name, file))}
       />
     </>,
-    picture && (
-      <div class="file">
-        <Thumbnail picture={picture} />
-        <span class="name">{picture.name}</span>
-        <Button
-          label={`Remove the ${name}`}
-          icon="close"
-          bare="always"
-          onClick={() => setOption(name, null)}
-        />
-      </div>
-    ),
+    <PictureRow key={1} name={name} />,
   ];
 }
 

@@ -23,7 +23,7 @@ export const LOOKS = {
   },
   melt: {
     name: "Melt",
-    preset: { radius: "2.5%:1", reach: "8%" },
+    preset: { radius: "6%:1", reach: "3%" },
     controls: ["radius", "reach", "edges"],
   },
   streaks: {
@@ -43,7 +43,7 @@ export const LOOKS = {
   },
   dissolve: {
     name: "Dissolve",
-    preset: { fade: sampleFade },
+    preset: { fade: sampleFade, finish: "clean" },
     controls: ["fade", "invert-fade", "reach", "finish"],
   },
   mosaic: {

@@ -5,6 +5,7 @@ import { engine, optionNamed, sample, sampleFade, sampleTarget } from "./library
 import { lookOf } from "./looks.ts";
 import {
   allSteps,
+  endGesture,
   forgetLooks,
   past,
   project,
@@ -113,9 +114,12 @@ export function openFile(file: File, isPasted = false): Promise<void> {
 }
 
 export function openForOption(name: string, file: File): Promise<void> {
-  return runOpening(`Opening ${file.name}`, async (work) =>
-    setOption(name, await read(file, work)),
-  );
+  return runOpening(`Opening ${file.name}`, async (work) => {
+    setOption(name, await read(file, work), name);
+    // A shape seldom holds exactly the picture's pixels.
+    if (name === "shape") setOption("fit", "yes", name);
+    endGesture();
+  });
 }
 
 /** Gives a restored step the picture that it lacks. */

@@ -7,7 +7,7 @@ import { LOOKS } from "./looks.ts";
 import { painted } from "./opening.ts";
 import { chooseLook, inForce, pictureOf, recipe, setOption, source, textOf } from "./project.ts";
 import { abortable, complain } from "./tasks.ts";
-import { frame, mode, type Point } from "./view.ts";
+import { frame, mode, type Point, size } from "./view.ts";
 
 export const LAYERS = ["mask", "fade", "guide"] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -36,7 +36,9 @@ const framing = computed(() => textOf("framing"));
 /** The strokes that are under way or still becoming a picture. */
 export const unfinished = signal(0);
 let isLoaded = false;
+/** What the sheet last became, and where the brush last touched it. */
 let latest: Picture | undefined;
+/** Raised to draw the sheet afresh from the recipe. */
 const reloads = signal(0);
 let last: Point | undefined;
 
@@ -82,14 +84,15 @@ function pixelsOfSheet(): ImageData {
 effect(() => {
   if (mode.value !== "paint") return;
   const picture = current.value;
-  [isInverted.value, framing.value, reloads.value];
-  const scale = Math.min(MOST_SIDE / longerSide(source.value), 1);
+  void [isInverted.value, framing.value, reloads.value];
+  const { width, height } = size.value;
+  const scale = Math.min(MOST_SIDE / longerSide(size.value), 1);
   if (unfinished.peek() && picture === latest) return;
   isLoaded = false;
   return abortable(async (signal) => {
     const image = picture && (await engine.show(picture, { side: MOST_SIDE, signal }));
-    sheet.width = Math.max(Math.round(source.peek().width * scale), 1);
-    sheet.height = Math.max(Math.round(source.peek().height * scale), 1);
+    sheet.width = Math.max(Math.round(width * scale), 1);
+    sheet.height = Math.max(Math.round(height * scale), 1);
     if (image) load(image);
     image?.close();
     isLoaded = true;
@@ -148,14 +151,11 @@ export function strokeTo(point: Point): void {
   revision.value++;
 }
 
-export async function endStroke(): Promise<void> {
-  if (!last) return;
-  last = undefined;
-  const name = layer.value;
+async function keepStroke(name: Layer, pixels: ImageData): Promise<void> {
   // A browser renames a second download of one name, and a command would then read the first.
   const file = `${name}-${Math.random().toString(36).slice(2, 6)}.png`;
   try {
-    latest = await engine.fromPixels(pixelsOfSheet(), file);
+    latest = await engine.fromPixels(pixels, file);
     painted.add(latest);
     setOption(name, latest);
   } catch (error) {
@@ -163,6 +163,16 @@ export async function endStroke(): Promise<void> {
   } finally {
     unfinished.value--;
   }
+}
+
+let keeping = Promise.resolve();
+
+export function endStroke(): void {
+  if (!last) return;
+  last = undefined;
+  const [name, pixels] = [layer.value, pixelsOfSheet()];
+  // In order, or a slow stroke would replace a later one.
+  keeping = keeping.then(() => keepStroke(name, pixels));
 }
 
 /** For a first finger that turns out to be half of a pinch. */

@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Option } from "../engine/api.ts";
-import { Control } from "./controls.tsx";
+import { Control, labelOf, PictureRow } from "./controls.tsx";
 import { About } from "./dialogs.tsx";
 import { engine, optionNamed } from "./library.ts";
 import { chooseFile, supply } from "./opening.ts";
@@ -90,8 +90,7 @@ function More({ options, first }: { options: Option[]; first: Option[] }): JSX.E
 }
 
 export function Panel(): JSX.Element {
-  const pictures = Object.keys(recipe.value).filter(pictureOf);
-  const controls = [...new Set([...look.value.controls, ...pictures])];
+  const { controls } = look.value;
   const isAllowed = (option: Option) => allowed.value.has(option.name);
   const own = controls.flatMap((name) => optionNamed(name) ?? []).filter(isAllowed);
   const rest = engine.options.filter((option) => isAllowed(option) && !own.includes(option));
@@ -108,6 +107,15 @@ export function Panel(): JSX.Element {
       {own.map((option) => (
         <Control key={option.name} option={option} />
       ))}
+      {/* These change much, so they stay in sight. */}
+      {rest
+        .filter(({ name }) => pictureOf(name))
+        .map((option) => (
+          <div class="control in-use" key={option.name}>
+            <span class="label">{labelOf(option)}</span>
+            <PictureRow name={option.name} />
+          </div>
+        ))}
       <More options={rest} first={own} />
       <footer>
         <Button label="Reset this look" onClick={() => chooseLook(look.value)} />

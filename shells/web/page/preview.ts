@@ -88,6 +88,7 @@ let stop = () => {};
 let grace: ReturnType<typeof setTimeout> | undefined;
 let isStale = false;
 
+/** Ends the run and starts another, or leaves that until its grace is over. */
 function restart(): void {
   progress.value = 0;
   isStale = grace !== undefined;
@@ -124,7 +125,7 @@ effect(() => {
 });
 
 effect(() => {
-  [source.value, recipes.value, usefulSide.value, isZoomed.value];
+  void [source.value, recipes.value, usefulSide.value, isZoomed.value];
   untracked(restart);
 });
 

@@ -129,12 +129,12 @@ export function chooseLook(next: Look): void {
     SHARED_BY_LOOKS.test(name) && !(name.endsWith("fade") && from.fade === sampleFade);
   const part = (from: Recipe, shared: boolean) =>
     Object.fromEntries(Object.entries(from).filter(([name]) => isShared(from, name) === shared));
-  const own = next === look.value ? {} : (lastValues.get(next) ?? {});
+  const start = (next !== look.value && lastValues.get(next)) || next.preset;
   lastValues.set(look.value, part(values.value, false));
-  const start = Object.keys(own).length ? own : next.preset;
+  // Without a fade there is no dissolve.
   const fade: Recipe = next.preset.fade ? { fade: next.preset.fade } : {};
-  const step = { look: next, values: { ...fade, ...start, ...part(values.value, true) } };
-  commit({ ...project.value, step: { ...step, wanted: {} } });
+  const merged = { ...fade, ...start, ...part(values.value, true) };
+  commit({ ...project.value, step: { look: next, values: merged, wanted: {} } });
 }
 
 export const forgetLooks = (): void => lastValues.clear();

@@ -4,7 +4,7 @@ import type { Picture, Work } from "../engine/api.ts";
 import { engine } from "./library.ts";
 import { recipes, source } from "./project.ts";
 import { download, message, runTask, tasks } from "./tasks.ts";
-import { makeClip } from "./travel.ts";
+import { isPlaying, makeClip } from "./travel.ts";
 
 export const outputStem = (): string => `${source.value.name.replace(/\.[^.]*$/, "")}-sorted`;
 
@@ -29,8 +29,10 @@ async function save(label: string, make: (work: Required<Work>) => Promise<Blob>
 export const savePng = (): Promise<void> =>
   save("Sorting at full size", (work) => engine.save(source.value, recipes.value, work));
 
-export const saveClip = (): Promise<void> =>
-  save("Making the clip", (work) => makeClip(source.value, recipes.value, work));
+export function saveClip(): Promise<void> {
+  isPlaying.value = false;
+  return save("Making the clip", (work) => makeClip(source.value, recipes.value, work));
+}
 
 export function savePicture(picture: Picture): Promise<void> {
   return runTask("Saving", async () => download(await engine.toPng(picture), picture.name));

@@ -125,7 +125,7 @@ function onPointerMove(event: PointerEvent): void {
 function onPointerUp(event: PointerEvent): void {
   pointers.delete(event.pointerId);
   isStroking = false;
-  void endStroke();
+  endStroke();
 }
 
 function onWheel(event: WheelEvent): void {

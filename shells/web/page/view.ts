@@ -3,7 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Size } from "../engine/api.ts";
 import { clamp } from "./library.ts";
-import { source } from "./project.ts";
+import { allowed, source } from "./project.ts";
 
 export interface Point {
   readonly x: number;
@@ -18,6 +18,11 @@ export function toggleMode(next: Mode): void {
   mode.value = mode.value === next ? "result" : next;
 }
 
+// Its button goes with the threshold.
+effect(() => {
+  if (mode.value === "selection" && !allowed.value.has("threshold")) mode.value = "result";
+});
+
 /** The share of the stage's picture that shows the original, while comparing. */
 export const split = signal(0.5);
 
@@ -26,7 +31,7 @@ export const stageSize = signal<Size>({ width: 1, height: 1 });
 
 /** Of the result, where an option such as --shape makes that differ from the picture's. */
 export const resultSize = signal<Size | null>(null);
-const size = computed(() => resultSize.value ?? source.value);
+export const size = computed(() => resultSize.value ?? source.value);
 
 /** CSS pixels to a pixel of the picture, and the share of the picture at the stage's middle. */
 const zoom = signal<{ scale: number; middle: Point } | null>(null);
@@ -94,8 +99,7 @@ export function toggleZoom(at: Point = stageMiddle()): void {
   zoom.value = zoom.value ? null : { scale: actualScale(), middle: onPicture(at) };
 }
 
-effect(() => {
-  source.value;
+source.subscribe(() => {
   resultSize.value = null;
   fitView();
 });

@@ -113,8 +113,11 @@ describe("the page", () => {
     await v.role("radio", "Rays").click();
     await v.drag([0.5, 0.5], [0.25, 0.75]);
     assert.match(await v.commandLine(), /--centre 0\.25\d?,0\.7[45]\d? /);
+    await v.press("Show");
     await v.role("radio", "Smooth field").click();
+    const field = await v.stage();
     await v.role("radio", "Seed 1").click();
+    assert.notEqual(await v.stage(), field);
     await v.press("Other seeds");
     assert.match(await v.commandLine(), /--seed 5$/);
   });
@@ -185,6 +188,10 @@ describe("the page", () => {
     }
     assert.match(await v.commandLine(), /--mask .* --fade .* --guide /);
     await assertEqualsCommand(v);
+    // A stroke's soft rim has its colour, and is no darker.
+    const guide = pixels(v.path(v.shell("ls guide-*").trim()), "rgba");
+    const reds = guide.filter((_, i) => i % 4 === 0 && (guide[i + 3] ?? 0) > 64);
+    assert.ok(reds.length > 0 && Math.max(...reds) - Math.min(...reds) < 24);
   });
 
   visiting("restores a recipe of two steps, and asks for its mask", async (v) => {
