@@ -53,6 +53,12 @@ void blur_square(Grid given, const global uint *restrict keys, global uint *rest
     Grid grid = known_grid(given);
     int2 corner = patch_corner(grid, lines);
     int end = min(corner.x + TOTALS_WIDTH, grid.width);
+#if HAS_WASM // which cannot fetch ahead. A strip would wait for each row, but these reads overlap.
+    const int line_cells = 16, bottom = min(corner.y + lines, grid.height) + square.whole;
+    for (int y = corner.y; y <= bottom; y++)
+        for (int x = corner.x; x <= end; x += line_cells)
+            (void)((const volatile global uint *)keys)[cell_at(grid, x, y)];
+#endif
     for (int x = corner.x + get_local_id(0) * SPAN; x < end; x += STRIP_GROUP * SPAN)
         square_strip(grid, keys, goals, square, x, corner.y, lines);
 }

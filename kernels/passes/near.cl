@@ -61,7 +61,7 @@ HOT Int try_members(Grid grid, Member *a, Member *b, int heat, uint most_step) {
     if (heat)
         allowed = heat_allows(
             squared_distance(a->colour, a->goal) + squared_distance(b->colour, b->goal), heat);
-    Int swap = half_rise < allowed;
+    Int swap = SETTLED(half_rise < allowed);
     // A dithering goal can be far enough out to pay for even that.
     if (DITHER) swap &= second_half(a->colour.c2) == second_half(b->colour.c2);
     if (most_step) swap &= first_half(halves_apart(a->colour.c0_c1, b->colour.c0_c1)) <= most_step;
@@ -103,7 +103,7 @@ INLINE Int takes_part(const Near *near, Word reaches) {
 // Member `index` of a clique, from its words of each plane.
 HOT void set_member(Member *member, Grid grid, const Near *near, int index, Word key, Word goal,
                     Site site) {
-    Int moves = (key & KEY_MOVABLE) != 0;
+    Int moves = SETTLED((key & KEY_MOVABLE) != 0);
     if (FADE) moves &= takes_part(near, site.reaches);
     member->colour = held(colour_of(key), moves, index);
     member->goal = held(colour_of(goal), moves, index);

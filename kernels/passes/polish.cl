@@ -16,10 +16,11 @@ INLINE Both both_of(Word a, Word b) {
                   halves_of(a >> KEY_PRESENT_BIT & 1, b >> KEY_PRESENT_BIT & 1)};
 #else
     ushort16 low = as_ushort16(low_halves(a, b)), high = as_ushort16(high_halves(a, b));
-    return (Both){as_short16(low & (ushort)KEY_MAX),
-                  as_short16((low >> KEY_SHIFT_1 | high << (16 - KEY_SHIFT_1)) & (ushort)KEY_MAX),
-                  as_short16(high >> (KEY_SHIFT_2 - 16)),
-                  as_short16(high >> (KEY_PRESENT_BIT - 16) & (ushort)1)};
+    return (Both){
+        as_short16(low & (ushort)KEY_MAX),
+        as_short16((SETTLED(low >> KEY_SHIFT_1) | high << (16 - KEY_SHIFT_1)) & (ushort)KEY_MAX),
+        as_short16(high >> (KEY_SHIFT_2 - 16)),
+        as_short16(high >> (KEY_PRESENT_BIT - 16) & (ushort)1)};
 #endif
 }
 
@@ -53,12 +54,12 @@ HOT void add_neighbours(Pair *pair, Word by_a, Word by_b) {
 }
 
 INLINE Int may_swap(Word key_a, Word key_b) {
-    return ((key_a & key_b & KEY_MOVABLE) != 0) & (key_a != key_b);
+    return SETTLED((key_a & key_b & KEY_MOVABLE) != 0) & (key_a != key_b);
 }
 
 // Taking ties would let a lone pixel wander off across a flat area.
 INLINE Int gains(const Pair *pair, uint slack) {
-    return (pair->after != pair->before) &
+    return SETTLED(pair->after != pair->before) &
            (pair->after * SLACK_ONE < pair->before * (SLACK_ONE + (int)slack));
 }
 
@@ -161,7 +162,7 @@ HOT Word load_pitched(const global uint *from, int pitch, bool read_between) {
     Word word = LOAD_WORD(from);
     UNROLL for (int i = 1; i < 4; i++) {
         if (i < pitch)
-            word = ELEMENTS % pitch == i ? LOAD_WORD(from + i * LOADS_APART(pitch)) : word;
+            word = SETTLED(ELEMENTS % pitch == i ? LOAD_WORD(from + i * LOADS_APART(pitch)) : word);
     }
     return word;
 }

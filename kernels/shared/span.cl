@@ -28,6 +28,21 @@
 #define HOT static inline
 #endif
 
+// The same vector. For WebAssembly, clang would merge the steps on either side of it into a form
+// that is done element by element, or that no CPU has. Browsers drop a shuffle that moves nothing.
+#if HAS_WASM
+INLINE uint4 settled(uint4 four) {
+    typedef signed char Bytes __attribute__((vector_size(16)));
+    Bytes bytes = __builtin_astype(four, Bytes);
+    return as_uint4(__builtin_wasm_shuffle_i8x16(bytes, bytes, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+                                                 12, 13, 14, 15));
+}
+INLINE uint8 both_settled(uint8 eight) { return (uint8)(settled(eight.lo), settled(eight.hi)); }
+#define SETTLED(vector) __builtin_astype(both_settled(as_uint8(vector)), __typeof__(vector))
+#else
+#define SETTLED(vector) (vector)
+#endif
+
 INLINE int sum_of(int4 four) { return four.x + four.y + four.z + four.w; }
 
 // A bit for each element that is true.

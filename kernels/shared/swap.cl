@@ -27,8 +27,17 @@ INLINE Word first_half(Halves halves) { return as_uint8(halves) & 0xFFFF; }
 INLINE Word second_half(Halves halves) { return as_uint8(halves) >> 16; }
 
 // The low halves of two words, side by side, and the high ones.
+#if HAS_WASM
+INLINE Word blend_halves(Word low, Word high) {
+    const Halves is_high = as_short16((Word)0xFFFF0000U);
+    return SETTLED(as_uint8(is_high ? as_short16(SETTLED(high)) : as_short16(SETTLED(low))));
+}
+INLINE Word low_halves(Word a, Word b) { return blend_halves(a, b << 16); }
+INLINE Word high_halves(Word a, Word b) { return blend_halves(a >> 16, b); }
+#else
 INLINE Word low_halves(Word a, Word b) { return (a & 0xFFFF) | b << 16; }
 INLINE Word high_halves(Word a, Word b) { return a >> 16 | (b & 0xFFFF0000U); }
+#endif
 
 INLINE Halves halves_exchanged(Halves halves) { return halves.s1032547698badcfe; }
 

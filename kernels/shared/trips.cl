@@ -28,11 +28,11 @@ INLINE Int trips_allowed(Grid grid, End from_a, End to_a, End from_b, End to_b) 
     Word reach_b =
         FADE ? (from_b.reach < to_b.reach ? from_b.reach : to_b.reach) : grid.reach * 0x10001;
 #if SPAN > 1
-#define PAST_REACH(a, b, reach) (((a) > (b) ? (a) : (b)) - ((a) < (b) ? (a) : (b)) > (reach))
-    return as_int8(PAST_REACH(as_ushort16(from_a.place), as_ushort16(to_a.place),
-                              as_ushort16(reach_a)) |
-                   PAST_REACH(as_ushort16(from_b.place), as_ushort16(to_b.place),
-                              as_ushort16(reach_b))) == 0;
+#define PAST_REACH(a, b, reach) SETTLED(((a) > (b) ? (a) : (b)) - ((a) < (b) ? (a) : (b)) > (reach))
+    return SETTLED(as_int8(PAST_REACH(as_ushort16(from_a.place), as_ushort16(to_a.place),
+                                      as_ushort16(reach_a)) |
+                           PAST_REACH(as_ushort16(from_b.place), as_ushort16(to_b.place),
+                                      as_ushort16(reach_b))) == 0);
 #else
     return WITHIN_REACH(reach_a >> 16, from_a.place, to_a.place) &
            WITHIN_REACH(reach_b >> 16, from_b.place, to_b.place);
