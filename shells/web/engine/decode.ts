@@ -55,7 +55,7 @@ function pixelsOf(bitmap: ImageBitmap, colorSpace: PredefinedColorSpace): ImageD
     willReadFrequently: true,
   });
   if (!canvas) throw new RangeError("no canvas");
-  const pixels = new ImageData(width, height, { colorSpace });
+  const pixels = new ImageData(width, height);
   for (let y = 0; y < height; y += rows) {
     canvas.clearRect(0, 0, width, rows);
     canvas.drawImage(bitmap, 0, -y);

@@ -23,8 +23,9 @@ const UNOFFERED = ["allrgb", "unique", "reindex", "columns", "sheet", "sequence"
 // With these, much of the picture stays whole, and would look jagged if its pixels were picked.
 const LOCAL = ["streak", "block", "mask", "fade", "reach", "radius"];
 
-const ROUGH_SIDES = [160, 400];
-const HISTOGRAM_SIDE = 1024;
+// The first is just enough for the library's pyramid, without which a smaller sort is slower.
+const ROUGH_PIXELS = [36_000, 300_000];
+const MIDDLE_SIDE = 1024;
 const KEPT_COPIES = 12; // of each picture
 
 const longerSide = ({ width, height }: Size): number => Math.max(width, height);
@@ -45,9 +46,7 @@ class Copies {
     if (!copy) {
       // A small copy comes from a middling one, so that a large picture is read only once for all.
       const from =
-        side < HISTOGRAM_SIDE
-          ? this.at(pool, HISTOGRAM_SIDE, filtered)
-          : Promise.resolve(this.whole);
+        side < MIDDLE_SIDE ? this.at(pool, MIDDLE_SIDE, filtered) : Promise.resolve(this.whole);
       copy = from.then((stored) => pool.run("reduce", [stored, side, filtered]));
       copy.catch(() => this.#made.delete(key));
     }
@@ -101,11 +100,13 @@ export async function startEngine(): Promise<Engine> {
     const planStep = async (recipe: Recipe): Promise<Plan["steps"][number]> => {
       const pictures: Record<string, Stored> = {};
       for (const [name, value] of Object.entries(recipe)) {
-        // It is framed, and so cropped, to the input: twice the side leaves enough. A shape sets its own size.
+        // Twice the side leaves enough once it is cropped to the input.
         if (typeof value !== "string")
           pictures[name] = await copyOf(value, scale < 1 ? 2 * side : Infinity);
       }
-      return { options: textsOf(scaleLengths(table, recipe, scale)), pictures };
+      const options = textsOf(scaleLengths(table, recipe, scale));
+      if (scale < 1 && options.shape) options.fit = "yes"; // copies have other counts of pixels
+      return { options, pictures };
     };
     filtered ??= steps.every((recipe) => LOCAL.some((name) => name in recipe));
     const made = Promise.all([copyOf(picture, side, filtered), Promise.all(steps.map(planStep))]);
@@ -118,8 +119,9 @@ export async function startEngine(): Promise<Engine> {
   async function render(picture: Picture, recipes: Recipes, preview: Preview): Promise<Rendering> {
     const { signal, onRough, side = Infinity } = preview;
     if (onRough && stepsOf(recipes).some((recipe) => !recipe.streak)) {
-      for (const rough of ROUGH_SIDES) {
-        if (2 * rough > Math.min(side, longerSide(picture))) break;
+      for (const pixels of ROUGH_PIXELS) {
+        const rough = longerSide(picture) * Math.sqrt(pixels / picture.width / picture.height);
+        if (1.8 * rough > Math.min(side, longerSide(picture))) break;
         const small = await plan(picture, recipes, { side: rough, signal });
         onRough((await pool.run("render", [small], { signal })).image);
       }
@@ -183,7 +185,7 @@ export async function startEngine(): Promise<Engine> {
     histogram: async (picture, recipes, work = {}) =>
       pool.run(
         "histogram",
-        [await plan(picture, recipes, { ...work, side: HISTOGRAM_SIDE }, false)],
+        [await plan(picture, recipes, { ...work, side: MIDDLE_SIDE }, false)],
         work,
       ),
     travel,

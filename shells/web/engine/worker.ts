@@ -5,7 +5,7 @@ import type { Reply, Request } from "./pool.ts";
 import { Tasks } from "./tasks.ts";
 
 // A memory never shrinks, so a worker that has needed more than this makes way for a new one.
-const KEPT_BYTES = 256 << 20;
+const KEPT_BYTES = 128 << 20;
 
 const NO_MEMORY =
   "There is not enough memory for this. Close other tabs, or use a smaller picture or the pixsort command.";

@@ -10,13 +10,19 @@ export const root = fileURLToPath(new URL("../../..", import.meta.url));
 export const command = resolve(process.env.PIXSORT ?? join(root, "build/gcc/src/cli/pixsort"));
 const wasm = process.env.PIXSORT_WASM ?? join(root, "build/web/shells/web/pixsort.wasm");
 
-export async function openHarness(browser: Browser, folder: string): Promise<Page> {
+/** As harness.html, which goes on to run `then`. */
+export async function writeHarness(folder: string, then = ""): Promise<void> {
   const { script } = await bundle(fileURLToPath(new URL("engine-page.ts", import.meta.url)), wasm);
-  writeFileSync(join(folder, "harness.js"), script);
   // tsx wraps named functions in __name, even those that go to the page.
-  const html =
-    '<meta charset="utf-8"><body><script>__name = (f) => f</script><script src="harness.js"></script>';
-  writeFileSync(join(folder, "harness.html"), html);
+  writeFileSync(join(folder, "harness.js"), `globalThis.__name = (f) => f;${script};${then}`);
+  writeFileSync(
+    join(folder, "harness.html"),
+    '<!doctype html><meta charset="utf-8"><body><script src="harness.js"></script>',
+  );
+}
+
+export async function openHarness(browser: Browser, folder: string): Promise<Page> {
+  await writeHarness(folder);
   const page = await browser.newPage();
   await page.goto(pathToFileURL(join(folder, "harness.html")).href);
   await page.waitForFunction(() => globalThis.harness);

@@ -363,7 +363,7 @@ test("previews scale their lengths, and the views agree with the result", async 
     const { image } = await engine.render(
       picture,
       { iters: "20" },
-      { side: 400, onRough: (one) => rough.push(one.width) },
+      { side: 450, onRough: (one) => rough.push(one.width) },
     );
     return {
       ends,
@@ -376,7 +376,7 @@ test("previews scale their lengths, and the views agree with the result", async 
   });
   assert.deepEqual(found, {
     ends: [true, true],
-    widths: [160, 400],
+    widths: [233, 450],
     moved: true,
     strayed: false,
     scaled: true,
