@@ -38,9 +38,14 @@ function unpainted(step: Step): Step {
 }
 
 function takePicture(picture: Picture): void {
-  setSteps(allSteps().map(unpainted), picture);
+  const steps = allSteps();
+  const bare = steps.map(unpainted);
+  setSteps(bare, picture);
   forgetLooks();
-  if (picture.warning) message.value = { text: picture.warning };
+  if (bare.some((step, index) => step !== steps[index])) {
+    const text = `${picture.warning ?? ""} Your painting stayed with the last picture.`;
+    message.value = { text, action: { label: "Use it here too", run: () => setSteps(steps) } };
+  } else if (picture.warning) message.value = { text: picture.warning };
 }
 
 /** A recipe has only a picture's hash, but the page may have met that picture. */

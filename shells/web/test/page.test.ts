@@ -192,6 +192,11 @@ describe("the page", () => {
     const guide = pixels(v.path(v.shell("ls guide-*").trim()), "rgba");
     const reds = guide.filter((_, i) => i % 4 === 0 && (guide[i + 3] ?? 0) > 64);
     assert.ok(reds.length > 0 && Math.max(...reds) - Math.min(...reds) < 24);
+
+    await v.open("in.png");
+    await firstMask.waitFor({ state: "detached" });
+    await v.press("Use it here too");
+    await firstMask.waitFor();
   });
 
   visiting("restores a recipe of two steps, and asks for its mask", async (v) => {
