@@ -65,8 +65,15 @@ HOT uint screen(Grid grid, const Pass *pass, const Cliques *task, bool by_colour
 
 // Unless trips count, a sort needs no origins but those that move. They are seldom in the cache,
 // so they are asked for, and moved after the next eight cliques.
+// WebAssembly cannot ask, so there they pile up until many can be waited for at once.
+#if HAS_WASM
+#define PILED_MOVES 256
+#else
+#define PILED_MOVES 0
+#endif
 typedef struct {
-    uint from[CLIQUE_CELLS * SPAN], to[CLIQUE_CELLS * SPAN], count; // cells
+    uint from[CLIQUE_CELLS * SPAN + PILED_MOVES], to[CLIQUE_CELLS * SPAN + PILED_MOVES]; // cells
+    uint count;
 } Moves;
 
 INLINE void make_moves(global uint *origins, Moves *moves) {
@@ -91,8 +98,8 @@ HOT void store_members(Grid grid, const Pass *pass, const Cliques *cliques, cons
         if (FADE)
             STORE_PRIVATE(REACHES_WITH(member->here.reach, member->from.reach), reaches + i * SPAN);
     }
-    make_moves(pass->origins, moves);
-    uint count = 0;
+    if (!PILED_MOVES || moves->count > PILED_MOVES) make_moves(pass->origins, moves);
+    uint count = PILED_MOVES ? moves->count : 0;
     for (; changed; changed &= changed - 1) {
         uint at = lowest_bit(changed), cell = ((const uint *)cliques->cells)[at];
         pass->keys[cell] = keys[at];
