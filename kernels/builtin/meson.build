@@ -10,7 +10,7 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
 endif
 
-# Debian's own clang is too old for WebAssembly, where it gives `long` 32 bits.
+# For WebAssembly, a clang before 15 gives `long` 32 bits, so the cross file names a later one.
 kernel_compiler = system_name == 'wasi' ? cc.cmd_array() : [clang, '--target=' + clang_target]
 
 # One object without these marks would take them from the whole program.

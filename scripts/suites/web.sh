@@ -9,7 +9,7 @@ fetch() {
 }
 
 run() {
-    local options=() pins=$root/build/web/pins.mjs
+    local options=() status=0 pins=$root/build/web/pins.mjs
     if $strict; then options=(--strict); fi
     build_gcc
     PIXSORT_HTML=$("$root/scripts/package-web" "${options[@]}" "$root/build/web")
@@ -18,6 +18,7 @@ run() {
     cd "$web" || return
     quietly npx esbuild test/engine-pins.ts --bundle --platform=node --format=esm --outfile="$pins"
     check_pins . node "$pins" "$wasm" &
-    npm test || { wait && return 1; }
+    npm test || status=$?
     wait $!
+    return "$status"
 }

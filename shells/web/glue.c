@@ -5,12 +5,12 @@
 #include <stdlib.h>
 
 #define EXPORT(type, name, ...)                                                                    \
-    __attribute__((export_name(#name))) type name(__VA_ARGS__);                                    \
+    __attribute__((visibility("default"))) type name(__VA_ARGS__);                                 \
     type name(__VA_ARGS__)
-#define IMPORT(name) __attribute__((import_module("page"), import_name(#name)))
 
-IMPORT(give) void page_give(const double *fields, size_t count);
-IMPORT(observe) int page_observe(uint32_t passes, uint32_t total_passes);
+// The page supplies these.
+void page_give(const double *fields, size_t count);
+int page_observe(uint32_t passes, uint32_t total_passes);
 
 #define GIVE(...)                                                                                  \
     page_give((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))

@@ -251,6 +251,18 @@ test_it_sorts_without_opencl() {
     refuses 1 driver in.png other.png --device gpu
 }
 
+test_the_web_page_goes_to_the_program_for_its_kind() {
+    exits 0 wine reg add 'HKCR\.html' /f /ve /d mock
+    exits 0 wine reg add 'HKCR\mock\shell\open\command' /f /ve /d 'cmd.exe /c copy "%1" opened.html'
+    exits 0 pixsort --web
+    for _ in {1..300}; do
+        if cmp -s opened.html "$PACKAGE/pixsort.html"; then break; else sleep 0.1; fi
+    done
+    cmp opened.html "$PACKAGE/pixsort.html"
+    cp "$PACKAGE/pixsort.exe" .
+    PACKAGE=$PWD refuses 1 'not installed' --web
+}
+
 test_library_sorts_for_the_example() {
     cp "$PACKAGE/libpixsort-1.dll" .
     x86_64-w64-mingw32-gcc "$here/../../examples/sort_array.c" -I"$PACKAGE/include" \

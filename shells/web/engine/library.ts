@@ -47,13 +47,13 @@ export class Library {
       library.#view.setBigUint64(to >>> 0, BigInt(Math.round(performance.now() * 1e6)), true);
       return 0;
     };
-    const page = {
-      give: (at: Pointer, count: number) =>
+    const env = {
+      page_give: (at: Pointer, count: number) =>
         library.#take([...new Float64Array(library.#view.buffer, at >>> 0, count)]),
-      observe: (passes: number, total: number) => library.#observe(passes / total),
+      page_observe: (passes: number, total: number) => library.#observe(passes / total),
     };
     const instance = await WebAssembly.instantiate(module, {
-      page,
+      env,
       wasi_snapshot_preview1: system,
     });
     library.#exports = instance.exports;

@@ -6,7 +6,8 @@ import type { Bytes, Raster } from "./raster.ts";
 export const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 export const RECIPE_KEYWORD = "Software";
 
-export const latin1 = (bytes: Uint8Array): string => new TextDecoder("latin1").decode(bytes);
+const decoder = new TextDecoder("latin1");
+export const latin1 = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const ascii = (text: string): Bytes => new TextEncoder().encode(text);
 
 export function join(parts: readonly ArrayLike<number>[]): Bytes {
