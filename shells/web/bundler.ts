@@ -51,7 +51,7 @@ export async function bundle(
     metafile: true,
     legalComments: "none",
     target: ["chrome111", "firefox115", "safari16.4"],
-    loader: { ".png": "binary", ".woff2": "dataurl" },
+    loader: { ".jpg": "binary", ".png": "binary", ".woff2": "dataurl" },
     plugins: [embed],
   } satisfies BuildOptions;
   const { outputFiles, metafile } = await build(options);

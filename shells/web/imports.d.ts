@@ -17,4 +17,9 @@ declare module "*.png" {
   export default bytes;
 }
 
+declare module "*.jpg" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
+
 declare module "*.css";

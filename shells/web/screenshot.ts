@@ -11,7 +11,7 @@ const visit = await Visit.start(browser, {
   reducedMotion: "reduce",
 });
 await visit.page.locator(".stale").first().waitFor({ state: "detached" });
-await visit.stage();
+await visit.sharp();
 await visit.page.screenshot({ path: join(root, "docs/images/web.jpg"), quality: 85 });
 await visit.end();
 await browser.close();

@@ -3,12 +3,12 @@
 import { signal, useSignal } from "@preact/signals";
 import { type JSX, render } from "preact";
 import { CommandLine } from "./dialogs.tsx";
-import { sample } from "./library.ts";
-import { chooseFile, openFile } from "./opening.ts";
+import { chooseFile, openDropped, openFile } from "./opening.ts";
 import { Panel } from "./panel.tsx";
 import { remark } from "./preview.ts";
 import { endGesture, future, past, project, redo, source, undo } from "./project.ts";
-import { savePng } from "./saving.ts";
+import { sample } from "./samples.ts";
+import { isSavingPng, savePng, saveReport } from "./saving.ts";
 import { Stage } from "./stage.tsx";
 import { type Message, message, tasks } from "./tasks.ts";
 import { Toolbar } from "./toolbar.tsx";
@@ -54,7 +54,13 @@ function Header(): JSX.Element {
         bare="narrow"
         onClick={() => (isCommandOpen.value = true)}
       />
-      <Button label="Save" kind="primary" hint="Save a full-size PNG" onClick={savePng} />
+      <Button
+        label="Save"
+        kind="primary"
+        hint="Save a full-size PNG"
+        disabled={isSavingPng.value}
+        onClick={savePng}
+      />
       {isCommandOpen.value && <CommandLine onClose={() => (isCommandOpen.value = false)} />}
     </header>
   );
@@ -77,6 +83,7 @@ function Notes(): JSX.Element {
     <div class="notes" aria-live="polite">
       <Note of={remark} />
       <Note of={message} />
+      <Note of={saveReport} />
       {tasks.value.map(({ label, share, cancel }) => (
         <div class="note task" key={cancel}>
           <p>{label}</p>
@@ -116,8 +123,11 @@ function onKeyDown(event: KeyboardEvent): void {
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
   const key = event.key.toLowerCase();
   const isTyping = target instanceof HTMLInputElement && target.matches(".value");
-  if (key === "s") void savePng();
-  else if (key === "o") chooseFile(openFile);
+  if (key === "s") {
+    // What is typed but not yet entered is meant to be in it.
+    if (isTyping) target.dispatchEvent(new Event("change"));
+    void savePng();
+  } else if (key === "o") chooseFile(openFile);
   else if (isTyping && target.value !== target.dataset.shown) return;
   else if (key === "y" || (key === "z" && event.shiftKey)) redo();
   else if (key === "z") undo();
@@ -138,9 +148,7 @@ export function start(): void {
   addEventListener("drop", (event) => {
     event.preventDefault();
     isDropping.value = false;
-    const file = event.dataTransfer?.files[0];
-    if (file) void openFile(file);
-    else message.value = { text: "That is no file. Save the picture or copy it, and try again." };
+    if (event.dataTransfer) void openDropped(event.dataTransfer);
   });
   addEventListener("paste", (event) => {
     const file = event.clipboardData?.files[0];

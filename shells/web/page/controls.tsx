@@ -36,7 +36,8 @@ function Text({ option }: Props): JSX.Element {
       spellcheck={false}
       autocapitalize="off"
       onChange={({ currentTarget }) => {
-        setOption(option.name, currentTarget.value.trim() || null);
+        const typed = currentTarget.value.trim();
+        setOption(option.name, typed && typed !== "none" ? typed : null);
         currentTarget.value = textOf(option.name);
       }}
     />

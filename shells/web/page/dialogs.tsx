@@ -3,9 +3,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { CREDITS, engine } from "./library.ts";
+import { engine } from "./library.ts";
 import { onDisk } from "./opening.ts";
 import { project, recipes } from "./project.ts";
+import { CREDITS } from "./samples.ts";
 import { outputStem, savePicture } from "./saving.ts";
 import { Thumbnail } from "./thumbnails.tsx";
 import { Button, Dialog } from "./widgets.tsx";
@@ -38,7 +39,9 @@ export function CommandLine({ onClose }: Props): JSX.Element {
           ? "This makes the same picture, pixel for pixel."
           : "This makes the same look. Only from PNGs are the pixels sure to be equal."}
       </p>
-      <code ref={code}>{text}</code>
+      <code ref={code}>
+        {text.split(/( )/).map((part) => (part === " " ? part : <span key={part}>{part}</span>))}
+      </code>
       <div class="row">
         <Button label="Copy" kind="primary" onClick={copy} />
         <span role="status">{outcome}</span>

@@ -1,7 +1,7 @@
 // A look is a few preset values, and the names of the controls that matter most to it.
 
 import type { Recipe } from "../engine/api.ts";
-import { sampleFade, sampleTarget } from "./library.ts";
+import { sampleFade, sampleTarget } from "./samples.ts";
 
 export interface Look {
   readonly name: string;
@@ -13,7 +13,7 @@ export interface Look {
 export const LOOKS = {
   field: {
     name: "Smooth field",
-    preset: { layout: "random", finish: "clean", seed: "3" },
+    preset: { layout: "random", strength: "25", finish: "clean", seed: "1" },
     controls: ["seed", "layout", "strength", "finish"],
   },
   bands: {
@@ -23,7 +23,7 @@ export const LOOKS = {
   },
   melt: {
     name: "Melt",
-    preset: { radius: "6%:1", reach: "3%" },
+    preset: { radius: "2.5%:1" },
     controls: ["radius", "reach", "edges"],
   },
   streaks: {

@@ -1,7 +1,7 @@
 // Files coming in: a new picture, a recipe, or a picture for an option.
 
 import type { Picture, Step as SavedStep, Work } from "../engine/api.ts";
-import { engine, optionNamed, sample, sampleFade, sampleTarget } from "./library.ts";
+import { engine, optionNamed } from "./library.ts";
 import { lookOf } from "./looks.ts";
 import {
   allSteps,
@@ -13,9 +13,11 @@ import {
   setInStep,
   setOption,
   setSteps,
+  source,
   withOption,
 } from "./project.ts";
-import { message, reasonFor, runTask } from "./tasks.ts";
+import { sample, sampleFade, sampleTarget } from "./samples.ts";
+import { complain, message, reasonFor, runTask } from "./tasks.ts";
 
 /** The pictures that the person has as files. The rest must be saved for a command to read. */
 export const onDisk = new WeakSet<Picture>();
@@ -43,7 +45,7 @@ function takePicture(picture: Picture): void {
   setSteps(bare, picture);
   forgetLooks();
   if (bare.some((step, index) => step !== steps[index])) {
-    const text = `${picture.warning ?? ""} Your painting stayed with the last picture.`;
+    const text = `${picture.warning ?? ""} Your painting stayed with the last picture.`.trim();
     message.value = { text, action: { label: "Use it here too", run: () => setSteps(steps) } };
   } else if (picture.warning) message.value = { text: picture.warning };
 }
@@ -116,6 +118,18 @@ export function openFile(file: File, isPasted = false): Promise<void> {
     else if (picture.steps.length) takeRecipe(picture);
     else takePicture(picture);
   });
+}
+
+/** Of several files, it takes the first picture. */
+export async function openDropped({ files, items }: DataTransfer): Promise<void> {
+  const file = [...files].find(({ type }) => type.startsWith("image/")) ?? files[0];
+  const count = files.length; // the browser empties the list after the event
+  if (!file) return complain("That is no file. Save the picture or copy it, and try again.");
+  if ([...items].every((item) => item.webkitGetAsEntry()?.isDirectory))
+    return complain("That is a folder. Drop one of its pictures.");
+  await openFile(file);
+  if (count > 1 && source.value.name === file.name)
+    message.value ??= { text: `The page takes one picture at a time. This is ${file.name}.` };
 }
 
 export function openForOption(name: string, file: File): Promise<void> {

@@ -1,13 +1,13 @@
 // Painting a mask, a fade or a guide. Each stroke becomes a new picture, so undo needs nothing more.
 
 import { computed, effect, signal } from "@preact/signals";
-import type { Picture, Size } from "../engine/api.ts";
+import type { Picture } from "../engine/api.ts";
 import { engine, longerSide } from "./library.ts";
 import { LOOKS } from "./looks.ts";
 import { painted } from "./opening.ts";
 import { chooseLook, inForce, pictureOf, recipe, setOption, source, textOf } from "./project.ts";
 import { abortable, complain } from "./tasks.ts";
-import { frame, mode, type Point, size } from "./view.ts";
+import { frame, mode, type Point, placed, size } from "./view.ts";
 
 export const LAYERS = ["mask", "fade", "guide"] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -36,25 +36,12 @@ const framing = computed(() => textOf("framing"));
 /** The strokes that are under way or still becoming a picture. */
 export const unfinished = signal(0);
 let isLoaded = false;
-/** What the sheet last became, and where the brush last touched it. */
+/** What the sheet last became. */
 let latest: Picture | undefined;
 /** Raised to draw the sheet afresh from the recipe. */
 const reloads = signal(0);
+/** Where the brush last touched the sheet, during a stroke. */
 let last: Point | undefined;
-
-/** Where a picture lies in a box that it covers, or else that it fits within. */
-export function placed(
-  picture: Size,
-  box: Size,
-  covers: boolean,
-): [number, number, number, number] {
-  const scale = (covers ? Math.max : Math.min)(
-    box.width / picture.width,
-    box.height / picture.height,
-  );
-  const [width, height] = [picture.width * scale, picture.height * scale];
-  return [(box.width - width) / 2, (box.height - height) / 2, width, height];
-}
 
 function load(image: ImageBitmap): void {
   if (framing.value === "stretch") pen.drawImage(image, 0, 0, sheet.width, sheet.height);

@@ -77,7 +77,7 @@ function More({ options, first }: { options: Option[]; first: Option[] }): JSX.E
       {isOpen.value &&
         groups.map((group) => (
           <section key={group}>
-            <h3>{group.replace(/ \(.*/, "")}</h3>
+            <h2>{group.replace(/ \(.*/, "")}</h2>
             {options
               .filter((option) => option.group === group)
               .map((option) => (

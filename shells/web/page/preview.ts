@@ -10,8 +10,8 @@ import { isZoomed, mode, resultSize, stageSize } from "./view.ts";
 export const PREVIEW_SIDE = 800;
 /** A run that has shown nothing yet gets this long, or a steady drag would show nothing at all. */
 const GRACE_MS = 300;
-/** A sort that took longer than this is left at the preview's size, unless zoomed. */
-const QUICK_MS = 700;
+/** How long the controls rest before a sharper image is begun. Slow ones let the seeds go first. */
+const REST_MS = { quick: 200, slow: 600 };
 
 type Slot = Signal<ImageBitmap | null>;
 
@@ -38,7 +38,7 @@ const usefulSide = computed(() => {
 });
 
 /** What `result` is the finished image of. */
-let finished: { picture: Picture; settings: Recipes; side: number; isQuick: boolean } | undefined;
+let finished: { picture: Picture; settings: Recipes; side: number } | undefined;
 
 function show(image: ImageBitmap, picture: Picture, isExact: boolean): void {
   if (picture !== source.peek()) {
@@ -59,14 +59,13 @@ async function render(signal: AbortSignal, onShown: () => void): Promise<void> {
   };
   if (finished?.picture !== picture || finished.settings !== settings) {
     const side = Math.min(PREVIEW_SIDE, useful);
-    const start = performance.now();
     const onRough = (image: ImageBitmap) => {
       show(image, picture, false);
       onShown();
     };
     finished = undefined;
     const made = await engine.render(picture, settings, { side, signal, onProgress, onRough });
-    finished = { picture, settings, side, isQuick: performance.now() - start < QUICK_MS };
+    finished = { picture, settings, side };
     show(made.image, picture, side === longerSide(picture));
     remark.value = made.notice ? { text: reasonFor(made.notice) } : null;
   }
@@ -75,13 +74,20 @@ async function render(signal: AbortSignal, onShown: () => void): Promise<void> {
   const isSharp = done.side >= useful;
   progress.value = isNeeded && !isSharp ? 0 : null;
   onShown();
-  if (isSharp || !(isNeeded || done.isQuick)) return;
-  await pause(200, signal);
-  const how = isNeeded ? { onProgress } : { background: true };
-  const { image } = await engine.render(picture, settings, { side: useful, signal, ...how });
-  done.side = useful;
-  show(image, picture, useful === longerSide(picture));
-  progress.value = null;
+  if (isSharp) return;
+
+  const background = !isNeeded && settings.some((step) => !step.streak);
+  await pause(background ? REST_MS.slow : REST_MS.quick, signal);
+  const how = isNeeded ? { onProgress } : { background };
+  try {
+    const { image } = await engine.render(picture, settings, { side: useful, signal, ...how });
+    done.side = useful;
+    show(image, picture, useful === longerSide(picture));
+    progress.value = null;
+  } catch (error) {
+    // Unless zoomed, nobody asked for this, and the smaller image will do.
+    if (isNeeded) throw error;
+  }
 }
 
 let stop = () => {};
@@ -105,6 +111,8 @@ function restart(): void {
   stop = abortable(
     (signal) => render(signal, () => queueMicrotask(endGrace)),
     (error) => {
+      // An older setting's image would pass for this one's.
+      if (!finished) replace(result, null);
       remark.value = { text: reasonFor(error), isError: true };
       progress.value = null;
       endGrace();
@@ -116,11 +124,13 @@ function restart(): void {
 effect(() => {
   const picture = source.value;
   finished = undefined;
+  remark.value = null;
   replace(result, null);
   replace(original, null);
   return abortable(async (signal) => {
     const image = await engine.show(picture, { side: PREVIEW_SIDE, signal });
-    if (!original.peek()) replace(original, image);
+    if (original.peek()) image.close();
+    else replace(original, image);
   });
 });
 

@@ -2,8 +2,9 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Picture, Recipe } from "../engine/api.ts";
-import { engine, optionNamed, sample, sampleFade } from "./library.ts";
+import { engine, optionNamed } from "./library.ts";
 import { LOOKS, type Look } from "./looks.ts";
+import { sample, sampleFade } from "./samples.ts";
 import { complain, message } from "./tasks.ts";
 
 export interface Step {
@@ -22,6 +23,8 @@ export interface Project {
 }
 
 const MOST_UNDONE = 100;
+/** The history keeps its pictures in memory, at some 100 MB for a camera's. */
+const MOST_PICTURES_UNDONE = 4;
 
 export const project = signal<Project>({
   picture: sample,
@@ -68,10 +71,18 @@ export function endGesture(): void {
   lastGesture = undefined;
 }
 
+function recent(history: readonly Project[]): Project[] {
+  const pictures = new Set<Picture>();
+  const lastDropped = history.findLastIndex(
+    ({ picture }) => pictures.add(picture).size > MOST_PICTURES_UNDONE,
+  );
+  return history.slice(lastDropped + 1).slice(-MOST_UNDONE);
+}
+
 /** The changes of one gesture, such as a drag, are undone together. */
 export function commit(next: Project, gesture?: string): void {
   if (gesture === undefined || gesture !== lastGesture)
-    past.value = [...past.value, project.value].slice(-MOST_UNDONE);
+    past.value = recent([...past.value, project.value]);
   lastGesture = gesture;
   future.value = [];
   message.value = null;

@@ -61,13 +61,3 @@ export async function pause(milliseconds: number, signal: AbortSignal): Promise<
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
   signal.throwIfAborted();
 }
-
-export function download(file: Blob, name: string): void {
-  const link = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(file),
-    download: name,
-  });
-  link.click();
-  // Nothing tells when the browser has read it.
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}

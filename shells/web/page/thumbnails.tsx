@@ -73,15 +73,22 @@ export function Thumbnail(props: ThumbnailProps): JSX.Element {
   );
   return (
     <span class="thumbnail" aria-hidden="true">
-      <canvas ref={canvas} class={drawn === key ? "" : "stale"} />
+      <canvas key={picture} ref={canvas} class={drawn === key ? "" : "stale"} />
     </span>
   );
 }
 
 /** Streaks are quick, so they are asked for first. */
 export function Looks(): JSX.Element {
+  const strip = useRef<HTMLDivElement>(null);
+  // On a phone they are one row, which scrolls.
+  useEffect(() => {
+    const chosen = strip.current?.querySelector<HTMLElement>("label:has(:checked)");
+    if (chosen)
+      strip.current?.scrollTo(chosen.offsetLeft - (innerWidth - chosen.offsetWidth) / 2, 0);
+  }, [look.value]);
   return (
-    <div class="looks" role="radiogroup" aria-label="Look">
+    <div ref={strip} class="looks" role="radiogroup" aria-label="Look">
       {Object.values(LOOKS).map((each) => (
         <label key={each.name}>
           <input

@@ -14,7 +14,7 @@ import {
 } from "./painting.ts";
 import { original } from "./preview.ts";
 import { pictureOf, setOption } from "./project.ts";
-import { saveClip } from "./saving.ts";
+import { isSavingClip, saveClip } from "./saving.ts";
 import { isPlaying, position, travelFrame } from "./travel.ts";
 import { isZoomed, mode, percent, toggleMode, toggleZoom } from "./view.ts";
 import { Button, Segments, Slider } from "./widgets.tsx";
@@ -119,7 +119,7 @@ function TravelTools(): JSX.Element {
           "Preparing…"
         )}
       </div>
-      <Button label="Save clip" kind="outline" onClick={saveClip} />
+      <Button label="Save clip" kind="outline" disabled={isSavingClip.value} onClick={saveClip} />
     </div>
   );
 }

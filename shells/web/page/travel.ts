@@ -55,11 +55,15 @@ async function play(picture: Picture, settings: Recipes, signal: AbortSignal): P
 }
 
 effect(() => {
+  if (mode.value !== "travel") return;
+  position.value = 0;
+  isPlaying.value = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+});
+
+effect(() => {
   replace(travelFrame, null);
   if (mode.value !== "travel") return;
   const [picture, settings] = [source.value, recipes.value];
-  position.value = 0;
-  isPlaying.value = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   return abortable(
     (signal) => play(picture, settings, signal),
     (error) => {

@@ -79,6 +79,20 @@ export function onPicture({ x, y }: Point): Point {
   return { x: (x - left) / width, y: (y - top) / height };
 }
 
+/** Where a picture lies in a box that it covers, or else that it fits within. */
+export function placed(
+  picture: Size,
+  box: Size,
+  covers: boolean,
+): [number, number, number, number] {
+  const scale = (covers ? Math.max : Math.min)(
+    box.width / picture.width,
+    box.height / picture.height,
+  );
+  const [width, height] = [picture.width * scale, picture.height * scale];
+  return [(box.width - width) / 2, (box.height - height) / 2, width, height];
+}
+
 /** Magnifies by `factor`, and brings what is at `from` on the stage to `to`. */
 export function moveView(factor: number, from: Point = stageMiddle(), to: Point = from): void {
   const least = Math.min(fittedScale.value, actualScale());

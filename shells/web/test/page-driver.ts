@@ -44,6 +44,13 @@ export class Visit {
     page.on("pageerror", (error) => mishaps.push(String(error)));
     page.on("console", (line) => line.type() === "error" && mishaps.push(line.text()));
     page.on("dialog", (dialog) => mishaps.push(dialog.message()) && dialog.dismiss());
+    await page.addInitScript(`{
+      const { drawImage } = CanvasRenderingContext2D.prototype;
+      CanvasRenderingContext2D.prototype.drawImage = function (image, ...box) {
+        if (this.canvas.closest(".stage")) enlargement = (box[2] * devicePixelRatio) / image.width;
+        drawImage.call(this, image, ...box);
+      };
+    }`);
     await page.goto(address);
     await page.locator(".stage").waitFor();
     return visit;
@@ -106,6 +113,14 @@ export class Visit {
     );
   }
 
+  /** As from the desktop, which can also bring folders. */
+  async drop(...files: string[]): Promise<void> {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: files.map((file) => this.path(file)), dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const)
+      await session.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+  }
+
   async type(option: string, value: string): Promise<void> {
     await this.role("textbox", `${option} value`).fill(value);
     await this.page.keyboard.press("Enter");
@@ -151,6 +166,12 @@ export class Visit {
       for (const pixel of new Int32Array(data.buffer)) hash = (Math.imul(hash, 31) + pixel) | 0;
       return String(hash);
     });
+  }
+
+  /** Waits until the stage's image has a pixel for each of the screen's. */
+  async sharp(): Promise<void> {
+    await this.stage();
+    await this.page.waitForFunction(() => Reflect.get(window, "enlargement") <= 1);
   }
 
   async until(holds: () => Promise<boolean>): Promise<void> {

@@ -72,6 +72,17 @@ describe("the page", () => {
     await v.end();
   });
 
+  it("shows the sample, and slow looks too, as sharp as the screen", async () => {
+    const viewport = { width: 1440, height: 900 };
+    const v = await Visit.start(browser, { viewport, deviceScaleFactor: 2 });
+    await v.sharp();
+    v.shell('ffmpeg -v error -i "$DATA/coffee.png" -vf scale=2600:60 wide.png');
+    await v.open("wide.png");
+    await v.role("radio", "Dissolve").click();
+    await v.sharp();
+    await v.end();
+  });
+
   visiting("saves each look as its copied command line does", async (v) => {
     const results = new Set<string>();
     for (const look of LOOKS) {
@@ -116,7 +127,7 @@ describe("the page", () => {
     await v.press("Show");
     await v.role("radio", "Smooth field").click();
     const field = await v.stage();
-    await v.role("radio", "Seed 1").click();
+    await v.role("radio", "Seed 2").click();
     assert.notEqual(await v.stage(), field);
     await v.press("Other seeds");
     assert.match(await v.commandLine(), /--seed 5$/);
@@ -202,7 +213,7 @@ describe("the page", () => {
   visiting("restores a recipe of two steps, and asks for its mask", async (v) => {
     v.shell(`cp "$DATA/mask.png" . && pixsort in.png - --radius 3:1 --mask mask.png --invert-mask |
       pixsort - made.png --streak circles --centre 0.3,0.4 --threshold 20%:90%`);
-    await v.send("drop", "made.png");
+    await v.drop("made.png");
     await v.role("region", "Missing mask").waitFor();
     await v.shows("in.png");
     assert.ok(!pixels(await v.save()).equals(pixels(v.path("made.png"))));
@@ -212,7 +223,7 @@ describe("the page", () => {
 
     // By now the page has met the mask.
     await v.press("Remove step 1");
-    await v.send("drop", "from-page.png");
+    await v.drop("from-page.png");
     await v.role("region", "Steps").waitFor();
     assert.equal(await v.role("region", "Missing mask").count(), 0);
     await v.press("Sort that file instead");
@@ -231,7 +242,7 @@ describe("the page", () => {
     await v.page.getByText("Restored the recipe of <b>fair</b>.png").waitFor();
     withRecipe(v, "pixsort 1.2.0 --streak <img/src=x/onerror=alert(1)>$(id)", "x.png");
     await v.open("x.png");
-    assert.match((await v.page.locator(".note").textContent()) ?? "", /recipe/);
+    await v.page.getByText("Its recipe cannot be used").waitFor();
     assert.equal(
       await v.commandLine(),
       "pixsort x.png x-sorted.png --streak 33 --by luma --seed 0",
@@ -249,13 +260,86 @@ describe("the page", () => {
     const files = { cut: png.subarray(0, png.length / 2), huge, empty: "", words: "no picture" };
     for (const [name, bytes] of Object.entries(files)) {
       writeFileSync(v.path(name), bytes);
-      await v.send("drop", name);
+      await v.drop(name);
       await v.page.getByRole("alert").getByText(`Cannot open ${name}.`).waitFor();
     }
     await v.type("Threshold", "7:banana");
     await v.page.getByRole("alert").getByText("--threshold").waitFor();
     assert.equal(await v.role("textbox", "Threshold value").inputValue(), "0.2:0.9");
     assert.deepEqual([await v.commandLine(), await v.stage()], [line, shown]);
+  });
+
+  visiting("says what it makes of a folder, and of several files", async (v) => {
+    v.shell("mkdir folder; echo words >a.txt; cp in.png b.png; cp in.png c.png");
+    await v.drop("folder");
+    await v.page.getByRole("alert").getByText("That is a folder.").waitFor();
+    await v.drop("a.txt", "b.png", "c.png");
+    await v.page.getByText("one picture at a time. This is b.png.").waitFor();
+  });
+
+  visiting("undoes across four pictures, and lets go of older ones", async (v) => {
+    for (const name of ["a", "b", "c", "d"]) {
+      await v.send("drop", "in.png", name);
+      await v.shows(name);
+    }
+    for (const name of ["c", "b", "a", "in.png"]) {
+      await v.press("Undo");
+      await v.shows(name);
+    }
+    assert.ok(await v.role("button", "Undo").isDisabled());
+  });
+
+  visiting("takes a typed none, and saves what is typed but not yet entered", async (v) => {
+    await v.type("Max length", "none");
+    await v.role("textbox", "Threshold value").fill("0.1:0.7");
+    const saving = v.page.waitForEvent("download");
+    await v.page.keyboard.press("Control+s");
+    await (await saving).saveAs(v.path("typed.png"));
+    const recipe = v.shell("pixsort --recipe typed.png");
+    assert.match(recipe, /--threshold 0.1:0.7/);
+    assert.doesNotMatch(recipe, /--max-length/);
+  });
+
+  visiting("shows no older image in place of one that fails", async (v) => {
+    await v.type("Threshold", "1:1");
+    const unsorted = await v.stage();
+    await v.type("Threshold", "0:1");
+    assert.notEqual(await v.stage(), unsorted);
+    await v.page.getByText("More", { exact: true }).click();
+    await v.type("Scale", "60000");
+    await v.page.getByRole("alert").getByText("past the limit").waitFor();
+    assert.equal(await v.stage(), unsorted);
+
+    // At this scale no seed of the next picture can be drawn.
+    const seed = v.page.locator(".seeds canvas").first();
+    await v.press("Undo");
+    await v.page.locator(".seeds canvas:not(.stale)").first().waitFor();
+    await v.press("Redo");
+    await v.send("drop", "in.png", "next.png");
+    await v.shows("next.png");
+    const isBlank = (canvas: HTMLCanvasElement) =>
+      canvas.getContext("2d")?.getImageData(0, 0, 1, 1).data[3] === 0;
+    assert.ok(await seed.evaluate(isBlank));
+  });
+
+  it("says that a save ran out of memory, even to someone who works on", async () => {
+    const cramped = await launch("--js-flags=--wasm-max-mem-pages=1000");
+    try {
+      const v = await Visit.start(cramped);
+      v.shell("ffmpeg -v error -f lavfi -i testsrc=4000x3000 -frames 1 large.png");
+      await v.open("large.png");
+      await v.press("Save");
+      const alert = v.page.getByRole("alert").getByText(/^Nothing was saved.*not enough memory/);
+      await alert.waitFor();
+      const before = await v.stage();
+      await v.role("radio", "Rays").click();
+      assert.notEqual(await v.stage(), before);
+      assert.ok(await alert.isVisible());
+      assert.match(await v.commandLine(), /large.png .* --streak rays/);
+      await v.end();
+    } finally {
+      await cramped.close();
+    }
   });
 
   visiting("cancels an endless sort, and goes on", async (v) => {
@@ -265,6 +349,7 @@ describe("the page", () => {
     await v.type("Iters", "1000000000");
     await v.press("Save");
     await v.role("progressbar", "Sorting at full size").waitFor();
+    assert.ok(await v.role("button", "Save").isDisabled());
     await v.press("Cancel");
     await v.page.locator(".task").waitFor({ state: "detached" });
     await v.type("Iters", "10");
@@ -279,6 +364,9 @@ describe("the page", () => {
     await v.until(async () => Number(await v.role("slider", "Time").inputValue()) > 0);
     await v.role("slider", "Time").fill("0.4");
     await v.until(async () => (await v.stage()) !== sorted);
+    await v.role("radio", "Rays").click();
+    await v.role("radio", "Bands").click();
+    assert.equal(await v.role("slider", "Time").inputValue(), "0.4");
     await v.role("slider", "Time").fill("1");
     await v.until(async () => (await v.stage()) === sorted);
 
@@ -345,13 +433,27 @@ describe("the page", () => {
           const targets = "button, input, select, summary, [role=slider]";
           const small = [...document.querySelectorAll(targets)].filter((element) => {
             const { width, height, right } = element.getBoundingClientRect();
-            return width > 0 && (Math.min(width, height) < 44 || (right > 390 && !element.role));
+            const isCut = right > 390 && !element.role && !element.closest(".looks");
+            return width > 0 && (Math.min(width, height) < 44 || isCut);
           });
           const wide = [...document.querySelectorAll("html, .panel")].filter(
             (element) => element.scrollWidth > element.clientWidth,
           );
           return [...small, ...wide].map((element) => element.outerHTML.slice(0, 120));
         });
+      // The chosen look and its first three controls are in sight.
+      for (const part of [v.role("radio", "Streaks"), v.role("slider", "Max length")]) {
+        const box = await part.boundingBox();
+        assert.ok(box && box.x + box.width <= 390 && box.y + box.height <= 844);
+      }
+      await v.role("button", "Command line").tap();
+      await page.locator("code").waitFor();
+      const lines = await page
+        .locator("code span")
+        .evaluateAll((words) => words.map((word) => word.getClientRects().length));
+      assert.deepEqual([...new Set(lines)], [1]);
+      await v.press("Close");
+
       await page.getByText("More", { exact: true }).tap();
       for (const look of ["Smooth field", "Streaks"]) {
         await v.role("radio", look).tap();
