@@ -33,9 +33,13 @@ endif
 
 subdir('src/system')
 subdir('src/base')
-subdir('src/formats')
 subdir('kernels')
 subdir('src/lib')
+if get_option('python')
+  subdir('shells/python')
+  subdir_done()
+endif
+subdir('src/formats')
 subdir('src/cli')
 subdir('man')
 subdir('data')

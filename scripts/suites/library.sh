@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The installed library and manual, as somebody else meets them.
 
-fetch() { install_packages g++ binutils python3-numpy; }
+fetch() { install_packages g++ binutils; }
 
 # same WHAT FOUND WANTED
 same() {
@@ -51,8 +51,6 @@ run() {
     check_header "${flags[@]}"
     gcc -std=c99 -pedantic -o sort_array "$root/examples/sort_array.c" "${flags[@]}"
     LD_LIBRARY_PATH=$libdir ./sort_array
-    LD_LIBRARY_PATH=$libdir PKG_CONFIG_PATH='' "$root/examples/sort_array.py"
-    "$root/examples/sort_array.py"
     # A service's account may have no home to keep compiled kernels in, and pixsort_init finds one.
     # The example takes PoCL only if that poses as a GPU.
     env -u XDG_CACHE_HOME -u POCL_CACHE_DIR HOME=/proc/none TMPDIR="$root/build" \

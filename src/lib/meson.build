@@ -18,6 +18,11 @@ engine = static_library('engine', engine_sources, dependencies: engine_needs,
 # The command links it statically, so that it runs from wherever it is copied to.
 library = declare_dependency(dependencies: base, link_with: engine)
 
+# The Python package links the engine into a library of its own, and installs nothing else.
+if get_option('python')
+  subdir_done()
+endif
+
 # Everything but the header's functions is hidden, by the project's -fvisibility.
 libpixsort = shared_library('pixsort', objects: engine.extract_all_objects(recursive: false),
   dependencies: engine_needs, soversion: 1, version: meson.project_version(), install: true)

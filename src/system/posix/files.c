@@ -7,9 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#else
+#include <sys/random.h>
+#endif
 
 enum { MAX_TRANSFER = 1 << 30 }; // macOS refuses more than INT_MAX bytes in one call
 
@@ -142,7 +146,13 @@ int path_follow_links(const char *path, char followed[PATH_BYTES]) {
     return ELOOP;
 }
 
-int path_entropy(uint64_t *number) { return outcome(getentropy(number, sizeof *number)); }
+int path_entropy(uint64_t *number) {
+#ifdef __linux__ // the Python wheel is for glibc 2.17, which has no getentropy
+    return syscall(SYS_getrandom, number, sizeof *number, 0) < 0 ? errno : 0;
+#else
+    return outcome(getentropy(number, sizeof *number));
+#endif
+}
 
 // A rename ignores the old file's permissions, and fails late on another user's file in /tmp.
 static int check_replaceable(const char *path, const char *folder, const struct stat *old) {

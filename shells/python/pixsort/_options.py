@@ -1,0 +1,125 @@
+"""The functions' keywords, with their types and help, from the library's table of options.
+
+The build imports this to write the stubs, and has no NumPy.
+"""
+
+from __future__ import annotations
+
+import itertools
+from typing import Iterator, NamedTuple
+
+from ._library import Option, in_python, library
+
+(SWITCH, WORD, INTEGER, LENGTH, LENGTHS, DECIMAL, POSITIVE, INTERVAL, POINT, DEGREES, DIRECTION,
+ TEXT, ARRAY) = range(13)
+ROLE_JOB, ROLE_DEVICE = 0, 3
+FOR_FULL, FOR_RANGE, FOR_FIXED, FOR_TARGET, FOR_STREAKS = (1 << bit for bit in range(5))
+FOR_PIXELS, FOR_TILES, FOR_SHEETS, FOR_ENTRIES, FOR_ROWS = (1 << bit for bit in range(8, 13))
+FOR_COLOURS, FOR_NUMBERS = 1 << 16, 1 << 17
+
+# What each type takes, besides its words and None. A str is a share such as "2%".
+ANNOTATIONS = {
+    SWITCH: "bool", WORD: "", INTEGER: "SupportsIndex", LENGTH: "SupportsIndex | str",
+    LENGTHS: "SupportsIndex | str | tuple[SupportsIndex | str, SupportsIndex | str]",
+    DECIMAL: "float", POSITIVE: "float", INTERVAL: "str | tuple[float, float] | tuple[str, str]",
+    POINT: "tuple[float, float]", DEGREES: "float", DIRECTION: "str | tuple[str, float]",
+    TEXT: "str", ARRAY: "_Data",
+}
+
+
+class Keyword(NamedTuple):
+    name: bytes  # the library's
+    type: int
+    role: int
+    applies_to: int
+    words: list[str]
+    help: str
+    default: str
+
+    @property
+    def annotation(self) -> str:
+        words = [int(word) if word.isdigit() else word for word in self.words]
+        return " | ".join(filter(None, [words and f"Literal{words}", ANNOTATIONS[self.type],
+                                        "None"]))
+
+    def spell(self, value: object) -> str:
+        """The value as the command would be given it."""
+        if isinstance(value, str):
+            return value
+        if self.type == SWITCH and value in (True, False):
+            return "yes" if value else "no"
+        if isinstance(value, (tuple, list)) or getattr(value, "ndim", 0):
+            return ":".join(map(self.spell, value))  # type: ignore[arg-type]
+        return str(value.item() if hasattr(value, "item") else value)
+
+
+def _keyword(option: Option) -> Keyword:
+    return Keyword(option.name, option.type, option.role, option.applies_to,
+                   option.words.decode().split("|") if option.words else [],
+                   in_python(option.help), (option.default_value or b"").decode())
+
+
+def _python_name(option: Option) -> str:
+    return str(option.name.decode().replace("-", "_"))
+
+
+def _table() -> Iterator[Option]:
+    pointers = map(library.pixsort_option_at, itertools.count())
+    return (pointer.contents for pointer in itertools.takewhile(bool, pointers))
+
+
+TABLE = {_python_name(option): _keyword(option) for option in _table()}
+
+
+def _taken(sorts: int, cells: int, contents: int, but: str = "") -> dict[str, Keyword]:
+    """The options for jobs of such kinds. A function sets `sheet` and `sequence` itself."""
+    return {name: keyword for name, keyword in TABLE.items()
+            if keyword.role in (ROLE_JOB, ROLE_DEVICE)
+            and all(keyword.applies_to & kinds for kinds in (sorts, cells, contents))
+            and name not in f"sheet sequence {but}".split()}
+
+
+def _named(names: str) -> dict[str, Keyword]:
+    return {name: TABLE[name] for name in names.split()}
+
+
+_SORTS = FOR_FULL | FOR_RANGE | FOR_FIXED | FOR_TARGET
+_MOVING = (_SORTS | FOR_STREAKS, FOR_PIXELS | FOR_TILES, FOR_COLOURS)
+KEYWORDS = {
+    "sort": _taken(*_MOVING),
+    "permutation": _taken(*_MOVING, but="reindex"),
+    "travel": _taken(*_MOVING, but="reindex allrgb"),
+    "sort_clip": _taken(*_MOVING, but="reindex allrgb unique columns time"),
+    "layout": _taken(_SORTS, FOR_ROWS, FOR_NUMBERS),
+    "sheet": _taken(_SORTS, FOR_SHEETS, FOR_COLOURS | FOR_NUMBERS),
+    "thumbnails": _named("cell gap framing scale"),
+    "score": _named("metric scale_columns missing space"),
+}
+
+
+def refusal(function: str, name: str) -> TypeError:
+    """For a keyword that the function does not take."""
+    users = [other + "()" for other, keywords in KEYWORDS.items() if name in keywords]
+    nearest = library.pixsort_option_nearest(name.replace("_", "-").encode(errors="replace"))
+    if users:
+        hint = "; it is for " + ", ".join(users)
+    elif name in TABLE:
+        hint = "; it is an option of the command alone"
+    elif nearest and _python_name(nearest.contents) in KEYWORDS[function]:
+        hint = f"; did you mean {_python_name(nearest.contents)!r}?"
+    else:
+        from difflib import get_close_matches
+        own = get_close_matches(name, [*KEYWORDS[function], "progress"], 1)
+        hint = f"; did you mean {own[0]!r}?" if own else ""
+    return TypeError(f"{function}() takes no keyword {name!r}{hint}")
+
+
+def help_for(function: str) -> str:
+    """The end of its docstring."""
+    lines = ["Keywords", "--------"]
+    for name, keyword in KEYWORDS[function].items():
+        takes = keyword.annotation.replace(" | None", "").replace("SupportsIndex", "int")
+        default = f", default {keyword.default}" if keyword.default else ""
+        lines += [f"{name} : {takes.replace('_Data', 'picture or array')}{default}",
+                  f"    {keyword.help}"]
+    return "\n".join(lines)
