@@ -32,6 +32,8 @@ extern "C" {
 #define PIXSORT_MAX_CELLS 134217728U
 #define PIXSORT_MAX_ITEMS 16777216U // the cells of an array of numbers, empty ones included
 #define PIXSORT_MAX_CHANNELS 65536U
+#define PIXSORT_MAX_MARKS 4U // numbers that stand for missing values in one table
+#define PIXSORT_MAX_DPQ_CELLS 4194304U
 #define PIXSORT_EMPTY 0xFFFFFFFFU
 #define PIXSORT_MAX_RADIUS 65535U
 #define PIXSORT_MAX_ITERS 1000000000U
@@ -237,6 +239,14 @@ PIXSORT_API pixsort_status pixsort_recipe_check(const pixsort_recipe *recipe,
 // Whether an option has a meaning beside those that are set, so that a form can hide the others.
 PIXSORT_API int pixsort_recipe_allows(const pixsort_recipe *recipe, const char *name);
 
+// How well the cells of any array with a grid are arranged, by the recipe's "space", or by its
+// "missing", "scale-columns" and "metric". The distance is the mean between visible 4-neighbours;
+// the cosine's distance is 1 less the cosine. `dpq` is the distance preservation quality DPQ16,
+// which heeds all pairs: 1 is ideal. It is estimated from a sample past 2048 cells, and refused
+// past PIXSORT_MAX_DPQ_CELLS. Either may be NULL.
+PIXSORT_API pixsort_status pixsort_score(const pixsort_recipe *recipe, const pixsort_array *array,
+                                         double *distance, double *dpq, pixsort_error *error);
+
 // The version and all that bears on the result, as the command keeps them in a PNG:
 // "pixsort 1.2.0 --mask FILE --radius 3 --seed 0". Equal recipes give equal texts.
 enum { PIXSORT_RECIPE_BYTES = 4096, PIXSORT_MAX_STEPS = 16, PIXSORT_NAME_BYTES = 22 };
@@ -409,6 +419,10 @@ typedef struct {
     uint32_t columns, rows; // of the cells
     uint32_t kinds;         // its three PIXSORT_FOR_ bits
     const char *warning;    // about the guide, or NULL
+    // The numbers that "missing" took for missing values, and how many values were such.
+    uint32_t mark_count;
+    double marks[PIXSORT_MAX_MARKS];
+    uint64_t marked;
 } pixsort_facts;
 
 // They last as long as the job.
@@ -511,7 +525,8 @@ PIXSORT_API pixsort_status pixsort_job_draw_as(const pixsort_job *job, uint32_t 
                                                uint32_t flags, pixsort_array **picture,
                                                pixsort_error *error);
 
-// pixsort_distance, for the input as it came and for a `result` that the job drew.
+// pixsort_score's distance, for the input as it came and for a `result` that the job drew. A sheet
+// is measured as a picture, even if it has "features".
 PIXSORT_API pixsort_status pixsort_job_measure(const pixsort_job *job, const pixsort_array *result,
                                                double *before, double *after, pixsort_error *error);
 

@@ -558,7 +558,8 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 
 *distance_before*, *distance_after*
 	The mean distance between visible neighbours, in the units of *--space* (Oklab
-	times 100). A table's is Euclidean, in its own unscaled units.
+	times 100). For a table or *--features* it is after *--scale-columns* and by
+	*--metric*, where the cosine's distance is 1 less the cosine.
 
 *sort_seconds*
 	The time of the passes and of the split that assigns pixels to blocks, at any

@@ -68,10 +68,6 @@ static TableOptions table_options(const Command *command) {
         .header = is(command, "header", "yes")  ? HEADER_YES
                   : is(command, "header", "no") ? HEADER_NO
                                                 : HEADER_AUTO,
-        .marks = !command_has(command, "missing") || is(command, "missing", "auto") ? MARKS_AUTO
-                 : is(command, "missing", "none")                                   ? MARKS_NONE
-                                                                                    : MARKS_GIVEN,
-        .mark = command_number(command, "missing"),
         .flatten = command_has(command, "flatten"),
     };
 }

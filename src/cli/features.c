@@ -301,9 +301,11 @@ bool features_match(Table *table, const char *label, const char *const *files, s
     free(search.best);
     bytes_free(&search.names);
     if (!ok) return false;
-    if (*by) // numbers that name every file are no measure of them
-        return label || !(*by)->is_used || table->channels == 1 ||
-               table_leave_out(table, (size_t)(*by - table->columns), error);
+    if (*by) { // numbers that name every file are no measure of them
+        if (!label && (*by)->is_used && table->channels > 1)
+            table_leave_out(table, (size_t)(*by - table->columns));
+        return true;
+    }
     for (size_t i = 0; i < count; i++) rows[i] = i;
     if (table->count == count) return true;
     return FAIL(error,

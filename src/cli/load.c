@@ -208,10 +208,8 @@ static bool read_table(Task *task, Input *input, TableFormat format) {
 
 static bool make_table_job(Task *task, Loader *loader) {
     pixsort_array array = table_as_array(&task->table);
-    bool ok = read_pictures(task, loader) && accept_size(task, loader, &array, 1) &&
-              load_job(task, loader, &(const pixsort_array *){&array}, 1);
-    if (ok) reading_say(task);
-    return ok;
+    return read_pictures(task, loader) && accept_size(task, loader, &array, 1) &&
+           load_job(task, loader, &(const pixsort_array *){&array}, 1) && reading_conclude(task);
 }
 
 // `input` is NULL for --allrgb.

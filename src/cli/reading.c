@@ -69,14 +69,14 @@ static void add_shape(Line *line, const Table *table) {
             table->width, table->height);
 }
 
-static void add_gaps(Line *line, const Table *table) {
-    if (table->missing) {
+static void add_gaps(Line *line, const Table *table, const pixsort_facts *facts) {
+    if (table->missing + facts->marked) {
         add(line, "; ");
-        add_count(line, table->missing, "missing value");
+        add_count(line, table->missing + facts->marked, "missing value");
     }
-    if (table->marked) add(line, ", %" PRIu64 " of them written as ", table->marked);
-    for (size_t i = 0; i < table->mark_count; i++)
-        add(line, "%s%g", i ? " or " : "", table->marks[i]);
+    if (facts->marked) add(line, ", %" PRIu64 " of them written as ", facts->marked);
+    for (size_t i = 0; i < facts->mark_count; i++)
+        add(line, "%s%g", i ? " or " : "", facts->marks[i]);
     if (table->blanks) {
         add(line, "; ");
         add_count(line, table->blanks, "empty row");
@@ -94,7 +94,7 @@ static void warn_of_units(const Task *task, const char *path, Console *console) 
     console_warn(console, path, count ? line.text : NULL);
 }
 
-void reading_say(const Task *task) {
+static void say_reading(const Task *task) {
     Console *console = task->console;
     if (console->quiet) return;
     const char *features = task->command->features,
@@ -109,10 +109,18 @@ void reading_say(const Task *task) {
     else
         add(&line, features ? "; no names, so taken in the files' order" : "; no labels");
     if (add_columns(&left_out, task, is_left_out)) add(&line, "; left out %s", left_out.text);
-    add_gaps(&line, table);
+    add_gaps(&line, table, &task->facts);
     console_say(console, "%s: read %s", path, line.text);
     console_warn(console, path, *table->warning ? table->warning : NULL);
     warn_of_units(task, path, console);
+}
+
+bool reading_conclude(Task *task) {
+    Table *table = task->command->features ? &task->album.features : &task->table;
+    if (!table_find_wide(table, task->facts.marks, task->facts.mark_count, &task->error))
+        return false;
+    say_reading(task);
+    return true;
 }
 
 // A column is its heading, or else its number from 1: --channels and --label take either.
@@ -139,9 +147,10 @@ void reading_add_json(const Task *task, Json *json) {
     json_column(json, "label_column", table, label_of(task));
     json_columns(json, "columns_left_out", task, is_left_out);
     json_columns(json, "wide_columns", task, is_wide);
-    json_integer(json, "missing", table->missing);
+    json_integer(json, "missing", table->missing + task->facts.marked);
     json_open_array(json, "missing_marks");
-    for (size_t i = 0; i < table->mark_count; i++) json_number(json, NULL, table->marks[i]);
+    for (size_t i = 0; i < task->facts.mark_count; i++)
+        json_number(json, NULL, task->facts.marks[i]);
     json_close_array(json);
     json_integer(json, "empty_rows", table->blanks);
 }

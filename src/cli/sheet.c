@@ -93,7 +93,6 @@ static bool read_features(Task *task, pixsort_recipe *recipe) {
         !features_match(&album->features, options.label, entry->pictures, entry->picture_count,
                         album->rows, &album->matched_by, &task->error))
         return blame(&task->error, path);
-    reading_say(task);
     pixsort_array all = table_as_array(&album->features); // for the device to learn their channels
     return !pixsort_recipe_set_array(recipe, "features", &all, &task->error);
 }
@@ -110,24 +109,22 @@ bool sheet_open(Task *task, pixsort_recipe *recipe) {
            (!command->features || read_features(task, recipe));
 }
 
-// Gives the recipe a row for each picture on the sheet. They lie in `*rows`, for the caller to
-// free.
-static bool give_features(Task *task, pixsort_recipe *recipe, uint8_t **rows) {
+// Gives the recipe a row for each picture on the sheet.
+static bool give_features(Task *task, pixsort_recipe *recipe) {
     Album *album = &task->album;
     pixsort_array all = table_as_array(&album->features);
     size_t bytes = all.channels * (album->features.precise ? sizeof(double) : sizeof(float));
-    if (!(*rows = allocate(album->count, bytes, &task->error))) return false;
+    uint8_t *rows = allocate(album->count, bytes, &task->error);
+    if (!rows) return false;
     for (size_t i = 0; i < album->count; i++)
-        memcpy(*rows + i * bytes, (const uint8_t *)all.samples + album->rows[i] * bytes, bytes);
-    free(album->features.values);
-    album->features.values = NULL;
-    pixsort_array own = {sizeof own,
-                         *rows,
-                         .sample_type = all.sample_type,
-                         .channels = all.channels,
-                         .content = PIXSORT_NUMBERS,
-                         .item_count = album->count};
-    return !pixsort_recipe_set_array(recipe, "features", &own, &task->error);
+        memcpy(rows + i * bytes, (const uint8_t *)all.samples + album->rows[i] * bytes, bytes);
+    album->own_features = (pixsort_array){sizeof all,
+                                          rows,
+                                          .sample_type = all.sample_type,
+                                          .channels = all.channels,
+                                          .content = PIXSORT_NUMBERS,
+                                          .item_count = album->count};
+    return !pixsort_recipe_set_array(recipe, "features", &album->own_features, &task->error);
 }
 
 bool sheet_gather(Task *task, Loader *loader) {
@@ -142,7 +139,6 @@ bool sheet_gather(Task *task, Loader *loader) {
                      .bar = progress_begin(task->console, "reading", 0, 1)};
     pixsort_array *arrays = allocate(files, sizeof *arrays, error);
     const pixsort_array **inputs = allocate(files, sizeof(const pixsort_array *), error);
-    uint8_t *features = NULL;
     bool ok = job.thumbnails && arrays && inputs;
     if (ok) parallel_for(files, make_one, &job);
     progress_end(&job.bar);
@@ -158,13 +154,28 @@ bool sheet_gather(Task *task, Loader *loader) {
          (album->count ||
           FAIL(error, "%.300s: none of its files could be read, so it is not written",
                entry->output)) &&
-         (!task->command->features || give_features(task, loader->recipe, &features)) &&
-         load_job(task, loader, inputs, album->count);
+         (!task->command->features || give_features(task, loader->recipe)) &&
+         load_job(task, loader, inputs, album->count) &&
+         (!task->command->features || reading_conclude(task));
     for (size_t i = 0; job.thumbnails && i < files; i++) image_free(&job.thumbnails[i]);
     free(job.thumbnails);
     free(arrays);
     free(inputs);
-    free(features);
+    return ok;
+}
+
+bool sheet_measure_features(Task *task) {
+    pixsort_array grid = task->album.own_features;
+    grid.width = task->facts.columns;
+    grid.height = task->facts.rows;
+    size_t count = (size_t)grid.width * grid.height;
+    uint32_t *items = allocate(count, sizeof *items, &(Error){0});
+    bool ok = items && !pixsort_score(task->recorded, &grid, &task->distance_before, NULL, NULL);
+    for (size_t i = 0; ok && task->origins && i < count; i++)
+        items[i] = task->origins[i] < grid.item_count ? task->origins[i] : PIXSORT_EMPTY;
+    if (task->origins) grid.items = items;
+    ok = ok && !pixsort_score(task->recorded, &grid, &task->distance_after, NULL, NULL);
+    free(items);
     return ok;
 }
 

@@ -41,6 +41,10 @@ typedef struct {
     pixsort_array *drawn;
 } Finish;
 
+static bool has_features(const Task *task) {
+    return task->facts.kinds & PIXSORT_FOR_SHEETS && task->facts.kinds & PIXSORT_FOR_NUMBERS;
+}
+
 static void finish_part(void *context, size_t part) {
     const Finish *finish = context;
     Task *task = finish->task;
@@ -53,10 +57,12 @@ static void finish_part(void *context, size_t part) {
         return;
     }
     // A figure that cannot be had is no reason to throw the result away.
-    task->reports_distances = task->reports_distances &&
-                              !pixsort_job_measure(task->job, finish->drawn, &task->distance_before,
-                                                   &task->distance_after, NULL) &&
-                              isfinite(task->distance_before) && isfinite(task->distance_after);
+    task->reports_distances =
+        task->reports_distances &&
+        (has_features(task) ||
+         !pixsort_job_measure(task->job, finish->drawn, &task->distance_before,
+                              &task->distance_after, NULL)) &&
+        isfinite(task->distance_before) && isfinite(task->distance_after);
     if (task->origins) step_drop_input(task); // else the result may be the input itself
 }
 
@@ -68,6 +74,8 @@ static bool finish(Task *task) {
         task->change = pixsort_job_explain(
             task->job, task->origins, &task->result,
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
+    if (task->reports_distances && has_features(task)) // before the origins are drawn over
+        task->reports_distances = sheet_measure_features(task);
     Finish work = {task, NULL};
     uint32_t flags = PIXSORT_DRAW_IN_PLACE | step_draw_flags(task);
     if ((task->writes_order && !step_draw_order(task)) ||
@@ -150,6 +158,7 @@ void task_clear(Task *task) {
     table_free(&task->table);
     free(task->album.names);
     free(task->album.rows);
+    free((void *)task->album.own_features.samples);
     table_free(&task->album.features);
     task->album = (Album){.left_out = task->album.left_out};
 }

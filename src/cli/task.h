@@ -24,6 +24,7 @@ typedef struct {
     size_t count, left_out;
     Table features;                // zeroed without --features
     const TableColumn *matched_by; // of those; NULL if their rows are in the files' order
+    pixsort_array own_features;    // the rows of the pictures on the sheet, in their order
 } Album;
 
 // One of the command's pictures.
@@ -185,6 +186,9 @@ void run_task(Task *task, const Batch *batch, pixsort_array *last[PIXSORT_MAX_ST
 // Writes STEM.partial.png, or a table's like, for a task that has such a name.
 bool store_partial(const Task *task, uint32_t passes, Error *error);
 
+// Sets the task's distances to those between the pictures' features, if they can be had.
+bool sheet_measure_features(Task *task);
+
 // Writes --sheet-list, for the caller to commit.
 bool sheet_write_list(Task *task);
 
@@ -212,6 +216,6 @@ bool report_flush(Console *console);
 void report_left_out(const Task *task, const char *path, const Error *error);
 
 // How the task's table, or its sheet's features, were read. The line and its warnings come before
-// the sort, which may be long.
-void reading_say(const Task *task);
+// the sort, which may be long, and after the making of the job, which finds the missing values.
+bool reading_conclude(Task *task);
 void reading_add_json(const Task *task, Json *json);

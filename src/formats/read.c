@@ -143,7 +143,7 @@ bool input_decode_table(Input *input, const TableOptions *options, Table *table,
     bool ok =
         (input->format.table == TABLE_NPY ? npy_read : csv_read)(source, options, table, error);
     bytes_free(&source->bytes);
-    return ok && table_survey(table, options, error);
+    return ok && table_survey(table, error);
 }
 
 void input_close(Input *input) {

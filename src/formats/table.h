@@ -6,7 +6,6 @@
 enum {
     TABLE_MAX_ITEMS = PIXSORT_MAX_ITEMS,
     TABLE_MAX_CHANNELS = PIXSORT_MAX_CHANNELS,
-    TABLE_MAX_MARKS = 4,
 };
 
 // CSV and TSV differ only in what is written: a reader finds the separator for itself.
@@ -19,15 +18,12 @@ const char *table_extension(TableFormat format);
 TableFormat table_format_of_name(const char *path);
 
 typedef enum { HEADER_AUTO, HEADER_YES, HEADER_NO } TableHeader;
-typedef enum { MARKS_AUTO, MARKS_NONE, MARKS_GIVEN } TableMarks;
 
 // What the user may say of a table. Zero is the default of each.
 typedef struct {
     const char *label;    // a heading, a column's number from 1, or "none"
     const char *channels; // a list of columns, as --channels takes it
     TableHeader header;
-    TableMarks marks;
-    double mark;      // with MARKS_GIVEN, the number that stands for a missing value
     bool flatten;     // an array's first dimension counts its items, whatever the rest
     bool keeps_names; // `cells` are wanted of each column that could name the items
 } TableOptions;
@@ -65,9 +61,7 @@ typedef struct {
     size_t column_count;
     const TableColumn *label; // NULL if the items have only their numbers
 
-    uint64_t missing, marked; // the items' missing values, and those of them that were marks
-    double marks[TABLE_MAX_MARKS];
-    size_t mark_count;
+    uint64_t missing;  // of the items' values
     char warning[512]; // for the user, or empty
 } Table;
 
@@ -89,7 +83,10 @@ ColumnName column_name(const Table *table, const TableColumn *column);
 bool column_is_headed_as_files(const TableColumn *column);
 
 // Takes a column of plain numbers out of the channels, of which it must not be the last.
-bool table_leave_out(Table *table, size_t column, Error *error);
+void table_leave_out(Table *table, size_t column);
+
+// Sets each column's `is_wide`. The marks are numbers that stand for missing values.
+bool table_find_wide(Table *table, const double *marks, size_t mark_count, Error *error);
 
 // Adds to the warning.
 __attribute__((format(printf, 2, 3))) void table_warn(Table *table, const char *format, ...);

@@ -86,6 +86,14 @@ test_one_line_and_the_json_say_what_was_read() {
     json '.[0] | [.channels, .label_column, .missing, .missing_marks] == [1, "row_id", 0, []]'
 }
 
+test_the_distances_are_by_the_metric_and_the_scaling() {
+    printf '%s\n' 3,0,1 0,400,1 >in.csv
+    exits 0 pixsort in.csv out.csv --json --channels 1-2 --metric cosine
+    json '.[0] | [.distance_before, .distance_after] == [1, 1]'
+    exits 0 pixsort in.csv out.csv --json --scale-columns range
+    json '.[0].distance_after == 1.4142'
+}
+
 test_an_item_keeps_the_number_of_its_row() {
     printf '%s\n' 1,5 , NA,NA 4,2 7,7 >in.csv
     pixsort in.csv out.npy --iters 0 --columns 5

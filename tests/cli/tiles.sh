@@ -215,6 +215,13 @@ test_features_are_matched_by_name_however_it_is_spelled() {
     says "of 1 channel; matched with the files by 'sku'"
 }
 
+test_a_sheet_with_features_reports_their_distances() {
+    "$FIXTURE" draw 1 in.png 808080ff
+    printf '%s\n' 1,0,0 -2,0,0 0,3,0 >rows.csv
+    exits 0 pixsort in.png in.png in.png --sheet out.png --cell 1 --columns 3 --features rows.csv --metric cosine --json
+    json '.[0] | [.distance_before, .distance_after] == [1.5, 1]'
+}
+
 test_a_sheet_records_how_its_features_were_read() {
     printf '%s\n' 'my name,x,y' in.png,1,2 >rows.csv
     pixsort in.png --sheet out.png --features rows.csv --iters 0 --channels -y --label 'my name' --missing -1

@@ -138,6 +138,44 @@ TEST(a_forked_child_sorts_on_the_built_in_device) {
     pixsort_set_threads(0);
 }
 
+static bool works_after_fork(pixsort_context *inherited, Origins wanted) {
+    pixsort_array array = array_of(rgb, 3);
+    pixsort_settings opencl = {.size = sizeof opencl, .device = PIXSORT_DEVICE_OPENCL};
+    pixsort_context *own;
+    pixsort_error error;
+    Origins got;
+    if (pixsort_sort(inherited, &array, QUICK(), got.of, &error) != PIXSORT_NO_RUNTIME ||
+        !strstr(error.message, "forked") ||
+        pixsort_open(&opencl, &own, &error) != PIXSORT_NO_RUNTIME ||
+        !strstr(error.message, "forked"))
+        return false;
+    pixsort_close(inherited);
+    setenv("POCL_DEVICES", "pthread", 0); // so that OpenCL would be asked for a GPU
+    return !HAS_BUILTIN ||
+           (!pixsort_open(NULL, &own, NULL) && !pixsort_sort(own, &array, QUICK(), got.of, NULL) &&
+            same_origins(got, wanted));
+}
+
+TEST(a_forked_child_never_waits_for_opencl) {
+    pixsort_array array = array_of(rgb, 3);
+    pixsort_settings settings = test_settings();
+    pixsort_context *context;
+    pixsort_error error;
+    if (settings.device != PIXSORT_DEVICE_OPENCL) skip();
+    SUCCEED(pixsort_open(&settings, &context, &error));
+    Origins wanted = sort(context, &array, QUICK());
+    pid_t child = fork();
+    if (!child) {
+        alarm(120);
+        _exit(!works_after_fork(context, wanted));
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_true(same_origins(sort(context, &array, QUICK()), wanted));
+    pixsort_close(context);
+}
+
 TEST(nothing_is_printed) {
     FILE *screen = tmpfile();
     if (!screen) abort();

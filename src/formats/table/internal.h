@@ -173,6 +173,5 @@ HeadingSense heading_sense(const char *heading);
 // From the columns' kinds, sets which are used, the count of channels, and the label.
 bool table_choose_columns(Table *table, const TableOptions *options, Error *error);
 
-// Once the values are read, refuses an infinite one, turns marks into missing values, counts those,
-// and finds wide columns.
-bool table_survey(Table *table, const TableOptions *options, Error *error);
+// Once the values are read, refuses an infinite one and counts those that are missing.
+bool table_survey(Table *table, Error *error);

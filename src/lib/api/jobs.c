@@ -7,18 +7,42 @@
 #include <math.h>
 #include <stdlib.h>
 
+// With no recipe, no number is a mark.
+static bool score(const pixsort_array *array, const Recipe *recipe, Likeness likeness,
+                  double *distance, double *dpq, Error *error) {
+    pixsort_array taken = *array;
+    Image image = {0};
+    void *copy = NULL;
+    bool ok = !array->content ? image_take(array, &image, error)
+                              : !recipe || (rows_take(array, &taken, &copy, error) &&
+                                            marks_erase(recipe, &taken, &copy, &(Marks){0}, error));
+    if (ok && !array->content) taken = image_as_array(&image);
+    ok = ok && (!dpq || score_dpq(&taken, likeness, dpq, error)) &&
+         (!distance || score_mean_distance(&taken, likeness, distance, error));
+    image_free(&image);
+    free(copy);
+    return ok;
+}
+
 pixsort_status pixsort_distance(const pixsort_array *array, pixsort_space space, double *distance,
                                 pixsort_error *error) {
     Error own;
     pixsort_array checked;
-    Image image = {0};
     bool ok = argument_array(array, &checked, &own) &&
               argument_within(space, 0, checked.content ? 0 : PIXSORT_SPACE_RGB, "space", &own) &&
               argument_given(distance, "distance", &own) &&
-              (checked.content ? sort_mean_distance(&checked, space, distance, &own)
-                               : image_take(&checked, &image, &own) &&
-                                     pixel_kind.measure(NULL, &image, space, distance, &own));
-    image_free(&image);
+              score(&checked, NULL, (Likeness){.space = space}, distance, NULL, &own);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_score(const pixsort_recipe *recipe, const pixsort_array *array,
+                             double *distance, double *dpq, pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    Recipe *copy = recipe_create(recipe, &own);
+    bool ok = copy && argument_array(array, &checked, &own) &&
+              score(&checked, copy, recipe_likeness(copy), distance, dpq, &own);
+    pixsort_recipe_free(copy);
     return conclude(ok, &own, error);
 }
 
@@ -286,10 +310,10 @@ pixsort_status pixsort_job_measure(const pixsort_job *job, const pixsort_array *
                                    double *before, double *after, pixsort_error *error) {
     Error own;
     pixsort_array checked;
-    bool ok = check_arrangement(job, NULL, &own) && argument_array(result, &checked, &own) &&
-              argument_given(before, "before", &own) && argument_given(after, "after", &own) &&
-              cells_measure(&job->cells, &checked, job->recipe->of[OPTION_SPACE].word, before,
-                            after, &own);
+    bool ok =
+        check_arrangement(job, NULL, &own) && argument_array(result, &checked, &own) &&
+        argument_given(before, "before", &own) && argument_given(after, "after", &own) &&
+        cells_measure(&job->cells, &checked, recipe_likeness(job->recipe), before, after, &own);
     return conclude(ok, &own, error);
 }
 

@@ -127,6 +127,7 @@ static bool set_options(Recipe *recipe, const pixsort_options *o, const pixsort_
     recipe->is_exact = true;
     return set_fields(recipe, fields, COUNT_OF(fields), error) &&
            recipe_set(recipe, OPTION_SEED, seed, error) &&
+           (!like->content || recipe_set(recipe, OPTION_MISSING, "none", error)) &&
            (!o->last_radius || set_joined(recipe, OPTION_RADIUS, spell_decimal(o->radius, EXACT),
                                           spell_decimal(o->last_radius, EXACT), error)) &&
            set_direction(recipe, OPTION_LAYOUT, o->layout, has_streaks ? 0 : o->angle, error) &&

@@ -284,14 +284,14 @@ static bool undress(const Cells *cells, const pixsort_array *result, Image *pict
                       advance(picture, &next, image_unscale(picture, scale, &next, error)));
 }
 
-bool cells_measure(const Cells *cells, const pixsort_array *result, pixsort_space space,
+bool cells_measure(const Cells *cells, const pixsort_array *result, Likeness likeness,
                    double *before, double *after, Error *error) {
     Image arranged = {0};
     bool ok = undress(cells, result, &arranged, error) &&
-              cells->kind->measure(cells, &cells->source, space, before, error);
+              cells->kind->measure(cells, &cells->source, likeness, before, error);
     if (ok) *after = *before;
     ok = ok && (arranged.samples == cells->source.samples ||
-                cells->kind->measure(cells, &arranged, space, after, error));
+                cells->kind->measure(cells, &arranged, likeness, after, error));
     image_free(&arranged);
     return ok;
 }

@@ -5,8 +5,29 @@
 #include "lib/cells/forms.h"
 #include "lib/cells/tiles.h"
 #include "lib/options/options.h"
+#include "lib/sort/score.h"
 
 typedef struct CellKind CellKind;
+
+// The numbers that stood for missing values.
+typedef struct {
+    double values[PIXSORT_MAX_MARKS];
+    uint32_t count;
+    uint64_t erased;
+} Marks;
+
+// Turns a table's marks into NaN, as --missing says. If it takes a copy for that, the table then
+// lies in `*copy`, whose old memory is freed.
+bool marks_erase(const Recipe *recipe, pixsort_array *table, void **copy, Marks *marks,
+                 Error *error);
+
+// An array of numbers as a table with the same grid. It takes a copy only of rows that have gaps.
+bool rows_take(const pixsort_array *array, pixsort_array *table, void **copy, Error *error);
+
+static inline Likeness recipe_likeness(const Recipe *recipe) {
+    const Value *of = recipe->of;
+    return (Likeness){of[OPTION_SPACE].word, of[OPTION_METRIC].word, of[OPTION_SCALE_COLUMNS].word};
+}
 
 typedef struct {
     const CellKind *kind;
@@ -26,6 +47,7 @@ typedef struct {
 
     pixsort_array table; // a table's rows, or a sheet's features
     void *table_copy;    // its samples, unless they are the caller's
+    Marks marks;
 
     uint8_t *mask, *fade; // each NULL, or a byte for each pixel of `laid`
     uint32_t *shuffle;    // the origins of the arrangement that a sort starts from, or NULL
@@ -63,8 +85,8 @@ struct CellKind {
     bool (*match)(const Cells *cells, size_t one, size_t other);
     // `sortable` comes with its pictures, and with a fade and breaks for their pixels.
     bool (*describe)(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error);
-    bool (*measure)(const Cells *cells, const Image *arranged, pixsort_space space,
-                    double *distance, Error *error);
+    bool (*measure)(const Cells *cells, const Image *arranged, Likeness likeness, double *distance,
+                    Error *error);
 };
 
 extern const CellKind pixel_kind, tile_kind, row_kind;
@@ -124,7 +146,7 @@ bool cells_arrange_order(const Cells *cells, const Recipe *recipe, uint32_t *ori
 bool cells_dress(const Cells *cells, uint32_t scale, Image *picture, Error *error);
 
 // The mean distance between neighbours in `source`, and in such a result, enlarged or not.
-bool cells_measure(const Cells *cells, const pixsort_array *result, pixsort_space space,
+bool cells_measure(const Cells *cells, const pixsort_array *result, Likeness likeness,
                    double *before, double *after, Error *error);
 
 // A pixel for each cell of an arranged picture: its mean colour. It may borrow the samples.

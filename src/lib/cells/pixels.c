@@ -125,11 +125,11 @@ static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortabl
     return true;
 }
 
-static bool measure(const Cells *cells, const Image *arranged, pixsort_space space,
-                    double *distance, Error *error) {
+static bool measure(const Cells *cells, const Image *arranged, Likeness likeness, double *distance,
+                    Error *error) {
     (void)cells;
     pixsort_array array = image_as_array(arranged);
-    return sort_mean_distance(&array, space, distance, error);
+    return score_mean_distance(&array, likeness, distance, error);
 }
 
 const CellKind pixel_kind = {foresee, lay_out, find_movable, match, describe, measure};

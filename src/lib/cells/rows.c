@@ -38,22 +38,33 @@ static bool foresee(Recipe *recipe, const pixsort_array *like, size_t count, For
     return check_grid(forecast->columns, forecast->rows, error);
 }
 
-// Makes a table of an array that is a grid of items. That takes a copy only if it has gaps.
-static bool take_table(Cells *cells, const pixsort_array *input, Error *error) {
-    pixsort_array *table = &cells->table;
-    *table = (pixsort_array){.size = sizeof *table,
-                             .samples = input->samples,
-                             .sample_type = input->sample_type,
-                             .channels = input->channels,
-                             .content = PIXSORT_NUMBERS,
-                             .item_count = count_rows(input),
-                             .row_stride = input->item_count ? input->row_stride : 0};
-    size_t bytes = array_row_bytes(input);
-    if (input->item_count || !input->row_stride || input->row_stride == (ptrdiff_t)bytes)
-        return true;
-    if (!(table->samples = cells->table_copy = allocate(input->height, bytes, error))) return false;
-    for (size_t y = 0; y < input->height; y++)
-        memcpy((uint8_t *)cells->table_copy + y * bytes, array_row(input, y), bytes);
+bool rows_take(const pixsort_array *array, pixsort_array *table, void **copy, Error *error) {
+    *table = *array;
+    if (array->item_count) return true;
+    table->item_count = array_cells(array);
+    table->row_stride = 0;
+    size_t bytes = array_row_bytes(array);
+    if (!array->row_stride || array->row_stride == (ptrdiff_t)bytes) return true;
+    if (!(table->samples = *copy = allocate(array->height, bytes, error))) return false;
+    for (size_t y = 0; y < array->height; y++)
+        memcpy((uint8_t *)*copy + y * bytes, array_row(array, y), bytes);
+    return true;
+}
+
+// The cells' table is only the rows. The grid says where they stand.
+static bool take_table(Cells *cells, const Recipe *recipe, const pixsort_array *input,
+                       Error *error) {
+    pixsort_array table;
+    if (!rows_take(input, &table, &cells->table_copy, error) ||
+        !marks_erase(recipe, &table, &cells->table_copy, &cells->marks, error))
+        return false;
+    cells->table = (pixsort_array){.size = sizeof table,
+                                   .samples = table.samples,
+                                   .row_stride = table.row_stride,
+                                   .sample_type = table.sample_type,
+                                   .channels = table.channels,
+                                   .content = PIXSORT_NUMBERS,
+                                   .item_count = table.item_count};
     return true;
 }
 
@@ -117,7 +128,7 @@ static bool lay_out(Cells *cells, Recipe *recipe, const pixsort_array *input, si
                     recipe_has(recipe, OPTION_REACH) || recipe_has(recipe, OPTION_RADIUS);
     if (!in_place) count = cells->filled;
     if (!count) return FAIL(error, "every row is left out; keep at least one");
-    if (!take_table(cells, input, error)) return false;
+    if (!take_table(cells, recipe, input, error)) return false;
     uint32_t width = width_for(recipe, input, count);
     if (keeps_grid(recipe, input)) {
         if (!make_grid(width, input->height, count, grid, error)) return false;
@@ -167,15 +178,15 @@ static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortabl
                 cells->table.channels);
 }
 
-static bool measure(const Cells *cells, const Image *arranged, pixsort_space space,
-                    double *distance, Error *error) {
+static bool measure(const Cells *cells, const Image *arranged, Likeness likeness, double *distance,
+                    Error *error) {
     pixsort_array array = array_of(cells, arranged, NULL);
     for (size_t i = 0; i < image_pixels(arranged); i++) // the caller may have changed it
         if (array.items[i] >= array.item_count && array.items[i] != PIXSORT_EMPTY)
             return FAIL(error,
                         "cell %zu has row %u, and there are %u; pass the grid that the job drew", i,
                         array.items[i], array.item_count);
-    return sort_mean_distance(&array, space, distance, error);
+    return score_mean_distance(&array, likeness, distance, error);
 }
 
 const CellKind row_kind = {foresee, lay_out, find_movable, match, describe, measure};

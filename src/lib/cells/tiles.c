@@ -77,6 +77,7 @@ static bool lay_out(Cells *cells, Recipe *recipe, const pixsort_array *inputs, s
             memcpy((uint8_t *)cells->table_copy + i * bytes, array_row(features, i), bytes);
         features->samples = cells->table_copy;
         features->row_stride = 0;
+        if (!marks_erase(recipe, features, &cells->table_copy, &cells->marks, error)) return false;
     }
     bool ok =
         sheet_assemble(sheet_style(recipe), inputs, count, &cells->tiling, &cells->source, error);
@@ -182,9 +183,9 @@ static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortabl
     return ok;
 }
 
-static bool measure(const Cells *cells, const Image *arranged, pixsort_space space,
-                    double *distance, Error *error) {
-    return pixel_kind.measure(cells, arranged, space, distance, error);
+static bool measure(const Cells *cells, const Image *arranged, Likeness likeness, double *distance,
+                    Error *error) {
+    return pixel_kind.measure(cells, arranged, likeness, distance, error);
 }
 
 const CellKind tile_kind = {foresee, lay_out, find_movable, match, describe, measure};

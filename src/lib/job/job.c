@@ -169,8 +169,14 @@ static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *err
         !cells_make(&job->cells, recipe, inputs, count, error))
         return false;
     const Image *result = cells_result(cells);
-    job->facts = (pixsort_facts){result->width, result->height, cells->columns,
-                                 cells->rows,   cells->kinds,   NULL};
+    job->facts = (pixsort_facts){result->width,
+                                 result->height,
+                                 cells->columns,
+                                 cells->rows,
+                                 cells->kinds,
+                                 .mark_count = cells->marks.count,
+                                 .marked = cells->marks.erased};
+    memcpy(job->facts.marks, cells->marks.values, sizeof job->facts.marks);
     job->seconds = recipe->of[OPTION_TIME].decimals[0];
     if (!(recipe_sorts(recipe) ? start_sort : check_unsorted)(job, error)) return false;
     for (OptionId id = 0; id < OPTION_COUNT; id++) recipe->of[id].array.samples = NULL;

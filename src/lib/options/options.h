@@ -30,6 +30,7 @@ static inline const char *option_name(OptionId id) { return option_table[id].sho
 
 // The words that no enum of pixsort.h numbers.
 enum { STREAK_ROWS, STREAK_COLUMNS };
+enum { MISSING_AUTO, MISSING_NONE };
 enum { MOTION_SORT, MOTION_TRAVEL };
 typedef enum { EASE_LINEAR, EASE_SMOOTH, EASE_IN, EASE_OUT } Ease;
 typedef enum {

@@ -4,7 +4,7 @@ sort = declare_dependency(dependencies: base,
     'bands.c', 'buffers.c', 'cost.c', 'finish.c', 'follow.c', 'gather.c', 'guide.c', 'job.c', 'keys.c',
     'launch.c', 'layout.c', 'lists.c', 'mend.c', 'numbers.c', 'order.c', 'pairing.c', 'passes.c',
     'plan.c', 'pyramid.c', 'quantise.c', 'rare.c', 'run.c', 'schedule.c', 'seams.c', 'split.c',
-    'survey.c', 'target.c', 'vectors.c', 'window.c',
+    'score.c', 'survey.c', 'target.c', 'vectors.c', 'window.c',
     include_directories: sort_includes, dependencies: [base, device]))
 
 # For the tests and the benchmark, which look inside.

@@ -1,10 +1,7 @@
-// Reads a caller's array of numbers, whatever their type, and measures how smooth it is.
+// Reads a caller's array of numbers, whatever their type.
 #include "lib/sort/numbers.h"
 
-#include "base/parallel.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define READ_AS(name, type, convert)                                                               \
@@ -102,78 +99,4 @@ double numbers_length(const double *values, size_t count) {
     if (sum > 0x1p-800 && sum < 0x1p800) return sqrt(sum);
     double factor = sum < 1 ? 0x1p600 : 0x1p-600;
     return sqrt(sum_of_squares(values, count, factor)) / factor;
-}
-
-enum { PARTS = 32, PART_NUMBERS = 1 << 16 };
-
-// Keeps differences, and the sum of all their lengths, finite.
-static const double SHRINK = 0x1p-40;
-
-typedef struct {
-    double sum, shrunk_sum, edges;
-    bool has_infinity;
-} Total;
-
-typedef struct {
-    const pixsort_array *array;
-    size_t parts;
-    double *rows; // two for each part
-    Total totals[PARTS];
-} Measure;
-
-// From `own` to a cell's item, times `factor`. It overwrites `other`. A channel that either lacks
-// counts as the mean of the rest, and with none in common the result is NaN.
-static double distance_to(const pixsort_array *array, size_t cell, const double *own, double *other,
-                          double factor) {
-    numbers_read(array, cell, other);
-    size_t common = 0;
-    for (size_t c = 0; c < array->channels; c++) {
-        other[common] = other[c] * factor - own[c] * factor;
-        common += !isnan(other[common]);
-    }
-    return common ? numbers_length(other, common) * sqrt((double)array->channels / (double)common)
-                  : NAN;
-}
-
-static void measure_part(void *context, size_t part) {
-    Measure *work = context;
-    const pixsort_array *array = work->array;
-    size_t cells = array_cells(array), channels = array->channels;
-    double *own = work->rows + 2 * part * channels, *other = own + channels;
-    Total total = {0};
-    for (size_t i = cells * part / work->parts; i < cells * (part + 1) / work->parts; i++) {
-        if (item_in(array, i) == PIXSORT_EMPTY) continue;
-        bool finite = numbers_read(array, i, own);
-        for (size_t c = 0; !finite && c < channels; c++) total.has_infinity |= isinf(own[c]) != 0;
-        size_t next[] = {(i + 1) % array->width ? i + 1 : cells, i + array->width};
-        for (size_t side = 0; side < COUNT_OF(next); side++) {
-            if (next[side] >= cells || item_in(array, next[side]) == PIXSORT_EMPTY) continue;
-            double length = distance_to(array, next[side], own, other, 1);
-            if (isnan(length)) continue;
-            total.sum += length;
-            total.shrunk_sum += isfinite(length)
-                                    ? length * SHRINK
-                                    : distance_to(array, next[side], own, other, SHRINK);
-            total.edges++;
-        }
-    }
-    work->totals[part] = total;
-}
-
-bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *error) {
-    Measure work = {.array = array,
-                    .parts = MIN(array_cells(array) * array->channels / PART_NUMBERS + 1, PARTS)};
-    if (!(work.rows = allocate(2 * work.parts * array->channels, sizeof *work.rows, error)))
-        return false;
-    parallel_for(work.parts, measure_part, &work);
-    free(work.rows);
-    double sum = 0, shrunk_sum = 0, edges = 0;
-    for (const Total *part = work.totals; part < work.totals + work.parts; part++) {
-        if (part->has_infinity) return check_finite(array, error);
-        sum += part->sum;
-        shrunk_sum += part->shrunk_sum;
-        edges += part->edges;
-    }
-    *distance = !edges ? 0 : isfinite(sum) ? sum / edges : shrunk_sum / edges / SHRINK;
-    return true;
 }

@@ -20,9 +20,6 @@ bool numbers_read(const pixsort_array *array, size_t cell, double *values);
 // The Euclidean length, which no square overflows or underflows on the way to.
 double numbers_length(const double *values, size_t count);
 
-// The mean distance between 4-neighbours that have a channel in common.
-bool numbers_mean_distance(const pixsort_array *array, double *distance, Error *error);
-
 // mend.c
 
 typedef struct {

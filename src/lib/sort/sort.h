@@ -49,6 +49,7 @@ bool sort_job_fit_time(SortJob *job, Sorter *sorter, double seconds, Error *erro
 // Every run starts from the job's input, and gives the same result.
 bool sort_job_run(const SortJob *job, Sorter *sorter, SortResult *result, Error *error);
 
-// The mean distance between visible 4-neighbours, in the space's usual units (Oklab times 100).
+// The mean distance between visible 4-neighbours of a picture, in the space's usual units (Oklab
+// times 100).
 bool sort_mean_distance(const pixsort_array *array, pixsort_space space, double *distance,
                         Error *error);

@@ -279,7 +279,6 @@ static void measure_band(void *context, size_t band) {
 
 bool sort_mean_distance(const pixsort_array *array, pixsort_space space, double *distance,
                         Error *error) {
-    if (array->content == PIXSORT_NUMBERS) return numbers_mean_distance(array, distance, error);
     Measure work = {.array = array, .grid = grid_of_size(array->width, array->height)};
     size_t bands = band_count(&work.grid);
     work.bands = allocate(bands, sizeof *work.bands, error);

@@ -169,6 +169,8 @@ static void describe_colours(const Sorter *sorter, const KernelSpec *spec, bool 
 
 bool opencl_build(Sorter *sorter, const KernelSpec *spec, bool is_image, Program *program,
                   Error *error) {
+    if (!opencl_claim(error))
+        return FAIL_AS(error, PIXSORT_NO_RUNTIME, "%s; open another context", error->message);
     if (!opencl_count_lanes(sorter, error)) return false;
     Tuning *tuning = &program->tuning;
     DeviceInfo shape = sorter->device;

@@ -103,6 +103,10 @@ static void add_devices(DeviceList *found, cl_platform_id platform) {
 }
 
 bool opencl_list(DeviceList *found, Error *error) {
+    if (!opencl_claim(error)) {
+        found->gpu_hint = found->cpu_hint = "spawn the process instead";
+        return false;
+    }
     const char *cache = getenv("POCL_CACHE_DIR");
     if (cache && !*cache) {
         found->gpu_hint = found->cpu_hint = "unset it, or call pixsort_init first";

@@ -41,7 +41,7 @@ void opencl_free_kernels(DeviceKernels *kernels) {
 
 static void close_device(Sorter *sorter) {
     Opencl *own = opencl_of(sorter);
-    if (!own) return;
+    if (!own || opencl_is_inherited()) return;
     for (size_t i = 0; i < KEPT_PROGRAMS; i++) opencl_free_kernels(own->programs[i].kernels);
     if (own->queue) cl.ReleaseCommandQueue(own->queue);
     if (own->context) cl.ReleaseContext(own->context);
@@ -217,7 +217,8 @@ static bool launch_kernel(Sorter *sorter, DeviceKernels *all, DeviceLaunch launc
 
 static bool finish(Sorter *sorter, Error *error) {
     cl_command_queue queue = opencl_of(sorter)->queue;
-    return !queue || succeeded(sorter, cl.Finish(queue), error, "finish its work");
+    return !queue || opencl_is_inherited() ||
+           succeeded(sorter, cl.Finish(queue), error, "finish its work");
 }
 
 const DeviceOps opencl_ops = {

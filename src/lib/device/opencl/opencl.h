@@ -32,6 +32,11 @@ typedef struct {
 extern OpenclFunctions cl;
 bool opencl_load(void);
 
+// A runtime's threads do not live through a fork, so any call of it in the child could hang. The
+// second comes before a use of OpenCL, and fails in a child that was forked after one.
+bool opencl_is_inherited(void);
+bool opencl_claim(Error *error);
+
 enum { MAX_KERNELS = 64, KERNEL_NAME_SIZE = 64, BUILD_OPTIONS_SIZE = 704, KEPT_PROGRAMS = 8 };
 
 struct DeviceKernels {
