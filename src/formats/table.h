@@ -83,7 +83,7 @@ ColumnName column_name(const Table *table, const TableColumn *column);
 bool column_is_headed_as_files(const TableColumn *column);
 
 // Takes a column of plain numbers out of the channels, of which it must not be the last.
-void table_leave_out(Table *table, size_t column);
+void table_leave_out(Table *table, size_t index);
 
 // Sets each column's `is_wide`. The marks are numbers that stand for missing values.
 bool table_find_wide(Table *table, const double *marks, size_t mark_count, Error *error);
