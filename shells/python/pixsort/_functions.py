@@ -227,8 +227,11 @@ def sheet(pictures: Iterable[_Kind], *, progress: _Progress = None, **options: o
     return result
 
 
-def score(data: _Data, grid: _Data | None = None, **options: object) -> Score:
-    """How well a picture is sorted, or with `grid`, how well that lays out a table."""
+def score(data: _Data, grid: _Data | None = None, *, dpq: bool = True, **options: object) -> Score:
+    """How well a picture is sorted, or with `grid`, how well that lays out a table.
+
+    DPQ takes seconds for a million cells, and is refused past 4,194,304. dpq=False leaves it NaN.
+    """
     recipe = Recipe("score", options)
     if grid is None:
         array = read_picture(data).array
@@ -236,9 +239,10 @@ def score(data: _Data, grid: _Data | None = None, **options: object) -> Score:
         numbers = read_numbers(data)
         array = laid_array(numbers, read_grid(grid, numbers[..., 0].size))
     call(library.pixsort_recipe_check, recipe.handle, byref(array))
-    distance, dpq = c_double(), c_double()
-    call(library.pixsort_score, recipe.handle, byref(array), byref(distance), byref(dpq))
-    return Score(distance.value, dpq.value)
+    distance, quality = c_double(), c_double(np.nan)
+    c.call_aside(library.pixsort_score, recipe.handle, byref(array), byref(distance),
+                 byref(quality) if dpq else None)
+    return Score(distance.value, quality.value)
 
 
 def devices() -> list[str]:

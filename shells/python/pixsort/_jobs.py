@@ -14,9 +14,14 @@ from . import _library as c
 from ._library import Array, call, library
 from ._options import ARRAY, FOR_STREAKS, KEYWORDS, TABLE, refusal
 from ._pictures import Picture, read_picture, samples_of
-from ._tables import read_numbers, table_array
+from ._tables import is_instance, read_numbers, table_array
 
 Progress = Optional[Callable[[int, int], object]]
+
+
+def _is_map(guide: Any) -> bool:
+    """A sheet's guide is a picture, or a table of two columns."""
+    return not is_instance(guide, "PIL.Image", "Image") and np.shape(guide)[1:] == (2,)
 
 
 class Recipe:
@@ -38,7 +43,8 @@ class Recipe:
                 if library.pixsort_recipe_names_array(self.handle, keyword.name):
                     read_picture(value)  # which refuses a file's name
                 continue
-            is_table = has_numbers and name in ("features", "guide", "target")
+            is_table = (has_numbers and name in ("features", "guide", "target")
+                        or (function, name) == ("sheet", "guide") and _is_map(value))
             try:
                 array = table_array(read_numbers(value)) if is_table else read_picture(value).array
             except (TypeError, ValueError) as error:
@@ -135,6 +141,10 @@ class Job:
             raise TypeError("progress must be a function of the passes so far and in all")
         if self.facts.warning:
             c.warn("guide: " + c.in_python(self.facts.warning))
+        if self.facts.marked and self.recipe.get("missing") in (None, b"auto"):
+            marks = " or ".join(f"{mark:g}" for mark in self.facts.marks[:self.facts.mark_count])
+            c.warn(f"{self.facts.marked} values of {marks} are taken as missing; if they are real, "
+                   'add missing="none"')
         self.indices = np.empty(self.facts.columns * self.facts.rows, np.uint32)
         self.origins = c_void_p(self.indices.ctypes.data)
         self.result = c.Result(ctypes.sizeof(c.Result))

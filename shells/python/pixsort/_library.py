@@ -5,11 +5,13 @@ from __future__ import annotations
 import ctypes
 import re
 import sys
+import threading
 import warnings
 from ctypes import (POINTER, Structure, c_char, c_char_p, c_double, c_size_t, c_ssize_t,
                     c_uint32, c_uint64, c_void_p)
 from functools import partial
 from importlib.util import find_spec
+from queue import SimpleQueue
 from types import FrameType, MethodType
 from typing import Any
 
@@ -67,7 +69,8 @@ class Settings(Structure):
 
 
 class Facts(Structure):
-    _fields_ = [*_words("width height columns rows kinds"), ("warning", c_char_p)]
+    _fields_ = [*_words("width height columns rows kinds"), ("warning", c_char_p),
+                ("mark_count", c_uint32), ("marks", c_double * 4), ("marked", c_uint64)]
 
 
 class Result(Structure):
@@ -88,7 +91,6 @@ library = ctypes.CDLL(_locate())
 library.pixsort_version.restype = c_char_p
 library.pixsort_recipe_get.restype = c_char_p
 library.pixsort_option_at.restype = POINTER(Option)
-library.pixsort_option_nearest.restype = POINTER(Option)
 library.pixsort_job_facts.restype = POINTER(Facts)
 VERSION: str = library.pixsort_version().decode()
 
@@ -152,6 +154,23 @@ def call(function: Any, *arguments: object) -> None:
     if status:
         kinds = {INVALID: ValueError, NO_MEMORY: MemoryError, TOO_LARGE: DeviceFull}
         raise kinds.get(status, RuntimeError)(in_python(error.message))
+
+
+def call_aside(function: Any, *arguments: object) -> None:
+    """For a long call that cannot be cancelled. Ctrl-C ends the wait, and the call ends unheard."""
+    outcomes: SimpleQueue[Exception | None] = SimpleQueue()
+
+    def work() -> None:
+        try:
+            call(function, *arguments)
+            outcomes.put(None)
+        except Exception as error:
+            outcomes.put(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    outcome = outcomes.get()
+    if outcome:
+        raise outcome
 
 
 def warn(message: str) -> None:

@@ -6,7 +6,7 @@ The build imports this to write the stubs, and has no NumPy.
 from __future__ import annotations
 
 import itertools
-from typing import Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 from ._library import Option, in_python, library
 
@@ -39,18 +39,18 @@ class Keyword(NamedTuple):
     @property
     def annotation(self) -> str:
         words = [int(word) if word.isdigit() else word for word in self.words]
-        return " | ".join(filter(None, [words and f"Literal{words}", ANNOTATIONS[self.type],
-                                        "None"]))
+        literal = f"Literal{words}" if words else ""
+        return " | ".join(filter(None, [literal, ANNOTATIONS[self.type], "None"]))
 
-    def spell(self, value: object) -> str:
+    def spell(self, value: Any) -> str:
         """The value as the command would be given it."""
-        if isinstance(value, str):
-            return value
+        if hasattr(value, "tolist"):  # NumPy's or PyTorch's
+            value = value.tolist()
+        if isinstance(value, (tuple, list)):
+            return ":".join(map(self.spell, value))
         if self.type == SWITCH and value in (True, False):
             return "yes" if value else "no"
-        if isinstance(value, (tuple, list)) or getattr(value, "ndim", 0):
-            return ":".join(map(self.spell, value))  # type: ignore[arg-type]
-        return str(value.item() if hasattr(value, "item") else value)
+        return str(value)
 
 
 def _keyword(option: Option) -> Keyword:
@@ -59,16 +59,12 @@ def _keyword(option: Option) -> Keyword:
                    in_python(option.help), (option.default_value or b"").decode())
 
 
-def _python_name(option: Option) -> str:
-    return str(option.name.decode().replace("-", "_"))
-
-
 def _table() -> Iterator[Option]:
     pointers = map(library.pixsort_option_at, itertools.count())
     return (pointer.contents for pointer in itertools.takewhile(bool, pointers))
 
 
-TABLE = {_python_name(option): _keyword(option) for option in _table()}
+TABLE = {option.name.decode().replace("-", "_"): _keyword(option) for option in _table()}
 
 
 def _taken(sorts: int, cells: int, contents: int, but: str = "") -> dict[str, Keyword]:
@@ -97,20 +93,18 @@ KEYWORDS = {
 }
 
 
+# Those that are in a function's own signature, and not in the table.
+_OWN: dict[str, list[str]] = {"layout": ["progress", "pins"], "thumbnails": [], "score": ["dpq"]}
+
+
 def refusal(function: str, name: str) -> TypeError:
     """For a keyword that the function does not take."""
+    from difflib import get_close_matches  # only a mistake pays for this import
     users = [other + "()" for other, keywords in KEYWORDS.items() if name in keywords]
-    nearest = library.pixsort_option_nearest(name.replace("_", "-").encode(errors="replace"))
-    if users:
-        hint = "; it is for " + ", ".join(users)
-    elif name in TABLE:
-        hint = "; it is an option of the command alone"
-    elif nearest and _python_name(nearest.contents) in KEYWORDS[function]:
-        hint = f"; did you mean {_python_name(nearest.contents)!r}?"
-    else:
-        from difflib import get_close_matches
-        own = get_close_matches(name, [*KEYWORDS[function], "progress"], 1)
-        hint = f"; did you mean {own[0]!r}?" if own else ""
+    nearest = get_close_matches(name, [*KEYWORDS[function], *_OWN.get(function, ["progress"])], 1)
+    hint = (f"; it is for {', '.join(users)}" if users
+            else "; it is an option of the command alone" if name in TABLE
+            else f"; did you mean {nearest[0]!r}?" if nearest else "")
     return TypeError(f"{function}() takes no keyword {name!r}{hint}")
 
 

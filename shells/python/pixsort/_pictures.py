@@ -84,6 +84,14 @@ def _stand_in(samples: NDArray[Any], whites: tuple[int, ...]) -> NDArray[np.uint
     return np.dstack([_levels(colours, whites), alpha])
 
 
+def _narrowed(levels: NDArray[np.uint16]) -> NDArray[Any]:
+    """Colours that came from 8 bits go back to those, in which a streak's keys round otherwise."""
+    low = levels.astype(np.uint8)
+    if np.array_equal(low, levels >> 8):
+        return low
+    return levels
+
+
 class Picture(ABC):
     """`array` is for the library. If it only stands in for the caller's samples, `originals` has
     those, as (height, width, channels), and the result is gathered from them."""
@@ -163,8 +171,8 @@ class ArrayPicture(Picture):
             self._show(samples * np.uint8(255))
         else:
             self.originals = samples
-            self._show(_stand_in(samples, (1, 255, WHITE) if samples.dtype.kind == "f"
-                                 else (255, WHITE)))
+            whites = (1, 255, WHITE) if samples.dtype.kind == "f" else (255, WHITE)
+            self._show(_narrowed(_stand_in(samples, whites)))
 
     def restore(self, drawn: Array) -> Any:
         samples = samples_of(drawn)
@@ -203,8 +211,10 @@ class ImagePicture(Picture):
             if mode == "PA":
                 samples = np.dstack([self._palette(image, 256)[samples[..., 0], :3],
                                      samples[..., 1]])
-            elif mode in ("I", "F"):
-                samples = _stand_in(samples, (WHITE,) if mode == "I" else (1, 255, WHITE))
+            elif mode == "I":  # in which an older Pillow opens 16-bit PNGs
+                samples = _stand_in(samples, (WHITE,))
+            elif mode == "F":
+                samples = _narrowed(_stand_in(samples, (1, 255, WHITE)))
             else:
                 samples = self._samples(
                     image.convert({"La": "LA", "RGBa": "RGBA"}.get(mode, "RGB")))

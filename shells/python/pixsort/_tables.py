@@ -25,7 +25,7 @@ def as_numpy(value: Any) -> NDArray[Any]:
     if array.dtype.kind not in "biuf":
         kind = f"an array of {array.dtype}" if array.ndim else f"a {type(value).__name__}"
         raise TypeError(f"this is {kind}, where real numbers are wanted")
-    if is_instance(value, "numpy.ma", "MaskedArray") and np.ma.is_masked(value):
+    if is_instance(value, "numpy.ma", "MaskedArray") and value.mask.any():
         return np.where(value.mask, np.nan, array)
     return array
 
