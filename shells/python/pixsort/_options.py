@@ -86,8 +86,9 @@ KEYWORDS = {
     "permutation": _taken(*_MOVING, but="reindex"),
     "travel": _taken(*_MOVING, but="reindex allrgb"),
     "sort_clip": _taken(*_MOVING, but="reindex allrgb unique columns time"),
-    "layout": _taken(_SORTS, FOR_ROWS, FOR_NUMBERS),
-    "sheet": _taken(_SORTS, FOR_SHEETS, FOR_COLOURS | FOR_NUMBERS),
+    "layout": _taken(_SORTS, FOR_ROWS, FOR_NUMBERS, but="invert_fade reverse"),
+    "sheet": _taken(_SORTS, FOR_SHEETS, FOR_COLOURS | FOR_NUMBERS,
+                    but="fit invert_mask invert_fade"),
     "thumbnails": _named("cell gap framing scale"),
     "score": _named("metric scale_columns missing space"),
 }
