@@ -245,7 +245,7 @@ class ImagePicture(Picture):
 
     def _make(self, mode: str, samples: NDArray[Any]) -> Any:
         image = sys.modules["PIL.Image"].frombytes(mode, samples.shape[1::-1],
-                                                   np.ascontiguousarray(samples).data)
+                                                   np.ascontiguousarray(samples))
         image.info = {key: value for key, value in self.image.info.items() if key in KEPT_INFO}
         return image
 
