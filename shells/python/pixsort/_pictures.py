@@ -208,16 +208,13 @@ class ImagePicture(Picture):
             return
         if mode not in OWN_MODES:
             self.originals = samples
-            if mode == "PA":
-                samples = np.dstack([self._palette(image, 256)[samples[..., 0], :3],
-                                     samples[..., 1]])
-            elif mode == "I":  # in which an older Pillow opens 16-bit PNGs
+            if mode == "I":  # in which an older Pillow opens 16-bit PNGs
                 samples = _stand_in(samples, (WHITE,))
             elif mode == "F":
                 samples = _narrowed(_stand_in(samples, (1, 255, WHITE)))
             else:
-                samples = self._samples(
-                    image.convert({"La": "LA", "RGBa": "RGBA"}.get(mode, "RGB")))
+                shown = {"La": "LA", "RGBa": "RGBA", "PA": "RGBA"}.get(mode, "RGB")
+                samples = self._samples(image.convert(shown))
         if clear is None or samples.shape[2] % 2 == 0 or mode not in (*OWN_MODES, "I"):
             self._show(samples)
         else:
@@ -230,18 +227,12 @@ class ImagePicture(Picture):
         return np.asarray(image).reshape(image.height, image.width, -1)
 
     @staticmethod
-    def _palette(image: Any, size: int = 0) -> NDArray[np.uint8]:
-        """RGBA. Pillow shows an index past the palette as black, where pixsort has none."""
-        listed = np.array(image.getpalette("RGBA") or [], np.uint8).reshape(-1, 4)
-        palette = np.zeros((size or max(len(listed), image.getextrema()[1] + 1), 4), np.uint8)
-        palette[:, 3] = 255
-        palette[:len(listed)] = listed
-        clear = image.info.get("transparency")
-        if isinstance(clear, bytes):
-            palette[:len(clear), 3] = list(clear[:len(palette)])
-        elif clear is not None:
-            palette[clear:clear + 1, 3] = 0
-        return palette
+    def _palette(image: Any) -> NDArray[np.uint8]:
+        """RGBA, as Pillow shows each index, even one that is past the palette's end."""
+        size = max(len(image.getpalette() or []) // 3, image.getextrema()[1] + 1)
+        indices = image.crop((0, 0, size, 1))
+        indices.frombytes(bytes(range(size)))
+        return np.array(indices.convert("RGBA"))[0]
 
     def _make(self, mode: str, samples: NDArray[Any]) -> Any:
         image = sys.modules["PIL.Image"].frombytes(mode, samples.shape[1::-1],

@@ -132,7 +132,7 @@ def test_an_image_keeps_its_profile_and_not_its_exif(photo):
     assert pixsort.sort(photo).info == dict(icc_profile=b"profile", dpi=(300, 300))
 
 
-def test_an_index_past_the_palette_is_black():
+def test_an_index_past_the_palette_is_as_pillow_shows_it():
     image = Image.frombytes("P", (8, 8), bytes([0, 1, 5, 1] * 16))
     image.putpalette([255, 0, 0, 0, 0, 255])
     assert_same(pixsort.sort(image).convert("RGB"), pixsort.sort(image.convert("RGB")))
