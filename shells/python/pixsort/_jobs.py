@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import ctypes
 import os
 from ctypes import byref, c_double, c_size_t, c_void_p
@@ -25,23 +26,21 @@ def _is_map(guide: Any) -> bool:
 
 
 class Recipe:
-    def __init__(self, function: str, options: Mapping[str, object],
-                 model: Recipe | None = None) -> None:
+    def __init__(self, function: str, options: Mapping[str, object]) -> None:
         self.handle = c.RecipeHandle()
-        self.arrays: list[Array] = model.arrays if model else []
-        call(library.pixsort_recipe_create, model and model.handle, byref(self.handle))
-        for name in options:
-            if name not in KEYWORDS[function]:
-                raise refusal(function, name)
+        self.arrays: list[Array] = []  # which the library's recipe points to
+        call(library.pixsort_recipe_create, None, byref(self.handle))
         has_numbers = function == "layout" or options.get("features") is not None
         for name, value in options.items():
+            if name not in KEYWORDS[function]:
+                raise refusal(function, name)
             keyword = TABLE[name]
             if value is None:
                 continue
             if keyword.type != ARRAY or (keyword.words and isinstance(value, str)):
                 self.set(name, keyword.spell(value))
                 if library.pixsort_recipe_names_array(self.handle, keyword.name):
-                    read_picture(value)  # which refuses a file's name
+                    raise TypeError(f"{name}: pixsort reads no files; open {value!r} first")
                 continue
             is_table = (has_numbers and name in ("features", "guide", "target")
                         or (function, name) == ("sheet", "guide") and _is_map(value))
@@ -62,10 +61,12 @@ class Recipe:
         return text
 
     def changed(self, **texts: str | None) -> Recipe:
-        copy = Recipe("", {}, self)
+        other = copy.copy(self)
+        other.handle = c.RecipeHandle()
+        call(library.pixsort_recipe_create, self.handle, byref(other.handle))
         for name, text in texts.items():
-            copy.set(name, text)
-        return copy
+            other.set(name, text)
+        return other
 
 
 class Context:
@@ -156,8 +157,11 @@ class Job:
         library.pixsort_job_trim(self.handle)
         return self
 
+    def _makes_no_passes(self) -> bool:
+        return self.recipe.get("iters") == b"0"
+
     def _on_device(self, work: Callable[[c_void_p | None], None]) -> None:
-        if self.facts.kinds & FOR_STREAKS or self.recipe.get("iters") == b"0":
+        if self.facts.kinds & FOR_STREAKS or self._makes_no_passes():
             return work(None)
         settings = c.Settings.from_buffer_copy(_ANY)
         library.pixsort_recipe_settings(self.recipe.handle, byref(settings))
@@ -179,9 +183,7 @@ class Job:
         why = ctypes.create_string_buffer(c.REASON_BYTES)
         change = library.pixsort_job_explain(self.handle, self.origins, byref(self.result), None,
                                              why)
-        if not change or (ignores_blank and change != c.UNCHANGED):
-            return False
-        if self.recipe.get("iters") == b"0":  # which asks for a copy
+        if not change or (ignores_blank and change != c.UNCHANGED) or self._makes_no_passes():
             return False
         c.warn("the sort moved nothing: " + c.in_python(why.value))
         return True

@@ -33,7 +33,7 @@ class Notice(UserWarning):
 
 
 class DeviceFull(MemoryError):
-    pass
+    """The sort is too large for the device's memory."""
 
 
 def _words(names: str) -> list[tuple[str, Any]]:
