@@ -232,7 +232,7 @@ class ImagePicture(Picture):
         size = max(len(image.getpalette() or []) // 3, image.getextrema()[1] + 1)
         indices = image.crop((0, 0, size, 1))
         indices.frombytes(bytes(range(size)))
-        return np.array(indices.convert("RGBA"))[0]
+        return np.array(indices.convert("RGBA"), np.uint8).reshape(size, 4)
 
     def _make(self, mode: str, samples: NDArray[Any]) -> Any:
         image = sys.modules["PIL.Image"].frombytes(mode, samples.shape[1::-1],
