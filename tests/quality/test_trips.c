@@ -87,19 +87,27 @@ TEST(no_trip_passes_the_darker_grey_of_its_ends) {
     }
 }
 
-TEST(mean_travel_rises_along_a_ramp) {
+static void check_rise(pixsort_options options) {
     pixsort_array array = photograph(256, 256, 2);
     uint8_t *fade = ramp(&array, array.width - 1);
-    uint32_t *origins = origins_of(&array, (pixsort_options){.fade = fade});
+    options.fade = fade;
+    uint32_t *origins = origins_of(&array, options);
     double sums[BANDS] = {0};
     for (size_t i = 0; i < cells_of(&array); i++)
         sums[origins[i] % array.width * BANDS / array.width] += trip(&array, origins[i], i);
     for (size_t band = 1; band < BANDS; band++)
-        CHECK(sums[band] > 1.1 * sums[band - 1], "band %zu: %g after %g", band, sums[band],
-              sums[band - 1]);
+        CHECK(sums[band] > 1.1 * sums[band - 1] &&
+                  (band < BANDS / 2 || sums[band] < 4 * sums[band - 1]),
+              "band %zu: %g after %g", band, sums[band], sums[band - 1]);
     free(origins);
     free(fade);
     array_free(&array);
+}
+
+TEST(mean_travel_rises_along_a_ramp_with_no_leap) {
+    check_rise((pixsort_options){0});
+    check_rise((pixsort_options){
+        .layout = PIXSORT_LAYOUT_LINEAR, .angle = 90, .finish = PIXSORT_FINISH_CLEAN});
 }
 
 TEST(a_white_fade_is_no_fade) {

@@ -46,11 +46,17 @@ static uint32_t epoch_radius(const Shrinking *shrinking, uint32_t epoch) {
     return (uint32_t)fixed_exp2(last + span * (epochs - 1 - epoch) / MAX(epochs - 1, 1));
 }
 
+static uint32_t radius_to_go(const Schedule *schedule, uint32_t radius) {
+    return radius - (uint32_t)fixed_exp2(schedule->shrinking.last_log_radius);
+}
+
 // An epoch smooths by the square of its radius r. So against a pull of (r / L)², every epoch alike
-// rounds off what is shorter than L in the guide, and keeps what is longer.
+// rounds off what is shorter than L in the guide, and keeps what is longer. Under a fade the pull
+// must end at nothing, however wide the last radius, or the darker greys would never join in.
 static uint32_t guide_pull(const Schedule *schedule, uint64_t radius) {
     enum { LEAST = PULL_ONE / 128, MOST = PULL_ONE * 3 / 4 }; // the rest breaks a flat guide's ties
     if (!schedule->shrinking.guide_detail) return 0;
+    if (schedule->grid.has_fade) radius = radius_to_go(schedule, radius);
     uint64_t length = (uint64_t)grid_longer_side(&schedule->grid) * RADIUS_UNIT * DETAIL_ONE /
                       schedule->shrinking.guide_detail;
     uint64_t pull = PULL_ONE * radius * radius / (radius * radius + length * length);
@@ -98,7 +104,7 @@ static uint32_t epoch_bits(const Schedule *schedule, Random *random, uint32_t ep
 // Under a fade, the least reach that takes part in an epoch. A guide strands pixels as a wide
 // radius does, so the harder it pulls, the lighter must be the grey.
 static uint32_t epoch_least_reach(const Schedule *schedule, uint32_t radius) {
-    uint32_t to_go = radius - (uint32_t)fixed_exp2(schedule->shrinking.last_log_radius);
+    uint32_t to_go = radius_to_go(schedule, radius);
     uint32_t guided = schedule->grid.reach * guide_pull(schedule, radius) / PULL_ONE * 3 / 4;
     return MAX(MIN(to_go * FADE_RADII / RADIUS_UNIT, free_reach(&schedule->grid)), guided);
 }
