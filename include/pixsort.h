@@ -434,6 +434,22 @@ PIXSORT_API const pixsort_facts *pixsort_job_facts(const pixsort_job *job);
 PIXSORT_API pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable,
                                                     pixsort_error *error);
 
+// These two find the columns that would decide a table's layout for no good reason, and write a
+// byte for each of `count`. A column has as many of the channels as its entry in `widths`: several
+// for a list, none for text, or one each if that is NULL.
+//
+// The first finds IDs and counters, which the command leaves out of a CSV. A heading may be NULL.
+PIXSORT_API pixsort_status pixsort_find_id_columns(const pixsort_array *table,
+                                                   const uint32_t *widths,
+                                                   const char *const *headings, size_t count,
+                                                   uint8_t *is_id, pixsort_error *error);
+
+// The second finds the few of a job's table or "features" that hold nearly all the variance, before
+// any "scale-columns". The command warns of them.
+PIXSORT_API pixsort_status pixsort_job_find_wide_columns(const pixsort_job *job,
+                                                         const uint32_t *widths, size_t count,
+                                                         uint8_t *is_wide, pixsort_error *error);
+
 // The passes that a whole run makes.
 PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
 

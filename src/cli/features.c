@@ -219,7 +219,7 @@ static bool holds_file_names(const TableColumn *column) {
     Span first = path_in(column->cells[0]);
     const char *end = first.start + first.length;
     return column->kind != COLUMN_NUMBERS &&
-           (stem_end(first.start, end) != end || column_is_headed_as_files(column));
+           (stem_end(first.start, end) != end || heading_is_for_files(column->heading));
 }
 
 // The row numbers that pandas and R write, which match files named 1.png only by chance.

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 12 }; // of the columns in one list of a line
@@ -117,10 +118,18 @@ static void say_reading(const Task *task) {
 
 bool reading_conclude(Task *task) {
     Table *table = task->command->features ? &task->album.features : &task->table;
-    if (!table_find_wide(table, task->facts.marks, task->facts.mark_count, &task->error))
-        return false;
-    say_reading(task);
-    return true;
+    size_t count = table->column_count;
+    uint32_t *widths = allocate(count, sizeof *widths, &task->error);
+    uint8_t *wide = allocate(count, sizeof *wide, &task->error);
+    bool ok = widths && wide;
+    for (size_t i = 0; ok && i < count; i++)
+        widths[i] = table->columns[i].is_used * table->columns[i].channels;
+    ok = ok && !pixsort_job_find_wide_columns(task->job, widths, count, wide, &task->error);
+    for (size_t i = 0; ok && i < count; i++) table->columns[i].is_wide = wide[i];
+    if (ok) say_reading(task);
+    free(widths);
+    free(wide);
+    return ok;
 }
 
 // A column is its heading, or else its number from 1: --channels and --label take either.

@@ -1,6 +1,7 @@
 // Items of many channels, as a file lists them, and the grid on which they are laid out.
 #pragma once
 
+#include "base/columns.h"
 #include "formats/bytes.h"
 
 enum {
@@ -27,14 +28,6 @@ typedef struct {
     bool flatten;     // an array's first dimension counts its items, whatever the rest
     bool keeps_names; // `cells` are wanted of each column that could name the items
 } TableOptions;
-
-typedef enum {
-    COLUMN_NUMBERS,
-    COLUMN_TEXT,
-    COLUMN_ID,      // numbers that name the items, by their heading
-    COLUMN_COUNTER, // numbers that count the rows
-    COLUMN_EMPTY,
-} ColumnKind;
 
 typedef struct {
     char *heading; // NULL if it has none
@@ -79,14 +72,8 @@ typedef struct {
 
 ColumnName column_name(const Table *table, const TableColumn *column);
 
-// Whether its heading is one for the names of files, such as "path" or "image_file".
-bool column_is_headed_as_files(const TableColumn *column);
-
 // Takes a column of plain numbers out of the channels, of which it must not be the last.
 void table_leave_out(Table *table, size_t index);
-
-// Sets each column's `is_wide`. The marks are numbers that stand for missing values.
-bool table_find_wide(Table *table, const double *marks, size_t mark_count, Error *error);
 
 // Adds to the warning.
 __attribute__((format(printf, 2, 3))) void table_warn(Table *table, const char *format, ...);

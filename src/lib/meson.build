@@ -5,9 +5,10 @@ subdir('streak')
 option_table_source = files('options/table.c')
 engine_sources = option_table_source + files(
   'options/history.c', 'options/recipe.c', 'options/rules.c', 'options/values.c',
-  'cells/cells.c', 'cells/colours.c', 'cells/forms.c', 'cells/framing.c', 'cells/looks.c',
-  'cells/marks.c', 'cells/masks.c', 'cells/pixels.c', 'cells/rectilinear.c', 'cells/resize.c',
-  'cells/rows.c', 'cells/shape.c', 'cells/tiles.c', 'cells/tiling.c', 'cells/trim.c',
+  'cells/cells.c', 'cells/colours.c', 'cells/columns.c', 'cells/forms.c', 'cells/framing.c',
+  'cells/looks.c', 'cells/marks.c', 'cells/masks.c', 'cells/pixels.c', 'cells/rectilinear.c',
+  'cells/resize.c', 'cells/rows.c', 'cells/shape.c', 'cells/tiles.c', 'cells/tiling.c',
+  'cells/trim.c',
   'job/job.c', 'job/stillness.c',
   'api/arguments.c', 'api/contexts.c', 'api/jobs.c', 'api/structs.c')
 subdir('motion')

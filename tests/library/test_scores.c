@@ -155,4 +155,46 @@ TEST(dpq_refuses_an_array_past_its_limit) {
     assert_non_null(strstr(error.message, "limit"));
 }
 
+// A letter for each column: w if it is wide.
+static void assert_wide(const double *scales, double outlier, const char *wanted) {
+    enum { ROWS = 60, MOST = 6 };
+    double values[ROWS * MOST];
+    size_t count = strlen(wanted);
+    for (size_t i = 0; i < ROWS * count; i++)
+        values[i] =
+            (double)(i * i * 7919 % 1009) * scales[i % count] * (i % (7 * count) ? 1 : outlier);
+    pixsort_array table = table_of(values, ROWS, count);
+    pixsort_job *job;
+    pixsort_error error;
+    uint8_t is_wide[MOST];
+    SUCCEED(pixsort_job_make(NULL, &(const pixsort_array *){&table}, 1, &job, &error));
+    SUCCEED(pixsort_job_find_wide_columns(job, NULL, count, is_wide, &error));
+    for (size_t c = 0; c < count; c++) assert_int_equal(is_wide[c], wanted[c] == 'w');
+    assert_int_equal(pixsort_job_find_wide_columns(job, NULL, count - 1, is_wide, &error),
+                     PIXSORT_INVALID);
+    pixsort_job_free(job);
+}
+
+TEST(a_few_columns_in_larger_units_are_found) {
+    assert_wide((double[]){1, 1, 500, 2}, 1, "..w.");
+    assert_wide((double[]){90, 1, 0, 2, 70, 1}, 1, "w...w.");
+    assert_wide((double[]){8, 4, 2, 1}, 1, "....");
+    assert_wide((double[]){1, 0, 0}, 1, "...");
+    assert_wide((double[]){1, 1, 1}, 1e6, "...");
+}
+
+TEST(ids_and_counters_are_found_beside_text_and_lists) {
+    const double values[][5] = {
+        {7, 1, 0, 3, 1}, {2, 2, 1, 1, 2}, {9, 3, 0, 4, 3}, {4, 4, 1, 1, 4}, {1, 5, 0, 5, 5}};
+    const char *headings[] = {"id", "name", "list", "size", "day"};
+    uint32_t widths[] = {1, 0, 2, 1, 1};
+    pixsort_array table = table_of(*values, 5, 5);
+    pixsort_error error;
+    uint8_t is_id[5];
+    SUCCEED(pixsort_find_id_columns(&table, widths, headings, 5, is_id, &error));
+    assert_memory_equal(is_id, ((uint8_t[]){1, 0, 0, 0, 1}), sizeof is_id);
+    assert_int_equal(pixsort_find_id_columns(&table, widths, headings, 4, is_id, &error),
+                     PIXSORT_INVALID);
+}
+
 int main(void) { return run_listed(NULL, NULL); }

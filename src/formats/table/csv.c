@@ -192,9 +192,10 @@ static bool read_rows(Reader *reader, Error *error) {
         return false;
     for (size_t i = 0; i < table->column_count; i++) {
         const TableColumn *column = &table->columns[i];
-        bool could_name = column->kind == COLUMN_NUMBERS
-                              ? tally_is_distinct(&reader->layout.tallies[i]) && table->channels > 1
-                              : column->kind != COLUMN_EMPTY;
+        bool could_name =
+            column->kind == COLUMN_NUMBERS
+                ? series_is_distinct(&reader->layout.tallies[i].series) && table->channels > 1
+                : column->kind != COLUMN_EMPTY;
         if ((column == table->label || (reader->options->keeps_names && could_name)) &&
             !(reader->texts[i] = allocate(table->count, sizeof(Field), error)))
             return false;

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_COUNTER = 5, LEAST_IDS = 10 }; // fewer rows may count up, or differ, by chance
-
 static bool refuse_ragged(size_t line, size_t fields, size_t columns, Error *error) {
     return FAIL(error,
                 "line %zu has %zu field%s, and the table has %zu column%s; give every row the same "
@@ -16,29 +14,17 @@ static bool refuse_ragged(size_t line, size_t fields, size_t columns, Error *err
                 line, fields, fields == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
 }
 
-static void tally_whole(Tally *tally, double value) {
-    size_t count = tally->counts[CONTENT_NUMBER] - 1;
-    uint32_t hash = tally->wholes[count] = (uint32_t)(int64_t)fmod(value, 0x1p32);
-    for (size_t i = 0; i < count; i++) tally->repeats |= tally->wholes[i] == hash;
-}
-
 static void tally_cell(CsvLayout *layout, Tally *tally, Field field) {
-    if (tally->seen >= CSV_SAMPLE && tally->falls) return;
+    if (series_is_settled(&tally->series)) return;
     Meaning cell = cell_meaning(field);
     bool is_number = cell.content == CONTENT_NUMBER;
-    tally->skips |= !is_number || (tally->seen && cell.value != tally->last + 1);
-    tally->falls |= !is_number || (tally->seen && cell.value <= tally->last);
-    tally->last = cell.value;
-    if (cell.content == CONTENT_MISSING || tally->seen++ >= CSV_SAMPLE) return;
+    if (!series_add(&tally->series, is_number ? cell.value : NAN, cell.content == CONTENT_MISSING))
+        return;
     bool is_first = !tally->counts[cell.content]++;
     if (cell.content == CONTENT_LIST && is_first) tally->length = cell.length;
     if (cell.content == CONTENT_TEXT && is_first) tally->suffix = cell.suffix;
     tally->suffixed += cell.suffix && cell.suffix == tally->suffix;
     if (!is_number) return;
-    tally->least = is_first ? cell.value : MIN(tally->least, cell.value);
-    tally->most = is_first ? cell.value : MAX(tally->most, cell.value);
-    tally->has_fractions |= cell.value != floor(cell.value);
-    if (!tally->has_fractions && !tally->repeats) tally_whole(tally, cell.value);
     tally->quoted += field.quoted && !cell.mark;
     layout->has_bare_numbers |= !field.quoted;
     layout->is_padded |= field_trim(field).length < field.length;
@@ -66,11 +52,8 @@ bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Err
 // One word after every number, as in 250g, is a unit.
 static bool tally_is_text(const Tally *tally) {
     size_t texts = tally->counts[CONTENT_TEXT];
-    return 2 * texts > MIN(tally->seen, CSV_SAMPLE) && (texts == 1 || tally->suffixed < texts);
-}
-
-bool tally_is_distinct(const Tally *tally) {
-    return tally->counts[CONTENT_NUMBER] && !tally->has_fractions && !tally->repeats;
+    return 2 * texts > MIN(tally->series.seen, CSV_SAMPLE) &&
+           (texts == 1 || tally->suffixed < texts);
 }
 
 // Whether a column is text, or digits that stand for text. A writer that quotes only text shows by
@@ -81,26 +64,12 @@ static bool holds_names(const CsvLayout *layout, size_t index) {
     return layout->has_bare_numbers;
 }
 
-static bool tally_is_counter(const Tally *tally) {
-    return !tally->skips && !tally->has_fractions && tally->seen >= LEAST_COUNTER;
-}
-
 static ColumnKind judge_column(const CsvLayout *layout, const Table *table, size_t index) {
     const Tally *tally = &layout->tallies[index];
-    const char *heading = table->columns[index].heading;
-    HeadingSense sense = heading ? heading_sense(heading) : HEADING_MEASURES;
-    bool is_whole = tally->counts[CONTENT_NUMBER] && !tally->has_fractions;
-    bool is_varied = tally_is_distinct(tally) && tally->seen >= LEAST_IDS;
-    bool is_flag = tally->repeats && tally->least == 0 && tally->most == 1;
-    if (!tally->seen) return COLUMN_EMPTY;
+    if (!tally->series.seen) return COLUMN_EMPTY;
     if (holds_names(layout, index)) return COLUMN_TEXT;
-    if (sense == HEADING_NAMES || (sense == HEADING_NAMES_IF_WHOLE && is_whole && !is_flag) ||
-        (sense == HEADING_MAY_NAME && is_varied))
-        return COLUMN_ID;
-    // The first column of a table with a header may be an index from which rows were dropped.
-    bool is_index = layout->has_header && !index && !tally->length &&
-                    (!heading || (is_varied && !tally->falls));
-    return is_index || tally_is_counter(tally) ? COLUMN_COUNTER : COLUMN_NUMBERS;
+    return series_judge(&tally->series, table->columns[index].heading,
+                        layout->has_header && !index && !tally->length);
 }
 
 void csv_judge_columns(const CsvLayout *layout, Table *table) {
@@ -110,9 +79,7 @@ void csv_judge_columns(const CsvLayout *layout, Table *table) {
         TableColumn *column = &table->columns[i];
         column->kind = judge_column(layout, table, i);
         column->channels = (uint32_t)MIN(MAX(tally->length, 1), UINT32_MAX);
-        varies |= column->kind == COLUMN_NUMBERS &&
-                  (tally->least < tally->most || !tally->counts[CONTENT_NUMBER] ||
-                   tally->seen >= CSV_SAMPLE);
+        varies |= column->kind == COLUMN_NUMBERS && series_may_vary(&tally->series);
     }
     // With nothing else to sort by, a counter is what was meant.
     for (size_t i = 0; !varies && i < table->column_count; i++)
@@ -259,24 +226,26 @@ static Top read_top(const CsvLayout *layout, size_t columns, Cursor *cursor) {
     double step = 0;
     for (size_t i = 0; !field.last; i++) {
         Meaning cell = cell_meaning(field = cursor_take_field(cursor));
-        if (i >= columns || !layout->tallies[i].seen) continue;
+        if (i >= columns || !layout->tallies[i].series.seen) continue;
         const Tally *tally = &layout->tallies[i];
-        bool is_text = tally_is_text(tally), is_index = is_text || tally_is_counter(tally);
-        top.has_corner |=
-            (is_text && (field_is(field, "name") || field_is(field, "label"))) ||
-            (!i && !field_trim(field).length && (is_index || (!tally->skips && tally->least == 0)));
+        bool is_text = tally_is_text(tally),
+             is_index = is_text || series_is_counter(&tally->series);
+        top.has_corner |= (is_text && (field_is(field, "name") || field_is(field, "label"))) ||
+                          (!i && !field_trim(field).length &&
+                           (is_index || (!tally->series.skips && tally->series.least == 0)));
         if (is_text) continue;
         top.words += (cell.content == CONTENT_TEXT && !(cell.suffix && tally->suffixed)) ||
                      (cell.content == CONTENT_UNCLEAR && !tally->counts[CONTENT_UNCLEAR]);
         if (cell.content != CONTENT_NUMBER) continue;
-        double width = tally->most - tally->least, rise = cell.value - top.last;
+        double width = tally->series.most - tally->series.least, rise = cell.value - top.last;
         if (top.numbers == 0) top.first = cell.value;
         if (top.numbers == 1) step = rise;
         top.rises &= !top.numbers || rise > 0;
         top.is_even &= top.rises && (!top.numbers || fabs(rise - step) <= step / 1000);
-        top.is_far &= tally->seen >= ENOUGH_ROWS && (!top.numbers || rise != 0) &&
-                      (cell.value > tally->most + width || cell.value < tally->least - width);
-        top.is_whole &= !cell.mark && tally->has_fractions;
+        top.is_far &=
+            tally->series.seen >= ENOUGH_ROWS && (!top.numbers || rise != 0) &&
+            (cell.value > tally->series.most + width || cell.value < tally->series.least - width);
+        top.is_whole &= !cell.mark && tally->series.has_fractions;
         top.has_mark |= cell.mark != 0;
         top.last = cell.value;
         top.numbers++;
@@ -342,8 +311,8 @@ static bool check_above(const Sample *sample, const Record *top, const CsvLayout
     }
     const Tally *tallies = layout->tallies;
     bool are_whole = columns == 2 && top->start.separator == ',' && !tally_is_text(tallies) &&
-                     !tally_is_text(tallies + 1) && !tallies[0].has_fractions &&
-                     !tallies[1].has_fractions;
+                     !tally_is_text(tallies + 1) && !tallies[0].series.has_fractions &&
+                     !tallies[1].series.has_fractions;
     return header || layout->has_header || !are_whole || top == sample->records ||
            top[-1].fields > 1 || top[-1].start.line + 1 != top->start.line ||
            FAIL(error,
@@ -362,8 +331,9 @@ static bool has_short_header(const Sample *sample, const Record *top, const CsvL
         (top[-1].has_number && !top[-1].first.quoted))
         return false;
     return holds_names(layout, 0) ||
-           (columns > 2 && (top->start.separator == ',' ? tally_is_counter(first)
-                                                        : first->seen && !first->has_fractions));
+           (columns > 2 &&
+            (top->start.separator == ',' ? series_is_counter(&first->series)
+                                         : first->series.seen && !first->series.has_fractions));
 }
 
 bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, Table *table,

@@ -89,21 +89,16 @@ static inline Meaning cell_meaning(Field field) {
 
 // Where the items of a CSV begin, and what each column holds.
 
-enum { CSV_SAMPLE = 100 }; // the records, or a column's cells, that are judged
+enum { CSV_SAMPLE = COLUMN_SAMPLE }; // the records that are judged
 
 // What a column's first cells hold, not counting missing ones. Starts zeroed.
 typedef struct {
-    size_t seen, counts[CONTENT_COUNT];
-    size_t quoted; // numbers
-    size_t length; // of its first list
-    double least, most, last;
-    bool has_fractions;
-    // These two go by the whole column: a cell is not one more than the last, or not more at all.
-    bool skips, falls;
-    bool repeats;                // a whole number does
-    uint32_t wholes[CSV_SAMPLE]; // hashes of those so far
-    uint64_t suffix;             // of its first text,
-    size_t suffixed;             // and the cells that have the same
+    Series series;
+    size_t counts[CONTENT_COUNT];
+    size_t quoted;   // numbers
+    size_t length;   // of its first list
+    uint64_t suffix; // of its first text,
+    size_t suffixed; // and the cells that have the same
 } Tally;
 
 typedef struct {
@@ -118,8 +113,6 @@ typedef struct {
 // and their headings. The caller frees the tallies, even after a failure.
 bool csv_find_layout(const Bytes *file, TableHeader header, CsvLayout *layout, Table *table,
                      Error *error);
-
-bool tally_is_distinct(const Tally *tally); // and whole
 
 // Takes a record, and adds it to the tallies.
 bool csv_tally_record(CsvLayout *layout, const Table *table, Cursor *cursor, Error *error);
@@ -159,16 +152,6 @@ static inline void table_set_value(const Table *table, size_t index, double valu
 
 // Refuses a table that is empty or past the limits.
 bool table_check_size(uint64_t count, uint64_t channels, Error *error);
-
-// What a heading says of the numbers under it: do they name the items, or measure them?
-typedef enum {
-    HEADING_MEASURES,
-    HEADING_MAY_NAME, // if they are whole and distinct, as under "Serial No." or "userid"
-    HEADING_NAMES_IF_WHOLE,
-    HEADING_NAMES,
-} HeadingSense;
-
-HeadingSense heading_sense(const char *heading);
 
 // From the columns' kinds, sets which are used, the count of channels, and the label.
 bool table_choose_columns(Table *table, const TableOptions *options, Error *error);

@@ -1,7 +1,6 @@
 // A table's limits and warnings, which of its columns are sorted by, and which labels the items.
 #include "formats/table/internal.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -52,52 +51,6 @@ ColumnName column_name(const Table *table, const TableColumn *column) {
         (void)snprintf(name.text, sizeof name.text, "column %zu",
                        (size_t)(column - table->columns) + 1);
     return name;
-}
-
-// `words` has a space before each, and one at its end.
-static bool is_among(const char *word, size_t length, const char *words) {
-    for (const char *at = words; length && at[1]; at = strchr(at + 1, ' '))
-        if (strncasecmp(at + 1, word, length) == 0 && at[1 + length] == ' ') return true;
-    return false;
-}
-
-// Of the heading's first and last word. They end at any other character, or as in PassengerId.
-static bool has_outer_word(const char *heading, const char *words) {
-    const unsigned char *text = (const unsigned char *)heading;
-    size_t end = strlen(heading), first = 0;
-    while (isalpha(text[first]) && !(first && islower(text[first - 1]) && isupper(text[first])))
-        first++;
-    while (end && ispunct(text[end - 1])) end--;
-    size_t last = end;
-    while (last && isalpha(text[last - 1]) &&
-           !(last < end && islower(text[last - 1]) && isupper(text[last])))
-        last--;
-    return is_among(heading, first, words) || is_among(heading + last, end - last, words);
-}
-
-static bool is_headed_as_names(const char *heading) {
-    return heading && is_among(heading, strlen(heading), " id index label name ");
-}
-
-static const char file_headings[] = " file filename filepath path image img photo picture ";
-
-bool column_is_headed_as_files(const TableColumn *column) {
-    const char *heading = column->heading;
-    return heading && (is_among(heading, strlen(heading), file_headings) ||
-                       has_outer_word(heading, " filename filepath path "));
-}
-
-// "Unnamed: 0" is how pandas heads an index that it has read back as data.
-HeadingSense heading_sense(const char *heading) {
-    size_t length = strlen(heading);
-    if (is_headed_as_names(heading) || strncmp(heading, "Unnamed: 0", 10) == 0)
-        return HEADING_NAMES;
-    if (has_outer_word(heading, " id identifier ") || is_among(heading, length, file_headings))
-        return HEADING_NAMES_IF_WHOLE;
-    return has_outer_word(heading, " idx no nr number key ") || strchr(heading, '#') ||
-                   (length > 2 && !strcasecmp(heading + length - 2, "id"))
-               ? HEADING_MAY_NAME
-               : HEADING_MEASURES;
 }
 
 // A list may name thousands of columns, so their headings are sorted, ignoring letter case.
@@ -187,8 +140,8 @@ static int rank_as_label(const TableColumn *column) {
     static const int ranks[COLUMN_EMPTY + 1] = {
         [COLUMN_COUNTER] = 1, [COLUMN_ID] = 2, [COLUMN_TEXT] = 4};
     int rank = column->is_used ? 0 : ranks[column->kind];
-    return rank +
-           (rank && (is_headed_as_names(column->heading) || column_is_headed_as_files(column)));
+    return rank + (rank && (heading_is_for_names(column->heading) ||
+                            heading_is_for_files(column->heading)));
 }
 
 static bool choose_columns(const Headings *headings, const TableOptions *options, Error *error) {

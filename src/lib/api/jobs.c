@@ -306,6 +306,28 @@ pixsort_status pixsort_job_draw(const pixsort_job *job, const uint32_t *origins,
                                error); // which only reads them
 }
 
+pixsort_status pixsort_find_id_columns(const pixsort_array *table, const uint32_t *widths,
+                                       const char *const *headings, size_t count, uint8_t *is_id,
+                                       pixsort_error *error) {
+    Error own;
+    pixsort_array checked;
+    bool ok = argument_input(table, &checked, &own) &&
+              (checked.item_count || FAIL(&own, "the array is no table; give it an item_count")) &&
+              argument_given(headings, "headings", &own) && argument_given(is_id, "is_id", &own) &&
+              columns_find_ids(&checked, (Columns){widths, count}, headings, is_id, &own);
+    return conclude(ok, &own, error);
+}
+
+pixsort_status pixsort_job_find_wide_columns(const pixsort_job *job, const uint32_t *widths,
+                                             size_t count, uint8_t *is_wide, pixsort_error *error) {
+    Error own;
+    bool ok = check_arrangement(job, NULL, &own) && argument_given(is_wide, "is_wide", &own) &&
+              (job->cells.table.samples ||
+               FAIL(&own, "the job has no table; make it of numbers, or with --features")) &&
+              columns_find_wide(&job->cells.table, (Columns){widths, count}, is_wide, &own);
+    return conclude(ok, &own, error);
+}
+
 pixsort_status pixsort_job_measure(const pixsort_job *job, const pixsort_array *result,
                                    double *before, double *after, pixsort_error *error) {
     Error own;

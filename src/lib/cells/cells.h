@@ -21,6 +21,16 @@ typedef struct {
 bool marks_erase(const Recipe *recipe, pixsort_array *table, void **copy, Marks *marks,
                  Error *error);
 
+// How a table's channels are grouped. pixsort.h describes these and the two functions.
+typedef struct {
+    const uint32_t *widths;
+    size_t count;
+} Columns;
+
+bool columns_find_ids(const pixsort_array *table, Columns columns, const char *const *headings,
+                      uint8_t *is_id, Error *error);
+bool columns_find_wide(const pixsort_array *table, Columns columns, uint8_t *is_wide, Error *error);
+
 // An array of numbers as a table with the same grid. It takes a copy only of rows that have gaps.
 bool rows_take(const pixsort_array *array, pixsort_array *table, void **copy, Error *error);
 

@@ -197,32 +197,6 @@ SCRATCH_TEST(missing_values_are_counted) {
     table_free(&table);
 }
 
-// A letter for each column: w if it is wide.
-static void assert_wide(const double *scales, double outlier, const char *wanted) {
-    Bytes text = {0};
-    size_t count = strlen(wanted);
-    for (size_t i = 0; i < 60 * count; i++) {
-        double value = (double)(i * i * 7919 % 1009) * scales[i % count];
-        bytes_print(&text, "%g%c", i % (7 * count) ? value : value * outlier,
-                    (i + 1) % count ? ',' : '\n');
-    }
-    Table table;
-    EXPECT(read_text((char *)text.data, (TableOptions){.header = HEADER_NO}, &table));
-    EXPECT(table_find_wide(&table, NULL, 0, &problem));
-    for (size_t c = 0; c < count; c++)
-        CHECK(table.columns[c].is_wide == (wanted[c] == 'w'), "column %zu of %s", c, wanted);
-    table_free(&table);
-    bytes_free(&text);
-}
-
-SCRATCH_TEST(a_few_columns_in_larger_units_are_found) {
-    assert_wide((double[]){1, 1, 500, 2}, 1, "..w.");
-    assert_wide((double[]){90, 1, 0, 2, 70, 1}, 1, "w...w.");
-    assert_wide((double[]){8, 4, 2, 1}, 1, "....");
-    assert_wide((double[]){1, 0, 0}, 1, "...");
-    assert_wide((double[]){1, 1, 1}, 1e6, "...");
-}
-
 SCRATCH_TEST(the_user_chooses_the_channels) {
     static const char text[] = "who,a,e1,e2,2-3,id\nx,1,2,3,4,5\n";
     static const char *const cases[][2] = {
