@@ -44,7 +44,7 @@ def stubs(options: Any) -> str:
         spell_out(function, docstrings[function.name], options)
     types = [node for node in module.body if isinstance(node, (ast.Assign, ast.ClassDef))
              or (isinstance(node, ast.ImportFrom) and "typing" in str(node.module))]
-    imports = ast.parse("from typing import Literal\nimport numpy as np").body
+    imports = ast.parse("from typing import Literal, SupportsFloat\nimport numpy as np").body
     return ast.unparse(ast.Module([*imports, *types, *functions], [])) + "\n"
 
 

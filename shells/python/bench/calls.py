@@ -34,7 +34,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 
 def compare(name: str, budget: float, function: Any, data: object, **options: object) -> None:
-    array = (_tables.table_array(_tables.read_numbers(data)) if function is pixsort.layout
+    array = (_tables.table_array(_tables.read_table(data).numbers) if function is pixsort.layout
              else _pictures.read_picture(data).array)
     recipe = _jobs.Recipe(function.__name__, options)
     context = _jobs.Context(_library.Settings(ctypes.sizeof(_library.Settings),

@@ -17,7 +17,7 @@ from ._jobs import Job, Recipe
 from ._library import Array, call, library
 from ._options import KEYWORDS, help_for
 from ._pictures import Matcher, Picture, copy_of, read_picture, samples_of
-from ._tables import laid_array, read_grid, read_numbers, table_array
+from ._tables import laid_array, read_grid, read_table, table_array
 
 
 class _Array(Protocol):
@@ -40,9 +40,8 @@ class Score(NamedTuple):
     dpq: float
 
 
-def _sorted(recipe: Recipe, inputs: Sequence[Array], progress: _Progress) -> Job:
-    job = Job(recipe, inputs).run(progress)
-    job.explain()
+def _sorted(job: Job, progress: _Progress) -> Job:
+    job.run(progress).explain()
     return job
 
 
@@ -51,8 +50,8 @@ def sort(picture: _Kind, *, progress: _Progress = None, **options: object) -> _K
 
 
 @overload
-def sort(picture: None = None, *, progress: _Progress = None,
-         **options: object) -> NDArray[np.uint8]: ...
+def sort(picture: Sequence[Sequence[Any]] | None = None, *, progress: _Progress = None,
+         **options: object) -> NDArray[Any]: ...
 
 
 def sort(picture: object = None, *, progress: _Progress = None, **options: object) -> Any:
@@ -63,9 +62,9 @@ def sort(picture: object = None, *, progress: _Progress = None, **options: objec
     """
     recipe = Recipe("sort", options)
     if picture is None:
-        return samples_of(_sorted(recipe, [], progress).draw())
+        return samples_of(_sorted(Job(recipe, []), progress).draw())
     read = read_picture(picture)
-    return _sorted(recipe, [read.array], progress).draw_like(read)
+    return _sorted(recipe.job_for(read), progress).draw_like(read)
 
 
 def permutation(picture: _Data | None = None, *, progress: _Progress = None,
@@ -75,8 +74,10 @@ def permutation(picture: _Data | None = None, *, progress: _Progress = None,
     The array has the result's height and width, and -1 where a shape leaves a cell empty.
     """
     recipe = Recipe("permutation", options)
-    inputs = [] if picture is None else [read_picture(picture).array]
-    return _sorted(recipe, inputs, progress).draw_indices(c.DRAW_ORDER)
+    if picture is None:
+        return _sorted(Job(recipe, []), progress).draw_indices(c.DRAW_ORDER)
+    read = read_picture(picture)
+    return read.as_stored(_sorted(recipe.job_for(read), progress).draw_indices(c.DRAW_ORDER))
 
 
 def sort_clip(frames: Iterable[_Kind], *, progress: _Progress = None,
@@ -95,7 +96,7 @@ def _follow(recipe: Recipe, frames: Iterator[object], progress: _Progress) -> It
     previous, has_warned = None, False
     for number, frame in enumerate(frames):
         picture = read_picture(frame)
-        job = Job(recipe, [picture.array])
+        job = recipe.job_for(picture)
         if previous:
             sizes = [f"{each.width}x{each.height}" for each in (job.facts, previous)]
             if sizes[0] != sizes[1]:
@@ -120,7 +121,7 @@ def travel(picture: _Kind, frames: int | Iterable[float] = 60, *, progress: _Pro
             raise ValueError(f"frames is {frames}; the two ends take 2")
         frames = (step / steps for step in range(steps + 1))
     recipe, read = Recipe("travel", options), read_picture(picture)
-    job, way = _sorted(recipe, [read.array], progress), c.TravelHandle()
+    job, way = _sorted(recipe.job_for(read), progress), c.TravelHandle()
     call(library.pixsort_travel_create, job.handle, job.origins, byref(way))
     return _glide(job, read, way, iter(frames))
 
@@ -148,11 +149,13 @@ def layout(table: _Data, *, pins: Mapping[Any, tuple[SupportsIndex, SupportsInde
 
     The table is an array, a tensor or a data frame, in which NaN is a missing value. `pins` maps a
     row's number to the (row, column) of the cell that it must have. A `guide` is a table of two
-    columns, and a `target` a grid of numbers.
+    columns, and a `target` a grid of numbers. An array of three dimensions is a grid already, so
+    reshape a stack of grey pictures to a row each.
     """
-    recipe, numbers = Recipe("layout", options), read_numbers(table)
-    array = _pinned(recipe, numbers, pins) if pins else table_array(numbers)
-    return _sorted(recipe, [array], progress).draw_indices()
+    recipe, read = Recipe("layout", options), read_table(table)
+    job = Job(recipe, [_pinned(recipe, read.numbers, pins) if pins else table_array(read.numbers)])
+    job.warn_of_units(read)
+    return _sorted(job, progress).draw_indices()
 
 
 def _pinned(recipe: Recipe, numbers: NDArray[Any], pins: Mapping[Any, Any]) -> Array:
@@ -223,7 +226,10 @@ def sheet(pictures: Iterable[_Kind], *, progress: _Progress = None, **options: o
     """
     recipe = Recipe("sheet", options)
     first, smalls = _shrunk(recipe, pictures)
-    result: _Kind = first.restore_sheet(_sorted(recipe, smalls, progress).draw())
+    job = Job(recipe, smalls)
+    if "features" in recipe.tables:
+        job.warn_of_units(recipe.tables["features"])
+    result: _Kind = first.restore_sheet(_sorted(job, progress).draw())
     return result
 
 
@@ -236,7 +242,7 @@ def score(data: _Data, grid: _Data | None = None, *, dpq: bool = True, **options
     if grid is None:
         array = read_picture(data).array
     else:
-        numbers = read_numbers(data)
+        numbers = read_table(data).numbers
         array = laid_array(numbers, read_grid(grid, numbers[..., 0].size))
     call(library.pixsort_recipe_check, recipe.handle, byref(array))
     distance, quality = c_double(), c_double(np.nan)

@@ -6,6 +6,7 @@ import copy
 import ctypes
 import os
 from ctypes import byref, c_double, c_size_t, c_void_p
+from itertools import compress
 from typing import Any, Callable, Mapping, Optional, Sequence
 
 import numpy as np
@@ -15,9 +16,10 @@ from . import _library as c
 from ._library import Array, call, library
 from ._options import ARRAY, FOR_STREAKS, KEYWORDS, TABLE, refusal
 from ._pictures import Picture, read_picture, samples_of
-from ._tables import is_instance, read_numbers, table_array
+from ._tables import Table, is_instance, read_table, table_array
 
 Progress = Optional[Callable[[int, int], object]]
+MASKS = ("mask", "shape", "fade", "break_at")
 
 
 def _is_map(guide: Any) -> bool:
@@ -28,7 +30,9 @@ def _is_map(guide: Any) -> bool:
 class Recipe:
     def __init__(self, function: str, options: Mapping[str, object]) -> None:
         self.handle = c.RecipeHandle()
-        self.arrays: list[Array] = []  # which the library's recipe points to
+        self.arrays: dict[str, Array] = {}  # which the library's recipe points to
+        self.pictures: dict[str, Picture] = {}
+        self.tables: dict[str, Table] = {}
         call(library.pixsort_recipe_create, None, byref(self.handle))
         has_numbers = function == "layout" or options.get("features") is not None
         for name, value in options.items():
@@ -45,12 +49,25 @@ class Recipe:
             is_table = (has_numbers and name in ("features", "guide", "target")
                         or (function, name) == ("sheet", "guide") and _is_map(value))
             try:
-                array = table_array(read_numbers(value)) if is_table else read_picture(value).array
+                if is_table:
+                    self.tables[name] = read_table(value)
+                    array = table_array(self.tables[name].numbers)
+                else:
+                    self.pictures[name] = read_picture(value, is_mask=name in MASKS)
+                    array = self.pictures[name].array
             except (TypeError, ValueError) as error:
                 kind = TypeError if isinstance(error, TypeError) else ValueError
                 raise kind(f"{name}: {error}") from None
-            self.arrays.append(array)
-            call(library.pixsort_recipe_set_array, self.handle, keyword.name, byref(array))
+            self._set_array(name, array)
+
+    def _set_array(self, name: str, array: Array) -> None:
+        self.arrays[name] = array
+        call(library.pixsort_recipe_set_array, self.handle, TABLE[name].name, byref(array))
+
+    def job_for(self, picture: Picture) -> Job:
+        for name, given in self.pictures.items():
+            self._set_array(name, given.beside(picture))
+        return Job(self, [picture.array])
 
     def set(self, name: str, text: str | None) -> None:
         value = None if text is None else text.replace("\0", "\\0").encode(errors="replace")
@@ -156,6 +173,17 @@ class Job:
             progress(*[library.pixsort_job_passes(self.handle)] * 2)
         library.pixsort_job_trim(self.handle)
         return self
+
+    def warn_of_units(self, table: Table) -> None:
+        if self.recipe.get("scale_columns"):
+            return
+        is_wide = ctypes.create_string_buffer(len(table.names))
+        call(library.pixsort_job_find_wide_columns, self.handle, table.widths,
+             c_size_t(len(table.names)), is_wide)
+        names = list(compress(table.names, is_wide.raw))
+        if names:
+            c.warn("these columns hold nearly all the variance, and so decide the layout: "
+                   f'{names}; if that is only a matter of units, add scale_columns="standard"')
 
     def _makes_no_passes(self) -> bool:
         return self.recipe.get("iters") == b"0"

@@ -21,8 +21,9 @@ FOR_COLOURS, FOR_NUMBERS = 1 << 16, 1 << 17
 ANNOTATIONS = {
     SWITCH: "bool", WORD: "", INTEGER: "SupportsIndex", LENGTH: "SupportsIndex | str",
     LENGTHS: "SupportsIndex | str | tuple[SupportsIndex | str, SupportsIndex | str]",
-    DECIMAL: "float", POSITIVE: "float", INTERVAL: "str | tuple[float, float] | tuple[str, str]",
-    POINT: "tuple[float, float]", DEGREES: "float", DIRECTION: "str | tuple[str, float]",
+    DECIMAL: "SupportsFloat", POSITIVE: "SupportsFloat", DEGREES: "SupportsFloat",
+    INTERVAL: "str | tuple[SupportsFloat, SupportsFloat] | tuple[str, str]",
+    POINT: "tuple[SupportsFloat, SupportsFloat]", DIRECTION: "str | tuple[str, SupportsFloat]",
     TEXT: "str", ARRAY: "_Data",
 }
 
@@ -109,12 +110,17 @@ def refusal(function: str, name: str) -> TypeError:
     return TypeError(f"{function}() takes no keyword {name!r}{hint}")
 
 
+_PLAINER = {" | None": "", "SupportsIndex": "int", "SupportsFloat": "float",
+            "_Data": "picture or array"}
+
+
 def help_for(function: str) -> str:
     """The end of its docstring."""
     lines = ["Keywords", "--------"]
     for name, keyword in KEYWORDS[function].items():
-        takes = keyword.annotation.replace(" | None", "").replace("SupportsIndex", "int")
+        takes = keyword.annotation
+        for formal, plain in _PLAINER.items():
+            takes = takes.replace(formal, plain)
         default = f", default {keyword.default}" if keyword.default else ""
-        lines += [f"{name} : {takes.replace('_Data', 'picture or array')}{default}",
-                  f"    {keyword.help}"]
+        lines += [f"{name} : {takes}{default}", f"    {keyword.help}"]
     return "\n".join(lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 import sys
 from abc import ABC, abstractmethod
 from typing import Any
@@ -16,6 +17,8 @@ from ._tables import as_numpy, check_size, describe, is_instance
 WHITE = 65535
 OWN_MODES = ("1", "L", "LA", "RGB", "RGBA", "P", "I;16", "I;16L", "I;16B", "I;16N")
 KEPT_INFO = ("icc_profile", "gamma", "chromaticity", "srgb", "dpi")
+EXIF_ORIENTATION = 274
+SAMPLE = 1024  # of the values, to find where they crowd
 
 
 class _Shown:
@@ -41,6 +44,30 @@ def copy_of(drawn: Array) -> Array:
     return copy
 
 
+def _describe(colours: NDArray[Any], *owners: object, **fields: int) -> Array:
+    return describe(colours, *owners, height=colours.shape[0], width=colours.shape[1],
+                    is_big_endian=colours.dtype.str == ">u2", **fields)
+
+
+def _upright(stored: NDArray[Any], orientation: int) -> NDArray[Any]:
+    """A view, by EXIF's number for how the picture lies."""
+    down = -1 if orientation in (3, 4, 6, 7) else 1
+    across = -1 if orientation in (2, 3, 7, 8) else 1
+    return stored[::down, ::across].swapaxes(0, orientation > 4)
+
+
+def _ranks_if_crowded(values: NDArray[Any], half_range: float) -> NDArray[np.float32] | None:
+    """From 0 to 1. The values crowd if half of them lie within a 32nd of their range, as beside the
+    sun in an HDR picture, or beside -9999 in a map of heights."""
+    # A prime stride favours no channel or column.
+    sample = np.unique(values.flat[np.arange(SAMPLE, dtype=np.int64) * 2654435761 % values.size])
+    sample = sample[np.isfinite(sample)]
+    halves, half = sample.astype(np.float64) / 2, len(sample) // 2
+    if not half or (halves[half:] - halves[:-half]).min() > half_range / 32:
+        return None
+    return sample.searchsorted(values).astype(np.float32) / len(sample)
+
+
 def _levels(values: NDArray[Any], whites: tuple[int, ...]) -> NDArray[np.uint16]:
     """Numbers in 16 bits, from 0 to the first white that suits them, or else over their range.
 
@@ -61,6 +88,9 @@ def _levels(values: NDArray[Any], whites: tuple[int, ...]) -> NDArray[np.uint16]
     if least:
         scaled -= least / 2
     scaled /= max(most / 2 - least / 2, float(np.finfo(scaled.dtype).tiny))
+    ranks = None if white else _ranks_if_crowded(values, most / 2 - least / 2)
+    if ranks is not None:
+        scaled = (scaled + ranks) / 2
     if not is_finite:
         np.nan_to_num(scaled, copy=False, nan=0, posinf=1, neginf=0)
     scaled *= WHITE
@@ -99,11 +129,25 @@ class Picture(ABC):
     array: Array
     originals: NDArray[Any] | None = None
     colours: NDArray[Any]  # the samples of `array`
+    orientation = 1  # EXIF's, by which those were turned upright
 
     def _show(self, colours: NDArray[Any], *owners: object, **fields: int) -> None:
-        self.colours = colours
-        self.array = describe(colours, *owners, height=colours.shape[0], width=colours.shape[1],
-                              is_big_endian=colours.dtype.str == ">u2", **fields)
+        self.colours, self.array = colours, _describe(colours, *owners, **fields)
+
+    def beside(self, picture: Picture) -> Array:
+        """As an option's value, in a sort of that picture."""
+        return self.array
+
+    def stored_shape(self) -> tuple[int, ...]:
+        return self.colours.swapaxes(0, self.orientation > 4).shape[:2]
+
+    def as_stored(self, order: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Turns indices in the upright picture into those in the caller's."""
+        if self.orientation == 1:
+            return order
+        height, width = self.stored_shape()
+        stored = np.arange(height * width, dtype=np.int32).reshape(height, width)
+        return np.append(_upright(stored, self.orientation), np.int32(-1))[order]
 
     @abstractmethod
     def restore(self, drawn: Array) -> Any:
@@ -150,29 +194,40 @@ class Matcher:
 
 
 class ArrayPicture(Picture):
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Any, is_mask: bool) -> None:
         samples = as_numpy(value)
         shape = samples.shape
         self.tensor_type = value.dtype if is_instance(value, "torch", "Tensor") else None
         self.is_flat = len(shape) == 2
         self.is_planar = len(shape) == 3 and shape[0] <= 4 < shape[2]
         self.is_bool = samples.dtype.kind == "b"
-        if self.is_flat:
-            samples = samples[..., None]
-        elif self.is_planar:
-            samples = samples.transpose(1, 2, 0)
+        samples = self._channels_last(samples)
         if samples.ndim != 3 or not 1 <= samples.shape[2] <= 4:
             raise ValueError("a picture's shape is (height, width), with 1 to 4 channels last or "
                              f"first, and this has {shape}; layout() takes other numbers")
         check_size(samples.shape[:2], MAX_CELLS)
-        if samples.dtype.str[1:] in ("u1", "u2"):
+        if self.is_bool or (is_mask and samples.dtype.kind in "iu"
+                            and samples.min() >= 0 and samples.max() == 1):
+            self._show(samples.astype(np.uint8, copy=False) * np.uint8(255))
+        elif samples.dtype.str[1:] in ("u1", "u2"):
             self._show(samples)
-        elif self.is_bool:
-            self._show(samples * np.uint8(255))
         else:
             self.originals = samples
             whites = (1, 255, WHITE) if samples.dtype.kind == "f" else (255, WHITE)
             self._show(_narrowed(_stand_in(samples, whites)))
+        if is_instance(value, "numpy.ma", "MaskedArray"):
+            self.originals = self._channels_last(value)
+
+    def _channels_last(self, samples: NDArray[Any]) -> NDArray[Any]:
+        if self.is_planar:
+            return samples.transpose(1, 2, 0)
+        return samples[..., None] if self.is_flat else samples
+
+    def beside(self, picture: Picture) -> Array:
+        """An array of an image's size was made from it, or for it, as it lay. So it turns too."""
+        if picture.orientation == 1 or self.colours.shape[:2] != picture.stored_shape():
+            return self.array
+        return _describe(_upright(self.colours, picture.orientation))
 
     def restore(self, drawn: Array) -> Any:
         samples = samples_of(drawn)
@@ -199,7 +254,7 @@ class ImagePicture(Picture):
     def __init__(self, image: Any) -> None:
         check_size(image.size[::-1], MAX_CELLS)
         image.load()  # which may set the mode, the palette and the info
-        self.image, mode = image, image.mode
+        self.image, self.orientation, mode = image, self._orientation(image), image.mode
         samples = self._samples(image.convert("L") if mode == "1" else image)
         clear = image.info.get("transparency")
         if mode == "P":
@@ -223,8 +278,15 @@ class ImagePicture(Picture):
             self._show(samples, colour, clear_colour=colour.ctypes.data)
 
     @staticmethod
-    def _samples(image: Any) -> NDArray[Any]:
-        return np.asarray(image).reshape(image.height, image.width, -1)
+    def _orientation(image: Any) -> int:
+        try:
+            stated = image.getexif().get(EXIF_ORIENTATION) if "exif" in image.info else 1
+        except (SyntaxError, struct.error):  # which are Pillow's for damage
+            return 1
+        return int(stated) if stated in range(1, 9) else 1
+
+    def _samples(self, image: Any) -> NDArray[Any]:
+        return _upright(np.asarray(image).reshape(image.height, image.width, -1), self.orientation)
 
     @staticmethod
     def _palette(image: Any) -> NDArray[np.uint8]:
@@ -238,6 +300,8 @@ class ImagePicture(Picture):
         image = sys.modules["PIL.Image"].frombytes(mode, samples.shape[1::-1],
                                                    np.ascontiguousarray(samples))
         image.info = {key: value for key, value in self.image.info.items() if key in KEPT_INFO}
+        if self.orientation > 4 and "dpi" in image.info:
+            image.info["dpi"] = image.info["dpi"][::-1]
         return image
 
     def restore_sheet(self, drawn: Array) -> Any:
@@ -275,11 +339,12 @@ class ImagePicture(Picture):
         return image
 
 
-def read_picture(value: object) -> Picture:
+def read_picture(value: object, is_mask: bool = False) -> Picture:
+    """In an array that `is_mask`, integers that are all 0 or 1 are black and white."""
     if is_instance(value, "PIL.Image", "Image"):
         return ImagePicture(value)
     if is_instance(value, "pandas", "DataFrame"):
         raise TypeError("a data frame is no picture; layout() takes one")
     if isinstance(value, (str, bytes)) or hasattr(value, "__fspath__"):
         raise TypeError(f"pixsort reads no files; open {value!r} first, as with PIL.Image.open")
-    return ArrayPicture(value)
+    return ArrayPicture(value, is_mask)

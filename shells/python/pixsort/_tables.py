@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
+from ctypes import byref, c_char_p, c_size_t, c_uint32, create_string_buffer
+from itertools import compress
+from typing import Any, NamedTuple, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._library import (MAX_CELLS, MAX_CHANNELS, MAX_ITEMS, MAX_SIDE, NUMBERS, SAMPLE_TYPES, Array,
-                       warn)
+                       call, library, warn)
+
+
+class Table(NamedTuple):
+    """`numbers` is (items, channels), or (height, width, channels) for a grid."""
+
+    numbers: NDArray[Any]
+    names: Sequence[object]  # of the columns, each of which has one channel or a list of them
+    widths: Any = None  # a C array of those counts, or None for one each
 
 
 def is_instance(value: object, module: str, kind: str) -> bool:
@@ -52,6 +62,26 @@ def describe(rows: NDArray[Any], *owners: object, **fields: int) -> Array:
                  sample_type=SAMPLE_TYPES.index(rows.dtype.str[1:]), **fields)
 
 
+def _read_array(array: NDArray[Any]) -> NDArray[Any]:
+    """By the rules for a .npy file."""
+    while array.ndim > 2 and len(array) == 1:
+        array = array[0]
+    if not array.ndim or not array.size:
+        raise ValueError(f"a table needs items and channels, and this has the shape {array.shape}")
+    is_grid = array.ndim == 3 and array.shape[1] != 1
+    items = array.shape[0] * array.shape[1] if is_grid else len(array)
+    if items > MAX_ITEMS or array.size // items > MAX_CHANNELS:
+        raise ValueError(f"the shape {array.shape} is past the limits: {MAX_ITEMS} items, of "
+                         f"{MAX_CHANNELS} channels")
+    if not is_grid:
+        array = array.reshape(items, -1)
+    if array.dtype.kind == "b":
+        return array.astype(np.uint8)
+    if array.itemsize > 8 or not array.dtype.isnative:
+        return array.astype(f"{array.dtype.kind}{min(array.itemsize, 8)}", order="C")
+    return array
+
+
 def _column_numbers(column: Any) -> NDArray[Any] | None:
     """None for text, categories and dates."""
     if column.dtype.kind in "biuf":
@@ -72,40 +102,48 @@ def _column_numbers(column: Any) -> NDArray[Any] | None:
     return numbers
 
 
-def _frame_numbers(frame: Any) -> NDArray[Any]:
+def _frame_numbers(frame: Any) -> tuple[NDArray[Any], list[int]]:
+    """With the count of channels that each column gives."""
     if all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in set(frame.dtypes)):
-        return np.asarray(frame.to_numpy())
-    columns = [(name, _column_numbers(column)) for name, column in frame.items()]
-    kept = [numbers for _, numbers in columns if numbers is not None]
-    left_out = [name for name, numbers in columns if numbers is None]
-    if not kept:
-        raise ValueError(f"none of the columns holds numbers: {left_out}")
-    if left_out:
-        warn(f"these columns hold no numbers, and are left out: {left_out}")
-    return np.column_stack(kept)
+        return np.ascontiguousarray(frame.to_numpy()), [1] * frame.shape[1]
+    columns = [_column_numbers(column) for _, column in frame.items()]
+    if all(numbers is None for numbers in columns):
+        raise ValueError(f"none of the columns holds numbers: {list(frame.columns)}")
+    return (np.column_stack([numbers for numbers in columns if numbers is not None]),
+            [0 if numbers is None else numbers[:1].size for numbers in columns])
 
 
-def read_numbers(value: Any) -> NDArray[Any]:
-    """(items, channels), or (height, width, channels) for a grid, by the rules for a .npy file."""
+def _read_frame(frame: Any) -> Table:
+    """By the rules for the columns of a CSV."""
+    numbers, counts = _frame_numbers(frame)
+    numbers, names = _read_array(numbers), frame.columns.tolist()
+    widths, found = (c_uint32 * len(names))(*counts), create_string_buffer(len(names))
+    headings = (c_char_p * len(names))(*(str(name).encode(errors="replace") for name in names))
+    call(library.pixsort_find_id_columns, byref(table_array(numbers)), widths, headings,
+         c_size_t(len(names)), found)
+    is_id = np.frombuffer(found.raw, bool)
+    ids = list(compress(names, is_id))
+    texts = [name for name, count in zip(names, counts) if not count]
+    if ids:
+        numbers = numbers.compress(~is_id.repeat(counts), axis=1)
+        np.asarray(widths)[is_id] = 0
+        message = (f"these columns are taken for IDs or counters, and are left out: {ids}; to "
+                   "sort by them, pass an array")
+        if not numbers.size:
+            raise ValueError(message)
+        warn(message)
+    if texts:
+        warn(f"these columns hold no numbers, and are left out: {texts}")
+    return Table(numbers, names, widths)
+
+
+def read_table(value: Any) -> Table:
     if is_instance(value, "pandas", "Series"):
         value = value.to_frame()
-    array = _frame_numbers(value) if is_instance(value, "pandas", "DataFrame") else as_numpy(value)
-    while array.ndim > 2 and len(array) == 1:
-        array = array[0]
-    if not array.ndim or not array.size:
-        raise ValueError(f"a table needs items and channels, and this has the shape {array.shape}")
-    is_grid = array.ndim == 3 and array.shape[1] != 1
-    items = array.shape[0] * array.shape[1] if is_grid else len(array)
-    if items > MAX_ITEMS or array.size // items > MAX_CHANNELS:
-        raise ValueError(f"the shape {array.shape} is past the limits: {MAX_ITEMS} items, of "
-                         f"{MAX_CHANNELS} channels")
-    if not is_grid:
-        array = array.reshape(items, -1)
-    if array.dtype.kind == "b":
-        return array.astype(np.uint8)
-    if array.itemsize > 8 or not array.dtype.isnative:
-        return array.astype(f"{array.dtype.kind}{min(array.itemsize, 8)}", order="C")
-    return array
+    if is_instance(value, "pandas", "DataFrame"):
+        return _read_frame(value)
+    numbers = _read_array(as_numpy(value))
+    return Table(numbers, range(numbers.shape[-1]))
 
 
 def table_array(numbers: NDArray[Any]) -> Array:

@@ -6,7 +6,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from conftest import assert_same, picture
-from PIL import Image
+from PIL import Image, ImageOps
 
 import pixsort
 
@@ -132,6 +132,29 @@ def test_an_image_keeps_its_profile_and_not_its_exif(photo):
     assert pixsort.sort(photo).info == dict(icc_profile=b"profile", dpi=(300, 300))
 
 
+@pytest.mark.parametrize("orientation", range(10))
+def test_photographs_are_turned_upright(photo, result, tmp_path, orientation):
+    exif = Image.Exif()
+    exif[274] = orientation
+    images = []
+    for name, image in (("photo", photo), ("mask", MASK), ("guide", SKETCH)):
+        image.save(tmp_path / f"{name}.png", exif=exif, dpi=(100, 200))
+        images.append(reopened(image, exif=exif, dpi=(100, 200)))
+    lying, mask, guide = images
+    out = pixsort.sort(lying, mask=mask, guide=guide)
+    expected = result(*"photo.png out.png --mask mask.png --guide guide.png".split())
+    assert_same(out, expected)
+    assert out.info["dpi"] == expected.info["dpi"] and not out.getexif()
+    assert_same(pixsort.sheet([lying, mask], iters=0),
+                result(*"photo.png mask.png --sheet out.png --iters 0".split()))
+    # Arrays go with np.asarray(lying), which is not upright.
+    upright, stored = ImageOps.exif_transpose(lying), np.asarray(lying)
+    out = pixsort.sort(upright, mask=np.asarray(upright)[..., 0] > 140)
+    assert_same(pixsort.sort(lying, mask=stored[..., 0] > 140), out)
+    assert_same(stored.reshape(-1, 3)[pixsort.permutation(lying, mask=stored[..., 0] > 140)], out)
+    assert pixsort.permutation(lying, shape=HEART, fit=True).min() == -1
+
+
 def test_an_index_past_the_palette_is_as_pillow_shows_it():
     image = Image.frombytes("P", (8, 8), bytes([0, 1, 5, 1] * 16))
     image.putpalette([255, 0, 0, 0, 0, 255])
@@ -210,8 +233,34 @@ def test_nan_and_zero_alpha_stay_put_and_infinities_move(pixels):
     order = pixsort.permutation(array, translucent="move")
     assert list(order[:6].flat) == list(range(6 * 60))
     assert order[6, 0] != 360 and order[6, 1] != 361
-    masked = np.ma.masked_invalid(array[..., 1])
-    assert_same(pixsort.sort(masked), pixsort.sort(array[..., 1]))
+
+
+@pytest.mark.parametrize("kind", ["u1", "i2", "f4"])
+@pytest.mark.parametrize("most", [100, 255])
+def test_a_masked_array_comes_back_as_one(pixels, kind, most):
+    masked = np.ma.masked_greater(pixels[..., 1].astype(kind), most)
+    out = pixsort.sort(masked)
+    assert_same(np.ma.getmaskarray(out), np.ma.getmaskarray(masked))
+    assert out.dtype == kind
+    assert_same(out.astype("f4").filled(np.nan), pixsort.sort(masked.astype("f4").filled(np.nan)))
+
+
+@pytest.mark.parametrize("outlier", [60000.5, -9999, -3e38])
+def test_an_outlier_does_not_flatten_the_other_floats(pixels, outlier):
+    array = (pixels / 80).astype("f4")
+    array[3, 3] = outlier
+    out = pixels.reshape(-1, 3)[pixsort.permutation(array)]
+    assert pixsort.score(out).distance < 1.25 * pixsort.score(pixsort.sort(pixels)).distance
+
+
+@pytest.mark.parametrize("kind", ["u1", "u2", "i8"])
+@pytest.mark.parametrize("name, options", [
+    ("mask", dict(invert_mask=True)), ("fade", {}), ("shape", dict(fit=True)),
+    ("break_at", dict(streak="rows"))])
+def test_a_mask_of_0_and_1_is_black_and_white(pixels, kind, name, options):
+    bits = pixels[..., 0] > 140
+    assert_same(pixsort.sort(pixels, **{name: bits.astype(kind)}, **options),
+                pixsort.sort(pixels, **{name: bits}, **options))
 
 
 def test_floats_are_nan_outside_a_shape(pixels):

@@ -1,6 +1,7 @@
 """layout(), score() and the sheets."""
 
 import json
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -90,6 +91,42 @@ def test_frames(table):
         pixsort.layout(frame[["name"]])
     with pytest.raises(TypeError, match="layout"):
         pixsort.sort(frame)
+
+
+@pytest.mark.parametrize("name, values, place, is_id", [
+    ("id", np.arange(150) * 7 % 150, 3, True), ("Unnamed: 0", np.arange(150) * 2, 1, True),
+    ("image_id", np.arange(150) * 7 % 150, 12, True), ("year", np.arange(150) + 1800, 5, True),
+    ("key", np.arange(150) * 7 % 150, 2, True), ("row", np.arange(150) ** 2, 0, True),
+    ("row", np.arange(150) ** 2, 1, False), ("has_id", np.arange(150) % 2, 0, False),
+    ("count", np.arange(150) % 149, 1, False)])
+def test_a_frames_ids_are_left_out_as_a_csvs(table, result, tmp_path, name, values, place, is_id):
+    frame = pd.DataFrame(table.astype("f8")).add_prefix("e")
+    frame.insert(place, name, values)
+    frame.to_csv(tmp_path / "frame.csv", index=False)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        grid = pixsort.layout(frame, scale_columns="range")
+    assert [f"left out: ['{name}']" in str(each.message) for each in caught] == [True] * is_id
+    assert_same(grid, result("frame.csv", "out.npy", "--scale-columns", "range"))
+
+
+def test_a_frame_of_only_a_counter_or_an_id():
+    counter = np.arange(30)
+    assert_same(pixsort.layout(pd.DataFrame({"x": counter})), pixsort.layout(counter))
+    with pytest.raises(ValueError, match="IDs"):
+        pixsort.layout(pd.DataFrame({"id": counter}))
+
+
+def test_a_column_in_larger_units_is_named(table, album):
+    table[:, 4] *= 1000
+    frame = pd.DataFrame({"lists": list(table[:, :3]), "a": table[:, 3], "price": table[:, 4]})
+    with pytest.warns(pixsort.Notice, match=r"variance.*\['price'\]"):
+        pixsort.layout(frame)
+    with pytest.warns(pixsort.Notice, match=r"variance.*\[4\]"):
+        pixsort.layout(table, pins={140: (0, 0)})
+    with pytest.warns(pixsort.Notice, match=r"variance.*\['price'\]"):
+        pixsort.sheet(album, features=frame[:14], cell=4)
+    pixsort.layout(frame, scale_columns="none")
 
 
 @pytest.mark.parametrize("bad, words", [
