@@ -65,7 +65,8 @@ def _ranks_if_crowded(values: NDArray[Any], half_range: float) -> NDArray[np.flo
     halves, half = sample.astype(np.float64) / 2, len(sample) // 2
     if not half or (halves[half:] - halves[:-half]).min() > half_range / 32:
         return None
-    return sample.searchsorted(values).astype(np.float32) / len(sample)
+    ranks: NDArray[np.float32] = sample.searchsorted(values).astype(np.float32) / len(sample)
+    return ranks
 
 
 def _levels(values: NDArray[Any], whites: tuple[int, ...]) -> NDArray[np.uint16]:
