@@ -434,6 +434,13 @@ PIXSORT_API const pixsort_facts *pixsort_job_facts(const pixsort_job *job);
 PIXSORT_API pixsort_status pixsort_job_find_movable(const pixsort_job *job, uint8_t *movable,
                                                     pixsort_error *error);
 
+// Counts the visible cells of a job of streaks by what its threshold tests, in equal steps from 0
+// to 1. A grey has no hue, and is not counted by that.
+enum { PIXSORT_HISTOGRAM_STEPS = 256 };
+PIXSORT_API pixsort_status pixsort_job_histogram(const pixsort_job *job,
+                                                 uint32_t counts[PIXSORT_HISTOGRAM_STEPS],
+                                                 pixsort_error *error);
+
 // These two find the columns that would decide a table's layout for no good reason, and write a
 // byte for each of `count`. A column has as many of the channels as its entry in `widths`: several
 // for a list, none for text, or one each if that is NULL.

@@ -15,15 +15,32 @@
 #define HAS_SSE2 1
 #elif defined(__aarch64__)
 #define HAS_NEON 1
+#elif defined(__wasm_simd128__)
+#define HAS_WASM 1
 #endif
 #endif
-#define HAS_SIMD (HAS_AVX2 || HAS_SSE2 || HAS_NEON)
+#define HAS_SIMD (HAS_AVX2 || HAS_SSE2 || HAS_NEON || HAS_WASM)
 
 // Where a call would keep a CPU's arrays out of registers. Mesa must not see the attribute.
 #if HAS_SIMD
 #define HOT static inline __attribute__((always_inline))
 #else
 #define HOT static inline
+#endif
+
+// The same vector. For WebAssembly, clang would merge the steps on either side of it into a form
+// that is done element by element, or that no CPU has. Browsers drop a shuffle that moves nothing.
+#if HAS_WASM
+INLINE uint4 settled(uint4 four) {
+    typedef signed char Bytes __attribute__((vector_size(16)));
+    Bytes bytes = __builtin_astype(four, Bytes);
+    return as_uint4(__builtin_wasm_shuffle_i8x16(bytes, bytes, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+                                                 12, 13, 14, 15));
+}
+INLINE uint8 both_settled(uint8 eight) { return (uint8)(settled(eight.lo), settled(eight.hi)); }
+#define SETTLED(vector) __builtin_astype(both_settled(as_uint8(vector)), __typeof__(vector))
+#else
+#define SETTLED(vector) (vector)
 #endif
 
 INLINE int sum_of(int4 four) { return four.x + four.y + four.z + four.w; }
@@ -35,6 +52,9 @@ INLINE uint mask_of(int8 condition) {
 #elif HAS_SSE2
     return __builtin_ia32_movmskps(as_float4(condition.lo)) |
            __builtin_ia32_movmskps(as_float4(condition.hi)) << 4;
+#elif HAS_WASM
+    return __builtin_wasm_bitmask_i16x8(
+        __builtin_wasm_narrow_s_i16x8_i32x4(condition.lo, condition.hi));
 #else
     int8 bits = condition & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
     return sum_of(bits.lo + bits.hi);
@@ -78,6 +98,8 @@ typedef struct __attribute__((packed)) {
 INLINE bool any_element(Int condition) {
 #if HAS_AVX2 || HAS_SSE2
     return mask_of(condition);
+#elif HAS_WASM
+    return __builtin_wasm_bitmask_i32x4(condition.lo | condition.hi);
 #else
     ulong4 pairs = as_ulong4(condition);
     ulong2 folded = pairs.lo | pairs.hi;

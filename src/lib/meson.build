@@ -19,8 +19,7 @@ engine = static_library('engine', engine_sources, dependencies: engine_needs,
 # The command links it statically, so that it runs from wherever it is copied to.
 library = declare_dependency(dependencies: base, link_with: engine)
 
-# The Python package links the engine into a library of its own, and installs nothing else.
-if get_option('python')
+if shell != ''
   subdir_done()
 endif
 
