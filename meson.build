@@ -32,11 +32,13 @@ if not has_builtin and not get_option('builtin').disabled()
 endif
 
 subdir('src/system')
+# A shell links the engine itself, and nothing else is then built.
+shell = system_name == 'wasi' ? 'web' : get_option('python') ? 'python' : ''
 subdir('src/base')
 subdir('kernels')
 subdir('src/lib')
-if system_name == 'wasi'
-  subdir('shells/web')
+if shell != ''
+  subdir('shells' / shell)
   subdir_done()
 endif
 subdir('src/formats')

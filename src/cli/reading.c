@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 12 }; // of the columns in one list of a line
@@ -69,14 +70,14 @@ static void add_shape(Line *line, const Table *table) {
             table->width, table->height);
 }
 
-static void add_gaps(Line *line, const Table *table) {
-    if (table->missing) {
+static void add_gaps(Line *line, const Table *table, const pixsort_facts *facts) {
+    if (table->missing + facts->marked) {
         add(line, "; ");
-        add_count(line, table->missing, "missing value");
+        add_count(line, table->missing + facts->marked, "missing value");
     }
-    if (table->marked) add(line, ", %" PRIu64 " of them written as ", table->marked);
-    for (size_t i = 0; i < table->mark_count; i++)
-        add(line, "%s%g", i ? " or " : "", table->marks[i]);
+    if (facts->marked) add(line, ", %" PRIu64 " of them written as ", facts->marked);
+    for (size_t i = 0; i < facts->mark_count; i++)
+        add(line, "%s%g", i ? " or " : "", facts->marks[i]);
     if (table->blanks) {
         add(line, "; ");
         add_count(line, table->blanks, "empty row");
@@ -94,7 +95,7 @@ static void warn_of_units(const Task *task, const char *path, Console *console) 
     console_warn(console, path, count ? line.text : NULL);
 }
 
-void reading_say(const Task *task) {
+static void say_reading(const Task *task) {
     Console *console = task->console;
     if (console->quiet) return;
     const char *features = task->command->features,
@@ -109,10 +110,26 @@ void reading_say(const Task *task) {
     else
         add(&line, features ? "; no names, so taken in the files' order" : "; no labels");
     if (add_columns(&left_out, task, is_left_out)) add(&line, "; left out %s", left_out.text);
-    add_gaps(&line, table);
+    add_gaps(&line, table, &task->facts);
     console_say(console, "%s: read %s", path, line.text);
     console_warn(console, path, *table->warning ? table->warning : NULL);
     warn_of_units(task, path, console);
+}
+
+bool reading_conclude(Task *task) {
+    Table *table = task->command->features ? &task->album.features : &task->table;
+    size_t count = table->column_count;
+    uint32_t *widths = allocate(count, sizeof *widths, &task->error);
+    uint8_t *wide = allocate(count, sizeof *wide, &task->error);
+    bool ok = widths && wide;
+    for (size_t i = 0; ok && i < count; i++)
+        widths[i] = table->columns[i].is_used * table->columns[i].channels;
+    ok = ok && !pixsort_job_find_wide_columns(task->job, widths, count, wide, &task->error);
+    for (size_t i = 0; ok && i < count; i++) table->columns[i].is_wide = wide[i];
+    if (ok) say_reading(task);
+    free(widths);
+    free(wide);
+    return ok;
 }
 
 // A column is its heading, or else its number from 1: --channels and --label take either.
@@ -139,9 +156,10 @@ void reading_add_json(const Task *task, Json *json) {
     json_column(json, "label_column", table, label_of(task));
     json_columns(json, "columns_left_out", task, is_left_out);
     json_columns(json, "wide_columns", task, is_wide);
-    json_integer(json, "missing", table->missing);
+    json_integer(json, "missing", table->missing + task->facts.marked);
     json_open_array(json, "missing_marks");
-    for (size_t i = 0; i < table->mark_count; i++) json_number(json, NULL, table->marks[i]);
+    for (size_t i = 0; i < task->facts.mark_count; i++)
+        json_number(json, NULL, task->facts.marks[i]);
     json_close_array(json);
     json_integer(json, "empty_rows", table->blanks);
 }

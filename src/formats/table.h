@@ -1,12 +1,12 @@
 // Items of many channels, as a file lists them, and the grid on which they are laid out.
 #pragma once
 
+#include "base/columns.h"
 #include "formats/bytes.h"
 
 enum {
     TABLE_MAX_ITEMS = PIXSORT_MAX_ITEMS,
     TABLE_MAX_CHANNELS = PIXSORT_MAX_CHANNELS,
-    TABLE_MAX_MARKS = 4,
 };
 
 // CSV and TSV differ only in what is written: a reader finds the separator for itself.
@@ -19,26 +19,15 @@ const char *table_extension(TableFormat format);
 TableFormat table_format_of_name(const char *path);
 
 typedef enum { HEADER_AUTO, HEADER_YES, HEADER_NO } TableHeader;
-typedef enum { MARKS_AUTO, MARKS_NONE, MARKS_GIVEN } TableMarks;
 
 // What the user may say of a table. Zero is the default of each.
 typedef struct {
     const char *label;    // a heading, a column's number from 1, or "none"
     const char *channels; // a list of columns, as --channels takes it
     TableHeader header;
-    TableMarks marks;
-    double mark;      // with MARKS_GIVEN, the number that stands for a missing value
     bool flatten;     // an array's first dimension counts its items, whatever the rest
     bool keeps_names; // `cells` are wanted of each column that could name the items
 } TableOptions;
-
-typedef enum {
-    COLUMN_NUMBERS,
-    COLUMN_TEXT,
-    COLUMN_ID,      // numbers that name the items, by their heading
-    COLUMN_COUNTER, // numbers that count the rows
-    COLUMN_EMPTY,
-} ColumnKind;
 
 typedef struct {
     char *heading; // NULL if it has none
@@ -65,9 +54,7 @@ typedef struct {
     size_t column_count;
     const TableColumn *label; // NULL if the items have only their numbers
 
-    uint64_t missing, marked; // the items' missing values, and those of them that were marks
-    double marks[TABLE_MAX_MARKS];
-    size_t mark_count;
+    uint64_t missing;  // of the items' values
     char warning[512]; // for the user, or empty
 } Table;
 
@@ -85,11 +72,8 @@ typedef struct {
 
 ColumnName column_name(const Table *table, const TableColumn *column);
 
-// Whether its heading is one for the names of files, such as "path" or "image_file".
-bool column_is_headed_as_files(const TableColumn *column);
-
 // Takes a column of plain numbers out of the channels, of which it must not be the last.
-bool table_leave_out(Table *table, size_t column, Error *error);
+void table_leave_out(Table *table, size_t index);
 
 // Adds to the warning.
 __attribute__((format(printf, 2, 3))) void table_warn(Table *table, const char *format, ...);
