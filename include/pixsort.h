@@ -219,8 +219,9 @@ PIXSORT_API pixsort_status pixsort_recipe_set(pixsort_recipe *recipe, const char
                                               const char *value, pixsort_error *error);
 
 // Gives a mask, a target or the like a picture of any size, which "framing" fits to the input. For
-// "features" it is a table with a row for each picture of the sheet. The recipe keeps what `array`
-// points to, but reads it only while a job is being made.
+// "features" it is a table with a row for each picture of the sheet. The "guide" of a table or a
+// sheet may be a map: a table of two channels, with a row for each item. The recipe keeps what
+// `array` points to, but reads it only while a job is being made.
 PIXSORT_API pixsort_status pixsort_recipe_set_array(pixsort_recipe *recipe, const char *name,
                                                     const pixsort_array *array,
                                                     pixsort_error *error);
@@ -712,6 +713,7 @@ typedef struct {
 
     // An array of numbers heeds these, and target, seed, mode (FULL, RANGE or TARGET), radius,
     // last_radius, effort, iters, reach and edges (not DARK). Its target has the same channels.
+    // It also heeds strength, and a guide of two channels of numbers, which maps its items.
     uint32_t metric; // pixsort_metric
     uint32_t scale;  // pixsort_scale
     // Its channels, for pixsort_check_size and pixsort_prepare, which see no array. The other calls

@@ -109,6 +109,13 @@ These steer the full sort, and cannot be combined with *--radius* or *--target*.
 	Put the colours where _file_ has them. Its transparent parts ask for nothing.
 	A guide of one colour is ignored, with a warning.
 
+	For a table or a sheet, _file_ may be a _map_, such as one from UMAP or t-SNE: a
+	.npy or CSV of two columns, with a row for each item, in order. Items go where
+	the map has them, and near there to their like. One with no values counts as
+	the map's middle. The options under *Tables* do not apply to the map, and it
+	cannot be combined with *--reach*. A sheet's map may name the files, as
+	*--features* may; if not, it has the order of the features, or else of the files.
+
 *--layout* auto|linear:_deg_|bands:_deg_|radial|random
 	Where dark and light go, in place of a guide. linear runs from dark to light
 	at any angle: 0, the default, is left to right and 90 is top to bottom. A
@@ -123,7 +130,9 @@ These steer the full sort, and cannot be combined with *--radius* or *--target*.
 
 *--strength* 0..100
 	How closely to follow a guide or layout; lower is smoother. The default, 50,
-	keeps a sketch's shapes. 100 gives a soft likeness of a photograph.
+	keeps a sketch's shapes. 100 gives a soft likeness of a photograph. With a map,
+	an item strays about a tenth of the side at 50, and a fiftieth at 100; 0
+	ignores the map.
 
 *--finish* smooth|clean
 	smooth makes neighbours as alike as possible, which can leave faint pink and
@@ -240,7 +249,7 @@ the options that pace or direct the other sorts.
 ## Mosaics and contact sheets
 
 Tiles are compared by colour, pattern and amount of detail. Only their mean colour
-counts with a fixed *--radius*, *--edges dark*, *--guide*, *--layout*,
+counts with a fixed *--radius*, *--edges dark*, a picture as *--guide*, *--layout*,
 *--finish clean*, *--dither*, *--proximity*, *--fade*, *--streak* or *--sequence*.
 
 *--block* _N_
@@ -300,8 +309,20 @@ counts with a fixed *--radius*, *--edges dark*, *--guide*, *--layout*,
 ## Tables
 
 Each row of a .npy or CSV is an _item_, and each of its numbers a _channel_. Tables
-take *--mask*, *--shape* (always fitted) and the options under *Sorting*, except a
-fixed radius and those about colour.
+take *--mask*, *--shape* (always fitted), *--guide* and the options under *Sorting*,
+except a fixed radius and those about colour.
+
+A table of two channels keeps its axes: the first rises across the grid and the
+second down it, whatever their units. Points that evenly fill a turned rectangle,
+as a lattice does, are first turned straight. This needs a full sort, with no
+*--reach* or wrapped edges, on more than one row and column.
+
+An ordered table never comes back rougher, by the metric and scaling that were asked
+for. If its sort is rougher, the input is kept, and that comes before keeping the
+axes: two channels are then only mirrored toward theirs, where the empty and masked
+cells allow. *--shuffle* starts afresh. A guide, a radius that ends above 1, and
+wrapping an input that has seams all ask for something other than smoothness, so
+their results stand.
 
 *--metric* euclidean|cosine
 	How likeness is measured. cosine suits most embeddings.

@@ -4,7 +4,8 @@
 
 // Element i of each vector is that of the clique's cell i.
 typedef struct {
-    uint8 places, cells, origins;
+    uint8 places, cells;
+    uint8 was, origins; // before the passes, and so far
     int8 moves;
 } Clique;
 
@@ -36,11 +37,13 @@ INLINE Clique clique_at(const Field *field, const global uint *lists, const Near
     x = x < width ? x : x - width, y = y < height ? y : y - height;
     uint8 cells =
         ((y + BORDER_ROWS) * (uint)field->grid.stride + x + BORDER_COLUMNS) & as_uint8(inside);
-    return (Clique){(y << 16 | x) & as_uint8(inside), cells, EACH_OF(field->origins, cells),
+    uint8 origins = EACH_OF(field->origins, cells);
+    return (Clique){(y << 16 | x) & as_uint8(inside), cells, origins, origins,
                     (EACH_OF(field->keys, cells) & KEY_MOVABLE) != 0};
 }
 
 // Element i of costs[k] is the squared distance from the item in cell i to the goal of cell i ^ k.
+#if SPAN == 1
 INLINE void find_costs(const Field *field, const Clique *clique, uint chunks,
                        uint8 costs[CLIQUE_CELLS]) {
     Eight items = {VECTOR_AT(field, clique->origins)}, goals = {VECTOR_AT(field, clique->places)};
@@ -59,11 +62,60 @@ INLINE void find_costs(const Field *field, const Clique *clique, uint chunks,
         }
     }
 }
+#else
+typedef uint __attribute__((may_alias)) AxisPair;
+
+// Element j of row i trades places with element i of row j.
+INLINE void transpose(uint8 rows[8]) {
+    uint8 twos[8], fours[8];
+    UNROLL for (int i = 0; i < 8; i += 2) {
+        uint8 a = rows[i], b = rows[i + 1];
+        twos[i] = (uint8)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5);
+        twos[i + 1] = (uint8)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7);
+    }
+    UNROLL for (int i = 0; i < 8; i += 2) {
+        uint8 a = twos[i / 4 * 4 + i / 2 % 2], b = twos[i / 4 * 4 + i / 2 % 2 + 2];
+        fours[i] = (uint8)(a.s01, b.s01, a.s45, b.s45);
+        fours[i + 1] = (uint8)(a.s23, b.s23, a.s67, b.s67);
+    }
+    UNROLL for (int i = 0; i < 4; i++) {
+        rows[i] = (uint8)(fours[i].lo, fours[i + 4].lo);
+        rows[i + 4] = (uint8)(fours[i].hi, fours[i + 4].hi);
+    }
+}
+
+// A CPU sets two axes of all eight items side by side, so that no sum runs across a vector.
+INLINE void find_costs(const Field *field, const Clique *clique, uint chunks,
+                       uint8 costs[CLIQUE_CELLS]) {
+    Eight items = {VECTOR_AT(field, clique->origins)}, goals = {VECTOR_AT(field, clique->places)};
+    uint8 sums[CLIQUE_CELLS]; // for each goal
+    UNROLL for (int g = 0; g < CLIQUE_CELLS; g++) sums[g] = 0;
+    ROLLED for (uint chunk = 0; chunk < chunks; chunk++) {
+        uint8 pairs[CLIQUE_CELLS];
+        UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) pairs[i] =
+            as_uint8((field->items + chunk)[items.each[i]]);
+        transpose(pairs);
+        UNROLL for (int g = 0; g < CLIQUE_CELLS; g++) {
+            const global AxisPair *goal =
+                (const global AxisPair *)(field->goals + chunk + goals.each[g]);
+            UNROLL for (int j = 0; j < 8; j++) sums[g] +=
+                squares_of(as_short16(pairs[j]), as_short16((uint8)goal[j]));
+        }
+    }
+    UNROLL for (int bit = 1; bit < CLIQUE_CELLS; bit *= 2) {
+        int8 has_bit = ((int8)(0, 1, 2, 3, 4, 5, 6, 7) & bit) != 0;
+        UNROLL for (int g = 0; g < CLIQUE_CELLS; g++) costs[g] = has_bit ? sums[g ^ bit] : sums[g];
+        UNROLL for (int g = 0; g < CLIQUE_CELLS; g++) sums[g] = costs[g];
+    }
+}
+#endif
 
 // Two items swap if their costs fall, or rise by less than heat / HEAT_ONE of their sum. Each swap
 // adds one to both their elements of `moved`.
-INLINE void make_rounds(Clique *clique, uint8 costs[CLIQUE_CELLS], const Near *near, uint reach,
-                        uint8 *moved) {
+INLINE void make_rounds(Clique *clique, const uint8 found[CLIQUE_CELLS], const Near *near,
+                        uint reach, uint8 *moved) {
+    uint8 costs[CLIQUE_CELLS];
+    UNROLL for (uint k = 0; k < CLIQUE_CELLS; k++) costs[k] = found[k];
     UNROLL for (uint flip = 1; flip <= CLIQUE_ROUNDS; flip++) {
         uint8 before = costs[0] + flipped(costs[0], flip);
         uint8 after = costs[flip] + flipped(costs[flip], flip);
@@ -81,31 +133,45 @@ INLINE void make_rounds(Clique *clique, uint8 costs[CLIQUE_CELLS], const Near *n
     }
 }
 
+// A GPU saves the stores if nothing moved, but a CPU would often guess that wrong.
+INLINE void store_origins(const Field *field, const Clique *clique) {
+    if (SPAN == 1 && !mask_of(clique->origins != clique->was)) return;
+    uint moving = mask_of(clique->moves);
+    Eight cells = {clique->cells}, origins = {clique->origins};
+    UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) {
+        if (moving >> i & 1) field->origins[cells.each[i]] = origins.each[i];
+    }
+}
+
+// Each stage of a clique's work waits for the last. So a CPU takes a batch through one stage at a
+// time, which gives it work that overlaps, and time to fetch the items.
+#if SPAN == 1
+#define BATCH 1
+#define FOR_BATCH(i, count) UNROLL for (uint i = 0; i < BATCH; i++) if (count)
+#else
+#define BATCH 16
+#define FOR_BATCH(i, count) ROLLED for (uint i = 0; i < (count); i++)
+#endif
+
 INLINE uint near_passes(const Field *field, const global uint *lists, const Near *near,
                         uint chunks) {
     Share share = share_of((near->extent_x >> popcount(near->pivots_x)) *
                            (near->extent_y >> popcount(near->pivots_y)));
     uint8 moved = 0;
-    // A CPU finds each clique a turn early, and has its items fetched meanwhile.
-    Clique next = {0, 0, 0, 0};
-    for (uint task = share.first; task < share.end + (SPAN > 1); task += share.step) {
-        Clique clique = next;
-        if (task < share.end) next = clique_at(field, lists, near, task);
-        if (SPAN == 1) clique = next;
-        Eight ahead = {VECTOR_AT(field, next.origins)};
-        UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) fetch_vector(field, ahead.each[i], chunks);
-        uint moving = mask_of(clique.moves);
-        if (popcount(moving) < 2) continue;
-
-        uint8 costs[CLIQUE_CELLS], was = clique.origins;
-        find_costs(field, &clique, chunks, costs);
-        make_rounds(&clique, costs, near, field->grid.reach, &moved);
-        uint changed = mask_of(clique.origins != was);
-        if (!changed) continue;
-        Eight cells = {clique.cells}, origins = {clique.origins};
-        UNROLL for (int i = 0; i < CLIQUE_CELLS; i++) {
-            if (moving >> i & 1) field->origins[cells.each[i]] = origins.each[i];
+    for (uint task = share.first; task < share.end; task += BATCH * share.step) {
+        Clique cliques[BATCH];
+        uint8 costs[BATCH][CLIQUE_CELLS];
+        uint count = 0;
+        for (uint i = 0; i < BATCH && task + i < share.end; i++) {
+            Clique clique = cliques[count] = clique_at(field, lists, near, task + i);
+            Eight items = {VECTOR_AT(field, clique.origins)};
+            UNROLL for (int k = 0; k < CLIQUE_CELLS; k++)
+                fetch_vector(field, items.each[k], chunks);
+            count += popcount(mask_of(clique.moves)) > 1;
         }
+        FOR_BATCH(i, count) find_costs(field, &cliques[i], chunks, costs[i]);
+        FOR_BATCH(i, count) make_rounds(&cliques[i], costs[i], near, field->grid.reach, &moved);
+        FOR_BATCH(i, count) store_origins(field, &cliques[i]);
     }
     return sum_of(as_int4(moved.lo + moved.hi)) / 2;
 }

@@ -112,6 +112,23 @@ typedef struct {
     bool has_input; // which is decoded
 } Decoding;
 
+// A guide for a table is taken for one under any name. The options for reading tables are the
+// input's, and not for it.
+static bool read_option(const Task *task, const PictureOption *option, LoadedPicture *own) {
+    Wanted wanted = {strcmp(option->option, "guide") ? WANT_IMAGE : WANT_ANY,
+                     .hint = task->table_format || task->command->features ? TABLE_CERTAIN
+                                                                           : TABLE_IF_NAMED};
+    TableOptions options = {.keeps_names = task->command->sheet != NULL};
+    InputHeader header;
+    Input *input = input_open(option->path, wanted, &header, &own->error);
+    bool ok = input && (header.table ? input_decode_table(input, &options, &own->table, &own->error)
+                                     : input_decode(input, &own->picture, &own->error));
+    input_close(input);
+    if (ok && header.table) return snprintf(own->name, sizeof own->name, "FILE") > 0;
+    pixsort_array array = image_as_array(&own->picture.image);
+    return ok && !pixsort_array_name(&array, own->name, &own->error);
+}
+
 static void decode_part(void *context, size_t part) {
     Decoding *work = context;
     Task *task = work->task;
@@ -120,9 +137,7 @@ static void decode_part(void *context, size_t part) {
         return;
     }
     LoadedPicture *own = &work->loader->pictures[part - 1];
-    own->is_read = input_read(task->command->pictures[part - 1].path, &own->picture, &own->error);
-    pixsort_array array = image_as_array(&own->picture.image);
-    own->is_read = own->is_read && !pixsort_array_name(&array, own->name, &own->error);
+    own->is_read = read_option(task, &task->command->pictures[part - 1], own);
 }
 
 static void warn_of_picture(Console *console, const PictureOption *option,
@@ -131,7 +146,8 @@ static void warn_of_picture(Console *console, const PictureOption *option,
     (void)snprintf(other, sizeof other,
                    "it is not the --%s that the recipe was made with, so the result will differ",
                    option->option);
-    console_warn(console, option->path, loaded->picture.warning);
+    console_warn(console, option->path,
+                 *loaded->table.warning ? loaded->table.warning : loaded->picture.warning);
     if (*option->recorded && strcmp(option->recorded, loaded->name) != 0)
         console_warn(console, option->path, other);
 }
@@ -163,8 +179,10 @@ static bool read_pictures(Task *task, Loader *loader) {
 }
 
 void loader_drop_pictures(Loader *loader, const Command *command) {
-    for (size_t i = 0; loader->pictures && i < command->picture_count; i++)
+    for (size_t i = 0; loader->pictures && i < command->picture_count; i++) {
         picture_free(&loader->pictures[i].picture);
+        table_free(&loader->pictures[i].table);
+    }
     free(loader->pictures);
     loader->pictures = NULL;
 }

@@ -21,13 +21,16 @@ static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted) 
         const char *option = command->pictures[i].option;
         const LoadedPicture *loaded = &task->pictures[i];
         const Image *image = &loaded->picture.image;
-        if (step_sorts(recipe) && (!strcmp(option, "guide") || !strcmp(option, "target"))) {
+        if (image->samples && step_sorts(recipe) &&
+            (!strcmp(option, "guide") || !strcmp(option, "target"))) {
             Picture borrowed = {*image, loaded->picture.metadata, NULL};
             if (!recolour_like(&borrowed, &task->picture, converted, &task->error)) return false;
             console_warn(task->console, command->pictures[i].path, borrowed.warning);
             if (converted->samples) image = converted;
         }
-        pixsort_array array = image_as_array(image);
+        pixsort_array array =
+            image->samples ? image_as_array(image) : table_as_array(&loaded->table);
+        array.left_out = NULL; // a blank row has no values
         if (pixsort_recipe_set_array(recipe, option, &array, &task->error) ||
             pixsort_recipe_set(task->recorded, option, loaded->name, &task->error))
             return false;
@@ -35,10 +38,19 @@ static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted) 
     return true;
 }
 
+// Only its content tells whether a guide suits the input.
+static bool check_guide(Task *task, const pixsort_recipe *recipe, const pixsort_array *input) {
+    if (!pixsort_recipe_get(recipe, "guide") || !pixsort_recipe_check(recipe, input, &task->error))
+        return true;
+    task->state = TASK_MISUSED;
+    return false;
+}
+
 bool step_make(Task *task, pixsort_recipe *recipe, const pixsort_array *const *inputs,
                size_t count) {
     Image converted = {0};
     bool ok = give_pictures(task, recipe, &converted) &&
+              check_guide(task, recipe, count ? *inputs : NULL) &&
               !pixsort_job_make(recipe, inputs, count, &task->job, &task->error);
     image_free(&converted);
     if (!ok) return blame(&task->error, task->entry->input);

@@ -27,9 +27,10 @@ typedef struct {
     pixsort_array own_features;    // the rows of the pictures on the sheet, in their order
 } Album;
 
-// One of the command's pictures.
+// One of the command's pictures. A guide may be a table instead.
 typedef struct {
     Picture picture;
+    Table table;
     char name[PIXSORT_NAME_BYTES]; // in a recipe
     bool is_read;
     Error error; // if it is not

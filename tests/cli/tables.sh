@@ -155,11 +155,57 @@ test_the_grid_never_replaces_its_table() {
     rows 4 | cmp - in.csv
 }
 
+# The points of 5 by 4, far from sorted.
+lattice() { seq 0 19 | awk '{ cell = $1 * 7 % 20; print cell % 5 "," int(cell / 5) }'; }
+
+test_a_map_keeps_its_axes_and_guides_a_table() {
+    lattice >map.csv
+    rows 20 >in.csv
+    pixsort map.csv out.csv
+    sed 1d out.csv | sort -n | awk -F, '{ print $3 "," $2 }' | diff - map.csv
+    pixsort in.csv guided.csv --guide map.csv --strength 100
+    cmp out.csv guided.csv
+    pixsort in.csv guided.csv --guide - --strength 100 --shuffle <map.csv
+    cmp out.csv guided.csv
+    pixsort in.csv free.csv
+    pixsort in.csv guided.csv --guide map.csv --strength 0
+    cmp free.csv guided.csv
+}
+
+test_a_guide_must_be_a_map_of_the_items() {
+    lattice >map.csv
+    rows 21 >in.csv
+    fixture noise 4 4 1 sketch.png
+    refuses 1 '--guide has 20 rows, and the input has 21 rows' in.csv out.npy --guide map.csv
+    refuses 1 '--guide has 3 columns' in.csv out.npy --guide in.csv --iters 0
+    refuses 1 'only a table or a sheet' sketch.png out.png --guide map.csv
+    refuses 2 '--guide is a picture, and a table' in.csv out.npy --guide sketch.png
+    refuses 2 '--guide and --reach' map.csv out.npy --guide map.csv --reach 2
+    refuses 2 'radius and --guide' map.csv out.npy --guide map.csv --radius 2:1
+}
+
+test_a_map_guides_a_sheet_by_names_or_by_the_rows_of_its_features() {
+    local name
+    for name in 1 2 3 4; do fixture noise 4 4 "$name" "p$name.png"; done
+    printf '%s\n' file,a,b,c p3.png,1,5,2 p1.png,4,4,9 p4.png,7,0,3 p2.png,2,8,8 >features.csv
+    printf '%s\n' x,y 0,0 5,0 0,5 5,5 >plain.csv
+    printf '%s\n' file,x,y p2.png,0,0 p4.png,5,0 p3.png,0,5 p1.png,5,5 >named.csv
+    order() {
+        pixsort p?.png --sheet sheet.png --cell 4 --sheet-list - --strength 100 "$@" |
+            sed 1d | sort -t, -k2 | cut -c2 | xargs
+    }
+    equal "$(order --guide plain.csv)" '1 2 3 4'
+    equal "$(order --guide named.csv --shuffle)" '2 4 3 1'
+    equal "$(order --guide plain.csv --features features.csv)" '3 1 4 2'
+    equal "$(order --guide named.csv --features features.csv)" '2 4 3 1'
+    refuses 1 'by one colour' p?.png --sheet sheet.png --guide plain.csv --finish clean
+}
+
 test_options_with_no_meaning_are_refused() {
     rows 4 >in.csv
     array 4 '4, 3' >in.npy
     local option
-    for option in --space=rgb --translucent=move --finish=clean --guide=in.png --layout=radial \
+    for option in --space=rgb --translucent=move --finish=clean --layout=radial \
         --target=in.png --streak=rows --fade=in.png --unique --reindex --scale=2 --animate=a.apng; do
         refuses 2 "${option%=*} has no meaning for a table: " in.csv out.npy "$option"
     done
@@ -243,7 +289,7 @@ test_ctrl_c_saves_the_grid_so_far() {
 }
 
 test_the_recipe_in_the_manual_works() {
-    awk -f "$(dirname "$GUIDE")/../tests/recipes/commands.awk" "$GUIDE" | grep planets.csv >recipe
+    awk -f "$(dirname "$GUIDE")/../tests/recipes/commands.awk" "$GUIDE" | grep -E '(planets|map).csv' >recipe
     PATH=${PIXSORT%/*}:$PATH bash -e recipe
     equal "$(cut -d, -f1 places.csv | sed 1d)" "$(cut -d, -f1 planets.csv | sed 1d)"
     equal "$(shape grid.npy)" '2, 4'

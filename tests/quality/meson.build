@@ -1,5 +1,5 @@
 # Every device gives the same pixels, so one run is enough.
-foreach name : ['direction', 'faults', 'pinned', 'rare', 'target', 'trips']
+foreach name : ['direction', 'faults', 'pinned', 'rare', 'tables', 'target', 'trips']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), 'looks.c', 'sorting.c',
       '../reference/spaces.c', include_directories: reference_includes,
       dependencies: [sort_internals, library, formats, checks]),

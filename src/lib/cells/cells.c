@@ -149,6 +149,48 @@ static const char *check_guide(const Image *guide) {
            "--framing stretch";
 }
 
+static bool check_map(const Cells *cells, const Recipe *recipe, size_t count, Error *error) {
+    const pixsort_array *map = &recipe->of[OPTION_GUIDE].array;
+    const char *noun = cells->kind == &row_kind ? "row" : "picture";
+    size_t rows = map->item_count ? map->item_count : array_cells(map);
+    if (!(cells->kinds & (PIXSORT_FOR_ROWS | PIXSORT_FOR_SHEETS)))
+        return FAIL(error, "--guide is a table, which can guide only a table or a sheet; give a "
+                           "picture");
+    if (map->channels != 2)
+        return FAIL(error, "--guide has %u column%s; give a map of two, across and down",
+                    map->channels, map->channels == 1 ? "" : "s");
+    if (rows != count)
+        return FAIL(error, "--guide has %zu row%s, and the input has %zu %s%s; give one for each",
+                    rows, rows == 1 ? "" : "s", count, noun, count == 1 ? "" : "s");
+    if (map->items || map->left_out ||
+        (!map->item_count && map->row_stride && map->row_stride != (ptrdiff_t)array_row_bytes(map)))
+        return FAIL(error,
+                    "--guide has `items`, `left_out` or gaps in its grid; give a plain table");
+    return true;
+}
+
+// Each cell gets the map's row for the item or the picture that starts there.
+static bool take_map(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error) {
+    bool is_table = cells->kind == &row_kind;
+    size_t count = is_table ? cells->table.item_count : cells->filled;
+    if (!check_map(cells, recipe, count, error)) return false;
+    uint32_t *items = sortable_keep(sortable, allocate(cells_count(cells), sizeof *items, error));
+    for (size_t i = 0; items && i < cells_count(cells); i++) {
+        size_t from = cells->shuffle ? cells->shuffle[i] : i;
+        items[i] = is_table       ? ((const uint32_t *)cells->laid.samples)[from]
+                   : from < count ? from
+                                  : PIXSORT_EMPTY;
+    }
+    pixsort_array *map = &sortable->wanted;
+    *map = recipe->of[OPTION_GUIDE].array;
+    if (!map->item_count) map->row_stride = 0;
+    map->width = cells->columns;
+    map->height = cells->rows;
+    map->item_count = count;
+    map->items = items;
+    return items;
+}
+
 static bool frame_wanted(const Cells *cells, const Recipe *recipe, Sortable *sortable,
                          Error *error) {
     OptionId id = recipe_has(recipe, OPTION_GUIDE) ? OPTION_GUIDE
@@ -158,6 +200,7 @@ static bool frame_wanted(const Cells *cells, const Recipe *recipe, Sortable *sor
     Canvas canvas = canvas_of(cells, recipe);
     Image *wanted = &sortable->wanted_picture;
     if (!array->samples) return true;
+    if (id == OPTION_GUIDE && array->content) return take_map(cells, recipe, sortable, error);
     if ((recipe->is_exact || array->content) &&
         (array->width != canvas.width || array->height != canvas.height))
         return FAIL(error, "the %s is %ux%u but the array is %ux%u; scale the %s", option_name(id),

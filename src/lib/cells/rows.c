@@ -171,6 +171,7 @@ static bool match(const Cells *cells, size_t one, size_t other) {
 
 static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortable, Error *error) {
     sortable->array = array_of(cells, &sortable->start, cells->mask);
+    if (!recipe_has(recipe, OPTION_TARGET)) return true;
     sortable->wanted = recipe->of[OPTION_TARGET].array;
     return !sortable->wanted.samples || sortable->wanted.channels == cells->table.channels ||
            FAIL(error,

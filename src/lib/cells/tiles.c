@@ -12,11 +12,11 @@
 static uint32_t count_channels(const Recipe *recipe, uint32_t side, bool fades) {
     const Value *of = recipe->of;
     if (of[OPTION_FEATURES].given) return MAX(of[OPTION_FEATURES].array.channels, 1);
-    bool needs_colours = fades || (of[OPTION_RADIUS].given && !of[OPTION_RADIUS].last) ||
-                         of[OPTION_STREAK].given || of[OPTION_EDGES].word == PIXSORT_EDGES_DARK ||
-                         of[OPTION_LAYOUT].word || of[OPTION_FINISH].word ||
-                         of[OPTION_DITHER].given || of[OPTION_PROXIMITY].whole ||
-                         of[OPTION_GUIDE].given || of[OPTION_SEQUENCE].given;
+    bool needs_colours =
+        fades || (of[OPTION_RADIUS].given && !of[OPTION_RADIUS].last) || of[OPTION_STREAK].given ||
+        of[OPTION_EDGES].word == PIXSORT_EDGES_DARK || of[OPTION_LAYOUT].word ||
+        of[OPTION_FINISH].word || of[OPTION_DITHER].given || of[OPTION_PROXIMITY].whole ||
+        (of[OPTION_GUIDE].given && !of[OPTION_GUIDE].array.content) || of[OPTION_SEQUENCE].given;
     return needs_colours ? 0 : looks_channels(side);
 }
 
@@ -172,7 +172,11 @@ static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortabl
         return false;
     if (sortable->fade && fade_is_white(sortable->fade, cells_count(cells))) sortable->fade = NULL;
     *array = cells->table;
-    bool ok = count_channels(recipe, cells->tiling.side, sortable->fade)
+    uint32_t channels = count_channels(recipe, cells->tiling.side, sortable->fade);
+    if (!channels && sortable->wanted.content)
+        return FAIL(error, "--guide is a table, but --finish clean and --edges dark judge pictures "
+                           "by one colour each; drop those, or give a picture");
+    bool ok = channels
                   ? (array->samples || view_looks(cells, start, space, sortable, array, error)) &&
                         list_items(cells, start, sortable, error) &&
                         (!wanted->samples ||

@@ -72,7 +72,7 @@ bool recipe_set(Recipe *recipe, OptionId id, const char *text, Error *error) {
 bool recipe_set_array(Recipe *recipe, OptionId id, const pixsort_array *array, Error *error) {
     if (option_table[id].shown.type != PIXSORT_TYPE_ARRAY)
         return FAIL(error, "--%s takes no array; set it from text", option_name(id));
-    if (id != OPTION_TARGET && array->content != (id == OPTION_FEATURES))
+    if (id != OPTION_TARGET && id != OPTION_GUIDE && array->content != (id == OPTION_FEATURES))
         return FAIL(error, "--%s takes %s; give that", option_name(id),
                     array->content ? "a picture" : "a table of numbers");
     if (!recipe_names_array(recipe, id) && !recipe_set(recipe, id, "FILE", error)) return false;

@@ -144,6 +144,19 @@ static bool check_for_numbers(const Value *of, uint32_t bits, Error *error) {
                 subject);
 }
 
+static bool check_guide(const Value *of, uint32_t bits, Error *error) {
+    const pixsort_array *guide = &of[OPTION_GUIDE].array;
+    if (!guide->samples) return true;
+    if (guide->content)
+        return !of[OPTION_REACH].given ||
+               refuse_pair(OPTION_GUIDE, OPTION_REACH, "a map sends items anywhere", error);
+    return bits & PIXSORT_FOR_COLOURS ||
+           FAIL(error,
+                "--guide is a picture, and %s has no colours to put by it; give a map: a table of "
+                "two columns, with a row for each item",
+                bits & PIXSORT_FOR_ROWS ? "a table" : "--features");
+}
+
 bool settings_check(const pixsort_settings *settings, Error *error) {
     return settings->device != PIXSORT_DEVICE_BUILTIN || !settings_shape_opencl(settings) ||
            FAIL(error, "--subgroups, --tile and --build sized are for an OpenCL device; drop them, "
@@ -162,5 +175,6 @@ bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error
     pixsort_settings settings;
     pixsort_recipe_settings(recipe, &settings);
     return settings_check(&settings, error) && check_edges(of, error) &&
+           check_guide(of, bits, error) &&
            (bits & PIXSORT_FOR_COLOURS || check_for_numbers(of, bits, error));
 }

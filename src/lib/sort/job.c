@@ -16,6 +16,7 @@ static bool survey(SortJob *job, Error *error) {
     const KeySpec *spec = &job->plan.keys;
     covariance_restress(&job->found.image.moments, spec->space, spec->stress, AXES_STRESS);
     job->found.top = job->found.image;
+    job->found.has_few_axes = vectors_have_few_axes(&job->vectors);
     return true;
 }
 
@@ -26,6 +27,26 @@ static bool make_guide(SortJob *job, const Inputs *given, Error *error) {
     for (uint32_t i = 0; i <= job->found.depth; i++)
         job->found.guide_detail[i] = job->guide.planes[i] ? job->guide.detail : 0;
     return true;
+}
+
+static bool follow_map(SortJob *job, const Inputs *given, Error *error) {
+    const Plan *plan = &job->plan;
+    double start = clock_seconds();
+    Map map = {.spec = plan->map};
+    bool ok = job->keys.movable < 2 || map_make(&map, given->array, given->guide, &job->vectors,
+                                                &job->keys, &plan->keys, error);
+    job->found.is_dealt = map.points;
+    job->found.is_even = map.points && map.is_even;
+    job->ordered.mirror = map.upright;
+    ok = ok && (!map.points || map_deal(&map, plan->kernels.axes, &job->vectors, &job->keys,
+                                        &job->sources, error));
+    free(map.points);
+    if (ok && job->found.is_even) {
+        job->ordered.dealt = job->sources;
+        ok = ordered_copy(&job->ordered, given->array, &job->keys, error);
+    }
+    job->vectors.seconds += clock_seconds() - start;
+    return ok;
 }
 
 // For when other pixels have come to be the movable ones. New moments might turn an axis round.
@@ -104,6 +125,11 @@ static bool run_stage(SortJob *job, Stage stage, const Inputs *given, Error *err
         return seams_stir(keys, plan->seed, &job->sources, error);
     case STAGE_SURVEY:
         return survey(job, error);
+    case STAGE_ORDER:
+        return !ordered_seems(&job->vectors, keys, plan->kernels.wrap) ||
+               ordered_copy(&job->ordered, given->array, keys, error);
+    case STAGE_MAP:
+        return follow_map(job, given, error);
     case STAGE_GUIDE:
         return make_guide(job, given, error);
     case STAGE_RARE_COLOURS:
@@ -162,6 +188,7 @@ void sort_job_free(SortJob *job) {
     if (!job) return;
     keys_free(&job->keys);
     vectors_free(&job->vectors);
+    ordered_free(&job->ordered);
     for (size_t i = 0; i < COUNT_OF(job->reaches); i++) free(job->reaches[i]);
     guide_free(&job->guide);
     free(job->blocks.capacities);

@@ -9,6 +9,7 @@ struct SortJob {
     Findings found;
     Keys keys;
     Vectors vectors;                  // for an array of numbers, which has one level
+    Ordered ordered;                  // likewise
     uint32_t *reaches[MAX_DEPTH + 1]; // with a fade, a plane for each level
     Guide guide;
     Blocks blocks;

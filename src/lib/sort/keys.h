@@ -82,10 +82,12 @@ uint32_t *reaches_halve(const Grid *grid, const uint32_t *reaches, Error *error)
 // vectors.c
 
 typedef struct {
-    uint32_t axes;    // a multiple of CHUNK_AXES; 0 for an array of colours
-    int16_t *items;   // a vector for each cell in row order, and zero in an empty one
-    int16_t *targets; // likewise, or NULL
-    double seconds;   // that making them took
+    uint32_t axes;               // a multiple of CHUNK_AXES; 0 for an array of colours
+    int16_t *items;              // a vector for each cell in row order, and zero in an empty one
+    int16_t *targets;            // likewise, or NULL
+    int64_t variances[MAX_AXES]; // along the main axes, in a sample
+    bool has_outliers;           // which are nearer the rest than their items are
+    double seconds;              // that making them took
 } Vectors;
 
 static inline uint32_t vectors_most_axes(uint32_t channels) {
@@ -97,6 +99,16 @@ static inline uint32_t vectors_most_axes(uint32_t channels) {
 bool vectors_make(Vectors *vectors, Keys *keys, const pixsort_array *array,
                   const pixsort_array *target, const KeySpec *spec, Error *error);
 void vectors_free(Vectors *vectors);
+
+// Along all but the first so many of the main axes.
+static inline int64_t vectors_variance_past(const Vectors *vectors, uint32_t axes) {
+    int64_t sum = 0;
+    for (uint32_t axis = axes; axis < MAX_AXES; axis++) sum += vectors->variances[axis];
+    return sum;
+}
+
+// Whether they are much like colours in that.
+bool vectors_have_few_axes(const Vectors *vectors);
 
 // Fills zeroed vectors of this many axes from a plane of such keys.
 void vectors_from_keys(const Grid *grid, const uint32_t *keys, uint32_t axes, int16_t *vectors);
@@ -115,6 +127,9 @@ bool seams_stir(Keys *keys, uint64_t seed, uint32_t **sources, Error *error);
 
 // The opacity LUT: the places of the movable keys, in row order.
 void opacity_lut_fill(const Keys *keys, uint32_t *lut);
+
+// The same as indices, for the caller to free. There must be some.
+uint32_t *movable_indices(const Keys *keys, Error *error);
 
 // Takes up to `most` keys with their places, evenly spread through the LUT. Returns how many.
 uint32_t opacity_sample(const Keys *keys, Item *sample, uint32_t most);

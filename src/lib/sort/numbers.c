@@ -36,7 +36,7 @@ static uint32_t item_in(const pixsort_array *array, size_t cell) {
     return !array->item_count || cell < array->item_count ? (uint32_t)cell : PIXSORT_EMPTY;
 }
 
-static const uint8_t *samples_in(const pixsort_array *array, size_t cell) {
+const uint8_t *numbers_samples(const pixsort_array *array, size_t cell) {
     return array->item_count ? array_row(array, item_in(array, cell))
                              : array_row(array, cell / array->width) +
                                    cell % array->width * array_cell_bytes(array);
@@ -44,7 +44,7 @@ static const uint8_t *samples_in(const pixsort_array *array, size_t cell) {
 
 static double value_in(const pixsort_array *array, size_t cell, size_t channel) {
     double value = NAN;
-    read_samples(samples_in(array, cell) + channel * sample_type_bytes(array->sample_type),
+    read_samples(numbers_samples(array, cell) + channel * sample_type_bytes(array->sample_type),
                  array->sample_type, 1, &value);
     return value;
 }
@@ -57,7 +57,7 @@ bool numbers_are_in(const pixsort_array *array, size_t cell) {
 }
 
 bool numbers_read(const pixsort_array *array, size_t cell, double *values) {
-    read_samples(samples_in(array, cell), array->sample_type, array->channels, values);
+    read_samples(numbers_samples(array, cell), array->sample_type, array->channels, values);
     bool finite = true;
     for (size_t c = 0; array->sample_type >= PIXSORT_F16 && c < array->channels; c++)
         finite &= isfinite(values[c]) != 0;

@@ -14,6 +14,9 @@
 // Whether a cell holds an item that has a value. One that is all NaN counts as an empty cell.
 bool numbers_are_in(const pixsort_array *array, size_t cell);
 
+// Those of such a cell, as they were given.
+const uint8_t *numbers_samples(const pixsort_array *array, size_t cell);
+
 // Writes a double for each channel of such a cell. Returns whether all are finite.
 bool numbers_read(const pixsort_array *array, size_t cell, double *values);
 
@@ -61,11 +64,12 @@ typedef struct {
     // For each channel, all ones, or else the bits that rounding to a float keeps. NULL if the
     // values are as they would be after that.
     uint64_t *kept_bits;
-    double *mended;  // the items' values, if any was missing or an outlier; else NULL
-    double *rows;    // a row of channels for each part to work in
-    double *lengths; // each item's distance from the centre
-    bool is_huge;    // the values are shrunk first, or their differences could overflow
-    double bulk;     // items farther than this from the centre are drawn in
+    double *mended;    // the items' values, if any was missing or an outlier; else NULL
+    double *rows;      // a row of channels for each part to work in
+    double *lengths;   // each item's distance from the centre
+    bool is_huge;      // the values are shrunk first, or their differences could overflow
+    bool has_outliers; // which were drawn in
+    double bulk;       // items farther than this from the centre are drawn in
     double farthest;
 } Quantiser;
 

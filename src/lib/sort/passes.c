@@ -60,7 +60,7 @@ static uint64_t colours_each_octave(const Plan *plan, const Grid *grid, uint32_t
 static uint64_t vectors_each_octave(const Plan *plan, uint32_t movable) {
     enum { TIMES_SIDE = 72000, LEAST = 250, MOST = 2000 }; // the side of a square as large
     uint64_t normal = MIN(MAX(TIMES_SIDE / (integer_sqrt(movable) + 1), LEAST), MOST);
-    return normal * plan->effort->vector_quarters / 4;
+    return normal * plan->row->work_tenths * plan->effort->vector_quarters / 40;
 }
 
 // The options' passes, or those that the effort spends on a radius that shrinks by `span`.
@@ -171,7 +171,7 @@ static void plan_target(Schedule *schedule, const Plan *plan, const Survey *surv
 
 // Other edges, a reach or many pinned pixels set a layout of their own, unless one is asked for.
 static bool opens(const Plan *plan, const Findings *found, const Survey *survey) {
-    return plan->is_full && !plan->is_confined && !found->follows &&
+    return plan->is_full && !plan->is_confined && !found->follows && !found->is_dealt &&
            (found->guide_detail[found->depth] ||
             (plan->options.edges == PIXSORT_EDGES_NEUTRAL && survey->pinned < survey->movable / 4));
 }
@@ -211,6 +211,9 @@ static int64_t first_log_radius(const Plan *plan, const Findings *found, const G
     // leaves out up to 9/4 octaves, so that such a part looks alike all over.
     if (found->guide_detail[found->depth])
         first -= LOG_ONE * 9 / 4 * plan->guide.boldness / BOLDNESS_ONE;
+    // Wider ones would turn a map, or blur its shorter side away.
+    if (found->is_dealt)
+        first = fixed_log2((uint32_t)MIN(grid->width, grid->height) * RADIUS_UNIT * 3 / 10);
     if (plan->is_confined) first = MIN(first, fixed_log2(confined_radius(grid) + 1));
     if (found->follows) first = MIN(first, fixed_log2(following_radius(grid, found->change) + 1));
     return MAX(first - LOG_ONE * plan->row->narrower / 10, fixed_log2(plan->row->last_radius));
@@ -265,15 +268,25 @@ static void plan_epochs(Schedule *schedule, EpochRule rule) {
 }
 
 // Vectors have fewer epochs, all with the same heat.
-static void plan_vector_epochs(Schedule *schedule, const Plan *plan, bool has_opening) {
-    enum { ROOTS_TENTHS = 18, OPENING_SHARE = 30, PASSES_FOR_HEAT = 4 };
+static void plan_vector_epochs(Schedule *schedule, const Plan *plan, const Findings *found,
+                               bool has_opening) {
+    enum { ROOTS_TENTHS = 18, OPENING_SHARE = 100 };
+    const KindRow *row = plan->row;
+    Shrinking *shrinking = &schedule->shrinking;
     int64_t span = MAX(span_of(schedule), LOG_ONE);
     schedule->clique_rounds = rounds_for(schedule->seeking_passes, span);
     uint32_t cliques = schedule_cliques(schedule);
     uint32_t wanted = integer_sqrt((uint64_t)(cliques * span / LOG_ONE)) * ROOTS_TENTHS / 10;
-    uint32_t epochs = schedule->shrinking.epochs = MIN(wanted, cliques);
-    uint32_t heat = schedule->seeking_passes / MAX(epochs, 1) / PASSES_FOR_HEAT;
-    schedule->shrinking.heat = (Heat){0, 3, 3, MIN(heat, plan->row->heat), EVENNESS_ONE};
+    uint32_t epochs = shrinking->epochs = MIN(wanted, cliques);
+    uint32_t heat = 2 * schedule->seeking_passes / MAX(epochs, 1) / row->heat_halves;
+    // As with colours, heat would let outliers drift from their kind.
+    uint32_t evenness = MIN(found->top.moments.evenness + EVENNESS_ONE / 3, EVENNESS_ONE);
+    shrinking->heat = (Heat){0, 3, 3, MIN(heat, row->heat), evenness, .lingers = true};
+    if (plan->is_full) { // from a given radius, items may have farther to go
+        shrinking->block_tenths = row->block_tenths;
+        shrinking->block_widths = row->block_widths;
+    }
+    shrinking->centre_less = row->centre_less;
     if (has_opening && epochs > 1) schedule->opening_epochs = epochs / OPENING_SHARE + 1;
 }
 
@@ -305,7 +318,7 @@ static void plan_shrinking(Schedule *schedule, const Plan *plan, const Findings 
     schedule->slack = plan->row->slack;
     bool has_opening = opens(plan, found, &found->top);
     if (plan->kind == KIND_VECTORS) {
-        plan_vector_epochs(schedule, plan, has_opening);
+        plan_vector_epochs(schedule, plan, found, has_opening);
         return;
     }
     // A short run could not mend what the widest radii do to a photograph, so it leaves them out.
@@ -344,7 +357,8 @@ static void plan_refining(Schedule *schedule, const Plan *plan, const Findings *
     shrinking->block_tenths = row->block_tenths;
     shrinking->block_widths = row->block_widths;
     // Heat gains nothing in a short epoch, and a CPU is quicker without.
-    shrinking->heat = (Heat){row->cold_passes, 3, 3, row->refining_heat, shrinking->heat.evenness};
+    shrinking->heat =
+        (Heat){row->cold_passes, 3, 3, row->refining_heat, .evenness = shrinking->heat.evenness};
     uint32_t closing = passes / row->closing_share;
     if (plan->kernels.grain) {
         shrinking->last_log_radius = clean_log_radius(&schedule->grid);

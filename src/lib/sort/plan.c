@@ -12,8 +12,12 @@
 // does not, as a block that it left astray would stay as a blot. Below the top, heat would only add
 // to its noise, and however wide the window is, an assigned block's quarters have few cells to go.
 //
-// Among a vector's many axes, chance alone makes some swaps look good, so it gets less heat. A
-// cooling toward a target gains more from length than a shrinking radius does.
+// Among a vector's many axes, chance alone makes some swaps look good. So it gets less heat, keeps
+// most of its weight in its own goal, and gains little from polish. With few axes it needs
+// what colours do: wide radii and heat, which decide how the third axis folds. An even map is
+// dealt so well that no swaps could mend it once heat broke it, and only a loose polish gains.
+//
+// A cooling toward a target gains more from length than a shrinking radius does.
 // clang-format off
 static const KindRow KINDS[] = {
     [KIND_SMOOTH] = {
@@ -35,7 +39,17 @@ static const KindRow KINDS[] = {
         .top = 12, .growth = 10, .saving = 3,
         .block_tenths = 14, .block_widths = 2, .refining_epochs = {.extra = 3}},
     [KIND_VECTORS] = {
-        .closing_share = 12, .slack = 19, .heat = 16, .last_radius = 13, .narrower = 12},
+        .closing_share = 60, .heat = 16, .last_radius = 11, .narrower = 9,
+        .block_tenths = 12, .block_widths = 1, .work_tenths = 14, .heat_halves = 11,
+        .centre_less = 1},
+    [KIND_FEW_AXES] = {
+        .closing_share = 20, .slack = 20, .heat = 36, .last_radius = 11, .narrower = 3,
+        .block_tenths = 12, .block_widths = 2, .work_tenths = 11, .heat_halves = 8,
+        .centre_less = 4},
+    [KIND_EVEN] = {
+        .closing_share = 3, .slack = 90, .last_radius = 11, .narrower = 13,
+        .block_tenths = 12, .block_widths = 2, .work_tenths = 5, .heat_halves = 8,
+        .centre_less = 4},
     [KIND_TARGET] = {.heat = 40, .last_radius = 10, .tiny_times = 8},
     [KIND_FIXED] = {0},
 };
@@ -54,18 +68,20 @@ KernelSpec plan_kernels(const SortOptions *options, uint32_t width, uint32_t hei
     bool fixed = options->mode == PIXSORT_MODE_FIXED;
     bool disc = fixed && options->window == PIXSORT_WINDOW_DISC;
     bool rings = disc && options->radius > MAX_DIRECT_RADIUS;
-    KernelSpec spec = {.width = width,
-                       .height = height,
-                       .axes = vectors_most_axes(options->number_channels),
-                       .rings = rings,
-                       .boxes = !disc && options->mode != PIXSORT_MODE_TARGET,
-                       .wrap = options->edges == PIXSORT_EDGES_WRAP,
-                       .reach = options->has_reach && !options->fade,
-                       .fade = options->fade != NULL,
-                       .proximity = options->proximity != 0,
-                       .dither = options->dither || is_clean(options),
-                       .grain = is_clean(options),
-                       .most_lists = CURVES + fixed};
+    uint32_t channels = options->number_channels;
+    KernelSpec spec = {
+        .width = width,
+        .height = height,
+        .axes = vectors_most_axes(channels && options->guide ? channels + MAP_AXES : channels),
+        .rings = rings,
+        .boxes = !disc && options->mode != PIXSORT_MODE_TARGET,
+        .wrap = options->edges == PIXSORT_EDGES_WRAP,
+        .reach = options->has_reach && !options->fade,
+        .fade = options->fade != NULL,
+        .proximity = options->proximity != 0,
+        .dither = options->dither || is_clean(options),
+        .grain = is_clean(options),
+        .most_lists = CURVES + fixed};
     if (disc) spec.radius = rings ? CORE_RADIUS : options->radius;
     // Resident tiles know nothing of wrapping or reach, and leave much of a narrow image unpaired.
     spec.resident = disc && !rings && !spec.wrap && !spec.reach && !spec.fade &&
@@ -88,6 +104,20 @@ static int32_t clean_stress(const Grid *grid) {
     uint32_t stress =
         integer_sqrt((uint64_t)grid_mean_side(grid) * AT_SIDE_512 * AT_SIDE_512 / 512);
     return (int32_t)MIN(MAX(stress, LEAST), MOST);
+}
+
+// A line has room for one axis, and with wrapped edges a map's opposite sides would meet. So there
+// only a guide is followed.
+static MapSpec plan_map(const Plan *plan, const SortOptions *options, uint32_t strength) {
+    enum { LEAST_DETAIL = MAP_DETAIL_ONE / 4, OCTAVES = 8 }; // over all the strengths
+    if (!options->number_channels || !plan->is_full || plan->is_confined) return (MapSpec){0};
+    if (options->guide && strength) {
+        int64_t log_detail = fixed_log2(LEAST_DETAIL) + LOG_ONE * OCTAVES * strength / 100;
+        return (MapSpec){MAP_OF_GUIDE, (uint32_t)fixed_exp2(log_detail)};
+    }
+    if (plan->kernels.wrap || grid_is_line(&plan->keys.grid)) return (MapSpec){0};
+    if (options->number_channels == MAP_AXES) return (MapSpec){MAP_OF_COLUMNS, MAP_DETAIL_ONE};
+    return (MapSpec){options->number_channels > MAP_AXES ? MAP_OF_PLANE : MAP_NONE, 0};
 }
 
 void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t height) {
@@ -114,6 +144,7 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
                              .strength = MIN(strength, PIXSORT_DEFAULT_STRENGTH),
                              .boldness = strength - MIN(strength, PIXSORT_DEFAULT_STRENGTH)}};
     plan->guide.stress = plan->keys.stress;
+    plan->map = plan_map(plan, options, strength);
     plan->options.target = plan->options.guide = NULL;
     plan->options.fade = NULL;
 
@@ -131,6 +162,10 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
     // A full sort keeps no edge, and eddies would take pixels past a reach.
     stages[STAGE_SEAMS] = colours && plan->kernels.wrap && !plan->is_full && !plan->is_confined;
     stages[STAGE_SURVEY] = true;
+    // A guide is paid for with smoothness, and a last radius above 1 asks for grain.
+    stages[STAGE_ORDER] = stages[STAGE_KEEP_ORDERED] =
+        plan->kind == KIND_VECTORS && plan->map.source != MAP_OF_GUIDE && options->last_radius <= 1;
+    stages[STAGE_MAP] = plan->map.source != MAP_NONE;
     stages[STAGE_GUIDE] = colours && strength;
     // Wrapped edges leave no corner, and a line has room for only one axis of colour. In a clip, a
     // colour that is only just rare would flash.
@@ -169,10 +204,13 @@ static void plan_finish(Plan *plan, const Findings *found) {
 }
 
 void plan_complete(Plan *plan, const Findings *found) {
+    if (plan->kind == KIND_VECTORS && found->has_few_axes) plan->row = &KINDS[KIND_FEW_AXES];
+    if (found->is_even) plan->row = &KINDS[KIND_EVEN];
     plan->depth = found->repeats ? 0 : found->depth;
     plan->assignment = plan_assignment(plan, found);
     plan->holds = (plan->kernels.reach || plan->kernels.fade) && !found->image.grid.reach;
     if (!found->depth) plan->stages[STAGE_TOP_BY_COLOUR] = plan->stages[STAGE_TOP_IN_PLACE] = false;
+    plan->stages[STAGE_MAP] = found->is_dealt;
     if (found->repeats)
         plan->levels[0].end = 0;
     else
@@ -199,11 +237,14 @@ static void describe_stages(const Plan *plan, Stage first, Stage end, char line[
                                         [STAGE_FADE] = "fade",
                                         [STAGE_SEAMS] = "seams",
                                         [STAGE_SURVEY] = "survey",
+                                        [STAGE_ORDER] = "look for order",
+                                        [STAGE_MAP] = "map",
                                         [STAGE_GUIDE] = "guide",
                                         [STAGE_RARE_COLOURS] = "rare colours",
                                         [STAGE_TOP_BY_COLOUR] = "assignment to blocks",
                                         [STAGE_TOP_IN_PLACE] = "blocks in place",
                                         [STAGE_KEEP_INPUT] = "keep a smoother input",
+                                        [STAGE_KEEP_ORDERED] = "keep a smoother input",
                                         [STAGE_TURN_LINE] = "turn dark to light",
                                         [STAGE_STRAYS] = "strays"};
     uint32_t count = 0;

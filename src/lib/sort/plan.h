@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/sort/guide.h"
+#include "lib/sort/map.h"
 #include "lib/sort/schedule.h"
 #include "lib/sort/sort.h"
 
@@ -12,6 +13,8 @@ typedef enum {
     KIND_CLEAN,
     KIND_CLEAN_FADED,
     KIND_VECTORS,
+    KIND_FEW_AXES, // these two are rows for vectors, which the findings choose
+    KIND_EVEN,
     KIND_TARGET,
     KIND_FIXED
 } Kind;
@@ -37,6 +40,10 @@ typedef struct {
     // to `cold_passes`, and never more than `refining_heat`. Their blocks are as in Shrinking.
     uint8_t refining_radius, cold_passes, refining_heat, block_tenths, block_widths;
     EpochRule refining_epochs;
+
+    // Vectors get `work_tenths` of the usual passes, and a heat for each `heat_halves` half passes
+    // of an epoch. `centre_less` is as in Sweep. Their blocks are as above, on their one grid.
+    uint8_t work_tenths, heat_halves, centre_less;
 } KindRow;
 
 typedef struct {
@@ -56,11 +63,14 @@ typedef enum {
     STAGE_FADE,
     STAGE_SEAMS,
     STAGE_SURVEY,
+    STAGE_ORDER,
+    STAGE_MAP,
     STAGE_GUIDE,
     STAGE_RARE_COLOURS,
     STAGE_TOP_BY_COLOUR,
     STAGE_TOP_IN_PLACE,
     STAGE_KEEP_INPUT,
+    STAGE_KEEP_ORDERED,
     STAGE_TURN_LINE,
     STAGE_STRAYS,
     STAGE_COUNT,
@@ -75,6 +85,8 @@ typedef struct {
     uint32_t depth;
     bool has_full_blocks;                 // and no others with a movable pixel
     uint32_t guide_detail[MAX_DEPTH + 1]; // for each level that the guide has a plane for
+    bool has_few_axes;                    // of vectors
+    bool is_dealt, is_even;               // they start where a map has them; see map.h
     bool follows;                         // the layout comes from the frame before,
     bool repeats;                         // which had the very same keys,
     uint32_t change;                      // or else differed by so much; see follow.c
@@ -111,6 +123,7 @@ typedef struct {
     bool stages[STAGE_COUNT];
     KeySpec keys;
     GuideSpec guide;
+    MapSpec map;
     KernelSpec kernels;
     uint32_t most_depth;
     bool is_free; // any pixel may start anywhere: in a block, or where another frame had its like

@@ -121,8 +121,9 @@ static Scheduled shrinking_step(const Schedule *schedule, Random *random, uint32
     uint32_t least_reach = epoch_least_reach(schedule, radius);
     Near near = near_within(schedule, random, epoch_bits(schedule, random, epoch, radius));
     near.least_reach = MAX(near.least_reach, least_reach);
+    uint64_t cooling = schedule->shrinking.heat.lingers ? passes * 5 / 3 : passes;
     for (uint32_t round = 0; round < rounds; round++)
-        near.heat[round] = cooled(heat, pass + round - begin, passes);
+        near.heat[round] = cooled(heat, pass + round - begin, cooling);
     Scheduled next = {.step = near_step(near), .radius = radius};
     if (schedule->shrinking.bursts) {
         next.burst_pass = pass - (uint32_t)((pass - begin) % (BURST_CLIQUES * rounds));

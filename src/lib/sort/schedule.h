@@ -47,6 +47,7 @@ typedef struct {
     uint32_t early_thirds, late_thirds; // in the first third of the epochs, and in the rest
     uint32_t most;                      // in HEAT_ONE
     uint32_t evenness;                  // scales the result, by its square
+    bool lingers;                       // it lasts to the end of the epoch
 } Heat;
 
 // Each epoch works out the goals once, at a radius of its own, and cools toward them.
@@ -62,6 +63,7 @@ typedef struct {
     // A clique's block is at least so many tenths of the radius across, and has one of so many
     // widths, each twice the last.
     uint32_t block_tenths, block_widths;
+    uint32_t centre_less; // for vectors, as in Sweep
 } Shrinking;
 
 typedef struct {

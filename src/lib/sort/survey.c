@@ -69,6 +69,14 @@ void opacity_lut_fill(const Keys *keys, uint32_t *lut) {
     parallel_for(work.strips, list_strip, &work);
 }
 
+uint32_t *movable_indices(const Keys *keys, Error *error) {
+    uint32_t *indices = allocate(keys->movable, sizeof *indices, error);
+    if (!indices) return NULL;
+    opacity_lut_fill(keys, indices);
+    for (uint32_t i = 0; i < keys->movable; i++) indices[i] = place_index(&keys->grid, indices[i]);
+    return indices;
+}
+
 typedef struct {
     const Keys *keys;
     _Atomic uint32_t paired;

@@ -245,6 +245,22 @@ static void project_part(void *context, size_t part) {
     }
 }
 
+static void find_variances(Vectors *vectors, const Quantiser *quantiser) {
+    uint32_t size = MIN(quantiser->count, MOST_SAMPLE);
+    int64_t sums[MAX_AXES] = {0}, squares[MAX_AXES] = {0};
+    for (uint32_t i = 0; i < size; i++) {
+        size_t index = 0;
+        quantiser_locate(quantiser, sample_item(quantiser->count, i, size), &index);
+        for (size_t axis = 0; axis < vectors->axes; axis++) {
+            int64_t value = vectors->items[index * vectors->axes + axis];
+            sums[axis] += value;
+            squares[axis] += value * value;
+        }
+    }
+    for (size_t axis = 0; size && axis < vectors->axes; axis++)
+        vectors->variances[axis] = (squares[axis] - sums[axis] * sums[axis] / size) / size;
+}
+
 static bool project(Projection *work, Error *error) {
     Vectors *vectors = work->vectors;
     Keys *keys = work->keys;
@@ -261,6 +277,9 @@ static bool project(Projection *work, Error *error) {
          !(keys->targets = plane_allocate(&keys->grid, error))))
         return false;
     parallel_for(work->quantiser.parts, project_part, work);
+    find_variances(vectors, &work->quantiser);
+    vectors->has_outliers =
+        work->quantiser.has_outliers || work->quantiser.bulk < work->quantiser.farthest;
     for (size_t i = 0; i < cells; i++) {
         keys->movable += (keys->keys[i] & KEY_MOVABLE) != 0;
         keys->pinned += (keys->keys[i] & (KEY_MOVABLE | KEY_PRESENT)) == KEY_PRESENT;
@@ -281,6 +300,11 @@ bool vectors_make(Vectors *vectors, Keys *keys, const pixsort_array *array,
     free(work.points);
     vectors->seconds = clock_seconds() - start;
     return ok;
+}
+
+bool vectors_have_few_axes(const Vectors *vectors) {
+    enum { FEW = 5, REST_SHARE = 20 }; // the others have under one part in so many of the variance
+    return REST_SHARE * vectors_variance_past(vectors, FEW) < vectors_variance_past(vectors, 0);
 }
 
 void vectors_free(Vectors *vectors) {

@@ -117,12 +117,7 @@ Window window_rings(WindowBounds bounds, uint32_t radius, Box boxes[RING_BOXES])
 
 // Vectors take their means by running sums, along the rows and then the columns.
 
-enum {
-    CHUNKS_BY_RADIUS = 384, // over the radius
-    // An item keeps most of its weight in its own goal. With so many axes it would otherwise leave
-    // a good place for one that chance favours.
-    CENTRE_LESS = 1,
-};
+enum { CHUNKS_BY_RADIUS = 384 }; // over the radius
 
 // A wide window's means hardly differ along the lesser axes, so those are left out.
 static uint32_t chunks_at(uint32_t radius, uint32_t axes) {
@@ -154,7 +149,9 @@ static void write_sweeps(const Schedule *schedule, uint32_t radius, uint32_t chu
         area *= (uint64_t)MIN(2 * square.whole + 3, sides[i]);
         // Without their centres, the last two items of a row have one goal, and the row folds.
         Sweep sweep = {square, .chunks = chunks,
-                       .centre_less = grid_is_line(&schedule->grid) ? 0 : CENTRE_LESS,
+                       .centre_less = grid_is_line(&schedule->grid)
+                                          ? 0
+                                          : (int32_t)schedule->shrinking.centre_less,
                        .stretch = MAX(2 * square.whole, LEAST_STRETCH)};
         steps[i] = (VectorStep){i ? VECTOR_COLUMNS : VECTOR_ROWS, chunks, {.sweep = sweep}};
     }
