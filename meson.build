@@ -33,7 +33,10 @@ endif
 
 subdir('src/system')
 # A shell links the engine itself, and nothing else is then built.
-shell = system_name == 'wasi' ? 'web' : get_option('python') ? 'python' : ''
+shell = get_option('python') ? 'python' : ''
+if system_name == 'wasi'
+  shell = 'web'
+endif
 subdir('src/base')
 subdir('kernels')
 subdir('src/lib')
