@@ -6,7 +6,7 @@ import { CommandLine } from "./dialogs.tsx";
 import { chooseFile, openDropped, openFile } from "./opening.ts";
 import { Panel } from "./panel.tsx";
 import { remark } from "./preview.ts";
-import { endGesture, future, past, project, redo, source, undo } from "./project.ts";
+import { dropGesture, endGesture, future, past, project, redo, source, undo } from "./project.ts";
 import { sample } from "./samples.ts";
 import { isSavingPng, savePng, saveReport } from "./saving.ts";
 import { Stage } from "./stage.tsx";
@@ -138,6 +138,7 @@ function onKeyDown(event: KeyboardEvent): void {
 export function start(): void {
   addEventListener("keydown", onKeyDown);
   addEventListener("pointerdown", endGesture, { capture: true });
+  addEventListener("pointercancel", dropGesture);
   addEventListener("dragover", (event) => {
     event.preventDefault();
     isDropping.value = true;

@@ -66,9 +66,19 @@ export function pictureOf(name: string): Picture | undefined {
 }
 
 let lastGesture: string | undefined;
+let beforeGesture = { past: past.value, project: project.value, future: future.value };
 
 export function endGesture(): void {
   lastGesture = undefined;
+}
+
+/** For a finger that came down on a control, and turns out to be scrolling the panel. */
+export function dropGesture(): void {
+  if (lastGesture === undefined) return;
+  endGesture();
+  past.value = beforeGesture.past;
+  project.value = beforeGesture.project;
+  future.value = beforeGesture.future;
 }
 
 function recent(history: readonly Project[]): Project[] {
@@ -81,8 +91,10 @@ function recent(history: readonly Project[]): Project[] {
 
 /** The changes of one gesture, such as a drag, are undone together. */
 export function commit(next: Project, gesture?: string): void {
-  if (gesture === undefined || gesture !== lastGesture)
+  if (gesture === undefined || gesture !== lastGesture) {
+    beforeGesture = { past: past.value, project: project.value, future: future.value };
     past.value = recent([...past.value, project.value]);
+  }
   lastGesture = gesture;
   future.value = [];
   message.value = null;

@@ -475,6 +475,17 @@ describe("the page", () => {
       await v.until(async () => Number(await v.role("slider", "Unsorted").inputValue()) > 40);
       assert.deepEqual(await page.locator(".stage").boundingBox(), stage);
 
+      // A finger that scrolls the panel changes nothing that it starts on.
+      const line = await v.commandLine();
+      for (const name of ["Max length", "Threshold to"]) {
+        await v.role("slider", name).evaluate((each) => each.scrollIntoView({ block: "center" }));
+        const top = async () => (await v.role("slider", name).boundingBox())?.y ?? 0;
+        const start = await top();
+        await touch(...[20, 10, 0, -20, -40, -40].map((rise) => [{ x: 100, y: start + rise }]));
+        await v.until(async () => (await top()) < start);
+        assert.equal(await v.commandLine(), line);
+      }
+
       // A pinch zooms, and paints nothing.
       await v.role("button", "Paint").first().tap();
       assert.deepEqual(await faults(), []);
