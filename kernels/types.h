@@ -254,6 +254,7 @@ typedef struct {
     uint32_t chunks;
     uint32_t dropped_bits; // from each row's sum, so that the square's fits
     int32_t centre_less;   // what is taken from the centre's weight, SQUARE_WEIGHT; never all of it
+    int32_t held_weight;   // an item that may not move counts so many times
 } Sweep;
 
 enum { VECTOR_ROWS, VECTOR_COLUMNS, VECTOR_NEAR, VECTOR_POLISH };
@@ -287,7 +288,7 @@ HAS_BYTES(Step, 168);
 HAS_BYTES(Item, 8);
 HAS_BYTES(Part, 24);
 HAS_BYTES(Slopes, 16);
-HAS_BYTES(Sweep, 24);
+HAS_BYTES(Sweep, 28);
 HAS_BYTES(VectorStep, 172);
 
 #endif

@@ -114,8 +114,9 @@ These steer the full sort, and cannot be combined with *--radius* or *--target*.
 	.npy or CSV of two columns, with a row for each item, in order. Items go where
 	the map has them, and near there to their like. One with no values counts as
 	the map's middle. The options under *Tables* do not apply to the map, and it
-	cannot be combined with *--reach*. A sheet's map may name the files, as
-	*--features* may; if not, it has the order of the features, or else of the files.
+	cannot be combined with *--reach*. If it has the table's labels, its rows are
+	matched by those. A sheet's map may name the files, as *--features* may; if not,
+	it has the order of the features, or else of the files.
 
 *--layout* auto|linear:_deg_|bands:_deg_|radial|random
 	Where dark and light go, in place of a guide. linear runs from dark to light
@@ -319,11 +320,16 @@ as a lattice does, are first turned straight. This needs a full sort, with no
 *--reach* or wrapped edges, on more than one row and column.
 
 An ordered table never comes back rougher, by the metric and scaling that were asked
-for. If its sort is rougher, the input is kept, and that comes before keeping the
-axes: two channels are then only mirrored toward theirs, where the empty and masked
-cells allow. *--shuffle* starts afresh. A guide, a radius that ends above 1, and
-wrapping an input that has seams all ask for something other than smoothness, so
-their results stand.
+for. If its sort is rougher, any outliers go back to their cells. If it still is, the
+input is kept, and that comes before keeping the axes: two channels are then only
+mirrored toward theirs, where the empty and masked cells allow. *--shuffle* starts
+afresh. A guide and a radius that ends above 1 ask for something other than
+smoothness, so their results stand. So does one that mends an input's seams under
+*--edges wrap*.
+
+If a mask holds only a few items, up to the square root of the count that move, like
+items gather round each. This needs a full sort, with no *--reach*, guide or axes to
+keep.
 
 *--metric* euclidean|cosine
 	How likeness is measured. cosine suits most embeddings.

@@ -23,8 +23,10 @@ INLINE Total term(const Field *field, Rows rows, const Sweep *sweep, bool down, 
         return (Total){rows.sums[index * sweep->chunks + chunk], rows.weights[index]};
     }
     int cell = cell_at(field->grid, at, line);
-    return (Total){WIDENED(field->items[VECTOR_AT(field, field->origins[cell]) + chunk]),
-                   field->keys[cell] >> KEY_PRESENT_BIT & 1};
+    Total one = {WIDENED(field->items[VECTOR_AT(field, field->origins[cell]) + chunk]),
+                 field->keys[cell] >> KEY_PRESENT_BIT & 1};
+    if (field->keys[cell] & KEY_MOVABLE) return one;
+    return (Total){one.sum * sweep->held_weight, one.weight * sweep->held_weight};
 }
 
 // The sum over the weight, with one division. The weight is in SQUARE_WEIGHTs squared, which is

@@ -109,15 +109,6 @@ bool sheet_open(Task *task, pixsort_recipe *recipe) {
            (!command->features || read_features(task, recipe));
 }
 
-// Copies their values, for the caller to free.
-static uint8_t *pick_rows(const Table *table, const uint32_t *rows, size_t count, Error *error) {
-    size_t bytes = table->channels * (table->precise ? sizeof(double) : sizeof(float));
-    uint8_t *picked = allocate(MAX(count, 1), bytes, error);
-    for (size_t i = 0; picked && i < count; i++)
-        memcpy(picked + i * bytes, (const uint8_t *)table->values + rows[i] * bytes, bytes);
-    return picked;
-}
-
 // Gives the recipe a row for each picture on the sheet.
 static bool give_features(Task *task, pixsort_recipe *recipe) {
     Album *album = &task->album;
@@ -131,37 +122,6 @@ static bool give_features(Task *task, pixsort_recipe *recipe) {
                                           .content = PIXSORT_NUMBERS,
                                           .item_count = album->count};
     return !pixsort_recipe_set_array(recipe, "features", &album->own_features, &task->error);
-}
-
-// A map that names no files was made from the features, if there are any, and has their order.
-static bool match_map(Task *task, Table *map, uint32_t *rows) {
-    const Entry *entry = task->entry;
-    const Album *album = &task->album;
-    const TableColumn *by = NULL;
-    if (!task->command->features || (map->label && map->label->kind == COLUMN_TEXT))
-        return features_match(map, NULL, entry->pictures, entry->picture_count, rows, &by,
-                              &task->error);
-    memcpy(rows, album->rows, entry->picture_count * sizeof *rows);
-    return map->count == album->features.count ||
-           FAIL(&task->error, "it has %zu rows, and --features has %zu; give one for each",
-                map->count, album->features.count);
-}
-
-// Leaves a guide that is a table with a row for each file that has a thumbnail, in their order.
-static bool order_map(Task *task, Table *map, const Image *thumbnails) {
-    size_t files = task->entry->picture_count, count = 0;
-    uint32_t *rows = allocate(files, sizeof *rows, &task->error);
-    bool ok = rows && match_map(task, map, rows);
-    for (size_t i = 0; ok && i < files; i++)
-        if (thumbnails[i].samples) rows[count++] = rows[i];
-    uint8_t *values = ok ? pick_rows(map, rows, count, &task->error) : NULL;
-    free(rows);
-    if (!values) return false;
-    free(map->values);
-    map->values = values;
-    map->count = count;
-    map->width = map->height = 0;
-    return true;
 }
 
 bool sheet_gather(Task *task, Loader *loader) {
@@ -181,7 +141,7 @@ bool sheet_gather(Task *task, Loader *loader) {
     progress_end(&job.bar);
     for (size_t i = 0; ok && i < task->command->picture_count; i++)
         ok = !loader->pictures[i].table.values ||
-             order_map(task, &loader->pictures[i].table, job.thumbnails) ||
+             map_order_by_files(task, &loader->pictures[i].table, job.thumbnails) ||
              blame(error, task->command->pictures[i].path);
     for (size_t i = 0; ok && i < files; i++) {
         if (!job.thumbnails[i].samples) continue;

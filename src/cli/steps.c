@@ -13,8 +13,8 @@ bool step_begin(Task *task, pixsort_recipe **recipe) {
 }
 
 // The input keeps its samples, so a guide or a target, whose colours it is to match, is put in its
-// space. That lies in `converted`, for the caller to free.
-static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted) {
+// space. That lies in `converted`, and a map's reordered rows in `rows`, for the caller to free.
+static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted, void **rows) {
     const Command *command = task->command;
     for (size_t i = 0; i < command->picture_count; i++) {
         if (!(command->pictures[i].steps >> task->step & 1)) continue;
@@ -31,7 +31,8 @@ static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted) 
         pixsort_array array =
             image->samples ? image_as_array(image) : table_as_array(&loaded->table);
         array.left_out = NULL; // a blank row has no values
-        if (pixsort_recipe_set_array(recipe, option, &array, &task->error) ||
+        if (!map_order_by_names(&task->table, &loaded->table, &array, rows, &task->error) ||
+            pixsort_recipe_set_array(recipe, option, &array, &task->error) ||
             pixsort_recipe_set(task->recorded, option, loaded->name, &task->error))
             return false;
     }
@@ -49,10 +50,12 @@ static bool check_guide(Task *task, const pixsort_recipe *recipe, const pixsort_
 bool step_make(Task *task, pixsort_recipe *recipe, const pixsort_array *const *inputs,
                size_t count) {
     Image converted = {0};
-    bool ok = give_pictures(task, recipe, &converted) &&
+    void *rows = NULL;
+    bool ok = give_pictures(task, recipe, &converted, &rows) &&
               check_guide(task, recipe, count ? *inputs : NULL) &&
               !pixsort_job_make(recipe, inputs, count, &task->job, &task->error);
     image_free(&converted);
+    free(rows);
     if (!ok) return blame(&task->error, task->entry->input);
     task->facts = *pixsort_job_facts(task->job);
     console_warn(task->console, pixsort_recipe_get(recipe, "guide"), task->facts.warning);

@@ -130,6 +130,17 @@ bool sheet_gather(Task *task, Loader *loader);
 bool features_match(Table *table, const char *label, const char *const *files, size_t count,
                     uint32_t *rows, const TableColumn **by, Error *error);
 
+// Copies their values, for the caller to free.
+uint8_t *pick_rows(const Table *table, const uint32_t *rows, size_t count, Error *error);
+
+// Leaves a sheet's map with a row for each file that has a thumbnail, in their order.
+bool map_order_by_files(Task *task, Table *map, const Image *thumbnails);
+
+// If a table and its map have names in common, points the map's `array` to the rows that have the
+// table's names, in its order. They lie in `*copy`, for the caller to free.
+bool map_order_by_names(const Table *table, const Table *map, pixsort_array *array, void **copy,
+                        Error *error);
+
 // Has the task's result record what it is sorted from, once that is read.
 bool clip_mark(Task *task, Loader *loader);
 

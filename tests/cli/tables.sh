@@ -172,6 +172,23 @@ test_a_map_keeps_its_axes_and_guides_a_table() {
     cmp free.csv guided.csv
 }
 
+test_a_map_with_the_names_of_a_table_may_have_any_order() {
+    lattice >map.csv
+    { echo name,a,b,c && seq 20 | awk '{ print "n" $1 "," $1 * 5 % 7 "," $1 * 3 % 11 "," $1 % 3 }'; } >in.csv
+    named() { echo name,x,y && awk -v prefix="$1" '{ print prefix NR "," $0 }' map.csv | "$2"; }
+    pixsort in.csv wanted.csv --guide map.csv
+    { named n sort && echo spare,9,9; } >sorted.csv
+    pixsort in.csv out.csv --guide sorted.csv
+    cmp wanted.csv out.csv
+    named other cat >other.csv
+    pixsort in.csv out.csv --guide other.csv
+    cmp wanted.csv out.csv
+    sed /^n7,/d sorted.csv >short.csv
+    refuses 1 "none or several for 'n7'" in.csv out.npy --guide short.csv
+    sed s/^spare/n12/ sorted.csv >twice.csv
+    refuses 1 "none or several for 'n12'" in.csv out.npy --guide twice.csv
+}
+
 test_a_guide_must_be_a_map_of_the_items() {
     lattice >map.csv
     rows 21 >in.csv
@@ -198,6 +215,14 @@ test_a_map_guides_a_sheet_by_names_or_by_the_rows_of_its_features() {
     equal "$(order --guide named.csv --shuffle)" '2 4 3 1'
     equal "$(order --guide plain.csv --features features.csv)" '3 1 4 2'
     equal "$(order --guide named.csv --features features.csv)" '2 4 3 1'
+    printf '%s\n' kind,x,y cat,0,0 dog,5,0 cat,0,5 hen,5,5 >kinds.csv
+    equal "$(order --guide kinds.csv --features features.csv)" '3 1 4 2'
+    sed 's/file/id/; s/p\(.\).png/\1/' named.csv >ids.csv
+    sed 's/^p//' features.csv >numbered.csv
+    for name in 1 2 3 4; do cp "p$name.png" "$name.png"; done
+    pixsort ./?.png --sheet sheet.png --cell 4 --sheet-list list.csv --strength 100 --guide ids.csv \
+        --features numbered.csv
+    equal "$(sed 1d list.csv | sort -t, -k2 | cut -d, -f1 | tr -cd 1-4)" 2431
     refuses 1 'by one colour' p?.png --sheet sheet.png --guide plain.csv --finish clean
 }
 

@@ -166,6 +166,23 @@ TEST(a_map_keeps_its_axes) {
     }
 }
 
+TEST(a_constant_column_leaves_the_other_its_axis) {
+    for (int constant = 0; constant < 2; constant++) {
+        pixsort_array map = clusters_of(24, 24), table = table_of(24, 24, 6, 7);
+        for (size_t i = 0; i < cells_of(&map); i++) item_of(&map, i)[constant] = 3;
+        pixsort_array results[] = {
+            laid_out(&map, (pixsort_options){0}),
+            arranged(&map, origins_of(&table, (pixsort_options){.guide = &map}))};
+        for (size_t i = 0; i < COUNT_OF(results); i++) {
+            double trend = trend_of(&results[i], !constant);
+            CHECK(trend > 0.92, "column %d, case %zu: %.3f", constant, i, trend);
+            array_free(&results[i]);
+        }
+        array_free(&table);
+        array_free(&map);
+    }
+}
+
 TEST(a_stronger_guide_is_followed_more_closely) {
     pixsort_array table = table_of(24, 24, 15, 3), map = table_of(24, 24, 2, 4);
     double last_trend = 0, last_distance = 0;
@@ -197,6 +214,109 @@ TEST(a_result_that_is_sorted_again_gets_no_rougher) {
         array_free(&once);
         array_free(&table);
     }
+}
+
+// The rest are in no order, so they must still be sorted.
+TEST(outliers_in_corners_make_a_result_no_rougher) {
+    enum { SIDE = 20, CELLS = SIDE * SIDE, REACH = 6 };
+    for (uint32_t seed = 0; seed < 8; seed++) {
+        pixsort_array table = table_of(SIDE, SIDE, 3, seed), plain = table_of(SIDE, SIDE, 3, seed);
+        item_of(&table, 0)[0] = 1e6, item_of(&table, SIDE - 1)[1] = -1e6;
+        item_of(&table, CELLS - SIDE)[0] = -1e5, item_of(&table, CELLS - 1)[2] = 1e4;
+        pixsort_options options = {.seed = seed, .has_reach = seed % 2, .reach = seed % 2 * REACH};
+        uint32_t *origins = origins_of(&table, options);
+        for (int i = 0; options.has_reach && i < CELLS; i++)
+            assert_true(abs((int)origins[i] % SIDE - i % SIDE) <= REACH &&
+                        abs((int)origins[i] / SIDE - i / SIDE) <= REACH);
+        pixsort_array result = arranged(&table, origins);
+        pixsort_array rest = arranged(&plain, origins_of(&table, options));
+        CHECK(distance_of(&result, 0) <= distance_of(&table, 0), "seed %u is rougher", seed);
+        CHECK(distance_of(&rest, 0) < 0.45 * distance_of(&plain, 0), "seed %u: %.3f", seed,
+              distance_of(&rest, 0));
+        array_free(&rest);
+        array_free(&result);
+        array_free(&plain);
+        array_free(&table);
+    }
+}
+
+// As the first rows, it has a shorter border than in the corner to which a sort takes it.
+TEST(a_far_cluster_that_comes_first_is_still_sorted) {
+    for (uint32_t seed = 0; seed < 3; seed++) {
+        pixsort_array table = table_of(24, 24, 3, seed), plain = table_of(24, 24, 3, seed);
+        for (size_t i = 0; i < 168; i++) item_of(&table, i)[0] += 1000;
+        pixsort_options options = {.seed = seed};
+        pixsort_array rest = arranged(&plain, origins_of(&table, options));
+        CHECK(distance_after(&table, options) <= distance_of(&table, 0), "seed %u is rougher",
+              seed);
+        CHECK(distance_of(&rest, 0) < 0.42 * distance_of(&plain, 0), "seed %u: %.3f of %.3f", seed,
+              distance_of(&rest, 0), distance_of(&plain, 0));
+        array_free(&rest);
+        array_free(&plain);
+        array_free(&table);
+    }
+}
+
+TEST(order_counts_where_a_mask_frees_only_a_small_part) {
+    enum { SIDE = 60, PART = 9 };
+    uint8_t movable[SIDE * SIDE];
+    pixsort_array table = table_of(SIDE, SIDE, 3, 6);
+    for (size_t i = 0; i < COUNT_OF(movable); i++) movable[i] = i % SIDE < PART && i / SIDE < PART;
+    table.movable = movable;
+    pixsort_array once = laid_out(&table, (pixsort_options){0});
+    once.movable = movable;
+    double again = distance_after(&once, (pixsort_options){.has_iters = 1, .iters = 5});
+    CHECK(again <= distance_of(&once, 0), "%.5f, from %.5f", again, distance_of(&once, 0));
+    array_free(&once);
+    array_free(&table);
+}
+
+TEST(wrapping_makes_an_ordered_table_rougher_only_to_mend_its_seams) {
+    pixsort_options wrap = {.edges = PIXSORT_EDGES_WRAP};
+    pixsort_options brief = {.edges = PIXSORT_EDGES_WRAP, .has_iters = 1, .iters = 5};
+    for (uint32_t seed = 0; seed < 12; seed++) {
+        pixsort_array table = table_of(7, 5, 1 + seed % 3, seed), once = laid_out(&table, wrap);
+        CHECK(distance_after(&once, brief) <= distance_of(&once, 0), "seed %u is rougher", seed);
+        array_free(&once);
+        array_free(&table);
+    }
+    pixsort_array table = table_of(16, 16, 2, 1), flat = laid_out(&table, (pixsort_options){0});
+    assert_true(distance_after(&flat, wrap) > distance_of(&flat, 0));
+    array_free(&flat);
+    array_free(&table);
+}
+
+// Ten clusters in many channels. The pins are of different ones, and each may end at the rim of its
+// own.
+TEST(like_items_gather_round_a_pin) {
+    enum { SIDE = 24, CELLS = SIDE * SIDE, KINDS = 10, WIDE = 20, NEAR = 2 };
+    static const uint32_t pins[] = {0, CELLS - 1, SIDE - 1, CELLS - SIDE, 13 * SIDE + 9};
+    pixsort_array table = table_of(SIDE, SIDE, WIDE, 8), middles = table_of(KINDS, 1, WIDE, 9);
+    for (size_t i = 0; i < CELLS; i++)
+        for (int c = 0; c < WIDE; c++) item_of(&table, i)[c] += 3 * item_of(&middles, i % KINDS)[c];
+    double unpinned = distance_after(&table, (pixsort_options){0});
+    uint8_t movable[CELLS];
+    memset(movable, 1, sizeof movable);
+    table.movable = movable;
+    for (uint32_t count = 1; count <= COUNT_OF(pins); count++) {
+        movable[pins[count - 1]] = 0;
+        uint32_t *origins = origins_of(&table, (pixsort_options){.seed = count});
+        for (const uint32_t *pin = pins; pin < pins + count; pin++) {
+            uint32_t near = 0, alike = 0;
+            for (int i = 0; i < CELLS; i++) {
+                if (MAX(abs(i % SIDE - (int)*pin % SIDE), abs(i / SIDE - (int)*pin / SIDE)) > NEAR)
+                    continue;
+                near++, alike += origins[i] % KINDS == *pin % KINDS;
+            }
+            CHECK(5 * alike >= 2 * near, "%u pins: %u of %u at %u", count, alike, near, *pin);
+        }
+        pixsort_array result = arranged(&table, origins);
+        CHECK(distance_of(&result, 0) < 1.06 * unpinned, "%u pins: %.3f against %.3f", count,
+              distance_of(&result, 0), unpinned);
+        array_free(&result);
+    }
+    array_free(&middles);
+    array_free(&table);
 }
 
 // By the cosine it is in order. By its lengths it is not, and those must not count.

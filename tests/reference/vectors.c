@@ -75,8 +75,9 @@ static void find_goals(Reference *sort, const Sweep *rows, const Sweep *columns)
     for (size_t i = 0; i < cells; i++) {
         Point at = {(int)i % sort->width, (int)i / sort->width};
         own[i].weight = sort->pixels[i].present;
+        if (!sort->pixels[i].movable) own[i].weight *= rows->held_weight;
         for (uint32_t c = 0; own[i].weight && c < sort->axes; c++)
-            own[i].sums[c] = item_at(sort, at)[c];
+            own[i].sums[c] = own[i].weight * item_at(sort, at)[c];
     }
     for (size_t i = 0; i < cells; i++) {
         Point at = {(int)i % sort->width, (int)i / sort->width};

@@ -7,7 +7,7 @@
 
 #include "base/maths.h"
 
-typedef enum { FILLED, SHORT_OF_ITEMS, HOLED, SPARSE, PINNED } Filling;
+typedef enum { FILLED, SHORT_OF_ITEMS, HOLED, SPARSE, PINNED, FEW_PINNED } Filling;
 
 typedef struct {
     uint32_t width, height, channels;
@@ -33,6 +33,8 @@ static const Case CASES[] = {
     {70, 1, 2, FILLED, .options = {.iters = 200, WRAP}},
     {33, 31, 100, SHORT_OF_ITEMS, .options = {.iters = 300}},
     {37, 18, 48, PINNED, .options = {.iters = 250, WRAP}},
+    {21, 18, 20, FEW_PINNED, .options = {.iters = 150}},
+    {150, 130, 3, FEW_PINNED, .options = {.iters = 20}, .is_stark = true},
     {40, 41, 12, SPARSE, .options = {.iters = 250}},
     {24, 20, 70, FILLED, .options = {.iters = 900, TARGET}},
     {24, 20, 12, PINNED, .options = {.iters = 200, TARGET, .has_reach = 1, .reach = 4}},
@@ -54,7 +56,7 @@ static SortJob *job_of(const Case *test) {
         bool chosen = !random_below(&random, 8);
         bool empty = test->filling == HOLED ? chosen : test->filling == SPARSE && !chosen;
         items[i] = empty ? PIXSORT_EMPTY : i;
-        movable[i] = test->filling != PINNED || !chosen;
+        movable[i] = test->filling == FEW_PINNED ? i >= 9 : test->filling != PINNED || !chosen;
     }
     pixsort_array array = {.samples = samples,
                            .movable = movable,

@@ -159,6 +159,15 @@ def test_the_items_that_are_not_pinned_are_sorted(table):
     assert pixsort.score(table, pinned).dpq > pixsort.score(table, pixsort.layout(table)).dpq - 0.05
 
 
+def test_like_items_gather_round_a_pin():
+    random = np.random.default_rng(0)
+    kinds = np.arange(400) % 6
+    table = random.normal(size=(6, 12))[kinds] + random.normal(size=(400, 12)) / 4
+    for first, second in (0, 1), (1, 0), (4, 2):
+        grid = kinds[pixsort.layout(table, pins={first: (0, 0), second: (-1, -1)})]
+        assert (grid[:4, :4] == first).mean() > 0.6 and (grid[-4:, -4:] == second).mean() > 0.6
+
+
 @pytest.mark.parametrize("pins, words", [
     ({150: (0, 0)}, "150 items"), ({-1: (0, 0)}, "150 items"), ({0: (0, 13)}, "shape"),
     ({1: (0, 0), 2: (-12, 0)}, "1 and 2 are both")])

@@ -105,13 +105,6 @@ static bool is_rougher(const Keys *keys, const uint32_t *origins, uint32_t perce
     return 100 * work.after > percent * work.before;
 }
 
-// An outlier in a corner has two neighbours and not four, which can outweigh all other distances.
-// That is no order, if the sort has made the rest far smoother.
-static bool may_be_ordered(const SortJob *job, const uint32_t *origins) {
-    enum { FAR_SMOOTHER = 70 }; // per cent
-    return !job->vectors.has_outliers || is_rougher(&job->keys, origins, FAR_SMOOTHER);
-}
-
 // For an image that is a single line.
 static void turn_dark_to_light(const Keys *keys, pixsort_space space, uint32_t *origins) {
     uint32_t count = grid_pixels(&keys->grid);
@@ -279,7 +272,7 @@ bool finish_sort(const SortJob *job, SortResult *result, Error *error) {
         origins_reset(&job->keys.grid, origins);
         result->outcome = PIXSORT_OUTCOME_INPUT_KEPT;
     }
-    if (plan->stages[STAGE_KEEP_ORDERED] && may_be_ordered(job, origins) &&
+    if (plan->stages[STAGE_KEEP_ORDERED] &&
         !ordered_keep(&job->ordered, &job->keys, &plan->keys, result, error))
         return false;
     if (plan->stages[STAGE_TURN_LINE]) turn_dark_to_light(&job->keys, plan->keys.space, origins);

@@ -17,6 +17,7 @@ static bool survey(SortJob *job, Error *error) {
     covariance_restress(&job->found.image.moments, spec->space, spec->stress, AXES_STRESS);
     job->found.top = job->found.image;
     job->found.has_few_axes = vectors_have_few_axes(&job->vectors);
+    job->found.pins = plan_pins(&job->plan, &job->found.image);
     return true;
 }
 
@@ -35,14 +36,14 @@ static bool follow_map(SortJob *job, const Inputs *given, Error *error) {
     Map map = {.spec = plan->map};
     bool ok = job->keys.movable < 2 || map_make(&map, given->array, given->guide, &job->vectors,
                                                 &job->keys, &plan->keys, error);
-    job->found.is_dealt = map.points;
+    job->found.is_mapped = map.points;
     job->found.is_even = map.points && map.is_even;
     job->ordered.mirror = map.upright;
-    ok = ok && (!map.points || map_deal(&map, plan->kernels.axes, &job->vectors, &job->keys,
-                                        &job->sources, error));
+    ok = ok && (!map.points || map_assign(&map, plan->kernels.axes, &job->vectors, &job->keys,
+                                          &job->sources, error));
     free(map.points);
     if (ok && job->found.is_even) {
-        job->ordered.dealt = job->sources;
+        job->ordered.assigned = job->sources;
         ok = ordered_copy(&job->ordered, given->array, &job->keys, error);
     }
     job->vectors.seconds += clock_seconds() - start;
@@ -126,10 +127,12 @@ static bool run_stage(SortJob *job, Stage stage, const Inputs *given, Error *err
     case STAGE_SURVEY:
         return survey(job, error);
     case STAGE_ORDER:
-        return !ordered_seems(&job->vectors, keys, plan->kernels.wrap) ||
+        job->ordered.reach = plan->kernels.reach ? keys->grid.reach : ANY_REACH;
+        job->ordered.wrapped = plan->kernels.wrap ? &job->vectors : NULL;
+        return !ordered_seems(&job->vectors, keys) ||
                ordered_copy(&job->ordered, given->array, keys, error);
     case STAGE_MAP:
-        return follow_map(job, given, error);
+        return job->found.pins || follow_map(job, given, error);
     case STAGE_GUIDE:
         return make_guide(job, given, error);
     case STAGE_RARE_COLOURS:

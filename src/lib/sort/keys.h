@@ -86,7 +86,6 @@ typedef struct {
     int16_t *items;              // a vector for each cell in row order, and zero in an empty one
     int16_t *targets;            // likewise, or NULL
     int64_t variances[MAX_AXES]; // along the main axes, in a sample
-    bool has_outliers;           // which are nearer the rest than their items are
     double seconds;              // that making them took
 } Vectors;
 

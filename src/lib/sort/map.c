@@ -57,6 +57,26 @@ static Point cloud_point(const Cloud *cloud, uint32_t i) {
     return point_of(cloud->points[cloud->cells[i]]);
 }
 
+// A constant column leaves its direction free, and the layout would turn or fall into blocks. A
+// guided table has its own main axes to fill it with, and a map has only chance.
+static void fill_constant_columns(const Cloud *cloud, MapSource source, const Vectors *vectors) {
+    for (int c = 0, own = 0; c < MAP_AXES; c++) {
+        uint32_t alike = 1;
+        while (alike < cloud->count && cloud_point(cloud, alike).c[c] == cloud_point(cloud, 0).c[c])
+            alike++;
+        if (alike < cloud->count) continue;
+        Random random = random_for(0, c);
+        for (uint32_t i = 0; i < cloud->count; i++) {
+            Point at = cloud_point(cloud, i);
+            at.c[c] = source == MAP_OF_GUIDE
+                          ? MIDDLE + vectors->items[(size_t)cloud->cells[i] * vectors->axes + own]
+                          : (int64_t)random_below(&random, LEVELS);
+            cloud->points[cloud->cells[i]] = (uint32_t)(at.c[0] << 16 | at.c[1]);
+        }
+        own++;
+    }
+}
+
 // Twice the area of the triangle, with a sign for the way that it turns.
 static int64_t turn_of(Point a, Point b, Point c) {
     return (b.c[0] - a.c[0]) * (c.c[1] - a.c[1]) - (b.c[1] - a.c[1]) * (c.c[0] - a.c[0]);
@@ -242,6 +262,7 @@ static bool find_points(Map *map, Cloud *cloud, const pixsort_array *columns,
               (source == MAP_OF_PLANE || read_columns(map->points, columns, &own, error));
     for (size_t i = 0; ok && source == MAP_OF_PLANE && i < grid_pixels(grid); i++)
         map->points[i] = pack_centred(vectors->items + i * vectors->axes);
+    if (ok) fill_constant_columns(cloud, source, vectors);
     if (ok && !straighten(map, cloud, hull, grid) && source == MAP_OF_PLANE) {
         free(map->points);
         map->points = NULL;

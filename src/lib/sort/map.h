@@ -45,36 +45,49 @@ typedef struct {
 bool map_make(Map *map, const pixsort_array *array, const pixsort_array *guide,
               const Vectors *vectors, const Keys *keys, const KeySpec *spec, Error *error);
 
-// deal.c
+// assign.c
+
+typedef struct {
+    uint32_t *places;
+    uint64_t *items; // a point, and below it the index of a cell, which breaks ties
+    uint32_t count;
+} Split;
+
+// Reorders both, so that each item is by its place, with a balanced k-d split. The places are cut
+// between two whole rows or columns, and each side gets as many items, so a lattice comes out
+// exact.
+void map_split(Split split);
 
 // Moves the vectors to the places that the map gives them, and makes it their first two axes.
 // `*sources` gets the index that each came from, for the caller to free. The keys stay, as only
 // their flags count from here on.
-bool map_deal(const Map *map, uint32_t most_axes, Vectors *vectors, const Keys *keys,
-              uint32_t **sources, Error *error);
+bool map_assign(const Map *map, uint32_t most_axes, Vectors *vectors, const Keys *keys,
+                uint32_t **sources, Error *error);
 
-// settle.c
+// auction.c
 
-// Improves the `sources` of a deal.
-void map_settle(const Map *map, const Keys *keys, uint32_t *sources);
+// Improves the `sources` of an assignment.
+bool map_auction(const Map *map, const Keys *keys, uint32_t *sources, Error *error);
 
 // ordered.c
 
 // What a result is compared with.
 typedef struct {
-    pixsort_array array; // a copy of the input; it has no samples if any result will be smoother
-    Mirror mirror;       // for if that is kept
-    const uint32_t
-        *dealt; // the sources of an even map, which the passes may fail to better; or NULL
+    pixsort_array array;    // a copy of the input; it has no samples if any result will be smoother
+    Mirror mirror;          // for if that is kept
+    uint32_t reach;         // how far an item may end from where it began
+    const Vectors *wrapped; // the input's, if the edges wrap; else NULL
+    // The sources of an even map, which the passes may fail to better; or NULL.
+    const uint32_t *assigned;
 } Ordered;
 
 // Whether the vectors may be in some order as they stand.
-bool ordered_seems(const Vectors *vectors, const Keys *keys, bool wraps);
+bool ordered_seems(const Vectors *vectors, const Keys *keys);
 
 // It copies only once. Whether or not this succeeds, ordered_free ends it.
 bool ordered_copy(Ordered *ordered, const pixsort_array *array, const Keys *keys, Error *error);
 void ordered_free(Ordered *ordered);
 
-// Leaves the smoothest of the arrangements in `result`.
+// Leaves an arrangement in `result` that is no rougher than the copy, unless it mends seams.
 bool ordered_keep(const Ordered *ordered, const Keys *keys, const KeySpec *spec, SortResult *result,
                   Error *error);

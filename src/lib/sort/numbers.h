@@ -64,12 +64,11 @@ typedef struct {
     // For each channel, all ones, or else the bits that rounding to a float keeps. NULL if the
     // values are as they would be after that.
     uint64_t *kept_bits;
-    double *mended;    // the items' values, if any was missing or an outlier; else NULL
-    double *rows;      // a row of channels for each part to work in
-    double *lengths;   // each item's distance from the centre
-    bool is_huge;      // the values are shrunk first, or their differences could overflow
-    bool has_outliers; // which were drawn in
-    double bulk;       // items farther than this from the centre are drawn in
+    double *mended;  // the items' values, if any was missing or an outlier; else NULL
+    double *rows;    // a row of channels for each part to work in
+    double *lengths; // each item's distance from the centre
+    bool is_huge;    // the values are shrunk first, or their differences could overflow
+    double bulk;     // items farther than this from the centre are drawn in
     double farthest;
 } Quantiser;
 

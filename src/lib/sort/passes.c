@@ -169,9 +169,10 @@ static void plan_target(Schedule *schedule, const Plan *plan, const Survey *surv
 
 // A shrinking radius
 
-// Other edges, a reach or many pinned pixels set a layout of their own, unless one is asked for.
+// Other edges, a reach, pins or many held pixels set their own layout, unless one is asked for.
 static bool opens(const Plan *plan, const Findings *found, const Survey *survey) {
-    return plan->is_full && !plan->is_confined && !found->follows && !found->is_dealt &&
+    return plan->is_full && !plan->is_confined && !found->follows && !found->is_mapped &&
+           !found->pins &&
            (found->guide_detail[found->depth] ||
             (plan->options.edges == PIXSORT_EDGES_NEUTRAL && survey->pinned < survey->movable / 4));
 }
@@ -212,8 +213,9 @@ static int64_t first_log_radius(const Plan *plan, const Findings *found, const G
     if (found->guide_detail[found->depth])
         first -= LOG_ONE * 9 / 4 * plan->guide.boldness / BOLDNESS_ONE;
     // Wider ones would turn a map, or blur its shorter side away.
-    if (found->is_dealt)
+    if (found->is_mapped)
         first = fixed_log2((uint32_t)MIN(grid->width, grid->height) * RADIUS_UNIT * 3 / 10);
+    if (found->pins) return first; // with no opening, the widest radii find the layout
     if (plan->is_confined) first = MIN(first, fixed_log2(confined_radius(grid) + 1));
     if (found->follows) first = MIN(first, fixed_log2(following_radius(grid, found->change) + 1));
     return MAX(first - LOG_ONE * plan->row->narrower / 10, fixed_log2(plan->row->last_radius));
@@ -287,6 +289,7 @@ static void plan_vector_epochs(Schedule *schedule, const Plan *plan, const Findi
         shrinking->block_widths = row->block_widths;
     }
     shrinking->centre_less = row->centre_less;
+    shrinking->pins = found->pins;
     if (has_opening && epochs > 1) schedule->opening_epochs = epochs / OPENING_SHARE + 1;
 }
 

@@ -15,7 +15,7 @@
 // Among a vector's many axes, chance alone makes some swaps look good. So it gets less heat, keeps
 // most of its weight in its own goal, and gains little from polish. With few axes it needs
 // what colours do: wide radii and heat, which decide how the third axis folds. An even map is
-// dealt so well that no swaps could mend it once heat broke it, and only a loose polish gains.
+// assigned so well that no swaps could mend it once heat broke it, and only a loose polish gains.
 //
 // A cooling toward a target gains more from length than a shrinking radius does.
 // clang-format off
@@ -176,6 +176,15 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
     if (stages[STAGE_TOP_BY_COLOUR] || stages[STAGE_TOP_IN_PLACE]) plan->most_depth = MAX_DEPTH;
 }
 
+// More of them are an area that is held, which has weight enough. A map that the user gave comes
+// first.
+uint32_t plan_pins(const Plan *plan, const Survey *survey) {
+    bool is_directed = plan->map.source == MAP_OF_GUIDE || plan->map.source == MAP_OF_COLUMNS;
+    bool is_free = plan->kind == KIND_VECTORS && plan->is_full && !plan->is_confined;
+    bool are_few = survey->pinned <= integer_sqrt(survey->movable);
+    return is_free && !is_directed && are_few ? survey->pinned : 0;
+}
+
 static void plan_finish(Plan *plan, const Findings *found) {
     // A longer run is asked for a new arrangement even of an image that is sorted already, so it
     // may be a little rougher.
@@ -210,7 +219,7 @@ void plan_complete(Plan *plan, const Findings *found) {
     plan->assignment = plan_assignment(plan, found);
     plan->holds = (plan->kernels.reach || plan->kernels.fade) && !found->image.grid.reach;
     if (!found->depth) plan->stages[STAGE_TOP_BY_COLOUR] = plan->stages[STAGE_TOP_IN_PLACE] = false;
-    plan->stages[STAGE_MAP] = found->is_dealt;
+    plan->stages[STAGE_MAP] = found->is_mapped;
     if (found->repeats)
         plan->levels[0].end = 0;
     else

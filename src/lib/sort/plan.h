@@ -85,8 +85,9 @@ typedef struct {
     uint32_t depth;
     bool has_full_blocks;                 // and no others with a movable pixel
     uint32_t guide_detail[MAX_DEPTH + 1]; // for each level that the guide has a plane for
+    uint32_t pins;                        // as in Shrinking
     bool has_few_axes;                    // of vectors
-    bool is_dealt, is_even;               // they start where a map has them; see map.h
+    bool is_mapped, is_even;              // they start where a map has them; see map.h
     bool follows;                         // the layout comes from the frame before,
     bool repeats;                         // which had the very same keys,
     uint32_t change;                      // or else differed by so much; see follow.c
@@ -140,6 +141,9 @@ typedef struct {
 
 // Plans the stages before the passes.
 void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t height);
+
+// How many held items are to draw their like to them: all of them, or none.
+uint32_t plan_pins(const Plan *plan, const Survey *survey);
 
 // The findings need no survey of the top level yet.
 Assignment plan_assignment(const Plan *plan, const Findings *found);

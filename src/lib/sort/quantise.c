@@ -171,7 +171,7 @@ static bool round_to_floats(Quantiser *quantiser, Extent *extents, Error *error)
 static bool mend(Quantiser *quantiser, Extent *extents, bool lacks, Error *error) {
     const KeySpec *spec = quantiser->spec;
     Items items = {NULL, extents, quantiser->count, quantiser->channels, spec->scale};
-    bool has_outliers = quantiser->has_outliers =
+    bool has_outliers =
         (spec->scale || (!spec->metric && !quantiser->arrays[1])) && outliers_find(&items);
     if (!has_outliers && !lacks) return true;
     if (!(items.values = allocate((size_t)items.count * items.channels, sizeof(double), error)))

@@ -64,6 +64,7 @@ typedef struct {
     // widths, each twice the last.
     uint32_t block_tenths, block_widths;
     uint32_t centre_less; // for vectors, as in Sweep
+    uint32_t pins;        // held vectors that are so few that each draws its like to it
 } Shrinking;
 
 typedef struct {

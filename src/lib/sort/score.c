@@ -187,6 +187,28 @@ bool score_mean_distance(const pixsort_array *array, Likeness likeness, double *
     return true;
 }
 
+bool score_distances_from(const pixsort_array *array, Likeness likeness, size_t from,
+                          double *distances, Error *error) {
+    Ruler ruler;
+    size_t channels = array->channels;
+    double *own = NULL;
+    bool ok = ruler_make(&ruler, array, likeness, error) &&
+              (own = allocate(3 * channels, sizeof *own, error));
+    if (ok) {
+        double *other = own + channels, *spare = other + channels;
+        read_point(&ruler, from, own, spare);
+        for (size_t i = 0; i < array_cells(array); i++) {
+            distances[i] = NAN;
+            if (!numbers_are_in(array, i)) continue;
+            read_point(&ruler, i, other, spare);
+            distances[i] = between(&ruler, own, other, 1, spare);
+        }
+    }
+    free(own);
+    free(ruler.scalings);
+    return ok;
+}
+
 // DPQ takes each item as a probe, and ranks the others twice: by their distance from it, and by
 // their distance on the grid. It compares the mean distance of the first k in the two, for every k.
 

@@ -14,5 +14,10 @@ typedef struct {
 bool score_mean_distance(const pixsort_array *array, Likeness likeness, double *distance,
                          Error *error);
 
+// For an array of numbers: each cell's distance from the item in cell `from`, or NaN if it has
+// none.
+bool score_distances_from(const pixsort_array *array, Likeness likeness, size_t from,
+                          double *distances, Error *error);
+
 // The distance preservation quality of Barthel, Hezel, Jung and Schall (2023), with p = 16.
 bool score_dpq(const pixsort_array *array, Likeness likeness, double *dpq, Error *error);

@@ -278,8 +278,6 @@ static bool project(Projection *work, Error *error) {
         return false;
     parallel_for(work->quantiser.parts, project_part, work);
     find_variances(vectors, &work->quantiser);
-    vectors->has_outliers =
-        work->quantiser.has_outliers || work->quantiser.bulk < work->quantiser.farthest;
     for (size_t i = 0; i < cells; i++) {
         keys->movable += (keys->keys[i] & KEY_MOVABLE) != 0;
         keys->pinned += (keys->keys[i] & (KEY_MOVABLE | KEY_PRESENT)) == KEY_PRESENT;

@@ -133,6 +133,14 @@ static Square extent_along(uint32_t radius, int32_t side, bool wraps) {
     return (Square){eighths / SQUARE_WEIGHT, eighths % SQUARE_WEIGHT};
 }
 
+// What a pin weighs beyond any other item: half of its window, but all of them no more than the
+// items that move. The limits keep a row's sum and its ring's within 31 bits.
+static uint32_t pin_weight(const Schedule *schedule, uint64_t area) {
+    enum { MOST_EACH = 1 << 12, MOST_IN_ALL = 1 << 15 };
+    uint32_t pins = schedule->shrinking.pins;
+    return pins ? MIN(MIN(area / 2, MOST_EACH), MIN(schedule->movable, MOST_IN_ALL) / pins) : 0;
+}
+
 static void write_sweeps(const Schedule *schedule, uint32_t radius, uint32_t chunks,
                          VectorStep steps[2]) {
     enum {
@@ -155,6 +163,9 @@ static void write_sweeps(const Schedule *schedule, uint32_t radius, uint32_t chu
                        .stretch = MAX(2 * square.whole, LEAST_STRETCH)};
         steps[i] = (VectorStep){i ? VECTOR_COLUMNS : VECTOR_ROWS, chunks, {.sweep = sweep}};
     }
+    uint32_t added = pin_weight(schedule, area);
+    steps[0].as.sweep.held_weight = steps[1].as.sweep.held_weight = 1 + (int32_t)added;
+    area += (uint64_t)added * schedule->shrinking.pins;
     steps[0].as.sweep.dropped_bits = steps[1].as.sweep.dropped_bits =
         MAX(ceil_log2(area), EXACT_AREA_BITS) - EXACT_AREA_BITS;
 }

@@ -5,14 +5,6 @@
 
 #include <stdlib.h>
 
-// A balanced k-d split. The places are cut between two whole rows or columns, and each side gets as
-// many items, so a lattice of the grid's size comes out exact.
-typedef struct {
-    uint32_t *places;
-    uint64_t *items; // a point, and the index of its cell, which breaks ties
-    uint32_t count;
-} Deal;
-
 // An item's coordinate along one axis, and then its other.
 static uint64_t rank_of(uint64_t item, bool down) {
     return down ? (item >> 16 & 0xFFFFULL << 32) | (item << 16 & 0xFFFFULL << 48) | (uint32_t)item
@@ -39,51 +31,56 @@ static void select_least(uint64_t *items, uint32_t count, uint32_t wanted, bool 
 }
 
 // It halves a side each time, so it recurses no more than 32 deep.
-static void deal_half(void *deals, size_t half) {
+static void split_half(void *splits, size_t half) {
     enum { THREAD_SHARE = 1 << 13 };
-    const Deal *deal = (const Deal *)deals + half;
-    if (deal->count < 2) return;
+    const Split *split = (const Split *)splits + half;
+    if (split->count < 2) return;
     int32_t left = INT32_MAX, right = 0, top = INT32_MAX, bottom = 0;
-    for (const uint32_t *at = deal->places; at < deal->places + deal->count; at++) {
+    for (const uint32_t *at = split->places; at < split->places + split->count; at++) {
         left = MIN(left, place_x(*at)), right = MAX(right, place_x(*at));
         top = MIN(top, place_y(*at)), bottom = MAX(bottom, place_y(*at));
     }
     bool down = bottom - top > right - left;
     int32_t middle = (down ? top + bottom : left + right) / 2;
     uint32_t lower = 0;
-    for (uint32_t i = 0; i < deal->count; i++) {
-        uint32_t place = deal->places[i];
-        deal->places[i] = deal->places[lower];
-        deal->places[lower] = place;
+    for (uint32_t i = 0; i < split->count; i++) {
+        uint32_t place = split->places[i];
+        split->places[i] = split->places[lower];
+        split->places[lower] = place;
         lower += (down ? place_y(place) : place_x(place)) <= middle;
     }
-    select_least(deal->items, deal->count, lower, down);
-    Deal halves[] = {{deal->places, deal->items, lower},
-                     {deal->places + lower, deal->items + lower, deal->count - lower}};
-    if (deal->count > THREAD_SHARE)
-        parallel_for(2, deal_half, halves);
+    select_least(split->items, split->count, lower, down);
+    Split halves[] = {{split->places, split->items, lower},
+                      {split->places + lower, split->items + lower, split->count - lower}};
+    if (split->count > THREAD_SHARE)
+        parallel_for(2, split_half, halves);
     else
-        for (size_t i = 0; i < 2; i++) deal_half(halves, i);
+        for (size_t i = 0; i < 2; i++) split_half(halves, i);
 }
+
+void map_split(Split split) { split_half(&split, 0); }
 
 static bool find_sources(const Map *map, const Keys *keys, const uint32_t *cells, uint32_t *sources,
                          Error *error) {
-    enum { MOST_SETTLED = 1 << 16 }; // more would take the host far longer than a GPU takes to sort
-    Deal deal = {allocate(keys->movable, sizeof *deal.places, error),
-                 allocate(keys->movable, sizeof *deal.items, error), keys->movable};
-    bool ok = deal.places && deal.items;
+    enum {
+        MOST_AUCTIONED = 1 << 16
+    }; // more would take the host far longer than a GPU takes to sort
+    Split split = {allocate(keys->movable, sizeof *split.places, error),
+                   allocate(keys->movable, sizeof *split.items, error), keys->movable};
+    bool ok = split.places && split.items;
     if (ok) {
-        opacity_lut_fill(keys, deal.places);
-        for (uint32_t i = 0; i < deal.count; i++)
-            deal.items[i] = (uint64_t)map->points[cells[i]] << 32 | cells[i];
-        deal_half(&deal, 0);
+        opacity_lut_fill(keys, split.places);
+        for (uint32_t i = 0; i < split.count; i++)
+            split.items[i] = (uint64_t)map->points[cells[i]] << 32 | cells[i];
+        map_split(split);
         origins_reset(&keys->grid, sources);
-        for (uint32_t i = 0; i < deal.count; i++)
-            sources[place_index(&keys->grid, deal.places[i])] = (uint32_t)deal.items[i];
-        if (map->is_even && deal.count <= MOST_SETTLED) map_settle(map, keys, sources);
+        for (uint32_t i = 0; i < split.count; i++)
+            sources[place_index(&keys->grid, split.places[i])] = (uint32_t)split.items[i];
+        if (map->is_even && split.count <= MOST_AUCTIONED)
+            ok = map_auction(map, keys, sources, error);
     }
-    free(deal.places);
-    free(deal.items);
+    free(split.places);
+    free(split.items);
     return ok;
 }
 
@@ -135,8 +132,8 @@ static void join_band(void *context, size_t band) {
     }
 }
 
-bool map_deal(const Map *map, uint32_t most_axes, Vectors *vectors, const Keys *keys,
-              uint32_t **sources, Error *error) {
+bool map_assign(const Map *map, uint32_t most_axes, Vectors *vectors, const Keys *keys,
+                uint32_t **sources, Error *error) {
     size_t pixels = grid_pixels(&keys->grid);
     Vectors joined = *vectors;
     joined.axes = MIN(vectors_most_axes(vectors->axes + MAP_AXES), most_axes);
