@@ -1,20 +1,24 @@
 // Opens any picture: a PNG by our own reader, and the rest by the browser's.
 
 import { imageMeta } from "image-meta";
-import { join, latin1 } from "./png.ts";
-import { checkPngHeader, type Decoded, isPng, readPng } from "./png-read.ts";
-import { displayP3, packProfile } from "./profiles.ts";
+import { takeContainer } from "./containers.ts";
+import { be32, join } from "./png.ts";
+import { ANIMATED, checkPngHeader, type Decoded, isPng, readPng } from "./png-read.ts";
+import { displayP3, packProfile, spaceOf } from "./profiles.ts";
 import {
   type Bytes,
   checkSize,
   fromImageData,
   pickChannels,
   type Raster,
-  viewOf,
+  turnUpright,
 } from "./raster.ts";
 
 const MAX_FILE_BYTES = 2 ** 31;
-const HEAD_BYTES = 1 << 20; // a JPEG's size comes after its EXIF and its profile
+const HEAD_BYTES = 1 << 20; // enough to find the size, before a large file is read
+const IN_METRES = 1; // pHYs's unit
+
+const BAD_PROFILE = "This picture's colour profile is damaged or does not fit it, and is left out.";
 
 const bytesOf = async (blob: Blob): Promise<Bytes> => new Uint8Array(await blob.arrayBuffer());
 
@@ -26,24 +30,6 @@ function checkHeader(head: Bytes): void {
     // The browser may know a format that this does not.
   }
   checkSize(size);
-}
-
-/** Takes the ICC profile out of a JPEG, so that every browser leaves its samples as they are. */
-function splitJpeg(file: Bytes): { plain: Blob; profile: Bytes } {
-  const [APP2, START_OF_SCAN, ICC] = [0xe2, 0xda, "ICC_PROFILE\0"];
-  const kept = [file.subarray(0, 2)];
-  const pieces: Bytes[] = [];
-  let at = 2;
-  while (at + 4 <= file.length && file[at] === 0xff && file[at + 1] !== START_OF_SCAN) {
-    const size = file[at + 1] === 0xff ? 1 : 2 + viewOf(file).getUint16(at + 2);
-    const segment = file.subarray(at, at + size);
-    const isPiece = segment[1] === APP2 && latin1(segment.subarray(4, 16)) === ICC;
-    (isPiece ? pieces : kept).push(segment);
-    at += size;
-  }
-  pieces.sort((a, b) => (a[16] ?? 0) - (b[16] ?? 0));
-  const profile = join(pieces.map((piece) => piece.subarray(18)));
-  return { plain: new Blob([...kept, file.subarray(at)], { type: "image/jpeg" }), profile };
 }
 
 /** In bands, as a phone's canvas holds only 16 megapixels. */
@@ -87,11 +73,11 @@ function isWide(bitmap: ImageBitmap): boolean {
 
 async function decodeInBrowser(
   file: Blob,
-  mayBeWide: boolean,
+  mayBeWide = false,
 ): Promise<{ raster: Raster; wide: boolean }> {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error(
-      "This file is damaged, or is not a picture that this browser reads. Try a PNG or a JPEG.",
+      "This file is damaged, or is not a picture that this page reads. Try a PNG or a JPEG.",
     );
   });
   try {
@@ -111,14 +97,24 @@ export async function decode(file: Blob): Promise<Decoded> {
     return readPng(await bytesOf(file));
   }
   checkHeader(head);
-  const jpeg = head[0] === 0xff && head[1] === 0xd8 ? splitJpeg(await bytesOf(file)) : undefined;
-  const space = jpeg && latin1(jpeg.profile.subarray(16, 20));
-  if (jpeg && (space === "RGB " || space === "GRAY")) {
-    const { raster } = await decodeInBrowser(jpeg.plain, false);
-    const grey = space === "GRAY";
-    const chunks = { iCCP: packProfile(jpeg.profile) };
-    return { raster: grey ? pickChannels(raster, [0]) : raster, metadata: { chunks, grey } };
-  }
-  const { raster, wide } = await decodeInBrowser(file, !jpeg);
-  return { raster, metadata: { chunks: wide ? { iCCP: packProfile(displayP3()) } : {} } };
+  const bytes = await bytesOf(file);
+  const container = takeContainer(bytes);
+  if (container.animated) throw new Error(ANIMATED);
+  const { raster, wide } = await decodeInBrowser(
+    new Blob([bytes], { type: file.type }),
+    container.mayBeWide,
+  );
+
+  const { profile = wide ? displayP3() : undefined, density, orientation } = container;
+  const space = profile && spaceOf(profile);
+  const grey = container.grey && space !== "RGB ";
+  const fits = profile && space === (grey ? "GRAY" : "RGB ");
+  const chunks: Record<string, Bytes> = {};
+  if (fits) chunks.iCCP = packProfile(profile);
+  if (density) chunks.pHYs = join([...density.map(be32), [IN_METRES]]);
+  const image = { raster: grey ? pickChannels(raster, [0]) : raster, metadata: { chunks, grey } };
+  return {
+    ...turnUpright(image, orientation),
+    warning: profile && !fits ? BAD_PROFILE : undefined,
+  };
 }

@@ -1,7 +1,7 @@
 // Reads a still PNG to its exact samples. It takes and refuses what the command does.
 
 import crc32 from "crc-32";
-import { orientationIn } from "./exif.ts";
+import { readExif } from "./exif.ts";
 import {
   inflate,
   inflateWhole,
@@ -67,6 +67,8 @@ const ADAM7 = [
 
 const MAX_RATIO = 1032; // of deflate
 const MAX_TEXT_BYTES = 1 << 20;
+
+export const ANIMATED = "This picture is animated. Choose a still one, such as one of its frames.";
 
 const damaged = (fault: string): Error => new Error(`This PNG is damaged: ${fault}.`);
 const isOptional = (type: string): boolean => (type.charCodeAt(0) & 0x20) !== 0;
@@ -265,7 +267,7 @@ export function readPng(file: Bytes): Decoded {
   const packed: Bytes[] = [];
   let form = header.form;
   let recipe: string | undefined;
-  let orientation = 0;
+  let orientation: number | undefined;
   let previous = "";
   for (const chunk of stream) {
     const { type, data } = chunk;
@@ -278,15 +280,13 @@ export function readPng(file: Bytes): Decoded {
       type === "fdAT" ||
       (type === "acTL" && data.length === 8 && viewOf(data).getUint32(0) > 1)
     ) {
-      throw new Error(
-        "This is an animated PNG. Choose a still picture, such as one of its frames.",
-      );
+      throw new Error(ANIMATED);
     }
     const [least, most] = CARRIED.get(type) ?? [1, 0];
     if (inFront && data.length >= least && data.length <= most) chunks[type] ??= data.slice();
     const text = inFront && type === "tEXt" ? textOf(chunk, RECIPE_KEYWORD) : undefined;
     if (text && /^pixsort \d+\.\d+\../.test(text)) recipe ??= text;
-    orientation ||= orientationIn(exifIn(chunk));
+    orientation ??= readExif(exifIn(chunk)).orientation;
     previous = type;
   }
   if (!packed.length) throw damaged("it has no pixel data");
@@ -295,8 +295,6 @@ export function readPng(file: Bytes): Decoded {
   const samples = decodeSamples(header, packed);
   const raster = { ...form, samples, palette: form.palette && padPalette(form.palette, samples) };
   if (header.apple && form.channels >= 3 && form.depth === 8) convertApple(raster);
-  if (orientation > 4)
-    chunks.pHYs?.set([...chunks.pHYs.subarray(4, 8), ...chunks.pHYs.subarray(0, 4)]);
   const grey = form.channels < 3 && !header.indexed;
-  return { raster: turnUpright(raster, orientation), metadata: { chunks, grey, recipe }, warning };
+  return { ...turnUpright({ raster, metadata: { chunks, grey, recipe } }, orientation), warning };
 }

@@ -2,15 +2,12 @@
 
 import crc32 from "crc-32";
 import { Deflate, deflate, Z_DEFAULT_STRATEGY, Z_RLE } from "pako";
-import { ascii, join, paeth, RECIPE_KEYWORD, rowBytes, SIGNATURE } from "./png.ts";
+import { ascii, be16, be32, join, paeth, RECIPE_KEYWORD, rowBytes, SIGNATURE } from "./png.ts";
 import { type Bytes, type Image, isGrey, pixelBytes, type Raster } from "./raster.ts";
 
 const FILTERS = [0, 1, 2, 3, 4];
 const RUN = 32; // rows that share a filter
 const LEVEL = 2;
-
-const be16 = (value: number): number[] => [(value >> 8) & 255, value & 255];
-export const be32 = (value: number): number[] => [...be16(value >> 16), ...be16(value)];
 
 function chunk(type: string, data: Bytes | readonly number[]): Bytes[] {
   const body = data instanceof Uint8Array ? data : Uint8Array.from(data);

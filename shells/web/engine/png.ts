@@ -10,6 +10,9 @@ const decoder = new TextDecoder("latin1");
 export const latin1 = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const ascii = (text: string): Bytes => new TextEncoder().encode(text);
 
+export const be16 = (value: number): number[] => [(value >> 8) & 255, value & 255];
+export const be32 = (value: number): number[] => [...be16(value >> 16), ...be16(value)];
+
 export function join(parts: readonly ArrayLike<number>[]): Bytes {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let at = 0;

@@ -1,13 +1,13 @@
 // The colour space that a PNG's chunks state, as an ICC profile, by the command's rules.
 
 import { deflate } from "pako";
-import { ascii, inflateWhole, join, latin1 } from "./png.ts";
-import { be32 } from "./png-write.ts";
+import { ascii, be16, be32, inflateWhole, join, latin1 } from "./png.ts";
 import { type Bytes, type Metadata, viewOf } from "./raster.ts";
 
 type Vector = readonly [number, number, number];
 type Matrix = readonly [Vector, Vector, Vector];
 
+const HEADER_BYTES = 128;
 const MAX_PROFILE_BYTES = 1 << 26;
 
 // As in cHRM: x and y of white, red, green and blue, by their numbers in ITU-T H.273.
@@ -15,6 +15,7 @@ const UNIT = 100000;
 const SRGB = [31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000];
 const NTSC = [31270, 32900, 63000, 34000, 31000, 59500, 15500, 7000];
 const P3 = [31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000];
+const ADOBE_RGB = [31270, 32900, 64000, 33000, 21000, 71000, 15000, 6000];
 const GAMUTS: Readonly<Record<number, readonly number[]>> = {
   1: SRGB,
   5: [31270, 32900, 64000, 33000, 29000, 60000, 15000, 6000],
@@ -89,7 +90,8 @@ function build(points: readonly number[], gamma: number, name = "RGB"): Bytes {
     typed(
       "mluc",
       [1, 12, 0x656e5553, 2 * text.length, 28].flatMap(be32),
-      [...ascii(text)].flatMap((c) => [0, c]),
+      [...ascii(text)].flatMap(be16),
+      text.length % 2 ? be16(0) : [], // libpng drops a profile that is not in whole words
     );
   const curve = gamma
     ? typed("para", be32(0), fixed([gamma]))
@@ -103,7 +105,7 @@ function build(points: readonly number[], gamma: number, name = "RGB"): Bytes {
       [`${"rgb"[i]}TRC`, curve],
     ]),
   ];
-  const header = new Uint8Array(128);
+  const header = new Uint8Array(HEADER_BYTES);
   let size = header.length + 4 + 12 * tags.length;
   const entries = tags.map(([tag, data]) => {
     size += data.length;
@@ -120,6 +122,13 @@ export const packProfile = (profile: Bytes): Bytes =>
   join([ascii("ICC profile\0\0"), deflate(profile)]);
 
 export const displayP3 = (): Bytes => build(P3, 0, "Display P3");
+export const adobeRgb = (): Bytes => build(ADOBE_RGB, 563 / 256, "Compatible with Adobe RGB");
+
+/** Such as "RGB " or "GRAY". Undefined if the profile is cut short. */
+export function spaceOf(profile: Bytes): string | undefined {
+  const isWhole = profile.length >= HEADER_BYTES && viewOf(profile).getUint32(0) <= profile.length;
+  return isWhole ? latin1(profile.subarray(16, 20)) : undefined;
+}
 
 /** Undefined for sRGB, and for a profile that is damaged. */
 export function profileOf({ chunks, grey }: Metadata): Bytes | undefined {
@@ -129,7 +138,7 @@ export function profileOf({ chunks, grey }: Metadata): Bytes | undefined {
   if (points && gamma !== undefined && matrix === 0 && range === 1) return build(points, gamma);
   if (iCCP) {
     const profile = inflateWhole(iCCP.subarray(iCCP.indexOf(0) + 2), MAX_PROFILE_BYTES);
-    const space = profile && latin1(profile.subarray(16, 20));
+    const space = profile && spaceOf(profile);
     return space === "RGB " || (grey && space === "GRAY") ? profile : undefined;
   }
   if (sRGB) return undefined;

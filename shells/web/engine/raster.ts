@@ -90,16 +90,22 @@ export function sample(raster: Raster, side: number): Raster {
 }
 
 /** `orientation` is EXIF's, from 1 to 8. */
-export function turnUpright(raster: Raster, orientation: number): Raster {
-  if (orientation <= 1) return raster;
+export function turnUpright(image: Image, orientation = 1): Image {
+  if (orientation === 1) return image;
+  const { raster, metadata } = image;
   const { width, height } = raster;
   const mirrored = [2, 3, 7, 8].includes(orientation);
   const flipped = [3, 4, 6, 7].includes(orientation);
   const column = (x: number): number => (mirrored ? width - 1 - x : x);
   const row = (y: number): number => (flipped ? height - 1 - y : y) * width;
-  return orientation < 5
-    ? gather(raster, raster, column, row)
-    : gather(raster, { width: height, height: width }, row, column);
+  if (orientation < 5) return { raster: gather(raster, raster, column, row), metadata };
+  const chunks = { ...metadata.chunks };
+  const density = chunks.pHYs; // four bytes across, four down, and a unit
+  if (density) chunks.pHYs = density.map((byte, i) => (i < 8 ? (density[i ^ 4] ?? 0) : byte));
+  return {
+    raster: gather(raster, { width: height, height: width }, row, column),
+    metadata: { ...metadata, chunks },
+  };
 }
 
 /** Keeps only these channels of each pixel. */

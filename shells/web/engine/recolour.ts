@@ -1,8 +1,7 @@
 // Puts a guide or a target in the colour space of the picture that is to match it. It asks of
 // Little CMS just what the command does, as one level's difference changes an arrangement.
 
-import { latin1 } from "./png.ts";
-import { profileOf } from "./profiles.ts";
+import { profileOf, spaceOf } from "./profiles.ts";
 import { type Bytes, type Image, type Raster, viewOf } from "./raster.ts";
 
 interface Lcms {
@@ -60,7 +59,7 @@ async function loadLcms(): Promise<Lcms> {
 /** Turns up to CHUNK pixels of 16-bit RGBA, in place. */
 type Mapping = (colours: Uint16Array) => void;
 
-function join(
+function mappingBetween(
   lcms: Lcms,
   from: Space,
   to: Space,
@@ -95,13 +94,13 @@ function openOther(lcms: Lcms, bytes: Bytes | undefined, srgb: Space): Space | u
   const at = lcms.malloc(bytes.length);
   new Uint8Array(lcms.memory.buffer).set(bytes, at);
   const profile = lcms.cmsOpenProfileFromMem(at, bytes.length);
-  const space = { profile, grey: latin1(bytes.subarray(16, 20)) === "GRAY" };
+  const space = { profile, grey: spaceOf(bytes) === "GRAY" };
   const levels = [0, 16, 64, 160, 255].map((level) => 257 * level);
   const probes = levels.flatMap((b) =>
     levels.flatMap((g) => levels.flatMap((r) => (space.grey ? [r, r, r, 0] : [r, g, b, 0]))),
   );
   const seen = Uint16Array.from(probes);
-  const mapping = profile ? join(lcms, space, srgb, true, NO_OPTIMIZE) : undefined;
+  const mapping = profile ? mappingBetween(lcms, space, srgb, true, NO_OPTIMIZE) : undefined;
   mapping?.(seen);
   const keepsWhite = Math.min(...seen.subarray(-4, -1)) >= 0x3fff;
   return keepsWhite && probes.some((probe, i) => Math.abs((seen[i] ?? 0) - probe) > 2 * 257)
@@ -158,7 +157,7 @@ export async function recolourLike({ raster, metadata }: Image, model: Image): P
   const [from, to] = [openOther(lcms, own, srgb), openOther(lcms, wanted, srgb)];
   const wide = raster.depth === 16;
   const route = (a: Space, b: Space): Mapping | undefined =>
-    join(lcms, a, b, !a.grey && !wide, wide ? NO_OPTIMIZE : a.grey ? GRID_OF_255 : 0);
+    mappingBetween(lcms, a, b, !a.grey && !wide, wide ? NO_OPTIMIZE : a.grey ? GRID_OF_255 : 0);
   const mapping = (to && route(from ?? srgb, to)) ?? (from && route(from, srgb));
   return mapping ? convert(raster, model.raster.depth === 16 ? 16 : 8, mapping) : raster;
 }

@@ -84,3 +84,23 @@ export function noisyChunks(
 
 export const exifOf = (orientation: number) =>
   words(0x4d4d002a, 8, 0x00010112, 0x00030000, 0x00010000 | orientation, 0, 0);
+
+/** 240 by 120 pixels an inch, and Adobe RGB as DCF states it. */
+export const CAMERA_EXIF = Buffer.from(
+  [
+    "4d4d002a 00000008",
+    "0003 011a00050000000100000032 011b0005000000010000003a 876900040000000100000042 00000000",
+    "000000f000000001 000000f000000002",
+    "0002 a001000300000001ffff0000 a00500040000000100000060 00000000",
+    "0001 000100020000000452303300 00000000",
+  ]
+    .join("")
+    .replaceAll(" ", ""),
+  "hex",
+);
+
+export function withSegments(jpeg: Buffer, marker: number, ...contents: Buffer[]) {
+  const head = (data: Buffer) => words(0xff000000 + (marker << 16) + data.length + 2);
+  const segments = contents.flatMap((data) => [head(data), data]);
+  return Buffer.concat([jpeg.subarray(0, 2), ...segments, jpeg.subarray(2)]);
+}

@@ -18,6 +18,7 @@ import type { Browser, Page } from "playwright-core";
 import { displayP3, packProfile } from "../engine/profiles.ts";
 import { launch } from "./browser.ts";
 import {
+  CAMERA_EXIF,
   type Chunks,
   chunksOf,
   END,
@@ -26,6 +27,7 @@ import {
   noise,
   noisyChunks,
   pngOf,
+  withSegments,
   words,
 } from "./engine-files.ts";
 import { command, openHarness, root } from "./engine-harness.ts";
@@ -158,8 +160,10 @@ test("PngSuite is read, or refused, as the command does", {
   assert.ok(names.length > 150);
   for (const name of names) {
     write(name, readFileSync(join(suite ?? "", name)));
-    const { status } = spawnSync(command, [name, "/dev/null", "--iters", "0"], { cwd: folder });
-    if (status) assert.match(await refusal(name), /damaged/, name);
+    // The names of its damaged files begin with x.
+    const probe = [name, "/dev/null", "--iters", "0"];
+    if (name.startsWith("x") && spawnSync(command, probe, { cwd: folder }).status)
+      assert.match(await refusal(name), /damaged/, name);
     else await assertSameAsCommand(name, STREAKS);
   }
 });
@@ -264,30 +268,47 @@ test("a recipe is restored, even 1.1.0's, and a stranger's is refused", async ()
   assert.match(refused?.warning ?? "", /recipe cannot be used/);
 });
 
-test("other formats come upright, with their colours", async () => {
+test("other formats come upright, with their colours and density", async () => {
   run("convert", "small.png", "-crop", "60x40+0+0", "+repage", "-modulate", "100,300", "vivid.png");
   tagged("vivid.png", "p3.png", P3);
+  const lossless = ["-define", "webp:lossless=true"];
   run("convert", "p3.png", "-sampling-factor", "1x1", "p3.jpg");
-  run("convert", "p3.png", "-define", "webp:lossless=true", "p3.webp");
-  run("convert", "p3.png", "-strip", "-define", "webp:lossless=true", "plain.webp");
-  const exif = Buffer.concat([words(0xffe10024), Buffer.from("Exif\0\0"), exifOf(6)]);
-  write(
-    "turned.jpg",
-    Buffer.concat([read("p3.jpg").subarray(0, 2), exif, read("p3.jpg").subarray(2)]),
-  );
-  for (const name of ["turned.jpg", "p3.webp", "plain.webp"]) {
+  run("convert", "p3.png", "-strip", "-sampling-factor", "1x1", "plain.jpg");
+  run("convert", "plain.jpg", "-colorspace", "gray", "grey.jpg");
+  run("convert", "p3.jpg", "-units", "PixelsPerInch", "-density", "300x150", "dense.jpg");
+  run("convert", "p3.png", ...lossless, "p3.webp");
+  run("convert", "p3.png", "-strip", ...lossless, "plain.webp");
+  const exif = (tiff: Buffer) => Buffer.concat([Buffer.from("Exif\0\0"), tiff]);
+  const cutProfile = Buffer.concat([
+    Buffer.from("ICC_PROFILE\0\x01\x01"),
+    displayP3().slice(0, 200),
+  ]);
+  const webp = Buffer.concat([read("p3.webp"), Buffer.from("EXIF\x1c\0\0\0"), exifOf(6)]);
+  webp.writeUInt32LE(webp.length - 8, 4);
+  webp[20] = (webp[20] ?? 0) | 8; // VP8X's flag for EXIF
+  const names = [
+    write("turned.jpg", withSegments(read("dense.jpg"), 0xe1, exif(exifOf(6)))),
+    write("camera.jpg", withSegments(read("plain.jpg"), 0xe1, exif(CAMERA_EXIF))),
+    write("cut-profile.jpg", withSegments(read("plain.jpg"), 0xe2, cutProfile)),
+    write("turned.webp", webp),
+    "grey.jpg",
+    "plain.webp",
+  ];
+  const forms = (name: string) =>
+    chunksOf(read(name))
+      .filter(([type]) => /IHDR|iCCP|pHYs/.test(type))
+      .map(([type, data]) => (type === "iCCP" ? type : data.toString("hex")));
+  write("p3.icc", Buffer.from(displayP3()));
+  const colours = (name: string) => run("convert", name, "-profile", "p3.icc", "rgb:-");
+  for (const name of names) {
     await save(name, [{ iters: "0" }]);
-    run(command, name, "native.png", "--iters", "0", "--force");
-    const [web, native] = [
-      run("convert", "web.png", "rgb:-"),
-      run("convert", "native.png", "rgb:-"),
-    ];
-    assert.equal(web.length, native.length);
+    run(command, name, "native.png", "--iters", "0", "--force", "--quiet");
+    assert.deepEqual(forms("web.png"), forms("native.png"), name);
+    const native = colours("native.png");
     assert.ok(
-      web.every((value, i) => Math.abs(value - (native[i] ?? 0)) <= 2),
+      colours("web.png").every((value, i) => Math.abs(value - (native[i] ?? 0)) <= 2),
       name,
     );
-    assert.equal(read("web.png").includes("iCCP"), name !== "plain.webp", name);
   }
 });
 
@@ -297,6 +318,9 @@ test("a damaged file, or one past the limit, is refused", async () => {
   run("convert", "chelsea.png", "whole.jpg");
   const hugeJpeg = Buffer.from(read("whole.jpg"));
   hugeJpeg.writeUInt32BE(0xf000f000, hugeJpeg.indexOf(Buffer.of(0xff, 0xc0)) + 5);
+  run("convert", "small.png", "still.gif");
+  for (const name of ["moving.gif", "moving.webp"])
+    run("convert", "small.png", "(", "+clone", "-flip", ")", name);
   const cases: [Chunks | Buffer, RegExp][] = [
     [pngOf(good).subarray(0, 500), /cut short/],
     [pngOf(good).fill(0, 300, 310), /checksum/],
@@ -308,7 +332,11 @@ test("a damaged file, or one past the limit, is refused", async () => {
     [[header(12000, 12000)], /12000 × 12000, past the limit/],
     [[header(65536, 1)], /past the limit/],
     [noisyChunks(2, 8, 0, [["acTL", words(2, 0)]]), /animated/],
+    [read("moving.gif"), /animated/],
+    [read("moving.webp"), /animated/],
+    [read("still.gif"), /^$/],
     [hugeJpeg, /past the limit/],
+    [withSegments(hugeJpeg, 0xe5, ...Array(20).fill(Buffer.alloc(65000))), /past the limit/],
     [read("whole.jpg").subarray(0, 9000), /damaged/],
     [Buffer.from("words"), /not a picture/],
     [Buffer.of(), /not a picture/],
