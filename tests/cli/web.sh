@@ -49,6 +49,18 @@ test_without_a_browser_it_tells_where_the_page_is() {
     refuses 1 'no browser.*/bin/pixsort.html' --web
 }
 
+test_it_does_not_wait_for_a_browser_that_stays() {
+    local said
+    install_in bin
+    touch bin/pixsort.html
+    printf '#!/bin/sh\necho $$ >browser\nexec %s 60\n' "$(command -v sleep)" |
+        tee desktop/open >desktop/xdg-open
+    said=$(pixsort --web 2>&1) # which lasts while anything holds the pipe
+    until [[ -s browser ]]; do sleep 0.1; done
+    kill -- "-$(<browser)" # it leads a group, which is still there
+    equal "$said" ""
+}
+
 test_it_takes_nothing_else() {
     install_in bin
     touch bin/pixsort.html
