@@ -11,6 +11,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { adobeRgb } from "../engine/profiles.ts";
 import { noisyChunks, pngOf, words } from "./engine-files.ts";
 import { command, root, writeHarness } from "./engine-harness.ts";
 import type { Texts } from "./engine-page.ts";
@@ -43,7 +44,9 @@ test("Firefox saves the command's pixels", { timeout: 120_000 }, async (t) => {
   writeFileSync(join(folder, "linear.png"), pngOf(noisyChunks(2, 8, 0, [["gAMA", words(100000)]])));
   writeFileSync(join(folder, "small.png"), readFileSync(join(root, "data/small.png")));
   run("convert", ["small.png", "-strip", "photo.jpg"]);
-  run("convert", ["small.png", "-strip", "-define", "webp:lossless=true", "photo.webp"]);
+  writeFileSync(join(folder, "adobe.icc"), adobeRgb());
+  const tagged = ["-profile", "adobe.icc", "-define", "webp:lossless=true"];
+  run("convert", ["photo.jpg", ...tagged, "photo.webp"]);
   const report = '(result) => fetch("/", { method: "POST", body: JSON.stringify(result) })';
   await writeHarness(folder, `(${inPage})(${JSON.stringify(CASES)}).catch(String).then(${report})`);
 
