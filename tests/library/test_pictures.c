@@ -562,7 +562,7 @@ TEST(misuse_is_refused) {
 }
 
 TEST(a_histogram_counts_visible_cells_by_what_the_threshold_tests) {
-    const uint8_t rgba[][4] = {
+    const uint8_t cells[][4] = {
         {0, 0, 0, 255}, {255, 255, 255, 255}, {0, 255, 255, 255}, {7, 0, 0, 0}};
     const struct {
         const char *options;
@@ -571,7 +571,7 @@ TEST(a_histogram_counts_visible_cells_by_what_the_threshold_tests) {
                  {"--streak rows --threshold-by red", {[0] = 2, [255] = 1}},
                  {"--streak rows --threshold-by hue", {[127] = 1}},
                  {"--radius 2", {0}}};
-    const pixsort_array input = {sizeof input, rgba, .width = 4, .height = 1, .channels = 4};
+    const pixsort_array input = {sizeof input, cells, .width = 4, .height = 1, .channels = 4};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         pixsort_recipe *recipe = recipe_of(cases[i].options);
         pixsort_job *job;
