@@ -55,8 +55,8 @@ static uint32_t radius_to_go(const Schedule *schedule, uint32_t radius) {
 // must end at nothing, however wide the last radius, or the darker greys would never join in.
 static uint32_t guide_pull(const Schedule *schedule, uint64_t radius) {
     enum { LEAST = PULL_ONE / 128, MOST = PULL_ONE * 3 / 4 }; // the rest breaks a flat guide's ties
-    if (!schedule->shrinking.guide_detail) return 0;
     if (schedule->grid.has_fade) radius = radius_to_go(schedule, radius);
+    if (!schedule->shrinking.guide_detail || !radius) return 0;
     uint64_t length = (uint64_t)grid_longer_side(&schedule->grid) * RADIUS_UNIT * DETAIL_ONE /
                       schedule->shrinking.guide_detail;
     uint64_t pull = PULL_ONE * radius * radius / (radius * radius + length * length);
