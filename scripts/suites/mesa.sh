@@ -46,8 +46,7 @@ run() {
 
     use_mesa trixie
     # llvmpipe takes minutes over all the pins, which PIXSORT_TEST_PINS=. asks for.
-    local others='^(range-seams|disc-reach|target-fade|table-(missing|wide|long))$'
-    check_pins "${PIXSORT_TEST_PINS:-$each_kernel|$others}" "${on_mesa[@]}" --device gpu
+    check_pins "${PIXSORT_TEST_PINS:-$each_feature}" "${on_mesa[@]}" --device gpu
     check_pins "$each_kernel" "${on_mesa[@]}" --device gpu --subgroups emulated
     check_pins "$each_kernel" "${on_mesa[@]}" --device 0
 }
