@@ -186,6 +186,7 @@ typedef struct {
     int32_t roll_x, roll_y;
     uint32_t columns, rows;
     uint32_t slack;
+    uint32_t goal_eighths; // a vector's goal counts as so many eighths of a neighbour
 } Polish;
 
 // Tiles lie `across` by `down` from (left, top), with a gutter of one radius between them. A pass
@@ -246,6 +247,8 @@ typedef struct {
 #define MAX_AXES 64
 #define VECTOR_LENGTH 16000
 #define ANY_REACH 65535U
+#define MEMORY_BITS 8
+#define MEMORY_ONE (1 << MEMORY_BITS)
 
 // Sums along the rows or the columns, in stretches of a line.
 typedef struct {
@@ -255,6 +258,7 @@ typedef struct {
     uint32_t dropped_bits; // from each row's sum, so that the square's fits
     int32_t centre_less;   // what is taken from the centre's weight, SQUARE_WEIGHT; never all of it
     int32_t held_weight;   // an item that may not move counts so many times
+    int32_t memory;        // the old goal's share of the new, in MEMORY_ONE
 } Sweep;
 
 enum { VECTOR_ROWS, VECTOR_COLUMNS, VECTOR_NEAR, VECTOR_POLISH };
@@ -282,13 +286,13 @@ HAS_BYTES(Near, 164);
 HAS_BYTES(Burst, 16);
 HAS_BYTES(Shuffle, 24);
 HAS_BYTES(Far, 40);
-HAS_BYTES(Polish, 52);
+HAS_BYTES(Polish, 56);
 HAS_BYTES(Resident, 280);
 HAS_BYTES(Step, 168);
 HAS_BYTES(Item, 8);
 HAS_BYTES(Part, 24);
 HAS_BYTES(Slopes, 16);
-HAS_BYTES(Sweep, 28);
+HAS_BYTES(Sweep, 32);
 HAS_BYTES(VectorStep, 172);
 
 #endif

@@ -25,6 +25,20 @@ INLINE uint8 squared_distances(const global Chunk *one, const global Chunk *vect
     return totals_of(sums);
 }
 
+// The distances from two items to their own goals, in x, and to each other's, in y.
+INLINE int2 distances_to_goals(const Field *field, uint2 origins, uint2 places) {
+    uint2 items = VECTOR_AT(field, origins), goals = VECTOR_AT(field, places);
+    Word sums[8];
+    UNROLL for (int i = 0; i < 8; i++) sums[i] = 0;
+    ROLLED for (uint chunk = 0; chunk < field->pitch; chunk++) {
+        UNROLL for (int i = 0; i < 4; i++) sums[i] +=
+            squares_of(field->items[(i % 2 ? items.y : items.x) + chunk],
+                       field->goals[(i / 2 ? goals.y : goals.x) + chunk]);
+    }
+    int16 apart = roots_of((int16)(as_int8(totals_of(sums)), (int8)0));
+    return apart.s01 + apart.s32;
+}
+
 INLINE uint polish_pass(const Field *field, const Polish *polish) {
     const Grid grid = field->grid;
     // A side too short to hold a pair and a gap does not wrap here. Where one does, its last line
@@ -68,6 +82,11 @@ INLINE uint polish_pass(const Field *field, const Polish *polish) {
             as_int8(squared_distances(items + VECTOR_AT(field, b), items, around, field->pitch));
         int16 apart = roots_of((int16)(of_a & kept, of_b & kept));
         int before = sum_of(apart.lo.lo + apart.hi.hi), after = sum_of(apart.lo.hi + apart.hi.lo);
+        if (polish->goal_eighths) {
+            int2 from_goals = distances_to_goals(field, (uint2)(a, b), (uint2)(place_a, place_b)) *
+                              (int)polish->goal_eighths / 8;
+            before += from_goals.x, after += from_goals.y;
+        }
         // Taking ties would let a lone item wander off across a flat area.
         if (after == before || after * SLACK_ONE >= before * (SLACK_ONE + (int)polish->slack))
             continue;

@@ -52,8 +52,10 @@ INLINE void keep(const Field *field, Rows rows, const Sweep *sweep, bool down, i
     total.sum -=
         WIDENED(own) * sweep->centre_less >> (int)(sweep->dropped_bits + SQUARE_WEIGHT_BITS);
     total.weight -= sweep->centre_less * SQUARE_WEIGHT;
-    field->goals[(at * field->grid.width + line) * field->pitch + chunk] =
-        mean_of(total, sweep->dropped_bits);
+    global Chunk *goal = field->goals + (at * field->grid.width + line) * field->pitch + chunk;
+    Chunk mean = mean_of(total, sweep->dropped_bits);
+    if (sweep->memory) mean += NARROWED(WIDENED(*goal - mean) * sweep->memory >> MEMORY_BITS);
+    *goal = mean;
 }
 
 // Asks for the item that will be read a little to the right of this.

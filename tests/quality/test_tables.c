@@ -352,6 +352,26 @@ TEST(a_smoother_input_is_mirrored_to_keep_its_axes) {
     array_free(&table);
 }
 
+// Like embeddings, its axes vary ever less. With the plan for a small table it scores 0.859.
+TEST(a_large_table_is_ordered_past_its_neighbours) {
+    enum { SEEDS = 4 };
+    pixsort_array table = table_of(80, 80, 24, 1);
+    for (size_t i = 0; i < cells_of(&table); i++)
+        for (uint32_t c = 0; c < table.channels; c++) item_of(&table, i)[c] /= pow(c + 1, 0.6);
+    pixsort_recipe *recipe = NULL;
+    assert_int_equal(pixsort_recipe_create(NULL, &recipe, NULL), PIXSORT_OK);
+    double mean = 0, dpq = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        pixsort_array result = laid_out(&table, (pixsort_options){.seed = seed});
+        assert_int_equal(pixsort_score(recipe, &result, NULL, &dpq, NULL), PIXSORT_OK);
+        mean += dpq / SEEDS;
+        array_free(&result);
+    }
+    CHECK(mean > 0.8615, "DPQ16 is %.4f", mean);
+    pixsort_recipe_free(recipe);
+    array_free(&table);
+}
+
 TEST(three_columns_are_as_smooth_as_colours) {
     enum { SIDE = 32, SEEDS = 3 };
     double as_colours = 0, as_numbers = 0;

@@ -68,6 +68,7 @@ Point reference_lattice_point(const DitherLattice *lattice, Point at);
 void reference_vectors_step(Reference *sort, const Scheduled *next);
 bool reference_vectors_gain(const Reference *sort, Point a, Point b, uint32_t heat); // by a swap
 int64_t reference_vectors_apart(const Reference *sort, Point a, Point b);
+int64_t reference_vector_from_goal(const Reference *sort, Point item, Point place);
 
 void reference_near(Reference *sort, const Near *near, uint32_t round);
 void reference_far(Reference *sort, const Far *far);

@@ -253,6 +253,15 @@ static int64_t roughness(const Reference *sort, Point from, Point at, Point part
     return sum;
 }
 
+// What the goals of `a` and `b` add, if they hold the vectors that are now in the `from` places.
+static int64_t from_goals(const Reference *sort, const Polish *polish, const Point from[2], Point a,
+                          Point b) {
+    if (!polish->goal_eighths) return 0;
+    int64_t sum =
+        reference_vector_from_goal(sort, from[0], a) + reference_vector_from_goal(sort, from[1], b);
+    return sum * polish->goal_eighths / 8;
+}
+
 void reference_polish(Reference *sort, const Polish *polish) {
     for (int row = 0; row < (int)polish->rows; row++) {
         for (int column = 0; column < (int)polish->columns; column++) {
@@ -261,6 +270,8 @@ void reference_polish(Reference *sort, const Polish *polish) {
             Point a = pair[0], b = pair[1];
             int64_t before = roughness(sort, a, a, b) + roughness(sort, b, b, a);
             int64_t after = roughness(sort, b, a, b) + roughness(sort, a, b, a);
+            before += from_goals(sort, polish, pair, a, b);
+            after += from_goals(sort, polish, (Point[]){b, a}, a, b);
             if (after != before && (after - before) * SLACK_ONE < before * polish->slack)
                 swap_if_allowed(sort, a, b);
         }

@@ -33,6 +33,11 @@ int64_t reference_vectors_apart(const Reference *sort, Point a, Point b) {
     return (int64_t)sqrt((double)squared_apart(item_at(sort, a), item_at(sort, b), sort->axes));
 }
 
+int64_t reference_vector_from_goal(const Reference *sort, Point item, Point place) {
+    return (int64_t)sqrt(
+        (double)squared_apart(item_at(sort, item), goal_at(sort, place), sort->axes));
+}
+
 static int64_t floor_over(int64_t value, int bits) {
     return (int64_t)floor(ldexp((double)value, -bits));
 }
@@ -93,7 +98,10 @@ static void find_goals(Reference *sort, const Sweep *rows, const Sweep *columns)
         for (uint32_t c = 0; c < sort->axes; c++) {
             int64_t centre = floor_over(own[i].sums[c] * columns->centre_less,
                                         dropped_bits + SQUARE_WEIGHT_BITS);
-            goal_at(sort, at)[c] = quotient(total.sums[c] - centre, total.weight, dropped_bits);
+            int16_t *goal = &goal_at(sort, at)[c];
+            int64_t mean = quotient(total.sums[c] - centre, total.weight, dropped_bits);
+            *goal = (int16_t)floor_over(
+                *goal * columns->memory + mean * (MEMORY_ONE - columns->memory), MEMORY_BITS);
         }
     }
     free(own);

@@ -15,6 +15,7 @@ typedef struct {
     SortOptions options;
     bool is_small; // enough for a simulator
     bool is_stark; // every item is at one of two far ends, for the largest sums
+    bool averages; // its goals, and polishes by them, as only a large table would
 } Case;
 
 #define WRAP .edges = PIXSORT_EDGES_WRAP
@@ -27,6 +28,9 @@ static const Case CASES[] = {
     {7, 6, 5, HOLED, .options = {.iters = 8, TARGET}, .is_small = true},
     {10, 9, 2, SPARSE, .options = {.iters = 10, .has_reach = 1, .reach = 3}, .is_small = true},
     {2, 1, 1, FILLED, .options = {.iters = 8}, .is_small = true},
+    {6, 5, 20, PINNED, .options = {.iters = 12}, .is_small = true, .averages = true},
+    {61, 50, 64, HOLED, .options = {.iters = 200}, .averages = true},
+    {20, 20, 2, FILLED, .options = {.iters = 200, WRAP}, .is_stark = true, .averages = true},
     {2, 2, 4, FILLED, .options = {.iters = 50, WRAP}},
     {3, 40, 17, HOLED, .options = {.iters = 200, WRAP}},
     {1, 70, 1, FILLED, .options = {.iters = 200}},
@@ -76,6 +80,13 @@ static SortJob *job_of(const Case *test) {
     Error error;
     SortJob *job = sort_job_create(&array, &options, &error);
     SUCCEED(job);
+    if (test->averages) {
+        static KindRow row;
+        row = *job->plan.row;
+        row.closing_share = 4, row.averaged_tenths = 9, row.goal_eighths = 26, row.dwells = true;
+        job->plan.row = &row;
+        plan_levels(&job->plan, &job->found);
+    }
     free(samples);
     free(movable);
     free(items);

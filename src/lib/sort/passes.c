@@ -269,7 +269,7 @@ static void plan_epochs(Schedule *schedule, EpochRule rule) {
     schedule->shrinking.epochs = cliques ? cliques / (uint32_t)divide_up(cliques, most) : 0;
 }
 
-// Vectors have fewer epochs, all with the same heat.
+// Vectors have fewer epochs, and their heat lingers.
 static void plan_vector_epochs(Schedule *schedule, const Plan *plan, const Findings *found,
                                bool has_opening) {
     enum { ROOTS_TENTHS = 18, OPENING_SHARE = 100 };
@@ -289,6 +289,9 @@ static void plan_vector_epochs(Schedule *schedule, const Plan *plan, const Findi
         shrinking->block_widths = row->block_widths;
     }
     shrinking->centre_less = row->centre_less;
+    shrinking->dwells = row->dwells;
+    shrinking->averaged_epochs = epochs * row->averaged_tenths / 10;
+    schedule->goal_eighths = row->goal_eighths;
     shrinking->pins = found->pins;
     if (has_opening && epochs > 1) schedule->opening_epochs = epochs / OPENING_SHARE + 1;
 }

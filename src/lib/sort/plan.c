@@ -13,7 +13,9 @@
 // to its noise, and however wide the window is, an assigned block's quarters have few cells to go.
 //
 // Among a vector's many axes, chance alone makes some swaps look good. So it gets less heat, keeps
-// most of its weight in its own goal, and gains little from polish. With few axes it needs
+// most of its weight in its own goal, and gains little from polish. Among many items, most of each
+// one's like lie past its four neighbours, and small radii alone would wear that order away. So the
+// last goals keep something of wider ones, and the polish heeds them. With few axes a vector needs
 // what colours do: wide radii and heat, which decide how the third axis folds. An even map is
 // assigned so well that no swaps could mend it once heat broke it, and only a loose polish gains.
 //
@@ -42,6 +44,10 @@ static const KindRow KINDS[] = {
         .closing_share = 60, .heat = 16, .last_radius = 11, .narrower = 9,
         .block_tenths = 12, .block_widths = 1, .work_tenths = 14, .heat_halves = 11,
         .centre_less = 1},
+    [KIND_MANY_ITEMS] = {
+        .closing_share = 50, .slack = 15, .heat = 14, .last_radius = 5, .narrower = 11,
+        .block_tenths = 18, .block_widths = 1, .work_tenths = 20, .heat_halves = 5,
+        .centre_less = 4, .averaged_tenths = 2, .goal_eighths = 22, .dwells = true},
     [KIND_FEW_AXES] = {
         .closing_share = 20, .slack = 20, .heat = 36, .last_radius = 11, .narrower = 3,
         .block_tenths = 12, .block_widths = 2, .work_tenths = 11, .heat_halves = 8,
@@ -212,9 +218,19 @@ static void plan_finish(Plan *plan, const Findings *found) {
     plan->strays_exact = options->dither;
 }
 
+// The row for many items gains only where they are free to find any layout, and have time to.
+static Kind kind_of_vectors(const Plan *plan, const Findings *found) {
+    enum { MANY_ITEMS = 2048, AMPLE_PASSES = 1500 };
+    if (found->is_even) return KIND_EVEN;
+    if (found->has_few_axes) return KIND_FEW_AXES;
+    bool is_free = plan->is_full && !plan->is_confined && !plan->kernels.wrap && !found->is_mapped;
+    bool has_time = !plan->options.has_iters || plan->options.iters >= AMPLE_PASSES;
+    return is_free && has_time && found->image.movable >= MANY_ITEMS ? KIND_MANY_ITEMS
+                                                                     : KIND_VECTORS;
+}
+
 void plan_complete(Plan *plan, const Findings *found) {
-    if (plan->kind == KIND_VECTORS && found->has_few_axes) plan->row = &KINDS[KIND_FEW_AXES];
-    if (found->is_even) plan->row = &KINDS[KIND_EVEN];
+    if (plan->kind == KIND_VECTORS) plan->row = &KINDS[kind_of_vectors(plan, found)];
     plan->depth = found->repeats ? 0 : found->depth;
     plan->assignment = plan_assignment(plan, found);
     plan->holds = (plan->kernels.reach || plan->kernels.fade) && !found->image.grid.reach;

@@ -13,7 +13,8 @@ typedef enum {
     KIND_CLEAN,
     KIND_CLEAN_FADED,
     KIND_VECTORS,
-    KIND_FEW_AXES, // these two are rows for vectors, which the findings choose
+    KIND_MANY_ITEMS, // these three are rows for vectors, which the findings choose
+    KIND_FEW_AXES,
     KIND_EVEN,
     KIND_TARGET,
     KIND_FIXED
@@ -44,6 +45,10 @@ typedef struct {
     // Vectors get `work_tenths` of the usual passes, and a heat for each `heat_halves` half passes
     // of an epoch. `centre_less` is as in Sweep. Their blocks are as above, on their one grid.
     uint8_t work_tenths, heat_halves, centre_less;
+    // The goals of the last `averaged_tenths` of the epochs are averaged. The rest are as in
+    // Shrinking and Polish.
+    uint8_t averaged_tenths, goal_eighths;
+    bool dwells;
 } KindRow;
 
 typedef struct {

@@ -39,11 +39,14 @@ static uint32_t bits_of_any_trip(const Grid *grid, Random *random, uint32_t leas
     return least + random_below(random, MAX(most, least) - least + 1);
 }
 
-// It falls by the same factor from each epoch to the next.
+// It falls by the same factor from each epoch to the next. If it dwells, its logarithm goes as the
+// square root of the epochs to come.
 static uint32_t epoch_radius(const Shrinking *shrinking, uint32_t epoch) {
     int64_t last = shrinking->last_log_radius, span = shrinking->first_log_radius - last;
-    int64_t epochs = shrinking->epochs;
-    return (uint32_t)fixed_exp2(last + span * (epochs - 1 - epoch) / MAX(epochs - 1, 1));
+    int64_t all = MAX(shrinking->epochs - 1, 1), to_come = shrinking->epochs - 1 - epoch;
+    int64_t above = span * to_come / all;
+    if (shrinking->dwells) above = integer_sqrt((uint64_t)(above * span));
+    return (uint32_t)fixed_exp2(last + above);
 }
 
 static uint32_t radius_to_go(const Schedule *schedule, uint32_t radius) {
@@ -80,6 +83,7 @@ static uint32_t epoch_heat(const Shrinking *shrinking, uint32_t epoch, uint64_t 
     const Heat *rule = &shrinking->heat;
     uint64_t thirds = 3 * epoch < shrinking->epochs ? rule->early_thirds : rule->late_thirds;
     uint64_t heat = MIN((passes - MIN(passes, rule->cold_passes)) * thirds / 3, rule->most);
+    if (shrinking->dwells) heat -= heat * 2 * epoch / (3ULL * shrinking->epochs);
     return (uint32_t)(heat * rule->evenness * rule->evenness / EVENNESS_ONE / EVENNESS_ONE);
 }
 
@@ -125,6 +129,8 @@ static Scheduled shrinking_step(const Schedule *schedule, Random *random, uint32
     for (uint32_t round = 0; round < rounds; round++)
         near.heat[round] = cooled(heat, pass + round - begin, cooling);
     Scheduled next = {.step = near_step(near), .radius = radius};
+    uint32_t first_averaged = (uint32_t)epochs - schedule->shrinking.averaged_epochs;
+    next.averaged = epoch < first_averaged ? 0 : epoch - first_averaged + 1;
     if (schedule->shrinking.bursts) {
         next.burst_pass = pass - (uint32_t)((pass - begin) % (BURST_CLIQUES * rounds));
         Random shared = random_for(schedule->seed, 1ULL << 32 | next.burst_pass);
@@ -185,6 +191,7 @@ static Step closing_step(const Schedule *schedule, uint32_t pass) {
         Polish polish = pairing_polish(&random, &schedule->grid, schedule->kernels.wrap);
         polish.slack = cooled(schedule->slack, pass - schedule->seeking_passes,
                               schedule->passes - schedule->seeking_passes);
+        polish.goal_eighths = schedule->goal_eighths;
         return (Step){STEP_POLISH, {.polish = polish}};
     }
     // Half of a dither's passes fetch colours from anywhere. The others try nearer cells, which

@@ -55,6 +55,7 @@ typedef struct {
     int64_t first_log_radius, last_log_radius;
     uint32_t epochs;
     Heat heat;
+    bool dwells;           // on the wide radii, and its heat falls to a third as they shrink
     bool mound;            // the window's shape, or else a square
     uint32_t spacing;      // as in Survey
     uint32_t guide_detail; // as in Guide; 0 if none pulls on this grid
@@ -65,6 +66,8 @@ typedef struct {
     uint32_t block_tenths, block_widths;
     uint32_t centre_less; // for vectors, as in Sweep
     uint32_t pins;        // held vectors that are so few that each draws its like to it
+    // In so many last epochs, a vector's goal is the average of its means in those so far.
+    uint32_t averaged_epochs;
 } Shrinking;
 
 typedef struct {
@@ -98,7 +101,8 @@ typedef struct {
     } target;
 
     Closing closing;
-    uint32_t slack; // of the first polishing pass, in SLACK_ONE
+    uint32_t slack;        // of the first polishing pass, in SLACK_ONE
+    uint32_t goal_eighths; // as in Polish
     struct {
         uint32_t most_bits;    // as above, in the lattice's cells
         uint32_t most_step;    // as in DitherLattice
@@ -116,6 +120,7 @@ typedef struct {
     uint32_t burst_pass; // at which that began
     uint32_t passes;     // that the step makes
     uint32_t radius;     // of its epoch; 0 unless the radius shrinks
+    uint32_t averaged;   // the epochs whose means its goals average, or 0
 } Scheduled;
 
 // schedule.c

@@ -119,10 +119,12 @@ Window window_rings(WindowBounds bounds, uint32_t radius, Box boxes[RING_BOXES])
 
 enum { CHUNKS_BY_RADIUS = 384 }; // over the radius
 
-// A wide window's means hardly differ along the lesser axes, so those are left out.
-static uint32_t chunks_at(uint32_t radius, uint32_t axes) {
+// A wide window's means hardly differ along the lesser axes, so those are left out, unless a later
+// epoch builds on them.
+static uint32_t chunks_of(const Scheduled *next, uint32_t axes) {
     uint32_t all = axes / CHUNK_AXES;
-    return radius ? MIN(MAX(CHUNKS_BY_RADIUS / radius, 1), all) : all;
+    if (!next->radius || next->averaged) return all;
+    return MIN(MAX(CHUNKS_BY_RADIUS / next->radius, 1), all);
 }
 
 // Past the grid, a window finds nothing more, or with wrapped edges, the same items again.
@@ -172,9 +174,10 @@ static void write_sweeps(const Schedule *schedule, uint32_t radius, uint32_t chu
 
 uint32_t vector_steps_of(const Schedule *schedule, const Scheduled *next, uint32_t axes,
                          VectorStep steps[MOST_VECTOR_STEPS]) {
-    uint32_t chunks = chunks_at(next->radius, axes), count = 0;
+    uint32_t chunks = chunks_of(next, axes), count = 0;
     if (next->window.kind != WINDOW_NONE) {
         write_sweeps(schedule, next->radius, chunks, steps);
+        steps[1].as.sweep.memory = MEMORY_ONE - MEMORY_ONE / (int32_t)MAX(next->averaged, 1);
         count = 2;
     }
     steps[count] = next->step.kind == STEP_NEAR
