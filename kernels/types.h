@@ -247,7 +247,7 @@ typedef struct {
 #define MAX_AXES 64
 #define VECTOR_LENGTH 16000
 #define ANY_REACH 65535U
-#define MEMORY_BITS 8
+#define MEMORY_BITS 14
 #define MEMORY_ONE (1 << MEMORY_BITS)
 
 // Sums along the rows or the columns, in stretches of a line.

@@ -45,8 +45,8 @@ static const KindRow KINDS[] = {
         .block_tenths = 12, .block_widths = 1, .work_tenths = 14, .heat_halves = 11,
         .centre_less = 1},
     [KIND_MANY_ITEMS] = {
-        .closing_share = 50, .slack = 15, .heat = 14, .last_radius = 5, .narrower = 11,
-        .block_tenths = 18, .block_widths = 1, .work_tenths = 20, .heat_halves = 5,
+        .closing_share = 66, .slack = 15, .heat = 14, .last_radius = 5, .narrower = 11,
+        .block_tenths = 18, .block_widths = 1, .work_tenths = 19, .heat_halves = 5,
         .centre_less = 4, .averaged_tenths = 2, .goal_eighths = 22, .dwells = true},
     [KIND_FEW_AXES] = {
         .closing_share = 20, .slack = 20, .heat = 36, .last_radius = 11, .narrower = 3,
