@@ -67,11 +67,18 @@ def result(command, tmp_path):
 
 @pytest.fixture
 def script(tmp_path):
-    """Runs a program in a new Python, and gives what it prints. It must write no stderr."""
-    def run(text, **variables):
+    """Runs a program in a new Python, and gives what it prints. It must write no stderr.
+
+    Any `runtimes` are a file or a folder that lists the only ones of OpenCL to use.
+    """
+    def run(text, runtimes=None, **variables):
+        variables = {**os.environ, **variables}
+        if runtimes:
+            variables["OCL_ICD_VENDORS"] = str(runtimes)
+            variables.pop("OCL_ICD_FILENAMES", None)
         (tmp_path / "script.py").write_text(text)
         done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, timeout=300, text=True,
-                              capture_output=True, env={**os.environ, **variables})
+                              capture_output=True, env=variables)
         assert (done.returncode, done.stderr) == (0, "")
         return done.stdout
     return run

@@ -13,6 +13,7 @@ from conftest import assert_same
 
 import pixsort
 
+POCL = "/etc/OpenCL/vendors/pocl.icd"
 ENDLESS = dict(radius=3, iters=10**9)
 START = f"""
 import multiprocessing, os, signal, threading, time, warnings
@@ -152,7 +153,7 @@ def test_it_needs_no_opencl(script, tmp_path):
     assert script(START + """
 pixsort.sort(noise)
 print("OpenCL" in open("/proc/self/maps").read(), *pixsort.devices())
-""", OCL_ICD_VENDORS=str(tmp_path)).startswith("False cpu: built-in")
+""", runtimes=tmp_path).startswith("False cpu: built-in")
 
 
 def test_a_gpu_is_tried_once_it_would_repay_its_start(script, tmp_path):
@@ -166,7 +167,7 @@ for _ in range(12):
         warnings.simplefilter("always")
         assert np.array_equal(pixsort.sort(large, radius=3, iters=500), expected)
     print(*(each.message for each in caught))
-""", LD_PRELOAD=os.environ["PRETENDER"], PRETEND="small").splitlines()
+""", runtimes=POCL, LD_PRELOAD=os.environ["PRETENDER"], PRETEND="small").splitlines()
     assert notices[0] == "" and notices[-1].startswith("passing over a device")
     assert "Pretender" in notices[-1]
 

@@ -218,15 +218,17 @@ static void plan_finish(Plan *plan, const Findings *found) {
     plan->strays_exact = options->dither;
 }
 
-// The row for many items gains only where they are free to find any layout, and have time to.
+// The row for many items gains only where they are free to find any layout, and have time to. The
+// largest tables get too few passes for that.
 static Kind kind_of_vectors(const Plan *plan, const Findings *found) {
-    enum { MANY_ITEMS = 2048, AMPLE_PASSES = 1500 };
+    enum { MANY_ITEMS = 2048, MOST_ITEMS = 1 << 16, AMPLE_PASSES = 1500 };
     if (found->is_even) return KIND_EVEN;
     if (found->has_few_axes) return KIND_FEW_AXES;
+    uint32_t items = found->image.movable;
     bool is_free = plan->is_full && !plan->is_confined && !plan->kernels.wrap && !found->is_mapped;
-    bool has_time = !plan->options.has_iters || plan->options.iters >= AMPLE_PASSES;
-    return is_free && has_time && found->image.movable >= MANY_ITEMS ? KIND_MANY_ITEMS
-                                                                     : KIND_VECTORS;
+    bool has_time =
+        items <= MOST_ITEMS && (!plan->options.has_iters || plan->options.iters >= AMPLE_PASSES);
+    return items >= MANY_ITEMS && is_free && has_time ? KIND_MANY_ITEMS : KIND_VECTORS;
 }
 
 void plan_complete(Plan *plan, const Findings *found) {
