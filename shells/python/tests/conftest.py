@@ -1,6 +1,7 @@
 """The tests are of the installed package. PIXSORT names the command that it must match."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -69,12 +70,14 @@ def result(command, tmp_path):
 def script(tmp_path):
     """Runs a program in a new Python, and gives what it prints. It must write no stderr.
 
-    Any `runtimes` are a file or a folder that lists the only ones of OpenCL to use.
+    With `runtimes`, OpenCL has only those.
     """
     def run(text, runtimes=None, **variables):
         variables = {**os.environ, **variables}
-        if runtimes:
-            variables["OCL_ICD_VENDORS"] = str(runtimes)
+        if runtimes is not None:
+            for name in runtimes:
+                shutil.copy(f"/etc/OpenCL/vendors/{name}.icd", tmp_path)
+            variables["OCL_ICD_VENDORS"] = f"{tmp_path}/"
             variables.pop("OCL_ICD_FILENAMES", None)
         (tmp_path / "script.py").write_text(text)
         done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, timeout=300, text=True,

@@ -13,7 +13,6 @@ from conftest import assert_same
 
 import pixsort
 
-POCL = "/etc/OpenCL/vendors/pocl.icd"
 ENDLESS = dict(radius=3, iters=10**9)
 START = f"""
 import multiprocessing, os, signal, threading, time, warnings
@@ -149,14 +148,14 @@ print("done")
 """) == "done\n"
 
 
-def test_it_needs_no_opencl(script, tmp_path):
+def test_it_needs_no_opencl(script):
     assert script(START + """
 pixsort.sort(noise)
 print("OpenCL" in open("/proc/self/maps").read(), *pixsort.devices())
-""", runtimes=tmp_path).startswith("False cpu: built-in")
+""", runtimes=[]).startswith("False cpu: built-in")
 
 
-def test_a_gpu_is_tried_once_it_would_repay_its_start(script, tmp_path):
+def test_a_gpu_is_tried_once_it_would_repay_its_start(script):
     """This one is too small, so the notice shows when it was chosen."""
     notices = script(START + """
 pixsort.set_threads(1)
@@ -167,7 +166,7 @@ for _ in range(12):
         warnings.simplefilter("always")
         assert np.array_equal(pixsort.sort(large, radius=3, iters=500), expected)
     print(*(each.message for each in caught))
-""", runtimes=POCL, LD_PRELOAD=os.environ["PRETENDER"], PRETEND="small").splitlines()
+""", runtimes=["pocl"], LD_PRELOAD=os.environ["PRETENDER"], PRETEND="small").splitlines()
     assert notices[0] == "" and notices[-1].startswith("passing over a device")
     assert "Pretender" in notices[-1]
 
