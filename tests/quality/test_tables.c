@@ -372,6 +372,15 @@ TEST(a_large_table_is_ordered_past_its_neighbours) {
     array_free(&table);
 }
 
+// The usual heat, or the plan for a large table, would make the longer run the rougher.
+TEST(more_passes_help_a_large_table_with_no_main_axes) {
+    pixsort_array table = table_of(100, 100, 64, 1);
+    double usual = distance_after(&table, (pixsort_options){0});
+    double brief = distance_after(&table, (pixsort_options){.has_iters = 1, .iters = 1499});
+    CHECK(usual < brief, "%.4f, and %.4f in a short run", usual, brief);
+    array_free(&table);
+}
+
 TEST(three_columns_are_as_smooth_as_colours) {
     enum { SIDE = 32, SEEDS = 3 };
     double as_colours = 0, as_numbers = 0;

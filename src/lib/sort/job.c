@@ -17,6 +17,7 @@ static bool survey(SortJob *job, Error *error) {
     covariance_restress(&job->found.image.moments, spec->space, spec->stress, AXES_STRESS);
     job->found.top = job->found.image;
     job->found.has_few_axes = vectors_have_few_axes(&job->vectors);
+    job->found.plane_percent = vectors_plane_percent(&job->vectors);
     job->found.pins = plan_pins(&job->plan, &job->found.image);
     return true;
 }

@@ -109,6 +109,9 @@ static inline int64_t vectors_variance_past(const Vectors *vectors, uint32_t axe
 // Whether they are much like colours in that.
 bool vectors_have_few_axes(const Vectors *vectors);
 
+// The per cent of the variance that their first two axes hold.
+uint32_t vectors_plane_percent(const Vectors *vectors);
+
 // Fills zeroed vectors of this many axes from a plane of such keys.
 void vectors_from_keys(const Grid *grid, const uint32_t *keys, uint32_t axes, int16_t *vectors);
 

@@ -272,7 +272,7 @@ static void plan_epochs(Schedule *schedule, EpochRule rule) {
 // Vectors have fewer epochs, and their heat lingers.
 static void plan_vector_epochs(Schedule *schedule, const Plan *plan, const Findings *found,
                                bool has_opening) {
-    enum { ROOTS_TENTHS = 18, OPENING_SHARE = 100 };
+    enum { ROOTS_TENTHS = 18, OPENING_SHARE = 100, FULL_HEAT_PERCENT = 20 };
     const KindRow *row = plan->row;
     Shrinking *shrinking = &schedule->shrinking;
     int64_t span = MAX(span_of(schedule), LOG_ONE);
@@ -281,9 +281,12 @@ static void plan_vector_epochs(Schedule *schedule, const Plan *plan, const Findi
     uint32_t wanted = integer_sqrt((uint64_t)(cliques * span / LOG_ONE)) * ROOTS_TENTHS / 10;
     uint32_t epochs = shrinking->epochs = MIN(wanted, cliques);
     uint32_t heat = 2 * schedule->seeking_passes / MAX(epochs, 1) / row->heat_halves;
+    // Heat goes with a pair's whole cost, but a layout can follow little more than a plane of it.
+    uint32_t borne = MIN(found->plane_percent, FULL_HEAT_PERCENT);
+    heat = (uint32_t)divide_up((uint64_t)MIN(heat, row->heat) * borne, FULL_HEAT_PERCENT);
     // As with colours, heat would let outliers drift from their kind.
     uint32_t evenness = MIN(found->top.moments.evenness + EVENNESS_ONE / 3, EVENNESS_ONE);
-    shrinking->heat = (Heat){0, 3, 3, MIN(heat, row->heat), evenness, .lingers = true};
+    shrinking->heat = (Heat){0, 3, 3, heat, evenness, .lingers = true};
     if (plan->is_full) { // from a given radius, items may have farther to go
         shrinking->block_tenths = row->block_tenths;
         shrinking->block_widths = row->block_widths;

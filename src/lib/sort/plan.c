@@ -13,9 +13,9 @@
 // to its noise, and however wide the window is, an assigned block's quarters have few cells to go.
 //
 // Among a vector's many axes, chance alone makes some swaps look good. So it gets less heat, keeps
-// most of its weight in its own goal, and gains little from polish. Among many items, most of each
-// one's like lie past its four neighbours, and small radii alone would wear that order away. So the
-// last goals keep something of wider ones, and the polish heeds them. With few axes a vector needs
+// most of its weight in its own goal, and gains little from polish. In a large table, similar items
+// fill a patch far wider than four neighbours, and small radii alone would scatter it. So the last
+// goals keep something of wider ones, and the polish heeds them. With few axes a vector needs
 // what colours do: wide radii and heat, which decide how the third axis folds. An even map is
 // assigned so well that no swaps could mend it once heat broke it, and only a loose polish gains.
 //
@@ -218,17 +218,20 @@ static void plan_finish(Plan *plan, const Findings *found) {
     plan->strays_exact = options->dither;
 }
 
-// The row for many items gains only where they are free to find any layout, and have time to. The
-// largest tables get too few passes for that.
+// The row for many items spends its time on wide radii. That pays only where their means have a
+// plane to follow, the items are free to find any layout, and there are passes to spare.
 static Kind kind_of_vectors(const Plan *plan, const Findings *found) {
     enum { MANY_ITEMS = 2048, MOST_ITEMS = 1 << 16, AMPLE_PASSES = 1500 };
     if (found->is_even) return KIND_EVEN;
     if (found->has_few_axes) return KIND_FEW_AXES;
+    const SortOptions *options = &plan->options;
     uint32_t items = found->image.movable;
-    bool is_free = plan->is_full && !plan->is_confined && !plan->kernels.wrap && !found->is_mapped;
-    bool has_time =
-        items <= MOST_ITEMS && (!plan->options.has_iters || plan->options.iters >= AMPLE_PASSES);
-    return items >= MANY_ITEMS && is_free && has_time ? KIND_MANY_ITEMS : KIND_VECTORS;
+    bool suits = found->plane_percent > 100 / 3 && items >= MANY_ITEMS && items <= MOST_ITEMS;
+    bool is_free = plan->is_full && !plan->is_confined && !plan->kernels.wrap &&
+                   !found->is_mapped && !grid_is_line(&found->image.grid);
+    bool has_time = options->has_iters ? options->iters >= AMPLE_PASSES
+                                       : options->effort != PIXSORT_EFFORT_FAST;
+    return suits && is_free && has_time ? KIND_MANY_ITEMS : KIND_VECTORS;
 }
 
 void plan_complete(Plan *plan, const Findings *found) {

@@ -92,6 +92,7 @@ typedef struct {
     uint32_t guide_detail[MAX_DEPTH + 1]; // for each level that the guide has a plane for
     uint32_t pins;                        // as in Shrinking
     bool has_few_axes;                    // of vectors
+    uint32_t plane_percent;               // of their variance, on the first two axes
     bool is_mapped, is_even;              // they start where a map has them; see map.h
     bool follows;                         // the layout comes from the frame before,
     bool repeats;                         // which had the very same keys,

@@ -305,6 +305,11 @@ bool vectors_have_few_axes(const Vectors *vectors) {
     return REST_SHARE * vectors_variance_past(vectors, FEW) < vectors_variance_past(vectors, 0);
 }
 
+uint32_t vectors_plane_percent(const Vectors *vectors) {
+    int64_t all = vectors_variance_past(vectors, 0);
+    return (uint32_t)(100 - 100 * vectors_variance_past(vectors, 2) / MAX(all, 1));
+}
+
 void vectors_free(Vectors *vectors) {
     free(vectors->items);
     free(vectors->targets);
