@@ -111,8 +111,8 @@ run_named_tests() {
 build_gcc() { CC=gcc build gcc "-Dwerror=$strict"; }
 
 # A few pins that launch most kinds of kernel in few builds, for runs in which a build is slow.
-# shellcheck disable=SC2034 # the suites use it
 each_kernel='^(full-gradient|sparse|range|box-large|disc-resident|disc-rings|target-reach)$'
+# shellcheck disable=SC2034 # the suites use it
 each_feature=$each_kernel'|^(range-seams|disc-reach|target-fade|table-(missing|wide|many|long))$'
 
 # check_pins PATTERN COMMAND...: that command for pixsort must give the pinned results of the cases
