@@ -215,6 +215,10 @@ PIXSORT_API void pixsort_recipe_free(pixsort_recipe *recipe);
 
 // Such as "radius", "12:1". A NULL value unsets the option, and a refused one leaves it as it was.
 // The locale has no bearing.
+//
+// A number that may change over a clip also takes a ramp: evenly spaced stops, such as "0..90" or
+// "0:1..0.5:0.5..0:1". No job can be made of a recipe with a ramp; see pixsort_recipe_at.
+enum { PIXSORT_MAX_STOPS = 32 };
 PIXSORT_API pixsort_status pixsort_recipe_set(pixsort_recipe *recipe, const char *name,
                                               const char *value, pixsort_error *error);
 
@@ -237,6 +241,16 @@ PIXSORT_API const char *pixsort_recipe_get(const pixsort_recipe *recipe, const c
 PIXSORT_API pixsort_status pixsort_recipe_check(const pixsort_recipe *recipe,
                                                 const pixsort_array *input, pixsort_error *error);
 
+// The name of an option that has a ramp, or NULL.
+PIXSORT_API const char *pixsort_recipe_find_ramp(const pixsort_recipe *recipe);
+
+// A copy in which each ramp has its value at `frame`, from 0, of `frames`, which are 1 or more. A
+// frame past the end counts as the last. "ease", "hold" and "bounce" pace the ramps as they do a
+// film. The copy has no ramp, and no option of PIXSORT_ROLE_FILM.
+PIXSORT_API pixsort_status pixsort_recipe_at(const pixsort_recipe *recipe, uint32_t frame,
+                                             uint32_t frames, pixsort_recipe **moment,
+                                             pixsort_error *error);
+
 // Whether an option has a meaning beside those that are set, so that a form can hide the others.
 PIXSORT_API int pixsort_recipe_allows(const pixsort_recipe *recipe, const char *name);
 
@@ -249,7 +263,8 @@ PIXSORT_API pixsort_status pixsort_score(const pixsort_recipe *recipe, const pix
                                          double *distance, double *dpq, pixsort_error *error);
 
 // The version and all that bears on the result, as the command keeps them in a PNG:
-// "pixsort 1.2.0 --mask FILE --radius 3 --seed 0". Equal recipes give equal texts.
+// "pixsort 1.2.0 --mask FILE --radius 3 --seed 0". Equal recipes give equal texts. With a ramp, it
+// also has any "frames", "ease", "hold" and "bounce".
 enum { PIXSORT_RECIPE_BYTES = 4096, PIXSORT_MAX_STEPS = 16, PIXSORT_NAME_BYTES = 22 };
 PIXSORT_API void pixsort_recipe_save(const pixsort_recipe *recipe, char text[PIXSORT_RECIPE_BYTES]);
 

@@ -4,7 +4,7 @@ subdir('streak')
 
 option_table_source = files('options/table.c')
 engine_sources = option_table_source + files(
-  'options/history.c', 'options/recipe.c', 'options/rules.c', 'options/values.c',
+  'options/history.c', 'options/ramps.c', 'options/recipe.c', 'options/rules.c', 'options/values.c',
   'cells/cells.c', 'cells/colours.c', 'cells/columns.c', 'cells/forms.c', 'cells/framing.c',
   'cells/looks.c', 'cells/marks.c', 'cells/masks.c', 'cells/pixels.c', 'cells/rectilinear.c',
   'cells/resize.c', 'cells/rows.c', 'cells/shape.c', 'cells/tiles.c', 'cells/tiling.c',

@@ -75,6 +75,16 @@ pixsort_status pixsort_recipe_set_array(pixsort_recipe *recipe, const char *name
     return conclude(ok, &own, error);
 }
 
+pixsort_status pixsort_recipe_at(const pixsort_recipe *recipe, uint32_t frame, uint32_t frames,
+                                 pixsort_recipe **moment, pixsort_error *error) {
+    Error own;
+    if (moment) *moment = NULL;
+    bool ok = argument_given(moment, "moment", &own) &&
+              argument_within(frames, 1, UINT32_MAX, "frames", &own) &&
+              (*moment = recipe_for_frame(recipe, frame, frames, &own));
+    return conclude(ok, &own, error);
+}
+
 pixsort_status pixsort_array_name(const pixsort_array *picture, char name[PIXSORT_NAME_BYTES],
                                   pixsort_error *error) {
     Error own;

@@ -165,6 +165,12 @@ static bool check_unsorted(Job *job, Error *error) {
 static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *error) {
     Recipe *recipe = job->recipe;
     const Cells *cells = &job->cells;
+    const char *ramp = pixsort_recipe_find_ramp(recipe);
+    if (ramp)
+        return FAIL(error,
+                    "--%s %.100s is a ramp, which needs the frames of a clip; give one value for "
+                    "one picture",
+                    ramp, pixsort_recipe_get(recipe, ramp));
     if (!job_check_inputs(recipe, inputs, count, error) || !check_arrays(recipe, error) ||
         !cells_make(&job->cells, recipe, inputs, count, error))
         return false;

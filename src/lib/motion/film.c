@@ -235,7 +235,7 @@ static bool show_between(Film *film, uint32_t step, uint32_t steps) {
                     journey_draw(film->journey, ease_moment(film->ease, step, steps), film->error),
                     1);
     // A way back that is a step shorter leaves out the middle frame.
-    uint32_t out = step + (steps < film->timeline.steps_out && 2 * step >= steps);
+    uint32_t out = timeline_step_out(film->timeline, step, steps);
     uint32_t moment = ease_moment(film->ease, out, film->timeline.steps_out);
     if (film->shows == SHOW_MELT) return show_melt(film, moment);
     if (film->shows == SHOW_DISSOLVE) return show_dissolve(film, moment);

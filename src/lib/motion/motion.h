@@ -8,10 +8,7 @@
 
 // The timeline says what each frame shows: holds, the way out, and the way back of a bounce.
 
-// A moment is a share of the way from the start to the result.
-enum { MOMENT_BITS = 30, MOMENT_END = 1 << MOMENT_BITS };
-
-// The moment after `step` of `steps`, which are from 1 to 10^6. It rises with every step.
+// The moment after `step` of `steps`, which are 1 or more. Up to 10^6, it rises with every step.
 uint32_t ease_moment(Ease ease, uint32_t step, uint32_t steps);
 
 // In order: the start, 1 + `hold` times; `steps_out` - 1 frames between; the result, 1 + `hold`
@@ -23,6 +20,14 @@ typedef struct {
 
 // `frames` is at least what the two ends take.
 Timeline timeline_of(uint32_t frames, uint32_t hold, bool bounce);
+
+// The step of the way out that shows the same as `step` of `steps`, which are those out or back.
+static inline uint32_t timeline_step_out(Timeline timeline, uint32_t step, uint32_t steps) {
+    return step + (steps < timeline.steps_out && 2 * step >= steps);
+}
+
+// The recipe of one of a clip's frames, as pixsort_recipe_at describes it.
+Recipe *recipe_for_frame(const Recipe *recipe, uint32_t frame, uint32_t frames, Error *error);
 
 // Pacing spaces the frames so that each shows about as much change as the next.
 //

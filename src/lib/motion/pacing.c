@@ -26,6 +26,28 @@ Timeline timeline_of(uint32_t frames, uint32_t hold, bool bounce) {
     return (Timeline){hold, bounce ? moving - back : moving - 1, back};
 }
 
+static uint32_t frame_moment(Timeline timeline, Ease ease, uint32_t frame) {
+    if (frame <= timeline.hold) return 0;
+    uint32_t step = frame - timeline.hold, turn = timeline.steps_out + timeline.hold;
+    if (step > turn)
+        step =
+            timeline_step_out(timeline, timeline.steps_back - (step - turn), timeline.steps_back);
+    return ease_moment(ease, MIN(step, timeline.steps_out), timeline.steps_out);
+}
+
+Recipe *recipe_for_frame(const Recipe *recipe, uint32_t frame, uint32_t frames, Error *error) {
+    if (!pixsort_recipe_find_ramp(recipe)) return recipe_at(recipe, 0, error);
+    uint32_t hold = recipe_count(recipe, OPTION_HOLD);
+    if (hold && frames < 2 * (hold + 1)) {
+        error_set(error, "--hold %u keeps %u frames at the ends, and there are %u in all; lower it",
+                  hold, 2 * (hold + 1), frames);
+        return NULL;
+    }
+    Timeline timeline = timeline_of(frames, hold, recipe_has(recipe, OPTION_BOUNCE));
+    Ease ease = recipe_word(recipe, OPTION_EASE);
+    return recipe_at(recipe, frame_moment(timeline, ease, MIN(frame, frames - 1)), error);
+}
+
 // Pacing reduces each snapshot to the colours at a few thousand places. The change between any two
 // pass counts is interpolated from the differences between snapshots. Differences do not add up
 // along the run (pixels may churn and get nowhere), so frames are laid out like a walk with

@@ -64,11 +64,16 @@ static const char *saved_text(const Recipe *recipe, OptionId id) {
     return text[plain] || plain > LONGEST ? "COLUMNS" : text;
 }
 
+static bool paces_ramps(OptionId id) {
+    return id == OPTION_FRAMES || id == OPTION_EASE || id == OPTION_HOLD || id == OPTION_BOUNCE;
+}
+
 // NULL for an option that is left out, as most defaults are: equal settings then give equal files
 // however they are typed.
 static const char *value_to_save(const Recipe *recipe, OptionId id) {
     const Option *option = &option_table[id];
     const char *text = recipe->of[id].text, *usual = option->shown.default_value;
+    if (paces_ramps(id) && pixsort_recipe_find_ramp(recipe)) return text;
     if (option->shown.role > PIXSORT_ROLE_READER) return NULL;
     if (!text) return option->is_always_saved && recipe_allows(recipe, id) ? usual : NULL;
     bool is_usual = option->shown.type == PIXSORT_TYPE_WORD
@@ -80,9 +85,17 @@ static const char *value_to_save(const Recipe *recipe, OptionId id) {
 // The room that a text leaves for remarks: this file's, and a partial's.
 enum { REMARK_BYTES = 128 };
 
+enum {
+    MOST_SAVED = 0
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a term of the sum
+#define OPTION(id, name, group, role, ...) +(PIXSORT_ROLE_##role <= PIXSORT_ROLE_FILM)
+#include "lib/options/options.def"
+#undef OPTION
+};
+
 void pixsort_recipe_save(const Recipe *recipe, char text[PIXSORT_RECIPE_BYTES]) {
-    _Static_assert(OPTION_COUNT * 48 < PIXSORT_RECIPE_BYTES - REMARK_BYTES,
-                   "options and their values take under 48 on average");
+    _Static_assert(MOST_SAVED * 48 + RAMPS_BYTES < PIXSORT_RECIPE_BYTES - REMARK_BYTES,
+                   "ramps aside, options and their values take under 48 on average");
     int used = snprintf(text, PIXSORT_RECIPE_BYTES, "pixsort %s", PIXSORT_VERSION);
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         const char *value = value_to_save(recipe ? recipe : &nothing_set, id);
@@ -106,7 +119,10 @@ static bool read_option(Recipe *recipe, char **text, Error *error) {
     OptionId id;
     if (!option_named(word + 2, &id, error)) return FAIL(error, "there is no option %.100s", word);
     const pixsort_option *option = &option_table[id].shown;
-    if (option->role > PIXSORT_ROLE_READER) return FAIL(error, "%s is no part of a recipe", word);
+    // A ramp is saved before what paces it.
+    if (option->role > PIXSORT_ROLE_READER &&
+        !(paces_ramps(id) && pixsort_recipe_find_ramp(recipe)))
+        return FAIL(error, "%s is no part of a recipe", word);
     const char *value = option->type == PIXSORT_TYPE_SWITCH ? "" : take_word(text);
     return recipe_set(recipe, id, value, error) &&
            (option->type < PIXSORT_TYPE_TEXT || !strcmp(value, saved_text(recipe, id)) ||

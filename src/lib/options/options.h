@@ -20,6 +20,7 @@ typedef struct {
     const OptionId *excludes;
     const char *why;      // it excludes them
     bool is_always_saved; // where it applies, even at its default
+    bool takes_ramp;
 } Option;
 
 extern const Option option_table[OPTION_COUNT];
@@ -42,9 +43,10 @@ typedef enum {
 // That of an option which is not given is its default, or else zero.
 typedef struct {
     bool given;
+    bool is_ramp;         // `text` then has its stops, and the rest is the greatest of them
     uint32_t word;        // its place among the option's words, or NO_WORD
     uint64_t whole, last; // `last` is the B of A:B, else 0
-    double decimals[2];   // degrees are from 0 to under 360
+    double decimals[2];   // degrees are from 0 to under 360, and then as they were typed
     bool in_percent[2];   // each decimal is then one; a length is 1 until recipe_fit_lengths
     char *text;           // NULL unless it is given
     pixsort_array array;  // checked, or else zero
@@ -90,6 +92,20 @@ bool recipe_set_array(Recipe *recipe, OptionId id, const pixsort_array *array, E
 bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error);
 pixsort_history *history_read(const char *text, Error *error);
 void picture_name(const pixsort_array *picture, char name[PIXSORT_NAME_BYTES]); // for array_read
+
+// A moment is a share of the way from the start to the end.
+enum { MOMENT_BITS = 30, MOMENT_END = 1 << MOMENT_BITS };
+
+enum { RAMPS_BYTES = 1024 }; // for the texts of all of a recipe's ramps
+
+bool text_is_ramp(const pixsort_option *option, const char *text);
+
+// Reads a ramp that is to join the recipe, and gives its plainest spelling.
+bool ramp_read(const Recipe *recipe, OptionId id, const char *text, Value *value,
+               char plain[RAMPS_BYTES], Error *error);
+
+// A copy with each ramp's value at that moment, and none of a film's options.
+Recipe *recipe_at(const Recipe *recipe, uint32_t moment, Error *error);
 
 // Turns the lengths that are in per cent into whole ones, for a picture of this size.
 void recipe_fit_lengths(Recipe *recipe, uint32_t width, uint32_t height);

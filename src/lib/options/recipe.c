@@ -56,12 +56,14 @@ bool recipe_set(Recipe *recipe, OptionId id, const char *text, Error *error) {
     const pixsort_option *option = &option_table[id].shown;
     Value value = default_of(id);
     bool unsets = !text || (option->type == PIXSORT_TYPE_SWITCH && !strcmp(text, "no"));
-    if (!unsets && !value_read(option, text, &value, error)) return false;
-    if (id == OPTION_BLOCK && value.whole == 1 && !value.in_percent[0])
+    char plain[RAMPS_BYTES];
+    if (!unsets && !(text_is_ramp(option, text) ? ramp_read(recipe, id, text, &value, plain, error)
+                                                : value_read(option, text, &value, error)))
+        return false;
+    if (id == OPTION_BLOCK && value.whole == 1 && !value.in_percent[0] && !value.is_ramp)
         value = default_of(id); // such tiles are pixels
     if (value.given) {
-        char plain[VALUE_BYTES];
-        value_spell(option, &value, plain);
+        if (!value.is_ramp) value_spell(option, &value, plain);
         if (!(value.text = copy_text(is_any_text(option) ? text : plain, error))) return false;
     }
     free(recipe->of[id].text);

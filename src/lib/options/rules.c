@@ -132,7 +132,7 @@ static bool check_for_numbers(const Value *of, uint32_t bits, Error *error) {
     const char *subject = bits & PIXSORT_FOR_ROWS ? "a table" : "--features";
     if (bits & PIXSORT_FOR_FIXED)
         return FAIL(error, "%s needs a radius that shrinks; write --radius %s:1", subject,
-                    of[OPTION_RADIUS].text);
+                    of[OPTION_RADIUS].is_ramp ? "A:1..B" : of[OPTION_RADIUS].text);
     if (of[OPTION_EDGES].word == PIXSORT_EDGES_DARK)
         return FAIL(error, "--edges dark draws dark colours, and %s has none; use neutral or wrap",
                     subject);
@@ -168,7 +168,9 @@ bool recipe_check(const Recipe *recipe, const pixsort_array *input, Error *error
     uint32_t bits = recipe_kinds(recipe, input), hold = recipe_count(recipe, OPTION_HOLD);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         if (of[id].given && !check_option(recipe, id, bits, error)) return false;
-    if (of[OPTION_FRAMES].whole < 2 * (hold + 1ULL))
+    // A ramp may run over a clip, whose length is not known yet.
+    bool has_length = of[OPTION_FRAMES].given || !pixsort_recipe_find_ramp(recipe);
+    if (has_length && of[OPTION_FRAMES].whole < 2 * (hold + 1ULL))
         return FAIL(
             error, "--hold %u keeps %u frames at the ends, and there are %u in all; raise --frames",
             hold, 2 * (hold + 1), recipe_count(recipe, OPTION_FRAMES));

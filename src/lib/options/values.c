@@ -59,11 +59,11 @@ static const char *scan_decimal(const pixsort_option *option, const char *text, 
 }
 
 // The sorts take an angle to the thousandth of a degree. Rounding to that here, within one turn,
-// gives each direction one spelling.
+// gives each direction one spelling. A ramp needs the turns too.
 static const char *scan_degrees(const pixsort_option *option, const char *text, double *degrees) {
     const long turn = 360000;
-    const char *end = scan_decimal(option, text, degrees);
-    if (end) *degrees = (double)((lround(fmod(*degrees, 360) * 1000) + turn) % turn) / 1000;
+    const char *end = scan_decimal(option, text, &degrees[1]);
+    if (end) degrees[0] = (double)((lround(fmod(degrees[1], 360) * 1000) + turn) % turn) / 1000;
     return end;
 }
 
@@ -209,7 +209,7 @@ bool value_read(const pixsort_option *option, const char *text, Value *value, Er
         return FAIL(error, "--%s A:B shrinks from A to B; write %s:%s", option->name,
                     spell_end(option, value, 1).text, spell_end(option, value, 0).text);
     if (option->type == PIXSORT_TYPE_DEGREES) { // two of its words are angles too
-        if (value->word == STREAK_COLUMNS) value->decimals[0] = 90;
+        if (value->word == STREAK_COLUMNS) value->decimals[0] = value->decimals[1] = 90;
         if (value->word == NO_WORD && (pair[0] == 0 || pair[0] == 90))
             value->word = pair[0] ? STREAK_COLUMNS : STREAK_ROWS;
     }
