@@ -14,5 +14,5 @@ run() {
     # The pool's threads outlive main, and each run would wait a second for them to race.
     TSAN_OPTIONS+=:atexit_sleep_ms=20
     run_tests threads --timeout-multiplier 4 --suite={base,library,pins,manual}
-    run_named_tests threads cli_{batches,long_runs,tiles,sequences,animation}
+    run_named_tests threads cli_{batches,long_runs,tiles,sequences,animation,ramps}
 }

@@ -1,115 +1,98 @@
-// --sequence: what ties a frame to those before it, so that a clip can be resumed.
+// A clip's two ends: where each task gets its frame and its options, and the one file and the one
+// progress bar that all of them go to.
 #include "cli/task.h"
-#include "cli/verify.h"
-#include "formats/read.h"
-#include "formats/write.h"
 
-#include <libdeflate.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-// Call it once for each frame, in order.
-static bool trace(Task *task, Loader *loader, const Image *input) {
+// The first of the options' pictures that is a clip, or NULL.
+static const FootageFacts *find_moving_picture(const Task *task, const Loader *loader) {
+    for (size_t i = 0; loader->feeds && i < task->command->picture_count; i++)
+        if (task->entry->options[i].moves && loader->feeds[i].footage)
+            return footage_facts(loader->feeds[i].footage);
+    return NULL;
+}
+
+static Footage *repeat_still(Task *task, const FootageFacts *model) {
     const Command *command = task->command;
-    Clip *clip = &loader->clip;
-    char name[PIXSORT_NAME_BYTES];
-    pixsort_array array = image_as_array(input);
-    if (pixsort_array_name(&array, name, &task->error)) return false;
-    if (!task->index || !step_follows_frames(command->steps[0])) clip->sources = 0;
-    for (size_t i = 0; i < command->picture_count; i++)
-        clip->sources = libdeflate_crc32(clip->sources, loader->pictures[i].name, sizeof name);
-    clip->sources = libdeflate_crc32(clip->sources, name, sizeof name);
-    return true;
+    Picture still = {0};
+    Input *input = input_open(task->entry->input, (Wanted){.kind = WANT_PICTURE}, &(InputHeader){0},
+                              &task->error);
+    bool ok = input && input_decode(input, &still, &task->error);
+    input_close(input);
+    return ok ? footage_repeat(&still,
+                               model && !command_has(command, "frames") ? model->count
+                                                                        : command->frames,
+                               &task->error)
+              : NULL;
 }
 
-bool clip_mark(Task *task, Loader *loader) {
-    return trace(task, loader, &task->picture.image) &&
-           mark_add_sources(&task->picture.metadata, loader->clip.sources, &task->error);
-}
-
-static bool read_frame(const Clip *clip, const char *path, Picture *picture, Error *error) {
-    InputHeader header;
-    return (clip->stream ? input_next_frame(clip->stream, &header, error) &&
-                               input_decode(clip->stream, picture, error)
-                         : input_read(path, picture, error)) ||
-           blame(error, path);
-}
-
-static bool read_result(const Task *task, const char *path, Image *image, Error *error) {
-    Picture stored;
-    bool ok = input_read(path, &stored, error) &&
-              image_unscale(&stored.image, task->command->scale, image, error);
-    picture_free(&stored);
-    return ok;
-}
-
-// Gives the part of `text` that follows the version. The pictures' hashes are left to the checksum.
-static const char *save_options(pixsort_recipe *recipe, char text[PIXSORT_RECIPE_BYTES]) {
-    const pixsort_option *option;
-    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
-        if (pixsort_recipe_names_array(recipe, option->name))
-            pixsort_recipe_set(recipe, option->name, "FILE", NULL);
-    pixsort_recipe_save(recipe, text);
-    return strstr(text, "--");
-}
-
-static bool check_recipe(Task *task, const char *stored) {
-    pixsort_history *history;
-    if (!stored || pixsort_history_read(stored, &history, NULL))
-        return FAIL(&task->error, "it is no frame that pixsort wrote; choose another --out-dir");
-    char its[PIXSORT_RECIPE_BYTES], own[PIXSORT_RECIPE_BYTES];
-    const pixsort_step *last = &history->steps[history->count - 1];
-    const char *options = save_options(last->recipe, its);
-    pixsort_recipe_save(task->command->steps[0], own);
-    bool is_same = !last->is_partial && strcmp(options, strstr(own, "--")) == 0;
-    pixsort_history_free(history);
-    return is_same || FAIL(&task->error,
-                           "it was made with other options, %.300s; give those, or drop "
-                           "--skip-existing to sort the clip anew",
-                           options);
-}
-
-// A frame with no checksum, as 1.1.0 wrote them, must at least hold its input's pixels.
-static bool check_sources(Task *task, const Mark *mark, uint32_t sources, const Image *input) {
-    Error *error = &task->error;
-
-    Image result = {0};
-    Verdict verdict = {.same = mark->sources == sources};
-    bool ok = mark->has_sources || (read_result(task, task->entry->output, &result, error) &&
-                                    verify_images(&result, input, VERIFY_PIXELS, &verdict, error));
-    image_free(&result);
-    return ok && (verdict.same ||
-                  FAIL(error, "it was made from other pictures; choose another --out-dir, "
-                              "or drop --skip-existing to sort the clip anew"));
-}
-
-bool clip_skip(Task *task, Loader *loader) {
-    Clip *clip = &loader->clip;
+// A still takes its length and its rate from a mask or the like that moves.
+bool clip_open(Task *task, Loader *loader) {
+    const Command *command = task->command;
     const Entry *entry = task->entry;
-    Picture input = {0};
-    Mark mark = mark_read(entry->output);
-    bool ok = read_frame(clip, entry->input, &input, &task->error) &&
-              ((check_recipe(task, mark.recipe) && trace(task, loader, &input.image) &&
-                check_sources(task, &mark, clip->sources, &input.image)) ||
-               blame(&task->error, entry->output));
-    picture_free(&input);
-    free(mark.recipe);
-    if (!ok) return false;
-    free(clip->skipped);
-    return (clip->skipped = name_copy(entry->output, &task->error));
+    Clip *clip = &loader->clip;
+    const FootageFacts *model =
+        entry->frames == FRAMES_STILL ? find_moving_picture(task, loader) : NULL;
+    uint32_t files = (uint32_t)loader->batch->count;
+    clip_close(clip);
+    clip->facts = (FootageFacts){files, .last = {files - 1, files}};
+    if (entry->frames != FRAMES_FILES) {
+        clip->footage = entry->frames == FRAMES_STILL ? repeat_still(task, model)
+                        : entry->frames == FRAMES_STREAM
+                            ? footage_open_stream(entry->input, &task->error)
+                            : footage_open(entry->input, &task->error);
+        if (!clip->footage) return blame(&task->error, entry->input);
+        clip->facts = *footage_facts(clip->footage);
+    }
+    if ((clip->has_own_times = clip->facts.tick.under)) {
+        if (!command_has(command, "fps")) return true;
+        task->state = TASK_MISUSED;
+        return FAIL(&task->error, "%.300s keeps its own timing; drop --fps", entry->input);
+    }
+    clip->facts.tick = model && model->tick.under && !command_has(command, "fps")
+                           ? footage_frame_time(model)
+                           : (Ratio){1, (uint32_t)command_number(command, "fps")};
+    return true;
 }
 
-bool clip_resume(Task *task, Clip *clip) {
-    if (!clip->skipped) return true;
-    Error *error = &task->error;
-    if (!read_result(task, clip->skipped, &task->previous, error) ||
-        !clip_check_size(clip, task->previous.width, task->previous.height, error)) {
-        blame(error, clip->skipped);
-        return FAIL(error, "cannot go on from the frame before, %s", error->message);
-    }
+void clip_close(Clip *clip) {
+    footage_close(clip->footage);
     free(clip->skipped);
-    clip->skipped = NULL;
+    *clip = (Clip){0};
+}
+
+// A ramp goes by the clock, so that a variable rate does not make it lurch.
+static bool make_moments(Task *task) {
+    const Command *command = task->command;
+    const FootageFacts *source = &task->source;
+    double place = source->last.start ? (double)task->timing.start / (double)source->last.start *
+                                            (source->count - 1.0)
+                                      : task->frame;
+    uint32_t frame = task->has_own_times ? (uint32_t)MIN(round(place), UINT32_MAX) : task->frame;
+    for (size_t i = 0; i < command->step_count; i++) {
+        const char *stated = pixsort_recipe_get(command->steps[i], "frames");
+        uint32_t frames = stated ? (uint32_t)strtoul(stated, NULL, 10) : MAX(source->count, 1);
+        if (pixsort_recipe_at(command->steps[i], frame, frames, &task->moments[i], &task->error) ||
+            pixsort_recipe_set(task->moments[i], "sequence", "yes", &task->error))
+            return false;
+    }
     return true;
+}
+
+bool clip_read(Task *task, Clip *clip) {
+    task->source = clip->facts;
+    task->has_own_times = clip->has_own_times;
+    task->timing = (Timing){task->frame, task->frame + 1LL};
+    if (clip->footage && !footage_read(clip->footage, &task->picture, &task->timing, &task->error))
+        return blame(&task->error, task->entry->input);
+    // A pipe's next frame may wait for this one's result, unless that goes to a film.
+    task->ends_clip = !clip->footage ? task->frame + 1 == clip->facts.count
+                                     : (clip->facts.count || task->entry->sink == SINK_FILM) &&
+                                           !footage_has_frame(clip->footage);
+    if (make_moments(task)) return true;
+    task->state = TASK_MISUSED;
+    return false;
 }
 
 bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error) {
@@ -121,4 +104,34 @@ bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error) 
     clip->width = width;
     clip->height = height;
     return true;
+}
+
+bool film_add(Film *film, Task *task, const pixsort_array *drawn) {
+    AnimationOptions options = {task->entry->output, .source = &task->source,
+                                .comment = task->recipe};
+    Picture frame = {image_of_array(drawn), task->picture.metadata, task->picture.warning};
+    bool ok = (film->animation || (film->animation = animation_open(&options, &task->error))) &&
+              animation_add(film->animation, &frame, task->timing, &task->error);
+    task->picture.warning = frame.warning;
+    if (!ok || !task->ends_clip) return ok;
+    Animation *whole = film->animation;
+    film->animation = NULL;
+    return animation_finish(whole, &task->result_file, &task->error);
+}
+
+void film_show(Film *film, const Task *task, size_t files) {
+    if (!task->source.count) return;
+    if (!task->frame) {
+        film->bar =
+            progress_begin(task->console, "sorting", task->command->sequence ? 0 : task->index,
+                           task->command->sequence ? 1 : files);
+        film->bar.started = task->started;
+    }
+    progress_show(&film->bar, MIN((task->frame + 1.0) / task->source.count, 1));
+}
+
+void film_close(Film *film) {
+    animation_discard(film->animation);
+    if (film->bar.console) progress_end(&film->bar);
+    *film = (Film){0};
 }

@@ -39,6 +39,13 @@ bool step_sorts(const pixsort_recipe *step) {
     return !iters || strcmp(iters, "0") != 0;
 }
 
+const char *command_find_ramp(const Command *command) {
+    const char *option = NULL;
+    for (size_t i = 0; !option && i < command->step_count; i++)
+        option = pixsort_recipe_find_ramp(command->steps[i]);
+    return option;
+}
+
 bool command_ever_has(const Command *command, const char *option) {
     for (size_t i = 0; i < command->step_count; i++)
         if (pixsort_recipe_get(command->steps[i], option)) return true;
@@ -47,7 +54,11 @@ bool command_ever_has(const Command *command, const char *option) {
 
 const char *command_value(const Command *command, const char *option) {
     bool is_saved = pixsort_option_find(option)->role <= PIXSORT_ROLE_READER;
-    return pixsort_recipe_get(is_saved ? command->steps[0] : command->typed, option);
+    bool is_film = pixsort_option_find(option)->role == PIXSORT_ROLE_FILM;
+    return pixsort_recipe_get(is_saved  ? command->steps[0]
+                              : is_film ? command->steps[command->step_count - 1]
+                                        : command->typed,
+                              option);
 }
 
 double command_number(const Command *command, const char *option) {

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t steps;    // a bit for each that it goes to
 } Flag;
 
-// An option that names a picture, which serves every input of a batch.
+// An option that names a picture.
 typedef struct {
     const char *option, *path;
     uint32_t steps;                    // a bit for each that takes it
@@ -69,10 +69,14 @@ static inline bool command_typed(const Command *command, const char *option) {
     return pixsort_recipe_get(command->typed, option);
 }
 
+// The name of an option that has a ramp in any step, or NULL.
+const char *command_find_ramp(const Command *command);
+
 // Whether any step has it.
 bool command_ever_has(const Command *command, const char *option);
 
-// The first step's value of a saved option, or what was typed for another. NULL if it is not set.
+// The first step's value of a saved option, the last one's of a film's, or else what was typed.
+// NULL if it is not set.
 const char *command_value(const Command *command, const char *option);
 
 static inline bool command_has(const Command *command, const char *option) {
@@ -115,6 +119,9 @@ TableHint command_table_hint(const Command *command, const char *input, const ch
 
 // Refuses options and files that have no meaning together, and says why.
 bool rules_check(const Command *command, Error *error);
+
+// Refuses the options of --animate and of clips, for a run that has neither.
+bool rules_check_no_film(const Command *command, Error *error);
 
 // The rules that wait until the input's format is known, which may be TABLE_NONE.
 bool rules_check_input(const Command *command, TableFormat input, Error *error);

@@ -38,7 +38,7 @@ static bool add_made_name(Own *own, char *path) {
 }
 
 static bool find_own(const Command *command, const Entry *entry, Own *own, Error *error) {
-    uint32_t frames = count_recorded_files(command);
+    uint32_t frames = count_recorded_files(command, entry);
     if (!(own->ids = allocate(4 + (size_t)frames, sizeof *own->ids, error))) return false;
     own->count += identify(command->features, own->ids);
     add_if_written(own, command->sheet);
@@ -83,23 +83,80 @@ static InputHeader kind_of(const char *path, const char *name, TableHint hint) {
     return kind;
 }
 
-static bool name_alone(const Command *command, const char *input, Entry *entry, Error *error) {
-    const char *output = command_output(command);
-    entry->input = command->allrgb || command->sheet ? NULL : input;
-    const char *source = command->sheet               ? "sheet"
-                         : !entry->input              ? "allrgb"
-                         : name_is_dash(entry->input) ? "stdin"
-                                                      : entry->input;
-    return (entry->stem = name_stem(source, error)) && (entry->output = name_copy(output, error));
+// A file that has the very name comes before what {stem} would make of it.
+static bool name_options(const Command *command, Entry *entry, Error *error) {
+    if (!(entry->options = allocate(command->picture_count, sizeof *entry->options, error)))
+        return false;
+    for (size_t i = 0; i < command->picture_count; i++) {
+        const char *typed = command->pictures[i].path;
+        OptionFile *file = &entry->options[i];
+        FileFacts facts;
+        if (!(file->path = pattern_fill(typed, name_is_file(typed, &facts) ? NULL : entry->stem,
+                                        NULL, error)))
+            return false;
+        entry->changes |= file->moves = footage_is_at(file->path, NULL);
+    }
+    entry->changes |= command_find_ramp(command) != NULL;
+    return true;
 }
 
-static bool name_in_batch(const Command *command, const char *input, Entry *entry, Error *error) {
-    InputHeader kind = kind_of(input, input, command_table_hint(command, input, NULL));
-    const char *extension =
-        kind.table ? table_extension(kind.table) : format_extension(kind.format);
-    entry->input = input;
-    return (entry->stem = name_stem(input, error)) &&
-           (entry->output = name_in_folder(command->out_dir, entry->stem, extension, error));
+static bool is_stream(const char *input) {
+    FileFacts facts;
+    return name_is_dash(input) || (file_inspect(input, &facts) == 0 && facts.kind == KIND_STREAM);
+}
+
+// Also gives the extension that a batch would write them with.
+static FrameSource find_frames(const Command *command, const Entry *entry, size_t inputs,
+                               const char **extension) {
+    *extension = ".mp4";
+    if (command->sequence && inputs > 1) return FRAMES_FILES;
+    if (entry->input && footage_is_at(entry->input, extension)) return FRAMES_FOOTAGE;
+    if (command->sequence) return is_stream(entry->input) ? FRAMES_STREAM : FRAMES_FILES;
+    return entry->changes ? FRAMES_STILL : FRAMES_NONE;
+}
+
+// The name that a clip goes to, or NULL if it goes to --out-dir.
+static const char *clip_target(const Command *command) {
+    return command->animate ? command->animate : command->out_dir ? NULL : command_output(command);
+}
+
+// A pipe gets PNGs, unless --animate names it or its name ends as another format's does.
+static FrameSink find_sink(const Command *command, const Entry *entry) {
+    const char *target = clip_target(command);
+    AnimationKind kind;
+    if (!entry->frames) return SINK_OUTPUT;
+    if (!target)
+        return !command->sequence         ? SINK_FILM
+               : entry_has_footage(entry) ? SINK_FOLDER
+                                          : SINK_OUTPUT;
+    if (!animation_kind(target, &kind, &(Error){0})) return SINK_OUTPUT;
+    if (kind == ANIMATION_NUMBERED) return SINK_NUMBERED;
+    return kind != ANIMATION_Y4M || command->animate || format_has_extension(target, ".y4m")
+               ? SINK_FILM
+               : SINK_OUTPUT;
+}
+
+// In --out-dir they count from 1, as ffmpeg's do.
+static char *name_frame(const Command *command, const Entry *entry, uint32_t frame, Error *error) {
+    char number[24];
+    if (entry->sink != SINK_FOLDER)
+        return pattern_fill(clip_target(command), entry->stem,
+                            entry->sink == SINK_NUMBERED ? &frame : NULL, error);
+    (void)snprintf(number, sizeof number, "%06llu", frame + 1ULL);
+    return name_in_folder(command->out_dir, number, ".png", error);
+}
+
+static char *name_output(const Command *command, const Entry *entry, const char *extension,
+                         Error *error) {
+    if (entry->sink == SINK_FOLDER || (entry->sink && clip_target(command)))
+        return name_frame(command, entry, 0, error);
+    if (!command->out_dir) return name_copy(command_output(command), error);
+    if (!entry->sink) {
+        InputHeader kind =
+            kind_of(entry->input, entry->input, command_table_hint(command, entry->input, NULL));
+        extension = kind.table ? table_extension(kind.table) : format_extension(kind.format);
+    }
+    return name_in_folder(command->out_dir, entry->stem, extension, error);
 }
 
 static const char *partial_extension(const Command *command, const Entry *entry) {
@@ -113,7 +170,7 @@ static const char *partial_extension(const Command *command, const Entry *entry)
 // Nobody asked for this name, so it steps aside for a file that may not be replaced. It does
 // for one that is read, too: sorting out.partial.png into out.png is how one goes on from it.
 static bool name_partial(const Command *command, Entry *entry, Error *error) {
-    if (output_is_stream(entry->output)) return true;
+    if (output_is_stream(entry->output) || entry->sink == SINK_FILM) return true;
     const char *extension = partial_extension(command, entry);
     entry->partial = name_of_partial(entry->output, extension, error);
     while (entry->partial &&
@@ -125,52 +182,60 @@ static bool name_partial(const Command *command, Entry *entry, Error *error) {
     return entry->partial;
 }
 
-// As ffmpeg numbers them, from 1. Clashes are found here, since the count of frames is not known.
-bool entry_name_frame(const Command *command, size_t index, Entry *entry, Error *error) {
-    entry_free(entry);
-    *entry = (Entry){.input = command->files[0]};
-    if (!command->out_dir) return name_alone(command, entry->input, entry, error);
-    char stem[24];
-    (void)snprintf(stem, sizeof stem, "%06zu", index + 1);
-    return (entry->output = name_in_folder(command->out_dir, stem, ".png", error)) &&
-           (command->force || !entry_reads(command, entry, entry->output) ||
+// Clashes are found here, since the count of frames is not known.
+bool entry_name_frame(const Command *command, const Entry *clip, uint32_t frame, Entry *own,
+                      Error *error) {
+    entry_free_outputs(own);
+    *own = *clip;
+    own->partial = NULL;
+    return (own->output = name_frame(command, clip, frame, error)) &&
+           (command->force || !entry_reads(command, own, own->output) ||
             FAIL(error,
-                 "%.300s is an input, and would be replaced; choose another --out-dir, or add "
-                 "--force",
-                 entry->output)) &&
-           name_partial(command, entry, error);
+                 "%.300s is an input, and would be replaced; choose another %s, or add --force",
+                 own->output, command->out_dir ? "--out-dir" : "output")) &&
+           (output_make_parent(own->output, error) || blame(error, own->output)) &&
+           name_partial(command, own, error);
 }
 
-static bool is_stream(const char *input) {
-    FileFacts facts;
-    return name_is_dash(input) || (file_inspect(input, &facts) == 0 && facts.kind == KIND_STREAM);
-}
-
-static Status name_entry(const Command *command, const char *input, Entry *entry, Error *error) {
-    if (!(command->out_dir ? name_in_batch : name_alone)(command, input, entry, error))
+static Status name_entry(const Command *command, size_t index, size_t inputs, Entry *entry,
+                         Error *error) {
+    const char *input = entry->input =
+                   command->allrgb || command->sheet ? NULL : command->files[index],
+               *extension;
+    const char *source = command->sheet        ? "sheet"
+                         : !input              ? "allrgb"
+                         : name_is_dash(input) ? "stdin"
+                                               : input;
+    if (!(entry->stem = name_stem(source, error)) || !name_options(command, entry, error))
         return STATUS_FAILURE;
+    entry->frames = find_frames(command, entry, inputs, &extension);
+    entry->sink = find_sink(command, entry);
+    entry->recording = entry->frames ? NULL : command->animate;
+    entry->only_records = entry->recording && command->only_films;
+    if (!(entry->output = name_output(command, entry, extension, error))) return STATUS_FAILURE;
     Status status = command->sheet ? list_pictures(command, entry, error) : STATUS_SUCCESS;
     if (status != STATUS_SUCCESS) return status;
     return name_partial(command, entry, error) ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
 static Status name_entries(const Command *command, Batch *batch, Error *error) {
-    size_t count = batch->count;
-    batch->streams = command->sequence && count == 1 && is_stream(command->files[0]);
-    if (batch->streams)
-        return entry_name_frame(command, 0, batch->entries, error) ? STATUS_SUCCESS
-                                                                   : STATUS_FAILURE;
     Status status = STATUS_SUCCESS;
-    for (size_t i = 0; status == STATUS_SUCCESS && i < count; i++)
-        status = name_entry(command, command->files[i], &batch->entries[i], error);
-    return status;
+    bool has_frames = command->animate;
+    for (size_t i = 0; status == STATUS_SUCCESS && i < batch->count; i++) {
+        status = name_entry(command, i, batch->count, &batch->entries[i], error);
+        has_frames |= batch->entries[i].frames != FRAMES_NONE;
+    }
+    return status != STATUS_SUCCESS || has_frames || rules_check_no_film(command, error)
+               ? status
+               : STATUS_USAGE;
 }
 
 // In a mixed batch, --columns is for the palettes and --scale for the images.
 static bool check_batch_layout(const Command *command, const Batch *batch, Error *error) {
     size_t images = 0;
     for (size_t i = 0; i < batch->count; i++)
-        images += format_has_extension(batch->entries[i].output, format_extension(FORMAT_PNG));
+        images += batch->entries[i].frames ||
+                  format_has_extension(batch->entries[i].output, format_extension(FORMAT_PNG));
     return rules_check_layout(command, images != batch->count, images != 0, error);
 }
 
@@ -193,14 +258,19 @@ Status batch_create(const Command *command, Batch *batch, Error *error) {
     return STATUS_SUCCESS;
 }
 
-void entry_free(Entry *entry) {
-    free(entry->stem);
+void entry_free_outputs(Entry *entry) {
     free(entry->output);
     free(entry->partial);
-    free(entry->pictures);
 }
 
-void batch_free(Batch *batch) {
-    for (size_t i = 0; i < batch->count; i++) entry_free(&batch->entries[i]);
+void batch_free(Batch *batch, const Command *command) {
+    for (Entry *entry = batch->entries; batch->count; batch->count--, entry++) {
+        for (size_t i = 0; entry->options && i < command->picture_count; i++)
+            free(entry->options[i].path);
+        entry_free_outputs(entry);
+        free(entry->stem);
+        free(entry->pictures);
+        free(entry->options);
+    }
     free(batch->entries);
 }

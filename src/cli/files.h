@@ -4,29 +4,69 @@
 #include "cli/command.h"
 #include "system/system.h"
 
-// One sort's files.
+// Where a clip's frames come from.
+typedef enum {
+    FRAMES_NONE,    // it is no clip
+    FRAMES_FILES,   // --sequence: each entry of the batch is a frame
+    FRAMES_STREAM,  // PNGs in a pipe
+    FRAMES_FOOTAGE, // a video, an animation or numbered files
+    FRAMES_STILL,   // one picture, while an option changes
+} FrameSource;
+
+// Where they go.
+typedef enum {
+    SINK_OUTPUT,   // to the entry's output, as a still would
+    SINK_FOLDER,   // to --out-dir, by their numbers
+    SINK_NUMBERED, // to a name with a counter
+    SINK_FILM,     // all into the entry's output
+} FrameSink;
+
+// What one of the command's pictures is for an entry.
 typedef struct {
-    const char *input; // NULL for --allrgb and --sheet
-    char *stem;        // the input's, for {stem}
-    char *output;
-    char *partial;         // NULL if the output is a pipe or a device
+    char *path;
+    bool moves; // it is a clip
+} OptionFile;
+
+// One sort's files, or one clip's.
+typedef struct {
+    const char *input;     // NULL for --allrgb and --sheet
+    char *stem;            // the input's, for {stem}
+    char *output;          // of frames that have files of their own, the first one's
+    char *partial;         // NULL if the output is a pipe, a device or a film
+    const char *recording; // of the sort, by --animate; a clip's frames take its place
+    bool only_records;     // no output was named
     const char **pictures; // of a sheet
     size_t picture_count;
+    OptionFile *options;
+    FrameSource frames;
+    FrameSink sink;
+    bool changes; // an option has a ramp, or a picture that moves
 } Entry;
+
+// Whether it has a task for each frame.
+static inline bool entry_has_footage(const Entry *entry) { return entry->frames > FRAMES_FILES; }
+
+static inline bool entry_numbers_frames(const Entry *entry) {
+    return entry->sink == SINK_FOLDER || entry->sink == SINK_NUMBERED;
+}
 
 typedef struct {
     Entry *entries;
     size_t count;
-    bool streams; // the only input is a stream of frames, and the only entry is the first frame's
 } Batch;
 
 // Also makes --out-dir. Whatever it returns, free the batch.
 Status batch_create(const Command *command, Batch *batch, Error *error);
-void batch_free(Batch *batch);
+void batch_free(Batch *batch, const Command *command);
 
-// Makes `entry`, which is zeroed or another frame's, that of a stream's frame, counted from 0.
-bool entry_name_frame(const Command *command, size_t index, Entry *entry, Error *error);
-void entry_free(Entry *entry);
+// Makes `own`, which is zeroed or another frame's, the entry of a frame that has a number, from 0.
+// It borrows all but the output and the partial from `clip`.
+bool entry_name_frame(const Command *command, const Entry *clip, uint32_t frame, Entry *own,
+                      Error *error);
+void entry_free_outputs(Entry *entry);
+
+// Refuses options and outputs that do not suit a clip.
+bool rules_check_clip(const Command *command, const Entry *entry, Error *error);
 
 // Refuses an entry whose result, list or recording would replace a file that may not go. `format`
 // is the result's, and `input` is the input as it was read, or NULL if it is no picture or palette.
@@ -73,7 +113,7 @@ bool entry_reads(const Command *command, const Entry *entry, const char *path);
 bool entry_has_input(const Entry *entry, const char *path);
 
 // How many files one recording writes.
-uint32_t count_recorded_files(const Command *command);
+uint32_t count_recorded_files(const Command *command, const Entry *entry);
 
 // Whether the entry's partial may take its name, which is asked before the input is read.
 bool guard_allows_partial(const Command *command, const Entry *entry);

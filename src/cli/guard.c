@@ -62,8 +62,8 @@ static bool check(const Command *command, const Entry *entry, const char *path,
         return true;
     if (entry_has_input(entry, path))
         error_set(error, "it is the input, and %s; choose another output",
-                  input ? "the result would hold only part of it"
-                        : "a grid has none of the table's numbers");
+                  input || entry->frames ? "the result would hold only part of it"
+                                         : "a grid has none of the table's numbers");
     else
         error_set(error, "it exists, and is not marked as %s; %s",
                   needs_sheets_mark(command, path) ? "a sheet of pixsort's" : "pixsort's", remedy);
@@ -80,6 +80,7 @@ static bool is_exempt(const Entry *entry, Format format) {
 }
 
 static const char *remedy_for_result(const Command *command, const Entry *entry) {
+    if (command->animate && entry->frames) return "choose another --animate path";
     if (command->sheet) return "put a new name for the sheet right after --sheet";
     if (command->out_dir) return "choose another --out-dir";
     bool alike =
@@ -94,7 +95,8 @@ bool guard_check(const Command *command, const Entry *entry, Format format, cons
                                                  remedy_for_result(command, entry), error)) &&
               (!list || check(command, entry, list, NULL, "choose another --sheet-list", error));
     AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
-    for (uint32_t frame = 0, files = count_recorded_files(command); ok && frame < files; frame++) {
+    for (uint32_t frame = 0, files = count_recorded_files(command, entry); ok && frame < files;
+         frame++) {
         char *path = animation_path(&animation, frame, error);
         ok = path && check(command, entry, path, input, "choose another --animate path", error);
         free(path);

@@ -2,9 +2,7 @@
 #include "base/parallel.h"
 #include "cli/task.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Up to this size decoding is too brief to be worth holding up: it overlaps the device's opening,
 // and the run checks the size. A larger image is refused from its header.
@@ -25,7 +23,8 @@ static bool blame_input(Task *task) { return blame(&task->error, task->entry->in
 
 static bool choose_format(Task *task, Format input) {
     const char *path = task->entry->output;
-    if (task->command->sequence && format_is_palette(input))
+    if (task->entry->sink == SINK_FILM) return true;
+    if (task->entry->frames && format_is_palette(input))
         return FAIL(&task->error, "%.300s is a palette, which is no frame; sort it on its own",
                     task->entry->input);
     task->writes_order = !format_is_palette(input) && table_format_of_name(path) == TABLE_NPY;
@@ -39,6 +38,11 @@ static bool choose_format(Task *task, Format input) {
                       "the input reads as a palette; end the name in %s, or if it is a table, add "
                       "--header no or --header yes",
                       format_extension(input));
+        else if (animation_kind(path, &(AnimationKind){0}, &(Error){0}))
+            error_set(&task->error,
+                      "a still cannot be saved as %s; end the name in .png, record the sort with "
+                      "--animate, or give an option a ramp, such as --streak 0..90",
+                      path_extension(path));
         return blame(&task->error, path) || fail_as(task, TASK_MISUSED);
     }
     bool writes_png = task->format == FORMAT_PNG;
@@ -48,9 +52,14 @@ static bool choose_format(Task *task, Format input) {
            fail_as(task, TASK_MISUSED);
 }
 
+static bool goes_on_with_film(const Task *task) {
+    return task->entry->sink == SINK_FILM && task->frame;
+}
+
 // `image` may be NULL while it is not yet known.
 static bool check_destination(Task *task, const Image *image) {
     const Entry *entry = task->entry;
+    if (entry->sink == SINK_FILM) return true; // its first frame will tell
     SaveOptions save = {
         .path = entry->output, .format = task->format, .metadata = &task->picture.metadata};
     if (!(task->table_format ? table_check_output(entry->output, task->table_format, &task->error)
@@ -61,10 +70,16 @@ static bool check_destination(Task *task, const Image *image) {
 }
 
 // In a batch it is one file's failure, and the rest go on.
+static bool misuse_alone(Task *task) {
+    return fail_as(task, task->command->out_dir ? TASK_FAILED : TASK_MISUSED);
+}
+
 static bool check_replacing(Task *task, const Picture *input) {
-    if (task->writes_order) input = NULL; // of which nothing would be left
-    return guard_check(task->command, task->entry, task->format, input, &task->error) ||
-           fail_as(task, task->command->out_dir ? TASK_FAILED : TASK_MISUSED);
+    if (task->writes_order || task->entry->sink == SINK_FILM)
+        input = NULL; // the result is no copy of it
+    return goes_on_with_film(task) ||
+           guard_check(task->command, task->entry, task->format, input, &task->error) ||
+           misuse_alone(task);
 }
 
 static bool check_options(Task *task, TableFormat input) {
@@ -86,8 +101,10 @@ static bool check_room(Task *task, const Loader *loader, const pixsort_array *li
 
 static bool choose_device(Task *task, Loader *loader, size_t step, const pixsort_array *like,
                           size_t count) {
-    const pixsort_recipe *recipe = step ? task->command->steps[step] : loader->recipe;
-    size_t more = loader->batch->streams ? 0 : loader->batch->count - task->index - 1;
+    const pixsort_recipe *recipe = step ? task_step(task, step) : loader->recipe;
+    size_t more = loader->batch->count - task->index - 1;
+    if (entry_has_footage(task->entry) && task->source.count > task->frame)
+        more += task->source.count - task->frame - 1;
     return !step_needs_device(recipe) ||
            devices_choose(loader->devices, recipe, like, count, more, &task->choices[step],
                           &task->error) ||
@@ -112,86 +129,37 @@ typedef struct {
     bool has_input; // which is decoded
 } Decoding;
 
-// A guide for a table is taken for one under any name. The options for reading tables are the
-// input's, and not for it.
-static bool read_option(const Task *task, const PictureOption *option, LoadedPicture *own) {
-    Wanted wanted = {strcmp(option->option, "guide") ? WANT_IMAGE : WANT_ANY,
-                     .hint = task->table_format || task->command->features ? TABLE_CERTAIN
-                                                                           : TABLE_IF_NAMED};
-    TableOptions options = {.keeps_names = task->command->sheet != NULL};
-    InputHeader header;
-    Input *input = input_open(option->path, wanted, &header, &own->error);
-    bool ok = input && (header.table ? input_decode_table(input, &options, &own->table, &own->error)
-                                     : input_decode(input, &own->picture, &own->error));
-    input_close(input);
-    if (ok && header.table) return snprintf(own->name, sizeof own->name, "FILE") > 0;
-    pixsort_array array = image_as_array(&own->picture.image);
-    return ok && !pixsort_array_name(&array, own->name, &own->error);
-}
-
 static void decode_part(void *context, size_t part) {
     Decoding *work = context;
     Task *task = work->task;
-    if (!part) {
+    if (part)
+        feed_advance(task, &work->loader->feeds[part - 1], part - 1);
+    else
         work->has_input = !work->input || input_decode(work->input, &task->picture, &task->error);
-        return;
-    }
-    LoadedPicture *own = &work->loader->pictures[part - 1];
-    own->is_read = read_option(task, &task->command->pictures[part - 1], own);
-}
-
-static void warn_of_picture(Console *console, const PictureOption *option,
-                            const LoadedPicture *loaded) {
-    char other[128];
-    (void)snprintf(other, sizeof other,
-                   "it is not the --%s that the recipe was made with, so the result will differ",
-                   option->option);
-    console_warn(console, option->path,
-                 *loaded->table.warning ? loaded->table.warning : loaded->picture.warning);
-    if (*option->recorded && strcmp(option->recorded, loaded->name) != 0)
-        console_warn(console, option->path, other);
 }
 
 // Decodes `input`, unless that is NULL. The first time, the options' pictures are read beside it.
 static bool decode(Task *task, Loader *loader, Input *input) {
-    size_t count = loader->pictures ? 0 : task->command->picture_count;
-    if (count && !(loader->pictures = allocate(count, sizeof *loader->pictures, &task->error)))
+    size_t count = task->pictures ? 0 : task->command->picture_count;
+    if (count && (!(task->pictures = allocate(count, sizeof *task->pictures, &task->error)) ||
+                  (!loader->feeds &&
+                   !(loader->feeds = allocate(count, sizeof *loader->feeds, &task->error)))))
         return false;
     Decoding work = {task, loader, input, false};
     parallel_for(1 + count, decode_part, &work);
-    for (size_t i = 0; i < count; i++)
-        if (loader->pictures[i].is_read)
-            warn_of_picture(task->console, &task->command->pictures[i], &loader->pictures[i]);
-    task->pictures = loader->pictures;
+    Error own = task->error;
+    if (count && !pictures_take(task, loader->feeds) && work.has_input) return false;
+    task->error = own;
     return work.has_input || blame_input(task);
 }
 
-// If one cannot be read, every other file would fail in the same way.
-static bool read_pictures(Task *task, Loader *loader) {
-    const Command *command = task->command;
-    if (!decode(task, loader, NULL)) return false;
-    for (size_t i = 0; i < command->picture_count; i++) {
-        if (loader->pictures[i].is_read) continue;
-        task->error = loader->pictures[i].error;
-        return blame(&task->error, command->pictures[i].path) || fail_as(task, TASK_FATAL);
-    }
-    return true;
-}
-
-void loader_drop_pictures(Loader *loader, const Command *command) {
-    for (size_t i = 0; loader->pictures && i < command->picture_count; i++) {
-        picture_free(&loader->pictures[i].picture);
-        table_free(&loader->pictures[i].table);
-    }
-    free(loader->pictures);
-    loader->pictures = NULL;
-}
+static bool read_pictures(Task *task, Loader *loader) { return decode(task, loader, NULL); }
 
 // Later steps are taken to have about the size of this one's result.
 bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, size_t count) {
     const Command *command = task->command;
     task->step =
-        replay_skip(command, task->entry->input, task->picture.metadata.recipe, task->console);
+        replay_skip(command, task->entry->input, task->picture.metadata.recipe, task_notices(task));
     bool ok = task->step ? step_make_later(task, *inputs)
                          : step_make(task, loader->recipe, inputs, count);
     pixsort_array like = {
@@ -230,13 +198,14 @@ static bool make_table_job(Task *task, Loader *loader) {
            load_job(task, loader, &(const pixsort_array *){&array}, 1) && reading_conclude(task);
 }
 
-// `input` is NULL for --allrgb.
+// `input` is NULL for --allrgb, and for a frame that is decoded already.
 static bool read_picture(Task *task, Loader *loader, Input *input, const InputHeader *header) {
     pixsort_array like = {.size = sizeof like, .width = header->width, .height = header->height};
     return choose_format(task, header->format) && check_destination(task, NULL) &&
            step_fit(task, loader->recipe, header->format) &&
-           accept_size(task, loader, &like, input != NULL) && decode(task, loader, input) &&
-           check_replacing(task, input ? &task->picture : NULL);
+           accept_size(task, loader, &like, !task->command->allrgb) &&
+           decode(task, loader, input) &&
+           check_replacing(task, task->command->allrgb ? NULL : &task->picture);
 }
 
 // Whether a palette can hold the colours shows only once they are laid out.
@@ -256,7 +225,7 @@ static bool make_picture_job(Task *task, Loader *loader, Format input) {
     const Command *command = task->command;
     Picture *picture = &task->picture;
     Error *error = &task->error;
-    if (!read_pictures(task, loader) || (command->sequence && !clip_mark(task, loader)))
+    if (task->entry->frames && task->entry->sink != SINK_FILM && !resume_mark(task, &loader->clip))
         return false;
     // A palette's file has no profile.
     if ((format_is_palette(task->format) && !recolour_to_srgb(picture, error)) ||
@@ -266,7 +235,7 @@ static bool make_picture_job(Task *task, Loader *loader, Format input) {
     pixsort_array array = image_as_array(&picture->image);
     return load_job(task, loader, &(const pixsort_array *){&array}, !command->allrgb) &&
            check_colours(task) &&
-           (!command->sequence ||
+           (!task->entry->frames ||
             clip_check_size(&loader->clip, task->facts.width, task->facts.height, error) ||
             blame_input(task));
 }
@@ -286,17 +255,14 @@ static bool load_file(Task *task, Loader *loader) {
     TableHint hint = command_table_hint(task->command, entry->input,
                                         task->command->out_dir ? NULL : entry->output);
     InputHeader header;
-    Input *stream = loader->clip.stream;
     Input *input =
-        stream ? stream
-               : input_open(entry->input, (Wanted){WANT_ANY, hint, .columns = first_columns(task)},
-                            &header, &task->error);
-    if (!input || (stream && !input_next_frame(stream, &header, &task->error)))
-        return blame_input(task);
+        input_open(entry->input, (Wanted){WANT_ANY, hint, .columns = first_columns(task)}, &header,
+                   &task->error);
+    if (!input) return blame_input(task);
     bool ok = check_options(task, header.table) &&
               (header.table ? read_table(task, input, header.table)
                             : read_picture(task, loader, input, &header));
-    if (!stream) input_close(input);
+    input_close(input);
     return ok && (header.table ? make_table_job(task, loader)
                                : make_picture_job(task, loader, header.format));
 }
@@ -310,27 +276,45 @@ static bool load_sheet(Task *task, Loader *loader) {
            sheet_gather(task, loader);
 }
 
-static bool load_allrgb(Task *task, Loader *loader) {
-    return check_options(task, TABLE_NONE) && read_picture(task, loader, NULL, &(InputHeader){0}) &&
+// For --allrgb, which has no input, and for a frame that is decoded already.
+static bool load_at_hand(Task *task, Loader *loader) {
+    InputHeader header = {.width = task->picture.image.width, .height = task->picture.image.height};
+    return check_options(task, TABLE_NONE) && read_picture(task, loader, NULL, &header) &&
            make_picture_job(task, loader, FORMAT_PNG);
+}
+
+static bool begin_frame(Task *task, Loader *loader) {
+    const Entry *entry = task->entry;
+    if (!task->frame && !rules_check_clip(task->command, entry, &task->error))
+        return blame_input(task) ||
+               (task->command->sequence ? fail_as(task, TASK_MISUSED) : misuse_alone(task));
+    return (task->frame || ((entry->frames != FRAMES_STILL || read_pictures(task, loader)) &&
+                            clip_open(task, loader))) &&
+           clip_read(task, &loader->clip);
 }
 
 static bool load(Task *task, Loader *loader) {
     const Command *command = task->command;
-    if (!clip_resume(task, &loader->clip) || !step_begin(task, &loader->recipe)) return false;
-    bool ok = (command->sheet    ? load_sheet
-               : command->allrgb ? load_allrgb
-                                 : load_file)(task, loader);
+    const Entry *entry = task->entry;
+    bool skips = command->skip_existing && !goes_on_with_film(task) && has_result(entry);
+    bool is_frame = entry->frames && !(skips && entry->sink == SINK_FILM);
+    if (is_frame && !begin_frame(task, loader)) return false;
+    if (skips) {
+        if (is_frame && !(read_pictures(task, loader) && resume_skip(task, &loader->clip)))
+            return false;
+        task->ends_clip |= !is_frame;
+        task->state = TASK_SKIPPED;
+        return true;
+    }
+    if ((is_frame && !resume_go_on(task, &loader->clip)) || !step_begin(task, &loader->recipe))
+        return false;
+    bool ok = (command->sheet                                ? load_sheet
+               : command->allrgb || entry_has_footage(entry) ? load_at_hand
+                                                             : load_file)(task, loader);
     pixsort_recipe_free(loader->recipe);
     return ok;
 }
 
 void load_task(Task *task, Loader *loader) {
-    const Command *command = task->command;
-    if (command->skip_existing && has_result(task->entry))
-        task->state = !command->sequence || (read_pictures(task, loader) && clip_skip(task, loader))
-                          ? TASK_SKIPPED
-                          : TASK_FAILED;
-    else if (!load(task, loader) && task->state == TASK_GOOD)
-        task->state = TASK_FAILED;
+    if (!load(task, loader) && task->state == TASK_GOOD) task->state = TASK_FAILED;
 }

@@ -61,7 +61,7 @@ static Status sort_files(const Command *command, Console *console) {
     } else {
         console_say(console, "%s", error.message);
     }
-    batch_free(&batch);
+    batch_free(&batch, command);
     return status;
 }
 
@@ -84,6 +84,7 @@ static Status verify(const Command *command, Console *console) {
 
 static Status act(const Command *command, Console *console) {
     pixsort_set_threads(command->threads);
+    ffmpeg_set_threads(command->threads);
     if (command->brief_help)
         help_print_brief();
     else if (command_has(command, "help"))

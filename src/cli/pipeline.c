@@ -14,57 +14,75 @@ typedef struct {
     Devices devices;
     Loader loader;
     Task tasks[TASKS_IN_FLIGHT];
-    Entry frames[TASKS_IN_FLIGHT]; // theirs, if they come from a stream
+    Entry frames[TASKS_IN_FLIGHT]; // theirs, if they are frames that have numbers
     Handoff loaded, sorted, stored;
     bool takes_turns; // a task is stored before the next is loaded, so that --threads is a limit
     atomic_bool abandoned; // begin no more files
-    atomic_size_t counts[TASK_STATES];
-    Status status; // the store stage's to set
+    atomic_size_t
+        failed; // 1 + the index of the last entry that did, so that it gets no more frames
+    atomic_size_t counts[TASK_STATES]; // of the entries
+    atomic_uint frames_done;           // that are stored, of the clip in hand
+    size_t begun;                      // tasks; the load stage's
+    Status status;                     // the store stage's to set
 } Pipeline;
 
 // Whether no task after this one may be stored. A clip has no gaps, so any failure ends one.
 static bool task_ends_run(const Task *task) {
-    return task->state == TASK_FATAL || (task->state == TASK_FAILED && task->command->sequence);
+    bool ends = task->state >= TASK_FAILED ||
+                (task->state == TASK_SKIPPED && task->entry->sink == SINK_FILM);
+    return task->state == TASK_FATAL || (ends && task->command->sequence);
 }
 
-// Names the task's files. A stream is opened for its first frame.
-static bool find_files(Pipeline *pipeline, Clip *clip, Task *task) {
-    if (!pipeline->batch->streams) {
-        task->entry = &pipeline->batch->entries[task->index];
-        return true;
+static bool task_ends_entry(const Task *task) {
+    return !entry_has_footage(task->entry) || task->ends_clip || task->state > TASK_SKIPPED;
+}
+
+static Task *begin_task(Pipeline *pipeline, size_t index, uint32_t frame) {
+    const Command *command = pipeline->command;
+    const Entry *entry = &pipeline->batch->entries[index];
+    size_t slot = pipeline->begun++ % TASKS_IN_FLIGHT;
+    Task *task = &pipeline->tasks[slot];
+    *task = (Task){.command = command,
+                   .entry = entry,
+                   .index = index,
+                   .frame = entry->frames == FRAMES_FILES ? (uint32_t)index : frame,
+                   .started = clock_seconds(),
+                   .console = pipeline->console,
+                   .reports_distances =
+                       command->json || (pipeline->console->live &&
+                                         (!entry->frames || entry->frames == FRAMES_STREAM))};
+    if (!entry_numbers_frames(entry)) return task;
+    if (entry_name_frame(command, entry, task->frame, &pipeline->frames[slot], &task->error))
+        task->entry = &pipeline->frames[slot];
+    else
+        task->state = TASK_FAILED;
+    return task;
+}
+
+// Hands on the entry's task, or one for each of its frames. False if no entry may follow.
+static bool load_entry(Pipeline *pipeline, size_t index) {
+    Loader *loader = &pipeline->loader;
+    for (uint32_t frame = 0; !pipeline->abandoned; frame++) {
+        Task *task = begin_task(pipeline, index, frame);
+        if (task->state == TASK_GOOD) load_task(task, loader);
+        bool ends_run = task_ends_run(task), ends_entry = task_ends_entry(task);
+        // Before the sorter takes its memory.
+        if (ends_entry && index + 1 == pipeline->batch->count)
+            feeds_close(loader, pipeline->command);
+        handoff_give(&pipeline->loaded, task);
+        if (pipeline->takes_turns) handoff_take(&pipeline->stored);
+        if (ends_run) break;
+        if (ends_entry || pipeline->failed == index + 1 || !footage_has_frame(loader->clip.footage))
+            return true;
     }
-    Entry *entry = &pipeline->frames[task->index % TASKS_IN_FLIGHT];
-    task->entry = entry;
-    return entry_name_frame(task->command, task->index, entry, &task->error) &&
-           (clip->stream || (clip->stream = input_open_frames(entry->input, &task->error)) ||
-            blame(&task->error, entry->input));
+    return false;
 }
 
 static void *load_all(void *argument) {
     Pipeline *pipeline = argument;
-    const Command *command = pipeline->command;
-    const Batch *batch = pipeline->batch;
-    Loader *loader = &pipeline->loader;
-    for (size_t i = 0; !pipeline->abandoned; i++) {
-        Task *task = &pipeline->tasks[i % TASKS_IN_FLIGHT];
-        *task = (Task){.command = command,
-                       .index = i,
-                       .started = clock_seconds(),
-                       .console = pipeline->console,
-                       .reports_distances = command->json || pipeline->console->live};
-        if (find_files(pipeline, &loader->clip, task))
-            load_task(task, loader);
-        else
-            task->state = TASK_FAILED;
-        bool last = (!batch->streams && i + 1 == batch->count) || task_ends_run(task);
-        // Before the sorter takes its memory.
-        if (last && command->step_count == 1) loader_drop_pictures(loader, command);
-        handoff_give(&pipeline->loaded, task);
-        if (pipeline->takes_turns) handoff_take(&pipeline->stored);
-        if (last || (batch->streams && !input_has_frame(loader->clip.stream))) break;
-    }
-    input_close(loader->clip.stream);
-    free(loader->clip.skipped);
+    for (size_t i = 0; i < pipeline->batch->count && load_entry(pipeline, i); i++) continue;
+    clip_close(&pipeline->loader.clip);
+    feeds_close(&pipeline->loader, pipeline->command);
     handoff_close(&pipeline->loaded);
     return NULL;
 }
@@ -84,31 +102,43 @@ static void run_all(Pipeline *pipeline) {
 }
 
 // Exit status 1 says that the old files stand, so a result that cannot be reported is taken back.
-static bool store_and_report(Task *task) {
-    store_task(task);
-    bool reported = report_task(task);
+static void store_and_report(Pipeline *pipeline, Task *task, Film *film) {
+    store_task(task, film);
+    if (task->state <= TASK_SKIPPED) film_show(film, task, pipeline->batch->count);
+    bool reported = report_task(task, film);
     task_clear(task);
-    if (reported) store_confirm(task);
-    return reported;
+    if (reported) {
+        store_confirm(task);
+    } else {
+        task->state = TASK_FATAL;
+        store_undo(task);
+    }
+    bool ends_clip = task->ends_clip || task->state > TASK_SKIPPED;
+    if (ends_clip) film_close(film);
+    if (task->state <= TASK_SKIPPED) pipeline->frames_done = ends_clip ? 0 : task->frame + 1;
+    if (task->state > TASK_SKIPPED) pipeline->failed = task->index + 1;
+    if (task_ends_entry(task)) pipeline->counts[task->state]++;
+    if (task->state == TASK_FAILED || task->state == TASK_FATAL || task->album.left_out)
+        pipeline->status = STATUS_FAILURE;
+    if (task->state == TASK_MISUSED) pipeline->status = STATUS_USAGE;
 }
 
 static void *store_all(void *argument) {
     Pipeline *pipeline = argument;
+    Film film = {0};
     bool ended = false;
     for (Task *task; (task = handoff_take(&pipeline->sorted));) {
-        if (ended || !store_and_report(task)) {
-            task->state = TASK_FATAL;
+        if (ended || pipeline->failed == task->index + 1) {
             store_undo(task);
             task_clear(task);
+        } else {
+            store_and_report(pipeline, task, &film);
+            if ((ended = task_ends_run(task))) pipeline->abandoned = true;
         }
-        if ((ended = task_ends_run(task))) pipeline->abandoned = true;
-        if (task->state == TASK_FAILED || task->state == TASK_FATAL || task->album.left_out)
-            pipeline->status = STATUS_FAILURE;
-        if (task->state == TASK_MISUSED) pipeline->status = STATUS_USAGE;
-        pipeline->counts[task->state]++;
         if (task->holds_exit) signals_release();
         if (pipeline->takes_turns) handoff_give(&pipeline->stored, task);
     }
+    film_close(&film);
     return NULL;
 }
 
@@ -119,9 +149,12 @@ static size_t count_done(Pipeline *pipeline) {
 static void say_farewell(void *context) {
     Pipeline *pipeline = context;
     size_t done = count_done(pipeline), count = pipeline->batch->count;
-    if (pipeline->command->sequence && (done < count || pipeline->batch->streams))
-        console_say(pipeline->console, "interrupted at frame %zu%s", done + 1,
-                    pipeline->command->out_dir ? "; --skip-existing resumes the clip" : "");
+    const Entry *entry = pipeline->batch->entries;
+    if (entry->frames && (count == 1 || pipeline->command->sequence) && done < count)
+        console_say(pipeline->console, "interrupted at frame %u%s", pipeline->frames_done + 1,
+                    output_is_stream(entry->output) ? ""
+                    : entry->sink == SINK_FILM      ? "; nothing was saved"
+                                                    : "; --skip-existing resumes the clip");
     else if (count > 1 && done < count)
         console_say(pipeline->console,
                     "interrupted with %zu of %zu files done; --skip-existing resumes the batch",
@@ -144,18 +177,19 @@ static bool run_stages(Pipeline *pipeline, Error *error) {
         run_all(pipeline);
         pthread_join(loader, NULL);
     }
-    loader_drop_pictures(&pipeline->loader, pipeline->command);
+
     handoff_close(&pipeline->sorted);
     devices_close(&pipeline->devices); // slow on a GPU, so it overlaps the last encoding
     pthread_join(storer, NULL);
-    for (size_t i = 0; i < TASKS_IN_FLIGHT; i++) entry_free(&pipeline->frames[i]);
+    for (size_t i = 0; i < TASKS_IN_FLIGHT; i++) entry_free_outputs(&pipeline->frames[i]);
     return started;
 }
 
 // Each frame opens the output anew, and a named pipe's reader would take the first close for the
 // end.
 static bool hold_output(const Command *command, const Batch *batch, Output **held, Error *error) {
-    return !command->sequence || command->out_dir ||
+    return !batch->entries->frames || batch->entries->sink || command->out_dir ||
+           !output_is_stream(batch->entries->output) ||
            (*held = output_open(batch->entries->output, error)) ||
            blame(error, batch->entries->output);
 }
@@ -184,7 +218,7 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
         console_say(console, "%s", error.message);
         return STATUS_FAILURE;
     }
-    if (console->live && batch->count > 1 && !pipeline.abandoned)
+    if (console->live && batch->count > 1 && !command->sequence && !pipeline.abandoned)
         console_say(console, "%zu sorted, %zu skipped and %zu failed in %.2f s",
                     (size_t)pipeline.counts[TASK_GOOD], (size_t)pipeline.counts[TASK_SKIPPED],
                     batch->count - count_done(&pipeline), clock_seconds() - started);

@@ -100,14 +100,19 @@ static uint32_t last_to_allow(const Replay *replay, const Flag *flag, uint32_t s
     return 0;
 }
 
+static bool has_ramp(const Replay *replay) {
+    return pixsort_recipe_find_ramp(replay->command->typed) || command_find_ramp(replay->command);
+}
+
 // A flag goes to the steps that recorded its option, or else joins the last in which it has a
 // meaning, by choice one of `likely`. Those about the files are the first step's, and the last is
-// the one that is filmed.
+// the one that is filmed, though every step keeps the pace of a ramp.
 static uint32_t steps_of(const Replay *replay, const Flag *flag, uint32_t likely) {
     const pixsort_option *option = flag->option;
     uint32_t all = (1U << replay->command->step_count) - 1, last = all - all / 2, steps = 0;
     if (last == 1 || !strcmp(option->name, "allrgb") || !strcmp(option->name, "sheet")) return 1;
-    if (option->group == pixsort_option_find("animate")->group) return last;
+    if (option->group == pixsort_option_find("animate")->group)
+        return has_ramp(replay) ? all : last;
     if (option->role > PIXSORT_ROLE_READER && option->applies_to & PIXSORT_FOR_STREAKS) return 1;
     if (flag->value && pixsort_recipe_names_array(replay->command->typed, option->name))
         steps = steps_of_picture(replay, flag);
@@ -262,7 +267,10 @@ void replay_print(const Command *command) {
         char text[PIXSORT_RECIPE_BYTES];
         pixsort_recipe_save(step, text);
         bool is_clip = pixsort_recipe_get(step, "sequence");
-        const char *options = strstr(text, "--"), *output = is_last && !is_clip ? "out.png" : "-";
+        const char *options = strstr(text, "--"), *output = !is_last || is_clip ? "-"
+                                                            : command_find_ramp(command)
+                                                                ? "out.mp4"
+                                                                : "out.png";
         const char *input = pixsort_recipe_get(step, "allrgb") ? ""
                             : i || is_clip                     ? "- "
                                                                : "in.png ";

@@ -20,7 +20,7 @@ bool report_flush(Console *console) {
 
 static void add_result(Json *json, const Task *task, double total_seconds) {
     const pixsort_result *result = &task->result;
-    json_text(json, "output", task->command->only_films ? NULL : task->entry->output);
+    json_text(json, "output", task->entry->only_records ? NULL : task->entry->output);
     json_integer(json, "width", task->facts.width);
     json_integer(json, "height", task->facts.height);
     if (task->facts.kinds & (PIXSORT_FOR_TILES | PIXSORT_FOR_SHEETS)) {
@@ -33,8 +33,8 @@ static void add_result(Json *json, const Task *task, double total_seconds) {
     }
     if (task->table_format || task->command->features) reading_add_json(task, json);
     json_text(json, "device", *task->device ? task->device : NULL);
-    const char *seed = pixsort_recipe_get(task->recorded, "seed"),
-               *iters = pixsort_recipe_get(task->recorded, "iters");
+    const pixsort_recipe *used = task->entry->frames ? task_step(task, task->step) : task->recorded;
+    const char *seed = pixsort_recipe_get(used, "seed"), *iters = pixsort_recipe_get(used, "iters");
     json_integer(json, "seed", seed ? strtoull(seed, NULL, 10) : 0);
     if (iters)
         json_integer(json, "iters", strtoull(iters, NULL, 10));
@@ -75,7 +75,7 @@ void report_left_out(const Task *task, const char *path, const Error *error) {
 static bool print_json(const Task *task, double total_seconds, Console *console) {
     Json json = {0};
     json_text(&json, "input", task->entry->input);
-    if (task->command->sequence) json_integer(&json, "frame", task->index + 1);
+    if (task->entry->frames) json_integer(&json, "frame", task->frame + 1ULL);
     if (task->state == TASK_GOOD) {
         add_result(&json, task, total_seconds);
     } else if (task->state == TASK_SKIPPED) {
@@ -97,13 +97,13 @@ typedef struct {
 // What opens a line about the task: the frames of a stream have one name between them.
 static Label label_of(const Task *task) {
     Label label = {""};
-    if (task->command->sequence)
-        (void)snprintf(label.text, sizeof label.text, "frame %zu: ", task->index + 1);
+    if (task->frame || task->command->sequence)
+        (void)snprintf(label.text, sizeof label.text, "frame %llu: ", task->frame + 1ULL);
     return label;
 }
 
 static const char *result_name(const Task *task) {
-    return task->command->only_films ? task->command->animate : task->entry->output;
+    return task->entry->only_records ? task->entry->recording : task->entry->output;
 }
 
 static void say_result(const Task *task, double total_seconds, Console *console) {
@@ -118,13 +118,20 @@ static void say_result(const Task *task, double total_seconds, Console *console)
                 distances);
 }
 
+static void say_clip(const Task *task, double seconds, Console *console) {
+    const char *name = task->entry->sink == SINK_FILM ? task->entry->output : NULL;
+    console_say(console, "%s%s%llu frame%s in %.2f s", name ? name : "", name ? ": " : "",
+                task->frame + 1ULL, task->frame ? "s" : "", seconds);
+}
+
 static void say_stopped(const Task *task, Console *console) {
+    if (task->entry->sink == SINK_FILM) return; // the farewell says that there is none
     if (task->saved_partial)
         console_say(console, "interrupted after %" PRIu64 " passes; saved the state so far as %s",
                     task->result.passes, task->entry->partial);
     else if (task->entry->partial)
         console_say(console, "interrupted, and the state so far is lost: %s", task->error.message);
-    else if (task->command->only_films)
+    else if (task->entry->only_records)
         console_say(console, "interrupted; the recording %s",
                     step_is_last(task) ? "ends early" : "had not begun");
     else
@@ -134,7 +141,7 @@ static void say_stopped(const Task *task, Console *console) {
 // A clip's black frames are no surprise, and what holds one frame still is apt to hold the next.
 static void warn_of_stillness(const Task *task, Console *console) {
     if (task->change == PIXSORT_CHANGED) return;
-    if (task->command->sequence) {
+    if (task->entry->frames) {
         if (task->change == PIXSORT_NOTHING_TO_SORT || console->told_of_still_frame) return;
         console->told_of_still_frame = true;
     }
@@ -142,21 +149,30 @@ static void warn_of_stillness(const Task *task, Console *console) {
                 result_name(task), task->stillness);
 }
 
-bool report_task(const Task *task) {
+Console *task_notices(const Task *task) {
+    static Console unheard = {.quiet = true};
+    return task->frame && entry_has_footage(task->entry) ? &unheard : task->console;
+}
+
+bool report_task(const Task *task, const Film *film) {
     Console *console = task->console;
     double total_seconds = clock_seconds() - task->started;
-    console_warn(console, task->entry->input, task->picture.warning);
+    // A clip of a known length has one bar, and one line at its end.
+    bool tells = console->live && !task->source.count;
+    console_warn(task_notices(task), task->entry->input, task->picture.warning);
     bool reported = !task->command->json || print_json(task, total_seconds, console);
     if (task->state == TASK_GOOD) {
         warn_of_stillness(task, console);
         console_warn(console, task->entry->output, task->output_warning);
-        if (console->live && reported) say_result(task, total_seconds, console);
+        if (tells && reported) say_result(task, total_seconds, console);
     } else if (task->state == TASK_SKIPPED) {
-        if (console->live) console_say(console, "%s exists; skipped", task->entry->output);
+        if (tells) console_say(console, "%s exists; skipped", task->entry->output);
     } else if (task->state == TASK_STOPPED) {
         say_stopped(task, console);
     } else {
         console_say(console, "%s%s", label_of(task).text, task->error.message);
     }
+    if (console->live && !tells && task->ends_clip && task->state <= TASK_SKIPPED && reported)
+        say_clip(task, clock_seconds() - film->bar.started, console);
     return reported;
 }

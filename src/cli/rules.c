@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+static bool names_frames(const char *path) {
+    return animation_kind(path, &(AnimationKind){0}, &(Error){0});
+}
+
 static bool check_file_count(const Command *command, Error *error) {
     size_t count = command->file_count;
     if (command->allrgb)
@@ -16,9 +20,10 @@ static bool check_file_count(const Command *command, Error *error) {
     if (command->out_dir)
         return count > 0 || FAIL(error, "--out-dir has no files to sort; name at least one");
     if (command->sequence)
-        return (count > 1 && output_is_stream(command->files[count - 1])) ||
-               FAIL(error, "--sequence writes a PNG for each frame; add --out-dir DIR, or end with "
-                           "- to write them to stdout");
+        return (count > 1 && names_frames(command->files[count - 1])) ||
+               FAIL(error,
+                    "--sequence has nowhere to put its frames; add --out-dir DIR, or end with "
+                    "a video's name, or with - for PNGs on stdout");
     if (count > 2)
         return FAIL(error, "%zu files, but no --out-dir; add --out-dir DIR to sort them all",
                     count);
@@ -46,10 +51,13 @@ static bool check_stdin(const Command *command, size_t inputs, Error *error) {
 
 static bool check_output(const Command *command, const char *output, Error *error) {
     Format format = FORMAT_PNG;
-    // The input is not yet read. It may be a table, and its name chooses the advice.
-    if (!table_format_of_name(output) && !format_of_output(output, FORMAT_PNG, &format, error)) {
+    // The input is not yet read. It may be a table or a clip, and its name chooses the advice.
+    if (!table_format_of_name(output) && !names_frames(output) &&
+        !format_of_output(output, FORMAT_PNG, &format, error)) {
         if (!command->sheet && table_format_of_name(command->files[0]))
             rules_check_grid_name(output, error);
+        else if (command_find_ramp(command) || footage_is_at(command->files[0], NULL))
+            animation_kind(output, &(AnimationKind){0}, error);
         return blame(error, output);
     }
     if (command->reindex && format_is_palette(format))
@@ -75,8 +83,7 @@ static bool check_animation(const Command *command, Error *error) {
         return FAIL(error, "each file of a batch needs a recording of its own; "
                            "put {stem} in the --animate path");
     if (kind == ANIMATION_NUMBERED && command_has(command, "fps"))
-        return FAIL(error, "numbered PNGs have no frame rate; drop --fps, or record to "
-                           ".apng or .y4m");
+        return FAIL(error, "numbered PNGs have no frame rate; drop --fps, or record to a video");
     return true;
 }
 
@@ -132,20 +139,75 @@ static bool check_steps(const Command *command, Error *error) {
             error_set(error, "%s (--no-OPTION drops an option of the recipe)", error->message);
         return false;
     }
-    if (command->sequence && (command->allrgb || command->sheet || command->animate))
-        return FAIL(error, "--sequence takes a clip's frames, and goes with none of --allrgb, "
-                           "--sheet and --animate; drop one");
-    return command->step_count == 1 || !command->sequence || !command->skip_existing ||
+    return !command->sequence || !(command->allrgb || command->sheet || command->animate) ||
+           FAIL(error, "--sequence takes a clip's frames, and goes with none of --allrgb, "
+                       "--sheet and --animate; drop one");
+}
+
+bool rules_check_no_film(const Command *command, Error *error) {
+    const pixsort_option *option;
+    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
+        if (option->group == pixsort_option_find("animate")->group &&
+            command_typed(command, option->name))
+            return FAIL(error, "--%s needs --animate%s; add that, or drop it", option->name,
+                        strcmp(option->name, "motion") ? " or a ramp" : "");
+    return true;
+}
+
+static bool check_as_sequence(const Command *command, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < command->step_count; i++) {
+        pixsort_recipe *step = NULL;
+        ok = !pixsort_recipe_create(command->steps[i], &step, error) &&
+             !pixsort_recipe_set(step, "sequence", "yes", error) &&
+             !pixsort_recipe_check(step, NULL, error);
+        pixsort_recipe_free(step);
+    }
+    return ok || FAIL(error, "a clip is sorted as with --sequence, and %s", error->message);
+}
+
+static bool check_pace(const Command *command, const Entry *entry, Error *error) {
+    static const char *const paces[] = {"ease", "hold", "bounce", "frames"};
+    const char *ramp = command_find_ramp(command);
+    for (size_t i = 0; !ramp && i < COUNT_OF(paces) - (entry->frames == FRAMES_STILL); i++)
+        if (command_typed(command, paces[i]))
+            return FAIL(error,
+                        "--%s paces a clip's ramps, and there is none; give one, such as "
+                        "--unsorted 100..0, or drop it",
+                        paces[i]);
+    if (ramp && entry->frames == FRAMES_STREAM && !command_has(command, "frames"))
+        return FAIL(error, "--%s has a ramp, and a pipe does not tell its length; add --frames",
+                    ramp);
+    return !command_has(command, "motion") ||
+           FAIL(
+               error,
+               "--motion is for recording one sort, and a clip has a sort for each frame; drop it");
+}
+
+static bool check_sink(const Command *command, const Entry *entry, Error *error) {
+    const char *ramp = command_find_ramp(command);
+    if (command->animate && !command->only_films && !command->out_dir)
+        return FAIL(error, "a clip has no still; drop --animate or the output");
+    if (!entry->sink && !command->out_dir && !output_is_stream(entry->output)) {
+        animation_kind(".", &(AnimationKind){0}, error);
+        if (entry->frames != FRAMES_STILL)
+            return FAIL(error, "it is a clip, and %s", error->message);
+        return FAIL(error, "%s%s changes over time, and %s", ramp ? "--" : "",
+                    ramp ? ramp : "an option's picture", error->message);
+    }
+    if (entry->sink != SINK_FILM && command_has(command, "fps"))
+        return FAIL(error, "PNGs have no frame rate; drop --fps, or write a video");
+    if (entry->sink == SINK_FILM)
+        return !command->save_every ||
+               FAIL(error, "--save-every is for stills and frames that are PNGs; drop it");
+    return command->step_count == 1 || !command->skip_existing ||
            FAIL(error, "--skip-existing cannot resume a clip of several steps, as only the last "
                        "one's frames are kept; drop it");
 }
 
-static bool check_no_film(const Command *command, Error *error) {
-    const pixsort_option *option;
-    for (uint32_t i = 0; (option = pixsort_option_at(i)); i++)
-        if (option->role == PIXSORT_ROLE_FILM && command_has(command, option->name))
-            return FAIL(error, "--%s needs --animate; add that, or drop it", option->name);
-    return true;
+bool rules_check_clip(const Command *command, const Entry *entry, Error *error) {
+    return check_as_sequence(command, error) && check_pace(command, entry, error) &&
+           check_sink(command, entry, error);
 }
 
 bool rules_check(const Command *command, Error *error) {
@@ -165,8 +227,7 @@ bool rules_check(const Command *command, Error *error) {
                (count == 2 || FAIL(error, "--verify compares two files: pixsort --verify A B")) &&
                check_stdin(command, count, error);
     if (replay_only_prints(command)) return check_steps(command, error);
-    return (command->animate || check_no_film(command, error)) && check_steps(command, error) &&
-           check_file_count(command, error) &&
+    return check_steps(command, error) && check_file_count(command, error) &&
            check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
            (!command->sheet || check_sheet(command, error)) &&
            (command->out_dir || check_output(command, command_output(command), error)) &&

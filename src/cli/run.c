@@ -13,8 +13,7 @@ typedef struct {
     bool save_failed;
 
     Animation *animation; // NULL without --animate
-    AnimationKind kind;
-    uint32_t frames; // written so far
+    uint32_t frames;      // written so far
     bool recording_failed;
 } Run;
 
@@ -34,14 +33,11 @@ static int record(void *context, const pixsort_array *array, uint32_t count) {
     // A pipe's first frame waits for a reader who may never come.
     if (!run->frames && !output_is_stream(task->command->animate)) begin(run);
     Picture frame = {image_of_array(array), task->picture.metadata, task->picture.warning};
-    Image converted = {0}; // Y4M has no profile
-    bool ok = run->kind != ANIMATION_Y4M ||
-              recolour_like(&frame, &(Picture){0}, &converted, &task->error);
-    task->picture.warning = frame.warning;
+    bool ok = true;
     for (uint32_t i = 0; ok && i < count && !(i && signals_caught()); i++, run->frames++)
-        ok = animation_add(run->animation, converted.samples ? &converted : &frame.image,
+        ok = animation_add(run->animation, &frame, (Timing){run->frames, run->frames + 1LL},
                            &task->error);
-    image_free(&converted);
+    task->picture.warning = frame.warning;
     run->recording_failed = !ok;
     return ok || blame(&task->error, task->command->animate);
 }
@@ -72,8 +68,9 @@ static bool must_stop(const pixsort_progress *progress) {
 static void start_bar(Run *run, pixsort_stage stage) {
     static const char *const activities[] = {"sorting", "rehearsing", "recording", "drawing"};
     run->stage = stage;
-    run->bar =
-        progress_begin(run->task->console, activities[stage], run->task->index, run->batch->count);
+    const Task *task = run->task;
+    run->bar = progress_begin(task->console, activities[stage], MAX(task->index, task->frame),
+                              run->batch->count);
 }
 
 static int observe(void *context, pixsort_progress *progress) {
@@ -82,7 +79,8 @@ static int observe(void *context, pixsort_progress *progress) {
     begin(run);
     save_if_due(run, progress);
     if (progress->stage != run->stage) start_bar(run, progress->stage);
-    if (progress->total_passes)
+    if (progress->total_passes && !run->task->source.count) // else the whole clip has one bar
+
         progress_show(&run->bar, (double)progress->passes / progress->total_passes);
     return !must_stop(progress);
 }
@@ -100,7 +98,7 @@ static bool sort(Run *run, pixsort_context *context) {
                                                    task->origins, &task->result, &error)
                                 : pixsort_job_run(task->job, context, observe, run, task->origins,
                                                   &task->result, &error);
-    progress_end(&run->bar);
+    if (!task->source.count) progress_end(&run->bar);
     task->stopped = status == PIXSORT_CANCELLED;
     if (task->stopped || succeeded(status, &error)) return !run->recording_failed;
     task->error = error;
@@ -111,15 +109,12 @@ static bool sort(Run *run, pixsort_context *context) {
 static bool sort_and_record(Run *run, pixsort_context *context) {
     Task *task = run->task;
     const Command *command = task->command;
-    AnimationOptions options = {.path = command->animate,
-                                .stem = task->entry->stem,
-                                .frames = command->frames,
-                                .fps = (uint32_t)command_number(command, "fps"),
-                                .metadata = &task->picture.metadata,
-                                .comment = task->recipe,
-                                .trial = &task->trial};
-    if (!animation_kind(command->animate, &run->kind, &task->error) ||
-        !(run->animation = animation_open(&options, &task->error)))
+    FootageFacts source = {command->frames,
+                           {1, (uint32_t)command_number(command, "fps")},
+                           .last = {command->frames - 1, command->frames}};
+    AnimationOptions options = {command->animate, task->entry->stem, &task->trial, &source,
+                                task->recipe};
+    if (!(run->animation = animation_open(&options, &task->error)))
         return blame(&task->error, command->animate);
     if (!sort(run, context)) {
         animation_discard(run->animation);
@@ -145,8 +140,8 @@ static bool fit_time(Task *task, pixsort_context *context) {
 
 static bool follow(Task *task, pixsort_array **last) {
     pixsort_array stored = image_as_array(&task->previous);
-    const pixsort_array *previous = stored.samples ? &stored : *last;
-    bool ok = !previous || !step_follows_frames(task->recorded) ||
+    const pixsort_array *previous = stored.samples ? &stored : task->frame ? *last : NULL;
+    bool ok = !previous || !step_follows_frames(task_step(task, task->step)) ||
               !pixsort_job_follow(task->job, previous, &task->error);
     pixsort_array_free(*last);
     *last = NULL;
@@ -160,15 +155,15 @@ static bool run_on(Run *run, pixsort_context *context) {
     (void)snprintf(task->device, sizeof task->device, "%s", pixsort_device_name(context));
     if (!fit_time(task, context)) return blame(&task->error, task->entry->input);
     step_record(task);
-    if (command->animate && step_is_last(task)) return sort_and_record(run, context);
-    return (!step_sorts(command->steps[task->step]) && !command->sheet_list) || sort(run, context);
+    if (task->entry->recording && step_is_last(task)) return sort_and_record(run, context);
+    return (!step_sorts(task_step(task, task->step)) && !command->sheet_list) || sort(run, context);
 }
 
 static TaskState run_step(Run *run, pixsort_array **last, Devices *devices) {
     Task *task = run->task;
     const Command *command = task->command;
     pixsort_context *context = NULL;
-    const pixsort_recipe *step = command->steps[task->step];
+    const pixsort_recipe *step = task_step(task, task->step);
     DeviceChoice *choice = &task->choices[task->step];
     if (step_needs_device(step) &&
         !(context = devices_await(devices, *choice, STAGE_READY, &task->error)))

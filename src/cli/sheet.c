@@ -140,8 +140,8 @@ bool sheet_gather(Task *task, Loader *loader) {
     if (ok) parallel_for(files, make_one, &job);
     progress_end(&job.bar);
     for (size_t i = 0; ok && i < task->command->picture_count; i++)
-        ok = !loader->pictures[i].table.values ||
-             map_order_by_files(task, &loader->pictures[i].table, job.thumbnails) ||
+        ok = !task->pictures[i].loaded->table.values ||
+             map_order_by_files(task, &task->pictures[i].loaded->table, job.thumbnails) ||
              blame(error, task->command->pictures[i].path);
     for (size_t i = 0; ok && i < files; i++) {
         if (!job.thumbnails[i].samples) continue;

@@ -5,11 +5,12 @@
 #include <string.h>
 
 bool step_begin(Task *task, pixsort_recipe **recipe) {
-    const pixsort_recipe *step = task->command->steps[task->step];
+
     pixsort_recipe_free(task->recorded);
     task->recorded = *recipe = NULL;
-    return !pixsort_recipe_create(step, &task->recorded, &task->error) &&
-           !pixsort_recipe_create(step, recipe, &task->error);
+    return !pixsort_recipe_create(task->command->steps[task->step], &task->recorded,
+                                  &task->error) &&
+           !pixsort_recipe_create(task_step(task, task->step), recipe, &task->error);
 }
 
 // The input keeps its samples, so a guide or a target, whose colours it is to match, is put in its
@@ -19,13 +20,13 @@ static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted, 
     for (size_t i = 0; i < command->picture_count; i++) {
         if (!(command->pictures[i].steps >> task->step & 1)) continue;
         const char *option = command->pictures[i].option;
-        const LoadedPicture *loaded = &task->pictures[i];
+        const LoadedPicture *loaded = task->pictures[i].loaded;
         const Image *image = &loaded->picture.image;
         if (image->samples && step_sorts(recipe) &&
             (!strcmp(option, "guide") || !strcmp(option, "target"))) {
             Picture borrowed = {*image, loaded->picture.metadata, NULL};
             if (!recolour_like(&borrowed, &task->picture, converted, &task->error)) return false;
-            console_warn(task->console, command->pictures[i].path, borrowed.warning);
+            console_warn(task_notices(task), task->entry->options[i].path, borrowed.warning);
             if (converted->samples) image = converted;
         }
         pixsort_array array =
@@ -56,9 +57,10 @@ bool step_make(Task *task, pixsort_recipe *recipe, const pixsort_array *const *i
               !pixsort_job_make(recipe, inputs, count, &task->job, &task->error);
     image_free(&converted);
     free(rows);
+    if (step_is_last(task)) pictures_drop(task);
     if (!ok) return blame(&task->error, task->entry->input);
     task->facts = *pixsort_job_facts(task->job);
-    console_warn(task->console, pixsort_recipe_get(recipe, "guide"), task->facts.warning);
+    console_warn(task_notices(task), pixsort_recipe_get(recipe, "guide"), task->facts.warning);
     return true;
 }
 

@@ -51,7 +51,7 @@ static void finish_part(void *context, size_t part) {
     SaveOptions options = {task->entry->output, task->format, &task->picture.metadata, task->recipe,
                            &task->output_warning};
     if (part == PART_WRITE) {
-        if (!task->command->only_films)
+        if (!task->entry->only_records)
             task->result_file =
                 save(task, task->order ? task->order : finish->drawn, &options, &task->error);
         return;
@@ -68,9 +68,9 @@ static void finish_part(void *context, size_t part) {
 
 // Measuring and freeing run beside the encoder, and not beside the sort, which on a CPU they would
 // slow.
-static bool finish(Task *task) {
+static bool finish(Task *task, Film *film) {
     const Command *command = task->command;
-    if (step_sorts(task->recorded) && !command->quiet)
+    if (step_sorts(task->recorded) && !command->quiet && !task->entry->changes)
         task->change = pixsort_job_explain(
             task->job, task->origins, &task->result,
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
@@ -82,9 +82,17 @@ static bool finish(Task *task) {
         pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error))
         return blame(&task->error, task->entry->input);
 
-    parallel_for(PART_COUNT, finish_part, &work);
+    bool ok;
+    if (task->entry->sink ==
+        SINK_FILM) { // it may wait for ffmpeg, which no thread of the pool should
+        ok = film_add(film, task, work.drawn);
+        finish_part(&work, PART_INPUT);
+    } else {
+        parallel_for(PART_COUNT, finish_part, &work);
+        ok = task->result_file || task->entry->only_records;
+    }
     pixsort_array_free(work.drawn);
-    return task->result_file || command->only_films || blame(&task->error, task->entry->output);
+    return ok || blame(&task->error, task->entry->output);
 }
 
 static bool commit(Task *task, Output **file, const char *path, Trial *trial) {
@@ -112,17 +120,17 @@ static bool store_stopped(Task *task) {
     return true;
 }
 
-static bool store_good(Task *task) {
+static bool store_good(Task *task, Film *film) {
     if (!task->entry->partial) { // a pipe may wait for ever, and a signal must still end the wait
         task->holds_exit = false;
         signals_release();
     }
-    return finish(task) && commit_files(task);
+    return finish(task, film) && commit_files(task);
 }
 
-void store_task(Task *task) {
+void store_task(Task *task, Film *film) {
     if (task->state == TASK_GOOD || task->state == TASK_STOPPED) {
-        if (task->state == TASK_GOOD ? store_good(task) : store_stopped(task)) return;
+        if (task->state == TASK_GOOD ? store_good(task, film) : store_stopped(task)) return;
         task->state = TASK_FAILED;
     }
     store_undo(task);
@@ -153,6 +161,13 @@ void task_clear(Task *task) {
     pixsort_array_free(task->order);
     task->recorded = NULL;
     task->order = NULL;
+    for (size_t i = 0; i < PIXSORT_MAX_STEPS; i++) {
+        pixsort_recipe_free(task->moments[i]);
+        task->moments[i] = NULL;
+    }
+    pictures_drop(task);
+    free(task->pictures);
+    task->pictures = NULL;
     picture_free(&task->picture);
     image_free(&task->previous);
     table_free(&task->table);

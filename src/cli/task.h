@@ -1,5 +1,5 @@
-// One picture, palette, table or sheet on its way through the three stages of a batch: load, run
-// and store. Each stage has a thread, and a file of that name.
+// One picture, frame, palette, table or sheet on its way through the three stages of a batch: load,
+// run and store. Each stage has a thread, and a file of that name.
 #pragma once
 
 #include "cli/console.h"
@@ -32,15 +32,14 @@ typedef struct {
     Picture picture;
     Table table;
     char name[PIXSORT_NAME_BYTES]; // in a recipe
-    bool is_read;
-    Error error; // if it is not
+    atomic_uint users;
 } LoadedPicture;
 
 typedef struct {
     const Command *command;
     const Entry *entry;
     Console *console;
-    size_t index; // among the inputs or the frames, from 0
+    size_t index; // of the entry, from 0
     TaskState state;
     Error error;
     double started; // by clock_seconds
@@ -49,9 +48,20 @@ typedef struct {
     Picture picture;
     Table table;
     Album album;
+
+    // Of a clip's frame.
+    uint32_t frame; // from 0
+    Timing timing;
+    FootageFacts source; // it has a tick, which is from --fps unless it `has_own_times`
+    bool has_own_times;
+    bool ends_clip;                             // of PNGs from a pipe to PNGs, that is never known
+    pixsort_recipe *moments[PIXSORT_MAX_STEPS]; // the command's steps, with each ramp's value
     Image previous; // in a clip that is resumed at this frame, the result before it
 
-    const LoadedPicture *pictures; // the loader's, which last while any job is still to be made
+    struct {
+        LoadedPicture *loaded; // until the last job is made
+        bool has_changed;      // since the frame before
+    } * pictures;              // one for each of the command's
 
     Format format;            // of the output,
     TableFormat table_format; // or of a table's
@@ -84,6 +94,14 @@ typedef struct {
     Trial trial; // the files in place, numbered frames too, until the task is reported
 } Task;
 
+// The options of a step, as they are for this task.
+static inline const pixsort_recipe *task_step(const Task *task, size_t step) {
+    return task->moments[step] ? task->moments[step] : task->command->steps[step];
+}
+
+// For warnings and notices, which are not repeated for each frame of one input.
+Console *task_notices(const Task *task);
+
 // Takes every file of a batch through the stages. So one image is decoded and another encoded while
 // a third is sorted, and no more are ever in memory. It reports its own failures. After a signal it
 // does not return: the process ends within it.
@@ -91,28 +109,48 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
 
 // Loading
 
-// What --sequence carries from one frame to the next. A frame depends only on its own input, the
+// What a clip carries from one frame to the next. A frame depends only on its own input, the
 // options and the previous result as it is stored, so a clip that is resumed comes out the same.
 typedef struct {
-    Input *stream;          // of frames, if the batch has one
+    Footage *footage;   // unless the frames are the batch's files
+    FootageFacts facts; // these two are as a Task has them
+    bool has_own_times;
     uint32_t width, height; // of the frames so far; 0 before the first
     char *skipped;          // the last frame's output, if that frame was passed over
     uint32_t sources;       // a checksum of all the pictures that the last frame depends on
 } Clip;
 
+// Where one of the command's pictures comes from. It starts zeroed.
+typedef struct {
+    const char *path;           // an entry's
+    LoadedPicture *now;         // NULL if it cannot be read
+    Error error;                // why not
+    bool is_fresh, has_changed; // it was opened for the task in hand, or is not the last frame's
+    Footage *footage;           // if it moves
+    Timing timing;
+    uint32_t frames, overruns; // that were read, and that were wanted past its end
+} Feed;
+
 // What loading keeps from one task to the next. All but the first two start zeroed.
 typedef struct {
     Devices *devices; // of which it chooses one as soon as a size is known
     const Batch *batch;
-    LoadedPicture *pictures; // the command's, once they are read
-    pixsort_recipe *recipe;  // of the task in hand: the command's, fitted to its files
+    Feed *feeds;            // one for each of the command's pictures
+    pixsort_recipe *recipe; // of the task in hand: the command's, fitted to its files
     Clip clip;
 } Loader;
 
 // Reads the input, makes the job, and finds all that can go wrong before the sort. It sets the
 // task's state.
 void load_task(Task *task, Loader *loader);
-void loader_drop_pictures(Loader *loader, const Command *command);
+
+// Brings the feed of the command's picture `index` up to the task. Threads may do several at once.
+void feed_advance(const Task *task, Feed *feed, size_t index);
+void feeds_close(Loader *loader, const Command *command);
+
+// After that, gives the task its pictures, or the first one's failure.
+bool pictures_take(Task *task, const Feed *feeds);
+void pictures_drop(Task *task);
 
 // The last part of that, once the inputs and the command's pictures are read.
 bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, size_t count);
@@ -141,15 +179,22 @@ bool map_order_by_files(Task *task, Table *map, const Image *thumbnails);
 bool map_order_by_names(const Table *table, const Table *map, pixsort_array *array, void **copy,
                         Error *error);
 
+// Starts the loader's clip, for the task that is its first frame. A still needs its feeds first.
+bool clip_open(Task *task, Loader *loader);
+void clip_close(Clip *clip);
+
+// Gives the task its timing, its moments and, unless it is one of the batch's files, its picture.
+bool clip_read(Task *task, Clip *clip);
+
 // Has the task's result record what it is sorted from, once that is read.
-bool clip_mark(Task *task, Loader *loader);
+bool resume_mark(Task *task, Clip *clip);
 
 // Passes over the task's frame, as its output exists. That is refused unless this run would have
 // made it: with these options, and from these pictures.
-bool clip_skip(Task *task, Loader *loader);
+bool resume_skip(Task *task, Clip *clip);
 
 // After a frame that was passed over, reads that frame's output as the task's `previous`.
-bool clip_resume(Task *task, Clip *clip);
+bool resume_go_on(Task *task, Clip *clip);
 
 // Refuses a size other than that of the frames before.
 bool clip_check_size(Clip *clip, uint32_t width, uint32_t height, Error *error);
@@ -195,6 +240,17 @@ void run_task(Task *task, const Batch *batch, pixsort_array *last[PIXSORT_MAX_ST
 
 // Storing
 
+// What storing keeps from one frame of a clip to the next. It starts zeroed.
+typedef struct {
+    Animation *animation; // of a SINK_FILM
+    Progress bar;         // if the count of frames is known
+} Film;
+
+// With the last frame, the task gets the film as its `result_file`.
+bool film_add(Film *film, Task *task, const pixsort_array *drawn);
+void film_show(Film *film, const Task *task, size_t files); // moves the bar
+void film_close(Film *film);                                // and discards what is unfinished
+
 // Writes STEM.partial.png, or a table's like, for a task that has such a name.
 bool store_partial(const Task *task, uint32_t passes, Error *error);
 
@@ -206,7 +262,7 @@ bool sheet_write_list(Task *task);
 
 // Puts the task's files in place, takes the distances if they are reported, and sets the state.
 // If that is a failure, the old files stand.
-void store_task(Task *task);
+void store_task(Task *task, Film *film);
 
 // One of these follows the task's report, which can fail too. Undoing puts the old files back, and
 // is also for a task that will never be stored.
@@ -219,7 +275,7 @@ void task_clear(Task *task);
 // Reporting, to people on stderr and to programs on stdout
 
 // False if stdout cannot take the JSON line, which it has then reported.
-bool report_task(const Task *task);
+bool report_task(const Task *task, const Film *film);
 
 // Flushes stdout, and reports a failure to write it.
 bool report_flush(Console *console);

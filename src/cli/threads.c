@@ -56,6 +56,7 @@ static struct {
 } watch = {.lock = PTHREAD_MUTEX_INITIALIZER, .never = PTHREAD_COND_INITIALIZER};
 
 static _Noreturn void end(int number) {
+    ffmpeg_end_all();
     trial_end_all();
     process_die_of(number);
 }

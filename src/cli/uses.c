@@ -45,7 +45,7 @@ bool entry_reads(const Command *command, const Entry *entry, const char *path) {
     FileFacts facts;
     if (file_inspect(path, &facts) != 0) return false;
     for (size_t i = 0; i < command->picture_count; i++)
-        if (reads(command->pictures[i].path, &facts.id)) return true;
+        if (reads(entry->options[i].path, &facts.id)) return true;
     for (size_t i = 0; i < entry->picture_count; i++)
         if (reads(entry->pictures[i], &facts.id)) return true;
     return reads(entry->input, &facts.id) || reads(command->features, &facts.id) ||
@@ -81,20 +81,27 @@ static bool add_output(Uses *uses, const char *path, const Entry *entry, Role ro
     return add(uses, path, use, error);
 }
 
-uint32_t count_recorded_files(const Command *command) {
+uint32_t count_recorded_files(const Command *command, const Entry *entry) {
     AnimationKind kind;
     Error checked_earlier;
-    if (!command->animate || !animation_kind(command->animate, &kind, &checked_earlier)) return 0;
+    if (!entry->recording || !animation_kind(command->animate, &kind, &checked_earlier)) return 0;
     return kind == ANIMATION_NUMBERED ? command->frames : !output_is_stdout(command->animate);
 }
 
-static bool add_entry(Uses *uses, const Command *command, const Entry *entry, Error *error) {
-    bool to_stdout = !command->out_dir && output_is_stdout(entry->output);
+// The files of a --sequence may share their output, which then counts for the first.
+static bool add_entry(Uses *uses, const Command *command, const Entry *entry, bool is_first,
+                      Error *error) {
+    bool is_listed =
+        !output_is_stdout(entry->output) && (is_first || !command->sequence || !entry->sink);
     bool ok = add_input(uses, entry->input, entry, error) &&
-              (to_stdout || add_output(uses, entry->output, entry, ROLE_RESULT, error)) &&
+              (!is_listed || add_output(uses, entry->output, entry, ROLE_RESULT, error)) &&
               add_output(uses, entry->partial, entry, ROLE_PARTIAL, error);
+    for (size_t i = 0; ok && i < command->picture_count; i++)
+        if (is_first || strcmp(entry->options[i].path, command->pictures[i].path) != 0)
+            ok = add_input(uses, entry->options[i].path, NULL, error);
     AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
-    for (uint32_t frame = 0, files = count_recorded_files(command); ok && frame < files; frame++) {
+    for (uint32_t frame = 0, files = count_recorded_files(command, entry); ok && frame < files;
+         frame++) {
         char *path = animation_path(&animation, frame, error);
         ok = path && add_output(uses, path, entry, ROLE_RECORDING, error);
         free(path);
@@ -122,21 +129,20 @@ static bool add_stdout(Uses *uses, const Command *command, Error *error) {
 
 // Whatever it returns, free the uses.
 static bool list_uses(const Command *command, const Batch *batch, Uses *uses, Error *error) {
-    // An entry has an input, a result, a partial and a recording. Two more are for stdout and
-    // --recipe.
-    size_t most =
-        batch->count * (3 + (size_t)count_recorded_files(command)) + command->picture_count + 2;
-    most += batch->entries->picture_count + 2; // a sheet has features and a list too
+    // An entry has an input, a result, a partial, a recording and its options' pictures. Two more
+    // are for stdout and --recipe, and a sheet has features and a list too.
+    size_t most = 4 + batch->entries->picture_count;
+    for (size_t i = 0; i < batch->count; i++)
+        most += 3 + count_recorded_files(command, &batch->entries[i]) + command->picture_count;
     *uses = (Uses){0};
     bool ok = (uses->list = allocate(most, sizeof *uses->list, error)) &&
               (uses->places = allocate(most, sizeof *uses->places, error)) &&
               add_stdout(uses, command, error) &&
               add_input(uses, command_value(command, "recipe"), NULL, error) &&
               add_sheet(uses, command, batch->entries, error);
-    for (size_t i = 0; ok && i < command->picture_count; i++)
-        ok = add_input(uses, command->pictures[i].path, NULL, error);
+
     for (size_t i = 0; ok && i < batch->count; i++)
-        ok = add_entry(uses, command, &batch->entries[i], error);
+        ok = add_entry(uses, command, &batch->entries[i], i == 0, error);
     return ok;
 }
 

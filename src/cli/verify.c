@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "cli/files.h"
+#include "formats/footage.h"
 #include "formats/read.h"
 
 #include <stdio.h>
@@ -163,12 +164,20 @@ bool verify_images(const Image *first, const Image *second, Likeness likeness, V
 typedef struct {
     const char *path;
     Picture picture;
+    Footage *footage; // if it is a clip
     bool is_palette, ok;
     Error error;
 } Side;
 
 static void read_side(void *context, size_t index) {
     Side *side = (Side *)context + index;
+    if (side->ok && !side->footage) return; // a still stands beside every frame
+    if (side->footage || footage_is_at(side->path, NULL)) {
+        picture_free(&side->picture);
+        side->ok = (side->footage || (side->footage = footage_open(side->path, &side->error))) &&
+                   footage_read(side->footage, &side->picture, &(Timing){0}, &side->error);
+        return;
+    }
     InputHeader header;
     Input *input = input_open(side->path, (Wanted){0}, &header, &side->error);
     side->is_palette = input && format_is_palette(header.format);
@@ -183,16 +192,41 @@ static void prepare_side(void *context, size_t index) {
         side->ok && (!sides[!index].is_palette || recolour_to_srgb(&side->picture, &side->error));
 }
 
-bool verify_files(const char *const paths[2], Likeness likeness, Verdict *verdict, Error *error) {
-    Side sides[2] = {{.path = paths[0]}, {.path = paths[1]}};
+static bool verify_next(Side sides[2], Likeness likeness, Verdict *verdict, Error *error) {
     parallel_for(2, read_side, sides);
     parallel_for(2, prepare_side, sides);
     const Side *worse = &sides[sides[0].ok];
     *error = worse->error;
-    bool ok = worse->ok ? verify_images(&sides[0].picture.image, &sides[1].picture.image, likeness,
-                                        verdict, error)
-                        : blame(error, worse->path);
+    return worse->ok ? verify_images(&sides[0].picture.image, &sides[1].picture.image, likeness,
+                                     verdict, error)
+                     : blame(error, worse->path);
+}
+
+static bool goes_on(const Side *side) { return side->footage && footage_has_frame(side->footage); }
+
+bool verify_files(const char *const paths[2], Likeness likeness, Verdict *verdict, Error *error) {
+    Side sides[2] = {{.path = paths[0]}, {.path = paths[1]}};
+    bool ok, more;
+    size_t frames = 0;
+    do {
+        ok = verify_next(sides, likeness, verdict, error);
+        frames++;
+        more = ok && verdict->same && (goes_on(sides) || goes_on(sides + 1));
+    } while (more &&
+             (goes_on(sides) == goes_on(sides + 1) || !sides[0].footage || !sides[1].footage));
+    if (ok && (sides[0].footage || sides[1].footage)) {
+        Verdict last = *verdict;
+        if (more)
+            SAY(verdict, "the %s ends after frame %zu, and the other goes on",
+                goes_on(sides) ? "second" : "first", frames);
+        else if (last.same)
+            SAY(verdict, "both hold the same visible pixels in every frame, of %zu", frames);
+        else
+            SAY(verdict, "frame %zu: %.220s", frames, last.line);
+        verdict->same &= !more;
+    }
     for (size_t i = 0; i < 2; i++) {
+        footage_close(sides[i].footage);
         verdict->warnings[i] = sides[i].picture.warning;
         picture_free(&sides[i].picture);
     }

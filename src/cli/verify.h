@@ -20,5 +20,6 @@ typedef enum {
 bool verify_images(const Image *first, const Image *second, Likeness likeness, Verdict *verdict,
                    Error *error);
 
-// The same for two pictures or palettes. The warnings are set even after a failure.
+// The same for two pictures, palettes or clips. A clip is held to a clip frame by frame, and to a
+// still in each frame. The warnings are set even after a failure.
 bool verify_files(const char *const paths[2], Likeness likeness, Verdict *verdict, Error *error);

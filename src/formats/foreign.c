@@ -70,7 +70,7 @@ static bool advise(Converter converter, const char *path, Error *error) {
         // Left to itself, ffmpeg takes %d in a picture's name for a number, and drops or repeats
         // frames to keep an even rate.
         [CONVERT_RARE_PICTURE] = {"ffmpeg", " -f image2 -pattern_type none -i", " -update 1", NULL},
-        [CONVERT_APNG] = {"ffmpeg", " -f apng -i", " -fps_mode passthrough", " --sequence"},
+
         [CONVERT_VIDEO] = {"ffmpeg", " -i", " -fps_mode passthrough", " --sequence"},
         [CONVERT_JPEG_XL] = {"djxl", "", "", NULL}, // an animation becomes an APNG
     };
@@ -139,9 +139,7 @@ static const struct {
     {0, MAGIC("%!PS"), "PostScript", CONVERT_BY_EXPORT},
     {0, MAGIC("\x8aMNG"), "MNG", CONVERT_ANIMATION},
     {0, MAGIC("\0\0\1\0"), "ICO", CONVERT_PICTURE},
-    {4, MAGIC("ftyp"), "MP4 or QuickTime video", CONVERT_VIDEO},
-    {0, MAGIC("\x1a\x45\xdf\xa3"), "WebM or Matroska video", CONVERT_VIDEO},
-    {8, MAGIC("AVI "), "AVI video", CONVERT_VIDEO},
+
     {0, MAGIC("YUV4MPEG2"), "Y4M video", CONVERT_VIDEO},
 };
 

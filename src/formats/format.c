@@ -95,6 +95,22 @@ static bool guess_palette(const Probe *probe, Format *format, Error *error) {
     return *format || refuse_unknown(probe->path, error);
 }
 
+// ffmpeg's demuxer for a video's container, or NULL.
+static const char *recognise_video(const Probe *probe) {
+    enum { PACKET = 188, STAMPED = 192 }; // a broadcast's packets, and a camcorder's
+    static const char *const boxes[] = {"ftyp", "moov", "mdat", "wide", "free"};
+    for (size_t i = 0; i < COUNT_OF(boxes); i++)
+        if (probe_has(probe, 4, boxes[i], 4)) return "mov";
+    if (PROBE_HAS(probe, 0, "\x1a\x45\xdf\xa3")) return "matroska";
+    if (PROBE_HAS(probe, 0, "RIFF") && PROBE_HAS(probe, 8, "AVI ")) return "avi";
+    for (size_t step = PACKET; step <= STAMPED; step += STAMPED - PACKET) {
+        size_t at = step - PACKET;
+        while (PROBE_HAS(probe, at, "G")) at += step;
+        if (at >= PROBE_BYTES) return "mpegts";
+    }
+    return NULL;
+}
+
 // Palettes are asked first, as the colours that open an .act can spell a picture's signature.
 static bool recognise_image(const Probe *probe, Recognised *found, Error *error) {
     if (!probe->size) return FAIL(error, "the file is empty; give a picture or a palette");
@@ -103,7 +119,8 @@ static bool recognise_image(const Probe *probe, Recognised *found, Error *error)
             return (found->palette = palettes[i]);
     for (size_t i = 0; pictures[i]; i++)
         if (pictures[i]->recognises(probe)) return (found->picture = pictures[i]);
-    return check_not_foreign(probe, error) && guess_palette(probe, &found->palette, error);
+    return check_not_foreign(probe, error) && ((found->video = recognise_video(probe)) ||
+                                               guess_palette(probe, &found->palette, error));
 }
 
 static bool has_digit(const Probe *probe) {
@@ -118,7 +135,9 @@ static TableFormat recognise_table(const Probe *probe, TableHint hint, Recognise
     if (PROBE_HAS(probe, 0, NPY_MAGIC)) return TABLE_NPY;
     TableFormat named = table_format_of_name(probe->path);
     if (!probe->size || !bytes_are_text(probe->start, probe->size))
-        return image.picture || image.palette ? TABLE_NONE : npy_kin(probe) ? TABLE_NPY : named;
+        return image.picture || image.palette || image.video ? TABLE_NONE
+               : npy_kin(probe)                              ? TABLE_NPY
+                                                             : named;
     if (image.palette && image.palette != &hex_format) return TABLE_NONE;
     HexCensus lines = hex_take_census(probe);
     bool is_likely = (named || hint == TABLE_LIKELY) && (lines.others || !lines.colours);

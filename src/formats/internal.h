@@ -1,6 +1,7 @@
 // What all the formats share.
 #pragma once
 
+#include "formats/footage.h"
 #include "formats/read.h"
 #include "formats/write.h"
 #include "system/system.h"
@@ -84,8 +85,7 @@ typedef enum {
     CONVERT_PICTURE, // by ImageMagick, as are the next two
     CONVERT_ANIMATION,
     CONVERT_PAGES,
-    CONVERT_RARE_PICTURE, // by ffmpeg, as are the next two
-    CONVERT_APNG,
+    CONVERT_RARE_PICTURE, // by ffmpeg, as is the next
     CONVERT_VIDEO,
     CONVERT_JPEG_XL,
     CONVERT_BY_EXPORT, // no command works on a usual system
@@ -102,8 +102,9 @@ static inline bool refuse_foreign(const char *format, const char *path, Error *e
 // Refuses a file that starts as one of the formats with no reader does.
 bool check_not_foreign(const Probe *probe, Error *error);
 
-// A file's format: one of the three is set, or none after a refusal.
+// A file's format: one of these is set, or none after a refusal.
 typedef struct {
+    const char *video; // ffmpeg's demuxer
     const struct PictureFormat *picture;
     Format palette;
     TableFormat table;
@@ -111,6 +112,11 @@ typedef struct {
 
 // Refuses by name what has no reader.
 bool format_recognise(const Probe *probe, TableHint hint, Recognised *found, Error *error);
+
+// Opens a stream of PNGs that lie back to back. The other two are as a Footage's.
+Input *input_open_frames(const char *path, Error *error);
+bool input_has_frame(Input *input);
+bool input_read_frame(Input *input, Picture *picture, Error *error);
 
 // What the writers share.
 
@@ -125,6 +131,13 @@ bool output_send(Output *output, Bytes *bytes, Error *error);
 // Only a file, not a stream, can go back to replace what was written.
 bool output_can_seek(const Output *output);
 bool output_seek(Output *output, uint64_t offset, Error *error);
+
+// Lets a child write the file, as draft_lend has it. Taking it back tells its size.
+bool output_lend(Output *output, const char **name, File *file, Error *error);
+bool output_take_back(Output *output, uint64_t *size, Error *error);
+
+// What ends a video or an animation: a part that players pass over, with the recipe, if any.
+void mark_append_to_clip(Bytes *file, AnimationKind kind, const char *recipe);
 
 // The keyword of the text chunk that holds a PNG's recipe.
 #define MARK_RECIPE "Software"

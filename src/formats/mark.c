@@ -80,6 +80,78 @@ static Mark read_png(Source *source) {
     return mark;
 }
 
+// A clip ends in this, its recipe, spaces that pad it, and a zero. A GIF then has its last byte.
+#define CLIP_MARK "Written by "
+
+enum { GIF_BLOCK = 255 }; // a byte with this length comes before each part of a GIF's text
+
+void mark_append_to_clip(Bytes *file, AnimationKind kind, const char *recipe) {
+    if (!recipe) recipe = "pixsort " PIXSORT_VERSION;
+    size_t length = strlen(CLIP_MARK) + strlen(recipe);
+    length = kind == ANIMATION_GIF ? divide_up(length, GIF_BLOCK) * GIF_BLOCK : length | 1;
+    Bytes text = {0};
+    bytes_print(&text, CLIP_MARK "%-*s", (int)(length - strlen(CLIP_MARK)), recipe);
+    if ((file->failed |= text.failed)) {
+        bytes_free(&text);
+        return;
+    }
+    uint32_t size = (uint32_t)length + 1;
+    uint8_t little[4];
+    store32le(little, size);
+    switch (kind) {
+    case ANIMATION_GIF: // a comment
+        bytes_append(file, "!\xfe", 2);
+        for (size_t at = 0; at < length; at += GIF_BLOCK)
+            bytes_print(file, "%c%.*s", GIF_BLOCK, GIF_BLOCK, (char *)text.data + at);
+        bytes_append(file, "\0;", 2);
+        break;
+    case ANIMATION_WEBP: // a chunk of its own
+        bytes_append(file, "PIXS", 4);
+        bytes_append(file, little, sizeof little);
+        break;
+    case ANIMATION_MKV:
+    case ANIMATION_WEBM: // a Void element, with a size of two bytes
+        bytes_append_number(file, 0xec4000 | size, 3);
+        break;
+    default: // a free box
+        bytes_append_number(file, 8 + size, 4);
+        bytes_append(file, "free", 4);
+    }
+    if (kind != ANIMATION_GIF) bytes_append(file, text.data, size);
+    bytes_free(&text);
+}
+
+// `text` runs to the file's end. The recipe is for the caller to free.
+static char *recipe_at_end(const uint8_t *text, size_t size) {
+    size -= size > 1 && text[size - 1] == ';';
+    if (memchr(text, 0, size) != text + size - 1) return NULL;
+    char *recipe = calloc(size, 1), *to = recipe;
+    for (; recipe && *text; text++)
+        if (*text != GIF_BLOCK) *to++ = (char)*text;
+    while (recipe && to[-1] == ' ') *--to = '\0';
+    return recipe;
+}
+
+static char *find_clip_recipe(const char *path) {
+    enum { TAIL_BYTES = PIXSORT_RECIPE_BYTES + 2 * GIF_BLOCK };
+    static const char start[] = CLIP_MARK "pixsort ";
+    Source tail;
+    FileFacts facts;
+    Error ignored;
+    char *recipe = NULL;
+    if (!strcmp(path, "-") || file_inspect(path, &facts) != 0 || facts.kind != KIND_REGULAR)
+        return NULL;
+    bool ok = source_open_endless(&tail, path, &ignored) &&
+              file_seek(tail.file, facts.size - MIN(facts.size, TAIL_BYTES)) == 0 &&
+              source_fill(&tail, TAIL_BYTES, &ignored);
+    for (size_t at = 0; ok && !recipe && at + sizeof start < tail.bytes.size; at++)
+        if (!memcmp(tail.bytes.data + at, start, strlen(start)))
+            recipe = recipe_at_end(tail.bytes.data + at + strlen(CLIP_MARK),
+                                   tail.bytes.size - at - strlen(CLIP_MARK));
+    source_close(&tail);
+    return recipe;
+}
+
 static char *find_recipe(Source *source, Error *error) {
     if (!source_fill(source, PNG_SIGNATURE_BYTES, error)) return NULL;
     bool is_png = source->bytes.size >= PNG_SIGNATURE_BYTES &&
@@ -93,14 +165,17 @@ static char *find_recipe(Source *source, Error *error) {
         error_set(error, "its recipe is damaged; get another copy");
         return NULL;
     }
-    error_set(error, "it holds no recipe; give a PNG as pixsort wrote it, since editors and web "
-                     "sites may strip that");
+    error_set(error,
+              "it holds no recipe; give a PNG or a clip as pixsort wrote it, since editors and web "
+              "sites may strip that");
     return NULL;
 }
 
 char *mark_find_recipe(const char *path, Error *error) {
     Source source;
-    char *recipe = source_open(&source, path, error) ? find_recipe(&source, error) : NULL;
+    char *recipe = find_clip_recipe(path);
+    if (recipe) return recipe;
+    recipe = source_open(&source, path, error) ? find_recipe(&source, error) : NULL;
     if (recipe) source_drain(&source, &(Error){0}); // for the sake of a pipe's writer
     source_close(&source);
     return recipe;
@@ -111,7 +186,7 @@ static bool is_own_header(const char *text) {
     enum { DICTIONARY_AT = 10 };
     const char *dictionary = text + DICTIONARY_AT;
     int video = 0, array = 0; // where their numbers end
-    (void)sscanf(text, "YUV4MPEG2 W%*[0-9] H%*[0-9] F%*[0-9]%n", &video);
+    (void)sscanf(text, "YUV4MPEG2 W%*[0-9] H%*[0-9] F%*[0-9]:%*[0-9]%n", &video);
     (void)sscanf(dictionary, NPY_GRID_START "%*[0-9], %*[0-9]%n", &array);
     return (video && starts_with(text + video, Y4M_HEADER_END)) ||
            (array && starts_with(dictionary + array, NPY_GRID_END)) ||
@@ -143,7 +218,8 @@ Mark mark_read(const char *path) {
         if (starts_with(text, PNG_SIGNATURE))
             mark = read_png(&source);
         else
-            mark.is_on = is_own_header(text) || has_comment(&source);
+            mark.is_on = is_own_header(text) || has_comment(&source) ||
+                         (mark.recipe = find_clip_recipe(path));
     }
     source_close(&source);
     return mark;

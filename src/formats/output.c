@@ -70,15 +70,20 @@ void trial_undo(Trial *trial) {
     pthread_mutex_unlock(&lock);
 }
 
-void trial_end_all(void) {
-    pthread_mutex_lock(&lock);
-    while (open_trials) close_trial(open_trials, false);
-}
-
 struct Output {
     Draft draft;           // of a stream, only its `file`
     char path[PATH_BYTES]; // with links followed; empty for a stream
+    Output *next;          // among those that have been lent
 };
+
+static Output *lent; // guarded by the lock too
+
+void trial_end_all(void) {
+    pthread_mutex_lock(&lock);
+    while (open_trials) close_trial(open_trials, false);
+    for (; lent; lent = lent->next)
+        if (lent->draft.named) file_remove(lent->draft.path);
+}
 
 static const char *remedy(int cause) {
     switch (cause) {
@@ -184,6 +189,12 @@ bool output_make_folder(const char *path, Error *error) {
                           strerror(first ? first : cause));
 }
 
+bool output_make_parent(const char *path, Error *error) {
+    char folder[PATH_BYTES];
+    return !snprintf(folder, sizeof folder, "%.*s", (int)(path_name(path) - path), path) ||
+           output_make_folder(folder, error);
+}
+
 bool output_write(Output *output, const void *data, size_t size, Error *error) {
     return written(file_write(output->draft.file, data, size), error);
 }
@@ -198,6 +209,32 @@ bool output_can_seek(const Output *output) { return *output->path; }
 
 bool output_seek(Output *output, uint64_t offset, Error *error) {
     return written(file_seek(output->draft.file, offset), error);
+}
+
+bool output_lend(Output *output, const char **name, File *file, Error *error) {
+    pthread_mutex_lock(&lock);
+    int cause = draft_lend(&output->draft, name);
+    output->next = lent;
+    lent = output;
+    pthread_mutex_unlock(&lock);
+    *file = output->draft.file;
+    return written(cause, error);
+}
+
+bool output_take_back(Output *output, uint64_t *size, Error *error) {
+    FileFacts facts = {0};
+    int cause = draft_take_back(&output->draft);
+    if (!cause) cause = file_inspect_open(output->draft.file, &facts);
+    *size = facts.size;
+    return written(cause, error);
+}
+
+static void end_loan(const Output *output) {
+    pthread_mutex_lock(&lock);
+    Output **link = &lent;
+    while (*link && *link != output) link = &(*link)->next;
+    if (*link) *link = output->next;
+    pthread_mutex_unlock(&lock);
 }
 
 static int finish_writing(Output *output) {
@@ -228,6 +265,7 @@ static bool keep_beside(Output *output, char kept[PATH_BYTES]) {
 
 bool output_commit(Output *output, Trial *trial, Error *error) {
     char kept[PATH_BYTES];
+    end_loan(output);
     int cause = finish_writing(output);
     bool is_kept =
         !cause && (cause = put_in_place(output, trial)) == EBUSY && keep_beside(output, kept);
@@ -239,6 +277,7 @@ bool output_commit(Output *output, Trial *trial, Error *error) {
 
 void output_discard(Output *output) {
     if (!output) return;
+    end_loan(output);
     file_close(output->draft.file);
     if (output->draft.named) file_remove(output->draft.path);
     free(output);

@@ -13,9 +13,17 @@ struct Input {
     uint32_t least_side; // as in Reading
 };
 
+bool refuse_clip(const char *path, Error *error) {
+    FileFacts facts;
+    return strcmp(path, "-") != 0 && file_inspect(path, &facts) == 0 && facts.kind == KIND_REGULAR
+               ? FAIL(error, "this is a video or an animation; give a still picture")
+               : FAIL(error, "a video or an animation cannot come through a pipe; name its file");
+}
+
 static bool read_picture_header(Input *input, InputHeader *header, Error *error) {
     Reading reading = {&input->source, .header_only = true, .least_side = input->least_side};
     bool ok = input->format.picture->read(&reading, error);
+    if (reading.clip.demuxer) ok = refuse_clip(input->source.path, error);
     const Image *image = &reading.picture.image;
     bool sideways = reading_is_sideways(&reading);
     *header = (InputHeader){.width = sideways ? image->height : image->width,
@@ -26,6 +34,7 @@ static bool read_picture_header(Input *input, InputHeader *header, Error *error)
 }
 
 static bool read_header(Input *input, uint32_t columns, InputHeader *header, Error *error) {
+    if (input->format.video) return refuse_clip(input->source.path, error);
     if (input->format.picture) return read_picture_header(input, header, error);
     *header = (InputHeader){.format = input->format.palette, .table = input->format.table};
     if (header->table) return true;
@@ -77,6 +86,22 @@ bool input_peek(const char *path, TableHint hint, InputHeader *header) {
     return ok;
 }
 
+bool input_find_clip(const char *path, Reading *found, Error *error) {
+    Input input = {0};
+    FileFacts facts;
+    if (!strcmp(path, "-") || file_inspect(path, &facts) != 0 || facts.kind != KIND_REGULAR)
+        return true;
+    *found = (Reading){&input.source, .header_only = true};
+    bool ok = source_open_endless(&input.source, path, error) &&
+              recognise(&input, (Wanted){.kind = WANT_ANY}, error);
+    const PictureFormat *picture = input.format.picture;
+    found->clip.demuxer = input.format.video;
+    ok = ok && (!picture || !picture->may_move || picture->read(found, error));
+    source_close(&input.source);
+    found->source = NULL;
+    return ok;
+}
+
 Input *input_open_frames(const char *path, Error *error) {
     Input *input = allocate(1, sizeof *input, error);
     if (!input) return NULL;
@@ -92,7 +117,7 @@ bool input_has_frame(Input *input) {
     return !source_fill(&input->source, 1, &met_again) || input->source.bytes.size;
 }
 
-bool input_next_frame(Input *input, InputHeader *header, Error *error) {
+bool input_read_frame(Input *input, Picture *picture, Error *error) {
     Source *source = &input->source;
     if (!source_fill(source, PNG_SIGNATURE_BYTES, error)) return false;
     Probe probe = source_probe(source);
@@ -100,7 +125,7 @@ bool input_next_frame(Input *input, InputHeader *header, Error *error) {
     if (!png_format.recognises(&probe))
         return FAIL(error, "this is not a PNG, as each frame of a stream must be; give ffmpeg "
                            "-f image2pipe -c:v png");
-    return read_picture_header(input, header, error);
+    return input_decode(input, picture, error);
 }
 
 // A PNG's reader stops at the picture's end, and there may be more after it.

@@ -54,21 +54,12 @@ bool table_read(const char *path, const TableOptions *options, Table *table, Err
 // nothing recognises counts as a picture. False if the file cannot be read.
 bool input_peek(const char *path, TableHint hint, InputHeader *header);
 
-// Opens a stream of PNGs that lie back to back. Each is read by input_has_frame, input_next_frame
-// and input_decode, which never wait for a byte past its end.
-Input *input_open_frames(const char *path, Error *error);
-
-// Waits for the next frame's first byte, or the stream's end. After a failure to read it is true,
-// and input_next_frame reports that.
-bool input_has_frame(Input *input);
-bool input_next_frame(Input *input, InputHeader *header, Error *error);
-
-// How a file shows that pixsort wrote it. A PNG has the recipe in a text chunk, and a .gpl or
-// Paint.NET's .txt has a comment. A grid and a Y4M video are told by their headers. The other
-// palettes have no room for a mark.
+// How a file shows that pixsort wrote it. A PNG has the recipe in a text chunk, and a video, a GIF
+// or a WebP at its end. A .gpl or Paint.NET's .txt has a comment. A grid and a Y4M video are told
+// by their headers. The other palettes have no room for a mark.
 typedef struct {
     bool is_on;
-    char *recipe; // a marked PNG's, for the caller to free; else NULL
+    char *recipe; // if it has one, for the caller to free; else NULL
     bool has_sources;
     uint32_t sources; // as mark_add_sources stored it
 } Mark;
@@ -77,6 +68,6 @@ typedef struct {
 Mark mark_read(const char *path);
 bool mark_is_on(const char *path);
 
-// The recipe in a PNG or an APNG, even where an editor has moved or compressed it, for the caller
-// to free. NULL on failure.
+// The recipe in a clip or a PNG, even where an editor has moved or compressed the PNG's, for the
+// caller to free. NULL on failure.
 char *mark_find_recipe(const char *path, Error *error);

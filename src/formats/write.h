@@ -2,7 +2,7 @@
 // threads may write different ones at once.
 #pragma once
 
-#include "formats/picture.h"
+#include "formats/footage.h"
 #include "formats/table.h"
 
 // Files that are in place, while those that they replaced can still be put back. An old file waits
@@ -18,8 +18,8 @@ typedef struct Trial {
 void trial_confirm(Trial *trial);
 void trial_undo(Trial *trial);
 
-// Confirms the trials of all threads, for a process that is about to end. Any later use of a trial
-// waits for ever.
+// Confirms the trials of all threads, and removes the drafts that were lent to children, for a
+// process that is about to end. Any later use of either waits for ever.
 void trial_end_all(void);
 
 // A file is built out of sight. On commit it is synced and put in place, behind any symbolic links.
@@ -38,6 +38,7 @@ bool output_check(const char *path, Error *error);
 
 // Makes a folder and its missing parents.
 bool output_make_folder(const char *path, Error *error);
+bool output_make_parent(const char *path, Error *error); // the folder that a file lies in
 
 Output *output_open(const char *path, Error *error);
 bool output_write(Output *output, const void *data, size_t size, Error *error);
@@ -77,26 +78,37 @@ bool table_check_output(const char *path, TableFormat format, Error *error);
 Output *table_save_uncommitted(const ItemGrid *grid, const char *path, TableFormat format,
                                Error *error);
 
+// Names with fields. Every {stem} stands for `stem`, which is taken literally, % signs included.
+// The one counter is %d or %0Nd, and beside it %% is a %.
+
+#define STEM_FIELD "{stem}"
+
+// Refuses a name that has not exactly one counter.
+bool pattern_check(const char *path, Error *error);
+
+// Gives a name for the caller to free. With a NULL `stem` or `number`, that field is ordinary text.
+char *pattern_fill(const char *pattern, const char *stem, const uint32_t *number, Error *error);
+
 // Records frames one by one, and keeps none in memory.
 typedef struct Animation Animation;
 
-enum { ANIMATION_MAX_FPS = 1000 };
-
 typedef enum {
-    ANIMATION_NUMBERED, // a name ending in .png with one %d or %0Nd, counted from 0; %% is a %
-    ANIMATION_APNG,     // .apng
-    ANIMATION_Y4M,      // .y4m, "-", a FIFO or a device; composited on black
+    ANIMATION_NUMBERED, // a name ending in .png, with a counter that runs from 0
+    ANIMATION_APNG,
+    ANIMATION_Y4M, // also "-", a FIFO or a device
+    ANIMATION_WEBP,
+    ANIMATION_GIF, // from here on, through ffmpeg
+    ANIMATION_MP4,
+    ANIMATION_MOV,
+    ANIMATION_WEBM, // from here on, Matroska
+    ANIMATION_MKV,
 } AnimationKind;
 
-// All that it points to must outlast the animation.
 typedef struct {
-    // Every {stem} in `path` stands for `stem`, which is taken literally, % signs included.
-    const char *path;
-    const char *stem;         // optional: without it, {stem} is ordinary text
-    uint32_t frames, fps;     // frames planned, at least 1; fps from 1 to ANIMATION_MAX_FPS
-    const Metadata *metadata; // optional
-    const char *comment;      // optional, as in SaveOptions
-    Trial *trial;             // optional; numbered frames are committed on it
+    const char *path, *stem;    // as for pattern_fill; they must outlast the animation
+    Trial *trial;               // optional, likewise; numbered frames are committed on it
+    const FootageFacts *source; // it has a tick
+    const char *comment;        // optional, as in SaveOptions
 } AnimationOptions;
 
 // Tells the kind from the path, and refuses one that names no kind or has a bad pattern.
@@ -108,8 +120,8 @@ char *animation_path(const AnimationOptions *options, uint32_t index, Error *err
 // Makes missing folders, and finds a destination that is unwritable or a terminal.
 Animation *animation_open(const AnimationOptions *options, Error *error);
 
-// Every frame has the first one's size, format and palette.
-bool animation_add(Animation *animation, const Image *frame, Error *error);
+// Every frame has the first one's size. It may gain a warning about its colours.
+bool animation_add(Animation *animation, Picture *frame, Timing timing, Error *error);
 
 // Ends the recording, which is valid even with fewer frames than planned; with none, nothing is
 // written. If it is one regular file, the caller gets that to commit or discard; otherwise NULL.

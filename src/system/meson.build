@@ -4,7 +4,8 @@ system_includes = [include_directories('..')]
 program_link_args = []
 export_marker = '__attribute__((visibility("default")))'
 if system_name == 'windows'
-  system_sources = files('common.c', 'windows/files.c', 'windows/process.c', 'windows/runtime.c')
+  system_sources = files('common.c', 'windows/child.c', 'windows/files.c', 'windows/process.c',
+    'windows/runtime.c')
   system_needs += cc.find_library('bcrypt')
   program_link_args += '-Wl,--stack,8388608' # the main thread's, as on Linux
   export_marker = '__declspec(dllexport)'
@@ -15,8 +16,8 @@ elif system_name == 'wasi'
   system_sources = files('wasi/library.c')
   system_includes += include_directories('wasi')
 else
-  system_sources = files('common.c', 'posix/cores.c', 'posix/command.c', 'posix/files.c',
-    'posix/process.c', 'posix/runtime.c')
+  system_sources = files('common.c', 'posix/child.c', 'posix/cores.c', 'posix/command.c',
+    'posix/files.c', 'posix/process.c', 'posix/runtime.c')
   if system_name != 'darwin'
     # musl would give the OpenCL runtime's threads 128 KiB. glibc's default is this.
     program_link_args += '-Wl,-z,stack-size=8388608'

@@ -123,6 +123,11 @@ int draft_create(Draft *draft, const char *destination);
 // Waits until the disk has its data, and then makes it named.
 int draft_settle(Draft *draft);
 
+// Lets a child write it, by `name`, with the draft's `file` for its stdout unless that is NO_FILE.
+// The second follows the child's end.
+int draft_lend(Draft *draft, const char **name);
+int draft_take_back(Draft *draft);
+
 // Replaces `to` in one step where the system can, and asks that this reach the disk. EBUSY if
 // another program prevents it.
 int file_rename(const char *from, const char *to);
@@ -191,6 +196,28 @@ void memory_prefer_large_pages(void *memory, size_t bytes);
 
 // The machine's memory, or UINT64_MAX if that is not known.
 uint64_t memory_bytes(void);
+
+// Other programs, which are found on the PATH and run through no shell.
+
+enum { PIPE_BYTES = 1 << 20, FATE_BYTES = 64 };
+
+// The first end reads. No child inherits either, unless it is given it, or starts meanwhile.
+int pipe_create(File ends[2]);
+
+typedef union {
+    int id;
+    void *handle;
+} Child;
+
+// `arguments` begin with the program's name, and end with NULL. Its three standard streams are
+// these, or the null device for NO_FILE. Ctrl-C does not reach it.
+int child_start(Child *child, char *const arguments[], const File streams[3]);
+void child_kill(const Child *child);
+
+// Call it once for each child. False if it failed, and `fate` then says how.
+bool child_wait(const Child *child, char fate[FATE_BYTES]);
+
+extern const char ffmpeg_advice[]; // how to install it
 
 // The process itself: its start, its arguments, the requests to stop it, and its end. These are
 // for a program's own use, and never a library's.

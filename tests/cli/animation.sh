@@ -158,7 +158,7 @@ test_y4m_pipes_into_ffmpeg() {
 
 test_pattern_is_not_a_format_string() {
     local pattern
-    for pattern in %s.png %n%d.png %d-%d.png plain.png film.gif; do
+    for pattern in %s.png %n%d.png %d-%d.png plain.png film.avi; do
         refuses 2 --animate in.png out.png --animate $pattern
     done
     pixsort in.png out.png --iters 0 --animate 100%%-%02d.png --frames 2

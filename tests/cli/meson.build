@@ -21,7 +21,7 @@ endforeach
 
 foreach name : ['usage', 'advice', 'manuals', 'sorting', 'files', 'batches', 'long_runs', 'composing',
     'colours', 'directing', 'tables', 'tiles',
-    'animation', 'movies', 'nothing_lost', 'palettes', 'pngsuite', 'recipes', 'lengths', 'order', 'replacing',
+    'animation', 'videos', 'ramps', 'nothing_lost', 'palettes', 'pngsuite', 'recipes', 'lengths', 'order', 'replacing',
     'sequences', 'stillness',
     'streaks', 'web']
   test('cli_' + name, find_program(name + '.sh'), protocol: 'tap', env: cli_env,

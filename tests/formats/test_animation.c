@@ -10,13 +10,18 @@ static bool finish(Animation *animation) {
 }
 
 // Frame i is make_image with seed i.
+static bool add(Animation *animation, Image frame) {
+    return animation_add(animation, &(Picture){.image = frame}, (Timing){0, 1}, &problem);
+}
+
 static void record(const char *path, uint32_t planned, uint32_t made, Kind kind) {
-    Animation *animation =
-        animation_open(&(AnimationOptions){.path = path, .frames = planned, .fps = 12}, &problem);
+    Animation *animation = animation_open(
+        &(AnimationOptions){.path = path, .source = &(FootageFacts){planned, .tick = {1, 12}}},
+        &problem);
     EXPECT(animation);
     for (uint32_t i = 0; i < made; i++) {
         Image frame = make_image(7, 5, kind, i);
-        EXPECT(animation_add(animation, &frame, &problem));
+        EXPECT(add(animation, frame));
         image_free(&frame);
     }
     EXPECT(finish(animation));
@@ -70,10 +75,9 @@ SCRATCH_TEST(y4m_has_the_standard_values_on_black) {
     uint8_t rgba[] = {255, 255, 255, 255, 255, 0, 0,   255, 0,   0,
                       255, 255, 9,   99,  199, 0, 255, 255, 255, 128};
     Image frame = {.width = 5, .height = 1, .colour = COLOUR_RGBA, .depth = 8, .samples = rgba};
-    Animation *animation =
-        animation_open(&(AnimationOptions){.path = "a.Y4M", .frames = 9, .fps = 30}, &problem);
-    EXPECT(animation && animation_add(animation, &frame, &problem) &&
-           animation_add(animation, &frame, &problem));
+    Animation *animation = animation_open(
+        &(AnimationOptions){.path = "a.Y4M", .source = &(FootageFacts){.tick = {1, 30}}}, &problem);
+    EXPECT(animation && add(animation, frame) && add(animation, frame));
     EXPECT(count_files(".") <= 1 && access("a.Y4M", F_OK) != 0 && finish(animation));
 #define FRAME "FRAME\n\xeb\x51\x29\x10\x7e\x80\x5a\xf0\x80\x80\x80\xf0\x6e\x80\x80"
     assert_file_is("a.Y4M", "YUV4MPEG2 W5 H1 F30:1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n" FRAME FRAME);
@@ -105,7 +109,7 @@ SCRATCH_TEST(patterns_are_parsed_and_stems_are_only_text) {
         free(path);
     }
     static const char *const bad[] = {"a.png",   "%d%d.png", "%s%d.png",           "%n.png",
-                                      "%4d.png", "%d%.png",  "%099999999999d.png", "a.gif",
+                                      "%4d.png", "%d%.png",  "%099999999999d.png", "a.avi",
                                       "%d"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         AnimationKind kind;
@@ -117,15 +121,15 @@ SCRATCH_TEST(patterns_are_parsed_and_stems_are_only_text) {
 SCRATCH_TEST(an_empty_or_discarded_recording_leaves_nothing) {
     record("a.apng", 3, 0, RGB8);
     Image frame = make_image(2, 2, RGB8, 0), other = make_image(3, 2, RGB8, 0);
-    Animation *animation =
-        animation_open(&(AnimationOptions){.path = "a.y4m", .frames = 2, .fps = 1}, &problem);
-    EXPECT(animation && animation_add(animation, &frame, &problem) &&
-           !animation_add(animation, &other, &problem));
+    Animation *animation = animation_open(
+        &(AnimationOptions){.path = "a.y4m", .source = &(FootageFacts){.tick = {1, 1}}}, &problem);
+    EXPECT(animation && add(animation, frame) && !add(animation, other));
     animation_discard(animation);
     assert_int_equal(count_files("."), 0);
     put_text("file", "");
-    assert_null(animation_open(&(AnimationOptions){.path = "file/%d.png", .frames = 2, .fps = 1},
-                               &problem));
+    assert_null(animation_open(
+        &(AnimationOptions){.path = "file/%d.png", .source = &(FootageFacts){.tick = {1, 1}}},
+        &problem));
     image_free(&frame);
     image_free(&other);
 }

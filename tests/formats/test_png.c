@@ -320,7 +320,7 @@ SCRATCH_TEST(significant_bits_follow_the_colour_type) {
 
 SCRATCH_TEST(animations_and_unknown_essential_chunks_are_refused) {
     static const char *const cases[][3] = {{"IDAT", "acTL", "ffmpeg"},
-                                           {"IEND", "fdAT", "animated PNG"},
+                                           {"IEND", "fdAT", "an animation"},
                                            {"IDAT", "ABCD", "essential"},
                                            {"IEND", "PLTE", "out of order"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -26,37 +26,55 @@ static bool pass_chain(Source *source, size_t *at, Bytes *joined, Error *error) 
     return true;
 }
 
-static bool find_parts(Source *source, Parts *parts, Error *error) {
-    if (!source_fill(source, SIZE_MAX, error)) return false;
-    const uint8_t *file = source->bytes.data;
-    *parts = (Parts){.table = SCREEN_BYTES, .colours = table_size(file[10])};
-    size_t at = SCREEN_BYTES + 3 * parts->colours;
-    if (!source_need(source, at + 1, "GIF", error)) return false;
-    while (file[at] != ';') {
-        size_t start = at;
-        if (file[at] == ',') {
-            if (parts->frame)
-                return refuse_format("animated GIF", CONVERT_ANIMATION, source->path, error);
-            if (!source_need(source, at + FRAME_BYTES, "GIF", error)) return false;
-            uint32_t local = table_size(file[at + 9]);
-            parts->frame = at;
-            if (local) parts->table = at + FRAME_BYTES, parts->colours = local;
-            parts->data = at + FRAME_BYTES + 3 * local;
-            at = parts->data + 1;
-            if (!pass_chain(source, &at, NULL, error)) return false;
-            parts->end = at;
-        } else if (file[at++] == '!') {
-            at++;
-            if (!pass_chain(source, &at, NULL, error)) return false;
-            if (file[start + 1] == 0xf9 && file[start + 2] >= 4 && !parts->frame)
-                parts->control = start + 2;
-            if (at - start > 14 && memcmp(file + start + 1, "\xff\x0bICCRGBG1012", 13) == 0)
-                parts->profile = start + 14;
-        } else if (!source_need(source, at + 1, "GIF", error)) { // viewers pass over stray bytes
-            return false;
+// `at` is the start of a frame, and is moved past it.
+static bool pass_frame(Source *source, size_t *at, Parts *parts, Error *error) {
+    if (!source_need(source, *at + FRAME_BYTES, "GIF", error)) return false;
+    uint32_t local = table_size(source->bytes.data[*at + 9]);
+    parts->frame = *at;
+    if (local) parts->table = *at + FRAME_BYTES, parts->colours = local;
+    parts->data = *at + FRAME_BYTES + 3 * local;
+    parts->end = parts->data + 1;
+    bool ok = pass_chain(source, &parts->end, NULL, error);
+    *at = parts->end;
+    return ok;
+}
+
+// The same for an extension.
+static bool pass_extension(Source *source, size_t *at, Parts *parts, ClipHeader *clip,
+                           Error *error) {
+    size_t start = *at;
+    *at += 2;
+    if (!pass_chain(source, at, NULL, error)) return false;
+    const uint8_t *block = source->bytes.data + start;
+    if (block[1] == 0xf9 && block[2] >= 4 && !parts->frame) parts->control = start + 2;
+    if (*at - start > 14 && memcmp(block + 1, "\xff\x0bICCRGBG1012", 13) == 0)
+        parts->profile = start + 14;
+    if (*at - start > 18 && memcmp(block + 1, "\xff\x0bNETSCAPE2.0\3\1", 15) == 0)
+        clip->plays = load16le(block + 16) ? load16le(block + 16) + 1 : 0; // it counts repeats
+    return true;
+}
+
+// ffmpeg says nothing of an animation that is cut short. So that is gone through too, and dropped
+// as it goes, which leaves its `parts` with no meaning.
+static bool find_parts(Source *source, Parts *parts, ClipHeader *clip, Error *error) {
+    *parts = (Parts){.table = SCREEN_BYTES, .colours = table_size(source->bytes.data[10])};
+    clip->plays = 1;
+    for (size_t at = SCREEN_BYTES + 3 * parts->colours;;) {
+        if (!source_need(source, at + 1, "GIF", error)) return false;
+        uint8_t kind = source->bytes.data[at];
+        if (kind == ';') break;
+        if (kind == ',' && clip->frames++) {
+            clip->demuxer = "gif";
+            if (!source_end_at(source, at, error)) return false;
+            source_go_on(source);
+            at = 0;
         }
+        if (kind == ',' ? !pass_frame(source, &at, parts, error)
+                        : kind == '!' && !pass_extension(source, &at, parts, clip, error))
+            return false;
+        at += kind != ',' && kind != '!'; // viewers pass over stray bytes
     }
-    return (parts->frame && parts->colours) ||
+    return (clip->frames && parts->colours) ||
            refuse_damaged("GIF", "it has no picture or no colours", error);
 }
 
@@ -89,8 +107,10 @@ static bool draw_frame(const uint8_t *file, const Parts *parts, Image *image, Er
 static bool read_gif(Reading *reading, Error *error) {
     Source *source = reading->source;
     Parts parts;
-    if (!source_need(source, SCREEN_BYTES, "GIF", error) || !find_parts(source, &parts, error))
+    if (!source_need(source, SCREEN_BYTES, "GIF", error) ||
+        !find_parts(source, &parts, &reading->clip, error))
         return false;
+    if (reading->clip.demuxer) return true;
     const uint8_t *file = source->bytes.data, *frame = file + parts.frame;
     Image *image = &reading->picture.image;
     uint32_t width = load16le(frame + 5), height = load16le(frame + 7);
@@ -120,4 +140,4 @@ static bool read_gif(Reading *reading, Error *error) {
 
 static bool is_gif(const Probe *probe) { return PROBE_HAS(probe, 0, "GIF8"); }
 
-const PictureFormat gif_format = {.recognises = is_gif, .read = read_gif};
+const PictureFormat gif_format = {.recognises = is_gif, .read = read_gif, .may_move = true};

@@ -7,6 +7,13 @@
 #include <lcms2.h>
 #include <string.h>
 
+// What a header tells of a file with several frames.
+typedef struct ClipHeader {
+    const char *demuxer; // as ffmpeg calls the format; NULL for a still
+    uint32_t frames;     // of an animation; 0 for a video
+    uint32_t plays;      // as in FootageFacts
+} ClipHeader;
+
 // One reading of a file. It starts zeroed, but for the first three fields. A number is zero if it
 // is absent or senseless.
 typedef struct {
@@ -20,11 +27,20 @@ typedef struct {
     bool density_is_ratio; // it gives only the pixels' shape
     bool is_adobe_rgb;     // by its EXIF
     bool has_inks;         // the image's RGBA holds CMYK, inverted, until reading_carry
+    ClipHeader clip;       // if it is one, only `header_only` succeeds
 } Reading;
+
+// Fills a zeroed `found` from the header of a regular file that may be a clip. The caller frees its
+// picture. Even after a failure, it tells whether the file began as a clip does.
+bool input_find_clip(const char *path, Reading *found, Error *error);
+
+// Refuses a clip where a still is wanted, and yields false.
+bool refuse_clip(const char *path, Error *error);
 
 typedef struct PictureFormat {
     bool (*recognises)(const Probe *probe); // from so little that `read` can name any damage
     bool (*read)(Reading *reading, Error *error);
+    bool may_move; // it has animations too
 } PictureFormat;
 
 extern const PictureFormat png_format, jpeg_format, webp_format, tiff_format, gif_format,
@@ -172,23 +188,22 @@ static inline size_t png_row_bytes(const Image *image, size_t width) {
 bool png_write(Output *output, const Image *image, const Metadata *metadata, const char *comment,
                Error *error);
 
-// An animated PNG that is being written. It starts zeroed.
+// An animated PNG that is being written. It starts zeroed, but for the first two fields.
 typedef struct {
+    uint32_t planned, plays; // a pipe gets exactly as many frames as are planned
     uint32_t frames, sequence;
+    Ratio lasts;           // the last frame
     size_t control_offset; // of the acTL chunk
     Image corner;          // the format of the last frame's top left pixel, without `samples`
     uint8_t corner_samples[8];
 } Apng;
 
-bool apng_add(Apng *apng, Output *output, const Image *frame, const AnimationOptions *options,
-              Error *error);
+// The terms of `lasts` have 16 bits.
+bool apng_add(Apng *apng, Output *output, const Image *frame, Ratio lasts, const Metadata *metadata,
+              const char *comment, Error *error);
 
 // Needs at least one frame.
-bool apng_finish(Apng *apng, Output *output, const AnimationOptions *options, Error *error);
+bool apng_finish(Apng *apng, Output *output, Error *error);
 
-// What follows the frame rate's numerator. A video is known as pixsort's by it.
-#define Y4M_HEADER_END ":1 Ip A1:1 C444 XCOLORRANGE=LIMITED\n"
-
-// Every frame has the first one's size. `planes` starts as NULL, and the caller frees it. It is
-// kept from frame to frame, as fresh pages cost more than filling them.
-bool y4m_add(uint8_t **planes, Output *output, const Image *frame, uint32_t fps, Error *error);
+// What follows the frame rate. A video is known as pixsort's by it.
+#define Y4M_HEADER_END " Ip A1:1 C444 XCOLORRANGE=LIMITED\n"

@@ -282,9 +282,10 @@ static bool take_other(Reading *reading, const uint8_t *chunk, Error *error) {
     const uint8_t *data = chunk + PNG_CHUNK_HEAD;
     if (png_chunk_is(chunk, "eXIf")) exif_take(reading, data, load32(chunk));
     take_raw_profile(reading, chunk);
-    if (png_chunk_is(chunk, "fdAT") ||
-        (png_chunk_is(chunk, "acTL") && load32(chunk) == 8 && load32(data) > 1))
-        return refuse_format("animated PNG", CONVERT_APNG, reading->source->path, error);
+    if (png_chunk_is(chunk, "acTL") && load32(chunk) == 8 && load32(data) > 1)
+        reading->clip = (ClipHeader){"apng", load32(data), load32(data + 4)};
+    if (png_chunk_is(chunk, "fdAT") || (reading->clip.demuxer && !reading->header_only))
+        return refuse_clip(reading->source->path, error);
     return is_optional(chunk) || damaged("an essential chunk is unknown or out of order", error);
 }
 
@@ -371,4 +372,4 @@ static bool is_png(const Probe *probe) {
     return PROBE_HAS(probe, 0, "\x89") || PROBE_HAS(probe, 1, "PNG");
 }
 
-const PictureFormat png_format = {.recognises = is_png, .read = read_png};
+const PictureFormat png_format = {.recognises = is_png, .read = read_png, .may_move = true};

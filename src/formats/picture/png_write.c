@@ -269,48 +269,49 @@ bool png_write(Output *output, const Image *image, const Metadata *metadata, con
            write_chunk(output, "IEND", NULL, 0, error);
 }
 
-// An animated PNG loops for ever, and each frame replaces the whole of the last.
+// In an animated PNG, each frame replaces the whole of the last.
 
-static bool write_count(Output *output, uint32_t frames, Error *error) {
-    uint8_t data[8] = {0}; // a count of zero plays has no end
+static bool write_count(const Apng *apng, Output *output, uint32_t frames, Error *error) {
+    uint8_t data[8];
     store32(data, frames);
+    store32(data + 4, apng->plays);
     return write_chunk(output, "acTL", data, sizeof data, error);
 }
 
-static bool write_frame(Apng *apng, Output *output, const Image *frame, uint32_t fps,
-                        Error *error) {
+static bool write_frame(Apng *apng, Output *output, const Image *frame, Error *error) {
     uint8_t data[26] = {0}; // the zeros put it at the top left, with no blending and no disposal
     store32(data, apng->sequence++);
     store32(data + 4, frame->width);
     store32(data + 8, frame->height);
-    store16(data + 20, 1); // the delay in seconds, as a fraction
-    store16(data + 22, fps);
+    store16(data + 20, apng->lasts.over);
+    store16(data + 22, apng->lasts.under);
     bool first = apng->frames++ == 0;
     return write_chunk(output, "fcTL", data, sizeof data, error) &&
            write_pixels(output, frame, first ? NULL : &apng->sequence, error);
 }
 
-bool apng_add(Apng *apng, Output *output, const Image *frame, const AnimationOptions *options,
-              Error *error) {
+bool apng_add(Apng *apng, Output *output, const Image *frame, Ratio lasts, const Metadata *metadata,
+              const char *comment, Error *error) {
+    apng->lasts = lasts;
     if (!apng->frames) {
-        Bytes front = front_of(frame, options->metadata, options->comment);
+        Bytes front = front_of(frame, metadata, comment);
         apng->control_offset = front.size;
-        if (!output_send(output, &front, error) || !write_count(output, options->frames, error))
+        if (!output_send(output, &front, error) || !write_count(apng, output, apng->planned, error))
             return false;
     }
     apng->corner = (Image){.width = 1, .height = 1, .colour = frame->colour, .depth = frame->depth};
     memcpy(apng->corner_samples, frame->samples, image_pixel_bytes(frame));
-    return write_frame(apng, output, frame, options->fps, error);
+    return write_frame(apng, output, frame, error);
 }
 
-bool apng_finish(Apng *apng, Output *output, const AnimationOptions *options, Error *error) {
+bool apng_finish(Apng *apng, Output *output, Error *error) {
     if (output_can_seek(output))
         return write_chunk(output, "IEND", NULL, 0, error) &&
                output_seek(output, apng->control_offset, error) &&
-               write_count(output, apng->frames, error);
+               write_count(apng, output, apng->frames, error);
     // A pipe has already been told the count, which is made up with frames that change nothing.
     apng->corner.samples = apng->corner_samples;
-    while (apng->frames < options->frames)
-        if (!write_frame(apng, output, &apng->corner, options->fps, error)) return false;
+    while (apng->frames < apng->planned)
+        if (!write_frame(apng, output, &apng->corner, error)) return false;
     return write_chunk(output, "IEND", NULL, 0, error);
 }

@@ -27,11 +27,11 @@ static const struct {
 };
 
 // Video's curves (1, 6, 14 and 15) are a camera's and not a screen's. They count as sRGB's, so that
-// an ordinary frame stays as it is.
+// an ordinary frame stays as it is. So does HLG's (18), which is made to suit such a screen too.
 static const struct {
     uint8_t code;
     double gamma;
-} curves[] = {{1, 0}, {4, 2.2}, {5, 2.8}, {6, 0}, {8, 1}, {13, 0}, {14, 0}, {15, 0}};
+} curves[] = {{1, 0}, {4, 2.2}, {5, 2.8}, {6, 0}, {8, 1}, {13, 0}, {14, 0}, {15, 0}, {18, 0}};
 
 static const uint8_t *find_data(const Metadata *metadata, const char *type) {
     const uint8_t *chunk = png_chunk_find(&metadata->chunks, type);

@@ -39,7 +39,8 @@ static bool read_parts(const WebPDemuxer *file, Reading *reading, Error *error) 
     WebPIterator frame;
     if (!WebPDemuxGetFrame(file, 1, &frame)) return refuse_damaged("WebP", "it is invalid", error);
     if (frame.num_frames > 1)
-        return refuse_format("animated WebP", CONVERT_ANIMATION, reading->source->path, error);
+        reading->clip =
+            (ClipHeader){"webp", frame.num_frames, WebPDemuxGetI(file, WEBP_FF_LOOP_COUNT)};
     Image *image = &reading->picture.image;
     *image = (Image){.width = WebPDemuxGetI(file, WEBP_FF_CANVAS_WIDTH),
                      .height = WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT),
@@ -54,7 +55,8 @@ static bool read_parts(const WebPDemuxer *file, Reading *reading, Error *error) 
     uint32_t reduction = is_part ? 1 : reading_reduction(reading);
     image->width = divide_up(image->width, reduction);
     image->height = divide_up(image->height, reduction);
-    if (reading->header_only) return true;
+    if (reading->header_only)
+        return !reading->clip.demuxer || reading_carry(reading, profile.bytes, profile.size, error);
     if (!image_allocate(image, error)) return false;
     if (!decode(&frame, reduction > 1, image))
         return refuse_damaged("WebP", "its picture data is invalid or cut short", error);
@@ -75,4 +77,4 @@ static bool is_webp(const Probe *probe) {
     return PROBE_HAS(probe, 0, "RIFF") && PROBE_HAS(probe, 8, "WEBP");
 }
 
-const PictureFormat webp_format = {.recognises = is_webp, .read = read_webp};
+const PictureFormat webp_format = {.recognises = is_webp, .read = read_webp, .may_move = true};

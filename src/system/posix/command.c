@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,34 +49,17 @@ int process_path(char path[PATH_BYTES]) {
     return realpath(own, path) ? 0 : errno;
 }
 
-// The opener may become the browser, which must hold none of the caller's pipes, nor end with its
-// terminal.
-static bool start_opener(const char *path, pid_t *child) {
-    extern char **environ; // NOLINT(readability-redundant-declaration): macOS has no header for it
-    char *const arguments[] = {OPENER, (char *)path, NULL};
-    posix_spawn_file_actions_t streams;
-    posix_spawnattr_t group;
-    if (posix_spawn_file_actions_init(&streams) != 0) return false;
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        (void)posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
-    bool ok = posix_spawnattr_init(&group) == 0;
-    if (ok) {
-        (void)posix_spawnattr_setflags(&group, POSIX_SPAWN_SETPGROUP);
-        ok = posix_spawnp(child, OPENER, &streams, &group, arguments, environ) == 0;
-        posix_spawnattr_destroy(&group);
-    }
-    posix_spawn_file_actions_destroy(&streams);
-    return ok;
-}
-
 // An opener that finds no browser soon says so. One that still runs after a second has found one.
 bool process_open_document(const char *path) {
     enum { LOOKS = 100, NANOSECONDS_APART = 10000000 };
-    pid_t child, ended = 0;
+    Child child;
+    pid_t ended = 0;
     int status = 0;
-    (void)signal(SIGCHLD, SIG_DFL); // a child that is ignored leaves no status
-    if (!start_opener(path, &child)) return false;
-    for (int i = 0; i < LOOKS && !(ended = waitpid(child, &status, WNOHANG)); i++)
+    // The opener may become the browser, which must hold none of the caller's pipes.
+    if (child_start(&child, (char *[]){OPENER, (char *)path, NULL},
+                    (File[]){NO_FILE, NO_FILE, NO_FILE}) != 0)
+        return false;
+    for (int i = 0; i < LOOKS && !(ended = waitpid(child.id, &status, WNOHANG)); i++)
         nanosleep(&(struct timespec){.tv_nsec = NANOSECONDS_APART}, NULL);
     return ended != -1 && status == 0;
 }

@@ -214,6 +214,16 @@ int draft_settle(Draft *draft) {
     return draft->named ? 0 : errno;
 }
 
+int draft_lend(Draft *draft, const char **name) {
+    *name = draft->named ? draft->path : "/proc/self/fd/1";
+    return 0;
+}
+
+int draft_take_back(Draft *draft) {
+    (void)draft;
+    return 0;
+}
+
 int file_rename(const char *from, const char *to) {
     if (rename(from, to) != 0) return errno;
     // The old file is gone by now, so nothing below may count as a failure to replace it.

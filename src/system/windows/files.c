@@ -11,8 +11,7 @@
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
-// The errno nearest to GetLastError.
-static int last_cause(void) {
+int last_cause(void) {
     static const struct {
         int cause;
         DWORD codes[9]; // up to a zero
@@ -43,7 +42,7 @@ static int last_cause(void) {
 static int outcome(BOOL succeeded) { return succeeded ? 0 : last_cause(); }
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library keeps handles as numbers
-static HANDLE handle_of(File file) { return (HANDLE)_get_osfhandle(file); }
+HANDLE handle_of(File file) { return (HANDLE)_get_osfhandle(file); }
 
 // Takes what CreateFileW returned, even if that is a failure.
 static int file_adopt(HANDLE handle, File *file) {
@@ -326,6 +325,24 @@ int draft_settle(Draft *draft) {
     draft->named = true;
     int cause = outcome(FlushFileBuffers(handle_of(draft->file)));
     return cause == EINVAL ? 0 : cause; // a file system that has no way to sync
+}
+
+// No other program can open a file that is to be deleted, or that is not shared.
+int draft_lend(Draft *draft, const char **name) {
+    *name = draft->path;
+    int cause = draft_settle(draft);
+    file_close(draft->file);
+    draft->file = NO_FILE;
+    return cause;
+}
+
+int draft_take_back(Draft *draft) {
+    WidePath path;
+    int cause = path_widen(draft->path, &path);
+    return cause ? cause
+                 : file_adopt(CreateFileW(path.text, GENERIC_WRITE, SHARE_ALL, NULL, OPEN_EXISTING,
+                                          0, NULL),
+                              &draft->file);
 }
 
 static int move(const WidePath *from, const WidePath *to) {

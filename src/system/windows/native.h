@@ -13,3 +13,8 @@ typedef struct {
 // These give 0 or an errno. A wide path is absolute, and free of the limit of 260 letters.
 int path_widen(const char *path, WidePath *wide);
 int path_narrow(const wchar_t *wide, char path[PATH_BYTES]);
+
+// The errno nearest to GetLastError.
+int last_cause(void);
+
+HANDLE handle_of(File file);

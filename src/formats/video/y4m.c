@@ -1,6 +1,6 @@
 // YUV4MPEG2 video: BT.601 in limited range, composited on black. Chroma is not subsampled, so any
 // size works and single pixels keep their colour.
-#include "formats/picture/internal.h"
+#include "formats/video/internal.h"
 
 enum { TASK_PIXELS = 1 << 15, BATCH_PIXELS = 1024 };
 
@@ -42,14 +42,18 @@ static void convert(void *context, size_t task) {
     }
 }
 
-bool y4m_add(uint8_t **planes, Output *output, const Image *frame, uint32_t fps, Error *error) {
+bool y4m_add(Animation *animation, const Image *frame, Timing timing, Error *error) {
+    (void)timing;
+    uint8_t **planes = &animation->planes;
+    Output *output = animation->output;
+    Ratio lasts = footage_frame_time(&animation->source);
     size_t pixels = image_pixels(frame);
     Bytes head = {0};
     bool is_first = !*planes;
     if (is_first && !(*planes = allocate(pixels, 3, error))) return false;
     if (is_first)
-        bytes_print(&head, "YUV4MPEG2 W%u H%u F%u" Y4M_HEADER_END, frame->width, frame->height,
-                    fps);
+        bytes_print(&head, "YUV4MPEG2 W%u H%u F%u:%u" Y4M_HEADER_END, frame->width, frame->height,
+                    lasts.under, lasts.over);
     bytes_print(&head, "FRAME\n");
     parallel_for(divide_up(pixels, TASK_PIXELS), convert, &(Conversion){frame, *planes});
     return output_send(output, &head, error) && output_write(output, *planes, 3 * pixels, error);
