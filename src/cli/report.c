@@ -125,7 +125,7 @@ static void say_clip(const Task *task, double seconds, Console *console) {
 }
 
 static void say_stopped(const Task *task, Console *console) {
-    if (task->entry->sink == SINK_FILM) return; // the farewell says that there is none
+    if (task->entry->frames && !task->entry->partial) return; // the farewell says all
     if (task->saved_partial)
         console_say(console, "interrupted after %" PRIu64 " passes; saved the state so far as %s",
                     task->result.passes, task->entry->partial);

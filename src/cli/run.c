@@ -21,7 +21,8 @@ typedef struct {
 // an earlier partial. The library compiles within its run, so this waits for the first observation.
 static void begin(Run *run) {
     if (!run->saved_at) run->saved_at = clock_seconds();
-    if (run->task->holds_exit) return;
+    // Such a frame has nothing to save, and the one before it may wait for a pipe's reader.
+    if (run->task->holds_exit || (run->task->entry->frames && !run->task->entry->partial)) return;
     signals_hold();
     run->task->holds_exit = true;
 }

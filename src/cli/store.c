@@ -121,7 +121,8 @@ static bool store_stopped(Task *task) {
 }
 
 static bool store_good(Task *task, Film *film) {
-    if (!task->entry->partial) { // a pipe may wait for ever, and a signal must still end the wait
+    // A pipe may wait for ever, and a signal must still end the wait.
+    if (task->holds_exit && !task->entry->partial) {
         task->holds_exit = false;
         signals_release();
     }
