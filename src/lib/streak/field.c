@@ -3,6 +3,10 @@
 // A gradient is kept as its square, taken as a complex number, so that opposite ones add up and do
 // not cancel: the structure tensor. Blurring that carries each edge's direction into the flat
 // areas beside it.
+//
+// A path that moves by a fraction of a pixel gets other pixels, and sorts differently. A field that
+// followed the picture exactly would let a camera's noise do that to every path in every frame. So
+// a cell has one of a few headings, and noise leaves nearly all cells exactly as they were.
 #include "lib/streak/internal.h"
 
 #include "base/array.h"
@@ -10,16 +14,28 @@
 
 #include <stdlib.h>
 
+// Gradients are measured between patches, which are finer than the field's cells.
 enum {
-    CELLS_A_SIDE = 192, // so that a picture gets the same strokes at any size
-    FINE_RADIUS = 3,    // in cells, of the blur that follows contours
-    BROAD_RADIUS = 12,  // and of that which fills the flat areas, at half the weight
-    ROWS_READ = 3,      // at least, of each cell
+    PATCHES_A_SIDE = 192, // so that a picture gets the same strokes at any size
+    PATCHES_A_CELL = 4,   // along either axis
+    ROWS_READ = 3,        // at least, of each patch
+    FINE_RADIUS = 1,      // in cells, of the blur that follows contours
+    BROAD_RADIUS = 6,     // and of that which fills the flat areas
+    BROAD_SHARE = 4,      // which has one part in this of the weight
+    HEADINGS = 12,        // in half a turn. With fewer, a circle shows as a polygon
+};
+
+enum {
+    LEVEL = 128,       // the height of a gradient of one level in 255 a patch, in one channel
+    FAINT = 4 * LEVEL, // a gradient of this height counts half
+    WEIGHT = 256,      // of a gradient, for each unit of its height
+    // As if every patch had a slight edge along the rows, which decides where only noise would.
+    LEAN = PATCHES_A_CELL * PATCHES_A_CELL * WEIGHT * LEVEL / 20,
 };
 
 typedef struct {
-    int64_t sums[3]; // then means, in 12 bits
-    int64_t count;   // of visible pixels
+    int32_t sums[3]; // then means, in 12 bits
+    int32_t count;   // of visible pixels
 } Mean;
 
 typedef struct {
@@ -27,136 +43,151 @@ typedef struct {
 } Square;
 
 typedef struct {
-    const Field *field;
     const pixsort_array *array;
+    int32_t columns, rows, pitch; // of the patches
     Mean *means;
 } Survey;
 
 static void average_row(void *context, size_t row) {
     const Survey *survey = context;
-    const size_t pitch = survey->field->pitch, width = survey->array->width;
-    Mean *means = survey->means + row * survey->field->columns;
+    const size_t pitch = survey->pitch, width = survey->array->width;
+    const size_t chunk = CHUNK / pitch * pitch; // the largest array's pitch is far less
+    Mean *means = survey->means + row * survey->columns;
     const size_t end = MIN((row + 1) * pitch, survey->array->height);
     for (size_t y = row * pitch; y < end; y += MAX(pitch / ROWS_READ, 1)) {
-        for (size_t x = 0; x < width; x += pitch) {
-            Rgba colours[CHUNK]; // the largest array's pitch is far less
-            Mean *mean = means + x / pitch, sum = *mean;
-            size_t count = MIN(width - x, pitch);
+        Mean *mean = means;
+        for (size_t x = 0; x < width; x += chunk) {
+            Rgba colours[CHUNK];
+            const size_t count = MIN(width - x, chunk);
             array_read(survey->array, y * width + x, count, colours);
-            for (const Rgba *colour = colours; colour < colours + count; colour++) {
-                if (!colour->a) continue;
-                sum.sums[0] += colour->r;
-                sum.sums[1] += colour->g;
-                sum.sums[2] += colour->b;
-                sum.count++;
+            for (size_t first = 0; first < count; first += pitch) {
+                Mean sum = *mean;
+                for (size_t i = first; i < MIN(first + pitch, count); i++) {
+                    if (!colours[i].a) continue;
+                    sum.sums[0] += colours[i].r;
+                    sum.sums[1] += colours[i].g;
+                    sum.sums[2] += colours[i].b;
+                    sum.count++;
+                }
+                *mean++ = sum;
             }
-            *mean = sum;
         }
     }
-    for (Mean *mean = means; mean < means + survey->field->columns; mean++)
+    for (Mean *mean = means; mean < means + survey->columns; mean++)
         for (int c = 0; c < 3 && mean->count; c++) mean->sums[c] /= 16 * mean->count;
 }
 
-static int32_t cell_at(const Field *field, int32_t x, int32_t y) {
-    return MIN(MAX(y, 0), field->rows - 1) * field->columns + MIN(MAX(x, 0), field->columns - 1);
+static const Mean *mean_at(const Survey *survey, int32_t x, int32_t y) {
+    return survey->means + MIN(MAX(y, 0), survey->rows - 1) * survey->columns +
+           MIN(MAX(x, 0), survey->columns - 1);
 }
 
-static int64_t size_of(Square square) {
-    return integer_sqrt((uint64_t)(square.x * square.x + square.y * square.y));
-}
-
-// Scharr's weights, which favour no direction. A cell with nothing to see counts as this one.
-static Square gradient_at(const Field *field, const Mean *means, int32_t x, int32_t y) {
-    const Mean *own = means + cell_at(field, x, y);
-    Square square = {0};
-    for (int c = 0; c < 3 && own->count; c++) {
-        int64_t gx = 0, gy = 0;
-        for (int32_t dy = -1; dy <= 1; dy++) {
-            for (int32_t dx = -1; dx <= 1; dx++) {
-                const Mean *other = means + cell_at(field, x + dx, y + dy);
-                int64_t value = (other->count ? other : own)->sums[c] * (dx && dy ? 3 : 10);
-                gx += dx * value;
-                gy += dy * value;
+// Scharr's weights, which favour no direction. A patch with nothing to see counts as this one.
+static Square gradient_at(const Survey *survey, int32_t x, int32_t y) {
+    const Mean *own = mean_at(survey, x, y);
+    if (!own->count) return (Square){0};
+    int64_t gx[3] = {0}, gy[3] = {0};
+    for (int32_t dy = -1; dy <= 1; dy++) {
+        for (int32_t dx = -1; dx <= 1; dx++) {
+            const Mean *other = mean_at(survey, x + dx, y + dy);
+            for (int c = 0; c < 3; c++) {
+                int32_t value = (other->count ? other : own)->sums[c] * (dx && dy ? 3 : 10);
+                gx[c] += dx * value;
+                gy[c] += dy * value;
             }
         }
-        square.x += (gx * gx - gy * gy) / 16; // so under 2^30 in all
-        square.y += gx * gy / 8;
+    }
+    Square square = {0};
+    for (int c = 0; c < 3; c++) {
+        square.x += (gx[c] * gx[c] - gy[c] * gy[c]) / 16; // so under 2^30 in all
+        square.y += gx[c] * gy[c] / 8;
     }
     // An edge counts by its height and not the square, or the strongest would drown all near it.
-    int64_t height = integer_sqrt(size_of(square)) + 1;
-    return (Square){square.x * 256 / height, square.y * 256 / height};
+    // One that is faint may be noise, and counts for less still.
+    const int64_t height = integer_sqrt(integer_sqrt(square.x * square.x + square.y * square.y));
+    return (Square){square.x * WEIGHT / (height + FAINT), square.y * WEIGHT / (height + FAINT)};
 }
 
-// A box along one line of the grid. Beyond its ends there is nothing.
+// A tent along one line of the grid. Beyond its ends there is nothing.
 static void blur_line(const Square *from, Square *to, int32_t count, int32_t step, int32_t radius) {
-    Square sum = {0};
-    for (int32_t i = -radius; i < count; i++) {
-        int32_t enters = i + radius, leaves = i - radius - 1;
-        if (enters < count)
-            sum = (Square){sum.x + from[enters * step].x, sum.y + from[enters * step].y};
-        if (leaves >= 0)
-            sum = (Square){sum.x - from[leaves * step].x, sum.y - from[leaves * step].y};
-        if (i >= 0) to[i * step] = (Square){sum.x / (2 * radius + 1), sum.y / (2 * radius + 1)};
+    const int32_t total = (radius + 1) * (radius + 1);
+    for (int32_t i = 0; i < count; i++) {
+        Square sum = {0};
+        for (int32_t j = MAX(i - radius, 0); j < MIN(i + radius + 1, count); j++) {
+            sum.x += from[j * step].x * (radius + 1 - abs(j - i));
+            sum.y += from[j * step].y * (radius + 1 - abs(j - i));
+        }
+        to[i * step] = (Square){sum.x / total, sum.y / total};
     }
 }
 
-// Three boxes make nearly a Gaussian, whose deviation is their radius.
 static void blur(const Field *field, Square *squares, Square *spare, int32_t radius) {
     const int32_t columns = field->columns, rows = field->rows;
-    for (int round = 0; round < 3; round++) {
-        for (int32_t y = 0; y < rows; y++)
-            blur_line(squares + y * columns, spare + y * columns, columns, 1, radius);
-        for (int32_t x = 0; x < columns; x++)
-            blur_line(spare + x, squares + x, rows, columns, radius);
-    }
+    for (int32_t y = 0; y < rows; y++)
+        blur_line(squares + y * columns, spare + y * columns, columns, 1, radius);
+    for (int32_t x = 0; x < columns; x++) blur_line(spare + x, squares + x, rows, columns, radius);
 }
 
-// At right angles to the square's root. Where there is no gradient at all, it is along the rows.
-static Direction heading_of(Square square) {
-    const int64_t size = size_of(square), one = (int64_t)HEADING_ONE * HEADING_ONE;
-    if (!size) return (Direction){HEADING_ONE, 0};
-    int32_t x = (int32_t)integer_sqrt(one * (size - square.x) / (2 * size));
-    int32_t y = (int32_t)integer_sqrt(one * (size + square.x) / (2 * size));
-    return (Direction){x, square.y > 0 ? -y : y};
+// The choice that is most nearly at right angles to the square's root, and so has the square that
+// is most nearly opposite.
+static Direction heading_of(Square square, const Direction *choices) {
+    const Direction *best = choices;
+    int64_t least = INT64_MAX;
+    for (const Direction *d = choices; d < choices + HEADINGS; d++) {
+        const int64_t along = square.x * (d->x * d->x - d->y * d->y) + square.y * 2 * d->x * d->y;
+        if (along >= least) continue;
+        least = along;
+        best = d;
+    }
+    return *best;
+}
+
+// `fine` is zeroed, and has room for three of each cell.
+static void choose_headings(const Field *field, const Survey *survey, Square *fine) {
+    const int32_t count = field->columns * field->rows;
+    Square *broad = fine + count, *spare = broad + count;
+    for (int32_t y = 0; y < survey->rows; y++) {
+        for (int32_t x = 0; x < survey->columns; x++) {
+            const int32_t i = y / PATCHES_A_CELL * field->columns + x / PATCHES_A_CELL;
+            const Square square = gradient_at(survey, x, y);
+            fine[i] = broad[i] = (Square){fine[i].x + square.x, fine[i].y + square.y};
+        }
+    }
+    blur(field, fine, spare, FINE_RADIUS);
+    blur(field, broad, spare, BROAD_RADIUS);
+    Direction choices[HEADINGS];
+    for (int i = 0; i < HEADINGS; i++) {
+        const Direction unit = direction_at(2 * QUARTER_TURN * i / HEADINGS);
+        choices[i] =
+            (Direction){unit.x / (UNIT_LENGTH / HEADING_ONE), unit.y / (UNIT_LENGTH / HEADING_ONE)};
+    }
+    for (int32_t i = 0; i < count; i++)
+        field->headings[i] = heading_of((Square){fine[i].x + broad[i].x / BROAD_SHARE - LEAN,
+                                                 fine[i].y + broad[i].y / BROAD_SHARE},
+                                        choices);
 }
 
 bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *error) {
-    const uint32_t pitch = MAX((side + CELLS_A_SIDE / 2) / CELLS_A_SIDE, 1);
-    *field = (Field){(int32_t)divide_up(array->width, pitch),
-                     (int32_t)divide_up(array->height, pitch), (int32_t)pitch, NULL};
+    const int32_t pitch = (int32_t)MAX((side + PATCHES_A_SIDE / 2) / PATCHES_A_SIDE, 1);
+    Survey survey = {array, (int32_t)divide_up(array->width, pitch),
+                     (int32_t)divide_up(array->height, pitch), pitch, NULL};
+    *field = (Field){(int32_t)divide_up(survey.columns, PATCHES_A_CELL),
+                     (int32_t)divide_up(survey.rows, PATCHES_A_CELL), pitch * PATCHES_A_CELL, NULL};
     const int32_t count = field->columns * field->rows;
-    Survey survey = {field, array, allocate(count, sizeof(Mean), error)};
-    Square *fine = survey.means ? allocate(count, 3 * sizeof *fine, error) : NULL;
-    if (fine && (field->headings = allocate(count, sizeof *field->headings, error))) {
-        Square *broad = fine + count, *spare = broad + count;
-        parallel_for(field->rows, average_row, &survey);
-        for (int32_t i = 0; i < count; i++)
-            fine[i] = broad[i] =
-                gradient_at(field, survey.means, i % field->columns, i / field->columns);
-        blur(field, fine, spare, FINE_RADIUS);
-        blur(field, broad, spare, BROAD_RADIUS);
-        for (int32_t i = 0; i < count; i++)
-            field->headings[i] =
-                heading_of((Square){2 * fine[i].x + broad[i].x, 2 * fine[i].y + broad[i].y});
+    survey.means = allocate((size_t)survey.columns * survey.rows, sizeof(Mean), error);
+    Square *squares = survey.means ? allocate(count, 3 * sizeof *squares, error) : NULL;
+    if (squares && (field->headings = allocate(count, sizeof *field->headings, error))) {
+        parallel_for(survey.rows, average_row, &survey);
+        choose_headings(field, &survey, squares);
     }
     free(survey.means);
-    free(fine);
+    free(squares);
     return field->headings != NULL;
 }
 
 Direction field_heading(const Field *field, int32_t x, int32_t y, Direction before) {
-    enum { ONE = 64 };
-    // In cells, from the middle of the first.
-    const int32_t u = MAX((2 * x + 1) * ONE / (2 * field->pitch) - ONE / 2, 0);
-    const int32_t v = MAX((2 * y + 1) * ONE / (2 * field->pitch) - ONE / 2, 0);
-    Direction sum = {0};
-    for (int32_t corner = 0; corner < 4; corner++) {
-        int32_t right = corner % 2, down = corner / 2;
-        Direction own = field->headings[cell_at(field, u / ONE + right, v / ONE + down)];
-        int32_t weight = (right ? u % ONE : ONE - u % ONE) * (down ? v % ONE : ONE - v % ONE);
-        if (own.x * before.x + own.y * before.y < 0) weight = -weight;
-        sum = (Direction){sum.x + own.x * weight, sum.y + own.y * weight};
-    }
-    sum = (Direction){sum.x / (ONE * ONE), sum.y / (ONE * ONE)};
-    return sum.x || sum.y ? sum : before;
+    const int32_t column = MIN(MAX(x, 0) / field->pitch, field->columns - 1);
+    const int32_t row = MIN(MAX(y, 0) / field->pitch, field->rows - 1);
+    const Direction own = field->headings[row * field->columns + column];
+    return own.x * before.x + own.y * before.y < 0 ? (Direction){-own.x, -own.y} : own;
 }

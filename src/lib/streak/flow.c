@@ -113,8 +113,7 @@ typedef Direction Point;
 typedef struct {
     Point points[MAX_ARM + STRIDE];
     int32_t count, limit;
-    Point tip; // in ONEs
-    Direction heading;
+    Point tip, step; // in ONEs
 } Arm;
 
 typedef struct {
@@ -136,12 +135,22 @@ static inline void toggle(const Brush *brush, Point point) {
     bit_flip(brush->taken, paths_place(brush->paths, point.x, point.y));
 }
 
-// Each step is a whole pixel along one axis, so that the spine has neither gaps nor corners.
+// The longer of a step's two parts is a whole pixel, so that a spine has neither gaps nor corners.
+static Point step_of(Direction heading) {
+    const int32_t major = MAX(abs(heading.x), abs(heading.y));
+    return (Point){heading.x * ONE / major, heading.y * ONE / major};
+}
+
+// The field turns abruptly from cell to cell. A spine eases toward it, and looks as far ahead as it
+// lags, so that it rounds each corner without swinging wide.
 static void extend(const Field *field, Arm *arm) {
-    Direction heading = field_heading(field, arm->tip.x / ONE, arm->tip.y / ONE, arm->heading);
-    int32_t major = MAX(abs(heading.x), abs(heading.y));
-    Point step = {heading.x * ONE / major, heading.y * ONE / major};
-    arm->heading = heading;
+    const int32_t lag = field->pitch * 2 / 3 + STRIDE / 2;
+    const Point before = arm->step;
+    const Point goal = step_of(field_heading(field, (arm->tip.x + before.x * lag) / ONE,
+                                             (arm->tip.y + before.y * lag) / ONE, before));
+    const Point step = arm->step =
+        step_of((Direction){before.x + (goal.x - before.x) * STRIDE / lag,
+                            before.y + (goal.y - before.y) * STRIDE / lag});
     for (int i = 0; i < STRIDE; i++) {
         arm->tip = (Point){arm->tip.x + step.x, arm->tip.y + step.y};
         // Rounded down, also a little outside the picture.
@@ -186,9 +195,9 @@ static void lay_bristle(Brush *brush, Point middle, Point offset) {
         for (; first <= last; first++) toggle(brush, *first);
 }
 
-static void lay_stroke(Brush *brush, Point middle, int32_t breadth, Random *random) {
+static void lay_stroke(Brush *brush, Point middle, int32_t breadth, int32_t longest,
+                       Random *random) {
     const Direction forward = field_heading(brush->field, middle.x, middle.y, (Direction){2, 1});
-    const int32_t longest = MIN(MAX((int32_t)brush->paths->side / ARMS_A_SIDE, SHORTEST), MAX_ARM);
     const Point tip = {middle.x * ONE + random_below(random, ONE),
                        middle.y * ONE + random_below(random, ONE)};
     for (int side = 0; side < 2; side++) {
@@ -196,23 +205,27 @@ static void lay_stroke(Brush *brush, Point middle, int32_t breadth, Random *rand
         arm->count = 0;
         arm->limit = longest - (int32_t)random_below(random, longest / 2);
         arm->tip = tip;
-        arm->heading = side ? (Direction){-forward.x, -forward.y} : forward;
+        arm->step = step_of(side ? (Direction){-forward.x, -forward.y} : forward);
     }
     const bool steep = abs(forward.y) > abs(forward.x);
     for (int32_t i = -breadth / 2; i < breadth - breadth / 2; i++)
         lay_bristle(brush, middle, steep ? (Point){i, 0} : (Point){0, i});
 }
 
-// Tries one stroke in each square of this pitch.
-static void lay_round(Brush *brush, int32_t pitch, int32_t breadth) {
+// Tries one stroke in each square of this pitch. Fine strokes are short too, or a change in one
+// would pass from gap to gap across the picture.
+static void lay_round(Brush *brush, int32_t pitch) {
     const Paths *paths = brush->paths;
+    const int32_t side = (int32_t)paths->side;
+    const int32_t breadth = MIN(MAX(side / STROKES_A_SIDE, 2), 2 * pitch);
+    const int32_t longest = MIN(MAX(MIN(side / ARMS_A_SIDE, 2 * pitch), SHORTEST), MAX_ARM);
     for (int32_t y = 0; y < paths->height; y += pitch) {
         for (int32_t x = 0; x < paths->width; x += pitch) {
             Random random = {brush->source.state +
                              ((uint64_t)pitch << 32 | paths_place(paths, x, y))};
             Point middle = {x + random_below(&random, pitch), y + random_below(&random, pitch)};
             if (is_bare(brush, middle))
-                lay_stroke(brush, middle, breadth - random_below(&random, breadth / 2 + 1),
+                lay_stroke(brush, middle, breadth - random_below(&random, breadth / 2 + 1), longest,
                            &random);
         }
     }
@@ -241,9 +254,8 @@ static bool lay_strokes(Paths *paths, const Field *field, Error *error) {
                    .source = random_for(paths->seed, FOR_STROKES),
                    .taken = allocate(pixels / 8 + 1, 1, error)};
     if (!brush.taken) return false;
-    const int32_t broadest = MAX((int32_t)paths->side / STROKES_A_SIDE, 2);
     for (int32_t pitch = MAX((int32_t)paths->side / 4, 2); pitch >= 2; pitch = pitch * 2 / 3)
-        lay_round(&brush, pitch, MIN(broadest, 2 * pitch));
+        lay_round(&brush, pitch);
     for (uint32_t first = 0; first < pixels; first += 8)
         for (uint32_t i = first; brush.taken[first / 8] < UINT8_MAX && i < MIN(first + 8, pixels);
              i++)

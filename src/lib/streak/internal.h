@@ -98,8 +98,7 @@ typedef struct {
 // `side` is that of a square of the array's area. The caller frees `headings`, failure or not.
 bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *error);
 
-// The heading at a pixel, which may lie outside: of the two, the one nearer to `before`. It is at
-// most HEADING_ONE long, and never nothing.
+// The heading at a pixel, which may lie outside: of the two, the one nearer to `before`.
 Direction field_heading(const Field *field, int32_t x, int32_t y, Direction before);
 
 // Keys and thresholds.
