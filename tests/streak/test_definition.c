@@ -23,7 +23,7 @@ typedef struct {
     int64_t step;                   // of an edge, in 255ths
     uint16_t wide[4 * MAX_PIXELS], depths[MAX_PIXELS];
     uint8_t narrow[4 * MAX_PIXELS], movable[MAX_PIXELS], map[MAX_PIXELS], loose[MAX_PIXELS];
-    uint32_t origins[MAX_PIXELS];
+    uint32_t origins[MAX_PIXELS], draws[MAX_PIXELS];
 } Scene;
 
 static Scene scene;
@@ -127,11 +127,10 @@ static bool continues(uint32_t before, uint32_t place) {
 // Where the piece that begins at `first` ends: with its segment, if that is near enough, or else at
 // the place within reach that draws the least.
 static uint32_t piece_end(const uint32_t *places, uint32_t count, uint32_t start, uint32_t first) {
-    const Random source = random_for(scene.options.seed, FOR_CUTS);
     for (uint32_t i = first + 1, cut = i;; i++) {
         uint32_t place = places[(start + i) % count];
         if (i == count || !continues(places[(start + i - 1) % count], place)) return i;
-        if (chance_at(source, place) < chance_at(source, places[(start + cut) % count])) cut = i;
+        if (scene.draws[place] < scene.draws[places[(start + cut) % count]]) cut = i;
         if (i - first == scene.streaks.max_length) return cut;
     }
 }
@@ -205,6 +204,18 @@ static void draw_scene(Random *random, uint32_t width, uint32_t height) {
     for (uint32_t i = 0; i < width * height; i++) scene.loose[i] = is_loose(i);
 }
 
+// test_steadiness.c vouches for the labels.
+static void draw_cuts(void) {
+    Error error;
+    Paths paths;
+    SUCCEED(paths_make(&paths, &scene.array, &scene.options, &error));
+    for (uint32_t place = 0, label; place < path_gap(&paths); place++) {
+        paths.kind->label(&paths, &place, 1, &label);
+        scene.draws[place] = chance_at(random_for(scene.options.seed, FOR_CUTS), label);
+    }
+    paths_free(&paths);
+}
+
 static void check_movable(uint32_t round) {
     Error error;
     uint8_t movable[MAX_PIXELS];
@@ -240,6 +251,7 @@ TEST(rows_columns_and_diagonals_match) {
         uint32_t turn = random_below(&random, 8), width = scene.array.width;
         uint32_t height = scene.array.height, dx = steps[turn][0], dy = steps[turn][1];
         scene.options.angle = 45.0 * turn - (round % 3 ? 0 : 360);
+        if (scene.streaks.max_length) draw_cuts();
         for (uint32_t i = 0; i < width * height; i++) {
             uint32_t x = i % width, y = i / width, places[MAX_SIDE], count = 0;
             if (x - dx < width && y - dy < height) continue;
@@ -264,6 +276,7 @@ TEST(other_paths_match) {
         }
         // With the centre on the top row, each ring has a gap at which to be opened.
         scene.streaks.centre_y = kind == PIXSORT_PATHS_CIRCLES ? 0 : 0.4;
+        if (scene.streaks.max_length) draw_cuts();
         Trail trail;
         trail_walk(&trail, &scene.array, &scene.options, scene.loose, !scene.streaks.max_length);
         for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++) {

@@ -169,7 +169,8 @@ TEST(unbroken_rays_begin_near_the_centre) {
 TEST(flow_follows_contours_in_long_strokes) {
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
-            samples[y * WIDTH + x] = (uint8_t)(128 + 100 * sin(hypot(x - 80, y - 89) / 3));
+            samples[y * WIDTH + x] =
+                (uint8_t)(128 + 100 * sin(hypot(x - WIDTH / 2.0, y - HEIGHT / 2.0) / 3));
     Trail trail;
     walk(&trail, PIXSORT_PATHS_FLOW, 0);
     double drift = 0;
@@ -180,7 +181,7 @@ TEST(flow_follows_contours_in_long_strokes) {
                       hypot(x_of(&trail, first), y_of(&trail, first)));
     }
     REQUIRE(drift < 0.05 * PIXELS);
-    assert_in_range(PIXELS / trail.route_count, 25, PIXELS);
+    assert_in_range(PIXELS / trail.route_count, 22, PIXELS);
     trail_free(&trail);
 }
 

@@ -168,7 +168,7 @@ static void choose_headings(const Field *field, const Survey *survey, Square *fi
 }
 
 bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *error) {
-    const int32_t pitch = (int32_t)MAX((side + PATCHES_A_SIDE / 2) / PATCHES_A_SIDE, 1);
+    const int32_t pitch = (int32_t)MAX((side + PATCHES_A_SIDE * 3 / 4) / PATCHES_A_SIDE, 1);
     Survey survey = {array, (int32_t)divide_up(array->width, pitch),
                      (int32_t)divide_up(array->height, pitch), pitch, NULL};
     *field = (Field){(int32_t)divide_up(survey.columns, PATCHES_A_CELL),

@@ -69,6 +69,30 @@ static void tracks_add_speck(Tracks *tracks, uint32_t leader, uint32_t neighbour
     tracks->speck_count++;
 }
 
+enum { TILE = 128 }; // pixels on a side
+
+static uint32_t tile_of(const Tracks *tracks, Track track) {
+    const uint32_t width = tracks->width;
+    return track.place / width / TILE * divide_up(width, TILE) + track.place % width / TILE;
+}
+
+// Tracks are laid all over the picture in turn. Walking them tile by tile misses the cache less.
+static bool tracks_order(Tracks *tracks, int32_t height, Error *error) {
+    const size_t tiles = divide_up(tracks->width, TILE) * divide_up(height, TILE);
+    uint32_t *next = allocate(tiles + 1, sizeof *next, error);
+    Track *list = next ? allocate(tracks->count, sizeof *list, error) : NULL;
+    if (list) {
+        for (uint32_t i = 0; i < tracks->count; i++) next[tile_of(tracks, tracks->list[i]) + 1]++;
+        for (size_t i = 1; i < tiles; i++) next[i] += next[i - 1];
+        for (uint32_t i = 0; i < tracks->count; i++)
+            list[next[tile_of(tracks, tracks->list[i])]++] = tracks->list[i];
+        free(tracks->list);
+        tracks->list = list;
+    }
+    free(next);
+    return list != NULL;
+}
+
 // Adds the followers of the last place, then theirs, and so on.
 static uint32_t add_followers(const Tracks *tracks, uint32_t *places, uint32_t count) {
     for (uint32_t leader = count - 1; leader < count; leader++)
@@ -142,15 +166,15 @@ static Point step_of(Direction heading) {
 }
 
 // The field turns abruptly from cell to cell. A spine eases toward it, and looks as far ahead as it
-// lags, so that it rounds each corner without swinging wide.
+// eases, so that it rounds each corner without swinging wide.
 static void extend(const Field *field, Arm *arm) {
-    const int32_t lag = field->pitch * 2 / 3 + STRIDE / 2;
+    const int32_t ahead = field->pitch * 2 / 3, ease = ahead + STRIDE / 2; // in pixels
     const Point before = arm->step;
-    const Point goal = step_of(field_heading(field, (arm->tip.x + before.x * lag) / ONE,
-                                             (arm->tip.y + before.y * lag) / ONE, before));
+    const Point goal = step_of(field_heading(field, (arm->tip.x + before.x * ahead) / ONE,
+                                             (arm->tip.y + before.y * ahead) / ONE, before));
     const Point step = arm->step =
-        step_of((Direction){before.x + (goal.x - before.x) * STRIDE / lag,
-                            before.y + (goal.y - before.y) * STRIDE / lag});
+        step_of((Direction){before.x + (goal.x - before.x) * STRIDE / ease,
+                            before.y + (goal.y - before.y) * STRIDE / ease});
     for (int i = 0; i < STRIDE; i++) {
         arm->tip = (Point){arm->tip.x + step.x, arm->tip.y + step.y};
         // Rounded down, also a little outside the picture.
@@ -218,12 +242,15 @@ static void lay_round(Brush *brush, int32_t pitch) {
     const Paths *paths = brush->paths;
     const int32_t side = (int32_t)paths->side;
     const int32_t breadth = MIN(MAX(side / STROKES_A_SIDE, 2), 2 * pitch);
-    const int32_t longest = MIN(MAX(MIN(side / ARMS_A_SIDE, 2 * pitch), SHORTEST), MAX_ARM);
+    const int32_t arm = MIN(MAX(2 * pitch, brush->field->pitch), side / ARMS_A_SIDE);
+    const int32_t longest = MIN(MAX(arm, SHORTEST), MAX_ARM);
     for (int32_t y = 0; y < paths->height; y += pitch) {
         for (int32_t x = 0; x < paths->width; x += pitch) {
             Random random = {brush->source.state +
                              ((uint64_t)pitch << 32 | paths_place(paths, x, y))};
-            Point middle = {x + random_below(&random, pitch), y + random_below(&random, pitch)};
+            const uint64_t bits = random_next(&random);
+            Point middle = {x + (int32_t)((bits >> 32) * pitch >> 32),
+                            y + (int32_t)((bits & UINT32_MAX) * pitch >> 32)};
             if (is_bare(brush, middle))
                 lay_stroke(brush, middle, breadth - random_below(&random, breadth / 2 + 1), longest,
                            &random);
@@ -267,7 +294,8 @@ static bool lay_strokes(Paths *paths, const Field *field, Error *error) {
 static bool make(Paths *paths, const pixsort_array *array, Error *error) {
     Field field;
     bool ok = field_find(&field, array, paths->side, error) && tracks_open(paths, error) &&
-              lay_strokes(paths, &field, error);
+              lay_strokes(paths, &field, error) &&
+              tracks_order(paths->tracks, paths->height, error);
     free(field.headings);
     if (!ok) return false;
     paths->groups = paths->tracks->count;
@@ -305,9 +333,9 @@ static void walk(const Paths *paths, uint32_t group, Walker *walker) {
 }
 
 // Strokes run every way, so the bands simply lie aslant.
-static uint32_t phase(const Paths *paths, int32_t x, int32_t y, uint32_t length) {
+static int64_t phase(const Paths *paths, int64_t x, int64_t y, uint32_t length) {
     (void)paths;
-    return (uint32_t)(x + y) * PHASE_ONE / length;
+    return (x + y) * PHASE_ONE / length;
 }
 
-const PathKind flow_paths = {make, walk, phase};
+const PathKind flow_paths = {make, walk, label_by_offset, phase};

@@ -5,7 +5,12 @@
 #include "base/maths.h"
 #include "lib/streak/streak.h"
 
-// Chances that depend on the seed and a place alone, so that they hold still through a video.
+static inline int64_t divide_down(int64_t value, int64_t by) {
+    return value / by - (value % by < 0);
+}
+
+// Chances depend on the seed and a label alone, so that they hold still through a video. A pixel's
+// label says where it is among the paths, so that its chances go along when those turn or shift.
 
 typedef enum {
     FOR_BREAKS,
@@ -17,19 +22,25 @@ typedef enum {
     FOR_CUTS
 } Purpose;
 
-static inline uint32_t chance_at(Random source, uint32_t place) {
-    source.state += place * 0xD1B54A32D192ED03U;
+// Any two pairs of small numbers get different labels.
+static inline uint32_t label_of(int64_t along, int64_t across) {
+    return (uint32_t)along + (uint32_t)across * 0x9E3779B9U;
+}
+
+static inline uint32_t chance_at(Random source, uint32_t label) {
+    source.state += label * 0xD1B54A32D192ED03U;
     return (uint32_t)(random_next(&source) >> 32);
 }
 
 // From 0 to bound - 1.
-static inline uint32_t chance_below(Random source, uint32_t place, uint32_t bound) {
-    return (uint32_t)((uint64_t)chance_at(source, place) * bound >> 32);
+static inline uint32_t chance_below(Random source, uint32_t label, uint32_t bound) {
+    return (uint32_t)((uint64_t)chance_at(source, label) * bound >> 32);
 }
 
 // The paths that streaks follow. Each pixel lies on exactly one.
 
 typedef struct PathKind PathKind;
+typedef struct Strip Strip;
 typedef struct Tracks Tracks;
 
 typedef struct {
@@ -40,8 +51,9 @@ typedef struct {
     uint32_t groups;            // a path or several each; near numbers lie near one another
     uint32_t longest;           // no path has more places
     Direction direction;        // of lines
-    int32_t centre_x, centre_y; // of circles and rays; it may lie outside
+    int32_t centre_x, centre_y; // it may lie outside for circles and rays; else the middle
     int64_t *bounds;            // of lines and circles: see make_lanes
+    Strip *strips;              // of lines
     Tracks *tracks;             // of flow
 } Paths;
 
@@ -68,12 +80,17 @@ struct PathKind {
     // Sets `groups`, and whatever else is this kind's own. Only flow looks at the picture.
     bool (*make)(Paths *paths, const pixsort_array *array, Error *error);
     void (*walk)(const Paths *paths, uint32_t group, Walker *walker);
-    // It changes by PHASE_ONE in about `length` pixels along a path, and little across one. It may
-    // jump by any even number of PHASE_ONE.
-    uint32_t (*phase)(const Paths *paths, int32_t x, int32_t y, uint32_t length);
+    // `labels` may be `places`, which has no gap.
+    void (*label)(const Paths *paths, const uint32_t *places, size_t count, uint32_t *labels);
+    // It changes by PHASE_ONE in about `length` pixels along a path, and little across one. `x` and
+    // `y` are from the centre, where `length` changes nothing, so that waves spread from there.
+    int64_t (*phase)(const Paths *paths, int64_t x, int64_t y, uint32_t length);
 };
 
 extern const PathKind ray_paths, flow_paths;
+
+// Labels each pixel by its offset from the centre.
+void label_by_offset(const Paths *paths, const uint32_t *places, size_t count, uint32_t *labels);
 
 void tracks_free(Tracks *tracks); // accepts NULL
 

@@ -10,48 +10,108 @@ enum { LANE_BITS = UNIT_BITS };
 
 static const int64_t ONE = 1LL << LANE_BITS;
 
-// Cuts the span from `first` to past `last`, in pixels, into a lane for each group. Lane i is from
-// bounds[i] to bounds[i + 1], in 2^-LANE_BITS. Lanes of one width would step from row to row in
-// unison, which shows as moiré, so unless they are `even` they are from 1 to 1.5 wide at random.
-static bool make_lanes(Paths *paths, int32_t first, int32_t last, bool even, Error *error) {
-    int64_t *bounds = paths->bounds = allocate((size_t)(last - first) + 2, sizeof *bounds, error);
+// Lanes of one width would step from row to row in unison, which shows as moiré, so unless they are
+// `even` they are from 1 to 1.5 pixels wide at random. Those on either side of number 0 mirror each
+// other.
+static int64_t lane_width(int32_t number, bool even) {
+    return ONE + (even ? 0 : chance_below((Random){0}, abs(number), ONE / 2));
+}
+
+// Makes a lane for each group, from that of this number, which begins at `low`, to past the pixel
+// `last`. Lane i is from bounds[i] to bounds[i + 1]. Those and `low` are in 2^-LANE_BITS.
+static bool make_lanes(Paths *paths, int32_t number, int64_t low, int64_t last, bool even,
+                       Error *error) {
+    int64_t *bounds = paths->bounds = allocate(last - low / ONE + 3, sizeof *bounds, error);
     if (!bounds) return false;
-    Random random = {0};
-    for (*bounds = first * ONE; *bounds <= last * ONE; bounds++)
-        bounds[1] = *bounds + ONE + (even ? 0 : random_below(&random, ONE / 2));
+    for (*bounds = low; *bounds <= last * ONE; bounds++)
+        bounds[1] = *bounds + lane_width(number++, even);
     paths->groups = (uint32_t)(bounds - paths->bounds);
     return true;
 }
 
+void label_by_offset(const Paths *paths, const uint32_t *places, size_t count, uint32_t *labels) {
+    const uint32_t width = paths->width, centre = label_of(paths->centre_x, paths->centre_y);
+    for (size_t i = 0; i < count; i++)
+        labels[i] = label_of(places[i] % width, places[i] / width) - centre;
+}
+
 // Parallel lines. The picture is mirrored and transposed until they run rightward and at most 45°
-// down. A line is then the pixels whose `across - slope * along` falls in its lane.
+// down. A line is then the pixels whose `across - slope * along` falls in its lane. Lanes are
+// numbered from the centre, so as the angle changes, the same lines turn about that.
 
 typedef struct {
     int64_t length, step; // in pixels, and from one place to the next
+    int64_t centre;
 } Axis;
 
 typedef struct {
     Axis along, across;
     int64_t corner; // the place where both are 0
     int64_t slope;  // from 0 to ONE
+    bool steep;     // it was transposed
 } Slant;
+
+static Axis axis_of(int32_t length, int32_t step, int32_t centre, bool mirrored) {
+    return mirrored ? (Axis){length, -step, length - 1 - centre} : (Axis){length, step, centre};
+}
 
 static Slant slant_of(const Paths *paths) {
     const Direction d = paths->direction;
-    Axis x = {paths->width, d.x < 0 ? -1 : 1};
-    Axis y = {paths->height, d.y < 0 ? -paths->width : paths->width};
+    Axis x = axis_of(paths->width, 1, paths->centre_x, d.x < 0);
+    Axis y = axis_of(paths->height, paths->width, paths->centre_y, d.y < 0);
     int64_t corner =
         paths_place(paths, d.x < 0 ? paths->width - 1 : 0, d.y < 0 ? paths->height - 1 : 0);
-    return abs(d.x) >= abs(d.y) ? (Slant){x, y, corner, abs(d.y) * ONE / abs(d.x)}
-                                : (Slant){y, x, corner, abs(d.x) * ONE / abs(d.y)};
+    return abs(d.x) >= abs(d.y) ? (Slant){x, y, corner, abs(d.y) * ONE / abs(d.x), false}
+                                : (Slant){y, x, corner, abs(d.x) * ONE / abs(d.y), true};
+}
+
+// What the centre has for `across - slope * along`.
+static int64_t pivot_of(Slant slant) {
+    return slant.across.centre * ONE - slant.slope * slant.along.centre;
+}
+
+// A line's label where `along` is 0; it rises by one with that. It is made of how far the line is
+// to the right of the centre, and how far it has to go to pass it. Neither jumps where mirroring or
+// transposing sets in, and an even lane agrees with the uneven one that holds it.
+static uint32_t label_line(const Paths *paths, Slant slant, uint32_t group) {
+    const int64_t low = paths->bounds[group] - pivot_of(slant);
+    const int64_t high = paths->bounds[group + 1] - pivot_of(slant);
+    const int64_t aside = low > 0 ? low / ONE + 1 : high < 0 ? high / ONE - 1 : 0;
+    // The lead is whole along an axis and in halves along a diagonal, so it is rounded at neither.
+    const int64_t rate = slant.slope * ONE / (ONE + slant.slope * slant.slope / ONE);
+    const int64_t lead = divide_down(aside * rate + ONE / 4, ONE);
+    const bool flipped = (slant.along.step < 0) ^ (slant.across.step < 0) ^ slant.steep;
+    return label_of(lead - slant.along.centre, flipped ? -aside : aside);
+}
+
+// Strips, one pixel wide from the first bound on, find a pixel's lane. Each meets at most two.
+struct Strip {
+    int64_t bound;      // where the second begins
+    uint32_t labels[2]; // as from label_line
+};
+
+static bool make_strips(Paths *paths, Slant slant, Error *error) {
+    const int64_t *bounds = paths->bounds;
+    const size_t count = divide_up(bounds[paths->groups] - bounds[0], ONE);
+    if (!(paths->strips = allocate(count, sizeof *paths->strips, error))) return false;
+    for (uint32_t i = 0, group = 0; i < count; i++) {
+        group += bounds[0] + i * ONE >= bounds[group + 1];
+        paths->strips[i] = (Strip){bounds[group + 1],
+                                   {label_line(paths, slant, group),
+                                    label_line(paths, slant, MIN(group + 1, paths->groups - 1))}};
+    }
+    return true;
 }
 
 static bool make_lines(Paths *paths, const pixsort_array *array, Error *error) {
     (void)array;
     const Slant slant = slant_of(paths);
-    int32_t drop = (int32_t)divide_up(slant.slope * (slant.along.length - 1), ONE);
-    return make_lanes(paths, -drop, (int32_t)slant.across.length - 1, slant.slope % ONE == 0,
-                      error);
+    const bool even = slant.slope % ONE == 0;
+    int32_t number = 0;
+    int64_t low = pivot_of(slant) - lane_width(0, even) / 2;
+    while (low > -slant.slope * (slant.along.length - 1)) low -= lane_width(--number, even);
+    return make_lanes(paths, number, low, slant.across.length - 1, even, error) &&
+           make_strips(paths, slant, error);
 }
 
 static void walk_lines(const Paths *paths, uint32_t group, Walker *walker) {
@@ -87,15 +147,27 @@ static void walk_lines(const Paths *paths, uint32_t group, Walker *walker) {
     walker->visit(walker, places, (uint32_t)count, false);
 }
 
-static uint32_t phase_on_lines(const Paths *paths, int32_t x, int32_t y, uint32_t length) {
-    // Measured from the corner where the lines begin, so that it is never negative.
+static void label_lines(const Paths *paths, const uint32_t *places, size_t count,
+                        uint32_t *labels) {
+    const Slant slant = slant_of(paths);
     const Direction d = paths->direction;
-    int64_t along = (int64_t)d.x * (d.x < 0 ? x - paths->width : x) +
-                    (int64_t)d.y * (d.y < 0 ? y - paths->height : y);
-    return (uint32_t)(along / (UNIT_LENGTH / PHASE_ONE)) / length;
+    const uint32_t width = paths->width, height = paths->height;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t column = places[i] % width, row = places[i] / width;
+        const uint32_t x = d.x < 0 ? width - 1 - column : column;
+        const uint32_t y = d.y < 0 ? height - 1 - row : row;
+        const uint32_t along = slant.steep ? y : x, across = slant.steep ? x : y;
+        const int64_t offset = across * ONE - slant.slope * along;
+        const Strip *strip = paths->strips + ((offset - paths->bounds[0]) >> LANE_BITS);
+        labels[i] = strip->labels[offset >= strip->bound] + along;
+    }
 }
 
-static const PathKind line_paths = {make_lines, walk_lines, phase_on_lines};
+static int64_t phase_on_lines(const Paths *paths, int64_t x, int64_t y, uint32_t length) {
+    return (paths->direction.x * x + paths->direction.y * y) / (UNIT_LENGTH / PHASE_ONE) / length;
+}
+
+static const PathKind line_paths = {make_lines, walk_lines, label_lines, phase_on_lines};
 
 // Rings about the centre, clockwise. A ring is the pixels whose distance falls in its lane.
 
@@ -115,7 +187,7 @@ static bool make_circles(Paths *paths, const pixsort_array *array, Error *error)
     Span x = offsets(paths->centre_x, paths->width, 1);
     Span y = offsets(paths->centre_y, paths->height, 1);
     int64_t farthest = square(MAX(-x.first, x.last)) + square(MAX(-y.first, y.last));
-    return make_lanes(paths, 1, (int32_t)integer_sqrt(farthest) + 1, false, error);
+    return make_lanes(paths, 0, ONE, integer_sqrt(farthest) + 1, false, error);
 }
 
 // The least whole squared distance that reaches this bound. 12 bits of its fraction count.
@@ -180,16 +252,15 @@ static void walk_circles(const Paths *paths, uint32_t group, Walker *walker) {
     walker->visit(walker, walker->places, (uint32_t)(end - walker->places), true);
 }
 
-// An even number of sectors, which are `length` wide at a third of the side from the centre. The
-// angle is measured along a diamond, which is never 5° out.
-static uint32_t phase_on_circles(const Paths *paths, int32_t x, int32_t y, uint32_t length) {
-    int64_t dx = x - paths->centre_x, dy = y - paths->centre_y, sum = llabs(dx) + llabs(dy);
-    int64_t half_turn = (int64_t)MAX(paths->side / length, 1) * PHASE_ONE;
-    int64_t turned = half_turn * (sum - dx) / MAX(2 * sum, 1);
-    return (uint32_t)(dy < 0 ? 2 * half_turn - turned : turned);
+// Sectors, which are `length` wide at a third of the side from the centre. The angle is measured
+// along a diamond, which is never 5° out. It rises over one half of the turn and falls over the
+// other, so that there need be no whole number of them.
+static int64_t phase_on_circles(const Paths *paths, int64_t x, int64_t y, uint32_t length) {
+    return x * PHASE_ONE * MAX(paths->side, length) / (MAX(2 * (llabs(x) + llabs(y)), 1) * length);
 }
 
-static const PathKind circle_paths = {make_circles, walk_circles, phase_on_circles};
+static const PathKind circle_paths = {make_circles, walk_circles, label_by_offset,
+                                      phase_on_circles};
 
 static const PathKind *const kinds[] = {[PIXSORT_PATHS_LINES] = &line_paths,
                                         [PIXSORT_PATHS_CIRCLES] = &circle_paths,
@@ -199,6 +270,9 @@ static const PathKind *const kinds[] = {[PIXSORT_PATHS_LINES] = &line_paths,
 bool paths_make(Paths *paths, const pixsort_array *array, const SortOptions *options,
                 Error *error) {
     const Streaks *streaks = options->streaks;
+    const bool is_round =
+        streaks->paths == PIXSORT_PATHS_CIRCLES || streaks->paths == PIXSORT_PATHS_RAYS;
+    const double x = is_round ? streaks->centre_x : 0.5, y = is_round ? streaks->centre_y : 0.5;
     // Each is one product and one rounding, which IEEE 754 fixes.
     *paths = (Paths){.kind = kinds[streaks->paths],
                      .width = (int32_t)array->width,
@@ -206,8 +280,8 @@ bool paths_make(Paths *paths, const pixsort_array *array, const SortOptions *opt
                      .side = integer_sqrt(array_cells(array)),
                      .seed = options->seed,
                      .direction = direction_of(options->angle),
-                     .centre_x = (int32_t)lround(streaks->centre_x * (array->width - 1)),
-                     .centre_y = (int32_t)lround(streaks->centre_y * (array->height - 1))};
+                     .centre_x = (int32_t)lround(x * (array->width - 1)),
+                     .centre_y = (int32_t)lround(y * (array->height - 1))};
     // A ring has 4 gaps, and at most 6 pixels to a row where it is steep or a column where it is
     // not.
     paths->longest = 6 * (array->width + array->height) + 5;
@@ -216,5 +290,6 @@ bool paths_make(Paths *paths, const pixsort_array *array, const SortOptions *opt
 
 void paths_free(Paths *paths) {
     free(paths->bounds);
+    free(paths->strips);
     tracks_free(paths->tracks);
 }

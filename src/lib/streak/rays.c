@@ -94,7 +94,9 @@ static bool walk_segment(const Eighth *eighth, Spot *end) {
     uint32_t lot = 0, bits = 0, place = locate(eighth, *end);
     bool more = true;
     for (Spot spot = *end; lot < DRAWS; spot = *end) {
-        if (!bits || (chance_below((Random){0}, place, DRAWS) & bits) == lot) *--first = place;
+        const uint32_t label = label_of(spot.out, spot.aside);
+        if (!bits || (chance_below((Random){eighth->number}, label, DRAWS) & bits) == lot)
+            *--first = place;
         const Spot young = {spot.out, beginning(eighth, spot.out)};
         const bool is_young = spot.aside == young.aside;
         *end = is_young ? stem_of(young)
@@ -128,9 +130,9 @@ static void walk(const Paths *paths, uint32_t group, Walker *walker) {
     while (walk_segment(&eighth, &end)) continue;
 }
 
-static uint32_t phase(const Paths *paths, int32_t x, int32_t y, uint32_t length) {
-    int64_t dx = x - paths->centre_x, dy = y - paths->centre_y;
-    return integer_sqrt(dx * dx + dy * dy) * PHASE_ONE / length;
+static int64_t phase(const Paths *paths, int64_t x, int64_t y, uint32_t length) {
+    (void)paths;
+    return integer_sqrt(x * x + y * y) * PHASE_ONE / length;
 }
 
-const PathKind ray_paths = {make, walk, phase};
+const PathKind ray_paths = {make, walk, label_by_offset, phase};

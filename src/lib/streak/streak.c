@@ -56,7 +56,6 @@ enum {
 // Where a path lies in its bundle's arrays.
 typedef struct {
     uint32_t first, count;
-    uint32_t turned; // how far past its start a ring was opened
 } Strand;
 
 // One thread's bundle, and its room to work in.
@@ -71,15 +70,16 @@ typedef struct {
     Tag *tags;         // with room for SEGMENT_SLACK more
     uint32_t *origins; // of each place, which is itself until it is sorted
     uint64_t *spare;   // for order_segment
+    uint32_t *draws;   // along one run: each place's chance, if cuts or `unsorted` need it
     uint8_t *joined;   // along one strand: 1 where a pixel is in the same segment as the one before
 } Bundle;
 
-// Returns whether there is room for another.
+// A ring is opened `turned` places past its start. Returns whether there is room for another.
 static bool bundle_add(Bundle *bundle, const uint32_t *places, uint32_t count, uint32_t turned) {
     uint32_t *copy = bundle->places + bundle->used;
     memcpy(copy, places + turned, (count - turned) * sizeof *copy);
     if (turned) memcpy(copy + count - turned, places, turned * sizeof *copy);
-    bundle->strands[bundle->strand_count++] = (Strand){bundle->used, count, turned};
+    bundle->strands[bundle->strand_count++] = (Strand){bundle->used, count};
     bundle->used += count;
     // A row shares nothing with the next, and alone it stays in the nearest cache.
     bool is_row = count > LEG && places[count - 1] - places[0] == count - 1;
@@ -139,32 +139,28 @@ static uint32_t opening(const Bundle *bundle, const uint32_t *places, uint32_t c
     const Paths *paths = &bundle->job->paths;
     uint64_t radius = places[0] % paths->width - paths->centre_x;
     return (uint32_t)((3 * radius * count / paths->side +
-                       chance_below(bundle->job->for_rings, places[0], count / FRAY)) %
+                       chance_below(bundle->job->for_rings, (uint32_t)radius, count / FRAY)) %
                       count);
-}
-
-// Whether a segment is left unsorted is drawn once for each stretch of a path, so that the choice
-// survives its start shifting a little from one frame of a video to the next. This is the place
-// that begins a stretch. A ring's stretches count from its start, and not its opening.
-static uint32_t anchor_of(const Bundle *bundle, Strand strand, uint32_t index) {
-    enum { STRETCH = 16 };
-    const uint32_t *places = bundle->places + strand.first;
-    uint32_t back = (index + strand.turned) % STRETCH;
-    uint32_t anchor = places[index >= back ? index - back : index + strand.count - back];
-    return anchor == path_gap(&bundle->job->paths) ? places[index] : anchor;
 }
 
 // The length of the first piece of a run. One that is too long is cut at the place within reach
 // that draws the least. Neighbouring paths then share no cuts, and two runs that begin apart on one
 // path soon fall in step, so cuts hold still in a clip.
-static uint32_t first_piece(const StreakJob *job, const uint32_t *places, uint32_t count) {
+static uint32_t first_piece(const StreakJob *job, const uint32_t *draws, uint32_t count) {
     if (count <= job->max_length) return count;
     uint64_t least = UINT64_MAX;
-    for (uint32_t i = 1; i <= job->max_length; i++) {
-        uint64_t drawn = (uint64_t)chance_at(job->for_cuts, places[i]) << 32 | i;
-        least = MIN(least, drawn);
-    }
+    for (uint32_t i = 1; i <= job->max_length; i++)
+        least = MIN(least, (uint64_t)draws[i] << 32 | i);
     return (uint32_t)least;
+}
+
+// A segment goes by the least that its places draw, which seldom changes when its ends move a
+// little from one frame of a video to the next.
+static bool is_left_unsorted(const StreakJob *job, const uint32_t *draws, uint32_t count) {
+    if (!job->unsorted) return false;
+    uint32_t least = UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++) least = MIN(least, draws[i]);
+    return chance_below(job->for_unsorted, least, 100) < job->unsorted;
 }
 
 static void segments_add(Segments *segments, const uint32_t *places, uint32_t count) {
@@ -175,14 +171,17 @@ static void segments_add(Segments *segments, const uint32_t *places, uint32_t co
 
 static void sort_run(const Bundle *bundle, Strand strand, uint32_t first, uint32_t end) {
     const StreakJob *job = bundle->job;
-    for (uint32_t length; first < end; first += length) {
+    uint32_t *draws = bundle->draws;
+    if (job->unsorted || end - first > job->max_length) {
+        job->paths.kind->label(&job->paths, bundle->places + strand.first + first, end - first,
+                               draws);
+        for (uint32_t i = 0; i < end - first; i++) draws[i] = chance_at(job->for_cuts, draws[i]);
+    }
+    for (uint32_t length; first < end; first += length, draws += length) {
         const size_t at = strand.first + first;
-        length = first_piece(job, bundle->places + at, end - first);
+        length = first_piece(job, draws, end - first);
         uint32_t grown = (uint32_t)((uint64_t)length * bundle->result->passes / STREAK_PASSES);
-        if (grown < 2 ||
-            (job->unsorted && chance_below(job->for_unsorted, anchor_of(bundle, strand, first),
-                                           100) < job->unsorted))
-            continue;
+        if (grown < 2 || is_left_unsorted(job, draws, length)) continue;
         if (bundle->listed)
             segments_add(bundle->listed, bundle->places + at, grown);
         else
@@ -255,9 +254,10 @@ static void sort_part(void *context, size_t part) {
                      .tags = malloc((bundled + SEGMENT_SLACK) * sizeof *bundle.tags),
                      .origins = malloc(bundled * sizeof *bundle.origins),
                      .spare = malloc(2 * room * sizeof *bundle.spare),
+                     .draws = malloc(room * sizeof *bundle.draws),
                      .joined = malloc(room + 1)};
-    void *blocks[] = {bundle.walker.places, bundle.places, bundle.tags,
-                      bundle.origins,       bundle.spare,  bundle.joined};
+    void *blocks[] = {bundle.walker.places, bundle.places, bundle.tags,  bundle.origins,
+                      bundle.spare,         bundle.draws,  bundle.joined};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         if (!blocks[i]) run->starved = true;
     if (!run->starved) {

@@ -126,9 +126,9 @@ static int64_t ease(int64_t t) { return t * t * (3 * ONE - 2 * t) / ONE / ONE; }
 static int64_t blend(int64_t a, int64_t b, int64_t t) { return (a * (ONE - t) + b * t) / ONE; }
 
 // Heights are drawn on a lattice, and this is the one between two of its rows.
-static int64_t height_at(Random source, uint32_t column, uint32_t row, int64_t down) {
-    return blend(chance_below(source, row << 16 | column, ONE),
-                 chance_below(source, (row + 1) << 16 | column, ONE), down);
+static int64_t height_at(Random source, int32_t column, int32_t row, int64_t down) {
+    return blend(chance_below(source, label_of(column, row), ONE),
+                 chance_below(source, label_of(column, row + 1), ONE), down);
 }
 
 // Sets TAG_BAND in every other band, which are about `length` wide. Borders sway by up to a band,
@@ -136,15 +136,17 @@ static int64_t height_at(Random source, uint32_t column, uint32_t row, int64_t d
 static void mark_waves(const Paths *paths, uint32_t length, uint32_t first, uint32_t count,
                        Tag *tags) {
     const Random source = random_for(paths->seed, FOR_WAVES);
-    const uint32_t pitch = 2 * length, width = (uint32_t)paths->width;
-    for (uint32_t i = 0, x = first % width, y = first / width; i < count;) {
-        uint32_t column = x / pitch;
-        int64_t down = ease(y % pitch * ONE / pitch);
-        int64_t left = height_at(source, column, y / pitch, down);
-        int64_t right = height_at(source, column + 1, y / pitch, down);
-        for (uint32_t k = x % pitch; k < pitch && i < count; k++, x++, i++) {
+    const int32_t pitch = 2 * (int32_t)length, y = (int32_t)first / paths->width - paths->centre_y;
+    const int32_t row = (int32_t)divide_down(y, pitch);
+    const int64_t down = ease((y - row * pitch) * ONE / pitch);
+    int32_t x = (int32_t)first % paths->width - paths->centre_x;
+    for (uint32_t i = 0; i < count;) {
+        const int32_t column = (int32_t)divide_down(x, pitch);
+        const int64_t left = height_at(source, column, row, down);
+        const int64_t right = height_at(source, column + 1, row, down);
+        for (int32_t k = x - column * pitch; k < pitch && i < count; k++, x++, i++) {
             int64_t sway = blend(left, right, ease(k * ONE / pitch));
-            uint32_t phase = paths->kind->phase(paths, (int32_t)x, (int32_t)y, length);
+            int64_t phase = paths->kind->phase(paths, x, y, length);
             if ((phase + sway * PHASE_ONE / ONE) & PHASE_ONE) tags[i] |= TAG_BAND;
         }
     }
@@ -157,16 +159,21 @@ static void add_breaks(const Making *work, uint32_t first, uint32_t count, Tag *
     if (movable)
         for (size_t i = 0; i < count; i++) tags[i] &= movable[first + i] ? ~0U : ~(Tag)TAG_LOOSE;
     if (streaks->break_map) take_levels(streaks, first, count, tags);
+    uint32_t labels[CHUNK];
+    if (streaks->break_random || fade) {
+        for (uint32_t i = 0; i < count; i++) labels[i] = first + i;
+        work->paths->kind->label(work->paths, labels, count, labels);
+    }
     if (streaks->break_random) {
         Random source = random_for(seed, FOR_BREAKS);
         for (uint32_t i = 0; i < count; i++)
-            tags[i] |= chance_below(source, first + i, streaks->break_random) ? 0 : TAG_BREAK;
+            tags[i] |= chance_below(source, labels[i], streaks->break_random) ? 0 : TAG_BREAK;
     }
     if (fade) {
         Random source = random_for(seed, FOR_FADE);
         for (uint32_t i = 0; i < count; i++) {
             uint8_t grey = fade[first + i];
-            tags[i] |= chance_at(source, first + i) < work->fade_odds[grey] ? TAG_BREAK : 0;
+            tags[i] |= chance_at(source, labels[i]) < work->fade_odds[grey] ? TAG_BREAK : 0;
             tags[i] &= grey ? ~0U : ~(Tag)TAG_LOOSE;
         }
     }
