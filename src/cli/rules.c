@@ -159,7 +159,7 @@ static bool check_as_sequence(const Command *command, Error *error) {
     for (size_t i = 0; ok && i < command->step_count; i++) {
         pixsort_recipe *step = NULL;
         ok = !pixsort_recipe_create(command->steps[i], &step, error) &&
-             !pixsort_recipe_set(step, "sequence", "yes", error) &&
+             !pixsort_recipe_set(step, "animate", NULL, error) && !pixsort_recipe_set(step, "sequence", "yes", error) &&
              !pixsort_recipe_check(step, NULL, error);
         pixsort_recipe_free(step);
     }

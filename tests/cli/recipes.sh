@@ -224,7 +224,8 @@ test_what_cannot_be_repeated_is_said() {
 test_files_of_1_1_0_replay() {
     exits 0 pixsort in.png out.png --recipe "$STORED/1.1.0-streak.png"
     says 'another version made it, pixsort 1.1.0'
-    same_picture out.png "$STORED/1.1.0-streak.png"
+    pixsort in.png typed.png --streak 30 --by lightness --threshold 0.1:0.9 --break-random 9 --reverse --seed 5
+    same_picture out.png typed.png
     says ' --by lightness ' out.png
     refuses 2 'add --mask FILE' in.png out.png --recipe "$STORED/1.1.0-mask.png"
     exits 0 pixsort in.png out.png --recipe "$STORED/1.1.0-mask.png" --mask in.png

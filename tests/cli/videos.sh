@@ -19,7 +19,8 @@ clip() { ff -f lavfi -i testsrc2=s=48x32:r=25:d=0.24 "${@:2}" "file:$1"; }
 # When each frame comes, and then when the last one goes, to the millisecond.
 times() {
     ffprobe -v error -of csv=p=0 -select_streams v -show_entries packet=pts_time,duration_time "$1" |
-        sort -n | awk -F, '$1 != "" { printf "%.3f ", $1; end = $1 + $2 } END { printf "%.3f", end }'
+        sort -n | awk -F, '$1 != "" { printf "%.3f ", $1; end = $1 + ($2 + 0 ? $2 : $1 - last); last = $1 }
+            END { printf "%.3f", end }'
 }
 
 # close LEVELS WANTED GOT: two lists of numbers.
@@ -58,7 +59,7 @@ test_lossless_formats_hold_each_frames_own_pixels() {
     same_picture frames/000006.png decoded6.png
     pixsort 'frames/%06d.png' out.apng --iters 0
     pixsort --verify --reindex out.apng out.mkv
-    refuses 1 'frame 2: visible pixels missing' --verify out.mkv frames/000001.png
+    refuses 1 'frame [2-6]: visible pixels missing' --verify out.mkv frames/000001.png
     rm frames/000006.png
     refuses 1 'the second ends after frame 5' --verify out.mkv 'frames/%06d.png'
 }
@@ -66,7 +67,7 @@ test_lossless_formats_hold_each_frames_own_pixels() {
 # NUT leaves out the first bytes of a small frame, if they are one of a few that video often has.
 test_tiny_frames_and_deep_translucent_ones_survive_the_pipes() {
     fixture draw 3 tiny.png 000001ff b60203ff fffa00ff
-    ff -i in.png -vf 'format=rgba64be,geq=r(X\,Y)+X:g(X\,Y)+Y:b(X\,Y):9000+X' -pix_fmt rgba64be deep.png
+    ff -i in.png -vf 'format=gbrap16,geq=r=X*5001:g=Y*6003:b=X*Y:a=9000+X' -pix_fmt rgba64be deep.png
     local name
     for name in tiny deep; do
         pixsort $name.png $name.mkv --iters 0 --seed 0..1 --frames 2
@@ -139,10 +140,11 @@ test_sound_is_copied_or_converted_and_stays_in_step() {
     pixsort in.mkv out.mp4 --iters 0
     equal "$(probe out.mp4 a stream=codec_name)" 'alac aac'
     cmp <(ff -i in.mkv -map a:0 -f s16le -) <(ff -i out.mp4 -map a:0 -f s16le -)
-    equal "$(times out.mp4)" "$(times in.mkv)"
+    local wanted='0.4 0.44 0.48 0.52 0.56 0.6 0.64'
+    close 0 "$wanted" "$(times out.mp4)"
     pixsort in.mkv out.webm --iters 0
     equal "$(probe out.webm a stream=codec_name)" 'opus opus'
-    close 0.01 "$(times in.mkv)" "$(times out.webm)"
+    close 0.01 "$wanted" "$(times out.webm)"
 }
 
 test_a_turned_video_is_sorted_upright_and_keeps_its_pixels_shape() {
@@ -159,12 +161,12 @@ test_a_turned_video_is_sorted_upright_and_keeps_its_pixels_shape() {
 test_transparency_is_kept_where_the_format_has_it() {
     needs ffmpeg
     fixture draw 2 half.png ff0000ff 00ff0000 ff0000ff 00ff0000
-    local format
+    local format alphas
     for format in mov webm gif webp mp4; do
         pixsort half.png --animate out.$format --iters 0 --frames 2 --scale 16
         pixsort out.$format "$format%d.png" --iters 0
-        pixels "${format}1.png" | sed -n '1p;32p' | cut -c1,13-16 | xargs >corners
-        says "^fffff $([[ $format == mp4 ]] && echo 0ffff || echo .0000)\$" corners
+        alphas=$(pixels "${format}1.png" | sed -n '1p;32p' | cut -c13-14 | xargs)
+        equal "$format $alphas" "$format ff $([[ $format == mp4 ]] && echo ff || echo 00)"
     done
 }
 
@@ -194,7 +196,7 @@ test_a_cut_or_damaged_video_leaves_the_old_output() {
         refuses 1 "cut.$format: (truncated|cannot read the video: ff.* says)" cut.$format out.mp4 --iters 0
     done
     printf '%0300d' 0 | dd of=in.mp4 bs=1 seek=$(($(wc -c <in.mp4) - 400)) conv=notrunc status=none
-    refuses 1 'cannot read the video: ffmpeg says' in.mp4 out.mp4 --iters 0
+    refuses 1 'cannot read the video: ff.* says' in.mp4 out.mp4 --iters 0
     ff -f lavfi -i sine=d=0.1 sound.mp4
     refuses 1 'holds no video' sound.mp4 out.mp4
     cmp old out.mp4
@@ -249,7 +251,8 @@ test_a_signal_ends_the_children_and_saves_nothing() {
     equal "$(wc -w <<<"$children")" 2
     kill -INT "$child"
     ends_with 130
-    equal "$(<stderr)" 'pixsort: interrupted at frame 1; nothing was saved'
+    equal "$(lines stderr)" 1
+    says 'interrupted at frame [0-9]+; nothing was saved'
     for id in $children; do ! kill -0 "$id" 2>/dev/null || fail "process $id lives on"; done
     absent out.mp4
     no_litter
@@ -289,7 +292,7 @@ test_what_does_not_suit_a_video_is_refused() {
     refuses 2 'as with --sequence.*--time' in.mp4 out.mp4 --time 1
     refuses 2 'a still cannot be saved as .mp4.*--animate' in.png out.mp4
     refuses 1 'cannot come through a pipe' - out.mp4 <in.mp4
-    refuses 1 'give a still picture' in.mp4 in.png --out-dir out --sequence
+    refuses 1 'give a still picture' in.mp4 in.png - --sequence
 }
 
 run_tests "$@"

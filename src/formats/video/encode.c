@@ -17,7 +17,7 @@ static const Codec hevc = {"hevc -crf 20 -preset faster -tag:v hvc1 -x265-params
 static const Codec prores = {"prores_ks -profile:v 4444", "yuva444p10le", false};
 
 #define VP9 "libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1"
-#define FFV1 "ffv1 -level 3 -g 1"
+#define FFV1 "ffv1 -g 1"
 
 typedef struct {
     const char *muxer;
@@ -124,9 +124,11 @@ static void add_sounds(Ffmpeg *encoder, const FootageFacts *source, const Contai
 }
 
 static void add_video(Animation *animation, const Image *frame) {
+    enum { LEAST_SLICED = 64 };
     const FootageFacts *source = &animation->source;
     Ffmpeg *encoder = &animation->encoder;
-    Container container = container_of(animation->format->kind);
+    AnimationKind kind = animation->format->kind;
+ Container container = container_of(kind);
     if (source->sound_count) add_sounds(encoder, source, &container);
     add_colours(animation, &container.codecs[frame->depth == 16][frame->colour == COLOUR_RGBA],
                 frame);
@@ -137,8 +139,12 @@ static void add_video(Animation *animation, const Image *frame) {
                    "-bsf:v setts=pts=PTS:dts=DTS:duration=if(gte(PTS\\,%" PRId64 ")\\,%" PRId64
                    "\\,DURATION)",
                    last.start, last.end - last.start);
-    if (animation->format->kind < ANIMATION_WEBM)
-        ffmpeg_add(encoder, "-movflags +faststart -video_track_timescale %u", unit_of(animation));
+    // Level 3 has slices, which threads share. ffmpeg 5 loses the pixels if it cannot cut them.
+    if (kind == ANIMATION_MKV) ffmpeg_add(encoder, "-level %d", MIN(frame->width, frame->height) < LEAST_SLICED ? 1 : 3);
+    // With frames out of order, an MP4 at a variable rate would state a wrong length.
+    bool is_even = source->last.end == source->count * (source->last.end - source->last.start);
+    if (kind < ANIMATION_WEBM)
+        ffmpeg_add(encoder, "%s-movflags +faststart -video_track_timescale %u", is_even ? "" : "-bf 0 ", unit_of(animation));
     ffmpeg_add(encoder, "-f %s", container.muxer);
 }
 

@@ -211,7 +211,7 @@ static void put_packet(Bytes *out, const char *code, Bytes *body) {
 }
 
 void nut_append_header(Bytes *out, const Image *frame, uint32_t unit, Ratio usual) {
-    static const char codecs[2][2][5] = {{"RGB\x18", "RGBA"}, {"0BGR", "@RBA"}};
+    static const char codecs[2][2][5] = {{"RGB\x18", "RGBA"}, {"0RGB", "@RBA"}};
     static const char rate_name[] = "r_frame_rate";
     enum { FLAGS = IS_KEY | HAS_TIME | HAS_SIZE | HAS_CHECKSUM, TEXT_FOLLOWS = 2 };
     Bytes body = {0};

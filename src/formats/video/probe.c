@@ -85,7 +85,7 @@ typedef struct {
     bool has_video;
     uint64_t next_stream; // a broadcast's are listed twice
     Ratio rate;
-    int64_t length; // as the file states it, or 0
+    double length; // in the stream's ticks, as the file states it, or 0
 
     int64_t origin, first, last, last_lasts; // in the stream's ticks
     bool is_uneven;
@@ -102,14 +102,18 @@ static void take_video(Survey *survey, const char *line) {
                                                                : NULL;
     video->has_alpha |= video->decoder != NULL;
     survey->rate = ratio_of(line, "r_frame_rate");
-    survey->length = number_of(line, "duration_ts");
+    survey->length = (double)number_of(line, "duration_ts");
     survey->has_video = video->tick.over && video->tick.under;
 }
 
 static void take_stream(Survey *survey, const char *line) {
     FootageFacts *facts = survey->facts;
-    if (!strncmp(line, "format|", 7))
+    if (!strncmp(line, "format|", 7)) {
         facts->file_start = strtod(field_of(line, "start_time").text, NULL);
+        // Matroska states only the whole file's length.
+        if (survey->has_video && survey->next_stream == 1 && facts->file_start == 0)
+            survey->length = MAX(survey->length, strtod(field_of(line, "duration").text, NULL) / ratio_value(survey->video->tick));
+    }
     uint32_t index = (uint32_t)number_of(line, "index");
     if (!strstr(line, "stream|index=") || index < survey->next_stream) return;
     survey->next_stream = index + 1ULL;
@@ -161,7 +165,7 @@ static void settle_times(const Survey *survey) {
     Ratio tick = survey->video->tick;
     double last = (double)survey->last - (double)survey->first, period = period_of(survey);
     double end =
-        (double)survey->length > last ? (double)survey->length : last + (double)survey->last_lasts;
+        survey->length > last ? survey->length : last + (double)survey->last_lasts;
     bool is_even = !survey->is_uneven && ratio_value(tick) <= 0.001 && period > 2 &&
                    fabs(remainder(end - last, period)) <= 0.001 / ratio_value(tick);
     facts->tick = is_even ? (Ratio){survey->rate.under, survey->rate.over} : tick;
@@ -172,7 +176,7 @@ static void settle_times(const Survey *survey) {
 bool video_probe(FootageFacts *facts, VideoStream *video, Error *error) {
     Survey survey = {.facts = facts, .video = video};
     Ffmpeg streams = {0}, packets = {0};
-    ffmpeg_add(&streams, "ffprobe -show_entries format=start_time:stream_disposition=attached_pic:"
+    ffmpeg_add(&streams, "ffprobe -show_entries format=start_time,duration:stream_disposition=attached_pic:"
                          "stream_tags=alpha_mode:stream=index,codec_type,codec_name,width,height,"
                          "pix_fmt,color_range,color_space,color_transfer,color_primaries,time_base,"
                          "r_frame_rate,duration_ts");
