@@ -74,7 +74,9 @@ static bool make_moments(Task *task) {
         const char *stated = pixsort_recipe_get(command->steps[i], "frames");
         uint32_t frames = stated ? (uint32_t)strtoul(stated, NULL, 10) : MAX(source->count, 1);
         if (pixsort_recipe_at(command->steps[i], frame, frames, &task->moments[i], &task->error) ||
-            pixsort_recipe_set(task->moments[i], "animate", NULL, &task->error) || pixsort_recipe_set(task->moments[i], "sequence", "yes", &task->error))
+            pixsort_recipe_set(task->moments[i], "animate", NULL, &task->error) ||
+            (!command->sequence &&
+             pixsort_recipe_set(task->moments[i], "sequence", "yes", &task->error)))
             return false;
     }
     return true;

@@ -159,7 +159,8 @@ static bool check_as_sequence(const Command *command, Error *error) {
     for (size_t i = 0; ok && i < command->step_count; i++) {
         pixsort_recipe *step = NULL;
         ok = !pixsort_recipe_create(command->steps[i], &step, error) &&
-             !pixsort_recipe_set(step, "animate", NULL, error) && !pixsort_recipe_set(step, "sequence", "yes", error) &&
+             !pixsort_recipe_set(step, "animate", NULL, error) &&
+             !pixsort_recipe_set(step, "sequence", "yes", error) &&
              !pixsort_recipe_check(step, NULL, error);
         pixsort_recipe_free(step);
     }
@@ -206,8 +207,8 @@ static bool check_sink(const Command *command, const Entry *entry, Error *error)
 }
 
 bool rules_check_clip(const Command *command, const Entry *entry, Error *error) {
-    return check_as_sequence(command, error) && check_pace(command, entry, error) &&
-           check_sink(command, entry, error);
+    return (command->sequence || check_as_sequence(command, error)) &&
+           check_pace(command, entry, error) && check_sink(command, entry, error);
 }
 
 bool rules_check(const Command *command, Error *error) {

@@ -91,8 +91,8 @@ uint32_t count_recorded_files(const Command *command, const Entry *entry) {
 // The files of a --sequence may share their output, which then counts for the first.
 static bool add_entry(Uses *uses, const Command *command, const Entry *entry, bool is_first,
                       Error *error) {
-    bool is_listed =
-        !output_is_stdout(entry->output) && (is_first || !command->sequence || !entry->sink);
+    bool is_listed = (command->out_dir || !output_is_stdout(entry->output)) &&
+                     (is_first || !command->sequence || !entry->sink);
     bool ok = add_input(uses, entry->input, entry, error) &&
               (!is_listed || add_output(uses, entry->output, entry, ROLE_RESULT, error)) &&
               add_output(uses, entry->partial, entry, ROLE_PARTIAL, error);

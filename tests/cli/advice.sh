@@ -89,13 +89,13 @@ test_djxl_converts_a_picture() {
 test_advice_replaces_no_file() {
     needs convert
     convert in.png -negate in.psd
-    convert in.png in.psd in.gif
+    convert in.png in.psd in.tif
     cp in.png mine.png
     paste_advice in.psd
     cmp in.png mine.png
     equal "$(size in-2.png)" '12 10'
     mkdir in-frames
-    paste_advice in.gif
+    paste_advice in.tif
     rmdir in-frames
     equal "$(size in-frames-2/sorted/000000.png)" '12 10'
 }

@@ -233,7 +233,8 @@ test_files_of_1_1_0_replay() {
     same_picture out.png "$STORED/1.1.0-mask.png"
     pixsort "$STORED/1.1.0-streak.png" later.png --streak rows
     pixsort in.png out.png --recipe later.png
-    same_picture out.png later.png
+    pixsort typed.png typed.png --streak rows
+    same_picture out.png typed.png
 }
 
 run_tests "$@"

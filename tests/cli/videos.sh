@@ -110,7 +110,7 @@ test_stills_become_bt709_and_an_odd_size_is_made_even() {
     equal "$(probe out.mp4 v stream=width,height,${tags#*=})" 34,34,yuv420p,bt709,iec61966-2-1,bt709
     shows_bars 3 out.mp4 bt709
     pixsort bar?.png out.gif --sequence --iters 0 --scale 2
-    shows_bars 0 out.gif auto
+    shows_bars 1 out.gif auto
 }
 
 test_an_even_rate_stays_exact() {

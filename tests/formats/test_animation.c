@@ -21,6 +21,7 @@ static void record(const char *path, uint32_t planned, uint32_t made, Kind kind)
     EXPECT(animation);
     for (uint32_t i = 0; i < made; i++) {
         Image frame = make_image(7, 5, kind, i);
+        memset(frame.palette, UINT8_MAX, sizeof frame.palette); // an APNG has one for all
         EXPECT(add(animation, frame));
         image_free(&frame);
     }

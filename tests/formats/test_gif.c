@@ -82,7 +82,6 @@ SCRATCH_TEST(cut_oversized_and_animated_files_are_refused) {
     assert_refused(file.data, file.size, "51203x51202 is past the limit");
     add_frame(&file, "\0\0\1\1", false, NULL, "0");
     assert_refused(file.data, file.size, "an animation");
-    assert_says("convert 'input' -coalesce");
     bytes_free(&file);
 }
 

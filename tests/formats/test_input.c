@@ -104,7 +104,7 @@ SCRATCH_TEST(other_formats_are_refused_by_name) {
         const char *message;
     } cases[] = {{"\0\0\0\030ftypheic", "HEIC"},
                  {"\0\0\0\030ftypavif", "AVIF"},
-                 {"\0\0\0\030ftypisom", "ffmpeg -i"},
+                 {"\0\0\0\030ftypisom", "a video"},
                  {"P6\n1 1\n255\n", "PPM"},
                  {"\xff\x0a", "JPEG XL"},
                  {"8BPS", "PSD"},

@@ -319,7 +319,7 @@ SCRATCH_TEST(significant_bits_follow_the_colour_type) {
 }
 
 SCRATCH_TEST(animations_and_unknown_essential_chunks_are_refused) {
-    static const char *const cases[][3] = {{"IDAT", "acTL", "ffmpeg"},
+    static const char *const cases[][3] = {{"IDAT", "acTL", "an animation"},
                                            {"IEND", "fdAT", "an animation"},
                                            {"IDAT", "ABCD", "essential"},
                                            {"IEND", "PLTE", "out of order"}};

@@ -116,7 +116,6 @@ SCRATCH_TEST(an_animation_is_read_only_if_it_has_one_frame_within_the_limit) {
     file.data[26] = 0;
     add_chunk(&file, "ANMF", frame.data, frame.size);
     assert_refused(file.data, file.size, "an animation");
-    assert_says("convert 'input' -coalesce");
     picture_free(&picture);
     bytes_free(&file);
     bytes_free(&frame);

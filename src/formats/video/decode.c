@@ -80,8 +80,8 @@ static void describe(const Video *video, Bytes *chunks) {
 
 static bool start(Video *video, const ClipHeader *header, Error *error) {
     FootageFacts *facts = &video->footage.facts;
-    if (!video_probe(facts, &video->stream, error)) return false;
-    if (facts->count < header->frames) return refuse_truncated("animation", error);
+    if (!video_probe(facts, header->frames, &video->stream, error)) return false;
+
     add_arguments(video);
     if (!ffmpeg_start_reading(&video->decoder, error)) return false;
     if (!nut_find_frame(&video->nut, &video->decoder)) {

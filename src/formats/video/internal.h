@@ -87,8 +87,8 @@ typedef struct {
     uint8_t primaries, transfer; // by their numbers in ITU-T H.273
 } VideoStream;
 
-// `facts` has its path and its demuxer.
-bool video_probe(FootageFacts *facts, VideoStream *video, Error *error);
+// `facts` has its path and its demuxer. `frames` is as in a ClipHeader.
+bool video_probe(FootageFacts *facts, uint32_t frames, VideoStream *video, Error *error);
 
 // Says that the video is damaged, as the message has it, and yields false.
 bool video_refuse(Error *error);

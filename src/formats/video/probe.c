@@ -82,6 +82,7 @@ static void take_colours(const char *line, FootageFacts *facts, VideoStream *vid
 typedef struct {
     FootageFacts *facts;
     VideoStream *video;
+    uint32_t most; // frames, or 0
     bool has_video;
     uint64_t next_stream; // a broadcast's are listed twice
     Ratio rate;
@@ -112,7 +113,8 @@ static void take_stream(Survey *survey, const char *line) {
         facts->file_start = strtod(field_of(line, "start_time").text, NULL);
         // Matroska states only the whole file's length.
         if (survey->has_video && survey->next_stream == 1 && facts->file_start == 0)
-            survey->length = MAX(survey->length, strtod(field_of(line, "duration").text, NULL) / ratio_value(survey->video->tick));
+            survey->length = MAX(survey->length, strtod(field_of(line, "duration").text, NULL) /
+                                                     ratio_value(survey->video->tick));
     }
     uint32_t index = (uint32_t)number_of(line, "index");
     if (!strstr(line, "stream|index=") || index < survey->next_stream) return;
@@ -138,6 +140,8 @@ static double period_of(const Survey *survey) {
 // Packets come in the order of decoding. Those that an edit hides are flagged D.
 static void take_packet(Survey *survey, const char *line) {
     if (strncmp(line, "packet|", 7) != 0 || strchr(field_of(line, "flags").text, 'D')) return;
+    // Later versions of ffmpeg make a packet of a comment at a GIF's end.
+    if (survey->most && survey->facts->count == survey->most) return;
     int64_t time = number_of(line, field_is(line, "pts", "N/A") ? "dts" : "pts");
     if (!survey->facts->count++) survey->origin = survey->first = survey->last = time;
     survey->first = MIN(survey->first, time);
@@ -164,8 +168,7 @@ static void settle_times(const Survey *survey) {
     FootageFacts *facts = survey->facts;
     Ratio tick = survey->video->tick;
     double last = (double)survey->last - (double)survey->first, period = period_of(survey);
-    double end =
-        survey->length > last ? survey->length : last + (double)survey->last_lasts;
+    double end = survey->length > last ? survey->length : last + (double)survey->last_lasts;
     bool is_even = !survey->is_uneven && ratio_value(tick) <= 0.001 && period > 2 &&
                    fabs(remainder(end - last, period)) <= 0.001 / ratio_value(tick);
     facts->tick = is_even ? (Ratio){survey->rate.under, survey->rate.over} : tick;
@@ -173,13 +176,14 @@ static void settle_times(const Survey *survey) {
     facts->last.end = MAX(llround(is_even ? end / period : end), facts->last.start + 1);
 }
 
-bool video_probe(FootageFacts *facts, VideoStream *video, Error *error) {
-    Survey survey = {.facts = facts, .video = video};
+bool video_probe(FootageFacts *facts, uint32_t frames, VideoStream *video, Error *error) {
+    Survey survey = {.facts = facts, .video = video, .most = frames};
     Ffmpeg streams = {0}, packets = {0};
-    ffmpeg_add(&streams, "ffprobe -show_entries format=start_time,duration:stream_disposition=attached_pic:"
-                         "stream_tags=alpha_mode:stream=index,codec_type,codec_name,width,height,"
-                         "pix_fmt,color_range,color_space,color_transfer,color_primaries,time_base,"
-                         "r_frame_rate,duration_ts");
+    ffmpeg_add(&streams,
+               "ffprobe -show_entries format=start_time,duration:stream_disposition=attached_pic:"
+               "stream_tags=alpha_mode:stream=index,codec_type,codec_name,width,height,"
+               "pix_fmt,color_range,color_space,color_transfer,color_primaries,time_base,"
+               "r_frame_rate,duration_ts");
     if (!ask(&streams, take_stream, &survey, error)) return false;
     if (survey.has_video) {
         ffmpeg_add(&packets,
@@ -188,6 +192,7 @@ bool video_probe(FootageFacts *facts, VideoStream *video, Error *error) {
         if (!ask(&packets, take_packet, &survey, error)) return false;
     }
     if (!facts->count) return FAIL(error, "it holds no video; give a file with pictures in it");
+    if (facts->count < frames) return refuse_truncated("animation", error);
     settle_times(&survey);
     return true;
 }
