@@ -46,6 +46,13 @@ if shell != ''
 endif
 subdir('src/formats')
 subdir('src/cli')
+# Only its header is used. With no frei0r.pc it must be on the include path.
+frei0r = dependency('frei0r', required: false, include_type: 'system').partial_dependency(
+  compile_args: true, includes: true)
+has_frei0r = cc.has_header('frei0r.h', dependencies: frei0r, required: get_option('frei0r'))
+if has_frei0r
+  subdir('shells/frei0r')
+endif
 subdir('man')
 subdir('data')
 subdir('packaging')

@@ -8,7 +8,7 @@ begin_extras() {
     extras=$root/build/$1-extras
     rm -rf "$extras"
     mkdir -p "$extras"/{include,lib}
-    ln -s /usr/include/{stb,CL} "$extras/include"
+    ln -s /usr/include/{stb,CL,frei0r.h} "$extras/include"
 }
 
 # describe_library NAME LINK_FLAGS: lets Meson find it among the extras.
@@ -20,5 +20,5 @@ describe_library() {
 cross_configure() {
     printf "[constants]\nextras = '%s'\ncodecs = '%s'\n" "$extras" "$2" >"$extras/places.ini"
     configure "$1" --cross-file "$extras/places.ini" --cross-file "$root/packaging/cross/$1.ini" \
-        -Dbuiltin=enabled "-Dwerror=$strict" "${@:3}"
+        -D{builtin,frei0r}=enabled "-Dwerror=$strict" "${@:3}"
 }

@@ -41,7 +41,14 @@ check_old_clang() (
     grep -qF "$folder/bin/clang-30" "$folder/build/build.ninja"
 )
 
+# Meson must pass over the filter, and its test must say so.
+check_without_frei0r() {
+    CC=gcc configure no-frei0r -Dfrei0r=disabled
+    run_tests no-frei0r --suite frei0r --no-rebuild | grep SKIP
+}
+
 run() {
+    check_without_frei0r
     check_layouts
     check_old_clang
     CC=clang try_build clang
@@ -51,5 +58,5 @@ run() {
     # ISO C mode alone keeps gcc from fusing multiplies and adds, and a packager may not use it.
     CC=gcc try_build native -Dc_std=gnu11
     grep -o 'no clang.*left out' "$root/build/native/meson-logs/meson-log.txt"
-    run_named_tests native devices_{builtin,choosing}
+    run_named_tests native devices_{builtin,choosing} frei0r_host
 }

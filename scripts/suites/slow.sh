@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# The tests that the plain suite leaves out: every form of every kernel, the recipes and others.
+# The tests that the plain suite leaves out: every form of every kernel, the recipes, melt and others.
+
+fetch() { install_packages ffmpeg melt; }
 
 run() {
     build_gcc

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The host's threads under ThreadSanitizer: the pool, contexts on several threads, batches, signals,
-# sheets, clips and animations. The recipes' pictures are large enough for the pool to share out.
+# sheets, clips, animations and the frei0r filter. The recipes' pictures are large enough for the
+# pool to share out.
 
 fetch() { install_for_sanitizers; }
 
@@ -13,6 +14,6 @@ run() {
     TSAN_OPTIONS+=:history_size=64
     # The pool's threads outlive main, and each run would wait a second for them to race.
     TSAN_OPTIONS+=:atexit_sleep_ms=20
-    run_tests threads --timeout-multiplier 4 --suite={base,library,pins,manual}
+    run_tests threads --timeout-multiplier 4 --suite={base,library,pins,manual,frei0r}
     run_named_tests threads cli_{batches,long_runs,tiles,sequences,animation,ramps}
 }

@@ -29,6 +29,20 @@ test_it_imports_only_what_windows_ships() {
         "$(echo {advapi32,bcrypt,kernel32,msvcrt,shell32,user32}.dll)"
 }
 
+test_the_frei0r_filter_gives_the_commands_pixels() {
+    local look
+    ls "$PACKAGE"/editors/{frei0r_pixsort.xml,pixsort/{meta,ui}.qml}
+    cp "$PACKAGE/editors/pixsort.dll" /usr/include/frei0r.h .
+    x86_64-w64-mingw32-gcc -I. -o host.exe "$here/frei0r_host.c" pixsort.dll
+    ffmpeg -v error -i in.png -pix_fmt rgba -f rawvideo in.rgba
+    for look in 'lines --streak 90 --threshold 0.15:0.9 --max-length 25%' 'radial --layout radial'; do
+        wine host.exe 12 10 "${look%% *}" in.rgba out.rgba
+        ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s 12x10 -i out.rgba out.png
+        # shellcheck disable=SC2086 # the options are separate words
+        as_on_linux out.png in.png ${look#* }
+    done
+}
+
 test_wildcards_and_any_name() {
     local name
     mkdir in
