@@ -5,14 +5,14 @@
     <name>Pixel Sort (pixsort)</name>
     <description>Sorts the pixels into streaks, or into smooth fields of colour</description>
     <author>The pixsort authors</author>
-    <parameter type="list" name="style" default="lines" paramlist="lines;circles;rays;flow;melt;smooth;linear;bands;radial">
-        <paramlistdisplay>Streaks: lines,Streaks: circles,Streaks: rays,Streaks: flow,Melt,Smooth field,Smooth: linear,Smooth: bands,Smooth: radial</paramlistdisplay>
-        <name>Style</name>
-        <comment>Streaks are quick. The other styles take about a second a frame.</comment>
-    </parameter>
     <parameter type="animated" name="amount" default="1" min="0" max="100" factor="100" suffix="%">
         <name>Amount</name>
         <comment>Keyframe this from 0 to build the effect up.</comment>
+    </parameter>
+    <parameter type="list" name="style" default="lines" paramlist="lines;circles;rays;flow;melt;smooth;linear;bands;radial">
+        <paramlistdisplay>Streaks: lines,Streaks: circles,Streaks: rays,Streaks: flow,Melt,Smooth field,Smooth: linear,Smooth: bands,Smooth: radial</paramlistdisplay>
+        <name>Style</name>
+        <comment>Streaks are quick. The other styles take seconds a frame.</comment>
     </parameter>
     <parameter type="animated" name="size" default="0.25" min="0" max="100" factor="100" decimals="1" suffix="%">
         <name>Size</name>

@@ -20,9 +20,9 @@ static const char *const keys[] = {"luma", "lightness", "hue",     "saturation",
     { {name, F0R_PARAM_DOUBLE, help}, usual, least, most, NULL }
 
 const Parameter parameters[PARAMETER_COUNT] = {
+    [AMOUNT] = NUMBER("amount", "How much is sorted; 0 leaves the picture as it is", 1, 0, 1),
     [STYLE] =
         WORD("style", "lines, circles, rays, flow, melt, smooth, linear, bands or radial", styles),
-    [AMOUNT] = NUMBER("amount", "How much is sorted; 0 leaves the picture as it is", 1, 0, 1),
     [SIZE] = NUMBER("size", "The longest streak as a share of the picture, or how far a melt goes",
                     0.25, 0, 1),
     [ANGLE] =

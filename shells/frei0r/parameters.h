@@ -7,8 +7,8 @@
 
 // Projects store parameters by their numbers and names, so both are fixed. A new one goes last.
 typedef enum {
+    AMOUNT, // ffmpeg's expressions can set only the first
     STYLE,
-    AMOUNT,
     SIZE,
     ANGLE,
     LOW,

@@ -24,13 +24,13 @@ each_is() {
 test_streaks_are_the_commands() {
     needs_ffmpeg
     each_is "$root/data/small.png" <<END
-lines --streak columns ${usual[*]}
-lines|1|1|0|0.25|0.8 --streak rows
-lines|0.6|0.07|0.083333|0|1|y --streak 30 --unsorted 40 --max-length 7% --threshold 0:1 --reverse
-lines|1|0.25|-0.125|0.7|0.3 --streak -45 --max-length 25% --threshold 0.7:0.3
-circles|1|1|0|0|1|n|luma|0|0.3|0.7 --streak circles --threshold 0:1 --centre 0.3,0.7
-rays|1|0.25|0|0.15|0.9|n|luma|0|-0.5|1.5|0.007 --streak rays ${usual[*]} --centre -0.5,1.5 --seed 7
-flow|1|0.25|0|0.15|0.9|n|luma|0.08 --streak flow ${usual[*]} --break-edges 0.08
+1|lines --streak columns ${usual[*]}
+1|lines|1|0|0.25|0.8 --streak rows
+0.6|lines|0.07|0.083333|0|1|y --streak 30 --unsorted 40 --max-length 7% --threshold 0:1 --reverse
+1|lines|0.25|-0.125|0.7|0.3 --streak -45 --max-length 25% --threshold 0.7:0.3
+1|circles|1|0|0|1|n|luma|0|0.3|0.7 --streak circles --threshold 0:1 --centre 0.3,0.7
+1|rays|0.25|0|0.15|0.9|n|luma|0|-0.5|1.5|0.007 --streak rays ${usual[*]} --centre -0.5,1.5 --seed 7
+1|flow|0.25|0|0.15|0.9|n|luma|0.08 --streak flow ${usual[*]} --break-edges 0.08
 END
 }
 
@@ -38,7 +38,7 @@ test_every_key_is_the_commands() {
     needs_ffmpeg
     local key
     for key in luma lightness hue saturation red green blue intensity minimum value chroma; do
-        echo "lines|1|1|0|0|1|n|$key --streak rows --threshold 0:1 --by $key"
+        echo "1|lines|1|0|0|1|n|$key --streak rows --threshold 0:1 --by $key"
     done | each_is "$root/data/small.png"
 }
 
@@ -46,13 +46,13 @@ test_smooth_sorts_are_the_commands() {
     needs_ffmpeg
     needs_builtin
     each_is "$root/data/small.png" <<END
-melt --radius 2.5%:1
-melt|0.5|0.7|0|0|1|y --radius 7%:1 --reach 12.5%
-smooth|1|0|0|0|1|y|hue|0.5|0|0|0.003 --seed 3
-smooth|0.3 --reach 2.7%
-linear --layout linear:90
-bands|1|1|0.125|0|1|y --layout bands:45 --reverse
-radial|0.8 --layout radial --reach 51.2%
+1|melt --radius 2.5%:1
+0.5|melt|0.7|0|0|1|y --radius 7%:1 --reach 12.5%
+1|smooth|0|0|0|1|y|hue|0.5|0|0|0.003 --seed 3
+0.3|smooth --reach 2.7%
+1|linear --layout linear:90
+1|bands|1|0.125|0|1|y --layout bands:45 --reverse
+0.8|radial --layout radial --reach 51.2%
 END
 }
 
@@ -62,13 +62,13 @@ test_alpha_is_as_for_the_command() {
     fixture crop "$root/data/small.png" 0 0 64 64 photo.png
     ffmpeg -i "$root/data/halo.png" -vf "scale=64:64,lutrgb=2*val-80:2*val-80:2*val-80" greys.png
     fixture cut photo.png greys.png cut.png
-    each_is cut.png <<<"lines --streak 90 ${usual[*]}"$'\n'"melt --radius 2.5%:1"
+    each_is cut.png <<<"1|lines --streak 90 ${usual[*]}"$'\n'"1|melt --radius 2.5%:1"
 }
 
 test_two_instances_follow_each_other_after_a_seek() {
     needs_ffmpeg
     make_clip 5
-    filter_clip 'frei0r=pixsort,frei0r=pixsort:rays' -ss 3
+    filter_clip 'frei0r=pixsort,frei0r=pixsort:1|rays' -ss 3
     absent out/2.png
     for frame in 0 1; do
         pixsort "in/$((frame + 3)).png" first.png --streak 90 "${usual[@]}"
@@ -76,29 +76,28 @@ test_two_instances_follow_each_other_after_a_seek() {
     done
 }
 
-test_commands_change_the_parameters_between_frames() {
+test_sendcmd_ramps_the_amount_and_leaves_the_rest() {
     needs_ffmpeg
     make_clip 3
-    printf '%s frei0r filter_params lines|%s;\n' 1 0.5 2 1 >commands
-    filter_clip 'sendcmd=f=commands,frei0r=pixsort:lines|0'
+    filter_clip "sendcmd='0-2 [expr] frei0r filter_params TI; 2 frei0r filter_params 1',frei0r=pixsort:0|rays"
     same_picture in/0.png out/0.png
-    as_command out/1.png in/1.png --streak 90 "${usual[@]}" --unsorted 50
-    as_command out/2.png in/2.png --streak 90 "${usual[@]}"
+    as_command out/1.png in/1.png --streak rays "${usual[@]}" --unsorted 50
+    as_command out/2.png in/2.png --streak rays "${usual[@]}"
 }
 
 # ffmpeg 5.1 pads rows to 16 pixels, and does not tell a filter.
 test_clear_padding_serves_any_width() {
     needs_ffmpeg
     fixture crop "$root/data/small.png" 0 0 54 96 tall.png
-    ffmpeg -i tall.png out.png \
-        -vf 'format=rgba,pad=64:ih:color=black@0,frei0r=pixsort:lines|1|1|0,crop=54:ih:0:0'
+    ffmpeg -i tall.png \
+        -vf 'format=rgba,pad=64:ih:color=black@0,frei0r=pixsort:1|lines|1|0,crop=54:ih:0:0' out.png
     as_command out.png tall.png --streak rows --threshold 0.15:0.9
 }
 
 test_a_misspelt_style_is_explained_and_the_clip_goes_on() {
     needs_ffmpeg
     make_clip 2
-    exits 0 filter_clip frei0r=pixsort:folw
+    exits 0 filter_clip 'frei0r=pixsort:1|folw'
     equal "$(lines stderr)" 1
     says "^pixsort: .*'style' takes lines, .*flow"
     same_picture in/1.png out/1.png

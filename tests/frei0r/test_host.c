@@ -18,7 +18,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-enum { STYLE, AMOUNT, SIZE, ANGLE, LOW, HIGH, REVERSE, BY, EDGES, X, Y, SEED, PARAMETERS };
+enum { AMOUNT, STYLE, SIZE, ANGLE, LOW, HIGH, REVERSE, BY, EDGES, X, Y, SEED, PARAMETERS };
 enum { WIDTH = 27, HEIGHT = 14, PIXELS = WIDTH * HEIGHT };
 
 static const char *const styles[] = {"lines",  "circles", "rays",  "flow",  "melt",
@@ -125,7 +125,7 @@ TEST(the_parameters_keep_their_numbers_names_types_and_defaults) {
                            info.type == F0R_PARAM_BOOL ? "?" : "", value.number);
     }
     assert_string_equal(list,
-                        "style=lines amount=1 size=0.25 angle=0.25 low=0.15 high=0.9 reverse?=0 "
+                        "amount=1 style=lines size=0.25 angle=0.25 low=0.15 high=0.9 reverse?=0 "
                         "by=luma break_edges=0 centre_x=0.5 centre_y=0.5 seed=0 ");
     f0r_destruct(filter);
 }
@@ -188,8 +188,8 @@ static void try_wild_numbers(void) {
     uint64_t random = 1;
     for (int round = 0; round < 300; round++) {
         f0r_instance_t filter = make(styles[round % (round < 90 ? STYLES : STREAKS)]);
-        for (int i = AMOUNT; i < PARAMETERS; i++)
-            if (i != BY && next_random(&random) % 2)
+        for (int i = 0; i < PARAMETERS; i++)
+            if (i != STYLE && i != BY && next_random(&random) % 2)
                 set(filter, i, wild[next_random(&random) % COUNT_OF(wild)]);
         Picture input = noise(round), output = through(filter, input);
         spoilt_frames += !holds_same_pixels(input.pixels, output.pixels, PIXELS);

@@ -15,7 +15,7 @@ int main(int count, char **arguments) {
     f0r_init();
     f0r_instance_t filter =
         f0r_construct(strtoul(arguments[1], NULL, 10), strtoul(arguments[2], NULL, 10));
-    f0r_set_param_value(filter, (void *)&arguments[3], 0);
+    f0r_set_param_value(filter, (void *)&arguments[3], 1);
     f0r_update(filter, 0, pixels, pixels);
     f0r_destruct(filter);
     f0r_deinit();

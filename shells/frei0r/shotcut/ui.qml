@@ -153,7 +153,7 @@ Shotcut.KeyframableFilter {
                     }
 
                     function onRetiming() {
-                        if (modelData.name !== "amount")
+                        if (modelData.name !== "amount" && filter.keyframeCount(modelData.name) <= 0)
                             startValues[index] = endValues[index] = middleValues[index];
                         updateFilter(modelData.name, slider.value / modelData.factor, keyed, null);
                     }
