@@ -37,7 +37,7 @@ static bool is_refused(void) { return countdown > 0 && --countdown == 0; }
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 #define WRAP(type, name, refusal, parameters, arguments)                                           \
     type __real_##name parameters;                                                                 \
-    type __wrap_##name parameters;                                                                 \
+    __attribute__((visibility("default"))) type __wrap_##name parameters;                          \
     type __wrap_##name parameters { return is_refused() ? refusal : __real_##name arguments; }
 WRAP(void *, malloc, NULL, (size_t size), (size))
 WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
