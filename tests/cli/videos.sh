@@ -153,7 +153,7 @@ test_a_turned_video_is_sorted_upright_and_keeps_its_pixels_shape() {
         ff -i flat.mp4 -c copy -metadata:s:v rotate=90 in.mp4 # before version 6
     pixsort in.mp4 out.mkv --iters 0
     equal "$(probe out.mkv v stream=width,height,sample_aspect_ratio)" 32,48,3:4
-    ff -i in.mp4 -sws_flags accurate_rnd+full_chroma_int+bicubic -frames 1 upright.png
+    ff -i in.mp4 -sws_flags accurate_rnd+full_chroma_int+bilinear -frames 1 upright.png
     ff -i out.mkv -frames 1 first.png
     same_picture upright.png first.png
 }

@@ -11,8 +11,8 @@ typedef struct {
     bool needs_even_size;
 } Codec;
 
-static const Codec h264 = {"h264 -crf 18 -preset faster", "yuv420p", true};
-static const Codec hevc = {"hevc -crf 20 -preset faster -tag:v hvc1 -x265-params log-level=error",
+static const Codec h264 = {"h264 -crf 18 -preset veryfast", "yuv420p", true};
+static const Codec hevc = {"hevc -crf 20 -preset veryfast -tag:v hvc1 -x265-params log-level=error",
                            "yuv420p10le", true};
 static const Codec prores = {"prores_ks -profile:v 4444", "yuva444p10le", false};
 

@@ -70,7 +70,7 @@ bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error);
 void ffmpeg_stop(Ffmpeg *ffmpeg);
 
 // Unasked, its scaler darkens by a level or two, and repeats chroma in place of blending it.
-#define SCALER_FLAGS "bicubic+accurate_rnd+full_chroma_int+full_chroma_inp"
+#define SCALER_FLAGS "bilinear+accurate_rnd+full_chroma_int+full_chroma_inp"
 
 // The scaler has a name of its own for one matrix.
 static inline const char *video_scaler_matrix(const char *matrix) {
