@@ -7,12 +7,13 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 # SYNOPSIS
 
 *pixsort* [_options_] _picture_|_palette_|_table_ _output_++
+*pixsort* [_options_] _clip_|_picture_ _clip_++
 *pixsort* [_options_] _file_... *--out-dir* _dir_++
-*pixsort* [_options_] *--sequence* _frame_...|*-* *--out-dir* _dir_|*-*++
+*pixsort* [_options_] *--sequence* _frame_...|*-* *--out-dir* _dir_|_clip_|*-*++
 *pixsort* [_options_] _file_... *--sheet* _output_++
 *pixsort* [_options_] *--allrgb* _bits_ _output_++
 *pixsort* [_options_] _picture_ *--animate* _path_++
-*pixsort* *--recipe* _png_++
+*pixsort* *--recipe* _file_++
 *pixsort* *--verify* [*--unique*|*--reindex*] _a_ _b_++
 *pixsort* *--list-devices*++
 *pixsort* *--web*
@@ -21,7 +22,8 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 
 pixsort sorts colours in two dimensions, on a GPU through OpenCL, or on the CPU.
 It never changes, adds or drops a pixel. Fully transparent pixels stay in place
-and influence nothing. It also sorts tiles, photographs, palettes and table rows.
+and influence nothing. It also sorts video, tiles, photographs, palettes and table
+rows.
 
 The sort is a series of _passes_, each of which offers the pixels a partner to
 swap with. The default, the _full sort_, shrinks the neighbourhood from half the
@@ -37,6 +39,7 @@ JSON fields keep their meaning.
 	pixsort photo.jpg sorted.png++
 pixsort photo.jpg melted.png --radius 12:1 --reach 30++
 pixsort photo.jpg glitch.png --streak columns++
+pixsort in.mp4 out.mp4 --streak flow --unsorted 100..0++
 pixsort photos/\*.jpg --out-dir sorted --skip-existing
 
 # OPTIONS
@@ -51,6 +54,10 @@ options look the same at any size. That holds for *--radius*, *--reach*, *--bloc
 *--break-random*, *--break-waves* and *--max-length*. It is rounded to the nearest
 pixel, and is at least one unless it is 0%. The side is that of the grid that is
 sorted: after *--shape* or *--columns*, and before *--scale*.
+
+In a clip, a number may be a _ramp_ of up to 32 stops, such as 0..90 or
+0.5:0.5..0:1. See *CLIPS*. In the name of an option's picture, {stem} stands for
+each input's name without folder or extension.
 
 ## Sorting
 
@@ -198,7 +205,8 @@ the options that pace or direct the other sorts.
 
 *--break-random* _N_
 	Break at random, every _N_ pixels on average. The breaks depend only on the
-	seed and the position, so they hold still in a clip.
+	seed and the position along the paths, so they hold still in a clip, and turn
+	or shift with the paths.
 
 *--break-waves* _N_
 	Break along wavy lines about _N_ pixels apart. Circles get sectors.
@@ -366,7 +374,8 @@ keep.
 *--animate* _path_
 	Record the way to the result, which recording does not change. _path_ is:
 
-	- _name_.apng, for a looping animated PNG;
+	- _name_.mp4, .mov, .mkv or .webm, for a video;
+	- _name_.gif, .webp or .apng, for an animation that loops;
 	- _name_.y4m, a FIFO or *-*, for Y4M video;
 	- a .png name with one %d or %04d, for PNGs numbered from 0 (%% is a %).
 
@@ -387,10 +396,12 @@ keep.
 
 *--frames* _N_
 	The total count of frames, including holds and the way back, from 2 to
-	1000000; the default is 60.
+	1000000; the default is 60. In a clip, this and the last three options below
+	pace the ramps.
 
 *--fps* _N_
-	Frames a second, from 1 to 1000; the default is 30.
+	Frames a second, from 1 to 1000; the default is 30. A video that is sorted
+	keeps its own timing.
 
 *--ease* linear|smooth|in|out
 	The pace: even, slow at both ends, slow at the start, or slow at the result.
@@ -405,12 +416,12 @@ keep.
 
 ## Recipes
 
-Each PNG that pixsort writes holds its _recipe_: the version, and the options that
-bear on the picture. If the input had a recipe, those _steps_ come first, up to 16
-in all.
+Each PNG or clip that pixsort writes, but for Y4M, holds its _recipe_: the version,
+and the options that bear on the picture. If the input had a recipe, those _steps_
+come first, up to 16 in all.
 
-*--recipe* _png_
-	Take the input through the steps that made _png_. With no files, print them as
+*--recipe* _file_
+	Take the input through the steps that made _file_. With no files, print them as
 	a command instead. If the input has been through the first steps already, they
 	are passed over. An input takes the place of a recorded *--allrgb*.
 
@@ -428,8 +439,8 @@ in all.
 ## Batches and scripts
 
 *--out-dir* _dir_
-	Make _dir_, and sort each file to _dir_/_stem_.png; palettes and tables keep
-	their format. Each result equals a single run's. A bad file fails alone, but an
+	Make _dir_, and sort each file to _dir_/_stem_.png; clips, palettes and tables
+	keep their format. Each result equals a single run's. A bad file fails alone, but an
 	error that would fail every file ends the batch. In a mixed batch, *--columns*
 	applies to the palettes and *--scale* to the pictures.
 
@@ -439,10 +450,10 @@ in all.
 	*--target* or *--streak*, each frame is sorted alone with the same seed. It does
 	not take *--time*, *--animate* or palettes.
 
-	The frames are files, or PNGs back to back in a pipe. Results go to
-	*--out-dir*, where piped frames are named from 000001.png, or back to back to
-	the last argument, which is *-* or a pipe. A bad frame, or one of another size,
-	ends the clip; earlier results are kept.
+	The frames are files, PNGs back to back in a pipe, or those of one video.
+	Results go to *--out-dir*, where frames with no names count from 000001.png, or
+	to the last argument: a clip's name, or *-* or a pipe for PNGs back to back. A
+	bad frame, or one of another size, ends the clip; earlier PNGs are kept.
 
 *--skip-existing*
 	Skip a file whose output exists and is not empty. With *--sequence*, repeat
@@ -521,12 +532,31 @@ built-in device: *--device* cpu then means OpenCL's CPU, and builtin is refused.
 	Exit 0 if two files hold the same visible pixels, whatever their sizes and
 	encodings; otherwise exit 1 and say how they differ. With *--unique* they need
 	only the same set of colours. With *--reindex* they must match pixel by pixel.
+	A clip is held to a clip frame by frame, and to a still in each frame.
 
 *-h*, *--help*
 	*-h* shows examples, and *--help* lists every option as well.
 
 *--version*
 	Show the version.
+
+# CLIPS
+
+An input that is a video, an animation or numbered pictures, such as
+frames/%04d.jpg, is sorted as with *--sequence*. So is a still, *--frames* times,
+if an option has a ramp or a picture that is a clip. The output is any of the
+names that *--animate* takes. Sound, timing and colours are kept. Of the formats,
+only .mkv, .apng and numbered PNGs keep every pixel. Video and GIF need
+*ffmpeg*(1), 5.1 or later.
+
+These options take a ramp: *--streak*, *--centre*, *--threshold*, *--break-edges*,
+*--break-random*, *--break-waves*, *--max-length*, *--unsorted*, *--layout*
+(linear:0..90), *--strength*, *--proximity*, *--radius*, *--reach*, *--iters*,
+*--block* and *--seed*. Its stops are evenly spaced over the clip, or over its
+first *--frames*. They share one unit, though 0 goes with per cent.
+
+_docs/video.md_ has the codecs, and how a mask keeps step with the input.
+_docs/editors.md_ describes the frei0r filter for video editors.
 
 # FILES
 
@@ -552,7 +582,7 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 	is only a recording.
 
 *frame*
-	With *--sequence*, the frame's number, from 1.
+	In a clip, which has a line for each frame, the frame's number, from 1.
 
 *width*, *height*
 	The size that was sorted, before *--scale*. With *--reindex*, the picture's.
@@ -611,8 +641,9 @@ A failed file has only *input* and *error*. An interrupted one has *input*,
 
 SIGINT, SIGTERM or SIGHUP stops the sort. If it has begun, and the output is a
 regular file, pixsort saves _stem_.partial.png, or for a table the output's
-extension. A recording ends as a valid shorter one. pixsort then dies of the
-signal, so that a shell's loop stops too. A second signal stops it at once.
+extension. A recording ends as a valid shorter one, but of a clip that goes to
+one file nothing is saved. pixsort then dies of the signal, so that a shell's loop
+stops too. A second signal stops it at once.
 
 # EXIT STATUS
 

@@ -88,7 +88,7 @@ static void add_colours(Animation *animation, const Codec *codec, const Image *f
                          : primaries == BT2020     ? "bt2020nc"
                                                    : "bt709";
     bool is_yuv = *codec->pixels == 'y';
-    char padding[128] = "", to_yuv[128] = "";
+    char padding[160] = "", to_yuv[128] = "";
     if (codec->needs_even_size && (frame->width | frame->height) & 1)
         (void)snprintf(padding, sizeof padding,
                        "format=%s,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,",
@@ -128,7 +128,7 @@ static void add_video(Animation *animation, const Image *frame) {
     const FootageFacts *source = &animation->source;
     Ffmpeg *encoder = &animation->encoder;
     AnimationKind kind = animation->format->kind;
- Container container = container_of(kind);
+    Container container = container_of(kind);
     if (source->sound_count) add_sounds(encoder, source, &container);
     add_colours(animation, &container.codecs[frame->depth == 16][frame->colour == COLOUR_RGBA],
                 frame);
@@ -140,11 +140,13 @@ static void add_video(Animation *animation, const Image *frame) {
                    "\\,DURATION)",
                    last.start, last.end - last.start);
     // Level 3 has slices, which threads share. ffmpeg 5 loses the pixels if it cannot cut them.
-    if (kind == ANIMATION_MKV) ffmpeg_add(encoder, "-level %d", MIN(frame->width, frame->height) < LEAST_SLICED ? 1 : 3);
+    if (kind == ANIMATION_MKV)
+        ffmpeg_add(encoder, "-level %d", MIN(frame->width, frame->height) < LEAST_SLICED ? 1 : 3);
     // With frames out of order, an MP4 at a variable rate would state a wrong length.
     bool is_even = source->last.end == source->count * (source->last.end - source->last.start);
     if (kind < ANIMATION_WEBM)
-        ffmpeg_add(encoder, "%s-movflags +faststart -video_track_timescale %u", is_even ? "" : "-bf 0 ", unit_of(animation));
+        ffmpeg_add(encoder, "%s-movflags +faststart -video_track_timescale %u",
+                   is_even ? "" : "-bf 0 ", unit_of(animation));
     ffmpeg_add(encoder, "-f %s", container.muxer);
 }
 
