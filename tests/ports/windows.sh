@@ -147,6 +147,21 @@ test_binary_pipes() {
     cmp out.png redirected.png
 }
 
+test_frames_reach_a_child_and_its_file_is_put_in_place() {
+    local ramp=(--streak 0..90 --frames 2)
+    refuses 1 'winget install ffmpeg' in.png out.mkv "${ramp[@]}"
+    x86_64-w64-mingw32-gcc -o ffmpeg.exe "$here/stand_in.c"
+    mkdir 'a & b' full
+    pixsort in.png 'a & b\out.mkv' "${ramp[@]}"
+    ffmpeg -v fatal -f nut -i 'a & b/out.mkv' -frames 2 %d.png
+    as_on_linux 2.png in.png --streak 90
+    pixsort --recipe 'a & b\out.mkv' >stdout
+    says '--streak 0..90' stdout
+    refuses 1 'ffmpeg says "No space' in.png 'full\out.mkv' "${ramp[@]}"
+    absent full/out.mkv
+    no_litter
+}
+
 test_sorting_in_place() {
     cp in.png same.png
     pixsort same.png SAME.PNG --json

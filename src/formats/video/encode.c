@@ -88,7 +88,7 @@ static void add_colours(Animation *animation, const Codec *codec, const Image *f
                          : primaries == BT2020     ? "bt2020nc"
                                                    : "bt709";
     bool is_yuv = *codec->pixels == 'y';
-    char padding[160] = "", to_yuv[128] = "";
+    char padding[128] = "", to_yuv[160] = "";
     if (codec->needs_even_size && (frame->width | frame->height) & 1)
         (void)snprintf(padding, sizeof padding,
                        "format=%s,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,",
