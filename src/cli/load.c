@@ -147,10 +147,8 @@ static bool decode(Task *task, Loader *loader, Input *input) {
         return false;
     Decoding work = {task, loader, input, false};
     parallel_for(1 + count, decode_part, &work);
-    Error own = task->error;
-    if (count && !pictures_take(task, loader->feeds) && work.has_input) return false;
-    task->error = own;
-    return work.has_input || blame_input(task);
+    if (!work.has_input) return blame_input(task);
+    return !count || pictures_take(task, loader->feeds);
 }
 
 static bool read_pictures(Task *task, Loader *loader) { return decode(task, loader, NULL); }

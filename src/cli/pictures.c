@@ -66,7 +66,7 @@ static bool name_picture(LoadedPicture *loaded, Error *error) {
 void feed_advance(const Task *task, Feed *feed, size_t index) {
     const OptionFile *file = &task->entry->options[index];
     LoadedPicture *before = feed->now;
-    feed->is_fresh = feed->has_changed = false;
+    feed->has_changed = false;
     if (before && !strcmp(feed->path, file->path) && (task->frame || !file->moves)) {
         if (!file->moves || !is_behind(task, feed)) return;
         if (!footage_has_frame(feed->footage)) {
@@ -90,12 +90,13 @@ void feed_advance(const Task *task, Feed *feed, size_t index) {
     release(before);
 }
 
-static void warn_of_feed(Console *console, const PictureOption *option, const Feed *feed) {
+static void warn_of_feed(Console *console, const PictureOption *option, Feed *feed) {
     const LoadedPicture *loaded = feed->now;
     char other[128];
     if (feed->overruns == 1)
         console_warn(console, feed->path, "it ends before the clip does, so its last frame stays");
     if (!feed->is_fresh) return;
+    feed->is_fresh = false;
     (void)snprintf(other, sizeof other,
                    "it is not the --%s that the recipe was made with, so the result will differ",
                    option->option);
@@ -105,10 +106,10 @@ static void warn_of_feed(Console *console, const PictureOption *option, const Fe
         console_warn(console, feed->path, other);
 }
 
-bool pictures_take(Task *task, const Feed *feeds) {
+bool pictures_take(Task *task, Feed *feeds) {
     const Command *command = task->command;
     for (size_t i = 0; i < command->picture_count; i++) {
-        const Feed *feed = &feeds[i];
+        Feed *feed = &feeds[i];
         const PictureOption *option = &command->pictures[i];
         if (!feed->now) {
             // Unless it is this file's own, every other would fail in the same way.

@@ -122,11 +122,12 @@ typedef struct {
 
 // Where one of the command's pictures comes from. It starts zeroed.
 typedef struct {
-    const char *path;           // an entry's
-    LoadedPicture *now;         // NULL if it cannot be read
-    Error error;                // why not
-    bool is_fresh, has_changed; // it was opened for the task in hand, or is not the last frame's
-    Footage *footage;           // if it moves
+    const char *path;   // an entry's
+    LoadedPicture *now; // NULL if it cannot be read
+    Error error;        // why not
+    bool is_fresh;      // its warnings are still to be told
+    bool has_changed;   // since the frame before
+    Footage *footage;   // if it moves
     Timing timing;
     uint32_t frames, overruns; // that were read, and that were wanted past its end
 } Feed;
@@ -149,7 +150,7 @@ void feed_advance(const Task *task, Feed *feed, size_t index);
 void feeds_close(Loader *loader, const Command *command);
 
 // After that, gives the task its pictures, or the first one's failure.
-bool pictures_take(Task *task, const Feed *feeds);
+bool pictures_take(Task *task, Feed *feeds);
 void pictures_drop(Task *task);
 
 // The last part of that, once the inputs and the command's pictures are read.

@@ -31,7 +31,7 @@ typedef struct {
 static Container container_of(AnimationKind kind) {
     switch (kind) {
     case ANIMATION_MP4:
-        return (Container){"mp4", {{h264}, {hevc}}, " aac mp3 ac3 eac3 alac ", "aac"};
+        return (Container){"mp4", {{h264, h264}, {hevc, hevc}}, " aac mp3 ac3 eac3 alac ", "aac"};
     case ANIMATION_MOV:
         return (Container){
             "mov", {{h264, prores}, {hevc, prores}}, " aac mp3 ac3 eac3 alac" PCM, "aac"};

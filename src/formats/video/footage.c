@@ -8,7 +8,7 @@ Ratio ratio_reduce(uint64_t over, uint64_t under) {
     for (uint64_t rest = under, next; rest; rest = next) next = common % rest, common = rest;
     over /= common;
     under /= common;
-    uint64_t excess = divide_up(MAX(over, under), INT32_MAX);
+    uint64_t excess = MAX(over, under) / INT32_MAX + 1;
     return (Ratio){(uint32_t)divide_up(over, excess), (uint32_t)divide_up(under, excess)};
 }
 
