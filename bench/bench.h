@@ -10,7 +10,7 @@ typedef struct {
     const char *cases, *program, *tune;
     const char *against, *baseline, *device; // optional
     bool quick;
-    uint32_t noise, radius, iters, efforts, repeats, shrink, clips;
+    uint32_t noise, radius, iters, efforts, repeats, shrink, clips, rates;
     char *const *files; // ending in NULL
     size_t file_count;
 } Request;
@@ -18,11 +18,21 @@ typedef struct {
 // Its device is PIXSORT_DEVICE_ANY if the request has none, or names none that there can be.
 pixsort_settings request_settings(const Request *request);
 
+typedef struct {
+    uint32_t width, height;
+} Size;
+
+// Of the clips.
+static inline Size request_frame_size(const Request *request) {
+    return (Size){MAX(1920 / request->shrink, 1), MAX(1080 / request->shrink, 1)};
+}
+
 // Each prints the table of one line of the usage.
 bool kernels_print(const Request *request, Error *error);
 bool commands_print(const Request *request, Error *error);
 bool vectors_print(const Request *request, Error *error);
 bool clips_print(const Request *request, Error *error);
+bool rates_print(const Request *request, Error *error);
 
 // Whether this is a valid value of --tune.
 bool kernels_can_tune(const char *settings);

@@ -194,8 +194,9 @@ static bool print_photograph(pixsort_context *context, Clip clip, char *const *p
 
 // A row for each shot of each photograph, and for a cut from it to the next.
 bool clips_print(const Request *request, Error *error) {
-    Clip clip = {.width = MAX(1920 / request->shrink, 1),
-                 .height = MAX(1080 / request->shrink, 1),
+    Size size = request_frame_size(request);
+    Clip clip = {.width = size.width,
+                 .height = size.height,
                  .frames = request->clips,
                  .options.size = sizeof clip.options};
     pixsort_settings settings = request_settings(request);

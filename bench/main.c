@@ -11,6 +11,8 @@ static const char USAGE[] =
     "       pixsort-bench --against PIXSORT PHOTOGRAPH... the same, in turn with another release\n"
     "       pixsort-bench --clips FRAMES PHOTOGRAPH...    clips of them, beside frames sorted "
     "alone\n"
+    "       pixsort-bench --rates FRAMES PHOTOGRAPH...    frames a second, of clips held in "
+    "memory\n"
     "       pixsort-bench --vectors [TABLE...]            items of many channels\n"
     "       pixsort-bench --score IMAGE...                distances and DPQ16 of sorted images\n"
     "\n"
@@ -32,8 +34,8 @@ static const char USAGE[] =
     "  --program PATH  the pixsort to time (this build's)\n";
 
 // What is printed. Some options choose that, and the others each suit only some choices.
-enum { KERNELS = 1, COMMANDS = 2, VECTORS = 4, CLIPS = 8, SCORES = 16, LIST = 32, HELP = 64 };
-enum { ANY = 2 * HELP - 1 };
+enum { KERNELS = 1, COMMANDS = 2, VECTORS = 4, CLIPS = 8, RATES = 16, SCORES = 32, LIST = 64 };
+enum { HELP = 128, ANY = 2 * HELP - 1 };
 
 typedef struct {
     const char *name;
@@ -58,6 +60,7 @@ static unsigned parse(Request *request, int argc, char **argv) {
         {"cases", COMMANDS, COMMANDS, .text = &request->cases},
         {"against", COMMANDS, COMMANDS, .text = &request->against},
         {"clips", CLIPS, CLIPS, .number = &request->clips},
+        {"rates", RATES, RATES, .number = &request->rates},
         {"vectors", VECTORS, .suits = VECTORS},
         {"score", SCORES, .suits = SCORES},
         {"list", LIST, .suits = LIST},
@@ -71,7 +74,7 @@ static unsigned parse(Request *request, int argc, char **argv) {
         {"quick", 0, KERNELS, .given = &request->quick},
         {"tune", 0, KERNELS, .text = &request->tune},
         {"repeats", 0, COMMANDS | VECTORS, .number = &request->repeats},
-        {"shrink", 0, COMMANDS | VECTORS | CLIPS, .number = &request->shrink},
+        {"shrink", 0, COMMANDS | VECTORS | CLIPS | RATES, .number = &request->shrink},
         {"program", 0, COMMANDS | VECTORS, .text = &request->program},
     };
     struct option names[COUNT_OF(options) + 1] = {{0}};
@@ -96,7 +99,8 @@ static bool is_valid(const Request *request, unsigned chosen) {
                request->radius <= PIXSORT_MAX_RADIUS && kernels_can_tune(request->tune);
     return chosen && *request->cases && request->repeats && request->repeats <= MAX_REPEATS &&
            request->shrink && (chosen != CLIPS || request->clips > 1) &&
-           (request->file_count || !(chosen & (CLIPS | SCORES)));
+           (chosen != RATES || request->rates > 1) &&
+           (request->file_count || !(chosen & (CLIPS | RATES | SCORES)));
 }
 
 static bool print_scores(char *const *paths, Error *error) {
@@ -127,6 +131,7 @@ int main(int argc, char **argv) {
     if (chosen == LIST) cases_print();
     if (chosen == SCORES) ok = print_scores(request.files, &error);
     if (chosen == CLIPS) ok = clips_print(&request, &error);
+    if (chosen == RATES) ok = rates_print(&request, &error);
     if (chosen == VECTORS) ok = vectors_print(&request, &error);
     if (chosen == COMMANDS) ok = commands_print(&request, &error);
     if (chosen == KERNELS) ok = kernels_print(&request, &error);

@@ -146,4 +146,10 @@ test_clips_have_a_row_for_each_shot() {
     exits 2 "$BENCH" --clips 1 in.png
 }
 
+test_rates_have_a_row_for_the_full_sort_and_for_streaks() {
+    exits 0 "$BENCH" --rates 3 --shrink 120 in.png
+    equal "$(grep -cE '^  (full|rows)( +[0-9]+\.[0-9]+){5}$' stdout)" 2
+    exits 2 "$BENCH" --rates 1 in.png
+}
+
 run_tests "$@"
