@@ -42,6 +42,22 @@ static void check_words(Sorter *sorter, DeviceBuffer *buffer, const uint32_t *wa
     free(got);
 }
 
+TEST(a_buffer_that_a_gpu_keeps_comes_back_cleared) {
+    static const uint32_t words[] = {1, 2, 3, 4, 5}, zeros[COUNT_OF(words)];
+    Sorter *sorter = *state;
+    Error error;
+    KernelSpec spec = plan_kernels(&(SortOptions){0}, 8, 8);
+    SUCCEED(sorter_build(sorter, &spec, &error));
+    DeviceBuffer *first = device_buffer(sorter, sizeof words, words);
+    device_free(sorter, first);
+    DeviceBuffer *again = device_buffer(sorter, sizeof words, NULL),
+                 *other = device_buffer(sorter, sizeof words, words);
+    REQUIRE(other != again && (sorter->device.kind != DEVICE_GPU || again == first));
+    check_words(sorter, again, zeros, COUNT_OF(words), "a buffer");
+    device_free(sorter, again);
+    device_free(sorter, other);
+}
+
 // Any depth will do here, so the images can be small.
 static void cut_into_blocks(SortJob *job, uint32_t depth) {
     const Grid *grid = &job->keys.grid;

@@ -5,47 +5,60 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+// Each part of the image marks the pixels that it takes in bits of its own. Origins are scattered,
+// so threads that shared their marks would spend their time fetching them from one another.
 typedef struct {
     const Keys *keys;
     const uint32_t *origins;
-    atomic_uchar *taken; // for each pixel of the image
+    size_t parts, words; // of each part's marks
+    uint64_t *taken;
     atomic_bool broken;
 } Checking;
 
-static void take_band(void *context, size_t band) {
+enum { MOST_PARTS = 8, WORD_BITS = 64, CHECKED_WORDS = 1 << 14 };
+
+static void take_part(void *context, size_t part) {
     Checking *work = context;
     const Grid grid = work->keys->grid;
-    atomic_uchar *taken = work->taken;
+    const uint32_t width = (uint32_t)grid.width, pixels = grid_pixels(&grid);
+    uint64_t *taken = work->taken + part * work->words;
     bool broken = false;
-    for (int32_t y = band_start(&grid, band); y < band_start(&grid, band + 1); y++) {
-        const uint32_t *keys = work->keys->keys + grid_cell(&grid, 0, y);
-        uint32_t width = (uint32_t)grid.width, first = (uint32_t)y * width;
+    size_t end = grid.height * (part + 1) / work->parts;
+    for (size_t y = grid.height * part / work->parts; y < end; y++) {
+        const uint32_t *keys = work->keys->keys + grid_cell(&grid, 0, (int32_t)y);
+        uint32_t first = (uint32_t)y * width;
         for (uint32_t x = 0; x < width; x++) {
             uint32_t origin = work->origins[first + x];
             broken |= origin != first + x && !(keys[x] & KEY_MOVABLE);
-            if (origin < grid_pixels(&grid))
-                atomic_store_explicit(taken + origin, 1, memory_order_relaxed);
+            if (origin < pixels) taken[origin / WORD_BITS] |= 1ULL << origin % WORD_BITS;
         }
     }
     if (broken) work->broken = true;
 }
 
 // There are as many origins as pixels, so if each is taken, none is taken twice.
-static void check_band(void *context, size_t band) {
+static void check_words(void *context, size_t index) {
     Checking *work = context;
-    const Grid *grid = &work->keys->grid;
-    unsigned all = 1;
-    for (size_t i = band_index(grid, band), end = band_index(grid, band + 1); i < end; i++)
-        all &= atomic_load_explicit(work->taken + i, memory_order_relaxed);
-    if (!all) work->broken = true;
+    uint64_t all = UINT64_MAX;
+    for (size_t i = index * CHECKED_WORDS, end = MIN(i + CHECKED_WORDS, work->words); i < end;
+         i++) {
+        uint64_t any = 0;
+        for (size_t part = 0; part < work->parts; part++)
+            any |= work->taken[part * work->words + i];
+        all &= any;
+    }
+    if (~all) work->broken = true;
 }
 
 bool origins_check(const Keys *keys, const uint32_t *origins, Error *error) {
+    uint32_t pixels = grid_pixels(&keys->grid);
     Checking work = {keys, origins,
-                     .taken = allocate(grid_pixels(&keys->grid), sizeof *work.taken, error)};
-    if (!work.taken) return false;
-    parallel_for(band_count(&keys->grid), take_band, &work);
-    parallel_for(band_count(&keys->grid), check_band, &work);
+                     .parts = MIN(MIN(band_count(&keys->grid), parallel_threads()), MOST_PARTS),
+                     .words = pixels / WORD_BITS + 1};
+    if (!(work.taken = allocate(work.parts * work.words, sizeof *work.taken, error))) return false;
+    work.taken[work.words - 1] = UINT64_MAX << pixels % WORD_BITS; // past the last pixel
+    parallel_for(work.parts, take_part, &work);
+    parallel_for(divide_up(work.words, CHECKED_WORDS), check_words, &work);
     free(work.taken);
     return !work.broken || FAIL_AS(error, PIXSORT_DEVICE_FAILED,
                                    "the device's result would lose pixels, so it was thrown away; "

@@ -39,10 +39,29 @@ void opencl_free_kernels(DeviceKernels *kernels) {
     free(kernels);
 }
 
+// A GPU's driver is slow to give out memory and to take it back, and a clip asks for the same sizes
+// in every frame. So buffers that are freed are kept, up to this many bytes.
+static size_t most_spare_bytes(const Sorter *sorter) {
+    enum { MOST = 1 << 30, SHARE = 32 };
+    return sorter->device.kind == DEVICE_CPU ? 0 : MIN(sorter->device.memory_bytes / SHARE, MOST);
+}
+
+static cl_mem take_spare(Opencl *own, size_t index) {
+    KeptBuffer *spare = own->spares + index, taken = *spare;
+    memmove(spare, spare + 1, (--own->spare_count - index) * sizeof *spare);
+    own->spare_bytes -= taken.bytes;
+    return taken.memory;
+}
+
+static void release_spares(Opencl *own) {
+    while (own->spare_count) cl.ReleaseMemObject(take_spare(own, 0));
+}
+
 static void close_device(Sorter *sorter) {
     Opencl *own = opencl_of(sorter);
     if (!own || opencl_is_inherited()) return;
     for (size_t i = 0; i < KEPT_PROGRAMS; i++) opencl_free_kernels(own->programs[i].kernels);
+    release_spares(own);
     if (own->queue) cl.ReleaseCommandQueue(own->queue);
     if (own->context) cl.ReleaseContext(own->context);
     free(own);
@@ -179,25 +198,46 @@ static bool clear_buffer(Sorter *sorter, DeviceBuffer *buffer, size_t bytes, Err
     return succeeded(sorter, status, error, "clear memory");
 }
 
+// The queue is in order, so the next user of a spare waits for its last.
 static void free_buffer(Sorter *sorter, DeviceBuffer *buffer) {
-    (void)sorter;
-    cl.ReleaseMemObject((cl_mem)buffer);
+    Opencl *own = opencl_of(sorter);
+    KeptBuffer spare = {(cl_mem)buffer, SIZE_MAX};
+    size_t most = most_spare_bytes(sorter);
+    (void)cl.GetMemObjectInfo(spare.memory, CL_MEM_SIZE, sizeof spare.bytes, &spare.bytes, NULL);
+    if (spare.bytes > most) {
+        cl.ReleaseMemObject(spare.memory);
+        return;
+    }
+    while (own->spare_count == KEPT_BUFFERS || own->spare_bytes > most - spare.bytes)
+        cl.ReleaseMemObject(take_spare(own, 0));
+    own->spares[own->spare_count++] = spare;
+    own->spare_bytes += spare.bytes;
 }
 
-static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *contents, Error *error) {
+static cl_mem get_memory(Sorter *sorter, size_t bytes, cl_int *status) {
+    Opencl *own = opencl_of(sorter);
+    for (size_t i = own->spare_count; i--;)
+        if (own->spares[i].bytes == bytes) return take_spare(own, i);
+    // A sort with a buffer as large may need all of the device's memory.
+    if (bytes > most_spare_bytes(sorter)) release_spares(own);
     bool on_host = sorter->device.kind == DEVICE_CPU;
     // Otherwise PoCL allocates at first use, where it aborts if it cannot.
     cl_mem_flags flags = CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0);
-    cl_int status = CL_OUT_OF_HOST_MEMORY;
-    DeviceBuffer *buffer = NULL;
-    if (!on_host || runtime_has_room(bytes)) // OpenCL has no empty buffers
-        buffer = (DeviceBuffer *)cl.CreateBuffer(opencl_of(sorter)->context, flags,
-                                                 bytes ? bytes : 4, NULL, &status);
+    if (!on_host || runtime_has_room(bytes))
+        return cl.CreateBuffer(own->context, flags, bytes, NULL, status);
+    *status = CL_OUT_OF_HOST_MEMORY;
+    return NULL;
+}
+
+static DeviceBuffer *make_buffer(Sorter *sorter, size_t bytes, const void *contents, Error *error) {
+    cl_int status = CL_SUCCESS;
+    // OpenCL has no empty buffers.
+    DeviceBuffer *buffer = (DeviceBuffer *)get_memory(sorter, bytes ? bytes : 4, &status);
     if (!succeeded(sorter, status, error, "allocate memory") || !bytes) return buffer;
     if (contents ? write_buffer(sorter, buffer, 0, contents, bytes, error)
                  : clear_buffer(sorter, buffer, bytes, error))
         return buffer;
-    free_buffer(sorter, buffer);
+    cl.ReleaseMemObject((cl_mem)buffer);
     return NULL;
 }
 

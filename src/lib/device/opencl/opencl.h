@@ -19,7 +19,7 @@
     X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram)            \
     X(CreateKernelsInProgram) X(GetKernelInfo) X(GetKernelWorkGroupInfo) X(ReleaseKernel)          \
     X(CreateBuffer) X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueCopyBuffer)                \
-    X(EnqueueFillBuffer) X(ReleaseMemObject)                                                       \
+    X(EnqueueFillBuffer) X(GetMemObjectInfo) X(ReleaseMemObject)                                   \
     X(SetKernelArg) X(EnqueueNDRangeKernel) X(Finish) X(ReleaseEvent)
 // clang-format on
 
@@ -53,12 +53,21 @@ typedef struct {
     DeviceKernels *kernels;
 } KeptProgram;
 
+enum { KEPT_BUFFERS = 48 };
+
+typedef struct {
+    cl_mem memory;
+    size_t bytes;
+} KeptBuffer;
+
 // A sorter's `own`.
 typedef struct {
     cl_context context; // these two are made at the first compile
     cl_command_queue queue;
     uint32_t lanes;                      // of the hardware's subgroups; found at the first build
     KeptProgram programs[KEPT_PROGRAMS]; // from the one asked for last
+    KeptBuffer spares[KEPT_BUFFERS];     // from the one freed first
+    size_t spare_count, spare_bytes;
 } Opencl;
 
 static inline Opencl *opencl_of(const Sorter *sorter) { return sorter->own; }
