@@ -197,6 +197,7 @@ typedef struct {
     uint32_t applies_to; // PIXSORT_FOR_ bits
     uint32_t group;      // for pixsort_option_group
     char letter;         // of the command's short form, or 0
+    uint32_t takes_ramp; // 1 if it may change over a clip; see pixsort_recipe_set
 } pixsort_option;
 
 // Each gives NULL past the last, or if there is none. What they give lasts for good.
@@ -250,6 +251,12 @@ PIXSORT_API const char *pixsort_recipe_find_ramp(const pixsort_recipe *recipe);
 PIXSORT_API pixsort_status pixsort_recipe_at(const pixsort_recipe *recipe, uint32_t frame,
                                              uint32_t frames, pixsort_recipe **moment,
                                              pixsort_error *error);
+
+// Tells pixsort_job_follow that an option, such as a mask that moves, is not as it was in the frame
+// before. The mark stays with the recipe and its copies, so put it on one frame's own.
+// pixsort_recipe_at marks the ramps that have changed, and all of them in the first frame.
+PIXSORT_API pixsort_status pixsort_recipe_mark_changed(pixsort_recipe *recipe, const char *name,
+                                                       pixsort_error *error);
 
 // Whether an option has a meaning beside those that are set, so that a form can hide the others.
 PIXSORT_API int pixsort_recipe_allows(const pixsort_recipe *recipe, const char *name);
@@ -478,10 +485,11 @@ PIXSORT_API uint32_t pixsort_job_passes(const pixsort_job *job);
 
 // Makes a full sort go on from `previous`, the result for the frame before its own in a clip, so
 // that the colours stay where they were. `previous` has the facts' width and height, and any form.
-// If it holds the input's own colours, the run only copies its arrangement. A job with a reach, a
-// fade or another kind of sort stays as it is, as does one whose colours are those of another
-// scene. Call it once, before the job runs; the job keeps no pointer to `previous`. Tiles need
-// "sequence" to be set, and numbers are refused.
+// If it holds the input's own colours, and no option is marked as changed, the run only copies its
+// arrangement. A job with a reach, a fade, a changed seed, a ramp of "iters" under way or another
+// kind of sort stays as it is, as does one whose colours are those of another scene. Call it once,
+// before the job runs; the job keeps no pointer to `previous`. Tiles need "sequence" to be set, and
+// numbers are refused.
 PIXSORT_API pixsort_status pixsort_job_follow(pixsort_job *job, const pixsort_array *previous,
                                               pixsort_error *error);
 

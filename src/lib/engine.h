@@ -24,6 +24,10 @@ typedef struct {
     double angle;
     bool has_iters, has_reach, has_strength, reverse, dither;
     bool is_frame; // of a clip
+    struct {
+        bool any, seed, iters, reach, fade;
+    } changed;           // since the frame before
+    uint32_t most_iters; // in the ramp that `iters` is from, or else 0
     uint32_t mode, radius, last_radius, effort, iters, reach, space, edges, window, translucent;
     uint32_t layout, strength, finish, proximity, metric, scale;
     uint32_t number_channels; // 0 for colours

@@ -75,6 +75,106 @@ TEST(a_sort_that_keeps_to_its_own_frame_is_not_changed) {
                                  sort(*state, &array, sorts[i])));
 }
 
+// The frames of a clip of one still, which is large enough for a pyramid.
+enum {
+    STILL_WIDTH = 240,
+    STILL_HEIGHT = 136,
+    STILL_CELLS = STILL_WIDTH * STILL_HEIGHT,
+    FRAMES = 9
+};
+
+static uint8_t still[STILL_CELLS], results[FRAMES][STILL_CELLS];
+
+static pixsort_array still_array(const uint8_t *greys) {
+    return (pixsort_array){sizeof(pixsort_array), greys, .width = STILL_WIDTH,
+                           .height = STILL_HEIGHT, .channels = 1};
+}
+
+// Grainy stripes, which are lighter on the right. The `moving` option, if any, gets a picture with
+// white on its right, and more of that in each frame.
+static void film_still(pixsort_context *context, const char *options, const char *moving) {
+    static uint8_t greys[STILL_CELLS];
+    static uint32_t origins[STILL_CELLS];
+    fill_with_noise(still, sizeof still, 2);
+    for (size_t i = 0; i < STILL_CELLS; i++)
+        still[i] = still[i] / 16 + i % STILL_WIDTH / 2 + i / STILL_WIDTH % 40 * 3;
+    pixsort_array input = still_array(still), picture = still_array(greys);
+    pixsort_recipe *recipe = recipe_of(options), *moment;
+    pixsort_job *job;
+    pixsort_error error;
+    SUCCEED(pixsort_recipe_set(recipe, "sequence", "yes", &error));
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        for (size_t i = 0; i < STILL_CELLS; i++)
+            greys[i] = i % STILL_WIDTH >= STILL_WIDTH * (FRAMES - frame) / (FRAMES + 1) ? 255 : 0;
+        SUCCEED(pixsort_recipe_at(recipe, frame, FRAMES, &moment, &error));
+        if (moving) SUCCEED(pixsort_recipe_set_array(moment, moving, &picture, &error));
+        if (moving) SUCCEED(pixsort_recipe_mark_changed(moment, moving, &error));
+        SUCCEED(pixsort_job_make(moment, &(const pixsort_array *){&input}, 1, &job, &error));
+        pixsort_array previous = still_array(results[frame ? frame - 1 : 0]);
+        if (frame) SUCCEED(pixsort_job_follow(job, &previous, &error));
+        SUCCEED(pixsort_job_run(job, context, NULL, NULL, origins, NULL, &error));
+        for (size_t i = 0; i < STILL_CELLS; i++) results[frame][i] = still[origins[i]];
+        pixsort_job_free(job);
+        pixsort_recipe_free(moment);
+    }
+    pixsort_recipe_free(recipe);
+}
+
+// The mean, in tenths of a level.
+static int difference(const uint8_t *one, const uint8_t *other) {
+    int sum = 0;
+    for (size_t i = 0; i < STILL_CELLS; i++) sum += abs(one[i] - other[i]);
+    return 10 * sum / STILL_CELLS;
+}
+
+// The clip comes a long way, and no step is half of that.
+static void moves_in_steps(void) {
+    int whole = difference(results[0], results[FRAMES - 1]);
+    assert_in_range(whole, 100, 2550);
+    for (size_t i = 1; i < FRAMES; i++)
+        assert_in_range(difference(results[i - 1], results[i]), 1, whole / 2);
+}
+
+TEST(a_layout_turns_with_its_ramp_and_rests_in_a_hold) {
+    film_still(*state, "--layout linear:0..180 --effort fast", NULL);
+    moves_in_steps();
+    assert_true(results[0][0] < 80 && results[FRAMES - 1][0] > 170);
+    film_still(*state, "--layout linear:0..90 --hold 2 --effort fast", NULL);
+    assert_memory_equal(results[0], results[2], STILL_CELLS);
+    assert_memory_equal(results[FRAMES - 3], results[FRAMES - 1], STILL_CELLS);
+}
+
+// A mask that only grows has the same colours under it as the frame before had there.
+TEST(a_still_goes_with_a_picture_that_moves) {
+    film_still(*state, "--effort fast", "mask");
+    moves_in_steps();
+    film_still(*state, "--effort fast", "guide");
+    assert_in_range(difference(results[0], results[FRAMES - 1]), 100, 2550);
+}
+
+TEST(a_ramp_of_passes_or_of_reach_leaves_the_picture_by_degrees) {
+    film_still(*state, "--iters 0..300", NULL);
+    assert_memory_equal(results[0], still, STILL_CELLS);
+    assert_in_range(difference(still, results[1]), 1, difference(still, results[FRAMES - 1]) / 4);
+    static uint8_t sorted[STILL_CELLS];
+    memcpy(sorted, results[FRAMES - 1], STILL_CELLS);
+    film_still(*state, "--iters 300..0", NULL);
+    assert_memory_equal(results[0], sorted, STILL_CELLS);
+    // A free sort of it is light on the left.
+    film_still(*state, "--reach 100%..90% --effort fast", NULL);
+    assert_in_range(difference(results[0], results[1]), 1, 100);
+}
+
+TEST(each_seed_of_a_ramp_has_its_own_arrangement) {
+    static uint8_t alone[STILL_CELLS];
+    film_still(*state, "--seed 1 --effort fast", NULL);
+    memcpy(alone, results[0], STILL_CELLS);
+    film_still(*state, "--seed 0..1 --effort fast", NULL);
+    assert_memory_equal(results[0], results[3], STILL_CELLS);
+    assert_memory_not_equal(results[3], alone, STILL_CELLS);
+    assert_memory_equal(results[FRAMES - 1], alone, STILL_CELLS);
+}
+
 TEST(a_wrong_frame_or_a_second_one_is_refused) {
     make_frames(*state);
     pixsort_array array = array_of(rgba, 4), previous = array_of(before, 4), narrow = previous;

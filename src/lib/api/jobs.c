@@ -85,6 +85,15 @@ pixsort_status pixsort_recipe_at(const pixsort_recipe *recipe, uint32_t frame, u
     return conclude(ok, &own, error);
 }
 
+pixsort_status pixsort_recipe_mark_changed(pixsort_recipe *recipe, const char *name,
+                                           pixsort_error *error) {
+    Error own;
+    OptionId id;
+    bool ok = argument_given(recipe, "recipe", &own) && option_named(name, &id, &own);
+    if (ok) recipe->has_changed[id] = true;
+    return conclude(ok, &own, error);
+}
+
 pixsort_status pixsort_array_name(const pixsort_array *picture, char name[PIXSORT_NAME_BYTES],
                                   pixsort_error *error) {
     Error own;

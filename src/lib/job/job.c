@@ -36,6 +36,7 @@ SortOptions job_sort_options(const Recipe *recipe, const Sortable *sortable, Str
     bool has_colours = sortable->array.content == PIXSORT_COLOURS,
          is_streak = of[OPTION_STREAK].given;
     uint32_t side = cell_side(recipe);
+    const bool *changed = recipe->has_changed;
     *streaks = streaks_of(recipe, sortable);
     return (SortOptions){
         .mode = recipe_mode(recipe),
@@ -61,6 +62,9 @@ SortOptions job_sort_options(const Recipe *recipe, const Sortable *sortable, Str
         .finish = of[OPTION_FINISH].word,
         .dither = of[OPTION_DITHER].given,
         .is_frame = of[OPTION_SEQUENCE].given,
+        .changed = {memchr(changed, true, sizeof recipe->has_changed) != NULL, changed[OPTION_SEED],
+                    changed[OPTION_ITERS], changed[OPTION_REACH], changed[OPTION_FADE]},
+        .most_iters = of[OPTION_ITERS].given ? recipe->most_iters : 0,
         .proximity = of[OPTION_PROXIMITY].whole,
         .metric = of[OPTION_METRIC].word,
         .scale = of[OPTION_SCALE_COLUMNS].word,
@@ -238,7 +242,6 @@ bool job_follow(Job *job, const pixsort_array *previous, Error *error) {
     pixsort_array array = image_as_array(&colours);
     ok = ok && sort_job_follow(job->sort, &array, error);
     image_free(&colours);
-
     image_free(&given);
     return ok;
 }

@@ -36,7 +36,7 @@ static uint32_t frame_moment(Timeline timeline, Ease ease, uint32_t frame) {
 }
 
 Recipe *recipe_for_frame(const Recipe *recipe, uint32_t frame, uint32_t frames, Error *error) {
-    if (!pixsort_recipe_find_ramp(recipe)) return recipe_at(recipe, 0, error);
+    if (!pixsort_recipe_find_ramp(recipe)) return recipe_at(recipe, 0, NO_MOMENT, error);
     uint32_t hold = recipe_count(recipe, OPTION_HOLD);
     if (hold && frames < 2 * (hold + 1)) {
         error_set(error, "--hold %u keeps %u frames at the ends, and there are %u in all; lower it",
@@ -45,7 +45,8 @@ Recipe *recipe_for_frame(const Recipe *recipe, uint32_t frame, uint32_t frames, 
     }
     Timeline timeline = timeline_of(frames, hold, recipe_has(recipe, OPTION_BOUNCE));
     Ease ease = recipe_word(recipe, OPTION_EASE);
-    return recipe_at(recipe, frame_moment(timeline, ease, MIN(frame, frames - 1)), error);
+    uint32_t before = frame ? frame_moment(timeline, ease, MIN(frame, frames) - 1) : NO_MOMENT;
+    return recipe_at(recipe, frame_moment(timeline, ease, MIN(frame, frames - 1)), before, error);
 }
 
 // Pacing reduces each snapshot to the colours at a few thousand places. The change between any two

@@ -20,7 +20,6 @@ typedef struct {
     const OptionId *excludes;
     const char *why;      // it excludes them
     bool is_always_saved; // where it applies, even at its default
-    bool takes_ramp;
 } Option;
 
 extern const Option option_table[OPTION_COUNT];
@@ -81,6 +80,9 @@ typedef struct pixsort_recipe {
     Value of[OPTION_COUNT];
     // Its target or guide is used as it stands: at the grid's size, and not laid on black.
     bool is_exact;
+    // What a frame's recipe knows of its clip.
+    bool has_changed[OPTION_COUNT]; // since the frame before
+    uint32_t most_iters;            // in a ramp of them, or else 0
 } Recipe;
 
 extern const Recipe nothing_set; // it lacks the defaults
@@ -94,7 +96,7 @@ pixsort_history *history_read(const char *text, Error *error);
 void picture_name(const pixsort_array *picture, char name[PIXSORT_NAME_BYTES]); // for array_read
 
 // A moment is a share of the way from the start to the end.
-enum { MOMENT_BITS = 30, MOMENT_END = 1 << MOMENT_BITS };
+enum { MOMENT_BITS = 30, MOMENT_END = 1 << MOMENT_BITS, NO_MOMENT };
 
 enum { RAMPS_BYTES = 1024 }; // for the texts of all of a recipe's ramps
 
@@ -104,8 +106,9 @@ bool text_is_ramp(const pixsort_option *option, const char *text);
 bool ramp_read(const Recipe *recipe, OptionId id, const char *text, Value *value,
                char plain[RAMPS_BYTES], Error *error);
 
-// A copy with each ramp's value at that moment, and none of a film's options.
-Recipe *recipe_at(const Recipe *recipe, uint32_t moment, Error *error);
+// A copy with each ramp's value at that moment, and none of a film's options. `before` is the
+// moment of the frame before, or NO_MOMENT.
+Recipe *recipe_at(const Recipe *recipe, uint32_t moment, uint32_t before, Error *error);
 
 // Turns the lengths that are in per cent into whole ones, for a picture of this size.
 void recipe_fit_lengths(Recipe *recipe, uint32_t width, uint32_t height);

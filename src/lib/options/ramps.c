@@ -100,7 +100,7 @@ static bool refuse_length(const pixsort_option *option, Error *error) {
 bool ramp_read(const Recipe *recipe, OptionId id, const char *text, Value *value,
                char plain[RAMPS_BYTES], Error *error) {
     const pixsort_option *option = &option_table[id].shown;
-    if (!option_table[id].takes_ramp)
+    if (!option->takes_ramp)
         return FAIL(error, "--%s cannot change over time; give it one value, not the ramp '%.100s'",
                     option->name, text);
     if (strlen(text) >= RAMPS_BYTES) return refuse_length(option, error);
@@ -136,35 +136,39 @@ static double mix_decimals(double from, double to, uint32_t moment) {
     return MAX(MIN(from, to), MIN(mixed, MAX(from, to)));
 }
 
-static Value value_at(const Ramp *ramp, uint32_t moment) {
+static void spell_moment(const pixsort_option *option, const Ramp *ramp, uint32_t moment,
+                         char text[VALUE_BYTES]) {
     uint64_t along = (uint64_t)moment * (ramp->count - 1);
     const Value *from = &ramp->stops[along / MOMENT_END], *to = from + 1;
     Value value = *from;
     uint32_t within = along % MOMENT_END;
-    if (!within) return value;
-    value.whole = mix_wholes(from->whole, to->whole, within);
-    value.last = mix_wholes(from->last, to->last, within);
-    for (size_t end = 0; end < COUNT_OF(value.decimals); end++)
-        value.decimals[end] = mix_decimals(from->decimals[end], to->decimals[end], within);
-    return value;
+    if (within) {
+        value.whole = mix_wholes(from->whole, to->whole, within);
+        value.last = mix_wholes(from->last, to->last, within);
+        for (size_t end = 0; end < COUNT_OF(value.decimals); end++)
+            value.decimals[end] = mix_decimals(from->decimals[end], to->decimals[end], within);
+    }
+    value_spell(option, &value, text);
 }
 
-static bool settle(Recipe *recipe, OptionId id, uint32_t moment, Error *error) {
+static bool settle(Recipe *recipe, OptionId id, uint32_t moment, uint32_t before, Error *error) {
     const pixsort_option *option = &option_table[id].shown;
     if (option->role == PIXSORT_ROLE_FILM) return recipe_set(recipe, id, NULL, error);
     if (!recipe->of[id].is_ramp) return true;
     Ramp ramp;
     if (!read_ramp(option, recipe->of[id].text, &ramp, error)) return false;
-    Value value = value_at(&ramp, moment);
-    char text[VALUE_BYTES];
-    value_spell(option, &value, text);
+    char text[VALUE_BYTES], earlier[VALUE_BYTES] = "";
+    spell_moment(option, &ramp, moment, text);
+    if (before != NO_MOMENT) spell_moment(option, &ramp, before, earlier);
+    recipe->has_changed[id] = strcmp(text, earlier) != 0;
+    if (id == OPTION_ITERS) recipe->most_iters = recipe_count(recipe, id);
     return recipe_set(recipe, id, text, error);
 }
 
-Recipe *recipe_at(const Recipe *recipe, uint32_t moment, Error *error) {
+Recipe *recipe_at(const Recipe *recipe, uint32_t moment, uint32_t before, Error *error) {
     Recipe *copy = recipe_create(recipe, error);
     for (OptionId id = 0; copy && id < OPTION_COUNT; id++)
-        if (!settle(copy, id, moment, error)) {
+        if (!settle(copy, id, moment, before, error)) {
             pixsort_recipe_free(copy);
             return NULL;
         }

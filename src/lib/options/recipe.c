@@ -23,15 +23,17 @@ static Value default_of(OptionId id) {
 
 Recipe *recipe_create(const Recipe *model, Error *error) {
     Recipe *recipe = allocate(1, sizeof *recipe, error);
-    for (OptionId id = 0; recipe && id < OPTION_COUNT; id++) {
+    if (!recipe) return NULL;
+    if (model) *recipe = *model;
+    bool ok = true;
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
         Value *value = &recipe->of[id];
-        *value = model ? model->of[id] : default_of(id);
-        if (!value->text || (value->text = copy_text(value->text, error))) continue;
-        pixsort_recipe_free(recipe);
-        return NULL;
+        if (!model) *value = default_of(id);
+        if (value->text && !(value->text = copy_text(value->text, error))) ok = false;
     }
-    if (recipe && model) recipe->is_exact = model->is_exact;
-    return recipe;
+    if (ok) return recipe;
+    pixsort_recipe_free(recipe);
+    return NULL;
 }
 
 void pixsort_recipe_free(Recipe *recipe) {

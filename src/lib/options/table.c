@@ -44,7 +44,7 @@ enum { GROUPS(GROUP_ID) GROUP_COUNT };
 #define DEFAULT(text) .shown.default_value = (text)
 #define LETTER(short_form) .shown.letter = (short_form)
 #define ALWAYS_SAVED .is_always_saved = true
-#define RAMPS .takes_ramp = true
+#define RAMPS .shown.takes_ramp = 1
 #define LIST(...) ((const OptionId[]){__VA_ARGS__, OPTION_COUNT})
 #define NEEDS(...) .needs = LIST(__VA_ARGS__)
 #define EXCLUDES(reason, ...) .why = (reason), .excludes = LIST(__VA_ARGS__)

@@ -1,6 +1,9 @@
 // Starts a frame of a clip with its own colours, in the arrangement of the frame before.
+#include "base/array.h"
+#include "base/parallel.h"
 #include "lib/sort/job.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -28,26 +31,45 @@ static bool fill_holes(const Grid *grid, uint32_t *plane, Error *error) {
     return ok;
 }
 
-// A cut-out may have moved onto places that were clear, or held its soft edge, which was not
-// sorted.
-static bool make_wanted(Keys *wanted, const pixsort_array *previous, const KeySpec *spec,
-                        Error *error) {
-    if (!keys_make(wanted, previous, NULL, spec, error)) return false;
-    wanted->grid.border_key = 0; // dark edges would fill the holes with black
-    if (wanted->movable == grid_pixels(&wanted->grid)) return true;
-    for (size_t cell = 0; cell < grid_cells(&wanted->grid); cell++)
-        if (!(wanted->keys[cell] & KEY_MOVABLE)) wanted->keys[cell] = 0;
-    return fill_holes(&wanted->grid, wanted->keys, error);
+// The colours that the places had in the frame before.
+typedef struct {
+    Keys keys;
+    uint32_t halvings; // a key stands for a square of side 2^halvings
+} Wanted;
+
+// Copies the cell in the middle of each square. The caller frees the samples, which are NULL on
+// failure.
+static pixsort_array thinned(const pixsort_array *array, const Grid *grid, uint32_t halvings,
+                             Error *error) {
+    pixsort_array thin = *array;
+    size_t bytes = array_cell_bytes(array), half = 1U << halvings >> 1;
+    uint8_t *to = allocate(grid_pixels(grid), bytes, error);
+    thin.samples = to;
+    thin.width = (uint32_t)grid->width;
+    thin.height = (uint32_t)grid->height;
+    for (size_t y = 0; to && y < thin.height; y++) {
+        const uint8_t *row = array_row(array, MIN((y << halvings) + half, array->height - 1));
+        for (size_t x = 0; x < thin.width; x++, to += bytes)
+            memcpy(to, row + MIN((x << halvings) + half, array->width - 1) * bytes, bytes);
+    }
+    return thin;
 }
 
-// By a sum that does not depend on their order. If it errs, a frame is only left a little rough.
-static bool have_same_keys(const Keys *keys, const Keys *wanted) {
-    uint64_t difference = 0;
+// A cut-out may have moved onto places that were clear, or held its soft edge, which was not
+// sorted. Whether or not this succeeds, keys_free ends the keys.
+static bool make_wanted(Wanted *wanted, const pixsort_array *previous, KeySpec spec,
+                        uint32_t halvings, Error *error) {
+    *wanted = (Wanted){.halvings = halvings};
+    Keys *keys = &wanted->keys;
+    spec.grid = grid_halved(&spec.grid, halvings);
+    pixsort_array seen = halvings ? thinned(previous, &spec.grid, halvings, error) : *previous;
+    bool ok = seen.samples && keys_make(keys, &seen, NULL, &spec, error);
+    if (halvings) free((void *)seen.samples);
+    keys->grid.border_key = 0; // dark edges would fill the holes with black
+    if (!ok || keys->movable == grid_pixels(&keys->grid)) return ok;
     for (size_t cell = 0; cell < grid_cells(&keys->grid); cell++)
-        if (keys->keys[cell] & KEY_MOVABLE)
-            difference += random_next(&(Random){keys->keys[cell]}) -
-                          random_next(&(Random){wanted->keys[cell]});
-    return !difference;
+        if (!(keys->keys[cell] & KEY_MOVABLE)) keys->keys[cell] = 0;
+    return fill_holes(&keys->grid, keys->keys, error);
 }
 
 // Each item's `place` is a place in the grid: a pixel's is where it came from.
@@ -56,15 +78,14 @@ typedef struct {
     uint32_t count;
 } Pairs;
 
-// Matches up to `most` of the movable pixels. `items` has room for four times as many.
-static Pairs pair_up(Item *items, const Keys *keys, const Keys *wanted, uint32_t most) {
-    uint32_t count = opacity_sample(keys, items, most);
+// Gives the pixels' places the keys that they want.
+static void list_places(const Wanted *wanted, const Item *pixels, uint32_t count, Item *places) {
     for (size_t i = 0; i < count; i++) {
-        uint32_t place = items[i].place;
-        items[count + i] = (Item){wanted->keys[place_cell(&keys->grid, place)], place};
+        uint32_t place = pixels[i].place;
+        size_t cell = grid_cell(&wanted->keys.grid, place_x(place) >> wanted->halvings,
+                                place_y(place) >> wanted->halvings);
+        places[i] = (Item){wanted->keys.keys[cell], place};
     }
-    match_colours(items, count);
-    return (Pairs){items, items + count, count};
 }
 
 static bool find_sources(Start *start, const Grid *grid, const Pairs *pairs, Error *error) {
@@ -76,10 +97,24 @@ static bool find_sources(Start *start, const Grid *grid, const Pairs *pairs, Err
     return true;
 }
 
-// What a cell of the top level gets, and what it had.
+// What a square of places gets, and what it had.
 typedef struct {
     Mean means[2];
 } Block;
+
+// A plane of the squares of side 2^halvings, for the caller to free.
+static Block *sum_blocks(const Grid *image, uint32_t halvings, const Pairs *pairs, Error *error) {
+    Grid grid = grid_halved(image, halvings);
+    Block *blocks = allocate(grid_cells(&grid), sizeof *blocks, error);
+    for (size_t i = 0; blocks && i < pairs->count; i++) {
+        Item place = pairs->places[i];
+        Block *block = blocks + grid_cell(&grid, place_x(place.place) >> halvings,
+                                          place_y(place.place) >> halvings);
+        mean_add(&block->means[0], pairs->pixels[i].key);
+        mean_add(&block->means[1], place.key);
+    }
+    return blocks;
+}
 
 static uint32_t change_in(const Block *blocks, size_t cells, uint32_t movable) {
     enum { SAMPLES = 1 << 13, ONE = CHANGE_ONE * CHANGE_ONE };
@@ -106,45 +141,124 @@ static uint32_t change_in(const Block *blocks, size_t cells, uint32_t movable) {
     return integer_sqrt((uint64_t)(ONE - cosine * cosine / ONE));
 }
 
+// It takes a sample by many blocks at a time, or chance in the sample would pass for change.
+static bool measure_change(Start *start, const SortJob *job, const Pairs *pairs, Error *error) {
+    enum { POOLING = 3 };
+    uint32_t pooling = pairs->count < job->keys.movable ? POOLING : 0;
+    uint32_t halvings = job->found.depth + pooling;
+    Grid grid = grid_halved(&job->keys.grid, halvings);
+    Block *blocks = sum_blocks(&job->keys.grid, halvings, pairs, error);
+    if (!blocks) return false;
+    start->change = change_in(blocks, grid_cells(&grid), job_top_keys(job)->movable >> 2 * pooling);
+    free(blocks);
+    return true;
+}
+
 // A sliver of a block that has no sample keeps its colour, for the passes to move.
 static bool paint_top(Start *start, const SortJob *job, const Pairs *pairs, Error *error) {
     const Keys *top = job_top_keys(job);
-    const Grid *grid = &top->grid;
-    size_t cells = grid_cells(grid);
-    Block *blocks = allocate(cells, sizeof *blocks, error);
-    bool ok = blocks && (start->top = allocate(cells, sizeof *start->top, error));
-    for (size_t i = 0; ok && i < pairs->count; i++) {
-        Item place = pairs->places[i];
-        Block *block = blocks + grid_cell(grid, place_x(place.place) >> job->found.depth,
-                                          place_y(place.place) >> job->found.depth);
-        mean_add(&block->means[0], pairs->pixels[i].key);
-        mean_add(&block->means[1], place.key);
-    }
-    for (size_t cell = 0; ok && cell < cells; cell++) {
+    Block *blocks = sum_blocks(&job->keys.grid, job->found.depth, pairs, error);
+    bool ok = blocks && (start->top = plane_allocate(&top->grid, error));
+    for (size_t cell = 0; ok && cell < grid_cells(&top->grid); cell++) {
         uint32_t old = top->keys[cell], mean = mean_key(&blocks[cell].means[0]);
         start->top[cell] = mean ? mean | (old & KEY_MOVABLE) : old;
     }
-    if (ok) start->change = change_in(blocks, cells, top->movable);
     free(blocks);
     return ok;
 }
 
-// Under a pyramid, only the top level is arranged, and the pixels are assigned to it afresh. Blocks
-// cut from the frame before hold less alike colours, which left 1920x1080 frames 15% rougher.
-static bool arrange(Start *start, const SortJob *job, const Keys *wanted, Error *error) {
+typedef struct {
+    const Keys *keys;
+    const pixsort_array *previous;
+    _Atomic uint64_t checksum; // of what that has in the places that may move
+} Summing;
+
+static void sum_band(void *context, size_t band) {
+    enum { CHUNK = 512 };
+    Summing *work = context;
+    const Grid *grid = &work->keys->grid;
+    uint64_t sum = 0;
+    for (int32_t y = band_start(grid, band); y < band_start(grid, band + 1); y++) {
+        for (int32_t x = 0; x < grid->width; x += CHUNK) {
+            Rgba colours[CHUNK];
+            size_t count = (size_t)MIN(grid->width - x, CHUNK);
+            const uint32_t *keys = work->keys->keys + grid_cell(grid, x, y);
+            array_read(work->previous, place_index(grid, place_at(x, y)), count, colours);
+            for (size_t i = 0; i < count; i++)
+                if (keys[i] & KEY_MOVABLE) sum += colour_hash(colours[i]);
+        }
+    }
+    work->checksum += sum;
+}
+
+static bool has_same_checksum(const Keys *keys, const pixsort_array *previous) {
+    Summing work = {keys, previous, 0};
+    parallel_for(band_count(&keys->grid), sum_band, &work);
+    return work.checksum == keys->checksum;
+}
+
+// Equal colours may yet have other keys, if the held pixels differ.
+static bool find_repeat(Start *start, const SortJob *job, const pixsort_array *previous,
+                        Error *error) {
     const Keys *keys = &job->keys;
-    start->repeats = have_same_keys(keys, wanted);
-    bool places_pixels = start->repeats || !job->found.depth;
-    uint64_t samples = (uint64_t)BLOCK_SAMPLES * job_top_keys(job)->movable;
-    uint32_t most = places_pixels ? keys->movable : (uint32_t)MIN(samples, keys->movable);
-    Item *items = allocate(most, 4 * sizeof *items, error);
-    if (!items) return false;
-    Pairs pairs = pair_up(items, keys, wanted, most);
-    bool ok = (!places_pixels || find_sources(start, &keys->grid, &pairs, error)) &&
-              (start->repeats || paint_top(start, job, &pairs, error));
-    free(items);
+    uint32_t count = keys->movable;
+    Wanted wanted;
+    Item *items = NULL;
+    bool ok = make_wanted(&wanted, previous, job->plan.keys, 0, error) &&
+              (items = allocate(count, 4 * sizeof *items, error));
+    if (ok) list_places(&wanted, items, opacity_sample(keys, items, count), items + count);
+    keys_free(&wanted.keys);
+    if (!ok) return false;
+    ItemList both = {items, items + 2 * (size_t)count, 2 * count};
+    Pairs pairs = {items_ordered_by_key(items_part(both, 0, count)).at,
+                   items_ordered_by_key(items_part(both, count, count)).at, count};
+    start->repeats = true;
+    for (size_t i = 0; i < count; i++) start->repeats &= pairs.pixels[i].key == pairs.places[i].key;
     if (start->repeats) start->change = 0;
+    ok = !start->repeats || find_sources(start, &keys->grid, &pairs, error);
+    free(items);
     return ok;
+}
+
+// With fewer, a still scene flickers.
+static uint32_t pixels_to_match(const SortJob *job) {
+    enum { EACH_BLOCK = 8, LEAST = 1 << 16 };
+    uint32_t movable = job->keys.movable;
+    if (!job->found.depth || movable <= 2 * LEAST) return movable;
+    return MIN(MAX(EACH_BLOCK * job_top_keys(job)->movable, LEAST), movable);
+}
+
+bool follow_prepare(SortJob *job, Error *error) {
+    const Keys *keys = &job->keys;
+    Unmatched *own = &job->unmatched;
+    if (own->items || !job_moves_pixels(job)) return true;
+    uint32_t most = pixels_to_match(job);
+    if (!(own->items = allocate(most, 3 * sizeof(Item) + 1, error))) return false;
+    size_t count = own->count = opacity_sample(keys, own->items, most);
+    own->places = memcpy(own->items + count, own->items, count * sizeof(Item));
+    own->spare = own->places + count;
+    own->shifts = (uint8_t *)(own->spare + count);
+    match_split_pixels((ItemList){own->items, own->spare, own->count}, own->shifts);
+    return true;
+}
+
+// Under a pyramid, only the top level is arranged, and the pixels are assigned to it afresh. Blocks
+// cut from the frame before hold less alike colours, which left 1920x1080 frames 15% rougher. That
+// frame is smooth, so 16 of a block's colours tell it well enough.
+static bool arrange(Start *start, SortJob *job, const pixsort_array *previous, Error *error) {
+    enum { FINER = 2 }; // halvings of a block
+    const Unmatched *own = &job->unmatched;
+    uint32_t depth = job->found.depth;
+    Wanted wanted;
+    bool ok = make_wanted(&wanted, previous, job->plan.keys, depth - MIN(depth, FINER), error);
+    bool matches = ok && wanted.keys.movable && (ok = follow_prepare(job, error));
+    if (matches) list_places(&wanted, own->places, own->count, own->places);
+    keys_free(&wanted.keys);
+    if (!matches) return ok;
+    match_split_places((ItemList){own->places, own->spare, own->count}, own->shifts);
+    Pairs pairs = {own->items, own->places, own->count};
+    return (depth || find_sources(start, &job->keys.grid, &pairs, error)) &&
+           paint_top(start, job, &pairs, error) && measure_change(start, job, &pairs, error);
 }
 
 static int64_t along(Vec3 axis, uint32_t key) { return dot3(axis, key_colour(key)) / AXIS_LENGTH; }
@@ -200,17 +314,18 @@ bool sort_job_follow(SortJob *job, const pixsort_array *previous, Error *error) 
     if (job->vectors.axes)
         return FAIL(error, "only colours can follow a frame; run the job as it is");
     if (job->found.follows) return FAIL(error, "the job follows a frame already; make another");
-    if (!job->plan.is_free || !job_moves_pixels(job)) return true;
+    if (!job->plan.may_follow || !job_moves_pixels(job)) return true;
     // A job that was not told of its clip may have gathered a colour that the last frame did not.
     if (!job_undo_gathering(job, error)) {
         job->keys.movable = 0; // so that a run does nothing
         return false;
     }
     Start start = {.change = CHANGE_ONE}; // as it stays if `previous` has nothing to follow
-    Keys wanted;
-    bool ok = make_wanted(&wanted, previous, &job->plan.keys, error) &&
-              (!wanted.movable || arrange(&start, job, &wanted, error));
-    keys_free(&wanted);
+    bool seems_same = job->plan.may_repeat && has_same_checksum(&job->keys, previous);
+    bool ok = (!seems_same || find_repeat(&start, job, previous, error)) &&
+              (start.repeats || arrange(&start, job, previous, error));
+    free(job->unmatched.items);
+    job->unmatched = (Unmatched){0};
     if (ok && start.change <= CUT && (ok = align_layout(job, &start, error)))
         take_start(job, &start);
     free(start.sources);

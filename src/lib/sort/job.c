@@ -159,7 +159,7 @@ static bool prepare(SortJob *job, const Inputs *given, Error *error) {
     for (Stage stage = 0; stage < FIRST_STAGE_AFTER; stage++)
         if (job->plan.stages[stage] && !run_stage(job, stage, given, error)) return false;
     plan_complete(&job->plan, &job->found);
-    return make_lut(job, error);
+    return make_lut(job, error) && (!job->plan.will_follow || follow_prepare(job, error));
 }
 
 bool job_undo_gathering(SortJob *job, Error *error) {
@@ -180,7 +180,9 @@ SortJob *sort_job_create(const pixsort_array *array, const SortOptions *options,
     SortJob *job = allocate(1, sizeof *job, error);
     if (!job) return NULL;
     SortOptions asked = *options;
-    if (asked.fade && fade_is_white(asked.fade, (size_t)array->width * array->height))
+    // One that is changing counts even if it is white, as plan_begin says of a reach.
+    if (asked.fade && !asked.changed.fade &&
+        fade_is_white(asked.fade, (size_t)array->width * array->height))
         asked.fade = NULL;
     plan_begin(&job->plan, &asked, array->width, array->height);
     if (prepare(job, &(Inputs){array, asked.target, asked.guide, asked.fade}, error)) return job;
@@ -200,6 +202,7 @@ void sort_job_free(SortJob *job) {
     free(job->sources);
     gathering_free(&job->gathering);
     free(job->lut);
+    free(job->unmatched.items);
     free(job);
 }
 

@@ -4,6 +4,13 @@
 #include "lib/sort/plan.h"
 #include "lib/sort/rare.h"
 
+// A sample of the pixels, split by colour, which waits for the frame before. All lie in `items`.
+typedef struct {
+    Item *items, *places, *spare;
+    uint8_t *shifts;
+    uint32_t count;
+} Unmatched;
+
 struct SortJob {
     Plan plan;
     Findings found;
@@ -18,6 +25,7 @@ struct SortJob {
     uint32_t *sources;
     Gathering gathering; // which moves them before that, and of which the device knows nothing
     uint32_t *lut;       // the top level's opacity LUT, if its schedule has any lists
+    Unmatched unmatched;
 };
 
 static inline const Keys *job_top_keys(const SortJob *job) {
@@ -42,6 +50,12 @@ static inline bool job_moves_pixels(const SortJob *job) {
 
 // Gives any gathered pixels back to the sort, and plans it anew. A failure leaves it half made.
 bool job_undo_gathering(SortJob *job, Error *error);
+
+// follow.c
+
+// The part of following that needs no other frame, unless it is done. A clip's jobs are made while
+// earlier ones run, so they do it then.
+bool follow_prepare(SortJob *job, Error *error);
 
 // finish.c
 

@@ -93,6 +93,7 @@ typedef struct {
     ColourBounds *bands; // the bounds of each
     Scale scale;
     _Atomic uint32_t movable, pinned;
+    _Atomic uint64_t checksum;
 } Conversion;
 
 typedef struct {
@@ -131,13 +132,26 @@ static inline Coordinates stored(uint32_t low, uint32_t high) {
     return point;
 }
 
+// Converting is so slow that even a small picture repays threads, so its bands are narrow.
+static int32_t narrow_rows(const Grid *grid) { return MAX(band_rows(grid) / 4, 1); }
+
+static size_t narrow_count(const Grid *grid) {
+    return divide_up((uint64_t)grid->height, (uint64_t)narrow_rows(grid));
+}
+
+static int32_t narrow_start(const Grid *grid, size_t band) {
+    return MIN((int32_t)band * narrow_rows(grid), grid->height);
+}
+
 static void measure_band(void *context, size_t band) {
     Conversion *work = context;
     const Keys *keys = work->keys;
     const Grid grid = keys->grid;
     uint32_t visible = 0, movable = 0;
+    uint64_t checksum = 0;
+    const bool has_checksum = work->spec->has_checksum;
     ColourBounds bounds = EMPTY;
-    for (int32_t y = band_start(&grid, band); y < band_start(&grid, band + 1); y++) {
+    for (int32_t y = narrow_start(&grid, band); y < narrow_start(&grid, band + 1); y++) {
         for (int32_t x = 0; x < grid.width; x += CHUNK) {
             Chunk chunk;
             size_t count = (size_t)MIN(grid.width - x, CHUNK), cell = grid_cell(&grid, x, y);
@@ -150,6 +164,7 @@ static void measure_band(void *context, size_t band) {
                     pixel_moves(alpha, work->translucent_moves, work->array->movable, first + i);
                 visible++;
                 movable += moves;
+                if (has_checksum && moves) checksum += colour_hash(chunk.colours[i]);
                 bounds_include(&bounds, chunk.points[i]);
                 store(chunk.points[i], moves, keys->keys + cell, work->rests[0] + cell);
                 if (!work->target) continue;
@@ -161,6 +176,7 @@ static void measure_band(void *context, size_t band) {
     work->bands[band] = bounds;
     work->movable += movable;
     work->pinned += visible - movable;
+    work->checksum += checksum;
 }
 
 static bool has_eight_bits(Rgba colour) {
@@ -191,8 +207,8 @@ static void quantise_band(void *context, size_t band) {
     const Conversion *work = context;
     const Grid *grid = &work->keys->grid;
     uint32_t *restrict keys = work->keys->keys, *restrict targets = work->keys->targets;
-    size_t end = grid_cell(grid, 0, band_start(grid, band + 1));
-    for (size_t cell = grid_cell(grid, 0, band_start(grid, band)); cell < end; cell++) {
+    size_t end = grid_cell(grid, 0, narrow_start(grid, band + 1));
+    for (size_t cell = grid_cell(grid, 0, narrow_start(grid, band)); cell < end; cell++) {
         uint32_t rest = work->rests[0][cell];
         if (!rest) continue;
         keys[cell] = scale_key(&work->scale, stored(keys[cell], rest)) | KEY_PRESENT |
@@ -205,7 +221,7 @@ static void quantise_band(void *context, size_t band) {
 static bool convert(Conversion *work, Error *error) {
     Keys *keys = work->keys;
     bool dark_edges = work->spec->dark_edges;
-    size_t bands = band_count(&keys->grid);
+    size_t bands = narrow_count(&keys->grid);
     parallel_for(bands, measure_band, work);
     Coordinates black;
     colour_convert(&work->tables, &(Rgba){0}, 1, &black);
@@ -229,6 +245,7 @@ static bool convert(Conversion *work, Error *error) {
     }
     keys->movable = work->movable;
     keys->pinned = work->pinned;
+    keys->checksum = work->checksum;
     return true;
 }
 
@@ -242,7 +259,7 @@ bool keys_make(Keys *keys, const pixsort_array *array, const pixsort_array *targ
               (work.rests[0] = plane_allocate(&keys->grid, error)) &&
               (!target || ((keys->targets = plane_allocate(&keys->grid, error)) &&
                            (work.rests[1] = plane_allocate(&keys->grid, error)))) &&
-              (work.bands = allocate(band_count(&keys->grid), sizeof *work.bands, error)) &&
+              (work.bands = allocate(narrow_count(&keys->grid), sizeof *work.bands, error)) &&
               convert(&work, error);
     free(work.bands);
     for (size_t i = 0; i < COUNT_OF(work.rests); i++) free(work.rests[i]);

@@ -13,6 +13,7 @@ typedef struct {
     pixsort_translucent translucent;
     bool mixes;            // a mean of keys must be the colour that their pixels have from afar
     bool dark_edges;       // the border and the holes count as black
+    bool has_checksum;     // in the keys
     int32_t stress;        // on lightness, in sixteenths, up to 96; 0 for none
     pixsort_metric metric; // for numbers,
     pixsort_scale scale;   // which heed only these two and the grid
@@ -52,7 +53,12 @@ typedef struct {
     uint32_t movable, pinned; // counts of the visible pixels that may move, and that may not
     Coverage *coverage;       // once it is measured
     KeyScale scale;
+    uint64_t checksum; // the sum of the movable pixels' colour_hash, which is the same in any order
 } Keys;
+
+static inline uint64_t colour_hash(Rgba colour) {
+    return random_next(&(Random){(uint64_t)colour.r << 32 | (uint64_t)colour.g << 16 | colour.b});
+}
 
 // In 256ths of a key. It is the first channel, but in RGB it is a mixture.
 static inline uint32_t key_lightness(uint32_t key, pixsort_space space) {

@@ -7,7 +7,7 @@
 
 enum {
     CHUNK = 1 << 17,        // items that one thread orders
-    THREAD_SHARE = 1 << 14, // fewer pixels are left to one thread, with all their halves
+    THREAD_SHARE = 1 << 12, // fewer pixels are left to one thread, with all their halves
     SAMPLES = 48,           // enough to tell a wide channel from a narrow one
     MOST_SAMPLES = 4096,
 };
@@ -132,10 +132,14 @@ ItemList items_ordered(ItemList items, uint32_t shift) {
     return (ItemList){items.spare, items.at, items.count};
 }
 
+// Some of a split's items. A part's channel is noted at the rank where it is cut, which is no other
+// part's.
 typedef struct {
-    ItemList pixels, places;
-    uint32_t orderings; // so far; each moves the items to their other room
-} Match;
+    ItemList items;
+    uint8_t *chosen;       // for each item, unless the channels are given,
+    const uint8_t *shifts; // as they are here
+    uint32_t orderings;    // so far; each moves the items to their other room
+} Piece;
 
 static bool are_equal(ItemList items) {
     for (uint32_t i = 1; i < items.count; i++)
@@ -143,39 +147,57 @@ static bool are_equal(ItemList items) {
     return true;
 }
 
-static Match ordered_match(const Match *match, uint32_t shift) {
-    return (Match){items_ordered(match->pixels, shift), items_ordered(match->places, shift),
-                   match->orderings + 1};
-}
+enum { UNCUT = UINT8_MAX };
 
-static Match part_of_match(const Match *match, uint32_t first, uint32_t count) {
-    return (Match){items_part(match->pixels, first, count), items_part(match->places, first, count),
-                   match->orderings};
-}
-
-// It halves the match, so it recurses less than 27 deep.
-static void match_half(void *matches, size_t i) {
+static uint32_t choose_shift(const Piece *piece) {
     enum { LEAST_ORDERINGS = 8, FEW = 8 }; // by then, so few pixels are alike enough for the passes
-    const Match *match = (const Match *)matches + i;
-    uint32_t count = match->pixels.count, lower = count / 2;
-    if (match->orderings >= LEAST_ORDERINGS && (count <= FEW || are_equal(match->pixels))) {
-        if (match->orderings % 2 == 0) return; // they lie where they began
-        memcpy(match->pixels.spare, match->pixels.at, count * sizeof(Item));
-        memcpy(match->places.spare, match->places.at, count * sizeof(Item));
+    ItemList items = piece->items;
+    if (items.count < 2) return UNCUT;
+    if (!piece->chosen) return piece->shifts[items.count / 2];
+    bool is_done = piece->orderings >= LEAST_ORDERINGS && (items.count <= FEW || are_equal(items));
+    return piece->chosen[items.count / 2] = is_done ? UNCUT : widest_shift(items.at, items.count);
+}
+
+// It halves the items, so it recurses less than 27 deep.
+static void split_piece(void *pieces, size_t i) {
+    Piece piece = ((const Piece *)pieces)[i];
+    uint32_t count = piece.items.count, lower = count / 2, shift = choose_shift(&piece);
+    if (shift == UNCUT) { // the items end in the room where they began
+        if (piece.orderings % 2) memcpy(piece.items.spare, piece.items.at, count * sizeof(Item));
         return;
     }
-    Match whole = ordered_match(match, widest_shift(match->pixels.at, count));
-    Match halves[] = {part_of_match(&whole, 0, lower), part_of_match(&whole, lower, count - lower)};
+    ItemList whole = items_ordered(piece.items, shift);
+    Piece halves[] = {
+        {items_part(whole, 0, lower), piece.chosen, piece.shifts, piece.orderings + 1},
+        {items_part(whole, lower, count - lower), piece.chosen ? piece.chosen + lower : NULL,
+         piece.shifts + lower, piece.orderings + 1}};
     if (count > THREAD_SHARE)
-        parallel_for(2, match_half, halves);
+        parallel_for(2, split_piece, halves);
     else
-        for (size_t k = 0; k < 2; k++) match_half(halves, k);
+        for (size_t k = 0; k < 2; k++) split_piece(halves, k);
+}
+
+enum { KEY_ORDERINGS = 3 };
+
+ItemList items_ordered_by_key(ItemList items) {
+    for (int c = KEY_ORDERINGS; c--;) items = items_ordered(items, key_shift(c));
+    return items;
+}
+
+// Where a cut falls among equals, both sides of a match must break the tie alike, so each is first
+// ordered by its whole keys.
+
+void match_split_pixels(ItemList pixels, uint8_t *shifts) {
+    split_piece(&(Piece){items_ordered_by_key(pixels), shifts, shifts, KEY_ORDERINGS}, 0);
+}
+
+void match_split_places(ItemList places, const uint8_t *shifts) {
+    split_piece(&(Piece){items_ordered_by_key(places), NULL, shifts, KEY_ORDERINGS}, 0);
 }
 
 void match_colours(Item *items, uint32_t count) {
     Item *spare = items + 2 * (size_t)count;
-    Match match = {{items, spare, count}, {items + count, spare + count, count}, 0};
-    // Where a cut falls among equals, both sides must break the tie alike.
-    for (int c = 3; c--;) match = ordered_match(&match, key_shift(c));
-    match_half(&match, 0);
+    uint8_t *shifts = (uint8_t *)(spare + count);
+    match_split_pixels((ItemList){items, spare, count}, shifts);
+    match_split_places((ItemList){items + count, spare, count}, shifts);
 }

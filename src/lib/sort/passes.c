@@ -171,8 +171,8 @@ static void plan_target(Schedule *schedule, const Plan *plan, const Survey *surv
 
 // Other edges, a reach, pins or many held pixels set their own layout, unless one is asked for.
 static bool opens(const Plan *plan, const Findings *found, const Survey *survey) {
-    return plan->is_full && !plan->is_confined && !found->follows && !found->is_mapped &&
-           !found->pins &&
+    return plan->is_full && !plan->is_confined && !plan->builds_up && !found->follows &&
+           !found->is_mapped && !found->pins &&
            (found->guide_detail[found->depth] ||
             (plan->options.edges == PIXSORT_EDGES_NEUTRAL && survey->pinned < survey->movable / 4));
 }
@@ -198,10 +198,12 @@ static uint32_t confined_radius(const Grid *grid) {
 
 // The more a frame differs from the last, the larger the starting radius. An epoch smooths by the
 // square of its radius, so that square goes with the change. Past MOST, flat colours would trade
-// sides from frame to frame.
-static uint32_t following_radius(const Grid *grid, uint32_t change) {
-    enum { ONE = 1024, MOST = ONE * 3 / 10 }; // of the longer side
+// sides from frame to frame. Colours do not show that a guide or a mask has moved. With less than
+// STEERED they would stay behind it, and with more they would jump after it.
+static uint32_t following_radius(const Plan *plan, const Grid *grid, uint32_t change) {
+    enum { ONE = 1024, STEERED = ONE / 5, MOST = ONE * 3 / 10 }; // of the longer side
     uint32_t share = MIN(integer_sqrt((change + 1ULL) * ONE * ONE / CHANGE_ONE), MOST);
+    if (plan->options.changed.any) share = MAX(share, STEERED);
     return grid_longer_side(grid) * RADIUS_UNIT * share / ONE;
 }
 
@@ -217,7 +219,11 @@ static int64_t first_log_radius(const Plan *plan, const Findings *found, const G
         first = fixed_log2((uint32_t)MIN(grid->width, grid->height) * RADIUS_UNIT * 3 / 10);
     if (found->pins) return first; // with no opening, the widest radii find the layout
     if (plan->is_confined) first = MIN(first, fixed_log2(confined_radius(grid) + 1));
-    if (found->follows) first = MIN(first, fixed_log2(following_radius(grid, found->change) + 1));
+    if (found->follows)
+        first = MIN(first, fixed_log2(following_radius(plan, grid, found->change) + 1));
+    // What shows goes with about the root of the radius.
+    if (plan->builds_up)
+        first -= 2 * MAX(fixed_log2(plan->options.most_iters) - fixed_log2(plan->options.iters), 0);
     return MAX(first - LOG_ONE * plan->row->narrower / 10, fixed_log2(plan->row->last_radius));
 }
 
@@ -332,7 +338,7 @@ static void plan_shrinking(Schedule *schedule, const Plan *plan, const Findings 
     }
     // A short run could not mend what the widest radii do to a photograph, so it leaves them out.
     bool is_photograph = !found->depth && (found->top.smooth || found->follows);
-    if (plan->is_full && is_photograph && !shrinking->guide_detail &&
+    if (plan->is_full && is_photograph && !shrinking->guide_detail && !plan->builds_up &&
         affordable_log_radius(schedule) < shrinking->first_log_radius) {
         shrinking->first_log_radius = affordable_log_radius(schedule);
         has_opening = false;

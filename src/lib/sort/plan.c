@@ -128,7 +128,10 @@ static MapSpec plan_map(const Plan *plan, const SortOptions *options, uint32_t s
 
 void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t height) {
     Grid grid = grid_of_size(width, height);
-    bool reach_binds = options->has_reach && options->reach + 1ULL < grid_longer_side(&grid);
+    // A free sort has a layout of its own, so a reach that is changing counts even where it allows
+    // any trip. Once it rests there, the frames are free and follow that one.
+    bool reach_binds = options->has_reach &&
+                       (options->reach + 1ULL < grid_longer_side(&grid) || options->changed.reach);
     grid.reach = options->fade && !reach_binds ? grid_longer_side(&grid)
                                                : MIN(options->reach, PIXSORT_MAX_SIDE);
     uint32_t strength = options->guide || options->layout ? PIXSORT_DEFAULT_STRENGTH : 0;
@@ -139,6 +142,8 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
                    .effort = &EFFORTS[options->effort],
                    .is_full = options->mode == PIXSORT_MODE_FULL,
                    .is_confined = reach_binds || options->fade,
+                   .builds_up = options->most_iters &&
+                                (options->iters < options->most_iters || options->changed.iters),
                    .seed = options->seed,
                    .kernels = plan_kernels(options, width, height),
                    .keys = {grid, options->space, options->translucent, .mixes = options->dither,
@@ -158,6 +163,10 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
     bool target = colours && options->mode == PIXSORT_MODE_TARGET;
     // Assignment sends a pixel anywhere, and only a full sort forgets where its pixels were.
     plan->is_free = colours && plan->is_full && !plan->is_confined;
+    // Following would add a frame's passes to those of all before it.
+    plan->may_follow = plan->is_free && !plan->builds_up && !options->changed.seed;
+    plan->will_follow = plan->may_follow && options->is_frame;
+    plan->keys.has_checksum = plan->may_repeat = plan->may_follow && !options->changed.any;
     bool *stages = plan->stages;
     stages[STAGE_KEYS] = colours;
     stages[STAGE_VECTORS] = !colours;
@@ -179,7 +188,9 @@ void plan_begin(Plan *plan, const SortOptions *options, uint32_t width, uint32_t
                                  !grid_is_line(&grid) && !options->is_frame;
     stages[STAGE_TOP_BY_COLOUR] = plan->is_free;
     stages[STAGE_TOP_IN_PLACE] = stages[STAGE_FADE] && plan->is_full;
-    if (stages[STAGE_TOP_BY_COLOUR] || stages[STAGE_TOP_IN_PLACE]) plan->most_depth = MAX_DEPTH;
+    // However few its passes are, a pyramid leaves nothing of the picture.
+    if ((stages[STAGE_TOP_BY_COLOUR] || stages[STAGE_TOP_IN_PLACE]) && !plan->builds_up)
+        plan->most_depth = MAX_DEPTH;
 }
 
 // More of them are an area that is held, which has weight enough. A map that the user gave comes
@@ -205,6 +216,7 @@ static void plan_finish(Plan *plan, const Findings *found) {
     // A clean sort has grain on purpose, a frame that fell back to its input would flash, and keys
     // show too little of vectors. Dark and wrapped edges ask for more than a smooth inside.
     plan->stages[STAGE_KEEP_INPUT] = smooths && plan->kind == KIND_SMOOTH && !found->follows &&
+                                     !plan->builds_up &&
                                      (is_short || options->edges == PIXSORT_EDGES_NEUTRAL);
     plan->keep_percent = is_short ? 100 : LONG_RUNS_PERCENT;
     // Turning a line round changes none of its steps, if all that is visible in it may move.

@@ -124,6 +124,7 @@ typedef struct {
     const EffortRow *effort;
     bool is_full;     // the radius shrinks from the widest to the finest
     bool is_confined; // a reach or a fade keeps some pixel from some place
+    bool builds_up; // it starts from the picture, and goes as far as its place in a ramp of passes
 
     // From the options and the size.
     uint64_t seed;
@@ -134,6 +135,7 @@ typedef struct {
     KernelSpec kernels;
     uint32_t most_depth;
     bool is_free; // any pixel may start anywhere: in a block, or where another frame had its like
+    bool may_follow, will_follow, may_repeat; // the frame before
 
     // From the findings too, as are the stages after the passes.
     uint32_t depth; // the number of the top level; level 0 is the image

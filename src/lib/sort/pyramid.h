@@ -16,6 +16,9 @@ void order_items(const Item *from, Item *to, uint32_t count, uint32_t shift);
 // The same, for a list, which it gives back with its two rooms exchanged.
 ItemList items_ordered(ItemList items, uint32_t shift);
 
+// By all three channels.
+ItemList items_ordered_by_key(ItemList items);
+
 static inline ItemList items_part(ItemList items, uint32_t first, uint32_t count) {
     return (ItemList){items.at + first, items.spare + first, count};
 }
@@ -31,6 +34,11 @@ static inline uint32_t item_digit(Item item, uint32_t shift) {
 // both again. Afterwards each pixel lies `count` before its place. If the places want exactly the
 // pixels' keys, each gets what it wants.
 void match_colours(Item *items, uint32_t count);
+
+// Its two halves, of which the first needs no places yet. `shifts` has a byte for each item, and
+// tells the second how the first was split. Each list ends in the room where it began.
+void match_split_pixels(ItemList pixels, uint8_t *shifts);
+void match_split_places(ItemList places, const uint8_t *shifts);
 
 // pyramid.c
 

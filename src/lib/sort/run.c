@@ -11,13 +11,13 @@ static Pyramid pyramid_begin(Sorter *sorter, const Keys *keys) {
 
 bool descent_begin(Descent *descent, const SortJob *job, Sorter *sorter, Error *error) {
     *descent = (Descent){.job = job, .level = job->plan.depth};
-    bool ok = true;
+    bool ok = true, warms = !job->found.follows; // the frame before has done that
     for (uint32_t i = 0; ok && i <= descent->level; i++) {
         ok = launcher_begin(&descent->levels[i], sorter, job, i, error);
-        if (ok) launch_idle(&descent->levels[i]);
+        if (ok && warms) launch_idle(&descent->levels[i]);
     }
     if (ok && descent->level) {
-        launch_idle_split(descent->levels);
+        if (warms) launch_idle_split(descent->levels);
         descent->pyramid = pyramid_begin(sorter, &job->keys);
     }
     if (job->sources && ok)
