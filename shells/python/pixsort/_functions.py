@@ -80,23 +80,30 @@ def permutation(picture: _Data | None = None, *, progress: _Progress = None,
     return read.as_stored(_sorted(recipe.job_for(read), progress).draw_indices(c.DRAW_ORDER))
 
 
-def sort_clip(frames: Iterable[_Kind], *, progress: _Progress = None,
+def sort_clip(frames: Iterable[_Kind], *, count: int | None = None, progress: _Progress = None,
               **options: object) -> Iterator[_Kind]:
     """Sorts each frame from the result of the one before, so that the clip does not flicker.
 
     It takes a frame only when its result is asked for. `progress` starts anew with each.
+    A number may be a ramp, such as "0..90". It runs over `count` frames, or else over len(frames).
     """
     recipe = Recipe("sort_clip", options)
     recipe.set("sequence", "yes")
     call(library.pixsort_recipe_check, recipe.handle, None)
-    return _follow(recipe, iter(frames), progress)
+    if library.pixsort_recipe_find_ramp(recipe.handle):
+        count = operator.length_hint(frames) if count is None else operator.index(count)
+        if not 0 < count < 1 << 32:
+            raise ValueError("a ramp needs the clip's length; give count, from 1, or a list")
+    return _follow(recipe, iter(frames), count or 1, progress)
 
 
-def _follow(recipe: Recipe, frames: Iterator[object], progress: _Progress) -> Iterator[Any]:
-    previous, has_warned = None, False
+def _follow(recipe: Recipe, frames: Iterator[object], count: int,
+            progress: _Progress) -> Iterator[Any]:
+    # A ramp may well start or end with nothing to move.
+    previous, has_warned = None, bool(library.pixsort_recipe_find_ramp(recipe.handle))
     for number, frame in enumerate(frames):
         picture = read_picture(frame)
-        job = recipe.job_for(picture)
+        job = recipe.at(number, count).job_for(picture)
         if previous:
             sizes = [f"{each.width}x{each.height}" for each in (job.facts, previous)]
             if sizes[0] != sizes[1]:

@@ -85,6 +85,12 @@ class Recipe:
             other.set(name, text)
         return other
 
+    def at(self, frame: int, frames: int) -> Recipe:
+        moment = copy.copy(self)
+        moment.handle = c.RecipeHandle()
+        call(library.pixsort_recipe_at, self.handle, frame, frames, byref(moment.handle))
+        return moment
+
 
 class Context:
     def __init__(self, settings: c.Settings) -> None:

@@ -60,7 +60,8 @@ class Array(Structure):
 class Option(Structure):
     _fields_ = [("name", c_char_p), ("help", c_char_p), ("words", c_char_p),
                 ("placeholder", c_char_p), ("default_value", c_char_p), ("least", c_double),
-                ("most", c_double), *_words("type role applies_to")]
+                ("most", c_double), *_words("type role applies_to group"), ("letter", c_char),
+                ("takes_ramp", c_uint32)]
 
 
 class Settings(Structure):
@@ -90,6 +91,7 @@ def _locate() -> str:
 library = ctypes.CDLL(_locate())
 library.pixsort_version.restype = c_char_p
 library.pixsort_recipe_get.restype = c_char_p
+library.pixsort_recipe_find_ramp.restype = c_char_p
 library.pixsort_option_at.restype = POINTER(Option)
 library.pixsort_job_facts.restype = POINTER(Facts)
 VERSION: str = library.pixsort_version().decode()

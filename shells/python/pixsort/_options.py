@@ -36,12 +36,16 @@ class Keyword(NamedTuple):
     words: list[str]
     help: str
     default: str
+    takes_ramp: bool
+    is_in_clip: bool = False
 
     @property
     def annotation(self) -> str:
         words = [int(word) if word.isdigit() else word for word in self.words]
         literal = f"Literal{words}" if words else ""
-        return " | ".join(filter(None, [literal, ANNOTATIONS[self.type], "None"]))
+        takes = ANNOTATIONS[self.type]
+        ramp = "str" if self.takes_ramp and self.is_in_clip and "str" not in takes else ""
+        return " | ".join(filter(None, [literal, takes, ramp, "None"]))
 
     def spell(self, value: Any) -> str:
         """The value as the command would be given it."""
@@ -57,7 +61,8 @@ class Keyword(NamedTuple):
 def _keyword(option: Option) -> Keyword:
     return Keyword(option.name, option.type, option.role, option.applies_to,
                    option.words.decode().split("|") if option.words else [],
-                   in_python(option.help), (option.default_value or b"").decode())
+                   in_python(option.help), (option.default_value or b"").decode(),
+                   bool(option.takes_ramp))
 
 
 def _table() -> Iterator[Option]:
@@ -82,11 +87,12 @@ def _named(names: str) -> dict[str, Keyword]:
 
 _SORTS = FOR_FULL | FOR_RANGE | FOR_FIXED | FOR_TARGET
 _MOVING = (_SORTS | FOR_STREAKS, FOR_PIXELS | FOR_TILES, FOR_COLOURS)
+_CLIPS = _taken(*_MOVING, but="reindex allrgb unique columns time") | _named("ease hold bounce")
 KEYWORDS = {
     "sort": _taken(*_MOVING),
     "permutation": _taken(*_MOVING, but="reindex"),
     "travel": _taken(*_MOVING, but="reindex allrgb"),
-    "sort_clip": _taken(*_MOVING, but="reindex allrgb unique columns time"),
+    "sort_clip": {name: keyword._replace(is_in_clip=True) for name, keyword in _CLIPS.items()},
     "layout": _taken(_SORTS, FOR_ROWS, FOR_NUMBERS, but="invert_fade reverse"),
     "sheet": _taken(_SORTS, FOR_SHEETS, FOR_COLOURS | FOR_NUMBERS,
                     but="fit invert_mask invert_fade"),
@@ -96,7 +102,8 @@ KEYWORDS = {
 
 
 # Those that are in a function's own signature, and not in the table.
-_OWN: dict[str, list[str]] = {"layout": ["progress", "pins"], "thumbnails": [], "score": ["dpq"]}
+_OWN: dict[str, list[str]] = {"layout": ["progress", "pins"], "sort_clip": ["progress", "count"],
+                              "thumbnails": [], "score": ["dpq"]}
 
 
 def refusal(function: str, name: str) -> TypeError:

@@ -30,6 +30,19 @@ def test_a_clip_is_the_commands(clip, command, tmp_path, options):
             assert_same(frame, expected)
 
 
+def test_a_ramp_runs_over_the_clip(clip):
+    def assert_angles(frames, angles):
+        for frame, given, angle in zip(list(frames), clip, angles):
+            assert_same(frame, next(pixsort.sort_clip([given], streak=angle)))
+
+    assert_angles(pixsort.sort_clip(clip, streak="0..90"), [0, 30, 60, 90])
+    assert_angles(pixsort.sort_clip(clip, streak="0..90", bounce=True), [0, 45, 90, 45])
+    assert_angles(pixsort.sort_clip((each for each in clip), streak="0..90", count=3),
+                  [0, 45, 90, 90])
+    with pytest.raises(ValueError, match="give count"):
+        pixsort.sort_clip((each for each in clip), streak="0..90")
+
+
 def test_a_clip_is_lazy_and_keeps_no_old_frames(pixels):
     given = []
 

@@ -30,7 +30,8 @@ def test_version(command):
 def test_every_option_of_a_recipe_is_a_documented_keyword():
     table = (ROOT / "src/lib/options/options.def").read_text()
     names = re.findall(r'^OPTION\(\w+, "([a-z-]+)", \w+, (?:JOB|DEVICE),', table, re.MULTILINE)
-    taken = set().union(*map(keywords, FUNCTIONS)) - {"progress", "pins", "dpq"}
+    taken = set().union(*map(keywords, FUNCTIONS)) - {"progress", "pins", "dpq", "count"}
+    names += ["ease", "hold", "bounce"]
     assert taken == {name.replace("-", "_") for name in names} - {"sheet", "sequence"}
     for function in FUNCTIONS:
         assert all(f"\n{name} : " in function.__doc__ for name in keywords(function) & taken)
@@ -49,6 +50,7 @@ def test_every_option_of_a_recipe_is_a_documented_keyword():
     (dict(finish="clean\0ly"), ValueError, "^finish takes"),
     (dict(radius=2.5), ValueError, "radius"), (dict(radius=True), ValueError, "radius"),
     (dict(radius=(1, 2, 3)), ValueError, "radius"), (dict(seed=-1), ValueError, "seed"),
+    (dict(streak="0..90"), ValueError, "^streak 0..90 is a ramp"),
     (dict(shuffle=2), ValueError, "shuffle"),
     (dict(invert_mask=True), ValueError, "^invert_mask needs mask"),
     (dict(streak="rows", effort="best"), ValueError, "do not combine"),
@@ -99,6 +101,7 @@ pixsort.sort([[1, 2]], streak=np.float32(30), threshold=(array.mean(), 1)).mean(
 grid = pixsort.layout([[1.0, 2.0]], metric="cosine", pins={0: (0, 0)})
 pixsort.thumbnails([image], grid, cell=8).save("a")
 print(pixsort.score(array, grid).dpq + 1, [frame.size for frame in pixsort.travel(image, 9)])
+pixsort.sort_clip([image], streak="0..90", unsorted="100..0", ease="in", count=9)
 pixsort.sort(image, finnish="clean")  # wrong
 pixsort.sort(image, finish="neat")  # wrong
 pixsort.sort(image, metric="cosine")  # wrong
