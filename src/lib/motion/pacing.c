@@ -27,7 +27,7 @@ Timeline timeline_of(uint32_t frames, uint32_t hold, bool bounce) {
 }
 
 static uint32_t frame_moment(Timeline timeline, Ease ease, uint32_t frame) {
-    if (frame <= timeline.hold) return 0;
+    if (frame <= timeline.hold || !timeline.steps_out) return 0;
     uint32_t step = frame - timeline.hold, turn = timeline.steps_out + timeline.hold;
     if (step > turn)
         step =

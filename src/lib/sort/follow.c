@@ -231,7 +231,7 @@ static uint32_t pixels_to_match(const SortJob *job) {
 bool follow_prepare(SortJob *job, Error *error) {
     const Keys *keys = &job->keys;
     Unmatched *own = &job->unmatched;
-    if (own->items || !job_moves_pixels(job)) return true;
+    if (own->items) return true;
     uint32_t most = pixels_to_match(job);
     if (!(own->items = allocate(most, 3 * sizeof(Item) + 1, error))) return false;
     size_t count = own->count = opacity_sample(keys, own->items, most);

@@ -159,7 +159,8 @@ static bool prepare(SortJob *job, const Inputs *given, Error *error) {
     for (Stage stage = 0; stage < FIRST_STAGE_AFTER; stage++)
         if (job->plan.stages[stage] && !run_stage(job, stage, given, error)) return false;
     plan_complete(&job->plan, &job->found);
-    return make_lut(job, error) && (!job->plan.will_follow || follow_prepare(job, error));
+    bool follows = job->plan.will_follow && job_moves_pixels(job);
+    return make_lut(job, error) && (!follows || follow_prepare(job, error));
 }
 
 bool job_undo_gathering(SortJob *job, Error *error) {

@@ -136,9 +136,9 @@ ItemList items_ordered(ItemList items, uint32_t shift) {
 // part's.
 typedef struct {
     ItemList items;
-    uint8_t *chosen;       // for each item, unless the channels are given,
-    const uint8_t *shifts; // as they are here
-    uint32_t orderings;    // so far; each moves the items to their other room
+    uint8_t *shifts;    // for each item
+    bool chooses;       // them, or else they are given
+    uint32_t orderings; // so far; each moves the items to their other room
 } Piece;
 
 static bool are_equal(ItemList items) {
@@ -153,9 +153,9 @@ static uint32_t choose_shift(const Piece *piece) {
     enum { LEAST_ORDERINGS = 8, FEW = 8 }; // by then, so few pixels are alike enough for the passes
     ItemList items = piece->items;
     if (items.count < 2) return UNCUT;
-    if (!piece->chosen) return piece->shifts[items.count / 2];
+    if (!piece->chooses) return piece->shifts[items.count / 2];
     bool is_done = piece->orderings >= LEAST_ORDERINGS && (items.count <= FEW || are_equal(items));
-    return piece->chosen[items.count / 2] = is_done ? UNCUT : widest_shift(items.at, items.count);
+    return piece->shifts[items.count / 2] = is_done ? UNCUT : widest_shift(items.at, items.count);
 }
 
 // It halves the items, so it recurses less than 27 deep.
@@ -168,9 +168,9 @@ static void split_piece(void *pieces, size_t i) {
     }
     ItemList whole = items_ordered(piece.items, shift);
     Piece halves[] = {
-        {items_part(whole, 0, lower), piece.chosen, piece.shifts, piece.orderings + 1},
-        {items_part(whole, lower, count - lower), piece.chosen ? piece.chosen + lower : NULL,
-         piece.shifts + lower, piece.orderings + 1}};
+        {items_part(whole, 0, lower), piece.shifts, piece.chooses, piece.orderings + 1},
+        {items_part(whole, lower, count - lower), piece.shifts + lower, piece.chooses,
+         piece.orderings + 1}};
     if (count > THREAD_SHARE)
         parallel_for(2, split_piece, halves);
     else
@@ -188,11 +188,11 @@ ItemList items_ordered_by_key(ItemList items) {
 // ordered by its whole keys.
 
 void match_split_pixels(ItemList pixels, uint8_t *shifts) {
-    split_piece(&(Piece){items_ordered_by_key(pixels), shifts, shifts, KEY_ORDERINGS}, 0);
+    split_piece(&(Piece){items_ordered_by_key(pixels), shifts, true, KEY_ORDERINGS}, 0);
 }
 
-void match_split_places(ItemList places, const uint8_t *shifts) {
-    split_piece(&(Piece){items_ordered_by_key(places), NULL, shifts, KEY_ORDERINGS}, 0);
+void match_split_places(ItemList places, uint8_t *shifts) {
+    split_piece(&(Piece){items_ordered_by_key(places), shifts, false, KEY_ORDERINGS}, 0);
 }
 
 void match_colours(Item *items, uint32_t count) {

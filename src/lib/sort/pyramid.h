@@ -38,7 +38,7 @@ void match_colours(Item *items, uint32_t count);
 // Its two halves, of which the first needs no places yet. `shifts` has a byte for each item, and
 // tells the second how the first was split. Each list ends in the room where it began.
 void match_split_pixels(ItemList pixels, uint8_t *shifts);
-void match_split_places(ItemList places, const uint8_t *shifts);
+void match_split_places(ItemList places, uint8_t *shifts);
 
 // pyramid.c
 
