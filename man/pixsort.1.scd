@@ -553,7 +553,10 @@ These options take a ramp: *--streak*, *--centre*, *--threshold*, *--break-edges
 *--break-random*, *--break-waves*, *--max-length*, *--unsorted*, *--layout*
 (linear:0..90), *--strength*, *--proximity*, *--radius*, *--reach*, *--iters*,
 *--block* and *--seed*. Its stops are evenly spaced over the clip, or over its
-first *--frames*. They share one unit, though 0 goes with per cent.
+first *--frames*. They share one unit, though 0 goes with per cent, and a
+threshold's ends may not cross. Each new seed is a cut. A ramp of *--iters* melts a
+full sort out of the picture, so it ends in the picture's own composition, and is
+rougher than the plain value.
 
 _docs/video.md_ has the codecs, and how a mask keeps step with the input.
 _docs/editors.md_ describes the frei0r filter for video editors.

@@ -82,7 +82,8 @@ void feed_advance(const Task *task, Feed *feed, size_t index) {
         (file->moves ? read_frames(task, feed)
                      : read_file(task, task->command->pictures[index].option, feed)) &&
         name_picture(feed->now, &feed->error)) {
-        feed->has_changed = task->frame && before && strcmp(before->name, feed->now->name) != 0;
+        feed->has_changed =
+            task->frame && before ? strcmp(before->name, feed->now->name) != 0 : file->moves;
     } else {
         release(feed->now);
         feed->now = NULL;

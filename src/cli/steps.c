@@ -34,7 +34,9 @@ static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted, 
         array.left_out = NULL; // a blank row has no values
         if (!map_order_by_names(&task->table, &loaded->table, &array, rows, &task->error) ||
             pixsort_recipe_set_array(recipe, option, &array, &task->error) ||
-            pixsort_recipe_set(task->recorded, option, loaded->name, &task->error))
+            pixsort_recipe_set(task->recorded, option, loaded->name, &task->error) ||
+            (task->pictures[i].has_changed &&
+             pixsort_recipe_mark_changed(recipe, option, &task->error)))
             return false;
     }
     return true;

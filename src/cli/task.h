@@ -126,7 +126,7 @@ typedef struct {
     LoadedPicture *now; // NULL if it cannot be read
     Error error;        // why not
     bool is_fresh;      // its warnings are still to be told
-    bool has_changed;   // since the frame before
+    bool has_changed;   // since the frame before, or it is the first of a clip
     Footage *footage;   // if it moves
     Timing timing;
     uint32_t frames, overruns; // that were read, and that were wanted past its end

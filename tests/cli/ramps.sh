@@ -94,6 +94,16 @@ test_a_still_lasts_as_long_as_its_moving_target() {
     refuses 2 "picture changes over time" in.png out.png --target targets.webp
 }
 
+test_a_full_sort_of_a_still_keeps_up_with_its_mask() {
+    mkdir masks
+    fixture draw 2 masks/0.png ffffffff ffffffff
+    fixture draw 2 masks/1.png ffffffff 000000ff
+    fixture draw 2 masks/2.png ffffffff ffffffff
+    pixsort in.png 'out/%d.png' --mask 'masks/%d.png' --framing stretch
+    equal "$(pixels out/1.png | sed -n 12~12p)" "$(pixels in.png | sed -n 12~12p)"
+    [[ $(pixels out/2.png | sed -n 12~12p) != "$(pixels in.png | sed -n 12~12p)" ]]
+}
+
 test_a_mask_at_another_rate_goes_by_the_clock() {
     make_frames in 1 2 3 4
     make_frames masks 1 2
