@@ -53,12 +53,13 @@ bool command_ever_has(const Command *command, const char *option) {
 }
 
 const char *command_value(const Command *command, const char *option) {
-    bool is_saved = pixsort_option_find(option)->role <= PIXSORT_ROLE_READER;
-    bool is_film = pixsort_option_find(option)->role == PIXSORT_ROLE_FILM;
-    return pixsort_recipe_get(is_saved  ? command->steps[0]
-                              : is_film ? command->steps[command->step_count - 1]
-                                        : command->typed,
-                              option);
+    uint32_t role = pixsort_option_find(option)->role;
+    if (role > PIXSORT_ROLE_FILM) return pixsort_recipe_get(command->typed, option);
+    size_t step = 0;
+    while (role == PIXSORT_ROLE_FILM && step + 1 < command->step_count &&
+           !pixsort_recipe_get(command->steps[step], option))
+        step++;
+    return pixsort_recipe_get(command->steps[step], option);
 }
 
 double command_number(const Command *command, const char *option) {

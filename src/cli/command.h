@@ -75,8 +75,8 @@ const char *command_find_ramp(const Command *command);
 // Whether any step has it.
 bool command_ever_has(const Command *command, const char *option);
 
-// The first step's value of a saved option, the last one's of a film's, or else what was typed.
-// NULL if it is not set.
+// The first step's value of a saved option, the first that any step has of a film's, or else what
+// was typed. NULL if it is not set.
 const char *command_value(const Command *command, const char *option);
 
 static inline bool command_has(const Command *command, const char *option) {

@@ -259,26 +259,33 @@ bool replay_only_prints(const Command *command) {
     return command->replayed && !command->file_count;
 }
 
+// From the first ramp on, the steps' results are clips, which pass through files.
 void replay_print(const Command *command) {
     static const char sheet[] = "--sheet FILE"; // which comes first
+    char input[32] = "in.png ", output[24];
+    bool has_ramped = false;
     for (size_t i = 0; i < command->step_count; i++) {
         const pixsort_recipe *step = command->steps[i];
         bool is_last = i + 1 == command->step_count;
         char text[PIXSORT_RECIPE_BYTES];
         pixsort_recipe_save(step, text);
-        bool is_clip = pixsort_recipe_get(step, "sequence");
-        const char *options = strstr(text, "--"), *output = !is_last || is_clip ? "-"
-                                                            : command_find_ramp(command)
-                                                                ? "out.mp4"
-                                                                : "out.png";
-        const char *input = pixsort_recipe_get(step, "allrgb") ? ""
-                            : i || is_clip                     ? "- "
-                                                               : "in.png ";
+        bool is_piped = pixsort_recipe_get(step, "sequence") && !has_ramped;
+        has_ramped |= pixsort_recipe_find_ramp(step) != NULL;
+        const char *options = strstr(text, "--");
+        (void)snprintf(output, sizeof output, "step%zu.mkv", i + 1);
+        const char *to = has_ramped             ? is_last ? "out.mp4" : output
+                         : is_last && !is_piped ? "out.png"
+                                                : "-";
         if (!strncmp(options, sheet, strlen(sheet)))
-            printf("pixsort *.jpg --sheet %s%s", output, options + strlen(sheet));
+            printf("pixsort *.jpg --sheet %s%s", to, options + strlen(sheet));
         else
-            printf("pixsort %s%s %s", input, output, options);
-        printf(is_last ? "\n" : " | ");
+            printf("pixsort %s%s %s",
+                   pixsort_recipe_get(step, "allrgb") ? ""
+                   : is_piped                         ? "- "
+                                                      : input,
+                   to, options);
+        printf("%s", is_last ? "\n" : has_ramped ? shell_then : " | ");
+        (void)snprintf(input, sizeof input, "%s ", to);
     }
 }
 

@@ -26,8 +26,9 @@ typedef struct {
 
     // The rest is a video's.
     const char *path, *demuxer;
-    char matrix[NAME_BYTES];        // between YUV and RGB, by ffmpeg's name; empty if it is in RGB
-    double file_start, first_frame; // seconds, by the file's clock
+    char matrix[NAME_BYTES];  // between YUV and RGB, by ffmpeg's name; empty if it is in RGB
+    double file_start, delay; // seconds: by the file's clock, and from then to the first frame
+    bool is_trimmed;          // an edit hides some of what the file holds
     uint32_t sound_count;
     struct Sound {
         uint32_t stream;

@@ -32,6 +32,23 @@ test_a_ramp_runs_over_the_frames_of_a_still() {
     cmp a.apng b.apng
 }
 
+test_ramps_in_a_chain_are_replayed_and_printed() {
+    needs ffmpeg
+    pixsort in.png first.apng --streak 0..90 --frames 4
+    pixsort first.apng second.apng --streak columns --unsorted 100..0 --bounce
+    pixsort in.png replayed.apng --recipe second.apng
+    pixsort --verify --reindex second.apng replayed.apng
+    pixsort --recipe second.apng | sed s/out.mp4/printed.apng/ >printed
+    PATH=${PIXSORT%/*}:$PATH bash printed
+    pixsort --verify --reindex second.apng printed.apng
+}
+
+test_a_frame_with_alpha_that_the_first_lacks_is_refused() {
+    fixture noise 2 1 1 0.jpg
+    fixture draw 2 1.png ff0000ff 00ff0000
+    refuses 1 'frame 2: .*alpha' 0.jpg 1.png out.webp --sequence --iters 0
+}
+
 test_a_ramp_is_paced() {
     exits 0 pixsort in.png /dev/null --iters 0 --seed 0..30 --frames 8 --hold 1 --bounce --json
     json 'map(.seed) == [0, 0, 10, 20, 30, 30, 20, 10]'

@@ -18,7 +18,7 @@ clip() { ff -f lavfi -i testsrc2=s=48x32:r=25:d=0.24 "${@:2}" "file:$1"; }
 
 # When each frame comes, and then when the last one goes, to the millisecond.
 times() {
-    ffprobe -v error -of csv=p=0 -select_streams v -show_entries packet=pts_time,duration_time "$1" |
+    ffprobe -v error -of csv=p=0 -select_streams v -show_entries frame=pts_time,pkt_duration_time,duration_time "$1" |
         sort -n | awk -F, '$1 != "" { printf "%.3f ", $1; end = $1 + ($2 + 0 ? $2 : $1 - last); last = $1 }
             END { printf "%.3f", end }'
 }
@@ -44,7 +44,7 @@ shows_bars() {
     local bar wanted=
     for bar in "${bars[@]}"; do wanted+=" $((16#${bar:0:2})) $((16#${bar:2:2})) $((16#${bar:4:2}))"; done
     close "$1" "$wanted" "$(ff -i "$2" -fps_mode passthrough -f rawvideo -pix_fmt rgb24 -vf \
-        "crop=2:2:0:0,scale=1:1:in_color_matrix=$3:flags=accurate_rnd+full_chroma_int" - | od -An -v -tu1 | xargs)"
+        "crop=2:2,scale=1:1:in_color_matrix=$3:flags=accurate_rnd+full_chroma_int" - | od -An -v -tu1 | xargs)"
 }
 
 tags=stream=pix_fmt,color_space,color_transfer,color_primaries
@@ -75,6 +75,12 @@ test_tiny_frames_and_deep_translucent_ones_survive_the_pipes() {
     done
 }
 
+test_an_apng_of_black_and_white_can_be_read_back() {
+    ff -i in.png -pix_fmt monob bilevel.png
+    pixsort bilevel.png out.apng --streak 0..90 --threshold 0:1 --frames 2
+    pixsort --verify bilevel.png out.apng
+}
+
 test_colours_are_kept() {
     make_bars
     local source=(-i bar%d.png -frames 7 -qp 0 -preset ultrafast) exact=flags=accurate_rnd+neighbor
@@ -99,7 +105,7 @@ test_hlg_stays_hlg_in_ten_bits() {
     equal "$(probe out.mov v $tags)" yuv420p10le,bt2020nc,arib-std-b67,bt2020
     local file planes=()
     for file in in out; do
-        planes+=("$(ff -i $file.mov -vf crop=2:2:0:0 -f rawvideo - | od -An -v -tu2 | xargs)")
+        planes+=("$(ff -i $file.mov -vf crop=2:2 -f rawvideo - | od -An -v -tu2 | xargs)")
     done
     close 3 "${planes[@]}" # of 1024
 }
@@ -145,6 +151,27 @@ test_sound_is_copied_or_converted_and_stays_in_step() {
     pixsort in.mkv out.webm --iters 0
     equal "$(probe out.webm a stream=codec_name)" 'opus opus'
     close 0.01 "$wanted" "$(times out.webm)"
+}
+
+test_sound_survives_a_timecode_and_a_trim() {
+    ff -f lavfi -i testsrc2=s=48x32:r=25:d=2 -f lavfi -i sine=d=2 -timecode 01:00:00:00 whole.mov
+    ff -ss 1.6 -i whole.mov -c copy in.mov
+    pixsort in.mov out.mkv --iters 0
+    close 1024 17640 $(($(ff -i out.mkv -f u8 - | wc -c))) # samples
+    close 0.05 0.4 "$(probe out.mkv v format=duration)"
+}
+
+test_chapters_are_kept_with_no_sound() {
+    printf '%s\n' ';FFMETADATA1' '[CHAPTER]' TIMEBASE=1/100 START=0 END=8 '[CHAPTER]' TIMEBASE=1/100 START=8 END=24 >chapters
+    clip in.mkv -i chapters -map_chapters 1
+    pixsort in.mkv out.mp4 --iters 0
+    equal "$(probe out.mp4 v chapter=start_time)" '0.000000 0.080000'
+}
+
+test_a_gifs_briefest_frames_last_as_browsers_show_them() {
+    clip in.gif -vf settb=1/100,setpts=N -r 100 -frames 3
+    pixsort in.gif out.mp4 --iters 0
+    equal "$(times out.mp4)" '0.000 0.100 0.200 0.300'
 }
 
 test_a_turned_video_is_sorted_upright_and_keeps_its_pixels_shape() {

@@ -95,20 +95,25 @@ static bool may_be_clear(const Image *image) {
     return found;
 }
 
+// ffmpeg cannot read an APNG of 1-bit greys.
+static bool takes_as_it_is(const AnimationFormat *format, const Image *image) {
+    return format->takes == ANY_FORM &&
+           (format->kind != ANIMATION_APNG || image->colour != COLOUR_GREY || image->depth > 1);
+}
+
 // A lossy format gets more than 8 bits only for a video's frames, as fewer players take them.
 static Image form_for(const AnimationFormat *format, const Picture *frame) {
     const Image *image = &frame->image;
-    bool is_deep = image->depth == 16 &&
-                   (format->colours == COLOURS_EXACT ||
-                    (format->colours == COLOURS_VIDEO && video_space_of(&frame->metadata)));
-    return (Image){.width = image->width,
-                   .height = image->height,
-                   .colour = format->takes == ANY_FORM                            ? image->colour
-                             : format->takes == WITH_ALPHA && may_be_clear(image) ? COLOUR_RGBA
-                                                                                  : COLOUR_RGB,
-                   .depth = format->takes == ANY_FORM ? image->depth
-                            : is_deep                 ? 16
-                                                      : 8};
+    Image form = {.width = image->width,
+                  .height = image->height,
+                  .colour = image->colour,
+                  .depth = image->depth};
+    if (takes_as_it_is(format, image)) return form;
+    bool may_be_deep = format->colours == COLOURS_EXACT ||
+                       (format->colours == COLOURS_VIDEO && video_space_of(&frame->metadata));
+    form.colour = format->takes != OPAQUE && may_be_clear(image) ? COLOUR_RGBA : COLOUR_RGB;
+    form.depth = may_be_deep && image->depth == 16 ? 16 : 8;
+    return form;
 }
 
 enum { PART_PIXELS = 1 << 15, BATCH_PIXELS = 1024 };
@@ -186,7 +191,7 @@ static bool check_form(const Animation *animation, const Picture *frame, Error *
                     ? form.colour == first->colour && form.depth == first->depth &&
                           !memcmp(first->palette, frame->image.palette,
                                   frame->image.palette_size * sizeof *first->palette)
-                    : colours != COLOURS_EXACT ||
+                    : animation->format->takes == ANY_FORM ||
                           (form.colour <= first->colour && form.depth <= first->depth);
     return (fits && form.width == first->width && form.height == first->height) ||
            FAIL(error, "this frame's size, depth, alpha or palette is not the first one's; convert "
@@ -206,7 +211,7 @@ static bool write_frame(Animation *animation, Picture *frame, Timing timing, Err
         (format->colours == COLOURS_VIDEO && !video_space_of(&animation->space.metadata));
     bool ok = !converts || recolour_like(frame, &(Picture){0}, &converted, error);
     if (converted.samples) image = &converted;
-    ok = ok && (format->takes == ANY_FORM || reform(image, &reformed, error)) &&
+    ok = ok && (takes_as_it_is(format, image) || reform(image, &reformed, error)) &&
          format->add(animation, reformed.samples ? &reformed : image, timing, error);
     image_free(&converted);
     image_free(&reformed);

@@ -24,13 +24,15 @@ static void add_arguments(Video *video) {
     ffmpeg_add_threads(decoder);
     if (stream->decoder) ffmpeg_add(decoder, "-c:v %s", stream->decoder);
     ffmpeg_add_input(decoder, facts);
-    // Browsers record frames with equal times, which -xerror would take for damage.
+    // Browsers record frames with equal times, which -xerror would take for damage. Bilinear is
+    // twice as fast, but ffmpeg 9 gets the colours of deep video wrong with it.
     ffmpeg_add(decoder,
                "-map 0:%u -map_metadata -1 -map_chapters -1 -fps_mode passthrough "
                "-enc_time_base %u/%u -vf setpts='if(gte(PREV_OUTPTS,PTS),PREV_OUTPTS+1,PTS)',"
-               "scale=flags=" SCALER_FLAGS "%s,format=%s "
+               "scale=flags=%s" SCALER_FLAGS "%s,format=%s "
                "-threads 1 -c:v rawvideo -f nut -write_index 0 pipe:1",
-               stream->stream, stream->tick.over, stream->tick.under, from_yuv,
+               stream->stream, stream->tick.over, stream->tick.under,
+               stream->is_deep ? "bicubic" : "bilinear", from_yuv,
                formats[stream->is_deep][stream->has_alpha]);
 }
 
@@ -50,6 +52,7 @@ static bool read_frame(Footage *footage, Picture *frame, Timing *timing, Error *
                            .colour = video->stream.has_alpha ? COLOUR_RGBA : COLOUR_RGB,
                            .depth = video->stream.is_deep ? 16 : 8};
     if (!image_allocate(&frame->image, error)) return false;
+    int64_t own_time = nut->time;
     *timing = (Timing){video->time, video->time + facts->last.end - facts->last.start};
     if (!nut_read_frame(nut, &video->decoder, &frame->image) ||
         !nut_find_frame(nut, &video->decoder))
@@ -58,8 +61,10 @@ static bool read_frame(Footage *footage, Picture *frame, Timing *timing, Error *
         child_kill(&video->decoder.child);
         return conclude(video, error);
     }
-    double seconds = ((double)nut->time - (double)video->origin) * ratio_value(nut->tick);
-    timing->end = video->time = MAX(llround(seconds / ratio_value(facts->tick)), video->time + 1);
+    double since = (double)nut->time - (double)(video->stream.is_gif ? own_time : video->origin);
+    int64_t ticks = llround(since * ratio_value(nut->tick) / ratio_value(facts->tick));
+    timing->end = video->time =
+        video->stream.is_gif ? video->time + gif_shown_for(ticks) : MAX(ticks, video->time + 1);
     return true;
 }
 
@@ -89,7 +94,7 @@ static bool start(Video *video, const ClipHeader *header, Error *error) {
         return conclude(video, error);
     }
     video->origin = video->nut.time;
-    facts->first_frame = (double)video->origin * ratio_value(video->nut.tick);
+    facts->delay = MAX((double)video->origin * ratio_value(video->nut.tick) - facts->file_start, 0);
     if (!header->frames) describe(video, &video->footage.shared.metadata.chunks);
     return image_check_size(video->nut.width, video->nut.height, error);
 }

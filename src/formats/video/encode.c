@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { GIF_UNIT = 100, GIF_LEAST = 2 }; // browsers show a briefer frame for a tenth of a second
-
 typedef struct {
     const char *options, *pixels;
     bool needs_even_size;
@@ -31,10 +29,10 @@ typedef struct {
 static Container container_of(AnimationKind kind) {
     switch (kind) {
     case ANIMATION_MP4:
-        return (Container){"mp4", {{h264, h264}, {hevc, hevc}}, " aac mp3 ac3 eac3 alac ", "aac"};
+        return (Container){"mp4", {{h264, h264}, {hevc, hevc}}, " aac ac3 eac3 alac ", "aac"};
     case ANIMATION_MOV:
         return (Container){
-            "mov", {{h264, prores}, {hevc, prores}}, " aac mp3 ac3 eac3 alac" PCM, "aac"};
+            "mov", {{h264, prores}, {hevc, prores}}, " aac ac3 eac3 alac" PCM, "aac"};
     case ANIMATION_MKV:
         return (Container){"matroska",
                            {{{FFV1, "bgr0", false}, {FFV1, "bgra", false}},
@@ -71,8 +69,11 @@ static uint32_t unit_of(const Animation *animation) {
 static Timing timing_in_file(const Animation *animation, Timing timing) {
     Ratio tick = animation->source.tick;
     uint32_t unit = unit_of(animation);
-    return (Timing){ticks_to_units(timing.start, tick, unit),
-                    ticks_to_units(timing.end, tick, unit)};
+    int64_t delay = animation->source.sound_count && animation->format->kind != ANIMATION_GIF
+                        ? llround(animation->source.delay * unit)
+                        : 0;
+    return (Timing){delay + ticks_to_units(timing.start, tick, unit),
+                    delay + ticks_to_units(timing.end, tick, unit)};
 }
 
 // The filters from RGB to the codec's pixels, and the tags that say what those mean.
@@ -96,7 +97,7 @@ static void add_colours(Animation *animation, const Codec *codec, const Image *f
                        frame->height & 1, frame->width & 1, frame->height & 1);
     if (is_yuv)
         (void)snprintf(to_yuv, sizeof to_yuv,
-                       "scale=flags=" SCALER_FLAGS ":out_color_matrix=%s:out_range=tv,",
+                       "scale=flags=bilinear" SCALER_FLAGS ":out_color_matrix=%s:out_range=tv,",
                        video_scaler_matrix(matrix));
     ffmpeg_add(&animation->encoder,
                "-vf %s%sformat=%s,setsar=%u/%u:65535,"
@@ -106,12 +107,11 @@ static void add_colours(Animation *animation, const Codec *codec, const Image *f
                primaries, transfer, codec->options);
 }
 
-// Frames are timed from the first, so the sound is moved to match, and then both are moved back.
-static void add_sounds(Ffmpeg *encoder, const FootageFacts *source, const Container *container) {
-    ffmpeg_add(encoder, "-itsoffset %f", -source->first_frame);
+// The source gives its sound and its chapters.
+static void add_source(Ffmpeg *encoder, const FootageFacts *source, const Container *container) {
+    ffmpeg_add(encoder, "-itsoffset %f", -source->file_start);
     ffmpeg_add_input(encoder, source);
-    ffmpeg_add(encoder, "-map 0:v -output_ts_offset %f",
-               MAX(source->first_frame - source->file_start, 0));
+    ffmpeg_add(encoder, "-map 0:v");
     for (uint32_t i = 0; i < source->sound_count; i++) {
         char word[NAME_BYTES + 2];
         (void)snprintf(word, sizeof word, " %s ", source->sounds[i].codec);
@@ -129,7 +129,12 @@ static void add_video(Animation *animation, const Image *frame) {
     Ffmpeg *encoder = &animation->encoder;
     AnimationKind kind = animation->format->kind;
     Container container = container_of(kind);
-    if (source->sound_count) add_sounds(encoder, source, &container);
+    // Matroska would show the sound that an edit hides, if that were copied.
+    if (source->is_trimmed && kind >= ANIMATION_WEBM) container.sounds = "";
+    if (source->demuxer && strcmp(source->demuxer, "gif") != 0 &&
+        strcmp(source->demuxer, "apng") != 0)
+        add_source(encoder, source, &container);
+
     add_colours(animation, &container.codecs[frame->depth == 16][frame->colour == COLOUR_RGBA],
                 frame);
     // The pipe tells only when a frame comes. So the last one's end must be stated.
@@ -177,10 +182,11 @@ static bool start(Animation *animation, const Image *frame, Error *error) {
     return ffmpeg_start_writing(encoder, file, error);
 }
 
-static bool conclude(Ffmpeg *encoder, bool took_all, Error *error) {
-    return (ffmpeg_finish(encoder, error) && (took_all || FAIL(error, "ffmpeg ended early"))) ||
-           FAIL(error, "cannot write the video: %s; mend that, or choose another place or format",
-                error->message);
+static bool conclude(Animation *animation, bool took_all, Error *error) {
+    return (ffmpeg_finish(&animation->encoder, error) &&
+            (took_all || FAIL(error, "ffmpeg ended early"))) ||
+           FAIL(error, "cannot write the video: %s; check the disk%s, or choose another format",
+                error->message, animation->source.sound_count ? " and the input's sound" : "");
 }
 
 bool video_add(Animation *animation, const Image *frame, Timing timing, Error *error) {
@@ -197,7 +203,7 @@ bool video_add(Animation *animation, const Image *frame, Timing timing, Error *e
     bool ok = bytes_check(&head, error) && (animation->frames || start(animation, frame, error)) &&
               ((file_write(encoder->pipe, head.data, head.size) == 0 &&
                 file_write(encoder->pipe, frame->samples, frame_bytes(frame)) == 0) ||
-               conclude(encoder, false, error));
+               conclude(animation, false, error));
     bytes_free(&head);
     return ok;
 }
@@ -205,8 +211,7 @@ bool video_add(Animation *animation, const Image *frame, Timing timing, Error *e
 bool video_finish(Animation *animation, Error *error) {
     AnimationKind kind = animation->format->kind;
     uint64_t size;
-    if (!conclude(&animation->encoder, true, error) ||
-        !output_take_back(animation->output, &size, error))
+    if (!conclude(animation, true, error) || !output_take_back(animation->output, &size, error))
         return false;
     if (!size) return FAIL(error, "ffmpeg wrote nothing; check its installation");
     Bytes mark = {0};

@@ -70,7 +70,7 @@ bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error);
 void ffmpeg_stop(Ffmpeg *ffmpeg);
 
 // Unasked, its scaler darkens by a level or two, and repeats chroma in place of blending it.
-#define SCALER_FLAGS "bilinear+accurate_rnd+full_chroma_int+full_chroma_inp"
+#define SCALER_FLAGS "+accurate_rnd+full_chroma_int+full_chroma_inp"
 
 // The scaler has a name of its own for one matrix.
 static inline const char *video_scaler_matrix(const char *matrix) {
@@ -83,12 +83,19 @@ typedef struct {
     uint32_t stream;
     Ratio tick;          // its own
     const char *decoder; // NULL for ffmpeg's choice
-    bool has_alpha, is_deep, is_full_range;
+    bool has_alpha, is_deep, is_full_range, is_gif;
     uint8_t primaries, transfer; // by their numbers in ITU-T H.273
 } VideoStream;
 
 // `facts` has its path and its demuxer. `frames` is as in a ClipHeader.
 bool video_probe(FootageFacts *facts, uint32_t frames, VideoStream *video, Error *error);
+
+// Browsers show a GIF's frame for a tenth of a second if it is briefer than the least. Not every
+// ffmpeg does.
+enum { GIF_UNIT = 100, GIF_LEAST = 2 };
+static inline int64_t gif_shown_for(int64_t delay) {
+    return delay < GIF_LEAST ? GIF_UNIT / 10 : delay;
+}
 
 // Says that the video is damaged, as the message has it, and yields false.
 bool video_refuse(Error *error);

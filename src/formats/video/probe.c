@@ -7,7 +7,9 @@
 enum { LINE_BYTES = 512 };
 
 bool video_refuse(Error *error) {
-    return FAIL(error, "cannot read the video: %s; if it is cut or damaged, get a fresh copy",
+    return FAIL(error,
+                "cannot read the video: %s; if it is cut or damaged, get a fresh copy, or have "
+                "ffmpeg convert it first",
                 error->message);
 }
 
@@ -84,7 +86,7 @@ typedef struct {
     VideoStream *video;
     uint32_t most; // frames, or 0
     bool has_video;
-    uint64_t next_stream; // a broadcast's are listed twice
+    uint32_t streams;
     Ratio rate;
     double length; // in the stream's ticks, as the file states it, or 0
 
@@ -95,7 +97,9 @@ typedef struct {
 static void take_video(Survey *survey, const char *line) {
     VideoStream *video = survey->video;
     *video = (VideoStream){(uint32_t)number_of(line, "index"), .tick = ratio_of(line, "time_base")};
+    *survey->facts->matrix = '\0';
     take_colours(line, survey->facts, video);
+    video->is_gif = !strcmp(survey->facts->demuxer, "gif");
     // ffmpeg's own decoders leave a WebM's alpha out.
     if (number_of(line, "tag:alpha_mode") || number_of(line, "tag:ALPHA_MODE"))
         video->decoder = field_is(line, "codec_name", "vp9")   ? "libvpx-vp9"
@@ -112,13 +116,15 @@ static void take_stream(Survey *survey, const char *line) {
     if (!strncmp(line, "format|", 7)) {
         facts->file_start = strtod(field_of(line, "start_time").text, NULL);
         // Matroska states only the whole file's length.
-        if (survey->has_video && survey->next_stream == 1 && facts->file_start == 0)
+        if (survey->has_video && survey->streams == 1 && facts->file_start == 0)
             survey->length = MAX(survey->length, strtod(field_of(line, "duration").text, NULL) /
                                                      ratio_value(survey->video->tick));
     }
     uint32_t index = (uint32_t)number_of(line, "index");
-    if (!strstr(line, "stream|index=") || index < survey->next_stream) return;
-    survey->next_stream = index + 1ULL;
+    if (!strstr(line, "stream|index=")) return;
+    // Those of a program or a group are listed before the list of all.
+    if (!index) survey->has_video = false, facts->sound_count = 0;
+    survey->streams = index + 1;
     Field codec = field_of(line, "codec_name");
     if (field_is(line, "codec_type", "video") && !survey->has_video &&
         !number_of(line, "disposition:attached_pic"))
@@ -139,13 +145,20 @@ static double period_of(const Survey *survey) {
 
 // Packets come in the order of decoding. Those that an edit hides are flagged D.
 static void take_packet(Survey *survey, const char *line) {
-    if (strncmp(line, "packet|", 7) != 0 || strchr(field_of(line, "flags").text, 'D')) return;
+    if (strncmp(line, "packet|", 7) != 0) return;
+    if (strchr(field_of(line, "flags").text, 'D')) {
+        survey->facts->is_trimmed = true;
+        return;
+    }
     // Later versions of ffmpeg make a packet of a comment at a GIF's end.
     if (survey->most && survey->facts->count == survey->most) return;
     int64_t time = number_of(line, field_is(line, "pts", "N/A") ? "dts" : "pts");
+    int64_t lasts = number_of(line, "duration");
+    if (survey->video->is_gif)
+        time = survey->last + survey->last_lasts, lasts = gif_shown_for(lasts), survey->length = 0;
     if (!survey->facts->count++) survey->origin = survey->first = survey->last = time;
     survey->first = MIN(survey->first, time);
-    if (time >= survey->last) survey->last = time, survey->last_lasts = number_of(line, "duration");
+    if (time >= survey->last) survey->last = time, survey->last_lasts = lasts;
     survey->is_uneven |=
         !(fabs(remainder((double)time - (double)survey->origin, period_of(survey))) <= 1);
 }
