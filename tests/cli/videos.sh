@@ -259,12 +259,19 @@ test_a_failing_encoder_leaves_the_old_output() {
     )
     stand_in 'kill -KILL $$'
     refuses 1 'out.mkv: cannot write the video: ffmpeg ended early: .*signal 9' in.mp4 out.mkv --iters 0 --force
-    stand_in 'cat >/dev/null; echo "[out @ 0x1] No space left on device" >&2; exit 0'
+    stand_in 'cat >/dev/null; echo "[out @ 0x1] [error] No space left on device" >&2; exit 0'
     refuses 1 'says "No space left on device"' in.mp4 out.mkv --iters 0 --force
     stand_in 'cat >/dev/null; exit 0'
     refuses 1 'wrote nothing' in.mp4 out.mkv --iters 0 --force
     equal "$(<out.mkv)" old
     no_litter
+}
+
+test_what_a_library_of_ffmpegs_prints_is_no_failure() {
+    clip in.mp4
+    stand_in 'echo "set_mempolicy: Operation not permitted" >&2'
+    exits 0 pixsort in.mp4 out.mkv --iters 0
+    equal "$(<stderr)" ""
 }
 
 test_a_signal_ends_the_children_and_saves_nothing() {

@@ -16,6 +16,6 @@ int main(int count, char **arguments) {
     FILE *out = fopen(name, "wb");
     if (!out) return 1;
     for (int byte; (byte = getchar()) != EOF;) (void)putc(byte, out);
-    if (strstr(name, "full")) (void)fputs("No space left on device\n", stderr);
+    if (strstr(name, "full")) (void)fputs("[error] No space left on device\n", stderr);
     return fclose(out) != 0;
 }

@@ -20,7 +20,8 @@ static void add_arguments(Video *video) {
     if (*facts->matrix)
         (void)snprintf(from_yuv, sizeof from_yuv, ":in_color_matrix=%s:in_range=%s",
                        video_scaler_matrix(facts->matrix), stream->is_full_range ? "pc" : "auto");
-    ffmpeg_add(decoder, "ffmpeg -nostdin -v error -xerror -copyts");
+    ffmpeg_begin(decoder, "ffmpeg");
+    ffmpeg_add(decoder, "-nostdin -xerror -copyts");
     ffmpeg_add_threads(decoder);
     if (stream->decoder) ffmpeg_add(decoder, "-c:v %s", stream->decoder);
     ffmpeg_add_input(decoder, facts);

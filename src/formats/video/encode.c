@@ -134,7 +134,6 @@ static void add_video(Animation *animation, const Image *frame) {
     if (source->demuxer && strcmp(source->demuxer, "gif") != 0 &&
         strcmp(source->demuxer, "apng") != 0)
         add_source(encoder, source, &container);
-
     add_colours(animation, &container.codecs[frame->depth == 16][frame->colour == COLOUR_RGBA],
                 frame);
     // The pipe tells only when a frame comes. So the last one's end must be stated.
@@ -171,7 +170,8 @@ static bool start(Animation *animation, const Image *frame, Error *error) {
     const char *name;
     File file;
     if (!output_lend(animation->output, &name, &file, error)) return false;
-    ffmpeg_add(encoder, "ffmpeg -nostdin -v error -y -copyts -f nut -i pipe:0");
+    ffmpeg_begin(encoder, "ffmpeg");
+    ffmpeg_add(encoder, "-nostdin -y -copyts -f nut -i pipe:0");
     if (animation->format->kind == ANIMATION_GIF)
         add_gif(animation);
     else

@@ -22,6 +22,10 @@ void ffmpeg_add(Ffmpeg *ffmpeg, const char *format, ...) {
         bytes_print(&ffmpeg->arguments, "%.*s%c", (int)strcspn(at, " "), at, '\0');
 }
 
+void ffmpeg_begin(Ffmpeg *ffmpeg, const char *program) {
+    ffmpeg_add(ffmpeg, "%s -v level+error", program);
+}
+
 void ffmpeg_add_file(Ffmpeg *ffmpeg, const char *path) {
     bytes_print(&ffmpeg->arguments, "file:%s%c", path, '\0');
 }
@@ -36,16 +40,29 @@ void ffmpeg_add_threads(Ffmpeg *ffmpeg) {
     if (threads) ffmpeg_add(ffmpeg, "-threads %u -filter_threads %u", threads, threads);
 }
 
+// Keeps the first of ffmpeg's own errors, or else the last line. Its libraries print harmless lines
+// too, such as x265 does in a container.
+static void hear(Ffmpeg *ffmpeg, const char *line) {
+    if (ffmpeg->has_complained || !*line) return;
+    (void)snprintf(ffmpeg->complaint, sizeof ffmpeg->complaint, "%s", line);
+    ffmpeg->has_complained = strstr(line, "[error] ") || strstr(line, "[fatal] ");
+}
+
 // A child whose stderr is not read would come to a halt.
 static void *listen_to(void *context) {
     Ffmpeg *ffmpeg = context;
-    char heard[1024];
-    for (size_t count, kept = 0;
-         file_read(ffmpeg->complaints, heard, sizeof heard, &count) == 0 && count; kept += count) {
-        count = MIN(count, sizeof ffmpeg->complaint - 1 - kept);
-        memcpy(ffmpeg->complaint + kept, heard, count);
-        ffmpeg->has_complained = true;
+    char letter, line[sizeof ffmpeg->complaint] = "";
+    size_t count, length = 0;
+    while (file_read(ffmpeg->complaints, &letter, 1, &count) == 0 && count) {
+        if (letter == '\r' || letter == '\n') {
+            hear(ffmpeg, line);
+            length = 0;
+        } else if (length + 1 < sizeof line) {
+            line[length++] = letter;
+        }
+        line[length] = '\0';
     }
+    hear(ffmpeg, line);
     return NULL;
 }
 
@@ -152,10 +169,11 @@ bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
     char fate[FATE_BYTES];
     if (reap(ffmpeg, fate) && !ffmpeg->has_complained) return true;
     const char *program = (char *)ffmpeg->arguments.data, *said = ffmpeg->complaint;
-    if (!*said) return FAIL(error, "%s ended early: %s", program, fate);
-    while (*said == '[' && strstr(said, "] "))
-        said = strstr(said, "] ") + 2; // who, and its address
-    return FAIL(error, "%s says \"%.*s\"", program, (int)strcspn(said, "\r\n"), said);
+    if (!ffmpeg->has_complained)
+        return FAIL(error, "%s ended early: %s%s%s", program, fate, *said ? ", after saying " : "",
+                    said);
+    while (*said == '[' && strstr(said, "] ")) said = strstr(said, "] ") + 2; // who, and the level
+    return FAIL(error, "%s says \"%s\"", program, said);
 }
 
 void ffmpeg_stop(Ffmpeg *ffmpeg) {

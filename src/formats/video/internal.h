@@ -35,11 +35,14 @@ typedef struct Ffmpeg {
     struct Ffmpeg *next;
     File complaints;
     pthread_t listener;
-    char complaint[400]; // the start of its stderr
+    char complaint[400]; // a line of its stderr
     _Atomic bool has_complained;
     uint8_t buffer[4096];
     size_t taken, held;
 } Ffmpeg;
+
+// Adds the program's name, and the options for how it tells of errors.
+void ffmpeg_begin(Ffmpeg *ffmpeg, const char *program);
 
 // Adds an argument for each word of the text. So nothing in it may be a user's.
 __attribute__((format(printf, 2, 3))) void ffmpeg_add(Ffmpeg *ffmpeg, const char *format, ...);
@@ -63,7 +66,7 @@ bool ffmpeg_read(Ffmpeg *ffmpeg, void *data, size_t size);
 bool ffmpeg_read_line(Ffmpeg *ffmpeg, char *line, size_t size);
 
 // Closes the pipe and waits. ffmpeg passes over much with a status of 0, so it has failed if it
-// said anything. The message is then only the cause, for the caller to add to.
+// logged any error. The message is then only the cause, for the caller to add to.
 bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error);
 
 // Kills it if it runs, and frees it in any case.

@@ -163,15 +163,17 @@ static void take_packet(Survey *survey, const char *line) {
         !(fabs(remainder((double)time - (double)survey->origin, period_of(survey))) <= 1);
 }
 
-// Frees `ffprobe`, which has its entries.
-static bool ask(Ffmpeg *ffprobe, void take(Survey *, const char *), Survey *survey, Error *error) {
+static bool ask(const char *options, void take(Survey *, const char *), Survey *survey,
+                Error *error) {
     char line[LINE_BYTES];
-    ffmpeg_add(ffprobe, "-v error -of compact");
-    ffmpeg_add_input(ffprobe, survey->facts);
-    bool ok = ffmpeg_start_reading(ffprobe, error);
-    while (ok && ffmpeg_read_line(ffprobe, line, sizeof line)) take(survey, line);
-    ok = ok && (ffmpeg_finish(ffprobe, error) || video_refuse(error));
-    ffmpeg_stop(ffprobe);
+    Ffmpeg ffprobe = {0};
+    ffmpeg_begin(&ffprobe, "ffprobe");
+    ffmpeg_add(&ffprobe, "-of compact %s", options);
+    ffmpeg_add_input(&ffprobe, survey->facts);
+    bool ok = ffmpeg_start_reading(&ffprobe, error);
+    while (ok && ffmpeg_read_line(&ffprobe, line, sizeof line)) take(survey, line);
+    ok = ok && (ffmpeg_finish(&ffprobe, error) || video_refuse(error));
+    ffmpeg_stop(&ffprobe);
     return ok;
 }
 
@@ -191,19 +193,16 @@ static void settle_times(const Survey *survey) {
 
 bool video_probe(FootageFacts *facts, uint32_t frames, VideoStream *video, Error *error) {
     Survey survey = {.facts = facts, .video = video, .most = frames};
-    Ffmpeg streams = {0}, packets = {0};
-    ffmpeg_add(&streams,
-               "ffprobe -show_entries format=start_time,duration:stream_disposition=attached_pic:"
-               "stream_tags=alpha_mode:stream=index,codec_type,codec_name,width,height,"
-               "pix_fmt,color_range,color_space,color_transfer,color_primaries,time_base,"
-               "r_frame_rate,duration_ts");
-    if (!ask(&streams, take_stream, &survey, error)) return false;
-    if (survey.has_video) {
-        ffmpeg_add(&packets,
-                   "ffprobe -select_streams %u -show_entries packet=pts,dts,duration,flags",
-                   video->stream);
-        if (!ask(&packets, take_packet, &survey, error)) return false;
-    }
+    static const char streams[] =
+        "-show_entries format=start_time,duration:stream_disposition=attached_pic:"
+        "stream_tags=alpha_mode:stream=index,codec_type,codec_name,width,height,pix_fmt,color_"
+        "range,"
+        "color_space,color_transfer,color_primaries,time_base,r_frame_rate,duration_ts";
+    char packets[96];
+    if (!ask(streams, take_stream, &survey, error)) return false;
+    (void)snprintf(packets, sizeof packets,
+                   "-select_streams %u -show_entries packet=pts,dts,duration,flags", video->stream);
+    if (survey.has_video && !ask(packets, take_packet, &survey, error)) return false;
     if (!facts->count) return FAIL(error, "it holds no video; give a file with pictures in it");
     if (facts->count < frames) return refuse_truncated("animation", error);
     settle_times(&survey);
