@@ -555,8 +555,8 @@ These options take a ramp: *--streak*, *--centre*, *--threshold*, *--break-edges
 *--block* and *--seed*. Its stops are evenly spaced over the clip, or over its
 first *--frames*. They share one unit, though 0 goes with per cent, and a
 threshold's ends may not cross. Each new seed is a cut. A ramp of *--iters* melts a
-full sort out of the picture, so it ends in the picture's own composition, and is
-rougher than the plain value.
+full sort out of the picture, so it ends in another layout than the plain value
+gives, and a rougher one.
 
 _docs/video.md_ has the codecs, and how a mask keeps step with the input.
 _docs/editors.md_ describes the frei0r filter for video editors.
