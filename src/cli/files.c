@@ -199,9 +199,8 @@ bool entry_name_frame(const Command *command, const Entry *clip, uint32_t frame,
 
 static Status name_entry(const Command *command, size_t index, size_t inputs, Entry *entry,
                          Error *error) {
-    const char *input = entry->input =
-                   command->allrgb || command->sheet ? NULL : command->files[index],
-               *extension;
+    entry->input = command->allrgb || command->sheet ? NULL : command->files[index];
+    const char *input = entry->input, *extension;
     const char *source = command->sheet        ? "sheet"
                          : !input              ? "allrgb"
                          : name_is_dash(input) ? "stdin"

@@ -286,9 +286,8 @@ static bool begin_frame(Task *task, Loader *loader) {
     if (!task->frame && !rules_check_clip(task->command, entry, &task->error))
         return blame_input(task) ||
                (task->command->sequence ? fail_as(task, TASK_MISUSED) : misuse_alone(task));
-    return (task->frame || ((entry->frames != FRAMES_STILL || read_pictures(task, loader)) &&
-                            clip_open(task, loader))) &&
-           clip_read(task, &loader->clip);
+    if (!task->frame && entry->frames == FRAMES_STILL && !read_pictures(task, loader)) return false;
+    return (task->frame || clip_open(task, loader)) && clip_read(task, &loader->clip);
 }
 
 static bool load(Task *task, Loader *loader) {

@@ -18,8 +18,8 @@ typedef struct {
     Handoff loaded, sorted, stored;
     bool takes_turns; // a task is stored before the next is loaded, so that --threads is a limit
     atomic_bool abandoned; // begin no more files
-    atomic_size_t
-        failed; // 1 + the index of the last entry that did, so that it gets no more frames
+    // 1 + the index of the last entry that failed, so that it gets no more frames.
+    atomic_size_t failed;
     atomic_size_t counts[TASK_STATES]; // of the entries
     atomic_uint frames_done;           // that are stored, of the clip in hand
     size_t begun;                      // tasks; the load stage's
@@ -34,7 +34,7 @@ static bool task_ends_run(const Task *task) {
 }
 
 static bool task_ends_entry(const Task *task) {
-    return !entry_has_footage(task->entry) || task->ends_clip || task->state > TASK_SKIPPED;
+    return !entry_has_footage(task->entry) || task->ends_clip || !task_is_well(task);
 }
 
 static Task *begin_task(Pipeline *pipeline, size_t index, uint32_t frame) {
@@ -104,7 +104,7 @@ static void run_all(Pipeline *pipeline) {
 // Exit status 1 says that the old files stand, so a result that cannot be reported is taken back.
 static void store_and_report(Pipeline *pipeline, Task *task, Film *film) {
     store_task(task, film);
-    if (task->state <= TASK_SKIPPED) film_show(film, task, pipeline->batch->count);
+    if (task_is_well(task)) film_show(film, task, pipeline->batch->count);
     bool reported = report_task(task, film);
     task_clear(task);
     if (reported) {
@@ -113,10 +113,12 @@ static void store_and_report(Pipeline *pipeline, Task *task, Film *film) {
         task->state = TASK_FATAL;
         store_undo(task);
     }
-    bool ends_clip = task->ends_clip || task->state > TASK_SKIPPED;
+    bool ends_clip = task->ends_clip || !task_is_well(task);
     if (ends_clip) film_close(film);
-    if (task->state <= TASK_SKIPPED) pipeline->frames_done = ends_clip ? 0 : task->frame + 1;
-    if (task->state > TASK_SKIPPED) pipeline->failed = task->index + 1;
+    if (task_is_well(task))
+        pipeline->frames_done = ends_clip ? 0 : task->frame + 1;
+    else
+        pipeline->failed = task->index + 1;
     if (task_ends_entry(task)) pipeline->counts[task->state]++;
     if (task->state == TASK_FAILED || task->state == TASK_FATAL || task->album.left_out)
         pipeline->status = STATUS_FAILURE;

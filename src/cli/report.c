@@ -172,7 +172,7 @@ bool report_task(const Task *task, const Film *film) {
     } else {
         console_say(console, "%s%s", label_of(task).text, task->error.message);
     }
-    if (console->live && !tells && task->ends_clip && task->state <= TASK_SKIPPED && reported)
+    if (console->live && !tells && task->ends_clip && task_is_well(task) && reported)
         say_clip(task, clock_seconds() - film->bar.started, console);
     return reported;
 }

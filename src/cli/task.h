@@ -94,6 +94,10 @@ typedef struct {
     Trial trial; // the files in place, numbered frames too, until the task is reported
 } Task;
 
+static inline bool task_is_well(const Task *task) {
+    return task->state == TASK_GOOD || task->state == TASK_SKIPPED;
+}
+
 // The options of a step, as they are for this task.
 static inline const pixsort_recipe *task_step(const Task *task, size_t step) {
     return task->moments[step] ? task->moments[step] : task->command->steps[step];
