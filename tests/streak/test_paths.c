@@ -185,4 +185,27 @@ TEST(flow_follows_contours_in_long_strokes) {
     trail_free(&trail);
 }
 
+// Strokes that ran a few degrees off would chop a straight edge into steps.
+TEST(flow_runs_along_clear_stripes_at_any_slant) {
+    for (int angle = 0; angle < 180; angle += 7) {
+        const double c = cos(angle * M_PI / 180), s = sin(angle * M_PI / 180);
+        for (int y = 0; y < HEIGHT; y++)
+            for (int x = 0; x < WIDTH; x++)
+                samples[y * WIDTH + x] = (uint8_t)(128 + 100 * sin((y * c - x * s) / 3));
+        Trail trail;
+        walk(&trail, PIXSORT_PATHS_FLOW, 0);
+        double along = 0, across = 0;
+        for (const Route *route = trail.routes; route < trail.routes + trail.route_count; route++) {
+            const uint32_t first = route->first, last = first + route->count - 1;
+            const double x = x_of(&trail, last) - x_of(&trail, first);
+            const double y = y_of(&trail, last) - y_of(&trail, first);
+            along += fabs(x * c + y * s);
+            across += fabs(y * c - x * s);
+        }
+        CHECK(across < along * tan(4 * M_PI / 180), "at %d degrees, %g across in %g", angle, across,
+              along);
+        trail_free(&trail);
+    }
+}
+
 int main(void) { return run_listed(NULL, NULL); }

@@ -1,4 +1,4 @@
-// What a clip needs: noise in the picture, or a small step in an option, changes little.
+// What a clip needs: noise, a passing subject or a small step in an option changes little.
 #include "trail.h"
 
 #include "base/maths.h"
@@ -58,6 +58,36 @@ static uint32_t flicker(pixsort_paths paths) {
 TEST(flow_flickers_less_than_rows_on_a_fixed_camera) {
     const uint32_t flow = flicker(PIXSORT_PATHS_FLOW), rows = flicker(PIXSORT_PATHS_LINES);
     CHECK(2 * flow <= rows, "%u pixels jumped in flow, and %u in rows", flow, rows);
+}
+
+static void add_chequered_disc(int x, int y, int radius) {
+    for (int v = 0; v < 2 * radius; v++)
+        for (int u = 0; u < 2 * radius; u++)
+            if (hypot(u - radius, v - radius) < radius)
+                scene.greys[(y - radius + v) * WIDTH + x - radius + u] =
+                    (u / 8 + v / 8) % 2 ? 70 : 200;
+}
+
+TEST(flow_changes_little_and_only_near_a_moving_subject) {
+    enum { RADIUS = 24, SPEED = 3, REACH = 30, TAKES = 40 };
+    const Streaks streaks = {.paths = PIXSORT_PATHS_FLOW, .darkest = 0.25, .lightest = 0.8};
+    uint32_t outside = 0, distant = 0;
+    for (int take = 0; take <= TAKES; take++) {
+        const int x = WIDTH / 3 + SPEED * take, y = HEIGHT / 2;
+        before = after;
+        shoot(0, 0);
+        add_chequered_disc(x, y, RADIUS);
+        sort(&after, streaks, 0, 0);
+        for (int i = 0; i < PIXELS && take; i++) {
+            if (abs(before.greys[i] - after.greys[i]) <= JUMP) continue;
+            const int row = i / WIDTH;
+            const double gap = hypot(i % WIDTH - x, row - y) - RADIUS - SPEED;
+            outside += gap > 0;
+            distant += gap > REACH;
+        }
+    }
+    CHECK(outside / TAKES < PIXELS / 120, "%u still pixels jumped in a frame", outside / TAKES);
+    CHECK(distant < outside / 10, "%u of %u jumps were far from the subject", distant, outside);
 }
 
 // Each way in which chance cuts or chooses segments.

@@ -7,6 +7,7 @@
 // A path that moves by a fraction of a pixel gets other pixels, and sorts differently. A field that
 // followed the picture exactly would let a camera's noise do that to every path in every frame. So
 // a cell has one of a few headings, and noise leaves nearly all cells exactly as they were.
+// Only a clear contour, which noise hardly turns, is followed more closely.
 #include "lib/streak/internal.h"
 
 #include "base/array.h"
@@ -17,20 +18,23 @@
 // Gradients are measured between patches, which are finer than the field's cells.
 enum {
     PATCHES_A_SIDE = 192, // so that a picture gets the same strokes at any size
-    PATCHES_A_CELL = 4,   // along either axis
+    PATCHES_A_CELL = 3,   // along either axis
     ROWS_READ = 3,        // at least, of each patch
     FINE_RADIUS = 1,      // in cells, of the blur that follows contours
     BROAD_RADIUS = 6,     // and of that which fills the flat areas
     BROAD_SHARE = 4,      // which has one part in this of the weight
-    HEADINGS = 12,        // in half a turn. With fewer, a circle shows as a polygon
+    HEADINGS = 48,        // in half a turn. With few, strokes cut notches in a round edge
+    COARSE = 4,           // away from clear contours, only one in this many is used
 };
 
 enum {
     LEVEL = 128,       // the height of a gradient of one level in 255 a patch, in one channel
     FAINT = 4 * LEVEL, // a gradient of this height counts half
     WEIGHT = 256,      // of a gradient, for each unit of its height
+    CELL_LEVEL = PATCHES_A_CELL * PATCHES_A_CELL * WEIGHT * LEVEL, // a LEVEL in each of its patches
+    CLEAR = 5 * CELL_LEVEL, // a cell's square is at least this large on a clear contour
     // As if every patch had a slight edge along the rows, which decides where only noise would.
-    LEAN = PATCHES_A_CELL * PATCHES_A_CELL * WEIGHT * LEVEL / 20,
+    LEAN = CELL_LEVEL / 20,
 };
 
 typedef struct {
@@ -82,6 +86,10 @@ static const Mean *mean_at(const Survey *survey, int32_t x, int32_t y) {
            MIN(MAX(x, 0), survey->columns - 1);
 }
 
+static int64_t size_of(Square square) {
+    return integer_sqrt(square.x * square.x + square.y * square.y);
+}
+
 // Scharr's weights, which favour no direction. A patch with nothing to see counts as this one.
 static Square gradient_at(const Survey *survey, int32_t x, int32_t y) {
     const Mean *own = mean_at(survey, x, y);
@@ -104,7 +112,7 @@ static Square gradient_at(const Survey *survey, int32_t x, int32_t y) {
     }
     // An edge counts by its height and not the square, or the strongest would drown all near it.
     // One that is faint may be noise, and counts for less still.
-    const int64_t height = integer_sqrt(integer_sqrt(square.x * square.x + square.y * square.y));
+    const int64_t height = integer_sqrt(size_of(square));
     return (Square){square.x * WEIGHT / (height + FAINT), square.y * WEIGHT / (height + FAINT)};
 }
 
@@ -130,10 +138,10 @@ static void blur(const Field *field, Square *squares, Square *spare, int32_t rad
 
 // The choice that is most nearly at right angles to the square's root, and so has the square that
 // is most nearly opposite.
-static Direction heading_of(Square square, const Direction *choices) {
+static Direction heading_of(Square square, const Direction *choices, int stride) {
     const Direction *best = choices;
     int64_t least = INT64_MAX;
-    for (const Direction *d = choices; d < choices + HEADINGS; d++) {
+    for (const Direction *d = choices; d < choices + HEADINGS; d += stride) {
         const int64_t along = square.x * (d->x * d->x - d->y * d->y) + square.y * 2 * d->x * d->y;
         if (along >= least) continue;
         least = along;
@@ -142,7 +150,8 @@ static Direction heading_of(Square square, const Direction *choices) {
     return *best;
 }
 
-// `fine` is zeroed, and has room for three of each cell.
+// `fine` is zeroed, and has room for three of each cell. The broad blur would let a passing subject
+// turn strokes far from it, so no cell puts more than CLEAR into it, and a clear one takes nothing.
 static void choose_headings(const Field *field, const Survey *survey, Square *fine) {
     const int32_t count = field->columns * field->rows;
     Square *broad = fine + count, *spare = broad + count;
@@ -150,8 +159,12 @@ static void choose_headings(const Field *field, const Survey *survey, Square *fi
         for (int32_t x = 0; x < survey->columns; x++) {
             const int32_t i = y / PATCHES_A_CELL * field->columns + x / PATCHES_A_CELL;
             const Square square = gradient_at(survey, x, y);
-            fine[i] = broad[i] = (Square){fine[i].x + square.x, fine[i].y + square.y};
+            fine[i] = (Square){fine[i].x + square.x, fine[i].y + square.y};
         }
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const int64_t size = MAX(size_of(fine[i]), CLEAR);
+        broad[i] = (Square){fine[i].x * CLEAR / size, fine[i].y * CLEAR / size};
     }
     blur(field, fine, spare, FINE_RADIUS);
     blur(field, broad, spare, BROAD_RADIUS);
@@ -161,10 +174,12 @@ static void choose_headings(const Field *field, const Survey *survey, Square *fi
         choices[i] =
             (Direction){unit.x / (UNIT_LENGTH / HEADING_ONE), unit.y / (UNIT_LENGTH / HEADING_ONE)};
     }
-    for (int32_t i = 0; i < count; i++)
-        field->headings[i] = heading_of((Square){fine[i].x + broad[i].x / BROAD_SHARE - LEAN,
-                                                 fine[i].y + broad[i].y / BROAD_SHARE},
-                                        choices);
+    for (int32_t i = 0; i < count; i++) {
+        const Square filled = {fine[i].x + broad[i].x / BROAD_SHARE - LEAN,
+                               fine[i].y + broad[i].y / BROAD_SHARE};
+        field->headings[i] = size_of(fine[i]) >= CLEAR ? heading_of(fine[i], choices, 1)
+                                                       : heading_of(filled, choices, COARSE);
+    }
 }
 
 bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *error) {

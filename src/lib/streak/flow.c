@@ -125,7 +125,7 @@ enum {
     STRIDE = 4,                   // pixels from one look at the field to the next
     PATIENCE = 4,                 // taken pixels in a row that a bristle crosses; under TRACK_REACH
     SHORTEST = 12,                // pixels of a path
-    ARMS_A_SIDE = 6,              // the longest arms, end to end
+    ARMS_A_SIDE = 8,              // the longest arms, end to end; a change carries as far as one
     STROKES_A_SIDE = 64,          // the broadest strokes, side by side
     RAG = 4,                      // a bristle stops up to one part in this short of its arm
     ONE = 1 << 12,                // a pixel
@@ -236,14 +236,12 @@ static void lay_stroke(Brush *brush, Point middle, int32_t breadth, int32_t long
         lay_bristle(brush, middle, steep ? (Point){i, 0} : (Point){0, i});
 }
 
-// Tries one stroke in each square of this pitch. Fine strokes are short too, or a change in one
-// would pass from gap to gap across the picture.
+// Tries one stroke in each square of this pitch.
 static void lay_round(Brush *brush, int32_t pitch) {
     const Paths *paths = brush->paths;
     const int32_t side = (int32_t)paths->side;
     const int32_t breadth = MIN(MAX(side / STROKES_A_SIDE, 2), 2 * pitch);
-    const int32_t arm = MIN(MAX(2 * pitch, brush->field->pitch), side / ARMS_A_SIDE);
-    const int32_t longest = MIN(MAX(arm, SHORTEST), MAX_ARM);
+    const int32_t longest = MIN(MAX(side / ARMS_A_SIDE, SHORTEST), MAX_ARM);
     for (int32_t y = 0; y < paths->height; y += pitch) {
         for (int32_t x = 0; x < paths->width; x += pitch) {
             Random random = {brush->source.state +
