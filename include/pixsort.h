@@ -252,6 +252,11 @@ PIXSORT_API pixsort_status pixsort_recipe_at(const pixsort_recipe *recipe, uint3
                                              uint32_t frames, pixsort_recipe **moment,
                                              pixsort_error *error);
 
+// Makes the recipe, and the copies that are then made of it, one clip's. With "sequence" set, their
+// jobs are its frames, in the order that they are made, and flow keeps its strokes where the
+// picture has not changed. Calling it again begins another clip.
+PIXSORT_API pixsort_status pixsort_recipe_begin_clip(pixsort_recipe *recipe, pixsort_error *error);
+
 // Tells pixsort_job_follow that an option, such as a mask that moves, is not as it was in the frame
 // before. The mark stays with the recipe and its copies, so put it on one frame's own.
 // pixsort_recipe_at marks the ramps that have changed, and all of them in the first frame.

@@ -447,8 +447,9 @@ come first, up to 16 in all.
 *--sequence*
 	Treat the inputs, in order, as the frames of a clip, and start each from the
 	previous result to avoid flicker. With *--radius*, *--reach*, *--fade*,
-	*--target* or *--streak*, each frame is sorted alone with the same seed. It does
-	not take *--time*, *--animate* or palettes.
+	*--target* or *--streak*, each frame is sorted alone with the same seed, though
+	flow keeps its strokes where the picture is still. It does not take
+	*--time*, *--animate* or palettes.
 
 	The frames are files, PNGs back to back in a pipe, or those of one video.
 	Results go to *--out-dir*, where frames with no names count from 000001.png, or

@@ -27,6 +27,22 @@ static Footage *repeat_still(Task *task, const FootageFacts *model) {
               : NULL;
 }
 
+bool clip_begin(Task *task, Clip *clip) {
+    const Command *command = task->command;
+    Error *error = &task->error;
+    clip_close(clip);
+    for (size_t i = 0; i < command->step_count; i++) {
+        if (pixsort_recipe_create(command->steps[i], &clip->steps[i], error) ||
+            pixsort_recipe_set(clip->steps[i], "animate", NULL, error) ||
+            (!command->sequence && pixsort_recipe_set(clip->steps[i], "sequence", "yes", error)) ||
+            pixsort_recipe_begin_clip(clip->steps[i], error))
+            return false;
+        if (pixsort_recipe_check(clip->steps[i], NULL, error))
+            return FAIL(error, "a clip is sorted as with --sequence, and %s", error->message);
+    }
+    return rules_check_clip(command, task->entry, error);
+}
+
 // A still takes its length and its rate from a mask or the like that moves.
 bool clip_open(Task *task, Loader *loader) {
     const Command *command = task->command;
@@ -35,7 +51,6 @@ bool clip_open(Task *task, Loader *loader) {
     const FootageFacts *model =
         entry->frames == FRAMES_STILL ? find_moving_picture(task, loader) : NULL;
     uint32_t files = (uint32_t)loader->batch->count;
-    clip_close(clip);
     clip->facts = (FootageFacts){files, .last = {files - 1, files}};
     if (entry->frames != FRAMES_FILES) {
         clip->footage = entry->frames == FRAMES_STILL ? repeat_still(task, model)
@@ -58,12 +73,13 @@ bool clip_open(Task *task, Loader *loader) {
 
 void clip_close(Clip *clip) {
     footage_close(clip->footage);
+    for (size_t i = 0; i < PIXSORT_MAX_STEPS; i++) pixsort_recipe_free(clip->steps[i]);
     free(clip->skipped);
     *clip = (Clip){0};
 }
 
 // A ramp goes by the clock, so that a variable rate does not make it lurch.
-static bool make_moments(Task *task) {
+static bool make_moments(Task *task, const Clip *clip) {
     const Command *command = task->command;
     const FootageFacts *source = &task->source;
     double place = source->last.start ? (double)task->timing.start / (double)source->last.start *
@@ -73,10 +89,7 @@ static bool make_moments(Task *task) {
     for (size_t i = 0; i < command->step_count; i++) {
         const char *stated = pixsort_recipe_get(command->steps[i], "frames");
         uint32_t frames = stated ? (uint32_t)strtoul(stated, NULL, 10) : MAX(source->count, 1);
-        if (pixsort_recipe_at(command->steps[i], frame, frames, &task->moments[i], &task->error) ||
-            pixsort_recipe_set(task->moments[i], "animate", NULL, &task->error) ||
-            (!command->sequence &&
-             pixsort_recipe_set(task->moments[i], "sequence", "yes", &task->error)))
+        if (pixsort_recipe_at(clip->steps[i], frame, frames, &task->moments[i], &task->error))
             return false;
     }
     return true;
@@ -92,7 +105,7 @@ bool clip_read(Task *task, Clip *clip) {
     task->ends_clip = !clip->footage ? task->frame + 1 == clip->facts.count
                                      : (clip->facts.count || task->entry->sink == SINK_FILM) &&
                                            !footage_has_frame(clip->footage);
-    if (make_moments(task)) return true;
+    if (make_moments(task, clip)) return true;
     task->state = TASK_MISUSED;
     return false;
 }

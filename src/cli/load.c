@@ -283,7 +283,7 @@ static bool load_at_hand(Task *task, Loader *loader) {
 
 static bool begin_frame(Task *task, Loader *loader) {
     const Entry *entry = task->entry;
-    if (!task->frame && !rules_check_clip(task->command, entry, &task->error))
+    if (!task->frame && !clip_begin(task, &loader->clip))
         return blame_input(task) ||
                (task->command->sequence ? fail_as(task, TASK_MISUSED) : misuse_alone(task));
     if (!task->frame && entry->frames == FRAMES_STILL && !read_pictures(task, loader)) return false;

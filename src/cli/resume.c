@@ -8,13 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Its strokes depend on the frames before it, and come about as its job is made.
+static bool is_flow(const pixsort_recipe *step) {
+    const char *paths = pixsort_recipe_get(step, "streak");
+    return paths && !strcmp(paths, "flow");
+}
+
 // Call it once for each frame, in order.
 static bool trace(Task *task, Clip *clip) {
     const Command *command = task->command;
     char name[PIXSORT_NAME_BYTES], moment[PIXSORT_RECIPE_BYTES];
     pixsort_array array = image_as_array(&task->picture.image);
     if (pixsort_array_name(&array, name, &task->error)) return false;
-    if (!step_follows_frames(task_step(task, 0))) clip->sources = 0;
+    if (!step_follows_frames(task_step(task, 0)) && !is_flow(task_step(task, 0))) clip->sources = 0;
     for (size_t i = 0; i < command->picture_count; i++)
         clip->sources =
             libdeflate_crc32(clip->sources, task->pictures[i].loaded->name, sizeof name);
@@ -90,7 +96,8 @@ bool resume_skip(Task *task, Clip *clip) {
                blame(&task->error, entry->output));
     task->picture.warning = NULL;
     free(mark.recipe);
-    if (!ok) return false;
+    pixsort_array input = image_as_array(&task->picture.image);
+    if (!ok || (is_flow(task_step(task, 0)) && !step_make_later(task, &input))) return false;
     free(clip->skipped);
     return (clip->skipped = name_copy(entry->output, &task->error));
 }

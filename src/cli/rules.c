@@ -154,19 +154,6 @@ bool rules_check_no_film(const Command *command, Error *error) {
     return true;
 }
 
-static bool check_as_sequence(const Command *command, Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < command->step_count; i++) {
-        pixsort_recipe *step = NULL;
-        ok = !pixsort_recipe_create(command->steps[i], &step, error) &&
-             !pixsort_recipe_set(step, "animate", NULL, error) &&
-             !pixsort_recipe_set(step, "sequence", "yes", error) &&
-             !pixsort_recipe_check(step, NULL, error);
-        pixsort_recipe_free(step);
-    }
-    return ok || FAIL(error, "a clip is sorted as with --sequence, and %s", error->message);
-}
-
 static bool check_pace(const Command *command, const Entry *entry, Error *error) {
     static const char *const paces[] = {"ease", "hold", "bounce", "frames"};
     const char *ramp = command_find_ramp(command);
@@ -207,8 +194,7 @@ static bool check_sink(const Command *command, const Entry *entry, Error *error)
 }
 
 bool rules_check_clip(const Command *command, const Entry *entry, Error *error) {
-    return (command->sequence || check_as_sequence(command, error)) &&
-           check_pace(command, entry, error) && check_sink(command, entry, error);
+    return check_pace(command, entry, error) && check_sink(command, entry, error);
 }
 
 bool rules_check(const Command *command, Error *error) {

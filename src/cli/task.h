@@ -113,11 +113,12 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
 
 // Loading
 
-// What a clip carries from one frame to the next. A frame depends only on its own input, the
+// What a clip carries from one frame to the next. A frame depends only on the inputs so far, the
 // options and the previous result as it is stored, so a clip that is resumed comes out the same.
 typedef struct {
-    Footage *footage;   // unless the frames are the batch's files
-    FootageFacts facts; // these two are as a Task has them
+    Footage *footage;                         // unless the frames are the batch's files
+    pixsort_recipe *steps[PIXSORT_MAX_STEPS]; // the command's, as this clip's
+    FootageFacts facts;                       // these two are as a Task has them
     bool has_own_times;
     uint32_t width, height; // of the frames so far; 0 before the first
     char *skipped;          // the last frame's output, if that frame was passed over
@@ -184,7 +185,9 @@ bool map_order_by_files(Task *task, Table *map, const Image *thumbnails);
 bool map_order_by_names(const Table *table, const Table *map, pixsort_array *array, void **copy,
                         Error *error);
 
-// Starts the loader's clip, for the task that is its first frame. A still needs its feeds first.
+// In turn, these start a clip for the task that is its first frame. The first refuses options that
+// no clip can have. For the second, a still needs its feeds.
+bool clip_begin(Task *task, Clip *clip);
 bool clip_open(Task *task, Loader *loader);
 void clip_close(Clip *clip);
 

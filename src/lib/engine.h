@@ -3,6 +3,9 @@
 
 #include "base/base.h"
 
+// The field of a clip's flow, which each frame takes from those before it.
+typedef struct FlowMemory FlowMemory;
+
 // What bears on streaks alone. The fields are pixsort_streaks', with their defaults filled in.
 typedef struct {
     const uint8_t *break_map;
@@ -10,6 +13,7 @@ typedef struct {
     uint32_t paths, key, break_random, break_waves, max_length, unsorted;
     // Only a recipe sets these. A picture of the grid's size gives the keys, unless it is NULL.
     const pixsort_array *key_picture;
+    FlowMemory *memory; // NULL outside a clip
     uint32_t threshold_key;
     bool by_rank; // `darkest` and `lightest` are shares of the visible cells
 } Streaks;

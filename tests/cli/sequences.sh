@@ -112,7 +112,23 @@ test_a_clip_is_not_resumed_from_another_clips_frames() {
     refuses 1 'frame 3: .*other pictures' frames/* "${resume[@]}"
 }
 
-test_streaked_frames_depend_on_no_others() {
+# The frames differ only in their last quarter.
+test_flow_holds_its_strokes_and_is_resumed_with_them() {
+    local frame flow=(--sequence --streak flow --threshold 0:1)
+    mkdir frames
+    fixture noise 60 50 1 frames/1.png
+    fixture draw 4 corner.png {000000ff,000000ff,000000ff,ffffffff}
+    for frame in 2 3; do pixsort frames/1.png frames/$frame.png --mask corner.png --framing stretch --shuffle --iters 0 --seed $frame; done
+    pixsort frames/* --out-dir whole "${flow[@]}"
+    pixsort frames/3.png alone.png "${flow[@]:1}"
+    rearranged alone.png whole/3.png
+    cp -r whole resumed
+    rm resumed/3.png
+    pixsort frames/* --out-dir resumed "${flow[@]}" --skip-existing
+    diff -r whole resumed
+}
+
+test_other_streaks_depend_on_no_other_frames() {
     make_frames
     pixsort frames/*[34].png --out-dir sorted --sequence --streak rows
     exits 0 pixsort frames/* --out-dir sorted --sequence --streak rows --skip-existing --json

@@ -338,7 +338,7 @@ TEST(threads_may_share_an_instance_and_have_a_small_stack_and_their_own_rounding
     f0r_destruct(contested);
 }
 
-#define FOUND(module, name) ((__typeof__(&(name)))dlsym(module, #name))
+#define FOUND(module, name) (__extension__(__typeof__(&(name))) dlsym(module, #name))
 
 // The frame is large enough to start the pool's threads, which idle on in the filter's code.
 TEST(it_outlasts_dlclose_and_never_loads_opencl) {

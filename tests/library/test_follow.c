@@ -42,6 +42,45 @@ TEST(a_repeated_frame_keeps_its_arrangement) {
     assert_true(same_origins(follow(*state, &array, &previous, QUICK()), expected));
 }
 
+static Origins flow(const pixsort_recipe *recipe) {
+    pixsort_array array = array_of(rgba, 4);
+    pixsort_recipe *moment;
+    pixsort_job *job;
+    pixsort_error error;
+    Origins origins;
+    SUCCEED(pixsort_recipe_at(recipe, 0, 1, &moment, &error));
+    SUCCEED(pixsort_job_make(moment, &(const pixsort_array *){&array}, 1, &job, &error));
+    pixsort_recipe_free(moment);
+    SUCCEED(pixsort_job_run(job, NULL, NULL, NULL, origins.of, NULL, &error));
+    pixsort_job_free(job);
+    return origins;
+}
+
+// Grain is in red, and the order goes by green, so only other strokes can give other origins.
+TEST(flow_keeps_its_strokes_under_grain_and_gets_them_back_after_a_flash) {
+    static const char *const options[][2] = {
+        {"streak", "flow"}, {"threshold", "0:1"}, {"by", "green"}, {"sequence", "yes"}};
+    pixsort_recipe *alone, *clip;
+    pixsort_error error;
+    SUCCEED(pixsort_recipe_create(NULL, &alone, &error));
+    for (size_t i = 0; i < 4; i++)
+        SUCCEED(pixsort_recipe_set(alone, options[i][0], options[i][1], &error));
+    SUCCEED(pixsort_recipe_create(alone, &clip, &error));
+    SUCCEED(pixsort_recipe_begin_clip(clip, &error));
+    make_frames(*state);
+    Origins first = flow(clip);
+    assert_true(same_origins(first, flow(alone)));
+    for (size_t i = 0; i < CELLS; i++) rgba[i][0] ^= before[i][0] & 7;
+    assert_false(same_origins(first, flow(alone)));
+    assert_true(same_origins(first, flow(clip)));
+    for (size_t i = 0; i < CELLS; i++) rgba[i][2] ^= 128;
+    assert_true(same_origins(flow(alone), flow(clip)));
+    for (size_t i = 0; i < CELLS; i++) rgba[i][2] ^= 128;
+    assert_true(same_origins(first, flow(clip)));
+    pixsort_recipe_free(alone);
+    pixsort_recipe_free(clip);
+}
+
 TEST(a_cut_out_that_moves_keeps_its_colours_near_and_its_clear_cells_still) {
     make_frames(*state);
     for (size_t y = 0; y < HEIGHT; y++) rgba[y * WIDTH][3] = before[y * WIDTH + WIDTH - 1][3] = 0;

@@ -89,6 +89,7 @@ def sort_clip(frames: Iterable[_Kind], *, count: int | None = None, progress: _P
     """
     recipe = Recipe("sort_clip", options)
     recipe.set("sequence", "yes")
+    call(library.pixsort_recipe_begin_clip, recipe.handle)
     call(library.pixsort_recipe_check, recipe.handle, None)
     if library.pixsort_recipe_find_ramp(recipe.handle):
         count = operator.length_hint(frames) if count is None else operator.index(count)

@@ -19,7 +19,7 @@ def clip():
 
 @pytest.mark.parametrize("options", [
     {}, dict(finish="clean", scale=2), dict(block=2), dict(radius=2), dict(streak="rows"),
-    dict(reach=5), dict(target=picture("sketch"))], ids=" ".join)
+    dict(streak="flow"), dict(reach=5), dict(target=picture("sketch"))], ids=" ".join)
 def test_a_clip_is_the_commands(clip, command, tmp_path, options):
     flags = [word for name, value in options.items() for word in (f"--{name}", value)]
     command(*clip, "--sequence", "--out-dir", "out", *flags)

@@ -85,6 +85,16 @@ pixsort_status pixsort_recipe_at(const pixsort_recipe *recipe, uint32_t frame, u
     return conclude(ok, &own, error);
 }
 
+pixsort_status pixsort_recipe_begin_clip(pixsort_recipe *recipe, pixsort_error *error) {
+    Error own;
+    FlowMemory *fresh = argument_given(recipe, "recipe", &own) ? flow_memory_create(&own) : NULL;
+    if (fresh) {
+        flow_memory_release(recipe->flow);
+        recipe->flow = fresh;
+    }
+    return conclude(fresh, &own, error);
+}
+
 pixsort_status pixsort_recipe_mark_changed(pixsort_recipe *recipe, const char *name,
                                            pixsort_error *error) {
     Error own;

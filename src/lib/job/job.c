@@ -23,6 +23,7 @@ static Streaks streaks_of(const Recipe *recipe, const Sortable *sortable) {
         .paths = streak_paths(&of[OPTION_STREAK]),
         .key = recipe_names_array(recipe, OPTION_BY) ? PIXSORT_KEY_LUMA : of[OPTION_BY].word,
         .key_picture = sortable->wanted.samples ? &sortable->wanted : NULL,
+        .memory = of[OPTION_SEQUENCE].given ? recipe->flow : NULL,
         .break_random = divide_up(of[OPTION_BREAK_RANDOM].whole, side),
         .break_waves = divide_up(of[OPTION_BREAK_WAVES].whole, side),
         .max_length = of[OPTION_MAX_LENGTH].given ? MAX(of[OPTION_MAX_LENGTH].whole / side, 1) : 0,
@@ -190,6 +191,8 @@ static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *err
     job->seconds = recipe->of[OPTION_TIME].decimals[0];
     if (!(recipe_sorts(recipe) ? start_sort : check_unsorted)(job, error)) return false;
     for (OptionId id = 0; id < OPTION_COUNT; id++) recipe->of[id].array.samples = NULL;
+    flow_memory_release(recipe->flow); // finding its streaks again is no new frame
+    recipe->flow = NULL;
     return true;
 }
 

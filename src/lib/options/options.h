@@ -1,7 +1,7 @@
 // The table of options, and a recipe: a value for each of them.
 #pragma once
 
-#include "base/base.h"
+#include "lib/engine.h"
 
 typedef enum {
 #define OPTION(id, ...) OPTION_##id,
@@ -83,6 +83,7 @@ typedef struct pixsort_recipe {
     // What a frame's recipe knows of its clip.
     bool has_changed[OPTION_COUNT]; // since the frame before
     uint32_t most_iters;            // in a ramp of them, or else 0
+    FlowMemory *flow;               // which it shares with the other recipes of its clip, or NULL
 } Recipe;
 
 extern const Recipe nothing_set; // it lacks the defaults

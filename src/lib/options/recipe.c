@@ -1,6 +1,8 @@
 // Setting and getting a recipe's options.
 #include "lib/options/options.h"
 
+#include "lib/streak/streak.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +27,7 @@ Recipe *recipe_create(const Recipe *model, Error *error) {
     Recipe *recipe = allocate(1, sizeof *recipe, error);
     if (!recipe) return NULL;
     if (model) *recipe = *model;
+    flow_memory_share(recipe->flow);
     bool ok = true;
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         Value *value = &recipe->of[id];
@@ -38,6 +41,7 @@ Recipe *recipe_create(const Recipe *model, Error *error) {
 
 void pixsort_recipe_free(Recipe *recipe) {
     for (OptionId id = 0; recipe && id < OPTION_COUNT; id++) free(recipe->of[id].text);
+    if (recipe) flow_memory_release(recipe->flow);
     free(recipe);
 }
 

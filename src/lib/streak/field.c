@@ -15,10 +15,8 @@
 
 #include <stdlib.h>
 
-// Gradients are measured between patches, which are finer than the field's cells.
 enum {
     PATCHES_A_SIDE = 192, // so that a picture gets the same strokes at any size
-    PATCHES_A_CELL = 3,   // along either axis
     ROWS_READ = 3,        // at least, of each patch
     FINE_RADIUS = 1,      // in cells, of the blur that follows contours
     BROAD_RADIUS = 6,     // and of that which fills the flat areas
@@ -38,19 +36,8 @@ enum {
 };
 
 typedef struct {
-    int32_t sums[3]; // then means, in 12 bits
-    int32_t count;   // of visible pixels
-} Mean;
-
-typedef struct {
     int64_t x, y;
 } Square;
-
-typedef struct {
-    const pixsort_array *array;
-    int32_t columns, rows, pitch; // of the patches
-    Mean *means;
-} Survey;
 
 static void average_row(void *context, size_t row) {
     const Survey *survey = context;
@@ -182,7 +169,8 @@ static void choose_headings(const Field *field, const Survey *survey, Square *fi
     }
 }
 
-bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *error) {
+bool field_find(Field *field, const pixsort_array *array, uint32_t side, FlowMemory *memory,
+                Error *error) {
     const int32_t pitch = (int32_t)MAX((side + PATCHES_A_SIDE * 3 / 4) / PATCHES_A_SIDE, 1);
     Survey survey = {array, (int32_t)divide_up(array->width, pitch),
                      (int32_t)divide_up(array->height, pitch), pitch, NULL};
@@ -191,13 +179,15 @@ bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *
     const int32_t count = field->columns * field->rows;
     survey.means = allocate((size_t)survey.columns * survey.rows, sizeof(Mean), error);
     Square *squares = survey.means ? allocate(count, 3 * sizeof *squares, error) : NULL;
-    if (squares && (field->headings = allocate(count, sizeof *field->headings, error))) {
+    bool ok = squares && (field->headings = allocate(count, sizeof *field->headings, error));
+    if (ok) {
         parallel_for(survey.rows, average_row, &survey);
         choose_headings(field, &survey, squares);
     }
+    ok = ok && (!memory || flow_memory_hold(memory, &survey, field, error));
     free(survey.means);
     free(squares);
-    return field->headings != NULL;
+    return ok;
 }
 
 Direction field_heading(const Field *field, int32_t x, int32_t y, Direction before) {

@@ -291,8 +291,8 @@ static bool lay_strokes(Paths *paths, const Field *field, Error *error) {
 
 static bool make(Paths *paths, const pixsort_array *array, Error *error) {
     Field field;
-    bool ok = field_find(&field, array, paths->side, error) && tracks_open(paths, error) &&
-              lay_strokes(paths, &field, error) &&
+    bool ok = field_find(&field, array, paths->side, paths->memory, error) &&
+              tracks_open(paths, error) && lay_strokes(paths, &field, error) &&
               tracks_order(paths->tracks, paths->height, error);
     free(field.headings);
     if (!ok) return false;

@@ -55,6 +55,7 @@ typedef struct {
     int64_t *bounds;            // of lines and circles: see make_lanes
     Strip *strips;              // of lines
     Tracks *tracks;             // of flow
+    FlowMemory *memory;         // likewise, while the paths are made
 } Paths;
 
 bool paths_make(Paths *paths, const pixsort_array *array, const SortOptions *options, Error *error);
@@ -112,8 +113,27 @@ typedef struct {
     Direction *headings; // of length HEADING_ONE; a heading and its opposite mean the same
 } Field;
 
+// Gradients are measured between patches, so many to a cell along either axis.
+enum { PATCHES_A_CELL = 3 };
+
+typedef struct {
+    int32_t sums[3]; // then means, in 12 bits
+    int32_t count;   // of visible pixels
+} Mean;
+
+typedef struct {
+    const pixsort_array *array;
+    int32_t columns, rows, pitch; // of the patches
+    Mean *means;
+} Survey;
+
+// Takes a frame's own field, and gives the cells that have not changed their earlier headings.
+bool flow_memory_hold(FlowMemory *memory, const Survey *survey, const Field *field, Error *error);
+
 // `side` is that of a square of the array's area. The caller frees `headings`, failure or not.
-bool field_find(Field *field, const pixsort_array *array, uint32_t side, Error *error);
+// `memory` may be NULL.
+bool field_find(Field *field, const pixsort_array *array, uint32_t side, FlowMemory *memory,
+                Error *error);
 
 // The heading at a pixel, which may lie outside: of the two, the one nearer to `before`.
 Direction field_heading(const Field *field, int32_t x, int32_t y, Direction before);

@@ -279,6 +279,7 @@ bool paths_make(Paths *paths, const pixsort_array *array, const SortOptions *opt
                      .height = (int32_t)array->height,
                      .side = integer_sqrt(array_cells(array)),
                      .seed = options->seed,
+                     .memory = streaks->memory,
                      .direction = direction_of(options->angle),
                      .centre_x = (int32_t)lround(x * (array->width - 1)),
                      .centre_y = (int32_t)lround(y * (array->height - 1))};

@@ -8,6 +8,12 @@
 // pass and those that an observer stops at are ever worked out.
 enum { STREAK_PASSES = 1000 };
 
+// It lasts until it has been released once, and once more for each sharing. The last two accept
+// NULL.
+FlowMemory *flow_memory_create(Error *error);
+FlowMemory *flow_memory_share(FlowMemory *memory);
+void flow_memory_release(FlowMemory *memory);
+
 typedef struct StreakJob StreakJob;
 
 // `options->streaks` is given, and its threshold and centre are filled in.
