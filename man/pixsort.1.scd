@@ -440,9 +440,9 @@ come first, up to 16 in all.
 
 *--out-dir* _dir_
 	Make _dir_, and sort each file to _dir_/_stem_.png; clips, palettes and tables
-	keep their format. Each result equals a single run's. A bad file fails alone, but an
-	error that would fail every file ends the batch. In a mixed batch, *--columns*
-	applies to the palettes and *--scale* to the pictures.
+	keep their format. Each result equals a single run's. A bad file fails alone,
+	but an error that would fail every file ends the batch. In a mixed batch,
+	*--columns* applies to the palettes and *--scale* to the pictures.
 
 *--sequence*
 	Treat the inputs, in order, as the frames of a clip, and start each from the
