@@ -16,7 +16,7 @@ uint32_t integer_cbrt(uint64_t value) {
     return (uint32_t)root;
 }
 
-uint32_t integer_gcd(uint32_t a, uint32_t b) { return b ? integer_gcd(b, a % b) : a; }
+uint64_t integer_gcd(uint64_t a, uint64_t b) { return b ? integer_gcd(b, a % b) : a; }
 
 // Squaring the mantissa doubles its logarithm, which brings the next bit before the point.
 int64_t fixed_log2(uint32_t value) {

@@ -18,7 +18,7 @@ static inline double double_of_half(uint16_t bits) {
 uint32_t integer_sqrt(uint64_t value);
 uint32_t integer_cbrt(uint64_t value); // value < 2^63
 
-uint32_t integer_gcd(uint32_t a, uint32_t b);
+uint64_t integer_gcd(uint64_t a, uint64_t b);
 
 #define LOG_ONE (1LL << 24) // logarithms are fixed-point, in this unit
 

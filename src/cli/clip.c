@@ -8,8 +8,7 @@
 // The first of the options' pictures that is a clip, or NULL.
 static const FootageFacts *find_moving_picture(const Task *task, const Loader *loader) {
     for (size_t i = 0; loader->feeds && i < task->command->picture_count; i++)
-        if (task->entry->options[i].moves && loader->feeds[i].footage)
-            return footage_facts(loader->feeds[i].footage);
+        if (loader->feeds[i].footage) return footage_facts(loader->feeds[i].footage);
     return NULL;
 }
 
@@ -50,8 +49,7 @@ bool clip_open(Task *task, Loader *loader) {
     Clip *clip = &loader->clip;
     const FootageFacts *model =
         entry->frames == FRAMES_STILL ? find_moving_picture(task, loader) : NULL;
-    uint32_t files = (uint32_t)loader->batch->count;
-    clip->facts = (FootageFacts){files, .last = {files - 1, files}};
+    clip->facts = footage_untimed((uint32_t)loader->batch->count);
     if (entry->frames != FRAMES_FILES) {
         clip->footage = entry->frames == FRAMES_STILL ? repeat_still(task, model)
                         : entry->frames == FRAMES_STREAM

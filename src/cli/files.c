@@ -84,7 +84,7 @@ static InputHeader kind_of(const char *path, const char *name, TableHint hint) {
 }
 
 // A file that has the very name comes before what {stem} would make of it.
-static bool name_options(const Command *command, Entry *entry, Error *error) {
+static bool name_options(const Command *command, const Entry *first, Entry *entry, Error *error) {
     if (!(entry->options = allocate(command->picture_count, sizeof *entry->options, error)))
         return false;
     for (size_t i = 0; i < command->picture_count; i++) {
@@ -94,7 +94,9 @@ static bool name_options(const Command *command, Entry *entry, Error *error) {
         if (!(file->path = pattern_fill(typed, name_is_file(typed, &facts) ? NULL : entry->stem,
                                         NULL, error)))
             return false;
-        entry->changes |= file->moves = footage_is_at(file->path, NULL);
+        bool is_shared = entry != first && !strcmp(file->path, first->options[i].path);
+        entry->changes |= file->moves =
+            is_shared ? first->options[i].moves : footage_is_at(file->path, NULL);
     }
     entry->changes |= command_find_ramp(command) != NULL;
     return true;
@@ -197,17 +199,18 @@ bool entry_name_frame(const Command *command, const Entry *clip, uint32_t frame,
            name_partial(command, own, error);
 }
 
-static Status name_entry(const Command *command, size_t index, size_t inputs, Entry *entry,
-                         Error *error) {
+static Status name_entry(const Command *command, const Batch *batch, size_t index, Error *error) {
+    Entry *entry = &batch->entries[index];
     entry->input = command->allrgb || command->sheet ? NULL : command->files[index];
     const char *input = entry->input, *extension;
     const char *source = command->sheet        ? "sheet"
                          : !input              ? "allrgb"
                          : name_is_dash(input) ? "stdin"
                                                : input;
-    if (!(entry->stem = name_stem(source, error)) || !name_options(command, entry, error))
+    if (!(entry->stem = name_stem(source, error)) ||
+        !name_options(command, batch->entries, entry, error))
         return STATUS_FAILURE;
-    entry->frames = find_frames(command, entry, inputs, &extension);
+    entry->frames = find_frames(command, entry, batch->count, &extension);
     entry->sink = find_sink(command, entry);
     entry->recording = entry->frames ? NULL : command->animate;
     entry->only_records = entry->recording && command->only_films;
@@ -221,7 +224,7 @@ static Status name_entries(const Command *command, Batch *batch, Error *error) {
     Status status = STATUS_SUCCESS;
     bool has_frames = command->animate;
     for (size_t i = 0; status == STATUS_SUCCESS && i < batch->count; i++) {
-        status = name_entry(command, i, batch->count, &batch->entries[i], error);
+        status = name_entry(command, batch, i, error);
         has_frames |= batch->entries[i].frames != FRAMES_NONE;
     }
     return status != STATUS_SUCCESS || has_frames || rules_check_no_film(command, error)

@@ -76,9 +76,6 @@ bool guard_check(const Command *command, const Entry *entry, Format format, cons
 // Accepts NULL.
 bool name_is_dash(const char *path);
 
-// Whether it names a regular file, which a dash or NULL does not. If so, `facts` are that file's.
-bool name_is_file(const char *path, FileFacts *facts);
-
 // These give a string for the caller to free, or NULL.
 char *name_copy(const char *path, Error *error);
 char *name_stem(const char *path, Error *error);

@@ -17,11 +17,6 @@ static const char partial_mark[] = ".partial";
 
 bool name_is_dash(const char *path) { return path && strcmp(path, "-") == 0; }
 
-bool name_is_file(const char *path, FileFacts *facts) {
-    return path && !name_is_dash(path) && file_inspect(path, facts) == 0 &&
-           facts->kind == KIND_REGULAR;
-}
-
 static char *join(const char *start, const char *end, const char *second, const char *third,
                   const char *fourth, Error *error) {
     size_t size = (size_t)(end - start) + strlen(second) + strlen(third) + strlen(fourth) + 1;

@@ -81,7 +81,6 @@ static int observe(void *context, pixsort_progress *progress) {
     save_if_due(run, progress);
     if (progress->stage != run->stage) start_bar(run, progress->stage);
     if (progress->total_passes && !run->task->source.count) // else the whole clip has one bar
-
         progress_show(&run->bar, (double)progress->passes / progress->total_passes);
     return !must_stop(progress);
 }
@@ -110,9 +109,8 @@ static bool sort(Run *run, pixsort_context *context) {
 static bool sort_and_record(Run *run, pixsort_context *context) {
     Task *task = run->task;
     const Command *command = task->command;
-    FootageFacts source = {command->frames,
-                           {1, (uint32_t)command_number(command, "fps")},
-                           .last = {command->frames - 1, command->frames}};
+    FootageFacts source = footage_untimed(command->frames);
+    source.tick = (Ratio){1, (uint32_t)command_number(command, "fps")};
     AnimationOptions options = {command->animate, task->entry->stem, &task->trial, &source,
                                 task->recipe};
     if (!(run->animation = animation_open(&options, &task->error)))

@@ -5,7 +5,6 @@
 #include <string.h>
 
 bool step_begin(Task *task, pixsort_recipe **recipe) {
-
     pixsort_recipe_free(task->recorded);
     task->recorded = *recipe = NULL;
     return !pixsort_recipe_create(task->command->steps[task->step], &task->recorded,

@@ -36,6 +36,10 @@ typedef struct {
     } sounds[MAX_SOUNDS];
 } FootageFacts;
 
+static inline FootageFacts footage_untimed(uint32_t count) {
+    return (FootageFacts){count, .last = {count - 1, count}};
+}
+
 // The mean time from one frame to the next, for facts that have a tick.
 Ratio footage_frame_time(const FootageFacts *facts);
 

@@ -70,7 +70,6 @@ static bool advise(Converter converter, const char *path, Error *error) {
         // Left to itself, ffmpeg takes %d in a picture's name for a number, and drops or repeats
         // frames to keep an even rate.
         [CONVERT_RARE_PICTURE] = {"ffmpeg", " -f image2 -pattern_type none -i", " -update 1", NULL},
-
         [CONVERT_VIDEO] = {"ffmpeg", " -i", " -fps_mode passthrough", " --sequence"},
         [CONVERT_JPEG_XL] = {"djxl", "", "", NULL}, // an animation becomes an APNG
     };
@@ -139,7 +138,6 @@ static const struct {
     {0, MAGIC("%!PS"), "PostScript", CONVERT_BY_EXPORT},
     {0, MAGIC("\x8aMNG"), "MNG", CONVERT_ANIMATION},
     {0, MAGIC("\0\0\1\0"), "ICO", CONVERT_PICTURE},
-
     {0, MAGIC("YUV4MPEG2"), "Y4M video", CONVERT_VIDEO},
 };
 

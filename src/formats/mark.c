@@ -139,8 +139,7 @@ static char *find_clip_recipe(const char *path) {
     FileFacts facts;
     Error ignored;
     char *recipe = NULL;
-    if (!strcmp(path, "-") || file_inspect(path, &facts) != 0 || facts.kind != KIND_REGULAR)
-        return NULL;
+    if (!name_is_file(path, &facts)) return NULL;
     bool ok = source_open_endless(&tail, path, &ignored) &&
               file_seek(tail.file, facts.size - MIN(facts.size, TAIL_BYTES)) == 0 &&
               source_fill(&tail, TAIL_BYTES, &ignored);

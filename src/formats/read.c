@@ -15,7 +15,7 @@ struct Input {
 
 bool refuse_clip(const char *path, Error *error) {
     FileFacts facts;
-    return strcmp(path, "-") != 0 && file_inspect(path, &facts) == 0 && facts.kind == KIND_REGULAR
+    return name_is_file(path, &facts)
                ? FAIL(error, "this is a video or an animation; give a still picture")
                : FAIL(error, "a video or an animation cannot come through a pipe; name its file");
 }
@@ -89,8 +89,7 @@ bool input_peek(const char *path, TableHint hint, InputHeader *header) {
 bool input_find_clip(const char *path, Reading *found, Error *error) {
     Input input = {0};
     FileFacts facts;
-    if (!strcmp(path, "-") || file_inspect(path, &facts) != 0 || facts.kind != KIND_REGULAR)
-        return true;
+    if (!name_is_file(path, &facts)) return true;
     *found = (Reading){&input.source, .header_only = true};
     bool ok = source_open_endless(&input.source, path, error) &&
               recognise(&input, (Wanted){.kind = WANT_ANY}, error);

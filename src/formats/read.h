@@ -4,6 +4,10 @@
 
 #include "formats/picture.h"
 #include "formats/table.h"
+#include "system/system.h"
+
+// Whether it names a regular file, which a dash or NULL does not. If so, `facts` are that file's.
+bool name_is_file(const char *path, FileFacts *facts);
 
 typedef struct Input Input;
 

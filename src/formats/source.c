@@ -13,6 +13,11 @@ static bool cannot_read(int cause, Error *error) {
     return FAIL(error, "cannot read it: %s; %s", strerror(cause), remedy);
 }
 
+bool name_is_file(const char *path, FileFacts *facts) {
+    return path && strcmp(path, "-") != 0 && file_inspect(path, facts) == 0 &&
+           facts->kind == KIND_REGULAR;
+}
+
 bool source_open_endless(Source *source, const char *path, Error *error) {
     *source = (Source){.path = path};
     int cause = strcmp(path, "-") == 0 ? file_duplicate(STANDARD_INPUT, &source->file)

@@ -122,6 +122,10 @@ void profile_append_adobe_rgb(Bytes *profile);
 // depth: through the profile or, if that is empty, by plain arithmetic.
 bool recolour_inks(Picture *picture, const Bytes *profile, Error *error);
 
+// Gives `reformed`, which states its depth and is RGBA or RGB, the image's colours; as RGB, laid on
+// black. It is left with no samples if the image has that form.
+bool recolour_form(const Image *image, Image *reformed, Error *error);
+
 // Whether ignoring this profile would make no visible difference.
 bool recolour_is_needless(const Bytes *profile);
 

@@ -174,7 +174,7 @@ static void mapping_close(const Mapping *mapping) {
 }
 
 typedef struct {
-    const Mapping *mapping;
+    const Mapping *mapping; // NULL if only the form changes
     const Image *from;
     Image *to;
 } Job;
@@ -209,6 +209,15 @@ static void store(const Rgba *colours, size_t first, size_t count, Image *image)
     }
 }
 
+// Each channel is rounded only once, to the depth that it will have.
+static void lay_on_black(Rgba *colours, size_t count, uint32_t depth) {
+    const uint32_t white = (1U << depth) - 1, step = UINT16_MAX / white;
+    for (Rgba *c = colours; c < colours + count; c++)
+        *c =
+            (Rgba){rgba_on_black(c->r, c->a, white) * step, rgba_on_black(c->g, c->a, white) * step,
+                   rgba_on_black(c->b, c->a, white) * step, UINT16_MAX};
+}
+
 static void convert_part(void *context, size_t part) {
     const Job *job = context;
     size_t end = MIN((part + 1) * TASK_PIXELS, image_pixels(job->from));
@@ -216,7 +225,10 @@ static void convert_part(void *context, size_t part) {
         Rgba colours[CHUNK];
         size_t count = MIN(end - first, CHUNK);
         image_read(job->from, first, count, colours);
-        recolour(job->mapping, colours, count);
+        if (job->mapping)
+            recolour(job->mapping, colours, count);
+        else if (job->to->colour == COLOUR_RGB)
+            lay_on_black(colours, count, job->to->depth);
         store(colours, first, count, job->to);
     }
 }
@@ -229,6 +241,12 @@ static bool apply(const Mapping *mapping, const Image *image, Image *converted, 
     parallel_for(divide_up(image_pixels(image), TASK_PIXELS), convert_part,
                  &(Job){mapping, image, converted});
     return true;
+}
+
+bool recolour_form(const Image *image, Image *reformed, Error *error) {
+    return (image->colour == reformed->colour && image->depth == reformed->depth &&
+            !image->has_clear_colour) ||
+           apply(NULL, image, reformed, error);
 }
 
 bool recolour_like(Picture *picture, Picture *model, Image *converted, Error *error) {

@@ -75,8 +75,7 @@ static bool start(Animation *animation, const AnimationOptions *options, Error *
     char *path = prepare_path(animation, error);
     animation->format = format_named(options->path);
     bool ok = path && output_check(path, error) && output_check_not_terminal(path, error) &&
-              (!options->comment || (animation->comment = strdup(options->comment)) ||
-               refuse_memory(error));
+              copy_text(options->comment, &animation->comment, error);
     free(path);
     return ok;
 }
@@ -116,43 +115,6 @@ static Image form_for(const AnimationFormat *format, const Picture *frame) {
     return form;
 }
 
-enum { PART_PIXELS = 1 << 15, BATCH_PIXELS = 1024 };
-
-typedef struct {
-    const Image *from;
-    Image *to; // RGBA, or RGB on black
-} Reforming;
-
-static void reform_part(void *context, size_t part) {
-    const Reforming *job = context;
-    size_t channels = image_channels(job->to),
-           end = MIN((part + 1) * PART_PIXELS, image_pixels(job->to));
-    uint32_t white = (1U << job->to->depth) - 1;
-    for (size_t first = part * PART_PIXELS; first < end; first += BATCH_PIXELS) {
-        Rgba colours[BATCH_PIXELS];
-        size_t count = MIN(end - first, BATCH_PIXELS);
-        image_read(job->from, first, count, colours);
-        for (size_t i = 0; i < count; i++) {
-            const uint16_t samples[] = {colours[i].r, colours[i].g, colours[i].b, colours[i].a};
-            for (size_t c = 0; c < MIN(channels, COUNT_OF(samples)); c++)
-                sample_store(
-                    job->to, (first + i) * channels + c,
-                    rgba_on_black(samples[c], channels == 4 ? UINT16_MAX : samples[3], white));
-        }
-    }
-}
-
-// Leaves `reformed` with no samples if the image has its form.
-static bool reform(const Image *image, Image *reformed, Error *error) {
-    if (image->colour == reformed->colour && image->depth == reformed->depth &&
-        !image->has_clear_colour)
-        return true;
-    if (!image_allocate(reformed, error)) return false;
-    parallel_for(divide_up(image_pixels(image), PART_PIXELS), reform_part,
-                 &(Reforming){image, reformed});
-    return true;
-}
-
 static bool write_still(Animation *animation, const Picture *frame, Error *error) {
     char *path = prepare_path(animation, error);
     SaveOptions still = {path, FORMAT_PNG, &frame->metadata, animation->comment, NULL};
@@ -162,12 +124,9 @@ static bool write_still(Animation *animation, const Picture *frame, Error *error
 }
 
 static bool open_file(Animation *animation, Picture *frame, Error *error) {
-    const Bytes *chunks = &frame->metadata.chunks;
     animation->first = form_for(animation->format, frame);
-    animation->first.palette_size = frame->image.palette_size;
     memcpy(animation->first.palette, frame->image.palette, sizeof frame->image.palette);
-    animation->space.metadata.grey = frame->metadata.grey;
-    bytes_append(&animation->space.metadata.chunks, chunks->data, chunks->size);
+    if (!share_metadata(frame, &animation->space, error)) return false;
     if (animation->format->colours == COLOURS_EXACT && !video_space_of(&frame->metadata)) {
         Image converted;
         if (!recolour_like(frame, &(Picture){0}, &converted, error)) return false;
@@ -179,7 +138,7 @@ static bool open_file(Animation *animation, Picture *frame, Error *error) {
     char *path = prepare_path(animation, error);
     animation->output = path ? output_open(path, error) : NULL;
     free(path);
-    return animation->output && bytes_check(&animation->space.metadata.chunks, error);
+    return animation->output;
 }
 
 // A clip of files may have frames of any form, and one file has one.
@@ -211,7 +170,7 @@ static bool write_frame(Animation *animation, Picture *frame, Timing timing, Err
         (format->colours == COLOURS_VIDEO && !video_space_of(&animation->space.metadata));
     bool ok = !converts || recolour_like(frame, &(Picture){0}, &converted, error);
     if (converted.samples) image = &converted;
-    ok = ok && (takes_as_it_is(format, image) || reform(image, &reformed, error)) &&
+    ok = ok && (takes_as_it_is(format, image) || recolour_form(image, &reformed, error)) &&
          format->add(animation, reformed.samples ? &reformed : image, timing, error);
     image_free(&converted);
     image_free(&reformed);

@@ -1,11 +1,11 @@
 // Opens any kind of clip. Those that are only pictures, one after another, are read here.
+#include "base/maths.h"
 #include "formats/video/internal.h"
 
 #include <stdlib.h>
 
 Ratio ratio_reduce(uint64_t over, uint64_t under) {
-    uint64_t common = over;
-    for (uint64_t rest = under, next; rest; rest = next) next = common % rest, common = rest;
+    uint64_t common = integer_gcd(over, under);
     over /= common;
     under /= common;
     uint64_t excess = MAX(over, under) / INT32_MAX + 1;
@@ -18,22 +18,17 @@ Ratio footage_frame_time(const FootageFacts *facts) {
                         (MAX(facts->count, 2) - 1ULL) * facts->tick.under);
 }
 
-// `text` may be NULL.
-static bool copy_text(const char *text, char **copy, Error *error) {
+bool copy_text(const char *text, char **copy, Error *error) {
     return !text || (*copy = strdup(text)) || refuse_memory(error);
 }
 
-static bool share_metadata(const Picture *from, Picture *to, Error *error) {
+bool share_metadata(const Picture *from, Picture *to, Error *error) {
     const Metadata *metadata = &from->metadata;
     to->warning = from->warning;
     to->metadata.grey = metadata->grey;
     bytes_append(&to->metadata.chunks, metadata->chunks.data, metadata->chunks.size);
     return bytes_check(&metadata->chunks, error) && bytes_check(&to->metadata.chunks, error) &&
            copy_text(metadata->recipe, &to->metadata.recipe, error);
-}
-
-static FootageFacts untimed(uint32_t count) {
-    return (FootageFacts){count, .last = {count - 1, count}};
 }
 
 // Numbered files
@@ -87,7 +82,8 @@ static Footage *open_numbered(const char *pattern, uint32_t first, Error *error)
         return NULL;
     }
     Numbered *files = allocate(1, sizeof *files, error);
-    if (files) *files = (Numbered){{read_numbered, .facts = untimed(end - first)}, pattern, first};
+    if (files)
+        *files = (Numbered){{read_numbered, .facts = footage_untimed(end - first)}, pattern, first};
     return (Footage *)files;
 }
 
@@ -128,7 +124,7 @@ static bool read_still(Footage *footage, Picture *frame, Timing *timing, Error *
 Footage *footage_repeat(Picture *picture, uint32_t count, Error *error) {
     Footage *footage = allocate(1, sizeof *footage, error);
     if (footage)
-        *footage = (Footage){read_still, .facts = untimed(count), .shared = *picture};
+        *footage = (Footage){read_still, .facts = footage_untimed(count), .shared = *picture};
     else
         picture_free(picture);
     *picture = (Picture){0};

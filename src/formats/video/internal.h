@@ -19,6 +19,10 @@ struct Footage {
 Footage *video_open(const char *path, const ClipHeader *header, Error *error);
 Footage *webp_open_frames(const char *path, Error *error);
 
+// Both leave copies for the caller to free. `text` may be NULL.
+bool copy_text(const char *text, char **copy, Error *error);
+bool share_metadata(const Picture *from, Picture *to, Error *error);
+
 // In its lowest terms, and rounded if those have over 31 bits.
 Ratio ratio_reduce(uint64_t over, uint64_t under);
 

@@ -195,9 +195,8 @@ bool video_probe(FootageFacts *facts, uint32_t frames, VideoStream *video, Error
     Survey survey = {.facts = facts, .video = video, .most = frames};
     static const char streams[] =
         "-show_entries format=start_time,duration:stream_disposition=attached_pic:"
-        "stream_tags=alpha_mode:stream=index,codec_type,codec_name,width,height,pix_fmt,color_"
-        "range,"
-        "color_space,color_transfer,color_primaries,time_base,r_frame_rate,duration_ts";
+        "stream_tags=alpha_mode:stream=index,codec_type,codec_name,width,height,pix_fmt,"
+        "color_range,color_space,color_transfer,color_primaries,time_base,r_frame_rate,duration_ts";
     char packets[96];
     if (!ask(streams, take_stream, &survey, error)) return false;
     (void)snprintf(packets, sizeof packets,

@@ -5,11 +5,8 @@
 #include <webp/demux.h>
 #include <webp/encode.h>
 
-enum {
-    UNIT = 1000,
-    TOO_BRIEF = 10,
-    USUAL = 100
-}; // browsers show a frame that is too brief so long
+// In milliseconds. Browsers show a frame that is too brief for the usual time.
+enum { UNIT = 1000, TOO_BRIEF = 10, USUAL = 100 };
 
 typedef struct {
     Footage footage;
