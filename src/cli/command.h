@@ -120,6 +120,9 @@ TableHint command_table_hint(const Command *command, const char *input, const ch
 // Refuses options and files that have no meaning together, and says why.
 bool rules_check(const Command *command, Error *error);
 
+// For that: the names of a sheet and its list.
+bool rules_check_sheet(const Command *command, Error *error);
+
 // Refuses the options of --animate and of clips, for a run that has neither.
 bool rules_check_no_film(const Command *command, Error *error);
 

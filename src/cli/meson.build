@@ -1,7 +1,7 @@
 command_sources = files('main.c', 'clip.c', 'command.c', 'console.c', 'devices.c', 'features.c',
   'files.c', 'guard.c', 'help.c', 'json.c', 'load.c', 'maps.c', 'paths.c', 'pictures.c', 'pipeline.c',
-  'reading.c', 'replay.c', 'report.c', 'resume.c', 'rules.c', 'run.c', 'sheet.c', 'steps.c', 'store.c',
-  'threads.c', 'uses.c', 'verify.c')
+  'reading.c', 'replay.c', 'report.c', 'resume.c', 'rules.c', 'run.c', 'sheet.c', 'sheet_output.c',
+  'steps.c', 'store.c', 'threads.c', 'uses.c', 'verify.c')
 pixsort = executable('pixsort', command_sources, dependencies: [formats, library],
   link_args: program_link_args, install: true)
 

@@ -52,9 +52,9 @@ static bool check_stdin(const Command *command, size_t inputs, Error *error) {
 static bool check_output(const Command *command, const char *output, Error *error) {
     Format format = FORMAT_PNG;
     // The input is not yet read. It may be a table or a clip, and its name chooses the advice.
-    if (!table_format_of_name(output) && !names_frames(output) &&
+    if (!command->sheet && !table_format_of_name(output) && !names_frames(output) &&
         !format_of_output(output, FORMAT_PNG, &format, error)) {
-        if (!command->sheet && table_format_of_name(command->files[0]))
+        if (table_format_of_name(command->files[0]))
             rules_check_grid_name(output, error);
         else if (command_find_ramp(command) || footage_is_at(command->files[0], NULL))
             animation_kind(output, &(AnimationKind){0}, error);
@@ -84,21 +84,6 @@ static bool check_animation(const Command *command, Error *error) {
                            "put {stem} in the --animate path");
     if (kind == ANIMATION_NUMBERED && command_has(command, "fps"))
         return FAIL(error, "numbered PNGs have no frame rate; drop --fps, or record to a video");
-    return true;
-}
-
-static bool check_sheet(const Command *command, Error *error) {
-    const char *list = command->sheet_list;
-    Format format;
-    if (!format_of_output(command->sheet, FORMAT_PNG, &format, error) || format != FORMAT_PNG)
-        return FAIL(error,
-                    "--sheet writes a picture, and takes '%.300s' for its name; put one that ends "
-                    "in .png right after --sheet",
-                    command->sheet);
-    if (!list) return true;
-    TableFormat table = table_format_of_name(list);
-    if (table != TABLE_CSV && table != TABLE_TSV && !output_is_stream(list))
-        return FAIL(error, "--sheet-list writes text; end '%.300s' in .csv or .tsv", list);
     return true;
 }
 
@@ -216,7 +201,7 @@ bool rules_check(const Command *command, Error *error) {
     if (replay_only_prints(command)) return check_steps(command, error);
     return check_steps(command, error) && check_file_count(command, error) &&
            check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
-           (!command->sheet || check_sheet(command, error)) &&
+           (!command->sheet || rules_check_sheet(command, error)) &&
            (command->out_dir || check_output(command, command_output(command), error)) &&
            (!command->animate || check_animation(command, error)) && check_stdout(command, error);
 }

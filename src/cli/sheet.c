@@ -1,4 +1,4 @@
-// --sheet: its files become the pictures of one job, and a list tells where each went.
+// --sheet: its files become the pictures of one job.
 #include "base/parallel.h"
 #include "cli/task.h"
 
@@ -79,10 +79,6 @@ static void make_one(void *context, size_t index) {
     pthread_mutex_unlock(&job->lock);
 }
 
-static TableFormat list_format(const char *path) {
-    return table_format_of_name(path) == TABLE_TSV ? TABLE_TSV : TABLE_CSV;
-}
-
 static bool read_features(Task *task, pixsort_recipe *recipe) {
     const char *path = task->command->features;
     const Entry *entry = task->entry;
@@ -99,12 +95,10 @@ static bool read_features(Task *task, pixsort_recipe *recipe) {
 
 bool sheet_open(Task *task, pixsort_recipe *recipe) {
     const Command *command = task->command;
-    const char *list = command->sheet_list;
     Album *album = &task->album;
     Error *error = &task->error;
     size_t count = task->entry->picture_count;
-    if (list && !table_check_output(list, list_format(list), error)) return blame(error, list);
-    return (album->rows = allocate(count, sizeof *album->rows, error)) &&
+    return sheet_check_list(task) && (album->rows = allocate(count, sizeof *album->rows, error)) &&
            (album->names = allocate(count, sizeof *album->names, error)) &&
            (!command->features || read_features(task, recipe));
 }
@@ -178,18 +172,4 @@ bool sheet_measure_features(Task *task) {
     ok = ok && !pixsort_score(task->recorded, &grid, &task->distance_after, NULL, NULL);
     free(items);
     return ok;
-}
-
-bool sheet_write_list(Task *task) {
-    const char *path = task->command->sheet_list;
-    const Album *album = &task->album;
-    size_t count = (size_t)task->facts.columns * task->facts.rows;
-    int32_t *cells = allocate(count, sizeof *cells, &task->error);
-    if (!cells) return blame(&task->error, path);
-    for (size_t i = 0; i < count; i++)
-        cells[i] = task->origins[i] < album->count ? (int32_t)task->origins[i] : GRID_EMPTY;
-    ItemGrid grid = {cells, task->facts.columns, task->facts.rows, album->count, album->names};
-    task->list_file = table_save_uncommitted(&grid, path, list_format(path), &task->error);
-    free(cells);
-    return task->list_file || blame(&task->error, path);
 }

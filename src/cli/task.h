@@ -163,6 +163,9 @@ bool load_job(Task *task, Loader *loader, const pixsort_array *const *inputs, si
 
 pixsort_array table_as_array(const Table *table);
 
+// Finds, before the work, that --sheet-list cannot be written.
+bool sheet_check_list(Task *task);
+
 // Finds every fault of a sheet that needs no decoding, and reads --features.
 bool sheet_open(Task *task, pixsort_recipe *recipe);
 

@@ -1,5 +1,7 @@
-formats_sources = files( 'bytes.c', 'foreign.c', 'format.c', 'mark.c', 'output.c',
-  'read.c', 'source.c', 'write.c',
+subdir('sheet')
+
+formats_sources = sheet_sources + files('bytes.c', 'foreign.c', 'format.c', 'mark.c', 'output.c',
+  'read.c', 'source.c', 'triage.c', 'write.c',
   'picture/bmp.c', 'picture/exif.c', 'picture/gif.c', 'picture/jpeg.c', 'picture/picture.c',
   'picture/png_chunk.c', 'picture/png_read.c', 'picture/png_write.c', 'picture/profile.c',
   'picture/recolour.c', 'picture/stb.c', 'picture/tiff.c', 'picture/webp.c',

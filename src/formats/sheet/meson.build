@@ -1,0 +1,1 @@
+sheet_sources = []

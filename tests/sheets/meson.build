@@ -1,0 +1,1 @@
+# Sheets as JPEG, WebP and a page.
