@@ -34,6 +34,7 @@ extern "C" {
 #define PIXSORT_MAX_CHANNELS 65536U
 #define PIXSORT_MAX_MARKS 4U // numbers that stand for missing values in one table
 #define PIXSORT_MAX_DPQ_CELLS 4194304U
+#define PIXSORT_MAX_MOSAIC_CELLS 1048576U // of a sheet with "reuse"
 #define PIXSORT_EMPTY 0xFFFFFFFFU
 #define PIXSORT_MAX_RADIUS 65535U
 #define PIXSORT_MAX_ITERS 1000000000U
@@ -143,6 +144,7 @@ typedef enum {
     PIXSORT_TYPE_SWITCH, // yes or no
     PIXSORT_TYPE_WORD,
     PIXSORT_TYPE_INTEGER,
+    PIXSORT_TYPE_SIZE,    // an integer, or a width and a height such as 160x120
     PIXSORT_TYPE_LENGTH,  // an integer, or a share of the longer side such as 2.5%
     PIXSORT_TYPE_LENGTHS, // one, or a falling pair such as 12:1
     PIXSORT_TYPE_DECIMAL,
@@ -436,6 +438,12 @@ PIXSORT_API pixsort_status pixsort_job_make(const pixsort_recipe *recipe,
                                             pixsort_job **job, pixsort_error *error);
 PIXSORT_API void pixsort_job_free(pixsort_job *job);
 
+// A sheet with no "cell" has a smaller one than the default if it, or its `count` pictures side by
+// side, would pass the limit. This then sets the option, for shrinking them and for the record.
+// With "reuse", it needs the target's size.
+PIXSORT_API pixsort_status pixsort_recipe_fit_cell(pixsort_recipe *recipe, size_t count,
+                                                   pixsort_error *error);
+
 // Shrinks a picture as a sheet would, so that all need not be held at their full size.
 PIXSORT_API pixsort_status pixsort_shrink(const pixsort_recipe *recipe,
                                           const pixsort_array *picture, pixsort_array **small,
@@ -451,6 +459,10 @@ typedef struct {
     uint32_t mark_count;
     double marks[PIXSORT_MAX_MARKS];
     uint64_t marked;
+    uint32_t cell_width, cell_height, gap; // in pixels, before "scale"
+    // NULL but for a sheet: the picture that each cell holds before the run, or PIXSORT_EMPTY. With
+    // "reuse", a picture may be in many cells or in none.
+    const uint32_t *pictures;
 } pixsort_facts;
 
 // They last as long as the job.
@@ -544,9 +556,9 @@ typedef struct {
 } pixsort_result;
 
 // Yields a permutation, `origins`, with an index for each cell: in row order, cell i of the result
-// is cell origins[i] of the input as it was laid out. A sheet's cell n holds its picture n, or is
-// empty. Every run starts from the input. `observer` and `result` may be NULL. After
-// PIXSORT_CANCELLED, `origins` and `result` hold the arrangement so far.
+// is cell origins[i] of the input as it was laid out. So a sheet's then has picture
+// pictures[origins[i]] of the facts. Every run starts from the input. `observer` and `result` may
+// be NULL. After PIXSORT_CANCELLED, `origins` and `result` hold the arrangement so far.
 PIXSORT_API pixsort_status pixsort_job_run(const pixsort_job *job, pixsort_context *context,
                                            pixsort_observer *observer, void *user,
                                            uint32_t *origins, pixsort_result *result,

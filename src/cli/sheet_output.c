@@ -34,8 +34,7 @@ bool sheet_write_list(Task *task) {
     size_t count = (size_t)task->facts.columns * task->facts.rows;
     int32_t *cells = allocate(count, sizeof *cells, &task->error);
     if (!cells) return blame(&task->error, path);
-    for (size_t i = 0; i < count; i++)
-        cells[i] = task->origins[i] < album->count ? (int32_t)task->origins[i] : GRID_EMPTY;
+    for (size_t i = 0; i < count; i++) cells[i] = (int32_t)task->facts.pictures[task->origins[i]];
     ItemGrid grid = {cells, task->facts.columns, task->facts.rows, album->count, album->names};
     task->list_file = table_save_uncommitted(&grid, path, list_format(path), &task->error);
     free(cells);

@@ -83,6 +83,6 @@ enum { GRID_EMPTY = -1 };
 typedef struct {
     const int32_t *cells; // in row order: the number of an item, from 0, or GRID_EMPTY
     uint32_t width, height;
-    size_t count;              // of the items, of which some may have no cell
+    size_t count;              // of the items, of which some may have no cell, or many
     const char *const *labels; // one an item; NULL stands for their numbers
 } ItemGrid;

@@ -9,6 +9,7 @@ engine_sources = option_table_source + files(
   'cells/looks.c', 'cells/marks.c', 'cells/masks.c', 'cells/pixels.c', 'cells/rectilinear.c',
   'cells/resize.c', 'cells/rows.c', 'cells/shape.c', 'cells/tiles.c', 'cells/tiling.c',
   'cells/trim.c',
+  'cells/look_tree.c', 'cells/mosaic.c', 'cells/sheet.c', 'cells/spacing.c', 'cells/tint.c',
   'job/job.c', 'job/stillness.c',
   'api/arguments.c', 'api/contexts.c', 'api/jobs.c', 'api/structs.c')
 subdir('motion')

@@ -10,8 +10,8 @@ from typing import Any, Iterator, NamedTuple
 
 from ._library import Option, in_python, library
 
-(SWITCH, WORD, INTEGER, LENGTH, LENGTHS, DECIMAL, POSITIVE, INTERVAL, POINT, DEGREES, DIRECTION,
- TEXT, ARRAY) = range(13)
+(SWITCH, WORD, INTEGER, SIZE, LENGTH, LENGTHS, DECIMAL, POSITIVE, INTERVAL, POINT, DEGREES,
+ DIRECTION, TEXT, ARRAY) = range(14)
 ROLE_JOB, ROLE_DEVICE = 0, 3
 FOR_FULL, FOR_RANGE, FOR_FIXED, FOR_TARGET, FOR_STREAKS = (1 << bit for bit in range(5))
 FOR_PIXELS, FOR_TILES, FOR_SHEETS, FOR_ENTRIES, FOR_ROWS = (1 << bit for bit in range(8, 13))
@@ -20,6 +20,7 @@ FOR_COLOURS, FOR_NUMBERS = 1 << 16, 1 << 17
 # What each type takes, besides its words and None. A str is a share such as "2%".
 ANNOTATIONS = {
     SWITCH: "bool", WORD: "", INTEGER: "SupportsIndex", LENGTH: "SupportsIndex | str",
+    SIZE: "SupportsIndex | str | tuple[SupportsIndex, SupportsIndex]",
     LENGTHS: "SupportsIndex | str | tuple[SupportsIndex | str, SupportsIndex | str]",
     DECIMAL: "SupportsFloat", POSITIVE: "SupportsFloat", DEGREES: "SupportsFloat",
     INTERVAL: "str | tuple[SupportsFloat, SupportsFloat] | tuple[str, str]",

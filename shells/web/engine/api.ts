@@ -8,6 +8,7 @@ export const OPTION_TYPES = [
   "switch",
   "word",
   "integer",
+  "size",
   "length",
   "lengths",
   "decimal",

@@ -272,21 +272,27 @@ static void show_label(const char *label, Bytes *file) {
 
 // In the items' order, so that the lines can be set beside those of the input.
 void csv_print(const ItemGrid *grid, char separator, bool for_terminal, Bytes *file) {
-    uint32_t *places = calloc(grid->count + 1, sizeof *places); // from 1
-    file->failed |= !places;
-    if (!places) return;
-    for (size_t i = 0; i < (size_t)grid->width * grid->height; i++)
-        if (grid->cells[i] != GRID_EMPTY) places[grid->cells[i]] = i + 1;
+    size_t cells = (size_t)grid->width * grid->height;
+    // Each item's first cell, and after those each cell's next with the same item. All are from 1.
+    uint32_t *firsts = calloc(grid->count + cells, sizeof *firsts);
+    file->failed |= !firsts;
+    if (!firsts) return;
+    uint32_t *nexts = firsts + grid->count;
+    for (size_t i = cells; i--;) {
+        if (grid->cells[i] == GRID_EMPTY) continue;
+        nexts[i] = firsts[grid->cells[i]];
+        firsts[grid->cells[i]] = i + 1;
+    }
     bytes_print(file, "label%crow%ccolumn\n", separator, separator);
     for (size_t item = 0; item < grid->count; item++) {
-        if (!places[item]) continue;
-        uint32_t row = (places[item] - 1) / grid->width, column = (places[item] - 1) % grid->width;
-        if (grid->labels) {
-            (for_terminal ? show_label : print_label)(grid->labels[item], file);
-            bytes_print(file, "%c%u%c%u\n", separator, row, separator, column);
-        } else {
-            bytes_print(file, "%zu%c%u%c%u\n", item, separator, row, separator, column);
+        for (uint32_t place = firsts[item]; place; place = nexts[place - 1]) {
+            if (grid->labels)
+                (for_terminal ? show_label : print_label)(grid->labels[item], file);
+            else
+                bytes_print(file, "%zu", item);
+            bytes_print(file, "%c%u%c%u\n", separator, (place - 1) / grid->width, separator,
+                        (place - 1) % grid->width);
         }
     }
-    free(places);
+    free(firsts);
 }

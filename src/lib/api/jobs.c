@@ -212,6 +212,14 @@ static bool hand_over(Image *image, Form form, pixsort_array **array, Error *err
     return false;
 }
 
+pixsort_status pixsort_recipe_fit_cell(pixsort_recipe *recipe, size_t count, pixsort_error *error) {
+    Error own;
+    bool ok = argument_given(recipe, "recipe", &own) &&
+              (count || FAIL(&own, "count is 0; a sheet needs pictures")) &&
+              sheet_fit_cell(recipe, count, &own);
+    return conclude(ok, &own, error);
+}
+
 pixsort_status pixsort_shrink(const pixsort_recipe *recipe, const pixsort_array *picture,
                               pixsort_array **small, pixsort_error *error) {
     Error own;
@@ -221,7 +229,7 @@ pixsort_status pixsort_shrink(const pixsort_recipe *recipe, const pixsort_array 
     Recipe *copy = recipe_create(recipe, &own);
     bool ok = copy && argument_given(small, "small", &own) &&
               argument_array(picture, &checked, &own) &&
-              sheet_shrink(&checked, sheet_style(copy), &image, &own) &&
+              sheet_shrink(&checked, sheet_cell(copy), &image, &own) &&
               hand_over(&image, form_of(&checked), small, &own);
     pixsort_recipe_free(copy);
     return conclude(ok, &own, error);

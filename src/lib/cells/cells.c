@@ -126,8 +126,11 @@ void cells_free(Cells *cells) {
     free(cells->mask);
     free(cells->fade);
     free(cells->shuffle);
+    free(cells->pictures);
+    mosaic_free(&cells->mosaic);
+    tint_free(&cells->tint);
     cells->table_copy = cells->mask = cells->fade = NULL;
-    cells->shuffle = NULL;
+    cells->shuffle = cells->pictures = NULL;
 }
 
 void *sortable_keep(Sortable *sortable, void *memory) {
@@ -199,7 +202,7 @@ static bool frame_wanted(const Cells *cells, const Recipe *recipe, Sortable *sor
     const pixsort_array *array = &recipe->of[id].array;
     Canvas canvas = canvas_of(cells, recipe);
     Image *wanted = &sortable->wanted_picture;
-    if (!array->samples) return true;
+    if (!array->samples || cells->mosaic.goals) return true;
     if (id == OPTION_GUIDE && array->content) return take_map(cells, recipe, sortable, error);
     if ((recipe->is_exact || array->content) &&
         (array->width != canvas.width || array->height != canvas.height))
@@ -300,6 +303,10 @@ static bool advance(Image *picture, const Image *next, bool is_made) {
 
 bool cells_dress(const Cells *cells, uint32_t scale, Image *picture, Error *error) {
     Image next;
+    if (cells->tint.colours && picture->is_borrowed &&
+        !advance(picture, &next, image_copy(picture, &next, error)))
+        return false;
+    tint_apply(&cells->tint, picture);
     return (!cells->indexed.samples ||
             advance(picture, &next, reindex_apply(&cells->indexed, picture, &next, error))) &&
            (scale == 1 || advance(picture, &next, scale_image(picture, scale, &next, error)));

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "lib/cells/forms.h"
-#include "lib/cells/tiles.h"
+#include "lib/cells/mosaic.h"
+#include "lib/cells/sheet.h"
 #include "lib/options/options.h"
 #include "lib/sort/score.h"
 
@@ -58,6 +59,10 @@ typedef struct {
     pixsort_array table; // a table's rows, or a sheet's features
     void *table_copy;    // its samples, unless they are the caller's
     Marks marks;
+
+    uint32_t *pictures; // of a sheet: the one that each cell of `laid` holds, or PIXSORT_EMPTY
+    Mosaic mosaic;      // zeroed without --reuse
+    Tint tint;
 
     uint8_t *mask, *fade; // each NULL, or a byte for each pixel of `laid`
     uint32_t *shuffle;    // the origins of the arrangement that a sort starts from, or NULL
@@ -152,7 +157,7 @@ bool cells_arrange_over(const Cells *cells, uint32_t *origins, Image *arranged, 
 bool cells_arrange_order(const Cells *cells, const Recipe *recipe, uint32_t *origins,
                          bool overwrites, Image *order, Error *error);
 
-// Turns an arranged picture into the result: with its palette in place, and enlarged.
+// Turns an arranged picture into the result: with its palette in place, tinted and enlarged.
 bool cells_dress(const Cells *cells, uint32_t scale, Image *picture, Error *error);
 
 // The mean distance between neighbours in `source`, and in such a result, enlarged or not.

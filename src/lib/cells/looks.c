@@ -64,7 +64,7 @@ static void find_means(void *context, size_t row) {
     const Looking *job = context;
     Tiling tiling = job->tiling;
     for (size_t tile = row * tiling.columns; tile < (row + 1) * tiling.columns; tile++) {
-        Sums sums = sum_patch(job->image, tiling_corner(tiling, tile), tiling.side, tiling.side);
+        Sums sums = sum_patch(job->image, tiling_corner(tiling, tile), tiling.width, tiling.height);
         Rgba mean = mean_of(&sums);
         const uint16_t samples[] = {mean.r, mean.g, mean.b, mean.a};
         for (size_t c = 0; c < COUNT_OF(samples); c++)
@@ -81,18 +81,21 @@ bool looks_means(Tiling tiling, const Image *image, Image *means, Error *error) 
     return true;
 }
 
-static uint32_t grid_of(uint32_t side) { return MIN(side, GRID); }
+uint32_t looks_grid(Tiling tiling) { return MIN(MIN(tiling.width, tiling.height), GRID); }
 
-uint32_t looks_channels(uint32_t side) { return grid_of(side) * grid_of(side) * AXES + 1; }
+uint32_t looks_channels(Tiling tiling) {
+    return looks_grid(tiling) * looks_grid(tiling) * AXES + 1;
+}
 
 static void measure_tile(const Looking *job, size_t tile) {
-    uint32_t side = job->tiling.side, grid = grid_of(side), patches = grid * grid;
+    uint32_t width = job->tiling.width, height = job->tiling.height;
+    uint32_t grid = looks_grid(job->tiling), patches = grid * grid;
     Corner corner = tiling_corner(job->tiling, tile);
     Rgba colours[PATCHES + 1]; // the last is the whole tile's, and stands in for a clear patch
     Sums whole = {0};
     for (uint32_t i = 0; i < patches; i++) {
-        uint32_t left = i % grid * side / grid, right = (i % grid + 1) * side / grid;
-        uint32_t top = i / grid * side / grid, bottom = (i / grid + 1) * side / grid;
+        uint32_t left = i % grid * width / grid, right = (i % grid + 1) * width / grid;
+        uint32_t top = i / grid * height / grid, bottom = (i / grid + 1) * height / grid;
         Sums sums = sum_patch(job->image, (Corner){corner.x + left, corner.y + top}, right - left,
                               bottom - top);
         colours[i] = mean_of(&sums);
@@ -102,7 +105,7 @@ static void measure_tile(const Looking *job, size_t tile) {
     Coordinates points[PATCHES + 1];
     colour_convert(&job->tables, colours, patches + 1, points);
 
-    int16_t *number = job->numbers + tile * looks_channels(side);
+    int16_t *number = job->numbers + tile * looks_channels(job->tiling);
     for (uint32_t i = 0; i < patches; i++)
         for (size_t axis = 0; axis < AXES; axis++)
             *number++ =
@@ -120,7 +123,7 @@ static void measure_row(void *context, size_t row) {
 int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, Error *error) {
     Looking job = {.tiling = tiling, .image = image};
     job.numbers =
-        allocate(tiling_count(tiling), looks_channels(tiling.side) * sizeof *job.numbers, error);
+        allocate(tiling_count(tiling), looks_channels(tiling) * sizeof *job.numbers, error);
     colour_tables_fill(&job.tables, space);
     if (job.numbers) parallel_for(tiling.rows, measure_row, &job);
     return job.numbers;

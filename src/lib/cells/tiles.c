@@ -9,15 +9,16 @@
 #include <string.h>
 
 // Those of the numbers that judge the tiles, or 0 if their means do.
-static uint32_t count_channels(const Recipe *recipe, uint32_t side, bool fades) {
+static uint32_t count_channels(const Recipe *recipe, Tiling tiling, bool fades) {
     const Value *of = recipe->of;
+    if (of[OPTION_REUSE].given) return MOSAIC_CHANNELS;
     if (of[OPTION_FEATURES].given) return MAX(of[OPTION_FEATURES].array.channels, 1);
     bool needs_colours =
         fades || (of[OPTION_RADIUS].given && !of[OPTION_RADIUS].last) || of[OPTION_STREAK].given ||
         of[OPTION_EDGES].word == PIXSORT_EDGES_DARK || of[OPTION_LAYOUT].word ||
         of[OPTION_FINISH].word || of[OPTION_DITHER].given || of[OPTION_PROXIMITY].whole ||
         (of[OPTION_GUIDE].given && !of[OPTION_GUIDE].array.content) || of[OPTION_SEQUENCE].given;
-    return needs_colours ? 0 : looks_channels(side);
+    return needs_colours ? 0 : looks_channels(tiling);
 }
 
 // Lengths go by the picture's pixels, and --block is one of them.
@@ -30,8 +31,9 @@ static bool foresee(Recipe *recipe, const pixsort_array *like, size_t count, For
                     Error *error) {
     Tiling tiling;
     Image sheet;
+    if (sheet_awaits_target(recipe)) return true;
     if (recipe_has(recipe, OPTION_SHEET)) {
-        if (!sheet_lay_out(sheet_style(recipe), count, &tiling, &sheet, error) ||
+        if (!sheet_plan(recipe, count, &tiling, &sheet, error) ||
             !scale_check_size(sheet.width, sheet.height, recipe_count(recipe, OPTION_SCALE), error))
             return false;
     } else {
@@ -39,15 +41,33 @@ static bool foresee(Recipe *recipe, const pixsort_array *like, size_t count, For
         tiling = cut(recipe, forecast->columns, forecast->rows);
         // A longer shape has tiles no smaller, but may waste less in its margin.
         if (pixels_await_target(recipe)) {
-            tiling.columns = divide_up(forecast->columns, tiling.side);
-            tiling.rows = divide_up(forecast->rows, tiling.side);
+            tiling.columns = divide_up(forecast->columns, tiling.width);
+            tiling.rows = divide_up(forecast->rows, tiling.height);
             forecast->is_bound = true;
         }
     }
     *forecast = (Forecast){tiling.columns, tiling.rows,
-                           count_channels(recipe, tiling.side, recipe_has(recipe, OPTION_FADE)),
+                           count_channels(recipe, tiling, recipe_has(recipe, OPTION_FADE)),
                            forecast->is_bound};
     return true;
+}
+
+static bool make_sheet(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_t count,
+                       Error *error) {
+    Tiling *tiling = &cells->tiling;
+    if (!sheet_plan(recipe, count, tiling, &cells->source, error) ||
+        !(cells->pictures = allocate(tiling_count(*tiling), sizeof *cells->pictures, error)))
+        return false;
+    bool is_mosaic = recipe_has(recipe, OPTION_REUSE);
+    Sheet sheet = {*tiling, recipe->of[OPTION_FRAMING].word, inputs, count};
+    cells->filled = is_mosaic ? tiling_count(*tiling) : count;
+    for (size_t i = 0; i < tiling_count(*tiling); i++)
+        cells->pictures[i] = i < count ? i : PIXSORT_EMPTY;
+    bool ok = (!is_mosaic || mosaic_make(&cells->mosaic, recipe, &sheet, cells->pictures, error)) &&
+              tint_make(recipe, *tiling, &cells->tint, error) &&
+              sheet_assemble(&sheet, cells->pictures, &cells->source, error);
+    cells->laid = image_borrow(cells->source);
+    return ok;
 }
 
 static bool lay_out(Cells *cells, Recipe *recipe, const pixsort_array *inputs, size_t count,
@@ -79,11 +99,7 @@ static bool lay_out(Cells *cells, Recipe *recipe, const pixsort_array *inputs, s
         features->row_stride = 0;
         if (!marks_erase(recipe, features, &cells->table_copy, &cells->marks, error)) return false;
     }
-    bool ok =
-        sheet_assemble(sheet_style(recipe), inputs, count, &cells->tiling, &cells->source, error);
-    cells->laid = image_borrow(cells->source);
-    cells->filled = count;
-    return ok;
+    return make_sheet(cells, recipe, inputs, count, error);
 }
 
 // A tile is held by any of its pixels. A picture on a sheet may go anywhere.
@@ -104,10 +120,10 @@ static bool match(const Cells *cells, size_t one, size_t other) {
         return MAX(one, other) < cells->filled && array_rows_match(&cells->table, one, other);
     const Image *image = &cells->laid;
     Corner a = tiling_corner(cells->tiling, one), b = tiling_corner(cells->tiling, other);
-    size_t bytes = image_pixel_bytes(image), side = cells->tiling.side;
-    for (size_t y = 0; y < side; y++)
+    size_t bytes = image_pixel_bytes(image), row = cells->tiling.width * bytes;
+    for (size_t y = 0; y < cells->tiling.height; y++)
         if (memcmp(image->samples + ((a.y + y) * image->width + a.x) * bytes,
-                   image->samples + ((b.y + y) * image->width + b.x) * bytes, side * bytes) != 0)
+                   image->samples + ((b.y + y) * image->width + b.x) * bytes, row) != 0)
             return false;
     return true;
 }
@@ -135,7 +151,7 @@ static bool view_looks(const Cells *cells, const Image *image, pixsort_space spa
         .width = cells->columns,
         .height = cells->rows,
         .sample_type = PIXSORT_I16,
-        .channels = looks_channels(cells->tiling.side),
+        .channels = looks_channels(cells->tiling),
         .content = PIXSORT_NUMBERS};
     return array->samples;
 }
@@ -147,16 +163,17 @@ static bool list_items(const Cells *cells, const Image *start, Sortable *sortabl
     if (!items ||
         (cells->kinds & PIXSORT_FOR_TILES && !looks_means(cells->tiling, start, &means, error)))
         return false;
-    bool follows_shuffle = cells->table.samples && cells->shuffle;
+    bool follows_shuffle = (cells->table.samples || cells->mosaic.looks) && cells->shuffle;
     for (size_t tile = 0; tile < cells_count(cells); tile++) {
         Rgba mean = {.a = tile < cells->filled};
         if (means.samples) image_read(&means, tile, 1, &mean);
-        items[tile] = !mean.a ? PIXSORT_EMPTY : follows_shuffle ? cells->shuffle[tile] : tile;
+        size_t from = follows_shuffle ? cells->shuffle[tile] : tile;
+        items[tile] = !mean.a ? PIXSORT_EMPTY : cells->mosaic.looks ? cells->pictures[from] : from;
     }
     image_free(&means);
     pixsort_array *array = &sortable->array;
     array->items = items;
-    array->item_count = cells->filled;
+    if (!array->item_count) array->item_count = cells->filled;
     array->width = cells->columns;
     array->height = cells->rows;
     return true;
@@ -172,7 +189,8 @@ static bool describe(const Cells *cells, const Recipe *recipe, Sortable *sortabl
         return false;
     if (sortable->fade && fade_is_white(sortable->fade, cells_count(cells))) sortable->fade = NULL;
     *array = cells->table;
-    uint32_t channels = count_channels(recipe, cells->tiling.side, sortable->fade);
+    if (cells->mosaic.looks) mosaic_view(&cells->mosaic, array, &sortable->wanted);
+    uint32_t channels = count_channels(recipe, cells->tiling, sortable->fade);
     if (!channels && sortable->wanted.content)
         return FAIL(error, "--guide is a table, but --finish clean and --edges dark judge pictures "
                            "by one colour each; drop those, or give a picture");

@@ -1,18 +1,17 @@
-// Tiles: their geometry, what they look like, and contact sheets.
+// Tiles: their geometry, and what they look like.
 #pragma once
 
 #include "base/image.h"
 #include "lib/cells/framing.h"
 
-// Square tiles in rows, from a picture's top left corner. What lies between or past them stays put.
+// Tiles in rows, from a picture's top left corner. What lies between or past them stays put.
 
 typedef struct {
-    uint32_t side;  // in pixels
-    uint32_t pitch; // from one tile to the next, which is the side and a gap
+    uint32_t width, height, gap; // in pixels
     uint32_t columns, rows;
 } Tiling;
 
-// As many whole tiles as fit, with no gaps. A size that holds none gets a single smaller one,
+// As many whole squares as fit, with no gaps. A size that holds none gets a single smaller one,
 // which has nowhere to go.
 Tiling tiling_cut(uint32_t width, uint32_t height, uint32_t side);
 
@@ -24,13 +23,19 @@ typedef struct {
 
 // The top left pixel of a tile. Tiles are counted in row order.
 static inline Corner tiling_corner(Tiling tiling, size_t tile) {
-    return (Corner){(uint32_t)(tile % tiling.columns) * tiling.pitch,
-                    (uint32_t)(tile / tiling.columns) * tiling.pitch};
+    return (Corner){(uint32_t)(tile % tiling.columns) * (tiling.width + tiling.gap),
+                    (uint32_t)(tile / tiling.columns) * (tiling.height + tiling.gap)};
 }
 
-// Copies a square from one image to another of the same format.
-void tiling_copy(const Image *from, Corner source, const Image *to, Corner destination,
-                 uint32_t side);
+// The same tiles in an enlarged picture.
+static inline Tiling tiling_scale(Tiling tiling, uint32_t scale) {
+    return (Tiling){tiling.width * scale, tiling.height * scale, tiling.gap * scale, tiling.columns,
+                    tiling.rows};
+}
+
+// Copies a tile from one image to another of the same format.
+void tiling_copy(Tiling tiling, const Image *from, Corner source, const Image *to,
+                 Corner destination);
 
 // Makes `moved`, of the same size and format, whose tile i is tile origins[i] of `image`.
 bool tiling_permute(Tiling tiling, const Image *image, const uint32_t *origins, Image *moved,
@@ -47,32 +52,12 @@ uint8_t *tiling_least(Tiling tiling, const uint8_t *bytes, uint32_t width, Error
 // the whole tile is transparent.
 bool looks_means(Tiling tiling, const Image *image, Image *means, Error *error);
 
-uint32_t looks_channels(uint32_t side);
+// A tile is seen as a square grid of patches, of which this gives the side.
+uint32_t looks_grid(Tiling tiling);
+
+// Three for each patch, in row order, and one for how busy the tile is.
+uint32_t looks_channels(Tiling tiling);
 
 // That many numbers for each tile, whose Euclidean distances say how unlike two tiles look. The
 // caller frees them. NULL on failure.
 int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, Error *error);
-
-// A contact sheet: many pictures, each shrunk to a tile.
-
-typedef struct {
-    uint32_t cell, gap; // in pixels; there is no gap around the outside
-    uint32_t columns;   // 0 for a sheet that is near square
-    Framing framing;
-} SheetStyle;
-
-static inline SheetStyle sheet_style(const Recipe *recipe) {
-    return (SheetStyle){recipe_count(recipe, OPTION_CELL), recipe_count(recipe, OPTION_GAP),
-                        recipe_count(recipe, OPTION_COLUMNS), recipe->of[OPTION_FRAMING].word};
-}
-
-// Sets the tiling and the size for `count` pictures, or refuses a sheet past the limits.
-bool sheet_lay_out(SheetStyle style, size_t count, Tiling *tiling, Image *sheet, Error *error);
-
-// Scales a picture to the size that it has in a cell, without any bars.
-bool sheet_shrink(const pixsort_array *array, SheetStyle style, Image *small, Error *error);
-
-// Makes `sheet` of `count` pictures in row order. The rest of it is transparent. It has 8 bits, and
-// no alpha if it needs none.
-bool sheet_assemble(SheetStyle style, const pixsort_array *pictures, size_t count, Tiling *tiling,
-                    Image *sheet, Error *error);

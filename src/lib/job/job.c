@@ -186,7 +186,11 @@ static bool fill(Job *job, const pixsort_array *inputs, size_t count, Error *err
                                  cells->rows,
                                  cells->kinds,
                                  .mark_count = cells->marks.count,
-                                 .marked = cells->marks.erased};
+                                 .marked = cells->marks.erased,
+                                 .cell_width = cells->tiling.width,
+                                 .cell_height = cells->tiling.height,
+                                 .gap = cells->tiling.gap,
+                                 .pictures = cells->pictures};
     memcpy(job->facts.marks, cells->marks.values, sizeof job->facts.marks);
     job->seconds = recipe->of[OPTION_TIME].decimals[0];
     if (!(recipe_sorts(recipe) ? start_sort : check_unsorted)(job, error)) return false;
@@ -359,12 +363,22 @@ static int observe(void *context, pixsort_progress *progress) {
     return !run->caller.observer || run->caller.observer(run->caller.user, progress);
 }
 
+static bool spread_copies(const Cells *cells, SortResult *result, Error *error) {
+    double start = clock_seconds();
+    if (!cells->mosaic.looks || result->stopped) return true;
+    bool ok = mosaic_spread(&cells->mosaic, cells->pictures, result->origins, error);
+    result->seconds += clock_seconds() - start;
+    return ok;
+}
+
 bool job_run(const Job *job, pixsort_context *context, SortResult *result, Error *error) {
     ShuffledRun run = {{snapshot}, NULL, &job->cells, *result};
     *result =
         (SortResult){observe, &run, .origins = result->origins, .outcome = PIXSORT_OUTCOME_HELD};
     if (job->streak) return streak_job_run(job->streak, result, error) && unshuffle(&run);
-    if (job->sort) return sort_job_run(job->sort, context, result, error) && unshuffle(&run);
+    if (job->sort)
+        return sort_job_run(job->sort, context, result, error) && unshuffle(&run) &&
+               spread_copies(&job->cells, result, error);
     for (size_t i = 0; i < cells_count(&job->cells); i++) result->origins[i] = i;
     return unshuffle(&run);
 }

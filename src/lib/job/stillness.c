@@ -188,7 +188,8 @@ static bool explain_order(Inquiry *inquiry) {
 pixsort_change job_explain(const Job *job, const uint32_t *origins, pixsort_outcome outcome,
                            const char *noun, char *why) {
     Inquiry inquiry = {&job->cells, job->recipe, noun_of(job, noun), why, false};
-    if (!is_unchanged(&job->cells, origins)) return PIXSORT_CHANGED;
+    // Choosing a photomosaic's pictures has arranged them already.
+    if (job->cells.mosaic.looks || !is_unchanged(&job->cells, origins)) return PIXSORT_CHANGED;
     (void)(explain_size(&inquiry) || explain_options(&inquiry) || explain_content(&inquiry) ||
            explain_threshold(&inquiry) || explain_outcome(&inquiry, outcome) ||
            explain_order(&inquiry));

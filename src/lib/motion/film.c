@@ -265,7 +265,8 @@ static Show choose_show(const Job *job) {
     const Value *radius = &job->recipe->of[OPTION_RADIUS];
     if (job->recipe->of[OPTION_MOTION].word == MOTION_TRAVEL) return SHOW_TRAVEL;
     if (!job->sort || is_confined(job) || (radius->given && !radius->last)) return SHOW_PASSES;
-    return job->cells.tiling.side <= MOST_MELTING_SIDE ? SHOW_MELT : SHOW_DISSOLVE;
+    Tiling tiling = job->cells.tiling;
+    return MAX(tiling.width, tiling.height) <= MOST_MELTING_SIDE ? SHOW_MELT : SHOW_DISSOLVE;
 }
 
 bool film_run(const Job *job, pixsort_context *context, pixsort_frame_sink *sink,

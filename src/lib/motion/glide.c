@@ -18,7 +18,7 @@ typedef struct {
 
 struct Glide {
     Image start, frame;
-    uint32_t side;
+    Tiling tiling; // in the frames
     Corner *stops; // of each tile, and then of each slot of the segments
     uint32_t tiles;
     // Those that move, in the order that they leave, which is from the back to the front. Then
@@ -39,11 +39,10 @@ static uint32_t count_slots(const Segments *segments) {
 
 static void list_flights(Glide *glide, const GlidePlan *plan) {
     const uint32_t tiles = glide->tiles, slots = count_slots(plan->segments);
-    Tiling tiling = plan->tiling;
-    tiling.pitch *= plan->scale;
+
     Random random = {0};
     for (uint32_t tile = 0; tile < tiles; tile++) {
-        glide->stops[tile] = tiling_corner(tiling, tile);
+        glide->stops[tile] = tiling_corner(glide->tiling, tile);
         if (!slots && plan->origins && plan->origins[tile] != tile)
             add_flight(glide, (Flight){plan->origins[tile], tile}, &random);
     }
@@ -67,7 +66,7 @@ Glide *glide_create(const GlidePlan *plan, Error *error) {
         glide_free(glide);
         return NULL;
     }
-    glide->side = plan->tiling.side * plan->scale;
+    glide->tiling = tiling_scale(plan->tiling, plan->scale);
     glide->tiles = tiling_count(plan->tiling);
     list_flights(glide, plan);
     return glide;
@@ -108,12 +107,12 @@ const Image *glide_draw(Glide *glide, uint32_t moment) {
         uint32_t gone =
             step ? ease_moment(EASE_SMOOTH, step, STEPS) / 2 + step * (MOMENT_END / STEPS / 2) : 0;
         Flight flight = glide->flights[i];
-        tiling_copy(start, glide->stops[flight.from], &glide->frame, corner_at(glide, flight, gone),
-                    glide->side);
+        tiling_copy(glide->tiling, start, glide->stops[flight.from], &glide->frame,
+                    corner_at(glide, flight, gone));
     }
     for (size_t i = glide->moving; i < glide->count; i++) {
         const Corner corner = glide->stops[glide->flights[i].from];
-        tiling_copy(start, corner, &glide->frame, corner, glide->side);
+        tiling_copy(glide->tiling, start, corner, &glide->frame, corner);
     }
     return &glide->frame;
 }

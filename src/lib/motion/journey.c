@@ -11,6 +11,7 @@ struct pixsort_travel {
     Travel *pixels;
     Slide *streaks;
     Glide *tiles;
+    Tint tint; // of the tiles
     Form form;
     Drawn frame;
 };
@@ -78,7 +79,8 @@ Journey *journey_create(const Job *job, const uint32_t *origins, Error *error) {
                           cells->kinds & PIXSORT_FOR_SHEETS ? NULL : movable,
                           cells->scale,
                           &segments};
-        journey->tiles = glide_create(&plan, error);
+        if (tint_copy(&cells->tint, cells->scale, &journey->tint, error))
+            journey->tiles = glide_create(&plan, error);
     } else if (ok && segments.count) {
         journey->streaks = slide_create(&cells->laid, &segments, cells->scale, error);
     } else if (ok) {
@@ -90,7 +92,7 @@ Journey *journey_create(const Job *job, const uint32_t *origins, Error *error) {
         journey->form = cells->form;
         return journey;
     }
-    free(journey);
+    pixsort_travel_free(journey);
     return NULL;
 }
 
@@ -99,6 +101,7 @@ void pixsort_travel_free(Journey *journey) {
     travel_free(journey->pixels);
     slide_free(journey->streaks);
     glide_free(journey->tiles);
+    tint_free(&journey->tint);
     image_free(&journey->frame.image);
     free(journey);
 }
@@ -108,5 +111,6 @@ const pixsort_array *journey_draw(Journey *journey, uint32_t moment, Error *erro
     journey->frame.image = image_borrow(journey->tiles     ? *glide_draw(journey->tiles, moment)
                                         : journey->streaks ? *slide_draw(journey->streaks, moment)
                                                            : *travel_draw(journey->pixels, moment));
+    tint_apply(&journey->tint, &journey->frame.image);
     return drawn_show(&journey->frame, journey->form, error) ? &journey->frame.array : NULL;
 }

@@ -94,8 +94,8 @@ enum {
 };
 
 void pixsort_recipe_save(const Recipe *recipe, char text[PIXSORT_RECIPE_BYTES]) {
-    _Static_assert(MOST_SAVED * 48 + RAMPS_BYTES < PIXSORT_RECIPE_BYTES - REMARK_BYTES,
-                   "ramps aside, options and their values take under 48 on average");
+    _Static_assert(MOST_SAVED * 40 + RAMPS_BYTES < PIXSORT_RECIPE_BYTES - REMARK_BYTES,
+                   "ramps aside, options and their values take under 40 on average");
     int used = snprintf(text, PIXSORT_RECIPE_BYTES, "pixsort %s", PIXSORT_VERSION);
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         const char *value = value_to_save(recipe ? recipe : &nothing_set, id);

@@ -31,6 +31,7 @@ static inline const char *option_name(OptionId id) { return option_table[id].sho
 // The words that no enum of pixsort.h numbers.
 enum { STREAK_ROWS, STREAK_COLUMNS };
 enum { MISSING_AUTO, MISSING_NONE };
+enum { REUSE_EVEN };
 enum { MOTION_SORT, MOTION_TRAVEL };
 typedef enum { EASE_LINEAR, EASE_SMOOTH, EASE_IN, EASE_OUT } Ease;
 typedef enum {
@@ -44,7 +45,7 @@ typedef struct {
     bool given;
     bool is_ramp;         // `text` then has its stops, and the rest is the greatest of them
     uint32_t word;        // its place among the option's words, or NO_WORD
-    uint64_t whole, last; // `last` is the B of A:B, else 0
+    uint64_t whole, last; // `last` is the B of A:B or the H of an oblong WxH, else 0
     double decimals[2];   // degrees are from 0 to under 360, and then as they were typed
     bool in_percent[2];   // each decimal is then one; a length is 1 until recipe_fit_lengths
     char *text;           // NULL unless it is given

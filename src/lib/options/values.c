@@ -105,6 +105,11 @@ static const char *scan(const pixsort_option *option, const char *text, Value *v
         return NULL;
     case PIXSORT_TYPE_INTEGER:
         return scan_whole(option, text, &value->whole);
+    case PIXSORT_TYPE_SIZE:
+        end = scan_whole(option, text, &value->whole);
+        if (end && *end && strchr("xX:", *end)) end = scan_whole(option, end + 1, &value->last);
+        if (value->last == value->whole) value->last = 0;
+        return end;
     case PIXSORT_TYPE_LENGTH:
         return scan_length(option, text, value, 0);
     case PIXSORT_TYPE_LENGTHS:
@@ -149,7 +154,10 @@ static void describe(const pixsort_option *option, Error *wanted) {
     case PIXSORT_TYPE_INTEGER:
         error_set(wanted, "a whole number from %.0f to %" PRIu64, least,
                   most < 0x1p64 ? (uint64_t)most : UINT64_MAX);
-        if (*words) error_set(wanted, "%s or an index", words);
+        if (*words) error_set(wanted, "%s or %s", words, least ? wanted->message : "an index");
+        break;
+    case PIXSORT_TYPE_SIZE:
+        error_set(wanted, "a whole number from %.0f to %.0f, or two such as 160x120", least, most);
         break;
     case PIXSORT_TYPE_LENGTH:
     case PIXSORT_TYPE_LENGTHS:
@@ -204,8 +212,8 @@ bool value_read(const pixsort_option *option, const char *text, Value *value, Er
                     *text ? ", not '" : "", text, *text ? "'" : "");
     }
     const double *pair = value->decimals;
-    if (value->in_percent[0] == value->in_percent[1] && value->last &&
-        (value->whole < value->last || pair[0] < pair[1]))
+    if (option->type == PIXSORT_TYPE_LENGTHS && value->in_percent[0] == value->in_percent[1] &&
+        value->last && (value->whole < value->last || pair[0] < pair[1]))
         return FAIL(error, "--%s A:B shrinks from A to B; write %s:%s", option->name,
                     spell_end(option, value, 1).text, spell_end(option, value, 0).text);
     if (option->type == PIXSORT_TYPE_DEGREES) { // two of its words are angles too
@@ -250,7 +258,10 @@ void value_spell(const pixsort_option *option, const Value *value, char text[VAL
         (void)snprintf(text, VALUE_BYTES, "yes");
     else if (value->last || type == PIXSORT_TYPE_INTERVAL || type == PIXSORT_TYPE_POINT)
         (void)snprintf(text, VALUE_BYTES, "%s%c%s", first.text,
-                       type == PIXSORT_TYPE_POINT ? ',' : ':', second.text);
+                       type == PIXSORT_TYPE_POINT  ? ','
+                       : type == PIXSORT_TYPE_SIZE ? 'x'
+                                                   : ':',
+                       second.text);
     else
         (void)snprintf(text, VALUE_BYTES, "%s", first.text);
 }

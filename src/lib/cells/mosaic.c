@@ -1,0 +1,180 @@
+// Chooses a photomosaic's copies. In a random order, each cell takes the nearest picture that has
+// uses left. That settles well enough how often each is used; where they go is left to the sort.
+#include "lib/cells/mosaic.h"
+
+#include "base/maths.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { GRID = 4, AXES = 3 };
+
+bool mosaic_check(const Recipe *recipe, size_t count, Tiling tiling, Error *error) {
+    const Value *reuse = &recipe->of[OPTION_REUSE];
+    uint64_t cells = tiling_count(tiling), room = count * reuse->whole;
+    if (cells > PIXSORT_MAX_MOSAIC_CELLS)
+        return FAIL(error, "%ux%u cells are past a photomosaic's limit of %u; lower --columns",
+                    tiling.columns, tiling.rows, PIXSORT_MAX_MOSAIC_CELLS);
+    if (count < MIN(cells, 2))
+        return FAIL(
+            error,
+            "a photomosaic needs two pictures or more, as none may stand beside itself; add some");
+    return reuse->word == REUSE_EVEN || room >= cells ||
+           FAIL(error,
+                "%zu pictures at --reuse %s fill only %" PRIu64
+                " of the %ux%u cells; raise --reuse to %" PRIu64 " or more, or lower --columns",
+                count, reuse->text, room, tiling.columns, tiling.rows, divide_up(cells, count));
+}
+
+// Turns a tile's patches into Walsh's waves, from the slowest. From afar the eye sees mostly the
+// mean, so the others count for less, but still enough to follow the target's edges.
+static Look look_of(const int16_t *patches, uint32_t grid) {
+    static const int8_t signs[GRID][GRID] = {
+        {1, 1, 1, 1}, {1, 1, -1, -1}, {1, -1, -1, 1}, {1, -1, 1, -1}};
+    static const int sixteenths[2 * GRID - 1] = {16, 14, 11, 8, 8, 8, 8};
+    Look look;
+    int16_t *number = look.of;
+    for (int speed = 0; speed < 2 * GRID - 1; speed++)
+        for (int down = MAX(speed - GRID + 1, 0); down <= MIN(speed, GRID - 1); down++)
+            for (size_t axis = 0; axis < AXES; axis++) {
+                int sum = 0;
+                for (size_t y = 0; y < GRID; y++)
+                    for (size_t x = 0; x < GRID; x++)
+                        sum += signs[down][y] * signs[speed - down][x] *
+                               patches[(y * grid / GRID * grid + x * grid / GRID) * AXES + axis];
+                *number++ = (int16_t)(sum * sixteenths[speed] / (16 * GRID));
+            }
+    return look;
+}
+
+static bool measure_looks(Tiling tiling, const Image *image, pixsort_space space, Look *looks,
+                          Error *error) {
+    int16_t *numbers = looks_measure(tiling, image, space, error);
+    for (size_t i = 0; numbers && i < tiling_count(tiling); i++)
+        looks[i] = look_of(numbers + i * looks_channels(tiling), looks_grid(tiling));
+    free(numbers);
+    return numbers;
+}
+
+typedef struct {
+    Look *looks;
+    pixsort_space space;
+    uint32_t *visible; // the pictures that would leave no hole, and until then a flag for each
+    uint32_t count;
+} Stock;
+
+static bool measure_picture(void *context, size_t index, const Image *cell, Error *error) {
+    const Stock *stock = context;
+    for (size_t i = 0; !stock->visible[index] && i < image_pixels(cell); i++) {
+        Rgba colour;
+        image_read(cell, i, 1, &colour);
+        stock->visible[index] = colour.a;
+    }
+    return measure_looks((Tiling){cell->width, cell->height, 0, 1, 1}, cell, stock->space,
+                         &stock->looks[index], error);
+}
+
+static bool measure_all(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, Stock *stock,
+                        Error *error) {
+    uint32_t side = looks_grid(sheet->tiling);
+    Image target = {0};
+    bool ok = sheet_frame_target(recipe, sheet->tiling, side, &target, error) &&
+              measure_looks((Tiling){side, side, 0, mosaic->columns, mosaic->rows}, &target,
+                            stock->space, mosaic->goals, error) &&
+              sheet_visit(sheet, measure_picture, stock, error);
+    image_free(&target);
+    for (uint32_t i = 0; ok && i < mosaic->count; i++)
+        if (stock->visible[i]) stock->visible[stock->count++] = i;
+    return ok;
+}
+
+// A cell shuns the pictures around it, as far out as leaves it a choice.
+static uint32_t find_picture(const Mosaic *mosaic, const LookTree *tree, const uint32_t *holds,
+                             uint32_t cell) {
+    static const size_t rings[] = {NEARBY, TOUCHING, BESIDE, 0};
+    uint32_t around[NEARBY], place = PIXSORT_EMPTY;
+    mosaic_find_around(mosaic, cell, NEARBY, around);
+    for (size_t i = 0; i < NEARBY; i++)
+        if (around[i] != PIXSORT_EMPTY) around[i] = holds[around[i]];
+    for (size_t i = 0; place == PIXSORT_EMPTY && i < COUNT_OF(rings); i++)
+        place = look_tree_find(tree, &mosaic->goals[cell], around, rings[i]);
+    return place;
+}
+
+// Each picture has `most` uses, and the first `extra` to be wanted once more have one more.
+static bool choose(const Mosaic *mosaic, const Stock *stock, uint32_t most, uint32_t extra,
+                   uint32_t *holds, Error *error) {
+    const uint32_t cells = mosaic->columns * mosaic->rows;
+    LookTree *tree = look_tree_create(mosaic->looks, stock->visible, stock->count, error);
+    uint32_t *uses = allocate(stock->count, sizeof *uses, error),
+             *turns = allocate(cells, sizeof *turns, error);
+    bool ok = tree && uses && turns;
+    Random random = random_for(mosaic->seed, 0);
+    for (uint32_t i = 0; ok && i < cells; i++) {
+        uint32_t turn = random_evenly_below(&random, i + 1);
+        turns[i] = turns[turn];
+        turns[turn] = i;
+        holds[i] = PIXSORT_EMPTY;
+    }
+    for (uint32_t i = 0; ok && i < cells; i++) {
+        uint32_t place = find_picture(mosaic, tree, holds, turns[i]);
+        holds[turns[i]] = look_tree_order(tree)[place];
+        if (++uses[place] >= most + (extra > 0)) look_tree_remove(tree, place);
+        if (uses[place] <= most || --extra) continue;
+        for (place = 0; place < stock->count; place++)
+            if (uses[place] >= most) look_tree_remove(tree, place);
+    }
+    look_tree_free(tree);
+    free(uses);
+    free(turns);
+    return ok;
+}
+
+// Two or three pictures may leave no way but to take turns, whatever the target.
+static void take_turns(const Mosaic *mosaic, const Stock *stock, uint32_t *holds) {
+    const size_t step = mosaic->columns % stock->count ? mosaic->columns : 1;
+    for (size_t y = 0; y < mosaic->rows; y++)
+        for (size_t x = 0; x < mosaic->columns; x++)
+            *holds++ = stock->visible[(y * step + x) % stock->count];
+}
+
+bool mosaic_make(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, uint32_t *holds,
+                 Error *error) {
+    const Value *reuse = &recipe->of[OPTION_REUSE];
+    const uint32_t cells = tiling_count(sheet->tiling);
+    *mosaic = (Mosaic){sheet->tiling.columns, sheet->tiling.rows, sheet->count,
+                       .seed = recipe->of[OPTION_SEED].whole};
+    Stock stock = {.space = recipe->of[OPTION_SPACE].word};
+    bool ok = (stock.looks = mosaic->looks = allocate(sheet->count, sizeof(Look), error)) &&
+              (mosaic->goals = allocate(cells, sizeof(Look), error)) &&
+              (stock.visible = allocate(sheet->count, sizeof *stock.visible, error)) &&
+              measure_all(mosaic, recipe, sheet, &stock, error) &&
+              (mosaic_check(recipe, stock.count, sheet->tiling, error) ||
+               FAIL(error, "some pictures are wholly transparent, and %s", error->message)) &&
+              (reuse->word == REUSE_EVEN
+                   ? choose(mosaic, &stock, cells / stock.count, cells % stock.count, holds, error)
+                   : choose(mosaic, &stock, reuse->whole, 0, holds, error)) &&
+              (!mosaic_has_twins(mosaic, holds) || mosaic_part(mosaic, holds, NULL, error));
+    if (ok && mosaic_has_twins(mosaic, holds)) take_turns(mosaic, &stock, holds);
+    free(stock.visible);
+    return ok;
+}
+
+void mosaic_free(Mosaic *mosaic) {
+    free(mosaic->looks);
+    free(mosaic->goals);
+    *mosaic = (Mosaic){0};
+}
+
+void mosaic_view(const Mosaic *mosaic, pixsort_array *looks, pixsort_array *goals) {
+    *goals = (pixsort_array){sizeof *goals,
+                             mosaic->goals,
+                             .width = mosaic->columns,
+                             .height = mosaic->rows,
+                             .sample_type = PIXSORT_I16,
+                             .channels = MOSAIC_CHANNELS,
+                             .content = PIXSORT_NUMBERS};
+    *looks = *goals;
+    looks->samples = mosaic->looks;
+    looks->item_count = mosaic->count;
+}
