@@ -87,6 +87,7 @@ static TableOptions table_options(const Command *command) {
 static void read_recipe(Command *command) {
     command->animate = command_value(command, "animate");
     command->out_dir = command_value(command, "out-dir");
+    command->files_from = command_value(command, "files-from");
     command->sheet = command_value(command, "sheet");
     command->sheet_list = command_value(command, "sheet-list");
     command->features = command_value(command, "features");

@@ -37,7 +37,7 @@ typedef struct {
     char *replayed; // the text of --recipe, or NULL
 
     // What the command itself acts on, as command_value gives it.
-    const char *animate, *out_dir, *sheet, *sheet_list, *features;
+    const char *animate, *out_dir, *files_from, *sheet, *sheet_list, *features;
     PictureOption *pictures;
     size_t picture_count;
     bool json, quiet, verbose, force, skip_existing, sequence, allrgb, unique, reindex;
@@ -91,6 +91,15 @@ static inline bool command_files_are_inputs(const Command *command) {
     return command->out_dir || command->sheet;
 }
 
+static inline size_t command_count_inputs(const Command *command) {
+    return command->file_count - !command_files_are_inputs(command);
+}
+
+// Whether the inputs may be many, and so may be folders or come from a list.
+static inline bool command_takes_many(const Command *command) {
+    return command_files_are_inputs(command) || command->sequence;
+}
+
 // Without --out-dir.
 static inline const char *command_output(const Command *command) {
     return command->sheet ? command->sheet : command->files[command->file_count - 1];
@@ -122,6 +131,9 @@ bool rules_check(const Command *command, Error *error);
 
 // For that: the names of a sheet and its list.
 bool rules_check_sheet(const Command *command, Error *error);
+
+// Refuses an input that is a folder, where there can be only one.
+bool rules_check_folder(const Command *command, const char *path, Error *error);
 
 // Refuses the options of --animate and of clips, for a run that has neither.
 bool rules_check_no_film(const Command *command, Error *error);

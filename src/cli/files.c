@@ -1,4 +1,4 @@
-// Which file becomes which, and which of the named files go on a sheet.
+// Which file becomes which.
 #include "cli/files.h"
 #include "base/base.h"
 #include "formats/read.h"
@@ -9,66 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool identify(const char *path, FileId *id) {
-    FileFacts facts;
-    if (!name_is_file(path, &facts)) return false;
-    *id = facts.id;
-    return file_id_known(id);
-}
-
-static int compare_ids(const void *first, const void *second) {
-    return memcmp(first, second, sizeof(FileId));
-}
-
-typedef struct {
-    FileId *ids;
-    size_t count;
-} Own;
-
-static void add_if_written(Own *own, const char *path) {
-    if (identify(path, &own->ids[own->count]) && file_is_of_a_sheet(path)) own->count++;
-}
-
-// Takes `path`, which is NULL after a failure.
-static bool add_made_name(Own *own, char *path) {
-    bool made = path;
-    add_if_written(own, path);
-    free(path);
-    return made;
-}
-
-static bool find_own(const Command *command, const Entry *entry, Own *own, Error *error) {
-    uint32_t frames = count_recorded_files(command, entry);
-    if (!(own->ids = allocate(4 + (size_t)frames, sizeof *own->ids, error))) return false;
-    own->count += identify(command->features, own->ids);
-    add_if_written(own, command->sheet);
-    add_if_written(own, command->sheet_list);
-    bool ok = add_made_name(own, name_of_partial(command->sheet, ".png", error));
-    AnimationOptions animation = {.path = command->animate, .stem = entry->stem};
-    for (uint32_t frame = 0; ok && frame < frames; frame++)
-        ok = add_made_name(own, animation_path(&animation, frame, error));
-    qsort(own->ids, own->count, sizeof *own->ids, compare_ids);
-    return ok;
-}
-
-// Fills the pictures of an entry that has its stem. A wildcard may catch the features, and what an
-// earlier run wrote under this run's names: those are passed over. Any other file that would be
-// replaced stays listed, for batch_check_clashes to refuse.
-static Status list_pictures(const Command *command, Entry *entry, Error *error) {
-    Own own = {0};
-    bool ok = find_own(command, entry, &own, error) &&
-              (entry->pictures = allocate(command->file_count, sizeof *entry->pictures, error));
-    for (size_t i = 0; ok && i < command->file_count; i++) {
-        FileId id;
-        if (!own.count || !identify(command->files[i], &id) ||
-            !bsearch(&id, own.ids, own.count, sizeof id, compare_ids))
-            entry->pictures[entry->picture_count++] = command->files[i];
+static bool list_pictures(const Inputs *inputs, Entry *entry, Error *error) {
+    if (!(entry->pictures = allocate(inputs->count, sizeof *entry->pictures, error))) return false;
+    for (const InputFile *file = inputs->files; file < inputs->files + inputs->count; file++) {
+        entry->pictures[entry->picture_count++] = file->path;
+        if (file->origin == ORIGIN_FOUND)
+            entry->order_warning =
+                "it names no files, and a script seldom lists a folder in pixsort's order; add a "
+                "column of names, or give the script's list to --files-from";
     }
-    free(own.ids);
-    if (!ok) return STATUS_FAILURE;
-    if (entry->picture_count) return STATUS_SUCCESS;
-    error_set(error, "--sheet has no pictures but its own files; name some");
-    return STATUS_USAGE;
+    return true;
 }
 
 // A palette or a table keeps its format, which only its content tells. A file that cannot be read
@@ -148,12 +98,13 @@ static char *name_frame(const Command *command, const Entry *entry, uint32_t fra
     return name_in_folder(command->out_dir, number, ".png", error);
 }
 
+// With no `extension`, a result in --out-dir takes the one for its input's kind.
 static char *name_output(const Command *command, const Entry *entry, const char *extension,
                          Error *error) {
     if (entry->sink == SINK_FOLDER || (entry->sink && clip_target(command)))
         return name_frame(command, entry, 0, error);
     if (!command->out_dir) return name_copy(command_output(command), error);
-    if (!entry->sink) {
+    if (!extension) {
         InputHeader kind =
             kind_of(entry->input, entry->input, command_table_hint(command, entry->input, NULL));
         extension = kind.table ? table_extension(kind.table) : format_extension(kind.format);
@@ -199,37 +150,53 @@ bool entry_name_frame(const Command *command, const Entry *clip, uint32_t frame,
            name_partial(command, own, error);
 }
 
-static Status name_entry(const Command *command, const Batch *batch, size_t index, Error *error) {
+// Twins share the options' pictures. But each has outputs of its own, by keeping its extension, as
+// does a file whose result would take the place of an original.
+static bool name_in_tree(const Command *command, const Inputs *inputs, const InputFile *file,
+                         Entry *entry, const char *extension, Error *error) {
+    if (!file->has_twin && !inputs_keep(inputs, entry->output)) return true;
+    free(entry->stem);
+    free(entry->output);
+    entry->output = NULL;
+    return (entry->stem = input_stem(file, true, error)) &&
+           (entry->output = name_output(command, entry, extension, error));
+}
+
+static bool name_entry(const Command *command, const Batch *batch, size_t index, Error *error) {
+    const Inputs *inputs = &batch->inputs;
+    const InputFile *file = command->allrgb || command->sheet ? NULL : &inputs->files[index];
     Entry *entry = &batch->entries[index];
-    entry->input = command->allrgb || command->sheet ? NULL : command->files[index];
-    const char *input = entry->input, *extension;
-    const char *source = command->sheet        ? "sheet"
-                         : !input              ? "allrgb"
-                         : name_is_dash(input) ? "stdin"
-                                               : input;
-    if (!(entry->stem = name_stem(source, error)) ||
-        !name_options(command, batch->entries, entry, error))
-        return STATUS_FAILURE;
+    entry->input = file ? file->path : NULL;
+    entry->needs_folder = file && file->place && file->facts.size;
+    entry->passed_over = inputs->passed_over;
+    entry->tells_passed_over = command->sheet || inputs->has_unnamed;
+    entry->stem = file && !name_is_dash(file->path) ? input_stem(file, false, error)
+                                                    : name_copy(file             ? "stdin"
+                                                                : command->sheet ? "sheet"
+                                                                                 : "allrgb",
+                                                                error);
+    if (!entry->stem || !name_options(command, batch->entries, entry, error)) return false;
+    const char *extension;
     entry->frames = find_frames(command, entry, batch->count, &extension);
     entry->sink = find_sink(command, entry);
     entry->recording = entry->frames ? NULL : command->animate;
     entry->only_records = entry->recording && command->only_films;
-    if (!(entry->output = name_output(command, entry, extension, error))) return STATUS_FAILURE;
-    Status status = command->sheet ? list_pictures(command, entry, error) : STATUS_SUCCESS;
-    if (status != STATUS_SUCCESS) return status;
-    return name_partial(command, entry, error) ? STATUS_SUCCESS : STATUS_FAILURE;
+    if (!entry->sink)
+        extension = file && file->origin == ORIGIN_FOUND ? format_extension(FORMAT_PNG) : NULL;
+    return (entry->output = name_output(command, entry, extension, error)) &&
+           (!file || !file->place ||
+            name_in_tree(command, inputs, file, entry, extension, error)) &&
+           (!command->sheet || list_pictures(inputs, entry, error)) &&
+           name_partial(command, entry, error);
 }
 
 static Status name_entries(const Command *command, Batch *batch, Error *error) {
-    Status status = STATUS_SUCCESS;
     bool has_frames = command->animate;
-    for (size_t i = 0; status == STATUS_SUCCESS && i < batch->count; i++) {
-        status = name_entry(command, batch, i, error);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!name_entry(command, batch, i, error)) return STATUS_FAILURE;
         has_frames |= batch->entries[i].frames != FRAMES_NONE;
     }
-    return status != STATUS_SUCCESS || has_frames || rules_check_no_film(command, error)
-               ? status
-               : STATUS_USAGE;
+    return has_frames || rules_check_no_film(command, error) ? STATUS_SUCCESS : STATUS_USAGE;
 }
 
 // In a mixed batch, --columns is for the palettes and --scale for the images.
@@ -241,14 +208,15 @@ static bool check_batch_layout(const Command *command, const Batch *batch, Error
     return rules_check_layout(command, images != batch->count, images != 0, error);
 }
 
-Status batch_create(const Command *command, Batch *batch, Error *error) {
+Status batch_create(const Command *command, Batch *batch, Console *console, Error *error) {
     *batch = (Batch){0};
-    size_t count = command->out_dir ? command->file_count
-                   : command->sheet ? 1
-                                    : MAX(command->file_count - 1, 1);
+    Status status =
+        command->allrgb ? STATUS_SUCCESS : inputs_gather(command, &batch->inputs, console, error);
+    if (status != STATUS_SUCCESS) return status;
+    size_t count = command->allrgb || command->sheet ? 1 : batch->inputs.count;
     if (!(batch->entries = allocate(count, sizeof *batch->entries, error))) return STATUS_FAILURE;
     batch->count = count;
-    Status status = name_entries(command, batch, error);
+    status = name_entries(command, batch, error);
     if (status != STATUS_SUCCESS) return status;
     status = batch_check_clashes(command, batch, error);
     if (status != STATUS_SUCCESS) return status;
@@ -275,4 +243,5 @@ void batch_free(Batch *batch, const Command *command) {
         free(entry->options);
     }
     free(batch->entries);
+    inputs_free(&batch->inputs);
 }

@@ -1,7 +1,7 @@
 // The files of a run: which becomes which, settled before any work, and which may be replaced.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/inputs.h"
 #include "system/system.h"
 
 // Where a clip's frames come from.
@@ -30,13 +30,17 @@ typedef struct {
 // One sort's files, or one clip's.
 typedef struct {
     const char *input;     // NULL for --allrgb and --sheet
-    char *stem;            // the input's, for {stem}
+    char *stem;            // for the outputs' names; it has the input's folders in a tree
     char *output;          // of frames that have files of their own, the first one's
     char *partial;         // NULL if the output is a pipe, a device or a film
     const char *recording; // of the sort, by --animate; a clip's frames take its place
     bool only_records;     // no output was named
     const char **pictures; // of a sheet
     size_t picture_count;
+    const char *order_warning; // for a table whose rows are taken in their order, or NULL
+    size_t passed_over;        // in all of the run's folders and its list
+    bool tells_passed_over;    // it is a sheet, or the run has any of those
+    bool needs_folder;         // for its output, which lies in a tree
     OptionFile *options;
     FrameSource frames;
     FrameSink sink;
@@ -53,10 +57,11 @@ static inline bool entry_numbers_frames(const Entry *entry) {
 typedef struct {
     Entry *entries;
     size_t count;
+    Inputs inputs;
 } Batch;
 
 // Also makes --out-dir. Whatever it returns, free the batch.
-Status batch_create(const Command *command, Batch *batch, Error *error);
+Status batch_create(const Command *command, Batch *batch, Console *console, Error *error);
 void batch_free(Batch *batch, const Command *command);
 
 // Makes `own`, which is zeroed or another frame's, the entry of a frame that has a number, from 0.
@@ -78,7 +83,6 @@ bool name_is_dash(const char *path);
 
 // These give a string for the caller to free, or NULL.
 char *name_copy(const char *path, Error *error);
-char *name_stem(const char *path, Error *error);
 char *name_in_folder(const char *folder, const char *stem, const char *extension, Error *error);
 char *name_of_partial(const char *output, const char *extension, Error *error);
 
@@ -87,7 +91,7 @@ bool name_is_partial(const char *path);
 // Puts `path` in front of the message, and yields false. A null `path` leaves the message alone.
 bool blame(Error *error, const char *path);
 
-// The rest is for files.c, paths.c, uses.c and guard.c alone.
+// The rest is for files.c, own.c, paths.c, uses.c and guard.c alone.
 
 // Where a path leads, however it is spelled, and whether or not its file or folders exist yet.
 typedef struct {

@@ -51,7 +51,7 @@ static Status open_page(Console *console) {
 static Status sort_files(const Command *command, Console *console) {
     Batch batch;
     Error error;
-    Status status = batch_create(command, &batch, &error);
+    Status status = batch_create(command, &batch, console, &error);
     if (status == STATUS_SUCCESS) {
         bool needs_device = false;
         for (size_t i = 0; i < command->step_count; i++)

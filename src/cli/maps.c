@@ -27,6 +27,8 @@ static bool match_map(Task *task, Table *map, uint32_t *rows) {
     if (!task->command->features || names_of(map)) {
         bool ok = features_match(map, NULL, entry->pictures, entry->picture_count, rows, &by,
                                  &task->error);
+        if (ok && !by && !task->command->features)
+            console_warn(task->console, "--guide", entry->order_warning);
         if (by || !task->command->features) return ok;
     }
     memcpy(rows, album->rows, entry->picture_count * sizeof *rows);

@@ -28,10 +28,6 @@ static char *join(const char *start, const char *end, const char *second, const 
 
 char *name_copy(const char *path, Error *error) { return join(path, path, path, "", "", error); }
 
-char *name_stem(const char *path, Error *error) {
-    return join(path_name(path), path_extension(path), "", "", "", error);
-}
-
 char *name_in_folder(const char *folder, const char *stem, const char *extension, Error *error) {
     const char *end = folder + strlen(folder);
     while (end > folder && path_is_separator(end[-1])) end--;

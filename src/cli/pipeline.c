@@ -51,6 +51,10 @@ static Task *begin_task(Pipeline *pipeline, size_t index, uint32_t frame) {
                    .reports_distances =
                        command->json || (pipeline->console->live &&
                                          (!entry->frames || entry->frames == FRAMES_STREAM))};
+    if (entry->needs_folder && !output_make_parent(entry->output, &task->error)) {
+        blame(&task->error, entry->output);
+        task->state = TASK_FAILED;
+    }
     if (!entry_numbers_frames(entry)) return task;
     if (entry_name_frame(command, entry, task->frame, &pipeline->frames[slot], &task->error))
         task->entry = &pipeline->frames[slot];

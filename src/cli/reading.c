@@ -113,6 +113,7 @@ static void say_reading(const Task *task) {
     add_gaps(&line, table, &task->facts);
     console_say(console, "%s: read %s", path, line.text);
     console_warn(console, path, *table->warning ? table->warning : NULL);
+    console_warn(console, path, label ? NULL : task->entry->order_warning);
     warn_of_units(task, path, console);
 }
 

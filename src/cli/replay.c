@@ -55,8 +55,9 @@ static bool is_typed(const Command *command, const pixsort_option *option, uint3
 
 // Else a recorded --allrgb has no input to give way to.
 static bool names_an_input(const Command *command) {
-    return command->file_count >
-           !(command_typed(command, "animate") || command_typed(command, "out-dir"));
+    return command_typed(command, "files-from") ||
+           command->file_count >
+               !(command_typed(command, "animate") || command_typed(command, "out-dir"));
 }
 
 // These two say what the files are, which no recipe may.
@@ -256,7 +257,7 @@ bool replay_only_prints(const Command *command) {
     static const char *const outputs[] = {"animate", "out-dir", "sheet"};
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         if (command_typed(command, outputs[i])) return false;
-    return command->replayed && !command->file_count;
+    return command->replayed && !command->file_count && !command_typed(command, "files-from");
 }
 
 // From the first ramp on, the steps' results are clips, which pass through files.

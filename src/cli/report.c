@@ -87,6 +87,8 @@ static bool print_json(const Task *task, double total_seconds, Console *console)
     } else {
         json_text(&json, "error", task->error.message);
     }
+    if (task->entry->tells_passed_over)
+        json_integer(&json, "passed_over", task->entry->passed_over);
     return print_line(&json, console);
 }
 

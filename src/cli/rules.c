@@ -9,36 +9,50 @@ static bool names_frames(const char *path) {
     return animation_kind(path, &(AnimationKind){0}, &(Error){0});
 }
 
+#define WAYS_FOR_MANY                                                                              \
+    "add --sheet sheet.png to put its pictures on one sheet, --out-dir DIR to sort each, or "      \
+    "--sequence if they are a clip's frames"
+
+bool rules_check_folder(const Command *command, const char *path, Error *error) {
+    FileFacts facts;
+    return command_takes_many(command) || name_is_dash(path) || file_inspect(path, &facts) != 0 ||
+           facts.kind != KIND_FOLDER || FAIL(error, "%.300s: it is a folder; " WAYS_FOR_MANY, path);
+}
+
 static bool check_file_count(const Command *command, Error *error) {
-    size_t count = command->file_count;
+    if (command->files_from && !command_takes_many(command))
+        return FAIL(error, "--files-from gives many inputs; %s",
+                    command->allrgb ? "drop it, or --allrgb" : WAYS_FOR_MANY);
+    size_t count = command->file_count + (command->files_from != NULL);
     if (command->allrgb)
         return count == 1 || FAIL(error, "--allrgb is the input, so name only the output: "
                                          "pixsort --allrgb BITS out.png");
     if (command->sheet)
         return count > 0 || FAIL(error, "--sheet has no pictures; name them first: "
-                                        "pixsort photos/* --sheet sheet.png");
+                                        "pixsort photos --sheet sheet.png");
     if (command->out_dir)
         return count > 0 || FAIL(error, "--out-dir has no files to sort; name at least one");
     if (command->sequence)
-        return (count > 1 && names_frames(command->files[count - 1])) ||
+        return (count > 1 && names_frames(command_output(command))) ||
                FAIL(error,
                     "--sequence has nowhere to put its frames; add --out-dir DIR, or end with "
                     "a video's name, or with - for PNGs on stdout");
     if (count > 2)
         return FAIL(error, "%zu files, but no --out-dir; add --out-dir DIR to sort them all",
                     count);
+    if (count == 1 && !rules_check_folder(command, *command->files, error)) return false;
     return count == 2 || FAIL(error, "name an input and an output: pixsort in.png out.png; "
                                      "see pixsort --help");
 }
 
 static bool check_stdin(const Command *command, size_t inputs, Error *error) {
-    size_t readers =
-        name_is_dash(command->features) + name_is_dash(command_value(command, "recipe"));
+    size_t readers = name_is_dash(command->features) + name_is_dash(command->files_from) +
+                     name_is_dash(command_value(command, "recipe"));
     for (size_t i = 0; i < command->picture_count; i++)
         readers += name_is_dash(command->pictures[i].path);
     for (size_t i = 0; i < inputs; i++) {
         if (!name_is_dash(command->files[i])) continue;
-        if (command->sequence && inputs > 1)
+        if (command->sequence && (inputs > 1 || command->files_from))
             return FAIL(error, "--sequence takes its frames from stdin or from files, not both; "
                                "drop one");
         if (command->out_dir && !command->sequence)
@@ -200,7 +214,7 @@ bool rules_check(const Command *command, Error *error) {
                check_stdin(command, count, error);
     if (replay_only_prints(command)) return check_steps(command, error);
     return check_steps(command, error) && check_file_count(command, error) &&
-           check_stdin(command, command_files_are_inputs(command) ? count : count - 1, error) &&
+           check_stdin(command, command_count_inputs(command), error) &&
            (!command->sheet || rules_check_sheet(command, error)) &&
            (command->out_dir || check_output(command, command_output(command), error)) &&
            (!command->animate || check_animation(command, error)) && check_stdout(command, error);

@@ -57,15 +57,18 @@ bool entry_has_input(const Entry *entry, const char *path) {
     return file_inspect(path, &facts) == 0 && reads(entry->input, &facts.id);
 }
 
-// A standard stream has no place, and is known only by its file's identity.
+// A standard stream has no place, and is known only by its file's identity. An input that has one
+// needs no place either: they are slow to find, and to match.
 static bool add(Uses *uses, const char *path, Use use, Error *error) {
     Place *place = &uses->places[uses->count];
     const char *stream = use.role == ROLE_STDOUT ? "stdout" : name_is_dash(path) ? "stdin" : NULL;
     use.path = name_copy(stream ? stream : path, error);
     uses->list[uses->count++] = use;
     if (!use.path) return false;
-    if (!stream) return place_find(path, place, error);
-    place->tail = place->path = name_copy(stream, error);
+    bool is_known = use.role == ROLE_INPUT && file_id_known(&use.file.id);
+    if (!stream && !is_known) return place_find(path, place, error);
+    if (is_known) place->folder = use.file.id;
+    place->tail = place->path = name_copy(stream ? stream : "", error);
     return place->path;
 }
 
@@ -78,7 +81,12 @@ static bool add_output(Uses *uses, const char *path, const Entry *entry, Role ro
     Use use = {.entry = entry, .role = role};
     if (!path || name_is_dash(path)) return true;
     if (file_inspect(path, &use.file) == 0 && use.file.kind != KIND_REGULAR) return true;
-    return add(uses, path, use, error);
+    if (!add(uses, path, use, error)) return false;
+    // A way through a missing folder, such as new/../a.png, may lead to a file that exists.
+    FileFacts facts;
+    if (!file_id_known(&use.file.id) && name_is_file(uses->places[uses->count - 1].path, &facts))
+        uses->list[uses->count - 1].file = facts;
+    return true;
 }
 
 uint32_t count_recorded_files(const Command *command, const Entry *entry) {
@@ -129,9 +137,9 @@ static bool add_stdout(Uses *uses, const Command *command, Error *error) {
 
 // Whatever it returns, free the uses.
 static bool list_uses(const Command *command, const Batch *batch, Uses *uses, Error *error) {
-    // An entry has an input, a result, a partial, a recording and its options' pictures. Two more
-    // are for stdout and --recipe, and a sheet has features and a list too.
-    size_t most = 4 + batch->entries->picture_count;
+    // An entry has an input, a result, a partial, a recording and its options' pictures. Three more
+    // are for stdout, --recipe and --files-from, and a sheet has features and a list too.
+    size_t most = 5 + batch->entries->picture_count;
     for (size_t i = 0; i < batch->count; i++)
         most += 3 + count_recorded_files(command, &batch->entries[i]) + command->picture_count;
     *uses = (Uses){0};
@@ -139,6 +147,7 @@ static bool list_uses(const Command *command, const Batch *batch, Uses *uses, Er
               (uses->places = allocate(most, sizeof *uses->places, error)) &&
               add_stdout(uses, command, error) &&
               add_input(uses, command_value(command, "recipe"), NULL, error) &&
+              add_input(uses, command->files_from, NULL, error) &&
               add_sheet(uses, command, batch->entries, error);
 
     for (size_t i = 0; ok && i < batch->count; i++)
@@ -169,7 +178,6 @@ static int compare_keyed(const void *first, const void *second) {
 }
 
 static bool spares_input(const Command *command, const Use *input, const Use *other, Error *error) {
-    if (other->role == ROLE_INPUT) return true;
     if (other->role == ROLE_STDOUT) // an empty one is a log that a wildcard caught
         return !input->file.size ||
                FAIL(error, "stdout is redirected to the input %.300s; send it elsewhere",
@@ -207,9 +215,11 @@ static bool can_share(const Command *command, const Use *a, const Use *b, Error 
 static bool check_keys(const Command *command, Keyed *keyed, size_t count, Role last,
                        Error *error) {
     qsort(keyed, count, sizeof *keyed, compare_keyed);
-    for (const Keyed *a = keyed, *end = keyed + count; a < end; a++) {
+    // Inputs come first, and any number of them may share a file.
+    for (const Keyed *a = keyed, *others = keyed, *end = keyed + count; a < end; a++) {
         if (a->use->role > last) continue;
-        for (const Keyed *b = a + 1; b < end && file_id_equal(&a->key, &b->key); b++)
+        while (others < end && (others <= a || others->use->role == ROLE_INPUT)) others++;
+        for (const Keyed *b = others; b < end && file_id_equal(&a->key, &b->key); b++)
             if (!can_share(command, a->use, b->use, error)) return false;
     }
     return true;

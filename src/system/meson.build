@@ -4,8 +4,8 @@ system_includes = [include_directories('..')]
 program_link_args = []
 export_marker = '__attribute__((visibility("default")))'
 if system_name == 'windows'
-  system_sources = files('common.c', 'windows/child.c', 'windows/files.c', 'windows/process.c',
-    'windows/runtime.c')
+  system_sources = files('common.c', 'windows/child.c', 'windows/files.c', 'windows/folders.c',
+    'windows/process.c', 'windows/runtime.c')
   system_needs += cc.find_library('bcrypt')
   program_link_args += '-Wl,--stack,8388608' # the main thread's, as on Linux
   export_marker = '__declspec(dllexport)'
@@ -17,7 +17,7 @@ elif system_name == 'wasi'
   system_includes += include_directories('wasi')
 else
   system_sources = files('common.c', 'posix/child.c', 'posix/cores.c', 'posix/command.c',
-    'posix/files.c', 'posix/process.c', 'posix/runtime.c')
+    'posix/files.c', 'posix/folders.c', 'posix/process.c', 'posix/runtime.c')
   if system_name != 'darwin'
     # musl would give the OpenCL runtime's threads 128 KiB. glibc's default is this.
     program_link_args += '-Wl,-z,stack-size=8388608'

@@ -78,12 +78,29 @@ int file_remove(const char *path);
 int folder_make(const char *path);
 int folder_remove(const char *path);
 
+// A symbolic link or a junction, even one that leads nowhere.
+bool file_is_link(const char *path);
+
+typedef struct {
+    const char *name;
+    bool is_link;
+    bool is_hidden; // by Windows's attribute
+} FolderItem;
+
+typedef void FolderVisit(void *context, const FolderItem *item);
+
+// Visits all that a folder holds but . and .., in any order.
+int folder_list(const char *path, FolderVisit *visit, void *context);
+
 // How the system spells a path.
 
 enum { PATH_BYTES = 4096 }; // with the closing zero
 
 // A slash is one everywhere.
 bool path_is_separator(char letter);
+
+// What follows the drive, such as C:, that `path` may start with.
+const char *path_after_drive(const char *path);
 
 // The last part of `path`, which is empty after a separator. What precedes it names the folder.
 const char *path_name(const char *path);

@@ -23,7 +23,7 @@ foreach name : ['usage', 'advice', 'manuals', 'sorting', 'files', 'batches', 'lo
     'colours', 'directing', 'tables', 'tiles',
     'animation', 'videos', 'ramps', 'nothing_lost', 'palettes', 'pngsuite', 'recipes', 'lengths', 'order', 'replacing',
     'sequences', 'stillness',
-    'streaks', 'web']
+    'streaks', 'web', 'folders']
   test('cli_' + name, find_program(name + '.sh'), protocol: 'tap', env: cli_env,
     depends: cli_needs, suite: 'cli', timeout: 600)
 endforeach

@@ -70,6 +70,28 @@ test_wildcards_pass_over_short_names() {
     refuses 1 'No such file' 'in/*~*' --out-dir sorted
 }
 
+test_folders_and_lists() {
+    local name names=(a9.png A10.png é.png sub/写真.png '😀 100%.png') order
+    mkdir -p in/{sub,secret}
+    for name in "${names[@]}" hidden.png secret/a.png Thumbs.db; do cp in.png "in/$name"; done
+    ln -s sub in/link # Wine shows it as a junction
+    wine attrib +h 'in\hidden.png'
+    wine attrib +h 'in\secret'
+    order=$(printf '%s\n' "${names[@]}" | jq -R . | jq -s .)
+    exits 0 pixsort "in\\" --out-dir 'in\sorted' --json
+    json "map(.output | ltrimstr(\"in\\\\sorted/\")) == $order and .[0].passed_over == 4"
+    as_on_linux in/sorted/sub/写真.png in.png
+    exits 0 pixsort in --out-dir IN/Sorted --iters 0 --json
+    json 'length == 5'
+    rm -r in/{sorted,link}
+    LC_ALL=C.UTF-8 wine cmd /u /c 'dir /b /s in\a*.png in\sub' | cat <(printf '\xff\xfe') - >list
+    exits 0 pixsort --files-from list --out-dir listed --iters 0
+    ls listed/{a9,A10,sub/写真}.png
+    printf '"%s"\r\n' "$(LC_ALL=C.UTF-8 winepath -w in/é.png)" 'in\a9.png' >list
+    exits 0 pixsort --files-from - --sheet in/sheet.png --cell 4 --json <list
+    json '.[0].files == 2'
+}
+
 test_advice_suits_cmd_and_powershell() {
     printf 8BPS | tee "it's a.psd" '100%.psd' >/dev/null
     refuses 1 'magick "it.s a.psd\[0\]" -auto-orient it_s_a.png$' "it's a.psd" out.png
@@ -249,7 +271,7 @@ test_failures_leave_the_old_output() {
     refuses 1 'Permission denied' in.png out.png --iters 0
     equal "$(<out.png)" old
     mkdir folder
-    refuses 1 'Is a directory' folder new.png
+    refuses 1 'folder: it is a folder' folder new.png
     refuses 1 'Is a directory' in.png folder
     no_litter
 }

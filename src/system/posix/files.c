@@ -127,6 +127,8 @@ enum { MAX_LINKS = 40 }; // as in Linux
 
 bool path_is_separator(char letter) { return letter == '/'; }
 
+const char *path_after_drive(const char *path) { return path; }
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -99,8 +99,13 @@ int path_narrow(const wchar_t *wide, char path[PATH_BYTES]) {
 
 bool path_is_separator(char letter) { return letter == '/' || letter == '\\'; }
 
+const char *path_after_drive(const char *path) {
+    const char *drive = strncmp(path, "\\\\?\\", 4) == 0 ? path + 4 : path;
+    return *drive && drive[1] == ':' ? drive + 2 : drive;
+}
+
 const char *path_name(const char *path) {
-    const char *name = *path && path[1] == ':' ? path + 2 : path; // C:name
+    const char *name = path_after_drive(path); // C:name
     for (const char *at = name; *at; at++)
         if (path_is_separator(*at)) name = at + 1;
     return name;
