@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The web page: the pins in WebAssembly, then its engine and the page itself in browsers.
+# The page of a sheet is tested there too.
 # shellcheck source=scripts/lib/web.sh
 . "$root/scripts/lib/web.sh"
 

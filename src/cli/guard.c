@@ -11,8 +11,9 @@
 
 bool file_is_of_a_sheet(const char *path) {
     Mark mark = mark_read(path);
-    bool found = mark.recipe ? strstr(mark.recipe, " --sheet FILE") && !strchr(mark.recipe, '|')
-                             : mark.is_on;
+    bool found =
+        mark.is_on &&
+        (!mark.recipe || (strstr(mark.recipe, " --sheet FILE") && !strchr(mark.recipe, '|')));
     free(mark.recipe);
     return found;
 }

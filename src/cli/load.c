@@ -271,7 +271,7 @@ static bool load_sheet(Task *task, Loader *loader) {
     return check_destination(task, NULL) && check_replacing(task, NULL) &&
            sheet_open(task, loader->recipe) && read_pictures(task, loader) &&
            accept_size(task, loader, &any, task->entry->picture_count) &&
-           sheet_gather(task, loader);
+           sheet_check_format(task) && sheet_gather(task, loader) && sheet_settle(task);
 }
 
 // For --allrgb, which has no input, and for a frame that is decoded already.

@@ -39,6 +39,7 @@ enum { PART_WRITE, PART_INPUT, PART_COUNT };
 typedef struct {
     Task *task;
     pixsort_array *drawn;
+    SheetGrid grid; // of a sheet
 } Finish;
 
 static bool has_features(const Task *task) {
@@ -51,9 +52,11 @@ static void finish_part(void *context, size_t part) {
     SaveOptions options = {task->entry->output, task->format, &task->picture.metadata, task->recipe,
                            &task->output_warning};
     if (part == PART_WRITE) {
-        if (!task->entry->only_records)
-            task->result_file =
-                save(task, task->order ? task->order : finish->drawn, &options, &task->error);
+        if (task->entry->only_records) return;
+        task->result_file =
+            task->command->sheet
+                ? sheet_write(finish->drawn, &finish->grid, &options, &task->error)
+                : save(task, task->order ? task->order : finish->drawn, &options, &task->error);
         return;
     }
     // A figure that cannot be had is no reason to throw the result away.
@@ -76,11 +79,14 @@ static bool finish(Task *task, Film *film) {
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
     if (task->reports_distances && has_features(task)) // before the origins are drawn over
         task->reports_distances = sheet_measure_features(task);
-    Finish work = {task, NULL};
+    Finish work = {.task = task};
     uint32_t flags = PIXSORT_DRAW_IN_PLACE | step_draw_flags(task);
     if ((task->writes_order && !step_draw_order(task)) ||
-        pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error))
+        (command->sheet && !task->step && !sheet_describe(task, &work.grid)) ||
+        pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error)) {
+        free(work.grid.cells);
         return blame(&task->error, task->entry->input);
+    }
 
     bool ok;
     if (task->entry->sink ==
@@ -92,6 +98,7 @@ static bool finish(Task *task, Film *film) {
         ok = task->result_file || task->entry->only_records;
     }
     pixsort_array_free(work.drawn);
+    free(work.grid.cells);
     return ok || blame(&task->error, task->entry->output);
 }
 

@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/devices.h"
 #include "cli/files.h"
+#include "formats/sheet/sheet.h"
 #include "formats/write.h"
 
 typedef enum {
@@ -166,6 +167,13 @@ pixsort_array table_as_array(const Table *table);
 // Finds, before the work, that --sheet-list cannot be written.
 bool sheet_check_list(Task *task);
 
+// Refuses a sheet that its options make too large for its format, before any picture is read.
+bool sheet_check_format(Task *task);
+
+// Once there is a job, checks its own size too. A copy has no run, though it may be shuffled, so a
+// page gets its origins here.
+bool sheet_settle(Task *task);
+
 // Finds every fault of a sheet that needs no decoding, and reads --features.
 bool sheet_open(Task *task, pixsort_recipe *recipe);
 
@@ -268,7 +276,13 @@ bool store_partial(const Task *task, uint32_t passes, Error *error);
 // Sets the task's distances to those between the pictures' features, if they can be had.
 bool sheet_measure_features(Task *task);
 
-// Writes --sheet-list, for the caller to commit.
+// Tells which file is where, before the origins are drawn over. The caller frees the `cells`, which
+// are NULL for a task with no origins.
+bool sheet_describe(Task *task, SheetGrid *grid);
+
+// Each of these writes a file for the caller to commit: the sheet itself, and --sheet-list.
+Output *sheet_write(const pixsort_array *drawn, const SheetGrid *grid, const SaveOptions *options,
+                    Error *error);
 bool sheet_write_list(Task *task);
 
 // Puts the task's files in place, takes the distances if they are reported, and sets the state.

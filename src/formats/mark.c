@@ -1,6 +1,7 @@
 // How a file shows that pixsort wrote it.
 #include "formats/palette/internal.h"
 #include "formats/picture/internal.h"
+#include "formats/sheet/marks.h"
 #include "formats/table/internal.h"
 
 #include <libdeflate.h>
@@ -46,11 +47,21 @@ static bool starts_with(const void *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static char *recipe_in(const uint8_t *chunk) {
-    char *text = png_chunk_text(chunk, MARK_RECIPE), digit;
+// Takes `text`, which may be NULL.
+static char *keep_if_recipe(char *text) {
+    char digit;
     if (text && sscanf(text, "pixsort %*[0-9].%*[0-9].%c", &digit) == 1) return text;
     free(text);
     return NULL;
+}
+
+static char *recipe_in(const uint8_t *chunk) {
+    return keep_if_recipe(png_chunk_text(chunk, MARK_RECIPE));
+}
+
+static char *copy_recipe(const uint8_t *start, size_t length) {
+    char *text = calloc(length + 1, 1);
+    return keep_if_recipe(text ? memcpy(text, start, length) : NULL);
 }
 
 char *mark_take_recipe(const uint8_t *chunk) {
@@ -80,7 +91,53 @@ static Mark read_png(Source *source) {
     return mark;
 }
 
-// A clip ends in this, its recipe, spaces that pad it, and a zero. A GIF then has its last byte.
+void mark_append_to_jpeg(Bytes *file, const char *recipe) {
+    bytes_append_number(file, 0xff00 | JPEG_MARKER_COMMENT, 2);
+    bytes_append_number(file, 2 + (uint32_t)strlen(recipe), 2);
+    bytes_append(file, recipe, strlen(recipe));
+}
+
+// An editor that carries the comment over puts it before the tables.
+static Mark read_jpeg(Source *source) {
+    Mark mark = {0};
+    for (size_t at = 2, size; holds(source, at + JPEG_SEGMENT_HEAD); at += size) {
+        size = jpeg_segment_size(source->bytes.data + at);
+        if (source->bytes.data[at] != 0xff || size < JPEG_SEGMENT_HEAD ||
+            !holds(source, at + size + 2))
+            break;
+        const uint8_t *segment = source->bytes.data + at;
+        if (segment[1] == JPEG_MARKER_COMMENT)
+            mark.recipe = copy_recipe(segment + JPEG_SEGMENT_HEAD, size - JPEG_SEGMENT_HEAD);
+        mark.is_on = mark.recipe && segment[size + 1] == JPEG_MARKER_SCAN;
+        if (mark.recipe || segment[1] == JPEG_MARKER_SCAN) break;
+    }
+    return mark;
+}
+
+enum { PAGE_SEALED = sizeof MARK_PAGE_START - 1 };
+
+// A page that was edited is the user's, though it still tells its recipe.
+static Mark read_page(Source *source) {
+    const Bytes *file = &source->bytes;
+    if (!holds(source, PAGE_SEALED + 1) || !source_fill(source, SIZE_MAX, &(Error){0}))
+        return (Mark){0};
+    const uint8_t *line = file->data + PAGE_SEALED + 1;
+    const uint8_t *end = memchr(line, '\n', file->size - PAGE_SEALED - 1);
+    return (Mark){starts_with(line - 1 - CHECKSUM_DIGITS, checksum_from(file, PAGE_SEALED).text),
+                  .recipe = end ? copy_recipe(line, (size_t)(end - line)) : NULL};
+}
+
+// Of a JPEG or a page. Any other file has none.
+static Mark read_sheet(Source *source) {
+    if (!source_fill(source, PROBE_BYTES, &(Error){0})) return (Mark){0};
+    Probe probe = source_probe(source);
+    if (jpeg_format.recognises(&probe)) return read_jpeg(source);
+    return probe_has(&probe, 0, MARK_PAGE_START, PAGE_SEALED - CHECKSUM_DIGITS) ? read_page(source)
+                                                                                : (Mark){0};
+}
+
+// A clip or a WebP ends in this, its recipe, spaces that pad it, and a zero. A GIF then has its
+// last byte.
 #define CLIP_MARK "Written by "
 
 enum { GIF_BLOCK = 255 }; // a byte with this length comes before each part of a GIF's text
@@ -164,10 +221,11 @@ static char *find_recipe(Source *source, Error *error) {
         error_set(error, "its recipe is damaged; get another copy");
         return NULL;
     }
-    error_set(error,
-              "it holds no recipe; give a PNG or a clip as pixsort wrote it, since editors and web "
-              "sites may strip that");
-    return NULL;
+    char *recipe = read_sheet(source).recipe;
+    if (!recipe)
+        error_set(error, "it holds no recipe; give a PNG, a sheet or a clip as pixsort wrote it, "
+                         "since editors and web sites may strip that");
+    return recipe;
 }
 
 char *mark_find_recipe(const char *path, Error *error) {
@@ -214,9 +272,9 @@ Mark mark_read(const char *path) {
     if (source_open_endless(&source, path, &ignored) && holds(&source, 1)) {
         char text[PROBE_BYTES + 1] = "";
         memcpy(text, source.bytes.data, source_probe(&source).size);
-        if (starts_with(text, PNG_SIGNATURE))
-            mark = read_png(&source);
-        else
+        bool is_png = starts_with(text, PNG_SIGNATURE);
+        mark = is_png ? read_png(&source) : read_sheet(&source);
+        if (!is_png && !mark.recipe)
             mark.is_on = is_own_header(text) || has_comment(&source) ||
                          (mark.recipe = find_clip_recipe(path));
     }

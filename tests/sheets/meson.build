@@ -1,1 +1,2 @@
-# Sheets as JPEG, WebP and a page.
+test('sheets', find_program('sheets.sh'), protocol: 'tap', env: cli_env, depends: cli_needs,
+  suite: 'cli', timeout: 600)
