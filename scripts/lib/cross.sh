@@ -11,9 +11,15 @@ begin_extras() {
     ln -s /usr/include/{stb,CL,frei0r.h} "$extras/include"
 }
 
-# describe_library NAME LINK_FLAGS: lets Meson find it among the extras.
+# describe_library NAME LINK_FLAGS [VERSION]: lets Meson find it among the extras.
 describe_library() {
-    printf 'Name: %s\nDescription: -\nVersion: 0\nLibs: %s\n' "$1" "$2" >"$extras/lib/$1.pc"
+    printf 'Name: %s\nDescription: -\nVersion: %s\nLibs: %s\n' "$1" "${3:-0}" "$2" >"$extras/lib/$1.pc"
+}
+
+# libheif is loaded at run time, so this machine's headers are all that a build needs.
+offer_libheif() {
+    ln -s "$(pkg-config --variable includedir libheif)/libheif" "$extras/include"
+    describe_library libheif "" "$(pkg-config --modversion libheif)"
 }
 
 # cross_configure SYSTEM CODECS [MESON OPTION...]: sets up build/SYSTEM.

@@ -52,7 +52,7 @@ install_for_build() {
     if grep -qEx 'clang(-1[3-9]|-[23][0-9])?' < <(compgen -c clang); then clang=(); fi
     install_packages gcc "${clang[@]}" libc6-dev meson ninja-build pkg-config opencl-c-headers \
         libstb-dev libdeflate-dev libjpeg-dev liblcms2-dev libwebp-dev libtiff-dev zlib1g-dev \
-        frei0r-plugins-dev "$@"
+        libheif-dev frei0r-plugins-dev "$@"
 }
 
 # quietly COMMAND...: shows its output only if it fails.

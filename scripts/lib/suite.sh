@@ -16,7 +16,9 @@ install_for_tests() {
 }
 
 # What the command's tests call. No build needs them.
-install_test_tools() { install_packages ffmpeg imagemagick libjxl-tools parallel jq zsh fish; }
+install_test_tools() {
+    install_packages ffmpeg imagemagick libjxl-tools libavif-bin libheif-examples parallel jq zsh fish
+}
 
 # Ends the suite.
 unavailable() {

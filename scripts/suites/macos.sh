@@ -29,7 +29,8 @@ run() {
     export PATH=$downloads/zig/bin:$root/packaging/cross:$PATH ZIG_GLOBAL_CACHE_DIR=$downloads/zig/cache
     begin_extras macos
     stand_in_for_apple
-    cross_configure macos "$downloads/macos" -Dtests=false -Doptimization=0
+    offer_libheif
+    cross_configure macos "$downloads/macos" -Dheif=enabled -Dtests=false -Doptimization=0
     quietly ninja -C "$root/build/macos"
     local file
     for file in cli/pixsort lib/libpixsort.1.dylib; do

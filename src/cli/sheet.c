@@ -60,6 +60,12 @@ static bool shrink(Gathering *job, Input *input, size_t pixels, const char *path
     return ok;
 }
 
+// `side` is the longer one of a cell. A file's own thumbnail was made with a good filter.
+static Wanted wanted_for(uint32_t side) {
+    return (Wanted){WANT_PICTURE, .least_side = OVERSAMPLING * side, .least_preview = side,
+                    .takes_first = true};
+}
+
 static void make_one(void *context, size_t index) {
     Gathering *job = context;
     const Entry *entry = job->task->entry;
@@ -67,8 +73,7 @@ static void make_one(void *context, size_t index) {
     Error error;
     uint32_t cell = (uint32_t)command_number(job->task->command, "cell");
     InputHeader header;
-    Input *input = input_open(path, (Wanted){WANT_PICTURE, .least_side = OVERSAMPLING * cell},
-                              &header, &error);
+    Input *input = input_open(path, wanted_for(cell), &header, &error);
     bool ok =
         input && shrink(job, input, header.held_pixels, path, &job->thumbnails[index], &error);
     input_close(input);

@@ -102,6 +102,11 @@ bool refuse_format(const char *format, Converter converter, const char *path, Er
     return advise(converter, path, error);
 }
 
+bool refuse_unequipped(const char *format, const char *remedy, const char *path, Error *error) {
+    error_set(error, "%s needs libheif; %s, or", format, remedy);
+    return advise(CONVERT_PICTURE, path, error);
+}
+
 bool refuse_unknown(const char *path, Error *error) {
     error_set(error, "not a picture or palette of a known kind; if it is a picture,");
     return advise(CONVERT_PICTURE, path, error);
@@ -115,12 +120,6 @@ static const struct {
     const char *name;
     Converter converter;
 } foreign[] = {
-    {4, MAGIC("ftypavis"), "animated AVIF", CONVERT_VIDEO},
-    {4, MAGIC("ftypavi"), "AVIF", CONVERT_PICTURE},
-    {4, MAGIC("ftyphev"), "animated HEIC", CONVERT_VIDEO},
-    {4, MAGIC("ftypmsf1"), "animated HEIC", CONVERT_VIDEO},
-    {4, MAGIC("ftyphe"), "HEIC", CONVERT_PICTURE},
-    {4, MAGIC("ftypmif1"), "HEIC", CONVERT_PICTURE},
     {4, MAGIC("ftypcrx"), "camera raw", CONVERT_BY_EXPORT},
     {0, MAGIC("FUJIFILM"), "camera raw", CONVERT_BY_EXPORT},
     {0, MAGIC("\xff\x0a"), "JPEG XL", CONVERT_JPEG_XL},

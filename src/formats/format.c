@@ -10,8 +10,9 @@
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-static const PictureFormat *const pictures[] = {
-    &png_format, &jpeg_format, &webp_format, &tiff_format, &gif_format, &bmp_format, NULL};
+static const PictureFormat *const pictures[] = {&png_format,  &jpeg_format, &webp_format,
+                                                &tiff_format, &gif_format,  &bmp_format,
+                                                &heif_format, NULL};
 
 // Of two with one extension, the first is the one that a name asks for.
 static const Format palettes[] = {&act_format,       &ase_format,  &gpl_format,

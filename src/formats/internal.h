@@ -36,6 +36,9 @@ typedef struct {
 // Refuses a file that is past the limit, by its size. A pipe is refused when it passes the limit.
 bool source_open(Source *source, const char *path, Error *error);
 
+// The second half of source_open, for a source that was opened as endless.
+bool source_check_file(Source *source, Error *error);
+
 // For a file of any size that is never held whole, such as a stream of frames.
 bool source_open_endless(Source *source, const char *path, Error *error);
 
@@ -94,6 +97,7 @@ typedef enum {
 // These end in a command to paste, which replaces no file.
 bool refuse_format(const char *format, Converter converter, const char *path, Error *error);
 bool refuse_unknown(const char *path, Error *error);
+bool refuse_unequipped(const char *format, const char *remedy, const char *path, Error *error);
 
 static inline bool refuse_foreign(const char *format, const char *path, Error *error) {
     return refuse_format(format, CONVERT_PICTURE, path, error);

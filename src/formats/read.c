@@ -8,10 +8,15 @@
 struct Input {
     Source source;
     Recognised format;
-    Picture palette; // which is small, and has no size until all of it is read
+    Picture whole; // a palette, or a video's first frame: these have no size until they are read
     bool has_frames;
-    uint32_t least_side; // as in Reading
+    Wanted wanted;
 };
+
+static Reading begin_reading(Input *input, bool header_only) {
+    return (Reading){&input->source, header_only, input->wanted.least_side,
+                     input->wanted.least_preview, .takes_first = input->wanted.takes_first};
+}
 
 bool refuse_clip(const char *path, Error *error) {
     FileFacts facts;
@@ -21,7 +26,7 @@ bool refuse_clip(const char *path, Error *error) {
 }
 
 static bool read_picture_header(Input *input, InputHeader *header, Error *error) {
-    Reading reading = {&input->source, .header_only = true, .least_side = input->least_side};
+    Reading reading = begin_reading(input, true);
     bool ok = input->format.picture->read(&reading, error);
     if (reading.clip.demuxer) ok = refuse_clip(input->source.path, error);
     const Image *image = &reading.picture.image;
@@ -33,15 +38,30 @@ static bool read_picture_header(Input *input, InputHeader *header, Error *error)
     return ok;
 }
 
-static bool read_header(Input *input, uint32_t columns, InputHeader *header, Error *error) {
-    if (input->format.video) return refuse_clip(input->source.path, error);
+static bool read_first_frame(Input *input, Error *error) {
+    const char *path = input->source.path;
+    FileFacts facts;
+    if (!input->wanted.takes_first || !name_is_file(path, &facts)) return refuse_clip(path, error);
+    Footage *footage = footage_open(path, error);
+    bool ok = footage && footage_read(footage, &input->whole, &(Timing){0}, error);
+    footage_close(footage);
+    return ok;
+}
+
+static bool read_palette(Input *input, Error *error) {
+    return source_fill(&input->source, PALETTE_MAX_FILE_BYTES + 1, error) &&
+           palette_read(&input->source.bytes, input->format.palette, input->wanted.columns,
+                        &input->whole, error);
+}
+
+static bool read_header(Input *input, InputHeader *header, Error *error) {
+    if (!input->format.video && !source_check_file(&input->source, error)) return false;
     if (input->format.picture) return read_picture_header(input, header, error);
     *header = (InputHeader){.format = input->format.palette, .table = input->format.table};
     if (header->table) return true;
-    bool ok = source_fill(&input->source, PALETTE_MAX_FILE_BYTES + 1, error) &&
-              palette_read(&input->source.bytes, header->format, columns, &input->palette, error);
-    header->width = input->palette.image.width;
-    header->height = input->palette.image.height;
+    bool ok = input->format.video ? read_first_frame(input, error) : read_palette(input, error);
+    header->width = input->whole.image.width;
+    header->height = input->whole.image.height;
     return ok;
 }
 
@@ -67,9 +87,9 @@ static bool recognise(Input *input, Wanted wanted, Error *error) {
 Input *input_open(const char *path, Wanted wanted, InputHeader *header, Error *error) {
     Input *input = allocate(1, sizeof *input, error);
     if (!input) return NULL;
-    input->least_side = wanted.least_side;
-    if (source_open(&input->source, path, error) && recognise(input, wanted, error) &&
-        read_header(input, wanted.columns, header, error))
+    input->wanted = wanted;
+    if (source_open_endless(&input->source, path, error) && recognise(input, wanted, error) &&
+        read_header(input, header, error))
         return input;
     input_close(input);
     return NULL;
@@ -145,11 +165,11 @@ static bool go_past_png(Input *input, Picture *picture, Error *error) {
 bool input_decode(Input *input, Picture *picture, Error *error) {
     const PictureFormat *format = input->format.picture;
     if (!format) {
-        *picture = input->palette;
-        input->palette = (Picture){0};
+        *picture = input->whole;
+        input->whole = (Picture){0};
         return true;
     }
-    Reading reading = {.source = &input->source, .least_side = input->least_side};
+    Reading reading = begin_reading(input, false);
     // Reading past the image's end spares a pipe's writer from SIGPIPE.
     bool ok = format == &png_format
                   ? format->read(&reading, error) && go_past_png(input, &reading.picture, error)
@@ -173,7 +193,7 @@ bool input_decode_table(Input *input, const TableOptions *options, Table *table,
 void input_close(Input *input) {
     if (!input) return;
     source_close(&input->source);
-    picture_free(&input->palette);
+    picture_free(&input->whole);
     free(input);
 }
 

@@ -36,6 +36,10 @@ typedef struct {
     // If not 0, a picture's codec may shrink it while decoding, as long as no side falls below
     // this.
     uint32_t least_side;
+    // If not 0, a HEIF file's own thumbnail may be read in its place, if no side is below this.
+    uint32_t least_preview;
+    // A clip or a file of several pages gives its first picture, and is not refused.
+    bool takes_first;
 } Wanted;
 
 // Reads a file as far as its header. `path` must outlast the input; "-" is stdin.

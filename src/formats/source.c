@@ -26,7 +26,10 @@ bool source_open_endless(Source *source, const char *path, Error *error) {
 }
 
 bool source_open(Source *source, const char *path, Error *error) {
-    if (!source_open_endless(source, path, error)) return false;
+    return source_open_endless(source, path, error) && source_check_file(source, error);
+}
+
+bool source_check_file(Source *source, Error *error) {
     FileFacts facts;
     return file_inspect_open(source->file, &facts) != 0 || facts.kind == KIND_FOLDER ||
            source_check_size(facts.size, error);

@@ -1,4 +1,5 @@
-// What finding, checking and containing an OpenCL runtime need from the system.
+// What loading a library, and finding, checking and containing an OpenCL runtime, need from the
+// system.
 #pragma once
 
 #include "system/system.h"
@@ -6,8 +7,11 @@
 // The system's OpenCL loader, which then stays loaded, or NULL.
 void *runtime_open_loader(void);
 
-// A function of OpenCL's, or NULL. As if the loader had been linked, a library that was preloaded
-// comes before it, and will do where `loader` is NULL.
+// The same for a library such as libheif.so.1, given "heif" and 1.
+void *runtime_open_library(const char *name, unsigned version);
+
+// A function of one of those, or NULL. As if the loader had been linked, a library that was
+// preloaded comes before it, and will do where `loader` is NULL.
 typedef void RuntimeFunction(void);
 RuntimeFunction *runtime_find(void *loader, const char *name);
 

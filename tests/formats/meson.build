@@ -2,7 +2,7 @@ formats_fixture = declare_dependency(include_directories: '.', dependencies: [fo
   link_with: static_library('formats-fixture', 'fixture.c', 'exercise.c', dependencies: [formats, checks]))
 
 foreach name : ['animation', 'bmp', 'colour', 'corruption', 'gif', 'input', 'jpeg', 'jpeg_kinds',
-    'output', 'png', 'tiff', 'webp']
+    'jpeg_thin', 'output', 'png', 'tiff', 'webp']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: formats_fixture,
     link_args: name == 'output' ? ['-Wl,--wrap=access,--wrap=fsync,--wrap=link'] : []), suite: 'formats', timeout: 120)
 endforeach

@@ -51,6 +51,7 @@ SCRATCH_TEST(a_pngs_chunks_count_in_the_order_of_the_specification) {
                           adobe[] = {31270, 32900, 64000, 33000, 21000, 71000, 15000, 6000},
                           senseless[8] = {0};
     enum { P3 = 0x0c0d0001, BT2020 = 0x090d0001, VIDEO = 0x01010001, PQ = 0x09100001 };
+    enum { NARROW = 0x01010000 };
     static const struct {
         uint32_t cicp;
         bool iccp, srgb;
@@ -61,7 +62,8 @@ SCRATCH_TEST(a_pngs_chunks_count_in_the_order_of_the_specification) {
     } cases[] = {{P3, true, true, 100000, .looks = {195, 60, 40}},
                  {BT2020, .looks = {221, 29, 40}},
                  {VIDEO, .gama = 100000, .looks = {180, 70, 50}},
-                 {PQ, .looks = {180, 70, 50}, .warning = "HDR"},
+                 {PQ, .looks = {255, 0, 0}},
+                 {NARROW, .looks = {180, 70, 50}, .warning = "video colour space"},
                  {PQ, true, .looks = {207, 68, 45}},
                  {0, true, true, 100000, .looks = {207, 68, 45}},
                  {0, false, true, 100000, adobe, .looks = {180, 70, 50}},

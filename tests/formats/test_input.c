@@ -102,8 +102,8 @@ SCRATCH_TEST(other_formats_are_refused_by_name) {
     static const struct {
         char start[24];
         const char *message;
-    } cases[] = {{"\0\0\0\030ftypheic", "HEIC"},
-                 {"\0\0\0\030ftypavif", "AVIF"},
+    } cases[] = {{"\0\0\0\030ftypmsf1", "animated HEIC"},
+                 {"\0\0\0\030ftypavis", "animated AVIF"},
                  {"\0\0\0\030ftypisom", "a video"},
                  {"P6\n1 1\n255\n", "PPM"},
                  {"\xff\x0a", "JPEG XL"},

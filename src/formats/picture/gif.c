@@ -56,13 +56,15 @@ static bool pass_extension(Source *source, size_t *at, Parts *parts, ClipHeader 
 
 // ffmpeg says nothing of an animation that is cut short. So that is gone through too, and dropped
 // as it goes, which leaves its `parts` with no meaning.
-static bool find_parts(Source *source, Parts *parts, ClipHeader *clip, Error *error) {
+static bool find_parts(Reading *reading, Parts *parts, Error *error) {
+    Source *source = reading->source;
+    ClipHeader *clip = &reading->clip;
     *parts = (Parts){.table = SCREEN_BYTES, .colours = table_size(source->bytes.data[10])};
     clip->plays = 1;
     for (size_t at = SCREEN_BYTES + 3 * parts->colours;;) {
         if (!source_need(source, at + 1, "GIF", error)) return false;
         uint8_t kind = source->bytes.data[at];
-        if (kind == ';') break;
+        if (kind == ';' || (kind == ',' && clip->frames && reading->takes_first)) break;
         if (kind == ',' && clip->frames++) {
             clip->demuxer = "gif";
             if (!source_end_at(source, at, error)) return false;
@@ -107,8 +109,7 @@ static bool draw_frame(const uint8_t *file, const Parts *parts, Image *image, Er
 static bool read_gif(Reading *reading, Error *error) {
     Source *source = reading->source;
     Parts parts;
-    if (!source_need(source, SCREEN_BYTES, "GIF", error) ||
-        !find_parts(source, &parts, &reading->clip, error))
+    if (!source_need(source, SCREEN_BYTES, "GIF", error) || !find_parts(reading, &parts, error))
         return false;
     if (reading->clip.demuxer) return true;
     const uint8_t *file = source->bytes.data, *frame = file + parts.frame;

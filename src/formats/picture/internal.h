@@ -14,12 +14,14 @@ typedef struct ClipHeader {
     uint32_t plays;      // as in FootageFacts
 } ClipHeader;
 
-// One reading of a file. It starts zeroed, but for the first three fields. A number is zero if it
+// One reading of a file. It starts zeroed, but for the first five fields. A number is zero if it
 // is absent or senseless.
 typedef struct {
     Source *source;
-    bool header_only;      // stop once the size is known and within the limits
-    uint32_t least_side;   // if not 0, the picture may be reduced while its sides stay this long
+    bool header_only;       // stop once the size is known and within the limits
+    uint32_t least_side;    // if not 0, the picture may be reduced while its sides stay this long
+    uint32_t least_preview; // this and the next are as in Wanted
+    bool takes_first;
     size_t held_pixels;    // if the decoder holds more than those of the reduced picture
     Picture picture;       // as stored, not yet upright; the caller frees it, even after a failure
     uint32_t orientation;  // EXIF's, 1 to 8
@@ -44,7 +46,7 @@ typedef struct PictureFormat {
 } PictureFormat;
 
 extern const PictureFormat png_format, jpeg_format, webp_format, tiff_format, gif_format,
-    bmp_format;
+    bmp_format, heif_format;
 
 // Fills in the orientation, the density and `is_adobe_rgb` if they are still zero. `data` is a TIFF
 // structure, with or without JPEG's prefix. Damage is passed over, as viewers do.

@@ -1,5 +1,6 @@
 // JPEG, through libjpeg-turbo.
 #include "formats/picture/internal.h"
+#include "formats/picture/jpeg_thin.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ typedef struct {
     int frame; // the marker that began it, which names the coding
     bool ran_out, padding_left;
     uint8_t *padded; // what `in` reads after pad_last_scan
+    Bytes thinned;   // or after thin
     Reading *reading;
     Error *error;
 } Codec;
@@ -156,6 +158,16 @@ static bool pad_last_scan(Codec *codec) {
     return true;
 }
 
+// Only a file that is whole, and has all its detail, is thinned.
+static bool thin(Codec *codec) {
+    if (is_lossless(codec) ||
+        !jpeg_thin(&codec->in, &codec->reading->source->bytes, &codec->thinned))
+        return false;
+    codec->in.src->next_input_byte = codec->thinned.data;
+    codec->in.src->bytes_in_buffer = codec->thinned.size;
+    return true;
+}
+
 // A progression may stop short of every coefficient's last bit, and still be valid.
 static bool has_all_detail(const struct jpeg_decompress_struct *in) {
     for (int c = 0; in->coef_bits && c < in->num_components; c++)
@@ -210,12 +222,13 @@ static bool decode(Codec *codec) {
     // CMYK is taken as inverted, as Adobe writes it, with or without Adobe's marker.
     if ((codec->reading->has_inks = in->num_components == 4)) image->colour = COLOUR_RGBA;
     if (!image_allocate(image, codec->error) || !pad_last_scan(codec)) return false;
+    bool is_thinned = thin(codec);
     jpeg_start_decompress(in);
     size_t stride = image->width * image_pixel_bytes(image);
     while (in->output_scanline < image->height)
         jpeg_read_scanlines(in, (JSAMPROW[]){image->samples + in->output_scanline * stride}, 1);
-    if (!is_whole(codec)) return refuse_truncated("JPEG", codec->error);
-    if (may_lack_detail(codec))
+    if (!is_thinned && !is_whole(codec)) return refuse_truncated("JPEG", codec->error);
+    if (!is_thinned && may_lack_detail(codec))
         picture->warning = "its progressive scans may stop short of full detail; if it looks "
                            "coarse, get a fresh copy";
     return carry(codec);
@@ -235,6 +248,7 @@ static bool read_jpeg(Reading *reading, Error *error) {
     bool ok = source_fill(reading->source, SIZE_MAX, error) && attempt(&codec);
     jpeg_destroy_decompress(&codec.in);
     free(codec.padded);
+    bytes_free(&codec.thinned);
     return ok;
 }
 

@@ -169,6 +169,7 @@ typedef struct {
     Reading *reading;
     size_t next; // the offset of the next chunk
     bool interlaced, apple;
+    size_t frames; // how many of an animation's have begun
 } PngReader;
 
 static bool is_optional(const uint8_t *chunk) { return chunk[4] & 0x20; } // a lower-case letter
@@ -282,10 +283,12 @@ static bool take_other(Reading *reading, const uint8_t *chunk, Error *error) {
     const uint8_t *data = chunk + PNG_CHUNK_HEAD;
     if (png_chunk_is(chunk, "eXIf")) exif_take(reading, data, load32(chunk));
     take_raw_profile(reading, chunk);
-    if (png_chunk_is(chunk, "acTL") && load32(chunk) == 8 && load32(data) > 1)
-        reading->clip = (ClipHeader){"apng", load32(data), load32(data + 4)};
-    if (png_chunk_is(chunk, "fdAT") || (reading->clip.demuxer && !reading->header_only))
-        return refuse_clip(reading->source->path, error);
+    if (!reading->takes_first) {
+        if (png_chunk_is(chunk, "acTL") && load32(chunk) == 8 && load32(data) > 1)
+            reading->clip = (ClipHeader){"apng", load32(data), load32(data + 4)};
+        if (png_chunk_is(chunk, "fdAT") || (reading->clip.demuxer && !reading->header_only))
+            return refuse_clip(reading->source->path, error);
+    }
     return is_optional(chunk) || damaged("an essential chunk is unknown or out of order", error);
 }
 
@@ -315,6 +318,7 @@ static bool read_front(PngReader *reader, Error *error) {
         if (!source_need(source, reader->next + PNG_CHUNK_HEAD, "PNG", error)) return false;
         if (png_chunk_is(source->bytes.data + reader->next, "IDAT")) break;
         if (!(chunk = next_chunk(reader, error))) return false;
+        reader->frames += png_chunk_is(chunk, "fcTL");
         if (png_chunk_is(chunk, "IDAT")) // it followed a chunk that was left out
             reader->next -= png_chunk_size(chunk);
         else if (!take_front_chunk(reader->reading, chunk, error))
@@ -325,15 +329,33 @@ static bool read_front(PngReader *reader, Error *error) {
            damaged("it has no palette", error);
 }
 
-// Joins the data of all IDAT chunks at the start of the source, over what has been read already.
+// An animation's IDAT may be no frame, but a notice for programs that cannot play it. A first frame
+// that covers the canvas is then read in its place.
+static bool begins_first_frame(PngReader *reader, const uint8_t *chunk) {
+    enum { FCTL_BYTES = 26 };
+    const Image *image = &reader->reading->picture.image;
+    const uint8_t *data = chunk + PNG_CHUNK_HEAD;
+    return png_chunk_is(chunk, "fcTL") && !reader->frames++ && reader->reading->takes_first &&
+           load32(chunk) == FCTL_BYTES && load32(data + 4) == image->width &&
+           load32(data + 8) == image->height;
+}
+
+// Joins the data of the picture's chunks at the start of the source, over what has been read
+// already.
 static bool gather_pixel_data(PngReader *reader, size_t *size, Error *error) {
+    enum { SEQUENCE_BYTES = 4 };
+    const char *type = "IDAT";
+    size_t head = 0; // in each, before the data
     for (bool ended = false;;) {
         const uint8_t *chunk = next_chunk(reader, error);
         if (!chunk) return false;
         if (png_chunk_is(chunk, "IEND")) return true;
-        if (png_chunk_is(chunk, "IDAT") && !ended) {
-            size_t length = load32(chunk);
-            memmove(reader->reading->source->bytes.data + *size, chunk + PNG_CHUNK_HEAD, length);
+        if (begins_first_frame(reader, chunk)) {
+            type = "fdAT", head = SEQUENCE_BYTES, ended = false, *size = 0;
+        } else if (png_chunk_is(chunk, type) && !ended && load32(chunk) >= head) {
+            size_t length = load32(chunk) - head;
+            memmove(reader->reading->source->bytes.data + *size, chunk + PNG_CHUNK_HEAD + head,
+                    length);
             *size += length;
         } else {
             ended = true;

@@ -5,11 +5,13 @@
 
 enum { MAX_PROFILE_BYTES = 1 << 26 };
 enum { CHRM_UNIT = 100000, CHRM_NUMBERS = 8 };
+enum { CURVE_PQ = 16 };
 
 // A space of three primaries and one curve.
 typedef struct {
     uint32_t points[CHRM_NUMBERS]; // as in cHRM: x and y of white, red, green and blue
     double gamma;                  // the power that gives light, or 0 for sRGB's curve
+    bool is_pq;                    // the curve is HDR's instead
 } Primaries;
 
 // By their numbers in ITU-T H.273.
@@ -31,7 +33,8 @@ static const struct {
 static const struct {
     uint8_t code;
     double gamma;
-} curves[] = {{1, 0}, {4, 2.2}, {5, 2.8}, {6, 0}, {8, 1}, {13, 0}, {14, 0}, {15, 0}, {18, 0}};
+} curves[] = {{1, 0},  {4, 2.2}, {5, 2.8}, {6, 0},        {8, 1},
+              {13, 0}, {14, 0},  {15, 0},  {CURVE_PQ, 0}, {18, 0}};
 
 static const uint8_t *find_data(const Metadata *metadata, const char *type) {
     const uint8_t *chunk = png_chunk_find(&metadata->chunks, type);
@@ -46,6 +49,7 @@ static bool read_cicp(const uint8_t *data, Primaries *space) {
     if (gamut == COUNT_OF(gamuts) || curve == COUNT_OF(curves) || !is_full_rgb) return false;
     memcpy(space->points, gamuts[gamut].points, sizeof space->points);
     space->gamma = curves[curve].gamma;
+    space->is_pq = data[1] == CURVE_PQ;
     return true;
 }
 
@@ -76,9 +80,25 @@ cmsToneCurve *profile_srgb_curve(double black) {
         NULL, TYPE, (double[]){2.4, a, 0.055 * a, range / 12.92, 0.04045, black, black});
 }
 
+// The light that SMPTE ST 2084 gives, as a share of a white of 203 cd/m², which is ITU-R BT.2408's.
+// An ordinary screen has no room above that, so what is over half of it bends toward the top.
+static cmsToneCurve *pq_curve(void) {
+    enum { POINTS = 4096 };
+    uint16_t table[POINTS];
+    for (size_t i = 0; i < POINTS; i++) {
+        double power = pow((double)i / (POINTS - 1), 32.0 / 2523);
+        double ratio = MAX(power - 107.0 / 128, 0) / (2413.0 / 128 - 2392.0 / 128 * power);
+        double light = pow(ratio, 8192.0 / 1305) * 10000 / 203;
+        table[i] = (uint16_t)lround(UINT16_MAX * (light <= 0.5 ? light : 1 - 0.25 / light));
+    }
+    return cmsBuildTabulatedToneCurve16(NULL, POINTS, table);
+}
+
 // Leaves `profile` empty if the numbers make no space.
 static void build(const Primaries *space, Bytes *profile) {
-    cmsToneCurve *curve = space->gamma ? cmsBuildGamma(NULL, space->gamma) : profile_srgb_curve(0);
+    cmsToneCurve *curve = space->is_pq   ? pq_curve()
+                          : space->gamma ? cmsBuildGamma(NULL, space->gamma)
+                                         : profile_srgb_curve(0);
     profile->failed |= !curve;
     if (!curve) return;
     cmsCIExyY white = point_of(space, 0);
@@ -115,18 +135,19 @@ static bool fits(const Bytes *profile, bool grey) {
     return memcmp(space, "RGB ", 4) == 0 || (grey && memcmp(space, "GRAY", 4) == 0);
 }
 
-// The chunks rank as the PNG specification's third edition has them.
+// The chunks rank as the PNG specification's third edition has them. But a profile beside PQ is
+// its author's own way of showing it on an ordinary screen.
 bool profile_of(const Metadata *metadata, Bytes *profile, const char **warning, Error *error) {
     enum { CICP_UNSPECIFIED = 2 };
     const uint8_t *cicp = find_data(metadata, "cICP"), *iccp = find_data(metadata, "iCCP");
-    Primaries space;
-    if (cicp && read_cicp(cicp, &space)) {
+    Primaries space = {0};
+    if (cicp && !(iccp && cicp[1] == CURVE_PQ) && read_cicp(cicp, &space)) {
         build(&space, profile);
     } else if (iccp) {
         inflate_iccp(iccp, profile);
     } else {
         if (cicp && cicp[0] != CICP_UNSPECIFIED && cicp[1] != CICP_UNSPECIFIED)
-            *warning = "it is in HDR or another video colour space that is not converted, so the "
+            *warning = "it is in a video colour space that is not converted, so the "
                        "colours may be off; export it as sRGB";
         if (find_data(metadata, "sRGB") ||
             !read_gama_and_chrm(find_data(metadata, "gAMA"), find_data(metadata, "cHRM"), &space))

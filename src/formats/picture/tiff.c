@@ -330,6 +330,7 @@ typedef struct {
 
 typedef struct {
     Page pages[MAX_PAGES]; // the largest is first
+    Page opening;          // the first in the file
     size_t count;
     bool is_raw;
 } Contents;
@@ -346,6 +347,7 @@ static void add_page(TIFF *tiff, Contents *contents) {
                  tiff_long(tiff, TIFFTAG_IMAGELENGTH)};
     Page *first = contents->pages, *next = first + contents->count++;
     *next = page;
+    if (next == first) contents->opening = page;
     if ((uint64_t)page.width * page.height > (uint64_t)first->width * first->height)
         *next = *first, *first = page;
 }
@@ -417,12 +419,17 @@ static bool refuse_pages(const Reading *reading, Error *error) {
     return refuse_format("TIFF of several pages", CONVERT_PAGES, reading->source->path, error);
 }
 
-// Many pyramids do not mark their levels, and only the pixels tell those from other pictures.
-static bool check_is_reduction(TIFF *tiff, Page page, const Reading *whole, Error *error) {
+// Many pyramids do not mark their levels, and only the pixels tell those from other pictures. Where
+// the first will do, this is given only that, which then takes the place of a `whole` unlike it.
+static bool check_is_reduction(TIFF *tiff, Page page, Reading *whole, Error *error) {
     Reading small = {.source = whole->source};
-    bool ok =
-        read_page(tiff, page, &small, error) &&
-        (looks_alike(&whole->picture.image, &small.picture.image) || refuse_pages(whole, error));
+    bool ok = read_page(tiff, page, &small, error);
+    if (ok && !looks_alike(&whole->picture.image, &small.picture.image)) {
+        ok = whole->takes_first || refuse_pages(whole, error);
+        Reading large = *whole;
+        *whole = small;
+        small = large;
+    }
     picture_free(&small.picture);
     return ok;
 }
@@ -436,12 +443,15 @@ static bool read_picture(TIFF *tiff, Reading *reading, Error *error) {
         return refuse_format("camera raw, or TIFF that holds only a preview,", CONVERT_BY_EXPORT,
                              reading->source->path, error);
     const Page *pages = contents.pages;
+    const bool takes_first = reading->takes_first;
     for (size_t i = 1; i < contents.count; i++)
         if (contents.count == MAX_PAGES || !could_reduce(pages[0], pages[i]))
-            return refuse_pages(reading, error);
+            return takes_first ? read_page(tiff, contents.opening, reading, error)
+                               : refuse_pages(reading, error);
     bool ok = read_page(tiff, pages[0], reading, error);
     for (size_t i = 1; ok && !reading->header_only && i < contents.count; i++)
-        ok = check_is_reduction(tiff, pages[i], reading, error);
+        if (!takes_first || pages[i].offset == contents.opening.offset)
+            ok = check_is_reduction(tiff, pages[i], reading, error);
     return ok;
 }
 

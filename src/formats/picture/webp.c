@@ -38,14 +38,14 @@ static bool is_lossy_and_opaque(const WebPIterator *frame) {
 static bool read_parts(const WebPDemuxer *file, Reading *reading, Error *error) {
     WebPIterator frame;
     if (!WebPDemuxGetFrame(file, 1, &frame)) return refuse_damaged("WebP", "it is invalid", error);
-    if (frame.num_frames > 1)
+    if (frame.num_frames > 1 && !reading->takes_first)
         reading->clip =
             (ClipHeader){"webp", frame.num_frames, WebPDemuxGetI(file, WEBP_FF_LOOP_COUNT)};
     Image *image = &reading->picture.image;
     *image = (Image){.width = WebPDemuxGetI(file, WEBP_FF_CANVAS_WIDTH),
                      .height = WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT),
                      .depth = 8};
-    // The only frame of an animation may leave some of the canvas clear.
+    // A frame of an animation may leave some of the canvas clear.
     bool is_part = (size_t)frame.width * frame.height < image_pixels(image);
     image->colour = frame.has_alpha || is_part ? COLOUR_RGBA : COLOUR_RGB;
     WebPData exif = find_chunk(file, "EXIF"), profile = find_chunk(file, "ICCP");

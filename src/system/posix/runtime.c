@@ -139,6 +139,25 @@ void *runtime_open_loader(void) {
     return dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
 }
 
+void *runtime_open_library(const char *name, unsigned version) {
+#ifdef __APPLE__
+    // The system does not search Homebrew's folders, nor MacPorts's.
+    static const char *const folders[] = {"", "/opt/homebrew/lib/", "/usr/local/lib/",
+                                          "/opt/local/lib/"};
+#define LIBRARY_NAME "%slib%s.%u.dylib"
+#else
+    static const char *const folders[] = {""};
+#define LIBRARY_NAME "%slib%s.so.%u"
+#endif
+    void *library = NULL;
+    for (size_t i = 0; !library && i < sizeof folders / sizeof *folders; i++) {
+        char path[PATH_BYTES];
+        (void)snprintf(path, sizeof path, LIBRARY_NAME, folders[i], name, version);
+        library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    }
+    return library;
+}
+
 RuntimeFunction *runtime_find(void *loader, const char *name) {
     void *found = dlsym(RTLD_DEFAULT, name);
     if (!found && loader) found = dlsym(loader, name);

@@ -10,6 +10,16 @@ void *runtime_open_loader(void) {
     return LoadLibraryExW(L"OpenCL.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
 }
 
+// It is sought beside the program and in the system's folder, as is what it needs. MinGW's builds
+// have "lib" before the name, and Microsoft's do not.
+void *runtime_open_library(const char *name, unsigned version) {
+    (void)version;
+    char file[PATH_BYTES];
+    (void)snprintf(file, sizeof file, "lib%s.dll", name);
+    HMODULE library = LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+    return library ? library : LoadLibraryExA(file + 3, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+}
+
 RuntimeFunction *runtime_find(void *loader, const char *name) {
     return loader ? (RuntimeFunction *)GetProcAddress(loader, name) : NULL;
 }
