@@ -438,11 +438,14 @@ PIXSORT_API pixsort_status pixsort_job_make(const pixsort_recipe *recipe,
                                             pixsort_job **job, pixsort_error *error);
 PIXSORT_API void pixsort_job_free(pixsort_job *job);
 
-// A sheet with no "cell" has a smaller one than the default if it, or its `count` pictures side by
-// side, would pass the limit. This then sets the option, for shrinking them and for the record.
-// With "reuse", it needs the target's size.
-PIXSORT_API pixsort_status pixsort_recipe_fit_cell(pixsort_recipe *recipe, size_t count,
-                                                   pixsort_error *error);
+// Gives the width and height of a cell, and of the whole sheet before "scale", for `count`
+// pictures. It refuses what pixsort_job_make would. With "reuse", it needs the target's size. If
+// there is no "cell", and at the default the sheet or all its pictures would pass the limit, a job
+// takes the largest that fits. This sets the option to that, for shrinking the pictures and for the
+// record.
+PIXSORT_API pixsort_status pixsort_recipe_fit_sheet(pixsort_recipe *recipe, size_t count,
+                                                    uint32_t cell[2], uint32_t sheet[2],
+                                                    pixsort_error *error);
 
 // Shrinks a picture as a sheet would, so that all need not be held at their full size.
 PIXSORT_API pixsort_status pixsort_shrink(const pixsort_recipe *recipe,

@@ -270,8 +270,9 @@ static bool load_sheet(Task *task, Loader *loader) {
     pixsort_array any = {.size = sizeof any};
     return check_destination(task, NULL) && check_replacing(task, NULL) &&
            sheet_open(task, loader->recipe) && read_pictures(task, loader) &&
+           sheet_fit(task, loader->recipe) &&
            accept_size(task, loader, &any, task->entry->picture_count) &&
-           sheet_check_format(task) && sheet_gather(task, loader) && sheet_settle(task);
+           sheet_gather(task, loader);
 }
 
 // For --allrgb, which has no input, and for a frame that is decoded already.

@@ -155,7 +155,7 @@ static bool run_on(Run *run, pixsort_context *context) {
     if (!fit_time(task, context)) return blame(&task->error, task->entry->input);
     step_record(task);
     if (task->entry->recording && step_is_last(task)) return sort_and_record(run, context);
-    return (!step_sorts(task_step(task, task->step)) && !command->sheet_list) || sort(run, context);
+    return (!step_sorts(task_step(task, task->step)) && !command->sheet) || sort(run, context);
 }
 
 static TaskState run_step(Run *run, pixsort_array **last, Devices *devices) {

@@ -13,6 +13,7 @@ enum { OVERSAMPLING = 2 };
 
 typedef struct {
     const Task *task;
+    const pixsort_recipe *recipe;
     Image *thumbnails;    // with no samples for a file that cannot be read
     pthread_mutex_t lock; // guards the rest
     pthread_cond_t freed;
@@ -38,13 +39,12 @@ static void release(Gathering *job, size_t pixels) {
 // A picture is put in sRGB once it is small, which is quicker.
 static bool shrink(Gathering *job, Input *input, size_t pixels, const char *path, Image *thumbnail,
                    Error *error) {
-    const Command *command = job->task->command;
     reserve(job, pixels);
     Picture picture;
     pixsort_array *small = NULL;
     if (input_decode(input, &picture, error)) {
         pixsort_array large = image_as_array(&picture.image);
-        pixsort_shrink(command->steps[0], &large, &small, error);
+        pixsort_shrink(job->recipe, &large, &small, error);
         image_free(&picture.image);
     }
     release(job, pixels);
@@ -71,9 +71,9 @@ static void make_one(void *context, size_t index) {
     const Entry *entry = job->task->entry;
     const char *path = entry->pictures[index];
     Error error;
-    uint32_t cell = (uint32_t)command_number(job->task->command, "cell");
+    const uint32_t *cell = job->task->album.cell;
     InputHeader header;
-    Input *input = input_open(path, wanted_for(cell), &header, &error);
+    Input *input = input_open(path, wanted_for(MAX(cell[0], cell[1])), &header, &error);
     bool ok =
         input && shrink(job, input, header.held_pixels, path, &job->thumbnails[index], &error);
     input_close(input);
@@ -108,6 +108,43 @@ bool sheet_open(Task *task, pixsort_recipe *recipe) {
            (!command->features || read_features(task, recipe));
 }
 
+// Only the target's size counts here. Its colours are given when the job is made.
+bool sheet_fit(Task *task, pixsort_recipe *recipe) {
+    const Command *command = task->command;
+    for (size_t i = 0; i < command->picture_count; i++) {
+        const Image *image = &task->pictures[i].loaded->picture.image;
+        if (!(command->pictures[i].steps & 1) || strcmp(command->pictures[i].option, "target") != 0)
+            continue;
+        pixsort_array target = image_as_array(image);
+        if (pixsort_recipe_set_array(recipe, "target", &target, &task->error)) return false;
+    }
+    uint32_t size[2];
+    if (pixsort_recipe_fit_sheet(recipe, task->entry->picture_count, task->album.cell, size,
+                                 &task->error))
+        return blame(&task->error, command->sheet);
+    const char *cell = pixsort_recipe_get(recipe, "cell");
+    if (cell && !pixsort_recipe_get(task->recorded, "cell") && !command->quiet)
+        console_say(
+            task->console,
+            "the cells are %s pixels wide, as larger ones would pass the limit on a picture's size",
+            cell);
+    return !pixsort_recipe_set(task->recorded, "cell", cell, &task->error) &&
+           sheet_check_format(task, size);
+}
+
+static bool count_used(Task *task) {
+    Album *album = &task->album;
+    bool *is_used = allocate(album->count, sizeof *is_used, &task->error);
+    for (size_t i = 0; is_used && i < (size_t)task->facts.columns * task->facts.rows; i++) {
+        uint32_t picture = task->facts.pictures[i];
+        if (picture == PIXSORT_EMPTY || is_used[picture]) continue;
+        is_used[picture] = true;
+        album->used++;
+    }
+    free(is_used);
+    return is_used;
+}
+
 // Gives the recipe a row for each picture on the sheet.
 static bool give_features(Task *task, pixsort_recipe *recipe) {
     Album *album = &task->album;
@@ -129,6 +166,7 @@ bool sheet_gather(Task *task, Loader *loader) {
     Error *error = &task->error;
     size_t files = entry->picture_count;
     Gathering job = {.task = task,
+                     .recipe = loader->recipe,
                      .thumbnails = allocate(files, sizeof *job.thumbnails, error),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .freed = PTHREAD_COND_INITIALIZER,
@@ -155,7 +193,7 @@ bool sheet_gather(Task *task, Loader *loader) {
           FAIL(error, "%.300s: none of its files could be read, so it is not written",
                entry->output)) &&
          (!task->command->features || give_features(task, loader->recipe)) &&
-         load_job(task, loader, inputs, album->count) &&
+         load_job(task, loader, inputs, album->count) && count_used(task) &&
          (!task->command->features || reading_conclude(task));
     for (size_t i = 0; job.thumbnails && i < files; i++) image_free(&job.thumbnails[i]);
     free(job.thumbnails);

@@ -37,49 +37,27 @@ bool sheet_check_list(Task *task) {
            blame(&task->error, list);
 }
 
-// All but the cells, for the job's grid, or until there is one for that of all the named files.
-static SheetGrid measure(const Task *task) {
-    const Command *command = task->command;
-    uint32_t scale = MAX(command->scale, 1), cell = (uint32_t)command_number(command, "cell");
-    SheetGrid grid = {task->facts.columns,
-                      task->facts.rows,
-                      cell * scale,
-                      cell * scale,
-                      (uint32_t)command_number(command, "gap") * scale,
-                      .files = task->album.names,
-                      .file_count = task->album.count};
-    if (task->job) return grid;
-    size_t count = task->entry->picture_count;
-    grid.columns = command->columns ? MIN(command->columns, count) : image_square_width(count);
-    grid.rows = divide_up(count, grid.columns);
-    return grid;
-}
-
-bool sheet_check_format(Task *task) {
+bool sheet_check_format(Task *task, const uint32_t size[2]) {
     const char *path = task->command->sheet;
-    SheetGrid grid = measure(task);
-    return sheet_check_size(
-               format_of(path), (uint64_t)grid.columns * (grid.cell_width + grid.gap) - grid.gap,
-               (uint64_t)grid.rows * (grid.cell_height + grid.gap) - grid.gap, &task->error) ||
+    uint64_t scale = MAX(task->command->scale, 1);
+    return sheet_check_size(format_of(path), size[0] * scale, size[1] * scale, &task->error) ||
            blame(&task->error, path);
 }
 
-bool sheet_settle(Task *task) {
-    if (!sheet_check_format(task)) return false;
-    if (format_of(task->command->sheet) != SHEET_PAGE || step_sorts(task->recorded)) return true;
-    size_t count = (size_t)task->facts.columns * task->facts.rows;
-    return (task->origins = allocate(count, sizeof *task->origins, &task->error)) &&
-           !pixsort_job_run(task->job, NULL, NULL, NULL, task->origins, NULL, &task->error);
-}
-
 bool sheet_describe(Task *task, SheetGrid *grid) {
-    *grid = measure(task);
-    size_t count = (size_t)grid->columns * grid->rows;
-    if (!task->origins) return true;
+    _Static_assert((uint32_t)GRID_EMPTY == PIXSORT_EMPTY, "an empty cell is passed on as it is");
+    const pixsort_facts *facts = &task->facts;
+    uint32_t scale = MAX(task->command->scale, 1);
+    size_t count = (size_t)facts->columns * facts->rows;
+    *grid = (SheetGrid){facts->columns,
+                        facts->rows,
+                        facts->cell_width * scale,
+                        facts->cell_height * scale,
+                        facts->gap * scale,
+                        .files = task->album.names,
+                        .file_count = task->album.count};
     if (!(grid->cells = allocate(count, sizeof *grid->cells, &task->error))) return false;
-    for (size_t i = 0; i < count; i++)
-        grid->cells[i] =
-            task->origins[i] < grid->file_count ? (int32_t)task->origins[i] : GRID_EMPTY;
+    for (size_t i = 0; i < count; i++) grid->cells[i] = (int32_t)facts->pictures[task->origins[i]];
     return true;
 }
 

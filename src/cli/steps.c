@@ -21,7 +21,7 @@ static bool give_pictures(Task *task, pixsort_recipe *recipe, Image *converted, 
         const char *option = command->pictures[i].option;
         const LoadedPicture *loaded = task->pictures[i].loaded;
         const Image *image = &loaded->picture.image;
-        if (image->samples && step_sorts(recipe) &&
+        if (image->samples && (step_sorts(recipe) || command->sheet) &&
             (!strcmp(option, "guide") || !strcmp(option, "target"))) {
             Picture borrowed = {*image, loaded->picture.metadata, NULL};
             if (!recolour_like(&borrowed, &task->picture, converted, &task->error)) return false;

@@ -23,6 +23,8 @@ typedef struct {
     const char **names;
     uint32_t *rows; // of each in `features`
     size_t count, left_out;
+    size_t used;                   // a photomosaic needs only some
+    uint32_t cell[2];              // its width and height
     Table features;                // zeroed without --features
     const TableColumn *matched_by; // of those; NULL if their rows are in the files' order
     pixsort_array own_features;    // the rows of the pictures on the sheet, in their order
@@ -167,15 +169,14 @@ pixsort_array table_as_array(const Table *table);
 // Finds, before the work, that --sheet-list cannot be written.
 bool sheet_check_list(Task *task);
 
-// Refuses a sheet that its options make too large for its format, before any picture is read.
-bool sheet_check_format(Task *task);
-
-// Once there is a job, checks its own size too. A copy has no run, though it may be shuffled, so a
-// page gets its origins here.
-bool sheet_settle(Task *task);
+// Refuses a width and a height, before --scale, that are too large for the sheet's format.
+bool sheet_check_format(Task *task, const uint32_t size[2]);
 
 // Finds every fault of a sheet that needs no decoding, and reads --features.
 bool sheet_open(Task *task, pixsort_recipe *recipe);
+
+// Once the options' pictures are read, settles the cell, and refuses a sheet that cannot be made.
+bool sheet_fit(Task *task, pixsort_recipe *recipe);
 
 // Reads the pictures on all cores, and makes the job of those that can be read.
 bool sheet_gather(Task *task, Loader *loader);
@@ -276,8 +277,7 @@ bool store_partial(const Task *task, uint32_t passes, Error *error);
 // Sets the task's distances to those between the pictures' features, if they can be had.
 bool sheet_measure_features(Task *task);
 
-// Tells which file is where, before the origins are drawn over. The caller frees the `cells`, which
-// are NULL for a task with no origins.
+// Tells which file is where, before the origins are drawn over. The caller frees the `cells`.
 bool sheet_describe(Task *task, SheetGrid *grid);
 
 // Each of these writes a file for the caller to commit: the sheet itself, and --sheet-list.

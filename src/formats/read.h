@@ -62,9 +62,9 @@ bool table_read(const char *path, const TableOptions *options, Table *table, Err
 // nothing recognises counts as a picture. False if the file cannot be read.
 bool input_peek(const char *path, TableHint hint, InputHeader *header);
 
-// How a file shows that pixsort wrote it. A PNG has the recipe in a text chunk, and a video, a GIF
-// or a WebP at its end. A .gpl or Paint.NET's .txt has a comment. A grid and a Y4M video are told
-// by their headers. The other palettes have no room for a mark.
+// How a file shows that pixsort wrote it. A PNG has the recipe in a text chunk, a JPEG or a page in
+// a comment, and a video, a GIF or a WebP at its end. A .gpl or Paint.NET's .txt has a comment. A
+// grid and a Y4M video are told by their headers. The other palettes have no room for a mark.
 typedef struct {
     bool is_on;
     char *recipe; // if it has one, for the caller to free; else NULL

@@ -7,7 +7,7 @@ import inspect
 import operator
 from ctypes import byref, c_double, c_void_p
 from typing import (Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Optional, Protocol,
-                    Sequence, SupportsIndex, TypeVar, Union, overload)
+                    Sequence, Sized, SupportsIndex, TypeVar, Union, overload)
 
 import numpy as np
 from numpy.typing import NDArray
@@ -230,9 +230,14 @@ def thumbnails(pictures: Iterable[_Kind], grid: _Data, **options: object) -> _Ki
 def sheet(pictures: Iterable[_Kind], *, progress: _Progress = None, **options: object) -> _Kind:
     """Sorts pictures onto a contact sheet, by their looks or by `features`, a table of a row each.
 
-    The result is of the first picture's kind, in 8-bit RGB, or RGBA if any of it is transparent.
+    With a `target` and `reuse`, it is a photomosaic. The result is of the first picture's kind, in
+    8-bit RGB, or RGBA if any of it is transparent.
     """
     recipe = Recipe("sheet", options)
+    if isinstance(pictures, Sized) and len(pictures):  # else the job shrinks them again, if need be
+        sizes = (ctypes.c_uint32 * 2)()
+        call(library.pixsort_recipe_fit_sheet, recipe.handle, ctypes.c_size_t(len(pictures)),
+             sizes, sizes)
     first, smalls = _shrunk(recipe, pictures)
     job = Job(recipe, smalls)
     if "features" in recipe.tables:

@@ -212,11 +212,19 @@ static bool hand_over(Image *image, Form form, pixsort_array **array, Error *err
     return false;
 }
 
-pixsort_status pixsort_recipe_fit_cell(pixsort_recipe *recipe, size_t count, pixsort_error *error) {
+pixsort_status pixsort_recipe_fit_sheet(pixsort_recipe *recipe, size_t count, uint32_t cell[2],
+                                        uint32_t sheet[2], pixsort_error *error) {
     Error own;
-    bool ok = argument_given(recipe, "recipe", &own) &&
+    Tiling tiling;
+    Image image;
+    bool ok = argument_given(recipe, "recipe", &own) && argument_given(cell, "cell", &own) &&
+              argument_given(sheet, "sheet", &own) &&
               (count || FAIL(&own, "count is 0; a sheet needs pictures")) &&
-              sheet_fit_cell(recipe, count, &own);
+              sheet_plan(recipe, count, &tiling, &image, &own);
+    if (ok) {
+        cell[0] = tiling.width, cell[1] = tiling.height;
+        sheet[0] = image.width, sheet[1] = image.height;
+    }
     return conclude(ok, &own, error);
 }
 

@@ -56,10 +56,8 @@ static Extent measure(const Recipe *recipe, size_t count, Canvas cell) {
     return extent;
 }
 
-bool sheet_fit_cell(Recipe *recipe, size_t count, Error *error) {
+static bool fit_cell(Recipe *recipe, size_t count, Error *error) {
     if (recipe_has(recipe, OPTION_CELL)) return true;
-    if (sheet_awaits_target(recipe))
-        return FAIL(error, "--reuse makes a sheet of the target's shape; give --target its array");
     const uint32_t usual = recipe_count(recipe, OPTION_CELL);
     for (uint32_t side = usual; side; side--) {
         Extent extent = measure(recipe, count, (Canvas){side, side, FRAMING_CROP});
@@ -72,7 +70,9 @@ bool sheet_fit_cell(Recipe *recipe, size_t count, Error *error) {
 }
 
 bool sheet_plan(Recipe *recipe, size_t count, Tiling *tiling, Image *image, Error *error) {
-    if (!sheet_fit_cell(recipe, count, error)) return false;
+    if (sheet_awaits_target(recipe))
+        return FAIL(error, "--reuse makes a sheet of the target's shape; give --target its array");
+    if (!fit_cell(recipe, count, error)) return false;
     Canvas cell = sheet_cell(recipe);
     Extent extent = measure(recipe, count, cell);
     if (!image_check_size(extent.width, extent.height, error))

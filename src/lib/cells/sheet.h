@@ -6,16 +6,13 @@
 // As the recipe has it, whether or not the sheet would fit.
 Canvas sheet_cell(const Recipe *recipe);
 
-// As pixsort_recipe_fit_cell describes it.
-bool sheet_fit_cell(Recipe *recipe, size_t count, Error *error);
-
 // Whether its grid depends on a target whose array is still to come.
 static inline bool sheet_awaits_target(const Recipe *recipe) {
     return recipe_has(recipe, OPTION_REUSE) && !recipe->of[OPTION_TARGET].array.samples;
 }
 
-// Fits the cell, and sets the tiling and the size for `count` pictures. It refuses a sheet past the
-// limits, and a photomosaic that they cannot fill.
+// Sets the tiling and the size for `count` pictures, and any cell that pixsort_recipe_fit_sheet
+// would. It refuses a sheet past the limits, and a photomosaic that they cannot fill.
 bool sheet_plan(Recipe *recipe, size_t count, Tiling *tiling, Image *image, Error *error);
 
 // Scales a picture to the size that it has in a cell, without any bars.
