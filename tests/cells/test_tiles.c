@@ -1,6 +1,7 @@
 #include "images.h"
 
 #include "lib/cells/layout.h"
+#include "lib/cells/sheet.h"
 #include "lib/cells/tiles.h"
 #include "lib/motion/motion.h"
 
@@ -76,8 +77,10 @@ TEST(a_tile_glides_whole_and_steadily_and_passes_behind_one_that_stays) {
 }
 
 static int16_t *measure(const Image *image, uint32_t side) {
-    int16_t *numbers = looks_measure(tiling_cut(image->width, image->height, side), image,
-                                     PIXSORT_SPACE_LAB, &error);
+    ColourTables tables;
+    colour_tables_fill(&tables, PIXSORT_SPACE_LAB);
+    int16_t *numbers =
+        looks_measure(tiling_cut(image->width, image->height, side), image, &tables, &error);
     SUCCEED(numbers);
     return numbers;
 }
@@ -91,7 +94,8 @@ TEST(looks_do_not_depend_on_the_format_or_on_hidden_colours) {
         Tiling tiling = tiling_cut(image.width, image.height, side);
         int16_t *own = measure(&image, side);
         int16_t *other = measure(&wide, side);
-        assert_memory_equal(own, other, tiling_count(tiling) * looks_channels(side) * sizeof *own);
+        assert_memory_equal(own, other,
+                            tiling_count(tiling) * looks_channels(tiling) * sizeof *own);
         SUCCEED(looks_means(tiling, &image, &means[0], &error) &&
                 looks_means(tiling, &wide, &means[1], &error));
         assert_memory_equal(means[0].samples, means[1].samples, 8 * tiling_count(tiling));
@@ -109,7 +113,7 @@ TEST(tiles_of_one_mean_differ_by_their_pattern_and_their_grain) {
         image.samples[i] = 100 * halves[i / SIDE % TILES];
     }
     int16_t *numbers = measure(&image, SIDE);
-    size_t channels = looks_channels(SIDE);
+    size_t channels = looks_channels(tiling_cut(image.width, image.height, SIDE));
     for (size_t a = 0; a < TILES; a++)
         for (size_t b = 0; b < a; b++)
             assert_memory_not_equal(numbers + a * channels, numbers + b * channels,
@@ -118,28 +122,19 @@ TEST(tiles_of_one_mean_differ_by_their_pattern_and_their_grain) {
     image_free(&image);
 }
 
-TEST(a_sheet_has_the_fewest_rows_and_is_near_square) {
-    Tiling tiling;
-    Image sheet;
-    for (size_t count = 1; count < 300; count++) {
-        SUCCEED(sheet_lay_out((SheetStyle){5, 2, 0, FRAMING_CROP}, count, &tiling, &sheet, &error));
-        assert_in_range(tiling_count(tiling) - count, 0, tiling.columns - 1);
-        assert_in_range(tiling.columns - tiling.rows, 0, 1);
-        assert_int_equal(sheet.width, 7 * tiling.columns - 2);
-    }
-    SUCCEED(sheet_lay_out((SheetStyle){1, 0, 1, FRAMING_CROP}, IMAGE_MAX_SIDE, &tiling, &sheet,
-                          &error));
-    REQUIRE(!sheet_lay_out((SheetStyle){1, 0, 1, FRAMING_CROP}, IMAGE_MAX_SIDE + 1, &tiling, &sheet,
-                           &error));
-    assert_says(error.message, "1x65536, past the limit");
+static Image sheet_of_one(const pixsort_array *picture, uint32_t side) {
+    Image image = {.width = side, .height = side};
+    Sheet sheet = {{side, side, 0, 1, 1}, FRAMING_CROP, picture, 1};
+    SUCCEED(sheet_assemble(&sheet, (const uint32_t[]){0}, &image, &error));
+    return image;
 }
 
 TEST(a_thumbnail_averages_fine_detail_and_takes_no_tint_from_what_is_hidden) {
-    Image picture = blank_image(90, 60, COLOUR_RGBA, 8), thumbnail;
+    Image picture = blank_image(90, 60, COLOUR_RGBA, 8);
     for (size_t i = 0; i < image_pixels(&picture); i++)
         memcpy(picture.samples + 4 * i, i % 2 ? "\xff\0\0\0" : "\0\x40\x80\xff", 4);
     pixsort_array array = image_as_array(&picture);
-    SUCCEED(sheet_assemble((SheetStyle){.cell = 7}, &array, 1, &(Tiling){0}, &thumbnail, &error));
+    Image thumbnail = sheet_of_one(&array, 7);
     for (size_t i = 0; i < image_pixels(&thumbnail); i++) {
         assert_memory_equal(thumbnail.samples + 4 * i, "\0\x40\x80", 3);
         assert_in_range(thumbnail.samples[4 * i + 3], 119, 136);
@@ -150,9 +145,9 @@ TEST(a_thumbnail_averages_fine_detail_and_takes_no_tint_from_what_is_hidden) {
 
 TEST(every_format_gives_its_own_colours) {
     for (size_t f = 0; f < FORMAT_COUNT; f++) {
-        Image picture = random_image(5, 5, formats[f], f), sheet;
+        Image picture = random_image(5, 5, formats[f], f);
         pixsort_array array = image_as_array(&picture);
-        SUCCEED(sheet_assemble((SheetStyle){.cell = 5}, &array, 1, &(Tiling){0}, &sheet, &error));
+        Image sheet = sheet_of_one(&array, 5);
         for (size_t i = 0; i < 25; i++) {
             Rgba own = colour_at(&picture, i % 5, i / 5), shown = colour_at(&sheet, i % 5, i / 5);
             REQUIRE(abs(own.a - shown.a) <= 128);

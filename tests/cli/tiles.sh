@@ -298,7 +298,45 @@ test_a_sheet_replaces_no_input() {
     cmp kept 10.png
 }
 
+test_a_cell_may_be_oblong() {
+    greys 10 80 f0
+    pixsort ?0.png --sheet s.png --cell 6X4 --gap 1 --columns 2
+    equal "$(size s.png)" "13 9"
+    equal "$(visible s.png | uniq -c | awk '{ print $1 }' | xargs)" "24 24 24"
+    says ' --cell 6x4 ' <(recipe s.png)
+    pixsort ?0.png --sheet s.png --cell 4x4
+    says ' --cell 4 ' <(recipe s.png)
+    refuses 2 'two such as 160x120' a --sheet s.png --cell 4x0
+}
+
+test_a_photomosaic_lists_every_copy_and_can_be_made_again() {
+    greys 00 08 10 f0 f8 ff 80
+    fixture draw 2 face.png 000000ff ffffffff
+    local command=(?[08f].png --target face.png --sheet-list list.csv)
+    exits 0 pixsort "${command[@]}" --sheet m.png --columns 4 --reuse 2 --cell 1 --json
+    json '.[0] | .columns == 4 and .rows == 2 and .files == 7 and .used < 8'
+    equal "$(lines stderr)" 0
+    equal "$(sed 1d list.csv | sort -t, -k2 | cut -c-2)" "$(pixels m.png | cut -c-2)"
+    equal "$(pixels m.png | cut -c1 | sed -n '1p;4p;5p;8p' | tr 1 0 | xargs)" "0 f 0 f"
+    pixsort "${command[@]}" --sheet again.png --recipe m.png
+    same_picture m.png again.png
+}
+
+test_a_default_cell_that_shrinks_is_recorded() {
+    local names=()
+    greys 10
+    while ((${#names[@]} < 600)); do names+=(10.png); done
+    exits 0 pixsort "${names[@]}" --sheet s.png --columns 1 --iters 0
+    says 'cells are 109 pixels wide'
+    says ' --cell 109 ' <(recipe s.png)
+}
+
 test_what_cannot_work_is_refused_before_any_file_is_read() {
+    refuses 1 'raise --reuse to 15 or more' a b --sheet s.png --target in.png --columns 6 --reuse 2
+    refuses 2 '--reuse needs --target' a --sheet s.png --reuse 2
+    refuses 2 '--tint needs --sheet' a b.png --target in.png --tint 20
+    refuses 2 'takes even or a whole number from 1' a --sheet s.png --target in.png --reuse 0
+    refuses 2 'from anywhere' a --sheet s.png --target in.png --reuse 2 --reach 3
     refuses 1 'make a sheet of 12000x12000, past the limit' a b c d --sheet s.png --cell 6000
     refuses 1 'none/list.csv' a --sheet s.png --sheet-list none/list.csv
     refuses 2 'writes a picture' a --sheet s.gpl

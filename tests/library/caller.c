@@ -35,12 +35,11 @@ Origins sort(pixsort_context *context, const pixsort_array *array, const pixsort
 }
 
 bool is_permutation(const uint32_t *origins, size_t count) {
-    bool seen[CELLS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (origins[i] >= count || seen[origins[i]]) return false;
-        seen[origins[i]] = true;
-    }
-    return true;
+    bool *seen = test_calloc(count, sizeof *seen);
+    size_t i = 0;
+    for (; i < count && origins[i] < count && !seen[origins[i]]; i++) seen[origins[i]] = true;
+    test_free(seen);
+    return i == count;
 }
 
 bool same_origins(Origins a, Origins b) { return memcmp(a.of, b.of, sizeof a.of) == 0; }

@@ -8,7 +8,7 @@ comma = custom_target('comma-locale', input: 'comma.locale', output: 'comma',
   command: ['sh', '-c', 'localedef --quiet --force -i "$0" "$1" || true', '@INPUT@', '@OUTPUT@'])
 
 foreach name : ['arguments', 'arrays', 'contexts', 'follow', 'jobs', 'numbers', 'pictures', 'history',
-    'ramps', 'recipes', 'scores', 'signals', 'streaks']
+    'ramps', 'recipes', 'scores', 'sheets', 'signals', 'streaks']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: caller)
   test('library_' + name, program, suite: 'library', timeout: 300, depends: [pixsort, comma],
     env: test_env + {'PIXSORT': pixsort.full_path(), 'LOCPATH': meson.current_build_dir()})

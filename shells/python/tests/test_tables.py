@@ -218,6 +218,15 @@ def test_sheets_are_the_commands(album, table, result):
                        *"--sheet out.png --cell 16 --columns 7 --metric cosine".split()))
 
 
+def test_photomosaics_are_the_commands(album, result):
+    made = pixsort.sheet(album, target=album[0], columns=9, cell=(8, 6), reuse=12, tint=30)
+    assert_same(made, result(*album, "--target", album[0], *"--sheet out.png --columns 9".split(),
+                             *"--cell 8x6 --reuse 12 --tint 30".split()))
+    assert pixsort.sheet(iter(album), target=album[0], columns=9, cell=2, reuse="even").width == 18
+    with pytest.raises(ValueError, match="raise reuse to"):
+        pixsort.sheet(album, target=album[0], columns=9, reuse=1)
+
+
 def test_a_map_guides_a_sheet(album, table, result):
     places = table[:14, :2].copy()
     assert_same(pixsort.sheet(album, cell=16, guide=places),

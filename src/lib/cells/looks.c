@@ -57,7 +57,7 @@ typedef struct {
     const Image *image;
     uint8_t *means;
     int16_t *numbers;
-    ColourTables tables;
+    const ColourTables *tables;
 } Looking;
 
 static void find_means(void *context, size_t row) {
@@ -103,7 +103,7 @@ static void measure_tile(const Looking *job, size_t tile) {
     }
     colours[patches] = mean_of(&whole);
     Coordinates points[PATCHES + 1];
-    colour_convert(&job->tables, colours, patches + 1, points);
+    colour_convert(job->tables, colours, patches + 1, points);
 
     int16_t *number = job->numbers + tile * looks_channels(job->tiling);
     for (uint32_t i = 0; i < patches; i++)
@@ -120,11 +120,12 @@ static void measure_row(void *context, size_t row) {
         measure_tile(job, row * job->tiling.columns + column);
 }
 
-int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, Error *error) {
-    Looking job = {.tiling = tiling, .image = image};
+int16_t *looks_measure(Tiling tiling, const Image *image, const ColourTables *tables,
+                       Error *error) {
+    Looking job = {.tiling = tiling, .image = image, .tables = tables};
     job.numbers =
         allocate(tiling_count(tiling), looks_channels(tiling) * sizeof *job.numbers, error);
-    colour_tables_fill(&job.tables, space);
+
     if (job.numbers) parallel_for(tiling.rows, measure_row, &job);
     return job.numbers;
 }

@@ -47,9 +47,9 @@ static Look look_of(const int16_t *patches, uint32_t grid) {
     return look;
 }
 
-static bool measure_looks(Tiling tiling, const Image *image, pixsort_space space, Look *looks,
-                          Error *error) {
-    int16_t *numbers = looks_measure(tiling, image, space, error);
+static bool measure_looks(Tiling tiling, const Image *image, const ColourTables *tables,
+                          Look *looks, Error *error) {
+    int16_t *numbers = looks_measure(tiling, image, tables, error);
     for (size_t i = 0; numbers && i < tiling_count(tiling); i++)
         looks[i] = look_of(numbers + i * looks_channels(tiling), looks_grid(tiling));
     free(numbers);
@@ -58,7 +58,7 @@ static bool measure_looks(Tiling tiling, const Image *image, pixsort_space space
 
 typedef struct {
     Look *looks;
-    pixsort_space space;
+    ColourTables tables;
     uint32_t *visible; // the pictures that would leave no hole, and until then a flag for each
     uint32_t count;
 } Stock;
@@ -70,7 +70,7 @@ static bool measure_picture(void *context, size_t index, const Image *cell, Erro
         image_read(cell, i, 1, &colour);
         stock->visible[index] = colour.a;
     }
-    return measure_looks((Tiling){cell->width, cell->height, 0, 1, 1}, cell, stock->space,
+    return measure_looks((Tiling){cell->width, cell->height, 0, 1, 1}, cell, &stock->tables,
                          &stock->looks[index], error);
 }
 
@@ -80,7 +80,7 @@ static bool measure_all(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet
     Image target = {0};
     bool ok = sheet_frame_target(recipe, sheet->tiling, side, &target, error) &&
               measure_looks((Tiling){side, side, 0, mosaic->columns, mosaic->rows}, &target,
-                            stock->space, mosaic->goals, error) &&
+                            &stock->tables, mosaic->goals, error) &&
               sheet_visit(sheet, measure_picture, stock, error);
     image_free(&target);
     for (uint32_t i = 0; ok && i < mosaic->count; i++)
@@ -144,7 +144,8 @@ bool mosaic_make(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, uint3
     const uint32_t cells = tiling_count(sheet->tiling);
     *mosaic = (Mosaic){sheet->tiling.columns, sheet->tiling.rows, sheet->count,
                        .seed = recipe->of[OPTION_SEED].whole};
-    Stock stock = {.space = recipe->of[OPTION_SPACE].word};
+    Stock stock = {0};
+    colour_tables_fill(&stock.tables, recipe->of[OPTION_SPACE].word);
     bool ok = (stock.looks = mosaic->looks = allocate(sheet->count, sizeof(Look), error)) &&
               (mosaic->goals = allocate(cells, sizeof(Look), error)) &&
               (stock.visible = allocate(sheet->count, sizeof *stock.visible, error)) &&

@@ -145,9 +145,11 @@ static bool view_means(const Cells *cells, Image *picture, pixsort_array *array,
 
 static bool view_looks(const Cells *cells, const Image *image, pixsort_space space,
                        Sortable *sortable, pixsort_array *array, Error *error) {
+    ColourTables tables;
+    colour_tables_fill(&tables, space);
     *array = (pixsort_array){
         .size = sizeof *array,
-        .samples = sortable_keep(sortable, looks_measure(cells->tiling, image, space, error)),
+        .samples = sortable_keep(sortable, looks_measure(cells->tiling, image, &tables, error)),
         .width = cells->columns,
         .height = cells->rows,
         .sample_type = PIXSORT_I16,

@@ -1,7 +1,7 @@
 // Tiles: their geometry, and what they look like.
 #pragma once
 
-#include "base/image.h"
+#include "base/colour.h"
 #include "lib/cells/framing.h"
 
 // Tiles in rows, from a picture's top left corner. What lies between or past them stays put.
@@ -60,4 +60,4 @@ uint32_t looks_channels(Tiling tiling);
 
 // That many numbers for each tile, whose Euclidean distances say how unlike two tiles look. The
 // caller frees them. NULL on failure.
-int16_t *looks_measure(Tiling tiling, const Image *image, pixsort_space space, Error *error);
+int16_t *looks_measure(Tiling tiling, const Image *image, const ColourTables *tables, Error *error);
