@@ -316,7 +316,7 @@ test_a_photomosaic_lists_every_copy_and_can_be_made_again() {
     exits 0 pixsort "${command[@]}" --sheet m.png --columns 4 --reuse 2 --cell 1 --json
     json '.[0] | .columns == 4 and .rows == 2 and .files == 7 and .used < 8'
     equal "$(lines stderr)" 0
-    equal "$(sed 1d list.csv | sort -t, -k2 | cut -c-2)" "$(pixels m.png | cut -c-2)"
+    equal "$(sed 1d list.csv | sort -t, -k2 | tr -d \" | cut -c-2)" "$(pixels m.png | cut -c-2)"
     equal "$(pixels m.png | cut -c1 | sed -n '1p;4p;5p;8p' | tr 1 0 | xargs)" "0 f 0 f"
     pixsort "${command[@]}" --sheet again.png --recipe m.png
     same_picture m.png again.png

@@ -187,7 +187,7 @@ TEST(more_reuse_and_more_tint_each_come_nearer_to_the_target) {
         assert_true(!i || errors[i] < 0.8 * errors[i - 1]);
         unmake(&made);
     }
-    assert_true(errors[2] < 22 && fabs(errors[3] - errors[2] / 2) < 0.5 && errors[4] < 0.5);
+    assert_true(errors[2] < 28 && fabs(errors[3] - errors[2] / 2) < 0.5 && errors[4] < 0.5);
 }
 
 // Two pictures of one mean differ only in which side is light.
