@@ -1,6 +1,7 @@
 // --sheet: its files become the pictures of one job.
 #include "base/parallel.h"
 #include "cli/task.h"
+#include "system/runtime.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -199,6 +200,7 @@ bool sheet_gather(Task *task, Loader *loader) {
     free(job.thumbnails);
     free(arrays);
     free(inputs);
+    runtime_trim_heap(); // the thumbnails were as large as the sheet
     return ok;
 }
 

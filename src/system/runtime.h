@@ -45,6 +45,9 @@ bool runtime_note_path(unsigned place, const char *name, bool make, char path[PA
 void runtime_enter(void);
 void runtime_leave(void);
 
+// Returns freed memory to the system, where malloc would keep that of many small blocks.
+void runtime_trim_heap(void);
+
 // Whether the process can take this much more memory and still leave a runtime what it needs. Only
 // a limit such as ulimit -v makes it false, and only once the loader has been opened. It then waits
 // for other threads to leave.

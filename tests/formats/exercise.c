@@ -72,6 +72,22 @@ static bool read_as_table(const char *path) {
     return accepted;
 }
 
+// A video is left out, as it would start ffmpeg.
+static void read_for_sheet(const char *path, const uint8_t *data, size_t size) {
+    Error error = {0};
+    Recognised found;
+    InputHeader header;
+    format_recognise(&(Probe){path, data, MIN(size, PROBE_BYTES)}, TABLE_IF_NAMED, &found, &error);
+    if (!found.picture) return;
+    Wanted wanted = {WANT_PICTURE, .least_side = 2, .least_preview = 1, .takes_first = true};
+    Input *input = input_open(path, wanted, &header, &error);
+    Picture picture = {0};
+    if (!input || (header.held_pixels <= MAX_PIXELS && !input_decode(input, &picture, &error)))
+        require_message(&error);
+    picture_free(&picture);
+    input_close(input);
+}
+
 bool exercise(const uint8_t *data, size_t size) {
     Error error = {0};
     Bytes file = {0};
@@ -83,7 +99,8 @@ bool exercise(const uint8_t *data, size_t size) {
     char path[32];
     (void)snprintf(path, sizeof path, "/proc/self/fd/%d", memory);
 
-    bool is_table = read_as_table(path); // first, as what follows writes to the file
+    read_for_sheet(path, data, size); // these come first, as what follows writes to the file
+    bool is_table = read_as_table(path);
     InputHeader header;
     Picture picture = {0};
     Input *input = input_open(path, (Wanted){0}, &header, &error);

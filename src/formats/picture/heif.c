@@ -142,7 +142,7 @@ static bool take_property(struct Property property, HeifItem *item) {
     static const uint8_t turned[] = {0, 8, 5, 6, 7, 4, 1, 2, 3};
     static const uint8_t mirrored[2][9] = {{0, 4, 3, 2, 1, 8, 7, 6, 5},
                                            {0, 2, 1, 4, 3, 6, 5, 8, 7}};
-    enum { AV1_FLAGS = 2, AV1_IS_GREY = 16, HEVC_CHROMA = 16 };
+    enum { AV1_FLAGS = 2, AV1_IS_GREY = 16, HEVC_CHROMA = 16, NCLX_RANGE = 10 };
     Boxes data = property.contents;
     ptrdiff_t size = data.end - data.at;
     if (!size) return false;
@@ -150,6 +150,9 @@ static bool take_property(struct Property property, HeifItem *item) {
         item->is_grey = size > AV1_FLAGS && data.at[AV1_FLAGS] & AV1_IS_GREY;
     if (!memcmp(property.type, "hvcC", 4))
         item->is_grey = size > HEVC_CHROMA && !(data.at[HEVC_CHROMA] & 3);
+    if (!memcmp(property.type, "colr", 4) && size > NCLX_RANGE && !memcmp(data.at, "nclx", 4))
+        item->space = (HeifSpace){true, !(data.at[NCLX_RANGE] >> 7), load16(data.at + 4),
+                                  load16(data.at + 6)};
     if (!memcmp(property.type, "irot", 4)) {
         for (int i = 0; i < (*data.at & 3); i++) item->orientation = turned[item->orientation];
     } else if (!memcmp(property.type, "imir", 4)) {
@@ -195,7 +198,7 @@ static HeifItem walk_items(Index *index, uint32_t id, bool strips) {
             if (take_property(index->properties[place], &item) && strips && !is_part)
                 memset(at, 0, place_bytes);
         }
-        if (own_id == id && !is_part) found = item;
+        if (own_id == id) found = is_part ? (HeifItem){item.space, .orientation = 1} : item;
     }
     return found;
 }
@@ -204,6 +207,13 @@ bool heif_describe(const Bytes *file, uint32_t id, HeifItem *item, Error *error)
     Index *index = make_index(file, error);
     if (!index) return false;
     *item = walk_items(index, id, false);
+    Boxes links = index->links;
+    for (Link link; !item->space.is_stated && take_link(index, &links, &link);)
+        if (link.from == id && !memcmp(link.type, "dimg", 4)) {
+            item->space =
+                walk_items(index, take_number(&link.to, index->link_id_bytes), false).space;
+            break;
+        }
     free(index);
     return true;
 }

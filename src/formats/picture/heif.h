@@ -14,7 +14,14 @@ bool libheif_read(Reading *reading, bool is_avif, Error *error);
 // which versions before 1.18 refuse the photographs of iOS 18.
 bool heif_simplify(const Bytes *file, Bytes *simple, Error *error);
 
+// By the numbers of ITU-T H.273, as in an nclx property.
 typedef struct {
+    bool is_stated, is_narrow;
+    uint32_t primaries, curve;
+} HeifSpace;
+
+typedef struct {
+    HeifSpace space;                    // its own, or its first part's
     uint32_t orientation;               // as in EXIF
     uint32_t crop_orientation;          // that at which it is cropped, or 0 if it is not
     double crop_size[2], crop_shift[2]; // across and down

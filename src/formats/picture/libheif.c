@@ -30,7 +30,6 @@
     X(image_handle_get_thumbnail)                                                                  \
     X(image_handle_get_raw_color_profile_size)                                                     \
     X(image_handle_get_raw_color_profile)                                                          \
-    X(image_handle_get_nclx_color_profile)                                                         \
     X(image_handle_get_list_of_metadata_block_IDs)                                                 \
     X(image_handle_get_metadata_size)                                                              \
     X(image_handle_get_metadata)                                                                   \
@@ -226,26 +225,21 @@ static bool decode(Codec *codec) {
     return check(codec, result);
 }
 
-// By the numbers of ITU-T H.273. The container's count before the codec's, and sRGB's stand for
-// what neither states.
 enum { SRGB_PRIMARIES = 1, SRGB_CURVE = 13 };
-typedef struct {
-    uint8_t primaries, curve;
-    bool is_narrow;
-} Space;
 
-static Space find_space(const Codec *codec) {
+// The container's numbers count before the codec's, and sRGB's stand for what neither states.
+// libheif is not asked for the first, as version 1.15 leaks memory on one that it does not know.
+static HeifSpace find_space(const Codec *codec) {
     enum { UNSPECIFIED = 2 };
-    Space space = {SRGB_PRIMARIES, SRGB_CURVE, false};
+    HeifSpace space = chosen(codec)->item.space;
     struct heif_color_profile_nclx *nclx = NULL;
-    if (heif.image_handle_get_nclx_color_profile(chosen(codec)->handle, &nclx).code &&
-        heif.image_get_nclx_color_profile(codec->decoded, &nclx).code)
-        return space;
-    if ((int)nclx->color_primaries != UNSPECIFIED) space.primaries = nclx->color_primaries;
-    if ((int)nclx->transfer_characteristics != UNSPECIFIED)
-        space.curve = nclx->transfer_characteristics;
-    space.is_narrow = !nclx->full_range_flag;
-    heif.nclx_color_profile_free(nclx);
+    if (!space.is_stated && !heif.image_get_nclx_color_profile(codec->decoded, &nclx).code) {
+        space = (HeifSpace){true, !nclx->full_range_flag, nclx->color_primaries,
+                            nclx->transfer_characteristics};
+        heif.nclx_color_profile_free(nclx);
+    }
+    if (!space.primaries || space.primaries == UNSPECIFIED) space.primaries = SRGB_PRIMARIES;
+    if (!space.curve || space.curve == UNSPECIFIED) space.curve = SRGB_CURVE;
     return space;
 }
 
@@ -345,7 +339,7 @@ static void find_profile(const Handle *handle, Bytes *profile) {
 }
 
 static void carry_space(const Codec *codec) {
-    Space space = find_space(codec);
+    HeifSpace space = find_space(codec);
     const uint8_t full_rgb[4] = {space.primaries, space.curve, 0, 1};
     if (space.primaries != SRGB_PRIMARIES || space.curve != SRGB_CURVE)
         png_chunk_append(&codec->reading->picture.metadata.chunks, "cICP", full_rgb,

@@ -267,6 +267,12 @@ void runtime_prepare(void) {
 #endif
 }
 
+void runtime_trim_heap(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 bool runtime_has_room(size_t bytes) {
     enum { SPARE_BYTES = 48 << 20 }; // PoCL compiles a kernel at its first launch, or aborts
     if (!is_sought || (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA))) return true;

@@ -48,6 +48,8 @@ bool runtime_cache_path(char path[PATH_BYTES]) {
     return false;
 }
 
+void runtime_trim_heap(void) {}
+
 // Windows has no limit like ulimit -v.
 bool runtime_has_room(size_t bytes) {
     (void)bytes;

@@ -130,6 +130,8 @@ test_the_colour_space_is_kept_and_a_sheet_converts_it() {
     reads_as 1 p3.avif brick.png
     equal "$(chunk cICP 4)" '12 13 0 1'
     shows p3.avif vivid.png 2
+    overwrite p3.avif $(($(offset_of p3.avif nclx) + 5)) '\x63' # primaries that no one knows
+    reads_as 1 p3.avif brick.png
     avif brick.png plain.avif
     reads_as 1 plain.avif brick.png
     lacks cICP read.png
@@ -220,7 +222,8 @@ test_damage_is_refused_or_comes_through_whole() {
             overwrite bad $((12 + RANDOM % (round % 3 ? 600 : size - 12))) "$status"
             status=0
             pixsort bad out.png --iters 0 --quiet 2>stderr || status=$?
-            if ((status > 1 || $(lines stderr) != status)); then fail "exit $status: $(<stderr)"; fi
+            # dav1d may add a line of its own.
+            equal "$status" "$(grep -c '^pixsort: bad: .*; \(get\|use\|export\|close\) ' stderr)"
         done
     done
 }
