@@ -13,7 +13,8 @@ begin_extras() {
 
 # describe_library NAME LINK_FLAGS [VERSION]: lets Meson find it among the extras.
 describe_library() {
-    printf 'Name: %s\nDescription: -\nVersion: %s\nLibs: %s\n' "$1" "${3:-0}" "$2" >"$extras/lib/$1.pc"
+    printf 'Name: %s\nDescription: -\nVersion: %s\nLibs: %s\n' \
+        "$1" "${3:-0}" "$2" >"$extras/lib/$1.pc"
 }
 
 # libheif is loaded at run time, so this machine's headers are all that a build needs.

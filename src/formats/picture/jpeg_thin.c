@@ -227,7 +227,6 @@ static inline bool pass_refinement(Bits *bits, const Huffman *table, Band *band,
 // Scans
 
 typedef struct {
-    const jpeg_component_info *info;
     const Huffman *dc, *ac;
     bool needs_only_means;
     uint64_t *known;         // for each block, once a scan of the rest is passed
@@ -346,15 +345,17 @@ static bool advance(const Thinning *job, Component *component) {
 
 static bool add_component(Thinning *job, const uint8_t *fields, bool is_alone) {
     const struct jpeg_decompress_struct *in = job->in;
-    Component *component = job->components, *end = component + in->num_components;
-    while (component < end && component->info->component_id != fields[0]) component++;
+    int c = 0;
+    while (c < in->num_components && in->comp_info[c].component_id != fields[0]) c++;
+    if (c == in->num_components) return false;
+    const jpeg_component_info *info = &in->comp_info[c];
+    Component *component = &job->components[c];
     uint32_t dc = fields[1] >> 4, ac = fields[1] & 15;
-    if (component == end || MAX(dc, ac) >= NUM_HUFF_TBLS || !advance(job, component)) return false;
+    if (MAX(dc, ac) >= NUM_HUFF_TBLS || !advance(job, component)) return false;
     component->dc = &job->tables[0][dc];
     component->ac = &job->tables[1][ac];
-    const jpeg_component_info *info = component->info;
     size_t count = is_alone ? 1 : info->h_samp_factor * info->v_samp_factor;
-    if (job->block_count + count > COUNT_OF(job->blocks)) return false;
+    if (job->block_count + count > D_MAX_BLOCKS_IN_MCU) return false;
     while (count--) job->blocks[job->block_count++] = component;
     job->unit_count = is_alone ? (size_t)info->width_in_blocks * info->height_in_blocks
                                : divide_up(in->image_width, DCTSIZE * in->max_h_samp_factor) *
@@ -467,8 +468,7 @@ bool jpeg_thin(const struct jpeg_decompress_struct *in, const Bytes *file, Bytes
     job->end = file->data + file->size;
     job->thinned = thinned;
     for (int c = 0; c < in->num_components; c++)
-        job->components[c] = (Component){.info = &in->comp_info[c],
-                                         .needs_only_means = needs_only_means(&in->comp_info[c])};
+        job->components[c].needs_only_means = needs_only_means(&in->comp_info[c]);
     bool ok = walk_file(job) && !thinned->failed;
     for (int c = 0; c < in->num_components; c++) free(job->components[c].known);
     bytes_free(&job->coded);

@@ -201,8 +201,9 @@ static void limit_codec(struct heif_decoding_options *options, uint32_t threads)
 #endif
     (void)threads;
     if (parallel_threads() >= usable_cores()) return;
-    const struct heif_decoder_descriptor *decoders[8];
-    int count = heif.get_decoder_descriptors(heif_compression_AV1, decoders, COUNT_OF(decoders));
+    enum { MOST = 8 };
+    const struct heif_decoder_descriptor *decoders[MOST];
+    int count = heif.get_decoder_descriptors(heif_compression_AV1, decoders, MOST);
     for (int i = 0; i < count; i++) {
         const char *id = heif.decoder_descriptor_get_id_name(decoders[i]);
         if (id && !strcmp(id, "aom")) options->decoder_id = id;
