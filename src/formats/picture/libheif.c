@@ -383,7 +383,7 @@ bool libheif_read(Reading *reading, bool is_avif, Error *error) {
     pthread_once(&once, load);
     Codec codec = {reading, is_avif, .error = error};
     if (!heif.is_loaded)
-        return refuse_without(&codec, "install version 1.15 or later (Debian's libheif1)");
+        return refuse_without(&codec, "install version 1.15 or later (on Debian, libheif1)");
     bool ok =
         read_header(&codec) && (reading->header_only || (decode(&codec) && take_picture(&codec)));
     if (codec.decoded) heif.image_release(codec.decoded);
