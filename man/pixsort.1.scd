@@ -8,9 +8,9 @@ pixsort - rearrange an image's pixels until similar colours are neighbours
 
 *pixsort* [_options_] _picture_|_palette_|_table_ _output_++
 *pixsort* [_options_] _clip_|_picture_ _clip_++
-*pixsort* [_options_] _file_... *--out-dir* _dir_++
+*pixsort* [_options_] _file_|_folder_... *--out-dir* _dir_++
 *pixsort* [_options_] *--sequence* _frame_...|*-* *--out-dir* _dir_|_clip_|*-*++
-*pixsort* [_options_] _file_... *--sheet* _output_++
+*pixsort* [_options_] _file_|_folder_... *--sheet* _output_++
 *pixsort* [_options_] *--allrgb* _bits_ _output_++
 *pixsort* [_options_] _picture_ *--animate* _path_++
 *pixsort* *--recipe* _file_++
@@ -40,7 +40,9 @@ JSON fields keep their meaning.
 pixsort photo.jpg melted.png --radius 12:1 --reach 30++
 pixsort photo.jpg glitch.png --streak columns++
 pixsort in.mp4 out.mp4 --streak flow --unsorted 100..0++
-pixsort photos/\*.jpg --out-dir sorted --skip-existing
+pixsort photos --out-dir sorted --skip-existing++
+pixsort photos --sheet sheet.html++
+pixsort photos --sheet mosaic.jpg --target face.jpg --columns 60 --reuse 20
 
 # OPTIONS
 
@@ -57,7 +59,8 @@ sorted: after *--shape* or *--columns*, and before *--scale*.
 
 In a clip, a number may be a _ramp_ of up to 32 stops, such as 0..90 or
 0.5:0.5..0:1. See *CLIPS*. In the name of an option's picture, {stem} stands for
-each input's name without folder or extension.
+each input's name without folder or extension, or for a file from a folder, its
+path in the tree that is kept.
 
 ## Sorting
 
@@ -268,20 +271,24 @@ counts with a fixed *--radius*, *--edges dark*, a picture as *--guide*, *--layou
 	*--max-length* are rounded down to whole tiles, and other lengths up.
 
 *--sheet* _file_
-	Arrange thumbnails of all the inputs on this PNG. Lengths count cells, and
-	spare cells are transparent. An unreadable input is reported and left out;
-	the sheet is still written, with exit status 1. The features file, and an
-	earlier run's sheet, list and recording, are skipped if a wildcard matches them.
+	Arrange thumbnails of all the inputs on this .png, .jpg, .webp or .html. The last
+	is a page to zoom and search, where a click opens the original. An animation or
+	a document shows its first frame. Lengths count cells, and spare cells are
+	transparent. An unreadable input is reported and left out; the sheet is still
+	written, with exit status 1. The features file, and an earlier run's sheet, list
+	and recording, are skipped if a wildcard matches them.
 
-*--cell* _N_
-	The side of each thumbnail; the default is 128. Pictures are cropped to fill
-	it, unless *--framing* says otherwise.
+*--cell* _N_|_W_x_H_
+	The size of each thumbnail. Pictures are cropped to fill it, unless *--framing*
+	says otherwise. The default is 128, or the largest at which neither the sheet nor
+	all the pictures together pass 2²⁷ pixels.
 
 *--gap* _N_
 	Transparent pixels between the cells; the default is 0.
 
 *--sheet-list* _file_
-	Write each file's name, row and column to a .csv, a .tsv or *-*.
+	Write each file's name, row and column to a .csv, a .tsv or *-*. A photomosaic has
+	a line for each copy.
 
 *--features* _file_
 	Compare the pictures by the rows of this table, such as their embeddings.
@@ -289,6 +296,20 @@ counts with a fixed *--radius*, *--edges dark*, a picture as *--guide*, *--layou
 	letter case and extensions may differ, and spare rows are ignored. Otherwise,
 	or with *--label none*, there must be one row for each file, in order. The
 	options under *Tables* apply, and those about colour do not.
+
+*--reuse* _N_|even
+	Make a photomosaic of the *--target*: a grid of its shape, with no empty cell, of
+	up to 1048576 cells. Each picture is used at most _N_ times, and those that fit
+	nowhere are left out. With even, the counts differ by at most one. No picture
+	shares a side with itself, nor a corner unless there are only a few. With no
+	*--columns* there are about 3600 cells, but at most half of what _N_ allows, and
+	with even at least one for each picture. *--iters 0* gives a rough draft, which
+	is also where a recording starts unless there is a *--shuffle*. *--reach*,
+	*--proximity* and *--dither* do not apply.
+
+*--tint* 0..100
+	Move each cell's mean colour this share of the way to the target's there. The
+	default is 0. A picture keeps its contrast, but for what would pass black or white.
 
 ## Palettes and pixel art
 
@@ -379,8 +400,8 @@ keep.
 	- _name_.y4m, a FIFO or *-*, for Y4M video;
 	- a .png name with one %d or %04d, for PNGs numbered from 0 (%% is a %).
 
-	{stem} stands for the input's name without folder or extension, and is
-	required in a batch. Missing folders are made. The still output may be left out.
+	{stem} stands for the input's name, as above, and is required in a batch.
+	Missing folders are made. The still output may be left out.
 
 *--motion* sort|travel
 	With sort, every frame has each pixel once. The picture melts into the result,
@@ -416,9 +437,9 @@ keep.
 
 ## Recipes
 
-Each PNG or clip that pixsort writes, but for Y4M, holds its _recipe_: the version,
-and the options that bear on the picture. If the input had a recipe, those _steps_
-come first, up to 16 in all.
+Each PNG, sheet or clip that pixsort writes, but for Y4M, holds its _recipe_: the
+version, and the options that bear on the picture. If the input had a recipe, those
+_steps_ come first, up to 16 in all.
 
 *--recipe* _file_
 	Take the input through the steps that made _file_. With no files, print them as
@@ -443,6 +464,10 @@ come first, up to 16 in all.
 	keep their format. Each result equals a single run's. A bad file fails alone,
 	but an error that would fail every file ends the batch. In a mixed batch,
 	*--columns* applies to the palettes and *--scale* to the pictures.
+
+*--files-from* _list_
+	Take more inputs from this file, or from stdin if it is *-*. It needs *--sheet*,
+	*--out-dir* or *--sequence*. See *FOLDERS*.
 
 *--sequence*
 	Treat the inputs, in order, as the frames of a clip, and start each from the
@@ -541,6 +566,41 @@ built-in device: *--device* cpu then means OpenCL's CPU, and builtin is refused.
 *--version*
 	Show the version.
 
+# FOLDERS
+
+With *--sheet*, *--out-dir* or *--sequence*, a folder stands for the pictures in
+it and in its sub-folders. Their order is the same on every system and in every
+locale: folder by folder, with numbers by their values, so that IMG\_9 precedes
+IMG\_10. Letter case and accents only settle ties.
+
+A file's first bytes tell whether it is a picture. Sidecars, hidden files and
+folders, camera raws, videos, palettes, tables, text, unsupported formats, pipes,
+broken links and unreadable folders are passed over. One notice counts them by
+kind, and *--verbose* names each. A kind that shows only once it is read, such as a
+batch's TIFF of several pages, gets a notice of its own. A file that is named as a
+picture and is empty, cut short or of no known kind is damaged, which gives exit
+status 1. If there is no picture at all, the status is 2. A file that is named on
+the command line is never passed over for its kind.
+
+Links are followed, except those that lead to a folder above. A picture is taken
+once, under its own name rather than a link's; with *--sequence*, a link repeats
+a frame. What an earlier run of the same command wrote is neither taken nor counted,
+so the outputs may lie in the folder. A sheet also passes over pixsort's other sheets.
+
+*--out-dir* keeps the tree below the deepest folder that holds all the folders and
+listed files. A named file goes to the top, and beside one a folder keeps its own
+name, so photos/\* gives what photos does. Files that differ only in extension or
+case keep their extensions in the names of their outputs, such as a.jpg.png and
+a.heic.png. So does a file whose result would replace an original.
+
+A list has a name on each line, or names that end in zero bytes, as find -print0
+writes them. It is UTF-8, or UTF-16 with a byte order mark, of up to 128 MiB; in
+cmd, run chcp 65001 before dir /b. Blank lines, spaces at a name's ends and double
+quotes round it are ignored. Names are relative to the current folder. They come
+after the other inputs, in the list's order, and are passed over as a folder's files
+are, except that a batch sorts listed videos, palettes and tables, and that a missing
+file is a failure.
+
 # CLIPS
 
 An input that is a video, an animation or numbered pictures, such as
@@ -564,10 +624,11 @@ _docs/editors.md_ describes the frei0r filter for video editors.
 
 # FILES
 
-pixsort reads PNG, JPEG, WebP, TIFF, GIF and BMP pictures, and writes PNG. It reads
-and writes palettes (.hex, .txt, .gpl, .pal, .act, .aco, .ase) and tables (.npy,
-.csv, .tsv). A file named *-* is stdin or stdout. Image data never goes to a
-terminal, or to stdout together with *--json*.
+pixsort reads PNG, JPEG, WebP, TIFF, GIF and BMP pictures, and with libheif HEIC and
+AVIF. It writes PNG, and a sheet also as JPEG, WebP or HTML. It reads and writes
+palettes (.hex, .txt, .gpl, .pal, .act, .aco, .ase) and tables (.npy, .csv, .tsv).
+A file named *-* is stdin or stdout. Image data never goes to a terminal, or to
+stdout together with *--json*.
 
 A picture's output may be named .npy. It then gets the _order_ of the pixels: an
 array of the result's size, with each pixel's index in the input.
@@ -594,9 +655,15 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 *columns*, *rows*
 	With *--block* or *--sheet*, the count of tiles each way.
 
-*files*, *left_out*
-	The counts of files on a sheet and of unreadable ones. Each of those also gets
-	a failure's line, in no fixed order.
+*files*, *used*, *left_out*
+	For a sheet, the counts of files that were read, of those among them that it
+	shows, and of unreadable ones. Each of the last also gets a failure's line, in no
+	fixed order.
+
+*passed_over*
+	How many files, and folders that were not entered, the run passed over. A sheet
+	has it, as does each result of a run with a folder or a list. In a batch it leaves
+	out those that get a line of their own.
 
 *items*, *channels*, *missing*, *empty_rows*
 	For a table or *--features*, the counts of items, channels, missing values and
@@ -639,7 +706,8 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 
 A failed file has only *input* and *error*. An interrupted one has *input*,
 *error* ("interrupted") and *partial* (a path, or null). A skipped one has
-*input*, *output* and *skipped* (true).
+*input*, *output* and *skipped* (true). If it was passed over once it was read,
+*output* is null and *reason* says why.
 
 # SIGNALS
 

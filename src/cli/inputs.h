@@ -53,6 +53,12 @@ void inputs_free(Inputs *inputs);
 // Whether there is a file at `path`, and it is one of the `kept`.
 bool inputs_keep(const Inputs *inputs, const char *path);
 
+// Whether a reader's refusal only passes the file over. Some kinds show only once it is read, such
+// as a TIFF of several pages.
+static inline bool input_is_excused(const InputFile *file, const Error *error) {
+    return file->origin != ORIGIN_NAMED && error->status == PIXSORT_UNSUPPORTED;
+}
+
 // For {stem} and the output's name, for the caller to free: the file's place, or else its name.
 char *input_stem(const InputFile *file, bool with_extension, Error *error);
 

@@ -21,6 +21,14 @@ static bool fail_as(Task *task, TaskState state) {
 
 static bool blame_input(Task *task) { return blame(&task->error, task->entry->input); }
 
+// A clip cannot go without a frame.
+static bool fail_to_read(Task *task, const Loader *loader) {
+    if (!task->entry->frames &&
+        input_is_excused(&loader->batch->inputs.files[task->index], &task->error))
+        task->state = TASK_PASSED_OVER;
+    return blame_input(task);
+}
+
 static bool choose_format(Task *task, Format input) {
     const char *path = task->entry->output;
     if (task->entry->sink == SINK_FILM) return true;
@@ -147,7 +155,7 @@ static bool decode(Task *task, Loader *loader, Input *input) {
         return false;
     Decoding work = {task, loader, input, false};
     parallel_for(1 + count, decode_part, &work);
-    if (!work.has_input) return blame_input(task);
+    if (!work.has_input) return fail_to_read(task, loader);
     return !count || pictures_take(task, loader->feeds);
 }
 
@@ -256,7 +264,7 @@ static bool load_file(Task *task, Loader *loader) {
     Input *input =
         input_open(entry->input, (Wanted){WANT_ANY, hint, .columns = first_columns(task)}, &header,
                    &task->error);
-    if (!input) return blame_input(task);
+    if (!input) return fail_to_read(task, loader);
     bool ok = check_options(task, header.table) &&
               (header.table ? read_table(task, input, header.table)
                             : read_picture(task, loader, input, &header));

@@ -149,7 +149,8 @@ static void *store_all(void *argument) {
 }
 
 static size_t count_done(Pipeline *pipeline) {
-    return pipeline->counts[TASK_GOOD] + pipeline->counts[TASK_SKIPPED];
+    return pipeline->counts[TASK_GOOD] + pipeline->counts[TASK_SKIPPED] +
+           pipeline->counts[TASK_PASSED_OVER];
 }
 
 static void say_farewell(void *context) {
@@ -226,7 +227,8 @@ Status pipeline_run(const Command *command, const Batch *batch, Console *console
     }
     if (console->live && batch->count > 1 && !command->sequence && !pipeline.abandoned)
         console_say(console, "%zu sorted, %zu skipped and %zu failed in %.2f s",
-                    (size_t)pipeline.counts[TASK_GOOD], (size_t)pipeline.counts[TASK_SKIPPED],
+                    (size_t)pipeline.counts[TASK_GOOD],
+                    (size_t)pipeline.counts[TASK_SKIPPED] + pipeline.counts[TASK_PASSED_OVER],
                     batch->count - count_done(&pipeline), clock_seconds() - started);
     return pipeline.status;
 }

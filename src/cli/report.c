@@ -63,6 +63,10 @@ static bool print_line(Json *json, Console *console) {
     return printed(cause, console);
 }
 
+void report_passed_over(Console *console, const Error *error) {
+    if (!console->quiet) console_say(console, "passed over %s", error->message);
+}
+
 void report_left_out(const Task *task, const char *path, const Error *error) {
     Console *console = task->console;
     console_say(console, "left out %s", error->message);
@@ -82,6 +86,10 @@ static bool print_json(const Task *task, double total_seconds, Console *console)
     } else if (task->state == TASK_SKIPPED) {
         json_text(&json, "output", task->entry->output);
         json_true(&json, "skipped");
+    } else if (task->state == TASK_PASSED_OVER) {
+        json_text(&json, "output", NULL);
+        json_true(&json, "skipped");
+        json_text(&json, "reason", task->error.message);
     } else if (task->state == TASK_STOPPED) {
         json_text(&json, "error", "interrupted");
         json_text(&json, "partial", task->saved_partial ? task->entry->partial : NULL);
@@ -89,7 +97,7 @@ static bool print_json(const Task *task, double total_seconds, Console *console)
         json_text(&json, "error", task->error.message);
     }
     if (task->entry->tells_passed_over)
-        json_integer(&json, "passed_over", task->entry->passed_over);
+        json_integer(&json, "passed_over", task->entry->passed_over + task->album.passed_over);
     return print_line(&json, console);
 }
 
@@ -170,6 +178,8 @@ bool report_task(const Task *task, const Film *film) {
         if (tells && reported) say_result(task, total_seconds, console);
     } else if (task->state == TASK_SKIPPED) {
         if (tells) console_say(console, "%s exists; skipped", task->entry->output);
+    } else if (task->state == TASK_PASSED_OVER) {
+        report_passed_over(console, &task->error);
     } else if (task->state == TASK_STOPPED) {
         say_stopped(task, console);
     } else {

@@ -15,10 +15,11 @@ enum { OVERSAMPLING = 2 };
 typedef struct {
     const Task *task;
     const pixsort_recipe *recipe;
+    const InputFile *files;
     Image *thumbnails;    // with no samples for a file that cannot be read
     pthread_mutex_t lock; // guards the rest
     pthread_cond_t freed;
-    size_t held_pixels, done;
+    size_t held_pixels, done, passed_over;
     Progress bar;
 } Gathering;
 
@@ -80,7 +81,12 @@ static void make_one(void *context, size_t index) {
     input_close(input);
     if (!ok) blame(&error, path);
     pthread_mutex_lock(&job->lock);
-    if (!ok) report_left_out(job->task, path, &error);
+    if (!ok && input_is_excused(&job->files[index], &error)) {
+        job->passed_over++;
+        report_passed_over(job->task->console, &error);
+    } else if (!ok) {
+        report_left_out(job->task, path, &error);
+    }
     progress_show(&job->bar, (double)++job->done / (double)entry->picture_count);
     pthread_mutex_unlock(&job->lock);
 }
@@ -168,6 +174,7 @@ bool sheet_gather(Task *task, Loader *loader) {
     size_t files = entry->picture_count;
     Gathering job = {.task = task,
                      .recipe = loader->recipe,
+                     .files = loader->batch->inputs.files,
                      .thumbnails = allocate(files, sizeof *job.thumbnails, error),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .freed = PTHREAD_COND_INITIALIZER,
@@ -188,7 +195,8 @@ bool sheet_gather(Task *task, Loader *loader) {
         album->names[album->count] = entry->pictures[i];
         album->rows[album->count++] = album->rows[i];
     }
-    album->left_out = files - album->count;
+    album->passed_over = job.passed_over;
+    album->left_out = files - album->count - job.passed_over;
     ok = ok &&
          (album->count ||
           FAIL(error, "%.300s: none of its files could be read, so it is not written",

@@ -11,7 +11,8 @@
 typedef enum {
     TASK_GOOD, // so far
     TASK_SKIPPED,
-    TASK_STOPPED, // by a signal; `origins` is the arrangement so far
+    TASK_PASSED_OVER, // as input_is_excused says; `error` has why
+    TASK_STOPPED,     // by a signal; `origins` is the arrangement so far
     TASK_FAILED,
     TASK_MISUSED, // a usage error that only the file's content showed
     TASK_FATAL,   // every other file would fail in the same way
@@ -22,7 +23,7 @@ typedef enum {
 typedef struct {
     const char **names;
     uint32_t *rows; // of each in `features`
-    size_t count, left_out;
+    size_t count, left_out, passed_over;
     size_t used;                   // a photomosaic needs only some
     uint32_t cell[2];              // its width and height
     Table features;                // zeroed without --features
@@ -98,7 +99,8 @@ typedef struct {
 } Task;
 
 static inline bool task_is_well(const Task *task) {
-    return task->state == TASK_GOOD || task->state == TASK_SKIPPED;
+    return task->state == TASK_GOOD || task->state == TASK_SKIPPED ||
+           task->state == TASK_PASSED_OVER;
 }
 
 // The options of a step, as they are for this task.
@@ -307,6 +309,8 @@ bool report_flush(Console *console);
 
 // Names a file that a sheet goes without. `error` has been blamed on it.
 void report_left_out(const Task *task, const char *path, const Error *error);
+
+void report_passed_over(Console *console, const Error *error);
 
 // How the task's table, or its sheet's features, were read. The line and its warnings come before
 // the sort, which may be long, and after the making of the job, which finds the missing values.

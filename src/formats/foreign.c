@@ -99,12 +99,16 @@ static bool advise(Converter converter, const char *path, Error *error) {
 
 bool refuse_format(const char *format, Converter converter, const char *path, Error *error) {
     error_set(error, "%s is not supported;", format);
-    return advise(converter, path, error);
+    advise(converter, path, error);
+    error->status = PIXSORT_UNSUPPORTED;
+    return false;
 }
 
 bool refuse_unequipped(const char *format, const char *remedy, const char *path, Error *error) {
     error_set(error, "%s needs libheif; %s, or", format, remedy);
-    return advise(CONVERT_PICTURE, path, error);
+    advise(CONVERT_PICTURE, path, error);
+    error->status = PIXSORT_UNSUPPORTED;
+    return false;
 }
 
 bool refuse_unknown(const char *path, Error *error) {

@@ -94,7 +94,8 @@ typedef enum {
     CONVERT_BY_EXPORT, // no command works on a usual system
 } Converter;
 
-// These end in a command to paste, which replaces no file.
+// These end in a command to paste, which replaces no file. All but refuse_unknown set the status
+// PIXSORT_UNSUPPORTED, which tells a sound file from a damaged one.
 bool refuse_format(const char *format, Converter converter, const char *path, Error *error);
 bool refuse_unknown(const char *path, Error *error);
 bool refuse_unequipped(const char *format, const char *remedy, const char *path, Error *error);

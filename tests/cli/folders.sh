@@ -157,6 +157,18 @@ make_clutter() {
     cd ..
 }
 
+test_a_kind_that_shows_only_once_it_is_read_is_no_damage() {
+    pictures photos/a.jpg photos/b.png
+    printf '\xff\xd8\xff\xc5\0\x0b\x08\0\x01\0\x01\x01\x01\x11\0\xff\xd9' >photos/rare.jpg
+    exits 0 pixsort photos --sheet s.png --cell 2 --json
+    says 'passed over photos/rare.jpg: .*hierarchical JPEG is not supported'
+    json 'length == 1 and (.[0] | .files == 2 and .left_out == 0 and .passed_over == 1)'
+    exits 0 pixsort photos --out-dir out --iters 0 --json
+    json '.[2] | .skipped and .output == null and (.reason | test("hierarchical"))'
+    exits 1 pixsort photos/* --sheet s.png --cell 2
+    exits 1 pixsort photos/* --out-dir out --iters 0
+}
+
 test_others_are_passed_over_and_counted() {
     make_clutter
     takes "photos/a.jpg photos/no-extension photos/picture.txt" photos

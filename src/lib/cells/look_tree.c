@@ -105,8 +105,8 @@ void look_tree_remove(LookTree *tree, uint32_t place) {
 typedef struct {
     const LookTree *tree;
     const Look *goal;
-    const uint32_t *shunned;
-    size_t shunned_count;
+    const uint32_t *around;
+    size_t barred;
     uint32_t found, leaves;
     int32_t distance;
 } Search;
@@ -128,8 +128,9 @@ static void search_leaf(Search *search, Branch leaf) {
     for (uint32_t place = leaf.first; place < leaf.first + leaf.count; place++) {
         int32_t distance =
             tree->is_gone[place] ? INT32_MAX : look_distance(&tree->looks[place], search->goal);
-        for (size_t i = 0; distance < search->distance && i < search->shunned_count; i++)
-            if (search->shunned[i] == tree->order[place]) distance = INT32_MAX;
+        for (size_t i = 0; distance < search->distance && i < NEARBY; i++)
+            if (search->around[i] == tree->order[place])
+                distance = i < search->barred ? INT32_MAX : distance + NEARBY_FINE;
         if (distance < search->distance) search->distance = distance, search->found = place;
     }
 }
@@ -148,9 +149,9 @@ static void search_branch(Search *search, Branch branch) {
             search_branch(search, half_of(branch, upper));
 }
 
-uint32_t look_tree_find(const LookTree *tree, const Look *goal, const uint32_t *shunned,
-                        size_t count) {
-    Search search = {tree, goal, shunned, count, PIXSORT_EMPTY, 0, INT32_MAX};
+uint32_t look_tree_find(const LookTree *tree, const Look *goal, const uint32_t around[NEARBY],
+                        size_t barred) {
+    Search search = {tree, goal, around, barred, PIXSORT_EMPTY, 0, INT32_MAX};
     search_branch(&search, (Branch){1, 0, tree->count});
     return search.found;
 }

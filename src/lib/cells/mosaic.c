@@ -88,10 +88,10 @@ static bool measure_all(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet
     return ok;
 }
 
-// A cell shuns the pictures around it, as far out as leaves it a choice.
+// A cell bars the pictures that touch it, as far as that leaves it a choice.
 static uint32_t find_picture(const Mosaic *mosaic, const LookTree *tree, const uint32_t *holds,
                              uint32_t cell) {
-    static const size_t rings[] = {NEARBY, TOUCHING, BESIDE, 0};
+    static const size_t rings[] = {TOUCHING, BESIDE, 0};
     uint32_t around[NEARBY], place = PIXSORT_EMPTY;
     mosaic_find_around(mosaic, cell, NEARBY, around);
     for (size_t i = 0; i < NEARBY; i++)

@@ -48,6 +48,9 @@ bool mosaic_spread(const Mosaic *mosaic, const uint32_t *holds, uint32_t *origin
 // Steps to the cells around one: those that share a side, then a corner, then the next ring.
 enum { BESIDE = 4, TOUCHING = 8, NEARBY = 20 };
 
+// What a copy in that ring adds to a squared distance: as much as a mean that is off by 4 in Lab.
+enum { NEARBY_FINE = 256 * 256 };
+
 // Lists the first `count` of those cells, with PIXSORT_EMPTY for any that is off the grid.
 void mosaic_find_around(const Mosaic *mosaic, uint32_t cell, size_t count, uint32_t *around);
 
@@ -68,8 +71,8 @@ void look_tree_free(LookTree *tree);
 // The indices, so that like lies near like.
 const uint32_t *look_tree_order(const LookTree *tree);
 
-// The place in that order of about the nearest look that is not among the `shunned` indices, or
-// PIXSORT_EMPTY if there is none.
-uint32_t look_tree_find(const LookTree *tree, const Look *goal, const uint32_t *shunned,
-                        size_t count);
+// The place in that order of about the nearest look, or PIXSORT_EMPTY if there is none. Of the
+// indices `around` the goal, the first `barred` are not taken, and the rest are fined.
+uint32_t look_tree_find(const LookTree *tree, const Look *goal, const uint32_t around[NEARBY],
+                        size_t barred);
 void look_tree_remove(LookTree *tree, uint32_t place);

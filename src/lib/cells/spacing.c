@@ -31,7 +31,7 @@ enum {
     AXES = 3, // the first numbers of a look, which are its mean colour
     // With a lower number, colours would be truer from afar, but a face would drown in grain.
     BLOTCH_SHARE = 8,
-    FIRST_FINE = 256 * 256, // as a mean colour that is off by 4 in Lab costs
+
     ROUNDS = 24,
     STRICT_ROUNDS = 4, // the last, in which no likeness is worth a corner, nor any corners a side
     LEAST_TRIES = 6,
@@ -140,8 +140,8 @@ bool mosaic_part(const Mosaic *mosaic, uint32_t *holds, uint32_t *origins, Error
         const uint32_t tries = MIN(MAX(ALL_TRIES / cells, LEAST_TRIES), MOST_TRIES);
         for (int round = 0; round < ROUNDS; round++) {
             const bool is_strict = round >= ROUNDS - STRICT_ROUNDS;
-            job.fines[2] = FIRST_FINE;
-            job.fines[1] = is_strict ? 1LL << 34 : FIRST_FINE << round * 2 / 5;
+            job.fines[2] = NEARBY_FINE;
+            job.fines[1] = is_strict ? 1LL << 34 : NEARBY_FINE << round * 2 / 5;
             job.fines[0] = job.fines[1] * (is_strict ? 64 : 2);
             for (uint32_t place = 0; place < cells; place++) improve(&job, place, tries);
         }
