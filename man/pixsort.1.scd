@@ -301,11 +301,14 @@ counts with a fixed *--radius*, *--edges dark*, a picture as *--guide*, *--layou
 	Make a photomosaic of the *--target*: a grid of its shape, with no empty cell, of
 	up to 1048576 cells. Each picture is used at most _N_ times, and those that fit
 	nowhere are left out. With even, the counts differ by at most one. No picture
-	shares a side with itself, nor a corner unless there are only a few. With no
-	*--columns* there are about 3600 cells, but at most half of what _N_ allows, and
-	with even at least one for each picture. *--iters 0* gives a rough draft, which
-	is also where a recording starts unless there is a *--shuffle*. *--reach*,
-	*--proximity* and *--dither* do not apply.
+	shares a side with itself, nor a corner unless there are only a few. Files that
+	look the same are kept apart likewise, where they can be. A cut-out is laid on
+	white. With no *--columns* there are about 3600 cells, but at most half of what _N_
+	allows, and with even at least one for each picture. *--reach*, *--proximity* and
+	*--dither* do not apply.
+
+	*--iters 0* gives a rough draft, which is also where a recording starts. With
+	*--shuffle*, that and *--motion sort* have the copies in a random order instead.
 
 *--tint* 0..100
 	Move each cell's mean colour this share of the way to the target's there. The
@@ -587,11 +590,13 @@ once, under its own name rather than a link's; with *--sequence*, a link repeats
 a frame. What an earlier run of the same command wrote is neither taken nor counted,
 so the outputs may lie in the folder. A sheet also passes over pixsort's other sheets.
 
-*--out-dir* keeps the tree below the deepest folder that holds all the folders and
-listed files. A named file goes to the top, and beside one a folder keeps its own
-name, so photos/\* gives what photos does. Files that differ only in extension or
-case keep their extensions in the names of their outputs, such as a.jpg.png and
-a.heic.png. So does a file whose result would replace an original.
+A batch keeps the tree below the deepest folder that holds all the named folders.
+A named file goes to the top, and beside one a folder keeps its own name. A listed
+file keeps its path as it is written, less any drive, leading slash or "..". Files
+that differ only in extension or case keep their extensions in the names of their
+outputs, such as a.jpg.png and a.heic.png. So does a file whose result would replace
+an original. It passes over the results of an earlier batch, of the same
+originals, that lie in a sub-folder; to sort those, name that folder.
 
 A list has a name on each line, or names that end in zero bytes, as find -print0
 writes them. It is UTF-8, or UTF-16 with a byte order mark, of up to 128 MiB; in
@@ -599,7 +604,8 @@ cmd, run chcp 65001 before dir /b. Blank lines, spaces at a name's ends and doub
 quotes round it are ignored. Names are relative to the current folder. They come
 after the other inputs, in the list's order, and are passed over as a folder's files
 are, except that a batch sorts listed videos, palettes and tables, and that a missing
-file is a failure.
+file is a failure. Listed folders are entered, unless the list has a folder and then
+a file in it, as those of find do.
 
 # CLIPS
 

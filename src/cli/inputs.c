@@ -32,14 +32,13 @@ static bool add_named(const Command *command, Walk *walk) {
     size_t count = command_count_inputs(command);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        if (!rules_check_folder(command, command->files[i], walk->error)) return false;
         InputFile file = {.path = name_copy(command->files[i], walk->error)};
         bool is_folder = !name_is_dash(command->files[i]) &&
                          file_inspect(command->files[i], &file.facts) == 0 &&
                          file.facts.kind == KIND_FOLDER;
         file.in_out_dir = count > 1 && file_id_equal(&file.facts.id, &walk->out_dir);
-        ok =
-            inputs_add(walk->inputs, file, walk->error) && (!is_folder || walk_folder(walk, false));
+        ok = inputs_add(walk->inputs, file, walk->error) &&
+             (!is_folder || !command_takes_many(command) || walk_folder(walk, false));
     }
     return ok;
 }
@@ -60,9 +59,9 @@ static void heed_folders(const Walk *walk, const Root *root, InputFile *file) {
 }
 
 // A file that is missing is taken, and its reading fails. The list's root is never hidden.
-static bool add_listed(Walk *walk, const Root *root, const char *name) {
+static bool add_listed(Walk *walk, const Root *root, const char *name, bool enters) {
     if (strcmp(name, "..") == 0) return true; // of `ls -a`
-    InputFile file = {name_copy(name, walk->error), .origin = ORIGIN_LISTED};
+    InputFile file = {name_copy(name, walk->error), .origin = ORIGIN_LISTED, .is_from_list = true};
     if (!file.path) return false;
     bool is_link = file_is_link(name);
     walk_inspect(&file, is_link, false);
@@ -74,21 +73,38 @@ static bool add_listed(Walk *walk, const Root *root, const char *name) {
     else if (file.facts.kind == KIND_FOLDER)
         file.in_out_dir = file_id_equal(&file.facts.id, &walk->out_dir);
     heed_folders(walk, root, &file);
+    if (file.facts.kind == KIND_FOLDER && !enters) file.pass = PASS_UNTOLD;
     return inputs_add(walk->inputs, file, walk->error) &&
            (file.pass != PASS_FOLDER || walk_folder(walk, is_link));
 }
 
+static bool lies_in(const char *folder, const char *path) {
+    Root whole = {0};
+    root_extend(&whole, folder, true);
+    Root shared = whole;
+    root_extend(&shared, path, false);
+    return shared.depth == whole.depth;
+}
+
+// A list that has a folder and then a file in it, as find's do, has made its choice of the files.
 static bool add_list(const char *path, Walk *walk) {
     Bytes names = {0};
     Root root = {0};
     FileFacts facts;
     bool ok = list_read(path, &names, walk->error);
     const char *text = (const char *)names.data;
+    const char *folder = NULL; // the last that lies in no other
+    bool enters = true;
+    for (size_t at = 0; ok && at < names.size; at += strlen(text + at) + 1) {
+        if (file_inspect(text + at, &facts) != 0) continue;
+        bool is_folder = facts.kind == KIND_FOLDER,
+             is_inside = folder && lies_in(folder, text + at);
+        root_extend(&root, text + at, is_folder);
+        if (is_folder && !is_inside) folder = text + at;
+        enters &= is_folder || !is_inside;
+    }
     for (size_t at = 0; ok && at < names.size; at += strlen(text + at) + 1)
-        if (file_inspect(text + at, &facts) == 0)
-            root_extend(&root, text + at, facts.kind == KIND_FOLDER);
-    for (size_t at = 0; ok && at < names.size; at += strlen(text + at) + 1)
-        ok = add_listed(walk, &root, text + at);
+        ok = add_listed(walk, &root, text + at, enters);
     bytes_free(&names);
     return ok;
 }
@@ -113,7 +129,7 @@ static int compare_identities(const void *first, const void *second) {
     return order ? order : compare_ranks(a, b);
 }
 
-// `find` lists a folder and then its files. A clip's list may hold a frame by naming it again.
+// A file may be both named and found. A clip's list may hold a frame by naming it again.
 static bool is_spelled_again(const Command *command, const InputFile *kept, const InputFile *file) {
     return !path_compare(kept->path, file->path) &&
            !compare_file_ids(&kept->facts.id, &file->facts.id) &&
@@ -173,6 +189,7 @@ static const struct {
     [CLASS_TEXT] = {"text file", "text files"},
     [CLASS_OTHER] = {"file of no known kind", "files of no known kind"},
     [PASS_SHEET] = {"earlier sheet", "earlier sheets"},
+    [PASS_RESULT] = {"earlier result", "earlier results"},
     [PASS_REPEAT] = {"link that repeats or loops", "links that repeat or loop"},
     [PASS_SPECIAL] = {"pipe or device", "pipes or devices"},
     [PASS_UNREADABLE] = {"broken link or unreadable folder", "broken links or unreadable folders"},
@@ -222,8 +239,9 @@ static bool list_all(const Command *command, Inputs *inputs, Console *console, E
     // A clip may hold a frame by links to it.
     return own_pass_by_name(command, inputs, error) &&
            (command->sequence || pass_repeats(command, inputs, false, error)) &&
-           (!command->out_dir || (tree_find_places(inputs, &out_dir.id, error) &&
-                                  own_pass_by_input(command, inputs, error)));
+           (!command->out_dir ||
+            (tree_find_places(inputs, &out_dir.id, error) &&
+             own_pass_by_input(command, inputs, error) && tree_pass_results(inputs, error)));
 }
 
 static void refuse_none(const Command *command, bool has_own, const char *notice, Error *error) {

@@ -15,6 +15,7 @@ typedef enum {
 enum {
     PASS_NONE = CLASS_PICTURE,
     PASS_SHEET = CLASS_COUNT, // of another name than this run's
+    PASS_RESULT,              // of another input, in another folder than this run's
     PASS_REPEAT,
     PASS_SPECIAL,
     PASS_UNREADABLE,
@@ -29,10 +30,11 @@ typedef struct {
     FileFacts facts; // zero if it is missing
     Origin origin;
     int pass;
-    uint32_t links;  // how many were followed to reach it
-    bool in_out_dir; // which lies among the inputs
-    char *place;     // for --out-dir, its path in the tree that is kept; NULL if it is named
-    bool has_twin;   // another input has its place, but for the extension
+    uint32_t links;    // how many were followed to reach it
+    bool is_from_list; // or from a folder in that
+    bool in_out_dir;   // which lies among the inputs
+    char *place;       // for --out-dir, its path in the tree that is kept; NULL if it is named
+    bool has_twin;     // another input has its place, but for the extension
 } InputFile;
 
 // It starts zeroed.
@@ -108,6 +110,9 @@ const char *root_strip(const Root *root, const char *path);
 // Each sets that field of the files.
 bool tree_find_places(Inputs *inputs, const FileId *out_dir, Error *error);
 bool tree_find_twins(Inputs *inputs, Error *error);
+
+// Sets PASS_RESULT, so that two batches whose results lie in the folder do not feed each other.
+bool tree_pass_results(Inputs *inputs, Error *error);
 
 // In turn, before and after the places are found, these set PASS_OWN. A second run then has the
 // inputs of the first, wherever the outputs lie.

@@ -258,6 +258,7 @@ static uint32_t first_columns(const Task *task) {
 
 static bool load_file(Task *task, Loader *loader) {
     const Entry *entry = task->entry;
+    if (!rules_check_folder(task->command, entry->input, &task->error)) return false;
     TableHint hint = command_table_hint(task->command, entry->input,
                                         task->command->out_dir ? NULL : entry->output);
     InputHeader header;

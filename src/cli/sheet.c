@@ -139,17 +139,16 @@ bool sheet_fit(Task *task, pixsort_recipe *recipe) {
            sheet_check_format(task, size);
 }
 
-static bool count_used(Task *task) {
+static bool list_shown(Task *task) {
     Album *album = &task->album;
-    bool *is_used = allocate(album->count, sizeof *is_used, &task->error);
-    for (size_t i = 0; is_used && i < (size_t)task->facts.columns * task->facts.rows; i++) {
-        uint32_t picture = task->facts.pictures[i];
-        if (picture == PIXSORT_EMPTY || is_used[picture]) continue;
-        is_used[picture] = true;
-        album->used++;
-    }
-    free(is_used);
-    return is_used;
+    if (!(album->shown = allocate(album->count, sizeof *album->shown, &task->error)) ||
+        !(album->ranks = allocate(album->count, sizeof *album->ranks, &task->error)))
+        return false;
+    for (size_t i = 0; i < (size_t)task->facts.columns * task->facts.rows; i++)
+        if (task->facts.pictures[i] != PIXSORT_EMPTY) album->ranks[task->facts.pictures[i]] = true;
+    for (size_t i = 0; i < album->count; i++)
+        if (album->ranks[i]) album->shown[album->ranks[i] = album->used++] = album->names[i];
+    return true;
 }
 
 // Gives the recipe a row for each picture on the sheet.
@@ -202,7 +201,7 @@ bool sheet_gather(Task *task, Loader *loader) {
           FAIL(error, "%.300s: none of its files could be read, so it is not written",
                entry->output)) &&
          (!task->command->features || give_features(task, loader->recipe)) &&
-         load_job(task, loader, inputs, album->count) && count_used(task) &&
+         load_job(task, loader, inputs, album->count) && list_shown(task) &&
          (!task->command->features || reading_conclude(task));
     for (size_t i = 0; job.thumbnails && i < files; i++) image_free(&job.thumbnails[i]);
     free(job.thumbnails);

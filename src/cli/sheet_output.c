@@ -45,7 +45,7 @@ bool sheet_check_format(Task *task, const uint32_t size[2]) {
 }
 
 bool sheet_describe(Task *task, SheetGrid *grid) {
-    _Static_assert((uint32_t)GRID_EMPTY == PIXSORT_EMPTY, "an empty cell is passed on as it is");
+
     const pixsort_facts *facts = &task->facts;
     uint32_t scale = MAX(task->command->scale, 1);
     size_t count = (size_t)facts->columns * facts->rows;
@@ -54,10 +54,14 @@ bool sheet_describe(Task *task, SheetGrid *grid) {
                         facts->cell_width * scale,
                         facts->cell_height * scale,
                         facts->gap * scale,
-                        .files = task->album.names,
-                        .file_count = task->album.count};
+                        .files = task->album.shown,
+                        .file_count = task->album.used};
     if (!(grid->cells = allocate(count, sizeof *grid->cells, &task->error))) return false;
-    for (size_t i = 0; i < count; i++) grid->cells[i] = (int32_t)facts->pictures[task->origins[i]];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t picture = facts->pictures[task->origins[i]];
+        grid->cells[i] =
+            picture == PIXSORT_EMPTY ? GRID_EMPTY : (int32_t)task->album.ranks[picture];
+    }
     return true;
 }
 

@@ -181,6 +181,8 @@ void task_clear(Task *task) {
     table_free(&task->table);
     free(task->album.names);
     free(task->album.rows);
+    free(task->album.shown);
+    free(task->album.ranks);
     free((void *)task->album.own_features.samples);
     table_free(&task->album.features);
     task->album = (Album){.left_out = task->album.left_out};

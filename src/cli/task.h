@@ -24,7 +24,10 @@ typedef struct {
     const char **names;
     uint32_t *rows; // of each in `features`
     size_t count, left_out, passed_over;
-    size_t used;                   // a photomosaic needs only some
+    // A photomosaic shows only some. These are their names, and each file's place among them.
+    const char **shown;
+    uint32_t *ranks;
+    size_t used;
     uint32_t cell[2];              // its width and height
     Table features;                // zeroed without --features
     const TableColumn *matched_by; // of those; NULL if their rows are in the files' order

@@ -1,5 +1,6 @@
 // Where each input lies in the tree that a batch keeps. The tree starts at the deepest folder that
-// has all the folders and listed files. A named file has no place in it, and goes to its top.
+// has all the named folders. A named file has no place in it, and goes to its top. A listed one
+// keeps its whole path, so that its place does not depend on the rest of the list.
 #include "cli/files.h"
 
 #include <stdlib.h>
@@ -49,11 +50,9 @@ static Root find_root(const Inputs *inputs, const FileId *out_dir) {
         has_named |= file->origin == ORIGIN_NAMED && file->pass != PASS_FOLDER;
     Root root = {0}, of_outputs = {0};
     for (const InputFile *file = inputs->files; file < end; file++) {
-        bool is_folder = file->pass == PASS_FOLDER;
-        if (file->origin == ORIGIN_FOUND) continue;
-        if (is_folder || (file->origin == ORIGIN_LISTED && !file->pass && file->facts.size))
+        if (file->origin == ORIGIN_NAMED && file->pass == PASS_FOLDER)
             root_extend(file_id_equal(&file->facts.id, out_dir) ? &of_outputs : &root, file->path,
-                        is_folder && !has_named);
+                        !has_named);
     }
     return root.path ? root : of_outputs;
 }
@@ -75,7 +74,7 @@ bool tree_find_places(Inputs *inputs, const FileId *out_dir, Error *error) {
     Root root = find_root(inputs, out_dir);
     for (InputFile *file = inputs->files; file < inputs->files + inputs->count; file++)
         if (file->origin != ORIGIN_NAMED && !file->pass &&
-            !(file->place = find_place(&root, file->path, error)))
+            !(file->place = find_place(file->is_from_list ? &(Root){0} : &root, file->path, error)))
             return false;
     return true;
 }
@@ -97,13 +96,14 @@ char *input_stem(const InputFile *file, bool with_extension, Error *error) {
 
 typedef struct {
     InputFile *file;
+    const char *text;
     size_t length;
 } Stem;
 
 // Many file systems take no notice of case.
 static int compare_stems(const void *first, const void *second) {
     const Stem *a = first, *b = second;
-    int order = strncasecmp(place_of(a->file), place_of(b->file), MIN(a->length, b->length));
+    int order = strncasecmp(a->text, b->text, MIN(a->length, b->length));
     return order ? order : (a->length > b->length) - (a->length < b->length);
 }
 
@@ -114,7 +114,7 @@ bool tree_find_twins(Inputs *inputs, Error *error) {
     for (bool has_more = true; has_more;) {
         has_more = false;
         for (size_t i = 0; i < inputs->count; i++)
-            stems[i] = (Stem){&inputs->files[i],
+            stems[i] = (Stem){&inputs->files[i], place_of(&inputs->files[i]),
                               stem_length(&inputs->files[i], inputs->files[i].has_twin)};
         qsort(stems, inputs->count, sizeof *stems, compare_stems);
         for (size_t i = 1; i < inputs->count; i++) {
@@ -124,6 +124,47 @@ bool tree_find_twins(Inputs *inputs, Error *error) {
                     has_more = twin->file->has_twin = true;
         }
     }
+    free(stems);
+    return true;
+}
+
+// If pixsort wrote the original too, the result's recipe goes on from that one's.
+static bool may_be_made_from(const char *result, const char *original) {
+    Mark own = mark_read(result), first = own.is_on ? mark_read(original) : (Mark){0};
+    size_t length = first.recipe ? strlen(first.recipe) : 0;
+    bool may_be =
+        own.is_on && (!first.recipe || (own.recipe && !strncmp(own.recipe, first.recipe, length) &&
+                                        !strncmp(own.recipe + length, " |", 2)));
+    free(own.recipe);
+    free(first.recipe);
+    return may_be;
+}
+
+// Whether, after some of its folders, a file's stem is an original's, with or without its
+// extension.
+static bool follows_original(const Stem *stems, size_t count, const InputFile *file) {
+    const char *end = file->place + stem_length(file, false);
+    for (const char *at = file->place; (at = strchr(at, '/'));) {
+        at++;
+        const Stem *same = bsearch(&(Stem){NULL, at, (size_t)(end - at)}, stems, count,
+                                   sizeof *stems, compare_stems);
+        if (same && may_be_made_from(file->path, same->file->path)) return true;
+    }
+    return false;
+}
+
+bool tree_pass_results(Inputs *inputs, Error *error) {
+    InputFile *end = inputs->files + inputs->count;
+    Stem *stems = allocate(inputs->count, 2 * sizeof *stems, error);
+    if (!stems) return false;
+    size_t count = 0;
+    for (InputFile *file = inputs->files; file < end; file++)
+        for (int is_whole = 0; !file->pass && is_whole < 2; is_whole++)
+            stems[count++] = (Stem){file, place_of(file), stem_length(file, is_whole)};
+    qsort(stems, count, sizeof *stems, compare_stems);
+    for (InputFile *file = inputs->files; file < end; file++)
+        if (file->origin == ORIGIN_FOUND && !file->pass && follows_original(stems, count, file))
+            file->pass = PASS_RESULT;
     free(stems);
     return true;
 }

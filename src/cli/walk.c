@@ -78,8 +78,10 @@ static void add_item(void *context, const FolderItem *item) {
     const InputFile *folder = &listing->folder;
     Bytes path = {0};
     bytes_print(&path, "%s%s%s", folder->path, *path_name(folder->path) ? "/" : "", item->name);
-    InputFile file = {
-        .origin = ORIGIN_FOUND, .links = folder->links, .in_out_dir = folder->in_out_dir};
+    InputFile file = {.origin = ORIGIN_FOUND,
+                      .links = folder->links,
+                      .is_from_list = folder->is_from_list,
+                      .in_out_dir = folder->in_out_dir};
     if (bytes_check(&path, listing->walk->error) &&
         (file.path = name_copy((char *)path.data, listing->walk->error)))
         walk_inspect(&file, item->is_link, item->is_hidden);

@@ -55,7 +55,6 @@ static bool read_palette(Input *input, Error *error) {
 }
 
 static bool read_header(Input *input, InputHeader *header, Error *error) {
-    if (!input->format.video && !source_check_file(&input->source, error)) return false;
     if (input->format.picture) return read_picture_header(input, header, error);
     *header = (InputHeader){.format = input->format.palette, .table = input->format.table};
     if (header->table) return true;
@@ -88,7 +87,10 @@ Input *input_open(const char *path, Wanted wanted, InputHeader *header, Error *e
     Input *input = allocate(1, sizeof *input, error);
     if (!input) return NULL;
     input->wanted = wanted;
-    if (source_open_endless(&input->source, path, error) && recognise(input, wanted, error) &&
+    bool is_open = source_open_endless(&input->source, path, error);
+    bool is_known = is_open && recognise(input, wanted, error);
+    // A video is never held whole, so it may have any size.
+    if (is_open && (input->format.video || source_check_file(&input->source, error)) && is_known &&
         read_header(input, header, error))
         return input;
     input_close(input);

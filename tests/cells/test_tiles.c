@@ -124,7 +124,7 @@ TEST(tiles_of_one_mean_differ_by_their_pattern_and_their_grain) {
 
 static Image sheet_of_one(const pixsort_array *picture, uint32_t side) {
     Image image = {.width = side, .height = side};
-    Sheet sheet = {{side, side, 0, 1, 1}, FRAMING_CROP, picture, 1};
+    Sheet sheet = {{side, side, 0, 1, 1}, FRAMING_CROP, picture, 1, false};
     SUCCEED(sheet_assemble(&sheet, (const uint32_t[]){0}, &image, &error));
     return image;
 }

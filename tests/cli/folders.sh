@@ -131,7 +131,8 @@ test_a_folder_may_be_a_clip() {
 
 test_a_folder_alone_gets_advice() {
     pictures photos/a.png
-    refuses 1 'photos: it is a folder; add --sheet .* --out-dir .* --sequence' photos out.png
+    refuses 1 'photos: it is a folder; add --sheet .* --out-dir .* --sequence' photos out.png --json
+    json '.[0].input == "photos" and .[0].error'
     refuses 2 'photos: it is a folder' photos
     refuses 2 'files-from gives many inputs; add --sheet' --files-from list out.png
     refuses 2 'stdin holds one file' --files-from - --sheet s.png --target -
@@ -225,7 +226,7 @@ test_links_bring_each_picture_once() {
     ln -s ../photos elsewhere/back
     takes "photos/m/1.png photos/x/2.png photos/z.png" photos
     says 'passed over 7 links that repeat or loop'
-    find photos >list
+    echo photos >list
     takes "photos/m/1.png photos/x/2.png photos/z.png" --files-from list
     takes "photos/m/1.png photos/z.png photos/x/2.png" photos/m photos/z.png photos
 }
@@ -307,19 +308,43 @@ test_lists_are_read_as_people_make_them() {
 }
 
 test_lists_keep_the_tree_and_pass_over_clutter() {
-    local finder
     make_clutter
     pictures photos/sub/a.png
     rm photos/{clip.*,table.csv}
-    for finder in 'photos' "$PWD/photos -print0"; do
-        # shellcheck disable=SC2086 # its arguments are separate words
-        find $finder | pixsort --files-from - --out-dir all --iters 0
-        equal "$(tree all)" "a.png no-extension.png picture.png sub/a.png"
-    done
-    find photos ! -type d | pixsort --files-from - --out-dir files --iters 0
-    equal "$(tree files)" "a.png colours.hex no-extension.png picture.png sub/a.png"
+    local wanted="a.png colours.hex no-extension.png picture.png sub/a.png"
+    find photos | pixsort --files-from - --out-dir all --iters 0
+    equal "$(tree all/photos)" "$wanted"
+    find "$PWD/photos" ! -type d -print0 | pixsort --files-from - --out-dir files --iters 0
+    equal "$(tree "files$PWD/photos")" "$wanted"
     (cd photos && ls -a >list && pixsort --files-from list --sheet s.png --cell 2 --json) >stdout
-    json '.[0].files == 4'
+    json '.[0].files == 3'
+}
+
+test_a_list_of_finds_is_not_widened() {
+    pictures p/{a.jpg,shot.png,sub/b.jpg}
+    takes "p/a.jpg p/sub/b.jpg" --files-from <(find p ! -name '*.png' | sort)
+    takes "p/a.jpg p/shot.png" --files-from <(find p -maxdepth 1 | sort)
+    takes "p/a.jpg p/sub/b.jpg" --files-from <(printf '%s\n' p/a.jpg p/sub)
+}
+
+test_a_listed_files_result_has_one_place_whatever_else_is_listed() {
+    pictures p/{x,y}/b.jpg
+    pixsort --files-from - --out-dir o --iters 0 <<<p/x/b.jpg
+    pixsort --files-from - --out-dir o --iters 0 <<<./p/y/b.jpg
+    (cd p/x && pixsort --files-from - --out-dir ../../o --iters 0 <<<../y)
+    equal "$(tree o)" "p/x/b.png p/y/b.png y/b.png"
+}
+
+test_two_batches_in_the_folder_do_not_feed_each_other() {
+    pictures p/{a.jpg,a.png,sub/b.png,other/a.jpg}
+    pixsort in.png p/made.png --iters 0
+    cp p/made.png p/other
+    for _ in 1 2; do
+        pixsort p --out-dir p/one --iters 0
+        exits 0 pixsort p --out-dir p/two --iters 0
+    done
+    says 'passed over 6 earlier results'
+    equal "$(tree p/two)" "a.jpg.png a.png.png made.png other/a.png other/made.png sub/b.png"
 }
 
 test_bad_lists_are_refused() {

@@ -320,6 +320,9 @@ test_a_photomosaic_lists_every_copy_and_can_be_made_again() {
     equal "$(pixels m.png | cut -c1 | sed -n '1p;4p;5p;8p' | tr 1 0 | xargs)" "0 f 0 f"
     pixsort "${command[@]}" --sheet again.png --recipe m.png
     same_picture m.png again.png
+    pixsort ?[08f].png --target face.png --sheet m.html --columns 2 --reuse 1 --cell 1
+    says 'ff\.png' m.html
+    lacks '80\.png' m.html
 }
 
 test_a_default_cell_that_shrinks_is_recorded() {

@@ -210,13 +210,27 @@ TEST(a_mosaic_follows_the_edges_within_its_cells) {
     }
 }
 
-TEST(a_wholly_transparent_picture_leaves_no_hole) {
-    static const uint8_t nothing[4], black[1];
+TEST(a_cut_out_lies_on_white_and_is_matched_so) {
+    static const uint8_t faint[4] = {0, 0, 0, 5}, ends[2] = {0, 255};
     Pictures *pictures = make_pictures(4);
-    pictures->arrays[0] = picture_of(nothing, 1, 1, 4);
-    pixsort_array target = picture_of(black, 1, 1, 1);
-    Made made = make(state, "--cell 4 --columns 5 --reuse even", &target, pictures, 9);
-    assert_int_equal(made.drawn->channels, 3);
+    pictures->arrays[0] = picture_of(faint, 1, 1, 4);
+    pixsort_array target = picture_of(ends, 2, 1, 1);
+    Made made = make(state, "--cell 4 --columns 2 --reuse 1", &target, pictures, 9);
+    assert_true(made.drawn->channels == 3 && made.holds[1] == 0);
+    assert_memory_equal(pixel_at(made.drawn, SIDE, 0), "\xfa\xfa\xfa", 3);
+    unmake(&made);
+}
+
+TEST(the_copies_of_a_file_are_kept_apart_too) {
+    enum { ORIGINALS = 30 };
+    Pictures *pictures = make_pictures(6);
+    for (size_t i = ORIGINALS; i < MOST_PICTURES; i++)
+        pictures->arrays[i] = pictures->arrays[i % ORIGINALS];
+    pixsort_array target = make_target(TARGET_SIDE, TARGET_SIDE);
+    Made made = make(state, "--cell 4 --columns 24 --reuse 30 --effort fast", &target, pictures,
+                     (size_t)3 * ORIGINALS);
+    for (size_t i = 0; i < made.cells; i++) made.holds[i] %= ORIGINALS;
+    assert_int_equal(count_repeats(&made, 1, 0) + count_repeats(&made, 0, 1), 0);
     unmake(&made);
 }
 

@@ -7,7 +7,7 @@
 enum {
     AXES = 16,        // the first numbers of a look, by which the tree is split and bounded
     LEAF = 8,         // the most looks in one
-    MOST_LEAVES = 48, // that a search opens, once it has found a look
+    MOST_LEAVES = 48, // that a search opens
 };
 
 // The root is node 1, and node n has the halves 2n and 2n + 1.
@@ -61,8 +61,7 @@ static void grow(LookTree *tree, const Look *looks, Branch branch, uint64_t *key
     grow(tree, looks, half_of(branch, 1), keys);
 }
 
-LookTree *look_tree_create(const Look *looks, const uint32_t *indices, uint32_t count,
-                           Error *error) {
+LookTree *look_tree_create(const Look *looks, uint32_t count, Error *error) {
     LookTree *tree = allocate(1, sizeof *tree, error);
     uint64_t *keys = allocate(count, sizeof *keys, error);
     bool ok = tree && keys && (tree->order = allocate(count, sizeof *tree->order, error)) &&
@@ -72,7 +71,7 @@ LookTree *look_tree_create(const Look *looks, const uint32_t *indices, uint32_t 
                                       sizeof *tree->nodes, error));
     if (ok) {
         tree->count = count;
-        for (uint32_t i = 0; i < count; i++) tree->order[i] = indices ? indices[i] : i;
+        for (uint32_t i = 0; i < count; i++) tree->order[i] = i;
         grow(tree, looks, (Branch){1, 0, count}, keys);
         for (size_t i = 0; i < count; i++) tree->looks[i] = looks[tree->order[i]];
     }
@@ -105,32 +104,31 @@ void look_tree_remove(LookTree *tree, uint32_t place) {
 typedef struct {
     const LookTree *tree;
     const Look *goal;
-    const uint32_t *around;
-    size_t barred;
+    LookFine *fine;
+    const void *context;
     uint32_t found, leaves;
-    int32_t distance;
+    int64_t distance;
 } Search;
 
 // No look in the node is nearer.
-static int32_t least_distance(const Node *node, const Look *goal) {
+static int64_t least_distance(const Node *node, const Look *goal) {
     int32_t sum = 0;
     for (size_t c = 0; c < AXES; c++) {
         int16_t inside = MIN(MAX(goal->of[c], node->low[c]), node->high[c]);
         int16_t apart = (int16_t)(goal->of[c] - inside);
         sum += apart * apart;
     }
-    return node->live ? sum : INT32_MAX;
+    return node->live ? sum : INT64_MAX;
 }
 
 static void search_leaf(Search *search, Branch leaf) {
     const LookTree *tree = search->tree;
     search->leaves++;
     for (uint32_t place = leaf.first; place < leaf.first + leaf.count; place++) {
-        int32_t distance =
-            tree->is_gone[place] ? INT32_MAX : look_distance(&tree->looks[place], search->goal);
-        for (size_t i = 0; distance < search->distance && i < NEARBY; i++)
-            if (search->around[i] == tree->order[place])
-                distance = i < search->barred ? INT32_MAX : distance + NEARBY_FINE;
+        if (tree->is_gone[place]) continue;
+        int64_t distance = look_distance(&tree->looks[place], search->goal);
+        if (distance < search->distance && search->fine)
+            distance += search->fine(search->context, tree->order[place]);
         if (distance < search->distance) search->distance = distance, search->found = place;
     }
 }
@@ -141,17 +139,16 @@ static void search_branch(Search *search, Branch branch) {
         return;
     }
     const Node *halves = &search->tree->nodes[(size_t)2 * branch.node];
-    const int32_t least[] = {least_distance(&halves[0], search->goal),
+    const int64_t least[] = {least_distance(&halves[0], search->goal),
                              least_distance(&halves[1], search->goal)};
     for (uint32_t turn = 0, upper = least[1] < least[0]; turn < 2; turn++, upper ^= 1)
-        if (least[upper] < search->distance &&
-            (search->leaves < MOST_LEAVES || search->found == PIXSORT_EMPTY))
+        if (least[upper] < search->distance && search->leaves < MOST_LEAVES)
             search_branch(search, half_of(branch, upper));
 }
 
-uint32_t look_tree_find(const LookTree *tree, const Look *goal, const uint32_t around[NEARBY],
-                        size_t barred) {
-    Search search = {tree, goal, around, barred, PIXSORT_EMPTY, 0, INT32_MAX};
+uint32_t look_tree_find(const LookTree *tree, const Look *goal, LookFine *fine,
+                        const void *context) {
+    Search search = {tree, goal, fine, context, .distance = INT64_MAX};
     search_branch(&search, (Branch){1, 0, tree->count});
     return search.found;
 }

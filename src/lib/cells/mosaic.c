@@ -59,56 +59,55 @@ static bool measure_looks(Tiling tiling, const Image *image, const ColourTables 
 typedef struct {
     Look *looks;
     ColourTables tables;
-    uint32_t *visible; // the pictures that would leave no hole, and until then a flag for each
-    uint32_t count;
-} Stock;
+} Measuring;
 
 static bool measure_picture(void *context, size_t index, const Image *cell, Error *error) {
-    const Stock *stock = context;
-    for (size_t i = 0; !stock->visible[index] && i < image_pixels(cell); i++) {
-        Rgba colour;
-        image_read(cell, i, 1, &colour);
-        stock->visible[index] = colour.a;
-    }
-    return measure_looks((Tiling){cell->width, cell->height, 0, 1, 1}, cell, &stock->tables,
-                         &stock->looks[index], error);
+    const Measuring *job = context;
+    return measure_looks((Tiling){cell->width, cell->height, 0, 1, 1}, cell, &job->tables,
+                         &job->looks[index], error);
 }
 
-static bool measure_all(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, Stock *stock,
-                        Error *error) {
+static bool measure_all(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, Error *error) {
     uint32_t side = looks_grid(sheet->tiling);
+    Measuring job = {.looks = mosaic->looks};
+    colour_tables_fill(&job.tables, recipe->of[OPTION_SPACE].word);
     Image target = {0};
     bool ok = sheet_frame_target(recipe, sheet->tiling, side, &target, error) &&
               measure_looks((Tiling){side, side, 0, mosaic->columns, mosaic->rows}, &target,
-                            &stock->tables, mosaic->goals, error) &&
-              sheet_visit(sheet, measure_picture, stock, error);
+                            &job.tables, mosaic->goals, error) &&
+              sheet_visit(sheet, measure_picture, &job, error);
     image_free(&target);
-    for (uint32_t i = 0; ok && i < mosaic->count; i++)
-        if (stock->visible[i]) stock->visible[stock->count++] = i;
     return ok;
 }
 
-// A cell bars the pictures that touch it, as far as that leaves it a choice.
-static uint32_t find_picture(const Mosaic *mosaic, const LookTree *tree, const uint32_t *holds,
-                             uint32_t cell) {
-    static const size_t rings[] = {TOUCHING, BESIDE, 0};
-    uint32_t around[NEARBY], place = PIXSORT_EMPTY;
-    mosaic_find_around(mosaic, cell, NEARBY, around);
-    for (size_t i = 0; i < NEARBY; i++)
-        if (around[i] != PIXSORT_EMPTY) around[i] = holds[around[i]];
-    for (size_t i = 0; place == PIXSORT_EMPTY && i < COUNT_OF(rings); i++)
-        place = look_tree_find(tree, &mosaic->goals[cell], around, rings[i]);
-    return place;
+// Equal looks make equal searches, so all find the same one of them.
+static void find_kin(const Mosaic *mosaic, const LookTree *tree) {
+    for (uint32_t i = 0; i < mosaic->count; i++) {
+        uint32_t found = look_tree_order(tree)[look_tree_find(tree, &mosaic->looks[i], NULL, NULL)];
+        mosaic->kin[i] = look_distance(&mosaic->looks[i], &mosaic->looks[found]) ? i : found;
+    }
+}
+
+typedef struct {
+    const Mosaic *mosaic;
+    const uint32_t *holds;
+    uint32_t around[NEARBY];
+} Chooser;
+
+static int64_t fine_for(const void *context, uint32_t picture) {
+    const Chooser *cell = context;
+    return mosaic_fine(cell->mosaic, &STRICT_FINES, cell->holds, cell->around, picture);
 }
 
 // Each picture has `most` uses, and the first `extra` to be wanted once more have one more.
-static bool choose(const Mosaic *mosaic, const Stock *stock, uint32_t most, uint32_t extra,
-                   uint32_t *holds, Error *error) {
+static bool choose(const Mosaic *mosaic, uint32_t most, uint32_t extra, uint32_t *holds,
+                   Error *error) {
     const uint32_t cells = mosaic->columns * mosaic->rows;
-    LookTree *tree = look_tree_create(mosaic->looks, stock->visible, stock->count, error);
-    uint32_t *uses = allocate(stock->count, sizeof *uses, error),
-             *turns = allocate(cells, sizeof *turns, error);
+    LookTree *tree = look_tree_create(mosaic->looks, mosaic->count, error);
+    uint32_t *uses = allocate(mosaic->count, sizeof *uses, error);
+    uint32_t *turns = allocate(cells, sizeof *turns, error);
     bool ok = tree && uses && turns;
+    if (ok) find_kin(mosaic, tree);
     Random random = random_for(mosaic->seed, 0);
     for (uint32_t i = 0; ok && i < cells; i++) {
         uint32_t turn = random_evenly_below(&random, i + 1);
@@ -117,11 +116,13 @@ static bool choose(const Mosaic *mosaic, const Stock *stock, uint32_t most, uint
         holds[i] = PIXSORT_EMPTY;
     }
     for (uint32_t i = 0; ok && i < cells; i++) {
-        uint32_t place = find_picture(mosaic, tree, holds, turns[i]);
+        Chooser cell = {mosaic, .holds = holds};
+        mosaic_find_around(mosaic, turns[i], NEARBY, cell.around);
+        uint32_t place = look_tree_find(tree, &mosaic->goals[turns[i]], fine_for, &cell);
         holds[turns[i]] = look_tree_order(tree)[place];
         if (++uses[place] >= most + (extra > 0)) look_tree_remove(tree, place);
         if (uses[place] <= most || --extra) continue;
-        for (place = 0; place < stock->count; place++)
+        for (place = 0; place < mosaic->count; place++)
             if (uses[place] >= most) look_tree_remove(tree, place);
     }
     look_tree_free(tree);
@@ -131,11 +132,10 @@ static bool choose(const Mosaic *mosaic, const Stock *stock, uint32_t most, uint
 }
 
 // Two or three pictures may leave no way but to take turns, whatever the target.
-static void take_turns(const Mosaic *mosaic, const Stock *stock, uint32_t *holds) {
-    const size_t step = mosaic->columns % stock->count ? mosaic->columns : 1;
+static void take_turns(const Mosaic *mosaic, uint32_t *holds) {
+    const size_t step = mosaic->columns % mosaic->count ? mosaic->columns : 1;
     for (size_t y = 0; y < mosaic->rows; y++)
-        for (size_t x = 0; x < mosaic->columns; x++)
-            *holds++ = stock->visible[(y * step + x) % stock->count];
+        for (size_t x = 0; x < mosaic->columns; x++) *holds++ = (y * step + x) % mosaic->count;
 }
 
 bool mosaic_make(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, uint32_t *holds,
@@ -144,26 +144,22 @@ bool mosaic_make(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, uint3
     const uint32_t cells = tiling_count(sheet->tiling);
     *mosaic = (Mosaic){sheet->tiling.columns, sheet->tiling.rows, sheet->count,
                        .seed = recipe->of[OPTION_SEED].whole};
-    Stock stock = {0};
-    colour_tables_fill(&stock.tables, recipe->of[OPTION_SPACE].word);
-    bool ok = (stock.looks = mosaic->looks = allocate(sheet->count, sizeof(Look), error)) &&
+    const bool is_even = reuse->word == REUSE_EVEN;
+    bool ok = (mosaic->looks = allocate(sheet->count, sizeof(Look), error)) &&
               (mosaic->goals = allocate(cells, sizeof(Look), error)) &&
-              (stock.visible = allocate(sheet->count, sizeof *stock.visible, error)) &&
-              measure_all(mosaic, recipe, sheet, &stock, error) &&
-              (mosaic_check(recipe, stock.count, sheet->tiling, error) ||
-               FAIL(error, "some pictures are wholly transparent, and %s", error->message)) &&
-              (reuse->word == REUSE_EVEN
-                   ? choose(mosaic, &stock, cells / stock.count, cells % stock.count, holds, error)
-                   : choose(mosaic, &stock, reuse->whole, 0, holds, error)) &&
+              (mosaic->kin = allocate(sheet->count, sizeof *mosaic->kin, error)) &&
+              measure_all(mosaic, recipe, sheet, error) &&
+              choose(mosaic, is_even ? cells / mosaic->count : reuse->whole,
+                     is_even ? cells % mosaic->count : 0, holds, error) &&
               (!mosaic_has_twins(mosaic, holds) || mosaic_part(mosaic, holds, NULL, error));
-    if (ok && mosaic_has_twins(mosaic, holds)) take_turns(mosaic, &stock, holds);
-    free(stock.visible);
+    if (ok && mosaic_has_twins(mosaic, holds)) take_turns(mosaic, holds);
     return ok;
 }
 
 void mosaic_free(Mosaic *mosaic) {
     free(mosaic->looks);
     free(mosaic->goals);
+    free(mosaic->kin);
     *mosaic = (Mosaic){0};
 }
 

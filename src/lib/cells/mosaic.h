@@ -25,6 +25,8 @@ static inline int32_t look_distance(const Look *one, const Look *other) {
 typedef struct {
     uint32_t columns, rows, count;
     Look *looks, *goals; // of each picture, and of each cell
+    uint32_t *
+        kin; // of each picture: one that stands for all with the same look, such as a file's copies
     uint64_t seed;
 } Mosaic;
 
@@ -45,14 +47,24 @@ bool mosaic_spread(const Mosaic *mosaic, const uint32_t *holds, uint32_t *origin
 
 // The rest is for the mosaic's own files.
 
-// Steps to the cells around one: those that share a side, then a corner, then the next ring.
+// The cells around one: those that share a side, then a corner, then the next ring.
 enum { BESIDE = 4, TOUCHING = 8, NEARBY = 20 };
-
-// What a copy in that ring adds to a squared distance: as much as a mean that is off by 4 in Lab.
-enum { NEARBY_FINE = 256 * 256 };
 
 // Lists the first `count` of those cells, with PIXSORT_EMPTY for any that is off the grid.
 void mosaic_find_around(const Mosaic *mosaic, uint32_t cell, size_t count, uint32_t *around);
+
+// What a picture adds to its squared distance for itself beside it, and for its kin in each ring.
+typedef struct {
+    int64_t twin, beside, touching, nearby;
+} Fines;
+
+// No likeness is worth a corner, and no count of lesser fines a greater one. The last is as much as
+// a mean that is off by 4 in Lab.
+#define STRICT_FINES ((Fines){1LL << 42, 1LL << 38, 1LL << 34, 256LL * 256})
+
+// `around` has NEARBY cells of `holds`. Any of either may be empty.
+int64_t mosaic_fine(const Mosaic *mosaic, const Fines *fines, const uint32_t *holds,
+                    const uint32_t *around, uint32_t picture);
 
 // Whether a picture shares a side with itself.
 bool mosaic_has_twins(const Mosaic *mosaic, const uint32_t *holds);
@@ -63,16 +75,16 @@ bool mosaic_part(const Mosaic *mosaic, uint32_t *holds, uint32_t *origins, Error
 // A k-d tree of looks, from which they can be taken out.
 typedef struct LookTree LookTree;
 
-// It copies the looks with these indices, or with NULL the first `count`, which is not 0.
-LookTree *look_tree_create(const Look *looks, const uint32_t *indices, uint32_t count,
-                           Error *error);
+// It copies the looks, of which there is at least one.
+LookTree *look_tree_create(const Look *looks, uint32_t count, Error *error);
 void look_tree_free(LookTree *tree);
 
-// The indices, so that like lies near like.
+// Their indices, so that like lies near like.
 const uint32_t *look_tree_order(const LookTree *tree);
 
-// The place in that order of about the nearest look, or PIXSORT_EMPTY if there is none. Of the
-// indices `around` the goal, the first `barred` are not taken, and the rest are fined.
-uint32_t look_tree_find(const LookTree *tree, const Look *goal, const uint32_t around[NEARBY],
-                        size_t barred);
+// The place in that order of about the nearest look, of which one must be left. `fine` is optional,
+// and gives what the look with an index adds to its distance.
+typedef int64_t LookFine(const void *context, uint32_t index);
+uint32_t look_tree_find(const LookTree *tree, const Look *goal, LookFine *fine,
+                        const void *context);
 void look_tree_remove(LookTree *tree, uint32_t place);

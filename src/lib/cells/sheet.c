@@ -100,14 +100,24 @@ bool sheet_shrink(const pixsort_array *array, Canvas cell, Image *small, Error *
     return ok;
 }
 
-static void draw_row(const Image *small, size_t y, size_t channels, uint8_t *to) {
-    if (small->colour == COLOUR_RGB && small->depth == 8 && channels == RGB) {
+static Rgba on_white(Rgba colour) {
+    const uint16_t white = UINT16_MAX - colour.a;
+    return (Rgba){white + rgba_on_black(colour.r, colour.a, UINT16_MAX),
+                  white + rgba_on_black(colour.g, colour.a, UINT16_MAX),
+                  white + rgba_on_black(colour.b, colour.a, UINT16_MAX), UINT16_MAX};
+}
+
+static void draw_row(const Sheet *sheet, const Image *small, size_t y, size_t channels,
+                     uint8_t *to) {
+    if (small->colour == COLOUR_RGB && !small->has_clear_colour && small->depth == 8 &&
+        channels == RGB) {
         memcpy(to, small->samples + y * small->width * RGB, (size_t)small->width * RGB);
         return;
     }
     for (size_t x = 0; x < small->width; x++) {
         Rgba colour;
         image_read(small, y * small->width + x, 1, &colour);
+        if (sheet->lays_on_white) colour = on_white(colour);
         const uint16_t samples[RGBA] = {colour.r, colour.g, colour.b, colour.a};
         for (size_t c = 0; c < MIN(channels, RGBA); c++)
             *to++ = colour.a ? channel_to_byte(samples[c]) : 0;
@@ -124,7 +134,7 @@ static bool draw_picture(const Sheet *sheet, size_t index, const Image *image, C
     size_t left = corner.x + (tiling.width - small.width) / 2, channels = image_channels(image);
     size_t top = corner.y + (tiling.height - small.height) / 2;
     for (size_t y = 0; y < small.height; y++)
-        draw_row(&small, y, channels,
+        draw_row(sheet, &small, y, channels,
                  image->samples + ((top + y) * image->width + left) * channels);
     image_free(&small);
     return true;
@@ -132,8 +142,8 @@ static bool draw_picture(const Sheet *sheet, size_t index, const Image *image, C
 
 static bool may_show_through(const Sheet *sheet, size_t index) {
     const pixsort_array *picture = &sheet->pictures[index];
-    return sheet->framing == FRAMING_PAD || picture->channels % 2 == 0 || picture->palette ||
-           picture->clear_colour;
+    bool has_alpha = picture->channels % 2 == 0 || picture->palette || picture->clear_colour;
+    return sheet->framing == FRAMING_PAD || (has_alpha && !sheet->lays_on_white);
 }
 
 typedef struct Drawing {

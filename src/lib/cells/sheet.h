@@ -23,6 +23,7 @@ typedef struct {
     Framing framing;
     const pixsort_array *pictures;
     size_t count;
+    bool lays_on_white; // so that a cut-out leaves no hole in a photomosaic
 } Sheet;
 
 // Draws `image`, of the planned size. `holds` has a picture for each cell, or PIXSORT_EMPTY. The

@@ -18,6 +18,20 @@ void mosaic_find_around(const Mosaic *mosaic, uint32_t cell, size_t count, uint3
     }
 }
 
+int64_t mosaic_fine(const Mosaic *mosaic, const Fines *fines, const uint32_t *holds,
+                    const uint32_t *around, uint32_t picture) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < NEARBY; i++) {
+        uint32_t other = around[i] == PIXSORT_EMPTY ? PIXSORT_EMPTY : holds[around[i]];
+        if (other == PIXSORT_EMPTY || mosaic->kin[other] != mosaic->kin[picture]) continue;
+        sum += i >= TOUCHING      ? fines->nearby
+               : i >= BESIDE      ? fines->touching
+               : other == picture ? fines->twin
+                                  : fines->beside;
+    }
+    return sum;
+}
+
 bool mosaic_has_twins(const Mosaic *mosaic, const uint32_t *holds) {
     const size_t columns = mosaic->columns;
     for (size_t i = 1; i < columns * mosaic->rows; i++)
@@ -31,9 +45,8 @@ enum {
     AXES = 3, // the first numbers of a look, which are its mean colour
     // With a lower number, colours would be truer from afar, but a face would drown in grain.
     BLOTCH_SHARE = 8,
-
     ROUNDS = 24,
-    STRICT_ROUNDS = 4, // the last, in which no likeness is worth a corner, nor any corners a side
+    STRICT_ROUNDS = 4, // the last
     LEAST_TRIES = 6,
     MOST_TRIES = 32, // of a cell in a round
     ALL_TRIES = 1 << 19,
@@ -50,8 +63,7 @@ typedef struct {
     const uint32_t *order; // the cells, so that like goals lie near
     Seat *seats;
     uint32_t cells;
-    int64_t fines[3]; // for a copy beside a cell, at its corner, and in the next ring
-
+    Fines fines;
     Random random;
 } Parting;
 
@@ -70,12 +82,9 @@ static void count_in(const Parting *job, uint32_t cell, int sign) {
 // What the picture would pay in that cell, if the cell `but` were to lose its own.
 static int64_t fines_at(const Parting *job, uint32_t picture, uint32_t cell, uint32_t but) {
     uint32_t around[NEARBY];
-    int64_t sum = 0;
     mosaic_find_around(job->mosaic, cell, NEARBY, around);
-    for (size_t i = 0; i < NEARBY; i++)
-        if (around[i] != PIXSORT_EMPTY && around[i] != but && job->holds[around[i]] == picture)
-            sum += job->fines[(i >= BESIDE) + (i >= TOUCHING)];
-    return sum;
+    for (size_t i = 0; i < NEARBY; i++) around[i] = around[i] == but ? PIXSORT_EMPTY : around[i];
+    return mosaic_fine(job->mosaic, &job->fines, job->holds, around, picture);
 }
 
 // What a swap would cost, fines aside. A picture's error costs more where those around it err
@@ -126,7 +135,7 @@ static void improve(Parting *job, uint32_t place, uint32_t tries) {
 
 bool mosaic_part(const Mosaic *mosaic, uint32_t *holds, uint32_t *origins, Error *error) {
     const uint32_t cells = mosaic->columns * mosaic->rows;
-    LookTree *tree = look_tree_create(mosaic->goals, NULL, cells, error);
+    LookTree *tree = look_tree_create(mosaic->goals, cells, error);
     Seat *seats = tree ? allocate(cells, sizeof *seats, error) : NULL;
     if (seats) {
         Parting job = {mosaic,
@@ -139,10 +148,9 @@ bool mosaic_part(const Mosaic *mosaic, uint32_t *holds, uint32_t *origins, Error
         for (uint32_t cell = 0; cell < cells; cell++) count_in(&job, cell, 1);
         const uint32_t tries = MIN(MAX(ALL_TRIES / cells, LEAST_TRIES), MOST_TRIES);
         for (int round = 0; round < ROUNDS; round++) {
-            const bool is_strict = round >= ROUNDS - STRICT_ROUNDS;
-            job.fines[2] = NEARBY_FINE;
-            job.fines[1] = is_strict ? 1LL << 34 : NEARBY_FINE << round * 2 / 5;
-            job.fines[0] = job.fines[1] * (is_strict ? 64 : 2);
+            const int64_t least = STRICT_FINES.nearby, fine = least << round * 2 / 5;
+            job.fines = round < ROUNDS - STRICT_ROUNDS ? (Fines){3 * fine, 2 * fine, fine, least}
+                                                       : STRICT_FINES;
             for (uint32_t place = 0; place < cells; place++) improve(&job, place, tries);
         }
     }
@@ -154,7 +162,6 @@ bool mosaic_part(const Mosaic *mosaic, uint32_t *holds, uint32_t *origins, Error
 bool mosaic_spread(const Mosaic *mosaic, const uint32_t *holds, uint32_t *origins, Error *error) {
     const uint32_t cells = mosaic->columns * mosaic->rows;
     uint32_t *sorted = allocate(cells, sizeof *sorted, error);
-
     for (size_t i = 0; sorted && i < cells; i++) sorted[i] = holds[origins[i]];
     bool ok = sorted && mosaic_part(mosaic, sorted, origins, error);
     if (ok && mosaic_has_twins(mosaic, sorted)) // the start has none

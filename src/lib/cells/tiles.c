@@ -59,7 +59,7 @@ static bool make_sheet(Cells *cells, Recipe *recipe, const pixsort_array *inputs
         !(cells->pictures = allocate(tiling_count(*tiling), sizeof *cells->pictures, error)))
         return false;
     bool is_mosaic = recipe_has(recipe, OPTION_REUSE);
-    Sheet sheet = {*tiling, recipe->of[OPTION_FRAMING].word, inputs, count};
+    Sheet sheet = {*tiling, recipe->of[OPTION_FRAMING].word, inputs, count, is_mosaic};
     cells->filled = is_mosaic ? tiling_count(*tiling) : count;
     for (size_t i = 0; i < tiling_count(*tiling); i++)
         cells->pictures[i] = i < count ? i : PIXSORT_EMPTY;
