@@ -87,10 +87,10 @@ Input *input_open(const char *path, Wanted wanted, InputHeader *header, Error *e
     Input *input = allocate(1, sizeof *input, error);
     if (!input) return NULL;
     input->wanted = wanted;
-    bool is_open = source_open_endless(&input->source, path, error);
-    bool is_known = is_open && recognise(input, wanted, error);
     // A video is never held whole, so it may have any size.
-    if (is_open && (input->format.video || source_check_file(&input->source, error)) && is_known &&
+    if ((wanted.takes_first ? source_open_endless : source_open)(&input->source, path, error) &&
+        recognise(input, wanted, error) &&
+        (input->format.video || source_check_file(&input->source, error)) &&
         read_header(input, header, error))
         return input;
     input_close(input);
