@@ -300,11 +300,11 @@ test_a_sheet_replaces_no_input() {
 
 test_a_cell_may_be_oblong() {
     greys 10 80 f0
-    pixsort ?0.png --sheet s.png --cell 6X4 --gap 1 --columns 2
+    pixsort ./?0.png --sheet s.png --cell 6X4 --gap 1 --columns 2
     equal "$(size s.png)" "13 9"
     equal "$(visible s.png | uniq -c | awk '{ print $1 }' | xargs)" "24 24 24"
     says ' --cell 6x4 ' <(recipe s.png)
-    pixsort ?0.png --sheet s.png --cell 4x4
+    pixsort ./?0.png --sheet s.png --cell 4x4
     says ' --cell 4 ' <(recipe s.png)
     refuses 2 'two such as 160x120' a --sheet s.png --cell 4x0
 }
@@ -320,7 +320,7 @@ test_a_photomosaic_lists_every_copy_and_can_be_made_again() {
     equal "$(pixels m.png | cut -c1 | sed -n '1p;4p;5p;8p' | tr 1 0 | xargs)" "0 f 0 f"
     pixsort "${command[@]}" --sheet again.png --recipe m.png
     same_picture m.png again.png
-    pixsort ?[08f].png --target face.png --sheet m.html --columns 2 --reuse 1 --cell 1
+    pixsort ./?[08f].png --target face.png --sheet m.html --columns 2 --reuse 1 --cell 1
     says 'ff\.png' m.html
     lacks '80\.png' m.html
 }

@@ -120,12 +120,12 @@ static double mean_error(const Made *made, const pixsort_array *target) {
     double total = 0;
     for (size_t i = 0; i < (size_t)made->cells * 3; i++) {
         size_t x = i / 3 % columns, y = i / 3 / columns;
-        double own = 0, wanted = 0;
+        uint32_t own = 0, wanted = 0;
         for (size_t k = 0; k < (size_t)SIDE * SIDE; k++)
             own += pixel_at(made->drawn, x * SIDE + k % SIDE, y * SIDE + k / SIDE)[i % 3];
         for (size_t k = 0; k < part * part; k++)
             wanted += pixel_at(target, x * part + k % part, y * part + k / part)[i % 3];
-        total += fabs(own / (SIDE * SIDE) - wanted / (double)(part * part));
+        total += fabs((double)own / (SIDE * SIDE) - wanted / (double)(part * part));
     }
     return total / made->cells / 3;
 }

@@ -34,10 +34,10 @@ int64_t mosaic_fine(const Mosaic *mosaic, const Fines *fines, const uint32_t *ho
 
 bool mosaic_has_twins(const Mosaic *mosaic, const uint32_t *holds) {
     const size_t columns = mosaic->columns;
-    for (size_t i = 1; i < columns * mosaic->rows; i++)
-        if ((i % columns && holds[i] == holds[i - 1]) ||
-            (i >= columns && holds[i] == holds[i - columns]))
-            return true;
+    for (size_t y = 0; y < mosaic->rows; y++, holds += columns)
+        for (size_t x = 0; x < columns; x++)
+            if ((x && holds[x] == holds[x - 1]) || (y && holds[x] == (holds - columns)[x]))
+                return true;
     return false;
 }
 
@@ -146,7 +146,7 @@ bool mosaic_part(const Mosaic *mosaic, uint32_t *holds, uint32_t *origins, Error
                        cells,
                        .random = random_for(mosaic->seed, 1)};
         for (uint32_t cell = 0; cell < cells; cell++) count_in(&job, cell, 1);
-        const uint32_t tries = MIN(MAX(ALL_TRIES / cells, LEAST_TRIES), MOST_TRIES);
+        const uint32_t tries = MIN(MAX(ALL_TRIES / MAX(cells, 1), LEAST_TRIES), MOST_TRIES);
         for (int round = 0; round < ROUNDS; round++) {
             const int64_t least = STRICT_FINES.nearby, fine = least << round * 2 / 5;
             job.fines = round < ROUNDS - STRICT_ROUNDS ? (Fines){3 * fine, 2 * fine, fine, least}
