@@ -230,7 +230,8 @@ static bool list_all(const Command *command, Inputs *inputs, Console *console, E
     FileFacts out_dir = {0};
     if (command->out_dir) file_inspect(command->out_dir, &out_dir);
     Walk walk = {inputs, console, error, .out_dir = out_dir.id};
-    bool ok = add_named(command, &walk) &&
+    bool ok = (inputs->files = allocate(0, sizeof *inputs->files, error)) && // a list may be empty
+              add_named(command, &walk) &&
               (!command->files_from || add_list(command->files_from, &walk)) &&
               pass_repeats(command, inputs, true, error);
     free(walk.entered);
