@@ -43,7 +43,7 @@ extern "C" {
 #define PIXSORT_DEFAULT_DARKEST 0.25
 #define PIXSORT_DEFAULT_LIGHTEST 0.8
 
-// Such as "1.1.0".
+// Such as "1.2.0".
 PIXSORT_API const char *pixsort_version(void);
 
 // Errors

@@ -237,4 +237,16 @@ test_files_of_1_1_0_replay() {
     same_picture out.png typed.png
 }
 
+# Release 1.2.0 wrote these from it too.
+test_files_of_1_2_0_replay() {
+    exits 0 pixsort in.png out.png --recipe "$STORED/1.2.0-steps.png" --mask in.png
+    lacks 'is not the' stderr
+    says ' --shuffle --iters 0 .* \| .* --streak 30 .*--max-length 50% ' <(recipe out.png)
+    local sheet
+    for sheet in "$STORED"/1.2.0-mosaic.{jpg,webp}; do
+        pixsort in.png out.png --sheet s.png --recipe "$sheet" --target in.png
+        says ' --cell 4x3 --reuse even --tint 10 --columns 2 ' <(recipe s.png)
+    done
+}
+
 run_tests "$@"
