@@ -668,8 +668,8 @@ fields. In a file name, a byte that is not UTF-8 appears as U+FFFD.
 
 *passed_over*
 	How many files, and folders that were not entered, the run passed over. A sheet
-	has it, as does each result of a run with a folder or a list. In a batch it leaves
-	out those that get a line of their own.
+	has it, as does each line of a batch with a folder or a list, even a failure's. In a
+	batch it leaves out those that get a line of their own.
 
 *items*, *channels*, *missing*, *empty_rows*
 	For a table or *--features*, the counts of items, channels, missing values and

@@ -43,6 +43,12 @@ static inline uint32_t ceil_log2(uint64_t value) {
     return value <= 1 ? 0 : 64 - (uint32_t)__builtin_clzll(value - 1);
 }
 
+// For qsort and bsearch.
+static inline int compare_uint64(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
 // Seconds on a clock that never steps back.
 static inline double clock_seconds(void) {
     struct timespec now;

@@ -52,11 +52,6 @@ static const char *stem_end(const char *name, const char *end) {
     return end;
 }
 
-static int compare_hashes(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 typedef struct {
     const char *start;
     size_t length;
@@ -90,7 +85,7 @@ static Name read_name(Span path) {
 
 static int compare_names(const void *first, const void *second) {
     const Name *a = first, *b = second;
-    if (a->key != b->key) return compare_hashes(&a->key, &b->key);
+    if (a->key != b->key) return compare_uint64(&a->key, &b->key);
     if (a->is_row != b->is_row) return a->is_row - b->is_row;
     return (a->index > b->index) - (a->index < b->index);
 }
@@ -117,7 +112,7 @@ static bool find_stem(const Search *search, Span path, uint64_t *stem) {
     const char *end = path.start + path.length, *name = part_before(path.start, end);
     for (const char *last = NULL; end != last; end = stem_end(name, last = end)) {
         *stem = hash_stem(name, end);
-        if (bsearch(stem, search->stems, search->count, sizeof *stem, compare_hashes)) return true;
+        if (bsearch(stem, search->stems, search->count, sizeof *stem, compare_uint64)) return true;
     }
     return false;
 }
@@ -125,7 +120,7 @@ static bool find_stem(const Search *search, Span path, uint64_t *stem) {
 static void list_stems(Search *search) {
     for (size_t i = 0; i < search->count; i++)
         search->stems[i] = read_name(span_of(search->files[i])).stem;
-    qsort(search->stems, search->count, sizeof *search->stems, compare_hashes);
+    qsort(search->stems, search->count, sizeof *search->stems, compare_uint64);
 }
 
 // Lists the rows that have the stem of a file, and the files. Sets `any` if there is such a row,

@@ -29,7 +29,7 @@ static void add_result(Json *json, const Task *task, double total_seconds) {
     }
     if (task->command->sheet) {
         json_integer(json, "files", task->album.count);
-        json_integer(json, "used", task->album.used);
+        json_integer(json, "used", task->album.grid.file_count);
         json_integer(json, "left_out", task->album.left_out);
     }
     if (task->table_format || task->command->features) reading_add_json(task, json);

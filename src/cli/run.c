@@ -178,7 +178,8 @@ static TaskState run_step(Run *run, pixsort_array **last, Devices *devices) {
     }
     begin(run); // a run in which nothing can move is never observed
     pixsort_job_trim(task->job);
-    if (!task->step && command->sheet_list && !task->stopped && !sheet_write_list(task))
+    if (!task->step && command->sheet && !task->stopped &&
+        !(sheet_describe(task) && (!command->sheet_list || sheet_write_list(task))))
         return TASK_FAILED;
     if (step_sorts(step) && step_follows_frames(step) &&
         pixsort_job_draw_as(task->job, task->origins, PIXSORT_DRAW_UNSCALED, last, &task->error))

@@ -139,18 +139,6 @@ bool sheet_fit(Task *task, pixsort_recipe *recipe) {
            sheet_check_format(task, size);
 }
 
-static bool list_shown(Task *task) {
-    Album *album = &task->album;
-    if (!(album->shown = allocate(album->count, sizeof *album->shown, &task->error)) ||
-        !(album->ranks = allocate(album->count, sizeof *album->ranks, &task->error)))
-        return false;
-    for (size_t i = 0; i < (size_t)task->facts.columns * task->facts.rows; i++)
-        if (task->facts.pictures[i] != PIXSORT_EMPTY) album->ranks[task->facts.pictures[i]] = true;
-    for (size_t i = 0; i < album->count; i++)
-        if (album->ranks[i]) album->shown[album->ranks[i] = album->used++] = album->names[i];
-    return true;
-}
-
 // Gives the recipe a row for each picture on the sheet.
 static bool give_features(Task *task, pixsort_recipe *recipe) {
     Album *album = &task->album;
@@ -201,7 +189,7 @@ bool sheet_gather(Task *task, Loader *loader) {
           FAIL(error, "%.300s: none of its files could be read, so it is not written",
                entry->output)) &&
          (!task->command->features || give_features(task, loader->recipe)) &&
-         load_job(task, loader, inputs, album->count) && list_shown(task) &&
+         load_job(task, loader, inputs, album->count) &&
          (!task->command->features || reading_conclude(task));
     for (size_t i = 0; job.thumbnails && i < files; i++) image_free(&job.thumbnails[i]);
     free(job.thumbnails);

@@ -44,25 +44,33 @@ bool sheet_check_format(Task *task, const uint32_t size[2]) {
            blame(&task->error, path);
 }
 
-bool sheet_describe(Task *task, SheetGrid *grid) {
-
+// A photomosaic shows only some of the files, and names no others.
+bool sheet_describe(Task *task) {
     const pixsort_facts *facts = &task->facts;
+    Album *album = &task->album;
+    SheetGrid *grid = &album->grid;
     uint32_t scale = MAX(task->command->scale, 1);
     size_t count = (size_t)facts->columns * facts->rows;
+    const char **shown = allocate(album->count, sizeof *shown, &task->error);
+    int32_t *ranks = allocate(album->count, sizeof *ranks, &task->error);
     *grid = (SheetGrid){facts->columns,
                         facts->rows,
                         facts->cell_width * scale,
                         facts->cell_height * scale,
                         facts->gap * scale,
-                        .files = task->album.shown,
-                        .file_count = task->album.used};
-    if (!(grid->cells = allocate(count, sizeof *grid->cells, &task->error))) return false;
-    for (size_t i = 0; i < count; i++) {
+                        allocate(count, sizeof *grid->cells, &task->error),
+                        .files = shown};
+    bool ok = shown && ranks && grid->cells;
+    for (size_t i = 0; ok && i < count; i++)
+        if (facts->pictures[i] != PIXSORT_EMPTY) ranks[facts->pictures[i]] = true;
+    for (size_t i = 0; ok && i < album->count; i++)
+        if (ranks[i]) shown[ranks[i] = (int32_t)grid->file_count++] = album->names[i];
+    for (size_t i = 0; ok && i < count; i++) {
         uint32_t picture = facts->pictures[task->origins[i]];
-        grid->cells[i] =
-            picture == PIXSORT_EMPTY ? GRID_EMPTY : (int32_t)task->album.ranks[picture];
+        grid->cells[i] = picture == PIXSORT_EMPTY ? GRID_EMPTY : ranks[picture];
     }
-    return true;
+    free(ranks);
+    return ok;
 }
 
 Output *sheet_write(const pixsort_array *drawn, const SheetGrid *grid, const SaveOptions *options,
@@ -73,10 +81,9 @@ Output *sheet_write(const pixsort_array *drawn, const SheetGrid *grid, const Sav
 
 bool sheet_write_list(Task *task) {
     const char *path = task->command->sheet_list;
-    SheetGrid sheet;
-    if (!sheet_describe(task, &sheet)) return blame(&task->error, path);
-    ItemGrid grid = {sheet.cells, sheet.columns, sheet.rows, sheet.file_count, sheet.files};
+    const SheetGrid *sheet = &task->album.grid;
+    ItemGrid grid = {sheet->cells, sheet->columns, sheet->rows, sheet->file_count, sheet->files};
     task->list_file = table_save_uncommitted(&grid, path, list_format(path), &task->error);
-    free(sheet.cells);
+
     return task->list_file || blame(&task->error, path);
 }

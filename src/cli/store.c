@@ -39,7 +39,6 @@ enum { PART_WRITE, PART_INPUT, PART_COUNT };
 typedef struct {
     Task *task;
     pixsort_array *drawn;
-    SheetGrid grid; // of a sheet
 } Finish;
 
 static bool has_features(const Task *task) {
@@ -55,7 +54,7 @@ static void finish_part(void *context, size_t part) {
         if (task->entry->only_records) return;
         task->result_file =
             task->command->sheet
-                ? sheet_write(finish->drawn, &finish->grid, &options, &task->error)
+                ? sheet_write(finish->drawn, &task->album.grid, &options, &task->error)
                 : save(task, task->order ? task->order : finish->drawn, &options, &task->error);
         return;
     }
@@ -79,14 +78,11 @@ static bool finish(Task *task, Film *film) {
             format_is_palette(task->format) || command->unique ? "colour" : NULL, task->stillness);
     if (task->reports_distances && has_features(task)) // before the origins are drawn over
         task->reports_distances = sheet_measure_features(task);
-    Finish work = {.task = task};
+    Finish work = {task, NULL};
     uint32_t flags = PIXSORT_DRAW_IN_PLACE | step_draw_flags(task);
     if ((task->writes_order && !step_draw_order(task)) ||
-        (command->sheet && !task->step && !sheet_describe(task, &work.grid)) ||
-        pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error)) {
-        free(work.grid.cells);
+        pixsort_job_draw_as(task->job, task->origins, flags, &work.drawn, &task->error))
         return blame(&task->error, task->entry->input);
-    }
 
     bool ok;
     if (task->entry->sink ==
@@ -98,7 +94,6 @@ static bool finish(Task *task, Film *film) {
         ok = task->result_file || task->entry->only_records;
     }
     pixsort_array_free(work.drawn);
-    free(work.grid.cells);
     return ok || blame(&task->error, task->entry->output);
 }
 
@@ -181,8 +176,8 @@ void task_clear(Task *task) {
     table_free(&task->table);
     free(task->album.names);
     free(task->album.rows);
-    free(task->album.shown);
-    free(task->album.ranks);
+    free(task->album.grid.cells);
+    free((void *)task->album.grid.files);
     free((void *)task->album.own_features.samples);
     table_free(&task->album.features);
     task->album = (Album){.left_out = task->album.left_out};

@@ -24,10 +24,7 @@ typedef struct {
     const char **names;
     uint32_t *rows; // of each in `features`
     size_t count, left_out, passed_over;
-    // A photomosaic shows only some. These are their names, and each file's place among them.
-    const char **shown;
-    uint32_t *ranks;
-    size_t used;
+    SheetGrid grid; // once it is sorted. It owns its cells and its list of the files that it shows
     uint32_t cell[2];              // its width and height
     Table features;                // zeroed without --features
     const TableColumn *matched_by; // of those; NULL if their rows are in the files' order
@@ -282,10 +279,11 @@ bool store_partial(const Task *task, uint32_t passes, Error *error);
 // Sets the task's distances to those between the pictures' features, if they can be had.
 bool sheet_measure_features(Task *task);
 
-// Tells which file is where, before the origins are drawn over. The caller frees the `cells`.
-bool sheet_describe(Task *task, SheetGrid *grid);
+// After the first step's run, fills the album's grid.
+bool sheet_describe(Task *task);
 
-// Each of these writes a file for the caller to commit: the sheet itself, and --sheet-list.
+// From that, each of these writes a file for the caller to commit: the sheet itself, and
+// --sheet-list.
 Output *sheet_write(const pixsort_array *drawn, const SheetGrid *grid, const SaveOptions *options,
                     Error *error);
 bool sheet_write_list(Task *task);

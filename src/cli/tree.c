@@ -41,7 +41,7 @@ const char *root_strip(const Root *root, const char *path) {
     return path;
 }
 
-// Beside named files a folder keeps its name, so that photos/* gives what photos does. What only a
+// Beside named files a folder keeps its name, so that photos/* has the tree of photos. What only a
 // second run would find has no say.
 static Root find_root(const Inputs *inputs, const FileId *out_dir) {
     const InputFile *end = inputs->files + inputs->count;

@@ -97,18 +97,20 @@ static bool advise(Converter converter, const char *path, Error *error) {
                 shell_then, result, result, sort);
 }
 
-bool refuse_format(const char *format, Converter converter, const char *path, Error *error) {
-    error_set(error, "%s is not supported;", format);
+static bool advise_unsupported(Converter converter, const char *path, Error *error) {
     advise(converter, path, error);
     error->status = PIXSORT_UNSUPPORTED;
     return false;
 }
 
+bool refuse_format(const char *format, Converter converter, const char *path, Error *error) {
+    error_set(error, "%s is not supported;", format);
+    return advise_unsupported(converter, path, error);
+}
+
 bool refuse_unequipped(const char *format, const char *remedy, const char *path, Error *error) {
     error_set(error, "%s needs libheif; %s, or", format, remedy);
-    advise(CONVERT_PICTURE, path, error);
-    error->status = PIXSORT_UNSUPPORTED;
-    return false;
+    return advise_unsupported(CONVERT_PICTURE, path, error);
 }
 
 bool refuse_unknown(const char *path, Error *error) {

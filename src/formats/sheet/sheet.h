@@ -15,8 +15,7 @@ bool sheet_check_size(SheetFormat format, uint64_t width, uint64_t height, Error
 typedef struct {
     uint32_t columns, rows;
     uint32_t cell_width, cell_height, gap; // in the picture's pixels; no gap goes round the outside
-    int32_t
-        *cells; // in row order, an index in `files` or GRID_EMPTY; a file may have many, or none
+    int32_t *cells; // in row order, an index in `files` or GRID_EMPTY; a file may have many
     const char *const *files;
     size_t file_count;
 } SheetGrid;

@@ -79,13 +79,13 @@ uint32_t *shuffle_origins(const uint8_t *movable, size_t count, uint64_t seed, E
     Random random = {seed};
     uint32_t dealt = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!movable[i]) continue;
+        if (movable && !movable[i]) continue;
         uint32_t place = random_evenly_below(&random, dealt + 1);
         origins[dealt++] = origins[place];
         origins[place] = i;
     }
     // Spreading it from the back never overwrites an entry that is still to be read.
-    for (size_t i = count; i--;) origins[i] = movable[i] ? origins[--dealt] : i;
+    for (size_t i = count; movable && i--;) origins[i] = movable[i] ? origins[--dealt] : i;
     return origins;
 }
 

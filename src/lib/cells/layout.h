@@ -100,7 +100,8 @@ bool rectilinear_scale(const Area *area, size_t count, Plane *scaled, Error *err
 bool trim_to_count(const Plane *levels, size_t count, Error *error);
 
 // Uniformly random origins for image_permute, which deal the pixels whose `movable` byte is not
-// zero among their own places and leave the rest alone. The caller frees them. NULL on failure.
+// zero among their own places and leave the rest alone. With no `movable`, all move. The caller
+// frees them. NULL on failure.
 uint32_t *shuffle_origins(const uint8_t *movable, size_t count, uint64_t seed, Error *error);
 
 // Refuses a factor whose result would be past the size limit, so that it is known before a sort.

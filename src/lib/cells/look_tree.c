@@ -2,7 +2,6 @@
 #include "lib/cells/mosaic.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     AXES = 16,        // the first numbers of a look, by which the tree is split and bounded
@@ -33,11 +32,6 @@ static Branch half_of(Branch branch, uint32_t upper) {
                     upper ? branch.count - lower : lower};
 }
 
-static int compare_keys(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 // Each key ends in its index, so that every system's qsort gives one order.
 static void grow(LookTree *tree, const Look *looks, Branch branch, uint64_t *keys) {
     Node *node = &tree->nodes[branch.node];
@@ -55,7 +49,7 @@ static void grow(LookTree *tree, const Look *looks, Branch branch, uint64_t *key
         if (node->high[c] - node->low[c] > node->high[widest] - node->low[widest]) widest = c;
     for (size_t i = 0; i < branch.count; i++)
         keys[i] = (uint64_t)(looks[order[i]].of[widest] - INT16_MIN) << 32 | order[i];
-    qsort(keys, branch.count, sizeof *keys, compare_keys);
+    qsort(keys, branch.count, sizeof *keys, compare_uint64);
     for (size_t i = 0; i < branch.count; i++) order[i] = (uint32_t)keys[i];
     grow(tree, looks, half_of(branch, 0), keys);
     grow(tree, looks, half_of(branch, 1), keys);

@@ -3,6 +3,7 @@
 #include "lib/cells/mosaic.h"
 
 #include "base/maths.h"
+#include "lib/cells/layout.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -68,13 +69,12 @@ static bool measure_picture(void *context, size_t index, const Image *cell, Erro
 }
 
 static bool measure_all(Mosaic *mosaic, const Recipe *recipe, const Sheet *sheet, Error *error) {
-    uint32_t side = looks_grid(sheet->tiling);
     Measuring job = {.looks = mosaic->looks};
     colour_tables_fill(&job.tables, recipe->of[OPTION_SPACE].word);
     Image target = {0};
-    bool ok = sheet_frame_target(recipe, sheet->tiling, side, &target, error) &&
-              measure_looks((Tiling){side, side, 0, mosaic->columns, mosaic->rows}, &target,
-                            &job.tables, mosaic->goals, error) &&
+    Tiling patches;
+    bool ok = sheet_frame_target(recipe, sheet->tiling, &target, &patches, error) &&
+              measure_looks(patches, &target, &job.tables, mosaic->goals, error) &&
               sheet_visit(sheet, measure_picture, &job, error);
     image_free(&target);
     return ok;
@@ -105,16 +105,10 @@ static bool choose(const Mosaic *mosaic, uint32_t most, uint32_t extra, uint32_t
     const uint32_t cells = mosaic->columns * mosaic->rows;
     LookTree *tree = look_tree_create(mosaic->looks, mosaic->count, error);
     uint32_t *uses = allocate(mosaic->count, sizeof *uses, error);
-    uint32_t *turns = allocate(cells, sizeof *turns, error);
+    uint32_t *turns = shuffle_origins(NULL, cells, random_for(mosaic->seed, 0).state, error);
     bool ok = tree && uses && turns;
     if (ok) find_kin(mosaic, tree);
-    Random random = random_for(mosaic->seed, 0);
-    for (uint32_t i = 0; ok && i < cells; i++) {
-        uint32_t turn = random_evenly_below(&random, i + 1);
-        turns[i] = turns[turn];
-        turns[turn] = i;
-        holds[i] = PIXSORT_EMPTY;
-    }
+    for (uint32_t i = 0; i < cells; i++) holds[i] = PIXSORT_EMPTY;
     for (uint32_t i = 0; ok && i < cells; i++) {
         Chooser cell = {mosaic, .holds = holds};
         mosaic_find_around(mosaic, turns[i], NEARBY, cell.around);

@@ -25,8 +25,8 @@ static inline int32_t look_distance(const Look *one, const Look *other) {
 typedef struct {
     uint32_t columns, rows, count;
     Look *looks, *goals; // of each picture, and of each cell
-    uint32_t *
-        kin; // of each picture: one that stands for all with the same look, such as a file's copies
+    // Of each picture, one that stands for all with the same look, such as a file's copies.
+    uint32_t *kin;
     uint64_t seed;
 } Mosaic;
 

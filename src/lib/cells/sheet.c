@@ -229,8 +229,10 @@ bool sheet_assemble(const Sheet *sheet, const uint32_t *holds, Image *image, Err
 }
 
 // The first framing gives it the sheet's proportions, at a size that loses little.
-bool sheet_frame_target(const Recipe *recipe, Tiling tiling, uint32_t side, Image *target,
+bool sheet_frame_target(const Recipe *recipe, Tiling tiling, Image *target, Tiling *patches,
                         Error *error) {
+    uint32_t side = looks_grid(tiling);
+    *patches = (Tiling){side, side, 0, tiling.columns, tiling.rows};
     uint64_t across = tiling.width + tiling.gap, down = tiling.height + tiling.gap;
     Canvas last = {tiling.columns * side, tiling.rows * side, FRAMING_STRETCH};
     Canvas first = {last.width * across / MIN(across, down), last.height * down / MIN(across, down),

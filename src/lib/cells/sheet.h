@@ -46,6 +46,7 @@ bool tint_copy(const Tint *tint, uint32_t scale, Tint *copy, Error *error); // f
 void tint_apply(const Tint *tint, const Image *sheet);
 void tint_free(Tint *tint);
 
-// The target as RGB, with a square of `side` pixels for each cell.
-bool sheet_frame_target(const Recipe *recipe, Tiling tiling, uint32_t side, Image *target,
+// The target as RGB, with a pixel for each patch of a cell's looks. `patches` tells where those
+// lie.
+bool sheet_frame_target(const Recipe *recipe, Tiling tiling, Image *target, Tiling *patches,
                         Error *error);

@@ -10,12 +10,11 @@ enum { RGB = 3, LEVELS = 256, TOP = LEVELS - 1 };
 bool tint_make(const Recipe *recipe, Tiling tiling, Tint *tint, Error *error) {
     *tint = (Tint){tiling, .percent = recipe_count(recipe, OPTION_TINT)};
     if (!tint->percent) return true;
-    uint32_t side = looks_grid(tiling);
+    Tiling patches;
     Image target = {0}, means = {0};
-    bool ok =
-        sheet_frame_target(recipe, tiling, side, &target, error) &&
-        looks_means((Tiling){side, side, 0, tiling.columns, tiling.rows}, &target, &means, error) &&
-        (tint->colours = allocate(tiling_count(tiling), RGB, error));
+    bool ok = sheet_frame_target(recipe, tiling, &target, &patches, error) &&
+              looks_means(patches, &target, &means, error) &&
+              (tint->colours = allocate(tiling_count(tiling), RGB, error));
     for (size_t i = 0; ok && i < tiling_count(tiling); i++) {
         Rgba mean;
         image_read(&means, i, 1, &mean);

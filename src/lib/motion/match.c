@@ -273,11 +273,6 @@ static void pair_shade(void *context, size_t shade) {
     job->squares[shade] = keeps ? own : paired;
 }
 
-static int compare_numbers(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 // What the eye would follow goes in front: a shade that travels far and is unlike the mean colour.
 static void stack_layers(const Matching *job) {
     enum { FINE = 16 }; // parts of a step of colour, or of a pixel
@@ -296,7 +291,7 @@ static void stack_layers(const Matching *job) {
         uint64_t length = integer_sqrt(job->squares[shade] / count * FINE * FINE);
         order[used++] = contrast * (length + 1) * SHADE_COUNT + shade;
     }
-    qsort(order, used, sizeof *order, compare_numbers);
+    qsort(order, used, sizeof *order, compare_uint64);
     for (uint64_t i = 0; i < used; i++) {
         uint64_t tier = order[i] * TIERS / (order[used - 1] + 1);
         match->layers[order[i] % SHADE_COUNT] = tier << TIER_SHIFT | (i << TIER_SHIFT) / used;
